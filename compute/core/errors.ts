@@ -1,0 +1,64 @@
+/** A file or data set that cannot be used. The message is one line for the user. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+/** A request that is wrong whatever the data: an unknown option, a value out of range. */
+export class UsageError extends Error {
+  override name = 'UsageError';
+}
+
+export class CancelledError extends Error {
+  override name = 'CancelledError';
+
+  constructor() {
+    super('cancelled');
+  }
+}
+
+/** Tests by name, because an error loses its class when it crosses between processes. */
+export function isCancelled(error: unknown): boolean {
+  return error instanceof Error && error.name === 'CancelledError';
+}
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  ENOENT: 'no such file or folder',
+  ENOTDIR: 'part of the path is not a folder',
+  EISDIR: 'is a folder, not a file',
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EIO: 'the disk could not be read or written',
+  ENAMETOOLONG: 'the name is too long',
+};
+
+/** One printable line for any thrown value. */
+export function describeError(error: unknown): string {
+  if (!(error instanceof Error)) return printable(String(error));
+  const code = 'code' in error ? String(error.code) : '';
+  return printable(SYSTEM_CAUSES[code] ?? error.message);
+}
+
+/** Replaces control characters, so text from a file cannot break a line or steer a terminal. */
+export function printable(text: string): string {
+  return text.replace(/\s*\p{Cc}+\s*/gu, ' ').trim();
+}
+
+/** An error whose message starts with the file that it is about. */
+export class FileError extends InputError {
+  constructor(path: string, cause: string) {
+    super(`${path}: ${cause}`);
+  }
+}
+
+/** Runs `work`, and names `path` in any failure that does not name a file already. */
+export async function aboutFile<T>(path: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof FileError || error instanceof UsageError || isCancelled(error)) throw error;
+    throw Object.assign(new FileError(path, describeError(error)), { cause: error });
+  }
+}

@@ -1,0 +1,86 @@
+import { bytesOf, MEGABYTE } from './scalars.ts';
+
+/** The most bytes that cross between two processes in one message. */
+export const PIECE_BYTES = 16 * MEGABYTE;
+
+/** Names a finished blob. Layers hold these in place of their arrays. */
+export interface BlobRef {
+  blob: string;
+  bytes: number;
+}
+
+export interface StoreReader {
+  /** Fills all of `into`, or fails. */
+  read(blob: string, offset: number, into: ArrayBufferView): Promise<void>;
+}
+
+/** Byte arrays on disk. Only the job that created a blob writes to it. */
+export interface Store extends StoreReader {
+  create(): Promise<string>;
+  write(blob: string, offset: number, from: ArrayBufferView): Promise<void>;
+  remove(blob: string): Promise<void>;
+}
+
+export class BlobWriter {
+  private constructor(
+    private readonly store: Store,
+    private readonly blob: string,
+    private bytes: number,
+  ) {}
+
+  static async create(store: Store): Promise<BlobWriter> {
+    return new BlobWriter(store, await store.create(), 0);
+  }
+
+  get ref(): BlobRef {
+    return { blob: this.blob, bytes: this.bytes };
+  }
+
+  async append(from: ArrayBufferView): Promise<void> {
+    const offset = this.bytes;
+    this.bytes += from.byteLength;
+    await this.store.write(this.blob, offset, from);
+  }
+}
+
+export async function putBlob(store: Store, from: ArrayBufferView): Promise<BlobRef> {
+  const writer = await BlobWriter.create(store);
+  await writer.append(from);
+  return writer.ref;
+}
+
+export async function getBlob<T extends ArrayBufferView>(
+  store: StoreReader,
+  ref: BlobRef,
+  arrayType: new (buffer: ArrayBuffer) => T,
+): Promise<T> {
+  const array = new arrayType(new ArrayBuffer(ref.bytes));
+  await store.read(ref.blob, 0, array);
+  return array;
+}
+
+/** Cuts a view into pieces of at most `PIECE_BYTES`, each with its offset. */
+export function* piecesOf(view: ArrayBufferView): Generator<[number, Uint8Array]> {
+  const bytes = bytesOf(view);
+  for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield [at, bytes.subarray(at, at + PIECE_BYTES)];
+}
+
+/** Copies a JSON value, with each blob reference in it replaced. */
+export function mapBlobs<T>(value: T, replace: (ref: BlobRef) => BlobRef): T {
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => mapBlobs(item, replace)) as T;
+  if ('blob' in value && 'bytes' in value) return replace(value as BlobRef) as T;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapBlobs(item, replace)])) as T;
+}
+
+/** Every blob that a JSON value refers to, once each. */
+export function blobsIn(value: unknown): BlobRef[] {
+  const found = new Map<string, BlobRef>();
+  const visit = (item: unknown): void => {
+    if (typeof item !== 'object' || item === null) return;
+    if ('blob' in item && 'bytes' in item) found.set(String(item.blob), item as BlobRef);
+    else for (const child of Object.values(item)) visit(child);
+  };
+  visit(value);
+  return [...found.values()];
+}

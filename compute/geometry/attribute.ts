@@ -1,0 +1,97 @@
+import { asNumbers, isFloat, type NumberArray, SCALAR_BYTES, type ScalarType } from '../core/scalars.ts';
+import type { BlobRef, StoreReader } from '../core/store.ts';
+
+export const COLOR = 'color';
+export const NORMAL = 'normal';
+
+/** What a column holds for each point or vertex. */
+export interface ColumnFormat {
+  name: string;
+  type: ScalarType;
+  components: number;
+  /** Where present, component `c` means `stored * scale[c] + offset[c]`. */
+  scaling?: { scale: number[]; offset: number[] };
+}
+
+/** A column in the store. */
+export interface Attribute extends ColumnFormat {
+  values: BlobRef;
+  /** The least and greatest finite stored value, over all components; [0, 0] if there is none. */
+  range: [number, number];
+}
+
+/** A column in memory. */
+export interface Column extends ColumnFormat {
+  bytes: Uint8Array;
+}
+
+export function elementBytes(format: ColumnFormat): number {
+  return SCALAR_BYTES[format.type] * format.components;
+}
+
+export function formatOf({ name, type, components, scaling }: ColumnFormat): ColumnFormat {
+  return { name, type, components, ...(scaling && { scaling }) };
+}
+
+export async function readColumn(
+  store: StoreReader,
+  attribute: Attribute,
+  first: number,
+  count: number,
+): Promise<Column> {
+  const size = elementBytes(attribute);
+  const bytes = new Uint8Array(count * size);
+  await store.read(attribute.values.blob, first * size, bytes);
+  return { ...formatOf(attribute), bytes };
+}
+
+/** The values that a column stands for, with its scaling applied. */
+export function columnValues({ type, bytes, components, scaling }: Column): NumberArray {
+  const stored = asNumbers(type, bytes);
+  if (!scaling) return stored;
+  const values = new Float64Array(stored.length);
+  for (let c = 0; c < components; c++) {
+    const [scale, offset] = [scaling.scale[c], scaling.offset[c]];
+    for (let at = c; at < values.length; at += components) values[at] = stored[at] * scale + offset;
+  }
+  return values;
+}
+
+export class RangeTracker {
+  private least = Infinity;
+  private greatest = -Infinity;
+
+  get range(): [number, number] {
+    return this.least <= this.greatest ? [this.least, this.greatest] : [0, 0];
+  }
+
+  add(values: NumberArray): this {
+    let { least, greatest } = this;
+    for (let i = 0; i < values.length; i++) {
+      const value = values[i];
+      if (value < least && value !== -Infinity) least = value;
+      if (value > greatest && value !== Infinity) greatest = value;
+    }
+    this.least = least;
+    this.greatest = greatest;
+    return this;
+  }
+}
+
+/** The stored value of full brightness. Many files keep 8-bit colours in 16-bit or float fields. */
+export function fullBrightness({ type, range }: Attribute): number {
+  if (isFloat(type) && range[1] <= 1.001) return 1;
+  return range[1] <= 255 ? 255 : 65535;
+}
+
+/** `name`, or `name_2` and so on if it is taken. */
+export function unusedName(name: string, taken: readonly { name: string }[]): string {
+  let candidate = name;
+  for (let n = 2; taken.some((other) => other.name === candidate); n++) candidate = `${name}_${n}`;
+  return candidate;
+}
+
+/** Adds an attribute, in place of any of the same name. */
+export function withAttribute(attributes: readonly Attribute[], added: Attribute): Attribute[] {
+  return [...attributes.filter(({ name }) => name !== added.name), added];
+}

@@ -1,0 +1,78 @@
+import { add, length, scale, subtract, type Vec3, vec3 } from './vector.ts';
+
+export interface Bounds {
+  min: Vec3;
+  max: Vec3;
+}
+
+export function emptyBounds(): Bounds {
+  return { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
+}
+
+/** The bounds of x, y, z triples: all of them, or those that `indices` names. */
+export function boundsOfPoints(points: ArrayLike<number>, indices?: Uint32Array): Bounds {
+  let [minX, minY, minZ] = [Infinity, Infinity, Infinity];
+  let [maxX, maxY, maxZ] = [-Infinity, -Infinity, -Infinity];
+  const count = indices ? indices.length : points.length / 3;
+  for (let i = 0; i < count; i++) {
+    const at = 3 * (indices ? indices[i] : i);
+    const x = points[at];
+    const y = points[at + 1];
+    const z = points[at + 2];
+    if (x < minX) minX = x;
+    if (x > maxX) maxX = x;
+    if (y < minY) minY = y;
+    if (y > maxY) maxY = y;
+    if (z < minZ) minZ = z;
+    if (z > maxZ) maxZ = z;
+  }
+  return { min: [minX, minY, minZ], max: [maxX, maxY, maxZ] };
+}
+
+export function unionOf(all: readonly Bounds[]): Bounds {
+  return all.reduce(
+    (union, { min, max }) => ({
+      min: vec3((axis) => Math.min(union.min[axis], min[axis])),
+      max: vec3((axis) => Math.max(union.max[axis], max[axis])),
+    }),
+    emptyBounds(),
+  );
+}
+
+export function sizeOf(bounds: Bounds): Vec3 {
+  return subtract(bounds.max, bounds.min);
+}
+
+export function centreOf(bounds: Bounds): Vec3 {
+  return scale(add(bounds.min, bounds.max), 0.5);
+}
+
+export function diagonalOf(bounds: Bounds): number {
+  return length(sizeOf(bounds));
+}
+
+/**
+ * The float64 origin for float32 positions inside `bounds`. It is zero on an axis that comes near
+ * zero, and otherwise a round binary number near the centre, so that float32 input loses nothing.
+ */
+export function originFor({ min, max }: Bounds): Vec3 {
+  return vec3((axis) => {
+    const extent = max[axis] - min[axis];
+    if (extent === 0) return min[axis];
+    if (min[axis] <= extent && max[axis] >= -extent) return 0;
+    const step = 2 ** Math.floor(Math.log2(extent));
+    return Math.round((min[axis] + max[axis]) / 2 / step) * step;
+  });
+}
+
+/** Rounds x, y, z triples to float32 about `origin`. */
+export function relativePositions(points: Float32Array | Float64Array, origin: Vec3): Float32Array {
+  const positions = new Float32Array(points.length);
+  const [x, y, z] = origin;
+  for (let at = 0; at < points.length; at += 3) {
+    positions[at] = points[at] - x;
+    positions[at + 1] = points[at + 1] - y;
+    positions[at + 2] = points[at + 2] - z;
+  }
+  return positions;
+}

@@ -1,0 +1,58 @@
+import type { Lens } from './lens.ts';
+import { add, cross, normalize, scale, subtract, type Vec3 } from './vector.ts';
+
+export const MAX_CAMERAS = 65_535;
+
+/** The rows of a world-to-camera rotation: the camera's right, down and forward directions. */
+export type Rotation = [Vec3, Vec3, Vec3];
+/** w, x, y, z. */
+export type Quaternion = [number, number, number, number];
+
+export interface Camera {
+  /** The photo's name. */
+  name: string;
+  /** An index into the set's lenses. */
+  lens: number;
+  centre: Vec3;
+  rotation: Rotation;
+}
+
+export interface CameraData {
+  kind: 'cameras';
+  lenses: Lens[];
+  cameras: Camera[];
+}
+
+/** Takes a direction from camera axes to world axes. */
+export function toWorld([right, down, forward]: Rotation, [x, y, z]: Vec3): Vec3 {
+  return add(add(scale(right, x), scale(down, y)), scale(forward, z));
+}
+
+export function rotationLookingAt(eye: Vec3, target: Vec3, up: Vec3): Rotation {
+  const forward = normalize(subtract(target, eye));
+  const right = normalize(cross(forward, up));
+  return [right, cross(forward, right), forward];
+}
+
+/** The quaternion need not have unit length. */
+export function rotationOfQuaternion([w, x, y, z]: Quaternion): Rotation {
+  const s = 2 / (w * w + x * x + y * y + z * z);
+  return [
+    [1 - s * (y * y + z * z), s * (x * y - w * z), s * (x * z + w * y)],
+    [s * (x * y + w * z), 1 - s * (x * x + z * z), s * (y * z - w * x)],
+    [s * (x * z - w * y), s * (y * z + w * x), 1 - s * (x * x + y * y)],
+  ];
+}
+
+export function quaternionOfRotation([a, b, c]: Rotation): Quaternion {
+  // Each row is the quaternion times four times one of its components; the largest is the most exact.
+  const rows: Quaternion[] = [
+    [1 + a[0] + b[1] + c[2], c[1] - b[2], a[2] - c[0], b[0] - a[1]],
+    [c[1] - b[2], 1 + a[0] - b[1] - c[2], a[1] + b[0], a[2] + c[0]],
+    [a[2] - c[0], a[1] + b[0], 1 - a[0] + b[1] - c[2], b[2] + c[1]],
+    [b[0] - a[1], a[2] + c[0], b[2] + c[1], 1 - a[0] - b[1] + c[2]],
+  ];
+  const diagonal = rows.map((row, index) => row[index]);
+  const best = rows[diagonal.indexOf(Math.max(...diagonal))];
+  return best.map((component) => component / Math.hypot(...best)) as Quaternion;
+}

@@ -1,0 +1,53 @@
+import type { BlobRef, StoreReader } from '../../core/store.ts';
+import type { Attribute } from '../attribute.ts';
+import type { Bounds } from '../bounds.ts';
+import type { Vec3 } from '../vector.ts';
+
+/** Source indices are 32-bit, and the largest is kept to mean "no point". */
+export const MAX_CLOUD_POINTS = 2 ** 32 - 2;
+export const CHUNK_POINTS = 65_536;
+/** A chunk's points are sorted in space, so each run of this many has small bounds of its own. */
+export const BLOCK_POINTS = 1024;
+
+/** A spatially compact run of points. Every column of a cloud lists its chunks one after another. */
+export interface Chunk extends Bounds {
+  first: number;
+  count: number;
+  origin: Vec3;
+}
+
+/** What a LAS file holds besides its points, kept so that an export can write it back. */
+export interface LasMetadata {
+  /** The file from its first byte up to its points: the header and variable-length records. */
+  head: BlobRef;
+  /** The extended variable-length records that follow the points. */
+  tail: BlobRef;
+}
+
+export interface CloudData {
+  kind: 'cloud';
+  pointCount: number;
+  /** Null for a cloud of no points. */
+  bounds: Bounds | null;
+  chunks: Chunk[];
+  /** float32 x, y, z relative to the chunk's origin: what tools and the viewport use. */
+  positions: BlobRef;
+  /** The coordinates exactly as the source gave them: what exports use. */
+  coordinates: Attribute;
+  /** uint32: each point's place in the source file. */
+  sourceIndices: BlobRef;
+  /** float32 min x, y, z and max x, y, z of each block, relative to the chunk's origin. */
+  blockBounds: BlobRef;
+  attributes: Attribute[];
+  las?: LasMetadata;
+}
+
+export function blockCountOf(chunk: Pick<Chunk, 'count'>): number {
+  return Math.ceil(chunk.count / BLOCK_POINTS);
+}
+
+export async function readChunkPositions(store: StoreReader, cloud: CloudData, chunk: Chunk): Promise<Float32Array> {
+  const positions = new Float32Array(3 * chunk.count);
+  await store.read(cloud.positions.blob, 12 * chunk.first, positions);
+  return positions;
+}

@@ -1,0 +1,82 @@
+import { MEGABYTE } from '../../core/scalars.ts';
+import { BlobWriter, type Store } from '../../core/store.ts';
+import { gather, gatherWords, type Records } from '../records.ts';
+
+export interface IndexedRecords extends Records {
+  sourceIndices: Uint32Array;
+}
+
+/** How many records are sorted in memory at once. It ignores the memory budget, so chunks never depend on that. */
+export function pileCapacity(stride: number): number {
+  return Math.min(2 ** 20, Math.floor((32 * MEGABYTE) / stride));
+}
+
+export function gatherRecords(records: IndexedRecords, stride: number, order: Uint32Array): IndexedRecords {
+  return {
+    bytes: gather(records.bytes, stride, order),
+    sourceIndices: gatherWords(records.sourceIndices, order),
+    count: order.length,
+  };
+}
+
+/** Point records and their source indices in scratch space: the unit of sorting out of core. */
+export class Pile {
+  count = 0;
+
+  private constructor(
+    private readonly store: Store,
+    readonly stride: number,
+    private readonly records: BlobWriter,
+    private readonly sourceIndices: BlobWriter,
+  ) {}
+
+  static async create(store: Store, stride: number): Promise<Pile> {
+    return new Pile(store, stride, await BlobWriter.create(store), await BlobWriter.create(store));
+  }
+
+  static createMany(store: Store, stride: number, count: number): Promise<Pile[]> {
+    return Promise.all(Array.from({ length: count }, () => Pile.create(store, stride)));
+  }
+
+  async append({ bytes, sourceIndices, count }: IndexedRecords): Promise<void> {
+    await this.records.append(bytes.subarray(0, count * this.stride));
+    await this.sourceIndices.append(sourceIndices);
+    this.count += count;
+  }
+
+  /** Up to `limit` records, from record `first`. */
+  async read(first: number, limit: number): Promise<IndexedRecords> {
+    const count = Math.min(limit, this.count - first);
+    const bytes = new Uint8Array(count * this.stride);
+    const sourceIndices = new Uint32Array(count);
+    await this.store.read(this.records.ref.blob, first * this.stride, bytes);
+    await this.store.read(this.sourceIndices.ref.blob, 4 * first, sourceIndices);
+    return { bytes, sourceIndices, count };
+  }
+
+  async remove(): Promise<void> {
+    await this.store.remove(this.records.ref.blob);
+    await this.store.remove(this.sourceIndices.ref.blob);
+  }
+}
+
+/** Appends record `i` to `piles[destinations[i]]`, keeping the order within each pile. */
+export async function deal(records: IndexedRecords, destinations: Uint32Array, piles: Pile[]): Promise<void> {
+  const { stride } = piles[0];
+  const ends = new Uint32Array(piles.length + 1);
+  for (let i = 0; i < records.count; i++) ends[destinations[i] + 1]++;
+  for (let pile = 1; pile < ends.length; pile++) ends[pile] += ends[pile - 1];
+  const order = new Uint32Array(records.count);
+  for (let i = 0; i < records.count; i++) order[ends[destinations[i]]++] = i;
+
+  const { bytes, sourceIndices } = gatherRecords(records, stride, order);
+  for (let pile = 0, start = 0; pile < piles.length; start = ends[pile++]) {
+    const end = ends[pile];
+    if (end === start) continue;
+    await piles[pile].append({
+      bytes: bytes.subarray(start * stride),
+      sourceIndices: sourceIndices.subarray(start, end),
+      count: end - start,
+    });
+  }
+}

@@ -1,0 +1,71 @@
+import earcut from 'earcut';
+import { InputError } from '../core/errors.ts';
+import { TripleList } from '../core/triple-list.ts';
+import { grouped } from '../core/wording.ts';
+import { MAX_MESH_ELEMENTS } from './mesh.ts';
+import { add, cross, dot, subtract, type Vec3, vectorAt } from './vector.ts';
+
+export function checkMeshSize(count: number, elements: 'triangles' | 'vertices'): void {
+  if (count > MAX_MESH_ELEMENTS) {
+    throw new InputError(`the mesh has more than ${grouped(MAX_MESH_ELEMENTS)} ${elements}, which is the limit`);
+  }
+}
+
+/** Collects polygons as triangles. Faces may arrive before their vertices, so each starts as a fan. */
+export class FaceList {
+  private readonly triangles: TripleList<Uint32Array>;
+  /** First triangle and corner count of each face that has more than three corners. */
+  private readonly polygons = new TripleList(Uint32Array);
+
+  constructor(expectedTriangles?: number) {
+    this.triangles = new TripleList(Uint32Array, expectedTriangles);
+  }
+
+  get triangleCount(): number {
+    return this.triangles.count;
+  }
+
+  addTriangle(a: number, b: number, c: number): void {
+    this.triangles.push(a, b, c);
+    checkMeshSize(this.triangles.count, 'triangles');
+  }
+
+  addPolygon(corners: ArrayLike<number>, count: number): void {
+    if (count > 3) this.polygons.push(this.triangles.count, count, 0);
+    for (let i = 2; i < count; i++) this.addTriangle(corners[0], corners[i - 1], corners[i]);
+  }
+
+  /** The triangles, with the fan of each concave polygon replaced by triangles that lie inside it. */
+  triangulate(points: ArrayLike<number>): Uint32Array {
+    const indices = this.triangles.toArray();
+    for (let polygon = 0; polygon < this.polygons.count; polygon++) {
+      const at = 3 * this.polygons.values[3 * polygon];
+      const count = this.polygons.values[3 * polygon + 1];
+      recutFan(indices.subarray(at, at + 3 * (count - 2)), points);
+    }
+    return indices;
+  }
+}
+
+function recutFan(fan: Uint32Array, points: ArrayLike<number>): void {
+  const apex = vectorAt(points, fan[0]);
+  const normals: Vec3[] = [];
+  for (let at = 0; at < fan.length; at += 3) {
+    normals.push(cross(subtract(vectorAt(points, fan[at + 1]), apex), subtract(vectorAt(points, fan[at + 2]), apex)));
+  }
+  const normal = normals.reduce(add);
+  if (!normals.some((triangleNormal) => dot(triangleNormal, normal) < 0)) return;
+
+  const corners = [fan[0], fan[1], ...fan.filter((_, at) => at % 3 === 2)];
+  const sizes = normal.map(Math.abs);
+  const w = sizes.indexOf(Math.max(...sizes));
+  const flat = corners.flatMap((corner) => {
+    const offset = subtract(vectorAt(points, corner), apex);
+    return [offset[(w + 1) % 3] * Math.sign(normal[w]), offset[(w + 2) % 3]];
+  });
+  const ears = earcut(flat);
+  if (ears.length === 0 || ears.length > fan.length) return;
+  // Repeated corners give fewer ears than the fan has places; the rest become triangles of no area.
+  fan.fill(corners[0]);
+  for (let at = 0; at < ears.length; at++) fan[at] = corners[ears[at]];
+}

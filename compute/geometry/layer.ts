@@ -1,0 +1,110 @@
+import { counted } from '../core/wording.ts';
+import type { Attribute } from './attribute.ts';
+import { type Bounds, boundsOfPoints } from './bounds.ts';
+import type { CameraData } from './camera.ts';
+import type { CloudData } from './cloud/cloud.ts';
+import type { MeshData } from './mesh.ts';
+import type { VoxelData } from './voxel-grid.ts';
+
+/** Immutable, and plain JSON: the bulk is in the store. */
+export type LayerData = MeshData | CloudData | VoxelData | CameraData;
+export type LayerKind = LayerData['kind'];
+export type DataOfKind<Kind extends LayerKind> = Extract<LayerData, { kind: Kind }>;
+
+export const UNITS = ['unknown', 'mm', 'cm', 'm', 'in', 'ft'] as const;
+export type Units = (typeof UNITS)[number];
+export const UP_AXES = ['y', 'z'] as const;
+export type UpAxis = (typeof UP_AXES)[number];
+
+/** Data with its meaning in space. */
+export interface Model {
+  data: LayerData;
+  units: Units;
+  up: UpAxis;
+}
+
+export type ParameterValue = number | boolean | string;
+export type ParameterValues = Record<string, ParameterValue>;
+
+export type FactValue = number | string | boolean | null | number[] | string[];
+/** Named results, as `--json` prints them. */
+export type Facts = Record<string, FactValue>;
+
+export interface ToolReport {
+  backend: 'gpu' | 'cpu';
+  /** Null on the CPU. */
+  adapter: string | null;
+  computeMs: number;
+  stagesMs: Record<string, number>;
+  facts: Facts;
+}
+
+/** How a layer was made. */
+export type Provenance =
+  | { type: 'file'; path: string }
+  | { type: 'sample'; sample: string }
+  | { type: 'tool'; tool: string; inputs: Record<string, string>; parameters: ParameterValues; report: ToolReport };
+
+export interface Layer extends Model {
+  id: string;
+  name: string;
+  visible: boolean;
+  /** The attribute that colours it; absent for plain shading, or height on a cloud. */
+  colorBy?: string;
+  made: Provenance;
+}
+
+export const KIND_NAMES: Record<LayerKind, string> = {
+  mesh: 'a mesh',
+  cloud: 'a point cloud',
+  voxels: 'a voxel grid',
+  cameras: 'a camera set',
+};
+
+export function boundsOf(data: LayerData): Bounds | null {
+  return data.kind === 'cameras' ? boundsOfPoints(data.cameras.flatMap(({ centre }) => centre)) : data.bounds;
+}
+
+export function attributesOf(data: LayerData): Attribute[] {
+  return 'attributes' in data ? data.attributes : [];
+}
+
+/** "871,414 triangles" */
+export function sizeInWords(data: LayerData): string {
+  switch (data.kind) {
+    case 'mesh':
+      return counted(data.triangleCount, 'triangle');
+    case 'cloud':
+      return counted(data.pointCount, 'point');
+    case 'voxels':
+      return counted(data.voxelCount, 'voxel');
+    case 'cameras':
+      return counted(data.cameras.length, 'camera');
+  }
+}
+
+export function factsOf(data: LayerData): Facts {
+  const bounds = boundsOf(data);
+  const attributes = attributesOf(data).map(({ name }) => name);
+  const extent = { min: bounds?.min ?? null, max: bounds?.max ?? null };
+  switch (data.kind) {
+    case 'mesh':
+      return { kind: data.kind, triangles: data.triangleCount, vertices: data.vertexCount, ...extent, attributes };
+    case 'cloud':
+      return { kind: data.kind, points: data.pointCount, chunks: data.chunks.length, ...extent, attributes };
+    case 'voxels': {
+      const { dims, origin, voxelSize } = data;
+      const isCubic = voxelSize.every((size) => size === voxelSize[0]);
+      return {
+        kind: data.kind,
+        voxels: data.voxelCount,
+        dims,
+        origin,
+        voxelSize: isCubic ? voxelSize[0] : voxelSize,
+        ...extent,
+      };
+    }
+    case 'cameras':
+      return { kind: data.kind, cameras: data.cameras.length, lenses: data.lenses.length, ...extent };
+  }
+}
