@@ -1,0 +1,49 @@
+import { InputError } from '../../core/errors.ts';
+
+/** Bytes that can be read at any offset. */
+export interface ByteSource {
+  readonly size: number;
+  /** Fills all of `into`, or fails. */
+  read(offset: number, into: Uint8Array): Promise<void>;
+}
+
+export interface OpenFile extends ByteSource {
+  close(): void;
+}
+
+export interface FileSystem {
+  open(path: string): Promise<OpenFile>;
+  /** The names in a folder, or undefined if `path` is not a folder. */
+  list(path: string): Promise<string[] | undefined>;
+}
+
+export interface ByteSink {
+  append(bytes: Uint8Array): Promise<void>;
+  /** Replaces bytes that were already appended, such as a header's totals. */
+  patch(offset: number, bytes: Uint8Array): Promise<void>;
+}
+
+/** Creates output files. The host shows them under their names only once all are complete. */
+export interface Outputs {
+  create(path: string): Promise<ByteSink>;
+}
+
+/** Up to `length` bytes: fewer at the end of the source. */
+export async function readRange(source: ByteSource, offset: number, length: number): Promise<Uint8Array> {
+  const bytes = new Uint8Array(Math.max(0, Math.min(length, source.size - offset)));
+  await source.read(offset, bytes);
+  return bytes;
+}
+
+export function sourceFrom(source: ByteSource, start: number): ByteSource {
+  return { size: source.size - start, read: (offset, into) => source.read(start + offset, into) };
+}
+
+/** Whether the bytes at `at` are the given Latin-1 characters. */
+export function hasSignature(bytes: Uint8Array, signature: string, at = 0): boolean {
+  return [...signature].every((character, index) => bytes[at + index] === character.charCodeAt(0));
+}
+
+export function cutShort(detail: string): InputError {
+  return new InputError(`the file is cut short: ${detail}`);
+}

@@ -1,0 +1,67 @@
+import { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { MEGABYTE } from '../../core/scalars.ts';
+import { BlobWriter } from '../../core/store.ts';
+import { type ByteSource, hasSignature, readRange, sourceFrom } from './files.ts';
+
+const READ_BYTES = MEGABYTE;
+/** Geometry compresses twenty to one at best; deflate itself can reach a thousand to one. */
+const MAX_GZIP_RATIO = 250;
+const RATIO_FREE_BYTES = 64 * MEGABYTE;
+
+/** Takes off what may wrap any format: gzip, then UTF-16 or a byte-order mark. Copies go to scratch space. */
+export async function unwrap(job: Job, source: ByteSource): Promise<ByteSource> {
+  const isGzip = hasSignature(await readRange(source, 0, 3), '\x1f\x8b\x08');
+  const plain = isGzip ? await spill(job, inflate(job, source)) : source;
+  const mark = await readRange(plain, 0, 3);
+  if (hasSignature(mark, '\xef\xbb\xbf')) return sourceFrom(plain, 3);
+  if (hasSignature(mark, '\xff\xfe')) return spill(job, toUtf8(job, plain, 'utf-16le'));
+  if (hasSignature(mark, '\xfe\xff')) return spill(job, toUtf8(job, plain, 'utf-16be'));
+  return plain;
+}
+
+async function spill(job: Job, pieces: AsyncIterable<Uint8Array>): Promise<ByteSource> {
+  const writer = await BlobWriter.create(job.store);
+  for await (const piece of pieces) await writer.append(piece);
+  const { blob, bytes } = writer.ref;
+  return { size: bytes, read: (offset, into) => job.store.read(blob, offset, into) };
+}
+
+async function* inflate(job: Job, source: ByteSource): AsyncGenerator<Uint8Array> {
+  // Small pieces: all that one piece expands to may be held in memory at once.
+  const pieceBytes = 65_536;
+  let offset = 0;
+  const compressed = new ReadableStream<BufferSource>({
+    async pull(controller): Promise<void> {
+      if (offset >= source.size) return controller.close();
+      controller.enqueue((await readRange(source, offset, pieceBytes)) as BufferSource);
+      offset += pieceBytes;
+    },
+  });
+  const reader = compressed.pipeThrough(new DecompressionStream('gzip')).getReader();
+  try {
+    for (let inflated = 0; ; ) {
+      const { done, value } = await reader.read().catch(() => {
+        throw new InputError('the gzip data is damaged or cut short');
+      });
+      if (done) return;
+      inflated += value.length;
+      if (inflated > RATIO_FREE_BYTES && inflated > MAX_GZIP_RATIO * Math.min(offset, source.size)) {
+        throw new InputError(`the gzip data expands more than ${MAX_GZIP_RATIO} times, which is the limit`);
+      }
+      yield value;
+      await job.advance('Decompressing', offset / source.size);
+    }
+  } finally {
+    await reader.cancel().catch(() => undefined);
+  }
+}
+
+async function* toUtf8(job: Job, source: ByteSource, encoding: string): AsyncGenerator<Uint8Array> {
+  const decoder = new TextDecoder(encoding);
+  for (let offset = 0; offset < source.size; offset += READ_BYTES) {
+    const text = decoder.decode(await readRange(source, offset, READ_BYTES), { stream: true });
+    yield new TextEncoder().encode(text);
+    await job.advance('Decoding', offset / source.size);
+  }
+}

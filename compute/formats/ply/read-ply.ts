@@ -1,0 +1,185 @@
+import { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { dataViewOf, scalarLimits, writeScalar } from '../../core/scalars.ts';
+import { counted, grouped, listed } from '../../core/wording.ts';
+import { type Column, elementBytes, formatOf } from '../../geometry/attribute.ts';
+import { buildMesh } from '../../geometry/build-mesh.ts';
+import { buildCloud, checkCloudSize } from '../../geometry/cloud/build-cloud.ts';
+import { checkMeshSize, FaceList } from '../../geometry/face-list.ts';
+import type { LayerData } from '../../geometry/layer.ts';
+import { decodeCoordinates, extractColumn, type Records } from '../../geometry/records.ts';
+import { type ByteSource, cutShort } from '../io/files.ts';
+import { BATCH_BYTES, readRecords } from '../io/record-stream.ts';
+import { BinaryBody, missingRows, openBody, type PlyBody, readRows, skipProperty } from './body.ts';
+import { hasLists, leastRowBytes, type PlyElement, type PlyHeader, type PlyProperty, readPlyHeader } from './header.ts';
+import { type VertexLayout, vertexLayout } from './vertex-layout.ts';
+
+interface PlyFile {
+  job: Job;
+  source: ByteSource;
+  body: PlyBody;
+  vertex: PlyElement;
+  layout: VertexLayout;
+}
+
+/** A mesh, or a cloud if the file has no faces. */
+export async function readPly(job: Job, source: ByteSource): Promise<LayerData> {
+  const header = await readPlyHeader(source);
+  const vertex = header.elements.find(({ name }) => name === 'vertex');
+  if (!vertex) throw new InputError('the PLY header lists no vertices');
+  const face = header.elements.find(({ name, count }) => (name === 'face' || name === 'tristrips') && count > 0);
+  const file = { job, source, vertex, body: openBody(source, header), layout: vertexLayout(vertex, header.encoding) };
+  checkBodySize(header, source.size);
+  warnOfUnreadParts(job, header, vertex, face);
+
+  if (!face) {
+    checkCloudSize(vertex.count);
+    for (const element of header.elements.slice(0, header.elements.indexOf(vertex))) await skipElement(file, element);
+    return buildCloud(job, file.layout, vertexRecords(file));
+  }
+
+  checkMeshSize(vertex.count, 'vertices');
+  checkMeshSize(face.count, 'triangles');
+  const points = new Float64Array(3 * vertex.count);
+  const columns = file.layout.fields.map((field) => ({
+    ...formatOf(field),
+    bytes: new Uint8Array(vertex.count * elementBytes(field)),
+  }));
+  const faces = new FaceList(face.count);
+  const lastNeeded = Math.max(header.elements.indexOf(vertex), header.elements.indexOf(face));
+  for (const element of header.elements.slice(0, lastNeeded + 1)) {
+    if (element === vertex) await readVertices(file, points, columns);
+    else if (element === face) await readFaces(file, face, faces);
+    else await skipElement(file, element);
+  }
+  return buildMesh(job, { points, indices: faces.triangulate(points), columns });
+}
+
+/** Refuses counts that the file is too small for, before any memory is set aside for them. */
+function checkBodySize({ elements, encoding, bodyOffset }: PlyHeader, size: number): void {
+  let left = size - bodyOffset;
+  let isExact = encoding !== 'ascii';
+  for (const element of elements) {
+    const rowBytes = encoding === 'ascii' ? element.properties.length : leastRowBytes(element);
+    isExact &&= !hasLists(element);
+    if (element.count * rowBytes > left) {
+      if (isExact) throw missingRows(element, Math.floor(left / rowBytes));
+      throw cutShort(
+        `its header promises ${grouped(element.count)} "${element.name}" rows, too many for ${counted(size, 'byte')}`,
+      );
+    }
+    left -= element.count * rowBytes;
+  }
+}
+
+function cornerListOf(face: PlyElement): PlyProperty {
+  const lists = face.properties.filter(({ lengthType }) => lengthType);
+  const corners = lists.find(({ name }) => /^vertex_ind/i.test(name)) ?? lists[0];
+  if (!corners) throw new InputError('the PLY faces have no list of vertices');
+  return corners;
+}
+
+function warnOfUnreadParts(job: Job, header: PlyHeader, vertex: PlyElement, face: PlyElement | undefined): void {
+  const unread = header.elements.flatMap((element) => {
+    if (element !== vertex && element !== face) return element.count > 0 ? [`"${element.name}" rows`] : [];
+    const isUnread = (property: PlyProperty): boolean =>
+      element === vertex ? property.lengthType !== undefined : property !== cornerListOf(element);
+    return element.properties.filter(isUnread).map(({ name }) => `${element.name} "${name}"`);
+  });
+  if (unread.length > 0) job.warn(`not read from the file: ${listed(unread, 'and')}`);
+}
+
+async function skipElement({ job, body }: PlyFile, element: PlyElement): Promise<void> {
+  if (element.properties.length === 0) return;
+  await readRows(job, body, element, [0, element.count], () => {
+    for (const { type, lengthType } of element.properties) skipProperty(body, type, lengthType);
+  });
+}
+
+async function* vertexRecords({ job, source, body, vertex, layout }: PlyFile): AsyncGenerator<Records> {
+  const { stride, slots } = layout;
+  if (layout.isVerbatim && body instanceof BinaryBody) {
+    const present = Math.floor((source.size - body.offset) / stride);
+    if (present < vertex.count) throw missingRows(vertex, present);
+    yield* readRecords(job, source, body.offset, stride, vertex.count);
+    body.skip(vertex.count * stride);
+    return;
+  }
+
+  const batch = Math.ceil(BATCH_BYTES / stride);
+  const bytes = new Uint8Array(Math.min(batch, vertex.count) * stride);
+  const view = dataViewOf(bytes);
+  const limits = slots.map((slot) => scalarLimits(slot?.type ?? 'float64'));
+  for (let first = 0; first < vertex.count; first += batch) {
+    const end = Math.min(vertex.count, first + batch);
+    await readRows(job, body, vertex, [first, end], (row) => {
+      for (let p = 0; p < slots.length; p++) {
+        const { type, lengthType } = vertex.properties[p];
+        const slot = slots[p];
+        if (!slot) {
+          skipProperty(body, type, lengthType);
+          continue;
+        }
+        const value = body.value(type);
+        if (value < limits[p][0] || value > limits[p][1])
+          throw body.error(`${value} is out of range for "${slot.name}"`);
+        writeScalar(view, (row - first) * stride + slot.offset, slot.type, value);
+      }
+    });
+    yield { bytes, count: end - first };
+  }
+}
+
+async function readVertices(file: PlyFile, points: Float64Array, columns: Column[]): Promise<void> {
+  const { layout } = file;
+  let first = 0;
+  for await (const records of vertexRecords(file)) {
+    points.set(decodeCoordinates(records, layout), 3 * first);
+    for (const [index, field] of layout.fields.entries()) {
+      columns[index].bytes.set(extractColumn(records, layout.stride, field).bytes, first * elementBytes(field));
+    }
+    first += records.count;
+  }
+}
+
+async function readFaces({ job, body, vertex }: PlyFile, face: PlyElement, faces: FaceList): Promise<void> {
+  const cornerList = cornerListOf(face);
+  const isStrips = face.name === 'tristrips';
+  const lowestIndex = isStrips ? -1 : 0;
+  const corners: number[] = [];
+  let tooShort = 0;
+  await readRows(job, body, face, [0, face.count], (row) => {
+    for (const property of face.properties) {
+      const { type, lengthType } = property;
+      if (property !== cornerList || !lengthType) {
+        skipProperty(body, type, lengthType);
+        continue;
+      }
+      const count = body.value(lengthType);
+      for (let i = 0; i < count && !body.isOverrun; i++) {
+        const index = body.value(type);
+        if (!(index >= lowestIndex && index < vertex.count)) {
+          throw body.error(
+            `face ${grouped(row)} uses vertex ${index}, but the file has ${counted(vertex.count, 'vertex', 'vertices')}`,
+          );
+        }
+        corners[i] = index;
+      }
+      if (body.isOverrun) return;
+      if (isStrips) addStrips(faces, corners, count);
+      else if (count >= 3) faces.addPolygon(corners, count);
+      else tooShort++;
+    }
+  });
+  if (tooShort > 0) job.warn(`dropped ${counted(tooShort, 'face')} with fewer than three vertices`);
+}
+
+/** Strips are separated by -1, and every other triangle of a strip is turned over. */
+function addStrips(faces: FaceList, corners: number[], count: number): void {
+  for (let i = 0, start = 0; i < count; i++) {
+    if (corners[i] < 0) start = i + 1;
+    if (i - start < 2) continue;
+    const odd = (i - start) % 2;
+    faces.addTriangle(corners[i - 2 + odd], corners[i - 1 - odd], corners[i]);
+  }
+}

@@ -1,0 +1,57 @@
+import { dataViewOf } from '../core/scalars.ts';
+import { hasSignature } from './io/files.ts';
+
+/** How much of a file's start is enough to tell its format. */
+export const SIGNATURE_BYTES = 1024;
+
+export const STL_HEADER_BYTES = 84;
+export const STL_TRIANGLE_BYTES = 50;
+
+/** Formats that people open by mistake, so that the message can say what the file really is. */
+const FOREIGN_SIGNATURES: [string, string][] = [
+  ['\x89PNG', 'a PNG image'],
+  ['\xff\xd8\xff', 'a JPEG image'],
+  ['II*\x00', 'a TIFF image'],
+  ['MM\x00*', 'a TIFF image'],
+  ['%PDF', 'a PDF document'],
+  ['PK\x03\x04', 'a zip archive'],
+  ['glTF', 'a GLB model'],
+  ['ASTM-E57', 'an E57 scan'],
+  ['ISO-10303-21', 'a STEP model'],
+  ['<?xml', 'an XML document'],
+  ['<!DOCTYPE', 'a web page'],
+  ['<!doctype', 'a web page'],
+  ['<html', 'a web page'],
+  ['version https://git-lfs', 'a Git LFS pointer'],
+];
+
+export function foreignFormatOf(head: Uint8Array): string | undefined {
+  return FOREIGN_SIGNATURES.find(([signature]) => hasSignature(head, signature))?.[1];
+}
+
+export function looksLikeText(head: Uint8Array): boolean {
+  return !head.some((byte) => byte < 9);
+}
+
+function startsWith(head: Uint8Array, pattern: RegExp): boolean {
+  return pattern.test(String.fromCharCode(...head));
+}
+
+/** Binary STL has no signature, and may even begin with "solid"; its size gives it away. */
+export function isBinaryStl(head: Uint8Array, size: number): boolean {
+  return (
+    size >= STL_HEADER_BYTES && size === STL_HEADER_BYTES + STL_TRIANGLE_BYTES * dataViewOf(head).getUint32(80, true)
+  );
+}
+
+export function isTextStl(head: Uint8Array): boolean {
+  return startsWith(head, /^\s*solid/i) && looksLikeText(head.subarray(STL_HEADER_BYTES - 4));
+}
+
+export function isPly(head: Uint8Array): boolean {
+  return startsWith(head, /^\s*ply[ \t]*[\r\n]/i);
+}
+
+export function isObj(head: Uint8Array): boolean {
+  return startsWith(head, /^(v[ \t]+[-+.\d]|mtllib )/m) && looksLikeText(head);
+}

@@ -1,0 +1,241 @@
+import { InputError } from '../../core/errors.ts';
+import { MEGABYTE } from '../../core/scalars.ts';
+import { grouped, quoted } from '../../core/wording.ts';
+import type { ByteSource } from '../io/files.ts';
+
+const BLOCK_BYTES = MEGABYTE;
+const MAX_LINE_BYTES = 64 * MEGABYTE;
+
+const [LF, CR, SPACE, HASH, PLUS, COMMA, MINUS, DOT, SLASH, ZERO, BACKSLASH, LOWER_E] = [...'\n\r #+,-./0\\e'].map(
+  (character) => character.charCodeAt(0),
+);
+/** Or-ing this into a letter makes it lower case. */
+const LOWER_CASE = 0x20;
+/** Float64 holds these exactly, so one multiplication or division by them rounds correctly. */
+const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const NOT_FINITE = /^[+-]?(nan(\(\w*\))?|inf(inity)?|1\.#(inf|ind|[qs]nan)\d*)$/i;
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+const latin1 = new TextDecoder('latin1');
+
+/** Text as UTF-8, or as Windows-1252 where it is not valid UTF-8. */
+export function decodeText(bytes: Uint8Array): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    return latin1.decode(bytes);
+  }
+}
+
+/**
+ * Reads space-separated text straight from bytes, a block of whole lines at a time:
+ * `while (await scanner.nextBlock()) while (scanner.nextLine()) …`.
+ * Lines end in LF, CRLF or CR. A decimal comma reads as a point, since commas separate nothing here.
+ */
+export class LineScanner {
+  /** The current line's number, from 1. */
+  line = 0;
+  /** Whether a backslash at the end of a line joins it to the next. */
+  joinsLines = false;
+  /** Whether the last block that was read ended in a line break. */
+  endsInLineBreak = false;
+  private bytes = new Uint8Array(BLOCK_BYTES + 1);
+  private at = 0;
+  private blockEnd = 0;
+  private blockOffset = 0;
+  private isInLine = false;
+
+  constructor(private readonly source: ByteSource) {}
+
+  get fraction(): number {
+    return this.blockOffset / this.source.size;
+  }
+
+  async nextBlock(): Promise<boolean> {
+    this.blockOffset += this.blockEnd;
+    this.at = this.blockEnd = 0;
+    this.isInLine = false;
+    const left = this.source.size - this.blockOffset;
+    if (left <= 0) return false;
+    for (;;) {
+      const length = Math.min(left, this.bytes.length - 1);
+      await this.source.read(this.blockOffset, this.bytes.subarray(0, length));
+      this.blockEnd = length === left ? length : this.endOfLastLine(length);
+      // The sentinel ends a last line that has no line break, so no scan needs a bounds check.
+      this.bytes[this.blockEnd] = LF;
+      this.endsInLineBreak = this.bytes[this.blockEnd - 1] === LF || this.bytes[this.blockEnd - 1] === CR;
+      if (this.blockEnd > 0) return true;
+      if (length >= MAX_LINE_BYTES) {
+        throw new InputError(
+          `line ${grouped(this.line + 1)} is over ${MAX_LINE_BYTES / MEGABYTE} MB long, which is the limit`,
+        );
+      }
+      this.bytes = new Uint8Array(4 * length + 1);
+    }
+  }
+
+  /** Moves to the start of the next line, blank or not. False at the end of the block. */
+  nextLine(): boolean {
+    if (this.isInLine) {
+      const { bytes } = this;
+      let { at } = this;
+      while (bytes[at] !== LF && bytes[at] !== CR) at++;
+      this.at = this.afterBreak(at);
+    }
+    this.isInLine = this.at < this.blockEnd;
+    if (this.isInLine) this.line++;
+    return this.isInLine;
+  }
+
+  /** `nextLine` across blocks, for files too small for speed to matter. False at the end of the file. */
+  async advanceLine(): Promise<boolean> {
+    return this.nextLine() || ((await this.nextBlock()) && this.nextLine());
+  }
+
+  /** Skips spaces, and says whether the line has anything more before its end or a `#` comment. */
+  hasMore(): boolean {
+    const { bytes } = this;
+    for (;;) {
+      const byte = bytes[this.at];
+      if (byte === LF || byte === CR || byte === HASH) return false;
+      if (byte <= SPACE) this.at++;
+      else if (byte !== BACKSLASH || !this.skipLineJoin()) return true;
+    }
+  }
+
+  /** Takes the next word if it is `keyword`, in either case. `keyword` must be lower case. */
+  takeKeyword(keyword: string): boolean {
+    const { bytes, at } = this;
+    for (let i = 0; i < keyword.length; i++) {
+      if ((bytes[at + i] | LOWER_CASE) !== keyword.charCodeAt(i)) return false;
+    }
+    if (bytes[at + keyword.length] > SPACE) return false;
+    this.at += keyword.length;
+    return true;
+  }
+
+  /** Empty at the end of the line. */
+  word(): string {
+    if (!this.hasMore()) return '';
+    const start = this.at;
+    this.skipWord();
+    return decodeText(this.bytes.subarray(start, this.at));
+  }
+
+  skipWord(): void {
+    while (this.bytes[this.at] > SPACE) this.at++;
+  }
+
+  /** The remainder of the line, trimmed, `#` and all. */
+  rest(): string {
+    const start = this.at;
+    while (this.bytes[this.at] !== LF && this.bytes[this.at] !== CR) this.at++;
+    return decodeText(this.bytes.subarray(start, this.at)).trim();
+  }
+
+  peekRest(): string {
+    const { at } = this;
+    const text = this.rest();
+    this.at = at;
+    return text;
+  }
+
+  number(): number {
+    if (!this.hasMore()) throw this.missingValue();
+    const { bytes } = this;
+    let { at } = this;
+    const isNegative = bytes[at] === MINUS;
+    if (isNegative || bytes[at] === PLUS) at++;
+    const digitsStart = at;
+    let mantissa = 0;
+    let exponent = 0;
+    let digit = 0;
+    for (; (digit = bytes[at] - ZERO) >>> 0 < 10; at++) mantissa = 10 * mantissa + digit;
+    let hasDigits = at > digitsStart;
+    if (bytes[at] === DOT || bytes[at] === COMMA) {
+      for (at++; (digit = bytes[at] - ZERO) >>> 0 < 10; at++, exponent--) mantissa = 10 * mantissa + digit;
+      hasDigits ||= exponent < 0;
+    }
+    if ((bytes[at] | LOWER_CASE) === LOWER_E) {
+      const sign = bytes[++at] === MINUS ? -1 : 1;
+      if (sign < 0 || bytes[at] === PLUS) at++;
+      const powerStart = at;
+      let power = 0;
+      for (; (digit = bytes[at] - ZERO) >>> 0 < 10; at++) power = 10 * power + digit;
+      hasDigits &&= at > powerStart;
+      exponent += sign * power;
+    }
+    if (!hasDigits || bytes[at] > SPACE || mantissa > Number.MAX_SAFE_INTEGER || !(Math.abs(exponent) <= 22)) {
+      return this.unusualNumber();
+    }
+    this.at = at;
+    const size = exponent < 0 ? mantissa / POWERS_OF_TEN[-exponent] : mantissa * POWERS_OF_TEN[exponent];
+    return isNegative ? -size : size;
+  }
+
+  /** A whole number that ends at a space or, as in an OBJ face, at a slash. */
+  integer(): number {
+    if (!this.hasMore()) throw this.missingValue();
+    const { bytes } = this;
+    let { at } = this;
+    const isNegative = bytes[at] === MINUS;
+    if (isNegative || bytes[at] === PLUS) at++;
+    const digitsStart = at;
+    let value = 0;
+    for (let digit = 0; (digit = bytes[at] - ZERO) >>> 0 < 10; at++) value = 10 * value + digit;
+    if (at === digitsStart || (bytes[at] > SPACE && bytes[at] !== SLASH && bytes[at] !== HASH)) {
+      return this.unusualInteger();
+    }
+    this.at = at;
+    return isNegative ? -value : value;
+  }
+
+  error(cause: string): InputError {
+    return new InputError(`line ${grouped(this.line)}: ${cause}`);
+  }
+
+  private unusualNumber(): number {
+    const word = this.word();
+    const text = word.replace(',', '.');
+    if (NOT_FINITE.test(text)) return /inf/i.test(text) ? (text.startsWith('-') ? -Infinity : Infinity) : Number.NaN;
+    const beforeComment = text.replace(/#.*/, '');
+    if (!DECIMAL.test(beforeComment)) throw this.error(`${quoted(word)} is not a number`);
+    if (beforeComment !== text) this.rest();
+    return Number(beforeComment);
+  }
+
+  private unusualInteger(): number {
+    const value = this.number();
+    if (!Number.isInteger(value)) throw this.error(`${value} is not a whole number`);
+    return value;
+  }
+
+  private missingValue(): InputError {
+    const isAtEnd = this.blockOffset + this.at >= this.source.size;
+    return this.error(isAtEnd ? 'the file is cut short' : 'the line ends before all its values');
+  }
+
+  private afterBreak(at: number): number {
+    return at + (this.bytes[at] === CR && this.bytes[at + 1] === LF ? 2 : 1);
+  }
+
+  private skipLineJoin(): boolean {
+    const next = this.bytes[this.at + 1];
+    if (!this.joinsLines || (next !== LF && next !== CR)) return false;
+    this.at = Math.min(this.afterBreak(this.at + 1), this.blockEnd);
+    this.line++;
+    return true;
+  }
+
+  /** The end of the last line break that is surely whole and not joined to the next line; 0 if there is none. */
+  private endOfLastLine(length: number): number {
+    const { bytes } = this;
+    for (let at = length - 2; at >= 0; at--) {
+      if (bytes[at] !== LF && (bytes[at] !== CR || bytes[at + 1] === LF)) continue;
+      const beforeBreak = bytes[at] === LF && bytes[at - 1] === CR ? at - 2 : at - 1;
+      if (!this.joinsLines || bytes[beforeBreak] !== BACKSLASH) return at + 1;
+    }
+    return 0;
+  }
+}

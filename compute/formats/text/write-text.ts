@@ -1,0 +1,28 @@
+import type { Vec3 } from '../../geometry/vector.ts';
+import type { ByteSink } from '../io/files.ts';
+
+const encoder = new TextEncoder();
+
+export function appendText(sink: ByteSink, text: string): Promise<void> {
+  return sink.append(encoder.encode(text));
+}
+
+/** `origin + relative` in few digits, which read back to the same float32 about the same origin. */
+export function shortDecimal(relative: number, origin = 0): string {
+  const value = origin + relative;
+  if (relative === 0 || !Number.isFinite(value)) return String(value);
+  const magnitude = Math.floor(Math.log10(Math.abs(relative)));
+  for (let digits = 6; digits <= 9; digits++) {
+    const decimals = digits - 1 - magnitude;
+    if (decimals < 0 || decimals > 22) break;
+    const candidate = Math.round(value * 10 ** decimals) / 10 ** decimals;
+    if (Math.fround(candidate - origin) === relative) return String(candidate);
+  }
+  return String(value);
+}
+
+/** "x y z" of one vertex, in absolute coordinates. */
+export function vertexText(positions: Float32Array, vertex: number, origin: Vec3): string {
+  const at = 3 * vertex;
+  return `${shortDecimal(positions[at], origin[0])} ${shortDecimal(positions[at + 1], origin[1])} ${shortDecimal(positions[at + 2], origin[2])}`;
+}

@@ -1,0 +1,30 @@
+import { aboutFile, UsageError } from '../core/errors.ts';
+import type { Job } from '../core/job.ts';
+import { listed } from '../core/wording.ts';
+import { KIND_NAMES, type LayerData, type LayerKind } from '../geometry/layer.ts';
+import type { WriteOptions, Writer } from './format.ts';
+import type { Outputs } from './io/files.ts';
+import { extensionOf } from './io/paths.ts';
+import { type Format, formatsThatWrite } from './registry.ts';
+
+/** The format that `path` names. Call it before long work, to refuse a wrong name at once. */
+export function outputFormat(kind: LayerKind, path: string): Format {
+  const formats = formatsThatWrite(kind);
+  const format = formats.find(({ extension }) => extension === extensionOf(path));
+  if (format) return format;
+  const extensions = formats.map(({ extension }) => `.${extension}`);
+  throw new UsageError(`${path}: ${KIND_NAMES[kind]} is written as ${listed(extensions, 'or')}`);
+}
+
+export function writeModel(
+  job: Job,
+  data: LayerData,
+  outputs: Outputs,
+  path: string,
+  options: WriteOptions = {},
+): Promise<void> {
+  return aboutFile(path, async () => {
+    const write = (await outputFormat(data.kind, path).writers[data.kind]?.()) as Writer<LayerData>;
+    await write(job, data, { ...options, path, outputs, sink: await outputs.create(path) });
+  });
+}
