@@ -1,0 +1,90 @@
+import type { Kernel } from './kernel.ts';
+
+export const BACKENDS = ['auto', 'gpu', 'cpu'] as const;
+export type BackendChoice = (typeof BACKENDS)[number];
+
+/** Best first. The CPU path ranks between lavapipe and any slower software adapter. */
+export const ADAPTER_KINDS = ['hardware', 'lavapipe', 'slow software'] as const;
+export type AdapterKind = (typeof ADAPTER_KINDS)[number];
+
+export interface AdapterSummary {
+  name: string;
+  kind: AdapterKind;
+}
+
+export function summarizeAdapter({ info }: GPUAdapter): AdapterSummary {
+  const identity = [info.vendor, info.architecture, info.device].filter(Boolean).join(' ');
+  const name = info.description || identity || 'unnamed adapter';
+  if (/llvmpipe|lavapipe/i.test(`${identity} ${name}`)) return { name: `${name} (software)`, kind: 'lavapipe' };
+  const isSoftware = info.isFallbackAdapter || /swiftshader|basic render/i.test(`${identity} ${name}`);
+  return isSoftware ? { name: `${name} (software)`, kind: 'slow software' } : { name, kind: 'hardware' };
+}
+
+/** Whether a job runs on `adapter` rather than on the CPU path. */
+export function runsOnGpu(choice: BackendChoice, adapter: AdapterSummary | undefined): boolean {
+  if (choice === 'gpu' && !adapter) {
+    throw new Error(
+      'no WebGPU adapter was found; use the CPU back end, or run "meshwright doctor" to see what to install',
+    );
+  }
+  return choice === 'gpu' || (choice === 'auto' && adapter !== undefined && adapter.kind !== 'slow software');
+}
+
+export interface GpuOptions {
+  /** Asks for nothing beyond what every WebGPU device has. */
+  defaultLimits?: boolean;
+  /** Lets the host wait for the device in its own way. */
+  wait?: <T>(result: Promise<T>) => Promise<T>;
+}
+
+/** A device and its compiled kernels. It outlives jobs, and runs one at a time. */
+export class Gpu {
+  /** Why the device stopped working, once it has. */
+  lostReason: string | undefined;
+  private readonly pipelines = new Map<Kernel, GPUComputePipeline>();
+
+  private constructor(
+    readonly device: GPUDevice,
+    readonly adapter: AdapterSummary,
+    readonly wait: <T>(result: Promise<T>) => Promise<T>,
+  ) {}
+
+  static async open(adapter: GPUAdapter, { defaultLimits, wait = (result) => result }: GpuOptions = {}): Promise<Gpu> {
+    const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
+    const requiredLimits = defaultLimits ? undefined : { maxBufferSize, maxStorageBufferBindingSize };
+    const gpu = new Gpu(
+      await adapter.requestDevice({ label: 'Meshwright', requiredLimits }),
+      summarizeAdapter(adapter),
+      wait,
+    );
+    void gpu.device.lost.then(({ message }) => {
+      gpu.lostReason = message || 'no reason given';
+    });
+    return gpu;
+  }
+
+  /** The largest storage buffer that a kernel can be given. Kernels index it with 32-bit numbers. */
+  get maxBindingBytes(): number {
+    const { maxBufferSize, maxStorageBufferBindingSize } = this.device.limits;
+    return Math.min(maxBufferSize, maxStorageBufferBindingSize, 2 ** 30);
+  }
+
+  pipeline(kernel: Kernel): GPUComputePipeline {
+    let pipeline = this.pipelines.get(kernel);
+    if (!pipeline) {
+      const { entryPoint, source } = kernel;
+      const module = this.device.createShaderModule({ label: entryPoint, code: source });
+      pipeline = this.device.createComputePipeline({
+        label: entryPoint,
+        layout: 'auto',
+        compute: { module, entryPoint },
+      });
+      this.pipelines.set(kernel, pipeline);
+    }
+    return pipeline;
+  }
+
+  close(): void {
+    this.device.destroy();
+  }
+}

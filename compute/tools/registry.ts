@@ -1,0 +1,12 @@
+import { UsageError } from '../core/errors.ts';
+import type { ToolDeclaration } from './declaration.ts';
+import { occlusion } from './occlusion/declaration.ts';
+import { voxelize } from './voxelize/declaration.ts';
+
+export const TOOLS: readonly ToolDeclaration[] = [voxelize, occlusion];
+
+export function toolNamed(name: string): ToolDeclaration {
+  const tool = TOOLS.find((candidate) => candidate.name === name);
+  if (!tool) throw new UsageError(`there is no tool named ${name}`);
+  return tool;
+}

@@ -1,0 +1,62 @@
+import { Kernel, MAX_GROUPS } from '../../gpu/kernel.ts';
+import { Pacer } from '../../gpu/pacer.ts';
+import { PrefixScan, SCAN_OVERFLOW } from '../../gpu/scan.ts';
+import type { GpuSession } from '../../gpu/session.ts';
+import overlapSource from './overlap.wgsl?raw';
+import { type GridPart, type Rasterizer, type RasterizerPlan, TRIANGLE_WORDS } from './rasterizer.ts';
+import voxelizeSource from './voxelize.wgsl?raw';
+
+const GROUP_SIZE = 64;
+const drawSmallTriangles = new Kernel(overlapSource + voxelizeSource, 'drawSmallTriangles');
+const drawTiles = new Kernel(overlapSource + voxelizeSource, 'drawTiles');
+
+export class GpuRasterizer implements Rasterizer {
+  private readonly buffers: Record<'corners' | 'tiles' | 'grid', GPUBuffer>;
+  private readonly scan: PrefixScan;
+  private readonly slab: Uint32Array;
+  private readonly trianglePacer = new Pacer(65_536, MAX_GROUPS * GROUP_SIZE);
+  private readonly tilePacer = new Pacer(16_384, MAX_GROUPS * GROUP_SIZE);
+  private part: GridPart = { firstZ: 0, endZ: 0 };
+
+  constructor(
+    private readonly session: GpuSession,
+    private readonly plan: RasterizerPlan,
+  ) {
+    this.buffers = {
+      corners: session.buffer('triangle corners', 4 * TRIANGLE_WORDS * plan.trianglesPerBatch),
+      tiles: session.buffer('tile counts', 4 * plan.trianglesPerBatch),
+      grid: session.buffer('voxel grid', 4 * plan.slabWords * plan.slabsPerPart),
+    };
+    this.scan = new PrefixScan(session, plan.trianglesPerBatch);
+    this.slab = new Uint32Array(plan.slabWords);
+  }
+
+  begin(part: GridPart): void {
+    this.part = part;
+    this.session.clear(this.buffers.grid);
+  }
+
+  async draw(triangles: Int32Array, advance: (fraction: number) => Promise<void>): Promise<void> {
+    const { session, buffers } = this;
+    const triangleCount = triangles.length / TRIANGLE_WORDS;
+    const params = { ...this.part, ...this.plan, triangleCount };
+    const dispatcher =
+      (kernel: Kernel) =>
+      (first: number, count: number): void =>
+        session.dispatch(kernel, Math.ceil(count / GROUP_SIZE), buffers, { ...params, first, end: first + count });
+
+    session.upload(buffers.corners, triangles);
+    await session.paced(this.trianglePacer, triangleCount, dispatcher(drawSmallTriangles), () => advance(0));
+    this.scan.encode(buffers.tiles, triangleCount);
+    const tileCount = await this.scan.readTotal();
+    if (tileCount !== SCAN_OVERFLOW) return session.paced(this.tilePacer, tileCount, dispatcher(drawTiles), advance);
+
+    const half = TRIANGLE_WORDS * Math.floor(triangleCount / 2);
+    await this.draw(triangles.subarray(0, half), (share) => advance(share / 2));
+    await this.draw(triangles.subarray(half), (share) => advance(0.5 + share / 2));
+  }
+
+  readSlab(slab: number): Promise<Uint32Array> {
+    return this.session.download(this.buffers.grid, this.slab, slab * this.slab.byteLength);
+  }
+}
