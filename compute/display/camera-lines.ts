@@ -1,0 +1,38 @@
+import { type CameraData, toWorld } from '../geometry/camera.ts';
+import { add, length, scale, subtract, type Vec3 } from '../geometry/vector.ts';
+
+export interface Lines {
+  origin: Vec3;
+  /** Two ends for each line, relative to `origin`. */
+  positions: Float32Array;
+}
+
+/** A wire pyramid for each camera, with a peak on the top edge of its image. */
+export function cameraLines({ cameras, lenses }: CameraData): Lines {
+  const origin = cameras[0].centre;
+  const size = 0.4 * typicalGap(cameras.map(({ centre }) => centre));
+  const ends = cameras.flatMap(({ centre, rotation, lens }) => {
+    const { width, height, fx, fy, cx, cy } = lenses[lens];
+    const apex = subtract(centre, origin);
+    const depth = size / Math.max(1, width / fx);
+    const at = (u: number, v: number): Vec3 =>
+      add(apex, scale(toWorld(rotation, [(u * width - cx) / fx, (v * height - cy) / fy, 1]), depth));
+    const corners = [at(0, 0), at(1, 0), at(1, 1), at(0, 1)];
+    const peak = at(0.5, -0.25);
+    return [
+      ...corners.flatMap((corner, i) => [apex, corner, corner, corners[(i + 1) % 4]]),
+      at(0.35, 0),
+      peak,
+      peak,
+      at(0.65, 0),
+    ];
+  });
+  return { origin, positions: Float32Array.from(ends.flat()) };
+}
+
+/** The median distance from one camera to the next. */
+function typicalGap(centres: Vec3[]): number {
+  const gaps = centres.slice(1).map((centre, i) => length(subtract(centre, centres[i])));
+  const sorted = gaps.filter((gap) => gap > 0).sort((a, b) => a - b);
+  return sorted[sorted.length >> 1] ?? 1;
+}

@@ -1,0 +1,68 @@
+import { asNumbers } from '../core/scalars.ts';
+import { type Attribute, COLOR, type Column, fullBrightness, NORMAL } from '../geometry/attribute.ts';
+import type { LayerKind } from '../geometry/layer.ts';
+
+export type Rgb = [number, number, number];
+
+export const PLAIN_COLORS: Record<LayerKind, Rgb> = {
+  mesh: [206, 200, 190],
+  cloud: [200, 200, 200],
+  voxels: [240, 166, 84],
+  cameras: [255, 120, 150],
+};
+export const BACKGROUND: Rgb = [27, 30, 36];
+
+/** Evenly spaced samples of the viridis colour map (van der Walt and Smith, CC0). */
+export const SCALE_STOPS: Rgb[] = [
+  [68, 1, 84],
+  [71, 45, 123],
+  [59, 82, 139],
+  [44, 114, 142],
+  [33, 145, 140],
+  [40, 174, 128],
+  [94, 201, 98],
+  [173, 220, 48],
+  [253, 231, 37],
+];
+
+const SCALE = Uint8Array.from({ length: 3 * 256 }, (_, at) => {
+  const position = (Math.floor(at / 3) / 255) * (SCALE_STOPS.length - 1);
+  const stop = Math.min(Math.floor(position), SCALE_STOPS.length - 2);
+  const [from, to] = [SCALE_STOPS[stop][at % 3], SCALE_STOPS[stop + 1][at % 3]];
+  return Math.round(from + (to - from) * (position - stop));
+});
+
+/** Whether an attribute is shown through the colour scale, and not as the colour that it is. */
+export function usesScale({ name, components }: Attribute): boolean {
+  return !(components >= 3 && (name === COLOR || name === NORMAL));
+}
+
+/** Red, green and blue for every `step`th value, from the first. */
+export function scaleColors(values: ArrayLike<number>, step: number, [least, greatest]: [number, number]): Uint8Array {
+  const colors = new Uint8Array(3 * Math.ceil(values.length / step));
+  const gain = greatest > least ? 255 / (greatest - least) : 0;
+  for (let at = 0, from = 0; at < colors.length; at += 3, from += step) {
+    const entry = 3 * (Math.min(255, Math.max(0, (values[from] - least) * gain + 0.5)) | 0);
+    colors[at] = SCALE[entry];
+    colors[at + 1] = SCALE[entry + 1];
+    colors[at + 2] = SCALE[entry + 2];
+  }
+  return colors;
+}
+
+/** Red, green and blue for each element of a run of `attribute`. */
+export function columnColors(attribute: Attribute, { type, bytes, components }: Column): Uint8Array {
+  const values = asNumbers(type, bytes);
+  if (usesScale(attribute)) return scaleColors(values, components, attribute.range);
+  const [gain, lift] = attribute.name === COLOR ? [255 / fullBrightness(attribute), 0] : [127.5, 127.5];
+  const colors = new Uint8ClampedArray((3 * values.length) / components);
+  for (let at = 0, from = 0; at < colors.length; at += 3, from += components) {
+    for (let c = 0; c < 3; c++) colors[at + c] = values[from + c] * gain + lift;
+  }
+  return new Uint8Array(colors.buffer);
+}
+
+/** What to colour new data by: its own colours, unless they are all black. */
+export function defaultColorBy(attributes: readonly Attribute[]): string | undefined {
+  return attributes.find(({ name, range }) => name === COLOR && range[1] > 0)?.name;
+}

@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import { printable } from '../../../core/errors.ts';
+import { factText, labelOf } from '../../../display/fact-text.ts';
+import type { FactValue } from '../../../geometry/layer.ts';
+import { say } from './supervisor.ts';
+
+/** A group of numbers appears only in JSON. */
+export type Summary = Record<string, FactValue | Record<string, number>>;
+
+export async function printSummary(summary: Summary, warnings: string[], asJson: boolean | undefined): Promise<void> {
+  for (const warning of warnings) await say(`warning: ${printable(warning)}\n`);
+  if (asJson) {
+    printJson({ ...summary, peakMemoryMb: peakMemoryMb(), warnings });
+    return;
+  }
+  const rows = Object.entries(summary).flatMap(([name, value]) => {
+    const isShown = typeof value !== 'object' || (Array.isArray(value) && value.length > 0);
+    return isShown ? [[labelOf(name), printable(factText(name, value as FactValue))]] : [];
+  });
+  const width = Math.max(...rows.map(([label]) => label.length));
+  process.stdout.write(rows.map(([label, text]) => `${label.padEnd(width)}  ${text}\n`).join(''));
+}
+
+export function printJson(value: object): void {
+  process.stdout.write(`${JSON.stringify(value)}\n`);
+}
+
+/** On Linux, the system's own figure starts from the size of the parent process, so /proc is asked. */
+function peakMemoryMb(): number {
+  const status = process.platform === 'linux' ? readFileSync('/proc/self/status', 'latin1') : '';
+  return Math.round(Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS) / 1024);
+}

@@ -1,0 +1,109 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { version } from '../../../../package.json';
+import { describeError, UsageError } from '../../../core/errors.ts';
+import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
+import { listed } from '../../../core/wording.ts';
+import { formatsThatWrite } from '../../../formats/registry.ts';
+import { factsOf } from '../../../geometry/layer.ts';
+import { BACKENDS } from '../../../gpu/device.ts';
+import type { Parameter, ToolDeclaration } from '../../../tools/declaration.ts';
+import { acceptedValues, flagOf, parseNumber } from '../../../tools/parameters.ts';
+import { TOOLS } from '../../../tools/registry.ts';
+import { type CommonOptions, runCommandJob } from './command-job.ts';
+import { isSupervised, say, supervise } from './supervisor.ts';
+import { runToolCommand, type ToolOptions } from './tool-command.ts';
+
+const EXIT = { done: 0, failed: 1, usage: 2 };
+
+/** Returns the exit status. */
+export async function runCommandLine(args: string[]): Promise<number> {
+  let status = EXIT.done;
+  const program = new Command('meshwright')
+    .description('WebGPU tools for meshes and point clouds.')
+    .version(version)
+    .exitOverride()
+    .configureOutput({ outputError: () => undefined });
+
+  const describeFile = (path: string, options: CommonOptions): Promise<void> =>
+    runCommandJob(options, async (_job, read) => {
+      const { data, units, up } = await read(path);
+      return { summary: { ...factsOf(data), units }, data, up };
+    });
+  addCommonOptions(program.command('info'))
+    .description('Says what a file holds.')
+    .argument('<file>', 'a mesh, cloud, voxel grid or COLMAP model')
+    .action(describeFile);
+  addCommonOptions(addOutputOptions(program.command('convert'), 'the file to write; its extension picks the format'))
+    .description('Writes a file in another format.')
+    .argument('<file>', 'the file to read')
+    .action(describeFile);
+
+  for (const tool of TOOLS) {
+    addToolCommand(program, tool).action(async (path: string, options: ToolOptions) => {
+      status = await runToolCommand(tool, path, options);
+    });
+  }
+
+  program
+    .command('doctor')
+    .description('Lists the WebGPU adapters and their limits, and says what to install if there is none.')
+    .option('--json', 'print one JSON object')
+    .action(async ({ json }: { json?: boolean }) => {
+      if (isSupervised) await (await import('./doctor.ts')).runDoctor(json);
+      else status = await supervise();
+    });
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return status;
+  } catch (error) {
+    return reportFailure(error);
+  }
+}
+
+async function reportFailure(error: unknown): Promise<number> {
+  const isFromParser = error instanceof CommanderError;
+  if (isFromParser && error.exitCode === 0) return EXIT.done;
+  if (isFromParser && error.code === 'commander.help') return EXIT.usage;
+  if (process.env.MESHWRIGHT_DEBUG) console.error(error);
+  await say(`meshwright: ${describeError(error).replace(/^error: /, '')}\n`);
+  return isFromParser || error instanceof UsageError ? EXIT.usage : EXIT.failed;
+}
+
+function addToolCommand(program: Command, tool: ToolDeclaration): Command {
+  const [first, ...others] = tool.inputs;
+  const command = program.command(tool.name).description(tool.summary).argument(`<${first.name}>`, first.help);
+  const extensions = formatsThatWrite(tool.output.kind).map(({ extension }) => `.${extension}`);
+  addOutputOptions(command, `the file to write: ${listed(extensions, 'or')}`);
+  for (const input of others) command.requiredOption(`${flagOf(input)} <PATH>`, input.help);
+  for (const parameter of tool.parameters) command.addOption(optionOf(parameter));
+  return addCommonOptions(command).addHelpText('after', `\nExample:\n  ${tool.example}`);
+}
+
+/** Values are checked, and defaults filled in, by the declaration's own rules once all flags are known. */
+function optionOf(parameter: Parameter): Option {
+  if (parameter.type === 'switch') return new Option(flagOf(parameter), parameter.help);
+  const fallback = parameter.default === undefined ? '' : `; default ${parameter.default}`;
+  const help = `${parameter.help} (${acceptedValues(parameter)}${fallback})`;
+  return new Option(`${flagOf(parameter)} <${parameter.placeholder}>`, help).argParser(parseNumber);
+}
+
+function addOutputOptions(command: Command, help: string): Command {
+  return command.requiredOption('-o, --output <FILE>', help).option('--text', 'write PLY or STL as text');
+}
+
+function addCommonOptions(command: Command): Command {
+  return command
+    .addOption(new Option('--backend <NAME>', 'where tools compute').choices(BACKENDS).default('auto'))
+    .option('--memory <MB>', "a tool's budget for working buffers", parseMemory, DEFAULT_MEMORY_MB)
+    .option('--preview <FILE.png>', 'also draw the result')
+    .option('--json', 'print one JSON object')
+    .option('--force', 'replace files that exist');
+}
+
+function parseMemory(text: string): number {
+  const megabytes = parseNumber(text);
+  if (!(megabytes >= MIN_MEMORY_MB))
+    throw new InvalidArgumentError(`It must be a number of megabytes, ${MIN_MEMORY_MB} or more.`);
+  return megabytes;
+}

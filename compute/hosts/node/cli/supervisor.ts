@@ -1,0 +1,48 @@
+import { rmSync } from 'node:fs';
+
+/*
+ * Dawn and Vulkan drivers print straight to standard error, and Node cannot redirect its own. So a
+ * command that may use them runs again in a child whose standard error is hidden, and which sends
+ * what it means to say as messages. The parent also outlives a driver crash, to report it and tidy up.
+ */
+
+const CHILD_MARK = 'MESHWRIGHT_SUPERVISED';
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+type Message = { say: string } | { temporary: string };
+
+export const isSupervised = CHILD_MARK in process.env && process.send !== undefined;
+export const showsLiveProgress = isSupervised ? process.env[CHILD_MARK] === 'terminal' : process.stderr.isTTY;
+
+function send(message: Message): Promise<void> {
+  return new Promise((resolve) => (process.connected ? process.send?.(message, () => resolve()) : resolve()));
+}
+
+/** Writes to the user's standard error. */
+export function say(text: string): Promise<void> {
+  return isSupervised ? send({ say: text }) : new Promise((resolve) => process.stderr.write(text, () => resolve()));
+}
+
+export function noteTemporary(path: string): void {
+  if (isSupervised) void send({ temporary: path });
+}
+
+/** Runs this command line again in a child, and returns its exit status. */
+export async function supervise(): Promise<number> {
+  const { fork } = await import('node:child_process');
+  const child = fork(process.argv[1], process.argv.slice(2), {
+    env: { ...process.env, [CHILD_MARK]: showsLiveProgress ? 'terminal' : 'plain' },
+    stdio: ['ignore', 'inherit', process.env.MESHWRIGHT_DEBUG ? 'inherit' : 'ignore', 'ipc'],
+  });
+  const temporaries: string[] = [];
+  child.on('message', (message: Message) =>
+    'say' in message ? void say(message.say) : temporaries.push(message.temporary),
+  );
+  for (const signal of STOP_SIGNALS) process.on(signal, () => child.kill(signal));
+  const [status, signal] = await new Promise<[number | null, string | null]>((resolve, reject) => {
+    child.on('error', reject).on('close', (...outcome) => resolve(outcome));
+  });
+  for (const path of temporaries) rmSync(path, { recursive: true, force: true });
+  if (status !== null && status <= 2) return status;
+  throw new Error(`the job died (${signal ?? `status ${status}`}); try a lower --memory, or --backend cpu`);
+}

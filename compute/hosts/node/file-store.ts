@@ -1,0 +1,77 @@
+import { randomBytes } from 'node:crypto';
+import { closeSync, openSync, rmSync } from 'node:fs';
+import { readdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { describeError, FileError } from '../../core/errors.ts';
+import type { Store } from '../../core/store.ts';
+import { readFully, writeFully } from './descriptors.ts';
+
+const BLOB_NAME = /^[0-9a-f]+-\d+$/;
+
+export function newScope(): string {
+  return randomBytes(6).toString('hex');
+}
+
+/**
+ * A store with one file for each blob, so that several processes can share it. The names of the blobs
+ * that it creates begin with its scope, which lets all that a job left behind be found, even after a crash.
+ */
+export class FileStore implements Store {
+  private created = 0;
+
+  constructor(
+    readonly folder: string,
+    readonly scope = newScope(),
+  ) {}
+
+  async create(): Promise<string> {
+    const blob = `${this.scope}-${this.created++}`;
+    this.withFile(blob, 'wx', () => undefined);
+    return blob;
+  }
+
+  async read(blob: string, offset: number, into: ArrayBufferView): Promise<void> {
+    this.withFile(blob, 'r', (descriptor) => readFully(descriptor, offset, into));
+  }
+
+  async write(blob: string, offset: number, from: ArrayBufferView): Promise<void> {
+    this.withFile(blob, 'r+', (descriptor) => writeFully(descriptor, offset, from));
+  }
+
+  async remove(blob: string): Promise<void> {
+    rmSync(this.pathOf(blob), { force: true });
+  }
+
+  /** Removes blobs without holding up the calling thread. */
+  async release(blobs: readonly string[]): Promise<void> {
+    await Promise.all(blobs.map((blob) => rm(this.pathOf(blob), { force: true })));
+  }
+
+  /** Removes every blob of this scope but those in `kept`. */
+  async sweep(kept: readonly string[]): Promise<void> {
+    const keep = new Set(kept);
+    await this.release(
+      (await readdir(this.folder)).filter((blob) => blob.startsWith(`${this.scope}-`) && !keep.has(blob)),
+    );
+  }
+
+  private pathOf(blob: string): string {
+    if (!BLOB_NAME.test(blob)) throw new Error('not the name of a blob');
+    return join(this.folder, blob);
+  }
+
+  private withFile(blob: string, flags: string, use: (descriptor: number) => void): void {
+    let descriptor: number | undefined;
+    try {
+      descriptor = openSync(this.pathOf(blob), flags);
+      use(descriptor);
+    } catch (error) {
+      throw new FileError(
+        this.folder,
+        `${describeError(error)} (this is the scratch folder; MESHWRIGHT_SCRATCH moves it)`,
+      );
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { homedir, hostname, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describeError, FileError } from '../../core/errors.ts';
+
+export function cacheFolder(): string {
+  const { LOCALAPPDATA, XDG_CACHE_HOME } = process.env;
+  if (process.platform === 'win32') return join(LOCALAPPDATA ?? tmpdir(), 'meshwright');
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Caches', 'meshwright');
+  return join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'meshwright');
+}
+
+/**
+ * A new folder for this process's store; those of dead processes are removed first. It is in the
+ * cache and not the temporary folder, which many systems keep in memory.
+ */
+export function createScratchFolder(): string {
+  const chosen = process.env.MESHWRIGHT_SCRATCH;
+  const root = chosen || join(cacheFolder(), 'scratch');
+  try {
+    return createIn(root);
+  } catch (error) {
+    if (chosen) throw new FileError(root, describeError(error));
+    return createIn(tmpdir());
+  }
+}
+
+export function removeFolder(folder: string): void {
+  rmSync(folder, { recursive: true, force: true });
+}
+
+function createIn(root: string): string {
+  mkdirSync(root, { recursive: true });
+  // Machines can share a home folder, and a process id means something only on its own.
+  const prefix = `meshwright-${hostname().replace(/\W/g, '')}-`;
+  for (const name of readdirSync(root)) {
+    const owner = name.startsWith(prefix) ? /^(\d+)-\w{6}$/.exec(name.slice(prefix.length))?.[1] : undefined;
+    if (owner && !isRunning(Number(owner))) removeFolder(join(root, name));
+  }
+  return mkdtempSync(join(root, `${prefix}${process.pid}-`));
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
+  }
+}
