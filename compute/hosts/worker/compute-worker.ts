@@ -1,0 +1,32 @@
+import { Gpu, summarizeAdapter } from '../../gpu/device.ts';
+import { toolNamed } from '../../tools/registry.ts';
+import { runTool } from '../../tools/run-tool.ts';
+import { StoreConnection } from './remote-store.ts';
+import { serveJobs } from './serve-jobs.ts';
+
+let gpu: Gpu | undefined;
+
+async function requestAdapter(): Promise<GPUAdapter | null> {
+  return (await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' })) ?? null;
+}
+
+/** A lost device fails the job that was using it; the next job gets a new one. */
+async function workingGpu(): Promise<Gpu> {
+  if (gpu && !gpu.lostReason) return gpu;
+  const adapter = await requestAdapter();
+  if (!adapter) throw new Error('the WebGPU adapter is no longer available; use the CPU back end');
+  gpu = await Gpu.open(adapter);
+  return gpu;
+}
+
+addEventListener('message', ({ ports: [jobPort, storePort] }: MessageEvent) => {
+  const connection = new StoreConnection(storePort);
+  serveJobs(jobPort, (scope) => connection.store(scope), {
+    adapter: async () => {
+      const adapter = await requestAdapter();
+      return adapter && summarizeAdapter(adapter);
+    },
+    tool: async (job, { tool, inputs, parameters }) =>
+      runTool(job, toolNamed(tool), inputs, parameters, await workingGpu()),
+  });
+});

@@ -1,0 +1,54 @@
+import type { NamedModel } from '../../../resources/samples/catalogue.ts';
+import type { Progress } from '../../core/job.ts';
+import type { CloudStyle } from '../../display/cloud-sample.ts';
+import type { DisplayCopy } from '../../display/display-copy.ts';
+import type { Project } from '../../formats/project/project.ts';
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import type { LayerData, ParameterValues } from '../../geometry/layer.ts';
+import type { MeshData } from '../../geometry/mesh.ts';
+import type { AdapterSummary, BackendChoice } from '../../gpu/device.ts';
+import type { ToolResult } from '../../tools/run-tool.ts';
+
+/** Each kind of desktop job: what it is given, and what it returns. Bulk data stays in the store. */
+interface JobKinds {
+  import: [{ path: string }, NamedModel[]];
+  sample: [{ sample: string }, NamedModel[]];
+  export: [{ data: LayerData; path: string }, null];
+  open: [{ path: string }, Project];
+  save: [{ project: Project; path: string }, null];
+  display: [{ data: MeshData | CloudData; style: CloudStyle }, DisplayCopy];
+  tool: [
+    {
+      tool: string;
+      inputs: Record<string, LayerData>;
+      parameters: ParameterValues;
+      backend: BackendChoice;
+      memoryMb: number;
+    },
+    ToolResult,
+  ];
+  adapter: [object, AdapterSummary | null];
+}
+
+export type JobKind = keyof JobKinds;
+export type JobRequest<Kind extends JobKind = JobKind> = { [K in Kind]: { kind: K } & JobKinds[K][0] }[Kind];
+export type JobValue<Kind extends JobKind = JobKind> = JobKinds[Kind][1];
+
+export type JobOutcome<Kind extends JobKind = JobKind> =
+  | { status: 'done'; value: JobValue<Kind>; warnings: string[] }
+  | { status: 'failed'; message: string }
+  | { status: 'cancelled' };
+
+/** What a worker exposes. It runs one job at a time. */
+export interface WorkerApi {
+  /** `scope` begins the name of every blob that the job creates. */
+  run(request: JobRequest, scope: string): Promise<JobOutcome>;
+  cancel(): void;
+}
+
+/** What a worker calls back, on the same port. */
+export interface WorkerListener {
+  progress(progress: Progress): void;
+  /** A file outside the store that must be removed if the worker dies. */
+  temporary(path: string): void;
+}

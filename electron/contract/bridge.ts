@@ -1,0 +1,44 @@
+import type { Progress } from '../../compute/core/job.ts';
+import type { LayerKind } from '../../compute/geometry/layer.ts';
+import type { JobKind, JobOutcome, JobRequest } from '../../compute/hosts/worker/protocol.ts';
+import type { CommandId } from './commands.ts';
+
+export interface WindowState {
+  title: string;
+  hasUnsavedChanges: boolean;
+  enabledCommands: CommandId[];
+}
+
+/** All that the editor can ask of the main process. A job may use only paths that came from the user through these. */
+export interface Calls {
+  chooseFiles(): Promise<string[]>;
+  chooseFolder(): Promise<string[]>;
+  chooseProjectPath(suggestion: string): Promise<string | undefined>;
+  chooseExportPath(kind: LayerKind, layerName: string): Promise<string | undefined>;
+  /** The files that the app was started with. */
+  takeStartupFiles(): Promise<string[]>;
+  askAboutChanges(projectName: string): Promise<'save' | 'discard' | 'cancel'>;
+  runJob<Kind extends JobKind>(id: number, request: JobRequest<Kind>): Promise<JobOutcome<Kind>>;
+  cancelJob(id: number): Promise<void>;
+  /** Deletes blobs that nothing refers to any more. */
+  releaseBlobs(blobs: string[]): Promise<void>;
+  /** The port arrives as a window message whose data is `STORE_PORT`. It can only read. */
+  requestStorePort(): Promise<void>;
+  setWindowState(state: WindowState): Promise<void>;
+  closeWindow(): Promise<void>;
+}
+
+export interface Events {
+  progress: { id: number; progress: Progress };
+  command: CommandId;
+}
+
+export interface Bridge extends Calls {
+  /** The paths of files that the user dropped. A `File` that the page made itself has none. */
+  acceptDrop(files: File[]): Promise<string[]>;
+  on<Name extends keyof Events>(name: Name, listener: (event: Events[Name]) => void): void;
+}
+
+export const BRIDGE_NAME = 'meshwright';
+export const STORE_PORT = 'store-port';
+export const COMPUTE_PORTS = 'compute-ports';

@@ -1,0 +1,92 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { type BrowserWindow, dialog, type FileFilter } from 'electron';
+import { COLMAP_MAIN_FILE } from '../compute/formats/colmap/write-colmap.ts';
+import { extensionOf } from '../compute/formats/io/paths.ts';
+import { PROJECT_EXTENSION } from '../compute/formats/project/project.ts';
+import { FORMATS, formatsThatWrite } from '../compute/formats/registry.ts';
+import type { LayerKind } from '../compute/geometry/layer.ts';
+import type { JobRequest } from '../compute/hosts/worker/protocol.ts';
+
+const PROJECT_FILTER: FileFilter = { name: 'Meshwright project', extensions: [PROJECT_EXTENSION] };
+
+/** Asks the user for paths and remembers them: jobs may use those and no others. */
+export class FileAccess {
+  private readonly readable = new Set<string>();
+  private readonly writable = new Set<string>();
+  private lastFolder = '';
+
+  constructor(private readonly window: BrowserWindow) {}
+
+  allows(request: JobRequest): boolean {
+    if (!('path' in request)) return true;
+    return (request.kind === 'import' || request.kind === 'open' ? this.readable : this.writable).has(request.path);
+  }
+
+  /** A project that may be opened may also be saved again. */
+  allowReading(paths: string[]): string[] {
+    for (const path of paths) {
+      this.readable.add(path);
+      if (extensionOf(path) === PROJECT_EXTENSION) this.writable.add(path);
+      this.lastFolder = dirname(path);
+    }
+    return paths;
+  }
+
+  async chooseFiles(): Promise<string[]> {
+    const extensions = [PROJECT_EXTENSION, ...FORMATS.map(({ extension }) => extension), 'gz'];
+    const filters = [
+      // Linux dialogs match extensions by case.
+      {
+        name: 'Meshes, clouds, cameras and projects',
+        extensions: [...extensions, ...extensions.map((text) => text.toUpperCase())],
+      },
+      PROJECT_FILTER,
+      { name: 'All files', extensions: ['*'] },
+    ];
+    const { filePaths } = await dialog.showOpenDialog(this.window, {
+      properties: ['openFile', 'multiSelections'],
+      filters,
+    });
+    return this.allowReading(filePaths);
+  }
+
+  async chooseFolder(): Promise<string[]> {
+    return this.allowReading((await dialog.showOpenDialog(this.window, { properties: ['openDirectory'] })).filePaths);
+  }
+
+  chooseProjectPath(name: string): Promise<string | undefined> {
+    return this.chooseSavePath(`${name}.${PROJECT_EXTENSION}`, [PROJECT_FILTER]);
+  }
+
+  chooseExportPath(kind: LayerKind, layerName: string): Promise<string | undefined> {
+    const filters = formatsThatWrite(kind).map(({ name, extension }) => ({ name, extensions: [extension] }));
+    return this.chooseSavePath(
+      kind === 'cameras' ? COLMAP_MAIN_FILE : `${layerName}.${filters[0].extensions[0]}`,
+      filters,
+    );
+  }
+
+  private async chooseSavePath(suggestion: string, filters: FileFilter[]): Promise<string | undefined> {
+    const defaultPath = join(this.lastFolder, suggestion.replace(/[/\\:*?"<>|]/g, '_'));
+    const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
+      defaultPath,
+      filters,
+      properties: ['showOverwriteConfirmation', 'createDirectory'],
+    });
+    if (canceled || !filePath) return undefined;
+    const known = filters.flatMap(({ extensions }) => extensions);
+    const isComplete =
+      known.includes(extensionOf(filePath)) ||
+      FORMATS.some(({ extension }) => extension === extensionOf(filePath) && !known.includes(PROJECT_EXTENSION));
+    const path = isComplete ? filePath : `${filePath}.${known[0]}`;
+    // The dialog has not asked about replacing the name with its extension added, so it is shown again.
+    if (!isComplete && existsSync(path)) {
+      this.lastFolder = dirname(path);
+      return this.chooseSavePath(basename(path), filters);
+    }
+    this.writable.add(path);
+    this.lastFolder = dirname(path);
+    return path;
+  }
+}

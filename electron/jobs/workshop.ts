@@ -1,0 +1,103 @@
+import { rm } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { MessageChannelMain, type MessagePortMain, type UtilityProcess } from 'electron';
+import { describeError } from '../../compute/core/errors.ts';
+import type { Progress } from '../../compute/core/job.ts';
+import { blobsIn } from '../../compute/core/store.ts';
+import { runsOnGpu } from '../../compute/gpu/device.ts';
+import { FileStore } from '../../compute/hosts/node/file-store.ts';
+import { createScratchFolder, removeFolder } from '../../compute/hosts/node/folders.ts';
+import type { JobOutcome, JobRequest } from '../../compute/hosts/worker/protocol.ts';
+import { computeWindows, forkUtility, poolProcesses } from './start-workers.ts';
+import { WorkerPool } from './worker-pool.ts';
+
+const POOL_SIZE = Math.min(4, Math.max(2, availableParallelism() - 1));
+
+/** The store of the open project, and the workers that run jobs on it. */
+export class Workshop {
+  private readonly folder = createScratchFolder();
+  private readonly pool = new WorkerPool(POOL_SIZE, poolProcesses(this.folder));
+  private readonly compute = new WorkerPool(
+    1,
+    computeWindows(() => this.openStorePort('write')),
+  );
+  private readonly running = new Map<number, AbortController>();
+  private readonly temporaries = new Set<string>();
+  private storeServer: UtilityProcess | undefined;
+  private adapter: Promise<JobOutcome<'adapter'>> | undefined;
+
+  constructor() {
+    this.pool.warmUp();
+  }
+
+  /** Whatever a job wrote and did not return is removed, however it ends. */
+  async run(id: number, request: JobRequest, progress: (progress: Progress) => void): Promise<JobOutcome> {
+    if (request.kind === 'adapter') return this.findAdapter();
+    const abort = new AbortController();
+    this.running.set(id, abort);
+    const store = new FileStore(this.folder);
+    const temporaries: string[] = [];
+    const temporary = (path: string): void => {
+      temporaries.push(path);
+      this.temporaries.add(path);
+    };
+    const outcome = await this.poolFor(request).then(
+      (pool) => pool.run({ request, scope: store.scope, signal: abort.signal, progress, temporary }),
+      (error: unknown): JobOutcome => ({ status: 'failed', message: describeError(error) }),
+    );
+    this.running.delete(id);
+    await Promise.allSettled([
+      store.sweep(blobsIn(outcome).map(({ blob }) => blob)),
+      ...temporaries.map((path) => rm(path, { force: true }).then(() => this.temporaries.delete(path))),
+    ]);
+    return outcome;
+  }
+
+  cancel(id: number): void {
+    this.running.get(id)?.abort();
+  }
+
+  release(blobs: string[]): Promise<void> {
+    return new FileStore(this.folder).release(blobs);
+  }
+
+  /** A port straight to the store's own process, so that bulk data never passes through this one. */
+  openStorePort(access: 'read' | 'write'): MessagePortMain {
+    this.storeServer ??= forkUtility('store-server.js', 'Meshwright store', this.folder).once('exit', () => {
+      this.storeServer = undefined;
+      this.compute.killWorkers();
+    });
+    const { port1, port2 } = new MessageChannelMain();
+    this.storeServer.postMessage(access, [port1]);
+    return port2;
+  }
+
+  close(): void {
+    for (const abort of this.running.values()) abort.abort();
+    this.pool.killWorkers();
+    this.compute.killWorkers();
+    this.storeServer?.kill();
+    for (const path of [...this.temporaries, this.folder]) removeFolder(path);
+  }
+
+  private async findAdapter(): Promise<JobOutcome<'adapter'>> {
+    const ignore = (): void => undefined;
+    const job = {
+      request: { kind: 'adapter' },
+      scope: '',
+      signal: new AbortController().signal,
+      progress: ignore,
+      temporary: ignore,
+    } as const;
+    this.adapter ??= this.compute.run(job) as Promise<JobOutcome<'adapter'>>;
+    const outcome = await this.adapter;
+    if (outcome.status !== 'done') this.adapter = undefined;
+    return outcome;
+  }
+
+  private async poolFor(request: JobRequest): Promise<WorkerPool> {
+    if (request.kind !== 'tool' || request.backend === 'cpu') return this.pool;
+    const found = await this.findAdapter();
+    return runsOnGpu(request.backend, (found.status === 'done' && found.value) || undefined) ? this.compute : this.pool;
+  }
+}

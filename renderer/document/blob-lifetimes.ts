@@ -1,0 +1,38 @@
+import { blobsIn } from '../../compute/core/store.ts';
+import { bridge } from '../bridge.ts';
+import { useDocument } from './document.ts';
+
+const owned = new Set<string>();
+const holds = new Set<{ value: unknown }>();
+const blobNames = new WeakMap<object, string[]>();
+
+/** Keeps the blobs in `value` for as long as `use` runs. After that they live only if a layer or an undo step has them. */
+export async function holdingBlobs<T>(value: unknown, use: () => T | Promise<T>): Promise<T> {
+  const hold = { value };
+  holds.add(hold);
+  for (const { blob } of blobsIn(value)) owned.add(blob);
+  try {
+    return await use();
+  } finally {
+    holds.delete(hold);
+    releaseUnused();
+  }
+}
+
+function namesIn(data: object): string[] {
+  const names = blobNames.get(data) ?? blobsIn(data).map(({ blob }) => blob);
+  blobNames.set(data, names);
+  return names;
+}
+
+function releaseUnused(): void {
+  const state = useDocument.getState();
+  const layerData = [state, ...state.past, ...state.future].flatMap(({ layers }) => layers.map(({ data }) => data));
+  const live = new Set([...new Set(layerData), ...holds].flatMap(namesIn));
+  const unused = [...owned].filter((blob) => !live.has(blob));
+  for (const blob of unused) owned.delete(blob);
+  if (unused.length > 0) void bridge.releaseBlobs(unused);
+}
+
+// Deferred, so that whatever reacts to the same change can take its hold first.
+useDocument.subscribe(() => queueMicrotask(releaseUnused));

@@ -1,0 +1,90 @@
+import { create } from 'zustand';
+import type { Progress } from '../../compute/core/job.ts';
+import type { JobKind, JobOutcome, JobRequest, JobValue } from '../../compute/hosts/worker/protocol.ts';
+import { bridge } from '../bridge.ts';
+import { holdingBlobs } from '../document/blob-lifetimes.ts';
+import { notify } from './notices.ts';
+
+const MAX_LISTED_JOBS = 100;
+
+export interface JobEntry {
+  id: number;
+  title: string;
+  kind: JobKind;
+  /** The tool's name, for a tool's job. */
+  tool?: string;
+  status: 'queued' | 'running' | JobOutcome['status'];
+  progress?: Progress;
+  milliseconds?: number;
+  /** The error, or any warnings. */
+  messages: string[];
+}
+
+export const useJobs = create<{ jobs: JobEntry[] }>(() => ({ jobs: [] }));
+let lastId = 0;
+
+export function isActive({ status }: JobEntry): boolean {
+  return status === 'queued' || status === 'running';
+}
+
+function update(id: number, change: Partial<JobEntry>): void {
+  useJobs.setState(({ jobs }) => ({
+    jobs: jobs.map((job) => (job.id === id && isActive(job) ? { ...job, ...change } : job)),
+  }));
+}
+
+bridge.on('progress', ({ id, progress }) => update(id, { status: 'running', progress }));
+
+interface JobCall<Kind extends JobKind> {
+  title: string;
+  request: JobRequest<Kind>;
+  /** Called if the job succeeds. Blobs in `value` that it does not put in the document are deleted afterwards. */
+  use?: (value: JobValue<Kind>) => void | Promise<void>;
+  /** Leaves the list unless it fails. */
+  isChore?: boolean;
+  signal?: AbortSignal;
+}
+
+/** Runs a job in the background and tells the user how it ends. Returns whether it succeeded. */
+export function runJob<Kind extends JobKind>({
+  title,
+  request,
+  use,
+  isChore,
+  signal,
+}: JobCall<Kind>): Promise<boolean> {
+  const id = ++lastId;
+  const entry: JobEntry = {
+    id,
+    title,
+    kind: request.kind,
+    tool: 'tool' in request ? String(request.tool) : undefined,
+    status: 'queued',
+    messages: [],
+  };
+  useJobs.setState(({ jobs }) => ({
+    jobs: [entry, ...jobs.filter((job, index) => index < MAX_LISTED_JOBS || isActive(job))],
+  }));
+  signal?.addEventListener('abort', () => void bridge.cancelJob(id));
+  const start = performance.now();
+
+  return holdingBlobs(request, async () => {
+    const outcome = await bridge.runJob(id, request);
+    const messages =
+      outcome.status === 'done' ? outcome.warnings : outcome.status === 'failed' ? [outcome.message] : [];
+    update(id, { status: outcome.status, milliseconds: performance.now() - start, messages });
+    if (isChore && outcome.status !== 'failed')
+      useJobs.setState(({ jobs }) => ({ jobs: jobs.filter((job) => job.id !== id) }));
+    for (const message of messages) {
+      const namesItsFile = outcome.status === 'failed' && 'path' in request;
+      notify(outcome.status === 'failed' ? 'error' : 'warning', namesItsFile ? message : `${title}: ${message}`);
+    }
+    if (outcome.status !== 'done') return false;
+    await holdingBlobs(outcome.value, () => use?.(outcome.value));
+    return true;
+  });
+}
+
+export function cancelJobs(which: (job: JobEntry) => boolean): void {
+  for (const job of useJobs.getState().jobs) if (isActive(job) && which(job)) void bridge.cancelJob(job.id);
+}

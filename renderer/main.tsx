@@ -1,0 +1,14 @@
+import { createRoot } from 'react-dom/client';
+import 'dockview-react/dist/styles/dockview.css';
+import './styles/theme.css';
+import './styles/shell.css';
+import './styles/panels.css';
+import './styles/viewport.css';
+import { bridge } from './bridge.ts';
+import { openPaths } from './document/file-actions.ts';
+import { App } from './shell/app.tsx';
+import { connectWindow } from './shell/commands.ts';
+
+createRoot(document.getElementById('root') as HTMLElement).render(<App />);
+connectWindow();
+void bridge.takeStartupFiles().then(openPaths);

@@ -1,0 +1,30 @@
+import type { ReactElement } from 'react';
+import { duration } from '../../compute/core/wording.ts';
+import { isActive, type JobEntry, useJobs } from '../jobs/jobs.ts';
+import { JobProgress } from '../widgets/job-progress.tsx';
+
+function ending({ status, milliseconds = 0 }: JobEntry): string {
+  return status === 'done' ? duration(milliseconds) : status === 'failed' ? 'Failed' : 'Cancelled';
+}
+
+export function JobsPanel(): ReactElement {
+  const { jobs } = useJobs();
+  if (jobs.length === 0)
+    return <p className="panel muted">Opening, saving and tools run in the background, and are listed here.</p>;
+  return (
+    <ul className="panel jobs" aria-label="Jobs">
+      {jobs.map((job) => (
+        <li key={job.id} className={job.status}>
+          <div className="job-title">
+            <span>{job.title}</span>
+            {!isActive(job) && <span className="ending">{ending(job)}</span>}
+          </div>
+          {isActive(job) && <JobProgress job={job} />}
+          {job.messages.map((message) => (
+            <p key={message}>{message}</p>
+          ))}
+        </li>
+      ))}
+    </ul>
+  );
+}

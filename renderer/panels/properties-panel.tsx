@@ -1,0 +1,95 @@
+import type { ReactElement } from 'react';
+import { attributesOf, type Facts, factsOf, type Layer, UNITS, UP_AXES } from '../../compute/geometry/layer.ts';
+import { TOOLS } from '../../compute/tools/registry.ts';
+import { SAMPLES } from '../../resources/samples/catalogue.ts';
+import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';
+import { viewer } from '../viewport/editor-viewer.ts';
+import { FactTable } from '../widgets/fact-table.tsx';
+import { Field, SelectField } from '../widgets/field.tsx';
+
+export function PropertiesPanel(): ReactElement {
+  const state = useDocument();
+  const layer = selectedLayer(state);
+  if (!layer) return <p className="panel muted">Select a layer to see what it holds and how it was made.</p>;
+  const { kind: _kind, attributes: _attributes, ...contents } = factsOf(layer.data);
+  return (
+    <section className="panel form" aria-label="Properties">
+      <LayerSettings layer={layer} />
+      <h3>Contents</h3>
+      <FactTable facts={contents} />
+      <h3>How it was made</h3>
+      <FactTable facts={historyOf(layer, state.layers)} />
+    </section>
+  );
+}
+
+function LayerSettings({ layer }: { layer: Layer }): ReactElement {
+  const { id, name, data } = layer;
+  const attributes = attributesOf(data).map((attribute) => [attribute.name, attribute.name] as const);
+  const rename = (input: HTMLInputElement): void => {
+    const typed = input.value.trim();
+    if (typed && typed !== name) changeLayer(`Rename ${name}`, id, { name: typed });
+    else input.value = name;
+  };
+  return (
+    <>
+      <Field label="Name">
+        {(inputId) => (
+          <input
+            key={id + name}
+            id={inputId}
+            type="text"
+            defaultValue={name}
+            onBlur={({ target }) => rename(target)}
+            onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+          />
+        )}
+      </Field>
+      {attributes.length > 0 && (
+        <SelectField
+          label="Colour by"
+          value={layer.colorBy ?? ''}
+          options={[['', data.kind === 'cloud' ? 'Height' : 'Plain'], ...attributes]}
+          onChange={(colorBy) => changeLayer(`Colour ${name}`, id, { colorBy: colorBy || undefined })}
+        />
+      )}
+      <SelectField
+        label="Units"
+        help="Says what the coordinates mean. It does not rescale them."
+        value={layer.units}
+        options={UNITS.map((units) => [units, units] as const)}
+        onChange={(units) => changeLayer(`Set the units of ${name}`, id, { units })}
+      />
+      <SelectField
+        label="Up axis"
+        help="The axis that the view keeps upright."
+        value={layer.up}
+        options={UP_AXES.map((up) => [up, up.toUpperCase()] as const)}
+        onChange={(up) => {
+          changeLayer(`Set the up axis of ${name}`, id, { up });
+          viewer.frame([{ ...layer, up }]);
+        }}
+      />
+    </>
+  );
+}
+
+function historyOf({ made }: Layer, layers: Layer[]): Facts {
+  if (made.type === 'file') return { file: made.path };
+  if (made.type === 'sample') return { sample: SAMPLES.find(({ id }) => id === made.sample)?.title ?? made.sample };
+  const { backend, adapter, computeMs, facts } = made.report;
+  const inputs = Object.entries(made.inputs).map(([input, id]) => [
+    `${input}Layer`,
+    layers.find((layer) => layer.id === id)?.name ?? 'deleted',
+  ]);
+  const tool = TOOLS.find(({ name }) => name === made.tool)?.title ?? made.tool;
+  return {
+    tool,
+    ...Object.fromEntries(inputs),
+    ...made.parameters,
+    backend,
+    ...(adapter && { adapter }),
+    computeMs,
+    ...facts,
+  };
+}

@@ -1,0 +1,33 @@
+import type { ReactElement } from 'react';
+import { listed } from '../../compute/core/wording.ts';
+import { FORMATS } from '../../compute/formats/registry.ts';
+import { SAMPLES } from '../../resources/samples/catalogue.ts';
+import { openSample } from '../document/file-actions.ts';
+import { runCommand } from '../shell/commands.ts';
+
+export function StartScreen(): ReactElement {
+  return (
+    <section className="start-screen" aria-label="Start">
+      <h1>Meshwright</h1>
+      <p className="muted">Open a mesh, a point cloud or a project, or drop it on this window.</p>
+      <button type="button" className="primary" onClick={() => runCommand('open')}>
+        Open a file…
+      </button>
+      <p className="muted">
+        {listed(
+          FORMATS.map(({ name }) => name),
+          'and',
+        )}
+      </p>
+      <h3>Or try a sample</h3>
+      <div className="samples">
+        {SAMPLES.map((sample) => (
+          <button key={sample.id} type="button" onClick={() => void openSample(sample)}>
+            <strong>{sample.title}</strong>
+            <span className="muted">{sample.description}</span>
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}

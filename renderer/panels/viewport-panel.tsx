@@ -1,0 +1,28 @@
+import type { ReactElement } from 'react';
+import { selectedLayer, useDocument } from '../document/document.ts';
+import { viewer } from '../viewport/editor-viewer.ts';
+import { Legend } from './legend.tsx';
+import { StartScreen } from './start-screen.tsx';
+
+function mountCanvas(host: HTMLDivElement): () => void {
+  host.append(viewer.canvas);
+  const observer = new ResizeObserver(() => viewer.resize(host.clientWidth, host.clientHeight));
+  observer.observe(host);
+  return () => observer.disconnect();
+}
+
+export function ViewportPanel(): ReactElement {
+  const state = useDocument();
+  const layer = selectedLayer(state);
+  return (
+    <div className="viewport">
+      <div className="canvas-host" ref={mountCanvas} />
+      {state.layers.length === 0 ? (
+        <StartScreen />
+      ) : (
+        <p className="hint muted">Drag to orbit · right-drag to pan · scroll to zoom</p>
+      )}
+      {layer?.visible && <Legend layer={layer} />}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { Group } from 'three';
+import { describeError } from '../../compute/core/errors.ts';
+import { boundsToFrame } from '../../compute/display/framing.ts';
+import type { Bounds } from '../../compute/geometry/bounds.ts';
+import { boundsOf, type Layer } from '../../compute/geometry/layer.ts';
+import { notify } from '../jobs/notices.ts';
+import { buildLayerObject } from './build-object.ts';
+import type { LayerObject } from './layer-object.ts';
+
+interface Entry {
+  /** The layer as it was when its object was asked for. */
+  layer: Layer;
+  isVisible: boolean;
+  bounds: Bounds | null;
+  built?: LayerObject;
+  building?: AbortController;
+}
+
+function looksTheSame(a: Layer, b: Layer): boolean {
+  return a.data === b.data && a.colorBy === b.colorBy && (a.up === b.up || a.data.kind !== 'cloud');
+}
+
+/** Keeps a three.js object for each layer that has been shown. An old object stays up until its successor is ready. */
+export class LayerObjects {
+  readonly group = new Group();
+  private readonly entries = new Map<string, Entry>();
+
+  constructor(
+    readonly maxPoints: number,
+    private readonly onChange: () => void,
+  ) {}
+
+  get isBuilding(): boolean {
+    return [...this.entries.values()].some(({ building }) => building);
+  }
+
+  get visibleBounds(): Bounds[] {
+    return [...this.entries.values()].flatMap(({ isVisible, bounds }) => (isVisible && bounds ? [bounds] : []));
+  }
+
+  sync(layers: Layer[]): void {
+    for (const [id, entry] of this.entries) {
+      if (layers.some((layer) => layer.id === id && layer.data === entry.layer.data)) continue;
+      entry.building?.abort();
+      this.show(entry, undefined);
+      this.entries.delete(id);
+    }
+    for (const layer of layers) {
+      const entry = this.entries.get(layer.id);
+      if (entry) entry.isVisible = layer.visible;
+      if (entry?.built) entry.built.object.visible = layer.visible;
+      if (layer.visible && !(entry && looksTheSame(entry.layer, layer))) void this.build(layer, entry);
+    }
+    this.onChange();
+  }
+
+  private async build(layer: Layer, existing: Entry | undefined): Promise<void> {
+    const { data } = layer;
+    const entry = existing ?? {
+      layer,
+      isVisible: true,
+      bounds: data.kind === 'cameras' ? boundsToFrame(data) : boundsOf(data),
+    };
+    const building = new AbortController();
+    entry.building?.abort();
+    this.entries.set(layer.id, Object.assign(entry, { layer, building }));
+    const built = await buildLayerObject(layer, { maxPoints: this.maxPoints, signal: building.signal }).catch(
+      (error: unknown) => {
+        notify('error', `Show ${layer.name}: ${describeError(error)}`);
+        return undefined;
+      },
+    );
+    if (building.signal.aborted) return built?.dispose();
+    entry.building = undefined;
+    this.show(entry, built);
+    // With nothing to show, the entry goes, so that the next change tries again.
+    if (!built) this.entries.delete(layer.id);
+    this.onChange();
+  }
+
+  private show(entry: Entry, built: LayerObject | undefined): void {
+    entry.built?.object.removeFromParent();
+    entry.built?.dispose();
+    entry.built = built;
+    if (!built) return;
+    built.object.visible = entry.isVisible;
+    this.group.add(built.object);
+  }
+}

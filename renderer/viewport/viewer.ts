@@ -1,0 +1,104 @@
+import { AmbientLight, ColorManagement, DirectionalLight, LinearSRGBColorSpace, Scene, WebGLRenderer } from 'three';
+import { BACKGROUND } from '../../compute/display/colors.ts';
+import { boundsToFrame } from '../../compute/display/framing.ts';
+import type { Viewpoint } from '../../compute/formats/project/project.ts';
+import { unionOf } from '../../compute/geometry/bounds.ts';
+import type { Layer } from '../../compute/geometry/layer.ts';
+import { notify } from '../jobs/notices.ts';
+import { colorOf } from './build-object.ts';
+import { LayerObjects } from './layer-objects.ts';
+import { OrbitCamera } from './orbit-camera.ts';
+
+const MAX_POINTS = { hardware: 8_000_000, software: 600_000 };
+
+// Colours are shown as the files give them, with no conversion on the way in or out.
+ColorManagement.enabled = false;
+
+/** The 3D view. It outlives its panel, and draws only when something changes. */
+export class Viewer {
+  readonly canvas = document.createElement('canvas');
+  private readonly renderer: WebGLRenderer | undefined;
+  private readonly scene = new Scene();
+  private readonly orbit = new OrbitCamera(this.canvas, () => this.invalidate());
+  private readonly objects: LayerObjects;
+  private isDrawPending = false;
+
+  constructor() {
+    const isSoftware = drawsInSoftware();
+    this.renderer = createRenderer(this.canvas, !isSoftware);
+    this.objects = new LayerObjects(MAX_POINTS[isSoftware ? 'software' : 'hardware'], () => this.invalidate());
+    const headlight = new DirectionalLight(0xffffff, 2.4);
+    headlight.position.set(-0.35, 0.6, 0.72);
+    this.orbit.camera.add(headlight, headlight.target);
+    this.scene.add(this.orbit.camera, new AmbientLight(0xffffff, 0.85), this.objects.group);
+    this.scene.background = colorOf(BACKGROUND);
+    // three.js uploads everything again by itself, from the arrays that the objects keep.
+    this.canvas.addEventListener('webglcontextrestored', () => this.invalidate());
+  }
+
+  /** The most points of one cloud that are drawn. */
+  get maxPoints(): number {
+    return this.objects.maxPoints;
+  }
+
+  get viewpoint(): Viewpoint {
+    return this.orbit.viewpoint;
+  }
+
+  setViewpoint(viewpoint: Viewpoint): void {
+    this.orbit.setViewpoint(viewpoint);
+  }
+
+  show(layers: Layer[]): void {
+    this.objects.sync(layers);
+  }
+
+  /** Fits the layers in view, with the first one's up axis. */
+  frame(layers: Layer[], keepsDirection = false): void {
+    const bounds = layers.flatMap(({ data }) => boundsToFrame(data) ?? []);
+    if (bounds.length > 0) this.orbit.fit(unionOf(bounds), layers[0].up, keepsDirection);
+  }
+
+  resize(width: number, height: number): void {
+    if (width === 0 || height === 0) return;
+    this.renderer?.setDrawingBufferSize(width, height, window.devicePixelRatio);
+    this.orbit.camera.aspect = width / height;
+    this.draw();
+  }
+
+  private invalidate(): void {
+    this.canvas.ariaBusy = 'true';
+    if (this.isDrawPending) return;
+    this.isDrawPending = true;
+    requestAnimationFrame(() => {
+      this.isDrawPending = false;
+      this.draw();
+      this.canvas.ariaBusy = String(this.objects.isBuilding);
+    });
+  }
+
+  private draw(): void {
+    const bounds = this.objects.visibleBounds;
+    if (bounds.length > 0) this.orbit.clipTo(unionOf(bounds));
+    this.renderer?.render(this.scene, this.orbit.camera);
+  }
+}
+
+function drawsInSoftware(): boolean {
+  const context = new OffscreenCanvas(1, 1).getContext('webgl2');
+  const info = context?.getExtension('WEBGL_debug_renderer_info');
+  const name = info ? String(context?.getParameter(info.UNMASKED_RENDERER_WEBGL)) : '';
+  context?.getExtension('WEBGL_lose_context')?.loseContext();
+  return /swiftshader|llvmpipe|basic render/i.test(name);
+}
+
+function createRenderer(canvas: HTMLCanvasElement, antialias: boolean): WebGLRenderer | undefined {
+  try {
+    const renderer = new WebGLRenderer({ canvas, antialias, powerPreference: 'high-performance' });
+    renderer.outputColorSpace = LinearSRGBColorSpace;
+    return renderer;
+  } catch {
+    notify('error', 'WebGL 2 is not available, so nothing can be drawn. Tools and exports still work.');
+    return undefined;
+  }
+}
