@@ -49,7 +49,11 @@ const TARGETS = {
         emptyOutDir: true,
         chunkSizeWarningLimit: 2000,
         modulePreload: false,
-        rolldownOptions: { input: ['index.html', 'compute.html'].map((page) => join(ROOT, 'renderer', page)) },
+        rolldownOptions: {
+          input: ['index.html', 'compute.html'].map((page) => join(ROOT, 'renderer', page)),
+          // The icon library marks its modules "use client", which means nothing outside a server framework.
+          onwarn: (warning, warn) => (warning.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : warn(warning)),
+        },
       },
     },
   ],

@@ -47,3 +47,17 @@ export function capture(program, args, options = {}) {
     `"${program} ${args.join(' ')}" failed: ${error?.message ?? stderr.trim().split('\n').slice(-5).join('\n')}`,
   );
 }
+
+/**
+ * Runs a script's body and exits with its status. A set-up failure is printed without a stack trace.
+ * @param {() => number} body
+ */
+export function main(body) {
+  try {
+    process.exitCode = body();
+  } catch (error) {
+    if (!(error instanceof SetupError)) throw error;
+    announce(error.message);
+    process.exitCode = 1;
+  }
+}

@@ -6,15 +6,28 @@ import type { ByteSource } from '../io/files.ts';
 const BLOCK_BYTES = MEGABYTE;
 const MAX_LINE_BYTES = 64 * MEGABYTE;
 
-const [LF, CR, SPACE, HASH, PLUS, COMMA, MINUS, DOT, SLASH, ZERO, BACKSLASH, LOWER_E] = [...'\n\r #+,-./0\\e'].map(
-  (character) => character.charCodeAt(0),
-);
+const LF = 0x0a;
+const CR = 0x0d;
+const SPACE = 0x20;
+const HASH = 0x23;
+const PLUS = 0x2b;
+const COMMA = 0x2c;
+const MINUS = 0x2d;
+const DOT = 0x2e;
+const SLASH = 0x2f;
+const ZERO = 0x30;
+const BACKSLASH = 0x5c;
+const LOWER_E = 0x65;
 /** Or-ing this into a letter makes it lower case. */
 const LOWER_CASE = 0x20;
 /** Float64 holds these exactly, so one multiplication or division by them rounds correctly. */
 const POWERS_OF_TEN = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const NOT_FINITE = /^[+-]?(nan(\(\w*\))?|inf(inity)?|1\.#(inf|ind|[qs]nan)\d*)$/i;
+
+function isDigit(byte: number): boolean {
+  return (byte - ZERO) >>> 0 < 10;
+}
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 const latin1 = new TextDecoder('latin1');
@@ -150,11 +163,10 @@ export class LineScanner {
     const digitsStart = at;
     let mantissa = 0;
     let exponent = 0;
-    let digit = 0;
-    for (; (digit = bytes[at] - ZERO) >>> 0 < 10; at++) mantissa = 10 * mantissa + digit;
+    for (; isDigit(bytes[at]); at++) mantissa = 10 * mantissa + (bytes[at] - ZERO);
     let hasDigits = at > digitsStart;
     if (bytes[at] === DOT || bytes[at] === COMMA) {
-      for (at++; (digit = bytes[at] - ZERO) >>> 0 < 10; at++, exponent--) mantissa = 10 * mantissa + digit;
+      for (at++; isDigit(bytes[at]); at++, exponent--) mantissa = 10 * mantissa + (bytes[at] - ZERO);
       hasDigits ||= exponent < 0;
     }
     if ((bytes[at] | LOWER_CASE) === LOWER_E) {
@@ -162,7 +174,7 @@ export class LineScanner {
       if (sign < 0 || bytes[at] === PLUS) at++;
       const powerStart = at;
       let power = 0;
-      for (; (digit = bytes[at] - ZERO) >>> 0 < 10; at++) power = 10 * power + digit;
+      for (; isDigit(bytes[at]); at++) power = 10 * power + (bytes[at] - ZERO);
       hasDigits &&= at > powerStart;
       exponent += sign * power;
     }
@@ -183,7 +195,7 @@ export class LineScanner {
     if (isNegative || bytes[at] === PLUS) at++;
     const digitsStart = at;
     let value = 0;
-    for (let digit = 0; (digit = bytes[at] - ZERO) >>> 0 < 10; at++) value = 10 * value + digit;
+    for (; isDigit(bytes[at]); at++) value = 10 * value + (bytes[at] - ZERO);
     if (at === digitsStart || (bytes[at] > SPACE && bytes[at] !== SLASH && bytes[at] !== HASH)) {
       return this.unusualInteger();
     }

@@ -1,6 +1,5 @@
 import type { ToolDeclaration } from '../declaration.ts';
-
-export const VIEWS = 'views';
+import { VIEWS } from './views-attribute.ts';
 
 export const occlusion: ToolDeclaration = {
   name: 'occlusion',

@@ -1,7 +1,7 @@
 import type { Store } from '../../core/store.ts';
 import type { Attribute } from '../../geometry/attribute.ts';
 import { CHUNK_POINTS, type Chunk } from '../../geometry/cloud/cloud.ts';
-import { VIEWS } from './declaration.ts';
+import { VIEWS } from './views-attribute.ts';
 
 /** The `views` column, which adds up in the store as batches of cameras finish. */
 export class ViewCounts {

@@ -42,7 +42,7 @@ export function toSubvoxels({ positions, origin }: Mesh, frame: GridFrame): Int3
     const last = frame.dims[axis] * SUBVOXELS - 1;
     for (let at = axis; at < positions.length; at += 3) {
       const nearest = Math.floor((positions[at] + shift) * scale + 0.5);
-      vertices[at] = nearest < 0 ? 0 : nearest > last ? last : nearest;
+      vertices[at] = Math.min(last, Math.max(0, nearest));
     }
   }
   return vertices;

@@ -20,6 +20,7 @@ export interface CommonOptions {
   memory: number;
   output?: string;
   preview?: string;
+  up?: UpAxis;
   text?: boolean;
   json?: boolean;
   force?: boolean;
@@ -72,7 +73,7 @@ export async function runCommandJob(
 function writeResult(
   job: Job,
   result: CommandResult,
-  { output, preview, text, force = false }: CommonOptions,
+  { output, preview, up, text, force = false }: CommonOptions,
 ): Promise<void> {
   return withAtomicOutputs({ overwrite: force, onTemporary: noteTemporary }, async (outputs) => {
     if (output !== undefined) await writeModel(job, result.data, outputs, output, { text });
@@ -82,7 +83,7 @@ function writeResult(
       { data: result.data, colorBy: result.colorBy ?? defaultColorBy(attributesOf(result.data)) },
       ...(result.context ?? []).map((data) => ({ data })),
     ];
-    const png = await renderPreview(job, items, result.up);
+    const png = await renderPreview(job, items, up ?? result.up);
     await aboutFile(preview, async () => (await outputs.create(preview)).append(png));
   });
 }

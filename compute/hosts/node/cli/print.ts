@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { printable } from '../../../core/errors.ts';
 import { factText, labelOf } from '../../../display/fact-text.ts';
 import type { FactValue } from '../../../geometry/layer.ts';
+import { peakMemoryMb } from '../peak-memory.ts';
 import { say } from './supervisor.ts';
 
 /** A group of numbers appears only in JSON. */
@@ -23,10 +23,4 @@ export async function printSummary(summary: Summary, warnings: string[], asJson:
 
 export function printJson(value: object): void {
   process.stdout.write(`${JSON.stringify(value)}\n`);
-}
-
-/** On Linux, the system's own figure starts from the size of the parent process, so /proc is asked. */
-function peakMemoryMb(): number {
-  const status = process.platform === 'linux' ? readFileSync('/proc/self/status', 'latin1') : '';
-  return Math.round(Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS) / 1024);
 }

@@ -4,7 +4,7 @@ import { describeError, UsageError } from '../../../core/errors.ts';
 import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
 import { listed } from '../../../core/wording.ts';
 import { formatsThatWrite } from '../../../formats/registry.ts';
-import { factsOf } from '../../../geometry/layer.ts';
+import { factsOf, UP_AXES } from '../../../geometry/layer.ts';
 import { BACKENDS } from '../../../gpu/device.ts';
 import type { Parameter, ToolDeclaration } from '../../../tools/declaration.ts';
 import { acceptedValues, flagOf, parseNumber } from '../../../tools/parameters.ts';
@@ -97,6 +97,11 @@ function addCommonOptions(command: Command): Command {
     .addOption(new Option('--backend <NAME>', 'where tools compute').choices(BACKENDS).default('auto'))
     .option('--memory <MB>', "a tool's budget for working buffers", parseMemory, DEFAULT_MEMORY_MB)
     .option('--preview <FILE.png>', 'also draw the result')
+    .addOption(
+      new Option('--up <AXIS>', "the axis that is up in the preview (default: the format's usual one)").choices(
+        UP_AXES,
+      ),
+    )
     .option('--json', 'print one JSON object')
     .option('--force', 'replace files that exist');
 }

@@ -1,0 +1,81 @@
+// npm run demo [-- FOLDER]: every tool through the real command line, with results and previews.
+import { spawnSync } from 'node:child_process';
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { readModel } from '../compute/formats/read-model.ts';
+import { type Bounds, centreOf, diagonalOf } from '../compute/geometry/bounds.ts';
+import { type Camera, type CameraData, rotationLookingAt } from '../compute/geometry/camera.ts';
+import { buildCloudFromColumns } from '../compute/geometry/cloud/from-columns.ts';
+import { loadMeshShape, type MeshData } from '../compute/geometry/mesh.ts';
+import { add, scale } from '../compute/geometry/vector.ts';
+import { nodeFiles } from '../compute/hosts/node/file-system.ts';
+import { buildTown, flightOver } from '../resources/samples/survey.ts';
+import { DRAGON, DRAGON_CREDIT, generateFile, withJob, writeFile } from './inputs.ts';
+
+const COMMAND = fileURLToPath(new URL('../cli/meshwright.js', import.meta.url));
+const folder = resolve(process.argv[2] ?? join('out', 'demo'));
+
+function meshwright(...args: string[]): void {
+  console.log(`\n$ meshwright ${args.join(' ')}`);
+  const { status } = spawnSync(process.execPath, [COMMAND, ...args], { cwd: folder, stdio: 'inherit' });
+  if (status !== 0) process.exit(1);
+}
+
+function produce(output: string, ...args: string[]): void {
+  meshwright(...args, '-o', output, '--preview', output.replace(/\.\w+$/, '.png'), '--force');
+}
+
+/** A ring of cameras round an object with y up, as on a turntable. */
+function turntable(bounds: Bounds, count: number): CameraData {
+  const target = centreOf(bounds);
+  const cameras = Array.from({ length: count }, (_, index): Camera => {
+    const angle = (2 * Math.PI * index) / count;
+    const centre = add(target, scale([Math.sin(angle), 0.3, Math.cos(angle)], 0.7 * diagonalOf(bounds)));
+    return { name: `turn_${index + 1}.jpg`, lens: 0, centre, rotation: rotationLookingAt(centre, target, [0, 1, 0]) };
+  });
+  return {
+    kind: 'cameras',
+    cameras,
+    lenses: [
+      {
+        width: 320,
+        height: 240,
+        fx: 230,
+        fy: 230,
+        cx: 160,
+        cy: 120,
+        radial: [0, 0, 0],
+        rational: [0, 0, 0],
+        tangential: [0, 0],
+      },
+    ],
+  };
+}
+
+mkdirSync(folder, { recursive: true });
+meshwright('doctor');
+
+console.log(`\n== A real scan. ${DRAGON_CREDIT}`);
+produce('dragon.ply', 'convert', DRAGON);
+produce('dragon-voxels.binvox', 'voxelize', 'dragon.ply', '--resolution', '256');
+await withJob(async (job) => {
+  const mesh = await loadMeshShape(
+    job.store,
+    (await readModel(job, nodeFiles, join(folder, 'dragon.ply'))).data as MeshData,
+  );
+  const points = Float64Array.from(mesh.positions, (value, at) => value + mesh.origin[at % 3]);
+  await writeFile(job, await buildCloudFromColumns(job, points), join(folder, 'dragon-points.ply'));
+  await writeFile(job, turntable(mesh.bounds, 12), join(folder, 'turntable', 'images.txt'));
+});
+produce('dragon-views.ply', 'occlusion', 'dragon-points.ply', '--cameras', 'turntable', '--up', 'y');
+
+console.log('\n== A generated drone survey');
+await generateFile(join(folder, 'town.las'), (job) => buildTown(job, { points: 3_000_000, lots: 6 }));
+await generateFile(join(folder, 'flight', 'images.txt'), () =>
+  flightOver({ lots: 6, columns: 5, rows: 5, width: 400, height: 300 }),
+);
+meshwright('info', 'town.las', '--preview', 'town.png', '--force');
+produce('town-views.las', 'occlusion', 'town.las', '--cameras', 'flight');
+
+console.log(`\nThe results and their PNG previews are in ${folder}`);

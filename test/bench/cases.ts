@@ -1,0 +1,79 @@
+import { join } from 'node:path';
+import type { Job } from '../../compute/core/job.ts';
+import { readModel } from '../../compute/formats/read-model.ts';
+import { buildMesh } from '../../compute/geometry/build-mesh.ts';
+import type { CameraData } from '../../compute/geometry/camera.ts';
+import type { LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
+import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
+import { buildTown, flightOver } from '../../resources/samples/survey.ts';
+import { DRAGON } from '../../scripts/inputs.ts';
+import { rotatedBox } from '../support/shapes.ts';
+
+export interface BenchCase {
+  title: string;
+  tool: string;
+  /** A key of `INPUTS` for each of the tool's inputs. */
+  inputs: Record<string, string>;
+  parameters: ParameterValues;
+  memoryMb?: number;
+  outputExtension: string;
+  /** The fact that both back ends should agree on. */
+  result: string;
+  isQuick?: boolean;
+}
+
+const LOTS = 10;
+
+/** 100 cameras of 2000 x 1500, and one of 8192 x 5460 that sees the whole town. */
+function surveyFlight(): CameraData {
+  const strips = flightOver({ lots: LOTS, columns: 10, rows: 10, width: 2000, height: 1500 });
+  const overview = flightOver({ lots: LOTS, columns: 1, rows: 1, width: 8192, height: 5460 });
+  return {
+    kind: 'cameras',
+    lenses: [...strips.lenses, ...overview.lenses],
+    cameras: [...strips.cameras, { ...overview.cameras[0], lens: 1 }],
+  };
+}
+
+export const INPUTS: Record<string, (job: Job) => LayerData | Promise<LayerData>> = {
+  'dragon.ply': async (job) => (await readModel(job, nodeFiles, DRAGON)).data,
+  'box-coarse.ply': (job) => buildMesh(job, rotatedBox(1)),
+  'box-fine.ply': (job) => buildMesh(job, rotatedBox(256)),
+  'town-2m.las': (job) => buildTown(job, { points: 2_000_000, lots: LOTS }),
+  'town-20m.las': (job) => buildTown(job, { points: 20_000_000, lots: LOTS }),
+  [join('flight', 'images.txt')]: surveyFlight,
+};
+
+function voxelizing(title: string, mesh: string, resolution: number): BenchCase {
+  return {
+    title: `Voxelize ${title} at ${resolution}`,
+    tool: 'voxelize',
+    inputs: { mesh },
+    parameters: { resolution },
+    outputExtension: 'binvox',
+    result: 'voxels',
+  };
+}
+
+function occluding(millions: number, nearest: boolean): BenchCase {
+  return {
+    title: `Occlusion${nearest ? ' `--nearest`' : ''}, ${millions} million points by 101 cameras`,
+    tool: 'occlusion',
+    inputs: { cloud: `town-${millions}m.las`, cameras: join('flight', 'images.txt') },
+    parameters: { nearest },
+    memoryMb: 512,
+    outputExtension: 'las',
+    result: 'pointViews',
+  };
+}
+
+export const CASES: BenchCase[] = [
+  voxelizing('the dragon', 'dragon.ply', 256),
+  { ...voxelizing('the dragon', 'dragon.ply', 1024), isQuick: true },
+  voxelizing('the dragon', 'dragon.ply', 2048),
+  voxelizing('a box of 12 triangles', 'box-coarse.ply', 1024),
+  voxelizing('that box in 786,432 triangles', 'box-fine.ply', 1024),
+  { ...occluding(2, true), isQuick: true },
+  occluding(20, true),
+  occluding(20, false),
+];
