@@ -94,9 +94,9 @@ async function readText(job: Job, source: ByteSource): Promise<MeshData> {
         faces.addPolygon(corners, cornerCount);
         cornerCount = 0;
       } else if (!FRAMING_KEYWORDS.some((keyword) => scanner.takeKeyword(keyword))) {
-        const word = scanner.word();
-        if (!/^(end|solid|endsolid)/i.test(word)) throw scanner.error(`${quoted(word)} is not part of STL`);
-        isInSolid = /^solid/i.test(word);
+        const text = scanner.rest();
+        if (!/^(end\s*)?solid/i.test(text)) throw scanner.unexpected(`${quoted(text)} is not part of STL`);
+        isInSolid = /^solid/i.test(text);
       }
     }
   }

@@ -207,12 +207,17 @@ export class LineScanner {
     return new InputError(`line ${grouped(this.line)}: ${cause}`);
   }
 
+  /** Like `error`, except that a fault in the file's very last bytes is put down to its being cut short. */
+  unexpected(cause: string): InputError {
+    return this.error(this.blockOffset + this.at >= this.source.size ? 'the file is cut short' : cause);
+  }
+
   private unusualNumber(): number {
     const word = this.word();
     const text = word.replace(',', '.');
     if (NOT_FINITE.test(text)) return /inf/i.test(text) ? (text.startsWith('-') ? -Infinity : Infinity) : Number.NaN;
     const beforeComment = text.replace(/#.*/, '');
-    if (!DECIMAL.test(beforeComment)) throw this.error(`${quoted(word)} is not a number`);
+    if (!DECIMAL.test(beforeComment)) throw this.unexpected(`${quoted(word)} is not a number`);
     if (beforeComment !== text) this.rest();
     return Number(beforeComment);
   }
@@ -224,8 +229,7 @@ export class LineScanner {
   }
 
   private missingValue(): InputError {
-    const isAtEnd = this.blockOffset + this.at >= this.source.size;
-    return this.error(isAtEnd ? 'the file is cut short' : 'the line ends before all its values');
+    return this.unexpected('the line ends before all its values');
   }
 
   private afterBreak(at: number): number {

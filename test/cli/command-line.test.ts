@@ -1,0 +1,179 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decode } from 'fast-png';
+import { afterEach, expect, test } from 'vitest';
+import { buildMesh } from '../../compute/geometry/build-mesh.ts';
+import { buildTown, flightOver } from '../../resources/samples/survey.ts';
+import { valuesOf } from '../support/contents.ts';
+import { dragon } from '../support/real-files.ts';
+import { cube, rotatedBox } from '../support/shapes.ts';
+import { file, folder, newJob, read, write } from '../support/workspace.ts';
+
+const root = join(import.meta.dirname, '../..');
+const COMMAND = join(root, JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).bin.meshwright);
+const scratch = join(folder, 'scratch');
+mkdirSync(scratch);
+const env = { ...process.env, MESHWRIGHT_SCRATCH: scratch };
+const NO_DRIVER = { VK_ICD_FILENAMES: join(folder, 'no-driver.json') };
+
+function run(words, extraEnv = {}) {
+  const args = Array.isArray(words) ? words : words.split(' ');
+  return spawnSync(process.execPath, [COMMAND, ...args], {
+    cwd: folder,
+    env: { ...env, ...extraEnv },
+    encoding: 'utf8',
+  });
+}
+
+function json(words, extraEnv) {
+  const { status, stdout, stderr } = run([...(Array.isArray(words) ? words : words.split(' ')), '--json'], extraEnv);
+  expect(stderr.replace(/^[\w ]+ \d+%\n/gm, '')).toBe('');
+  expect(status).toBe(0);
+  return JSON.parse(stdout);
+}
+
+await write(await buildMesh(newJob(), cube()), 'cube.stl');
+await write(await buildMesh(newJob(), rotatedBox(1)), 'box.obj');
+await write(await buildTown(newJob(), { points: 150_000, lots: 2 }), 'town.las');
+await write(flightOver({ lots: 2, columns: 3, rows: 2, width: 2000, height: 1500 }), 'flight/images.txt');
+file('empty.ply', '');
+file('cut.las', readFileSync(join(folder, 'town.las')).subarray(0, 5000));
+
+afterEach(() => {
+  expect(readdirSync(scratch)).toEqual([]);
+  expect(readdirSync(folder).filter((name) => name.endsWith('.partial') || name.startsWith('never'))).toEqual([]);
+});
+
+test('info and convert give the kind, the count and the bounds', () => {
+  const facts = { kind: 'mesh', triangles: 12, min: [0, 0, 0], max: [1, 1, 1] };
+  expect(json('info cube.stl')).toMatchObject(facts);
+  expect(json('convert cube.stl -o cube.PLY --text')).toMatchObject(facts);
+  expect(readFileSync(join(folder, 'cube.PLY'), 'utf8')).toContain('format ascii');
+  expect(json('info town.las')).toMatchObject({ kind: 'cloud', points: 150_000 });
+  expect(json('info flight')).toMatchObject({ kind: 'cameras', cameras: 6 });
+  expect(run('info cube.stl').stdout).toMatch(/^Triangles +12$/m);
+});
+
+test.each(['auto', 'cpu'])('voxelize on the %s back end writes a grid and says what ran', (backend) => {
+  const report = json(`voxelize cube.stl -o cube.binvox --voxel-size 0.1 --backend ${backend} --force`);
+  expect(report).toMatchObject({
+    dims: [10, 10, 10],
+    origin: [0, 0, 0],
+    voxelSize: 0.1,
+    voxels: 488,
+    computeMs: expect.any(Number),
+  });
+  const { backend: best, adapters } = json('doctor');
+  expect([report.backend, report.adapter]).toEqual(
+    backend === 'auto' && best === 'gpu' ? ['gpu', adapters[0].name] : ['cpu', null],
+  );
+  expect(json('info cube.binvox')).toMatchObject({ kind: 'voxels', voxels: 488, min: [0, 0, 0], max: [1, 1, 1] });
+});
+
+test('the whole dragon voxelizes at 1024 to the same count on both back ends, to 0.001%', () => {
+  const [auto, cpu] = ['auto', 'cpu'].map((backend) =>
+    json(['voxelize', dragon(), ...`-o dragon.binvox --resolution 1024 --force --backend ${backend}`.split(' ')]),
+  );
+  expect(auto).toMatchObject({ triangles: 871_414, dims: [1024, 722, 458] });
+  expect(Math.abs(auto.voxels / cpu.voxels - 1)).toBeLessThan(1e-5);
+});
+
+test('occlusion adds views to the same points, in the same order, under any budget', async () => {
+  const [large] = [1024, 16].map((memory) =>
+    json(`occlusion town.las --cameras flight/cameras.txt --nearest -o seen${memory}.las --memory ${memory}`),
+  );
+  expect(readFileSync(join(folder, 'seen16.las')).equals(readFileSync(join(folder, 'seen1024.las')))).toBe(true);
+  const [before, after] = await Promise.all(
+    ['town.las', 'seen16.las'].map(async (name) => (await read(join(folder, name))).data),
+  );
+  expect(await valuesOf(after, 'position')).toEqual(await valuesOf(before, 'position'));
+  expect(large).toMatchObject({ points: 150_000, seen: (await valuesOf(after, 'views')).filter(Boolean).length });
+  expect(large.seen).toBeGreaterThan(100_000);
+});
+
+test.each(['info box.obj', 'info town.las', 'info flight', 'voxelize box.obj -o box.binvox --resolution 40'])(
+  '"%s" draws a preview',
+  (command) => {
+    json(`${command} --preview view.png --force`);
+    const { data, width } = decode(readFileSync(join(folder, 'view.png')));
+    const drawn = data.filter((value, at) => at % 3 === 0 && value !== data[0]).length;
+    expect(drawn / (data.length / 3)).toBeGreaterThan(command.includes('flight') ? 0.002 : 0.08);
+    expect(new Set(data.subarray(0, 3 * width)).size, 'the top row is background').toBe(3);
+  },
+);
+
+test.each([
+  ['info missing.stl', 1, 'missing.stl: no such file or folder'],
+  ['convert empty.ply -o never.stl', 1, 'empty.ply: the file is empty'],
+  [
+    'occlusion cut.las --cameras flight -o never.las',
+    1,
+    'cut.las: the file is cut short: its header promises 150,000 points, but it holds 128',
+  ],
+  ['voxelize town.las -o never.binvox', 1, 'town.las: voxelize needs a mesh, but this is a point cloud'],
+  [
+    'occlusion town.las --cameras cube.stl -o never.las',
+    1,
+    'cube.stl: occlusion needs a camera set, but this is a mesh',
+  ],
+  ['voxelize cube.stl -o never.binvox --voxel-size 1e-9', 1, 'cube.stl: a voxel size of 1e-9 needs'],
+  ['convert cube.stl -o box.obj', 1, 'box.obj: already exists; give --force'],
+  ['convert cube.stl -o nowhere/never.obj', 1, 'nowhere/never.obj: its folder does not exist'],
+  ['convert cube.stl -o never.las', 2, 'never.las: a mesh is written as .ply, .stl or .obj'],
+  ['voxelize cube.stl -o never.binvox --resolution -4', 2, '--resolution must be a whole number from 1 to 4096'],
+  [
+    'voxelize cube.stl -o never.binvox --resolution 8 --voxel-size 1',
+    2,
+    'give only one of --resolution and --voxel-size',
+  ],
+  ['voxelize cube.stl', 2, "required option '-o, --output <FILE>'"],
+  ['info cube.stl --memory lots', 2, "option '--memory <MB>' argument 'lots' is invalid"],
+  ['voxelise cube.stl', 2, "unknown command 'voxelise' (Did you mean voxelize?)"],
+])('"%s" exits with %i and one line', (command, expectedStatus, message) => {
+  const { status, stdout, stderr } = run(command);
+  expect(stderr).toContain(`meshwright: ${message}`);
+  expect([status, stdout, stderr.trimEnd().split('\n').length]).toEqual([expectedStatus, '', 1]);
+});
+
+test.runIf(process.platform === 'linux')(
+  "with no adapter, auto uses the CPU, gpu is refused, and the driver's noise is hidden",
+  () => {
+    expect(json('voxelize cube.stl -o plain.binvox', NO_DRIVER).backend).toBe('cpu');
+    expect(run('voxelize cube.stl -o never.binvox --backend gpu', NO_DRIVER)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^meshwright: no WebGPU adapter[^\n]*\n$/),
+    });
+    expect(json('doctor', NO_DRIVER)).toMatchObject({
+      adapters: [],
+      backend: 'cpu',
+      advice: expect.arrayContaining([expect.stringContaining('mesa-lavapipe')]),
+    });
+  },
+);
+
+test.runIf(process.platform === 'linux').each([
+  ['interrupted', 'cancelled'],
+  ['killed', 'the job died (SIGKILL)'],
+])('a job that is %s says so and leaves nothing behind', async (fate, message) => {
+  const child = spawn(process.execPath, [COMMAND, ...'voxelize box.obj -o never.binvox --resolution 4096'.split(' ')], {
+    cwd: folder,
+    env,
+  });
+  let stderr = '';
+  child.stderr.on('data', (text) => {
+    stderr += text;
+  });
+  await expect.poll(() => readdirSync(scratch), { timeout: 30_000 }).toHaveLength(1);
+  if (fate === 'interrupted') child.kill('SIGINT');
+  else process.kill(Number(/-(\d+)-\w+$/.exec(readdirSync(scratch)[0])[1]), 'SIGKILL');
+  expect(await new Promise((resolve) => child.on('close', resolve))).toBe(1);
+  expect(stderr).toContain(`meshwright: ${message}`);
+  expect(existsSync(join(folder, 'never.binvox'))).toBe(false);
+});
+
+test("a tool's help comes from its declaration", () => {
+  const { status, stdout } = run('voxelize --help');
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/--resolution <N>\s+Voxels along the longest side.*default\s+256.*Example:/s);
+});

@@ -1,0 +1,150 @@
+// Drives the real Electron window. Only the system's file and message dialogs are stood in for.
+import { mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { decode } from 'fast-png';
+
+const ROOT = join(import.meta.dirname, '../..');
+
+export class Editor {
+  readonly pageErrors: string[] = [];
+
+  constructor(
+    readonly app: ElectronApplication,
+    readonly page: Page,
+    readonly scratch: string,
+  ) {
+    page.on('pageerror', (error) => this.pageErrors.push(error.message));
+    page.on('console', (message) => message.type() === 'error' && this.pageErrors.push(message.text()));
+  }
+
+  static async launch(folder: string, files: string[]) {
+    const executablePath = process.env.MESHWRIGHT_TEST_ELECTRON;
+    if (!executablePath) throw new Error('there is no Electron to test; run "npm test -- desktop"');
+    const scratch = join(folder, 'scratch');
+    mkdirSync(scratch, { recursive: true });
+    const flags = [
+      ...(process.env.MESHWRIGHT_TEST_ELECTRON_FLAGS ?? '').split(' ').filter(Boolean),
+      `--user-data-dir=${join(folder, 'profile')}`,
+    ];
+    const app = await _electron.launch({
+      executablePath,
+      args: [...flags, ROOT, ...files],
+      env: { ...process.env, MESHWRIGHT_SCRATCH: scratch },
+    });
+    const editor = new Editor(app, await app.firstWindow(), scratch);
+    await expect(editor.page.getByText(/^Tools run on/)).toBeVisible();
+    return editor;
+  }
+
+  get layers() {
+    return this.page.getByRole('list', { name: 'Layers' }).locator('.name');
+  }
+
+  get jobs() {
+    return this.page.getByRole('list', { name: 'Jobs' }).getByRole('listitem');
+  }
+
+  get title() {
+    return this.app.browserWindow(this.page).then((window) => window.evaluate((own) => own.getTitle()));
+  }
+
+  get blobCount() {
+    return readdirSync(join(this.scratch, readdirSync(this.scratch)[0])).length;
+  }
+
+  /** A value in the Properties panel. */
+  fact(label: string) {
+    return this.page.getByRole('region', { name: 'Properties' }).locator(`dt:text-is("${label}") + dd`).first();
+  }
+
+  async menu(id: string) {
+    await expect
+      .poll(() => this.app.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).enabled, id))
+      .toBe(true);
+    await this.app.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id);
+  }
+
+  async open(...filePaths: string[]) {
+    await this.answer('showOpenDialog', { canceled: false, filePaths });
+    await this.menu('open');
+  }
+
+  /** Runs a command that asks where to write, and waits for its job. */
+  async writeTo(command: string, filePath: string) {
+    const before = await this.jobs.count();
+    await this.answer('showSaveDialog', { canceled: false, filePath });
+    await this.menu(command);
+    await expect(this.jobs.nth(before)).toBeAttached();
+    await expect(this.jobs.filter({ hasText: /^(Save|Export) / }).first()).toHaveClass('done');
+  }
+
+  answer(dialogName: string, result: object) {
+    return this.app.evaluate(
+      ({ dialog }, [name, value]) => void Object.assign(dialog, { [name]: async () => value }),
+      [dialogName, result],
+    );
+  }
+
+  async runTool(title: string, choices: Record<string, string | boolean>) {
+    await this.page.getByRole('tab', { name: title }).click();
+    const form = this.page.getByRole('form', { name: title });
+    for (const [label, value] of Object.entries(choices)) {
+      const control = form.getByLabel(label, { exact: true });
+      if (typeof value === 'boolean') await control.setChecked(value);
+      else if (await control.evaluate(({ tagName }) => tagName === 'SELECT'))
+        await control.selectOption({ label: value });
+      else await control.fill(value);
+    }
+    await form.getByRole('button', { name: title }).click();
+    return form;
+  }
+
+  /** The viewport's pixels, once it has drawn all there is to draw. */
+  async picture() {
+    const canvas = this.page.locator('canvas');
+    await expect(canvas).toHaveAttribute('aria-busy', 'false');
+    const { data, channels } = decode(await canvas.screenshot({ style: '.legend, .hint, .notices { display: none }' }));
+    return Array.from({ length: data.length / channels }, (_, pixel) => [
+      ...data.subarray(channels * pixel, channels * pixel + 3),
+    ]);
+  }
+
+  /** The share of the viewport's pixels that pass a test. */
+  async share(matches: (red: number, green: number, blue: number) => boolean) {
+    const pixels = await this.picture();
+    return pixels.filter(([red, green, blue]) => matches(red, green, blue)).length / pixels.length;
+  }
+
+  async quit() {
+    const closed = this.app.waitForEvent('close');
+    await this.menu('close').catch(() => undefined);
+    await closed;
+  }
+}
+
+export const isVoxelColor = (red, green, blue) => red > 60 && red > 1.25 * green && green > 1.5 * blue;
+export const isMeshColor = (red, green, blue) =>
+  red > 60 && Math.abs(red - green) < 12 && red > blue && red - blue < 25;
+
+export const test = base.extend<{ launch: (...files: string[]) => Promise<Editor> }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
+  launch: async ({}, use, testInfo) => {
+    const editors: Editor[] = [];
+    await use(async (...files) => editors[editors.push(await Editor.launch(testInfo.outputPath(), files)) - 1]);
+    for (const { app, page } of editors.filter((editor) => !editor.page.isClosed())) {
+      await page.screenshot({ path: testInfo.outputPath('window.png') });
+      const closed = app.waitForEvent('close');
+      await app.evaluate(
+        ({ BrowserWindow }) =>
+          void setTimeout(() =>
+            BrowserWindow.getAllWindows()
+              .find((window) => window.isVisible())
+              .destroy(),
+          ),
+      );
+      await closed;
+    }
+    expect(editors.flatMap(({ pageErrors }) => pageErrors)).toEqual([]);
+  },
+});

@@ -1,0 +1,70 @@
+import { describe, expect, test } from 'vitest';
+import { seededRandom } from '../../compute/core/random.ts';
+import { PrefixScan, SCAN_OVERFLOW } from '../../compute/gpu/scan.ts';
+import { GpuSession } from '../../compute/gpu/session.ts';
+import { GPUS, openTestGpu } from '../support/backends.ts';
+import { countDifferences } from '../support/contents.ts';
+
+function scanOn(gpu, values) {
+  return GpuSession.run(gpu, async (session) => {
+    const buffer = session.buffer('values', values.byteLength);
+    const scan = new PrefixScan(session, values.length + 5000);
+    session.upload(buffer, values);
+    scan.encode(buffer, values.length);
+    return { total: await scan.readTotal(), sums: await session.download(buffer, new Uint32Array(values.length)) };
+  });
+}
+
+describe.each(GPUS)('on $name', ({ gpu }) => {
+  test.each([1, 32, 33, 1025, 100_000])('a scan of %i values gives their running sums', async (count) => {
+    const random = seededRandom(count);
+    const values = Uint32Array.from({ length: count }, () => 1000 * random());
+    const expected = [0];
+    for (const value of values) expected.push(expected.at(-1) + value);
+    const { total, sums } = await scanOn(gpu, values);
+    expect(total).toBe(expected.pop());
+    expect(countDifferences(sums, expected)).toBe(0);
+  });
+
+  test('a scan past 32 bits says so', async () => {
+    expect((await scanOn(gpu, new Uint32Array(5000).fill(1_000_000))).total).toBe(SCAN_OVERFLOW);
+  });
+
+  test('a transfer of several pieces arrives whole', async () => {
+    const sent = Uint32Array.from({ length: 4_500_000 }, (_, index) => index);
+    const received = await GpuSession.run(gpu, (session) => {
+      const buffer = session.buffer('large', sent.byteLength);
+      session.upload(buffer, sent);
+      return session.download(buffer, new Uint32Array(sent.length));
+    });
+    expect(countDifferences(received, sent)).toBe(0);
+  });
+
+  test('a device error fails the job, and the next one works', async () => {
+    const overrun = GpuSession.run(gpu, async (session) =>
+      session.upload(session.buffer('small', 16), new Uint32Array(64)),
+    );
+    await expect(overrun).rejects.toThrow(/the GPU rejected the job.*small/s);
+    expect((await scanOn(gpu, Uint32Array.of(2, 3))).total).toBe(5);
+  });
+});
+
+test("the device at default limits really has WebGPU's defaults and no optional feature", () => {
+  const { limits, features } = GPUS[1].gpu.device;
+  expect([
+    limits.maxStorageBufferBindingSize,
+    limits.maxStorageBuffersPerShaderStage,
+    limits.maxComputeWorkgroupStorageSize,
+  ]).toEqual([2 ** 27, 8, 16_384]);
+  expect([...features].filter((feature) => feature !== 'core-features-and-limits')).toEqual([]);
+});
+
+test('a lost device fails the job with a message', async () => {
+  const gpu = await openTestGpu();
+  const job = GpuSession.run(gpu, async (session) => {
+    gpu.close();
+    await gpu.device.lost;
+    await session.finish();
+  });
+  await expect(job).rejects.toThrow('the GPU stopped working');
+});

@@ -1,0 +1,128 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { TextReader, TextWriter, Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from '@zip.js/zip.js';
+import { expect, test } from 'vitest';
+import { blobsIn, mapBlobs } from '../../compute/core/store.ts';
+import { openProject } from '../../compute/formats/project/open-project.ts';
+import { saveProject } from '../../compute/formats/project/save-project.ts';
+import { buildMesh } from '../../compute/geometry/build-mesh.ts';
+import { withAtomicOutputs } from '../../compute/hosts/node/atomic-outputs.ts';
+import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
+import { toolNamed } from '../../compute/tools/registry.ts';
+import { runTool } from '../../compute/tools/run-tool.ts';
+import { buildTown, flightOver } from '../../resources/samples/survey.ts';
+import { trianglesOf, valuesOf, voxelsOf } from '../support/contents.ts';
+import { cube } from '../support/shapes.ts';
+import { file, folder, newJob, read, store, write } from '../support/workspace.ts';
+
+function layerOf(id, data, made = { type: 'file', path: `${id}.dat` }) {
+  return { id, name: `<b>${id}</b> é`, data, made, units: 'm', up: 'z', visible: id !== 'mesh' };
+}
+
+async function resultLayer(id, tool, inputs, given) {
+  const { data, parameters, report } = await runTool(newJob(), toolNamed(tool), inputs, given);
+  return layerOf(id, data, {
+    type: 'tool',
+    tool,
+    inputs: Object.fromEntries(Object.keys(inputs).map((name) => [name, name])),
+    parameters,
+    report,
+  });
+}
+
+const mesh = await buildMesh(newJob(), cube());
+const cloud = (await read((await write(await buildTown(newJob(), { points: 500, lots: 1 }), 'town.las')).path)).data;
+const cameras = flightOver({ lots: 1, columns: 2, rows: 1, width: 40, height: 30 });
+const project = {
+  layers: [
+    layerOf('mesh', mesh),
+    await resultLayer('voxels', 'voxelize', { mesh }, { resolution: 5 }),
+    layerOf('cloud', cloud),
+    layerOf('cameras', cameras, { type: 'sample', sample: 'survey' }),
+    { ...(await resultLayer('views', 'occlusion', { cloud, cameras }, {})), colorBy: 'views' },
+  ],
+  viewpoint: { eye: [1, 2, 3], target: [0, 0, 4500000.001], up: 'z' },
+};
+
+async function save(name, job = newJob()) {
+  await withAtomicOutputs({ overwrite: true }, (outputs) => saveProject(job, project, outputs, join(folder, name)));
+  return readFileSync(join(folder, name));
+}
+
+const open = (path) => openProject(newJob(), nodeFiles, path);
+const saved = await save('all.mwproj');
+
+/** The saved project, zipped again with its manifest changed. */
+async function edited(change) {
+  const zip = new ZipWriter(new Uint8ArrayWriter());
+  for (const entry of await new ZipReader(new Uint8ArrayReader(new Uint8Array(saved))).getEntries()) {
+    if (entry.filename !== 'manifest.json') {
+      await zip.add(entry.filename, new Uint8ArrayReader(await entry.getData(new Uint8ArrayWriter())));
+      continue;
+    }
+    const manifest = JSON.parse(await entry.getData(new TextWriter()));
+    change(manifest);
+    await zip.add(entry.filename, new TextReader(JSON.stringify(manifest)));
+  }
+  return zip.close();
+}
+
+test('a project reopens with identical data, and shared columns stay shared', async () => {
+  const opened = await open(join(folder, 'all.mwproj'));
+  const withBytes = (value) =>
+    JSON.stringify(mapBlobs(value, ({ blob }) => readFileSync(join(store.folder, blob), 'hex')));
+  expect(JSON.parse(withBytes(opened))).toEqual(JSON.parse(withBytes(project)));
+  expect(blobsIn(opened)).toHaveLength(blobsIn(project).length);
+  expect(saved.includes('PK\x06\x06'), 'a zip64 end record').toBe(true);
+});
+
+test('the kept project of format 1 opens whole', async () => {
+  const { layers } = await open(join(import.meta.dirname, '../fixtures/format-1.mwproj'));
+  expect(layers.map(({ data }) => data.kind)).toEqual(['mesh', 'voxels', 'cloud', 'cameras', 'cloud']);
+  expect(await trianglesOf(layers[0].data)).toEqual(await trianglesOf(mesh));
+  expect(await voxelsOf(layers[1].data)).toHaveLength(5 ** 3 - 3 ** 3);
+  expect(layers[3].data.cameras).toHaveLength(2);
+  expect((await valuesOf(layers[4].data, 'views')).filter(Boolean)).toHaveLength(layers[4].made.report.facts.seen);
+  expect((await read((await write(layers[4].data, 'kept.las')).path)).data.pointCount).toBe(500);
+});
+
+test('a save that is cancelled leaves the old file, and nothing else', async () => {
+  const path = file('saves/old.mwproj', 'the old project');
+  const abort = new AbortController();
+  await expect(
+    save('saves/old.mwproj', newJob({ signal: abort.signal, onProgress: () => abort.abort() })),
+  ).rejects.toThrow('cancelled');
+  expect([readFileSync(path, 'utf8'), readdirSync(join(folder, 'saves'))]).toEqual(['the old project', ['old.mwproj']]);
+});
+
+test('a project that was zipped again with compression opens', async () => {
+  expect((await open(file('again.mwproj', await edited(() => undefined)))).layers).toHaveLength(5);
+});
+
+test.each([
+  ['empty', () => '', 'the file is empty'],
+  ['not a zip', () => 'ply\n', 'not a Meshwright project'],
+  ['cut short', () => saved.subarray(0, saved.length >> 1), 'may be cut short'],
+  [
+    'changed in one bit',
+    () => saved.with(saved.indexOf('blobs/1') + 100, saved[saved.indexOf('blobs/1') + 100] ^ 1),
+    'blobs/1 fails its checksum',
+  ],
+  [
+    'from a newer version',
+    () => edited((manifest) => Object.assign(manifest, { version: 99 })),
+    'a newer Meshwright saved this project (format 99)',
+  ],
+  [
+    'wrong in its counts',
+    () => edited(({ layers }) => layers[0].data.vertexCount++),
+    'damaged at layers.0.data: its arrays do not match its counts',
+  ],
+  [
+    'naming a file outside itself',
+    () => edited(({ layers }) => Object.assign(layers[0].data.positions, { blob: '../../x' })),
+    'blobs/../../x is missing',
+  ],
+])('a project that is %s is refused', async (_, content, message) => {
+  await expect(open(file('bad.mwproj', await content()))).rejects.toThrow(message);
+});
