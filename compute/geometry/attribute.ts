@@ -57,6 +57,9 @@ export function columnValues({ type, bytes, components, scaling }: Column): Numb
   return values;
 }
 
+/** A loop that meets every type of array is several times slower than a copy and a loop over one type. */
+const widened = new Float64Array(4096);
+
 export class RangeTracker {
   private least = Infinity;
   private greatest = -Infinity;
@@ -66,15 +69,23 @@ export class RangeTracker {
   }
 
   add(values: NumberArray): this {
+    for (let at = 0; at < values.length; at += widened.length) {
+      const run = values.subarray(at, at + widened.length);
+      widened.set(run);
+      this.addWidened(run.length);
+    }
+    return this;
+  }
+
+  private addWidened(count: number): void {
     let { least, greatest } = this;
-    for (let i = 0; i < values.length; i++) {
-      const value = values[i];
+    for (let i = 0; i < count; i++) {
+      const value = widened[i];
       if (value < least && value !== -Infinity) least = value;
       if (value > greatest && value !== Infinity) greatest = value;
     }
     this.least = least;
     this.greatest = greatest;
-    return this;
   }
 }
 
@@ -85,9 +96,9 @@ export function fullBrightness({ type, range }: Attribute): number {
 }
 
 /** `name`, or `name_2` and so on if it is taken. */
-export function unusedName(name: string, taken: readonly { name: string }[]): string {
+export function unusedName(name: string, taken: readonly { name: string }[], separator = '_'): string {
   let candidate = name;
-  for (let n = 2; taken.some((other) => other.name === candidate); n++) candidate = `${name}_${n}`;
+  for (let n = 2; taken.some((other) => other.name === candidate); n++) candidate = `${name}${separator}${n}`;
   return candidate;
 }
 

@@ -119,6 +119,15 @@ function copyStrided(
 /** The elements of `stride` bytes that `order` names, in that order. */
 export function gather(from: Uint8Array, stride: number, order: Uint32Array): Uint8Array {
   const to = new Uint8Array(order.length * stride);
+  if (stride % 4 === 0 && from.byteOffset % 4 === 0) {
+    gatherAligned(
+      new Int32Array(from.buffer, from.byteOffset, from.length >>> 2),
+      stride / 4,
+      order,
+      new Int32Array(to.buffer),
+    );
+    return to;
+  }
   const source = dataViewOf(from);
   const target = dataViewOf(to);
   const lastWord = stride - 4;
@@ -132,6 +141,12 @@ export function gather(from: Uint8Array, stride: number, order: Uint32Array): Ui
     target.setInt32(out + lastWord, source.getInt32(at + lastWord, true), true);
   }
   return to;
+}
+
+function gatherAligned(from: Int32Array, words: number, order: Uint32Array, to: Int32Array): void {
+  for (let i = 0, out = 0; i < order.length; i++) {
+    for (let at = order[i] * words, end = at + words; at < end; at++) to[out++] = from[at];
+  }
 }
 
 export function gatherWords(from: Uint32Array, order: Uint32Array): Uint32Array {

@@ -44,7 +44,7 @@ export function addLayers(label: string, added: NewLayer[], isCovered?: (layer: 
   const state = useDocument.getState();
   const layers = state.layers.map((layer) => (isCovered?.(layer) ? { ...layer, visible: false } : layer));
   for (const layer of added)
-    layers.push({ ...layer, name: unusedName(layer.name, layers), id: crypto.randomUUID(), visible: true });
+    layers.push({ ...layer, name: unusedName(layer.name, layers, ' '), id: crypto.randomUUID(), visible: true });
   const result = layers.slice(state.layers.length);
   useDocument.setState(record(state, label, { layers, selectedId: result[0].id }));
   return result;

@@ -25,10 +25,7 @@ export class LayerObjects {
   readonly group = new Group();
   private readonly entries = new Map<string, Entry>();
 
-  constructor(
-    readonly maxPoints: number,
-    private readonly onChange: () => void,
-  ) {}
+  constructor(private readonly onChange: () => void) {}
 
   get isBuilding(): boolean {
     return [...this.entries.values()].some(({ building }) => building);
@@ -38,7 +35,7 @@ export class LayerObjects {
     return [...this.entries.values()].flatMap(({ isVisible, bounds }) => (isVisible && bounds ? [bounds] : []));
   }
 
-  sync(layers: Layer[]): void {
+  sync(layers: Layer[], maxPoints: number): void {
     for (const [id, entry] of this.entries) {
       if (layers.some((layer) => layer.id === id && layer.data === entry.layer.data)) continue;
       entry.building?.abort();
@@ -49,12 +46,12 @@ export class LayerObjects {
       const entry = this.entries.get(layer.id);
       if (entry) entry.isVisible = layer.visible;
       if (entry?.built) entry.built.object.visible = layer.visible;
-      if (layer.visible && !(entry && looksTheSame(entry.layer, layer))) void this.build(layer, entry);
+      if (layer.visible && !(entry && looksTheSame(entry.layer, layer))) void this.build(layer, entry, maxPoints);
     }
     this.onChange();
   }
 
-  private async build(layer: Layer, existing: Entry | undefined): Promise<void> {
+  private async build(layer: Layer, existing: Entry | undefined, maxPoints: number): Promise<void> {
     const { data } = layer;
     const entry = existing ?? {
       layer,
@@ -64,12 +61,10 @@ export class LayerObjects {
     const building = new AbortController();
     entry.building?.abort();
     this.entries.set(layer.id, Object.assign(entry, { layer, building }));
-    const built = await buildLayerObject(layer, { maxPoints: this.maxPoints, signal: building.signal }).catch(
-      (error: unknown) => {
-        notify('error', `Show ${layer.name}: ${describeError(error)}`);
-        return undefined;
-      },
-    );
+    const built = await buildLayerObject(layer, { maxPoints, signal: building.signal }).catch((error: unknown) => {
+      notify('error', `Show ${layer.name}: ${describeError(error)}`);
+      return undefined;
+    });
     if (building.signal.aborted) return built?.dispose();
     entry.building = undefined;
     this.show(entry, built);

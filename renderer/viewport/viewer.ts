@@ -17,28 +17,25 @@ ColorManagement.enabled = false;
 /** The 3D view. It outlives its panel, and draws only when something changes. */
 export class Viewer {
   readonly canvas = document.createElement('canvas');
-  private readonly renderer: WebGLRenderer | undefined;
+  /** The most points of one cloud that are drawn. */
+  maxPoints = MAX_POINTS.software;
+  /** Undefined until there is something to draw; null if it cannot be made. */
+  private renderer: WebGLRenderer | null | undefined;
+  private size = { width: 1, height: 1 };
   private readonly scene = new Scene();
   private readonly orbit = new OrbitCamera(this.canvas, () => this.invalidate());
-  private readonly objects: LayerObjects;
+  private readonly objects = new LayerObjects(() => this.invalidate());
   private isDrawPending = false;
 
   constructor() {
-    const isSoftware = drawsInSoftware();
-    this.renderer = createRenderer(this.canvas, !isSoftware);
-    this.objects = new LayerObjects(MAX_POINTS[isSoftware ? 'software' : 'hardware'], () => this.invalidate());
     const headlight = new DirectionalLight(0xffffff, 2.4);
     headlight.position.set(-0.35, 0.6, 0.72);
     this.orbit.camera.add(headlight, headlight.target);
     this.scene.add(this.orbit.camera, new AmbientLight(0xffffff, 0.85), this.objects.group);
     this.scene.background = colorOf(BACKGROUND);
     // three.js uploads everything again by itself, from the arrays that the objects keep.
-    this.canvas.addEventListener('webglcontextrestored', () => this.invalidate());
-  }
-
-  /** The most points of one cloud that are drawn. */
-  get maxPoints(): number {
-    return this.objects.maxPoints;
+    for (const event of ['webglcontextlost', 'webglcontextrestored'])
+      this.canvas.addEventListener(event, () => this.invalidate());
   }
 
   get viewpoint(): Viewpoint {
@@ -50,7 +47,8 @@ export class Viewer {
   }
 
   show(layers: Layer[]): void {
-    this.objects.sync(layers);
+    if (layers.length > 0 && this.renderer === undefined) this.startRenderer();
+    this.objects.sync(layers, this.maxPoints);
   }
 
   /** Fits the layers in view, with the first one's up axis. */
@@ -61,9 +59,18 @@ export class Viewer {
 
   resize(width: number, height: number): void {
     if (width === 0 || height === 0) return;
+    this.size = { width, height };
     this.renderer?.setDrawingBufferSize(width, height, window.devicePixelRatio);
     this.orbit.camera.aspect = width / height;
     this.draw();
+  }
+
+  /** Not at start-up, when Chromium may still be choosing a driver and would drop the context. */
+  private startRenderer(): void {
+    const isSoftware = drawsInSoftware();
+    this.maxPoints = MAX_POINTS[isSoftware ? 'software' : 'hardware'];
+    this.renderer = createRenderer(this.canvas, !isSoftware);
+    this.resize(this.size.width, this.size.height);
   }
 
   private invalidate(): void {
@@ -73,7 +80,7 @@ export class Viewer {
     requestAnimationFrame(() => {
       this.isDrawPending = false;
       this.draw();
-      this.canvas.ariaBusy = String(this.objects.isBuilding);
+      this.canvas.ariaBusy = String(this.objects.isBuilding || Boolean(this.renderer?.getContext().isContextLost()));
     });
   }
 
@@ -92,13 +99,13 @@ function drawsInSoftware(): boolean {
   return /swiftshader|llvmpipe|basic render/i.test(name);
 }
 
-function createRenderer(canvas: HTMLCanvasElement, antialias: boolean): WebGLRenderer | undefined {
+function createRenderer(canvas: HTMLCanvasElement, antialias: boolean): WebGLRenderer | null {
   try {
     const renderer = new WebGLRenderer({ canvas, antialias, powerPreference: 'high-performance' });
     renderer.outputColorSpace = LinearSRGBColorSpace;
     return renderer;
   } catch {
     notify('error', 'WebGL 2 is not available, so nothing can be drawn. Tools and exports still work.');
-    return undefined;
+    return null;
   }
 }

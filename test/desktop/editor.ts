@@ -45,6 +45,10 @@ export class Editor {
     return this.page.getByRole('list', { name: 'Jobs' }).getByRole('listitem');
   }
 
+  get error() {
+    return this.page.locator('.notices').getByRole('alert');
+  }
+
   get title() {
     return this.app.browserWindow(this.page).then((window) => window.evaluate((own) => own.getTitle()));
   }
@@ -104,7 +108,16 @@ export class Editor {
   async picture() {
     const canvas = this.page.locator('canvas');
     await expect(canvas).toHaveAttribute('aria-busy', 'false');
-    const { data, channels } = decode(await canvas.screenshot({ style: '.legend, .hint, .notices { display: none }' }));
+    const showOverlays = (visibility) =>
+      this.page
+        .locator('.legend, .hint, .notices')
+        .evaluateAll(
+          (all, visibility) => all.map(({ style }) => Object.assign(style, { visibility }).length),
+          visibility,
+        );
+    await showOverlays('hidden');
+    const { data, channels } = decode(await canvas.screenshot());
+    await showOverlays('');
     return Array.from({ length: data.length / channels }, (_, pixel) => [
       ...data.subarray(channels * pixel, channels * pixel + 3),
     ]);

@@ -25,6 +25,7 @@ test('each bad file gives one line and leaves the project as it was', async ({ l
   await expect(editor.layers).toHaveCount(1);
   await editor.writeTo('save', `${outputDir}/good.mwproj`);
   const picture = await editor.share(isMeshColor);
+  expect(picture).toBeGreaterThan(0.1);
   const blobs = editor.blobCount;
   const cases = [
     ['missing.stl', undefined, 'no such file or folder'],
@@ -36,7 +37,7 @@ test('each bad file gives one line and leaves the project as it was', async ({ l
   for (const [name, content, cause] of cases) {
     if (content !== undefined) writeFileSync(`${outputDir}/${name}`, content);
     await editor.open(`${outputDir}/${name}`);
-    await expect(editor.page.getByRole('alert')).toContainText(`${name}: ${cause}`);
+    await expect(editor.error).toContainText(`${name}: ${cause}`);
     await editor.page.getByRole('button', { name: 'Dismiss' }).click();
   }
   expect([await editor.title, await editor.share(isMeshColor), editor.blobCount]).toEqual([
@@ -73,7 +74,7 @@ for (const [victim, backend] of [
       for (const { pid, name, type } of app.getAppMetrics())
         if (name === victim || type === victim) process.kill(pid, 'SIGKILL');
     }, victim);
-    await expect(editor.page.getByRole('alert')).toContainText(/Voxelize Knot: .*stopped/);
+    await expect(editor.error).toContainText(/Voxelize Knot: .*stopped/);
     await expect.poll(() => editor.share(isMeshColor)).toBeGreaterThan(0.1);
     await expectNextJobWorks(editor);
   });
