@@ -3,6 +3,8 @@ import type { BlobRef, StoreReader } from '../core/store.ts';
 
 export const COLOR = 'color';
 export const NORMAL = 'normal';
+/** float32 u, v, with v = 0 at the bottom of the image. */
+export const UV = 'uv';
 
 /** What a column holds for each point or vertex. */
 export interface ColumnFormat {

@@ -1,4 +1,4 @@
-import { counted } from '../core/wording.ts';
+import { counted, listed } from '../core/wording.ts';
 import type { Attribute } from './attribute.ts';
 import { type Bounds, boundsOfPoints } from './bounds.ts';
 import type { CameraData } from './camera.ts';
@@ -60,6 +60,13 @@ export const KIND_NAMES: Record<LayerKind, string> = {
   voxels: 'a voxel grid',
   cameras: 'a camera set',
 };
+
+export function kindsInWords(kinds: readonly LayerKind[]): string {
+  return listed(
+    kinds.map((kind) => KIND_NAMES[kind]),
+    'or',
+  );
+}
 
 export function boundsOf(data: LayerData): Bounds | null {
   return data.kind === 'cameras' ? boundsOfPoints(data.cameras.flatMap(({ centre }) => centre)) : data.bounds;

@@ -57,3 +57,27 @@ function hashCoordinate(value: number): number {
   hashInput[1] = Number.isFinite(hashInput[0]) ? value - hashInput[0] + 0 : 0;
   return mix32(hashWords[0]) ^ hashWords[1];
 }
+
+/** For each vertex, the lowest vertex at exactly the same position. */
+export function firstAtSamePosition(positions: Float32Array): Uint32Array {
+  const first = new Uint32Array(positions.length / 3);
+  const words = new Int32Array(positions.buffer, positions.byteOffset, positions.length);
+  const slots = new Uint32Array(2 ** Math.ceil(Math.log2(1.5 * first.length + 16)));
+  const mask = slots.length - 1;
+  for (let vertex = 0, at = 0; vertex < first.length; vertex++, at += 3) {
+    // Shifting out the sign makes -0 hash like 0.
+    let slot = mix32((words[at] << 1) + Math.imul(words[at + 1] << 1, 0x9e3779b1) + mix32(words[at + 2] << 1)) & mask;
+    for (; slots[slot] !== 0; slot = (slot + 1) & mask) {
+      const other = 3 * slots[slot] - 3;
+      if (
+        positions[other] === positions[at] &&
+        positions[other + 1] === positions[at + 1] &&
+        positions[other + 2] === positions[at + 2]
+      )
+        break;
+    }
+    slots[slot] ||= vertex + 1;
+    first[vertex] = slots[slot] - 1;
+  }
+  return first;
+}

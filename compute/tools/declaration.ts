@@ -11,45 +11,58 @@ interface Described {
 }
 
 export interface ToolInput extends Described {
-  kind: LayerKind;
+  kinds: LayerKind[];
+  /** Whether the command takes it as an argument, as it always does the first, and not as a flag. */
+  isArgument?: boolean;
 }
 
 export interface NumberParameter extends Described {
-  /** A length is in the model's units, and must be above zero. */
-  type: 'integer' | 'length';
+  /** A length is in the model's units and above zero; a share is above zero and at most one. */
+  type: 'integer' | 'number' | 'length' | 'share';
   /** Stands for the value in the command line's help. */
   placeholder: string;
   min?: number;
   max?: number;
+  /** With no default, a parameter may be left out, unless it is the chosen one of the alternatives. */
   default?: number;
-  /** A starting value for the panel, for a parameter with no default. */
+  /** A starting value for the panel, for an alternative with no default. */
   suggest?: (input: LayerData) => number;
 }
 
 export interface SwitchParameter extends Described {
-  /** Off unless given. */
   type: 'switch';
+  /** A switch that is on by default has a `--no-` flag. */
+  default?: boolean;
 }
 
-export type Parameter = NumberParameter | SwitchParameter;
+export interface ChoiceParameter extends Described {
+  type: 'choice';
+  /** Each value with its label. */
+  choices: Record<string, string>;
+  default: string;
+}
+
+export type Parameter = NumberParameter | SwitchParameter | ChoiceParameter;
 
 /** Everything that the panel, the command line and the history need to know about a tool. */
 export interface ToolDeclaration {
   name: string;
   title: string;
   summary: string;
-  /** The first is the command's argument; each of the others is a flag. */
   inputs: ToolInput[];
   parameters: Parameter[];
   /** Parameters of which just one applies. The first is used when none is given. */
   alternatives?: { label: string; names: string[] };
   output: {
-    kind: LayerKind;
+    /** Absent where the result is the first input with something added. The command's `-o` is then optional. */
+    kind?: LayerKind;
     /** Follows the input's name in the new layer's name. */
     suffix: string;
     /** The attribute that shows the result best. */
     colorBy?: string;
   };
+  /** For a tool that is all bookkeeping, and has no kernels. */
+  isCpuOnly?: boolean;
   example: string;
   /** The computing code loads on first use, so the editor and `--help` never carry it. */
   load: () => Promise<ToolFunction>;
@@ -66,6 +79,8 @@ export interface ToolOutput {
   data: LayerData;
   /** Results beyond those that describe `data`. */
   facts: Facts;
+  /** Further results, such as coarser levels of detail. Each suffix goes into a layer's or a file's name. */
+  extras?: { suffix: string; data: LayerData }[];
 }
 
 /** Called with inputs and parameters that have been checked against the declaration. */

@@ -10,16 +10,22 @@ export function flagOf({ name }: { name: string }): string {
 /** What a parameter accepts, to follow "must be". */
 export function acceptedValues(parameter: Parameter): string {
   if (parameter.type === 'switch') return 'on or off';
+  if (parameter.type === 'choice') return listed(Object.keys(parameter.choices), 'or');
   if (parameter.type === 'length') return 'a number above 0';
+  if (parameter.type === 'share') return 'a number above 0 and at most 1';
   const { min = 0, max } = parameter;
-  return max === undefined ? `a whole number of ${min} or more` : `a whole number from ${min} to ${max}`;
+  const noun = parameter.type === 'integer' ? 'a whole number' : 'a number';
+  return max === undefined ? `${noun} of ${min} or more` : `${noun} from ${min} to ${max}`;
 }
 
 export function accepts(parameter: Parameter, value: ParameterValue): boolean {
   if (parameter.type === 'switch') return typeof value === 'boolean';
+  if (parameter.type === 'choice') return typeof value === 'string' && Object.hasOwn(parameter.choices, value);
   if (typeof value !== 'number' || !Number.isFinite(value)) return false;
   if (parameter.type === 'length') return value > 0;
-  return Number.isInteger(value) && value >= (parameter.min ?? 0) && value <= (parameter.max ?? Infinity);
+  if (parameter.type === 'share') return value > 0 && value <= 1;
+  if (parameter.type === 'integer' && !Number.isInteger(value)) return false;
+  return value >= (parameter.min ?? 0) && value <= (parameter.max ?? Infinity);
 }
 
 /** A number as people type it, with a decimal point or comma. NaN for anything else, and for the ambiguous "1,000". */
@@ -45,7 +51,8 @@ export function resolveParameters(
   const resolved: ParameterValues = {};
   for (const parameter of tool.parameters) {
     if (alternatives.includes(parameter) && parameter !== (chosen[0] ?? alternatives[0])) continue;
-    const value = given[parameter.name] ?? (parameter.type === 'switch' ? false : parameter.default);
+    const value = given[parameter.name] ?? parameter.default ?? (parameter.type === 'switch' ? false : undefined);
+    if (value === undefined && !alternatives.includes(parameter)) continue;
     if (value === undefined || !accepts(parameter, value)) {
       throw new UsageError(`${nameOf(parameter)} must be ${acceptedValues(parameter)}`);
     }

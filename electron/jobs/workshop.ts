@@ -8,6 +8,7 @@ import { runsOnGpu } from '../../compute/gpu/device.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { createScratchFolder, removeFolder } from '../../compute/hosts/node/folders.ts';
 import type { JobOutcome, JobRequest } from '../../compute/hosts/worker/protocol.ts';
+import { toolNamed } from '../../compute/tools/registry.ts';
 import { computeWindows, forkUtility, poolProcesses } from './start-workers.ts';
 import { WorkerPool } from './worker-pool.ts';
 
@@ -96,7 +97,7 @@ export class Workshop {
   }
 
   private async poolFor(request: JobRequest): Promise<WorkerPool> {
-    if (request.kind !== 'tool' || request.backend === 'cpu') return this.pool;
+    if (request.kind !== 'tool' || request.backend === 'cpu' || toolNamed(request.tool).isCpuOnly) return this.pool;
     const found = await this.findAdapter();
     return runsOnGpu(request.backend, (found.status === 'done' && found.value) || undefined) ? this.compute : this.pool;
   }

@@ -8,7 +8,8 @@ import { Field } from '../widgets/field.tsx';
 export type Entry = string | boolean;
 
 export function startingEntry(parameter: Parameter, input: Layer | undefined): Entry {
-  if (parameter.type === 'switch') return false;
+  if (parameter.type === 'switch') return parameter.default ?? false;
+  if (parameter.type === 'choice') return parameter.default;
   return String(parameter.default ?? (input && parameter.suggest?.(input.data)) ?? '');
 }
 

@@ -1,6 +1,6 @@
 import type { IDockviewPanelProps } from 'dockview-react';
 import { type ReactElement, type SyntheticEvent, useState } from 'react';
-import { KIND_NAMES, type Layer } from '../../compute/geometry/layer.ts';
+import { kindsInWords, type Layer } from '../../compute/geometry/layer.ts';
 import type { Parameter, ToolDeclaration, ToolInput } from '../../compute/tools/declaration.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { selectedLayer, useDocument } from '../document/document.ts';
@@ -28,7 +28,7 @@ export function ToolPanel({ params }: IDockviewPanelProps<{ tool: string }>): Re
   const entryOf = (parameter: Parameter): Entry => entries[parameter.name] ?? startingEntry(parameter, layers[0]);
   const missing = tool.inputs.find((_, index) => !layers[index]);
   const obstacle = missing
-    ? `Open ${KIND_NAMES[missing.kind]} first.`
+    ? `Open ${kindsInWords(missing.kinds)} first.`
     : parameters.map((parameter) => problemWith(parameter, entryOf(parameter))).find(Boolean);
 
   const run = (event: SyntheticEvent): void => {
@@ -122,7 +122,7 @@ function useInputs(tool: ToolDeclaration): Inputs {
   const made = selectedLayer(state)?.made;
   const usedIds = made?.type === 'tool' && made.tool === tool.name ? made.inputs : {};
 
-  const candidates = tool.inputs.map(({ kind }) => state.layers.filter(({ data }) => data.kind === kind));
+  const candidates = tool.inputs.map(({ kinds }) => state.layers.filter(({ data }) => kinds.includes(data.kind)));
   const layers = tool.inputs.map(({ name }, index) => {
     const preferred = [pickedIds[name], usedIds[name], state.selectedId].flatMap((id) =>
       candidates[index].filter((layer) => layer.id === id),

@@ -36,7 +36,7 @@ export function resetLayout(): void {
 
 /** Brings forward a tool that takes this kind of layer, unless one is in view already. */
 export function showToolFor(kind: LayerKind): void {
-  const panels = TOOLS.filter(({ inputs }) => inputs.some((input) => input.kind === kind)).flatMap(
+  const panels = TOOLS.filter(({ inputs }) => inputs.some((input) => input.kinds.includes(kind))).flatMap(
     ({ name }) => dock?.getPanel(name) ?? [],
   );
   if (!panels.some(({ api }) => api.isVisible)) panels[0]?.api.setActive();

@@ -6,8 +6,8 @@ export const occlusion: ToolDeclaration = {
   title: 'Occlusion',
   summary: 'Counts the cameras that see each point of a cloud.',
   inputs: [
-    { name: 'cloud', kind: 'cloud', label: 'Cloud', help: 'The points to test.' },
-    { name: 'cameras', kind: 'cameras', label: 'Cameras', help: "A COLMAP text model, in the cloud's coordinates." },
+    { name: 'cloud', kinds: ['cloud'], label: 'Cloud', help: 'The points to test.' },
+    { name: 'cameras', kinds: ['cameras'], label: 'Cameras', help: "A COLMAP text model, in the cloud's coordinates." },
   ],
   parameters: [
     {

@@ -9,7 +9,7 @@ export const voxelize: ToolDeclaration = {
   name: 'voxelize',
   title: 'Voxelize',
   summary: "Sets every voxel that a mesh's surface passes through.",
-  inputs: [{ name: 'mesh', kind: 'mesh', label: 'Mesh', help: 'The mesh to voxelize. It need not be closed.' }],
+  inputs: [{ name: 'mesh', kinds: ['mesh'], label: 'Mesh', help: 'The mesh to voxelize. It need not be closed.' }],
   parameters: [
     {
       name: 'resolution',

@@ -2,6 +2,7 @@ import { aboutFile, UsageError } from '../../../core/errors.ts';
 import { Job } from '../../../core/job.ts';
 import { defaultColorBy } from '../../../display/colors.ts';
 import type { PreviewItem } from '../../../display/preview/render-preview.ts';
+import type { WriteOptions } from '../../../formats/format.ts';
 import { extensionOf } from '../../../formats/io/paths.ts';
 import { readModel } from '../../../formats/read-model.ts';
 import { writeModel } from '../../../formats/write-model.ts';
@@ -15,13 +16,12 @@ import { printSummary, type Summary } from './print.ts';
 import { ProgressLine } from './progress.ts';
 import { noteTemporary, STOP_SIGNALS } from './supervisor.ts';
 
-export interface CommonOptions {
+export interface CommonOptions extends WriteOptions {
   backend: BackendChoice;
   memory: number;
   output?: string;
   preview?: string;
   up?: UpAxis;
-  text?: boolean;
   json?: boolean;
   force?: boolean;
 }
@@ -30,6 +30,8 @@ export interface CommandResult {
   summary: Summary;
   /** Written to `--output`, and drawn in `--preview`. */
   data: LayerData;
+  /** Written beside `--output`, each with its suffix. */
+  extras?: { suffix: string; data: LayerData }[];
   up: UpAxis;
   colorBy?: string;
   /** Drawn in the preview too. */
@@ -70,13 +72,15 @@ export async function runCommandJob(
   await printSummary(result.summary, job.warnings, options.json);
 }
 
-function writeResult(
-  job: Job,
-  result: CommandResult,
-  { output, preview, up, text, force = false }: CommonOptions,
-): Promise<void> {
+function writeResult(job: Job, result: CommandResult, options: CommonOptions): Promise<void> {
+  const { output, preview, up, force = false } = options;
   return withAtomicOutputs({ overwrite: force, onTemporary: noteTemporary }, async (outputs) => {
-    if (output !== undefined) await writeModel(job, result.data, outputs, output, { text });
+    if (output !== undefined) {
+      await writeModel(job, result.data, outputs, output, options);
+      for (const { suffix, data } of result.extras ?? []) {
+        await writeModel(job, data, outputs, output.replace(/\.[^.]*$/, `-${suffix}$&`), options);
+      }
+    }
     if (preview === undefined) return;
     const { renderPreview } = await import('../../../display/preview/render-preview.ts');
     const items: PreviewItem[] = [

@@ -10,6 +10,7 @@ import type { Parameter, ToolDeclaration } from '../../../tools/declaration.ts';
 import { acceptedValues, flagOf, parseNumber } from '../../../tools/parameters.ts';
 import { TOOLS } from '../../../tools/registry.ts';
 import { type CommonOptions, runCommandJob } from './command-job.ts';
+import { addOutputOptions } from './output-options.ts';
 import { isSupervised, say, supervise } from './supervisor.ts';
 import { runToolCommand, type ToolOptions } from './tool-command.ts';
 
@@ -39,8 +40,9 @@ export async function runCommandLine(args: string[]): Promise<number> {
     .action(describeFile);
 
   for (const tool of TOOLS) {
-    addToolCommand(program, tool).action(async (path: string, options: ToolOptions) => {
-      status = await runToolCommand(tool, path, options);
+    const command = addToolCommand(program, tool);
+    command.action(async () => {
+      status = await runToolCommand(tool, command.args, command.opts<ToolOptions>());
     });
   }
 
@@ -71,25 +73,31 @@ async function reportFailure(error: unknown): Promise<number> {
 }
 
 function addToolCommand(program: Command, tool: ToolDeclaration): Command {
-  const [first, ...others] = tool.inputs;
-  const command = program.command(tool.name).description(tool.summary).argument(`<${first.name}>`, first.help);
-  const extensions = formatsThatWrite(tool.output.kind).map(({ extension }) => `.${extension}`);
-  addOutputOptions(command, `the file to write: ${listed(extensions, 'or')}`);
-  for (const input of others) command.requiredOption(`${flagOf(input)} <PATH>`, input.help);
+  const command = program.command(tool.name).description(tool.summary);
+  for (const [index, input] of tool.inputs.entries()) {
+    if (index === 0 || input.isArgument) command.argument(`<${input.name}>`, input.help);
+    else command.requiredOption(`${flagOf(input)} <PATH>`, input.help);
+  }
+  const { kind } = tool.output;
+  const formats = new Set((kind ? [kind] : tool.inputs[0].kinds).flatMap(formatsThatWrite));
+  const extensions = [...formats].map(({ extension }) => `.${extension}`);
+  addOutputOptions(command, `the file to write: ${listed(extensions, 'or')}`, kind !== undefined);
   for (const parameter of tool.parameters) command.addOption(optionOf(parameter));
   return addCommonOptions(command).addHelpText('after', `\nExample:\n  ${tool.example}`);
 }
 
 /** Values are checked, and defaults filled in, by the declaration's own rules once all flags are known. */
 function optionOf(parameter: Parameter): Option {
-  if (parameter.type === 'switch') return new Option(flagOf(parameter), parameter.help);
+  const flag = flagOf(parameter);
+  if (parameter.type === 'switch') {
+    return parameter.default
+      ? new Option(flag.replace('--', '--no-'), `Turns off: ${parameter.help}`)
+      : new Option(flag, parameter.help);
+  }
   const fallback = parameter.default === undefined ? '' : `; default ${parameter.default}`;
   const help = `${parameter.help} (${acceptedValues(parameter)}${fallback})`;
-  return new Option(`${flagOf(parameter)} <${parameter.placeholder}>`, help).argParser(parseNumber);
-}
-
-function addOutputOptions(command: Command, help: string): Command {
-  return command.requiredOption('-o, --output <FILE>', help).option('--text', 'write PLY or STL as text');
+  if (parameter.type === 'choice') return new Option(`${flag} <NAME>`, help);
+  return new Option(`${flag} <${parameter.placeholder}>`, help).argParser(parseNumber);
 }
 
 function addCommonOptions(command: Command): Command {
