@@ -76,3 +76,20 @@ export function relativePositions(points: Float32Array | Float64Array, origin: V
   }
   return positions;
 }
+
+/**
+ * A power of two that makes `bounds` some hundreds across. High powers of its lengths then stay
+ * inside float32's range, and scaling back changes no bit.
+ */
+export function workingScale(bounds: Bounds): number {
+  return 2 ** (9 - Math.ceil(Math.log2(Math.max(diagonalOf(bounds), 1e-30))));
+}
+
+/** `(position + shift) * factor`, for x, y, z triples. */
+export function transformed(positions: Float32Array, factor: number, shift: Vec3 = [0, 0, 0]): Float32Array {
+  const result = new Float32Array(positions.length);
+  for (let at = 0; at < positions.length; at += 3) {
+    for (let axis = 0; axis < 3; axis++) result[at + axis] = (positions[at + axis] + shift[axis]) * factor;
+  }
+  return result;
+}

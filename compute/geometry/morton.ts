@@ -31,6 +31,19 @@ export function sortByMortonCode(points: ArrayLike<number>, order: Uint32Array, 
   return codes;
 }
 
+/** Where the highest bit that differs changes, in a run of sorted codes that are not all equal. */
+export function splitOfCodes(codes: Uint32Array, first: number, end: number): number {
+  const bit = 1 << (31 - Math.clz32(codes[first] ^ codes[end - 1]));
+  let low = first;
+  let high = end - 1;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (codes[middle] & bit) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** For each axis, the bits that each of its cells adds to the code. */
 function spreadTables(size: readonly number[]): Uint32Array[] {
   const sides = [...size];

@@ -72,12 +72,12 @@ export class Gpu {
   pipeline(kernel: Kernel): GPUComputePipeline {
     let pipeline = this.pipelines.get(kernel);
     if (!pipeline) {
-      const { entryPoint, source } = kernel;
+      const { entryPoint, source, constants } = kernel;
       const module = this.device.createShaderModule({ label: entryPoint, code: source });
       pipeline = this.device.createComputePipeline({
         label: entryPoint,
         layout: 'auto',
-        compute: { module, entryPoint },
+        compute: { module, entryPoint, constants },
       });
       this.pipelines.set(kernel, pipeline);
     }

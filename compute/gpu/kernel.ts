@@ -14,6 +14,8 @@ export class Kernel {
   constructor(
     readonly source: string,
     readonly entryPoint: string,
+    /** Values for the source's `override` declarations. */
+    readonly constants: Record<string, number> = {},
   ) {
     this.params = new StructLayout(source, 'Params');
     const declarations = withoutComments(source).matchAll(/@binding\((\d+)\)\s*var<[^>]*>\s*(\w+)/g);

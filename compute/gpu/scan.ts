@@ -37,6 +37,10 @@ export class PrefixScan {
     this.session.dispatch(scanRuns, groups, { values, runTotals }, { count });
   }
 
+  release(): void {
+    for (const level of this.levels) this.session.free(level);
+  }
+
   /** The sum of all the values of the last scan, which must have had at least one. */
   async readTotal(): Promise<number> {
     if (!this.total) throw new Error('nothing has been scanned');

@@ -1,9 +1,11 @@
 import { UsageError } from '../core/errors.ts';
+import { compare } from './compare/declaration.ts';
+import { decimate } from './decimate/declaration.ts';
 import type { ToolDeclaration } from './declaration.ts';
 import { occlusion } from './occlusion/declaration.ts';
 import { voxelize } from './voxelize/declaration.ts';
 
-export const TOOLS: readonly ToolDeclaration[] = [voxelize, occlusion];
+export const TOOLS: readonly ToolDeclaration[] = [voxelize, decimate, compare, occlusion];
 
 export function toolNamed(name: string): ToolDeclaration {
   const tool = TOOLS.find((candidate) => candidate.name === name);

@@ -1,5 +1,5 @@
 import { boundsOfPoints, diagonalOf } from '../bounds.ts';
-import { sortByMortonCode } from '../morton.ts';
+import { sortByMortonCode, splitOfCodes } from '../morton.ts';
 import { sequence } from '../records.ts';
 import { length, vec3 } from '../vector.ts';
 import { BLOCK_POINTS, CHUNK_POINTS } from './cloud.ts';
@@ -33,7 +33,7 @@ export function cutChunks(points: Float64Array): Uint32Array[] {
     } else if (differing === 0 || (run.length <= CHUNK_POINTS && !hasStrays(points, run))) {
       chunks.push(run);
     } else {
-      const middle = firstWithBit(codes, 1 << (31 - Math.clz32(differing)));
+      const middle = splitOfCodes(codes, 0, codes.length);
       cut(run.subarray(0, middle), codes.subarray(0, middle));
       cut(run.subarray(middle), codes.subarray(middle));
     }
@@ -41,17 +41,6 @@ export function cutChunks(points: Float64Array): Uint32Array[] {
 
   if (points.length > 0) sortAndCut(sequence(points.length / 3));
   return chunks;
-}
-
-/** In sorted codes that agree on all higher bits. */
-function firstWithBit(codes: Uint32Array, bit: number): number {
-  let [low, high] = [0, codes.length - 1];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (codes[middle] & bit) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }
 
 function hasStrays(points: Float64Array, run: Uint32Array): boolean {

@@ -1,0 +1,112 @@
+import type { Job } from '../core/job.ts';
+import { Bvh } from '../geometry/distance/bvh.ts';
+import { distanceToTriangle, type Surface } from '../geometry/distance/closest-point.ts';
+import { Kernel, MAX_GROUPS } from './kernel.ts';
+import source from './nearest.wgsl?raw';
+import { Pacer } from './pacer.ts';
+import type { GpuSession } from './session.ts';
+
+const findNearest = new Kernel(source, 'findNearest');
+const GROUP_SIZE = 64;
+const RUN = 8;
+const TRIANGLE_WORDS = 12;
+const BATCH_POINTS = 2 ** 20;
+const CPU_BATCH_POINTS = 4096;
+
+export type Advance = (fraction: number) => Promise<void>;
+
+/** Finds the triangle of a surface that is nearest to each of many points. Coordinates should be scaled by `workingScale`. */
+export class NearestTriangles {
+  readonly bvh: Bvh;
+  private buffers: { nodes: GPUBuffer; triangles: GPUBuffer } | undefined;
+  private readonly pacer = new Pacer(32, MAX_GROUPS);
+
+  /** A surface that is too large for the device, or for the budget, is searched on the CPU. */
+  constructor(
+    job: Job,
+    private readonly session: GpuSession | undefined,
+    surface: Surface,
+  ) {
+    this.bvh = new Bvh(surface);
+    const bytes = 4 * TRIANGLE_WORDS * this.bvh.order.length;
+    if (!session || bytes > session.gpu.maxBindingBytes || bytes + this.bvh.boxes.byteLength > job.memoryBudget / 2)
+      return;
+    this.buffers = {
+      nodes: session.buffer('hierarchy', this.bvh.boxes.byteLength),
+      triangles: session.buffer('triangles', bytes),
+    };
+    session.upload(this.buffers.nodes, this.bvh.boxes);
+    session.upload(this.buffers.triangles, packTriangles(this.bvh));
+  }
+
+  async find(points: Float32Array, advance: Advance): Promise<Uint32Array> {
+    const nearest = new Uint32Array(points.length / 3);
+    const batch = this.buffers ? BATCH_POINTS : CPU_BATCH_POINTS;
+    for (let first = 0; first < nearest.length; first += batch) {
+      const [run, out] = [points.subarray(3 * first, 3 * (first + batch)), nearest.subarray(first, first + batch)];
+      const advanceInBatch: Advance = (share) => advance((first + share * out.length) / nearest.length);
+      if (this.session && this.buffers) await this.findOnGpu(this.session, run, out, advanceInBatch);
+      else await advanceInBatch(this.findOnCpu(run, out));
+    }
+    return nearest;
+  }
+
+  release(): void {
+    for (const buffer of Object.values(this.buffers ?? {})) this.session?.free(buffer);
+  }
+
+  private findOnCpu(points: Float32Array, nearest: Uint32Array): number {
+    for (let point = 0, hint = 0; point < nearest.length; point++) {
+      hint = this.bvh.nearest(points[3 * point], points[3 * point + 1], points[3 * point + 2], hint);
+      nearest[point] = hint;
+    }
+    return 1;
+  }
+
+  private async findOnGpu(session: GpuSession, run: Float32Array, out: Uint32Array, advance: Advance): Promise<void> {
+    const [points, nearest] = [
+      session.buffer('points', run.byteLength),
+      session.buffer('nearest triangles', out.byteLength),
+    ];
+    session.upload(points, run);
+    const encode = (firstGroup: number, groups: number): void =>
+      session.dispatch(
+        findNearest,
+        groups,
+        { ...this.buffers, points, nearest },
+        { firstRun: firstGroup * GROUP_SIZE, pointCount: out.length },
+      );
+    await session.paced(this.pacer, Math.ceil(out.length / (RUN * GROUP_SIZE)), encode, advance);
+    await session.download(nearest, out);
+    session.free(points);
+    session.free(nearest);
+  }
+}
+
+function packTriangles({ surface: { positions, indices }, order }: Bvh): Float32Array {
+  const packed = new Float32Array(TRIANGLE_WORDS * order.length);
+  const words = new Uint32Array(packed.buffer);
+  for (let place = 0, at = 0; place < order.length; place++, at += TRIANGLE_WORDS) {
+    const a = 3 * indices[3 * order[place]];
+    const b = 3 * indices[3 * order[place] + 1];
+    const c = 3 * indices[3 * order[place] + 2];
+    for (let axis = 0; axis < 3; axis++) {
+      packed[at + axis] = positions[a + axis];
+      packed[at + 4 + axis] = positions[b + axis] - positions[a + axis];
+      packed[at + 8 + axis] = positions[c + axis] - positions[a + axis];
+    }
+    words[at + 3] = order[place];
+  }
+  return packed;
+}
+
+/** The distance from each point to its triangle, in float64. */
+export function distancesTo(surface: Surface, points: Float32Array, nearest: Uint32Array): Float32Array {
+  const distances = new Float32Array(nearest.length);
+  for (let point = 0; point < nearest.length; point++) {
+    distances[point] = Math.sqrt(
+      distanceToTriangle(surface, nearest[point], points[3 * point], points[3 * point + 1], points[3 * point + 2]),
+    );
+  }
+  return distances;
+}

@@ -1,0 +1,111 @@
+// The nearest triangle to each point, through the hierarchy of geometry/distance/bvh.ts.
+
+struct Params {
+  firstRun: u32,
+  pointCount: u32,
+}
+
+struct Node {
+  low: vec3f,
+  link: u32,
+  high: vec3f,
+  count: u32,
+}
+
+// In the hierarchy's order, as a corner and two edges.
+struct Triangle {
+  a: vec3f,
+  id: u32,
+  u: vec3f,
+  v: vec3f,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read> nodes: array<Node>;
+@group(0) @binding(2) var<storage, read> triangles: array<Triangle>;
+@group(0) @binding(3) var<storage, read> points: array<f32>;
+@group(0) @binding(4) var<storage, read_write> nearest: array<u32>;
+
+const MAX_DEPTH = 64u;
+// A thread takes a run of points. They are usually neighbours, so each answer bounds the next search.
+const RUN = 8u;
+const DONE = 0xffffffffu;
+
+// Outside the function, where it would be cleared for every point.
+var<private> stack: array<vec2u, MAX_DEPTH>;
+
+fn squared(v: vec3f) -> f32 {
+  return dot(v, v);
+}
+
+fn toSegment(p: vec3f, edge: vec3f) -> f32 {
+  return squared(p - edge * saturate(dot(p, edge) / max(squared(edge), 1e-36)));
+}
+
+fn toTriangle(t: Triangle, point: vec3f) -> f32 {
+  let p = point - t.a;
+  let toEdges = min(min(toSegment(p, t.u), toSegment(p, t.v)), toSegment(p - t.u, t.v - t.u));
+  let normal = cross(t.u, t.v);
+  let size = squared(normal);
+  let s = dot(cross(p, t.v), normal);
+  let r = dot(cross(t.u, p), normal);
+  let height = dot(p, normal);
+  return select(toEdges, min(toEdges, height * height / size), (s > 0.0) & (r > 0.0) & (s + r < size));
+}
+
+fn toBox(node: Node, p: vec3f) -> f32 {
+  return squared(max(max(node.low - p, p - node.high), vec3f(0.0)));
+}
+
+// A node's link and count in one word, so that the stack need not load the node again.
+fn pack(node: Node) -> u32 {
+  return (node.link << 3u) | node.count;
+}
+
+fn search(p: vec3f, hint: u32) -> u32 {
+  var best = hint;
+  var bestDistance = toTriangle(triangles[hint], p);
+  var depth = 0u;
+  var current = pack(nodes[0]);
+  loop {
+    while (current != DONE && (current & 7u) == 0u) {
+      let left = nodes[current >> 3u];
+      let right = nodes[(current >> 3u) + 1u];
+      let toLeft = toBox(left, p);
+      let toRight = toBox(right, p);
+      let isLeftNearer = toLeft <= toRight;
+      if (max(toLeft, toRight) < bestDistance) {
+        stack[depth] = vec2u(select(pack(left), pack(right), isLeftNearer), bitcast<u32>(max(toLeft, toRight)));
+        depth++;
+      }
+      current = select(DONE, select(pack(right), pack(left), isLeftNearer), min(toLeft, toRight) < bestDistance);
+    }
+    if (current != DONE) {
+      for (var place = current >> 3u; place < (current >> 3u) + (current & 7u); place++) {
+        let distance = toTriangle(triangles[place], p);
+        best = select(best, place, distance < bestDistance);
+        bestDistance = min(bestDistance, distance);
+      }
+      current = DONE;
+    }
+    while (current == DONE && depth > 0u) {
+      depth--;
+      let entry = stack[depth];
+      current = select(DONE, entry.x, bitcast<f32>(entry.y) < bestDistance);
+    }
+    if (current == DONE) {
+      break;
+    }
+  }
+  return best;
+}
+
+@compute @workgroup_size(64)
+fn findNearest(@builtin(global_invocation_id) id: vec3u) {
+  let first = (params.firstRun + id.x) * RUN;
+  var place = 0u;
+  for (var point = first; point < min(first + RUN, params.pointCount); point++) {
+    place = search(vec3f(points[3u * point], points[3u * point + 1u], points[3u * point + 2u]), place);
+    nearest[point] = triangles[place].id;
+  }
+}

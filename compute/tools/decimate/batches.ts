@@ -1,0 +1,154 @@
+import { bytesOf } from '../../core/scalars.ts';
+import { boundsOfPoints, sizeOf } from '../../geometry/bounds.ts';
+import { centresOf } from '../../geometry/distance/bvh.ts';
+import { sortByMortonCode } from '../../geometry/morton.ts';
+import { gather, sequence } from '../../geometry/records.ts';
+import { scale, subtract } from '../../geometry/vector.ts';
+import { type Collapsed, NONE, type WorkMesh } from './collapser.ts';
+
+export interface Capacity {
+  vertices: number;
+  triangles: number;
+}
+
+/** Some triangles of a mesh, with vertices and wedges numbered afresh. */
+export interface Batch {
+  mesh: WorkMesh;
+  /** The whole mesh's number for each. */
+  vertices: Uint32Array;
+  wedges?: Uint32Array;
+}
+
+/** Cuts a mesh into spatially compact batches that each fit. Another `turn` puts the cuts elsewhere. */
+export function* batchesOf(mesh: WorkMesh, capacity: Capacity, turn: number): Generator<Batch> {
+  const { indices } = mesh;
+  const order = sequence(indices.length / 3);
+  let runs = runsOf(mesh, order, capacity);
+  if (runs.length > 1) {
+    const centres = centresOf(mesh);
+    const { min, max } = boundsOfPoints(centres);
+    sortByMortonCode(centres, order, { min: subtract(min, scale(sizeOf({ min, max }), (0.382 * turn) % 1)), max });
+    const evenTriangles = Math.ceil(
+      order.length / Math.ceil(order.length / Math.min(capacity.triangles, 1.9 * capacity.vertices)),
+    );
+    runs = runsOf(mesh, order, { ...capacity, triangles: evenTriangles });
+  }
+  const isLocked = runs.length > 1 ? lockCuts(mesh, runs) : undefined;
+  for (const run of runs) yield extract(mesh, run, isLocked);
+}
+
+function runsOf({ indices, positions }: WorkMesh, order: Uint32Array, capacity: Capacity): Uint32Array[] {
+  if (order.length <= capacity.triangles && positions.length / 3 <= capacity.vertices) return [order];
+  const runs: Uint32Array[] = [];
+  const lastRun = new Int32Array(positions.length / 3).fill(-1);
+  let first = 0;
+  for (let place = 0, vertices = 0; place < order.length; place++) {
+    if (place - first === capacity.triangles || vertices + 3 > capacity.vertices) {
+      runs.push(order.subarray(first, place));
+      [first, vertices] = [place, 0];
+    }
+    for (let corner = 3 * order[place], end = corner + 3; corner < end; corner++) {
+      if (lastRun[indices[corner]] !== runs.length) vertices++;
+      lastRun[indices[corner]] = runs.length;
+    }
+  }
+  return [...runs, order.subarray(first)];
+}
+
+/** The vertices that batches share, and their neighbours: a batch must not join two vertices that another may join too. */
+function lockCuts({ indices, positions }: WorkMesh, runs: Uint32Array[]): Uint8Array {
+  const SHARED = -2;
+  const owners = new Int32Array(positions.length / 3).fill(-1);
+  for (const [index, run] of runs.entries()) {
+    for (let at = 0; at < 3 * run.length; at++) {
+      const vertex = indices[3 * run[(at / 3) | 0] + (at % 3)];
+      owners[vertex] = owners[vertex] === -1 || owners[vertex] === index ? index : SHARED;
+    }
+  }
+  const isLocked = new Uint8Array(owners.length);
+  for (let at = 0; at < indices.length; at += 3) {
+    if (owners[indices[at]] !== SHARED && owners[indices[at + 1]] !== SHARED && owners[indices[at + 2]] !== SHARED)
+      continue;
+    for (let corner = at; corner < at + 3; corner++) isLocked[indices[corner]] = 1;
+  }
+  return isLocked;
+}
+
+/** Renumbers `values` in place in order of first use, and returns the old number of each new one. */
+export function renumber(values: Uint32Array): Uint32Array {
+  let greatest = 0;
+  for (let i = 0; i < values.length; i++) if (values[i] > greatest) greatest = values[i];
+  const fresh = new Uint32Array(greatest + 1).fill(NONE);
+  const old = new Uint32Array(Math.min(values.length, fresh.length));
+  let count = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (fresh[values[i]] === NONE) {
+      old[count] = values[i];
+      fresh[values[i]] = count++;
+    }
+    values[i] = fresh[values[i]];
+  }
+  return old.subarray(0, count);
+}
+
+export function gatherFloats(values: Float32Array, each: number, order: Uint32Array): Float32Array {
+  return each === 0 ? values : new Float32Array(gather(bytesOf(values), 4 * each, order).buffer);
+}
+
+function extract(mesh: WorkMesh, run: Uint32Array, isLocked: Uint8Array | undefined): Batch {
+  const cornersOf = (values: Uint32Array): Uint32Array => new Uint32Array(gather(bytesOf(values), 12, run).buffer);
+  const [indices, localWedges] = [cornersOf(mesh.indices), mesh.wedges && cornersOf(mesh.wedges)];
+  const [vertices, wedges] = [renumber(indices), localWedges && renumber(localWedges)];
+  const { channelCount } = mesh;
+  const weightOf = (vertex: number): number => (isLocked?.[vertex] ? Infinity : (mesh.weights?.[vertex] ?? 1));
+  return {
+    vertices,
+    wedges,
+    mesh: {
+      positions: gatherFloats(mesh.positions, 3, vertices),
+      indices,
+      wedges: localWedges,
+      channels: gatherFloats(mesh.channels, channelCount, wedges ?? vertices),
+      channelCount,
+      weights:
+        isLocked || mesh.weights
+          ? new Float32Array(vertices.length).map((_, local) => weightOf(vertices[local]))
+          : undefined,
+    },
+  };
+}
+
+/** Puts collapsed batches back together under the whole mesh's numbering. */
+export class BatchJoiner {
+  private readonly positions: Float32Array;
+  private readonly indices: Uint32Array;
+  private readonly wedges: Uint32Array | undefined;
+  private used = 0;
+
+  constructor(private readonly whole: WorkMesh) {
+    this.positions = whole.positions.slice();
+    // Memory that is never written is never taken from the system.
+    this.indices = new Uint32Array(whole.indices.length);
+    this.wedges = whole.wedges && new Uint32Array(whole.indices.length);
+  }
+
+  add(batch: Batch, { positions, indices, wedges }: Collapsed): void {
+    for (let corner = 0; corner < indices.length; corner++) {
+      const local = indices[corner];
+      if (local === NONE) continue;
+      const vertex = batch.vertices[local];
+      for (let axis = 0; axis < 3; axis++) this.positions[3 * vertex + axis] = positions[3 * local + axis];
+      if (this.wedges && wedges && batch.wedges) this.wedges[this.used] = batch.wedges[wedges[corner]];
+      this.indices[this.used++] = vertex;
+    }
+  }
+
+  finish(): WorkMesh {
+    return {
+      ...this.whole,
+      positions: this.positions,
+      indices: this.indices.subarray(0, this.used),
+      wedges: this.wedges?.subarray(0, this.used),
+    };
+  }
+}

@@ -1,0 +1,72 @@
+import { asNumbers } from '../../core/scalars.ts';
+import { COLOR, fullBrightness, UV } from '../../geometry/attribute.ts';
+import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
+import type { Mesh, MeshData } from '../../geometry/mesh.ts';
+import type { WorkMesh } from './collapser.ts';
+
+/** A texture that slides by some distance costs as much as a surface that moves by this share of it. */
+const UV_WEIGHT = 0.5;
+/** A colour that is wholly wrong costs as much as a move by this share of an edge of the result. */
+const COLOR_WEIGHT = 0.2;
+
+/** Texture coordinates and colours as lengths, for each of the mesh's vertices and then for each of `extraWedges`. */
+export function channelsOf(
+  data: MeshData,
+  mesh: Mesh,
+  surface: Surface,
+  target: number,
+  extraWedges: number[],
+): Pick<WorkMesh, 'channels' | 'channelCount'> {
+  const sources = mesh.columns.flatMap((column, index) => {
+    const count =
+      column.name === UV && column.components === 2 ? 2 : column.name === COLOR && column.components >= 3 ? 3 : 0;
+    return count > 0
+      ? [
+          {
+            count,
+            stride: column.components,
+            values: asNumbers(column.type, column.bytes),
+            attribute: data.attributes[index],
+          },
+        ]
+      : [];
+  });
+  const channelCount = sources.reduce((sum, { count }) => sum + count, 0);
+  const channels = new Float32Array(channelCount * (data.vertexCount + extraWedges.length));
+  const area = channelCount > 0 ? areaOf(surface) : 0;
+  let first = 0;
+  for (const { count, stride, values, attribute } of sources) {
+    const gain =
+      count === 2
+        ? UV_WEIGHT * Math.sqrt(area / textureArea(values, mesh.indices))
+        : (COLOR_WEIGHT * Math.sqrt(area / target)) / fullBrightness(attribute);
+    for (let wedge = 0; wedge * channelCount < channels.length; wedge++) {
+      const vertex = wedge < data.vertexCount ? wedge : extraWedges[wedge - data.vertexCount];
+      for (let c = 0; c < count; c++) {
+        const value = gain * values[stride * vertex + c];
+        channels[wedge * channelCount + first + c] = Number.isFinite(value) ? value : 0;
+      }
+    }
+    first += count;
+  }
+  return { channels, channelCount };
+}
+
+export function areaOf(surface: Surface): number {
+  const normal = new Float64Array(3);
+  let sum = 0;
+  for (let triangle = 0; 3 * triangle < surface.indices.length; triangle++)
+    sum += areaVector(surface, triangle, normal);
+  return sum / 2;
+}
+
+function textureArea(uvs: ArrayLike<number>, indices: Uint32Array): number {
+  let sum = 0;
+  for (let at = 0; at < indices.length; at += 3) {
+    const a = 2 * indices[at];
+    const b = 2 * indices[at + 1];
+    const c = 2 * indices[at + 2];
+    sum += Math.abs((uvs[b] - uvs[a]) * (uvs[c + 1] - uvs[a + 1]) - (uvs[c] - uvs[a]) * (uvs[b + 1] - uvs[a + 1])) || 0;
+  }
+  return sum / 2;
+}

@@ -1,0 +1,99 @@
+import type { Surface } from '../../geometry/distance/closest-point.ts';
+
+export const NONE = 0xffffffff;
+
+/** What a vertex may do. An edge collapses towards the end of the higher kind. */
+export const INTERIOR = 0;
+/** On a border or a seam: it merges with another such vertex only along that line. */
+export const ON_LINE = 1;
+/** Where seams meet or end, or locked: it neither moves nor goes. */
+export const FIXED = 2;
+
+/** A vertex with more triangles than this is fixed, since finding its kind takes their square. */
+export const MAX_VALENCE = 128;
+
+/** A vertex's key is the float32 bits of its cheapest collapse's cost, or one of these. */
+export const STALE_KEY = 0xfffffffd;
+export const BLOCKED_KEY = 0xfffffffe;
+export const DEAD_KEY = 0xffffffff;
+
+/** A welded mesh in working units. */
+export interface WorkMesh extends Surface {
+  /**
+   * For each corner, which set of attributes it has. Where two triangles differ at an edge, the edge is a seam.
+   * Absent if there is no seam; a corner's wedge is then its vertex.
+   */
+  wedges?: Uint32Array;
+  /** Attribute values that count in the cost, `channelCount` for each wedge, scaled to act as lengths. */
+  channels: Float32Array;
+  channelCount: number;
+  /** For each vertex, a factor on its error. Infinity locks it. Absent if all are one. */
+  weights?: Float32Array;
+}
+
+export interface CollapseRules {
+  usesVolume: boolean;
+  locksBorders: boolean;
+  /** Infinity for no limit. */
+  maxEdge: number;
+  /** A limit on a vertex's root mean square distance from the surface that it stands for. */
+  maxDeviation: number;
+}
+
+/** The mesh's own numbering is kept. */
+export interface Collapsed {
+  positions: Float32Array;
+  /** NONE at each corner of a triangle that is gone. */
+  indices: Uint32Array;
+  wedges?: Uint32Array;
+}
+
+/** What differs between the back ends. */
+export interface Collapser {
+  /** Prices what has changed, and returns the key of every vertex that is left, in any order. */
+  survey(): Promise<Uint32Array>;
+  /** Collapses edges whose keys are at most `threshold`, and returns the triangles removed. In one round, each vertex proposes once. */
+  collapse(threshold: number, rounds: number): Promise<number>;
+  /** Each vertex's patch in the last cut. */
+  readPatches(): Promise<Uint32Array>;
+  read(): Promise<Collapsed>;
+  release(): void;
+}
+
+/** Numbers that both back ends use; they are among the kernels' parameters. */
+export const TUNING = {
+  /** The weight of the plane that holds a border or seam in place, relative to a square on its edge. */
+  lineWeight: 1,
+  /** How firmly the tip of a spike or a fin is held. */
+  tipWeight: 100,
+  /** A vertex is a tip once its normals cancel by this share, and has no direction left at the second. */
+  tipFold: 0.3,
+  shapelessFold: 0.6,
+  /** The pull of a new vertex towards its edge's midpoint, which settles it on flat areas. */
+  midpointPull: 1e-3,
+  /** The price of an edge's length, which orders collapses on flat areas and evens out triangles. */
+  lengthPrice: 1e-6,
+  /** The least cosine of the angle by which a collapse may turn a triangle. */
+  minTurnCosine: 0.25,
+  /** The least height of a new triangle, as a share of its longest edge. */
+  minHeight: 0.002,
+};
+
+/** Links the corners at each vertex into a list: `heads` by vertex, `nexts` by corner. */
+export function linkCorners(indices: Uint32Array, vertexCount: number): { heads: Uint32Array; nexts: Uint32Array } {
+  const heads = new Uint32Array(vertexCount).fill(NONE);
+  const nexts = new Uint32Array(indices.length);
+  for (let corner = 0; corner < indices.length; corner++) {
+    nexts[corner] = heads[indices[corner]];
+    heads[indices[corner]] = corner;
+  }
+  return { heads, nexts };
+}
+
+export function nextCorner(corner: number): number {
+  return corner % 3 === 2 ? corner - 2 : corner + 1;
+}
+
+export function previousCorner(corner: number): number {
+  return corner % 3 === 0 ? corner + 2 : corner - 1;
+}

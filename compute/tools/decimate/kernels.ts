@@ -1,0 +1,42 @@
+import { Kernel } from '../../gpu/kernel.ts';
+import collapseSource from './wgsl/collapse.wgsl?raw';
+import meshSource from './wgsl/mesh.wgsl?raw';
+import passesSource from './wgsl/passes.wgsl?raw';
+import priceSource from './wgsl/price.wgsl?raw';
+import startSource from './wgsl/start.wgsl?raw';
+
+const MESH = ['vertices', 'states', 'corners'] as const;
+const START = meshSource + startSource;
+const PASSES = meshSource + priceSource + collapseSource + passesSource;
+
+/** The source of each entry point, and the buffers that it uses. */
+const ENTRY_POINTS = {
+  startVertices: [START, [...MESH, 'wedges', 'fields', 'seeds', 'channels', 'weights']],
+  packResults: [START, ['vertices', 'states', 'seeds']],
+  listStale: [PASSES, ['states', 'lists', 'tallies']],
+  priceStale: [PASSES, [...MESH, 'fields', 'lists']],
+  priceDoubtful: [PASSES, [...MESH, 'wedges', 'fields', 'lists']],
+  listKeys: [PASSES, ['states', 'lists']],
+  countCells: [PASSES, ['vertices', 'states', 'lists', 'cells']],
+  assignPatches: [PASSES, ['states', 'lists', 'tallies', 'cells']],
+  lockBorders: [PASSES, [...MESH, 'lists', 'tallies']],
+  collapsePatches: [PASSES, [...MESH, 'wedges', 'fields', 'lists', 'tallies']],
+} as const;
+
+export type EntryPoint = keyof typeof ENTRY_POINTS;
+export type BufferName = (typeof ENTRY_POINTS)[EntryPoint][1][number];
+export type Features = Record<'CHANNEL_COUNT' | 'HAS_WEDGES' | 'USES_VOLUME', number>;
+
+const kernels = new Map<string, Kernel>();
+
+/** The same object each time, so that a device compiles it once. */
+export function kernelFor(
+  entryPoint: EntryPoint,
+  features: Features,
+): { kernel: Kernel; buffers: readonly BufferName[] } {
+  const [source, buffers] = ENTRY_POINTS[entryPoint];
+  const name = JSON.stringify([entryPoint, features]);
+  const kernel = kernels.get(name) ?? new Kernel(source, entryPoint, features);
+  kernels.set(name, kernel);
+  return { kernel, buffers };
+}

@@ -1,0 +1,210 @@
+// Whether an edge may collapse, and the collapse itself; follows price.wgsl.
+
+// Up to four triangles on an edge: their third vertices, and their wedges at each end. Unused places are NONE.
+struct Edge {
+  count: u32,
+  apexes: vec4u,
+  keptWedges: vec4u,
+  goneWedges: vec4u,
+}
+
+// What a walk round one end finds.
+struct Fan {
+  isSound: bool,
+  // Triangles that stay, and the sides of the edge that they are on.
+  count: u32,
+  sides: vec4<bool>,
+  // Whether one of them joins two apexes.
+  spansApexes: bool,
+  // A Bloom filter of the neighbours that are not apexes.
+  neighbours: vec4u,
+}
+
+fn findEdge(kept: u32, gone: u32) -> Edge {
+  var edge = Edge(0u, vec4u(NONE), vec4u(NONE), vec4u(NONE));
+  for (var corner = states[gone].head; corner != NONE; corner = corners[corner].next) {
+    let others = otherVertices(corner);
+    if (any(others == vec2u(kept))) {
+      let places = otherCorners(corner);
+      edge.count++;
+      edge.apexes = vec4u(others.x ^ others.y ^ kept, edge.apexes.xyz);
+      edge.keptWedges = vec4u(wedgeAt(select(places.y, places.x, others.x == kept)), edge.keptWedges.xyz);
+      edge.goneWedges = vec4u(wedgeAt(corner), edge.goneWedges.xyz);
+    }
+  }
+  return edge;
+}
+
+fn filterBits(vertex: u32) -> vec4u {
+  return vec4u(1u) << ((vec4u(scramble(vertex)) >> vec4u(0u, 5u, 10u, 15u)) & vec4u(31u));
+}
+
+fn hasNeighbour(vertex: u32, neighbour: u32) -> bool {
+  var isFound = false;
+  for (var corner = states[vertex].head; corner != NONE; corner = corners[corner].next) {
+    isFound |= any(otherVertices(corner) == vec2u(neighbour));
+  }
+  return isFound;
+}
+
+// The triangle may not turn over, become a sliver or grow too long as its corner moves.
+fn keepsShape(before: vec3f, after: vec3f, b: vec3f, c: vec3f) -> bool {
+  let old = cross(b - before, c - b);
+  let normal = cross(b - after, c - b);
+  let oldSize = length(old);
+  let size = length(normal);
+  let longestNew = max(squared(b - after), squared(c - after));
+  let longest = max(longestNew, squared(c - b));
+  let isUpright = (oldSize <= 1e-6 * longest) | (dot(old, normal) > params.minTurnCosine * oldSize * size);
+  return all(before == after) | (isUpright & (size >= min(params.minHeight * longest, 0.99 * oldSize)) & (longestNew <= params.maxEdge * params.maxEdge));
+}
+
+// A neighbour that the other end has too, and that is not an apex, breaks the link condition.
+fn inspectFan(vertex: u32, other: u32, position: vec3f, edge: Edge, ownWedges: vec4u, otherFilter: vec4u, isGone: bool) -> Fan {
+  var fan = Fan(true, 0u, vec4(false), false, vec4u(0u));
+  let before = vertices[vertex].position;
+  for (var corner = states[vertex].head; corner != NONE && fan.isSound; corner = corners[corner].next) {
+    let ends = otherVertices(corner);
+    if (ends.x == NONE || any(ends == vec2u(other))) {
+      continue;
+    }
+    let sides = ownWedges == vec4u(wedgeAt(corner));
+    let isApex = vec2(any(edge.apexes == ends.xxxx), any(edge.apexes == ends.yyyy));
+    let firstBits = select(filterBits(ends.x), vec4u(0u), isApex.x);
+    let secondBits = select(filterBits(ends.y), vec4u(0u), isApex.y);
+    fan.count++;
+    fan.sides |= sides;
+    fan.spansApexes |= all(isApex);
+    fan.neighbours |= firstBits | secondBits;
+    // A wedge of the gone end that is not on the edge would have no wedge to become.
+    fan.isSound = (any(sides) | !isGone) & keepsShape(before, position, vertices[ends.x].position, vertices[ends.y].position);
+    if (all((firstBits & otherFilter) != vec4u(0u)) && hasNeighbour(other, ends.x)) {
+      fan.isSound = false;
+    }
+    if (all((secondBits & otherFilter) != vec4u(0u)) && hasNeighbour(other, ends.y)) {
+      fan.isSound = false;
+    }
+  }
+  return fan;
+}
+
+fn mayCollapse(kept: u32, gone: u32, position: vec3f, edge: Edge) -> bool {
+  let isSeam = edge.count == 2u && edge.keptWedges.x != edge.keptWedges.y && edge.goneWedges.x != edge.goneWedges.y;
+  let leavesLine = vertices[gone].kind != INTERIOR && edge.count == 2u && !isSeam;
+  if (edge.count == 0u || edge.count > 4u || leavesLine) {
+    return false;
+  }
+  let keptFan = inspectFan(kept, gone, position, edge, edge.keptWedges, vec4u(0u), false);
+  let goneFan = inspectFan(gone, kept, position, edge, edge.goneWedges, keptFan.neighbours, true);
+  // No part and no chart may vanish, and a tetrahedron may not fold flat.
+  let sides = keptFan.sides | goneFan.sides;
+  let folds = edge.count == 2u && edge.apexes.x != edge.apexes.y && keptFan.spansApexes && goneFan.spansApexes;
+  return keptFan.isSound && goneFan.isSound && select(any(sides), all(sides.xy), isSeam) && !folds;
+}
+
+fn mergeFields(kept: u32, gone: u32, position: vec3f) {
+  let keptWeight = fields[firstField(kept)].x;
+  let goneWeight = fields[firstField(gone)].x;
+  // A vertex on a seam has no one fit, and takes on none.
+  if (keptWeight == 0.0) {
+    return;
+  }
+  for (var channel = 1u; channel <= CHANNEL_COUNT; channel++) {
+    var own = fields[firstField(kept) + channel];
+    var other = fields[firstField(gone) + channel];
+    own.w += dot(own.xyz, position - vertices[kept].position);
+    other.w += dot(other.xyz, position - vertices[gone].position);
+    fields[firstField(kept) + channel] = mix(own, other, goneWeight / (keptWeight + goneWeight));
+  }
+  fields[firstField(kept)].x = keptWeight + goneWeight;
+}
+
+// A quadric collapse only makes its edges dearer, so a neighbour that wanted another edge still does.
+// Several threads may touch one vertex, but all write the same values.
+fn touch(vertex: u32, kept: u32, gone: u32) {
+  let partner = states[vertex].partner;
+  let isDoubtful = atomicLoad(&states[vertex].floor) != 0u;
+  let wasRefused = isDoubtful | (atomicLoad(&states[vertex].key) == BLOCKED_KEY);
+  if ((partner == kept) | (partner == gone) | wasRefused | USES_VOLUME) {
+    atomicStore(&states[vertex].key, STALE_KEY);
+    atomicStore(&states[vertex].floor, u32(isDoubtful));
+  }
+}
+
+// Makes one list of the corners of both ends that stay.
+fn relink(kept: u32, gone: u32, edge: Edge) {
+  var head = NONE;
+  var isGone = true;
+  var corner = states[gone].head;
+  while (corner != NONE) {
+    let next = corners[corner].next;
+    let ends = otherVertices(corner);
+    if (ends.x != NONE) {
+      touch(select(ends.x, ends.y, ends.x == kept), kept, gone);
+      if (any(ends == vec2u(kept))) {
+        let others = otherCorners(corner);
+        corners[corner].vertex = NONE;
+        corners[others.x].vertex = NONE;
+        corners[others.y].vertex = NONE;
+      } else {
+        touch(ends.y, kept, gone);
+        corners[corner] = Corner(kept, head);
+        head = corner;
+        if (HAS_WEDGES && isGone) {
+          let sides = edge.goneWedges == vec4u(wedges[corner]);
+          wedges[corner] = select(select(select(edge.keptWedges.w, edge.keptWedges.z, sides.z), edge.keptWedges.y, sides.y), edge.keptWedges.x, sides.x);
+        }
+      }
+    }
+    corner = next;
+    if (corner == NONE && isGone) {
+      corner = states[kept].head;
+      isGone = false;
+    }
+  }
+  states[kept].head = head;
+}
+
+struct Proposal {
+  kept: u32,
+  gone: u32,
+  kind: u32,
+  offer: Offer,
+  edge: Edge,
+  isAllowed: bool,
+}
+
+// Checks the vertex's cheapest collapse. If it is not allowed, the vertex's floor is raised past it.
+fn examine(vertex: u32) -> Proposal {
+  let partner = states[vertex].partner;
+  let own = vertices[vertex];
+  let other = vertices[partner];
+  let kept = select(partner, vertex, isKept(vertex, own.kind, partner, other.kind));
+  let gone = vertex ^ partner ^ kept;
+  let offer = price(vertex, own, partner, other);
+  let edge = findEdge(kept, gone);
+  let isAllowed = mayCollapse(kept, gone, offer.position, edge);
+  if (!isAllowed) {
+    // The margin covers a different rounding of the same cost in another kernel.
+    atomicStore(&states[vertex].floor, atomicLoad(&states[vertex].key) + 1024u);
+    atomicStore(&states[vertex].key, STALE_KEY);
+  }
+  return Proposal(kept, gone, max(own.kind, other.kind), offer, edge, isAllowed);
+}
+
+// Returns the triangles removed.
+fn tryCollapse(vertex: u32) -> u32 {
+  let p = examine(vertex);
+  if (!p.isAllowed) {
+    return 0u;
+  }
+  if (CHANNEL_COUNT > 0u) {
+    mergeFields(p.kept, p.gone, p.offer.position);
+  }
+  vertices[p.kept] = Vertex(p.offer.position, p.kind, p.offer.quadric);
+  relink(p.kept, p.gone, p.edge);
+  atomicStore(&states[p.gone].key, DEAD_KEY);
+  atomicStore(&states[p.kept].key, STALE_KEY);
+  atomicMin(&states[p.kept].floor, 1u);
+  return p.edge.count;
+}

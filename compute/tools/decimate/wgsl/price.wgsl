@@ -1,0 +1,113 @@
+// Where an edge would collapse to, and at what cost; follows mesh.wgsl.
+
+struct Offer {
+  // The two quadrics merged, about the new position.
+  quadric: Quadric,
+  position: vec3f,
+  key: u32,
+}
+
+// Whether a is the end that stays.
+fn isKept(a: u32, aKind: u32, b: u32, bKind: u32) -> bool {
+  return select(aKind > bKind, a < b, aKind == bKind);
+}
+
+// Solves (M + pull I) s = b by symmetric elimination; the pull keeps every pivot positive.
+fn solveDamped(q: Quadric, pull: f32, b: vec3f) -> vec3f {
+  let diagonal = q.diagonal + pull;
+  let byX = q.mixed.zy / diagonal.x;
+  let yPivot = diagonal.y - byX.x * q.mixed.z;
+  let zByY = (q.mixed.x - byX.x * q.mixed.y) / yPivot;
+  let yRest = b.y - byX.x * b.x;
+  let z = (b.z - byX.y * b.x - zByY * yRest) / (diagonal.z - byX.y * q.mixed.y - zByY * zByY * yPivot);
+  let y = yRest / yPivot - zByY * z;
+  return vec3f(b.x / diagonal.x - byX.x * y - byX.y * z, y, z);
+}
+
+// Two sets of linear fits, pooled, gain the square of the difference between their means.
+fn withFieldDifferences(start: Quadric, a: u32, b: u32, edge: vec3f) -> Quadric {
+  var q = start;
+  let aWeight = fields[firstField(a)].x;
+  let bWeight = fields[firstField(b)].x;
+  let weight = aWeight * bWeight / max(aWeight + bWeight, 1e-30);
+  for (var channel = 1u; channel <= CHANNEL_COUNT; channel++) {
+    let own = fields[firstField(a) + channel];
+    let other = fields[firstField(b) + channel];
+    q = plusSquare(q, weight, own.xyz - other.xyz, own.w - other.w + dot(other.xyz, edge));
+  }
+  return q;
+}
+
+// The volume that a vertex's triangles sweep as it moves along the edge.
+fn sweptVolume(vertex: u32, position: vec3f, edge: vec3f) -> f32 {
+  var sum = 0.0;
+  for (var corner = states[vertex].head; corner != NONE; corner = corners[corner].next) {
+    let others = otherVertices(corner);
+    if (others.x != NONE) {
+      sum += abs(dot(edge, cross(vertices[others.x].position - position, vertices[others.y].position - position)));
+    }
+  }
+  return sum / 6.0;
+}
+
+// The offer is the same, up to rounding, whichever end is a.
+fn price(a: u32, own: Vertex, b: u32, other: Vertex) -> Offer {
+  let edge = other.position - own.position;
+  var q = plus(own.quadric, shifted(other.quadric, -edge));
+  if (CHANNEL_COUNT > 0u) {
+    q = withFieldDifferences(q, a, b, edge);
+  }
+  let area = q.area + 1e-20;
+  var share = select(select(1.0, 0.0, own.kind > other.kind), 0.5, own.kind == other.kind);
+  var step = share * edge;
+  var error = 0.0;
+
+  if (USES_VOLUME) {
+    // The midpoint and both ends are tried. The quadric holds only lines, tips and attributes.
+    let shares = select(vec3f(share), vec3f(0.5, 0.0, 1.0), own.kind == other.kind);
+    let volumes = q.volume + shares * sweptVolume(a, own.position, edge) + (1.0 - shares) * sweptVolume(b, other.position, edge);
+    let errors = volumes * volumes / area + vec3f(shifted(q, shares.x * edge).constant, shifted(q, shares.y * edge).constant, shifted(q, shares.z * edge).constant);
+    error = min(errors.x, min(errors.y, errors.z));
+    let best = select(select(2u, 1u, errors.y == error), 0u, errors.x == error);
+    q.volume = volumes[best];
+    share = shares[best];
+    step = share * edge;
+  } else if (max(own.kind, other.kind) != FIXED) {
+    let pull = params.midpointPull * dot(q.diagonal, vec3f(1.0)) + 1e-12;
+    step = solveDamped(q, pull, pull * step - q.linear);
+    share = -1.0;
+  }
+  q = shifted(q, step);
+  error = max(0.0, select(q.constant, error, USES_VOLUME));
+
+  let lengthSquared = squared(edge);
+  // The jitter breaks ties, which a regular mesh is full of.
+  let jitter = 1.0 + f32(scramble(min(a, b) + max(a, b) * 0x9e3779b1u) >> 8u) / 268435456.0;
+  let cost = ((error + params.lengthPrice * lengthSquared * (area + lengthSquared)) / (sqrt(area) * sqrt(sqrt(area))) + 1e-30) * jitter;
+  let isAllowed = min(own.kind, other.kind) != FIXED && error <= params.maxDeviation * params.maxDeviation * area && cost < 1e38;
+  return Offer(q, select(own.position + step, other.position, share == 1.0), select(BLOCKED_KEY, bitcast<u32>(cost), isAllowed));
+}
+
+// Finds the vertex's cheapest collapse above its floor. A fixed vertex leaves that to its neighbours.
+fn priceVertex(vertex: u32) {
+  let own = vertices[vertex];
+  let floor = atomicLoad(&states[vertex].floor);
+  var key = select(DEAD_KEY, BLOCKED_KEY, own.kind == FIXED);
+  var partner = vertex;
+  // Round an interior vertex, each neighbour is the next vertex of one corner; a line's may be only a previous one.
+  var side = 0u;
+  var corner = select(states[vertex].head, NONE, own.kind == FIXED);
+  while (corner != NONE) {
+    let other = corners[otherCorners(corner)[side]].vertex;
+    if (other != NONE) {
+      let offered = price(vertex, own, other, vertices[other]).key;
+      let usable = select(BLOCKED_KEY, offered, offered > floor);
+      partner = select(partner, other, usable < key);
+      key = min(key, usable);
+    }
+    side = select(0u, 1u - side, own.kind != INTERIOR);
+    corner = select(corner, corners[corner].next, side == 0u);
+  }
+  states[vertex].partner = partner;
+  atomicStore(&states[vertex].key, key);
+}
