@@ -1,37 +1,64 @@
-// npm run bench [-- --quick] [-- --only TEXT]: each tool's GPU path beside its CPU path.
+// npm run bench [-- --quick] [--only TEXT] [--mesh FILE]...: each tool's GPU path beside its CPU path, and Decimate beside its peers.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { grouped } from '../../compute/core/wording.ts';
 import { createScratchFolder, removeFolder } from '../../compute/hosts/node/folders.ts';
 import { DRAGON_CREDIT, generateFile } from '../../scripts/inputs.ts';
 import { type BenchCase, CASES, INPUTS } from './cases.ts';
+import { DRAGON_CASES, decimationTable } from './decimation.ts';
 import { type Measurement, measure, TIMED_RUNS } from './measure.ts';
+import { markdownTable, seconds } from './table.ts';
 
-interface Row {
-  bench: BenchCase;
-  cpu: Measurement;
-  /** Absent where there is no adapter. */
-  gpu?: Measurement;
-}
+/** Each measurement has a process to itself, for its own peak memory and to hide what drivers print. */
+const CHILD_TASKS = { measure, decimationTable };
+type ChildTasks = typeof CHILD_TASKS;
 
 const { values: options } = parseArgs({
-  options: { quick: { type: 'boolean' }, only: { type: 'string' }, child: { type: 'string' } },
+  options: {
+    quick: { type: 'boolean' },
+    only: { type: 'string', default: '' },
+    mesh: { type: 'string', multiple: true, default: [] },
+    child: { type: 'string' },
+  },
 });
 
-function measureInChild(bench: BenchCase, backend: 'gpu' | 'cpu', folder: string): Measurement | undefined {
-  const args = ['--expose-gc', process.argv[1], '--child', JSON.stringify([bench, backend, folder])];
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { encoding: 'utf8' });
+/** Undefined if the task needs an adapter and there is none. */
+function inChild<Name extends keyof ChildTasks>(
+  name: Name,
+  ...args: Parameters<ChildTasks[Name]>
+): Awaited<ReturnType<ChildTasks[Name]>> | undefined {
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    ['--expose-gc', process.argv[1], '--child', JSON.stringify([name, args])],
+    { encoding: 'utf8' },
+  );
   if (status === 0) return JSON.parse(stdout);
   if (stderr.includes('no WebGPU adapter')) return undefined;
-  throw new Error(`${bench.title} failed on the ${backend}:\n${stderr}`);
+  throw new Error(stderr);
 }
 
-function table(rows: Row[]): string {
-  const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`;
-  const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
+async function printBackends(cases: BenchCase[], folder: string): Promise<void> {
+  for (const file of new Set(cases.flatMap(({ inputs }) => Object.values(inputs))))
+    await generateFile(join(folder, file), INPUTS[file]);
+  let adapter: string | null | undefined;
+  const rows = cases.map((bench) => {
+    console.error(bench.title);
+    const gpu = inChild('measure', bench, 'gpu', folder);
+    const cpu = bench.isGpuOnly && gpu ? undefined : inChild('measure', bench, 'cpu', folder);
+    const either = (cpu ?? gpu) as Measurement;
+    adapter = gpu?.adapter;
+    return [
+      bench.title,
+      ...[gpu, cpu].map((run) => (run ? seconds(run.medianMs) : '-')),
+      gpu && cpu ? (cpu.medianMs / gpu.medianMs).toFixed(2) : '-',
+      [gpu, cpu].map((run) => run?.peakMemoryMb ?? '-').join(', '),
+      `${seconds(either.readMs)}, ${seconds(either.writeMs)}`,
+      `${grouped(either.result)} ${bench.result}`,
+      gpu && cpu ? grouped(Math.abs(gpu.result - cpu.result)) : '-',
+    ];
+  });
   const heads = [
     'Case',
     'GPU path',
@@ -42,52 +69,31 @@ function table(rows: Row[]): string {
     'Result',
     'Paths differ by',
   ];
-  const lines = rows.map(({ bench, gpu, cpu }) =>
-    line([
-      bench.title,
-      gpu ? seconds(gpu.medianMs) : 'no adapter',
-      seconds(cpu.medianMs),
-      gpu ? (cpu.medianMs / gpu.medianMs).toFixed(2) : '',
-      `${gpu?.peakMemoryMb ?? '-'}, ${cpu.peakMemoryMb}`,
-      `${seconds(cpu.readMs)}, ${seconds(cpu.writeMs)}`,
-      `${grouped(cpu.result)} ${bench.result}`,
-      gpu ? grouped(Math.abs(gpu.result - cpu.result)) : '',
-    ]),
+  console.log(
+    `\nAdapter: ${adapter ?? 'none'}. Median of ${TIMED_RUNS} runs after a warm-up.\n\n${markdownTable(heads, rows)}`,
   );
-  return [line(heads), line(heads.map(() => '---')), ...lines].join('\n');
-}
-
-async function runCases(cases: BenchCase[]): Promise<Row[]> {
-  const folder = createScratchFolder();
-  try {
-    for (const file of new Set(cases.flatMap(({ inputs }) => Object.values(inputs)))) {
-      console.error(`Generating ${file}`);
-      await generateFile(join(folder, file), INPUTS[file]);
-    }
-    return cases.map((bench) => {
-      console.error(bench.title);
-      return {
-        bench,
-        gpu: measureInChild(bench, 'gpu', folder),
-        cpu: measureInChild(bench, 'cpu', folder) as Measurement,
-      };
-    });
-  } finally {
-    removeFolder(folder);
-  }
 }
 
 if (options.child) {
-  const measurement = await measure(...(JSON.parse(options.child) as Parameters<typeof measure>));
-  process.stdout.write(JSON.stringify(measurement), () => process.exit());
+  const [name, args] = JSON.parse(options.child) as [keyof ChildTasks, never[]];
+  const result = await (CHILD_TASKS[name] as (...given: never[]) => Promise<unknown>)(...args);
+  process.stdout.write(JSON.stringify(result), () => process.exit());
 } else {
-  const rows = await runCases(
-    CASES.filter(({ title, isQuick }) => (isQuick || !options.quick) && title.includes(options.only ?? '')),
-  );
-  const machine = `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}`;
   console.log(
-    `\nMachine: ${machine}\nAdapter: ${rows[0]?.gpu?.adapter ?? 'none'}\nMedian of ${TIMED_RUNS} runs after a warm-up. ${DRAGON_CREDIT}\n\n${table(rows)}`,
+    `Machine: ${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}. ${DRAGON_CREDIT}`,
   );
-  mkdirSync('out', { recursive: true });
-  writeFileSync(join('out', 'bench.json'), JSON.stringify({ machine, rows }, null, 2));
+  const folder = createScratchFolder();
+  try {
+    const cases = CASES.filter(({ title, isQuick }) => (isQuick || !options.quick) && title.includes(options.only));
+    if (cases.length > 0) await printBackends(cases, folder);
+    if (!options.quick && 'peers'.includes(options.only)) {
+      console.error('Decimate beside its peers');
+      const further = options.mesh.map((path) => ({ name: basename(path), path, ratio: 0.1 }));
+      console.log(
+        `\nTwo-sided distances, in millionths of the diagonal.\n\n${inChild('decimationTable', [...DRAGON_CASES, ...further], folder)}`,
+      );
+    }
+  } finally {
+    removeFolder(folder);
+  }
 }

@@ -5,6 +5,7 @@ import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import type { CameraData } from '../../compute/geometry/camera.ts';
 import type { LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
+import { buildKnot } from '../../resources/samples/knot.ts';
 import { buildTown, flightOver } from '../../resources/samples/survey.ts';
 import { DRAGON } from '../../scripts/inputs.ts';
 import { rotatedBox } from '../support/shapes.ts';
@@ -20,6 +21,8 @@ export interface BenchCase {
   /** The fact that both back ends should agree on. */
   result: string;
   isQuick?: boolean;
+  /** For long cases: one timed run, and none on the CPU path. */
+  isGpuOnly?: boolean;
 }
 
 const LOTS = 10;
@@ -39,6 +42,8 @@ export const INPUTS: Record<string, (job: Job) => LayerData | Promise<LayerData>
   'dragon.ply': async (job) => (await readModel(job, nodeFiles, DRAGON)).data,
   'box-coarse.ply': (job) => buildMesh(job, rotatedBox(1)),
   'box-fine.ply': (job) => buildMesh(job, rotatedBox(256)),
+  'knot-1m.ply': (job) => buildKnot(job, 2000, 250),
+  'knot-10m.ply': (job) => buildKnot(job, 6250, 800),
   'town-2m.las': (job) => buildTown(job, { points: 2_000_000, lots: LOTS }),
   'town-20m.las': (job) => buildTown(job, { points: 20_000_000, lots: LOTS }),
   [join('flight', 'images.txt')]: surveyFlight,
@@ -52,6 +57,17 @@ function voxelizing(title: string, mesh: string, resolution: number): BenchCase 
     parameters: { resolution },
     outputExtension: 'binvox',
     result: 'voxels',
+  };
+}
+
+function decimating(title: string, mesh: string): BenchCase {
+  return {
+    title: `Decimate ${title} to 10%`,
+    tool: 'decimate',
+    inputs: { mesh },
+    parameters: {},
+    outputExtension: 'ply',
+    result: 'triangles',
   };
 }
 
@@ -73,6 +89,9 @@ export const CASES: BenchCase[] = [
   voxelizing('the dragon', 'dragon.ply', 2048),
   voxelizing('a box of 12 triangles', 'box-coarse.ply', 1024),
   voxelizing('that box in 786,432 triangles', 'box-fine.ply', 1024),
+  { ...decimating('the dragon', 'dragon.ply'), isQuick: true },
+  { ...decimating('1 million triangles', 'knot-1m.ply'), isGpuOnly: true },
+  { ...decimating('10 million triangles', 'knot-10m.ply'), isGpuOnly: true },
   { ...occluding(2, true), isQuick: true },
   occluding(20, true),
   occluding(20, false),

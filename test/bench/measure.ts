@@ -14,7 +14,6 @@ export const TIMED_RUNS = 3;
 export interface Measurement {
   adapter: string | null;
   medianMs: number;
-  stagesMs: Record<string, number>;
   readMs: number;
   writeMs: number;
   /** Of the whole process: reading, every run and writing. */
@@ -33,13 +32,15 @@ export function measure(bench: BenchCase, backend: 'gpu' | 'cpu', folder: string
     const readMs = performance.now() - readStart;
 
     const runs: ToolResult[] = [];
-    for (let run = 0; run <= TIMED_RUNS; run++) {
+    for (let run = 0; run <= (bench.isGpuOnly ? 1 : TIMED_RUNS); run++) {
       runs.push(await runTool(job, toolNamed(bench.tool), inputs, bench.parameters, gpu));
       // Otherwise the peak would hold the garbage of earlier runs.
       globalThis.gc?.();
     }
     gpu?.close();
-    const { data, report } = runs.slice(1).sort((a, b) => a.report.computeMs - b.report.computeMs)[TIMED_RUNS >> 1];
+    const { data, report } = runs.slice(1).sort((a, b) => a.report.computeMs - b.report.computeMs)[
+      (runs.length - 1) >> 1
+    ];
 
     const writeStart = performance.now();
     await writeFile(job, data, join(folder, `result.${bench.outputExtension}`));
@@ -48,7 +49,7 @@ export function measure(bench: BenchCase, backend: 'gpu' | 'cpu', folder: string
     return {
       adapter: report.adapter,
       medianMs: report.computeMs,
-      stagesMs: report.stagesMs,
+
       readMs,
       writeMs,
       peakMemoryMb: peakMemoryMb(),

@@ -1,7 +1,8 @@
 import type { RawMesh } from '../../compute/geometry/build-mesh.ts';
 import { rotationOfQuaternion, toWorld } from '../../compute/geometry/camera.ts';
-import type { Vec3 } from '../../compute/geometry/vector.ts';
+import { normalize, scale, subtract, type Vec3 } from '../../compute/geometry/vector.ts';
 import { VertexWelder } from '../../compute/geometry/weld.ts';
+import { wrappedGrid } from '../../resources/samples/wrapped-grid.ts';
 
 /** The closed unit cube, facing outwards, with each side cut into `cuts` x `cuts` squares and each vertex moved by `place`. */
 export function cube(cuts = 1, place: (point: Vec3) => Vec3 = (point) => point): RawMesh {
@@ -42,4 +43,25 @@ export function soup(coordinates: ArrayLike<number>): RawMesh {
     points: Float64Array.from(coordinates),
     indices: Uint32Array.from({ length: coordinates.length / 3 }, (_, index) => index),
   };
+}
+
+export function ball(cuts: number, radius = 1): RawMesh {
+  return cube(cuts, (point) => scale(normalize(subtract(point, [0.5, 0.5, 0.5])), radius));
+}
+
+/** About the z axis, with radii 2 and 0.7. */
+export function torus(rings: number, sides: number): RawMesh {
+  return wrappedGrid(rings, sides, (ring, side) => {
+    const [along, round] = [(2 * Math.PI * ring) / rings, (-2 * Math.PI * side) / sides];
+    const reach = 2 + 0.7 * Math.cos(round);
+    return [reach * Math.cos(along), reach * Math.sin(along), 0.7 * Math.sin(round)];
+  });
+}
+
+/** An open sheet of `cuts` x `cuts` squares. `place` takes u and v from 0 to 1. */
+export function sheet(cuts: number, place: (u: number, v: number) => Vec3): RawMesh {
+  const side = cuts + 1;
+  const points = Array.from({ length: side * side }, (_, at) => place((at % side) / cuts, Math.floor(at / side) / cuts));
+  const corners = Array.from({ length: cuts * cuts }, (_, at) => at + Math.floor(at / cuts));
+  return { points: Float64Array.from(points.flat()), indices: Uint32Array.from(corners.flatMap((a) => [a, a + 1, a + side + 1, a, a + side + 1, a + side])) };
 }
