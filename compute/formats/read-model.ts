@@ -23,7 +23,8 @@ export function readModel(job: Job, files: FileSystem, path: string): Promise<Mo
       const isPlain = isBinaryStl(await readRange(file, 0, SIGNATURE_BYTES), file.size);
       const source = isPlain ? file : await unwrap(job, file);
       const format = await identify(source, path);
-      const data = await (await format.reader())(job, source);
+      const data = await (await format.reader())(job, source, { files, path });
+      if (format.units) return { data, units: format.units, up: format.up };
       return { data, units: await unitsOf(job, data), up: data.kind === 'cloud' ? 'z' : format.up };
     } finally {
       file.close();

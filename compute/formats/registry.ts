@@ -1,4 +1,4 @@
-import type { DataOfKind, LayerKind, UpAxis } from '../geometry/layer.ts';
+import type { DataOfKind, LayerKind, Units, UpAxis } from '../geometry/layer.ts';
 import type { Reader, Writer } from './format.ts';
 import { hasSignature } from './io/files.ts';
 import { isBinaryStl, isObj, isPly, isTextStl } from './signatures.ts';
@@ -8,6 +8,10 @@ export interface Format {
   extension: string;
   /** The axis that is usually up in this format's meshes. Clouds are taken as z up. */
   up: UpAxis;
+  /** For a format that lays down its units. Its up axis then holds for clouds too. */
+  units?: Units;
+  /** Whether its writer heeds `compress`. */
+  canCompress?: boolean;
   /** Whether a file's first bytes and size show it to be this format, whatever its name. */
   recognises?: (head: Uint8Array, size: number) => boolean;
   /** Readers and writers load on first use, to keep start-up short. */
@@ -56,8 +60,8 @@ export const FORMATS: Format[] = [
     extension: 'obj',
     up: 'y',
     recognises: isObj,
-    reader: async () => (await import('./obj.ts')).readObj,
-    writers: { mesh: async () => (await import('./obj.ts')).writeObj },
+    reader: async () => (await import('./obj/read-obj.ts')).readObj,
+    writers: { mesh: async () => (await import('./obj/write-obj.ts')).writeObj },
   },
   {
     // A model is a folder of files with fixed names, so it is found by name and not by a reader here.

@@ -107,6 +107,7 @@ async function readText(job: Job, source: ByteSource): Promise<MeshData> {
 
 export async function writeStl(job: Job, data: MeshData, { sink, text }: Destination): Promise<void> {
   warnOfLostAttributes(job, 'STL', data.attributes);
+  if (data.materials) job.warn('STL cannot hold materials or textures; GLB and OBJ can');
   await (text ? writeText : writeBinary)(job, await loadMeshShape(job.store, data), sink);
 }
 

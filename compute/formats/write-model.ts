@@ -24,7 +24,9 @@ export function writeModel(
   options: WriteOptions = {},
 ): Promise<void> {
   return aboutFile(path, async () => {
-    const write = (await outputFormat(data.kind, path).writers[data.kind]?.()) as Writer<LayerData>;
+    const format = outputFormat(data.kind, path);
+    if (options.compress && !format.canCompress) job.warn(`${format.name} is written without compression; GLB has it`);
+    const write = (await format.writers[data.kind]?.()) as Writer<LayerData>;
     await write(job, data, { ...options, path, outputs, sink: await outputs.create(path) });
   });
 }

@@ -35,36 +35,49 @@ export class FaceList {
     for (let i = 2; i < count; i++) this.addTriangle(corners[0], corners[i - 1], corners[i]);
   }
 
-  /** The triangles, with the fan of each concave polygon replaced by triangles that lie inside it. */
-  triangulate(points: ArrayLike<number>): Uint32Array {
+  /**
+   * The triangles, with the fan of each concave polygon replaced by triangles that lie inside it.
+   * Each of `followers` holds a value for every corner, and is rearranged to match.
+   */
+  triangulate(points: ArrayLike<number>, followers: readonly Uint32Array[] = []): Uint32Array {
     const indices = this.triangles.toArray();
     for (let polygon = 0; polygon < this.polygons.count; polygon++) {
       const at = 3 * this.polygons.values[3 * polygon];
       const count = this.polygons.values[3 * polygon + 1];
-      recutFan(indices.subarray(at, at + 3 * (count - 2)), points);
+      const end = at + 3 * (count - 2);
+      const ears = earsOfConcaveFan(indices.subarray(at, end), points);
+      if (ears) for (const list of [indices, ...followers]) recutFan(list.subarray(at, end), ears);
     }
     return indices;
   }
 }
 
-function recutFan(fan: Uint32Array, points: ArrayLike<number>): void {
+function outlineOf(fan: Uint32Array): number[] {
+  return [fan[0], fan[1], ...fan.filter((_, at) => at % 3 === 2)];
+}
+
+/** Triangles as places in the polygon's outline; undefined where the fan should stay. */
+function earsOfConcaveFan(fan: Uint32Array, points: ArrayLike<number>): number[] | undefined {
   const apex = vectorAt(points, fan[0]);
   const normals: Vec3[] = [];
   for (let at = 0; at < fan.length; at += 3) {
     normals.push(cross(subtract(vectorAt(points, fan[at + 1]), apex), subtract(vectorAt(points, fan[at + 2]), apex)));
   }
   const normal = normals.reduce(add);
-  if (!normals.some((triangleNormal) => dot(triangleNormal, normal) < 0)) return;
+  if (!normals.some((triangleNormal) => dot(triangleNormal, normal) < 0)) return undefined;
 
-  const corners = [fan[0], fan[1], ...fan.filter((_, at) => at % 3 === 2)];
   const sizes = normal.map(Math.abs);
   const w = sizes.indexOf(Math.max(...sizes));
-  const flat = corners.flatMap((corner) => {
+  const flat = outlineOf(fan).flatMap((corner) => {
     const offset = subtract(vectorAt(points, corner), apex);
     return [offset[(w + 1) % 3] * Math.sign(normal[w]), offset[(w + 2) % 3]];
   });
   const ears = earcut(flat);
-  if (ears.length === 0 || ears.length > fan.length) return;
+  return ears.length > 0 && ears.length <= fan.length ? ears : undefined;
+}
+
+function recutFan(fan: Uint32Array, ears: number[]): void {
+  const corners = outlineOf(fan);
   // Repeated corners give fewer ears than the fan has places; the rest become triangles of no area.
   fan.fill(corners[0]);
   for (let at = 0; at < ears.length; at++) fan[at] = corners[ears[at]];

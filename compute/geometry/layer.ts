@@ -3,6 +3,7 @@ import type { Attribute } from './attribute.ts';
 import { type Bounds, boundsOfPoints } from './bounds.ts';
 import type { CameraData } from './camera.ts';
 import type { CloudData } from './cloud/cloud.ts';
+import { texturesOf } from './material.ts';
 import type { MeshData } from './mesh.ts';
 import type { VoxelData } from './voxel-grid.ts';
 
@@ -96,7 +97,15 @@ export function factsOf(data: LayerData): Facts {
   const extent = { min: bounds?.min ?? null, max: bounds?.max ?? null };
   switch (data.kind) {
     case 'mesh':
-      return { kind: data.kind, triangles: data.triangleCount, vertices: data.vertexCount, ...extent, attributes };
+      return {
+        kind: data.kind,
+        triangles: data.triangleCount,
+        vertices: data.vertexCount,
+        ...extent,
+        attributes,
+        materials: data.materials?.length ?? 0,
+        textures: texturesOf(data.materials).length,
+      };
     case 'cloud':
       return { kind: data.kind, points: data.pointCount, chunks: data.chunks.length, ...extent, attributes };
     case 'voxels': {

@@ -22,13 +22,13 @@ const handlers: JobHandlers = {
     if (!sample) throw new Error(`there is no sample named ${request.sample}`);
     return sample.generate(job);
   },
-  async export(job, { data, path }, listener) {
+  async export(job, { data, path, options }, listener) {
     // The save dialog asked only about this name, so files beside it are replaced only if it is.
-    const options = {
+    const outputOptions = {
       overwrite: existsSync(path),
       onTemporary: (temporary: string) => void listener.temporary(temporary),
     };
-    await withAtomicOutputs(options, (outputs) => writeModel(job, data, outputs, path));
+    await withAtomicOutputs(outputOptions, (outputs) => writeModel(job, data, outputs, path, options));
     return null;
   },
   async open(job, { path }) {

@@ -2,6 +2,7 @@ import type { Job } from '../../core/job.ts';
 import { listed } from '../../core/wording.ts';
 import type { Attribute } from '../../geometry/attribute.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
+import { type Material, TEXTURE_SLOTS, type TextureSlot } from '../../geometry/material.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 
 /** Rounding below this share of a mesh's size is no worse than the mesh's own float32. */
@@ -24,6 +25,41 @@ export function warnOfLostAttributes(job: Job, format: string, lost: readonly At
   if (lost.length === 0) return;
   const names = lost.map(({ name }) => name);
   job.warn(`${format} cannot hold ${listed(names, 'and')}; PLY can`);
+}
+
+const SLOT_WORDS: Record<TextureSlot, string> = {
+  color: 'colour textures',
+  normal: 'normal maps',
+  metallicRoughness: 'metallic-roughness maps',
+  occlusion: 'occlusion maps',
+  emissive: 'emissive maps',
+};
+
+/** The parts of a material that some format has no place for, each with whether a material uses it. */
+const MATERIAL_PARTS = {
+  colours: ({ color }) => color.some((value) => value !== 1),
+  'metallic and roughness values': ({ metallic = 0, roughness = 1 }) => metallic !== 0 || roughness !== 1,
+  emission: ({ emissive }) => emissive !== undefined,
+  'texture transparency': ({ alphaMode, color }) => alphaMode === 'mask' || (alphaMode === 'blend' && color[3] === 1),
+  'double-sidedness': ({ isDoubleSided }) => isDoubleSided === true,
+  'unlit shading': ({ isUnlit }) => isUnlit === true,
+  'texture clamping': ({ textures }) => Object.values(textures).some(({ wrap }) => wrap?.join() === 'clamp,clamp'),
+  'mirrored or one-way texture wrapping': ({ textures }) =>
+    Object.values(textures).some(({ wrap }) => wrap && wrap.join() !== 'clamp,clamp'),
+} satisfies Record<string, (material: Material) => boolean>;
+
+/** Warns of all that the materials use beyond what is `kept`. */
+export function warnOfLostMaterialParts(
+  job: Job,
+  format: string,
+  materials: readonly Material[],
+  kept: readonly (TextureSlot | keyof typeof MATERIAL_PARTS)[],
+): void {
+  const isLost = (part: string): boolean => !kept.some((name) => name === part);
+  const slots = TEXTURE_SLOTS.filter((slot) => isLost(slot) && materials.some(({ textures }) => textures[slot]));
+  const parts = Object.entries(MATERIAL_PARTS).filter(([part, isUsedBy]) => isLost(part) && materials.some(isUsedBy));
+  const lost = [...slots.map((slot) => SLOT_WORDS[slot]), ...parts.map(([part]) => part)];
+  if (lost.length > 0) job.warn(`${format} cannot hold the materials' ${listed(lost, 'and')}; GLB can`);
 }
 
 /** Calls `write` on runs of `count` items, with progress between the given fractions. */

@@ -26,3 +26,8 @@ export function withoutGzipExtension(path: string): string {
 export function stemOf(path: string): string {
   return withoutGzipExtension(fileNameOf(path)).replace(/(?<=.)\.[^.]*$/, '');
 }
+
+/** The stem with nothing that an MTL line, a URI or a file system could trip on. */
+export function safeStemOf(path: string): string {
+  return stemOf(path).replace(/^[.-]|[^\p{L}\p{N}._-]+/gu, '_');
+}

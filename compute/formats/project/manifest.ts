@@ -6,6 +6,7 @@ import { MAX_CAMERAS } from '../../geometry/camera.ts';
 import { blockCountOf, CHUNK_POINTS } from '../../geometry/cloud/cloud.ts';
 import { UNITS, UP_AXES } from '../../geometry/layer.ts';
 import { MAX_IMAGE_SIDE } from '../../geometry/lens.ts';
+import { ALPHA_MODES, MAX_MATERIALS, TEXTURE_SLOTS, WRAP_MODES } from '../../geometry/material.ts';
 import { MAX_MESH_ELEMENTS } from '../../geometry/mesh.ts';
 import { brickCounts, bricksPerSlab, MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
 import { PROJECT_FORMAT, PROJECT_VERSION, type Project } from './project.ts';
@@ -31,6 +32,28 @@ function allHold(attributes: Attribute[], elements: number): boolean {
   return attributes.every((item) => item.values.bytes === elements * elementBytes(item));
 }
 
+const texture = z.object({
+  name: z.string(),
+  mediaType: z.string(),
+  image: blob,
+  wrap: z.tuple([z.enum(WRAP_MODES), z.enum(WRAP_MODES)]).optional(),
+});
+
+const material = z.object({
+  name: z.string(),
+  color: z.tuple([z.number(), z.number(), z.number(), z.number()]),
+  textures: z.partialRecord(z.enum(TEXTURE_SLOTS), texture),
+  metallic: z.number().optional(),
+  roughness: z.number().optional(),
+  emissive: vec3.optional(),
+  normalScale: z.number().optional(),
+  occlusionStrength: z.number().optional(),
+  alphaMode: z.enum(ALPHA_MODES).optional(),
+  alphaCutoff: z.number().optional(),
+  isDoubleSided: z.boolean().optional(),
+  isUnlit: z.boolean().optional(),
+});
+
 const mesh = z
   .object({
     kind: z.literal('mesh'),
@@ -41,10 +64,15 @@ const mesh = z
     positions: blob,
     indices: blob,
     attributes: z.array(attribute),
+    materials: z.array(material).max(MAX_MATERIALS).optional(),
+    triangleMaterials: blob.optional(),
   })
   .refine(
-    ({ positions, indices, attributes, vertexCount, triangleCount }) =>
-      positions.bytes === 12 * vertexCount && indices.bytes === 12 * triangleCount && allHold(attributes, vertexCount),
+    ({ positions, indices, attributes, triangleMaterials, vertexCount, triangleCount }) =>
+      positions.bytes === 12 * vertexCount &&
+      indices.bytes === 12 * triangleCount &&
+      allHold(attributes, vertexCount) &&
+      (!triangleMaterials || triangleMaterials.bytes === 2 * triangleCount),
     SIZE_MISMATCH,
   );
 

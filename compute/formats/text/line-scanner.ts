@@ -147,6 +147,13 @@ export class LineScanner {
     return decodeText(this.bytes.subarray(start, this.at)).trim();
   }
 
+  /** The remainder of the line, up to any `#` that stands alone. One inside a name, as in "Material #3", stays. */
+  restBeforeComment(): string {
+    return this.rest()
+      .replace(/(^|\s)#(\s.*|$)/, '')
+      .trim();
+  }
+
   peekRest(): string {
     const { at } = this;
     const text = this.rest();
@@ -201,6 +208,13 @@ export class LineScanner {
     }
     this.at = at;
     return isNegative ? -value : value;
+  }
+
+  /** The whole number after a slash, as in the OBJ corner "7/2/5". Zero where there is no slash or no number. */
+  integerAfterSlash(): number {
+    if (this.bytes[this.at] !== SLASH) return 0;
+    const next = this.bytes[++this.at];
+    return next <= SPACE || next === SLASH || next === HASH ? 0 : this.integer();
   }
 
   error(cause: string): InputError {

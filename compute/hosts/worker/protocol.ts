@@ -2,6 +2,7 @@ import type { NamedModel } from '../../../resources/samples/catalogue.ts';
 import type { Progress } from '../../core/job.ts';
 import type { CloudStyle } from '../../display/cloud-sample.ts';
 import type { DisplayCopy } from '../../display/display-copy.ts';
+import type { WriteOptions } from '../../formats/format.ts';
 import type { Project } from '../../formats/project/project.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { LayerData, ParameterValues } from '../../geometry/layer.ts';
@@ -13,7 +14,7 @@ import type { ToolResult } from '../../tools/run-tool.ts';
 interface JobKinds {
   import: [{ path: string }, NamedModel[]];
   sample: [{ sample: string }, NamedModel[]];
-  export: [{ data: LayerData; path: string }, null];
+  export: [{ data: LayerData; path: string; options?: WriteOptions }, null];
   open: [{ path: string }, Project];
   save: [{ project: Project; path: string }, null];
   display: [{ data: MeshData | CloudData; style: CloudStyle }, DisplayCopy];
