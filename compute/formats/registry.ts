@@ -1,7 +1,7 @@
 import type { DataOfKind, LayerKind, Units, UpAxis } from '../geometry/layer.ts';
 import type { Reader, Writer } from './format.ts';
 import { hasSignature } from './io/files.ts';
-import { isBinaryStl, isObj, isPly, isTextStl } from './signatures.ts';
+import { isBinaryStl, isGltfText, isObj, isPly, isTextStl } from './signatures.ts';
 
 export interface Format {
   name: string;
@@ -27,8 +27,8 @@ export const FORMATS: Format[] = [
     recognises: isPly,
     reader: async () => (await import('./ply/read-ply.ts')).readPly,
     writers: {
-      mesh: async () => (await import('./ply/write-ply.ts')).writePlyMesh,
-      cloud: async () => (await import('./ply/write-ply.ts')).writePlyCloud,
+      mesh: async () => (await import('./ply/write-mesh.ts')).writePlyMesh,
+      cloud: async () => (await import('./ply/write-cloud.ts')).writePlyCloud,
     },
   },
   {
@@ -62,6 +62,26 @@ export const FORMATS: Format[] = [
     recognises: isObj,
     reader: async () => (await import('./obj/read-obj.ts')).readObj,
     writers: { mesh: async () => (await import('./obj/write-obj.ts')).writeObj },
+  },
+  {
+    name: 'GLB',
+    extension: 'glb',
+    up: 'y',
+    units: 'm',
+    canCompress: true,
+    recognises: (head) => hasSignature(head, 'glTF'),
+    reader: async () => (await import('./gltf/read-gltf.ts')).readGltf,
+    writers: { mesh: async () => (await import('./gltf/write-gltf.ts')).writeGlb },
+  },
+  {
+    name: 'glTF',
+    extension: 'gltf',
+    up: 'y',
+    units: 'm',
+    canCompress: true,
+    recognises: isGltfText,
+    reader: async () => (await import('./gltf/read-gltf.ts')).readGltf,
+    writers: { mesh: async () => (await import('./gltf/write-gltf.ts')).writeGltf },
   },
   {
     // A model is a folder of files with fixed names, so it is found by name and not by a reader here.

@@ -15,7 +15,6 @@ const FOREIGN_SIGNATURES: [string, string][] = [
   ['MM\x00*', 'a TIFF image'],
   ['%PDF', 'a PDF document'],
   ['PK\x03\x04', 'a zip archive'],
-  ['glTF', 'a GLB model'],
   ['ASTM-E57', 'an E57 scan'],
   ['ISO-10303-21', 'a STEP model'],
   ['<?xml', 'an XML document'],
@@ -50,6 +49,10 @@ export function isTextStl(head: Uint8Array): boolean {
 
 export function isPly(head: Uint8Array): boolean {
   return startsWith(head, /^\s*ply[ \t]*[\r\n]/i);
+}
+
+export function isGltfText(head: Uint8Array): boolean {
+  return startsWith(head, /^\s*\{.*"(asset|accessors)"\s*:/s);
 }
 
 export function isObj(head: Uint8Array): boolean {

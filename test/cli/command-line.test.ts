@@ -8,6 +8,7 @@ import { buildTown, flightOver } from '../../resources/samples/survey.ts';
 import { valuesOf } from '../support/contents.ts';
 import { dragon } from '../support/real-files.ts';
 import { cube, rotatedBox } from '../support/shapes.ts';
+import { twoMaterialObj } from '../support/textured.ts';
 import { file, folder, newJob, read, write } from '../support/workspace.ts';
 
 const root = join(import.meta.dirname, '../..');
@@ -53,6 +54,21 @@ test('info and convert give the kind, the count and the bounds', () => {
   expect(json('info town.las')).toMatchObject({ kind: 'cloud', points: 150_000 });
   expect(json('info flight')).toMatchObject({ kind: 'cameras', cameras: 6 });
   expect(run('info cube.stl').stdout).toMatch(/^Triangles +12$/m);
+});
+
+test('convert shrinks textures and compresses, and info counts materials and textures', () => {
+  const facts = { triangles: 2, materials: 2, textures: 1 };
+  const { status } = run([
+    'convert',
+    twoMaterialObj('textured'),
+    ...'-o web.gltf --compress --max-texture-size 1'.split(' '),
+  ]);
+  expect(status).toBe(0);
+  expect(JSON.parse(readFileSync(join(folder, 'web.gltf'), 'utf8')).extensionsRequired).toContain(
+    'EXT_meshopt_compression',
+  );
+  expect(decode(readFileSync(join(folder, 'web_gltf_1.png')))).toMatchObject({ width: 1, height: 1 });
+  expect(json('info web.gltf')).toMatchObject({ ...facts, units: 'm' });
 });
 
 test.each(['auto', 'cpu'])('voxelize on the %s back end writes a grid and says what ran', (backend) => {
@@ -120,7 +136,12 @@ test.each([
   ['voxelize cube.stl -o never.binvox --voxel-size 1e-9', 1, 'cube.stl: a voxel size of 1e-9 needs'],
   ['convert cube.stl -o box.obj', 1, 'box.obj: already exists; give --force'],
   ['convert cube.stl -o nowhere/never.obj', 1, 'nowhere/never.obj: its folder does not exist'],
-  ['convert cube.stl -o never.las', 2, 'never.las: a mesh is written as .ply, .stl or .obj'],
+  ['convert cube.stl -o never.las', 2, 'never.las: a mesh is written as .ply, .stl, .obj, .glb or .gltf'],
+  [
+    'convert cube.stl -o never.glb --max-texture-size 0',
+    2,
+    "option '--max-texture-size <PIXELS>' argument '0' is invalid",
+  ],
   ['voxelize cube.stl -o never.binvox --resolution -4', 2, '--resolution must be a whole number from 1 to 4096'],
   [
     'voxelize cube.stl -o never.binvox --resolution 8 --voxel-size 1',

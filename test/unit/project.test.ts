@@ -13,6 +13,7 @@ import { runTool } from '../../compute/tools/run-tool.ts';
 import { buildTown, flightOver } from '../../resources/samples/survey.ts';
 import { trianglesOf, valuesOf, voxelsOf } from '../support/contents.ts';
 import { cube } from '../support/shapes.ts';
+import { EVERY_FACTOR, QUARTERS, twoMaterialObj } from '../support/textured.ts';
 import { file, folder, newJob, read, store, write } from '../support/workspace.ts';
 
 function layerOf(id, data, made = { type: 'file', path: `${id}.dat` }) {
@@ -50,6 +51,8 @@ async function save(name, job = newJob()) {
 }
 
 const open = (path) => openProject(newJob(), nodeFiles, path);
+const withBytes = (value) =>
+  JSON.parse(JSON.stringify(mapBlobs(value, ({ blob }) => readFileSync(join(store.folder, blob), 'hex'))));
 const saved = await save('all.mwproj');
 
 /** The saved project, zipped again with its manifest changed. */
@@ -69,11 +72,24 @@ async function edited(change) {
 
 test('a project reopens with identical data, and shared columns stay shared', async () => {
   const opened = await open(join(folder, 'all.mwproj'));
-  const withBytes = (value) =>
-    JSON.stringify(mapBlobs(value, ({ blob }) => readFileSync(join(store.folder, blob), 'hex')));
-  expect(JSON.parse(withBytes(opened))).toEqual(JSON.parse(withBytes(project)));
+  expect(withBytes(opened)).toEqual(withBytes(project));
   expect(blobsIn(opened)).toHaveLength(blobsIn(project).length);
   expect(saved.includes('PK\x06\x06'), 'a zip64 end record').toBe(true);
+});
+
+test('a project keeps materials, textures and which triangle has which', async () => {
+  const { data } = await read(twoMaterialObj('textured'));
+  const path = join(folder, 'textured.mwproj');
+  const layers = [
+    layerOf('textured', { ...data, materials: [data.materials[0], { ...data.materials[1], ...EVERY_FACTOR }] }),
+  ];
+  await withAtomicOutputs({ overwrite: true }, (outputs) => saveProject(newJob(), { layers }, outputs, path));
+  const opened = await open(path);
+  expect(withBytes(opened)).toEqual(withBytes({ layers }));
+  expect(withBytes(opened).layers[0].data).toMatchObject({
+    triangleMaterials: '00000100',
+    materials: [{ textures: { color: { image: Buffer.from(QUARTERS).toString('hex') } } }, EVERY_FACTOR],
+  });
 });
 
 test('the kept project of format 1 opens whole', async () => {

@@ -1,15 +1,17 @@
 import { readFileSync } from 'node:fs';
+import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { describe, expect, test } from 'vitest';
 import { factsOf } from '../../compute/geometry/layer.ts';
 import { pixelOf } from '../../compute/geometry/lens.ts';
 import { dot, subtract } from '../../compute/geometry/vector.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
+import { cornerValuesOf, imageOf, near } from '../support/textured.ts';
 import { read, write } from '../support/workspace.ts';
 
 const facts = hasRealFiles ? Object.entries(JSON.parse(readFileSync(realFile('facts.json'), 'utf8'))) : [];
 
 describe.skipIf(!hasRealFiles)('real files in ../shared/data', () => {
-  test.each(facts.filter(([name]) => /\.(ply|obj|stl|las)$|images\.txt$/i.test(name)))(
+  test.each(facts.filter(([name]) => /\.(ply|obj|stl|las|glb|gltf)$|images\.txt$/i.test(name)))(
     '%s gives its known facts',
     async (name, { min, max, ...counts }) => {
       const found = factsOf((await read(realFile(name))).data);
@@ -19,6 +21,22 @@ describe.skipIf(!hasRealFiles)('real files in ../shared/data', () => {
         expect(Math.abs(found.min[axis] - low)).toBeLessThan(tolerance);
         expect(Math.abs(found.max[axis] - max[axis])).toBeLessThan(tolerance);
       }
+    },
+  );
+
+  test.each(['fuze.obj', 'fuze.ply'].flatMap((name) => ['obj', 'ply', 'glb'].map((extension) => [name, extension])))(
+    "the bottle in %s keeps its texture, and three.js's texture coordinates, as %s",
+    async (name, extension) => {
+      const expected = new OBJLoader().parse(readFileSync(realFile('meshes/fuze.obj'), 'utf8')).children[0].geometry
+        .attributes.uv.array;
+      const { data } = await read(
+        (await write((await read(realFile(`meshes/${name}`))).data, `bottle.${extension}`)).path,
+      );
+      expect(data.materials).toMatchObject([{ color: [1, 1, 1, 1] }]);
+      expect(
+        (await imageOf(data.materials[0].textures.color)).equals(readFileSync(realFile('meshes/fuze uv.jpg'))),
+      ).toBe(true);
+      expect(await cornerValuesOf(data, 'uv')).toEqual(near(expected, 5));
     },
   );
 

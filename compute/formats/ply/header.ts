@@ -37,6 +37,8 @@ export interface PlyElement {
 export interface PlyHeader {
   encoding: (typeof ENCODINGS)[number];
   elements: PlyElement[];
+  /** As MeshLab's comments name them. */
+  textureFiles: string[];
   bodyOffset: number;
   lineCount: number;
 }
@@ -53,6 +55,7 @@ export async function readPlyHeader(source: ByteSource): Promise<PlyHeader> {
 
   const lines = decodeText(bytes.subarray(0, end.index)).split(usesLoneCr ? '\r' : '\n');
   const elements: PlyElement[] = [];
+  const textureFiles: string[] = [];
   let encoding: PlyHeader['encoding'] | undefined;
   for (const [index, line] of lines.entries()) {
     const fail = (cause: string): never => {
@@ -60,6 +63,9 @@ export async function readPlyHeader(source: ByteSource): Promise<PlyHeader> {
     };
     const [keyword, ...words] = line.trim().split(/\s+/);
     switch (keyword.toLowerCase()) {
+      case 'comment':
+        if (words[0]?.toLowerCase() === 'texturefile') textureFiles.push(line.replace(/^\s*\S+\s+\S+/, '').trim());
+        break;
       case 'format':
         encoding =
           ENCODINGS.find((name) => name === words[0]?.toLowerCase()) ??
@@ -77,7 +83,7 @@ export async function readPlyHeader(source: ByteSource): Promise<PlyHeader> {
     }
   }
   if (!encoding) throw new InputError('the PLY header has no "format" line');
-  return { encoding, elements, bodyOffset: end.index + end[0].length, lineCount: lines.length + 1 };
+  return { encoding, elements, textureFiles, bodyOffset: end.index + end[0].length, lineCount: lines.length + 1 };
 }
 
 function parseProperty(words: string[]): PlyProperty | undefined {

@@ -1,17 +1,20 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { dataViewOf, scalarLimits, writeScalar } from '../../core/scalars.ts';
+import { bytesOf, dataViewOf, scalarLimits, writeScalar } from '../../core/scalars.ts';
 import { counted, grouped, listed } from '../../core/wording.ts';
-import { type Column, elementBytes, formatOf } from '../../geometry/attribute.ts';
+import { type Column, columnValues, elementBytes, formatOf, UV } from '../../geometry/attribute.ts';
 import { buildMesh } from '../../geometry/build-mesh.ts';
 import { buildCloud, checkCloudSize } from '../../geometry/cloud/build-cloud.ts';
-import { checkMeshSize, FaceList } from '../../geometry/face-list.ts';
+import { checkMeshSize } from '../../geometry/face-list.ts';
 import type { LayerData } from '../../geometry/layer.ts';
 import { decodeCoordinates, extractColumn, type Records } from '../../geometry/records.ts';
+import type { Place } from '../format.ts';
 import { type ByteSource, cutShort } from '../io/files.ts';
 import { BATCH_BYTES, readRecords } from '../io/record-stream.ts';
 import { BinaryBody, missingRows, openBody, type PlyBody, readRows, skipProperty } from './body.ts';
+import { facePropertiesOf, PlyFaces } from './faces.ts';
 import { hasLists, leastRowBytes, type PlyElement, type PlyHeader, type PlyProperty, readPlyHeader } from './header.ts';
+import { textureMaterials } from './texture-materials.ts';
 import { type VertexLayout, vertexLayout } from './vertex-layout.ts';
 
 interface PlyFile {
@@ -23,7 +26,7 @@ interface PlyFile {
 }
 
 /** A mesh, or a cloud if the file has no faces. */
-export async function readPly(job: Job, source: ByteSource): Promise<LayerData> {
+export async function readPly(job: Job, source: ByteSource, place: Place): Promise<LayerData> {
   const header = await readPlyHeader(source);
   const vertex = header.elements.find(({ name }) => name === 'vertex');
   if (!vertex) throw new InputError('the PLY header lists no vertices');
@@ -33,6 +36,7 @@ export async function readPly(job: Job, source: ByteSource): Promise<LayerData> 
   warnOfUnreadParts(job, header, vertex, face);
 
   if (!face) {
+    if (header.textureFiles.length > 0) job.warn('the textures are not read: the file has no faces');
     checkCloudSize(vertex.count);
     for (const element of header.elements.slice(0, header.elements.indexOf(vertex))) await skipElement(file, element);
     return buildCloud(job, file.layout, vertexRecords(file));
@@ -45,14 +49,23 @@ export async function readPly(job: Job, source: ByteSource): Promise<LayerData> 
     ...formatOf(field),
     bytes: new Uint8Array(vertex.count * elementBytes(field)),
   }));
-  const faces = new FaceList(face.count);
+  const faces = new PlyFaces(face, vertex.count);
   const lastNeeded = Math.max(header.elements.indexOf(vertex), header.elements.indexOf(face));
   for (const element of header.elements.slice(0, lastNeeded + 1)) {
     if (element === vertex) await readVertices(file, points, columns);
-    else if (element === face) await readFaces(file, face, faces);
+    else if (element === face) await faces.read(job, file.body);
     else await skipElement(file, element);
   }
-  return buildMesh(job, { points, indices: faces.triangulate(points), columns });
+  const mesh = faces.toMesh(points, columns.map(withFloat32Uvs));
+  return buildMesh(job, {
+    ...mesh,
+    ...(await textureMaterials(job, place, header.textureFiles, faces.textureNumbers)),
+  });
+}
+
+function withFloat32Uvs(column: Column): Column {
+  if (column.name !== UV || column.type !== 'float64') return column;
+  return { ...column, type: 'float32', bytes: bytesOf(new Float32Array(columnValues(column))) };
 }
 
 /** Refuses counts that the file is too small for, before any memory is set aside for them. */
@@ -72,18 +85,13 @@ function checkBodySize({ elements, encoding, bodyOffset }: PlyHeader, size: numb
   }
 }
 
-function cornerListOf(face: PlyElement): PlyProperty {
-  const lists = face.properties.filter(({ lengthType }) => lengthType);
-  const corners = lists.find(({ name }) => /^vertex_ind/i.test(name)) ?? lists[0];
-  if (!corners) throw new InputError('the PLY faces have no list of vertices');
-  return corners;
-}
-
 function warnOfUnreadParts(job: Job, header: PlyHeader, vertex: PlyElement, face: PlyElement | undefined): void {
   const unread = header.elements.flatMap((element) => {
     if (element !== vertex && element !== face) return element.count > 0 ? [`"${element.name}" rows`] : [];
     const isUnread = (property: PlyProperty): boolean =>
-      element === vertex ? property.lengthType !== undefined : property !== cornerListOf(element);
+      element === vertex
+        ? property.lengthType !== undefined
+        : !Object.values(facePropertiesOf(element)).includes(property);
     return element.properties.filter(isUnread).map(({ name }) => `${element.name} "${name}"`);
   });
   if (unread.length > 0) job.warn(`not read from the file: ${listed(unread, 'and')}`);
@@ -139,47 +147,5 @@ async function readVertices(file: PlyFile, points: Float64Array, columns: Column
       columns[index].bytes.set(extractColumn(records, layout.stride, field).bytes, first * elementBytes(field));
     }
     first += records.count;
-  }
-}
-
-async function readFaces({ job, body, vertex }: PlyFile, face: PlyElement, faces: FaceList): Promise<void> {
-  const cornerList = cornerListOf(face);
-  const isStrips = face.name === 'tristrips';
-  const lowestIndex = isStrips ? -1 : 0;
-  const corners: number[] = [];
-  let tooShort = 0;
-  await readRows(job, body, face, [0, face.count], (row) => {
-    for (const property of face.properties) {
-      const { type, lengthType } = property;
-      if (property !== cornerList || !lengthType) {
-        skipProperty(body, type, lengthType);
-        continue;
-      }
-      const count = body.value(lengthType);
-      for (let i = 0; i < count && !body.isOverrun; i++) {
-        const index = body.value(type);
-        if (!(index >= lowestIndex && index < vertex.count)) {
-          throw body.error(
-            `face ${grouped(row)} uses vertex ${index}, but the file has ${counted(vertex.count, 'vertex', 'vertices')}`,
-          );
-        }
-        corners[i] = index;
-      }
-      if (body.isOverrun) return;
-      if (isStrips) addStrips(faces, corners, count);
-      else if (count >= 3) faces.addPolygon(corners, count);
-      else tooShort++;
-    }
-  });
-  if (tooShort > 0) job.warn(`dropped ${counted(tooShort, 'face')} with fewer than three vertices`);
-}
-
-/** Strips are separated by -1, and every other triangle of a strip is turned over. */
-function addStrips(faces: FaceList, corners: number[], count: number): void {
-  for (let i = 0, start = 0; i < count; i++) {
-    if (corners[i] < 0) start = i + 1;
-    if (i - start < 2) continue;
-    const odd = (i - start) % 2;
-    faces.addTriangle(corners[i - 2 + odd], corners[i - 1 - odd], corners[i]);
   }
 }

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import { isFloat, type NumberType, SCALAR_BYTES } from '../../core/scalars.ts';
-import { COLOR, type ColumnFormat, NORMAL, unusedName } from '../../geometry/attribute.ts';
+import { COLOR, type ColumnFormat, NORMAL, UV, unusedName } from '../../geometry/attribute.ts';
 import type { Field, RecordLayout } from '../../geometry/records.ts';
 import type { PlyElement, PlyHeader } from './header.ts';
 
@@ -12,6 +12,10 @@ const GROUPS: [string, string[]][] = [
   [COLOR, ['r', 'g', 'b']],
   [NORMAL, ['nx', 'ny', 'nz']],
   [NORMAL, ['normal_x', 'normal_y', 'normal_z']],
+  [UV, ['s', 't']],
+  [UV, ['texture_u', 'texture_v']],
+  [UV, ['texture_s', 'texture_t']],
+  [UV, ['u', 'v']],
 ];
 
 /** Where a property's value goes in a record. */
@@ -70,6 +74,8 @@ function groupFields(slots: Slot[]): Field[] {
     const members = names.flatMap((name) => loose.find((slot) => slot.name.toLowerCase() === name) ?? []);
     const isWhole = members.length === names.length && members.every(({ type }) => type === members[0].type);
     if (!isWhole || fields.some(({ name }) => name === attribute)) continue;
+    // Whole numbers under these names are pixels or cells.
+    if (attribute === UV && !isFloat(members[0].type)) continue;
     fields.push(fieldOf(attribute, members));
     loose = loose.filter((slot) => !members.includes(slot));
   }

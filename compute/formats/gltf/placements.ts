@@ -1,0 +1,72 @@
+import {
+  type Document,
+  MathUtils,
+  type mat4,
+  type Node,
+  type Primitive,
+  type vec3,
+  type vec4,
+} from '@gltf-transform/core';
+import type { InstancedMesh } from '@gltf-transform/extensions';
+import { InputError } from '../../core/errors.ts';
+import { grouped } from '../../core/wording.ts';
+
+const MAX_PLACEMENTS = 4_000_000;
+
+/** One showing of a primitive. The matrix is column by column, in float64. */
+export interface Placement {
+  primitive: Primitive;
+  matrix: number[];
+}
+
+const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
+
+function multiply(a: number[], b: number[]): number[] {
+  return IDENTITY.map((_, at) => {
+    const [row, column] = [at % 4, at - (at % 4)];
+    return a[row] * b[column] + a[row + 4] * b[column + 1] + a[row + 8] * b[column + 2] + a[row + 12] * b[column + 3];
+  });
+}
+
+/** All that the default scene shows. A file with no scene shows its nodes, and one with no nodes its meshes. */
+export function placementsOf(document: Document): Placement[] {
+  const root = document.getRoot();
+  if (root.listNodes().length === 0) {
+    return root
+      .listMeshes()
+      .flatMap((mesh) => mesh.listPrimitives().map((primitive) => ({ primitive, matrix: IDENTITY })));
+  }
+  const scene = root.getDefaultScene() ?? root.listScenes().at(0);
+  const tops = scene?.listChildren() ?? root.listNodes().filter((node) => !node.getParentNode());
+  const placements: Placement[] = [];
+  const pending = tops.map((node) => ({ node, parent: IDENTITY })).reverse();
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { node, parent } = next;
+    const world = multiply(parent, node.getMatrix());
+    const primitives = node.getMesh()?.listPrimitives() ?? [];
+    for (const matrix of primitives.length > 0 ? instancesOf(node, world) : []) {
+      for (const primitive of primitives) placements.push({ primitive, matrix });
+      if (placements.length > MAX_PLACEMENTS)
+        throw new InputError(`the scene has more than ${grouped(MAX_PLACEMENTS)} parts, which is the limit`);
+    }
+    for (const child of node.listChildren().reverse()) pending.push({ node: child, parent: world });
+  }
+  return placements;
+}
+
+function* instancesOf(node: Node, world: number[]): Generator<number[]> {
+  const batch = node.getExtension<InstancedMesh>('EXT_mesh_gpu_instancing');
+  if (!batch) return yield world;
+  const count = Math.min(...batch.listAttributes().map((accessor) => accessor.getCount()), MAX_PLACEMENTS + 1);
+  for (let instance = 0; instance < count; instance++) {
+    const part = <T extends number[]>(name: string, fallback: T): T =>
+      batch.getAttribute(name)?.getElement(instance, fallback) ?? fallback;
+    const own = MathUtils.compose(
+      part<vec3>('TRANSLATION', [0, 0, 0]),
+      part<vec4>('ROTATION', [0, 0, 0, 1]),
+      part<vec3>('SCALE', [1, 1, 1]),
+      [...IDENTITY] as mat4,
+    );
+    yield multiply(world, own);
+  }
+}

@@ -1,0 +1,112 @@
+import {
+  type Accessor,
+  Document,
+  type GLTF,
+  type PlatformIO,
+  type TypedArray,
+  VertexLayout,
+} from '@gltf-transform/core';
+import { EXTTextureWebP, KHRMaterialsUnlit, KHRTextureBasisu } from '@gltf-transform/extensions';
+import { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { asNumbers, bytesOf } from '../../core/scalars.ts';
+import { getBlob } from '../../core/store.ts';
+import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import { gather } from '../../geometry/records.ts';
+import type { Destination } from '../format.ts';
+import { writeBeside } from '../images/export-textures.ts';
+import { safeStemOf, stemOf } from '../io/paths.ts';
+import { appendText } from '../text/write-text.ts';
+import { MAX_BUFFER_BYTES } from './container.ts';
+import { materialGroupsOf } from './material-groups.ts';
+import { OfflineIo } from './offline-io.ts';
+import { UINT16_MAX, type VertexArray, vertexArraysOf } from './vertex-arrays.ts';
+import { addMaterials } from './write-materials.ts';
+
+export async function writeGlb(job: Job, data: MeshData, destination: Destination): Promise<void> {
+  const [io, document] = await documentOf(job, data, destination);
+  checkSize([
+    ...document
+      .getRoot()
+      .listAccessors()
+      .map((accessor) => accessor.getByteLength()),
+    ...document
+      .getRoot()
+      .listTextures()
+      .map((texture) => texture.getImage()?.length ?? 0),
+  ]);
+  await destination.sink.append(await io.writeBinary(document));
+}
+
+/** Writes the buffer and the images beside the JSON. */
+export async function writeGltf(job: Job, data: MeshData, destination: Destination): Promise<void> {
+  const [io, document] = await documentOf(job, data, destination);
+  checkSize(
+    document
+      .getRoot()
+      .listAccessors()
+      .map((accessor) => accessor.getByteLength()),
+  );
+  document
+    .getRoot()
+    .listBuffers()[0]
+    .setURI(encodeURIComponent(`${safeStemOf(destination.path)}.bin`));
+  const { json, resources } = await io.writeJSON(document);
+  await appendText(destination.sink, `${JSON.stringify(json, null, 2)}\n`);
+  for (const [uri, bytes] of Object.entries(resources)) await writeBeside(destination, decodeURIComponent(uri), bytes);
+}
+
+function checkSize(sizes: number[]): void {
+  if (sizes.reduce((sum, size) => sum + size, 0) > MAX_BUFFER_BYTES)
+    throw new InputError('glTF cannot hold more than 4 GB; PLY and OBJ can');
+}
+
+/** One node, whose translation is the mesh's float64 origin, with a primitive for each material. */
+async function documentOf(job: Job, data: MeshData, destination: Destination): Promise<[PlatformIO, Document]> {
+  await job.advance('Writing', 0);
+  const io = new OfflineIo()
+    .setVertexLayout(VertexLayout.SEPARATE)
+    .registerExtensions([EXTTextureWebP, KHRMaterialsUnlit, KHRTextureBasisu]);
+  const document = new Document();
+  const name = stemOf(destination.path);
+  const target = document.createMesh(name);
+  const node = document.createNode(name).setMesh(target).setTranslation(data.origin);
+  document.getRoot().setDefaultScene(document.createScene().addChild(node)).getAsset().generator = 'Meshwright';
+
+  const mesh = await loadMeshShape(job.store, data);
+  const arrays = await vertexArraysOf(job, data, mesh);
+  const groups = materialGroupsOf(
+    mesh,
+    data.triangleMaterials && (await getBlob(job.store, data.triangleMaterials, Uint16Array)),
+  );
+  if (destination.compress)
+    await (await import('./compress.ts')).compress(job, io, mesh, { document, node, arrays, groups });
+  const materials = await addMaterials(
+    job,
+    document,
+    data.materials ?? [],
+    arrays.TEXCOORD_0 !== undefined,
+    destination,
+  );
+
+  const buffer = document.createBuffer();
+  const accessorOf = (values: ArrayBufferView, type: string): Accessor =>
+    document
+      .createAccessor('', buffer)
+      .setType(type as GLTF.AccessorType)
+      .setArray(values as TypedArray);
+  for (const [index, { material, vertices, indices }] of groups.entries()) {
+    await job.advance('Writing', index / groups.length);
+    const primitive = document
+      .createPrimitive()
+      .setMaterial(materials.at(material) ?? null)
+      .setIndices(accessorOf(vertices.length <= UINT16_MAX ? new Uint16Array(indices) : indices, 'SCALAR'));
+    for (const [semantic, { values, components, isNormalized = false }] of Object.entries<VertexArray>({ ...arrays })) {
+      const bytes = gather(bytesOf(values), components * values.BYTES_PER_ELEMENT, vertices);
+      const own = asNumbers(values instanceof Float32Array ? 'float32' : 'uint16', bytes);
+      primitive.setAttribute(semantic, accessorOf(own, `VEC${components}`).setNormalized(isNormalized));
+    }
+    target.addPrimitive(primitive);
+  }
+  return [io, document];
+}

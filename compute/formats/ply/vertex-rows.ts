@@ -1,0 +1,75 @@
+import type { Job } from '../../core/job.ts';
+import { dataViewOf, isNumberType, type NumberType, readScalar } from '../../core/scalars.ts';
+import { type Attribute, COLOR, fullBrightness } from '../../geometry/attribute.ts';
+import { type Field, packFields, type Records } from '../../geometry/records.ts';
+import { shortDecimal } from '../text/write-text.ts';
+import { PLY_TYPE_NAMES } from './header.ts';
+import { propertyNames } from './vertex-layout.ts';
+
+export type PlyField = Field & { type: NumberType };
+
+interface RowPlan {
+  stride: number;
+  position: PlyField;
+  fields: PlyField[];
+}
+
+export function planRows(job: Job, coordinateType: NumberType, attributes: Attribute[]): RowPlan {
+  const formats = attributes.map((attribute) => ({
+    name: attribute.name,
+    components: attribute.components,
+    type: plyType(job, attribute),
+  }));
+  const { fields, end } = packFields([{ name: 'position', type: coordinateType, components: 3 }, ...formats]);
+  return { stride: end, position: fields[0], fields: fields.slice(1) };
+}
+
+function plyType(job: Job, attribute: Attribute): NumberType {
+  const { name, type, scaling, range } = attribute;
+  if (name === COLOR && type === 'uint16' && fullBrightness(attribute) === 255) return 'uint8';
+  if (isNumberType(type)) return scaling ? 'float64' : type;
+  if (Math.max(-range[0], range[1]) > Number.MAX_SAFE_INTEGER)
+    job.warn(`PLY has no 64-bit integers, so ${name} is rounded`);
+  return 'float64';
+}
+
+export function headerText(
+  { position, fields }: RowPlan,
+  isText: boolean | undefined,
+  vertices: number,
+  { comments = [], faceLines = [] }: { comments?: string[]; faceLines?: string[] } = {},
+): string {
+  const property = ({ type }: PlyField, name: string): string => `property ${PLY_TYPE_NAMES[type]} ${name}`;
+  return [
+    'ply',
+    `format ${isText ? 'ascii' : 'binary_little_endian'} 1.0`,
+    ...['Meshwright', ...comments].map((comment) => `comment ${comment}`),
+    `element vertex ${vertices}`,
+    ...['x', 'y', 'z'].map((axis) => property(position, axis)),
+    ...fields.flatMap((field) => propertyNames(field).map((name) => property(field, name))),
+    ...faceLines,
+    'end_header\n',
+  ].join('\n');
+}
+
+/** A line for each record: what `prefix` gives, then the fields. */
+export function rowsText(
+  { bytes, count }: Records,
+  stride: number,
+  fields: PlyField[],
+  prefix?: (row: number) => string,
+): string {
+  const view = dataViewOf(bytes);
+  let text = '';
+  for (let row = 0; row < count; row++) {
+    const words = prefix ? [prefix(row)] : [];
+    for (const { type, offsets } of fields) {
+      for (const offset of offsets) {
+        const value = readScalar(view, row * stride + offset, type);
+        words.push(type === 'float32' ? shortDecimal(value) : String(value));
+      }
+    }
+    text += `${words.join(' ')}\n`;
+  }
+  return text;
+}
