@@ -1,0 +1,89 @@
+import type { Job } from '../../core/job.ts';
+import { TripleList } from '../../core/triple-list.ts';
+import type { Mesh } from '../mesh.ts';
+import { gatherWords } from '../records.ts';
+import { firstAtSamePosition } from '../weld.ts';
+import { inBatches } from './batches.ts';
+import { nextCorner, withoutTriangles } from './triangles.ts';
+
+/** Ends a linked list. */
+export const NONE = -1;
+const STAGE = 'Finding edges';
+
+/** A mesh's connectivity across its seams. A point is the first of the vertices at one position. */
+export interface Surface {
+  /** Without the collapsed triangles, which have no place in the connectivity. */
+  mesh: Mesh;
+  /** Three points for each triangle that had two corners at one position. */
+  collapsed: Uint32Array;
+  pointOfVertex: Uint32Array;
+  /** The point at each corner of `mesh`. */
+  points: Uint32Array;
+  /** The sides that lie on one edge form a ring. A side on a border is its own successor. */
+  nextOnEdge: Int32Array;
+}
+
+export async function surfaceOf(job: Job, whole: Mesh): Promise<Surface> {
+  await job.advance(STAGE, 0);
+  const pointOfVertex = firstAtSamePosition(whole.positions);
+  const allPoints = gatherWords(pointOfVertex, whole.indices);
+  const isCollapsed = new Uint8Array(allPoints.length / 3);
+  const collapsed = new TripleList(Uint32Array);
+  await inBatches(job, STAGE, isCollapsed.length, (first, end) => {
+    for (let triangle = first; triangle < end; triangle++) {
+      const a = allPoints[3 * triangle];
+      const b = allPoints[3 * triangle + 1];
+      const c = allPoints[3 * triangle + 2];
+      if (a !== b && b !== c && c !== a) continue;
+      isCollapsed[triangle] = 1;
+      collapsed.push(a, b, c);
+    }
+  });
+  const mesh = withoutTriangles(whole, isCollapsed);
+  const points = mesh === whole ? allPoints : gatherWords(pointOfVertex, mesh.indices);
+  const nextOnEdge = await linkSides(job, points, pointOfVertex.length);
+  return { mesh, collapsed: collapsed.toArray(), pointOfVertex, points, nextOnEdge };
+}
+
+/** Lists the sides under their lower point, then joins those of each list that share their higher point too. */
+async function linkSides(job: Job, points: Uint32Array, pointCount: number): Promise<Int32Array> {
+  const firstSide = new Int32Array(pointCount).fill(NONE);
+  const next = new Int32Array(points.length);
+  await inBatches(job, STAGE, points.length, (first, end) => {
+    for (let side = first; side < end; side++) {
+      const low = Math.min(points[side], points[nextCorner(side)]);
+      next[side] = firstSide[low];
+      firstSide[low] = side;
+    }
+  });
+  const lastLow = new Int32Array(pointCount).fill(NONE);
+  const ringTo = new Int32Array(pointCount);
+  await inBatches(job, STAGE, pointCount, (first, end) => {
+    for (let low = first; low < end; low++) {
+      for (let side = firstSide[low], following = NONE; side !== NONE; side = following) {
+        following = next[side];
+        const high = Math.max(points[side], points[nextCorner(side)]);
+        if (lastLow[high] === low) {
+          next[side] = next[ringTo[high]];
+          next[ringTo[high]] = side;
+        } else {
+          lastLow[high] = low;
+          ringTo[high] = side;
+          next[side] = side;
+        }
+      }
+    }
+  });
+  return next;
+}
+
+/** The other side on an edge of exactly two triangles, or `NONE`. */
+export function twinOf({ nextOnEdge }: Surface, side: number): number {
+  const other = nextOnEdge[side];
+  return other !== side && nextOnEdge[other] === side ? other : NONE;
+}
+
+/** True for one side of each edge: a ring climbs from side to side, and steps down only once. */
+export function standsForEdge({ nextOnEdge }: Surface, side: number): boolean {
+  return nextOnEdge[side] <= side;
+}

@@ -1,0 +1,61 @@
+import type { Mesh } from '../mesh.ts';
+import { cross, dot, length, subtract, type Vec3, vectorAt } from '../vector.ts';
+
+/** Corner `3 * t + k` of triangle `t` also names the side that runs from it to the next corner. */
+export function nextCorner(corner: number): number {
+  return corner % 3 === 2 ? corner - 2 : corner + 1;
+}
+
+export function previousCorner(corner: number): number {
+  return corner % 3 === 0 ? corner + 2 : corner - 1;
+}
+
+export function triangleOf(corner: number): number {
+  return (corner / 3) | 0;
+}
+
+/** The normal of the triangle on three vertices, as long as twice its area. */
+export function normalOn(positions: Float32Array, a: number, b: number, c: number): Vec3 {
+  const x = positions[3 * a];
+  const y = positions[3 * a + 1];
+  const z = positions[3 * a + 2];
+  const ux = positions[3 * b] - x;
+  const uy = positions[3 * b + 1] - y;
+  const uz = positions[3 * b + 2] - z;
+  const vx = positions[3 * c] - x;
+  const vy = positions[3 * c + 1] - y;
+  const vz = positions[3 * c + 2] - z;
+  return [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
+}
+
+export function normalOf({ positions, indices }: Mesh, triangle: number): Vec3 {
+  return normalOn(positions, indices[3 * triangle], indices[3 * triangle + 1], indices[3 * triangle + 2]);
+}
+
+export function areaOf(mesh: Mesh, triangle: number): number {
+  return length(normalOf(mesh, triangle)) / 2;
+}
+
+/** The signed solid angle that a triangle covers from `eye` (Van Oosterom and Strackee). */
+export function solidAngleOf({ positions, indices }: Mesh, triangle: number, eye: Vec3): number {
+  const a = subtract(vectorAt(positions, indices[3 * triangle]), eye);
+  const b = subtract(vectorAt(positions, indices[3 * triangle + 1]), eye);
+  const c = subtract(vectorAt(positions, indices[3 * triangle + 2]), eye);
+  const below = length(a) * (length(b) * length(c) + dot(b, c)) + dot(a, b) * length(c) + dot(a, c) * length(b);
+  return 2 * Math.atan2(dot(a, cross(b, c)), below);
+}
+
+/** The mesh without the triangles whose flag is set; the same object if there are none. */
+export function withoutTriangles(mesh: Mesh, isDropped: Uint8Array): Mesh {
+  if (!isDropped.includes(1)) return mesh;
+  const indices = mesh.indices.slice();
+  const materials = mesh.triangleMaterials?.slice();
+  let kept = 0;
+  for (let triangle = 0; triangle < isDropped.length; triangle++) {
+    if (isDropped[triangle]) continue;
+    for (let k = 0; k < 3; k++) indices[3 * kept + k] = indices[3 * triangle + k];
+    if (materials) materials[kept] = materials[triangle];
+    kept++;
+  }
+  return { ...mesh, indices: indices.subarray(0, 3 * kept), triangleMaterials: materials?.subarray(0, kept) };
+}

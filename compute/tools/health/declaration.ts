@@ -1,0 +1,14 @@
+import { DEFECTS } from '../../geometry/topology/defects.ts';
+import type { ToolDeclaration } from '../declaration.ts';
+
+export const health: ToolDeclaration = {
+  name: 'health',
+  title: 'Health',
+  summary: 'Measures a mesh, says whether it is closed and manifold, and marks its defects.',
+  inputs: [{ name: 'mesh', kinds: ['mesh'], label: 'Mesh', help: 'The mesh to check.' }],
+  parameters: [],
+  output: { suffix: 'health', colorBy: DEFECTS },
+  isCpuOnly: true,
+  example: 'meshwright health part.stl --preview defects.png',
+  load: async () => (await import('./health.ts')).checkHealth,
+};

@@ -1,0 +1,21 @@
+import { putBlob } from '../../core/store.ts';
+import { type Attribute, RangeTracker, withAttribute } from '../../geometry/attribute.ts';
+import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import { DEFECTS } from '../../geometry/topology/defects.ts';
+import { examine } from '../../geometry/topology/examine.ts';
+import { surfaceOf } from '../../geometry/topology/surface.ts';
+import type { ToolFunction } from '../declaration.ts';
+
+export const checkHealth: ToolFunction = async ({ job, clock }, inputs) => {
+  const data = inputs.mesh as MeshData;
+  const surface = await clock.time('connect', async () => surfaceOf(job, await loadMeshShape(job.store, data)));
+  const { facts, defects } = await clock.time('examine', () => examine(job, surface));
+  const attribute: Attribute = {
+    name: DEFECTS,
+    type: 'uint8',
+    components: 1,
+    values: await putBlob(job.store, defects),
+    range: new RangeTracker().add(defects).range,
+  };
+  return { data: { ...data, attributes: withAttribute(data.attributes, attribute) }, facts };
+};
