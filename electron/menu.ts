@@ -33,7 +33,14 @@ export function installMenu(send: (command: CommandId) => void): void {
     },
     {
       label: '&View',
-      submenu: [...items('fitAll', 'fitLayer'), SEPARATOR, ...items('resetLayout'), { role: 'togglefullscreen' }],
+      submenu: [
+        ...items('fitAll', 'fitLayer'),
+        SEPARATOR,
+        ...items('wireframe', 'wipe'),
+        SEPARATOR,
+        ...items('resetLayout'),
+        { role: 'togglefullscreen' },
+      ],
     },
   ];
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));

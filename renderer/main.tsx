@@ -3,6 +3,7 @@ import 'dockview-react/dist/styles/dockview.css';
 import './styles/theme.css';
 import './styles/shell.css';
 import './styles/panels.css';
+import './styles/tools.css';
 import './styles/viewport.css';
 import { bridge } from './bridge.ts';
 import { openPaths } from './document/file-actions.ts';

@@ -8,6 +8,7 @@ import type { UpAxis } from '../geometry/layer.ts';
 import { gather } from '../geometry/records.ts';
 import { subtract, type Vec3 } from '../geometry/vector.ts';
 import { columnColors, scaleColors } from './colors.ts';
+import { emptyHistogram, tally } from './histogram.ts';
 
 export interface CloudSample {
   origin: Vec3;
@@ -15,6 +16,8 @@ export interface CloudSample {
   spacing: number;
   positions: Float32Array;
   colors: Uint8Array;
+  /** Of the colouring attribute, over all the points and not only the sample. */
+  histogram?: number[];
 }
 
 export interface CloudStyle {
@@ -46,6 +49,7 @@ export async function sampleCloud(
   const attribute = cloud.attributes.find(({ name }) => name === colorBy);
   const positions = new Float32Array(3 * total);
   const colors = new Uint8Array(attribute ? 3 * total : 0);
+  const histogram = attribute && emptyHistogram(attribute);
 
   for (const chunk of cloud.chunks) {
     await job.advance('Preparing the view', chunk.first / cloud.pointCount);
@@ -58,6 +62,7 @@ export async function sampleCloud(
     for (let i = 0; i < picked.length; i++) positions[3 * at + i] = picked[i] + shift[i % 3];
     if (!attribute) continue;
     const column = await readColumn(job.store, attribute, chunk.first, chunk.count);
+    if (histogram) tally(histogram, attribute, column);
     colors.set(
       columnColors(attribute, { ...column, bytes: gather(column.bytes, elementBytes(attribute), picks) }),
       3 * at,
@@ -65,7 +70,7 @@ export async function sampleCloud(
   }
 
   const spacing = typical ? spacingOf(typical) * Math.sqrt(stride) : 0;
-  if (attribute) return { origin, spacing, positions, colors };
+  if (attribute) return { origin, spacing, positions, colors, histogram };
   const axis = up === 'y' ? 1 : 2;
   const { min, max } = mainBoundsOf(cloud);
   const heights: [number, number] = [min[axis] - origin[axis], max[axis] - origin[axis]];

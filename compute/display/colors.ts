@@ -1,6 +1,7 @@
 import { asNumbers } from '../core/scalars.ts';
 import { type Attribute, COLOR, type Column, fullBrightness, NORMAL } from '../geometry/attribute.ts';
-import type { LayerKind } from '../geometry/layer.ts';
+import { attributesOf, type LayerData, type LayerKind } from '../geometry/layer.ts';
+import { categoryColors, isCategorical } from './categories.ts';
 
 export type Rgb = [number, number, number];
 
@@ -25,27 +26,51 @@ export const SCALE_STOPS: Rgb[] = [
   [253, 231, 37],
 ];
 
-const SCALE = Uint8Array.from({ length: 3 * 256 }, (_, at) => {
-  const position = (Math.floor(at / 3) / 255) * (SCALE_STOPS.length - 1);
-  const stop = Math.min(Math.floor(position), SCALE_STOPS.length - 2);
-  const [from, to] = [SCALE_STOPS[stop][at % 3], SCALE_STOPS[stop + 1][at % 3]];
-  return Math.round(from + (to - from) * (position - stop));
-});
+/** From cold to hot, for errors. */
+const HEAT_STOPS: Rgb[] = [
+  [48, 84, 200],
+  [60, 190, 220],
+  [120, 210, 110],
+  [250, 215, 60],
+  [225, 40, 35],
+];
+const DISTANCE = 'distance';
 
-/** Whether an attribute is shown through the colour scale, and not as the colour that it is. */
-export function usesScale({ name, components }: Attribute): boolean {
-  return !(components >= 3 && (name === COLOR || name === NORMAL));
+/** The colour scale that an attribute is shown through; undefined if its values are colours or categories. */
+export function stopsFor(attribute: Attribute): Rgb[] | undefined {
+  if (holdsColors(attribute) || isCategorical(attribute)) return undefined;
+  return attribute.name === DISTANCE ? HEAT_STOPS : SCALE_STOPS;
+}
+
+function holdsColors({ name, components }: Attribute): boolean {
+  return components >= 3 && (name === COLOR || name === NORMAL);
+}
+
+/** 256 colours along a scale. */
+function tableOf(stops: Rgb[]): Uint8Array {
+  return new Uint8Array(3 * 256).map((_, at) => {
+    const position = (Math.floor(at / 3) / 255) * (stops.length - 1);
+    const stop = Math.min(Math.floor(position), stops.length - 2);
+    const [from, to] = [stops[stop][at % 3], stops[stop + 1][at % 3]];
+    return Math.round(from + (to - from) * (position - stop));
+  });
 }
 
 /** Red, green and blue for every `step`th value, from the first. */
-export function scaleColors(values: ArrayLike<number>, step: number, [least, greatest]: [number, number]): Uint8Array {
+export function scaleColors(
+  values: ArrayLike<number>,
+  step: number,
+  [least, greatest]: [number, number],
+  stops = SCALE_STOPS,
+): Uint8Array {
+  const table = tableOf(stops);
   const colors = new Uint8Array(3 * Math.ceil(values.length / step));
   const gain = greatest > least ? 255 / (greatest - least) : 0;
   for (let at = 0, from = 0; at < colors.length; at += 3, from += step) {
     const entry = 3 * (Math.min(255, Math.max(0, (values[from] - least) * gain + 0.5)) | 0);
-    colors[at] = SCALE[entry];
-    colors[at + 1] = SCALE[entry + 1];
-    colors[at + 2] = SCALE[entry + 2];
+    colors[at] = table[entry];
+    colors[at + 1] = table[entry + 1];
+    colors[at + 2] = table[entry + 2];
   }
   return colors;
 }
@@ -53,7 +78,9 @@ export function scaleColors(values: ArrayLike<number>, step: number, [least, gre
 /** Red, green and blue for each element of a run of `attribute`. */
 export function columnColors(attribute: Attribute, { type, bytes, components }: Column): Uint8Array {
   const values = asNumbers(type, bytes);
-  if (usesScale(attribute)) return scaleColors(values, components, attribute.range);
+  if (isCategorical(attribute)) return categoryColors(attribute, values);
+  const stops = stopsFor(attribute);
+  if (stops) return scaleColors(values, components, attribute.range, stops);
   const [gain, lift] = attribute.name === COLOR ? [255 / fullBrightness(attribute), 0] : [127.5, 127.5];
   const colors = new Uint8ClampedArray((3 * values.length) / components);
   for (let at = 0, from = 0; at < colors.length; at += 3, from += components) {
@@ -65,4 +92,10 @@ export function columnColors(attribute: Attribute, { type, bytes, components }: 
 /** What to colour new data by: its own colours, unless they are all black. */
 export function defaultColorBy(attributes: readonly Attribute[]): string | undefined {
   return attributes.find(({ name, range }) => name === COLOR && range[1] > 0)?.name;
+}
+
+/** The same, except that a textured mesh is shown with its materials. */
+export function defaultColorOf(data: LayerData): string | undefined {
+  const isTextured = data.kind === 'mesh' && data.materials?.some(({ textures }) => textures.color);
+  return isTextured ? undefined : defaultColorBy(attributesOf(data));
 }

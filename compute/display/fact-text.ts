@@ -1,7 +1,15 @@
 import { coordinate, duration, grouped } from '../core/wording.ts';
 import type { FactValue } from '../geometry/layer.ts';
 
-const LABELS: Record<string, string> = { backend: 'Back end', dims: 'Grid', computeMs: 'Compute time' };
+const LABELS: Record<string, string> = {
+  backend: 'Back end',
+  dims: 'Grid',
+  computeMs: 'Compute time',
+  euler: 'Euler number',
+  nonManifoldEdges: 'Non-manifold edges',
+  nonManifoldVertices: 'Non-manifold vertices',
+  rms: 'RMS',
+};
 
 /** "voxelSize" gives "Voxel size". */
 export function labelOf(name: string): string {

@@ -12,6 +12,8 @@ export const COMMANDS = {
   deleteLayer: { label: 'Delete Layer', accelerator: undefined },
   fitAll: { label: 'Fit All', accelerator: 'CmdOrCtrl+0' },
   fitLayer: { label: 'Fit Layer', accelerator: 'CmdOrCtrl+1' },
+  wireframe: { label: 'Wireframe', accelerator: 'CmdOrCtrl+L' },
+  wipe: { label: 'Before and After', accelerator: 'CmdOrCtrl+B' },
   resetLayout: { label: 'Reset Panels', accelerator: undefined },
 } as const;
 

@@ -37,14 +37,14 @@ export function selectLayer(selectedId: string): void {
   useDocument.setState({ selectedId });
 }
 
-export type NewLayer = Omit<Layer, 'id' | 'visible'>;
+export type NewLayer = Omit<Layer, 'id' | 'visible'> & { visible?: boolean };
 
 /** One undo step. Layers that the new ones would be drawn on top of are hidden in the same step. */
 export function addLayers(label: string, added: NewLayer[], isCovered?: (layer: Layer) => boolean): Layer[] {
   const state = useDocument.getState();
   const layers = state.layers.map((layer) => (isCovered?.(layer) ? { ...layer, visible: false } : layer));
   for (const layer of added)
-    layers.push({ ...layer, name: unusedName(layer.name, layers, ' '), id: crypto.randomUUID(), visible: true });
+    layers.push({ visible: true, ...layer, name: unusedName(layer.name, layers, ' '), id: crypto.randomUUID() });
   const result = layers.slice(state.layers.length);
   useDocument.setState(record(state, label, { layers, selectedId: result[0].id }));
   return result;

@@ -1,13 +1,13 @@
-import { defaultColorBy } from '../../compute/display/colors.ts';
+import { defaultColorOf } from '../../compute/display/colors.ts';
 import { extensionOf, fileNameOf } from '../../compute/formats/io/paths.ts';
 import { PROJECT_EXTENSION, type Project } from '../../compute/formats/project/project.ts';
-import { attributesOf, type Layer, type Provenance } from '../../compute/geometry/layer.ts';
+import type { Layer, Provenance } from '../../compute/geometry/layer.ts';
 import type { JobRequest } from '../../compute/hosts/worker/protocol.ts';
 import type { NamedModel, Sample } from '../../resources/samples/catalogue.ts';
 import { bridge } from '../bridge.ts';
 import { cancelJobs, runJob } from '../jobs/jobs.ts';
 import { notify } from '../jobs/notices.ts';
-import { showToolFor } from '../shell/dock-layout.ts';
+import { showToolFor } from '../panels/tools/tool-state.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { addLayers, hasUnsavedChanges, projectName, replaceDocument, useDocument } from './document.ts';
 
@@ -33,7 +33,7 @@ function addModels(title: string, request: JobRequest<'import' | 'sample'>, made
     if (useDocument.getState().id !== documentId) return;
     const added = addLayers(
       title,
-      models.map((model) => ({ ...model, made, colorBy: defaultColorBy(attributesOf(model.data)) })),
+      models.map((model) => ({ ...model, made, colorBy: defaultColorOf(model.data) })),
     );
     const clouds = useDocument.getState().layers.filter(({ data, visible }) => visible && data.kind === 'cloud');
     // Cameras mean little without the cloud that they look at.

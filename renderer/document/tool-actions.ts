@@ -1,33 +1,49 @@
-import type { Layer, ParameterValues } from '../../compute/geometry/layer.ts';
+import { PATCH } from '../../compute/display/categories.ts';
+import { defaultColorOf } from '../../compute/display/colors.ts';
+import { attributesOf, type Layer, type LayerData, type ParameterValues } from '../../compute/geometry/layer.ts';
 import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
 import type { ToolResult } from '../../compute/tools/run-tool.ts';
 import { runJob } from '../jobs/jobs.ts';
 import { useComputeSettings } from '../jobs/settings.ts';
-import { addLayers, useDocument } from './document.ts';
+import { addLayers, type NewLayer, useDocument } from './document.ts';
+import { ancestryOf } from './lineage.ts';
 
-/** `layers` are the tool's inputs, in the order of its declaration. The result becomes a layer that records them. */
-export function startTool(tool: ToolDeclaration, layers: Layer[], given: ParameterValues): Promise<boolean> {
+/** `inputs` are in the order of the tool's declaration. Each result becomes a layer that records them. */
+export function startTool(tool: ToolDeclaration, inputs: Layer[], given: ParameterValues): Promise<boolean> {
   const byInput = <T>(pick: (layer: Layer) => T): Record<string, T> =>
-    Object.fromEntries(tool.inputs.map(({ name }, index) => [name, pick(layers[index])]));
-  const [source] = layers;
+    Object.fromEntries(tool.inputs.map(({ name }, index) => [name, pick(inputs[index])]));
+  const [source] = inputs;
   const title = `${tool.title} ${source.name}`;
   const documentId = useDocument.getState().id;
   const { backend, memoryMb } = useComputeSettings.getState();
 
-  const use = ({ data, parameters, report }: ToolResult): void => {
-    if (useDocument.getState().id !== documentId) return;
-    const made = { type: 'tool', tool: tool.name, inputs: byInput(({ id }) => id), parameters, report } as const;
-    const { suffix, colorBy } = tool.output;
+  const use = ({ data, extras = [], parameters, report }: ToolResult): void => {
+    const { id, layers } = useDocument.getState();
+    if (id !== documentId) return;
+    const layerOf = (suffix: string, made: LayerData, facts: ToolResult['report']['facts']): NewLayer => ({
+      name: `${source.name} ${suffix}`,
+      data: made,
+      units: source.units,
+      up: source.up,
+      colorBy: colorOfResult(tool, made),
+      made: {
+        type: 'tool',
+        tool: tool.name,
+        inputs: byInput((input) => input.id),
+        parameters,
+        report: { ...report, facts },
+      },
+    });
+    // The inputs, and all else that was made from them, lie where the result does.
+    const covered = inputs.filter((input) => input.data.kind !== 'cameras').map((input) => input.id);
     addLayers(
       title,
-      [{ name: `${source.name} ${suffix}`, data, units: source.units, up: source.up, colorBy, made }],
-      (layer) => {
-        const isEarlierResult =
-          layer.made.type === 'tool' &&
-          layer.made.tool === tool.name &&
-          layer.made.inputs[tool.inputs[0].name] === source.id;
-        return layer.id === source.id || isEarlierResult;
-      },
+      [
+        layerOf(tool.output.suffix, data, report.facts),
+        // The report's facts are about the main result.
+        ...extras.map((extra) => ({ ...layerOf(extra.suffix, extra.data, {}), visible: false })),
+      ],
+      (layer) => ancestryOf(layer, layers).some((ancestor) => covered.includes(ancestor.id)),
     );
   };
   return runJob({
@@ -42,4 +58,9 @@ export function startTool(tool: ToolDeclaration, layers: Layer[], given: Paramet
     },
     use,
   });
+}
+
+function colorOfResult({ output }: ToolDeclaration, data: LayerData): string | undefined {
+  const names = attributesOf(data).map(({ name }) => name);
+  return [output.colorBy, PATCH].find((name) => name && names.includes(name)) ?? defaultColorOf(data);
 }

@@ -26,6 +26,7 @@ export function PropertiesPanel(): ReactElement {
 function LayerSettings({ layer }: { layer: Layer }): ReactElement {
   const { id, name, data } = layer;
   const attributes = attributesOf(data).map((attribute) => [attribute.name, attribute.name] as const);
+  const hasMaterials = data.kind === 'mesh' && data.materials !== undefined;
   const rename = (input: HTMLInputElement): void => {
     const typed = input.value.trim();
     if (typed && typed !== name) changeLayer(`Rename ${name}`, id, { name: typed });
@@ -49,7 +50,7 @@ function LayerSettings({ layer }: { layer: Layer }): ReactElement {
         <SelectField
           label="Colour by"
           value={layer.colorBy ?? ''}
-          options={[['', data.kind === 'cloud' ? 'Height' : 'Plain'], ...attributes]}
+          options={[['', data.kind === 'cloud' ? 'Height' : hasMaterials ? 'Materials' : 'Plain'], ...attributes]}
           onChange={(colorBy) => changeLayer(`Colour ${name}`, id, { colorBy: colorBy || undefined })}
         />
       )}

@@ -1,8 +1,10 @@
 import type { ReactElement } from 'react';
 import { selectedLayer, useDocument } from '../document/document.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
+import { useViewSettings, wipePairOf } from '../viewport/view-settings.ts';
 import { Legend } from './legend.tsx';
 import { StartScreen } from './start-screen.tsx';
+import { WipeSlider } from './wipe-slider.tsx';
 
 function mountCanvas(host: HTMLDivElement): () => void {
   host.append(viewer.canvas);
@@ -14,6 +16,7 @@ function mountCanvas(host: HTMLDivElement): () => void {
 export function ViewportPanel(): ReactElement {
   const state = useDocument();
   const layer = selectedLayer(state);
+  const pair = useViewSettings(({ isWiping }) => isWiping) ? wipePairOf(state) : undefined;
   return (
     <div className="viewport">
       <div className="canvas-host" ref={mountCanvas} />
@@ -22,7 +25,8 @@ export function ViewportPanel(): ReactElement {
       ) : (
         <p className="hint muted">Drag to orbit · right-drag to pan · scroll to zoom</p>
       )}
-      {layer?.visible && <Legend layer={layer} />}
+      {pair && <WipeSlider {...pair} />}
+      {layer && (layer.visible || pair) && <Legend layer={layer} />}
     </div>
   );
 }

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { JobsPanel } from '../panels/jobs-panel.tsx';
 import { LayersPanel } from '../panels/layers-panel.tsx';
 import { PropertiesPanel } from '../panels/properties-panel.tsx';
-import { ToolPanel } from '../panels/tool-panel.tsx';
+import { ToolsPanel } from '../panels/tools/tools-panel.tsx';
 import { ViewportPanel } from '../panels/viewport-panel.tsx';
 import { attachDock } from './dock-layout.ts';
 import { DropTarget } from './drop-target.tsx';
@@ -14,7 +14,7 @@ const PANELS = {
   viewport: ViewportPanel,
   layers: LayersPanel,
   properties: PropertiesPanel,
-  tool: ToolPanel,
+  tools: ToolsPanel,
   jobs: JobsPanel,
 };
 

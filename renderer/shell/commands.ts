@@ -12,6 +12,7 @@ import { exportLayer, mayDiscardDocument, newProject, openPaths, saveProject } f
 import { redo, undo } from '../document/history.ts';
 import { findAdapter } from '../jobs/settings.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
+import { toggleView, wipePairOf } from '../viewport/view-settings.ts';
 import { resetLayout } from './dock-layout.ts';
 
 type Action = () => unknown;
@@ -35,6 +36,11 @@ export function actionsFor(state: DocumentState): Record<CommandId, Action | und
     deleteLayer: layer && (() => deleteLayer(layer)),
     fitAll: when(visible.length > 0, () => viewer.frame(visible, true)),
     fitLayer: layer && (() => viewer.frame([layer], true)),
+    wireframe: when(
+      state.layers.some(({ data }) => data.kind === 'mesh'),
+      () => toggleView('hasWireframe'),
+    ),
+    wipe: wipePairOf(state) && (() => toggleView('isWiping')),
     resetLayout,
   };
 }

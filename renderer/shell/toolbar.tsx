@@ -1,9 +1,20 @@
-import { Download, FolderOpen, type LucideIcon, Redo2, Save, Scan, Undo2 } from 'lucide-react';
+import {
+  Download,
+  FolderOpen,
+  Grid3x3,
+  type LucideIcon,
+  Redo2,
+  Save,
+  Scan,
+  SquareSplitHorizontal,
+  Undo2,
+} from 'lucide-react';
 import type { ReactElement } from 'react';
 import { runsOnGpu } from '../../compute/gpu/device.ts';
 import { COMMANDS, type CommandId } from '../../electron/contract/commands.ts';
 import { useDocument } from '../document/document.ts';
 import { useComputeSettings } from '../jobs/settings.ts';
+import { useViewSettings } from '../viewport/view-settings.ts';
 import { actionsFor, runCommand } from './commands.ts';
 
 const BUTTONS: [CommandId, string, LucideIcon][] = [
@@ -13,11 +24,15 @@ const BUTTONS: [CommandId, string, LucideIcon][] = [
   ['undo', 'Undo', Undo2],
   ['redo', 'Redo', Redo2],
   ['fitAll', 'Fit', Scan],
+  ['wireframe', 'Wireframe', Grid3x3],
+  ['wipe', 'Before / after', SquareSplitHorizontal],
 ];
 
 export function Toolbar(): ReactElement {
   const state = useDocument();
   const actions = actionsFor(state);
+  const { hasWireframe, isWiping } = useViewSettings();
+  const toggles: Partial<Record<CommandId, boolean>> = { wireframe: hasWireframe, wipe: isWiping };
   const steps: Partial<Record<CommandId, string>> = {
     undo: state.past.at(-1)?.label,
     redo: state.future.at(-1)?.label,
@@ -37,6 +52,7 @@ export function Toolbar(): ReactElement {
           type="button"
           className="quiet"
           title={tooltip(id)}
+          aria-pressed={toggles[id] && actions[id] !== undefined}
           disabled={!actions[id]}
           onClick={() => runCommand(id)}
         >

@@ -1,9 +1,20 @@
 import { useDocument } from '../document/document.ts';
+import { useViewSettings, wipePairOf } from './view-settings.ts';
 import { Viewer } from './viewer.ts';
 
-/** The editor's one view, which follows the document. */
+/** The editor's one view, which follows the document and the view settings. */
 export const viewer = new Viewer();
 
-useDocument.subscribe(({ layers }, before) => {
-  if (layers !== before.layers) viewer.show(layers);
+function showDocument(): void {
+  const state = useDocument.getState();
+  const { hasWireframe, isWiping, wipeAt } = useViewSettings.getState();
+  const pair = isWiping ? wipePairOf(state) : undefined;
+  viewer.show(state.layers, hasWireframe, pair && { leftId: pair.before.id, rightId: pair.after.id, at: wipeAt });
+}
+
+useDocument.subscribe(({ id, layers, selectedId }, before) => {
+  if (id !== before.id) useViewSettings.setState({ isWiping: false });
+  const movesWipe = selectedId !== before.selectedId && useViewSettings.getState().isWiping;
+  if (layers !== before.layers || movesWipe) showDocument();
 });
+useViewSettings.subscribe(showDocument);

@@ -1,25 +1,45 @@
-import type { BufferGeometry, Material, Object3D, Texture } from 'three';
+import { BufferAttribute, BufferGeometry, Color, type Material, type Object3D, Sphere } from 'three';
+import type { Rgb } from '../../compute/display/colors.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 
 /** A layer as three.js draws it. */
 export interface LayerObject {
   object: Object3D;
+  /** Of the attribute that colours it. */
+  histogram?: number[];
+  dispose(): void;
+}
+
+export interface Resource {
   dispose(): void;
 }
 
 /** three.js multiplies its matrices in float64, so an object can sit at survey coordinates without losing precision. */
 export function placed(
-  object: Object3D & { geometry: BufferGeometry; material: Material },
+  object: Object3D & { geometry: BufferGeometry; material: Material | Material[] },
   origin: Vec3,
-  textures: Texture[] = [],
+  resources: Resource[] = [],
 ): LayerObject {
   object.position.set(...origin);
   // Culling would make three.js scan every vertex for its bounds, on the interface's thread.
-  object.frustumCulled = false;
+  object.traverse((part) => {
+    part.frustumCulled = false;
+  });
   return {
     object,
     dispose: () => {
-      for (const resource of [object.geometry, object.material, ...textures]) resource.dispose();
+      for (const resource of [object.geometry, object.material, resources].flat()) resource.dispose();
     },
   };
+}
+
+export function colorOf([red, green, blue]: Rgb): Color {
+  return new Color(red / 255, green / 255, blue / 255);
+}
+
+export function geometryOf(positions: Float32Array, colors?: Uint8Array): BufferGeometry {
+  const geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(positions, 3));
+  if (colors) geometry.setAttribute('color', new BufferAttribute(colors, 3, true));
+  geometry.boundingSphere = new Sphere();
+  return geometry;
 }

@@ -4,20 +4,28 @@ import { boundsToFrame } from '../../compute/display/framing.ts';
 import type { Bounds } from '../../compute/geometry/bounds.ts';
 import { boundsOf, type Layer } from '../../compute/geometry/layer.ts';
 import { notify } from '../jobs/notices.ts';
-import { buildLayerObject } from './build-object.ts';
+import { buildLayerObject, type DrawOptions } from './build-object.ts';
+import { useHistograms } from './histograms.ts';
 import type { LayerObject } from './layer-object.ts';
 
 interface Entry {
   /** The layer as it was when its object was asked for. */
   layer: Layer;
+  hasWireframe: boolean;
   isVisible: boolean;
   bounds: Bounds | null;
   built?: LayerObject;
   building?: AbortController;
 }
 
-function looksTheSame(a: Layer, b: Layer): boolean {
-  return a.data === b.data && a.colorBy === b.colorBy && (a.up === b.up || a.data.kind !== 'cloud');
+function isUpToDate(
+  { layer: built, hasWireframe }: Entry,
+  { data, colorBy, up }: Layer,
+  options: DrawOptions,
+): boolean {
+  if (data.kind === 'cloud' && built.up !== up) return false;
+  if (data.kind === 'mesh' && hasWireframe !== options.hasWireframe) return false;
+  return built.data === data && built.colorBy === colorBy;
 }
 
 /** Keeps a three.js object for each layer that has been shown. An old object stays up until its successor is ready. */
@@ -35,7 +43,13 @@ export class LayerObjects {
     return [...this.entries.values()].flatMap(({ isVisible, bounds }) => (isVisible && bounds ? [bounds] : []));
   }
 
-  sync(layers: Layer[], maxPoints: number): void {
+  /** Readies the objects for one pass of drawing: the visible layers, or only the one named. */
+  reveal(onlyId?: string): void {
+    for (const [id, { built, isVisible }] of this.entries)
+      if (built) built.object.visible = isVisible && (onlyId === undefined || id === onlyId);
+  }
+
+  sync(layers: Layer[], options: DrawOptions): void {
     for (const [id, entry] of this.entries) {
       if (layers.some((layer) => layer.id === id && layer.data === entry.layer.data)) continue;
       entry.building?.abort();
@@ -45,23 +59,24 @@ export class LayerObjects {
     for (const layer of layers) {
       const entry = this.entries.get(layer.id);
       if (entry) entry.isVisible = layer.visible;
-      if (entry?.built) entry.built.object.visible = layer.visible;
-      if (layer.visible && !(entry && looksTheSame(entry.layer, layer))) void this.build(layer, entry, maxPoints);
+      if (layer.visible && !(entry && isUpToDate(entry, layer, options))) void this.build(layer, entry, options);
     }
     this.onChange();
   }
 
-  private async build(layer: Layer, existing: Entry | undefined, maxPoints: number): Promise<void> {
+  private async build(layer: Layer, existing: Entry | undefined, options: DrawOptions): Promise<void> {
     const { data } = layer;
+    const { hasWireframe } = options;
     const entry = existing ?? {
       layer,
+      hasWireframe,
       isVisible: true,
       bounds: data.kind === 'cameras' ? boundsToFrame(data) : boundsOf(data),
     };
     const building = new AbortController();
     entry.building?.abort();
-    this.entries.set(layer.id, Object.assign(entry, { layer, building }));
-    const built = await buildLayerObject(layer, { maxPoints, signal: building.signal }).catch((error: unknown) => {
+    this.entries.set(layer.id, Object.assign(entry, { layer, hasWireframe, building }));
+    const built = await buildLayerObject(layer, options, building.signal).catch((error: unknown) => {
       notify('error', `Show ${layer.name}: ${describeError(error)}`);
       return undefined;
     });
@@ -77,8 +92,8 @@ export class LayerObjects {
     entry.built?.object.removeFromParent();
     entry.built?.dispose();
     entry.built = built;
-    if (!built) return;
-    built.object.visible = entry.isVisible;
-    this.group.add(built.object);
+    if (built) this.group.add(built.object);
+    const { id, colorBy } = entry.layer;
+    useHistograms.setState({ [id]: built && { attribute: colorBy, counts: built.histogram } });
   }
 }

@@ -5,11 +5,20 @@ import type { Viewpoint } from '../../compute/formats/project/project.ts';
 import { unionOf } from '../../compute/geometry/bounds.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
 import { notify } from '../jobs/notices.ts';
-import { colorOf } from './build-object.ts';
+import { colorOf } from './layer-object.ts';
 import { LayerObjects } from './layer-objects.ts';
 import { OrbitCamera } from './orbit-camera.ts';
 
 const MAX_POINTS = { hardware: 8_000_000, software: 600_000 };
+const MAX_TEXTURE_SIDE = { hardware: 8192, software: 2048 };
+
+/** Two layers, each drawn alone on its side of a divider. */
+export interface Wipe {
+  leftId: string;
+  rightId: string;
+  /** From 0 at the left edge to 1. */
+  at: number;
+}
 
 // Colours are shown as the files give them, with no conversion on the way in or out.
 ColorManagement.enabled = false;
@@ -21,6 +30,8 @@ export class Viewer {
   maxPoints = MAX_POINTS.software;
   /** Undefined until there is something to draw; null if it cannot be made. */
   private renderer: WebGLRenderer | null | undefined;
+  private maxTextureSide = MAX_TEXTURE_SIDE.software;
+  private wipe: Wipe | undefined;
   private size = { width: 1, height: 1 };
   private readonly scene = new Scene();
   private readonly orbit = new OrbitCamera(this.canvas, () => this.invalidate());
@@ -46,9 +57,13 @@ export class Viewer {
     this.orbit.setViewpoint(viewpoint);
   }
 
-  show(layers: Layer[]): void {
+  show(layers: Layer[], hasWireframe: boolean, wipe?: Wipe): void {
     if (layers.length > 0 && this.renderer === undefined) this.startRenderer();
-    this.objects.sync(layers, this.maxPoints);
+    this.wipe = wipe;
+    this.objects.sync(
+      wipe ? layers.map((layer) => ({ ...layer, visible: [wipe.leftId, wipe.rightId].includes(layer.id) })) : layers,
+      { maxPoints: this.maxPoints, maxTextureSide: this.maxTextureSide, hasWireframe },
+    );
   }
 
   /** Fits the layers in view, with the first one's up axis. */
@@ -70,6 +85,10 @@ export class Viewer {
     const isSoftware = drawsInSoftware();
     this.maxPoints = MAX_POINTS[isSoftware ? 'software' : 'hardware'];
     this.renderer = createRenderer(this.canvas, !isSoftware);
+    this.maxTextureSide = Math.min(
+      MAX_TEXTURE_SIDE[isSoftware ? 'software' : 'hardware'],
+      this.renderer?.capabilities.maxTextureSize ?? Infinity,
+    );
     this.resize(this.size.width, this.size.height);
   }
 
@@ -87,7 +106,21 @@ export class Viewer {
   private draw(): void {
     const bounds = this.objects.visibleBounds;
     if (bounds.length > 0) this.orbit.clipTo(unionOf(bounds));
-    this.renderer?.render(this.scene, this.orbit.camera);
+    const { wipe } = this;
+    const { width } = this.size;
+    if (wipe) {
+      const divider = Math.round(wipe.at * width);
+      this.drawStrip(0, divider, wipe.leftId);
+      this.drawStrip(divider, width, wipe.rightId);
+    } else this.drawStrip(0, width);
+  }
+
+  private drawStrip(left: number, right: number, onlyId?: string): void {
+    if (!this.renderer || left === right) return;
+    this.objects.reveal(onlyId);
+    this.renderer.setScissorTest(onlyId !== undefined);
+    this.renderer.setScissor(left, 0, right - left, this.size.height);
+    this.renderer.render(this.scene, this.orbit.camera);
   }
 }
 

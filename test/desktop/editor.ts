@@ -90,8 +90,23 @@ export class Editor {
     );
   }
 
-  async runTool(title: string, choices: Record<string, string | boolean>) {
-    await this.page.getByRole('tab', { name: title }).click();
+  /** A value under the tool's button. */
+  result(label: string) {
+    return this.page.getByRole('region', { name: 'Result' }).locator(`dt:text-is("${label}") + dd`);
+  }
+
+  button(name: string) {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  async runTool(title: string, choices: Record<string, string | boolean> = {}) {
+    const form = await this.fillTool(title, choices);
+    await form.getByRole('button', { name: title, exact: true }).click();
+    return form;
+  }
+
+  async fillTool(title: string, choices: Record<string, string | boolean> = {}) {
+    await this.page.getByRole('radio', { name: title }).check();
     const form = this.page.getByRole('form', { name: title });
     for (const [label, value] of Object.entries(choices)) {
       const control = form.getByLabel(label, { exact: true });
@@ -100,33 +115,34 @@ export class Editor {
         await control.selectOption({ label: value });
       else await control.fill(value);
     }
-    await form.getByRole('button', { name: title }).click();
     return form;
   }
 
-  /** The viewport's pixels, once it has drawn all there is to draw. */
+  /** The viewport's pixels, once it has drawn all there is: red, green, blue, then x and y from 0 to 1. */
   async picture() {
     const canvas = this.page.locator('canvas');
     await expect(canvas).toHaveAttribute('aria-busy', 'false');
     const showOverlays = (visibility) =>
       this.page
-        .locator('.legend, .hint, .notices')
+        .locator('.legend, .hint, .notices, .wipe')
         .evaluateAll(
           (all, visibility) => all.map(({ style }) => Object.assign(style, { visibility }).length),
           visibility,
         );
     await showOverlays('hidden');
-    const { data, channels } = decode(await canvas.screenshot());
+    const { data, channels, width } = decode(await canvas.screenshot());
     await showOverlays('');
     return Array.from({ length: data.length / channels }, (_, pixel) => [
       ...data.subarray(channels * pixel, channels * pixel + 3),
+      (pixel % width) / width,
+      pixel / (data.length / channels),
     ]);
   }
 
   /** The share of the viewport's pixels that pass a test. */
-  async share(matches: (red: number, green: number, blue: number) => boolean) {
+  async share(matches: (red: number, green: number, blue: number, x: number, y: number) => boolean) {
     const pixels = await this.picture();
-    return pixels.filter(([red, green, blue]) => matches(red, green, blue)).length / pixels.length;
+    return pixels.filter((pixel) => matches(...pixel)).length / pixels.length;
   }
 
   async quit() {

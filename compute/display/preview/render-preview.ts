@@ -1,5 +1,6 @@
 import { encode } from 'fast-png';
 import type { Job } from '../../core/job.ts';
+import { getBlob } from '../../core/store.ts';
 import { unionOf } from '../../geometry/bounds.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { LayerData, UpAxis } from '../../geometry/layer.ts';
@@ -9,7 +10,7 @@ import { cameraLines } from '../camera-lines.ts';
 import { sampleCloud } from '../cloud-sample.ts';
 import { PLAIN_COLORS } from '../colors.ts';
 import { boundsToFrame } from '../framing.ts';
-import { meshColors } from '../mesh-colors.ts';
+import { materialColors, meshColors } from '../mesh-colors.ts';
 import { Canvas } from './canvas.ts';
 import { drawVoxels } from './draw-voxels.ts';
 import { brightnessOf, ParallelView } from './parallel-view.ts';
@@ -53,7 +54,9 @@ async function drawMesh(
   colorBy: string | undefined,
 ): Promise<void> {
   const { positions, indices, origin } = await loadMeshShape(job.store, data);
-  const colors = await meshColors(job.store, data, colorBy);
+  const { colors } = await meshColors(job.store, data, colorBy);
+  const palette = materialColors(data);
+  const materials = data.triangleMaterials && (await getBlob(job.store, data.triangleMaterials, Uint16Array));
   const points = view.projectInPlace(positions, origin);
   for (let at = 0; at < indices.length; at += 3) {
     if (at % 3072 === 0) await job.advance('Drawing', at / indices.length);
@@ -62,7 +65,7 @@ async function drawMesh(
     const brightness = brightnessOf(
       cross(subtract(vectorAt(points, b), corner), subtract(vectorAt(points, c), corner)),
     );
-    canvas.setColor(colors ?? PLAIN_COLORS.mesh, colors ? 3 * a : 0, brightness);
+    canvas.setColor(colors ?? palette[materials?.[at / 3] ?? 0] ?? PLAIN_COLORS.mesh, colors ? 3 * a : 0, brightness);
     canvas.triangle(points, 3 * a, 3 * b, 3 * c);
   }
 }

@@ -1,0 +1,26 @@
+import { asNumbers, isFloat } from '../core/scalars.ts';
+import type { Attribute, Column } from '../geometry/attribute.ts';
+
+const MAX_BINS = 48;
+
+/** Equal bins over an attribute's range. A bin of integers spans a whole number of them, or the bars would alternate. */
+function binsOf({ type, range: [least, greatest] }: Attribute): { count: number; width: number } {
+  if (isFloat(type))
+    return greatest > least ? { count: MAX_BINS, width: (greatest - least) / MAX_BINS } : { count: 1, width: 1 };
+  const width = Math.ceil((greatest - least + 1) / MAX_BINS);
+  return { count: Math.ceil((greatest - least + 1) / width), width };
+}
+
+export function emptyHistogram(attribute: Attribute): number[] {
+  return new Array<number>(binsOf(attribute).count).fill(0);
+}
+
+/** Counts the finite values of a run of `attribute`, by their first component as the colour scale does. */
+export function tally(histogram: number[], attribute: Attribute, { type, bytes, components }: Column): number[] {
+  const values = asNumbers(type, bytes);
+  const { count, width } = binsOf(attribute);
+  const [least] = attribute.range;
+  for (let at = 0; at < values.length; at += components)
+    if (Number.isFinite(values[at])) histogram[Math.min(count - 1, Math.floor((values[at] - least) / width))]++;
+  return histogram;
+}

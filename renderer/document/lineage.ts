@@ -1,0 +1,31 @@
+import type { Layer } from '../../compute/geometry/layer.ts';
+import { TOOLS } from '../../compute/tools/registry.ts';
+
+/** The layers that a tool made this one from, in the order of its inputs. A deleted one is undefined. */
+function inputsOf({ made }: Layer, layers: Layer[]): (Layer | undefined)[] {
+  return made.type === 'tool' ? Object.values(made.inputs).map((id) => layers.find((layer) => layer.id === id)) : [];
+}
+
+export function sourceMeshOf(layer: Layer, layers: Layer[]): Layer | undefined {
+  return inputsOf(layer, layers).find((input) => input?.data.kind === 'mesh');
+}
+
+/** The layer, its first input, that one's first input, and so on. */
+export function ancestryOf(layer: Layer, layers: Layer[]): Layer[] {
+  const line: Layer[] = [];
+  // A project file could name a layer as its own input.
+  for (let next: Layer | undefined = layer; next && !line.includes(next); next = inputsOf(next, layers)[0])
+    line.push(next);
+  return line;
+}
+
+/** The tool's result that `layer` is, or that it only adds measurements to, as a heat map does. */
+export function resultBehind(layer: Layer | undefined, layers: Layer[], tool: string): Layer | undefined {
+  for (const ancestor of layer ? ancestryOf(layer, layers) : []) {
+    const { made } = ancestor;
+    if (made.type !== 'tool') break;
+    if (made.tool === tool) return ancestor;
+    if (TOOLS.find(({ name }) => name === made.tool)?.output.kind) break;
+  }
+  return undefined;
+}

@@ -1,0 +1,28 @@
+import type { ReactElement } from 'react';
+import { useComputeSettings } from '../../jobs/settings.ts';
+import { SelectField } from '../../widgets/field.tsx';
+
+const MEMORY_CHOICES = [256, 512, 1024, 2048, 4096].map((megabytes) => [String(megabytes), `${megabytes} MB`] as const);
+
+export function ComputeFields(): ReactElement {
+  const { backend, memoryMb, adapter } = useComputeSettings();
+  return (
+    <>
+      <h3>Compute</h3>
+      <SelectField
+        label="Back end"
+        help="Automatic uses the GPU unless the CPU would be faster."
+        value={backend}
+        options={[['auto', 'Automatic'], ...(adapter === null ? [] : [['gpu', 'GPU'] as const]), ['cpu', 'CPU']]}
+        onChange={(choice) => useComputeSettings.setState({ backend: choice })}
+      />
+      <SelectField
+        label="Memory budget"
+        help="Larger jobs are split to fit. The result is the same for every budget."
+        value={String(memoryMb)}
+        options={MEMORY_CHOICES}
+        onChange={(choice) => useComputeSettings.setState({ memoryMb: Number(choice) })}
+      />
+    </>
+  );
+}

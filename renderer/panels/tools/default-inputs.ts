@@ -1,0 +1,33 @@
+import type { Layer } from '../../../compute/geometry/layer.ts';
+import type { ToolDeclaration, ToolInput } from '../../../compute/tools/declaration.ts';
+import type { Snapshot } from '../../document/history.ts';
+import { ancestryOf, resultBehind } from '../../document/lineage.ts';
+
+export function candidatesFor({ kinds }: ToolInput, layers: Layer[]): Layer[] {
+  return layers.filter(({ data }) => kinds.includes(data.kind));
+}
+
+/**
+ * An input follows the selection until the user picks one. While one of the tool's own results is selected,
+ * the inputs are those that made it, so that running again tries another setting and does not feed on the result.
+ * A layer is never the default for two inputs: the second takes what the first was made from, or else another.
+ */
+export function inputLayers(
+  tool: ToolDeclaration,
+  { layers, selectedId }: Snapshot,
+  pickedIds: Record<string, string>,
+): (Layer | undefined)[] {
+  const selected = layers.find(({ id }) => id === selectedId);
+  const made = resultBehind(selected, layers, tool.name)?.made;
+  const usedIds = made?.type === 'tool' ? made.inputs : {};
+  const chosen = tool.inputs.map(({ name }) => layers.find(({ id }) => id === pickedIds[name]));
+  for (const [index, input] of tool.inputs.entries()) {
+    const free = candidatesFor(input, layers).filter((layer) => !chosen.includes(layer));
+    const sources = chosen[0] ? ancestryOf(chosen[0], layers).map(({ id }) => id) : [];
+    const preferred = [usedIds[input.name], ...sources, selectedId].flatMap((id) =>
+      free.filter((layer) => layer.id === id),
+    );
+    chosen[index] ??= preferred[0] ?? free.at(-1);
+  }
+  return chosen;
+}

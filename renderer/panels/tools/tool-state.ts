@@ -1,0 +1,31 @@
+import { create } from 'zustand';
+import type { LayerKind } from '../../../compute/geometry/layer.ts';
+import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
+import { TOOLS, toolNamed } from '../../../compute/tools/registry.ts';
+import type { Entry } from './entries.ts';
+
+/** What the user has set in one tool's form. */
+export interface FormState {
+  entries?: Record<string, Entry>;
+  alternative?: string;
+  /** Input layers by the input's name. They hold until the selection changes. */
+  picked?: { selectedId: string | undefined; ids: Record<string, string> };
+}
+
+/** Kept outside the forms, so that entries outlast a look at another tool. */
+export const useTools = create<{ current: string; forms: Record<string, FormState | undefined> }>(() => ({
+  current: TOOLS[0].name,
+  forms: {},
+}));
+
+export function changeForm(tool: string, change: FormState): void {
+  useTools.setState(({ forms }) => ({ forms: { ...forms, [tool]: { ...forms[tool], ...change } } }));
+}
+
+/** Picks a tool that takes this kind of layer, unless the present one does. */
+export function showToolFor(kind: LayerKind): void {
+  const takesIt = ({ inputs }: ToolDeclaration): boolean => inputs.some(({ kinds }) => kinds.includes(kind));
+  const isMadeForIt = ({ inputs }: ToolDeclaration): boolean => inputs.some(({ kinds }) => kinds[0] === kind);
+  const { current } = useTools.getState();
+  if (!takesIt(toolNamed(current))) useTools.setState({ current: TOOLS.find(isMadeForIt)?.name ?? current });
+}

@@ -1,0 +1,88 @@
+import {
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  DoubleSide,
+  LineBasicMaterial,
+  LineSegments,
+  Mesh,
+  MeshPhongMaterial,
+  type MeshPhongMaterialParameters,
+  type Texture,
+} from 'three';
+import { type BlobRef, getBlob } from '../../compute/core/store.ts';
+import { PLAIN_COLORS } from '../../compute/display/colors.ts';
+import type { MeshCopy } from '../../compute/display/mesh-copy.ts';
+import type { Material } from '../../compute/geometry/material.ts';
+import type { MeshData } from '../../compute/geometry/mesh.ts';
+import { layerStore } from '../bridge.ts';
+import { colorOf, geometryOf, type LayerObject, placed, type Resource } from './layer-object.ts';
+import { loadColorTextures } from './textures.ts';
+
+export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTextureSide: number): Promise<LayerObject> {
+  const geometry = await loadGeometry(mesh, copy);
+  const materials = (!copy.colors && mesh.materials) || [];
+  const textures = await loadColorTextures(copy.uvs ? materials : [], maxTextureSide);
+  const looks: MeshPhongMaterialParameters[] =
+    materials.length > 0
+      ? materials.map((material) => lookOf(material, textures))
+      : [copy.colors ? { vertexColors: true } : { color: colorOf(PLAIN_COLORS.mesh) }];
+  const surfaces = looks.map(
+    (look) =>
+      new MeshPhongMaterial({
+        ...look,
+        specular: 0x181818,
+        flatShading: !copy.normals,
+        side: DoubleSide,
+        // Pushes the faces back, so that the lines on them show whole.
+        polygonOffset: copy.edges !== undefined,
+        polygonOffsetFactor: 1,
+        polygonOffsetUnits: 1,
+      }),
+  );
+  const object = new Mesh(geometry, copy.byMaterial ? surfaces : surfaces[0]);
+  const resources: Resource[] = [...textures.values()];
+  if (copy.edges) {
+    const lines = await buildWireframe(geometry, copy.edges);
+    object.add(lines);
+    resources.push(lines.geometry, lines.material);
+  }
+  return placed(object, mesh.origin, resources);
+}
+
+async function loadGeometry(mesh: MeshData, { colors, normals, uvs, byMaterial }: MeshCopy): Promise<BufferGeometry> {
+  const floats = (blob: BlobRef): Promise<Float32Array> => getBlob(layerStore, blob, Float32Array);
+  const geometry = geometryOf(await floats(mesh.positions), colors && (await getBlob(layerStore, colors, Uint8Array)));
+  geometry.setIndex(await loadIndex(byMaterial?.indices ?? mesh.indices));
+  if (normals) geometry.setAttribute('normal', new BufferAttribute(await floats(normals), 3));
+  if (uvs) geometry.setAttribute('uv', new BufferAttribute(await floats(uvs), 2));
+  let start = 0;
+  for (const [material, count] of byMaterial?.counts.entries() ?? []) {
+    if (count > 0) geometry.addGroup(3 * start, 3 * count, material);
+    start += count;
+  }
+  return geometry;
+}
+
+async function loadIndex(blob: BlobRef): Promise<BufferAttribute> {
+  return new BufferAttribute(await getBlob(layerStore, blob, Uint32Array), 1);
+}
+
+function lookOf(
+  { color: [red, green, blue, opacity], textures }: Material,
+  loaded: Map<string, Texture>,
+): MeshPhongMaterialParameters {
+  const map = (textures.color && loaded.get(textures.color.image.blob)) ?? null;
+  return { color: new Color(red, green, blue), map, opacity, transparent: opacity < 1 };
+}
+
+/** three.js's own wireframe would list the edges on the interface's thread. */
+async function buildWireframe(
+  faces: BufferGeometry,
+  edges: BlobRef,
+): Promise<LineSegments<BufferGeometry, LineBasicMaterial>> {
+  const geometry = new BufferGeometry().setAttribute('position', faces.getAttribute('position'));
+  geometry.setIndex(await loadIndex(edges));
+  geometry.boundingSphere = faces.boundingSphere;
+  return new LineSegments(geometry, new LineBasicMaterial({ color: 0x10141c, opacity: 0.55, transparent: true }));
+}
