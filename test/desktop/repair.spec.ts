@@ -44,14 +44,14 @@ test("Clean's form takes every type of entry, keeps them, and closes the hole", 
   await expect(form.getByText('Tolerance must be a number above 0.')).toBeVisible();
   await expect(editor.button('Clean')).toBeDisabled();
   await editor.fillTool('Voxelize');
-  await editor.runTool('Clean', { Tolerance: '', 'Orient faces': false, 'Largest hole (edges)': '3' });
+  await editor.runTool('Clean', { Tolerance: '', 'Orient faces': false, 'Largest hole': '3' });
   await expect(editor.result('Closed')).toHaveText('no');
   await expect(editor.fact('Weld')).toHaveText('all');
   await expect(editor.fact('Min part')).toHaveText('2.5');
   await expect(editor.fact('Orient')).toHaveText('no');
   await expect(editor.fact('Tolerance')).toHaveCount(0);
 
-  await editor.runTool('Clean', { 'Largest hole (edges)': '4' });
+  await editor.runTool('Clean', { 'Largest hole': '4' });
   await expect(editor.result('Closed')).toHaveText('yes');
   await expect(editor.result('Holes filled')).toHaveText('1');
   await expect(editor.result('Volume')).toHaveText('1');

@@ -252,6 +252,28 @@ describe('clean', () => {
     }
   });
 
+  test("a lid gets its own normals and its rim's material", async () => {
+    const normalOf = ([a, b, c]) => normalize(cross(subtract(b, a), subtract(c, a)));
+    const walls = box().slice(0, 10);
+    const shape = await meshOf(walls, [
+      floats(
+        'normal',
+        3,
+        walls.flatMap((face) => face.flatMap(() => normalOf(face))),
+      ),
+    ]);
+    const materials = ['floor', 'wall'].map((name) => ({ name, color: [1, 1, 1, 1], textures: {} }));
+    const triangleMaterials = new Uint16Array(10).fill(1, 0, 8);
+    const { data } = await run(
+      clean,
+      await storeMesh(store, { ...(await loadMesh(store, shape)), materials, triangleMaterials }),
+    );
+    const mesh = await loadMesh(store, data);
+    const normals = await valuesOf(data, 'normal');
+    expect([...mesh.indices.subarray(30)].map((vertex) => normals[3 * vertex + 2])).toEqual([1, 1, 1, 1, 1, 1]);
+    expect([...mesh.triangleMaterials]).toEqual([...triangleMaterials, 1, 1]);
+  });
+
   test('faces back to back both go from a fin, but one stays where the surface needs it', async () => {
     const twoSided = (faces) => [...faces, ...reversed(faces)];
     const fin = twoSided([

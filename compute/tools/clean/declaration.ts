@@ -32,7 +32,7 @@ export const clean: ToolDeclaration = {
     },
     {
       name: 'maxHole',
-      label: 'Largest hole (edges)',
+      label: 'Largest hole',
       help: 'Fills holes of up to this many edges. 0 fills none.',
       type: 'integer',
       placeholder: 'N',

@@ -5,6 +5,7 @@ import { type Parts, partsOf } from '../../geometry/topology/parts.ts';
 import type { Surface } from '../../geometry/topology/surface.ts';
 import { triangleOf } from '../../geometry/topology/triangles.ts';
 import { borderLoops } from './border-loops.ts';
+import { withPatchNormals } from './patch-normals.ts';
 import type { Repair } from './repair.ts';
 import { spanLoop } from './span-loop.ts';
 
@@ -48,9 +49,8 @@ export async function fillHoles(job: Job, surface: Surface, maxEdges: number): P
   const indices = new Uint32Array(mesh.indices.length + 3 * added.count);
   indices.set(mesh.indices);
   indices.set(added.toArray(), mesh.indices.length);
-  if (!mesh.triangleMaterials) return { mesh: { ...mesh, indices }, count };
-  const triangleMaterials = new Uint16Array(indices.length / 3);
-  triangleMaterials.set(mesh.triangleMaterials);
-  triangleMaterials.set(addedMaterials, mesh.triangleMaterials.length);
-  return { mesh: { ...mesh, indices, triangleMaterials }, count };
+  const triangleMaterials = mesh.triangleMaterials && new Uint16Array(indices.length / 3);
+  triangleMaterials?.set(mesh.triangleMaterials ?? []);
+  triangleMaterials?.set(addedMaterials, mesh.indices.length / 3);
+  return { mesh: withPatchNormals({ ...mesh, indices, triangleMaterials }, mesh.indices.length), count };
 }
