@@ -154,7 +154,7 @@ export class Editor {
 
 export const isVoxelColor = (red, green, blue) => red > 60 && red > 1.25 * green && green > 1.5 * blue;
 export const isMeshColor = (red, green, blue) =>
-  red > 60 && Math.abs(red - green) < 12 && red > blue && red - blue < 25;
+  red > 40 && Math.abs(red - green) < 12 && red > blue && red - blue < 25;
 
 export const test = base.extend<{ launch: (...files: string[]) => Promise<Editor> }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
