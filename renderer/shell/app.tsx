@@ -1,5 +1,5 @@
 import { DockviewDefaultTab, DockviewReact, type IDockviewPanelHeaderProps, themeDark } from 'dockview-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useCallback, useState } from 'react';
 import { JobsPanel } from '../panels/jobs-panel.tsx';
 import { LayersPanel } from '../panels/layers-panel.tsx';
 import { PropertiesPanel } from '../panels/properties-panel.tsx';
@@ -24,16 +24,25 @@ function PanelTab(props: IDockviewPanelHeaderProps): ReactElement {
 }
 
 export function App(): ReactElement {
+  // The page can start before its window has a size. Panels laid out then would all end up equally wide.
+  const [hasRoom, setHasRoom] = useState(false);
+  const waitForRoom = useCallback((host: HTMLElement) => {
+    const observer = new ResizeObserver(() => host.clientWidth > 0 && host.clientHeight > 0 && setHasRoom(true));
+    observer.observe(host);
+    return () => observer.disconnect();
+  }, []);
   return (
     <>
       <Toolbar />
-      <main className="dock">
-        <DockviewReact
-          components={PANELS}
-          defaultTabComponent={PanelTab}
-          theme={themeDark}
-          onReady={({ api }) => attachDock(api)}
-        />
+      <main className="dock" ref={waitForRoom}>
+        {hasRoom && (
+          <DockviewReact
+            components={PANELS}
+            defaultTabComponent={PanelTab}
+            theme={themeDark}
+            onReady={({ api }) => attachDock(api)}
+          />
+        )}
       </main>
       <NoticeStack />
       <DropTarget />

@@ -34,6 +34,7 @@ export class Editor {
     });
     const editor = new Editor(app, await app.firstWindow(), scratch);
     await expect(editor.page.getByText(/^Tools run on/)).toBeVisible();
+    expect((await editor.page.getByRole('radiogroup', { name: 'Tool' }).boundingBox()).width).toBeCloseTo(330, -1);
     return editor;
   }
 
