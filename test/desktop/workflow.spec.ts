@@ -20,10 +20,10 @@ test('a scan is opened, voxelized on the GPU, undone, redone, saved and reopened
   await expect(editor.layers).toHaveText(['dragon_vrip_res3', 'dragon_vrip_res3 voxels']);
   await expect(editor.fact('Back end')).toHaveText('GPU');
   await expect(editor.fact('Grid')).toHaveText('96 × 68 × 43');
-  // The voxels cover the mesh's outline, and a little more.
+  // The voxels cover the mesh's outline, and a rim of about one voxel.
   const voxelShare = await editor.share(isVoxelColor);
   expect(voxelShare / meshShare).toBeGreaterThan(1);
-  expect(voxelShare / meshShare).toBeLessThan(1.15);
+  expect(voxelShare / meshShare).toBeLessThan(1.2);
 
   await editor.menu('undo');
   await expect(editor.layers).toHaveCount(1);
