@@ -10,6 +10,7 @@ import { notify } from '../jobs/notices.ts';
 import { showToolFor } from '../panels/tools/tool-state.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { addLayers, hasUnsavedChanges, projectName, replaceDocument, useDocument } from './document.ts';
+import { askExportOptions } from './export-options.ts';
 
 /** Opens a project among the paths first, then adds the other files to it as layers. */
 export async function openPaths(paths: string[]): Promise<void> {
@@ -103,5 +104,8 @@ export async function saveProject(knownPath?: string): Promise<boolean> {
 
 export async function exportLayer({ data, name }: Layer): Promise<void> {
   const path = await bridge.chooseExportPath(data.kind, name);
-  if (path) await runJob({ title: `Export ${fileNameOf(path)}`, request: { kind: 'export', data, path } });
+  if (!path) return;
+  const isGltf = data.kind === 'mesh' && ['glb', 'gltf'].includes(extensionOf(path));
+  const options = isGltf ? await askExportOptions(fileNameOf(path), data) : {};
+  if (options) await runJob({ title: `Export ${fileNameOf(path)}`, request: { kind: 'export', data, path, options } });
 }

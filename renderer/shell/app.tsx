@@ -7,6 +7,7 @@ import { ToolsPanel } from '../panels/tools/tools-panel.tsx';
 import { ViewportPanel } from '../panels/viewport-panel.tsx';
 import { attachDock } from './dock-layout.ts';
 import { DropTarget } from './drop-target.tsx';
+import { ExportDialog } from './export-dialog.tsx';
 import { NoticeStack } from './notice-stack.tsx';
 import { Toolbar } from './toolbar.tsx';
 
@@ -44,6 +45,7 @@ export function App(): ReactElement {
           />
         )}
       </main>
+      <ExportDialog />
       <NoticeStack />
       <DropTarget />
     </>
