@@ -14,7 +14,9 @@ async function withDragon(launch) {
 
 test('a preview and then a full run are each set beside the original', async ({ launch }) => {
   const editor = await withDragon(launch);
-  await editor.fillTool('Decimate', { Ratio: '0.1' });
+  await editor.fillTool('Decimate', { Target: 'Largest error' });
+  await expect(editor.button('Quick preview')).toBeDisabled();
+  await editor.fillTool('Decimate', { Target: 'Ratio', Ratio: '0.1' });
   await editor.button('Quick preview').click();
   await expect(editor.fact('Method')).toHaveText('cluster');
   await editor.button('Compare with original').click();
@@ -53,7 +55,7 @@ test('Compare needs two layers, and offers a result and its source', async ({ la
 
 test('patches get distinct colours, and coarser levels come hidden in the same undo step', async ({ launch }) => {
   const editor = await withDragon(launch);
-  await editor.runTool('Decimate', { Ratio: '0.5', Levels: '3', 'Show patches': true });
+  await editor.runTool('Decimate', { Ratio: '0.5', 'Levels of detail': '3', 'Show patches': true, 'Back end': 'GPU' });
   await expect(editor.layers).toHaveCount(4);
   await expect(editor.page.getByRole('button', { name: /^Hide / })).toHaveCount(1);
   await expect(editor.page.getByLabel('Colour by')).toHaveValue('patch');

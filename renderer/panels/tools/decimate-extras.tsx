@@ -7,13 +7,19 @@ import { startTool } from '../../document/tool-actions.ts';
 import { isActive, useJobs } from '../../jobs/jobs.ts';
 import { useViewSettings } from '../../viewport/view-settings.ts';
 
-/** `run` is undefined while the form cannot be run. */
-export function QuickPreview({ run }: { run?: (overrides: ParameterValues) => void }): ReactElement {
+interface QuickPreviewProps {
+  target: string | undefined;
+  /** Undefined while the form cannot be run. */
+  run?: (overrides: ParameterValues) => void;
+}
+
+export function QuickPreview({ target, run }: QuickPreviewProps): ReactElement {
+  const canCluster = target !== 'maxError';
   return (
     <button
       type="button"
-      title="A rough result at once, by vertex clustering"
-      disabled={!run}
+      title={canCluster ? 'A rough result at once, by vertex clustering' : 'Needs a ratio or a number of triangles'}
+      disabled={!run || !canCluster}
       onClick={() => run?.({ method: 'cluster' })}
     >
       Quick preview

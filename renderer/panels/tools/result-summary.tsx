@@ -5,8 +5,8 @@ import { type FactValue, type Layer, sizeInWords } from '../../../compute/geomet
 
 /** Tools list their main facts first. The Properties panel has them all. */
 const MAX_FACTS = 14;
-/** Traffic with the GPU, which says nothing about the result. */
-const BOOKKEEPING = /Bytes$|^(dispatches|readbacks)$/;
+/** How the work was done, which says nothing about the result. */
+const BOOKKEEPING = /Bytes$|^(dispatches|readbacks|passes|batches)$/;
 
 interface ResultSummaryProps {
   result: Layer;

@@ -85,7 +85,7 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
           <button type="submit" className="primary" disabled={obstacle !== undefined}>
             {tool.title}
           </button>
-          {tool.name === 'decimate' && <QuickPreview run={obstacle ? undefined : run} />}
+          {tool.name === 'decimate' && <QuickPreview target={alternative} run={obstacle ? undefined : run} />}
         </div>
         {obstacle && <p className="obstacle">{obstacle}</p>}
         {jobs.map((job) => (
