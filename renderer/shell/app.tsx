@@ -1,12 +1,13 @@
 import { DockviewDefaultTab, DockviewReact, type IDockviewPanelHeaderProps, themeDark } from 'dockview-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useCallback, useState } from 'react';
 import { JobsPanel } from '../panels/jobs-panel.tsx';
 import { LayersPanel } from '../panels/layers-panel.tsx';
 import { PropertiesPanel } from '../panels/properties-panel.tsx';
-import { ToolPanel } from '../panels/tool-panel.tsx';
+import { ToolsPanel } from '../panels/tools/tools-panel.tsx';
 import { ViewportPanel } from '../panels/viewport-panel.tsx';
 import { attachDock } from './dock-layout.ts';
 import { DropTarget } from './drop-target.tsx';
+import { ExportDialog } from './export-dialog.tsx';
 import { NoticeStack } from './notice-stack.tsx';
 import { Toolbar } from './toolbar.tsx';
 
@@ -14,7 +15,7 @@ const PANELS = {
   viewport: ViewportPanel,
   layers: LayersPanel,
   properties: PropertiesPanel,
-  tool: ToolPanel,
+  tools: ToolsPanel,
   jobs: JobsPanel,
 };
 
@@ -24,17 +25,27 @@ function PanelTab(props: IDockviewPanelHeaderProps): ReactElement {
 }
 
 export function App(): ReactElement {
+  // The page can start before its window has a size. Panels laid out then would all end up equally wide.
+  const [hasRoom, setHasRoom] = useState(false);
+  const waitForRoom = useCallback((host: HTMLElement) => {
+    const observer = new ResizeObserver(() => host.clientWidth > 0 && host.clientHeight > 0 && setHasRoom(true));
+    observer.observe(host);
+    return () => observer.disconnect();
+  }, []);
   return (
     <>
       <Toolbar />
-      <main className="dock">
-        <DockviewReact
-          components={PANELS}
-          defaultTabComponent={PanelTab}
-          theme={themeDark}
-          onReady={({ api }) => attachDock(api)}
-        />
+      <main className="dock" ref={waitForRoom}>
+        {hasRoom && (
+          <DockviewReact
+            components={PANELS}
+            defaultTabComponent={PanelTab}
+            theme={themeDark}
+            onReady={({ api }) => attachDock(api)}
+          />
+        )}
       </main>
+      <ExportDialog />
       <NoticeStack />
       <DropTarget />
     </>
