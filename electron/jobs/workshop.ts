@@ -92,7 +92,7 @@ export class Workshop {
     } as const;
     this.adapter ??= this.compute.run(job) as Promise<JobOutcome<'adapter'>>;
     const outcome = await this.adapter;
-    if (outcome.status !== 'done') this.adapter = undefined;
+    if (outcome.status !== 'done' || !outcome.value) this.adapter = undefined;
     return outcome;
   }
 

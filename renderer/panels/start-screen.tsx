@@ -1,6 +1,4 @@
 import type { ReactElement } from 'react';
-import { listed } from '../../compute/core/wording.ts';
-import { FORMATS } from '../../compute/formats/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { openSample } from '../document/file-actions.ts';
 import { runCommand } from '../shell/commands.ts';
@@ -13,12 +11,7 @@ export function StartScreen(): ReactElement {
       <button type="button" className="primary" onClick={() => runCommand('open')}>
         Open a file…
       </button>
-      <p className="muted">
-        {listed(
-          FORMATS.map(({ name }) => name),
-          'and',
-        )}
-      </p>
+      <p className="muted">STL, OBJ, PLY, glTF, LAS, binvox and COLMAP text</p>
       <h3>Or try a sample</h3>
       <div className="samples">
         {SAMPLES.map((sample) => (

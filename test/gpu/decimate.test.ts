@@ -20,8 +20,14 @@ const meshOf = (source) => (source.kind ? source : buildMesh(newJob(), source));
 const hills = (u, v) => [u, v, 0.05 * Math.sin(7 * u) * Math.cos(5 * v)];
 const normalOf = (face) => face.getNormal(new Vector3());
 const centreOf = (face) => face.getMidpoint(new Vector3());
-const floats = (name, components, values) => ({ name, type: 'float32', components, bytes: bytesOf(Float32Array.from(values)) });
-const pointsOf = ({ points }) => Array.from({ length: points.length / 3 }, (_, vertex) => [...points.subarray(3 * vertex, 3 * vertex + 3)]);
+const floats = (name, components, values) => ({
+  name,
+  type: 'float32',
+  components,
+  bytes: bytesOf(Float32Array.from(values)),
+});
+const pointsOf = ({ points }) =>
+  Array.from({ length: points.length / 3 }, (_, vertex) => [...points.subarray(3 * vertex, 3 * vertex + 3)]);
 
 async function decimateOn(gpu, source, parameters, options = {}) {
   const job = newJob(options);
@@ -55,7 +61,10 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
   });
 
   test('a finely cut cube at survey coordinates comes back as its 12 triangles', async () => {
-    const { data, faces } = await run(cube(16, ([x, y, z]) => [500_000 + x, 4_500_000.001 + y, z]), { triangles: 12 });
+    const { data, faces } = await run(
+      cube(16, ([x, y, z]) => [500_000 + x, 4_500_000.001 + y, z]),
+      { triangles: 12 },
+    );
     expect([data.triangleCount, data.vertexCount]).toEqual([12, 8]);
     expect(faces.reduce((sum, face) => sum + face.getArea(), 0)).toBeCloseTo(6, 2);
     expect(data.bounds.min).toEqual([500_000, 4_500_000.001, 0].map((value) => expect.closeTo(value, 3)));
@@ -64,7 +73,10 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
   test('it stops at the least mesh of the same genus, and says so', async () => {
     const { faces, facts, warnings } = await run(ball(4), { triangles: 1 });
     expect([faces.length, topologyOf(faces).euler]).toEqual([4, 2]);
-    expect([facts.stoppedBy, warnings[0]]).toEqual([expect.stringContaining('handles'), expect.stringContaining('stopped at 4 triangles')]);
+    expect([facts.stoppedBy, warnings[0]]).toEqual([
+      expect.stringContaining('handles'),
+      expect.stringContaining('stopped at 4 triangles'),
+    ]);
   });
 
   test('the same input gives the same output', async () => {
@@ -79,20 +91,26 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
     expect(outline.euler).toBe(1);
     expect(outline.borders.length).toBeLessThan(80);
     for (const [{ x, y }] of outline.borders) expect(Math.min(x, y, 1 - x, 1 - y)).toBeCloseTo(0, 2);
-    const edges = (faces) => topologyOf(faces).borders.map((ends) => ends.map((end) => end.toArray()).join()).sort();
+    const edges = (faces) =>
+      topologyOf(faces)
+        .borders.map((ends) => ends.map((end) => end.toArray()).join())
+        .sort();
     const locked = await run(sheet(40, hills), { triangles: 300, borders: 'lock' });
     expect(edges(locked.faces)).toEqual(edges(await facesOf(await meshOf(sheet(40, hills)))));
   });
 
   test('no edge grows past the longest allowed', async () => {
     const { faces, facts } = await run(sheet(40, hills), { triangles: 20, maxEdge: 0.15 });
-    expect(Math.max(...faces.flatMap(({ a, b, c }) => [a.distanceTo(b), b.distanceTo(c), c.distanceTo(a)]))).toBeLessThan(0.150001);
+    expect(
+      Math.max(...faces.flatMap(({ a, b, c }) => [a.distanceTo(b), b.distanceTo(c), c.distanceTo(a)])),
+    ).toBeLessThan(0.150001);
     expect(faces.length).toBeLessThan(500);
     expect(facts.stoppedBy).toContain('the longest edge');
   });
 
   test('a tiny sharp step is kept only when asked', async () => {
-    const stepped = () => sheet(40, (u, v) => [u > 0.51 ? u - 0.025 : u, v, 0.2 * Math.sin(6 * v) + (u > 0.51 ? 0.001 : 0)]);
+    const stepped = () =>
+      sheet(40, (u, v) => [u > 0.51 ? u - 0.025 : u, v, 0.2 * Math.sin(6 * v) + (u > 0.51 ? 0.001 : 0)]);
     const riserArea = ({ faces }) => faces.filter((face) => Math.abs(normalOf(face).x) > 0.5).length;
     expect(riserArea(await run(stepped(), { triangles: 30 }))).toBe(0);
     expect(riserArea(await run(stepped(), { triangles: 60, sharpAngle: 60 }))).toBeGreaterThan(6);
@@ -101,7 +119,10 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
   test('a largest error bounds the distance both ways, and each level doubles it', async () => {
     const original = await facesOf(await meshOf(sheet(40, hills)));
     const { data, extras } = await run(sheet(40, hills), { maxError: 0.002, levels: 2 });
-    for (const [level, limit] of [[data, 0.002], [extras[0].data, 0.004]]) {
+    for (const [level, limit] of [
+      [data, 0.002],
+      [extras[0].data, 0.004],
+    ]) {
       const faces = await facesOf(level);
       const distance = Math.max(largestDistance(original, faces, 2), largestDistance(faces, original, 10));
       expect(distance).toBeLessThanOrEqual(limit);
@@ -118,11 +139,22 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
   test('texture coordinates, their seam, normals and two materials are kept', async () => {
     // A tube whose first and last columns of vertices coincide. Its lower half has the first material.
     const raw = sheet(48, (u, v) => [Math.cos(2 * Math.PI * (u % 1)), Math.sin(2 * Math.PI * (u % 1)), 4 * v]);
-    const uvs = pointsOf(sheet(48, (u, v) => [u, v, 0])).flatMap(([u, v]) => [u, v]);
-    const columns = [floats('uv', 2, uvs), floats('normal', 3, pointsOf(raw).flatMap(([x, y]) => [x, y, 0]))];
+    const uvs = pointsOf(sheet(48, (u, v) => [u, v, 0])).flatMap((point) => point.slice(0, 2));
+    const columns = [
+      floats('uv', 2, uvs),
+      floats(
+        'normal',
+        3,
+        pointsOf(raw).flatMap(([x, y]) => [x, y, 0]),
+      ),
+    ];
     const materials = ['low', 'high'].map((name) => ({ name, color: [1, 1, 1, 1], textures: {} }));
     const triangleMaterials = Uint16Array.from({ length: 2 * 48 * 48 }, (_, triangle) => Number(triangle >= 48 * 48));
-    const tube = await storeMesh(store, { ...(await loadMesh(store, await meshOf({ ...raw, columns }))), materials, triangleMaterials });
+    const tube = await storeMesh(store, {
+      ...(await loadMesh(store, await meshOf({ ...raw, columns }))),
+      materials,
+      triangleMaterials,
+    });
 
     const result = await run(tube, { triangles: 240 });
     expectCount(result, 240);
@@ -132,11 +164,16 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
     const [uv, normal] = [await valuesOf(result.data, 'uv'), await valuesOf(result.data, 'normal')];
     for (const [index, face] of result.faces.entries()) {
       const { x, y, z } = centreOf(face);
-      const mean = (c) => (uv[2 * indices[3 * index] + c] + uv[2 * indices[3 * index + 1] + c] + uv[2 * indices[3 * index + 2] + c]) / 3;
-      expect([mean(0), mean(1)]).toEqual([(Math.atan2(-y, -x) + Math.PI) / (2 * Math.PI), z / 4].map((value) => expect.closeTo(value, 2)));
+      const mean = (c) =>
+        (uv[2 * indices[3 * index] + c] + uv[2 * indices[3 * index + 1] + c] + uv[2 * indices[3 * index + 2] + c]) / 3;
+      expect([mean(0), mean(1)]).toEqual(
+        [(Math.atan2(-y, -x) + Math.PI) / (2 * Math.PI), z / 4].map((value) => expect.closeTo(value, 2)),
+      );
       expect(kept[index]).toBe(Number(z > 2));
     }
-    expect(normal).toEqual([...positions].map((value, at) => expect.closeTo(at % 3 === 2 ? 0 : value + origin[at % 3], 1)));
+    expect(normal).toEqual(
+      [...positions].map((value, at) => expect.closeTo(at % 3 === 2 ? 0 : value + origin[at % 3], 1)),
+    );
     expect(result.data.materials).toEqual(materials);
   });
 
@@ -144,7 +181,10 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
     const raw = sheet(60, (u, v) => [u, v, 0]);
     const radius = (x, y) => Math.hypot(x - 0.5, y - 0.5);
     const bytes = Uint8Array.from(pointsOf(raw).flatMap(([x, y]) => [radius(x, y) < 0.3 ? 255 : 0, 0, 0]));
-    const { data, faces } = await run({ ...raw, columns: [{ name: 'color', type: 'uint8', components: 3, bytes }] }, { triangles: 700 });
+    const { data, faces } = await run(
+      { ...raw, columns: [{ name: 'color', type: 'uint8', components: 3, bytes }] },
+      { triangles: 700 },
+    );
     const [{ indices }, colors] = [await loadMesh(store, data), await valuesOf(data, 'color')];
     let wrongArea = 0;
     for (const [index, face] of faces.entries()) {
@@ -157,8 +197,15 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
 
   test('loose triangles with a normal for each face are welded, and the normals left out', async () => {
     const faces = await facesOf(await meshOf(ball(10)));
-    const normals = floats('normal', 3, faces.flatMap((face) => Array(3).fill(normalOf(face).toArray()).flat()));
-    const result = await run({ ...soup(faces.flatMap(({ a, b, c }) => [...a, ...b, ...c])), columns: [normals] }, { triangles: 100 });
+    const normals = floats(
+      'normal',
+      3,
+      faces.flatMap((face) => Array(3).fill(normalOf(face).toArray()).flat()),
+    );
+    const result = await run(
+      { ...soup(faces.flatMap(({ a, b, c }) => [...a, ...b, ...c])), columns: [normals] },
+      { triangles: 100 },
+    );
     expect([result.data.vertexCount, result.data.attributes, result.warnings.length]).toEqual([52, [], 1]);
   });
 
@@ -169,7 +216,17 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
 
     const random = seededRandom(4);
     const { points, indices } = sheet(30, hills);
-    const strays = Array.from({ length: 60 }, () => Math.floor(890 * random())).flatMap((a) => [a, a + 1, a + 62, a, a, a + 1, a + 1, a, a + 32]);
+    const strays = Array.from({ length: 60 }, () => Math.floor(890 * random())).flatMap((a) => [
+      a,
+      a + 1,
+      a + 62,
+      a,
+      a,
+      a + 1,
+      a + 1,
+      a,
+      a + 32,
+    ]);
     const { data, faces } = await run({ points, indices: Uint32Array.of(...indices, ...strays) }, { triangles: 600 });
     expect(Math.abs(data.triangleCount - 600)).toBeLessThanOrEqual(6);
     expect(largestDistance(faces, await facesOf(await meshOf(sheet(30, hills))), 2)).toBeLessThan(0.1);
@@ -189,17 +246,34 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
 });
 
 describe.each([BACKENDS[0], BACKENDS.at(-1)])('on $name, against meshoptimizer', ({ gpu }) => {
-  const cases = [['a small dragon', dragon(3)], ...(hasRealFiles ? ['bunny.ply', 'fandisk.obj'].map((name) => [name, realFile(`meshes/${name}`)]) : [])];
+  const cases = [
+    ['a small dragon', dragon(3)],
+    ...(hasRealFiles ? ['bunny.ply', 'fandisk.obj'].map((name) => [name, realFile(`meshes/${name}`)]) : []),
+  ];
   test.each(cases)('%s at 10%% has a lower mean distance, and no much larger maximum', async (_, path) => {
     const { positions, indices, origin } = await loadMesh(store, (await read(path)).data);
     const first = firstAtSamePosition(positions);
     const bare = compactMesh({ origin, positions, indices: indices.map((vertex) => first[vertex]), columns: [] });
     const reference = await storeMesh(store, bare);
     await MeshoptSimplifier.ready;
-    const [count] = MeshoptSimplifier.simplifyWithUpdate(bare.indices, bare.positions, 3, new Float32Array(0), 0, [], null, 3 * Math.round(indices.length / 30), 1);
-    const results = [(await decimateOn(gpu, reference, {})).data, await storeMesh(store, compactMesh({ ...bare, indices: bare.indices.subarray(0, count) }))];
+    const [count] = MeshoptSimplifier.simplifyWithUpdate(
+      bare.indices,
+      bare.positions,
+      3,
+      new Float32Array(0),
+      0,
+      [],
+      null,
+      3 * Math.round(indices.length / 30),
+      1,
+    );
+    const results = [
+      (await decimateOn(gpu, reference, {})).data,
+      await storeMesh(store, compactMesh({ ...bare, indices: bare.indices.subarray(0, count) })),
+    ];
     const facts = [];
-    for (const measured of results) facts.push((await runTool(newJob(), compare, { measured, reference }, { samples: 50_000 }, gpu)).report.facts);
+    for (const measured of results)
+      facts.push((await runTool(newJob(), compare, { measured, reference }, { samples: 50_000 }, gpu)).report.facts);
     expect(facts[0].mean / facts[1].mean).toBeLessThan(0.9);
     expect(facts[0].hausdorff / facts[1].hausdorff).toBeLessThan(1.25);
   });
@@ -210,8 +284,12 @@ test('the borders of the first patches leave no trace in the density of triangle
   const [{ indices }, patches] = [await loadMesh(store, data), await valuesOf(data, 'patch')];
   expect(new Set(patches).size).toBeGreaterThan(20);
   // A larger triangle is likelier to straddle a border, so density is counted in bands round them instead.
-  const closest = closestOn(faces.filter((_, at) => new Set([0, 1, 2].map((corner) => patches[indices[3 * at + corner]])).size > 1));
-  const [near, far] = [true, false].map((isNear) => faces.filter((face) => closest(centreOf(face)).distance < 0.03 === isNear));
+  const closest = closestOn(
+    faces.filter((_, at) => new Set([0, 1, 2].map((corner) => patches[indices[3 * at + corner]])).size > 1),
+  );
+  const [near, far] = [true, false].map((isNear) =>
+    faces.filter((face) => closest(centreOf(face)).distance < 0.03 === isNear),
+  );
   const density = (some) => some.length / some.reduce((sum, face) => sum + face.getArea(), 0);
   expect(Math.min(near.length, far.length)).toBeGreaterThan(3000);
   expect(Math.abs(density(near) / density(far) - 1)).toBeLessThan(0.15);

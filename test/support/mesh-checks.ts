@@ -7,14 +7,21 @@ import { trianglesOf } from './contents.ts';
 export async function facesOf(mesh: MeshData) {
   const values = await trianglesOf(mesh);
   const corner = (at) => new Vector3().fromArray(values, at);
-  return Array.from({ length: values.length / 9 }, (_, face) => new Triangle(corner(9 * face), corner(9 * face + 3), corner(9 * face + 6)));
+  return Array.from(
+    { length: values.length / 9 },
+    (_, face) => new Triangle(corner(9 * face), corner(9 * face + 3), corner(9 * face + 6)),
+  );
 }
 
 /** With equal positions taken as one vertex. */
 export function topologyOf(faces: Triangle[]) {
   const uses = new Map<string, number>();
   for (const { a, b, c } of faces) {
-    for (const edge of [[a, b], [b, c], [c, a]]) {
+    for (const edge of [
+      [a, b],
+      [b, c],
+      [c, a],
+    ]) {
       const name = edge.map((end) => end.toArray().join()).join('>');
       uses.set(name, (uses.get(name) ?? 0) + 1);
     }
@@ -32,7 +39,9 @@ export function topologyOf(faces: Triangle[]) {
 /** three-mesh-bvh's closest points on the faces. */
 export function closestOn(faces: Triangle[]) {
   const corners = Float32Array.from(faces.flatMap(({ a, b, c }) => [...a, ...b, ...c]));
-  const bvh = new MeshBVH(new BufferGeometry().setAttribute('position', new BufferAttribute(corners, 3)), { indirect: true });
+  const bvh = new MeshBVH(new BufferGeometry().setAttribute('position', new BufferAttribute(corners, 3)), {
+    indirect: true,
+  });
   return (point: Vector3) => {
     const { distance, faceIndex } = bvh.closestPointToPoint(point);
     return { distance, face: faceIndex };
@@ -41,8 +50,19 @@ export function closestOn(faces: Triangle[]) {
 
 /** A lattice of points on each face, corners included. */
 export function latticeOn(faces: Triangle[], steps: number) {
-  const shares = Array.from({ length: (steps + 1) ** 2 }, (_, at) => [at % (steps + 1), Math.floor(at / (steps + 1))]).filter(([s, t]) => s + t <= steps);
-  return faces.flatMap(({ a, b, c }) => shares.map(([s, t]) => a.clone().multiplyScalar(1 - (s + t) / steps).addScaledVector(b, s / steps).addScaledVector(c, t / steps)));
+  const shares = Array.from({ length: (steps + 1) ** 2 }, (_, at) => [
+    at % (steps + 1),
+    Math.floor(at / (steps + 1)),
+  ]).filter(([s, t]) => s + t <= steps);
+  return faces.flatMap(({ a, b, c }) =>
+    shares.map(([s, t]) =>
+      a
+        .clone()
+        .multiplyScalar(1 - (s + t) / steps)
+        .addScaledVector(b, s / steps)
+        .addScaledVector(c, t / steps),
+    ),
+  );
 }
 
 export function largestDistance(from: Triangle[], to: Triangle[], steps: number) {

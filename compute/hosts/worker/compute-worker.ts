@@ -6,8 +6,16 @@ import { serveJobs } from './serve-jobs.ts';
 
 let gpu: Gpu | undefined;
 
+const ADAPTER_TRIES = 4;
+const RETRY_MS = 300;
+
+/** Chromium offers no adapter while its GPU process is restarting, as it may be at start-up or after a crash. */
 async function requestAdapter(): Promise<GPUAdapter | null> {
-  return (await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' })) ?? null;
+  for (let tries = 1; ; tries++) {
+    const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' }).catch(() => null);
+    if (adapter || tries === ADAPTER_TRIES) return adapter ?? null;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
 }
 
 /** A lost device fails the job that was using it; the next job gets a new one. */

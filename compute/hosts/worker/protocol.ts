@@ -1,7 +1,6 @@
 import type { NamedModel } from '../../../resources/samples/catalogue.ts';
 import type { Progress } from '../../core/job.ts';
-import type { CloudStyle } from '../../display/cloud-sample.ts';
-import type { DisplayCopy } from '../../display/display-copy.ts';
+import type { DisplayCopy, DisplayStyle } from '../../display/display-copy.ts';
 import type { WriteOptions } from '../../formats/format.ts';
 import type { Project } from '../../formats/project/project.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
@@ -17,7 +16,7 @@ interface JobKinds {
   export: [{ data: LayerData; path: string; options?: WriteOptions }, null];
   open: [{ path: string }, Project];
   save: [{ project: Project; path: string }, null];
-  display: [{ data: MeshData | CloudData; style: CloudStyle }, DisplayCopy];
+  display: [{ data: MeshData | CloudData; style: DisplayStyle }, DisplayCopy];
   tool: [
     {
       tool: string;

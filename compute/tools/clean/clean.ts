@@ -2,6 +2,7 @@ import { InputError, UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
 import { compactMesh, loadMesh, type Mesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
+import { ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
 import { DEFECTS } from '../../geometry/topology/defects.ts';
 import { examine } from '../../geometry/topology/examine.ts';
 import { type Surface, surfaceOf } from '../../geometry/topology/surface.ts';
@@ -15,8 +16,6 @@ import type { Repair } from './repair.ts';
 import { dropSmallParts } from './small-parts.ts';
 import { weldNearPoints } from './weld-near.ts';
 
-/** As a share of the diagonal: about ten steps of a float32, which covers the rounding in exported files. */
-const DEFAULT_TOLERANCE = 1e-6;
 /** Flat faces that touch are taken in turn. The limit keeps the time linear. */
 const MAX_FLAT_ROUNDS = 8;
 
@@ -24,7 +23,7 @@ export const cleanMesh: ToolFunction = async ({ job, clock }, inputs, parameters
   const data = inputs.mesh as MeshData;
   if (parameters.weld === 'exact' && 'tolerance' in parameters)
     throw new UsageError('a tolerance does not apply when only equal positions are welded');
-  const tolerance = Number(parameters.tolerance ?? DEFAULT_TOLERANCE * diagonalOf(data.bounds));
+  const tolerance = Number(parameters.tolerance ?? ROUNDING_TOLERANCE * diagonalOf(data.bounds));
   const changes = {
     weldedVertices: 0,
     degenerateRemoved: 0,

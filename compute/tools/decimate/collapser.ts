@@ -89,11 +89,3 @@ export function linkCorners(indices: Uint32Array, vertexCount: number): { heads:
   }
   return { heads, nexts };
 }
-
-export function nextCorner(corner: number): number {
-  return corner % 3 === 2 ? corner - 2 : corner + 1;
-}
-
-export function previousCorner(corner: number): number {
-  return corner % 3 === 0 ? corner + 2 : corner - 1;
-}

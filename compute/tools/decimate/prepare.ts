@@ -1,11 +1,10 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { bytesOf } from '../../core/scalars.ts';
 import { NORMAL } from '../../geometry/attribute.ts';
-import { transformed, workingScale } from '../../geometry/bounds.ts';
+import { diagonalOf, transformed, workingScale } from '../../geometry/bounds.ts';
 import { loadMesh, type Mesh, type MeshData } from '../../geometry/mesh.ts';
-import { gather, gatherWords, sequence } from '../../geometry/records.ts';
-import { firstAtSamePosition } from '../../geometry/weld.ts';
+import { NearWelder, ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
+import { gatherWords, sequence } from '../../geometry/records.ts';
 import { channelsOf } from './channels.ts';
 import type { WorkMesh } from './collapser.ts';
 import { openVertices } from './open-vertices.ts';
@@ -69,9 +68,10 @@ function weldOpenEdges(mesh: Mesh): Uint32Array | undefined {
   const balances = openVertices(mesh);
   const welded = sequence(balances.length);
   const open = welded.filter((vertex) => balances[vertex] !== 0);
-  const first = firstAtSamePosition(new Float32Array(gather(bytesOf(mesh.positions), 12, open).buffer));
-  for (let i = 0; i < open.length; i++) welded[open[i]] = open[first[i]];
-  return first.some((index, i) => index !== i) ? welded : undefined;
+  const diagonal = diagonalOf(mesh.bounds);
+  const welder = new NearWelder(mesh.positions, ROUNDING_TOLERANCE * diagonal, diagonal, open.length);
+  for (const vertex of open) welded[vertex] = welder.join(vertex);
+  return open.some((vertex) => welded[vertex] !== vertex) ? welded : undefined;
 }
 
 function withoutDegenerates(mesh: Mesh, welded: Uint32Array | undefined): Mesh {

@@ -1,6 +1,7 @@
 import { type Column, elementBytes } from '../../geometry/attribute.ts';
 import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
-import { linkCorners, NONE, nextCorner, previousCorner } from './collapser.ts';
+import { nextCorner, previousCorner } from '../../geometry/topology/triangles.ts';
+import { linkCorners, NONE } from './collapser.ts';
 
 /** For each vertex, the first vertex that has the same welded position and the same values in `columns`. */
 export function firstWithSameValues(welded: Uint32Array, columns: Column[]): Uint32Array {

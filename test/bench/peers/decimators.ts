@@ -63,9 +63,28 @@ const open3d: Decimator = async ({ job, path, folder, triangles }) => {
   return status === 0 ? resultOf(job, result, Number(stdout.trim().split('\n').at(-1))) : undefined;
 };
 
+/** MeshLab's server wants every parameter spelled out. */
+const MESHLAB_DEFAULTS = {
+  TargetPerc: ['Float', 0],
+  QualityThr: ['Float', 0.3],
+  PreserveBoundary: ['Bool', false],
+  BoundaryWeight: ['Float', 1],
+  PreserveNormal: ['Bool', false],
+  PreserveTopology: ['Bool', false],
+  OptimalPlacement: ['Bool', true],
+  PlanarQuadric: ['Bool', false],
+  PlanarWeight: ['Float', 0.001],
+  QualityWeight: ['Bool', false],
+  AutoClean: ['Bool', true],
+  Selected: ['Bool', false],
+};
+
 const meshlab: Decimator = async ({ job, path, folder, triangles }) => {
   const [script, result] = [join(folder, 'meshlab.mlx'), join(folder, 'meshlab.ply')];
-  const filter = `<filter name="Simplification: Quadric Edge Collapse Decimation"><Param type="RichInt" name="TargetFaceNum" value="${triangles}"/></filter>`;
+  const settings = Object.entries({ TargetFaceNum: ['Int', triangles], ...MESHLAB_DEFAULTS }).map(
+    ([name, [type, value]]) => `<Param type="Rich${type}" name="${name}" value="${value}"/>`,
+  );
+  const filter = `<filter name="Simplification: Quadric Edge Collapse Decimation">${settings.join('')}</filter>`;
   const timed = (body: string): number => {
     writeFileSync(script, `<!DOCTYPE FilterScript><FilterScript>${body}</FilterScript>`);
     const start = performance.now();

@@ -1,5 +1,7 @@
 // The CPU's collapse.wgsl: whether an edge may collapse, and the collapse itself.
-import { BLOCKED_KEY, DEAD_KEY, INTERIOR, nextCorner, previousCorner, STALE_KEY, TUNING } from '../collapser.ts';
+
+import { nextCorner, previousCorner } from '../../../geometry/topology/triangles.ts';
+import { BLOCKED_KEY, DEAD_KEY, INTERIOR, STALE_KEY, TUNING } from '../collapser.ts';
 import { isKept, merged, price, priceVertex, step } from './price.ts';
 import { addShifted, type CollapseState, QUADRIC_WORDS } from './state.ts';
 

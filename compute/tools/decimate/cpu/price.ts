@@ -1,6 +1,7 @@
 // The CPU's price.wgsl: where an edge would collapse to, and at what cost.
 import { mix32 } from '../../../core/random.ts';
-import { BLOCKED_KEY, DEAD_KEY, FIXED, INTERIOR, nextCorner, previousCorner, TUNING } from '../collapser.ts';
+import { nextCorner, previousCorner } from '../../../geometry/topology/triangles.ts';
+import { BLOCKED_KEY, DEAD_KEY, FIXED, INTERIOR, TUNING } from '../collapser.ts';
 import { solution, solveDamped } from '../solve.ts';
 import { AREA, addShifted, addSquare, type CollapseState, errorAt, LINEAR, QUADRIC_WORDS, VOLUME } from './state.ts';
 

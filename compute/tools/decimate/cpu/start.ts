@@ -1,6 +1,7 @@
 // The CPU's start.wgsl: each vertex's kind, quadric and attribute fields.
 import { areaVector } from '../../../geometry/distance/closest-point.ts';
-import { DEAD_KEY, FIXED, INTERIOR, MAX_VALENCE, nextCorner, ON_LINE, previousCorner, TUNING } from '../collapser.ts';
+import { nextCorner, previousCorner } from '../../../geometry/topology/triangles.ts';
+import { DEAD_KEY, FIXED, INTERIOR, MAX_VALENCE, ON_LINE, TUNING } from '../collapser.ts';
 import { AREA, addSquare, type CollapseState, QUADRIC_WORDS } from './state.ts';
 
 const quadric = new Float64Array(QUADRIC_WORDS);
