@@ -17,6 +17,8 @@ export interface Batch {
   /** The whole mesh's number for each. */
   vertices: Uint32Array;
   wedges?: Uint32Array;
+  /** About how many triangles the cuts hold in place. */
+  lockedTriangles: number;
 }
 
 /** Cuts a mesh into spatially compact batches that each fit. Another `turn` puts the cuts elsewhere. */
@@ -104,6 +106,7 @@ function extract(mesh: WorkMesh, run: Uint32Array, isLocked: Uint8Array | undefi
   return {
     vertices,
     wedges,
+    lockedTriangles: isLocked ? 2 * vertices.reduce((sum, vertex) => sum + isLocked[vertex], 0) : 0,
     mesh: {
       positions: gatherFloats(mesh.positions, 3, vertices),
       indices,

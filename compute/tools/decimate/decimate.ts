@@ -73,7 +73,7 @@ export const decimateMesh: ToolFunction = async (context, inputs, parameters) =>
     if (bound) result = await reduceWithin(run, bound, BOUND_MARGIN * scale * maxError * 2 ** level);
     else if (method === 'cluster') result = await clock.time('cluster', () => cluster(original, goal));
     else {
-      coarsest = await reduce(context, coarsest, rules, goal, trace, (share) => job.advance('Collapsing', share));
+      coarsest = await timedReduce(context, coarsest, rules, goal, trace, (share) => job.advance('Collapsing', share));
       result = await fitted(run, coarsest);
       const count = result.indices.length / 3;
       if (count > 1.01 * goal) {
@@ -101,6 +101,8 @@ export const decimateMesh: ToolFunction = async (context, inputs, parameters) =>
     },
   };
 };
+
+const timedReduce: typeof reduce = (context, ...rest) => context.clock.time('collapse', () => reduce(context, ...rest));
 
 function obstaclesOf({ wedges }: WorkMesh, { borders, maxEdge }: Settings): string {
   const others = [

@@ -21,11 +21,11 @@ const FIT = {
   /** And by this share of its points in every direction, since they say little about sliding sideways. */
   sideInertia: 0.02,
 };
-const SAMPLES_PER_TRIANGLE = { least: 4, most: 64 };
+const SAMPLES_PER_TRIANGLE = { least: 2, most: 64 };
 const USUAL_SAMPLES = 250_000;
 /** Above this many triangles, a second search costs more than it gains. */
 const MAX_TRIANGLES_SEARCHED_AGAIN = 40_000;
-const MIN_TURN_COSINE = 0.8;
+const MIN_TURN_COSINE = 0.9;
 /** Six terms of a symmetric matrix, a right-hand side, and the sum of weights. */
 const SYSTEM_WORDS = 10;
 

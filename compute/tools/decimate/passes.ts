@@ -2,8 +2,12 @@ import { type Collapser, STALE_KEY } from './collapser.ts';
 
 /** The share of the vertices that may propose in one pass, and its rounds. A claim has room for seven. */
 const PASS = { share: 0.5, rounds: 6 };
+/** Far from the result, the order of collapses matters little, and fewer passes are quicker. */
+const EARLY_PASS = { share: 0.8, rounds: 7 };
 /** A result may fall this far below its target, which saves the many small passes that an exact count takes. */
 const SLACK = 0.003;
+/** An early stage need not land on its count. */
+const EARLY_LOWEST = 0.7;
 const MAX_IDLE_PASSES = 60;
 
 export interface PassProgress {
@@ -19,22 +23,22 @@ export async function collapseTo(
   collapser: Collapser,
   progress: PassProgress,
   target: number,
+  isEarly: boolean,
   afterPass?: () => Promise<void>,
 ): Promise<void> {
+  const { share, rounds } = isEarly ? EARLY_PASS : PASS;
   const lowest = target - Math.max(1, Math.floor(SLACK * target));
   // Triangles removed for each vertex under the threshold; learnt as the passes go.
   let triangleYield = 1.6;
   for (let idle = 0; progress.triangles > target && idle < MAX_IDLE_PASSES; ) {
     const keys = await collapser.survey();
-    const excess = progress.triangles - lowest;
+    const excess = progress.triangles - (isEarly ? EARLY_LOWEST * target : lowest);
     // A single round removes two triangles a vertex at most, so it cannot overshoot.
     const isCareful = excess < 200 || excess < 3 * SLACK * target;
-    const wanted = isCareful
-      ? Math.floor(excess / 2)
-      : Math.min(PASS.share * keys.length, (0.7 * excess) / triangleYield);
+    const wanted = isCareful ? Math.floor(excess / 2) : Math.min(share * keys.length, (0.7 * excess) / triangleYield);
     const { threshold, count } = thresholdFor(keys, Math.max(1, wanted));
     if (count === 0) return;
-    const removed = await collapser.collapse(threshold, isCareful ? 1 : PASS.rounds);
+    const removed = await collapser.collapse(threshold, isCareful ? 1 : rounds);
     if (!isCareful) triangleYield = Math.max(0.5, removed / count, 0.7 * triangleYield);
     idle = removed > 0 ? 0 : idle + 1;
     progress.triangles -= removed;

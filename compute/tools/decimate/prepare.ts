@@ -39,7 +39,7 @@ export async function prepare(
 
   let distinct = welded && firstWithSameValues(welded, source.columns);
   let { attributes } = data;
-  if (welded && distinct && isFaceted(welded, distinct) && attributes.some(({ name }) => name === NORMAL)) {
+  if (welded && distinct && attributes.some(({ name }) => name === NORMAL) && isFaceted(welded, distinct)) {
     job.warn('the normals are one for each face, so they are left out; the result is shaded flat without them');
     source.columns = source.columns.filter(({ name }) => name !== NORMAL);
     attributes = attributes.filter(({ name }) => name !== NORMAL);

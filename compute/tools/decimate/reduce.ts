@@ -1,7 +1,7 @@
 import type { Advance } from '../../gpu/nearest.ts';
 import type { ToolContext } from '../declaration.ts';
-import { BatchJoiner, batchesOf, type Capacity } from './batches.ts';
-import type { CollapseRules, Collapser, WorkMesh } from './collapser.ts';
+import { type Batch, BatchJoiner, batchesOf, type Capacity } from './batches.ts';
+import type { CollapseRules, WorkMesh } from './collapser.ts';
 import { CpuCollapser } from './cpu.ts';
 import { CORNER_BYTES, FIELD_BYTES, GpuCollapser, MAX_GPU_VERTICES, VERTEX_BYTES } from './gpu.ts';
 import { collapseTo } from './passes.ts';
@@ -13,7 +13,7 @@ const LEAST_BATCH_TRIANGLES = 4096;
 const HANDOVER = 0.7;
 /** At this many times the target, the quadrics start afresh from the mesh as it then is, which measurably lowers the error. */
 const RESTART = 2.5;
-const MAX_TURNS = 12;
+const MAX_TURNS = 24;
 
 /** What a run notes besides its result. */
 export interface Trace {
@@ -34,6 +34,12 @@ function capacityOf({ job, gpu }: ToolContext, { channelCount }: WorkMesh): Capa
   };
 }
 
+/** How far one batch is to go. An early goal is on the way to a far lower one, so it need not be met exactly. */
+interface Goal {
+  triangles: number;
+  isEarly: boolean;
+}
+
 /** Collapses a mesh to at most `target` triangles, or as far as the rules allow. A mesh that does not fit goes in batches, cut anew each turn. */
 export async function reduce(
   context: ToolContext,
@@ -43,7 +49,6 @@ export async function reduce(
   trace: Trace,
   advance: Advance,
 ): Promise<WorkMesh> {
-  const { gpu, clock } = context;
   const capacity = capacityOf(context, start);
   const handover = HANDOVER * Math.min(capacity.triangles, 2 * capacity.vertices);
   const toRemove = start.indices.length / 3 - target;
@@ -52,6 +57,7 @@ export async function reduce(
 
   for (let turn = 0, isLast = false; !isLast && mesh.indices.length > 3 * target; turn++) {
     const count = mesh.indices.length / 3;
+    const restarts = target > 0 && count > 2 * RESTART * target;
     // The first turn leaves work for a second, which thins out the vertices that its cuts had locked.
     const batchedGoal =
       1.5 * target <= handover && count > handover
@@ -59,33 +65,33 @@ export async function reduce(
         : turn === 0
           ? Math.sqrt(count * Math.max(1, target))
           : target;
+    const goalOf = ({ mesh: { indices }, lockedTriangles }: Batch): Goal => {
+      const size = indices.length / 3;
+      if (size === count) return { triangles: Math.floor(restarts ? RESTART * target : target), isEarly: restarts };
+      // The rest of a batch must not be reduced further to make up for what is locked.
+      const spared = batchedGoal > target ? lockedTriangles : 0;
+      return {
+        triangles: Math.floor(spared + ((size - spared) * batchedGoal) / count),
+        isEarly: target > 0 && batchedGoal > 2 * target,
+      };
+    };
+
     const joiner = new BatchJoiner(mesh);
-    const batches = batchesOf(mesh, capacity, turn);
-    const notesPatches = trace.batches === 0;
-    let firstPatch = 0;
-    for (;;) {
-      const { done, value: batch } = await clock.time('batch', () => batches.next());
-      if (done) break;
+    const patches = trace.patches && trace.batches === 0 ? new PatchNotes(trace.patches) : undefined;
+    for (const batch of batchesOf(mesh, capacity, turn)) {
       const size = batch.mesh.indices.length / 3;
-      isLast = size === count && !(target > 0 && count > 2 * RESTART * target);
-      const goal =
-        size < count ? Math.floor((size * batchedGoal) / count) : Math.floor(target * (isLast ? 1 : RESTART));
       const progress = { triangles: size, passes: 0 };
       const tick = (): Promise<void> => advance((removed + size - progress.triangles) / toRemove);
-      const collapser: Collapser = await clock.time('collapse', () =>
-        gpu ? new GpuCollapser(gpu, batch.mesh, rules, tick) : new CpuCollapser(batch.mesh, rules, tick),
-      );
-      const notePatches = async (): Promise<void> => {
-        if (!trace.patches || !notesPatches || progress.passes > 1) return;
-        const patches = await collapser.readPatches();
-        for (const [local, patch] of patches.entries()) trace.patches[batch.vertices[local]] = firstPatch + patch;
-        firstPatch += 1 + patches.reduce((most, patch) => Math.max(most, patch));
-      };
-      await clock.time('collapse', async () => {
-        await collapseTo(collapser, progress, goal, notePatches);
-        joiner.add(batch, await collapser.read());
+      const collapser = context.gpu
+        ? new GpuCollapser(context.gpu, batch.mesh, rules, tick)
+        : new CpuCollapser(batch.mesh, rules, tick);
+      const { triangles, isEarly } = goalOf(batch);
+      await collapseTo(collapser, progress, triangles, isEarly, async () => {
+        if (progress.passes === 1) patches?.add(batch, await collapser.readPatches());
       });
+      joiner.add(batch, await collapser.read());
       collapser.release();
+      isLast = size === count && !restarts;
       removed += size - progress.triangles;
       trace.passes += progress.passes;
       trace.batches++;
@@ -94,4 +100,17 @@ export async function reduce(
     isLast ||= turn + 1 === MAX_TURNS || (turn > 0 && mesh.indices.length > 0.999 * 3 * count);
   }
   return mesh;
+}
+
+/** Numbers the patches of several batches in one series. */
+class PatchNotes {
+  private next = 0;
+
+  constructor(private readonly patchOfVertex: Uint32Array) {}
+
+  add({ vertices }: Batch, patches: Uint32Array): void {
+    for (let local = 0; local < patches.length; local++)
+      this.patchOfVertex[vertices[local]] = this.next + patches[local];
+    this.next += 1 + patches.reduce((most, patch) => Math.max(most, patch));
+  }
 }

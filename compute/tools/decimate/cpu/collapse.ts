@@ -3,7 +3,7 @@
 import { nextCorner, previousCorner } from '../../../geometry/topology/triangles.ts';
 import { BLOCKED_KEY, DEAD_KEY, INTERIOR, STALE_KEY, TUNING } from '../collapser.ts';
 import { isKept, merged, price, priceVertex, step } from './price.ts';
-import { addShifted, type CollapseState, QUADRIC_WORDS } from './state.ts';
+import { AREA, addShifted, type CollapseState, QUADRIC_WORDS } from './state.ts';
 
 const MAX_EDGE_TRIANGLES = 4;
 /** Below any cost, but enough to mark a vertex as once refused. */
@@ -14,6 +14,7 @@ const keptWedges = new Int32Array(MAX_EDGE_TRIANGLES);
 const goneWedges = new Int32Array(MAX_EDGE_TRIANGLES);
 let edgeTriangles = 0;
 const place = new Float32Array(3);
+const facing = new Float64Array(3);
 const shifted = new Float64Array(QUADRIC_WORDS);
 const unshifted = new Float32Array(QUADRIC_WORDS);
 
@@ -23,7 +24,12 @@ function examine(state: CollapseState, vertex: number): boolean {
   const kept = isKept(state, vertex, partner) ? vertex : partner;
   const gone = vertex + partner - kept;
   price(state, kept, gone);
-  for (let axis = 0; axis < 3; axis++) place[axis] = state.positions[3 * kept + axis] + step[axis];
+  const { positions, facings, quadrics } = state;
+  const share = quadrics[QUADRIC_WORDS * gone + AREA] / (merged[AREA] + 1e-20);
+  for (let axis = 0; axis < 3; axis++) {
+    place[axis] = positions[3 * kept + axis] + step[axis];
+    facing[axis] = (1 - share) * facings[3 * kept + axis] + share * facings[3 * gone + axis];
+  }
   if (
     findEdge(state, kept, gone) &&
     keepsTopology(state, kept, gone) &&
@@ -102,7 +108,7 @@ function keepsTopology(state: CollapseState, kept: number, gone: number): boolea
   return (isSeam ? sidesLeft === 3 : sidesLeft !== 0) && !folds;
 }
 
-/** No triangle of `vertex` that stays may turn over, become a sliver or grow too long. */
+/** No triangle of `vertex` that stays may turn over or away from the surface, become a sliver or grow too long. */
 function keepsShape(
   { positions, vertexAt, heads, nexts, rules }: CollapseState,
   vertex: number,
@@ -112,6 +118,7 @@ function keepsShape(
   const dy = positions[3 * vertex + 1] - place[1];
   const dz = positions[3 * vertex + 2] - place[2];
   if (dx === 0 && dy === 0 && dz === 0) return true;
+  const leastFacing = TUNING.minFacing * (facing[0] ** 2 + facing[1] ** 2 + facing[2] ** 2);
   for (let corner = heads[vertex]; corner >= 0; corner = nexts[corner]) {
     const b = vertexAt[nextCorner(corner)];
     const c = vertexAt[previousCorner(corner)];
@@ -134,12 +141,18 @@ function keepsShape(
     const longest = Math.max(longestNew, ex * ex + ey * ey + ez * ez);
     const wasFlat = oldSize <= 1e-6 * longest;
     if (!wasFlat && nx * ox + ny * oy + nz * oz <= TUNING.minTurnCosine * newSize * oldSize) return false;
+    const oldFacing = wasFlat ? 0 : (ox * facing[0] + oy * facing[1] + oz * facing[2]) / oldSize - 0.01;
+    if (nx * facing[0] + ny * facing[1] + nz * facing[2] < Math.min(leastFacing, oldFacing) * newSize) return false;
     if (newSize < Math.min(TUNING.minHeight * longest, 0.99 * oldSize) || longestNew > rules.maxEdge ** 2) return false;
   }
   return true;
 }
 
-function mergeVertices({ positions, quadrics, fields, fieldWords }: CollapseState, kept: number, gone: number): void {
+function mergeVertices(
+  { positions, facings, quadrics, fields, fieldWords }: CollapseState,
+  kept: number,
+  gone: number,
+): void {
   const a = fieldWords * kept;
   const b = fieldWords * gone;
   // A vertex on a seam has no one fit, and takes on none.
@@ -162,7 +175,10 @@ function mergeVertices({ positions, quadrics, fields, fieldWords }: CollapseStat
   }
   addShifted(shifted, unshifted, 0, step[0], step[1], step[2]);
   for (let i = 0; i < QUADRIC_WORDS; i++) quadrics[QUADRIC_WORDS * kept + i] = shifted[i];
-  for (let axis = 0; axis < 3; axis++) positions[3 * kept + axis] = place[axis];
+  for (let axis = 0; axis < 3; axis++) {
+    positions[3 * kept + axis] = place[axis];
+    facings[3 * kept + axis] = facing[axis];
+  }
 }
 
 function relink(state: CollapseState, kept: number, gone: number): void {

@@ -34,6 +34,7 @@ export function startVertex(state: CollapseState, vertex: number): void {
   }
 
   anchorTip();
+  for (let axis = 0; axis < 3; axis++) state.facings[3 * vertex + axis] = facing[axis] / (quadric[AREA] + 1e-20);
 
   let borders = 0;
   let seamSides = 0;

@@ -17,6 +17,8 @@ export class CollapseState {
   readonly nexts: Int32Array;
   readonly kinds: Uint8Array;
   readonly quadrics: Float32Array;
+  /** The mean normal of the surface that each vertex stands for. */
+  readonly facings: Float32Array;
   /** For each vertex: a weight, then for each channel the mean gradient and value of its linear fit. */
   readonly fields: Float32Array;
   readonly fieldWords: number;
@@ -42,6 +44,7 @@ export class CollapseState {
     this.nexts = new Int32Array(nexts.buffer);
     this.kinds = new Uint8Array(count);
     this.quadrics = new Float32Array(QUADRIC_WORDS * count);
+    this.facings = new Float32Array(3 * count);
     this.fieldWords = mesh.channelCount > 0 ? 1 + 4 * mesh.channelCount : 0;
     this.fields = new Float32Array(this.fieldWords * count);
     this.keys = new Uint32Array(count).fill(STALE_KEY);

@@ -47,20 +47,30 @@ fn hasNeighbour(vertex: u32, neighbour: u32) -> bool {
   return isFound;
 }
 
-// The triangle may not turn over, become a sliver or grow too long as its corner moves.
-fn keepsShape(before: vec3f, after: vec3f, b: vec3f, c: vec3f) -> bool {
+// Where the merged vertex is, and the mean normal of the surface that it stands for.
+struct Place {
+  position: vec3f,
+  facing: vec3f,
+}
+
+// The triangle may not turn over, become a sliver or grow too long as its corner moves. Nor may it
+// turn further from the surface once it is well off it, or many small turns would flip it.
+fn keepsShape(before: vec3f, place: Place, b: vec3f, c: vec3f) -> bool {
+  let after = place.position;
   let old = cross(b - before, c - b);
   let normal = cross(b - after, c - b);
   let oldSize = length(old);
   let size = length(normal);
   let longestNew = max(squared(b - after), squared(c - after));
   let longest = max(longestNew, squared(c - b));
-  let isUpright = (oldSize <= 1e-6 * longest) | (dot(old, normal) > params.minTurnCosine * oldSize * size);
+  let wasFlat = oldSize <= 1e-6 * longest;
+  let leastFacing = min(params.minFacing * squared(place.facing), select(dot(old, place.facing) / oldSize - 0.01, 0.0, wasFlat));
+  let isUpright = (wasFlat | (dot(old, normal) > params.minTurnCosine * oldSize * size)) & (dot(normal, place.facing) >= leastFacing * size);
   return all(before == after) | (isUpright & (size >= min(params.minHeight * longest, 0.99 * oldSize)) & (longestNew <= params.maxEdge * params.maxEdge));
 }
 
 // A neighbour that the other end has too, and that is not an apex, breaks the link condition.
-fn inspectFan(vertex: u32, other: u32, position: vec3f, edge: Edge, ownWedges: vec4u, otherFilter: vec4u, isGone: bool) -> Fan {
+fn inspectFan(vertex: u32, other: u32, place: Place, edge: Edge, ownWedges: vec4u, otherFilter: vec4u, isGone: bool) -> Fan {
   var fan = Fan(true, 0u, vec4(false), false, vec4u(0u));
   let before = vertices[vertex].position;
   for (var corner = states[vertex].head; corner != NONE && fan.isSound; corner = corners[corner].next) {
@@ -77,7 +87,7 @@ fn inspectFan(vertex: u32, other: u32, position: vec3f, edge: Edge, ownWedges: v
     fan.spansApexes |= all(isApex);
     fan.neighbours |= firstBits | secondBits;
     // A wedge of the gone end that is not on the edge would have no wedge to become.
-    fan.isSound = (any(sides) | !isGone) & keepsShape(before, position, vertices[ends.x].position, vertices[ends.y].position);
+    fan.isSound = (any(sides) | !isGone) & keepsShape(before, place, vertices[ends.x].position, vertices[ends.y].position);
     if (all((firstBits & otherFilter) != vec4u(0u)) && hasNeighbour(other, ends.x)) {
       fan.isSound = false;
     }
@@ -88,14 +98,14 @@ fn inspectFan(vertex: u32, other: u32, position: vec3f, edge: Edge, ownWedges: v
   return fan;
 }
 
-fn mayCollapse(kept: u32, gone: u32, position: vec3f, edge: Edge) -> bool {
+fn mayCollapse(kept: u32, gone: u32, place: Place, edge: Edge) -> bool {
   let isSeam = edge.count == 2u && edge.keptWedges.x != edge.keptWedges.y && edge.goneWedges.x != edge.goneWedges.y;
   let leavesLine = vertices[gone].kind != INTERIOR && edge.count == 2u && !isSeam;
   if (edge.count == 0u || edge.count > 4u || leavesLine) {
     return false;
   }
-  let keptFan = inspectFan(kept, gone, position, edge, edge.keptWedges, vec4u(0u), false);
-  let goneFan = inspectFan(gone, kept, position, edge, edge.goneWedges, keptFan.neighbours, true);
+  let keptFan = inspectFan(kept, gone, place, edge, edge.keptWedges, vec4u(0u), false);
+  let goneFan = inspectFan(gone, kept, place, edge, edge.goneWedges, keptFan.neighbours, true);
   // No part and no chart may vanish, and a tetrahedron may not fold flat.
   let sides = keptFan.sides | goneFan.sides;
   let folds = edge.count == 2u && edge.apexes.x != edge.apexes.y && keptFan.spansApexes && goneFan.spansApexes;
@@ -170,6 +180,7 @@ struct Proposal {
   gone: u32,
   kind: u32,
   offer: Offer,
+  facing: vec3f,
   edge: Edge,
   isAllowed: bool,
 }
@@ -183,13 +194,15 @@ fn examine(vertex: u32) -> Proposal {
   let gone = vertex ^ partner ^ kept;
   let offer = price(vertex, own, partner, other);
   let edge = findEdge(kept, gone);
-  let isAllowed = mayCollapse(kept, gone, offer.position, edge);
+  let facings = mat2x4f(unpack4x8snorm(states[vertex].facing), unpack4x8snorm(states[partner].facing));
+  let facing = (facings * vec2f(own.quadric.area, other.quadric.area)).xyz / (offer.quadric.area + 1e-20);
+  let isAllowed = mayCollapse(kept, gone, Place(offer.position, facing), edge);
   if (!isAllowed) {
     // The margin covers a different rounding of the same cost in another kernel.
     atomicStore(&states[vertex].floor, atomicLoad(&states[vertex].key) + 1024u);
     atomicStore(&states[vertex].key, STALE_KEY);
   }
-  return Proposal(kept, gone, max(own.kind, other.kind), offer, edge, isAllowed);
+  return Proposal(kept, gone, max(own.kind, other.kind), offer, facing, edge, isAllowed);
 }
 
 // Returns the triangles removed.
@@ -202,6 +215,7 @@ fn tryCollapse(vertex: u32) -> u32 {
     mergeFields(p.kept, p.gone, p.offer.position);
   }
   vertices[p.kept] = Vertex(p.offer.position, p.kind, p.offer.quadric);
+  states[p.kept].facing = pack4x8snorm(vec4f(p.facing, 0.0));
   relink(p.kept, p.gone, p.edge);
   atomicStore(&states[p.gone].key, DEAD_KEY);
   atomicStore(&states[p.kept].key, STALE_KEY);

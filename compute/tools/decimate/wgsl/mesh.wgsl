@@ -32,6 +32,7 @@ struct Params {
   midpointPull: f32,
   lengthPrice: f32,
   minTurnCosine: f32,
+  minFacing: f32,
   minHeight: f32,
 }
 
@@ -63,8 +64,10 @@ struct State {
   claim: atomic<u32>,
   // The cell while a cut is being made, and then the patch.
   region: u32,
-  slot: u32,
-  isFree: u32,
+  // Its place in the cell while a cut is being made, and then whether it is free to change.
+  status: u32,
+  // The mean normal of the surface that it stands for, packed.
+  facing: u32,
 }
 
 struct Corner {

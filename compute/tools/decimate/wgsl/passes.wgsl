@@ -96,7 +96,7 @@ fn countCells(@builtin(global_invocation_id) id: vec3u) {
   let place = (vertices[vertex].position - params.gridLow) * params.cellsPerUnit + params.gridShift;
   let cell = dot(spreadBits(vec3u(max(place, vec3f(0.0))) & vec3u(params.gridMask)), vec3u(1u, 2u, 4u));
   states[vertex].region = cell;
-  states[vertex].slot = atomicAdd(&cells[cell], 1u);
+  states[vertex].status = atomicAdd(&cells[cell], 1u);
 }
 
 // A patch is a run of whole cells.
@@ -107,7 +107,7 @@ fn assignPatches(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let cellStart = atomicLoad(&cells[states[vertex].region]);
-  let slot = states[vertex].slot;
+  let slot = states[vertex].status;
   lists[params.nextLive + cellStart + slot] = vertex;
   states[vertex].region = cellStart / params.patchVertices;
   if (slot == 0u) {
@@ -148,7 +148,7 @@ fn lockBorders(@builtin(global_invocation_id) id: vec3u) {
       isFree &= all((regions == vec2u(region)) | (ranks > vec2u(rankOf(vertex, region))));
     }
   }
-  states[vertex].isFree = u32(isFree);
+  states[vertex].status = u32(isFree);
   atomicStore(&states[vertex].claim, 0u);
   if (isFree && atomicLoad(&states[vertex].key) <= params.threshold) {
     let start = ~atomicLoad(&tallies.patches[region].start);
@@ -167,7 +167,7 @@ fn claimOf(vertex: u32, round: u32) -> u32 {
 }
 
 fn isProposing(vertex: u32) -> bool {
-  return (atomicLoad(&states[vertex].key) <= params.threshold) & (states[states[vertex].partner].isFree != 0u);
+  return (atomicLoad(&states[vertex].key) <= params.threshold) & (states[states[vertex].partner].status != 0u);
 }
 
 // Two collapses conflict if an end of one is a neighbour of an end of the other.

@@ -133,6 +133,7 @@ fn startVertices(@builtin(global_invocation_id) id: vec3u) {
   let kind = select(select(INTERIOR, ON_LINE, borders + seamSides > 0u), FIXED, isFixed);
   vertices[vertex] = Vertex(seed.position, kind, Quadric(gain * q.diagonal, q.area, gain * q.mixed, 0.0, vec3f(0.0), 0.0));
   states[vertex].head = seed.head;
+  states[vertex].facing = pack4x8snorm(vec4f(facing / (q.area + 1e-20), 0.0));
   atomicStore(&states[vertex].key, select(STALE_KEY, DEAD_KEY, seed.head == NONE));
 }
 
