@@ -1,7 +1,10 @@
 import { defineConfig } from '@playwright/test';
 
 export default defineConfig({
-  testDir: 'test/desktop',
+  projects: [
+    { name: 'desktop', testDir: 'test/desktop' },
+    { name: 'responsiveness', testDir: 'test/bench' },
+  ],
   outputDir: 'test-results/desktop',
   workers: 1,
   timeout: 120_000,

@@ -6,12 +6,11 @@ import { fileURLToPath } from 'node:url';
 import { readModel } from '../compute/formats/read-model.ts';
 import { type Bounds, centreOf, diagonalOf } from '../compute/geometry/bounds.ts';
 import { type Camera, type CameraData, rotationLookingAt } from '../compute/geometry/camera.ts';
-import { buildCloudFromColumns } from '../compute/geometry/cloud/from-columns.ts';
-import { loadMeshShape, type MeshData } from '../compute/geometry/mesh.ts';
+import type { MeshData } from '../compute/geometry/mesh.ts';
 import { add, scale } from '../compute/geometry/vector.ts';
 import { nodeFiles } from '../compute/hosts/node/file-system.ts';
 import { buildTown, flightOver } from '../resources/samples/survey.ts';
-import { DRAGON, DRAGON_CREDIT, generateFile, withJob, writeFile } from './inputs.ts';
+import { DRAGON, DRAGON_CREDIT, generateFile } from './inputs.ts';
 
 const COMMAND = fileURLToPath(new URL('../cli/meshwright.js', import.meta.url));
 const folder = resolve(process.argv[2] ?? join('out', 'demo'));
@@ -39,12 +38,12 @@ function turntable(bounds: Bounds, count: number): CameraData {
     cameras,
     lenses: [
       {
-        width: 320,
-        height: 240,
-        fx: 230,
-        fy: 230,
-        cx: 160,
-        cy: 120,
+        width: 240,
+        height: 180,
+        fx: 170,
+        fy: 170,
+        cx: 120,
+        cy: 90,
         radial: [0, 0, 0],
         rational: [0, 0, 0],
         tangential: [0, 0],
@@ -59,14 +58,14 @@ meshwright('doctor');
 console.log(`\n== A real scan. ${DRAGON_CREDIT}`);
 produce('dragon.ply', 'convert', DRAGON);
 produce('dragon-voxels.binvox', 'voxelize', 'dragon.ply', '--resolution', '256');
-await withJob(async (job) => {
-  const mesh = await loadMeshShape(
-    job.store,
-    (await readModel(job, nodeFiles, join(folder, 'dragon.ply'))).data as MeshData,
-  );
-  const points = Float64Array.from(mesh.positions, (value, at) => value + mesh.origin[at % 3]);
-  await writeFile(job, await buildCloudFromColumns(job, points), join(folder, 'dragon-points.ply'));
-  await writeFile(job, turntable(mesh.bounds, 12), join(folder, 'turntable', 'images.txt'));
+produce('dragon-clean.ply', 'clean', 'dragon.ply');
+meshwright('health', 'dragon-clean.ply');
+produce('dragon-small.glb', 'decimate', 'dragon.ply', '--ratio', '0.02');
+produce('dragon-error.ply', 'compare', 'dragon-small.glb', 'dragon.ply');
+produce('dragon-points.ply', 'sample', 'dragon.ply', '--points', '300000', '--up', 'y');
+await generateFile(join(folder, 'turntable', 'images.txt'), async (job) => {
+  const { data } = await readModel(job, nodeFiles, join(folder, 'dragon.ply'));
+  return turntable((data as MeshData).bounds, 12);
 });
 produce('dragon-views.ply', 'occlusion', 'dragon-points.ply', '--cameras', 'turntable', '--up', 'y');
 

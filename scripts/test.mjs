@@ -7,7 +7,10 @@ import { installAndBuild } from './setup/project.mjs';
 import { main, ROOT, run, SetupError } from './setup/shell.mjs';
 import { DESKTOP, ensureSystemPackages, VIRTUAL_DISPLAY } from './setup/system-packages.mjs';
 
-const SUITES = ['unit', 'gpu', 'cli', 'desktop'];
+const VITEST_SUITES = ['unit', 'gpu', 'cli'];
+const USUAL_SUITES = [...VITEST_SUITES, 'desktop'];
+/** The last measures and asserts no time, and runs only when named. */
+const SUITES = [...USUAL_SUITES, 'responsiveness'];
 const RESULTS = join(ROOT, 'test-results');
 
 /** @typedef {{ passed: number, failed: number, skipped: number }} Counts */
@@ -44,8 +47,14 @@ function runVitest(suites) {
   }));
 }
 
-function runPlaywright() {
-  const command = [process.execPath, join(ROOT, 'node_modules', '@playwright', 'test', 'cli.js'), 'test'];
+/** @param {string} project */
+function runPlaywright(project) {
+  const command = [
+    process.execPath,
+    join(ROOT, 'node_modules', '@playwright', 'test', 'cli.js'),
+    'test',
+    `--project=${project}`,
+  ];
   const [program, ...args] = hasDisplay
     ? command
     : ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1600x1000x24', ...command];
@@ -57,7 +66,7 @@ function runPlaywright() {
 }
 
 main(() => {
-  const suites = process.argv.length > 2 ? process.argv.slice(2) : SUITES;
+  const suites = process.argv.length > 2 ? process.argv.slice(2) : USUAL_SUITES;
   if (suites.some((suite) => !SUITES.includes(suite))) throw new SetupError(`The suites are: ${SUITES.join(', ')}.`);
   rmSync(RESULTS, { recursive: true, force: true });
   mkdirSync(RESULTS);
@@ -68,10 +77,10 @@ main(() => {
   process.env.MESHWRIGHT_TEST_ELECTRON = electron;
   process.env.MESHWRIGHT_TEST_ELECTRON_FLAGS = sandboxFlags(electron).join(' ');
 
-  const vitestSuites = suites.filter((suite) => suite !== 'desktop');
+  const vitestSuites = suites.filter((suite) => VITEST_SUITES.includes(suite));
   const all = [
     ...(vitestSuites.length > 0 ? [runVitest(vitestSuites)] : []),
-    ...(suites.includes('desktop') ? [runPlaywright()] : []),
+    ...suites.filter((suite) => !VITEST_SUITES.includes(suite)).map(runPlaywright),
   ];
   /** @param {keyof Counts} kind */
   const total = (kind) => all.reduce((sum, counts) => sum + counts[kind], 0);

@@ -70,7 +70,7 @@ async function printBackends(cases: BenchCase[], folder: string): Promise<void> 
     'Paths differ by',
   ];
   console.log(
-    `\nAdapter: ${adapter ?? 'none'}. Median of ${TIMED_RUNS} runs after a warm-up.\n\n${markdownTable(heads, rows)}`,
+    `\nAdapter: ${adapter ?? 'none'}. Median of ${TIMED_RUNS} runs after a warm-up; one run where the CPU path is left out.\n\n${markdownTable(heads, rows)}`,
   );
 }
 

@@ -1,6 +1,10 @@
 import { join } from 'node:path';
+import { encode } from 'fast-png';
 import type { Job } from '../../compute/core/job.ts';
+import { bytesOf } from '../../compute/core/scalars.ts';
+import { putBlob } from '../../compute/core/store.ts';
 import { readModel } from '../../compute/formats/read-model.ts';
+import { UV } from '../../compute/geometry/attribute.ts';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import type { CameraData } from '../../compute/geometry/camera.ts';
 import type { LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
@@ -8,7 +12,7 @@ import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { buildKnot } from '../../resources/samples/knot.ts';
 import { buildTown, flightOver } from '../../resources/samples/survey.ts';
 import { DRAGON } from '../../scripts/inputs.ts';
-import { rotatedBox } from '../support/shapes.ts';
+import { rotatedBox, sheet } from '../support/shapes.ts';
 
 export interface BenchCase {
   title: string;
@@ -38,12 +42,43 @@ function surveyFlight(): CameraData {
   };
 }
 
+/** A bumpy tube with a seam down its side. */
+async function texturedTube(job: Job, cuts: number): Promise<LayerData> {
+  const raw = sheet(cuts, (u, v) => {
+    const angle = 2 * Math.PI * (u % 1);
+    const radius = 1 + 0.05 * Math.sin(9 * angle) * Math.sin(40 * v);
+    return [radius * Math.cos(angle), radius * Math.sin(angle), 6 * v];
+  });
+  const uvs = new Float32Array(2 * (cuts + 1) ** 2).map(
+    (_, at) => (at % 2 ? Math.floor((at >> 1) / (cuts + 1)) : (at >> 1) % (cuts + 1)) / cuts,
+  );
+  const image = await putBlob(
+    job.store,
+    encode({ width: 2, height: 2, channels: 1, data: Uint8Array.of(0, 255, 255, 0) }),
+  );
+  const mesh = await buildMesh(job, {
+    ...raw,
+    columns: [{ name: UV, type: 'float32', components: 2, bytes: bytesOf(uvs) }],
+  });
+  return {
+    ...mesh,
+    materials: [
+      {
+        name: 'checks',
+        color: [1, 1, 1, 1],
+        textures: { color: { name: 'checks.png', mediaType: 'image/png', image } },
+      },
+    ],
+  };
+}
+
 export const INPUTS: Record<string, (job: Job) => LayerData | Promise<LayerData>> = {
   'dragon.ply': async (job) => (await readModel(job, nodeFiles, DRAGON)).data,
   'box-coarse.ply': (job) => buildMesh(job, rotatedBox(1)),
   'box-fine.ply': (job) => buildMesh(job, rotatedBox(256)),
   'knot-1m.ply': (job) => buildKnot(job, 2000, 250),
   'knot-10m.ply': (job) => buildKnot(job, 6250, 800),
+  'tube-20m.glb': (job) => texturedTube(job, 3163),
   'town-2m.las': (job) => buildTown(job, { points: 2_000_000, lots: LOTS }),
   'town-20m.las': (job) => buildTown(job, { points: 20_000_000, lots: LOTS }),
   [join('flight', 'images.txt')]: surveyFlight,
@@ -92,6 +127,7 @@ export const CASES: BenchCase[] = [
   { ...decimating('the dragon', 'dragon.ply'), isQuick: true },
   { ...decimating('1 million triangles', 'knot-1m.ply'), isGpuOnly: true },
   { ...decimating('10 million triangles', 'knot-10m.ply'), isGpuOnly: true },
+  { ...decimating('20 million textured triangles', 'tube-20m.glb'), outputExtension: 'glb', isGpuOnly: true },
   { ...occluding(2, true), isQuick: true },
   occluding(20, true),
   occluding(20, false),

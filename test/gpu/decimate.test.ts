@@ -209,6 +209,26 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
     expect([result.data.vertexCount, result.data.attributes, result.warnings.length]).toEqual([52, [], 1]);
   });
 
+  test('a chart for each face stops it if there is a texture, unless only the shape is asked for', async () => {
+    const raw = soup(await trianglesOf(await meshOf(ball(6))));
+    const plain = await meshOf({
+      ...raw,
+      columns: [
+        floats(
+          'uv',
+          2,
+          pointsOf(raw).flatMap((_, vertex) => [vertex, vertex % 3]),
+        ),
+      ],
+    });
+    const image = { name: 'a.png', mediaType: 'image/png', image: plain.indices };
+    const textured = { ...plain, materials: [{ name: 'a', color: [1, 1, 1, 1], textures: { color: image } }] };
+    const stopped = await run(textured, { triangles: 100 });
+    expect([stopped.faces.length, stopped.facts.stoppedBy]).toEqual([432, expect.stringContaining('seams')]);
+    expectCount(await run(textured, { triangles: 100, shapeOnly: true }), 100);
+    expectCount(await run(plain, { triangles: 100 }), 100);
+  });
+
   test('a hub of 600 triangles, and a non-manifold tangle, reach their targets', async () => {
     const rim = (at) => [Math.cos((at * Math.PI) / 300), Math.sin((at * Math.PI) / 300), 0];
     const cone = soup(Array.from({ length: 600 }, (_, at) => [0, 0, 1, ...rim(at), ...rim((at + 1) % 600)]).flat());

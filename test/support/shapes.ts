@@ -61,12 +61,11 @@ export function torus(rings: number, sides: number): RawMesh {
 /** An open sheet of `cuts` x `cuts` squares. `place` takes u and v from 0 to 1. */
 export function sheet(cuts: number, place: (u: number, v: number) => Vec3): RawMesh {
   const side = cuts + 1;
-  const points = Array.from({ length: side * side }, (_, at) =>
-    place((at % side) / cuts, Math.floor(at / side) / cuts),
-  );
-  const corners = Array.from({ length: cuts * cuts }, (_, at) => at + Math.floor(at / cuts));
-  return {
-    points: Float64Array.from(points.flat()),
-    indices: Uint32Array.from(corners.flatMap((a) => [a, a + 1, a + side + 1, a, a + side + 1, a + side])),
-  };
+  const [points, indices] = [new Float64Array(3 * side * side), new Uint32Array(6 * cuts * cuts)];
+  for (let at = 0; at < side * side; at++) points.set(place((at % side) / cuts, Math.floor(at / side) / cuts), 3 * at);
+  for (let square = 0; square < cuts * cuts; square++) {
+    const a = square + Math.floor(square / cuts);
+    indices.set([a, a + 1, a + side + 1, a, a + side + 1, a + side], 6 * square);
+  }
+  return { points, indices };
 }

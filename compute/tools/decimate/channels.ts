@@ -17,16 +17,17 @@ export function channelsOf(
   target: number,
   extraWedges: number[],
 ): Pick<WorkMesh, 'channels' | 'channelCount'> {
-  const sources = mesh.columns.flatMap((column, index) => {
+  const sources = mesh.columns.flatMap((column) => {
+    const attribute = data.attributes.find(({ name }) => name === column.name);
     const count =
       column.name === UV && column.components === 2 ? 2 : column.name === COLOR && column.components >= 3 ? 3 : 0;
-    return count > 0
+    return attribute && count > 0
       ? [
           {
             count,
             stride: column.components,
             values: asNumbers(column.type, column.bytes),
-            attribute: data.attributes[index],
+            attribute,
           },
         ]
       : [];

@@ -22,6 +22,7 @@ interface Settings {
   borders: 'keep' | 'lock';
   sharpAngle?: number;
   maxEdge?: number;
+  shapeOnly: boolean;
   levels: number;
   showPatches: boolean;
 }
@@ -43,8 +44,9 @@ const BOUND_MARGIN = 0.998;
 
 export const decimateMesh: ToolFunction = async (context, inputs, parameters) => {
   const { job, clock, gpu } = context;
-  const data = inputs.mesh as MeshData;
   const settings = parameters as unknown as Settings;
+  const bare = { attributes: [], materials: undefined, triangleMaterials: undefined };
+  const data = { ...(inputs.mesh as MeshData), ...(settings.shapeOnly && bare) };
   const { maxError, method, showPatches } = settings;
   if (method === 'cluster' && maxError !== undefined)
     throw new UsageError('clustering cannot keep to a largest error; give a ratio or a number of triangles');

@@ -76,6 +76,12 @@ export const decimate: ToolDeclaration = {
       placeholder: 'L',
     },
     {
+      name: 'shapeOnly',
+      label: 'Shape only',
+      help: 'Leaves out textures, materials, colours and normals, so that their seams hold nothing in place.',
+      type: 'switch',
+    },
+    {
       name: 'levels',
       label: 'Levels of detail',
       help: 'Each further level has half the triangles, or twice the error, of the one before.',

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { NORMAL } from '../../geometry/attribute.ts';
+import { NORMAL, UV } from '../../geometry/attribute.ts';
 import { diagonalOf, transformed, workingScale } from '../../geometry/bounds.ts';
 import { loadMesh, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { NearWelder, ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
@@ -37,14 +37,7 @@ export async function prepare(
     indices: welded ? gatherWords(welded, source.indices) : source.indices,
   };
 
-  let distinct = welded && firstWithSameValues(welded, source.columns);
-  let { attributes } = data;
-  if (welded && distinct && attributes.some(({ name }) => name === NORMAL) && isFaceted(welded, distinct)) {
-    job.warn('the normals are one for each face, so they are left out; the result is shaded flat without them');
-    source.columns = source.columns.filter(({ name }) => name !== NORMAL);
-    attributes = attributes.filter(({ name }) => name !== NORMAL);
-    distinct = firstWithSameValues(welded, source.columns);
-  }
+  const distinct = welded && findSeams(job, source, welded);
   await job.advance('Preparing', 0.6);
 
   const hasSeams = distinct?.some((first, vertex) => first !== welded?.[vertex]);
@@ -52,12 +45,42 @@ export async function prepare(
   const maySplit = splits.materials !== undefined || sharpAngle !== undefined;
   const wedges = hasSeams || maySplit ? gatherWords(distinct ?? sequence(data.vertexCount), source.indices) : undefined;
   const extraWedges = wedges && maySplit ? splitWedges(surface, wedges, data.vertexCount, splits) : [];
-  const channels = channelsOf({ ...data, attributes }, source, surface, target, extraWedges);
+  const channels = channelsOf(data, source, surface, target, extraWedges);
   return {
     source,
     scale,
     work: { ...surface, ...channels, wedges: hasSeams || extraWedges.length > 0 ? wedges : undefined },
   };
+}
+
+/**
+ * Each vertex's first with the same position and attributes. Normals, and texture coordinates that no
+ * texture uses, are taken off the mesh if they have a seam round nearly every face.
+ */
+function findSeams(job: Job, mesh: Mesh, welded: Uint32Array): Uint32Array {
+  const hasTextures = mesh.materials?.some(({ textures }) => Object.keys(textures).length > 0);
+  const names = (hasTextures ? [NORMAL] : [NORMAL, UV]).filter((name) =>
+    mesh.columns.some((column) => column.name === name),
+  );
+  const distinct = firstWithSameValues(welded, mesh.columns);
+  if (names.length === 0 || !isFaceted(welded, distinct)) return distinct;
+  for (const name of names) {
+    if (
+      !isFaceted(
+        welded,
+        firstWithSameValues(
+          welded,
+          mesh.columns.filter((column) => column.name === name),
+        ),
+      )
+    )
+      continue;
+    job.warn(
+      `left out the ${name === UV ? 'texture coordinates' : 'normals'}: each face has its own, so no edge could collapse`,
+    );
+    mesh.columns = mesh.columns.filter((column) => column.name !== name);
+  }
+  return firstWithSameValues(welded, mesh.columns);
 }
 
 /**
