@@ -33,8 +33,9 @@ interface Score {
   largest: number;
 }
 
-function meshwright(gpu: Gpu | undefined): Decimator {
-  return async ({ job, mesh, triangles }) => {
+/** It takes the mesh as the file has it, attributes and all. */
+function meshwright(gpu: Gpu | undefined, mesh: MeshData): Decimator {
+  return async ({ job, triangles }) => {
     const run = (): ReturnType<typeof runTool> => runTool(job, toolNamed('decimate'), { mesh }, { triangles }, gpu);
     if (gpu) await run();
     const { data, report } = await run();
@@ -42,11 +43,10 @@ function meshwright(gpu: Gpu | undefined): Decimator {
   };
 }
 
-/** Every program gets positions and triangles alone, with equal positions shared. */
-async function bareMesh(job: Job, path: string): Promise<MeshData> {
-  const { data } = await readModel(job, nodeFiles, path);
-  if ((data as MeshData).attributes.length === 0) return data as MeshData;
-  const shape = await loadMeshShape(job.store, data as MeshData);
+/** Peers get positions and triangles alone, with seams joined. */
+async function bareMesh(job: Job, data: MeshData): Promise<MeshData> {
+  if (data.attributes.length === 0) return data;
+  const shape = await loadMeshShape(job.store, data);
   const first = firstAtSamePosition(shape.positions);
   return storeMesh(job.store, compactMesh({ ...shape, indices: gatherWords(first, shape.indices) }));
 }
@@ -57,7 +57,8 @@ async function scoresOf(
   { path: source, ratio }: DecimationCase,
   folder: string,
 ): Promise<Score[]> {
-  const mesh = await bareMesh(job, source);
+  const asRead = (await readModel(job, nodeFiles, source)).data as MeshData;
+  const mesh = await bareMesh(job, asRead);
   const task = {
     job,
     mesh,
@@ -67,8 +68,8 @@ async function scoresOf(
   };
   await writeFile(job, mesh, task.path);
   const decimators = {
-    ...(gpu && { 'Meshwright, GPU path': meshwright(gpu) }),
-    'Meshwright, CPU path': meshwright(undefined),
+    ...(gpu && { 'Meshwright, GPU path': meshwright(gpu, asRead) }),
+    'Meshwright, CPU path': meshwright(undefined, asRead),
     ...PEERS,
   };
   const scores: Score[] = [];

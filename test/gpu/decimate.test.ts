@@ -159,7 +159,10 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
     const result = await run(tube, { triangles: 240 });
     expectCount(result, 240);
     const topology = topologyOf(result.faces);
-    expect([topology.euler, topology.borders.filter(([{ z }]) => z > 0.01 && z < 3.99)]).toEqual([0, []]);
+    expect([topology.euler, topology.borders.filter(([{ z }]) => Math.abs(Math.abs(z - 2) - 2) > 0.01)]).toEqual([
+      0,
+      [],
+    ]);
     const { indices, triangleMaterials: kept, positions, origin } = await loadMesh(store, result.data);
     const [uv, normal] = [await valuesOf(result.data, 'uv'), await valuesOf(result.data, 'normal')];
     for (const [index, face] of result.faces.entries()) {
@@ -169,7 +172,8 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
       expect([mean(0), mean(1)]).toEqual(
         [(Math.atan2(-y, -x) + Math.PI) / (2 * Math.PI), z / 4].map((value) => expect.closeTo(value, 2)),
       );
-      expect(kept[index]).toBe(Number(z > 2));
+      for (const corner of [face.a, face.b, face.c])
+        expect((corner.z - 2) * (kept[index] ? 1 : -1)).toBeGreaterThan(-0.01);
     }
     expect(normal).toEqual(
       [...positions].map((value, at) => expect.closeTo(at % 3 === 2 ? 0 : value + origin[at % 3], 1)),
@@ -313,6 +317,50 @@ test('the borders of the first patches leave no trace in the density of triangle
   const density = (some) => some.length / some.reduce((sum, face) => sum + face.getArea(), 0);
   expect(Math.min(near.length, far.length)).toBeGreaterThan(3000);
   expect(Math.abs(density(near) / density(far) - 1)).toBeLessThan(0.15);
+});
+
+test('a far-off triangle does not squeeze the rest into one patch', async () => {
+  const { points, indices } = ball(50);
+  const far = points.length / 3;
+  const raw = {
+    points: Float64Array.from([...points, 900, 0, 0, 901, 0, 0, 900, 1, 0]),
+    indices: Uint32Array.from([...indices, far, far + 1, far + 2]),
+  };
+  const result = await decimateOn(GPUS[0].gpu, raw, { triangles: 3000, showPatches: true });
+  expectCount(result, 3000);
+  expect(new Set(await valuesOf(result.data, 'patch')).size).toBeGreaterThan(5);
+});
+
+describe.each([BACKENDS[0], BACKENDS.at(-1)])('on $name, random input', ({ gpu }) => {
+  test.each([1, 2, 3, 4, 5, 6])(
+    'a rough ball of any size keeps its topology and meets its count (seed %i)',
+    async (seed) => {
+      const random = seededRandom(seed);
+      const size = 10 ** (16 * random() - 8);
+      const raw = ball(6 + Math.floor(20 * random()), size);
+      raw.points.set(raw.points.map((value) => value + 0.02 * size * random()));
+      const triangles = 8 + Math.floor(random() ** 2 * (raw.indices.length / 3 - 8));
+      const result = await decimateOn(gpu, raw, { triangles });
+      expectCount(result, triangles);
+      expect(topologyOf(result.faces)).toEqual({ borders: [], repeatedEdges: 0, euler: 2 });
+      expect(result.faces.filter((face) => !(normalOf(face).dot(centreOf(face)) > 0))).toEqual([]);
+    },
+  );
+
+  test.each([1, 2, 3])(
+    'a jumble of repeated, flat and crossing triangles gives finite output (seed %i)',
+    async (seed) => {
+      const random = seededRandom(seed);
+      const points = Float64Array.from({ length: 120 }, () => Math.floor(4 * random()));
+      const indices = Uint32Array.from({ length: 150 * seed }, () => 40 * random());
+      for (const parameters of [{ ratio: 0.3 }, { maxError: 0.5 }, { ratio: 1 }]) {
+        const { data, faces } = await decimateOn(gpu, { points: points.slice(), indices }, parameters);
+        expect(faces.length).toBeGreaterThan(0);
+        expect(faces.length).toBeLessThanOrEqual(50 * seed);
+        expect((await trianglesOf(data)).filter((value) => !(Math.abs(value) < 10))).toEqual([]);
+      }
+    },
+  );
 });
 
 test('clustering gives about the count, near the surface', async () => {

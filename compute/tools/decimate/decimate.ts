@@ -9,7 +9,6 @@ import type { CollapseRules, WorkMesh } from './collapser.ts';
 import { ErrorBound } from './error-bound.ts';
 import { finish } from './finish.ts';
 import { fitToSurface } from './fit.ts';
-import { openVertices } from './open-vertices.ts';
 import { prepare } from './prepare.ts';
 import { reduce, type Trace } from './reduce.ts';
 
@@ -124,10 +123,9 @@ function packed({ positions, indices: all }: Surface): Surface & { vertices: Uin
 
 async function fitted({ context, original, rules }: Run, mesh: WorkMesh): Promise<WorkMesh> {
   if (mesh.indices.length === original.indices.length) return mesh;
-  const surface = packed(mesh);
-  const limits = { isPinned: rules.locksBorders ? openVertices(surface) : undefined, maxEdge: rules.maxEdge };
+  const surface = { ...packed(mesh), wedges: mesh.wedges };
   await context.clock.time('fit', () =>
-    fitToSurface(context, surface, original, limits, (share) => context.job.advance('Fitting', share)),
+    fitToSurface(context, surface, original, rules, (share) => context.job.advance('Fitting', share)),
   );
   const positions = mesh.positions.slice();
   for (let at = 0; at < surface.positions.length; at++)

@@ -1,39 +1,16 @@
-import { areaVector, closest, distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
+import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
 import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
-import { length, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { type Advance, NearestTriangles } from '../../gpu/nearest.ts';
 import type { ToolContext } from '../declaration.ts';
-import { TUNING } from './collapser.ts';
-import { solution, solveDamped } from './solve.ts';
+import { type CollapseRules, TUNING } from './collapser.ts';
+import { Fitter, type SeamedSurface } from './fitter.ts';
 
-const FIT = {
-  searches: 2,
-  steps: 4,
-  /** Each step goes this much further than its safe estimate, which is always too short. */
-  overshoot: 1.6,
-  /** Distances under this share of the mean are squared, and those over it count as they are. */
-  softening: 0.3,
-  /** Beyond this many times the mean, a point pulls much harder, which brings down the largest distance. */
-  outlier: 8,
-  outlierPull: 4,
-  /** A vertex resists as if this many points held it in place, so that it does not chase a few. */
-  inertia: 2,
-  /** And by this share of its points in every direction, since they say little about sliding sideways. */
-  sideInertia: 0.02,
-};
+const SEARCHES = 2;
+const STEPS_PER_SEARCH = 4;
 const SAMPLES_PER_TRIANGLE = { least: 2, most: 64 };
 const USUAL_SAMPLES = 250_000;
 /** Above this many triangles, a second search costs more than it gains. */
 const MAX_TRIANGLES_SEARCHED_AGAIN = 40_000;
-const MIN_TURN_COSINE = 0.9;
-/** Six terms of a symmetric matrix, a right-hand side, and the sum of weights. */
-const SYSTEM_WORDS = 10;
-
-export interface FitLimits {
-  /** Not zero for a vertex that must stay. */
-  isPinned?: Int32Array;
-  maxEdge: number;
-}
 
 /**
  * Moves the vertices of `reduced`, in place, to lower their mean distance from `original`: reweighted
@@ -41,9 +18,9 @@ export interface FitLimits {
  */
 export async function fitToSurface(
   { job, gpu }: ToolContext,
-  reduced: Surface,
+  reduced: SeamedSurface,
   original: Surface,
-  limits: FitLimits,
+  rules: CollapseRules,
   advance: Advance,
 ): Promise<void> {
   const triangles = reduced.indices.length / 3;
@@ -58,14 +35,14 @@ export async function fitToSurface(
   points.set(even);
   points.set(tips, even.length);
 
-  const fitter = new Fitter(reduced, points, even.length / 3, limits);
-  const searches = triangles > MAX_TRIANGLES_SEARCHED_AGAIN ? 1 : FIT.searches;
+  const fitter = new Fitter(reduced, points, even.length / 3, rules);
+  const searches = triangles > MAX_TRIANGLES_SEARCHED_AGAIN ? 1 : SEARCHES;
   for (let round = 0; round < searches; round++) {
     const search = new NearestTriangles(job, gpu, reduced);
     const nearest = await search.find(points, (share) => advance((round + 0.6 * share) / searches));
     search.release();
-    for (let step = 0; step < FIT.steps; step++) {
-      await advance((round + 0.6 + (0.4 * step) / FIT.steps) / searches);
+    for (let step = 0; step < STEPS_PER_SEARCH; step++) {
+      await advance((round + 0.6 + (0.4 * step) / STEPS_PER_SEARCH) / searches);
       fitter.step(nearest);
     }
   }
@@ -91,185 +68,4 @@ function tipsOf(surface: Surface): Float32Array {
       tips.push(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]);
   }
   return Float32Array.from(tips);
-}
-
-class Fitter {
-  private readonly firstNormals: Float32Array;
-  private readonly normals: Float32Array;
-  /** For each corner, the sum of its points' weights and of their weighted heights. */
-  private readonly pulls: Float32Array;
-  private readonly systems: Float64Array;
-  private mean = Number.NaN;
-
-  constructor(
-    private readonly surface: Surface,
-    private readonly points: Float32Array,
-    /** The points after these count only when they are outliers. */
-    private readonly evenCount: number,
-    private readonly limits: FitLimits,
-  ) {
-    this.normals = new Float32Array(surface.indices.length);
-    this.findNormals();
-    this.firstNormals = this.normals.slice();
-    this.pulls = new Float32Array(2 * surface.indices.length);
-    this.systems = new Float64Array((SYSTEM_WORDS * surface.positions.length) / 3);
-  }
-
-  step(nearest: Uint32Array): void {
-    if (Number.isNaN(this.mean)) this.mean = this.sampleMean(nearest);
-    // Nothing is gained on a mesh that is already exact to float32.
-    if (this.mean < 1e-4) return;
-    this.pulls.fill(0);
-    this.systems.fill(0);
-    this.gatherPulls(nearest);
-    const { pulls, normals } = this;
-    const { indices, positions } = this.surface;
-    for (let corner = 0; corner < indices.length; corner++) {
-      const at = corner - (corner % 3);
-      this.addPull(
-        indices[corner],
-        pulls[2 * corner],
-        pulls[2 * corner + 1],
-        normals[at],
-        normals[at + 1],
-        normals[at + 2],
-      );
-    }
-    const before = positions.slice();
-    for (let vertex = 0; 3 * vertex < positions.length; vertex++)
-      if (!this.limits.isPinned?.[vertex]) this.move(vertex);
-    while (this.undoTurnedTriangles(before));
-  }
-
-  private sampleMean(nearest: Uint32Array): number {
-    const { points, evenCount } = this;
-    const count = Math.min(evenCount, 20_000);
-    let sum = 0;
-    for (let i = 0; i < count; i++) {
-      const point = Math.floor((i * evenCount) / count);
-      sum += Math.sqrt(
-        distanceToTriangle(
-          this.surface,
-          nearest[point],
-          points[3 * point],
-          points[3 * point + 1],
-          points[3 * point + 2],
-        ),
-      );
-    }
-    return sum / count;
-  }
-
-  private gatherPulls(nearest: Uint32Array): void {
-    const { points, pulls, normals, surface, mean, evenCount } = this;
-    const { positions, indices } = surface;
-    const [soft, far] = [FIT.softening * mean, FIT.outlier * mean];
-    for (let point = 0; point < nearest.length; point++) {
-      const at = 3 * nearest[point];
-      const x = points[3 * point];
-      const y = points[3 * point + 1];
-      const z = points[3 * point + 2];
-      const distance = Math.sqrt(distanceToTriangle(surface, nearest[point], x, y, z));
-      if (distance > far)
-        this.pullTowardsOutlier(at, x, y, z, distance, (FIT.outlierPull * (distance / far - 1) * distance) / far);
-      if (point >= evenCount) continue;
-      const a = 3 * indices[at];
-      const height =
-        (x - positions[a]) * normals[at] +
-        (y - positions[a + 1]) * normals[at + 1] +
-        (z - positions[a + 2]) * normals[at + 2];
-      const weight = mean / Math.max(soft, distance);
-      const onB = weight * closest.s;
-      const onC = weight * closest.t;
-      const onA = weight - onB - onC;
-      pulls[2 * at] += onA;
-      pulls[2 * at + 1] += onA * height;
-      pulls[2 * at + 2] += onB;
-      pulls[2 * at + 3] += onB * height;
-      pulls[2 * at + 4] += onC;
-      pulls[2 * at + 5] += onC * height;
-    }
-  }
-
-  /** Straight towards the point, which may be beyond the triangle's edge. */
-  private pullTowardsOutlier(at: number, x: number, y: number, z: number, distance: number, weight: number): void {
-    const { positions, indices } = this.surface;
-    const { s, t } = closest;
-    const a = 3 * indices[at];
-    const b = 3 * indices[at + 1];
-    const c = 3 * indices[at + 2];
-    const dx = (x - (1 - s - t) * positions[a] - s * positions[b] - t * positions[c]) / distance;
-    const dy = (y - (1 - s - t) * positions[a + 1] - s * positions[b + 1] - t * positions[c + 1]) / distance;
-    const dz = (z - (1 - s - t) * positions[a + 2] - s * positions[b + 2] - t * positions[c + 2]) / distance;
-    for (let corner = 0; corner < 3; corner++) {
-      const pull = weight * (corner === 0 ? 1 - s - t : corner === 1 ? s : t);
-      this.addPull(indices[at + corner], pull, (pull * distance) / FIT.overshoot, dx, dy, dz);
-    }
-  }
-
-  private addPull(vertex: number, weight: number, weightedHeight: number, x: number, y: number, z: number): void {
-    const { systems } = this;
-    const at = SYSTEM_WORDS * vertex;
-    systems[at] += weight * x * x;
-    systems[at + 1] += weight * x * y;
-    systems[at + 2] += weight * x * z;
-    systems[at + 3] += weight * y * y;
-    systems[at + 4] += weight * y * z;
-    systems[at + 5] += weight * z * z;
-    systems[at + 6] += weightedHeight * x;
-    systems[at + 7] += weightedHeight * y;
-    systems[at + 8] += weightedHeight * z;
-    systems[at + 9] += weight;
-  }
-
-  private move(vertex: number): void {
-    const at = SYSTEM_WORDS * vertex;
-    solveDamped(
-      this.systems,
-      at,
-      FIT.inertia + FIT.sideInertia * this.systems[at + 9],
-      this.systems[at + 6],
-      this.systems[at + 7],
-      this.systems[at + 8],
-    );
-    for (let axis = 0; axis < 3; axis++) this.surface.positions[3 * vertex + axis] += FIT.overshoot * solution[axis];
-  }
-
-  /** Puts back the corners of each triangle that has turned or grown too far. True if any moved, as that may turn others. */
-  private undoTurnedTriangles(before: Float32Array): boolean {
-    this.findNormals();
-    const { normals, firstNormals } = this;
-    const { positions, indices } = this.surface;
-    let hasChanged = false;
-    for (let at = 0; at < indices.length; at += 3) {
-      const cosine =
-        normals[at] * firstNormals[at] +
-        normals[at + 1] * firstNormals[at + 1] +
-        normals[at + 2] * firstNormals[at + 2];
-      if (cosine > MIN_TURN_COSINE && !this.isTooLong(at)) continue;
-      for (let i = 0; i < 9; i++) {
-        const place = 3 * indices[at + Math.floor(i / 3)] + (i % 3);
-        hasChanged ||= positions[place] !== before[place];
-        positions[place] = before[place];
-      }
-    }
-    return hasChanged;
-  }
-
-  private isTooLong(at: number): boolean {
-    const { positions, indices } = this.surface;
-    const { maxEdge } = this.limits;
-    const corner = (index: number): Vec3 => vectorAt(positions, indices[at + (index % 3)]);
-    return (
-      maxEdge < Infinity && [0, 1, 2].some((index) => length(subtract(corner(index), corner(index + 1))) > maxEdge)
-    );
-  }
-
-  private findNormals(): void {
-    const normal = new Float64Array(3);
-    for (let at = 0; at < this.normals.length; at += 3) {
-      const size = areaVector(this.surface, at / 3, normal) || 1;
-      for (let axis = 0; axis < 3; axis++) this.normals[at + axis] = normal[axis] / size;
-    }
-  }
 }

@@ -1,5 +1,5 @@
 import { seededRandom } from '../../core/random.ts';
-import { boundsOfPoints, sizeOf } from '../../geometry/bounds.ts';
+import { type Bounds, sizeOf } from '../../geometry/bounds.ts';
 import { sequence } from '../../geometry/records.ts';
 import { vec3 } from '../../geometry/vector.ts';
 import { MAX_GROUPS } from '../../gpu/kernel.ts';
@@ -27,6 +27,7 @@ export const FIELD_BYTES = 16;
 const GROUP_SIZE = 64;
 const PATCH_VERTICES = 2048;
 const VERTICES_PER_CELL = 100;
+const BOUNDS_SAMPLES = 1024;
 const MAX_GRID_BITS = 7;
 /** WGSL has no infinity; this is above any length or weight, and its square is still finite. */
 const HUGE_LENGTH = 1e18;
@@ -56,7 +57,7 @@ export class GpuCollapser implements Collapser {
     private readonly advance: () => Promise<void>,
   ) {
     const vertexCount = mesh.positions.length / 3;
-    const bounds = boundsOfPoints(mesh.positions);
+    const bounds = bulkBounds(mesh.positions);
     const cellCount = 8 ** gridBitsFor(vertexCount);
     [this.vertexCount, this.listed, this.extent] = [vertexCount, vertexCount, Math.max(...sizeOf(bounds)) || 1];
     const filled = (label: string, content?: ArrayBufferView, bytes = content?.byteLength ?? 0): GPUBuffer => {
@@ -195,6 +196,19 @@ export class GpuCollapser implements Collapser {
       this.advance,
     );
   }
+}
+
+/** The bounds without outlying vertices, which would squeeze all the others into a few cells. Those wrap round the grid. */
+function bulkBounds(positions: Float32Array): Bounds {
+  const step = positions.length / 3 / BOUNDS_SAMPLES;
+  const sorted = [0, 1, 2].map((axis) =>
+    new Float32Array(BOUNDS_SAMPLES).map((_, i) => positions[3 * Math.floor(i * step) + axis]).sort(),
+  );
+  const [low, high] = [0.05, 0.95].map((share) => vec3((axis) => sorted[axis][Math.floor(share * BOUNDS_SAMPLES)]));
+  return {
+    min: vec3((axis) => 1.25 * low[axis] - 0.25 * high[axis]),
+    max: vec3((axis) => 1.25 * high[axis] - 0.25 * low[axis]),
+  };
 }
 
 /** A surface fills about as many cells as one side of the grid has. */

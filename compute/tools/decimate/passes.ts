@@ -7,7 +7,9 @@ const EARLY_PASS = { share: 0.8, rounds: 7 };
 /** A result may fall this far below its target, which saves the many small passes that an exact count takes. */
 const SLACK = 0.003;
 /** An early stage need not land on its count. */
-const EARLY_LOWEST = 0.7;
+const EARLY_LOWEST = 0.6;
+/** This near the target, a vertex proposes only once, in case it takes neighbours that are over the threshold. */
+const SINGLE_ROUND_EXCESS = 200;
 const MAX_IDLE_PASSES = 60;
 
 export interface PassProgress {
@@ -28,18 +30,13 @@ export async function collapseTo(
 ): Promise<void> {
   const { share, rounds } = isEarly ? EARLY_PASS : PASS;
   const lowest = target - Math.max(1, Math.floor(SLACK * target));
-  // Triangles removed for each vertex under the threshold; learnt as the passes go.
-  let triangleYield = 1.6;
   for (let idle = 0; progress.triangles > target && idle < MAX_IDLE_PASSES; ) {
     const keys = await collapser.survey();
     const excess = progress.triangles - (isEarly ? EARLY_LOWEST * target : lowest);
-    // A single round removes two triangles a vertex at most, so it cannot overshoot.
-    const isCareful = excess < 200 || excess < 3 * SLACK * target;
-    const wanted = isCareful ? Math.floor(excess / 2) : Math.min(share * keys.length, (0.7 * excess) / triangleYield);
-    const { threshold, count } = thresholdFor(keys, Math.max(1, wanted));
+    // A collapse removes one of the vertices under the threshold and two triangles, so this cannot overshoot.
+    const { threshold, count } = thresholdFor(keys, Math.max(1, Math.floor(Math.min(share * keys.length, excess / 2))));
     if (count === 0) return;
-    const removed = await collapser.collapse(threshold, isCareful ? 1 : rounds);
-    if (!isCareful) triangleYield = Math.max(0.5, removed / count, 0.7 * triangleYield);
+    const removed = await collapser.collapse(threshold, excess < SINGLE_ROUND_EXCESS ? 1 : rounds);
     idle = removed > 0 ? 0 : idle + 1;
     progress.triangles -= removed;
     progress.passes++;

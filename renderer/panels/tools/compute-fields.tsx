@@ -18,7 +18,7 @@ export function ComputeFields(): ReactElement {
       />
       <SelectField
         label="Memory budget"
-        help="Larger jobs are split to fit. The result is the same for every budget."
+        help="Larger jobs are split to fit."
         value={String(memoryMb)}
         options={MEMORY_CHOICES}
         onChange={(choice) => useComputeSettings.setState({ memoryMb: Number(choice) })}

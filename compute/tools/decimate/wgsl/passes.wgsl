@@ -94,7 +94,7 @@ fn countCells(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let place = (vertices[vertex].position - params.gridLow) * params.cellsPerUnit + params.gridShift;
-  let cell = dot(spreadBits(vec3u(max(place, vec3f(0.0))) & vec3u(params.gridMask)), vec3u(1u, 2u, 4u));
+  let cell = dot(spreadBits(vec3u(vec3i(floor(place))) & vec3u(params.gridMask)), vec3u(1u, 2u, 4u));
   states[vertex].region = cell;
   states[vertex].status = atomicAdd(&cells[cell], 1u);
 }
