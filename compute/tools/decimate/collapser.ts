@@ -76,7 +76,7 @@ export const TUNING = {
   /** The least cosine of the angle by which a collapse may turn a triangle. */
   minTurnCosine: 0.25,
   /** The least cosine between a triangle and the surface that its corner stands for, unless it was lower already. */
-  minFacing: 0.85,
+  minFacing: 0.75,
   /** The least height of a new triangle, as a share of its longest edge. */
   minHeight: 0.002,
 };

@@ -19,7 +19,8 @@ const FIT = {
   /** The same on a border or a seam, where no point would object to a slide. */
   lineInertia: 0.5,
 };
-const MIN_TURN_COSINE = 0.9;
+/** How far a triangle may turn from where the collapses left it. Reaching an outlier is worth more. */
+const MIN_TURN_COSINE = { usual: 0.9, towardsOutlier: 0.6 };
 /** Six terms of a symmetric matrix, a right-hand side, and the sum of weights. */
 const SYSTEM_WORDS = 10;
 
@@ -34,6 +35,8 @@ export class Fitter {
   private readonly systems: Float64Array;
   private readonly isOpen: Int32Array;
   private readonly isOnLine: Uint8Array;
+  /** Vertices that an outlier has pulled. */
+  private readonly isReaching: Uint8Array;
   private mean = Number.NaN;
 
   constructor(
@@ -52,6 +55,7 @@ export class Fitter {
     for (let corner = 0; wedges && corner < indices.length; corner++) {
       if (wedgeAt[indices[corner]] !== wedges[corner]) this.isOnLine[indices[corner]] = 1;
     }
+    this.isReaching = new Uint8Array(this.isOpen.length);
     this.findNormals();
     this.firstNormals = this.normals.slice();
     this.pulls = new Float32Array(2 * surface.indices.length);
@@ -146,6 +150,7 @@ export class Fitter {
     const dz = (z - (1 - s - t) * positions[a + 2] - s * positions[b + 2] - t * positions[c + 2]) / distance;
     for (let corner = 0; corner < 3; corner++) {
       const pull = weight * (corner === 0 ? 1 - s - t : corner === 1 ? s : t);
+      if (pull > 1) this.isReaching[indices[at + corner]] = 1;
       this.addPull(indices[at + corner], pull, (pull * distance) / FIT.overshoot, dx, dy, dz);
     }
   }
@@ -189,7 +194,9 @@ export class Fitter {
         normals[at] * firstNormals[at] +
         normals[at + 1] * firstNormals[at + 1] +
         normals[at + 2] * firstNormals[at + 2];
-      if (cosine > MIN_TURN_COSINE && !this.isTooLong(at)) continue;
+      const isReaching =
+        this.isReaching[indices[at]] | this.isReaching[indices[at + 1]] | this.isReaching[indices[at + 2]];
+      if (cosine > MIN_TURN_COSINE[isReaching ? 'towardsOutlier' : 'usual'] && !this.isTooLong(at)) continue;
       for (let i = 0; i < 9; i++) {
         const place = 3 * indices[at + Math.floor(i / 3)] + (i % 3);
         hasChanged ||= positions[place] !== before[place];
