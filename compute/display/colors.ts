@@ -1,5 +1,5 @@
 import { asNumbers } from '../core/scalars.ts';
-import { type Attribute, COLOR, type Column, fullBrightness, NORMAL } from '../geometry/attribute.ts';
+import { type Attribute, COLOR, type Column, DISTANCE, fullBrightness, NORMAL } from '../geometry/attribute.ts';
 import { attributesOf, type LayerData, type LayerKind } from '../geometry/layer.ts';
 import { categoryColors, isCategorical } from './categories.ts';
 
@@ -34,7 +34,6 @@ const HEAT_STOPS: Rgb[] = [
   [250, 215, 60],
   [225, 40, 35],
 ];
-const DISTANCE = 'distance';
 
 /** The colour scale that an attribute is shown through; undefined if its values are colours or categories. */
 export function stopsFor(attribute: Attribute): Rgb[] | undefined {
@@ -90,7 +89,7 @@ export function columnColors(attribute: Attribute, { type, bytes, components }: 
 }
 
 /** What to colour new data by: its own colours, unless they are all black. */
-export function defaultColorBy(attributes: readonly Attribute[]): string | undefined {
+function defaultColorBy(attributes: readonly Attribute[]): string | undefined {
   return attributes.find(({ name, range }) => name === COLOR && range[1] > 0)?.name;
 }
 
@@ -98,4 +97,9 @@ export function defaultColorBy(attributes: readonly Attribute[]): string | undef
 export function defaultColorOf(data: LayerData): string | undefined {
   const isTextured = data.kind === 'mesh' && data.materials?.some(({ textures }) => textures.color);
   return isTextured ? undefined : defaultColorBy(attributesOf(data));
+}
+
+/** What to colour a tool's result by: the attribute that the tool names, if the result has it. */
+export function colorOfResult(data: LayerData, named: string | undefined): string | undefined {
+  return attributesOf(data).find(({ name }) => name === named)?.name ?? defaultColorOf(data);
 }

@@ -1,6 +1,5 @@
-import { PATCH } from '../../compute/display/categories.ts';
-import { defaultColorOf } from '../../compute/display/colors.ts';
-import { attributesOf, type Layer, type LayerData, type ParameterValues } from '../../compute/geometry/layer.ts';
+import { colorOfResult } from '../../compute/display/colors.ts';
+import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
 import type { ToolResult } from '../../compute/tools/run-tool.ts';
 import { runJob } from '../jobs/jobs.ts';
@@ -25,7 +24,7 @@ export function startTool(tool: ToolDeclaration, inputs: Layer[], given: Paramet
       data: made,
       units: source.units,
       up: source.up,
-      colorBy: colorOfResult(tool, made),
+      colorBy: colorOfResult(made, tool.output.colorBy),
       made: {
         type: 'tool',
         tool: tool.name,
@@ -58,9 +57,4 @@ export function startTool(tool: ToolDeclaration, inputs: Layer[], given: Paramet
     },
     use,
   });
-}
-
-function colorOfResult({ output }: ToolDeclaration, data: LayerData): string | undefined {
-  const names = attributesOf(data).map(({ name }) => name);
-  return [output.colorBy, PATCH].find((name) => name && names.includes(name)) ?? defaultColorOf(data);
 }

@@ -80,6 +80,8 @@ async function parseImages(job: Job, scanner: LineScanner, lensIndices: Map<numb
     if (!scanner.hasMore()) {
       promised = Number(/^#\s*Number of images:\s*(\d+)/.exec(scanner.rest())?.[1] ?? promised);
     } else if (expectsKeypoints && isKeypointLine(scanner.peekRest())) {
+      if (scanner.rest().split(/\s+/).length % 3 !== 0)
+        throw scanner.unexpected('keypoints must come as x, y and a point id');
       expectsKeypoints = false;
     } else {
       cameras.push(parseImage(scanner, lensIndices));

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import { type BlobRef, BlobWriter, putBlob } from '../../core/store.ts';
-import { type Attribute, withAttribute } from '../../geometry/attribute.ts';
+import { type Attribute, DISTANCE, withAttribute } from '../../geometry/attribute.ts';
 import { transformed, unionOf, workingScale } from '../../geometry/bounds.ts';
 import { type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.ts';
 import type { Surface } from '../../geometry/distance/closest-point.ts';
@@ -8,7 +8,6 @@ import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
 import { subtract, type Vec3 } from '../../geometry/vector.ts';
 import { distancesTo, NearestTriangles } from '../../gpu/nearest.ts';
 import type { ToolContext, ToolFunction, ToolOutput } from '../declaration.ts';
-import { DISTANCE } from './distance-attribute.ts';
 import { measureOneSide, type OneSide } from './one-side.ts';
 import { Tally } from './tally.ts';
 

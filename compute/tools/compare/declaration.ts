@@ -1,5 +1,5 @@
+import { DISTANCE } from '../../geometry/attribute.ts';
 import type { ToolDeclaration } from '../declaration.ts';
-import { DISTANCE } from './distance-attribute.ts';
 
 export const compare: ToolDeclaration = {
   name: 'compare',

@@ -1,3 +1,4 @@
+import { PATCH } from '../../display/categories.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import type { ToolDeclaration } from '../declaration.ts';
@@ -99,7 +100,7 @@ export const decimate: ToolDeclaration = {
     },
   ],
   alternatives: { label: 'Target', names: ['ratio', 'triangles', 'maxError'] },
-  output: { kind: 'mesh', suffix: 'decimated' },
+  output: { kind: 'mesh', suffix: 'decimated', colorBy: PATCH },
   example: 'meshwright decimate scan.obj -o small.glb --triangles 50000',
   load: async () => (await import('./decimate.ts')).decimateMesh,
 };

@@ -1,5 +1,6 @@
 import type { Job } from '../../core/job.ts';
 import { asNumbers, bytesOf, isFloat, type NumberType } from '../../core/scalars.ts';
+import { PATCH } from '../../display/categories.ts';
 import { COLOR, type Column, elementBytes, NORMAL } from '../../geometry/attribute.ts';
 import { transformed } from '../../geometry/bounds.ts';
 import { closest, distanceToTriangle } from '../../geometry/distance/closest-point.ts';
@@ -8,8 +9,6 @@ import { gather, gatherWords } from '../../geometry/records.ts';
 import { gatherFloats, renumber } from './batches.ts';
 import { linkCorners, NONE, type WorkMesh } from './collapser.ts';
 import type { Prepared } from './prepare.ts';
-
-export const PATCH = 'patch';
 
 /** Where on the source each new vertex takes its attributes from: three source vertices and their shares. */
 interface Anchors {

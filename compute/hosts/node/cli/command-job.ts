@@ -1,12 +1,12 @@
 import { aboutFile, UsageError } from '../../../core/errors.ts';
 import { Job } from '../../../core/job.ts';
-import { defaultColorBy } from '../../../display/colors.ts';
+import { colorOfResult } from '../../../display/colors.ts';
 import type { PreviewItem } from '../../../display/preview/render-preview.ts';
 import type { WriteOptions } from '../../../formats/format.ts';
 import { extensionOf } from '../../../formats/io/paths.ts';
 import { readModel } from '../../../formats/read-model.ts';
 import { writeModel } from '../../../formats/write-model.ts';
-import { attributesOf, type LayerData, type Model, type UpAxis } from '../../../geometry/layer.ts';
+import type { LayerData, Model, UpAxis } from '../../../geometry/layer.ts';
 import type { BackendChoice } from '../../../gpu/device.ts';
 import { checkWritable, withAtomicOutputs } from '../atomic-outputs.ts';
 import { FileStore } from '../file-store.ts';
@@ -84,7 +84,7 @@ function writeResult(job: Job, result: CommandResult, options: CommonOptions): P
     if (preview === undefined) return;
     const { renderPreview } = await import('../../../display/preview/render-preview.ts');
     const items: PreviewItem[] = [
-      { data: result.data, colorBy: result.colorBy ?? defaultColorBy(attributesOf(result.data)) },
+      { data: result.data, colorBy: colorOfResult(result.data, result.colorBy) },
       ...(result.context ?? []).map((data) => ({ data })),
     ];
     const png = await renderPreview(job, items, up ?? result.up);
