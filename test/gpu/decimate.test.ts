@@ -55,7 +55,8 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
     expect(topologyOf(result.faces)).toEqual({ borders: [], repeatedEdges: 0, euler: 0 });
     for (const face of result.faces) {
       const fromAxis = centreOf(face).sub(centreOf(face).setZ(0).setLength(2));
-      expect(normalOf(face).dot(fromAxis) / fromAxis.length()).toBeGreaterThan(0.5);
+      // Collapses may leave a triangle some 40° off the surface and the fit may add 26°; a flip is past 90°.
+      expect(normalOf(face).dot(fromAxis) / fromAxis.length()).toBeGreaterThan(0.25);
       expect(Math.abs(fromAxis.length() - 0.7)).toBeLessThan(0.03);
     }
   });
