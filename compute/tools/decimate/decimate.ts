@@ -145,7 +145,7 @@ async function reduceWithin(run: Run, bound: ErrorBound, limit: number): Promise
         job.advance(`${name}, attempt ${index + 1}`, share);
     const mesh = await fitted(
       run,
-      await reduce(
+      await timedReduce(
         context,
         { ...original, weights },
         { ...rules, maxDeviation: deviation * limit },
