@@ -1,3 +1,5 @@
+import { areaVector } from './distance/closest-point.ts';
+
 /** Normals this close to unit length are left bit for bit as they are. */
 const LENGTH_TOLERANCE = 1e-4;
 
@@ -11,7 +13,7 @@ export function completeNormals(normals: Float32Array, points: ArrayLike<number>
   const normal = new Float64Array(3);
   for (let at = 0; at < indices.length; at += 3) {
     if (!(isMissing[indices[at]] | isMissing[indices[at + 1]] | isMissing[indices[at + 2]])) continue;
-    areaNormal(points, indices, at / 3, normal);
+    areaVector({ positions: points, indices }, at / 3, normal);
     for (let corner = at; corner < at + 3; corner++) {
       for (let axis = 0; axis < 3; axis++) sums[3 * indices[corner] + axis] += normal[axis];
     }
@@ -20,26 +22,6 @@ export function completeNormals(normals: Float32Array, points: ArrayLike<number>
     if (!isMissing[at / 3]) continue;
     normals.set(rescale(sums, at) ? sums.subarray(at, at + 3) : [0, 0, 1], at);
   }
-}
-
-/** Sets `into` to a triangle's normal times twice its area, and returns that length. */
-export function areaNormal(
-  points: ArrayLike<number>,
-  indices: Uint32Array,
-  triangle: number,
-  into: Float64Array,
-): number {
-  const a = 3 * indices[3 * triangle];
-  const b = 3 * indices[3 * triangle + 1];
-  const c = 3 * indices[3 * triangle + 2];
-  for (let axis = 0; axis < 3; axis++) {
-    const u = (axis + 1) % 3;
-    const v = (axis + 2) % 3;
-    into[axis] =
-      (points[b + u] - points[a + u]) * (points[c + v] - points[a + v]) -
-      (points[b + v] - points[a + v]) * (points[c + u] - points[a + u]);
-  }
-  return Math.sqrt(into[0] * into[0] + into[1] * into[1] + into[2] * into[2]);
 }
 
 /** False where the vector has no direction. */

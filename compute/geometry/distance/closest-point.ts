@@ -64,7 +64,11 @@ function clampShare(share: number): number {
 }
 
 /** Writes twice the triangle's area, as a vector along its normal, to `out`. */
-export function areaVector({ positions, indices }: Surface, triangle: number, out: Float64Array): number {
+export function areaVector(
+  { positions, indices }: { positions: ArrayLike<number>; indices: Uint32Array },
+  triangle: number,
+  out: Float64Array,
+): number {
   const a = 3 * indices[3 * triangle];
   const b = 3 * indices[3 * triangle + 1];
   const c = 3 * indices[3 * triangle + 2];

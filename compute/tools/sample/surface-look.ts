@@ -5,7 +5,7 @@ import { getBlob } from '../../core/store.ts';
 import { listed, quoted } from '../../core/wording.ts';
 import type { Pixels } from '../../formats/images/codecs.ts';
 import { type Attribute, COLOR, type Column, fullBrightness, NORMAL } from '../../geometry/attribute.ts';
-import { areaNormal } from '../../geometry/complete-normals.ts';
+import { areaVector } from '../../geometry/distance/closest-point.ts';
 import type { Material } from '../../geometry/material.ts';
 import type { Mesh, MeshData } from '../../geometry/mesh.ts';
 import { readFloats, surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
@@ -96,7 +96,7 @@ function normalsAt({ mesh, normals }: SurfaceLook, spots: Spots, picked: Uint32A
     if (normals) blend(normals, mesh, spots, picked[point], normal);
     let size = normals ? Math.sqrt(normal[0] ** 2 + normal[1] ** 2 + normal[2] ** 2) : 0;
     if (!(size > 0 && size < Infinity))
-      size = areaNormal(mesh.positions, mesh.indices, spots.triangles[picked[point]], normal);
+      size = areaVector({ positions: mesh.positions, indices: mesh.indices }, spots.triangles[picked[point]], normal);
     for (let axis = 0; axis < 3; axis++) found[3 * point + axis] = normal[axis] / size;
   }
   return found;

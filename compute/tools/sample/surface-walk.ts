@@ -1,6 +1,6 @@
 import { seededRandom } from '../../core/random.ts';
 import { boundsOfPoints } from '../../geometry/bounds.ts';
-import { areaNormal } from '../../geometry/complete-normals.ts';
+import { areaVector } from '../../geometry/distance/closest-point.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { sortByMortonCode } from '../../geometry/morton.ts';
 import { sequence } from '../../geometry/records.ts';
@@ -49,7 +49,7 @@ export class SurfaceWalk {
     this.ends = new Float64Array(order.length);
     let [area, count] = [0, 0];
     for (let i = 0; i < order.length; i++) {
-      const own = areaNormal(positions, indices, order[i], normal) / 2;
+      const own = areaVector({ positions, indices }, order[i], normal) / 2;
       if (area + own === area) continue;
       area += own;
       this.ends[count] = area;
