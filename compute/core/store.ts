@@ -19,6 +19,8 @@ export interface Store extends StoreReader {
   create(): Promise<string>;
   write(blob: string, offset: number, from: ArrayBufferView): Promise<void>;
   remove(blob: string): Promise<void>;
+  /** Fails, saying how much is missing, unless there is room for this much more. Call it before long work. */
+  needRoom(bytes: number): Promise<void>;
 }
 
 export class BlobWriter {

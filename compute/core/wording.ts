@@ -32,3 +32,9 @@ export function duration(milliseconds: number): string {
 export function quoted(text: string): string {
   return `"${text.length > 40 ? `${text.slice(0, 40)}…` : text}"`;
 }
+
+export function byteSize(bytes: number): string {
+  return bytes < 2 ** 30
+    ? `${Math.ceil(bytes / 2 ** 20)} MB`
+    : `${grouped(Math.round((bytes / 2 ** 30) * 10) / 10)} GB`;
+}

@@ -10,6 +10,7 @@ export const PLAIN_COLORS: Record<LayerKind, Rgb> = {
   cloud: [200, 200, 200],
   voxels: [240, 166, 84],
   cameras: [255, 120, 150],
+  curves: [255, 96, 64],
 };
 export const BACKGROUND: Rgb = [27, 30, 36];
 

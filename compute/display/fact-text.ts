@@ -1,5 +1,5 @@
 import { coordinate, duration, grouped } from '../core/wording.ts';
-import type { FactValue } from '../geometry/layer.ts';
+import type { FactValue } from '../geometry/facts.ts';
 
 const LABELS: Record<string, string> = {
   backend: 'Back end',

@@ -1,14 +1,25 @@
 import type { Job } from '../core/job.ts';
-import type { LayerData } from '../geometry/layer.ts';
+import type { DataOfKind, LayerData, LayerKind, Units, UpAxis } from '../geometry/layer.ts';
 import type { ByteSink, ByteSource, FileSystem, Outputs } from './io/files.ts';
 
 /** Where a model's file lies, for a format that names other files. */
 export interface Place {
   files: FileSystem;
   path: string;
+  /** The kinds that the caller can use, for a file that holds more than one. */
+  wanted?: readonly LayerKind[];
 }
 
-export type Reader = (job: Job, source: ByteSource, place: Place) => Promise<LayerData>;
+/** Data with what its own file says of it. */
+export interface Reading {
+  data: LayerData;
+  units?: Units;
+  up?: UpAxis;
+  /** Another kind that the file gives when it is `wanted`, as a reconstruction gives its points. */
+  alsoHolds?: LayerKind;
+}
+
+export type Reader = (job: Job, source: ByteSource, place: Place) => Promise<LayerData | Reading>;
 
 export interface WriteOptions {
   /** Asks for the text form of a format that has two. */
@@ -17,6 +28,9 @@ export interface WriteOptions {
   maxTextureSize?: number;
   /** Asks for meshopt compression of glTF geometry. */
   compress?: boolean;
+  /** The data's own, for a format that records them. */
+  units?: Units;
+  up?: UpAxis;
 }
 
 export interface Destination extends WriteOptions {
@@ -27,3 +41,23 @@ export interface Destination extends WriteOptions {
 }
 
 export type Writer<Data extends LayerData> = (job: Job, data: Data, destination: Destination) => Promise<void>;
+
+export interface Format {
+  name: string;
+  extension: string;
+  /** Further extensions that are read, and written, as this format. */
+  aliases?: string[];
+  /** The axis that is usually up in this format's meshes. Clouds are taken as z up. */
+  up: UpAxis;
+  /** For a format that lays down its units. Its up axis then holds for clouds too. */
+  units?: Units;
+  /** Whether its writer heeds `compress`. */
+  canCompress?: boolean;
+  /** Whether a file's first bytes and size show it to be this format, whatever its name. */
+  recognises?: (head: Uint8Array, size: number) => boolean;
+  /** Readers and writers load on first use, to keep start-up short. */
+  reader?: () => Promise<Reader>;
+  /** For a model that is a folder of files: reads the one that `place.path` is or belongs to, if any. */
+  readFolder?: (job: Job, place: Place) => Promise<Reading | undefined>;
+  writers: { [Kind in LayerKind]?: () => Promise<Writer<DataOfKind<Kind>>> };
+}

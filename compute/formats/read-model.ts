@@ -1,21 +1,28 @@
 import { aboutFile, InputError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import { listed } from '../core/wording.ts';
-import type { LayerData, Model, Units } from '../geometry/layer.ts';
-import { findColmapModel } from './colmap/find-model.ts';
+import type { LayerData, LayerKind, Model, Units } from '../geometry/layer.ts';
+import type { Format, Place, Reading } from './format.ts';
 import { type ByteSource, type FileSystem, readRange } from './io/files.ts';
 import { extensionOf, withoutGzipExtension } from './io/paths.ts';
 import { unwrap } from './io/unwrap.ts';
-import { FORMATS, type Format } from './registry.ts';
+import { extensionsOf, FORMATS } from './registry.ts';
 import { foreignFormatOf, isBinaryStl, SIGNATURE_BYTES } from './signatures.ts';
 
-/** Reads any supported file, or a COLMAP folder, into the store. Its content decides the format, then its name. */
-export function readModel(job: Job, files: FileSystem, path: string): Promise<Model> {
+export type ReadModel = Model & Pick<Reading, 'alsoHolds'>;
+
+/** Reads any supported file or folder into the store. Its content decides the format, then its name. */
+export function readModel(
+  job: Job,
+  files: FileSystem,
+  path: string,
+  wanted?: readonly LayerKind[],
+): Promise<ReadModel> {
+  const place: Place = { files, path, wanted };
   return aboutFile(path, async () => {
-    const colmap = await findColmapModel(files, path);
-    if (colmap) {
-      const { readColmap } = await import('./colmap/read-colmap.ts');
-      return { data: await readColmap(job, files, colmap), units: 'unknown', up: 'z' };
+    for (const format of FORMATS) {
+      const reading = await format.readFolder?.(job, place);
+      if (reading) return completed(job, reading, format);
     }
     const file = await files.open(path);
     try {
@@ -23,13 +30,21 @@ export function readModel(job: Job, files: FileSystem, path: string): Promise<Mo
       const isPlain = isBinaryStl(await readRange(file, 0, SIGNATURE_BYTES), file.size);
       const source = isPlain ? file : await unwrap(job, file);
       const format = await identify(source, path);
-      const data = await (await format.reader())(job, source, { files, path });
-      if (format.units) return { data, units: format.units, up: format.up };
-      return { data, units: await unitsOf(job, data), up: data.kind === 'cloud' ? 'z' : format.up };
+      const read = await (await format.reader())(job, source, place);
+      return await completed(job, 'kind' in read ? { data: read } : read, format);
     } finally {
       file.close();
     }
   });
+}
+
+async function completed(job: Job, { data, units, up, alsoHolds }: Reading, format: Format): Promise<ReadModel> {
+  return {
+    data,
+    units: units ?? format.units ?? (await unitsOf(job, data)),
+    up: up ?? (data.kind === 'cloud' && !format.units ? 'z' : format.up),
+    ...(alsoHolds && { alsoHolds }),
+  };
 }
 
 type ReadableFormat = Format & Required<Pick<Format, 'reader'>>;
@@ -41,10 +56,10 @@ async function identify(source: ByteSource, path: string): Promise<ReadableForma
   const recognised = readable.find((format) => format.recognises?.(head, source.size));
   if (recognised) return recognised;
   const foreign = foreignFormatOf(head);
-  const named = readable.find(({ extension }) => extension === extensionOf(withoutGzipExtension(path)));
+  const named = readable.find((format) => extensionsOf(format).includes(extensionOf(withoutGzipExtension(path))));
   if (named && !foreign) return named;
   const supported = listed(
-    FORMATS.map(({ name }) => name),
+    FORMATS.filter(({ reader, readFolder }) => reader ?? readFolder).map(({ name }) => name),
     'and',
   );
   throw new InputError(

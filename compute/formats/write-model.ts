@@ -2,15 +2,24 @@ import { aboutFile, UsageError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import { listed } from '../core/wording.ts';
 import { KIND_NAMES, type LayerData, type LayerKind } from '../geometry/layer.ts';
-import type { WriteOptions, Writer } from './format.ts';
+import type { Format, WriteOptions, Writer } from './format.ts';
 import type { Outputs } from './io/files.ts';
-import { extensionOf } from './io/paths.ts';
-import { type Format, formatsThatWrite } from './registry.ts';
+import { extensionsOf, FORMATS, formatsThatWrite } from './registry.ts';
+
+function isNamedAs(format: Format, path: string): boolean {
+  return extensionsOf(format).some((extension) => path.toLowerCase().endsWith(`.${extension}`));
+}
+
+export function kindsWrittenAs(path: string): LayerKind[] {
+  return FORMATS.filter((format) => isNamedAs(format, path)).flatMap(
+    ({ writers }) => Object.keys(writers) as LayerKind[],
+  );
+}
 
 /** The format that `path` names. Call it before long work, to refuse a wrong name at once. */
 export function outputFormat(kind: LayerKind, path: string): Format {
   const formats = formatsThatWrite(kind);
-  const format = formats.find(({ extension }) => extension === extensionOf(path));
+  const format = formats.find((candidate) => isNamedAs(candidate, path));
   if (format) return format;
   const extensions = formats.map(({ extension }) => `.${extension}`);
   throw new UsageError(`${path}: ${KIND_NAMES[kind]} is written as ${listed(extensions, 'or')}`);

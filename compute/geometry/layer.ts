@@ -3,12 +3,14 @@ import type { Attribute } from './attribute.ts';
 import { type Bounds, boundsOfPoints } from './bounds.ts';
 import type { CameraData } from './camera.ts';
 import type { CloudData } from './cloud/cloud.ts';
+import { type CurveData, curveFacts } from './curves.ts';
+import type { Facts } from './facts.ts';
 import { texturesOf } from './material.ts';
 import type { MeshData } from './mesh.ts';
-import type { VoxelData } from './voxel-grid.ts';
+import { type VoxelData, voxelFacts } from './voxel-grid.ts';
 
 /** Immutable, and plain JSON: the bulk is in the store. */
-export type LayerData = MeshData | CloudData | VoxelData | CameraData;
+export type LayerData = MeshData | CloudData | VoxelData | CameraData | CurveData;
 export type LayerKind = LayerData['kind'];
 export type DataOfKind<Kind extends LayerKind> = Extract<LayerData, { kind: Kind }>;
 
@@ -24,12 +26,8 @@ export interface Model {
   up: UpAxis;
 }
 
-export type ParameterValue = number | boolean | string;
+export type ParameterValue = number | boolean | string | number[];
 export type ParameterValues = Record<string, ParameterValue>;
-
-export type FactValue = number | string | boolean | null | number[] | string[];
-/** Named results, as `--json` prints them. */
-export type Facts = Record<string, FactValue>;
 
 export interface ToolReport {
   backend: 'gpu' | 'cpu';
@@ -52,6 +50,8 @@ export interface Layer extends Model {
   visible: boolean;
   /** The attribute that colours it; absent for plain shading, or height on a cloud. */
   colorBy?: string;
+  /** Further settings of how it is drawn, such as its opacity or a slice's place. */
+  look?: ParameterValues;
   made: Provenance;
 }
 
@@ -60,6 +60,7 @@ export const KIND_NAMES: Record<LayerKind, string> = {
   cloud: 'a point cloud',
   voxels: 'a voxel grid',
   cameras: 'a camera set',
+  curves: 'a curve graph',
 };
 
 export function kindsInWords(kinds: readonly LayerKind[]): string {
@@ -74,7 +75,7 @@ export function boundsOf(data: LayerData): Bounds | null {
 }
 
 export function attributesOf(data: LayerData): Attribute[] {
-  return 'attributes' in data ? data.attributes : [];
+  return ('attributes' in data && data.attributes) || [];
 }
 
 /** "871,414 triangles" */
@@ -88,6 +89,8 @@ export function sizeInWords(data: LayerData): string {
       return counted(data.voxelCount, 'voxel');
     case 'cameras':
       return counted(data.cameras.length, 'camera');
+    case 'curves':
+      return counted(data.nodeCount, 'node');
   }
 }
 
@@ -108,18 +111,10 @@ export function factsOf(data: LayerData): Facts {
       };
     case 'cloud':
       return { kind: data.kind, points: data.pointCount, chunks: data.chunks.length, ...extent, attributes };
-    case 'voxels': {
-      const { dims, origin, voxelSize } = data;
-      const isCubic = voxelSize.every((size) => size === voxelSize[0]);
-      return {
-        kind: data.kind,
-        voxels: data.voxelCount,
-        dims,
-        origin,
-        voxelSize: isCubic ? voxelSize[0] : voxelSize,
-        ...extent,
-      };
-    }
+    case 'voxels':
+      return { kind: data.kind, ...voxelFacts(data), ...extent, attributes };
+    case 'curves':
+      return { kind: data.kind, ...curveFacts(data), ...extent, attributes };
     case 'cameras':
       return { kind: data.kind, cameras: data.cameras.length, lenses: data.lenses.length, ...extent };
   }

@@ -1,6 +1,7 @@
 import { countBits, lowestBit } from '../core/bits.ts';
 import { type BlobRef, getBlob, putBlob, type Store, type StoreReader } from '../core/store.ts';
 import { type Bounds, emptyBounds } from './bounds.ts';
+import type { Facts } from './facts.ts';
 import { type Vec3, vec3 } from './vector.ts';
 
 /** Up to here, float32 places a point to 1/4096 of a voxel. */
@@ -32,6 +33,11 @@ export interface VoxelData extends GridFrame {
    * at `brickY + brickX * bricksAlongY`, and then the bricks that are neither empty nor full, in that order.
    */
   slabs: BlobRef[];
+}
+
+export function voxelFacts({ voxelCount, dims, origin, voxelSize }: VoxelData): Facts {
+  const isCubic = voxelSize.every((size) => size === voxelSize[0]);
+  return { voxels: voxelCount, dims, origin, voxelSize: isCubic ? voxelSize[0] : voxelSize };
 }
 
 export function brickCounts(dims: Vec3): Vec3 {

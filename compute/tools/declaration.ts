@@ -1,6 +1,9 @@
 import type { Job } from '../core/job.ts';
 import type { StageClock } from '../core/stage-clock.ts';
-import type { Facts, LayerData, LayerKind, ParameterValues } from '../geometry/layer.ts';
+import type { BlobRef } from '../core/store.ts';
+import type { FileSystem } from '../formats/io/files.ts';
+import type { Facts } from '../geometry/facts.ts';
+import type { LayerData, LayerKind, ParameterValues, Units, UpAxis } from '../geometry/layer.ts';
 import type { GpuSession } from '../gpu/session.ts';
 
 interface Described {
@@ -14,35 +17,80 @@ export interface ToolInput extends Described {
   kinds: LayerKind[];
   /** Whether the command takes it as an argument, as it always does the first, and not as a flag. */
   isArgument?: boolean;
+  isOptional?: boolean;
+  /** It takes any number of layers, which the tool gets from `repeatedInputs`. */
+  isRepeated?: boolean;
 }
 
-export interface NumberParameter extends Described {
+interface Setting extends Described {
+  /** `more` folds it away in the panel. `none` leaves it to the tool's own controls there, such as a brush. */
+  panel?: 'more' | 'none';
+  /** One with no default may otherwise be left out. */
+  isRequired?: boolean;
+  /** The panel shows it only while this holds of the other values. */
+  appliesWhen?: (values: ParameterValues) => boolean;
+}
+
+export interface NumberParameter extends Setting {
   /** A length is in the model's units and above zero; a share is above zero and at most one. */
   type: 'integer' | 'number' | 'length' | 'share';
   /** Stands for the value in the command line's help. */
   placeholder: string;
+  /** Zero if it is left out; `-Infinity` allows any number. */
   min?: number;
   max?: number;
-  /** With no default, a parameter may be left out, unless it is the chosen one of the alternatives. */
   default?: number;
-  /** A starting value for the panel, for an alternative with no default. */
+  /** A starting value for the panel, where there is no default. */
   suggest?: (input: LayerData) => number;
 }
 
-export interface SwitchParameter extends Described {
+export interface SwitchParameter extends Setting {
   type: 'switch';
   /** A switch that is on by default has a `--no-` flag. */
   default?: boolean;
 }
 
-export interface ChoiceParameter extends Described {
+export interface ChoiceParameter extends Setting {
   type: 'choice';
   /** Each value with its label. */
   choices: Record<string, string>;
   default: string;
 }
 
-export type Parameter = NumberParameter | SwitchParameter | ChoiceParameter;
+/** Typed with commas between them, as in `--at 1,2,3`. */
+export interface NumbersParameter extends Setting {
+  type: 'numbers';
+  placeholder: string;
+  /** The counts that it takes; any above zero if this is left out. */
+  counts?: number[];
+  default?: number[];
+  suggest?: (input: LayerData) => number[];
+}
+
+export interface TextParameter extends Setting {
+  /**
+   * An `attribute` names a column of the first input. A `file` or `folder` is read through `context.runTask`, and
+   * an `output-folder` receives the output's `files`.
+   */
+  type: 'text' | 'attribute' | 'file' | 'folder' | 'output-folder';
+  placeholder: string;
+  default?: string;
+  suggest?: (input: LayerData) => string | undefined;
+}
+
+export type Parameter = NumberParameter | NumbersParameter | SwitchParameter | ChoiceParameter | TextParameter;
+
+/**
+ * Work on the user's files. A tool cannot do it itself, because the desktop's GPU worker has no file access. The
+ * host runs several tasks at once on other threads, so `args` and the result are JSON, with bulk data in the store.
+ */
+export interface FileTask<Args = never, Result = unknown> {
+  name: string;
+  load: () => Promise<(job: Job, files: FileSystem, path: string, args: Args) => Promise<Result>>;
+}
+
+/** `path` is one of the tool's `file` or `folder` parameters, or lies inside one. */
+export type TaskRunner = <Args, Result>(task: FileTask<Args, Result>, path: string, args: Args) => Promise<Result>;
 
 /** Everything that the panel, the command line and the history need to know about a tool. */
 export interface ToolDeclaration {
@@ -53,14 +101,25 @@ export interface ToolDeclaration {
   parameters: Parameter[];
   /** Parameters of which just one applies. The first is used when none is given. */
   alternatives?: { label: string; names: string[] };
-  output: {
+  /** Absent for a tool that only answers a question, in its facts. It returns its first input as its data. */
+  output?: {
     /** Absent where the result is the first input with something added. The command's `-o` is then optional. */
     kind?: LayerKind;
+    /** The kind that these parameters give instead, if any. */
+    kindFor?: (parameters: ParameterValues) => LayerKind | undefined;
     /** Follows the input's name in the new layer's name. */
     suffix: string;
     /** The attribute that shows the result best. */
     colorBy?: string;
+    /** How the editor first draws the result. */
+    look?: ParameterValues;
+    /** Whether the inputs stay in view, because the result does not lie where they do. */
+    keepsInputsVisible?: boolean;
   };
+  /** Every task that it runs. */
+  tasks?: FileTask[];
+  /** For a tool that only another's panel runs. It is still a command. */
+  isUnlisted?: boolean;
   /** For a tool that is all bookkeeping, and has no kernels. */
   isCpuOnly?: boolean;
   example: string;
@@ -73,6 +132,15 @@ export interface ToolContext {
   clock: StageClock;
   /** Undefined on the CPU path. */
   gpu: GpuSession | undefined;
+  /** Of the first input. */
+  units: Units;
+  up: UpAxis;
+  runTask: TaskRunner;
+}
+
+export interface SideFiles {
+  folder: string;
+  files: { name: string; content: BlobRef }[];
 }
 
 export interface ToolOutput {
@@ -81,6 +149,10 @@ export interface ToolOutput {
   facts: Facts;
   /** Further results, such as coarser levels of detail. Each suffix goes into a layer's or a file's name. */
   extras?: { suffix: string; data: LayerData }[];
+  /** Finished files for the tool's `output-folder`. A name has no folder in it. */
+  files?: SideFiles['files'];
+  /** In place of the declaration's, where the attribute's name depends on the run. */
+  colorBy?: string;
 }
 
 /** Called with inputs and parameters that have been checked against the declaration. */
@@ -89,3 +161,9 @@ export type ToolFunction = (
   inputs: Record<string, LayerData>,
   parameters: ParameterValues,
 ) => Promise<ToolOutput>;
+
+/** Tools that the picker shows together. */
+export interface ToolGroup {
+  title: string;
+  tools: ToolDeclaration[];
+}

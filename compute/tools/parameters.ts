@@ -1,10 +1,26 @@
 import { UsageError } from '../core/errors.ts';
 import { listed } from '../core/wording.ts';
 import type { ParameterValue, ParameterValues } from '../geometry/layer.ts';
-import type { Parameter, ToolDeclaration } from './declaration.ts';
+import type { Parameter, TextParameter, ToolDeclaration } from './declaration.ts';
 
 export function flagOf({ name }: { name: string }): string {
   return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+}
+
+const TEXT_NOUNS: Record<TextParameter['type'], string> = {
+  text: 'some text',
+  attribute: "an attribute's name",
+  file: 'a file',
+  folder: 'a folder',
+  'output-folder': 'a folder',
+};
+
+export function isText(parameter: Parameter): parameter is TextParameter {
+  return Object.hasOwn(TEXT_NOUNS, parameter.type);
+}
+
+export function isPath({ type }: Parameter): boolean {
+  return type === 'file' || type === 'folder' || type === 'output-folder';
 }
 
 /** What a parameter accepts, to follow "must be". */
@@ -13,14 +29,25 @@ export function acceptedValues(parameter: Parameter): string {
   if (parameter.type === 'choice') return listed(Object.keys(parameter.choices), 'or');
   if (parameter.type === 'length') return 'a number above 0';
   if (parameter.type === 'share') return 'a number above 0 and at most 1';
+  if (parameter.type === 'numbers')
+    return `${parameter.counts ? listed(parameter.counts.map(String), 'or') : 'one or more'} numbers with commas between them`;
+  if (isText(parameter)) return TEXT_NOUNS[parameter.type];
   const { min = 0, max } = parameter;
   const noun = parameter.type === 'integer' ? 'a whole number' : 'a number';
+  if (min === -Infinity) return max === undefined ? noun : `${noun} up to ${max}`;
   return max === undefined ? `${noun} of ${min} or more` : `${noun} from ${min} to ${max}`;
 }
 
 export function accepts(parameter: Parameter, value: ParameterValue): boolean {
   if (parameter.type === 'switch') return typeof value === 'boolean';
   if (parameter.type === 'choice') return typeof value === 'string' && Object.hasOwn(parameter.choices, value);
+  if (isText(parameter)) return typeof value === 'string' && value !== '';
+  if (parameter.type === 'numbers')
+    return (
+      Array.isArray(value) &&
+      value.every(Number.isFinite) &&
+      (parameter.counts?.includes(value.length) ?? value.length > 0)
+    );
   if (typeof value !== 'number' || !Number.isFinite(value)) return false;
   if (parameter.type === 'length') return value > 0;
   if (parameter.type === 'share') return value > 0 && value <= 1;
@@ -34,6 +61,18 @@ export function parseNumber(text: string): number {
   const isNumber =
     /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i.test(trimmed) && !/^[+-]?[1-9]\d{0,2},\d{3}$/.test(trimmed);
   return isNumber ? Number(trimmed.replace(',', '.')) : Number.NaN;
+}
+
+/** Commas part the numbers, unless semicolons or spaces alone do: "1,5; 2" and "1,5 2" are two numbers. */
+function parseNumbers(text: string): number[] {
+  const trimmed = text.trim();
+  return trimmed.split(trimmed.includes(';') ? ';' : /[^,\s]\s+[^,\s]/.test(trimmed) ? /\s+/ : ',').map(parseNumber);
+}
+
+/** The value that typed text stands for. `accepts` says whether it will do. */
+export function parseValue(parameter: Parameter, text: string): ParameterValue {
+  if (isText(parameter) || parameter.type === 'choice') return text;
+  return parameter.type === 'numbers' ? parseNumbers(text) : parseNumber(text);
 }
 
 /** Checks the given values and fills in defaults. `nameOf` says how messages refer to a parameter. */
@@ -52,7 +91,7 @@ export function resolveParameters(
   for (const parameter of tool.parameters) {
     if (alternatives.includes(parameter) && parameter !== (chosen[0] ?? alternatives[0])) continue;
     const value = given[parameter.name] ?? parameter.default ?? (parameter.type === 'switch' ? false : undefined);
-    if (value === undefined && !alternatives.includes(parameter)) continue;
+    if (value === undefined && !parameter.isRequired && !alternatives.includes(parameter)) continue;
     if (value === undefined || !accepts(parameter, value)) {
       throw new UsageError(`${nameOf(parameter)} must be ${acceptedValues(parameter)}`);
     }

@@ -1,14 +1,29 @@
 import { UsageError } from '../core/errors.ts';
-import { clean } from './clean/declaration.ts';
-import { compare } from './compare/declaration.ts';
-import { decimate } from './decimate/declaration.ts';
-import type { ToolDeclaration } from './declaration.ts';
-import { health } from './health/declaration.ts';
-import { occlusion } from './occlusion/declaration.ts';
-import { sample } from './sample/declaration.ts';
-import { voxelize } from './voxelize/declaration.ts';
+import type { ToolDeclaration, ToolGroup } from './declaration.ts';
+import { CAMERAS } from './groups/cameras.ts';
+import { CARVING } from './groups/carving.ts';
+import { CLOUDS } from './groups/clouds.ts';
+import { EDITING } from './groups/editing.ts';
+import { MESHES } from './groups/meshes.ts';
+import { PHOTOS } from './groups/photos.ts';
+import { SKELETONS } from './groups/skeletons.ts';
+import { VIEWS } from './groups/views.ts';
+import { VOXELIZING } from './groups/voxelizing.ts';
 
-export const TOOLS: readonly ToolDeclaration[] = [voxelize, decimate, compare, clean, health, sample, occlusion];
+/** Groups of one title are shown as one. */
+export const TOOL_GROUPS: readonly ToolGroup[] = [
+  VOXELIZING,
+  CARVING,
+  MESHES,
+  SKELETONS,
+  VIEWS,
+  PHOTOS,
+  CAMERAS,
+  CLOUDS,
+  EDITING,
+];
+
+export const TOOLS: readonly ToolDeclaration[] = TOOL_GROUPS.flatMap(({ tools }) => tools);
 
 export function toolNamed(name: string): ToolDeclaration {
   const tool = TOOLS.find((candidate) => candidate.name === name);

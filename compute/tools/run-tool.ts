@@ -1,10 +1,10 @@
-import { InputError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import { StageClock } from '../core/stage-clock.ts';
-import { KIND_NAMES, kindsInWords, type LayerData, type ParameterValues, type ToolReport } from '../geometry/layer.ts';
+import type { LayerData, ParameterValues, ToolReport } from '../geometry/layer.ts';
 import type { Gpu } from '../gpu/device.ts';
 import { GpuSession } from '../gpu/session.ts';
-import type { ToolDeclaration, ToolInput, ToolOutput } from './declaration.ts';
+import type { ToolContext, ToolDeclaration, ToolOutput } from './declaration.ts';
+import { checkInput, repeatedInputs } from './inputs.ts';
 import { resolveParameters } from './parameters.ts';
 
 export interface ToolResult extends Omit<ToolOutput, 'facts'> {
@@ -13,11 +13,10 @@ export interface ToolResult extends Omit<ToolOutput, 'facts'> {
   report: ToolReport;
 }
 
-export function checkInput(tool: ToolDeclaration, input: ToolInput, data: LayerData | undefined): void {
-  if (data && input.kinds.includes(data.kind)) return;
-  throw new InputError(
-    `${tool.name} needs ${kindsInWords(input.kinds)}${data ? `, but this is ${KIND_NAMES[data.kind]}` : ''}`,
-  );
+export type ToolSetting = Partial<Pick<ToolContext, 'units' | 'up' | 'runTask'>>;
+
+function refuseTask(): never {
+  throw new Error('this tool reads files, so it must be given a task runner');
 }
 
 /** Runs a tool on the device that is offered, or on the CPU path without one. */
@@ -27,21 +26,26 @@ export async function runTool(
   inputs: Record<string, LayerData>,
   given: ParameterValues,
   offered?: Gpu,
+  { units = 'unknown', up = 'z', runTask = refuseTask }: ToolSetting = {},
 ): Promise<ToolResult> {
   const gpu = tool.isCpuOnly ? undefined : offered;
   const parameters = resolveParameters(tool, given);
-  for (const input of tool.inputs) checkInput(tool, input, inputs[input.name]);
+  for (const input of tool.inputs) {
+    const [first, ...others] = repeatedInputs(inputs, input.name);
+    for (const data of [first, ...others]) checkInput(tool, input, data);
+  }
   const compute = await tool.load();
   const clock = new StageClock();
+  const context = { job, clock, units, up, runTask };
 
   const computeOnGpu = async (session: GpuSession): Promise<ToolOutput> => {
-    const output = await compute({ job, clock, gpu: session }, inputs, parameters);
+    const output = await compute({ ...context, gpu: session }, inputs, parameters);
     return { ...output, facts: { ...output.facts, ...session.traffic } };
   };
   const start = performance.now();
   const { facts, ...output } = await (gpu
     ? GpuSession.run(gpu, computeOnGpu)
-    : compute({ job, clock, gpu: undefined }, inputs, parameters));
+    : compute({ ...context, gpu: undefined }, inputs, parameters));
   const tenths = (milliseconds: number): number => Math.round(10 * milliseconds) / 10;
   const report: ToolReport = {
     backend: gpu ? 'gpu' : 'cpu',

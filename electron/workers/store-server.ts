@@ -20,6 +20,7 @@ function newService(): StoreService {
       return store.create();
     },
     write: (blob, offset, bytes) => store.write(blob, offset, bytes),
+    needRoom: (bytes) => store.needRoom(bytes),
     remove: (blob) => store.remove(blob),
   };
 }

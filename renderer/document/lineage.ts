@@ -25,7 +25,7 @@ export function resultBehind(layer: Layer | undefined, layers: Layer[], tool: st
     const { made } = ancestor;
     if (made.type !== 'tool') break;
     if (made.tool === tool) return ancestor;
-    if (TOOLS.find(({ name }) => name === made.tool)?.output.kind) break;
+    if (TOOLS.find(({ name }) => name === made.tool)?.output?.kind) break;
   }
   return undefined;
 }

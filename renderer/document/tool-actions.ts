@@ -24,7 +24,7 @@ export function startTool(tool: ToolDeclaration, inputs: Layer[], given: Paramet
       data: made,
       units: source.units,
       up: source.up,
-      colorBy: colorOfResult(made, tool.output.colorBy),
+      colorBy: colorOfResult(made, tool.output?.colorBy),
       made: {
         type: 'tool',
         tool: tool.name,
@@ -38,7 +38,7 @@ export function startTool(tool: ToolDeclaration, inputs: Layer[], given: Paramet
     addLayers(
       title,
       [
-        layerOf(tool.output.suffix, data, report.facts),
+        layerOf(tool.output?.suffix ?? tool.name, data, report.facts),
         // The report's facts are about the main result.
         ...extras.map((extra) => ({ ...layerOf(extra.suffix, extra.data, {}), visible: false })),
       ],

@@ -1,10 +1,16 @@
-import { Boxes, Camera, Eye, EyeOff, Grip, type LucideIcon, Pyramid, Trash2 } from 'lucide-react';
+import { Boxes, Camera, Eye, EyeOff, Grip, type LucideIcon, Pyramid, Spline, Trash2 } from 'lucide-react';
 import type { KeyboardEvent, ReactElement } from 'react';
 import { type Layer, type LayerKind, sizeInWords } from '../../compute/geometry/layer.ts';
 import { changeLayer, deleteLayer, selectLayer, useDocument } from '../document/document.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 
-const KIND_ICONS: Record<LayerKind, LucideIcon> = { mesh: Pyramid, cloud: Grip, voxels: Boxes, cameras: Camera };
+const KIND_ICONS: Record<LayerKind, LucideIcon> = {
+  mesh: Pyramid,
+  cloud: Grip,
+  voxels: Boxes,
+  cameras: Camera,
+  curves: Spline,
+};
 
 export function LayersPanel(): ReactElement {
   const { layers, selectedId } = useDocument();

@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
-import { attributesOf, type Facts, factsOf, type Layer, UNITS, UP_AXES } from '../../compute/geometry/layer.ts';
+import type { Facts } from '../../compute/geometry/facts.ts';
+import { attributesOf, factsOf, type Layer, UNITS, UP_AXES } from '../../compute/geometry/layer.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';

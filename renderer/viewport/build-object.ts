@@ -1,68 +1,35 @@
-import { LineBasicMaterial, LineSegments, Points, ShaderMaterial } from 'three';
-import { getBlob } from '../../compute/core/store.ts';
-import { cameraLines } from '../../compute/display/camera-lines.ts';
-import { PLAIN_COLORS } from '../../compute/display/colors.ts';
-import type { DisplayCopy, DisplayStyle } from '../../compute/display/display-copy.ts';
 import { needsMeshCopy } from '../../compute/display/mesh-copy.ts';
-import type { CameraData } from '../../compute/geometry/camera.ts';
-import type { Layer } from '../../compute/geometry/layer.ts';
-import { layerStore } from '../bridge.ts';
+import type { MeshData } from '../../compute/geometry/mesh.ts';
 import { holdingBlobs } from '../document/blob-lifetimes.ts';
-import { runJob } from '../jobs/jobs.ts';
-import { colorOf, geometryOf, type LayerObject, placed } from './layer-object.ts';
+import { buildCameraObject } from './camera-object.ts';
+import { buildCloudObject } from './cloud-object.ts';
+import { buildCurveObject } from './curve-object.ts';
+import { styleOf, withDisplayCopy } from './display-job.ts';
+import type { LayerObject, ObjectOrder } from './layer-object.ts';
 import { buildMeshObject } from './mesh-object.ts';
-import pointFragment from './shaders/points.frag.glsl?raw';
-import pointVertex from './shaders/points.vert.glsl?raw';
 import { buildVoxelObject } from './voxel-object.ts';
 
-export interface DrawOptions {
-  maxPoints: number;
-  maxTextureSide: number;
-  hasWireframe: boolean;
-}
-
 /** Undefined if it was cancelled, or if the job that prepares it failed and has said so. */
-export function buildLayerObject(
-  { name, data, colorBy, up }: Layer,
-  { maxPoints, maxTextureSide, hasWireframe }: DrawOptions,
-  signal: AbortSignal,
-): Promise<LayerObject | undefined> {
-  const style: DisplayStyle = { colorBy, up, maxPoints, hasWireframe };
+export function buildLayerObject(order: ObjectOrder): Promise<LayerObject | undefined> {
+  const { data } = order;
   return holdingBlobs(data, async () => {
-    if (data.kind === 'cameras') return buildCameras(data);
-    if (data.kind === 'voxels') return buildVoxelObject(data, colorOf(PLAIN_COLORS.voxels));
-    if (data.kind === 'mesh' && !needsMeshCopy(data, style)) return buildMeshObject(data, {}, maxTextureSide);
-    let built: LayerObject | undefined;
-    const use = async (copy: DisplayCopy): Promise<void> => {
-      built = await (data.kind === 'mesh' ? buildMeshObject(data, copy, maxTextureSide) : buildCloud(copy));
-      if (built) built.histogram = copy.histogram;
-    };
-    await runJob({ title: `Show ${name}`, request: { kind: 'display', data, style }, use, isChore: true, signal });
-    return built;
+    switch (data.kind) {
+      case 'mesh':
+        return buildMesh({ ...order, data });
+      case 'cloud':
+        return buildCloudObject({ ...order, data });
+      case 'voxels':
+        return buildVoxelObject({ ...order, data });
+      case 'cameras':
+        return buildCameraObject({ ...order, data });
+      case 'curves':
+        return buildCurveObject({ ...order, data });
+    }
   });
 }
 
-async function buildCloud({ sample, colors }: DisplayCopy): Promise<LayerObject | undefined> {
-  if (!sample || !colors) return undefined;
-  const geometry = geometryOf(
-    await getBlob(layerStore, sample.positions, Float32Array),
-    await getBlob(layerStore, colors, Uint8Array),
-  );
-  const uniforms = { spacing: { value: sample.spacing }, viewHeight: { value: 1 } };
-  const points = new Points(
-    geometry,
-    new ShaderMaterial({ uniforms, vertexShader: pointVertex, fragmentShader: pointFragment, vertexColors: true }),
-  );
-  points.onBeforeRender = (renderer) => {
-    uniforms.viewHeight.value = renderer.domElement.height;
-  };
-  return placed(points, sample.origin);
-}
-
-function buildCameras(cameras: CameraData): LayerObject {
-  const { origin, positions } = cameraLines(cameras);
-  return placed(
-    new LineSegments(geometryOf(positions), new LineBasicMaterial({ color: colorOf(PLAIN_COLORS.cameras) })),
-    origin,
-  );
+function buildMesh(order: ObjectOrder<MeshData>): Promise<LayerObject | undefined> {
+  const { data, maxTextureSide } = order;
+  if (!needsMeshCopy(data, styleOf(order))) return buildMeshObject(data, {}, maxTextureSide);
+  return withDisplayCopy(order, (copy) => buildMeshObject(data, copy, maxTextureSide));
 }

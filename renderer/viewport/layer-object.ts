@@ -1,12 +1,51 @@
-import { BufferAttribute, BufferGeometry, Color, type Material, type Object3D, Sphere } from 'three';
+import {
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  type Material,
+  type Object3D,
+  type OrthographicCamera,
+  type PerspectiveCamera,
+  Sphere,
+} from 'three';
 import type { Rgb } from '../../compute/display/colors.ts';
+import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
+
+export interface DrawOptions {
+  maxPoints: number;
+  maxTextureSide: number;
+  hasWireframe: boolean;
+}
+
+/** All that is needed to build a layer's object. */
+export interface ObjectOrder<Data extends LayerData = LayerData> extends DrawOptions {
+  layer: Layer;
+  data: Data;
+  /** Aborted when the object is no longer wanted. */
+  signal: AbortSignal;
+  /** Asks for another frame, for an object that goes on loading. */
+  invalidate(): void;
+}
+
+/** The view that a frame is about to be drawn from. Sizes are in device pixels. */
+export interface FrameView {
+  camera: PerspectiveCamera | OrthographicCamera;
+  width: number;
+  height: number;
+}
 
 /** A layer as three.js draws it. */
 export interface LayerObject {
   object: Object3D;
   /** Of the attribute that colours it. */
   histogram?: number[];
+  /** Whether it is still loading what the last frame asked for. */
+  readonly isBusy?: boolean;
+  /** Called before each frame that shows it. */
+  update?(view: FrameView): void;
+  /** Called with the layer's `look`, once it is built and on each change. */
+  restyle?(look: ParameterValues): void;
   dispose(): void;
 }
 

@@ -4,9 +4,9 @@ import { boundsToFrame } from '../../compute/display/framing.ts';
 import type { Bounds } from '../../compute/geometry/bounds.ts';
 import { boundsOf, type Layer } from '../../compute/geometry/layer.ts';
 import { notify } from '../jobs/notices.ts';
-import { buildLayerObject, type DrawOptions } from './build-object.ts';
+import { buildLayerObject } from './build-object.ts';
 import { useHistograms } from './histograms.ts';
-import type { LayerObject } from './layer-object.ts';
+import type { DrawOptions, LayerObject } from './layer-object.ts';
 
 interface Entry {
   /** The layer as it was when its object was asked for. */
@@ -76,7 +76,13 @@ export class LayerObjects {
     const building = new AbortController();
     entry.building?.abort();
     this.entries.set(layer.id, Object.assign(entry, { layer, hasWireframe, building }));
-    const built = await buildLayerObject(layer, options, building.signal).catch((error: unknown) => {
+    const built = await buildLayerObject({
+      ...options,
+      layer,
+      data,
+      signal: building.signal,
+      invalidate: this.onChange,
+    }).catch((error: unknown) => {
       notify('error', `Show ${layer.name}: ${describeError(error)}`);
       return undefined;
     });

@@ -1,7 +1,6 @@
 import {
   BackSide,
   BoxGeometry,
-  type Color,
   Data3DTexture,
   DataArrayTexture,
   GLSL3,
@@ -12,6 +11,7 @@ import {
   Vector3,
 } from 'three';
 import { MEGABYTE } from '../../compute/core/scalars.ts';
+import { PLAIN_COLORS } from '../../compute/display/colors.ts';
 import {
   BRICK_WORDS,
   brickCounts,
@@ -20,7 +20,7 @@ import {
   type VoxelData,
 } from '../../compute/geometry/voxel-grid.ts';
 import { layerStore } from '../bridge.ts';
-import { type LayerObject, placed } from './layer-object.ts';
+import { colorOf, type LayerObject, type ObjectOrder, placed } from './layer-object.ts';
 import fragmentShader from './shaders/voxels.frag.glsl?raw';
 import vertexShader from './shaders/voxels.vert.glsl?raw';
 
@@ -29,7 +29,7 @@ const MAX_BRICKS_PER_PAGE = 1024;
 const MAX_BRICK_BYTES = 1024 * MEGABYTE;
 
 /** One box, whose shader finds the voxels in the grid's own bricks. */
-export async function buildVoxelObject(grid: VoxelData, color: Color): Promise<LayerObject> {
+export async function buildVoxelObject({ data: grid }: ObjectOrder<VoxelData>): Promise<LayerObject> {
   const { table, bricks, bricksPerPage, pages } = await readBricks(grid);
   const [alongX, alongY, alongZ] = brickCounts(grid.dims);
   const textures = [
@@ -48,7 +48,7 @@ export async function buildVoxelObject(grid: VoxelData, color: Color): Promise<L
     bricksPerPage: { value: bricksPerPage },
     dims: { value: dims },
     eye: { value: new Vector3() },
-    baseColor: { value: color },
+    baseColor: { value: colorOf(PLAIN_COLORS.voxels) },
     viewHeight: { value: 1 },
   };
   // The box's back faces are drawn, so that it still works with the eye inside it.

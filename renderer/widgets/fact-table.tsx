@@ -1,6 +1,6 @@
 import { Fragment, type ReactElement } from 'react';
 import { factText, labelOf } from '../../compute/display/fact-text.ts';
-import type { Facts } from '../../compute/geometry/layer.ts';
+import type { Facts } from '../../compute/geometry/facts.ts';
 
 export function FactTable({ facts }: { facts: Facts }): ReactElement {
   return (

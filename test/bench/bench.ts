@@ -1,5 +1,5 @@
 // npm run bench [-- --quick] [--only TEXT] [--mesh FILE]...: each tool's GPU path beside its CPU path, and Decimate beside its peers.
-import { spawnSync } from 'node:child_process';
+
 import { availableParallelism, cpus } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -9,11 +9,10 @@ import { DRAGON_CREDIT, generateFile } from '../../scripts/inputs.ts';
 import { type BenchCase, CASES, INPUTS } from './cases.ts';
 import { DRAGON_CASES, decimationTable } from './decimation.ts';
 import { type Measurement, measure, TIMED_RUNS } from './measure.ts';
+import { type ChildTask, inChild, type Suite } from './suite.ts';
 import { markdownTable, seconds } from './table.ts';
 
-/** Each measurement has a process to itself, for its own peak memory and to hide what drivers print. */
-const CHILD_TASKS = { measure, decimationTable };
-type ChildTasks = typeof CHILD_TASKS;
+const SUITES = Object.values(import.meta.glob<Suite>('./suites/*.ts', { eager: true, import: 'suite' }));
 
 const { values: options } = parseArgs({
   options: {
@@ -24,29 +23,14 @@ const { values: options } = parseArgs({
   },
 });
 
-/** Undefined if the task needs an adapter and there is none. */
-function inChild<Name extends keyof ChildTasks>(
-  name: Name,
-  ...args: Parameters<ChildTasks[Name]>
-): Awaited<ReturnType<ChildTasks[Name]>> | undefined {
-  const { status, stdout, stderr } = spawnSync(
-    process.execPath,
-    ['--expose-gc', process.argv[1], '--child', JSON.stringify([name, args])],
-    { encoding: 'utf8' },
-  );
-  if (status === 0) return JSON.parse(stdout);
-  if (stderr.includes('no WebGPU adapter')) return undefined;
-  throw new Error(stderr);
-}
-
 async function printBackends(cases: BenchCase[], folder: string): Promise<void> {
   for (const file of new Set(cases.flatMap(({ inputs }) => Object.values(inputs))))
     await generateFile(join(folder, file), INPUTS[file]);
   let adapter: string | null | undefined;
   const rows = cases.map((bench) => {
     console.error(bench.title);
-    const gpu = inChild('measure', bench, 'gpu', folder);
-    const cpu = bench.isGpuOnly && gpu ? undefined : inChild('measure', bench, 'cpu', folder);
+    const gpu = inChild(measure, bench, 'gpu', folder);
+    const cpu = bench.isGpuOnly && gpu ? undefined : inChild(measure, bench, 'cpu', folder);
     const either = (cpu ?? gpu) as Measurement;
     adapter = gpu?.adapter;
     return [
@@ -75,8 +59,9 @@ async function printBackends(cases: BenchCase[], folder: string): Promise<void> 
 }
 
 if (options.child) {
-  const [name, args] = JSON.parse(options.child) as [keyof ChildTasks, never[]];
-  const result = await (CHILD_TASKS[name] as (...given: never[]) => Promise<unknown>)(...args);
+  const [name, args] = JSON.parse(options.child) as [string, unknown[]];
+  const tasks: ChildTask[] = [measure, decimationTable, ...SUITES.flatMap((suite) => suite.tasks)];
+  const result = await tasks.find((task) => task.name === name)?.(...args);
   process.stdout.write(JSON.stringify(result), () => process.exit());
 } else {
   console.log(
@@ -90,8 +75,12 @@ if (options.child) {
       console.error('Decimate beside its peers');
       const further = options.mesh.map((path) => ({ name: basename(path), path, ratio: 0.1 }));
       console.log(
-        `\nTwo-sided distances, in millionths of the diagonal.\n\n${inChild('decimationTable', [...DRAGON_CASES, ...further], folder)}`,
+        `\nTwo-sided distances, in millionths of the diagonal.\n\n${inChild(decimationTable, [...DRAGON_CASES, ...further], folder)}`,
       );
+    }
+    for (const suite of SUITES.filter(({ name }) => name.includes(options.only))) {
+      console.error(suite.name);
+      console.log(`\n${await suite.report({ isQuick: options.quick ?? false, folder })}`);
     }
   } finally {
     removeFolder(folder);

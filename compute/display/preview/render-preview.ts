@@ -9,6 +9,7 @@ import { cross, subtract, vectorAt } from '../../geometry/vector.ts';
 import { cameraLines } from '../camera-lines.ts';
 import { sampleCloud } from '../cloud-sample.ts';
 import { PLAIN_COLORS } from '../colors.ts';
+import { curveLines } from '../curve-lines.ts';
 import { boundsToFrame } from '../framing.ts';
 import { materialColors, meshColors } from '../mesh-colors.ts';
 import { Canvas } from './canvas.ts';
@@ -37,9 +38,9 @@ export async function renderPreview(job: Job, items: PreviewItem[], up: UpAxis):
     else if (data.kind === 'cloud') await drawCloud(job, canvas, view, data, { colorBy, up });
     else if (data.kind === 'voxels') await drawVoxels(job, canvas, view, data);
     else {
-      const { positions, origin } = cameraLines(data);
+      const { positions, origin } = data.kind === 'curves' ? await curveLines(job.store, data) : cameraLines(data);
       const ends = view.projectInPlace(positions, origin);
-      canvas.setColor(PLAIN_COLORS.cameras);
+      canvas.setColor(PLAIN_COLORS[data.kind]);
       for (let at = 0; at < ends.length; at += 6) canvas.line(ends, at, at + 3, 2);
     }
   }

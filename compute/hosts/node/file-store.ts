@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { describeError, FileError } from '../../core/errors.ts';
 import type { Store } from '../../core/store.ts';
 import { readFully, writeFully } from './descriptors.ts';
+import { checkRoom } from './disk-room.ts';
 
 const BLOB_NAME = /^[0-9a-f]+-\d+$/;
 
@@ -42,16 +43,29 @@ export class FileStore implements Store {
     rmSync(this.pathOf(blob), { force: true });
   }
 
+  async needRoom(bytes: number): Promise<void> {
+    try {
+      checkRoom(this.folder, bytes);
+    } catch (error) {
+      throw this.failure(error);
+    }
+  }
+
   /** Removes blobs without holding up the calling thread. */
   async release(blobs: readonly string[]): Promise<void> {
     await Promise.all(blobs.map((blob) => rm(this.pathOf(blob), { force: true })));
   }
 
-  /** Removes every blob of this scope but those in `kept`. */
+  /** Removes every blob of this scope, and of scopes that begin with it, but those in `kept`. */
   async sweep(kept: readonly string[]): Promise<void> {
     const keep = new Set(kept);
-    await this.release(
-      (await readdir(this.folder)).filter((blob) => blob.startsWith(`${this.scope}-`) && !keep.has(blob)),
+    await this.release((await readdir(this.folder)).filter((blob) => blob.startsWith(this.scope) && !keep.has(blob)));
+  }
+
+  private failure(error: unknown): FileError {
+    return new FileError(
+      this.folder,
+      `${describeError(error)} (this is the scratch folder; MESHWRIGHT_SCRATCH moves it)`,
     );
   }
 
@@ -66,10 +80,7 @@ export class FileStore implements Store {
       descriptor = openSync(this.pathOf(blob), flags);
       use(descriptor);
     } catch (error) {
-      throw new FileError(
-        this.folder,
-        `${describeError(error)} (this is the scratch folder; MESHWRIGHT_SCRATCH moves it)`,
-      );
+      throw this.failure(error);
     } finally {
       if (descriptor !== undefined) closeSync(descriptor);
     }

@@ -7,6 +7,7 @@ export interface StoreService {
   create(scope: string): Promise<string>;
   write(blob: string, offset: number, bytes: Uint8Array): Promise<void>;
   remove(blob: string): Promise<void>;
+  needRoom(bytes: number): Promise<void>;
 }
 
 export class StoreConnection {
@@ -29,6 +30,7 @@ export class StoreConnection {
     return {
       create: () => this.answer(service.create(scope)),
       remove: (blob) => this.answer(service.remove(blob)),
+      needRoom: (bytes) => this.answer(service.needRoom(bytes)),
       read: async (blob, offset, into) => {
         for (const [at, piece] of piecesOf(into))
           piece.set(await this.answer(service.read(blob, offset + at, piece.length)));

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import { rounded } from '../../../compute/core/wording.ts';
 import { factText, labelOf } from '../../../compute/display/fact-text.ts';
-import { type FactValue, type Layer, sizeInWords } from '../../../compute/geometry/layer.ts';
+import type { FactValue } from '../../../compute/geometry/facts.ts';
+import { type Layer, sizeInWords } from '../../../compute/geometry/layer.ts';
 
 /** Tools list their main facts first. The Properties panel has them all. */
 const MAX_FACTS = 14;

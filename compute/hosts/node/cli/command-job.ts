@@ -4,14 +4,15 @@ import { colorOfResult } from '../../../display/colors.ts';
 import type { PreviewItem } from '../../../display/preview/render-preview.ts';
 import type { WriteOptions } from '../../../formats/format.ts';
 import { extensionOf } from '../../../formats/io/paths.ts';
-import { readModel } from '../../../formats/read-model.ts';
 import { writeModel } from '../../../formats/write-model.ts';
-import type { LayerData, Model, UpAxis } from '../../../geometry/layer.ts';
+import type { LayerData, LayerKind, Model, Units, UpAxis } from '../../../geometry/layer.ts';
 import type { BackendChoice } from '../../../gpu/device.ts';
+import type { SideFiles } from '../../../tools/declaration.ts';
 import { checkWritable, withAtomicOutputs } from '../atomic-outputs.ts';
 import { FileStore } from '../file-store.ts';
-import { nodeFiles } from '../file-system.ts';
 import { createScratchFolder, removeFolder } from '../folders.ts';
+import { openModel } from '../open-model.ts';
+import { writeSideFiles } from '../side-files.ts';
 import { printSummary, type Summary } from './print.ts';
 import { ProgressLine } from './progress.ts';
 import { noteTemporary, STOP_SIGNALS } from './supervisor.ts';
@@ -21,7 +22,6 @@ export interface CommonOptions extends WriteOptions {
   memory: number;
   output?: string;
   preview?: string;
-  up?: UpAxis;
   json?: boolean;
   force?: boolean;
 }
@@ -32,13 +32,15 @@ export interface CommandResult {
   data: LayerData;
   /** Written beside `--output`, each with its suffix. */
   extras?: { suffix: string; data: LayerData }[];
+  sideFiles?: SideFiles;
+  units: Units;
   up: UpAxis;
   colorBy?: string;
   /** Drawn in the preview too. */
   context?: LayerData[];
 }
 
-export type ReadInput = (path: string) => Promise<Model>;
+export type ReadInput = (path: string, wanted?: readonly LayerKind[]) => Promise<Model>;
 
 /** What every command shares: scratch space, progress, Ctrl-C, atomic outputs and the summary. */
 export async function runCommandJob(
@@ -63,7 +65,7 @@ export async function runCommandJob(
   });
   let result: CommandResult;
   try {
-    result = await work(job, (path) => readModel(job, nodeFiles, path));
+    result = await work(job, (path, wanted) => openModel(job, path, wanted));
     await writeResult(job, result, options);
   } finally {
     await progress.clear();
@@ -73,21 +75,23 @@ export async function runCommandJob(
 }
 
 function writeResult(job: Job, result: CommandResult, options: CommonOptions): Promise<void> {
-  const { output, preview, up, force = false } = options;
+  const { output, preview, up = result.up, force = false } = options;
+  const writeOptions = { ...options, units: result.units, up };
   return withAtomicOutputs({ overwrite: force, onTemporary: noteTemporary }, async (outputs) => {
     if (output !== undefined) {
-      await writeModel(job, result.data, outputs, output, options);
+      await writeModel(job, result.data, outputs, output, writeOptions);
       for (const { suffix, data } of result.extras ?? []) {
-        await writeModel(job, data, outputs, output.replace(/\.[^.]*$/, `-${suffix}$&`), options);
+        await writeModel(job, data, outputs, output.replace(/\.[^.]*$/, `-${suffix}$&`), writeOptions);
       }
     }
+    if (result.sideFiles) await writeSideFiles(job, result.sideFiles, outputs);
     if (preview === undefined) return;
     const { renderPreview } = await import('../../../display/preview/render-preview.ts');
     const items: PreviewItem[] = [
       { data: result.data, colorBy: colorOfResult(result.data, result.colorBy) },
       ...(result.context ?? []).map((data) => ({ data })),
     ];
-    const png = await renderPreview(job, items, up ?? result.up);
+    const png = await renderPreview(job, items, up);
     await aboutFile(preview, async () => (await outputs.create(preview)).append(png));
   });
 }

@@ -1,6 +1,6 @@
 import { printable } from '../../../core/errors.ts';
 import { factText, labelOf } from '../../../display/fact-text.ts';
-import type { FactValue } from '../../../geometry/layer.ts';
+import type { FactValue } from '../../../geometry/facts.ts';
 import { peakMemoryMb } from '../peak-memory.ts';
 import { say } from './supervisor.ts';
 

@@ -4,10 +4,11 @@ import { describeError, UsageError } from '../../../core/errors.ts';
 import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
 import { listed } from '../../../core/wording.ts';
 import { formatsThatWrite } from '../../../formats/registry.ts';
+import { kindsWrittenAs } from '../../../formats/write-model.ts';
 import { factsOf, UP_AXES } from '../../../geometry/layer.ts';
 import { BACKENDS } from '../../../gpu/device.ts';
 import type { Parameter, ToolDeclaration } from '../../../tools/declaration.ts';
-import { acceptedValues, flagOf, parseNumber } from '../../../tools/parameters.ts';
+import { acceptedValues, flagOf, parseNumber, parseValue } from '../../../tools/parameters.ts';
 import { TOOLS } from '../../../tools/registry.ts';
 import { type CommonOptions, runCommandJob } from './command-job.ts';
 import { addOutputOptions } from './output-options.ts';
@@ -27,8 +28,11 @@ export async function runCommandLine(args: string[]): Promise<number> {
 
   const describeFile = (path: string, options: CommonOptions): Promise<void> =>
     runCommandJob(options, async (_job, read) => {
-      const { data, units, up } = await read(path);
-      return { summary: { ...factsOf(data), units }, data, up };
+      const { data, units, up } = await read(
+        path,
+        options.output === undefined ? undefined : kindsWrittenAs(options.output),
+      );
+      return { summary: { ...factsOf(data), units }, data, units, up };
     });
   addCommonOptions(program.command('info'))
     .description('Says what a file holds.')
@@ -75,13 +79,24 @@ async function reportFailure(error: unknown): Promise<number> {
 function addToolCommand(program: Command, tool: ToolDeclaration): Command {
   const command = program.command(tool.name).description(tool.summary);
   for (const [index, input] of tool.inputs.entries()) {
-    if (index === 0 || input.isArgument) command.argument(`<${input.name}>`, input.help);
-    else command.requiredOption(`${flagOf(input)} <PATH>`, input.help);
+    if (index === 0 || input.isArgument) {
+      const name = `${input.name}${input.isRepeated ? '...' : ''}`;
+      command.argument(input.isOptional ? `[${name}]` : `<${name}>`, input.help);
+    } else {
+      const option = new Option(
+        `${flagOf(input)} <PATH>`,
+        `${input.help}${input.isRepeated ? ' May be repeated.' : ''}`,
+      );
+      if (input.isRepeated) option.argParser((path, earlier: string[] = []) => [...earlier, path]);
+      command.addOption(option.makeOptionMandatory(!input.isOptional));
+    }
   }
-  const { kind } = tool.output;
-  const formats = new Set((kind ? [kind] : tool.inputs[0].kinds).flatMap(formatsThatWrite));
-  const extensions = [...formats].map(({ extension }) => `.${extension}`);
-  addOutputOptions(command, `the file to write: ${listed(extensions, 'or')}`, kind !== undefined);
+  if (tool.output) {
+    const { kind } = tool.output;
+    const formats = (kind ? [kind] : tool.inputs[0].kinds).flatMap(formatsThatWrite);
+    const extensions = new Set(formats.map(({ extension }) => `.${extension}`));
+    addOutputOptions(command, `the file to write: ${listed([...extensions], 'or')}`, kind !== undefined);
+  }
   for (const parameter of tool.parameters) command.addOption(optionOf(parameter));
   return addCommonOptions(command).addHelpText('after', `\nExample:\n  ${tool.example}`);
 }
@@ -97,7 +112,7 @@ function optionOf(parameter: Parameter): Option {
   const fallback = parameter.default === undefined ? '' : `; default ${parameter.default}`;
   const help = `${parameter.help} (${acceptedValues(parameter)}${fallback})`;
   if (parameter.type === 'choice') return new Option(`${flag} <NAME>`, help);
-  return new Option(`${flag} <${parameter.placeholder}>`, help).argParser(parseNumber);
+  return new Option(`${flag} <${parameter.placeholder}>`, help).argParser((text) => parseValue(parameter, text));
 }
 
 function addCommonOptions(command: Command): Command {
@@ -106,9 +121,7 @@ function addCommonOptions(command: Command): Command {
     .option('--memory <MB>', "a tool's budget for working buffers", parseMemory, DEFAULT_MEMORY_MB)
     .option('--preview <FILE.png>', 'also draw the result')
     .addOption(
-      new Option('--up <AXIS>', "the axis that is up in the preview (default: the format's usual one)").choices(
-        UP_AXES,
-      ),
+      new Option('--up <AXIS>', "the input's axis that is up (default: the format's usual one)").choices(UP_AXES),
     )
     .option('--json', 'print one JSON object')
     .option('--force', 'replace files that exist');

@@ -1,25 +1,33 @@
 import { aboutFile } from '../../../core/errors.ts';
 import { outputFormat } from '../../../formats/write-model.ts';
-import { factsOf, type LayerData, type Model, type ParameterValues } from '../../../geometry/layer.ts';
+import { factsOf, type LayerData, type Model, type ParameterValue } from '../../../geometry/layer.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
+import { checkInput, inputKey } from '../../../tools/inputs.ts';
 import { flagOf, resolveParameters } from '../../../tools/parameters.ts';
+import { tasksInPlace } from '../../../tools/tasks.ts';
+import { nodeFiles } from '../file-system.ts';
 import { type CommonOptions, runCommandJob } from './command-job.ts';
 import { isSupervised, supervise } from './supervisor.ts';
 
 /** The common options, and each of the tool's further inputs and parameters under its name. */
-export type ToolOptions = CommonOptions & Partial<ParameterValues>;
+export type ToolOptions = CommonOptions & Partial<Record<string, ParameterValue | string[]>>;
 
 /** Returns the exit status. */
 export async function runToolCommand(tool: ToolDeclaration, paths: string[], options: ToolOptions): Promise<number> {
   const given = Object.fromEntries(
-    tool.parameters.flatMap(({ name }) => (options[name] === undefined ? [] : [[name, options[name]]])),
+    tool.parameters.flatMap(({ name }) =>
+      options[name] === undefined ? [] : [[name, options[name] as ParameterValue]],
+    ),
   );
   const parameters = resolveParameters(tool, given, flagOf);
-  if (tool.output.kind && options.output) outputFormat(tool.output.kind, options.output);
+  const kind = tool.output?.kindFor?.(parameters) ?? tool.output?.kind;
+  if (kind && options.output) outputFormat(kind, options.output);
+  const folderName = tool.parameters.find(({ type }) => type === 'output-folder')?.name;
+  const folder = folderName && (parameters[folderName] as string | undefined);
   const backend = tool.isCpuOnly ? 'cpu' : options.backend;
   if (backend !== 'cpu' && !isSupervised) return supervise();
 
-  const [{ checkInput, runTool }, { openBackend }] = await Promise.all([
+  const [{ runTool }, { openBackend }] = await Promise.all([
     import('../../../tools/run-tool.ts'),
     import('../dawn.ts'),
   ]);
@@ -29,22 +37,38 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
     const inputs: Record<string, LayerData> = {};
     // The first input is usually by far the largest, so a fault in another is found before it is read.
     for (const [index, input] of [...tool.inputs.entries()].reverse()) {
-      const path = paths[index] ?? String(options[input.name]);
-      models[index] = await read(path);
-      inputs[input.name] = models[index].data;
-      await aboutFile(path, async () => checkInput(tool, input, inputs[input.name]));
+      const isArgument = index === 0 || input.isArgument;
+      const named = isArgument
+        ? paths.slice(index, input.isRepeated ? undefined : index + 1)
+        : [options[input.name] ?? []].flat();
+      for (const [at, path] of named.map(String).entries()) {
+        const model = await read(path, input.kinds);
+        await aboutFile(path, async () => checkInput(tool, input, model.data));
+        inputs[inputKey(input.name, at)] = model.data;
+        if (at === 0) models[index] = model;
+      }
     }
-    const { data, extras, report } = await aboutFile(paths[0], () =>
-      runTool(job, tool, inputs, parameters, gpu),
+    const { units } = models[0];
+    const up = options.up ?? models[0].up;
+    const {
+      data,
+      extras,
+      files = [],
+      colorBy,
+      report,
+    } = await aboutFile(paths[0], () =>
+      runTool(job, tool, inputs, parameters, gpu, { units, up, runTask: tasksInPlace(job, nodeFiles) }),
     ).finally(() => gpu?.close());
     const { facts, ...timing } = report;
     return {
-      summary: { ...factsOf(data), ...facts, ...timing },
+      summary: { ...(tool.output && factsOf(data)), ...facts, ...timing },
       data,
       extras,
-      up: models[0].up,
-      colorBy: tool.output.colorBy,
-      context: models.map((model) => model.data).filter(({ kind }) => kind === 'cameras'),
+      ...(folder && { sideFiles: { folder, files } }),
+      units,
+      up,
+      colorBy: colorBy ?? tool.output?.colorBy,
+      context: Object.values(inputs).filter((input) => input.kind === 'cameras' && data.kind !== 'cameras'),
     };
   });
   return 0;

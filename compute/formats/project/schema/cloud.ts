@@ -1,0 +1,26 @@
+import * as z from 'zod';
+import { blockCountOf, CHUNK_POINTS } from '../../../geometry/cloud/cloud.ts';
+import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, vec3 } from './shared.ts';
+
+export const cloud = z
+  .object({
+    kind: z.literal('cloud'),
+    pointCount: count,
+    bounds: bounds.nullable(),
+    chunks: z.array(bounds.extend({ first: count, count: count.max(CHUNK_POINTS), origin: vec3 })),
+    positions: blob,
+    coordinates: attribute,
+    sourceIndices: blob,
+    blockBounds: blob,
+    attributes: z.array(attribute),
+    las: z.object({ head: blob, tail: blob }).optional(),
+  })
+  .refine(
+    ({ pointCount, chunks, positions, sourceIndices, blockBounds, coordinates, attributes }) =>
+      chunks.reduce((end, chunk) => (chunk.first === end ? end + chunk.count : Number.NaN), 0) === pointCount &&
+      positions.bytes === 12 * pointCount &&
+      sourceIndices.bytes === 4 * pointCount &&
+      blockBounds.bytes === 24 * chunks.reduce((sum, chunk) => sum + blockCountOf(chunk), 0) &&
+      allHold([coordinates, ...attributes], pointCount),
+    SIZE_MISMATCH,
+  );

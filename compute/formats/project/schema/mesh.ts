@@ -1,0 +1,48 @@
+import * as z from 'zod';
+import { ALPHA_MODES, MAX_MATERIALS, TEXTURE_SLOTS, WRAP_MODES } from '../../../geometry/material.ts';
+import { MAX_MESH_ELEMENTS } from '../../../geometry/mesh.ts';
+import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, vec3 } from './shared.ts';
+
+const texture = z.object({
+  name: z.string(),
+  mediaType: z.string(),
+  image: blob,
+  wrap: z.tuple([z.enum(WRAP_MODES), z.enum(WRAP_MODES)]).optional(),
+});
+
+const material = z.object({
+  name: z.string(),
+  color: z.tuple([z.number(), z.number(), z.number(), z.number()]),
+  textures: z.partialRecord(z.enum(TEXTURE_SLOTS), texture),
+  metallic: z.number().optional(),
+  roughness: z.number().optional(),
+  emissive: vec3.optional(),
+  normalScale: z.number().optional(),
+  occlusionStrength: z.number().optional(),
+  alphaMode: z.enum(ALPHA_MODES).optional(),
+  alphaCutoff: z.number().optional(),
+  isDoubleSided: z.boolean().optional(),
+  isUnlit: z.boolean().optional(),
+});
+
+export const mesh = z
+  .object({
+    kind: z.literal('mesh'),
+    origin: vec3,
+    bounds,
+    vertexCount: count.max(MAX_MESH_ELEMENTS),
+    triangleCount: count.max(MAX_MESH_ELEMENTS),
+    positions: blob,
+    indices: blob,
+    attributes: z.array(attribute),
+    materials: z.array(material).max(MAX_MATERIALS).optional(),
+    triangleMaterials: blob.optional(),
+  })
+  .refine(
+    ({ positions, indices, attributes, triangleMaterials, vertexCount, triangleCount }) =>
+      positions.bytes === 12 * vertexCount &&
+      indices.bytes === 12 * triangleCount &&
+      allHold(attributes, vertexCount) &&
+      (!triangleMaterials || triangleMaterials.bytes === 2 * triangleCount),
+    SIZE_MISMATCH,
+  );

@@ -1,0 +1,3 @@
+import type { ToolGroup } from '../declaration.ts';
+
+export const CARVING: ToolGroup = { title: 'Voxels', tools: [] };

@@ -1,0 +1,3 @@
+import type { ToolGroup } from '../declaration.ts';
+
+export const EDITING: ToolGroup = { title: 'Edit', tools: [] };

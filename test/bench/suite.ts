@@ -1,0 +1,37 @@
+import { spawnSync } from 'node:child_process';
+
+// biome-ignore lint/suspicious/noExplicitAny: any function of JSON values will do
+export type ChildTask = (...args: any[]) => Promise<unknown>;
+
+export interface BenchOptions {
+  isQuick: boolean;
+  /** Scratch space for input files, shared by all suites. */
+  folder: string;
+}
+
+/** Each file in `suites/` exports one as `suite`. */
+export interface Suite {
+  name: string;
+  /** Those that `inChild` may run. Their names differ across all suites. */
+  tasks: ChildTask[];
+  /** Markdown tables, with the adapter named. */
+  report(options: BenchOptions): Promise<string>;
+}
+
+/**
+ * Runs a task in a process of its own, for its own peak memory and to hide what drivers print.
+ * Undefined if it needs an adapter and there is none.
+ */
+export function inChild<Task extends ChildTask>(
+  task: Task,
+  ...args: Parameters<Task>
+): Awaited<ReturnType<Task>> | undefined {
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    ['--expose-gc', process.argv[1], '--child', JSON.stringify([task.name, args])],
+    { encoding: 'utf8' },
+  );
+  if (status === 0) return JSON.parse(stdout);
+  if (stderr.includes('no WebGPU adapter')) return undefined;
+  throw new Error(stderr);
+}
