@@ -17,10 +17,23 @@ export interface Camera {
   rotation: Rotation;
 }
 
+/** What a camera file says of where its coordinates lie. A cloud made from the same photos may lie elsewhere. */
+export interface CameraFrame {
+  /** The coordinates are metres from the earth's centre. */
+  isEarthCentred?: boolean;
+  /** They may be metres east, north and up from this longitude, latitude and height. */
+  topocentricOrigin?: Vec3;
+  /** They may be the project's coordinates less this. */
+  offset?: Vec3;
+  /** The project's coordinate system, as WKT, a PROJ string or "EPSG:n". */
+  system?: string;
+}
+
 export interface CameraData {
   kind: 'cameras';
   lenses: Lens[];
   cameras: Camera[];
+  frame?: CameraFrame;
 }
 
 /** Takes a direction from camera axes to world axes. */

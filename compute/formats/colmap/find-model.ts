@@ -22,7 +22,7 @@ export async function findColmapModel(files: FileSystem, path: string): Promise<
   return modelIn(files, folder, (await files.list(folder)) ?? []);
 }
 
-async function modelIn(files: FileSystem, folder: string, names: string[]): Promise<ColmapModel> {
+async function modelIn(files: FileSystem, folder: string, names: string[]): Promise<ColmapModel | undefined> {
   const find = (wanted: string): string | undefined => names.find((name) => name.toLowerCase() === wanted);
   const [cameras, images] = [find('cameras.txt'), find('images.txt')];
   if (cameras && images) return { cameras: insidePath(folder, cameras), images: insidePath(folder, images) };
@@ -36,5 +36,5 @@ async function modelIn(files: FileSystem, folder: string, names: string[]): Prom
     const inner = await files.list(insidePath(folder, name));
     if (inner) return modelIn(files, insidePath(folder, name), inner);
   }
-  throw new InputError('the folder holds no COLMAP model (cameras.txt and images.txt)');
+  return undefined;
 }

@@ -18,11 +18,23 @@ export const cameras = z
         radial: vec3,
         rational: vec3,
         tangential: pair,
+        radial8: z.number().optional(),
+        fisheye: z.boolean().optional(),
+        prism: pair.optional(),
+        skew: z.number().optional(),
       }),
     ),
     cameras: z
       .array(z.object({ name: z.string(), lens: count, centre: vec3, rotation: triple(vec3) }))
       .min(1)
       .max(MAX_CAMERAS),
+    frame: z
+      .object({
+        isEarthCentred: z.boolean().optional(),
+        topocentricOrigin: vec3.optional(),
+        offset: vec3.optional(),
+        system: z.string().optional(),
+      })
+      .optional(),
   })
   .refine((set) => set.cameras.every(({ lens }) => lens < set.lenses.length), 'a camera has no lens');
