@@ -1,8 +1,13 @@
 import { countBits, lowestBit } from '../core/bits.ts';
 import { type BlobRef, getBlob, putBlob, type Store, type StoreReader } from '../core/store.ts';
+import type { Attribute, ColumnFormat } from './attribute.ts';
+import { AttributeWriter } from './attribute-writer.ts';
 import { type Bounds, emptyBounds } from './bounds.ts';
 import type { Facts } from './facts.ts';
+import { frameOf, type GridFrame, worldBounds } from './grid-frame.ts';
 import { type Vec3, vec3 } from './vector.ts';
+
+export type { GridFrame };
 
 /** Up to here, float32 places a point to 1/4096 of a voxel. */
 export const MAX_GRID_SIDE = 4096;
@@ -16,11 +21,14 @@ export const EMPTY_BRICK = 0;
 export const FULL_BRICK = 1;
 export const FIRST_STORED_BRICK = 2;
 
-export interface GridFrame {
-  dims: Vec3;
-  /** The low corner of voxel 0, 0, 0. */
-  origin: Vec3;
-  voxelSize: Vec3;
+/** The attribute that holds each voxel's label: uint8 or uint16, and never zero. */
+export const MATERIAL = 'material';
+
+export interface VoxelMaterial {
+  label: number;
+  name: string;
+  /** sRGB, 0 to 255. */
+  color?: Vec3;
 }
 
 export interface VoxelData extends GridFrame {
@@ -33,11 +41,24 @@ export interface VoxelData extends GridFrame {
    * at `brickY + brickX * bricksAlongY`, and then the bricks that are neither empty nor full, in that order.
    */
   slabs: BlobRef[];
+  /** The set voxels of each slab. Where it is absent, `slabCounts` counts them. */
+  slabVoxels?: number[];
+  /** Each has one element for each set voxel, in the order of slab, brick, row and bit, all from low to high. */
+  attributes?: Attribute[];
+  /** The labels in the `material` attribute that have a name. */
+  materials?: VoxelMaterial[];
 }
 
-export function voxelFacts({ voxelCount, dims, origin, voxelSize }: VoxelData): Facts {
+export function voxelFacts({ voxelCount, dims, origin, voxelSize, axes, materials }: VoxelData): Facts {
   const isCubic = voxelSize.every((size) => size === voxelSize[0]);
-  return { voxels: voxelCount, dims, origin, voxelSize: isCubic ? voxelSize[0] : voxelSize };
+  return {
+    voxels: voxelCount,
+    dims,
+    origin,
+    voxelSize: isCubic ? voxelSize[0] : voxelSize,
+    ...(axes && { axes: axes.flat() }),
+    ...(materials && { labels: materials.map(({ label, name }) => `${label}: ${name}`) }),
+  };
 }
 
 export function brickCounts(dims: Vec3): Vec3 {
@@ -49,7 +70,8 @@ export function bricksPerSlab(dims: Vec3): number {
   return alongX * alongY;
 }
 
-const FULL_BRICK_WORDS = new Uint32Array(BRICK_WORDS).fill(0xffffffff);
+/** A lookup that gives this very array spares `GridWriter` the counting. */
+export const FULL_BRICK_WORDS = new Uint32Array(BRICK_WORDS).fill(0xffffffff);
 
 /** The words of one brick of a slab, or undefined if it is empty. They must not be changed. */
 export type BrickLookup = (brick: number) => Uint32Array | undefined;
@@ -75,14 +97,21 @@ export async function loadSlab(store: StoreReader, grid: VoxelData, slab: number
 export class GridWriter {
   private readonly slabs: BlobRef[] = [];
   private readonly occupied = emptyBounds();
+  private readonly slabVoxels: number[] = [];
+  private readonly attributes: AttributeWriter[];
   private voxelCount = 0;
 
   constructor(
     private readonly store: Store,
-    private readonly frame: GridFrame,
-  ) {}
+    readonly frame: GridFrame,
+    formats: readonly ColumnFormat[] = [],
+  ) {
+    this.attributes = formats.map((format) => new AttributeWriter(store, format));
+  }
 
-  async addSlab(brickAt: BrickLookup): Promise<void> {
+  /** `runs` has, for each of the formats, the values of the slab's set voxels. No bit may lie outside the grid. */
+  async addSlab(brickAt: BrickLookup, runs: readonly ArrayBufferView[] = []): Promise<void> {
+    const countBefore = this.voxelCount;
     const alongY = brickCounts(this.frame.dims)[1];
     const table = new Uint32Array(bricksPerSlab(this.frame.dims));
     const stored: Uint32Array[] = [];
@@ -96,18 +125,22 @@ export class GridWriter {
     slab.set(table);
     for (const [index, words] of stored.entries()) slab.set(words, table.length + index * BRICK_WORDS);
     this.slabs.push(await putBlob(this.store, slab));
+    this.slabVoxels.push(this.voxelCount - countBefore);
+    for (const [index, attribute] of this.attributes.entries()) await attribute.append(runs[index]);
   }
 
   finish(): VoxelData {
-    const { dims, origin, voxelSize } = this.frame;
-    const place = (corner: Vec3): Vec3 => vec3((axis) => origin[axis] + corner[axis] * voxelSize[axis]);
-    const bounds = this.voxelCount > 0 ? { min: place(this.occupied.min), max: place(this.occupied.max) } : null;
-    return { kind: 'voxels', dims, origin, voxelSize, voxelCount: this.voxelCount, bounds, slabs: this.slabs };
+    const { voxelCount, slabs, slabVoxels } = this;
+    const bounds = voxelCount > 0 ? worldBounds(this.frame, this.occupied) : null;
+    const grid: VoxelData = { kind: 'voxels', ...frameOf(this.frame), voxelCount, bounds, slabs, slabVoxels };
+    if (this.attributes.length > 0) grid.attributes = this.attributes.map((attribute) => attribute.finish(voxelCount));
+    return grid;
   }
 
   private measure(words: Uint32Array, brick: Vec3): number {
-    let [count, usedX, usedY, usedZ] = [0, 0, 0, 0];
-    for (let row = 0; row < BRICK_WORDS; row++) {
+    const isFull = words === FULL_BRICK_WORDS;
+    let [count, usedX, usedY, usedZ] = isFull ? [BRICK_SIDE ** 3, -1, -1, -1] : [0, 0, 0, 0];
+    for (let row = 0; row < BRICK_WORDS && !isFull; row++) {
       const word = words[row] | 0;
       if (word === 0) continue;
       count += countBits(word);
