@@ -8,6 +8,7 @@ import { extensionOf, withoutGzipExtension } from './io/paths.ts';
 import { unwrap } from './io/unwrap.ts';
 import { extensionsOf, FORMATS } from './registry.ts';
 import { foreignFormatOf, isBinaryStl, SIGNATURE_BYTES } from './signatures.ts';
+import { joinTiles, tilesIn } from './tiles.ts';
 
 export type ReadModel = Model & Pick<Reading, 'alsoHolds'>;
 
@@ -24,6 +25,8 @@ export function readModel(
       const reading = await format.readFolder?.(job, place);
       if (reading) return completed(job, reading, format);
     }
+    const names = await files.list(path);
+    if (names) return readTiles(job, files, tilesIn(path, names));
     const file = await files.open(path);
     try {
       // A binary STL's header is free text, and may begin like a byte-order mark.
@@ -36,6 +39,11 @@ export function readModel(
       file.close();
     }
   });
+}
+
+/** Reads cloud files as one cloud, whose source order is each file's in turn. */
+export function readTiles(job: Job, files: FileSystem, paths: readonly string[]): Promise<ReadModel> {
+  return joinTiles(job, paths, (tileJob, path) => readModel(tileJob, files, path, ['cloud']));
 }
 
 async function completed(job: Job, { data, units, up, alsoHolds }: Reading, format: Format): Promise<ReadModel> {

@@ -2,6 +2,7 @@ import type { BlobRef, StoreReader } from '../../core/store.ts';
 import type { Attribute } from '../attribute.ts';
 import type { Bounds } from '../bounds.ts';
 import type { Vec3 } from '../vector.ts';
+import type { CoordinateSystem } from './coordinate-system.ts';
 
 /** Source indices are 32-bit, and the largest is kept to mean "no point". */
 export const MAX_CLOUD_POINTS = 2 ** 32 - 2;
@@ -40,6 +41,8 @@ export interface CloudData {
   blockBounds: BlobRef;
   attributes: Attribute[];
   las?: LasMetadata;
+  /** A cloud that is made from another keeps this and `las`, unless its points are moved. */
+  crs?: CoordinateSystem;
 }
 
 export function blockCountOf(chunk: Pick<Chunk, 'count'>): number {

@@ -14,6 +14,9 @@ export const cloud = z
     blockBounds: blob,
     attributes: z.array(attribute),
     las: z.object({ head: blob, tail: blob }).optional(),
+    crs: z
+      .object({ name: z.string(), epsg: count.optional(), verticalEpsg: count.optional(), wkt: z.string().optional() })
+      .optional(),
   })
   .refine(
     ({ pointCount, chunks, positions, sourceIndices, blockBounds, coordinates, attributes }) =>

@@ -1,0 +1,20 @@
+import { Job } from '../../core/job.ts';
+import { MEGABYTE } from '../../core/scalars.ts';
+
+class PartOfJob extends Job {
+  constructor(
+    private readonly whole: Job,
+    private readonly label?: string,
+  ) {
+    super({ store: whole.store, memoryMb: whole.memoryBudget / MEGABYTE });
+  }
+
+  override advance(stage: string, fraction: number): Promise<void> {
+    return this.whole.advance(this.label ? `${stage} ${this.label}` : stage, fraction);
+  }
+}
+
+/** A job that shares another's store, progress and cancelling, but keeps its own warnings. */
+export function partOfJob(whole: Job, label?: string): Job {
+  return new PartOfJob(whole, label);
+}

@@ -1,0 +1,51 @@
+import { FileError, InputError } from '../core/errors.ts';
+import type { Job } from '../core/job.ts';
+import { blobsIn } from '../core/store.ts';
+import type { CloudData } from '../geometry/cloud/cloud.ts';
+import { checkSameSystem, joinClouds } from '../geometry/cloud/join-clouds.ts';
+import { KIND_NAMES, type Model } from '../geometry/layer.ts';
+import { partOfJob } from './io/part-of-job.ts';
+import { extensionOf, fileNameOf, insidePath, stemOf, withoutGzipExtension } from './io/paths.ts';
+
+/** A folder's tiles are its files of the first of these groups that it has: the rest are notes, or other exports. */
+const TILE_EXTENSIONS = [['las', 'laz'], ['e57'], ['pcd'], ['ply'], ['pts', 'xyz'], ['asc'], ['csv'], ['txt']];
+
+/** The paths of a folder's tiles, in the order of their names, with "tile2" before "tile10". */
+export function tilesIn(folder: string, names: readonly string[]): string[] {
+  const visible = names
+    .filter((name) => !name.startsWith('.'))
+    .sort(new Intl.Collator('en', { numeric: true }).compare);
+  for (const extensions of TILE_EXTENSIONS) {
+    const tiles = visible.filter((name) => extensions.includes(extensionOf(withoutGzipExtension(name))));
+    // A tile that was unpacked beside its original counts once.
+    const distinct = tiles.filter((name, index) => index === 0 || stemOf(name) !== stemOf(tiles[index - 1]));
+    if (distinct.length > 0) return distinct.map((name) => insidePath(folder, name));
+  }
+  throw new InputError('the folder holds no point cloud files, camera model or image slices');
+}
+
+export async function joinTiles(
+  job: Job,
+  paths: readonly string[],
+  read: (job: Job, path: string) => Promise<Model>,
+): Promise<Model> {
+  if (paths.length === 0) throw new InputError('there are no tiles to open');
+  const names = paths.map(fileNameOf);
+  const clouds: CloudData[] = [];
+  let meaning: Model | undefined;
+  for (const [index, path] of paths.entries()) {
+    const tileJob = partOfJob(job, `tile ${index + 1} of ${paths.length}`);
+    const tile = await read(tileJob, path);
+    if (tile.data.kind !== 'cloud') {
+      throw new FileError(path, `this is ${KIND_NAMES[tile.data.kind]}; only point clouds open as tiles`);
+    }
+    for (const warning of tileJob.warnings) job.warn(`${names[index]}: ${warning}`);
+    clouds.push(tile.data);
+    checkSameSystem(clouds, names);
+    if (!meaning || meaning.units === 'unknown') meaning = tile;
+  }
+  const data = await joinClouds(job, clouds, names);
+  const kept = new Set(blobsIn(data).map(({ blob }) => blob));
+  for (const { blob } of blobsIn(clouds)) if (!kept.has(blob)) await job.store.remove(blob);
+  return { data, units: meaning?.units ?? 'unknown', up: meaning?.up ?? 'z' };
+}

@@ -1,0 +1,160 @@
+import { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { asNumbers, isFloat } from '../../core/scalars.ts';
+import { type BlobRef, BlobWriter } from '../../core/store.ts';
+import { listed } from '../../core/wording.ts';
+import { type Attribute, elementBytes, fullBrightness, RangeTracker, readColumn } from '../attribute.ts';
+import { unionOf } from '../bounds.ts';
+import { checkCloudSize } from './build-cloud.ts';
+import type { Chunk, CloudData } from './cloud.ts';
+import { commonAttributes, commonCoordinates, type JoinedColumn } from './common-formats.ts';
+import { convertColumn } from './convert-column.ts';
+import { isSameSystem } from './coordinate-system.ts';
+
+const RUN_BYTES = 2 ** 20;
+
+/** Refuses clouds whose stated coordinate systems differ. */
+export function checkSameSystem(clouds: readonly CloudData[], names?: readonly string[]): void {
+  const nameOf = (index: number): string => names?.[index] ?? `cloud ${index + 1}`;
+  const first = clouds.findIndex(({ crs }) => crs);
+  const expected = clouds[first]?.crs;
+  for (const [index, { crs }] of clouds.entries()) {
+    if (!crs || !expected || isSameSystem(crs, expected)) continue;
+    throw new InputError(
+      `${nameOf(first)} is in ${expected.name}, but ${nameOf(index)} is in ${crs.name}; they must share a coordinate system`,
+    );
+  }
+}
+
+/**
+ * One cloud of all the points, in new blobs but for the LAS records. Its source order is each cloud's in turn.
+ * Chunks are kept as they are, so nothing is sorted again. `names` are for messages.
+ */
+export async function joinClouds(job: Job, all: readonly CloudData[], names?: readonly string[]): Promise<CloudData> {
+  if (all.length === 0) throw new InputError('there are no clouds to join');
+  checkSameSystem(all, names);
+  const clouds = all.filter(({ pointCount }) => pointCount > 0);
+  if (clouds.length < 2) return clouds[0] ?? all[0];
+
+  const chunks: Chunk[] = [];
+  let pointCount = 0;
+  for (const cloud of clouds) {
+    for (const chunk of cloud.chunks) chunks.push({ ...chunk, first: pointCount + chunk.first });
+    pointCount += cloud.pointCount;
+  }
+  checkCloudSize(pointCount);
+  const bounds = unionOf(chunks);
+  const parts = clouds.map(({ coordinates }) => coordinates);
+  const columns = [{ format: commonCoordinates(parts, bounds), parts }, ...commonAttributes(clouds)];
+  warnOfMissingAttributes(job, columns);
+  const totalBytes = pointCount * columns.reduce((sum, { format }) => sum + elementBytes(format), 16);
+  await job.store.needRoom(totalBytes);
+
+  const joiner = new Joiner(job, clouds, totalBytes);
+  const joined: Attribute[] = [];
+  for (const column of columns) joined.push(await joiner.column(column));
+  const crs = clouds.find((cloud) => cloud.crs)?.crs;
+  if (crs && clouds.some((cloud) => !cloud.crs)) {
+    job.warn(`some of the clouds state no coordinate system, and are taken to be in ${crs.name}`);
+  }
+  const las = (clouds.find((cloud) => cloud.las && cloud.crs) ?? clouds.find((cloud) => cloud.las))?.las;
+  return {
+    kind: 'cloud',
+    pointCount,
+    bounds,
+    chunks,
+    positions: await joiner.blobs(clouds.map(({ positions }) => positions)),
+    coordinates: joined[0],
+    sourceIndices: await joiner.sourceIndices(),
+    blockBounds: await joiner.blobs(clouds.map(({ blockBounds }) => blockBounds)),
+    attributes: joined.slice(1),
+    ...(las && { las }),
+    ...(crs && { crs }),
+  };
+}
+
+function warnOfMissingAttributes(job: Job, columns: JoinedColumn[]): void {
+  for (const filler of ['zero', 'NaN']) {
+    const names = columns
+      .filter(({ parts }) => parts.includes(undefined))
+      .filter((column) => Number.isNaN(fillerOf(column)) === (filler === 'NaN'))
+      .map(({ format }) => format.name);
+    if (names.length > 0) job.warn(`not every cloud has ${listed(names, 'and')}; the missing values are ${filler}`);
+  }
+}
+
+function fillerOf({ format, brightness }: JoinedColumn): number {
+  return isFloat(format.type) && brightness === undefined ? Number.NaN : 0;
+}
+
+class Joiner {
+  private written = 0;
+
+  constructor(
+    private readonly job: Job,
+    private readonly clouds: readonly CloudData[],
+    private readonly totalBytes: number,
+  ) {}
+
+  async column(column: JoinedColumn): Promise<Attribute> {
+    const { format, parts, brightness } = column;
+    const writer = await BlobWriter.create(this.job.store);
+    const tracker = new RangeTracker();
+    const run = Math.ceil(RUN_BYTES / elementBytes(format));
+    for (const [index, part] of parts.entries()) {
+      const { pointCount } = this.clouds[index];
+      for (let first = 0; first < pointCount; first += run) {
+        const count = Math.min(run, pointCount - first);
+        let bytes: Uint8Array;
+        if (part) {
+          const gain = brightness ? brightness / fullBrightness(part) : 1;
+          bytes = convertColumn(await readColumn(this.job.store, part, first, count), format, gain, brightness);
+        } else {
+          bytes = new Uint8Array(count * elementBytes(format));
+          asNumbers(format.type, bytes).fill(fillerOf(column));
+        }
+        tracker.add(asNumbers(format.type, bytes));
+        await this.append(writer, bytes);
+      }
+    }
+    return { ...format, values: writer.ref, range: tracker.range };
+  }
+
+  async blobs(refs: BlobRef[]): Promise<BlobRef> {
+    const writer = await BlobWriter.create(this.job.store);
+    for (const ref of refs) for await (const words of this.wordsOf(ref)) await this.append(writer, words);
+    return writer.ref;
+  }
+
+  async sourceIndices(): Promise<BlobRef> {
+    const writer = await BlobWriter.create(this.job.store);
+    // A cloud that has lost points has gaps in its indices, so the next starts after its greatest.
+    let end = 0;
+    for (const { sourceIndices } of this.clouds) {
+      const start = end;
+      for await (const indices of this.wordsOf(sourceIndices)) {
+        for (let i = 0; i < indices.length; i++) {
+          end = Math.max(end, start + indices[i] + 1);
+          indices[i] += start;
+        }
+        checkCloudSize(end);
+        await this.append(writer, indices);
+      }
+    }
+    return writer.ref;
+  }
+
+  private async *wordsOf({ blob, bytes }: BlobRef): AsyncGenerator<Uint32Array> {
+    for (let at = 0; at < bytes; at += RUN_BYTES) {
+      const words = new Uint32Array(Math.min(RUN_BYTES, bytes - at) / 4);
+      await this.job.store.read(blob, at, words);
+      yield words;
+    }
+  }
+
+  private async append(writer: BlobWriter, values: ArrayBufferView): Promise<void> {
+    await writer.append(values);
+    this.written += values.byteLength;
+    await this.job.advance('Joining', this.written / this.totalBytes);
+  }
+}
