@@ -3,6 +3,7 @@ import { type BrowserWindow, dialog, ipcMain } from 'electron';
 import type { JobOutcome, JobRequest } from '../compute/hosts/worker/protocol.ts';
 import { type Calls, type Events, STORE_PORT } from './contract/bridge.ts';
 import { FileAccess } from './file-access.ts';
+import { NOT_CHOSEN } from './jobs/job-paths.ts';
 import type { Workshop } from './jobs/workshop.ts';
 import { enableMenuItems, installMenu } from './menu.ts';
 import { pageUrl } from './pages.ts';
@@ -34,7 +35,7 @@ export function openEditor(workshop: Workshop, startupFiles: string[]): BrowserW
 
   const handlers: Handlers = {
     chooseFiles: () => files.chooseFiles(),
-    chooseFolder: () => files.chooseFolder(),
+    choosePath: (kind) => files.choosePath(kind),
     chooseProjectPath: (suggestion) => files.chooseProjectPath(suggestion),
     chooseExportPath: (kind, layerName) => files.chooseExportPath(kind, layerName),
     acceptDrop: async (paths) => files.allowReading(paths),
@@ -43,7 +44,7 @@ export function openEditor(workshop: Workshop, startupFiles: string[]): BrowserW
     runJob: async (id, request) =>
       files.allows(request)
         ? workshop.run(id, request, (progress) => emit('progress', { id, progress }))
-        : { status: 'failed', message: 'that file was not chosen by the user' },
+        : { status: 'failed', message: NOT_CHOSEN },
     cancelJob: async (id) => workshop.cancel(id),
     releaseBlobs: (blobs) => workshop.release(blobs),
     requestStorePort: async () => webContents.postMessage(STORE_PORT, null, [workshop.openStorePort('read')]),

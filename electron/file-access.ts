@@ -4,9 +4,11 @@ import { type BrowserWindow, dialog, type FileFilter } from 'electron';
 import { COLMAP_MAIN_FILE } from '../compute/formats/colmap/write-colmap.ts';
 import { extensionOf } from '../compute/formats/io/paths.ts';
 import { PROJECT_EXTENSION } from '../compute/formats/project/project.ts';
-import { FORMATS, formatsThatWrite } from '../compute/formats/registry.ts';
+import { extensionsOf, FORMATS, formatsThatWrite } from '../compute/formats/registry.ts';
 import type { LayerKind } from '../compute/geometry/layer.ts';
 import type { JobRequest } from '../compute/hosts/worker/protocol.ts';
+import type { PathKind } from './contract/bridge.ts';
+import { isWithin, pathsOf } from './jobs/job-paths.ts';
 
 const PROJECT_FILTER: FileFilter = { name: 'Meshwright project', extensions: [PROJECT_EXTENSION] };
 
@@ -19,8 +21,11 @@ export class FileAccess {
   constructor(private readonly window: BrowserWindow) {}
 
   allows(request: JobRequest): boolean {
-    if (!('path' in request)) return true;
-    return (request.kind === 'import' || request.kind === 'open' ? this.readable : this.writable).has(request.path);
+    const { reads, writes } = pathsOf(request);
+    return (
+      reads.every((path) => [...this.readable].some((place) => isWithin(place, path))) &&
+      writes.every((path) => this.writable.has(path))
+    );
   }
 
   /** A project that may be opened may also be saved again. */
@@ -34,7 +39,7 @@ export class FileAccess {
   }
 
   async chooseFiles(): Promise<string[]> {
-    const extensions = [PROJECT_EXTENSION, ...FORMATS.map(({ extension }) => extension), 'gz'];
+    const extensions = [PROJECT_EXTENSION, ...new Set(FORMATS.flatMap(extensionsOf)), 'gz'];
     const filters = [
       // Linux dialogs match extensions by case.
       {
@@ -51,8 +56,11 @@ export class FileAccess {
     return this.allowReading(filePaths);
   }
 
-  async chooseFolder(): Promise<string[]> {
-    return this.allowReading((await dialog.showOpenDialog(this.window, { properties: ['openDirectory'] })).filePaths);
+  async choosePath(kind: PathKind): Promise<string | undefined> {
+    const properties = kind === 'file' ? (['openFile'] as const) : (['openDirectory', 'createDirectory'] as const);
+    const [path] = (await dialog.showOpenDialog(this.window, { properties: [...properties] })).filePaths;
+    if (path) (kind === 'output-folder' ? this.writable : this.readable).add(path);
+    return path;
   }
 
   chooseProjectPath(name: string): Promise<string | undefined> {

@@ -42,7 +42,17 @@ export interface ToolReport {
 export type Provenance =
   | { type: 'file'; path: string }
   | { type: 'sample'; sample: string }
-  | { type: 'tool'; tool: string; inputs: Record<string, string>; parameters: ParameterValues; report: ToolReport };
+  | {
+      type: 'tool';
+      tool: string;
+      inputs: Record<string, string>;
+      parameters: ParameterValues;
+      report: ToolReport;
+      /** Its suffix, if it is one of the tool's further results. */
+      extra?: string;
+      /** Why it could not be made again when an earlier step changed. Its data is then from before. */
+      problem?: string;
+    };
 
 export interface Layer extends Model {
   id: string;

@@ -9,10 +9,12 @@ export interface WindowState {
   enabledCommands: CommandId[];
 }
 
+export type PathKind = 'file' | 'folder' | 'output-folder';
+
 /** All that the editor can ask of the main process. A job may use only paths that came from the user through these. */
 export interface Calls {
   chooseFiles(): Promise<string[]>;
-  chooseFolder(): Promise<string[]>;
+  choosePath(kind: PathKind): Promise<string | undefined>;
   chooseProjectPath(suggestion: string): Promise<string | undefined>;
   chooseExportPath(kind: LayerKind, layerName: string): Promise<string | undefined>;
   /** The files that the app was started with. */

@@ -79,6 +79,7 @@ export class WorkerPool {
     const listener: WorkerListener = {
       progress: (progress) => slot.assignment?.job.progress(progress),
       temporary: (path) => slot.assignment?.job.temporary(path),
+      task: async (call) => (await slot.assignment?.job.task(call)) ?? { status: 'cancelled' },
     };
     const onExit = (): void => {
       this.slots.delete(slot);

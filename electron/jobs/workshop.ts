@@ -7,17 +7,26 @@ import { blobsIn } from '../../compute/core/store.ts';
 import { runsOnGpu } from '../../compute/gpu/device.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { createScratchFolder, removeFolder } from '../../compute/hosts/node/folders.ts';
-import type { JobOutcome, JobRequest } from '../../compute/hosts/worker/protocol.ts';
+import type { JobOutcome, JobRequest, TaskCall, WorkerListener } from '../../compute/hosts/worker/protocol.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
+import { isWithin, NOT_CHOSEN, pathsOf } from './job-paths.ts';
 import { computeWindows, forkUtility, poolProcesses } from './start-workers.ts';
 import { WorkerPool } from './worker-pool.ts';
 
 const POOL_SIZE = Math.min(4, Math.max(2, availableParallelism() - 1));
 
+const UNHEARD: WorkerListener = {
+  progress: () => undefined,
+  temporary: () => undefined,
+  task: async () => ({ status: 'cancelled' }),
+};
+
 /** The store of the open project, and the workers that run jobs on it. */
 export class Workshop {
   private readonly folder = createScratchFolder();
   private readonly pool = new WorkerPool(POOL_SIZE, poolProcesses(this.folder));
+  /** Apart from the pool, whose workers may all be waiting for their tasks. */
+  private readonly taskPool = new WorkerPool(POOL_SIZE, poolProcesses(this.folder));
   private readonly compute = new WorkerPool(
     1,
     computeWindows(() => this.openStorePort('write')),
@@ -42,11 +51,24 @@ export class Workshop {
       temporaries.push(path);
       this.temporaries.add(path);
     };
+    const tasks: Promise<JobOutcome>[] = [];
+    const task = async (call: TaskCall): Promise<JobOutcome> => {
+      if (!pathsOf(request).reads.some((path) => isWithin(path, call.path)))
+        return { status: 'failed', message: NOT_CHOSEN };
+      const scope = store.scope + tasks.length.toString(16);
+      return tasks[
+        tasks.push(this.taskPool.run({ ...UNHEARD, request: { ...call, kind: 'task' }, scope, signal: abort.signal })) -
+          1
+      ];
+    };
     const outcome = await this.poolFor(request).then(
-      (pool) => pool.run({ request, scope: store.scope, signal: abort.signal, progress, temporary }),
+      (pool) => pool.run({ request, scope: store.scope, signal: abort.signal, progress, temporary, task }),
       (error: unknown): JobOutcome => ({ status: 'failed', message: describeError(error) }),
     );
     this.running.delete(id);
+    // A job that failed may leave tasks running, whose blobs must be swept too.
+    abort.abort();
+    await Promise.all(tasks);
     await Promise.allSettled([
       store.sweep(blobsIn(outcome).map(({ blob }) => blob)),
       ...temporaries.map((path) => rm(path, { force: true }).then(() => this.temporaries.delete(path))),
@@ -75,22 +97,18 @@ export class Workshop {
 
   close(): void {
     for (const abort of this.running.values()) abort.abort();
-    this.pool.killWorkers();
-    this.compute.killWorkers();
+    for (const pool of [this.pool, this.taskPool, this.compute]) pool.killWorkers();
     this.storeServer?.kill();
     for (const path of [...this.temporaries, this.folder]) removeFolder(path);
   }
 
   private async findAdapter(): Promise<JobOutcome<'adapter'>> {
-    const ignore = (): void => undefined;
-    const job = {
+    this.adapter ??= this.compute.run({
+      ...UNHEARD,
       request: { kind: 'adapter' },
       scope: '',
       signal: new AbortController().signal,
-      progress: ignore,
-      temporary: ignore,
-    } as const;
-    this.adapter ??= this.compute.run(job) as Promise<JobOutcome<'adapter'>>;
+    }) as Promise<JobOutcome<'adapter'>>;
     const outcome = await this.adapter;
     if (outcome.status !== 'done' || !outcome.value) this.adapter = undefined;
     return outcome;

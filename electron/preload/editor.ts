@@ -8,7 +8,7 @@ function call<Name extends keyof Calls>(name: Name): Calls[Name] {
 
 const bridge: Bridge = {
   chooseFiles: call('chooseFiles'),
-  chooseFolder: call('chooseFolder'),
+  choosePath: call('choosePath'),
   chooseProjectPath: call('chooseProjectPath'),
   chooseExportPath: call('chooseExportPath'),
   takeStartupFiles: call('takeStartupFiles'),

@@ -1,21 +1,25 @@
 import { existsSync } from 'node:fs';
 import { makeDisplayCopy } from '../../compute/display/display-copy.ts';
 import { fileNameOf, stemOf } from '../../compute/formats/io/paths.ts';
-import { readModel } from '../../compute/formats/read-model.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
 import { withAtomicOutputs } from '../../compute/hosts/node/atomic-outputs.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
+import { openModel } from '../../compute/hosts/node/open-model.ts';
+import { writeSideFiles } from '../../compute/hosts/node/side-files.ts';
 import { type JobHandlers, serveJobs } from '../../compute/hosts/worker/serve-jobs.ts';
-import { toolNamed } from '../../compute/tools/registry.ts';
-import { runTool } from '../../compute/tools/run-tool.ts';
+import { runTaskJob, runToolJob } from '../../compute/hosts/worker/tool-jobs.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { endpointOf } from '../jobs/port-endpoint.ts';
 
 const handlers: JobHandlers = {
   async import(job, { path }) {
-    const model = await readModel(job, nodeFiles, path);
-    return [{ ...model, name: model.data.kind === 'cameras' ? 'Cameras' : stemOf(path) || fileNameOf(path) }];
+    const { alsoHolds, ...model } = await openModel(job, path);
+    const name = stemOf(path) || fileNameOf(path);
+    const models = [{ ...model, name: model.data.kind === 'cameras' ? 'Cameras' : name }];
+    if (!alsoHolds) return models;
+    const { data, units, up } = await openModel(job, path, [alsoHolds]);
+    return [...models, { data, units, up, name: `${name} points` }];
   },
   async sample(job, request) {
     const sample = SAMPLES.find(({ id }) => id === request.sample);
@@ -42,7 +46,13 @@ const handlers: JobHandlers = {
     return null;
   },
   display: (job, { data, style }) => makeDisplayCopy(job, data, style),
-  tool: (job, { tool, inputs, parameters }) => runTool(job, toolNamed(tool), inputs, parameters),
+  tool: (job, request, listener) => runToolJob(job, request, (call) => listener.task(call)),
+  task: (job, call) => runTaskJob(job, nodeFiles, call),
+  async writeFiles(job, { path, files }, listener) {
+    const options = { overwrite: false, onTemporary: (temporary: string) => void listener.temporary(temporary) };
+    await withAtomicOutputs(options, (outputs) => writeSideFiles(job, { folder: path, files }, outputs));
+    return null;
+  },
 };
 
 const storeFolder = process.argv[2];

@@ -1,7 +1,8 @@
 import { create } from 'zustand';
+import { labelOf } from '../../compute/display/fact-text.ts';
 import { stemOf } from '../../compute/formats/io/paths.ts';
 import { unusedName } from '../../compute/geometry/attribute.ts';
-import type { Layer } from '../../compute/geometry/layer.ts';
+import type { Layer, ParameterValues } from '../../compute/geometry/layer.ts';
 import { type History, record, startHistory } from './history.ts';
 
 export interface DocumentState extends History {
@@ -61,6 +62,20 @@ export function changeLayer(
       selectedId: state.selectedId,
     }),
   );
+}
+
+/** Changes of the same settings in a row, as from a slider, are one undo step. */
+export function changeLook({ id, name }: Layer, change: ParameterValues): void {
+  const label = `Change the ${Object.keys(change)
+    .map((setting) => labelOf(setting).toLowerCase())
+    .join(', ')} of ${name}`;
+  useDocument.setState((state) => {
+    const layers = state.layers.map((layer) =>
+      layer.id === id ? { ...layer, look: { ...layer.look, ...change } } : layer,
+    );
+    const continues = state.past.at(-1)?.label === label && state.future.length === 0;
+    return continues ? { layers } : record(state, label, { layers, selectedId: state.selectedId });
+  });
 }
 
 export function deleteLayer({ id, name }: Layer): void {

@@ -1,60 +1,117 @@
 import { colorOfResult } from '../../compute/display/colors.ts';
 import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
-import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
+import type { FileTask, ToolDeclaration } from '../../compute/tools/declaration.ts';
 import type { ToolResult } from '../../compute/tools/run-tool.ts';
-import { runJob } from '../jobs/jobs.ts';
+import { type JobManner, runJob } from '../jobs/jobs.ts';
 import { useComputeSettings } from '../jobs/settings.ts';
 import { addLayers, type NewLayer, useDocument } from './document.ts';
 import { ancestryOf } from './lineage.ts';
 
-/** `inputs` are in the order of the tool's declaration. Each result becomes a layer that records them. */
-export function startTool(tool: ToolDeclaration, inputs: Layer[], given: ParameterValues): Promise<boolean> {
-  const byInput = <T>(pick: (layer: Layer) => T): Record<string, T> =>
-    Object.fromEntries(tool.inputs.map(({ name }, index) => [name, pick(inputs[index])]));
-  const [source] = inputs;
-  const title = `${tool.title} ${source.name}`;
-  const documentId = useDocument.getState().id;
-  const { backend, memoryMb } = useComputeSettings.getState();
+/** In the order of the tool's declaration, or by the keys that the tool gets them under. */
+export type InputLayers = Layer[] | Record<string, Layer>;
 
-  const use = ({ data, extras = [], parameters, report }: ToolResult): void => {
-    const { id, layers } = useDocument.getState();
-    if (id !== documentId) return;
-    const layerOf = (suffix: string, made: LayerData, facts: ToolResult['report']['facts']): NewLayer => ({
-      name: `${source.name} ${suffix}`,
-      data: made,
-      units: source.units,
-      up: source.up,
-      colorBy: colorOfResult(made, tool.output?.colorBy),
-      made: {
-        type: 'tool',
-        tool: tool.name,
-        inputs: byInput((input) => input.id),
-        parameters,
-        report: { ...report, facts },
-      },
-    });
-    // The inputs, and all else that was made from them, lie where the result does.
-    const covered = inputs.filter((input) => input.data.kind !== 'cameras').map((input) => input.id);
-    addLayers(
-      title,
-      [
-        layerOf(tool.output?.suffix ?? tool.name, data, report.facts),
-        // The report's facts are about the main result.
-        ...extras.map((extra) => ({ ...layerOf(extra.suffix, extra.data, {}), visible: false })),
-      ],
-      (layer) => ancestryOf(layer, layers).some((ancestor) => covered.includes(ancestor.id)),
-    );
-  };
+function byKey<T>(tool: ToolDeclaration, inputs: InputLayers, pick: (layer: Layer) => T): Record<string, T> {
+  const entries = Array.isArray(inputs)
+    ? inputs.map((layer, index) => [tool.inputs[index].name, layer] as const)
+    : Object.entries(inputs);
+  return Object.fromEntries(entries.map(([key, layer]) => [key, pick(layer)]));
+}
+
+/** Runs a tool without making a layer. The result's blobs last until `use` ends. Returns whether it succeeded. */
+export function askTool(
+  tool: ToolDeclaration,
+  inputs: InputLayers,
+  parameters: ParameterValues,
+  use: (result: ToolResult) => void | Promise<void>,
+  manner: JobManner = { isChore: true },
+): Promise<boolean> {
+  const [{ name, units, up }] = Object.values(inputs);
+  const { backend, memoryMb } = useComputeSettings.getState();
   return runJob({
-    title,
+    ...manner,
+    title: `${tool.title} ${name}`,
     request: {
       kind: 'tool',
       tool: tool.name,
-      inputs: byInput(({ data }) => data),
-      parameters: given,
+      inputs: byKey(tool, inputs, ({ data }) => data),
+      parameters,
+      units,
+      up,
       backend,
       memoryMb,
     },
     use,
   });
+}
+
+/** Runs one of a tool's tasks on a file or in a folder that the user chose, as with `bridge.choosePath`. */
+export function runFileTask<Args, Result>(
+  title: string,
+  task: FileTask<Args, Result>,
+  path: string,
+  args: Args,
+  use: (result: Result) => void | Promise<void>,
+  manner: JobManner = { isChore: true },
+): Promise<boolean> {
+  return runJob({
+    ...manner,
+    title,
+    request: { kind: 'task', task: task.name, path, args },
+    use: (result) => use(result as Result),
+  });
+}
+
+/** The layers that a run gives, each with a record of how it was made. Further results start hidden. */
+export function resultLayers(tool: ToolDeclaration, inputs: InputLayers, result: ToolResult): NewLayer[] {
+  const { data, extras = [], colorBy = tool.output?.colorBy, parameters, report } = result;
+  const [{ name, units, up }] = Object.values(inputs);
+  const layerOf = (made: LayerData, extra?: string): NewLayer => ({
+    name: `${name} ${extra ?? tool.output?.suffix}`,
+    data: made,
+    units,
+    up,
+    visible: extra === undefined,
+    colorBy: colorOfResult(made, colorBy),
+    look: tool.output?.look,
+    made: {
+      type: 'tool',
+      tool: tool.name,
+      inputs: byKey(tool, inputs, ({ id }) => id),
+      parameters,
+      // The report's facts are about the main result.
+      report: extra === undefined ? report : { ...report, facts: {} },
+      extra,
+    },
+  });
+  return [layerOf(data), ...extras.map((extra) => layerOf(extra.data, extra.suffix))];
+}
+
+/** Runs a tool and adds its results as layers, in one undo step. */
+export function startTool(tool: ToolDeclaration, inputs: InputLayers, given: ParameterValues): Promise<boolean> {
+  const documentId = useDocument.getState().id;
+  const used = Object.values(inputs);
+  const use = async (result: ToolResult): Promise<void> => {
+    const { id, layers } = useDocument.getState();
+    if (id !== documentId) return;
+    // The inputs, and all else that was made from them, lie where the result does.
+    const covered = used
+      .filter(({ data }) => data.kind !== 'cameras' || result.data.kind === 'cameras')
+      .map((input) => input.id);
+    const isCovered = (layer: Layer): boolean =>
+      tool.output?.keepsInputsVisible
+        ? layer.made.type === 'tool' &&
+          layer.made.tool === tool.name &&
+          !covered.includes(layer.id) &&
+          covered.includes(Object.values(layer.made.inputs)[0])
+        : ancestryOf(layer, layers).some((ancestor) => covered.includes(ancestor.id));
+    addLayers(`${tool.title} ${used[0].name}`, resultLayers(tool, inputs, result), isCovered);
+    await writeSideFiles(tool, result);
+  };
+  return askTool(tool, inputs, given, use, {});
+}
+
+async function writeSideFiles(tool: ToolDeclaration, { files = [], parameters }: ToolResult): Promise<void> {
+  const path = parameters[tool.parameters.find(({ type }) => type === 'output-folder')?.name ?? ''];
+  if (typeof path === 'string' && files.length > 0)
+    await runJob({ title: `Write the files of ${tool.title}`, request: { kind: 'writeFiles', path, files } });
 }

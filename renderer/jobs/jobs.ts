@@ -35,14 +35,18 @@ function update(id: number, change: Partial<JobEntry>): void {
 
 bridge.on('progress', ({ id, progress }) => update(id, { status: 'running', progress }));
 
-interface JobCall<Kind extends JobKind> {
+export interface JobManner {
+  /** Leaves the list unless it fails. */
+  isChore?: boolean;
+  signal?: AbortSignal;
+  onFailure?: (message: string) => void;
+}
+
+interface JobCall<Kind extends JobKind> extends JobManner {
   title: string;
   request: JobRequest<Kind>;
   /** Called if the job succeeds. Blobs in `value` that it does not put in the document are deleted afterwards. */
   use?: (value: JobValue<Kind>) => void | Promise<void>;
-  /** Leaves the list unless it fails. */
-  isChore?: boolean;
-  signal?: AbortSignal;
 }
 
 /** Runs a job in the background and tells the user how it ends. Returns whether it succeeded. */
@@ -52,13 +56,14 @@ export function runJob<Kind extends JobKind>({
   use,
   isChore,
   signal,
+  onFailure,
 }: JobCall<Kind>): Promise<boolean> {
   const id = ++lastId;
   const entry: JobEntry = {
     id,
     title,
     kind: request.kind,
-    tool: 'tool' in request ? String(request.tool) : undefined,
+    tool: 'tool' in request && !isChore ? String(request.tool) : undefined,
     status: 'queued',
     messages: [],
   };
@@ -79,6 +84,7 @@ export function runJob<Kind extends JobKind>({
       const namesItsFile = outcome.status === 'failed' && 'path' in request;
       notify(outcome.status === 'failed' ? 'error' : 'warning', namesItsFile ? message : `${title}: ${message}`);
     }
+    if (outcome.status === 'failed') onFailure?.(outcome.message);
     if (outcome.status !== 'done') return false;
     await holdingBlobs(outcome.value, () => use?.(outcome.value));
     return true;

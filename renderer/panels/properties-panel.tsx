@@ -4,6 +4,7 @@ import { attributesOf, factsOf, type Layer, UNITS, UP_AXES } from '../../compute
 import { TOOLS } from '../../compute/tools/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';
+import { FEATURES } from '../features/registry.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { FactTable } from '../widgets/fact-table.tsx';
 import { Field, SelectField } from '../widgets/field.tsx';
@@ -16,6 +17,7 @@ export function PropertiesPanel(): ReactElement {
   return (
     <section className="panel form" aria-label="Properties">
       <LayerSettings layer={layer} />
+      {FEATURES.map(([key, { LayerSection }]) => LayerSection && <LayerSection key={key + layer.id} layer={layer} />)}
       <h3>Contents</h3>
       <FactTable facts={contents} />
       <h3>How it was made</h3>

@@ -1,8 +1,10 @@
 import type { ReactElement } from 'react';
 import { selectedLayer, useDocument } from '../document/document.ts';
+import { FEATURES } from '../features/registry.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { useViewSettings, wipePairOf } from '../viewport/view-settings.ts';
 import { Legend } from './legend.tsx';
+import { PathBar } from './path-bar.tsx';
 import { StartScreen } from './start-screen.tsx';
 import { WipeSlider } from './wipe-slider.tsx';
 
@@ -25,6 +27,8 @@ export function ViewportPanel(): ReactElement {
       ) : (
         <p className="hint muted">Drag to orbit · right-drag to pan · scroll to zoom</p>
       )}
+      {FEATURES.map(([key, { ViewportOverlay }]) => ViewportOverlay && <ViewportOverlay key={key} />)}
+      <PathBar />
       {pair && <WipeSlider {...pair} />}
       {layer && (layer.visible || pair) && <Legend layer={layer} />}
     </div>

@@ -26,7 +26,7 @@ export function actionsFor(state: DocumentState): Record<CommandId, Action | und
   return {
     newProject,
     open: async () => openPaths(await bridge.chooseFiles()),
-    openCameras: async () => openPaths(await bridge.chooseFolder()),
+    openCameras: async () => openPaths([(await bridge.choosePath('folder')) ?? []].flat()),
     save: when(canSave, () => saveProject(state.path)),
     saveAs: when(canSave, () => saveProject()),
     exportLayer: layer && (() => exportLayer(layer)),

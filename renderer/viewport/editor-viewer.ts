@@ -7,9 +7,13 @@ export const viewer = new Viewer();
 
 function showDocument(): void {
   const state = useDocument.getState();
-  const { hasWireframe, isWiping, wipeAt } = useViewSettings.getState();
+  const { shading, hasWireframe, isWiping, wipeAt } = useViewSettings.getState();
   const pair = isWiping ? wipePairOf(state) : undefined;
-  viewer.show(state.layers, hasWireframe, pair && { leftId: pair.before.id, rightId: pair.after.id, at: wipeAt });
+  viewer.show(
+    state.layers,
+    { shading, hasWireframe },
+    pair && { leftIds: [pair.before.id], rightIds: [pair.after.id], dividerAt: wipeAt },
+  );
 }
 
 useDocument.subscribe(({ id, layers, selectedId }, before) => {

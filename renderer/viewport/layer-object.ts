@@ -12,10 +12,15 @@ import type { Rgb } from '../../compute/display/colors.ts';
 import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 
-export interface DrawOptions {
+export interface MeshOptions {
+  /** `textured` draws a mesh as its file describes it. */
+  shading: 'textured' | 'shaded' | 'flat';
+  hasWireframe: boolean;
+}
+
+export interface DrawOptions extends MeshOptions {
   maxPoints: number;
   maxTextureSide: number;
-  hasWireframe: boolean;
 }
 
 /** All that is needed to build a layer's object. */

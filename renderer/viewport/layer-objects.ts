@@ -6,12 +6,13 @@ import { boundsOf, type Layer } from '../../compute/geometry/layer.ts';
 import { notify } from '../jobs/notices.ts';
 import { buildLayerObject } from './build-object.ts';
 import { useHistograms } from './histograms.ts';
-import type { DrawOptions, LayerObject } from './layer-object.ts';
+import type { DrawOptions, FrameView, LayerObject, MeshOptions } from './layer-object.ts';
 
 interface Entry {
   /** The layer as it was when its object was asked for. */
   layer: Layer;
-  hasWireframe: boolean;
+  options: MeshOptions;
+  look: Layer['look'];
   isVisible: boolean;
   bounds: Bounds | null;
   built?: LayerObject;
@@ -19,12 +20,12 @@ interface Entry {
 }
 
 function isUpToDate(
-  { layer: built, hasWireframe }: Entry,
+  { layer: built, options: { hasWireframe, shading } }: Entry,
   { data, colorBy, up }: Layer,
   options: DrawOptions,
 ): boolean {
   if (data.kind === 'cloud' && built.up !== up) return false;
-  if (data.kind === 'mesh' && hasWireframe !== options.hasWireframe) return false;
+  if (data.kind === 'mesh' && (hasWireframe !== options.hasWireframe || shading !== options.shading)) return false;
   return built.data === data && built.colorBy === colorBy;
 }
 
@@ -35,23 +36,39 @@ export class LayerObjects {
 
   constructor(private readonly onChange: () => void) {}
 
-  get isBuilding(): boolean {
-    return [...this.entries.values()].some(({ building }) => building);
+  get isBusy(): boolean {
+    return [...this.entries.values()].some(
+      ({ building, built, isVisible }) => building || (isVisible && built?.isBusy),
+    );
   }
 
   get visibleBounds(): Bounds[] {
     return [...this.entries.values()].flatMap(({ isVisible, bounds }) => (isVisible && bounds ? [bounds] : []));
   }
 
-  /** Readies the objects for one pass of drawing: the visible layers, or only the one named. */
-  reveal(onlyId?: string): void {
-    for (const [id, { built, isVisible }] of this.entries)
-      if (built) built.object.visible = isVisible && (onlyId === undefined || id === onlyId);
+  objectOf(layerId: string): LayerObject | undefined {
+    return this.entries.get(layerId)?.built;
+  }
+
+  /** The visible layers that can be drawn: all, or those named. */
+  shownIn(ids?: string[]): Layer[] {
+    return [...this.entries].flatMap(([id, { layer, built, isVisible }]) =>
+      built && isVisible && (ids?.includes(id) ?? true) ? [layer] : [],
+    );
+  }
+
+  update(view: FrameView): void {
+    for (const { built, isVisible } of this.entries.values()) if (isVisible) built?.update?.(view);
+  }
+
+  /** Readies the objects for a pass that draws only these layers. */
+  reveal(layers: Layer[]): void {
+    for (const { layer, built } of this.entries.values()) if (built) built.object.visible = layers.includes(layer);
   }
 
   sync(layers: Layer[], options: DrawOptions): void {
     for (const [id, entry] of this.entries) {
-      if (layers.some((layer) => layer.id === id && layer.data === entry.layer.data)) continue;
+      if (layers.some((layer) => layer.id === id && (layer.visible || layer.data === entry.layer.data))) continue;
       entry.building?.abort();
       this.show(entry, undefined);
       this.entries.delete(id);
@@ -59,6 +76,10 @@ export class LayerObjects {
     for (const layer of layers) {
       const entry = this.entries.get(layer.id);
       if (entry) entry.isVisible = layer.visible;
+      if (entry && entry.look !== layer.look) {
+        entry.look = layer.look;
+        entry.built?.restyle?.(layer.look ?? {});
+      }
       if (layer.visible && !(entry && isUpToDate(entry, layer, options))) void this.build(layer, entry, options);
     }
     this.onChange();
@@ -66,16 +87,11 @@ export class LayerObjects {
 
   private async build(layer: Layer, existing: Entry | undefined, options: DrawOptions): Promise<void> {
     const { data } = layer;
-    const { hasWireframe } = options;
-    const entry = existing ?? {
-      layer,
-      hasWireframe,
-      isVisible: true,
-      bounds: data.kind === 'cameras' ? boundsToFrame(data) : boundsOf(data),
-    };
+    const bounds = data.kind === 'cameras' ? boundsToFrame(data) : boundsOf(data);
+    const entry = existing ?? { layer, options, look: layer.look, isVisible: true, bounds };
     const building = new AbortController();
     entry.building?.abort();
-    this.entries.set(layer.id, Object.assign(entry, { layer, hasWireframe, building }));
+    this.entries.set(layer.id, Object.assign(entry, { layer, options, bounds, building }));
     const built = await buildLayerObject({
       ...options,
       layer,
@@ -99,6 +115,7 @@ export class LayerObjects {
     entry.built?.dispose();
     entry.built = built;
     if (built) this.group.add(built.object);
+    built?.restyle?.(entry.look ?? {});
     const { id, colorBy } = entry.layer;
     useHistograms.setState({ [id]: built && { attribute: colorBy, counts: built.histogram } });
   }

@@ -13,6 +13,7 @@ import {
 import { type BlobRef, getBlob } from '../../compute/core/store.ts';
 import { PLAIN_COLORS } from '../../compute/display/colors.ts';
 import type { MeshCopy } from '../../compute/display/mesh-copy.ts';
+import type { ParameterValues } from '../../compute/geometry/layer.ts';
 import type { Material } from '../../compute/geometry/material.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
 import { layerStore } from '../bridge.ts';
@@ -47,7 +48,13 @@ export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTexture
     object.add(lines);
     resources.push(lines.geometry, lines.material);
   }
-  return placed(object, mesh.origin, resources);
+  const restyle = ({ opacity = 1 }: ParameterValues): void => {
+    for (const [index, surface] of surfaces.entries()) {
+      surface.opacity = Number(opacity) * (looks[index].opacity ?? 1);
+      Object.assign(surface, { transparent: surface.opacity < 1, depthWrite: opacity === 1, needsUpdate: true });
+    }
+  };
+  return { ...placed(object, mesh.origin, resources), restyle };
 }
 
 async function loadGeometry(mesh: MeshData, { colors, normals, uvs, byMaterial }: MeshCopy): Promise<BufferGeometry> {

@@ -1,144 +1,234 @@
-import { AmbientLight, ColorManagement, DirectionalLight, LinearSRGBColorSpace, Scene, WebGLRenderer } from 'three';
-import { BACKGROUND } from '../../compute/display/colors.ts';
+import { type Group, type Ray, Raycaster, Vector2, Vector3, type WebGLRenderer } from 'three';
 import { boundsToFrame } from '../../compute/display/framing.ts';
 import type { Viewpoint } from '../../compute/formats/project/project.ts';
-import { unionOf } from '../../compute/geometry/bounds.ts';
+import { type Bounds, unionOf } from '../../compute/geometry/bounds.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
-import { notify } from '../jobs/notices.ts';
-import { colorOf } from './layer-object.ts';
+import type { Vec3 } from '../../compute/geometry/vector.ts';
+import { createRenderer, drawsInSoftware } from './create-renderer.ts';
+import type { FrameView, MeshOptions } from './layer-object.ts';
 import { LayerObjects } from './layer-objects.ts';
-import { OrbitCamera } from './orbit-camera.ts';
+import { OrbitCamera, type Pose } from './orbit-camera.ts';
+import { Painter } from './painter.ts';
+import { type Comparison, type Pane, panesOf } from './panes.ts';
+import { type PointerHandler, PointerInput, type ScreenPoint } from './pointer-input.ts';
 
 const MAX_POINTS = { hardware: 8_000_000, software: 600_000 };
 const MAX_TEXTURE_SIDE = { hardware: 8192, software: 2048 };
 
-/** Two layers, each drawn alone on its side of a divider. */
-export interface Wipe {
-  leftId: string;
-  rightId: string;
-  /** From 0 at the left edge to 1. */
-  at: number;
+export interface Pick {
+  /** In absolute coordinates, to about a pixel. */
+  point: Vec3;
+  layerId: string;
 }
-
-// Colours are shown as the files give them, with no conversion on the way in or out.
-ColorManagement.enabled = false;
 
 /** The 3D view. It outlives its panel, and draws only when something changes. */
 export class Viewer {
   readonly canvas = document.createElement('canvas');
+  readonly orbit = new OrbitCamera();
+  readonly objects = new LayerObjects(() => this.invalidate());
+  readonly painter = new Painter(this.objects);
   /** The most points of one cloud that are drawn. */
   maxPoints = MAX_POINTS.software;
   /** Undefined until there is something to draw; null if it cannot be made. */
   private renderer: WebGLRenderer | null | undefined;
   private maxTextureSide = MAX_TEXTURE_SIDE.software;
-  private wipe: Wipe | undefined;
+  private comparison: Comparison | undefined;
   private size = { width: 1, height: 1 };
-  private readonly scene = new Scene();
-  private readonly orbit = new OrbitCamera(this.canvas, () => this.invalidate());
-  private readonly objects = new LayerObjects(() => this.invalidate());
   private isDrawPending = false;
+  private onPoseLeft: (() => void) | undefined;
+  private readonly frameListeners = new Set<(view: FrameView) => void>();
+  private readonly input = new PointerInput(this.canvas, {
+    orbit: this.orbit,
+    offsetOf: (at) => this.offsetOf(at),
+    surfaceAt: async (at) => (await this.pick(at))?.point,
+    onMove: () => this.lookThrough(undefined),
+  });
 
   constructor() {
-    const headlight = new DirectionalLight(0xffffff, 2.4);
-    headlight.position.set(-0.35, 0.6, 0.72);
-    this.orbit.camera.add(headlight, headlight.target);
-    this.scene.add(this.orbit.camera, new AmbientLight(0xffffff, 0.85), this.objects.group);
-    this.scene.background = colorOf(BACKGROUND);
+    this.canvas.ariaLabel = '3D view';
     // three.js uploads everything again by itself, from the arrays that the objects keep.
     for (const event of ['webglcontextlost', 'webglcontextrestored'])
       this.canvas.addEventListener(event, () => this.invalidate());
+  }
+
+  /** For tools' own objects, in absolute coordinates. They are drawn after the layers. Call `invalidate` on a change. */
+  get overlays(): Group {
+    return this.painter.overlays;
   }
 
   get viewpoint(): Viewpoint {
     return this.orbit.viewpoint;
   }
 
-  setViewpoint(viewpoint: Viewpoint): void {
-    this.orbit.setViewpoint(viewpoint);
+  /** Of all the visible layers. */
+  get bounds(): Bounds | undefined {
+    const all = this.objects.visibleBounds;
+    return all.length > 0 ? unionOf(all) : undefined;
   }
 
-  show(layers: Layer[], hasWireframe: boolean, wipe?: Wipe): void {
+  setViewpoint(viewpoint: Viewpoint): void {
+    this.orbit.viewpoint = viewpoint;
+    this.lookThrough(undefined);
+  }
+
+  /**
+   * Views from a pose, or with undefined goes back to the viewpoint. `onLeft` is called when that happens, as it
+   * does when the user moves the view, or when a pose with another `onLeft` takes over.
+   */
+  lookThrough(pose: Pose | undefined, onLeft?: () => void): void {
+    const earlier = this.onPoseLeft;
+    this.onPoseLeft = undefined;
+    if (earlier !== onLeft) earlier?.();
+    this.orbit.pose = pose;
+    this.onPoseLeft = onLeft;
+    this.invalidate();
+  }
+
+  show(layers: Layer[], options: MeshOptions, comparison?: Comparison): void {
     if (layers.length > 0 && this.renderer === undefined) this.startRenderer();
-    this.wipe = wipe;
-    this.objects.sync(
-      wipe ? layers.map((layer) => ({ ...layer, visible: [wipe.leftId, wipe.rightId].includes(layer.id) })) : layers,
-      { maxPoints: this.maxPoints, maxTextureSide: this.maxTextureSide, hasWireframe },
-    );
+    this.comparison = comparison;
+    const compared = comparison && [...comparison.leftIds, ...comparison.rightIds];
+    this.objects.sync(compared ? layers.map((layer) => ({ ...layer, visible: compared.includes(layer.id) })) : layers, {
+      ...options,
+      maxPoints: this.maxPoints,
+      maxTextureSide: this.maxTextureSide,
+    });
   }
 
   /** Fits the layers in view, with the first one's up axis. */
   frame(layers: Layer[], keepsDirection = false): void {
     const bounds = layers.flatMap(({ data }) => boundsToFrame(data) ?? []);
-    if (bounds.length > 0) this.orbit.fit(unionOf(bounds), layers[0].up, keepsDirection);
+    if (bounds.length === 0) return;
+    this.lookThrough(undefined);
+    const [, , width, height] = this.panes[0].viewport;
+    this.orbit.fit(unionOf(bounds), layers[0].up, width / height, keepsDirection);
   }
 
   resize(width: number, height: number): void {
     if (width === 0 || height === 0) return;
     this.size = { width, height };
     this.renderer?.setDrawingBufferSize(width, height, window.devicePixelRatio);
-    this.orbit.camera.aspect = width / height;
     this.draw();
   }
 
-  /** Not at start-up, when Chromium may still be choosing a driver and would drop the context. */
-  private startRenderer(): void {
-    const isSoftware = drawsInSoftware();
-    this.maxPoints = MAX_POINTS[isSoftware ? 'software' : 'hardware'];
-    this.renderer = createRenderer(this.canvas, !isSoftware);
-    this.maxTextureSide = Math.min(
-      MAX_TEXTURE_SIDE[isSoftware ? 'software' : 'hardware'],
-      this.renderer?.capabilities.maxTextureSize ?? Infinity,
-    );
-    this.resize(this.size.width, this.size.height);
+  /** Each of these three returns the function that undoes it. */
+  capturePointer(handler: PointerHandler): () => void {
+    return enrol(this.input.handlers, handler);
   }
 
-  private invalidate(): void {
+  onClick(listener: (event: PointerEvent) => void): () => void {
+    return enrol(this.input.clickListeners, listener);
+  }
+
+  /** The listener is called before each frame. */
+  onFrame(listener: (view: FrameView) => void): () => void {
+    this.invalidate();
+    return enrol(this.frameListeners, listener);
+  }
+
+  /** The opaque surface, point or line under the pointer, among the visible layers that `accepts`. */
+  async pick(at: ScreenPoint, accepts: (layer: Layer) => boolean = () => true): Promise<Pick | undefined> {
+    const { renderer } = this;
+    if (!renderer || renderer.getContext().isContextLost()) return undefined;
+    const { camera } = this.aim();
+    const [pixel, pane] = this.locate(at);
+    const hits = await Promise.all(
+      this.objects
+        .shownIn(pane.layerIds)
+        .filter(accepts)
+        .map(async (layer) => {
+          const hit = await this.painter.depthAt(renderer, camera, pane, pixel, layer).catch(() => undefined);
+          return hit ? [{ ...hit, layerId: layer.id }] : [];
+        }),
+    );
+    const [best] = hits.flat().sort((a, b) => a.miss - b.miss || a.depth - b.depth);
+    return best && { point: best.point, layerId: best.layerId };
+  }
+
+  rayAt(at: ScreenPoint): Ray {
+    const { camera, width, height } = this.aim();
+    const [right, down] = this.offsetOf(at);
+    const caster = new Raycaster();
+    caster.setFromCamera(new Vector2((2 * right * height) / width, -2 * down), camera);
+    return caster.ray;
+  }
+
+  /** Where a point is drawn, in the last pane. Undefined behind the eye. */
+  screenPointOf(point: Vec3): ScreenPoint | undefined {
+    const { camera } = this.orbit;
+    const inView = new Vector3(...point).applyMatrix4(camera.matrixWorldInverse);
+    if (camera.near > 0 && inView.z >= 0) return undefined;
+    const { x, y } = inView.applyMatrix4(camera.projectionMatrix);
+    const [left, , width, height] = (this.panes.at(-1) as Pane).viewport.map(
+      (pixels) => pixels / window.devicePixelRatio,
+    );
+    const box = this.canvas.getBoundingClientRect();
+    return { clientX: box.left + left + ((x + 1) * width) / 2, clientY: box.top + ((1 - y) * height) / 2 };
+  }
+
+  screenshot(): Promise<Blob | null> {
+    // The canvas keeps its picture only until this task ends.
+    this.draw();
+    return new Promise((resolve) => this.canvas.toBlob(resolve));
+  }
+
+  invalidate(): void {
     this.canvas.ariaBusy = 'true';
     if (this.isDrawPending) return;
     this.isDrawPending = true;
     requestAnimationFrame(() => {
       this.isDrawPending = false;
       this.draw();
-      this.canvas.ariaBusy = String(this.objects.isBuilding || Boolean(this.renderer?.getContext().isContextLost()));
+      const isLost = Boolean(this.renderer?.getContext().isContextLost());
+      this.canvas.ariaBusy = String(this.isDrawPending || this.objects.isBusy || isLost);
     });
   }
 
+  private get panes(): Pane[] {
+    const [width, height] = [this.size.width, this.size.height].map((side) =>
+      Math.max(2, Math.floor(side * window.devicePixelRatio)),
+    );
+    return panesOf(width, height, this.comparison);
+  }
+
+  private locate({ clientX, clientY }: ScreenPoint): [[number, number], Pane] {
+    const { left, bottom } = this.canvas.getBoundingClientRect();
+    const [x, y] = [clientX - left, bottom - clientY].map((pixels) => pixels * window.devicePixelRatio);
+    const { panes } = this;
+    return [[x, y], panes.findLast(({ scissor }) => scissor[0] <= x) ?? panes[0]];
+  }
+
+  private offsetOf(at: ScreenPoint): [number, number] {
+    const [[x, y], { viewport }] = this.locate(at);
+    const [left, , width, height] = viewport;
+    return [(x - left - width / 2) / height, 0.5 - y / height];
+  }
+
+  /** Not at start-up, when Chromium may still be choosing a driver and would drop the context. */
+  private startRenderer(): void {
+    const device = drawsInSoftware() ? 'software' : 'hardware';
+    this.maxPoints = MAX_POINTS[device];
+    this.renderer = createRenderer(this.canvas, device === 'hardware');
+    this.maxTextureSide = Math.min(MAX_TEXTURE_SIDE[device], this.renderer?.capabilities.maxTextureSize ?? Infinity);
+    this.resize(this.size.width, this.size.height);
+  }
+
+  private aim(): FrameView {
+    const [, , width, height] = this.panes[0].viewport;
+    this.orbit.aim(width / height, this.bounds);
+    return { camera: this.orbit.camera, width, height };
+  }
+
   private draw(): void {
-    const bounds = this.objects.visibleBounds;
-    if (bounds.length > 0) this.orbit.clipTo(unionOf(bounds));
-    const { wipe } = this;
-    const { width } = this.size;
-    if (wipe) {
-      const divider = Math.round(wipe.at * width);
-      this.drawStrip(0, divider, wipe.leftId);
-      this.drawStrip(divider, width, wipe.rightId);
-    } else this.drawStrip(0, width);
-  }
-
-  private drawStrip(left: number, right: number, onlyId?: string): void {
-    if (!this.renderer || left === right) return;
-    this.objects.reveal(onlyId);
-    this.renderer.setScissorTest(onlyId !== undefined);
-    this.renderer.setScissor(left, 0, right - left, this.size.height);
-    this.renderer.render(this.scene, this.orbit.camera);
+    if (!this.renderer) return;
+    const view = this.aim();
+    this.objects.update(view);
+    for (const listener of this.frameListeners) listener(view);
+    for (const pane of this.panes) this.painter.paint(this.renderer, view.camera, pane);
   }
 }
 
-function drawsInSoftware(): boolean {
-  const context = new OffscreenCanvas(1, 1).getContext('webgl2');
-  const info = context?.getExtension('WEBGL_debug_renderer_info');
-  const name = info ? String(context?.getParameter(info.UNMASKED_RENDERER_WEBGL)) : '';
-  context?.getExtension('WEBGL_lose_context')?.loseContext();
-  return /swiftshader|llvmpipe|basic render/i.test(name);
-}
-
-function createRenderer(canvas: HTMLCanvasElement, antialias: boolean): WebGLRenderer | null {
-  try {
-    const renderer = new WebGLRenderer({ canvas, antialias, powerPreference: 'high-performance' });
-    renderer.outputColorSpace = LinearSRGBColorSpace;
-    return renderer;
-  } catch {
-    notify('error', 'WebGL 2 is not available, so nothing can be drawn. Tools and exports still work.');
-    return null;
-  }
+function enrol<T>(members: Set<T>, member: T): () => void {
+  members.add(member);
+  return () => void members.delete(member);
 }

@@ -107,25 +107,35 @@ export class Editor {
   }
 
   async fillTool(title: string, choices: Record<string, string | boolean> = {}) {
-    await this.page.getByRole('radio', { name: title }).check();
+    const choice = this.page.getByRole('radio', { name: title, exact: true });
+    for (const shelf of await this.page.getByRole('tablist', { name: 'Kind of tool' }).getByRole('tab').all()) {
+      if (!(await choice.isVisible()) && (await shelf.getAttribute('title')).split(', ').includes(title))
+        await shelf.click();
+    }
+    await choice.check();
     const form = this.page.getByRole('form', { name: title });
     for (const [label, value] of Object.entries(choices)) {
       const control = form.getByLabel(label, { exact: true });
+      if ((await control.count()) > 0 && !(await control.isVisible())) await form.getByText('More settings').click();
       if (typeof value === 'boolean') await control.setChecked(value);
       else if (await control.evaluate(({ tagName }) => tagName === 'SELECT'))
         await control.selectOption({ label: value });
-      else await control.fill(value);
+      else if (await control.evaluate(({ tagName }) => tagName === 'BUTTON')) {
+        await this.answer('showOpenDialog', { canceled: false, filePaths: [value] });
+        await control.click();
+        await expect(control).toHaveAttribute('title', value);
+      } else await control.fill(value);
     }
     return form;
   }
 
   /** The viewport's pixels, once it has drawn all there is: red, green, blue, then x and y from 0 to 1. */
   async picture() {
-    const canvas = this.page.locator('canvas');
+    const canvas = this.page.locator('.canvas-host canvas');
     await expect(canvas).toHaveAttribute('aria-busy', 'false');
     const showOverlays = (visibility) =>
       this.page
-        .locator('.legend, .hint, .notices, .wipe')
+        .locator('.legend, .hint, .notices, .wipe, .view-bar, .view-aid')
         .evaluateAll(
           (all, visibility) => all.map(({ style }) => Object.assign(style, { visibility }).length),
           visibility,

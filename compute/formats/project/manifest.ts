@@ -19,6 +19,8 @@ const provenance = z.discriminatedUnion('type', [
     tool: z.string(),
     inputs: z.record(z.string(), z.string()),
     parameters,
+    extra: z.string().optional(),
+    problem: z.string().optional(),
     report: z.object({
       backend: z.enum(['gpu', 'cpu']),
       adapter: z.string().nullable(),

@@ -1,8 +1,7 @@
 import { Gpu, summarizeAdapter } from '../../gpu/device.ts';
-import { toolNamed } from '../../tools/registry.ts';
-import { runTool } from '../../tools/run-tool.ts';
 import { StoreConnection } from './remote-store.ts';
 import { serveJobs } from './serve-jobs.ts';
+import { runToolJob } from './tool-jobs.ts';
 
 let gpu: Gpu | undefined;
 
@@ -34,7 +33,6 @@ addEventListener('message', ({ ports: [jobPort, storePort] }: MessageEvent) => {
       const adapter = await requestAdapter();
       return adapter && summarizeAdapter(adapter);
     },
-    tool: async (job, { tool, inputs, parameters }) =>
-      runTool(job, toolNamed(tool), inputs, parameters, await workingGpu()),
+    tool: async (job, request, listener) => runToolJob(job, request, (call) => listener.task(call), await workingGpu()),
   });
 });

@@ -4,10 +4,17 @@ import type { DisplayCopy, DisplayStyle } from '../../display/display-copy.ts';
 import type { WriteOptions } from '../../formats/format.ts';
 import type { Project } from '../../formats/project/project.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import type { LayerData, ParameterValues } from '../../geometry/layer.ts';
+import type { LayerData, ParameterValues, Units, UpAxis } from '../../geometry/layer.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import type { AdapterSummary, BackendChoice } from '../../gpu/device.ts';
+import type { SideFiles } from '../../tools/declaration.ts';
 import type { ToolResult } from '../../tools/run-tool.ts';
+
+export interface TaskCall {
+  task: string;
+  path: string;
+  args: unknown;
+}
 
 /** Each kind of desktop job: what it is given, and what it returns. Bulk data stays in the store. */
 interface JobKinds {
@@ -22,11 +29,15 @@ interface JobKinds {
       tool: string;
       inputs: Record<string, LayerData>;
       parameters: ParameterValues;
+      units: Units;
+      up: UpAxis;
       backend: BackendChoice;
       memoryMb: number;
     },
     ToolResult,
   ];
+  task: [TaskCall, unknown];
+  writeFiles: [{ path: string; files: SideFiles['files'] }, null];
   adapter: [object, AdapterSummary | null];
 }
 
@@ -51,4 +62,6 @@ export interface WorkerListener {
   progress(progress: Progress): void;
   /** A file outside the store that must be removed if the worker dies. */
   temporary(path: string): void;
+  /** Has another worker run one of the tool's tasks. */
+  task(call: TaskCall): Promise<JobOutcome<'task'>>;
 }

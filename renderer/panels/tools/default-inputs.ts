@@ -1,5 +1,6 @@
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import type { ToolDeclaration, ToolInput } from '../../../compute/tools/declaration.ts';
+import { inputKey } from '../../../compute/tools/inputs.ts';
 import type { Snapshot } from '../../document/history.ts';
 import { ancestryOf, resultBehind } from '../../document/lineage.ts';
 
@@ -27,7 +28,22 @@ export function inputLayers(
     const preferred = [usedIds[input.name], ...sources, selectedId].flatMap((id) =>
       free.filter((layer) => layer.id === id),
     );
-    chosen[index] ??= preferred[0] ?? free.at(-1);
+    if (!input.isOptional) chosen[index] ??= preferred[0] ?? free.at(-1);
   }
   return chosen;
+}
+
+/** The layers by the keys that the tool gets them under. A repeated input's further layers are those picked. */
+export function keyedInputs(
+  tool: ToolDeclaration,
+  firsts: (Layer | undefined)[],
+  layers: Layer[],
+  furtherIds: Record<string, string[]>,
+): Record<string, Layer> {
+  return Object.fromEntries(
+    tool.inputs.flatMap(({ name }, index) => {
+      const further = layers.filter((layer) => furtherIds[name]?.includes(layer.id) && !firsts.includes(layer));
+      return [firsts[index] ?? [], further].flat().map((layer, at) => [inputKey(name, at), layer]);
+    }),
+  );
 }

@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
-import type { Layer } from '../../../compute/geometry/layer.ts';
+import { attributesOf, type Layer } from '../../../compute/geometry/layer.ts';
 import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { Field, SelectField } from '../../widgets/field.tsx';
+import { PathField } from '../../widgets/path-field.tsx';
 import { type Entry, isOptional, readEntry } from './entries.ts';
 
 interface ParameterFieldProps {
@@ -18,6 +19,25 @@ export function ParameterField({ tool, parameter, entry, input, onChange }: Para
     const options = Object.entries(parameter.choices);
     return <SelectField label={label} help={help} value={String(entry)} options={options} onChange={onChange} />;
   }
+  if (parameter.type === 'attribute') {
+    const names = input ? attributesOf(input.data).map(({ name }) => name) : [];
+    const options = [...new Set([...(isOptional(tool, parameter) ? [''] : []), String(entry), ...names])].map(
+      (name) => [name, name || 'None'] as const,
+    );
+    return <SelectField label={label} help={help} value={String(entry)} options={options} onChange={onChange} />;
+  }
+  if (parameter.type === 'file' || parameter.type === 'folder' || parameter.type === 'output-folder') {
+    return (
+      <PathField
+        label={label}
+        help={help}
+        kind={parameter.type}
+        path={String(entry)}
+        isOptional={isOptional(tool, parameter)}
+        onChange={onChange}
+      />
+    );
+  }
   const { value, problem } = readEntry(tool, parameter, entry);
   const unit = parameter.type === 'length' && input?.units !== 'unknown' && input?.units;
   const percentage = parameter.type === 'share' && value && `${Number((100 * Number(value)).toPrecision(3))}%`;
@@ -31,7 +51,7 @@ export function ParameterField({ tool, parameter, entry, input, onChange }: Para
             <input
               id={id}
               type="text"
-              inputMode="decimal"
+              inputMode={parameter.type === 'text' ? 'text' : 'decimal'}
               value={entry}
               placeholder={isOptional(tool, parameter) ? 'optional' : undefined}
               aria-invalid={problem !== undefined}

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { rounded } from '../../../compute/core/wording.ts';
 import { factText, labelOf } from '../../../compute/display/fact-text.ts';
-import type { FactValue } from '../../../compute/geometry/facts.ts';
+import type { Facts, FactValue } from '../../../compute/geometry/facts.ts';
 import { type Layer, sizeInWords } from '../../../compute/geometry/layer.ts';
 
 /** Tools list their main facts first. The Properties panel has them all. */
@@ -17,9 +17,6 @@ interface ResultSummaryProps {
 
 export function ResultSummary({ result, selected }: ResultSummaryProps): ReactElement {
   const { made } = selected;
-  const facts = Object.entries(made.type === 'tool' ? made.report.facts : {})
-    .filter(([name]) => !BOOKKEEPING.test(name))
-    .slice(0, MAX_FACTS);
   const time = result.made.type === 'tool' ? ` in ${factText('computeMs', result.made.report.computeMs)}` : '';
   return (
     <section className="result" aria-label="Result">
@@ -27,15 +24,32 @@ export function ResultSummary({ result, selected }: ResultSummaryProps): ReactEl
         <strong>{sizeInWords(result.data)}</strong>
         <span className="muted">{time}</span>
       </p>
-      <dl>
-        {facts.map(([name, value]) => (
-          <div key={name} className={isLong(name, value) ? 'wide' : undefined}>
-            <dt>{labelOf(name)}</dt>
-            <dd>{briefText(name, value)}</dd>
-          </div>
-        ))}
-      </dl>
+      <BriefFacts facts={made.type === 'tool' ? made.report.facts : {}} />
     </section>
+  );
+}
+
+export function AnswerSummary({ facts }: { facts: Facts }): ReactElement {
+  return (
+    <section className="result" aria-label="Result">
+      <BriefFacts facts={facts} />
+    </section>
+  );
+}
+
+function BriefFacts({ facts }: { facts: Facts }): ReactElement {
+  const main = Object.entries(facts)
+    .filter(([name]) => !BOOKKEEPING.test(name))
+    .slice(0, MAX_FACTS);
+  return (
+    <dl>
+      {main.map(([name, value]) => (
+        <div key={name} className={isLong(name, value) ? 'wide' : undefined}>
+          <dt>{labelOf(name)}</dt>
+          <dd>{briefText(name, value)}</dd>
+        </div>
+      ))}
+    </dl>
   );
 }
 

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Facts } from '../../../compute/geometry/facts.ts';
 import type { LayerKind } from '../../../compute/geometry/layer.ts';
 import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { TOOLS, toolNamed } from '../../../compute/tools/registry.ts';
@@ -10,6 +11,10 @@ export interface FormState {
   alternative?: string;
   /** Input layers by the input's name. They hold until the selection changes. */
   picked?: { selectedId: string | undefined; ids: Record<string, string> };
+  /** The further layers of each repeated input. */
+  furtherIds?: Record<string, string[]>;
+  /** From the last run of a tool that makes no layer. */
+  answer?: Facts;
 }
 
 /** Kept outside the forms, so that entries outlast a look at another tool. */
@@ -24,8 +29,8 @@ export function changeForm(tool: string, change: FormState): void {
 
 /** Picks a tool that takes this kind of layer, unless the present one does. */
 export function showToolFor(kind: LayerKind): void {
-  const takesIt = ({ inputs }: ToolDeclaration): boolean => inputs.some(({ kinds }) => kinds.includes(kind));
-  const isMadeForIt = ({ inputs }: ToolDeclaration): boolean => inputs.some(({ kinds }) => kinds[0] === kind);
+  const isMadeForIt = ({ inputs, isUnlisted }: ToolDeclaration): boolean =>
+    !isUnlisted && inputs.some(({ kinds }) => kinds[0] === kind);
   const { current } = useTools.getState();
-  if (!takesIt(toolNamed(current))) useTools.setState({ current: TOOLS.find(isMadeForIt)?.name ?? current });
+  if (!isMadeForIt(toolNamed(current))) useTools.setState({ current: TOOLS.find(isMadeForIt)?.name ?? current });
 }

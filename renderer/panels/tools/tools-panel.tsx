@@ -1,42 +1,45 @@
-import {
-  Boxes,
-  BrushCleaning,
-  Diff,
-  Grip,
-  type LucideIcon,
-  ScanEye,
-  Stethoscope,
-  TriangleDashed,
-  Wrench,
-} from 'lucide-react';
+import { Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { TOOLS, toolNamed } from '../../../compute/tools/registry.ts';
+import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
+import { TOOL_GROUPS, toolNamed } from '../../../compute/tools/registry.ts';
+import { extrasOf } from '../../features/registry.ts';
 import { ToolForm } from './tool-form.tsx';
 import { useTools } from './tool-state.ts';
 
-const ICONS: Record<string, LucideIcon | undefined> = {
-  voxelize: Boxes,
-  decimate: TriangleDashed,
-  compare: Diff,
-  clean: BrushCleaning,
-  health: Stethoscope,
-  sample: Grip,
-  occlusion: ScanEye,
-};
+const SHELVES = new Map<string, ToolDeclaration[]>();
+for (const { title, tools } of TOOL_GROUPS) {
+  const listed = tools.filter(({ isUnlisted }) => !isUnlisted);
+  if (listed.length > 0) SHELVES.set(title, [...(SHELVES.get(title) ?? []), ...listed]);
+}
 
 export function ToolsPanel(): ReactElement {
-  const current = useTools((state) => state.current);
+  const current = toolNamed(useTools((state) => state.current));
+  const shelf = [...SHELVES.values()].find((tools) => tools.includes(current)) ?? [];
   return (
     <div className="tools">
+      <div className="tool-shelves" role="tablist" aria-label="Kind of tool">
+        {[...SHELVES].map(([title, tools]) => (
+          <button
+            key={title}
+            type="button"
+            role="tab"
+            aria-selected={tools === shelf}
+            title={tools.map((tool) => tool.title).join(', ')}
+            onClick={() => useTools.setState({ current: tools[0].name })}
+          >
+            {title}
+          </button>
+        ))}
+      </div>
       <div className="tool-picker" role="radiogroup" aria-label="Tool">
-        {TOOLS.map(({ name, title, summary }) => {
-          const Icon = ICONS[name] ?? Wrench;
+        {shelf.map(({ name, title, summary }) => {
+          const Icon = extrasOf(name)?.icon ?? Wrench;
           return (
             <label key={name} title={summary}>
               <input
                 type="radio"
                 name="tool"
-                checked={name === current}
+                checked={name === current.name}
                 onChange={() => useTools.setState({ current: name })}
               />
               <Icon size={16} />
@@ -45,7 +48,7 @@ export function ToolsPanel(): ReactElement {
           );
         })}
       </div>
-      <ToolForm key={current} tool={toolNamed(current)} />
+      <ToolForm key={current.name} tool={current} />
     </div>
   );
 }

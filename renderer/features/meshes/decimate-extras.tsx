@@ -1,20 +1,15 @@
 import type { ReactElement } from 'react';
-import type { Layer, ParameterValues } from '../../../compute/geometry/layer.ts';
+import type { Layer } from '../../../compute/geometry/layer.ts';
 import { toolNamed } from '../../../compute/tools/registry.ts';
 import { selectLayer, useDocument } from '../../document/document.ts';
 import { sourceMeshOf } from '../../document/lineage.ts';
 import { startTool } from '../../document/tool-actions.ts';
 import { isActive, useJobs } from '../../jobs/jobs.ts';
 import { useViewSettings } from '../../viewport/view-settings.ts';
+import type { ToolSlotProps } from '../feature.ts';
 
-interface QuickPreviewProps {
-  target: string | undefined;
-  /** Undefined while the form cannot be run. */
-  run?: (overrides: ParameterValues) => void;
-}
-
-export function QuickPreview({ target, run }: QuickPreviewProps): ReactElement {
-  const canCluster = target !== 'maxError';
+export function QuickPreview({ values, run }: ToolSlotProps): ReactElement {
+  const canCluster = 'ratio' in values || 'triangles' in values;
   return (
     <button
       type="button"

@@ -1,0 +1,34 @@
+import { OrthographicCamera, ShaderMaterial, type WebGLRenderer } from 'three';
+import type { FrameView } from './layer-object.ts';
+import { type Area, drawPass, type Offscreen } from './offscreen.ts';
+import fragmentShader from './shaders/eye-dome.frag.glsl?raw';
+import vertexShader from './shaders/pass.vert.glsl?raw';
+
+const material = new ShaderMaterial({
+  vertexShader,
+  fragmentShader,
+  uniforms: Object.fromEntries(
+    ['colors', 'depths', 'near', 'far', 'span', 'reach'].map((name) => [name, { value: null }]),
+  ),
+});
+
+/** Puts what `draw` draws on the canvas with eye-dome lighting, depth included. */
+export function drawWithEyeDome(
+  renderer: WebGLRenderer,
+  offscreen: Offscreen,
+  area: Area,
+  camera: FrameView['camera'],
+  draw: () => void,
+): void {
+  offscreen.fill(renderer, area, draw);
+  const values = {
+    colors: offscreen.target.texture,
+    depths: offscreen.target.depthTexture,
+    near: camera.near,
+    far: camera.far,
+    span: camera instanceof OrthographicCamera ? 2 * camera.top : 0,
+    reach: Math.max(1, Math.round(window.devicePixelRatio)),
+  };
+  for (const [name, value] of Object.entries(values)) material.uniforms[name].value = value;
+  drawPass(renderer, material);
+}

@@ -1,0 +1,74 @@
+import { AmbientLight, DirectionalLight, Group, type Plane, Scene, type WebGLRenderer } from 'three';
+import { BACKGROUND, type Rgb } from '../../compute/display/colors.ts';
+import type { Layer } from '../../compute/geometry/layer.ts';
+import { type DepthHit, pickDepth } from './depth-picker.ts';
+import { drawWithEyeDome } from './eye-dome.ts';
+import { colorOf, type FrameView } from './layer-object.ts';
+import type { LayerObjects } from './layer-objects.ts';
+import { Offscreen } from './offscreen.ts';
+import type { Pane } from './panes.ts';
+
+type ViewCamera = FrameView['camera'];
+
+/** Draws panes: the layers, cut by the section planes, and then whatever lies over them. */
+export class Painter {
+  readonly overlays = new Group();
+  background: Rgb = BACKGROUND;
+  sectionPlanes: Plane[] = [];
+  hasEyeDome = true;
+  private readonly scene = new Scene();
+  private readonly lights = new Group();
+  private readonly offscreen = new Offscreen();
+
+  constructor(private readonly objects: LayerObjects) {
+    const headlight = new DirectionalLight(0xffffff, 2.4);
+    headlight.position.set(-0.35, 0.6, 0.72);
+    this.lights.add(headlight, headlight.target, new AmbientLight(0xffffff, 0.85));
+    this.scene.add(this.lights, objects.group, this.overlays);
+  }
+
+  paint(renderer: WebGLRenderer, camera: ViewCamera, pane: Pane): void {
+    const inCssPixels = (box: Pane['viewport']): Pane['viewport'] =>
+      box.map((value) => value / renderer.getPixelRatio()) as Pane['viewport'];
+    renderer.setViewport(...inCssPixels(pane.viewport));
+    renderer.setScissor(...inCssPixels(pane.scissor));
+    renderer.setScissorTest(true);
+    renderer.setClearColor(colorOf(this.background));
+    renderer.clear();
+    this.lights.quaternion.copy(camera.quaternion);
+
+    const layers = this.objects.shownIn(pane.layerIds);
+    const domed = layers.filter(({ data }) => this.hasEyeDome && data.kind === 'cloud');
+    if (domed.length > 0)
+      drawWithEyeDome(renderer, this.offscreen, pane, camera, () => this.drawLayers(renderer, camera, domed));
+    this.drawLayers(
+      renderer,
+      camera,
+      layers.filter((layer) => !domed.includes(layer)),
+    );
+    this.objects.reveal([]);
+    this.overlays.visible = true;
+    renderer.render(this.scene, camera);
+  }
+
+  /** `pixel` is in device pixels from the canvas's lower left. */
+  depthAt(
+    renderer: WebGLRenderer,
+    camera: ViewCamera,
+    pane: Pane,
+    pixel: [number, number],
+    layer: Layer,
+  ): Promise<DepthHit | undefined> {
+    return pickDepth(renderer, this.offscreen, pane.viewport, camera, pixel, () =>
+      this.drawLayers(renderer, camera, [layer]),
+    );
+  }
+
+  private drawLayers(renderer: WebGLRenderer, camera: ViewCamera, layers: Layer[]): void {
+    this.objects.reveal(layers);
+    this.overlays.visible = false;
+    renderer.clippingPlanes = this.sectionPlanes;
+    renderer.render(this.scene, camera);
+    renderer.clippingPlanes = [];
+  }
+}
