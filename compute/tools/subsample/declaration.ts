@@ -1,0 +1,23 @@
+import type { ToolDeclaration } from '../declaration.ts';
+import { suggestedSpacing } from './suggested-spacing.ts';
+
+export const subsample: ToolDeclaration = {
+  name: 'subsample',
+  title: 'Subsample',
+  summary: 'Thins a cloud until no two points are closer than a spacing.',
+  inputs: [{ name: 'cloud', kinds: ['cloud'], label: 'Cloud', help: 'The points to thin.' }],
+  parameters: [
+    {
+      name: 'spacing',
+      label: 'Spacing',
+      help: "The least distance between two points that stay, in the cloud's units. By default, about twice its own spacing.",
+      type: 'length',
+      placeholder: 'S',
+      suggest: (cloud) => (cloud.kind === 'cloud' ? suggestedSpacing(cloud) : 1),
+    },
+  ],
+  output: { kind: 'cloud', suffix: 'subsampled' },
+  isCpuOnly: true,
+  example: 'meshwright subsample survey.las -o thin.las --spacing 0.25',
+  load: async () => (await import('./subsample.ts')).subsampleCloud,
+};
