@@ -1,6 +1,6 @@
 import { countBits, lowestBit } from '../core/bits.ts';
 import { type BlobRef, getBlob, putBlob, type Store, type StoreReader } from '../core/store.ts';
-import type { Attribute, ColumnFormat } from './attribute.ts';
+import { type Attribute, COLOR, type ColumnFormat } from './attribute.ts';
 import { AttributeWriter } from './attribute-writer.ts';
 import { type Bounds, emptyBounds } from './bounds.ts';
 import type { Facts } from './facts.ts';
@@ -23,6 +23,11 @@ export const FIRST_STORED_BRICK = 2;
 
 /** The attribute that holds each voxel's label: uint8 or uint16, and never zero. */
 export const MATERIAL = 'material';
+
+export const MAX_LABEL = 65_535;
+export const VOXEL_COLOR: ColumnFormat = { name: COLOR, type: 'uint8', components: 3 };
+/** A grid may have many thousands. */
+const MAX_LISTED_LABELS = 256;
 
 export interface VoxelMaterial {
   label: number;
@@ -57,7 +62,7 @@ export function voxelFacts({ voxelCount, dims, origin, voxelSize, axes, material
     origin,
     voxelSize: isCubic ? voxelSize[0] : voxelSize,
     ...(axes && { axes: axes.flat() }),
-    ...(materials && { labels: materials.map(({ label, name }) => `${label}: ${name}`) }),
+    ...(materials && { labels: materials.slice(0, MAX_LISTED_LABELS).map(({ label, name }) => `${label}: ${name}`) }),
   };
 }
 

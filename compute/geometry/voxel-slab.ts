@@ -85,3 +85,35 @@ export function forEachRow(
     }
   }
 }
+
+/** Finds a set voxel's place among those of its slab. */
+export class SlabPlaces {
+  readonly count: number;
+  private readonly alongY: number;
+  private readonly words: Uint32Array[] = [];
+  private readonly rowStarts: Uint32Array[] = [];
+
+  constructor(dims: Vec3, brickAt: BrickLookup) {
+    this.alongY = brickCounts(dims)[1];
+    let count = 0;
+    for (let brick = 0; brick < bricksPerSlab(dims); brick++) {
+      const words = brickAt(brick);
+      if (!words || countInBrick(words) === 0) continue;
+      const starts = new Uint32Array(BRICK_WORDS);
+      for (let row = 0; row < BRICK_WORDS; row++) {
+        starts[row] = count;
+        count += countBits(words[row] | 0);
+      }
+      this.words[brick] = words;
+      this.rowStarts[brick] = starts;
+    }
+    this.count = count;
+  }
+
+  /** `z` is counted within the slab. */
+  of(x: number, y: number, z: number): number {
+    const brick = (x >> 5) * this.alongY + (y >> 5);
+    const row = (y & 31) + (z << 5);
+    return this.rowStarts[brick][row] + countBits(this.words[brick][row] & ~(-1 << (x & 31)));
+  }
+}

@@ -8,13 +8,20 @@ const DEFAULT_RESOLUTION = 256;
 export const voxelize: ToolDeclaration = {
   name: 'voxelize',
   title: 'Voxelize',
-  summary: "Sets every voxel that a mesh's surface passes through.",
-  inputs: [{ name: 'mesh', kinds: ['mesh'], label: 'Mesh', help: 'The mesh to voxelize. It need not be closed.' }],
+  summary: "Turns a mesh's surface, its inside, or a point cloud into voxels.",
+  inputs: [
+    {
+      name: 'mesh',
+      kinds: ['mesh', 'cloud'],
+      label: 'Model',
+      help: 'A mesh, which need not be closed, or a point cloud.',
+    },
+  ],
   parameters: [
     {
       name: 'resolution',
       label: 'Resolution',
-      help: 'Voxels along the longest side of the mesh.',
+      help: 'Voxels along the longest side of the model.',
       type: 'integer',
       placeholder: 'N',
       min: 1,
@@ -24,17 +31,54 @@ export const voxelize: ToolDeclaration = {
     {
       name: 'voxelSize',
       label: 'Voxel size',
-      help: "The side of one voxel, in the mesh's units.",
-      type: 'length',
+      help: "The side of one voxel in the model's units, or its sides along x, y and z.",
+      type: 'numbers',
+      counts: [1, 3],
       placeholder: 'S',
       suggest: (mesh) => {
         const bounds = boundsOf(mesh);
-        return Number((Math.max(...(bounds ? sizeOf(bounds) : [0])) / DEFAULT_RESOLUTION).toPrecision(1)) || 1;
+        return [Number((Math.max(...(bounds ? sizeOf(bounds) : [0])) / DEFAULT_RESOLUTION).toPrecision(1)) || 1];
       },
+    },
+    {
+      name: 'solid',
+      label: 'Solid',
+      help: 'Set the voxels whose centres are inside. Holes are capped, flipped faces turned and overlapping parts united.',
+      type: 'switch',
+    },
+    {
+      name: 'withSurface',
+      label: 'Add the surface',
+      help: "Add the surface's voxels to the solid, so that parts thinner than a voxel are kept.",
+      type: 'switch',
+      appliesWhen: ({ solid }) => solid === true,
+    },
+    {
+      name: 'surface',
+      label: 'Surface',
+      help: 'Conservative sets every voxel that the surface touches. Thin sets just enough that no path through faces of voxels crosses it.',
+      type: 'choice',
+      choices: { conservative: 'Conservative', thin: 'Thin' },
+      default: 'conservative',
+      appliesWhen: ({ solid, withSurface }) => solid !== true || withSurface === true,
+    },
+    {
+      name: 'material',
+      label: 'Label by',
+      help: "Give each voxel a label, from the mesh's connected parts or from its materials.",
+      type: 'choice',
+      choices: { none: 'Nothing', parts: 'Parts', materials: 'Materials' },
+      default: 'none',
+    },
+    {
+      name: 'color',
+      label: 'Colour',
+      help: "Give each voxel a colour, from the mesh's textures or vertex colours, or from the cloud's points.",
+      type: 'switch',
     },
   ],
   alternatives: { label: 'Grid by', names: ['resolution', 'voxelSize'] },
   output: { kind: 'voxels', suffix: 'voxels' },
-  example: 'meshwright voxelize scan.ply -o scan.binvox --resolution 512',
-  load: async () => (await import('./voxelize.ts')).voxelizeMesh,
+  example: 'meshwright voxelize scan.ply -o scan.nrrd --resolution 512 --solid',
+  load: async () => (await import('./voxelize.ts')).voxelizeModel,
 };

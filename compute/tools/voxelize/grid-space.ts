@@ -1,9 +1,9 @@
-import { InputError } from '../../core/errors.ts';
+import { InputError, UsageError } from '../../core/errors.ts';
 import { grouped, rounded } from '../../core/wording.ts';
 import { type Bounds, sizeOf } from '../../geometry/bounds.ts';
-import type { Mesh } from '../../geometry/mesh.ts';
 import { vec3 } from '../../geometry/vector.ts';
 import { type GridFrame, MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
+import type { ToolContext } from '../declaration.ts';
 
 /**
  * Vertices are rounded to 1/4096 of a voxel. That puts a face meant to lie on a voxel boundary exactly
@@ -11,39 +11,55 @@ import { type GridFrame, MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
  */
 export const SUBVOXEL_BITS = 12;
 export const SUBVOXELS = 2 ** SUBVOXEL_BITS;
+/** Three corners of three coordinates, in subvoxels. */
+export const TRIANGLE_WORDS = 9;
+
+export type GridContext = Pick<ToolContext, 'job' | 'clock' | 'gpu'>;
 
 export interface GridSize {
+  /** Voxels along the longest side. */
   resolution?: number;
-  voxelSize?: number;
+  /** Instead: one size, or one for each axis. */
+  voxelSize?: number | number[];
+}
+
+/** The part of the grid that is in memory: whole slabs, from `firstZ` up to `endZ`. */
+export interface GridPart {
+  firstZ: number;
+  endZ: number;
+}
+
+/** Triangles that lie within a grid. */
+export interface GridTriangles {
+  /** x, y, z in subvoxels. */
+  vertices: Int32Array;
+  indices: Uint32Array;
 }
 
 /** The smallest grid that starts at the low corner of `bounds` and holds them. */
 export function frameAround(bounds: Bounds, { resolution = 1, voxelSize }: GridSize): GridFrame {
   const extent = sizeOf(bounds);
-  const longest = Math.max(...extent);
-  const size = voxelSize ?? longest / resolution;
-  if (size === 0) throw new InputError('the mesh has no size: all its vertices are at one point');
-  const dims = vec3((axis) => Math.max(1, Math.ceil(Math.round((extent[axis] / size) * SUBVOXELS) / SUBVOXELS)));
-  if (Math.max(...dims) > MAX_GRID_SIDE) {
-    const least = rounded((1.01 * longest) / MAX_GRID_SIDE, 3);
+  const given = [voxelSize ?? Math.max(...extent) / resolution].flat();
+  if (given.some((size) => size <= 0)) {
+    if (voxelSize !== undefined) throw new UsageError('a voxel size must be above 0');
+    throw new InputError('the model has no size: all of it is at one point');
+  }
+  const sizes = vec3((axis) => given[axis] ?? given[0]);
+  const dims = vec3((axis) => Math.max(1, Math.ceil(Math.round((extent[axis] / sizes[axis]) * SUBVOXELS) / SUBVOXELS)));
+  const most = Math.max(...dims);
+  if (most > MAX_GRID_SIDE) {
+    const least = given.map((size, axis) => {
+      const side = given.length > 1 ? extent[axis] : Math.max(...extent);
+      return rounded(Math.max(size, (1.01 * side) / MAX_GRID_SIDE), 3);
+    });
     throw new InputError(
-      `a voxel size of ${size} needs ${grouped(Math.max(...dims))} voxels on the longest side, and the limit is ${grouped(MAX_GRID_SIDE)}; use ${least} or more`,
+      `a voxel size of ${given} needs ${grouped(most)} voxels on the longest side, and the limit is ${grouped(MAX_GRID_SIDE)}; use ${least} or more`,
     );
   }
-  return { dims, origin: bounds.min, voxelSize: [size, size, size] };
+  return { dims, origin: bounds.min, voxelSize: sizes };
 }
 
-/** The vertices in subvoxels. Those on the grid's far faces move just inside, which closes those faces. */
-export function toSubvoxels({ positions, origin }: Mesh, frame: GridFrame): Int32Array {
-  const vertices = new Int32Array(positions.length);
-  for (let axis = 0; axis < 3; axis++) {
-    const shift = origin[axis] - frame.origin[axis];
-    const scale = SUBVOXELS / frame.voxelSize[axis];
-    const last = frame.dims[axis] * SUBVOXELS - 1;
-    for (let at = axis; at < positions.length; at += 3) {
-      const nearest = Math.floor((positions[at] + shift) * scale + 0.5);
-      vertices[at] = Math.min(last, Math.max(0, nearest));
-    }
-  }
-  return vertices;
+/** Where voxel x, y, z lies in whole slabs that have every brick. Its bit is `x & 31`. */
+export function wordOf(x: number, y: number, z: number, bricksAlongY: number, slabWords: number): number {
+  return (z >> 5) * slabWords + (((x >> 5) * bricksAlongY + (y >> 5)) << 10) + ((z & 31) << 5) + (y & 31);
 }

@@ -1,92 +1,101 @@
-import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
-import {
-  BRICK_SIDE,
-  BRICK_WORDS,
-  brickCounts,
-  bricksPerSlab,
-  type GridFrame,
-  GridWriter,
-} from '../../geometry/voxel-grid.ts';
-import type { ToolContext, ToolFunction } from '../declaration.ts';
-import { CpuRasterizer } from './cpu.ts';
-import { GpuRasterizer } from './gpu.ts';
-import { frameAround, type GridSize, SUBVOXELS, toSubvoxels } from './grid-space.ts';
-import { type GridPart, type RasterizerPlan, TRIANGLE_WORDS } from './rasterizer.ts';
+import { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { getBlob } from '../../core/store.ts';
+import { COLOR } from '../../geometry/attribute.ts';
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import { voxelVolume } from '../../geometry/grid-frame.ts';
+import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
+import { surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
+import { GridWriter, MATERIAL } from '../../geometry/voxel-grid.ts';
+import type { ToolContext, ToolFunction, ToolOutput } from '../declaration.ts';
+import { loadSurfaceLook, type SurfaceLook } from '../sample/surface-look.ts';
+import { closeMesh } from './closing/close-mesh.ts';
+import { cloudGrid } from './cloud-grid.ts';
+import { frameAround, type GridSize } from './grid-space.ts';
+import { meshSlabs, type SurfaceKind } from './mesh-slabs.ts';
+import { type Labelling, labellingByMaterials, labellingByParts, labelsInside } from './paint/labelling.ts';
+import { paintFromMesh } from './paint/paint-from-mesh.ts';
+import { warnOfPoorSolid } from './poor-solid.ts';
 
-const MAX_BATCH_TRIANGLES = 262_144;
+interface Options extends GridSize {
+  solid: boolean;
+  withSurface: boolean;
+  surface: SurfaceKind;
+  material: 'none' | 'parts' | 'materials';
+  color: boolean;
+}
 
-export const voxelizeMesh: ToolFunction = async (context, inputs, parameters) => {
-  const { job, clock, gpu } = context;
-  const data = inputs.mesh as MeshData;
-  const frame = frameAround(data.bounds, parameters as GridSize);
-  const mesh = await clock.time('load', () => loadMeshShape(job.store, data));
-  const vertices = await clock.time('prepare', () => toSubvoxels(mesh, frame));
-
-  const plan = planMemory(context, frame, data.triangleCount);
-  const rasterizer = gpu ? new GpuRasterizer(gpu, plan) : new CpuRasterizer(plan);
-  const batch = new Int32Array(plan.trianglesPerBatch * TRIANGLE_WORDS);
-  const writer = new GridWriter(job.store, frame);
-  const slabCount = brickCounts(frame.dims)[2];
-
-  for (let firstSlab = 0; firstSlab < slabCount; firstSlab += plan.slabsPerPart) {
-    const slabs = Math.min(plan.slabsPerPart, slabCount - firstSlab);
-    const advance = (share: number): Promise<void> =>
-      job.advance('Voxelizing', (firstSlab + share * slabs) / slabCount);
-    const part = { firstZ: firstSlab * BRICK_SIDE, endZ: (firstSlab + slabs) * BRICK_SIDE };
-    rasterizer.begin(part);
-    for (let first = 0; first < data.triangleCount; first += plan.trianglesPerBatch) {
-      const indices = mesh.indices.subarray(3 * first, 3 * (first + plan.trianglesPerBatch));
-      const advanceInBatch = (share: number): Promise<void> =>
-        advance((0.8 * (first + (share * indices.length) / 3)) / data.triangleCount);
-      await advanceInBatch(0);
-      const triangles = await clock.time('prepare', () => gatherTriangles(vertices, indices, part, batch));
-      if (triangles.length > 0) await clock.time('rasterize', () => rasterizer.draw(triangles, advanceInBatch));
-    }
-    for (let slab = 0; slab < slabs; slab++) {
-      const words = await clock.time('read back', () => rasterizer.readSlab(slab));
-      await clock.time('store', () =>
-        writer.addSlab((brick) => words.subarray(brick * BRICK_WORDS, (brick + 1) * BRICK_WORDS)),
-      );
-      await advance(0.8 + (0.2 * (slab + 1)) / slabs);
-    }
-  }
-  return { data: writer.finish(), facts: { triangles: data.triangleCount } };
+export const voxelizeModel: ToolFunction = (context, { mesh: data }, parameters) => {
+  const options = parameters as unknown as Options;
+  return data.kind === 'cloud'
+    ? voxelizeCloud(context, data, options)
+    : voxelizeMesh(context, data as MeshData, options);
 };
 
-/** Half the budget goes to the grid, but never less than one slab. */
-function planMemory({ job, gpu }: ToolContext, { dims }: GridFrame, triangleCount: number): RasterizerPlan {
-  const [, bricksAlongY, slabCount] = brickCounts(dims);
-  const slabWords = bricksPerSlab(dims) * BRICK_WORDS;
-  const gridBytes = Math.min(job.memoryBudget / 2, gpu?.gpu.maxBindingBytes ?? 2 ** 30);
+async function voxelizeMesh(context: ToolContext, data: MeshData, options: Options): Promise<ToolOutput> {
+  const { job, clock } = context;
+  const frame = frameAround(data.bounds, options);
+  const mesh = await clock.time('load', () => loadMeshShape(job.store, data));
+  if (options.material === 'materials') {
+    mesh.materials = data.materials;
+    mesh.triangleMaterials = data.triangleMaterials && (await getBlob(job.store, data.triangleMaterials, Uint16Array));
+  }
+  const closed =
+    options.solid || options.material === 'parts' ? await clock.time('close', () => closeMesh(job, mesh)) : undefined;
+  let labelling: Labelling | undefined;
+  if (options.material === 'materials') labelling = labellingByMaterials(job, mesh);
+  else if (options.material === 'parts' && closed) labelling = labellingByParts(job, mesh, closed);
+
+  const solid = options.solid ? closed : undefined;
+  const surface = !solid || options.withSurface ? { mesh, kind: options.surface } : undefined;
+  const volume = (solid?.volume ?? 0) / voxelVolume(frame);
+  await job.store.needRoom(Math.ceil(volume * ((labelling ? 2 : 0) + (options.color ? 3 : 0))));
+  const writer = new GridWriter(job.store, frame, solid && labelling ? [labelling.format] : []);
+  for await (const slab of meshSlabs(context, frame, { solid, surface })) {
+    const runs =
+      solid && labelling ? [await clock.time('label', () => labelsInside(slab, frame.dims, solid, labelling))] : [];
+    await clock.time('store', () => writer.addSlab(slab.brickAt, runs));
+  }
+  let grid = writer.finish();
+
+  const look = options.color ? await lookOf(job, data, mesh) : undefined;
+  const relabelsOutside = mesh.triangleMaterials !== undefined;
+  if (look || (labelling && (surface || relabelsOutside)))
+    grid = await clock.time('paint', () =>
+      paintFromMesh(context, grid, mesh, { look, labelling, relabelsOutside, isSolid: options.solid }),
+    );
+  if (solid) warnOfPoorSolid(job, solid, grid);
+  else if (grid.voxelCount === 0) job.warn('no voxel is set: a thin surface leaves out what is narrower than a voxel');
   return {
-    bricksAlongY,
-    slabWords,
-    slabsPerPart: Math.max(1, Math.min(slabCount, Math.floor(gridBytes / (4 * slabWords)))),
-    // A batch exists three times: here, on its way to the device, and there.
-    trianglesPerBatch: Math.min(
-      triangleCount,
-      MAX_BATCH_TRIANGLES,
-      Math.ceil(job.memoryBudget / 4 / (12 * TRIANGLE_WORDS)),
-    ),
+    data: labelling ? { ...grid, materials: labelling.materials } : grid,
+    facts: {
+      triangles: data.triangleCount,
+      ...(solid && {
+        volume: grid.voxelCount * voxelVolume(frame),
+        parts: solid.partCount,
+        turnedTriangles: solid.turnedTriangles,
+        openEdges: solid.openEdges,
+      }),
+    },
+    colorBy: look ? COLOR : labelling && MATERIAL,
   };
 }
 
-/** Copies out the corners of the triangles that reach into `part`. */
-function gatherTriangles(vertices: Int32Array, indices: Uint32Array, part: GridPart, batch: Int32Array): Int32Array {
-  const [low, high] = [part.firstZ * SUBVOXELS, part.endZ * SUBVOXELS];
-  let used = 0;
-  for (let at = 0; at < indices.length; at += 3) {
-    const a = 3 * indices[at];
-    const b = 3 * indices[at + 1];
-    const c = 3 * indices[at + 2];
-    if (Math.max(vertices[a + 2], vertices[b + 2], vertices[c + 2]) < low) continue;
-    if (Math.min(vertices[a + 2], vertices[b + 2], vertices[c + 2]) >= high) continue;
-    for (let axis = 0; axis < 3; axis++) {
-      batch[used + axis] = vertices[a + axis];
-      batch[used + 3 + axis] = vertices[b + axis];
-      batch[used + 6 + axis] = vertices[c + axis];
-    }
-    used += TRIANGLE_WORDS;
-  }
-  return batch.subarray(0, used);
+async function lookOf(job: Job, data: MeshData, mesh: Mesh): Promise<SurfaceLook | undefined> {
+  const { color, uv } = surfaceAttributesOf(data);
+  if (color || data.materials?.length)
+    return loadSurfaceLook(job, { ...data, attributes: [color ?? [], uv ?? []].flat() }, mesh);
+  job.warn('the mesh has no colours, materials or textures, so the voxels have no colour');
+  return undefined;
+}
+
+async function voxelizeCloud({ job, clock }: ToolContext, cloud: CloudData, options: Options): Promise<ToolOutput> {
+  if (!cloud.bounds) throw new InputError('the cloud has no points');
+  if (options.solid) throw new InputError('a point cloud has no inside; only a mesh can be made solid');
+  if (options.material !== 'none') throw new InputError(`a point cloud has no ${options.material} to label voxels by`);
+  const frame = frameAround(cloud.bounds, options);
+  const color = cloud.attributes.find(({ name, components }) => options.color && name === COLOR && components >= 3);
+  if (options.color && !color) job.warn('the cloud has no colours, so the voxels have none');
+  const data = await clock.time('bin points', () => cloudGrid(job, cloud, frame, color));
+  return { data, facts: { points: cloud.pointCount }, colorBy: color?.name };
 }

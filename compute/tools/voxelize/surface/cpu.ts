@@ -1,5 +1,5 @@
-import { SUBVOXEL_BITS, SUBVOXELS } from './grid-space.ts';
-import { type GridPart, type Rasterizer, type RasterizerPlan, TRIANGLE_WORDS } from './rasterizer.ts';
+import { type GridPart, SUBVOXEL_BITS, SUBVOXELS, TRIANGLE_WORDS } from '../grid-space.ts';
+import type { Rasterizer, RasterizerPlan } from './rasterizer.ts';
 
 /** Rows and columns visited between two looks at the cancel signal. */
 const WORK_PER_PAUSE = 500_000;

@@ -1,11 +1,4 @@
-/** Three corners of x, y, z, in subvoxels. */
-export const TRIANGLE_WORDS = 9;
-
-/** The part of the grid that is in memory: whole slabs, from `firstZ` up to `endZ`. */
-export interface GridPart {
-  firstZ: number;
-  endZ: number;
-}
+import type { GridPart } from '../grid-space.ts';
 
 export interface RasterizerPlan {
   bricksAlongY: number;
@@ -21,4 +14,5 @@ export interface Rasterizer {
   draw(triangles: Int32Array, advance: (fraction: number) => Promise<void>): Promise<void>;
   /** A slab of the current part; valid until the next call. */
   readSlab(slab: number): Promise<Uint32Array>;
+  release?(): void;
 }

@@ -1,14 +1,16 @@
-import { Kernel, MAX_GROUPS } from '../../gpu/kernel.ts';
-import { Pacer } from '../../gpu/pacer.ts';
-import { PrefixScan, SCAN_OVERFLOW } from '../../gpu/scan.ts';
-import type { GpuSession } from '../../gpu/session.ts';
+import { Kernel, MAX_GROUPS } from '../../../gpu/kernel.ts';
+import { Pacer } from '../../../gpu/pacer.ts';
+import { PrefixScan, SCAN_OVERFLOW } from '../../../gpu/scan.ts';
+import type { GpuSession } from '../../../gpu/session.ts';
+import productsSource from '../exact-products.wgsl?raw';
+import { type GridPart, TRIANGLE_WORDS } from '../grid-space.ts';
 import overlapSource from './overlap.wgsl?raw';
-import { type GridPart, type Rasterizer, type RasterizerPlan, TRIANGLE_WORDS } from './rasterizer.ts';
+import type { Rasterizer, RasterizerPlan } from './rasterizer.ts';
 import voxelizeSource from './voxelize.wgsl?raw';
 
 const GROUP_SIZE = 64;
-const drawSmallTriangles = new Kernel(overlapSource + voxelizeSource, 'drawSmallTriangles');
-const drawTiles = new Kernel(overlapSource + voxelizeSource, 'drawTiles');
+const drawSmallTriangles = new Kernel(productsSource + overlapSource + voxelizeSource, 'drawSmallTriangles');
+const drawTiles = new Kernel(productsSource + overlapSource + voxelizeSource, 'drawTiles');
 
 export class GpuRasterizer implements Rasterizer {
   private readonly buffers: Record<'corners' | 'tiles' | 'grid', GPUBuffer>;
@@ -58,5 +60,10 @@ export class GpuRasterizer implements Rasterizer {
 
   readSlab(slab: number): Promise<Uint32Array> {
     return this.session.download(this.buffers.grid, this.slab, slab * this.slab.byteLength);
+  }
+
+  release(): void {
+    for (const buffer of Object.values(this.buffers)) this.session.free(buffer);
+    this.scan.release();
   }
 }

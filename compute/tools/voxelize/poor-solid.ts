@@ -1,0 +1,33 @@
+import type { Job } from '../../core/job.ts';
+import { areaVector } from '../../geometry/distance/closest-point.ts';
+import { MAX_GRID_SIDE, type VoxelData } from '../../geometry/voxel-grid.ts';
+import type { ClosedMesh } from './closing/close-mesh.ts';
+
+/** Caps of more than this share of the mesh's own area are more guess than repair. */
+const MAX_CAP_SHARE = 0.5;
+/** A mesh this thin on average, in voxels, is missed by enough centres to fall apart. */
+const LEAST_THICKNESS = 0.5;
+
+/** Says where a solid is not what the user may take it for. */
+export function warnOfPoorSolid(job: Job, closed: ClosedMesh, { dims, voxelSize, voxelCount }: VoxelData): void {
+  const normal = new Float64Array(3);
+  let [ownArea, capArea] = [0, 0];
+  for (let triangle = 0; 3 * triangle < closed.indices.length; triangle++) {
+    if (triangle < closed.ownTriangles) ownArea += areaVector(closed, triangle, normal) / 2;
+    else capArea += areaVector(closed, triangle, normal) / 2;
+  }
+  // A plate's thickness is twice its volume over its area.
+  const thickness = (2 * closed.volume) / (ownArea + capArea || 1) / Math.min(...voxelSize);
+  if (voxelCount === 0 || thickness < LEAST_THICKNESS) {
+    const resolution = Math.max(2 * Math.max(...dims), Math.ceil((2 * Math.max(...dims)) / thickness));
+    const state =
+      voxelCount === 0 ? 'no voxel has its centre inside the mesh' : 'much of the mesh is thinner than a voxel';
+    const cure =
+      resolution <= MAX_GRID_SIDE
+        ? `use a resolution of ${resolution} or more, or add`
+        : 'no grid is fine enough for it, so use';
+    job.warn(`${state}; ${cure} the surface's voxels`);
+  } else if (capArea > MAX_CAP_SHARE * ownArea) {
+    job.warn('the mesh is far from closed, so much of the solid is bounded by caps that span its openings');
+  }
+}
