@@ -61,7 +61,7 @@ describe.each(BACKENDS)('voxelize on $name', ({ gpu }) => {
   test('so is a finely cut cube of an awkward size at survey coordinates', async () => {
     const far = cube(7, ([x, y, z]) => [500_000.1 + 0.7 * x, 4_500_000.001 + 0.7 * y, -20.3 + 0.7 * z]);
     expect((await run(far, { resolution: 70 })).voxelCount).toBe(70 ** 3 - 68 ** 3);
-    const bySize = await run(far, { voxelSize: 0.1 });
+    const bySize = await run(far, { voxelSize: [0.1] });
     expect([bySize.dims, bySize.voxelCount]).toEqual([[7, 7, 7], 7 ** 3 - 5 ** 3]);
     expect(bySize.origin).toEqual([500_000.1, 4_500_000.001, -20.3]);
   });
@@ -94,7 +94,7 @@ describe.each(BACKENDS)('voxelize on $name', ({ gpu }) => {
   );
 
   test('triangles with corners on the lattice match the reference', () =>
-    expectExact(soup(randomTriangles(4, 150, 0.6).map((value) => Math.round(10 * value))), { voxelSize: 0.5 }));
+    expectExact(soup(randomTriangles(4, 150, 0.6).map((value) => Math.round(10 * value))), { voxelSize: [0.5] }));
 
   test('segments and points match the reference', () => {
     const repeats = [
@@ -118,7 +118,7 @@ describe.each(BACKENDS)('voxelize on $name', ({ gpu }) => {
   test('a real scan matches the reference', async () => expectExact((await read(dragon(4))).data, { resolution: 120 }));
 
   test.skipIf(!hasRealFiles)('a real CAD part matches the reference (featuretype.STL)', async () =>
-    expectExact((await read(realFile('meshes/featuretype.STL'))).data, { voxelSize: 0.03125 }),
+    expectExact((await read(realFile('meshes/featuretype.STL'))).data, { voxelSize: [0.03125] }),
   );
 
   test('the grid is the same when a small budget splits it into slabs and batches', async () => {
@@ -142,7 +142,7 @@ describe.each(BACKENDS)('voxelize on $name', ({ gpu }) => {
   });
 
   test('a grid over the limit, and a mesh of no size, are refused with the reason', async () => {
-    await expect(run(cube(), { voxelSize: 1e-4 })).rejects.toThrow(
+    await expect(run(cube(), { voxelSize: [1e-4] })).rejects.toThrow(
       /needs 10,000 voxels.*limit is 4,096; use 0.000247 or more/,
     );
     await expect(run(soup([1, 1, 1, 1, 1, 1, 1, 1, 1]), {})).rejects.toThrow('has no size');

@@ -1,4 +1,5 @@
 // The separating-axis theorem in float64, with all 13 axes: nothing in common with the kernel's test.
+import { gridToWorld } from '../../compute/geometry/grid-frame.ts';
 import { cross, dot, subtract, type Vec3, vec3, vectorAt } from '../../compute/geometry/vector.ts';
 import type { GridFrame } from '../../compute/geometry/voxel-grid.ts';
 
@@ -61,4 +62,26 @@ export function referenceVoxels(triangles: number[], { dims, origin, voxelSize }
     visit(low, 2 ** Math.ceil(Math.log2(Math.floor(span))));
   }
   return { certain, possible };
+}
+
+/** 1 for each voxel whose centre passes the test, in the order `x + y * dx + z * dx * dy`. */
+export function maskWhere(frame: GridFrame, isInside: (centre: Vec3) => boolean) {
+  const [dx, dy, dz] = frame.dims;
+  return Uint8Array.from({ length: dx * dy * dz }, (_, at) =>
+    Number(
+      isInside(
+        gridToWorld(frame, [(at % dx) + 0.5, (Math.floor(at / dx) % dy) + 0.5, Math.floor(at / (dx * dy)) + 0.5]),
+      ),
+    ),
+  );
+}
+
+/** Intersection over union. */
+export function overlapOf(a: Uint8Array, b: Uint8Array) {
+  let [both, either] = [0, 0];
+  for (let at = 0; at < a.length; at++) {
+    both += a[at] & b[at];
+    either += a[at] | b[at];
+  }
+  return both / either;
 }
