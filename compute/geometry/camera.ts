@@ -1,5 +1,5 @@
 import type { Lens } from './lens.ts';
-import { add, cross, normalize, scale, subtract, type Vec3 } from './vector.ts';
+import { add, cross, dot, length, normalize, scale, subtract, type Vec3, vec3 } from './vector.ts';
 
 export const MAX_CAMERAS = 65_535;
 
@@ -16,6 +16,8 @@ export interface Camera {
   centre: Vec3;
   rotation: Rotation;
 }
+
+export type Pose = Pick<Camera, 'centre' | 'rotation'>;
 
 /** What a camera file says of where its coordinates lie. A cloud made from the same photos may lie elsewhere. */
 export interface CameraFrame {
@@ -39,6 +41,27 @@ export interface CameraData {
 /** Takes a direction from camera axes to world axes. */
 export function toWorld([right, down, forward]: Rotation, [x, y, z]: Vec3): Vec3 {
   return add(add(scale(right, x), scale(down, y)), scale(forward, z));
+}
+
+/** A world point in a camera's axes. */
+export function toCamera({ centre, rotation }: Pose, point: Vec3): Vec3 {
+  const offset = subtract(point, centre);
+  return vec3((axis) => dot(rotation[axis], offset));
+}
+
+/** The pose of a camera that sees the world point X at R·X + t. */
+export function poseOfTranslation(rotation: Rotation, translation: Vec3): Pose {
+  return { rotation, centre: scale(toWorld(rotation, translation), -1) };
+}
+
+export function transposed(rows: Rotation): Rotation {
+  return [0, 1, 2].map((column) => vec3((row) => rows[row][column])) as Rotation;
+}
+
+/** Whether three rows make a right-handed rotation, as nearly as a file's rounded digits allow. */
+export function isRotation([right, down, forward]: Rotation): boolean {
+  const faults = [length(right) - 1, length(down) - 1, dot(right, down), length(subtract(cross(right, down), forward))];
+  return faults.every((fault) => Math.abs(fault) < 2e-3);
 }
 
 export function rotationLookingAt(eye: Vec3, target: Vec3, up: Vec3): Rotation {

@@ -1,24 +1,51 @@
 import type { Lens } from '../../geometry/lens.ts';
 
-/** The parameters of each supported COLMAP camera model, in the file's order. */
-export const LENS_MODELS = new Map(
-  Object.entries({
-    SIMPLE_PINHOLE: 'f cx cy',
-    PINHOLE: 'fx fy cx cy',
-    SIMPLE_RADIAL: 'f cx cy k1',
-    RADIAL: 'f cx cy k1 k2',
-    OPENCV: 'fx fy cx cy k1 k2 p1 p2',
-    FULL_OPENCV: 'fx fy cx cy k1 k2 p1 p2 k3 k4 k5 k6',
-  }).map(([model, names]) => [model, names.split(' ')]),
-);
+/** COLMAP's camera models, in the order of their ids in a binary file, with the parameters of those that are read. */
+const MODELS: [name: string, parameters?: string][] = [
+  ['SIMPLE_PINHOLE', 'f cx cy'],
+  ['PINHOLE', 'fx fy cx cy'],
+  ['SIMPLE_RADIAL', 'f cx cy k1'],
+  ['RADIAL', 'f cx cy k1 k2'],
+  ['OPENCV', 'fx fy cx cy k1 k2 p1 p2'],
+  ['OPENCV_FISHEYE', 'fx fy cx cy k1 k2 k3 k4'],
+  ['FULL_OPENCV', 'fx fy cx cy k1 k2 p1 p2 k3 k4 k5 k6'],
+  ['FOV'],
+  ['SIMPLE_RADIAL_FISHEYE', 'f cx cy k1'],
+  ['RADIAL_FISHEYE', 'f cx cy k1 k2'],
+  ['THIN_PRISM_FISHEYE', 'fx fy cx cy k1 k2 p1 p2 k3 k4 sx1 sy1'],
+  ['RAD_TAN_THIN_PRISM_FISHEYE'],
+  ['SIMPLE_DIVISION'],
+  ['DIVISION'],
+  ['SIMPLE_FISHEYE', 'f cx cy'],
+  ['FISHEYE', 'fx fy cx cy'],
+  ['EUCM'],
+  ['EQUIRECTANGULAR'],
+];
 
-export function lensOfParameters(width: number, height: number, named: Record<string, number>): Lens {
-  const { f, fx = f, fy = f, cx, cy, k1 = 0, k2 = 0, k3 = 0, k4 = 0, k5 = 0, k6 = 0, p1 = 0, p2 = 0 } = named;
-  return { width, height, fx, fy, cx, cy, radial: [k1, k2, k3], rational: [k4, k5, k6], tangential: [p1, p2] };
+/** The parameters of each supported model, in the file's order. */
+export const LENS_MODELS = new Map(MODELS.flatMap(([name, terms]) => (terms ? [[name, terms.split(' ')]] : [])));
+
+export function modelOfId(id: number): string {
+  return MODELS[id]?.[0] ?? `number ${id}`;
 }
 
-/** The name and parameters of the smallest model with two focal lengths that holds the lens. */
-export function modelOfLens({ fx, fy, cx, cy, radial: [k1, k2, k3], rational, tangential }: Lens): [string, number[]] {
+export function lensOfParameters(width: number, height: number, named: Record<string, number>, model = ''): Lens {
+  const { f, fx = f, fy = f, cx, cy, k1 = 0, k2 = 0, k3 = 0, k4 = 0, k5 = 0, k6 = 0, p1 = 0, p2 = 0, sx1, sy1 } = named;
+  const lens: Lens = { width, height, fx, fy, cx, cy, radial: [k1, k2, k3], rational: [k4, k5, k6], tangential: [p1, p2] };
+  if (!model.endsWith('FISHEYE')) return lens;
+  // A fisheye's k4 goes on with the numerator, where the other models' starts the denominator.
+  return { ...lens, fisheye: true, rational: [0, 0, 0], radial8: k4, ...(sx1 !== undefined && { prism: [sx1, sy1] }) };
+}
+
+/** The name and parameters of the smallest model with two focal lengths that holds as much of the lens as any. */
+export function modelOfLens(lens: Lens): [string, number[]] {
+  const { fx, fy, cx, cy, radial, rational, tangential, radial8 = 0, prism = [0, 0] } = lens;
+  const [k1, k2, k3] = radial;
+  if (lens.fisheye) {
+    return [...tangential, ...prism].some((term) => term !== 0)
+      ? ['THIN_PRISM_FISHEYE', [fx, fy, cx, cy, k1, k2, ...tangential, k3, radial8, ...prism]]
+      : ['OPENCV_FISHEYE', [fx, fy, cx, cy, ...radial, radial8]];
+  }
   const parameters = [fx, fy, cx, cy, k1, k2, ...tangential, k3, ...rational];
   const used = parameters.findLastIndex((value) => value !== 0) + 1;
   if (used <= 4) return ['PINHOLE', parameters.slice(0, 4)];

@@ -1,0 +1,68 @@
+import type { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import {
+  type Camera,
+  type Pose,
+  poseOfTranslation,
+  type Quaternion,
+  rotationOfQuaternion,
+} from '../../geometry/camera.ts';
+import type { Lens } from '../../geometry/lens.ts';
+import { vec3 } from '../../geometry/vector.ts';
+import { faultOfLens, unsupportedLens } from '../cameras/checks.ts';
+import type { TiePoints } from '../cameras/tie-points.ts';
+import type { ByteSource } from '../io/files.ts';
+import { LENS_MODELS, lensOfParameters } from './lens-models.ts';
+
+/** One record's values, in order. Text and binary files have the same fields, and differ only in how they spell them. */
+export interface Fields {
+  uint8(): number;
+  uint32(): number;
+  uint64(): number;
+  /** A finite number. */
+  float(): number;
+  model(): string;
+  /** Reads a sensor's type, and says whether it is a camera. */
+  isCamera(): boolean;
+  error(cause: string): InputError;
+}
+
+/** An image, whose `lens` is still COLMAP's camera id. */
+export interface Image extends Camera {
+  id: number;
+}
+
+/** How one form of the files, text or binary, is read. */
+export interface Form {
+  /** Calls `use` on each record of cameras, rigs or frames. */
+  forEach(source: ByteSource, use: (fields: Fields) => void): Promise<void>;
+  images(job: Job, source: ByteSource, lenses: Map<number, Lens>): Promise<Image[]>;
+  points(job: Job, source: ByteSource): AsyncGenerator<TiePoints>;
+  hasPoints(source: ByteSource): Promise<boolean>;
+}
+
+export function parsePose(fields: Fields): Pose {
+  const rotation = rotationOfQuaternion(Array.from({ length: 4 }, () => fields.float()) as Quaternion);
+  const translation = vec3(() => fields.float());
+  if (!rotation.flat().every(Number.isFinite)) throw fields.error('the quaternion is not a rotation');
+  return poseOfTranslation(rotation, translation);
+}
+
+export function parseLens(fields: Fields, into: Map<number, Lens>): void {
+  const [id, model] = [fields.uint32(), fields.model()];
+  const names = LENS_MODELS.get(model.toUpperCase());
+  if (!names) throw fields.error(unsupportedLens(model, LENS_MODELS.keys()));
+  const [width, height] = [fields.uint64(), fields.uint64()];
+  const named = Object.fromEntries(names.map((name) => [name, fields.float()]));
+  const lens = lensOfParameters(width, height, named, model.toUpperCase());
+  const fault = into.has(id) ? `camera ${id} is listed twice` : faultOfLens(lens);
+  if (fault) throw fields.error(fault);
+  into.set(id, lens);
+}
+
+/** An image's fields up to its name. */
+export function parseImage(fields: Fields, lenses: Map<number, Lens>): Omit<Image, 'name'> {
+  const [id, pose, lens] = [fields.uint32(), parsePose(fields), fields.uint32()];
+  if (!lenses.has(lens)) throw fields.error(`the image uses camera ${lens}, which the model does not list`);
+  return { id, lens, ...pose };
+}
