@@ -31,7 +31,17 @@ export function modelOfId(id: number): string {
 
 export function lensOfParameters(width: number, height: number, named: Record<string, number>, model = ''): Lens {
   const { f, fx = f, fy = f, cx, cy, k1 = 0, k2 = 0, k3 = 0, k4 = 0, k5 = 0, k6 = 0, p1 = 0, p2 = 0, sx1, sy1 } = named;
-  const lens: Lens = { width, height, fx, fy, cx, cy, radial: [k1, k2, k3], rational: [k4, k5, k6], tangential: [p1, p2] };
+  const lens: Lens = {
+    width,
+    height,
+    fx,
+    fy,
+    cx,
+    cy,
+    radial: [k1, k2, k3],
+    rational: [k4, k5, k6],
+    tangential: [p1, p2],
+  };
   if (!model.endsWith('FISHEYE')) return lens;
   // A fisheye's k4 goes on with the numerator, where the other models' starts the denominator.
   return { ...lens, fisheye: true, rational: [0, 0, 0], radial8: k4, ...(sx1 !== undefined && { prism: [sx1, sy1] }) };

@@ -12,7 +12,12 @@ const COORDS_FOLDERS = ['', 'odm_georeferencing', '../odm_georeferencing', '../.
 export async function odmFrameOf(job: Job, { files, path }: Place): Promise<CameraFrame> {
   const folder = folderOf(path);
   const isUndistorted = fileNameOf(folder) === 'undistorted';
-  const [coords] = await pathsInProject(files, folder, COORDS_FOLDERS.slice(0, isUndistorted ? 4 : 3), /^coords\.txt$/i);
+  const [coords] = await pathsInProject(
+    files,
+    folder,
+    COORDS_FOLDERS.slice(0, isUndistorted ? 4 : 3),
+    /^coords\.txt$/i,
+  );
   if (!coords) return {};
   const [header, second = ''] = (await readNote(job, files, coords)).split(/\s*[\r\n]\s*/, 2);
   const [east, north] = second.split(/\s+/).map(Number);

@@ -1,0 +1,38 @@
+import type { ToolDeclaration } from '../declaration.ts';
+
+export const placeCameras: ToolDeclaration = {
+  name: 'place-cameras',
+  title: 'Place cameras',
+  summary: "Brings cameras into a cloud's coordinates, by their project's offset or coordinate system.",
+  inputs: [
+    { name: 'cameras', kinds: ['cameras'], label: 'Cameras', help: 'The cameras to move.' },
+    {
+      name: 'cloud',
+      kinds: ['cloud'],
+      label: 'Cloud',
+      help: "The cloud to put them by. Without one they go to their project's own coordinates.",
+      isOptional: true,
+    },
+  ],
+  parameters: [
+    {
+      name: 'crs',
+      label: 'Coordinate system',
+      help: "EPSG:n, a PROJ string or WKT, in place of the cloud's own.",
+      type: 'text',
+      placeholder: 'SYSTEM',
+    },
+    {
+      name: 'shift',
+      label: 'Then shift by',
+      help: "Added last, in the cloud's units: for a cloud that was exported with a shift, or heights above a geoid.",
+      type: 'numbers',
+      placeholder: 'X,Y,Z',
+      counts: [3],
+    },
+  ],
+  output: { kind: 'cameras', suffix: 'placed' },
+  isCpuOnly: true,
+  example: 'meshwright place-cameras cameras.xml --cloud survey.las -o placed/images.txt',
+  load: async () => (await import('./place-cameras.ts')).placeByCloud,
+};
