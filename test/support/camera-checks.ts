@@ -5,6 +5,7 @@ import type { CloudData } from '../../compute/geometry/cloud/cloud.ts';
 import { pixelOf } from '../../compute/geometry/lens.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
+import { valuesOf } from './contents.ts';
 import { newJob } from './workspace.ts';
 
 export function near(values: number[], digits = 9) {
@@ -18,5 +19,6 @@ export function project({ cameras, lenses }: CameraData, index: number, point: n
 
 /** A reconstruction's own points. */
 export async function readPoints(path: string) {
-  return (await readModel(newJob(), nodeFiles, path, ['mesh', 'cloud'])).data as CloudData;
+  const cloud = (await readModel(newJob(), nodeFiles, path, ['mesh', 'cloud'])).data as CloudData;
+  return { position: await valuesOf(cloud, 'position'), color: await valuesOf(cloud, 'color') };
 }

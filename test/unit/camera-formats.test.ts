@@ -5,7 +5,6 @@ import { describe, expect, test } from 'vitest';
 import { cameras as cameraSchema } from '../../compute/formats/project/schema/cameras.ts';
 import { toCamera } from '../../compute/geometry/camera.ts';
 import { near, project, readPoints } from '../support/camera-checks.ts';
-import { cloudContents } from '../support/contents.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
 import { file, read } from '../support/workspace.ts';
 
@@ -130,7 +129,11 @@ describe('Pix4D', () => {
       const camera = data.cameras.find((one) => one.name === name);
       const { fx, fy, cx, cy } = data.lenses[camera.lens];
       const columns = [0, 1, 2].map((axis) => camera.rotation.map((line) => line[axis]));
-      const pixels = [...columns, toCamera(camera, [0, 0, 0])].map(([x, y, z]) => [fx * x + cx * z, fy * y + cy * z, z]);
+      const pixels = [...columns, toCamera(camera, [0, 0, 0])].map(([x, y, z]) => [
+        fx * x + cx * z,
+        fy * y + cy * z,
+        z,
+      ]);
       expect([0, 1, 2].flatMap((line) => pixels.map((column) => column[line]))).toEqual(near(words.map(Number), 5));
     }
   });
@@ -167,7 +170,9 @@ describe('an OpenSfM reconstruction', () => {
       data: { cameras: [{ name: 'b' }] },
       warnings: [expect.stringContaining('left out 1 camera')],
     });
-    expect([(await readPoints(joined)).pointCount, (await readPoints(apart)).pointCount]).toEqual([2, 1]);
+    expect([(await readPoints(joined)).position.length / 3, (await readPoints(apart)).position.length / 3]).toEqual([
+      2, 1,
+    ]);
   });
 
   test("in an OpenDroneMap project has that project's offset, unless it is the topocentric copy", async () => {
@@ -182,10 +187,12 @@ describe('an OpenSfM reconstruction', () => {
 
   test("streams points across blocks, in the file's order", async () => {
     const ids = Array.from({ length: 40_000 }, (_, index) => (index * 7919) % 40_000);
-    const points = ids.map((id) => `"${id}": {"color": [${id % 256}, 0.0, 1], "coordinates": [${id}, 0.5, 0], "s": "]\\",:"}`);
+    const points = ids.map(
+      (id) => `"${id}": {"color": [${id % 256}, 0.0, 1], "coordinates": [${id}, 0.5, 0], "s": "]\\",:"}`,
+    );
     const text = json(part('a', { points: 'P', ...GPS })).replace('"P"', `{${points.join(',\n')}}`);
     const path = file('big.json.gz', gzipSync(text));
-    const { position, color } = await cloudContents(await readPoints(path));
+    const { position, color } = await readPoints(path);
     expect(position.filter((_, at) => at % 3 === 0)).toEqual(ids);
     expect(color.slice(-3)).toEqual([ids.at(-1) % 256, 0, 1]);
     expect((await read(path)).data.frame.topocentricOrigin).toEqual([13.4, 52.5, 10]);
@@ -207,6 +214,6 @@ describe('an OpenSfM reconstruction', () => {
     const { data } = await read(folder);
     expect(names(data)).toEqual(['01.jpg', '02.jpg', '03.jpg']);
     expect(data.cameras[0].centre).toEqual(near([-2.93985, -4.57762, 31.0402], 4));
-    expect((await readPoints(folder)).pointCount).toBe(1430);
+    expect((await readPoints(folder)).position.length / 3).toBe(1430);
   });
 });

@@ -3,7 +3,6 @@ import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { flightOver } from '../../resources/samples/survey.ts';
 import { near, project, readPoints } from '../support/camera-checks.ts';
-import { cloudContents } from '../support/contents.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
 import { file, read, write } from '../support/workspace.ts';
 
@@ -67,7 +66,6 @@ describe('a COLMAP text model', () => {
     expect(poses(data)).toEqual(poses(flight).map((value) => expect.closeTo(value, 7)));
   });
 });
-
 
 describe("COLMAP's lens models", () => {
   const [x, y] = [0.6, -0.35];
@@ -134,13 +132,38 @@ describe('a COLMAP model with rigs and points', () => {
       packed('q iddddddd is q ddq', 2, 5, ...STILL, 1, 'left/é 1.jpg', 1, 1.5, 2.5, -1),
       packed('iddddddd is q', 6, ...STILL, 2, 'right/1.jpg', 0),
     ]),
-    'points3D.bin': packed('q qddd bbb d q ii qddd bbb d q', 2, 9, 1, 2, 3, 10, 20, 30, 0.5, 1, 5, 0, 4, -1, 0, 4500000.001, 255, 0, 7, 1, 0),
+    'points3D.bin': packed(
+      'q qddd bbb d q ii qddd bbb d q',
+      2,
+      9,
+      1,
+      2,
+      3,
+      10,
+      20,
+      30,
+      0.5,
+      1,
+      5,
+      0,
+      4,
+      -1,
+      0,
+      4500000.001,
+      255,
+      0,
+      7,
+      1,
+      0,
+    ),
     'rigs.bin': packed('q ii ii iib ddddddd iib', 1, 3, 3, 0, 1, 0, 2, 1, ...SENSOR, 1, 1, 0),
     'frames.bin': packed('q ii ddddddd i iiq iiq iiq', 1, 1, 3, ...RIG, 3, 0, 1, 5, 0, 2, 6, 1, 1, 5),
   };
   const binary = (changes = {}) => {
     models++;
-    const paths = Object.entries({ ...BINARY, ...changes }).map(([name, bytes]) => file(`work${models}/${name}`, bytes));
+    const paths = Object.entries({ ...BINARY, ...changes }).map(([name, bytes]) =>
+      file(`work${models}/${name}`, bytes),
+    );
     return dirname(paths[0]);
   };
   const text = () =>
@@ -168,17 +191,26 @@ describe('a COLMAP model with rigs and points', () => {
     ]);
     expect([...cameras[0].centre, ...cameras[1].centre]).toEqual(near([0, 1, 0, 0, -1, 0]));
     expect(cameras[1].rotation.flat()).toEqual(near([0, -1, 0, -1, 0, 0, 0, 0, -1]));
-    expect(await cloudContents(await readPoints(path))).toEqual({
+    expect(await readPoints(path)).toEqual({
       position: [1, 2, 3, -1, 0, 4500000.001],
       color: [10, 20, 30, 255, 0, 7],
     });
   });
 
   test.each([
-    [{ 'cameras.bin': packed('q iiqq ddddd', 1, 1, 7, 64, 48, 1, 1, 1, 1, 1) }, 'record 1: the lens model "FOV" is not'],
+    [
+      { 'cameras.bin': packed('q iiqq ddddd', 1, 1, 7, 64, 48, 1, 1, 1, 1, 1) },
+      'record 1: the lens model "FOV" is not',
+    ],
     [{ 'cameras.bin': packed('q iiqq ddd', 1, 1, 99, 64, 48, 1, 1, 1) }, 'the lens model "number 99" is not supported'],
-    [{ 'images.bin': packed('qq', 2 ** 50, 0) }, 'images.bin: the file is cut short: it promises 1,125,899,906,842,624'],
-    [{ 'images.bin': BINARY['images.bin'].subarray(0, -3) }, 'images.bin: the file is cut short: it ends inside record 2'],
+    [
+      { 'images.bin': packed('qq', 2 ** 50, 0) },
+      'images.bin: the file is cut short: it promises 1,125,899,906,842,624',
+    ],
+    [
+      { 'images.bin': BINARY['images.bin'].subarray(0, -3) },
+      'images.bin: the file is cut short: it ends inside record 2',
+    ],
     [{ 'images.bin': packed('q iddddddd is q', 1, 5, ...STILL, 1, 'a', 2 ** 40) }, 'it ends inside record 1'],
   ])('in binary is refused with the file and the cause (%#)', async (changes, message) => {
     await expect(read(binary(changes))).rejects.toThrow(message);
@@ -194,7 +226,7 @@ describe('a COLMAP model with rigs and points', () => {
 test.skipIf(!hasRealFiles)("the binary Sceaux model's points reproject to its keypoints", async () => {
   const folder = realFile('cameras/colmap_sceaux_bin');
   const { data } = await read(folder);
-  const { position } = await cloudContents(await readPoints(folder));
+  const { position } = await readPoints(folder);
   const [points, images] = ['points3D', 'images'].map((name) => readFileSync(`${folder}/sparse/${name}.bin`));
   const indices = new Map();
   for (let at = 8; at < points.length; at += 51 + 8 * points.readUInt32LE(at + 43)) {

@@ -15,7 +15,8 @@ import { newJob, read } from '../support/workspace.ts';
 
 // The map coordinates, earth-centred coordinates and grid convergences in this file are from the PROJ library.
 
-const GEOGRAPHIC = 'GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],UNIT["degree",0.0174532925199433]]';
+const GEOGRAPHIC =
+  'GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],UNIT["degree",0.0174532925199433]]';
 const OREGON_FEET = `PROJCS["Oregon (ft)",${GEOGRAPHIC},PROJECTION["Lambert_Conformal_Conic_2SP"],PARAMETER["latitude_of_origin",41.75],PARAMETER["central_meridian",-120.5],PARAMETER["standard_parallel_1",43],PARAMETER["standard_parallel_2",45.5],PARAMETER["false_easting",1312335.958],PARAMETER["false_northing",0],UNIT["foot",0.3048]]`;
 const heights = (unit: string) => `VERT_CS["NAVD88",VERT_DATUM["NAVD 1988",2005],UNIT[${unit}]]`;
 const NADIR: Rotation = [
@@ -76,7 +77,9 @@ test.each([
   [3006, 14.7, 62, 484286.854, 6874216.47],
   [3067, 23.2, 64.5, 317546.408, 7158196.206],
 ])('EPSG:%i is known by its code', (code, longitude, latitude, east, north) => {
-  expect(conversion(WGS84, systemOf(`EPSG:${code}`))([longitude, latitude, 0]).slice(0, 2)).toEqual(near([east, north], 2));
+  expect(conversion(WGS84, systemOf(`EPSG:${code}`))([longitude, latitude, 0]).slice(0, 2)).toEqual(
+    near([east, north], 2),
+  );
 });
 
 describe('earth-centred cameras', () => {
@@ -87,12 +90,21 @@ describe('earth-centred cameras', () => {
     ["the cloud's code", overOregon(), 'EPSG:32610', UTM, -0.04867],
     ['their own UTM zone, where nothing names a map', overOregon(), undefined, UTM, -0.04867],
     ["the cloud's system in feet", overOregon(), OREGON_FEET, FEET, -1.793466],
-    ["their project's system, where the cloud's code is not known", overOregon(OREGON_FEET), 'EPSG:2994', FEET, -1.793466],
+    [
+      "their project's system, where the cloud's code is not known",
+      overOregon(OREGON_FEET),
+      'EPSG:2994',
+      FEET,
+      -1.793466,
+    ],
   ])('go to %s, and turn with its north', async (_, set, system, truth, convergence) => {
     const { centre, rotation, placed, said } = await place(set, [truth[0], truth[1], 100], system);
     expect(centre).toEqual(near(truth, 3));
     expect(rotation.flat()).toEqual(turnedBy(convergence));
-    expect([placed.frame, said]).toEqual([undefined, expect.stringMatching(/^converted the cameras from earth-centred/)]);
+    expect([placed.frame, said]).toEqual([
+      undefined,
+      expect.stringMatching(/^converted the cameras from earth-centred/),
+    ]);
   });
 
   test("are taken on their own project's ellipsoid", async () => {
@@ -104,7 +116,10 @@ describe('earth-centred cameras', () => {
   test('stay by an earth-centred cloud, and by a local one are said to be far off', async () => {
     const set = overOregon();
     expect(await place(set, set.cameras[0].centre)).toMatchObject({ placed: set, said: '' });
-    expect(await place(set, [0, 0, 0])).toMatchObject({ placed: set, said: expect.stringContaining('no offset or conv') });
+    expect(await place(set, [0, 0, 0])).toMatchObject({
+      placed: set,
+      said: expect.stringContaining('no offset or conv'),
+    });
     expect((await place(set, FEET, 'EPSG:2994')).said).toContain('coordinate system (EPSG:2994) is not known');
   });
 
@@ -166,7 +181,10 @@ describe('cameras in local coordinates', () => {
 test('place-cameras takes a system and a shift, and says how far the cloud is', async () => {
   const run = (inputs, parameters) => runTool(newJob(), placeCameras, inputs, parameters);
   const inputs = { cameras: overOregon(), cloud: await cloudAt([400, 400, 100]) };
-  const { data, report } = await run(inputs, { crs: '+proj=utm +zone=10 +datum=WGS84', shift: [-494000, -4877000, 23] });
+  const { data, report } = await run(inputs, {
+    crs: '+proj=utm +zone=10 +datum=WGS84',
+    shift: [-494000, -4877000, 23],
+  });
   expect((data as CameraData).cameras[0].centre).toEqual(near([392.5274, 428.6367, 223], 3));
   expect(report.facts).toMatchObject({ distanceToCloud: expect.closeTo(118, 3) });
   const alone = await run({ cameras: setOf([1, 2, 3], { offset: [10, 20, 30] }) }, {});
