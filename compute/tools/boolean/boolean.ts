@@ -1,0 +1,55 @@
+import { type Bounds, boundsOfPoints, unionOf } from '../../geometry/bounds.ts';
+import { type GridFrame, gridToWorld, worldToGrid } from '../../geometry/grid-frame.ts';
+import type { MeshData } from '../../geometry/mesh.ts';
+import { vec3 } from '../../geometry/vector.ts';
+import type { VoxelData } from '../../geometry/voxel-grid.ts';
+import { BitGrid } from '../voxel-editing/bit-grid.ts';
+import { combineBricks, type Operation } from '../voxel-editing/combine-bricks.ts';
+import { brickBytes, checkMemory, checkSide } from '../voxel-editing/limits.ts';
+import { removalBytes, removeVoxels } from '../voxel-editing/remove-voxels.ts';
+import { boxCorners, bricksOfSlab, Resampler, reframed } from '../voxel-editing/resample.ts';
+import { removal, solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
+import { solidGrid } from '../voxelize/solid-grid.ts';
+import { unite } from './unite.ts';
+
+export const combineSolids = solidTool('combine', async (context, grid, parameters, inputs) => {
+  const { job } = context;
+  const operation = parameters.operation as Operation;
+  const given = inputs.other as VoxelData | MeshData;
+  const frame = operation === 'union' ? frameOfBoth(grid, given) : grid;
+  checkSide(grid, frame);
+  const other = given.kind === 'voxels' ? given : await solidGrid(context, given, frame);
+  if (operation === 'union') {
+    const data = await unite(job, frame, [grid, other]);
+    if (data.voxelCount === grid.voxelCount) job.warn('nothing was added: the other solid has no voxel outside the first');
+    return { data, facts: volumeFacts(grid, data, 'added') };
+  }
+
+  checkMemory(job, grid, { byArea: brickBytes(other) + removalBytes(grid) });
+  const resampler = new Resampler(await BitGrid.load(job, other), other, grid);
+  const data = await removeVoxels(job, grid, 'Combining', async ({ bits, slab, advance }) => {
+    for (const [brick, low] of bricksOfSlab(bits, slab)) {
+      if (!bits.bricks[brick]) continue;
+      bits.bricks[brick] = combineBricks(operation, bits.bricks[brick], resampler.brick(low));
+      await advance(low[0] / grid.dims[0]);
+    }
+  });
+  const miss = operation === 'subtract' ? 'the solids do not overlap' : 'the other solid holds all of the first';
+  return removal(context, grid, data, miss);
+});
+
+/** The grid's frame, with whole voxels added on each side until it holds the other solid. */
+function frameOfBoth(grid: VoxelData, other: VoxelData | MeshData): GridFrame {
+  if (!other.bounds) return grid;
+  const within = (corners: Bounds, from?: GridFrame): Bounds =>
+    boundsOfPoints(boxCorners(corners.min, corners.max).flatMap((at) => worldToGrid(grid, from ? gridToWorld(from, at) : at)));
+  // Both boxes hold an oblique grid's voxels, and either may be the tighter.
+  const loose = within(other.bounds);
+  const tight = other.kind === 'voxels' ? within({ min: [0, 0, 0], max: other.dims }, other) : loose;
+  const needed = {
+    min: vec3((axis) => Math.round(Math.max(loose.min[axis], tight.min[axis]) - 1e-3)),
+    max: vec3((axis) => Math.round(Math.min(loose.max[axis], tight.max[axis]) + 1e-3)),
+  };
+  const { min, max } = unionOf([{ min: [0, 0, 0], max: grid.dims }, needed]);
+  return reframed(grid, min, max);
+}

@@ -1,0 +1,33 @@
+import type { ToolDeclaration } from '../declaration.ts';
+import { SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../voxel-editing/declarations.ts';
+
+export const booleanTool: ToolDeclaration = {
+  name: 'boolean',
+  title: 'Boolean',
+  summary: "Joins two solids, keeps what they share, or takes one from the other, on the first one's voxels.",
+  inputs: [
+    SOLID_INPUT,
+    {
+      name: 'other',
+      kinds: ['voxels', 'mesh'],
+      label: 'Other solid',
+      help: 'A mesh, or a grid with any place, voxel size and axes.',
+      isArgument: true,
+    },
+  ],
+  parameters: [
+    {
+      name: 'operation',
+      label: 'Operation',
+      help: 'Subtract takes the other solid from the first.',
+      type: 'choice',
+      choices: { subtract: 'Subtract', union: 'Union', intersect: 'Intersect' },
+      default: 'subtract',
+    },
+    ...SOLID_PARAMETERS,
+  ],
+  output: solidOutput('boolean'),
+  isCpuOnly: true,
+  example: 'meshwright boolean bone.nrrd implant.stl -o seat.nrrd --operation subtract',
+  load: async () => (await import('./boolean.ts')).combineSolids,
+};

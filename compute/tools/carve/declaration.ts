@@ -1,0 +1,27 @@
+import type { ToolDeclaration } from '../declaration.ts';
+import { SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../voxel-editing/declarations.ts';
+
+/** Between two strokes. */
+export const LIFT = [0, 0, 0, 0];
+
+export const carve: ToolDeclaration = {
+  name: 'carve',
+  title: 'Carve',
+  summary: 'Removes what a ball touches along its strokes.',
+  inputs: [SOLID_INPUT],
+  parameters: [
+    {
+      name: 'strokes',
+      label: 'Strokes',
+      help: 'The x, y, z and radius of each place of the ball. It moves straight from one to the next; a radius of 0 lifts it.',
+      type: 'numbers',
+      placeholder: 'X,Y,Z,R,...',
+      isRequired: true,
+    },
+    ...SOLID_PARAMETERS,
+  ],
+  output: solidOutput('carved'),
+  isCpuOnly: true,
+  example: 'meshwright carve bone.nrrd -o carved.nrrd --strokes 10,20,30,2.5,18,20,30,2.5',
+  load: async () => (await import('./carve.ts')).carveSolid,
+};

@@ -1,0 +1,33 @@
+import { WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
+import { dot, type Vec3, vec3 } from '../../geometry/vector.ts';
+import type { VoxelData } from '../../geometry/voxel-grid.ts';
+import { middleOf } from '../voxel-editing/declarations.ts';
+import { unitVector } from '../voxel-editing/direction.ts';
+import { removeVoxels } from '../voxel-editing/remove-voxels.ts';
+import { removal, solidTool } from '../voxel-editing/solid-tool.ts';
+
+export const cutSolid = solidTool('cut', async (context, grid, parameters) => {
+  const normal = unitVector(parameters.normal as number[], 'normal');
+  const at = worldToGrid(grid, (parameters.at ?? middleOf(grid)) as Vec3);
+  const slope = vec3((axis) => dot(normal, (grid.axes ?? WORLD_AXES)[axis]) * grid.voxelSize[axis]);
+  // Centres on the plane stay, whatever the rounding.
+  const level = dot(slope, at) + 1e-7 * Math.min(...grid.voxelSize);
+
+  const without = (side: 'front' | 'back'): Promise<VoxelData> =>
+    removeVoxels(context.job, grid, 'Cutting', ({ bits, firstZ, endZ }) => {
+      for (let z = firstZ; z < endZ; z++) {
+        for (let y = 0; y < grid.dims[1]; y++) {
+          const rest = level - slope[1] * (y + 0.5) - slope[2] * (z + 0.5);
+          const crossing = slope[0] === 0 ? (rest < 0 ? -Infinity : Infinity) : rest / slope[0];
+          const boundary = Math.round(crossing);
+          if (slope[0] >= 0 === (side === 'front')) bits.clearBetween(boundary, Infinity, y, z);
+          else bits.clearBetween(-Infinity, boundary, y, z);
+        }
+      }
+    });
+
+  const kept = await without('front');
+  const result = removal(context, grid, kept, 'the solid lies wholly behind the plane');
+  if (!parameters.both || kept.voxelCount === grid.voxelCount) return result;
+  return { ...result, extras: [{ suffix: 'offcut', data: await without('back') }] };
+});

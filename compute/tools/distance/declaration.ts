@@ -1,0 +1,25 @@
+import { DISTANCE } from '../../geometry/attribute.ts';
+import type { ToolDeclaration } from '../declaration.ts';
+import { RESOLUTION, SOLID_INPUT } from '../voxel-editing/declarations.ts';
+
+export const distance: ToolDeclaration = {
+  name: 'distance',
+  title: 'Distance field',
+  summary: "Gives each voxel its signed distance from the solid's surface, below zero inside.",
+  inputs: [SOLID_INPUT],
+  parameters: [
+    {
+      name: 'margin',
+      label: 'Margin',
+      help: "How far outside the solid the field reaches, in the model's units.",
+      type: 'number',
+      placeholder: 'D',
+      default: 0,
+    },
+    RESOLUTION,
+  ],
+  output: { kind: 'voxels', suffix: 'distance', colorBy: DISTANCE, look: { slice: 'z', sliceAt: 0.5 } },
+  isCpuOnly: true,
+  example: 'meshwright distance part.stl -o field.nrrd --margin 5',
+  load: async () => (await import('./distance.ts')).distanceField,
+};

@@ -1,0 +1,45 @@
+import { DISTANCE } from '../../geometry/attribute.ts';
+import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
+import { withDenseAttribute } from '../../geometry/voxel-dense.ts';
+import { attributeNamed } from '../../geometry/voxel-slab.ts';
+import { BitGrid } from '../voxel-editing/bit-grid.ts';
+import { DistancePlanes, PLANE_BYTES, unitOf } from '../voxel-editing/distance-planes.ts';
+import { brickBytes, checkMemory } from '../voxel-editing/limits.ts';
+import { grow, moved } from '../voxel-editing/morphology.ts';
+import { solidTool } from '../voxel-editing/solid-tool.ts';
+
+export const distanceField = solidTool('distance', async ({ job }, grid, parameters) => {
+  const margin = parameters.margin as number;
+  const [spanX, spanY] = grid.dims.map((side, axis) => side + 2 * Math.ceil(margin / grid.voxelSize[axis]));
+  const perColumn = 2 * PLANE_BYTES + 8 * Math.min(BRICK_SIDE, grid.dims[2]);
+  checkMemory(job, grid, { byArea: 2 * brickBytes(grid) + spanX * spanY * perColumn });
+  const field = margin > 0 ? await grow(job, grid, margin) : grid;
+  await job.store.needRoom(4 * field.voxelCount);
+
+  const solid = moved(await BitGrid.load(job, grid), grid, field);
+  const inside = new DistancePlanes(solid, field, { to: 'unset' });
+  const outside = margin > 0 ? new DistancePlanes(solid, field, { to: 'set' }) : undefined;
+  const unit = unitOf(grid);
+  const area = inside.squared.length;
+  const values = new Float32Array(area * Math.min(BRICK_SIDE, field.dims[2]));
+  const format = { name: DISTANCE, type: 'float32', components: 1 } as const;
+  const data = await withDenseAttribute(job.store, field, format, async (firstZ, endZ) => {
+    for (let z = firstZ; z < endZ; z++) {
+      await job.advance('Measuring distances', z / field.dims[2]);
+      inside.next();
+      outside?.next();
+      signDistances(inside.squared, outside?.squared, unit, values.subarray((z - firstZ) * area));
+    }
+    return values;
+  });
+  const [least, greatest] = attributeNamed(data, DISTANCE)?.range ?? [0, 0];
+  return { data, facts: { leastDistance: least, greatestDistance: greatest } };
+});
+
+/** The surface lies half a voxel short of the nearest centre on its other side. */
+function signDistances(inside: Float32Array, outside: Float32Array | undefined, unit: number, into: Float32Array): void {
+  for (let cell = 0; cell < inside.length; cell++) {
+    if (inside[cell] > 0) into[cell] = unit * (0.5 - Math.sqrt(inside[cell]));
+    else if (outside) into[cell] = unit * (Math.sqrt(outside[cell]) - 0.5);
+  }
+}

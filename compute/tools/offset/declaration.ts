@@ -1,0 +1,26 @@
+import type { ToolDeclaration } from '../declaration.ts';
+import { SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../voxel-editing/declarations.ts';
+
+export const offset: ToolDeclaration = {
+  name: 'offset',
+  title: 'Offset',
+  summary: "Moves a solid's surface outwards or inwards by a distance.",
+  inputs: [SOLID_INPUT],
+  parameters: [
+    {
+      name: 'distance',
+      label: 'Distance',
+      help: "In the model's units. Below zero it shrinks the solid.",
+      type: 'number',
+      placeholder: 'D',
+      min: -Infinity,
+      isRequired: true,
+      suggest: shareOfSize(0.02),
+    },
+    ...SOLID_PARAMETERS,
+  ],
+  output: solidOutput('offset'),
+  isCpuOnly: true,
+  example: 'meshwright offset tumour.nrrd -o margin.nrrd --distance 5',
+  load: async () => (await import('./offset.ts')).offsetSolid,
+};

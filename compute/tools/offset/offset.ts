@@ -1,0 +1,21 @@
+import type { Job } from '../../core/job.ts';
+import type { VoxelData } from '../../geometry/voxel-grid.ts';
+import { BitGrid } from '../voxel-editing/bit-grid.ts';
+import { combineSlab } from '../voxel-editing/combine-bricks.ts';
+import { checkMemory } from '../voxel-editing/limits.ts';
+import { coreOf, grow, shrinkingBytes } from '../voxel-editing/morphology.ts';
+import { removeVoxels } from '../voxel-editing/remove-voxels.ts';
+import { solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
+
+export const offsetSolid = solidTool('offset', async ({ job }, grid, parameters) => {
+  const distance = parameters.distance as number;
+  const data = await (distance < 0 ? shrink(job, grid, -distance) : grow(job, grid, distance));
+  if (data.voxelCount === grid.voxelCount) job.warn('nothing changed: the distance is less than a voxel');
+  return { data, facts: volumeFacts(grid, data, distance < 0 ? 'removed' : 'added') };
+});
+
+async function shrink(job: Job, grid: VoxelData, depth: number): Promise<VoxelData> {
+  checkMemory(job, grid, { byArea: shrinkingBytes(grid) });
+  const core = await coreOf(job, await BitGrid.load(job, grid), grid, depth);
+  return removeVoxels(job, grid, 'Shrinking', (edit) => combineSlab('intersect', edit, core));
+}

@@ -1,0 +1,27 @@
+import type { ToolDeclaration } from '../declaration.ts';
+import { RESOLUTION, SOLID_INPUT } from '../voxel-editing/declarations.ts';
+
+export const SMOOTHING_ROUNDS = 12;
+
+export const surface: ToolDeclaration = {
+  name: 'surface',
+  title: 'Surface',
+  summary: 'Makes a smooth, closed, manifold mesh of a solid, within half a voxel of it.',
+  inputs: [SOLID_INPUT],
+  parameters: [
+    {
+      name: 'smoothing',
+      label: 'Smoothing',
+      help: 'Rounds of smoothing. However many there are, no vertex moves more than half a voxel.',
+      type: 'integer',
+      placeholder: 'N',
+      max: 500,
+      default: SMOOTHING_ROUNDS,
+    },
+    RESOLUTION,
+  ],
+  output: { kind: 'mesh', suffix: 'surface' },
+  isCpuOnly: true,
+  example: 'meshwright surface skull.nrrd -o skull.stl',
+  load: async () => (await import('./surface.ts')).surfaceSolid,
+};

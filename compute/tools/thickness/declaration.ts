@@ -1,0 +1,25 @@
+import type { ToolDeclaration } from '../declaration.ts';
+import { SOLID_INPUT, SOLID_PARAMETERS } from '../voxel-editing/declarations.ts';
+
+export const THICKNESS = 'thickness';
+
+export const thickness: ToolDeclaration = {
+  name: 'thickness',
+  title: 'Wall thickness',
+  summary: 'Gives each voxel the diameter of the largest ball that holds it and fits in the solid.',
+  inputs: [SOLID_INPUT],
+  parameters: [
+    {
+      name: 'thinnerThan',
+      label: 'Too thin below',
+      help: "Also reports the volume that is thinner than this, in the model's units.",
+      type: 'length',
+      placeholder: 'T',
+    },
+    ...SOLID_PARAMETERS,
+  ],
+  output: { kindFor: ({ mesh }) => (mesh ? 'mesh' : 'voxels'), suffix: 'thickness', colorBy: THICKNESS },
+  isCpuOnly: true,
+  example: 'meshwright thickness part.stl --thinner-than 0.8 --mesh -o thickness.ply',
+  load: async () => (await import('./thickness.ts')).wallThickness,
+};
