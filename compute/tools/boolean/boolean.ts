@@ -21,7 +21,8 @@ export const combineSolids = solidTool('combine', async (context, grid, paramete
   const other = given.kind === 'voxels' ? given : await solidGrid(context, given, frame);
   if (operation === 'union') {
     const data = await unite(job, frame, [grid, other]);
-    if (data.voxelCount === grid.voxelCount) job.warn('nothing was added: the other solid has no voxel outside the first');
+    if (data.voxelCount === grid.voxelCount)
+      job.warn('nothing was added: the other solid has no voxel outside the first');
     return { data, facts: volumeFacts(grid, data, 'added') };
   }
 
@@ -42,7 +43,9 @@ export const combineSolids = solidTool('combine', async (context, grid, paramete
 function frameOfBoth(grid: VoxelData, other: VoxelData | MeshData): GridFrame {
   if (!other.bounds) return grid;
   const within = (corners: Bounds, from?: GridFrame): Bounds =>
-    boundsOfPoints(boxCorners(corners.min, corners.max).flatMap((at) => worldToGrid(grid, from ? gridToWorld(from, at) : at)));
+    boundsOfPoints(
+      boxCorners(corners.min, corners.max).flatMap((at) => worldToGrid(grid, from ? gridToWorld(from, at) : at)),
+    );
   // Both boxes hold an oblique grid's voxels, and either may be the tighter.
   const loose = within(other.bounds);
   const tight = other.kind === 'voxels' ? within({ min: [0, 0, 0], max: other.dims }, other) : loose;

@@ -2,7 +2,14 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { asNumbers, isFloat } from '../../core/scalars.ts';
 import { PLAIN_COLORS } from '../../display/colors.ts';
-import { type Attribute, COLOR, type ColumnFormat, elementBytes, formatOf, fullBrightness } from '../../geometry/attribute.ts';
+import {
+  type Attribute,
+  COLOR,
+  type ColumnFormat,
+  elementBytes,
+  formatOf,
+  fullBrightness,
+} from '../../geometry/attribute.ts';
 import { MATERIAL, type VoxelData, type VoxelMaterial } from '../../geometry/voxel-grid.ts';
 import { attributeNamed } from '../../geometry/voxel-slab.ts';
 import { gatherRanked, NO_RANK } from '../voxel-editing/ranks.ts';
@@ -40,12 +47,16 @@ export function joinAttributes(job: Job, first: VoxelData, second: VoxelData): J
 function joinValues(job: Job, ...given: (Attribute | undefined)[]): Joined {
   const model = (given[0] ?? given[1]) as Attribute;
   const format = formatOf(model);
-  const usable = given.map((one) => (one && JSON.stringify(formatOf(one)) === JSON.stringify(format) ? one : undefined));
+  const usable = given.map((one) =>
+    one && JSON.stringify(formatOf(one)) === JSON.stringify(format) ? one : undefined,
+  );
   const isColor = format.name === COLOR;
   const blank = isColor ? (PLAIN_COLORS.mesh[1] / 255) * fullBrightness(model) : isFloat(format.type) ? Number.NaN : 0;
   if (!usable.every(Boolean)) {
     const filler = isColor ? 'are grey' : `have ${blank}`;
-    job.warn(`the solids do not both have "${format.name}" in one form, so the ${usable[0] ? 'other' : 'first'} one's voxels ${filler}`);
+    job.warn(
+      `the solids do not both have "${format.name}" in one form, so the ${usable[0] ? 'other' : 'first'} one's voxels ${filler}`,
+    );
   }
   return {
     format,
@@ -83,7 +94,8 @@ function joinMaterials(job: Job, first: VoxelData, second: VoxelData): Joined & 
         if (!attribute) continue;
         const labels = asNumbers(attribute.type, await gatherRanked(job, attribute, ranks[source]));
         for (let at = 0; at < run.length; at++) {
-          if (ranks[source][at] !== NO_RANK) run[at] = source === 0 ? labels[at] : (relabelled.get(labels[at]) ?? labels[at]);
+          if (ranks[source][at] !== NO_RANK)
+            run[at] = source === 0 ? labels[at] : (relabelled.get(labels[at]) ?? labels[at]);
         }
       }
       return run;

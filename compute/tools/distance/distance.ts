@@ -1,6 +1,6 @@
 import { DISTANCE } from '../../geometry/attribute.ts';
-import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
 import { withDenseAttribute } from '../../geometry/voxel-dense.ts';
+import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
 import { attributeNamed } from '../../geometry/voxel-slab.ts';
 import { BitGrid } from '../voxel-editing/bit-grid.ts';
 import { DistancePlanes, PLANE_BYTES, unitOf } from '../voxel-editing/distance-planes.ts';
@@ -37,7 +37,12 @@ export const distanceField = solidTool('distance', async ({ job }, grid, paramet
 });
 
 /** The surface lies half a voxel short of the nearest centre on its other side. */
-function signDistances(inside: Float32Array, outside: Float32Array | undefined, unit: number, into: Float32Array): void {
+function signDistances(
+  inside: Float32Array,
+  outside: Float32Array | undefined,
+  unit: number,
+  into: Float32Array,
+): void {
   for (let cell = 0; cell < inside.length; cell++) {
     if (inside[cell] > 0) into[cell] = unit * (0.5 - Math.sqrt(inside[cell]));
     else if (outside) into[cell] = unit * (Math.sqrt(outside[cell]) - 0.5);

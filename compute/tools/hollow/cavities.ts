@@ -33,7 +33,10 @@ export async function findCavities(job: Job, core: BitGrid): Promise<Cavity[]> {
   const runs = list.toArray();
   const sets = new DisjointSets(list.count);
   const joinLines = (line: number, earlier: number): void => {
-    for (let a = firstOfLine[line], b = firstOfLine[earlier]; a < firstOfLine[line + 1] && b < firstOfLine[earlier + 1]; ) {
+    for (
+      let a = firstOfLine[line], b = firstOfLine[earlier];
+      a < firstOfLine[line + 1] && b < firstOfLine[earlier + 1];
+    ) {
       if (runs[3 * a] <= runs[3 * b + 1] && runs[3 * b] <= runs[3 * a + 1]) sets.join(a, b);
       if (runs[3 * a + 1] < runs[3 * b + 1]) a++;
       else b++;
@@ -55,7 +58,11 @@ export async function findCavities(job: Job, core: BitGrid): Promise<Cavity[]> {
   return [...cavities.values()];
 }
 
-export function forEachRun({ runs }: Cavity, height: number, visit: (first: number, last: number, y: number, z: number) => void): void {
+export function forEachRun(
+  { runs }: Cavity,
+  height: number,
+  visit: (first: number, last: number, y: number, z: number) => void,
+): void {
   const { values, count } = runs;
   for (let at = 0; at < 3 * count; at += 3) {
     visit(values[at], values[at + 1], values[at + 2] % height, Math.floor(values[at + 2] / height));

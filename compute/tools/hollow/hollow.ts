@@ -44,7 +44,9 @@ export const hollowSolid = solidTool('hollow', async ({ job, up }, grid, paramet
       drains.push([start, wayOut(grid, solid, start, direction)]);
     }
   }
-  const grooves = drains.flatMap((path) => path.slice(1).map((to, at): Groove => ({ from: path[at], to, radius: diameter / 2 })));
+  const grooves = drains.flatMap((path) =>
+    path.slice(1).map((to, at): Groove => ({ from: path[at], to, radius: diameter / 2 })),
+  );
   const data = await removeVoxels(job, grid, 'Hollowing', (edit) => {
     combineSlab('subtract', edit, core);
     for (const groove of grooves) clearGroove(edit, grid.voxelSize, groove);
@@ -58,7 +60,9 @@ function checkFeature(grid: VoxelData, feature: string, size: number, least: num
   if (size >= least * (1 - 1e-6)) return;
   const resolution = Math.ceil((1.01 * resolutionOf(grid) * least) / size);
   const finer = resolution <= MAX_GRID_SIDE ? `, or a resolution of ${resolution} or more` : '';
-  throw new InputError(`${feature} of ${size} is too fine for these voxels; use ${rounded(1.005 * least, 3)} or more${finer}`);
+  throw new InputError(
+    `${feature} of ${size} is too fine for these voxels; use ${rounded(1.005 * least, 3)} or more${finer}`,
+  );
 }
 
 /** Takes out of the core the cavities that hold less than the hole's own ball: draining them would gain nothing. */
@@ -72,7 +76,14 @@ function withoutPockets(grid: VoxelData, core: BitGrid, cavities: Cavity[], diam
   return cavities.filter(isKept);
 }
 
-function drainsAt(job: Job, grid: VoxelData, solid: BitGrid, cavities: Cavity[], points: number[], wall: number): Drain[] {
+function drainsAt(
+  job: Job,
+  grid: VoxelData,
+  solid: BitGrid,
+  cavities: Cavity[],
+  points: number[],
+  wall: number,
+): Drain[] {
   const drained = new Set<Cavity>();
   const drains = Array.from({ length: points.length / 3 }, (_, index) => {
     const point = alongGrid(grid, vectorAt(points, index));

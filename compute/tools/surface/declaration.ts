@@ -1,7 +1,5 @@
 import type { ToolDeclaration } from '../declaration.ts';
-import { RESOLUTION, SOLID_INPUT } from '../voxel-editing/declarations.ts';
-
-export const SMOOTHING_ROUNDS = 12;
+import { RESOLUTION, SMOOTHING_ROUNDS, SOLID_INPUT } from '../voxel-editing/declarations.ts';
 
 export const surface: ToolDeclaration = {
   name: 'surface',

@@ -25,7 +25,12 @@ function busyTiles(bits: BitGrid, z: number): [number, number][] {
   return tiles;
 }
 
-async function forEachBusyRow(job: Job, stage: string, bits: BitGrid, visit: (x: number, y: number, z: number) => void): Promise<void> {
+async function forEachBusyRow(
+  job: Job,
+  stage: string,
+  bits: BitGrid,
+  visit: (x: number, y: number, z: number) => void,
+): Promise<void> {
   const [, height, depth] = bits.dims;
   let tiles: [number, number][] = [];
   for (let z = 0; z <= depth; z++) {
@@ -42,7 +47,10 @@ export async function countFaces(job: Job, bits: BitGrid): Promise<number> {
   let count = 0;
   await forEachBusyRow(job, 'Counting faces', bits, (x, y, z) => {
     const row = bits.row(x, y, z);
-    count += countBits(row ^ bits.word(x - 1, y, z)) + countBits(row ^ bits.row(x, y - 1, z)) + countBits(row ^ bits.row(x, y, z - 1));
+    count +=
+      countBits(row ^ bits.word(x - 1, y, z)) +
+      countBits(row ^ bits.row(x, y - 1, z)) +
+      countBits(row ^ bits.row(x, y, z - 1));
   });
   return count;
 }
@@ -83,7 +91,11 @@ export async function march(job: Job, bits: BitGrid, faceCount: number): Promise
       }
       const edges = CUBE_CASES[inside];
       for (let at = 0; at < edges.length; at += 3) {
-        triangles.push(vertexAt[cell + offsets[edges[at]]], vertexAt[cell + offsets[edges[at + 1]]], vertexAt[cell + offsets[edges[at + 2]]]);
+        triangles.push(
+          vertexAt[cell + offsets[edges[at]]],
+          vertexAt[cell + offsets[edges[at + 1]]],
+          vertexAt[cell + offsets[edges[at + 2]]],
+        );
       }
     }
   });

@@ -3,13 +3,18 @@ import type { BitGrid } from '../voxel-editing/bit-grid.ts';
 import { type FaceMesh, forEachFace } from './march.ts';
 
 /** Taubin's pair of steps: the second undoes the shrinking of the first. */
-const STEPS = [0.6, -0.62];
+const STEPS = [0.7, -0.76];
 /** How far a vertex may move, in voxels. It is less where a wall or a gap is one voxel wide, which must not close. */
 const FREEDOM = 0.48;
 const NARROW_FREEDOM = 0.3;
 
 /** The positions with the voxels' steps smoothed away, each near where it began. */
-export async function smoothed(job: Job, bits: BitGrid, { positions: anchors, indices }: FaceMesh, rounds: number): Promise<Float32Array> {
+export async function smoothed(
+  job: Job,
+  bits: BitGrid,
+  { positions: anchors, indices }: FaceMesh,
+  rounds: number,
+): Promise<Float32Array> {
   const positions = anchors.slice();
   const sums = new Float32Array(anchors.length);
   const degrees = new Uint8Array(anchors.length / 3);
@@ -43,7 +48,14 @@ function sumNeighbours(positions: Float32Array, indices: Uint32Array, sums: Floa
   }
 }
 
-function move(positions: Float32Array, anchors: Float32Array, sums: Float32Array, degrees: Uint8Array, isNarrow: Uint8Array, step: number): void {
+function move(
+  positions: Float32Array,
+  anchors: Float32Array,
+  sums: Float32Array,
+  degrees: Uint8Array,
+  isNarrow: Uint8Array,
+  step: number,
+): void {
   for (let vertex = 0, at = 0; vertex < degrees.length; vertex++, at += 3) {
     const gain = step / degrees[vertex];
     const x = positions[at] + gain * sums[at] - anchors[at];

@@ -8,10 +8,10 @@ import { add, scale, subtract } from '../../geometry/vector.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ToolContext, ToolFunction } from '../declaration.ts';
 import { BitGrid } from '../voxel-editing/bit-grid.ts';
+import { SMOOTHING_ROUNDS } from '../voxel-editing/declarations.ts';
 import { brickBytes, bytesPerVoxel, checkMemory } from '../voxel-editing/limits.ts';
 import { gatherRanked, RANK_OVERHEAD, Ranks } from '../voxel-editing/ranks.ts';
 import { solidOf } from '../voxel-editing/solid-of.ts';
-import { SMOOTHING_ROUNDS } from './declaration.ts';
 import { countFaces, forEachFace, march } from './march.ts';
 import { smoothed } from './smooth.ts';
 
@@ -25,10 +25,15 @@ export const surfaceSolid: ToolFunction = async (context, inputs, parameters) =>
 };
 
 /** The closed surface of a grid that has a voxel set. Each vertex has the attributes of the voxel behind it. */
-export async function surfaceOf({ job, clock }: ToolContext, grid: VoxelData, rounds = SMOOTHING_ROUNDS): Promise<MeshData> {
+export async function surfaceOf(
+  { job, clock }: ToolContext,
+  grid: VoxelData,
+  rounds = SMOOTHING_ROUNDS,
+): Promise<MeshData> {
   const gridBytes = (1 + RANK_OVERHEAD) * brickBytes(grid) + 24 * grid.dims[0] * grid.dims[1];
   // A stored brick of 4,096 bytes has up to two thousand faces, which is near enough to advise by.
-  if (gridBytes > job.memoryBudget) checkMemory(job, grid, { byArea: gridBytes + (VERTEX_BYTES * brickBytes(grid)) / 2 });
+  if (gridBytes > job.memoryBudget)
+    checkMemory(job, grid, { byArea: gridBytes + (VERTEX_BYTES * brickBytes(grid)) / 2 });
   const bits = await BitGrid.load(job, grid);
   const vertexCount = await clock.time('mesh', () => countFaces(job, bits));
   const perVertex = bytesPerVoxel(grid.attributes);

@@ -51,12 +51,16 @@ export class HullClearer {
 
   private firstCentre(axis: number): number {
     const c = this.corners;
-    return Math.ceil(Math.min(c[axis], c[axis + 3], c[axis + 6], c[axis + 9], c[axis + 12], c[axis + 15]) - 0.5 - OVERLAP);
+    return Math.ceil(
+      Math.min(c[axis], c[axis + 3], c[axis + 6], c[axis + 9], c[axis + 12], c[axis + 15]) - 0.5 - OVERLAP,
+    );
   }
 
   private lastCentre(axis: number): number {
     const c = this.corners;
-    return Math.floor(Math.max(c[axis], c[axis + 3], c[axis + 6], c[axis + 9], c[axis + 12], c[axis + 15]) - 0.5 + OVERLAP);
+    return Math.floor(
+      Math.max(c[axis], c[axis + 3], c[axis + 6], c[axis + 9], c[axis + 12], c[axis + 15]) - 0.5 + OVERLAP,
+    );
   }
 
   /** Most of a long path runs through air or through what is already cut, and a look at the box says so quickly. */

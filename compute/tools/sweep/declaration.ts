@@ -1,12 +1,7 @@
-import type { FileTask, ToolDeclaration } from '../declaration.ts';
-import type { BlobRef } from '../../core/store.ts';
+import type { ToolDeclaration } from '../declaration.ts';
 import { SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../voxel-editing/declarations.ts';
 
-/** Gives float64 x, y, z and a quaternion's w, x, y, z for each pose. */
-export const READ_POSES: FileTask<null, BlobRef> = {
-  name: 'read-poses',
-  load: async () => (await import('./read-poses.ts')).readPoses,
-};
+import { READ_POSES } from './tasks.ts';
 
 export const sweep: ToolDeclaration = {
   name: 'sweep',

@@ -24,7 +24,10 @@ export class MovingTool {
     let longestEdge = 0;
     for (let at = 0; at < indices.length; at++) {
       const next = indices[at % 3 === 2 ? at - 2 : at + 1];
-      longestEdge = Math.max(longestEdge, length(subtract(vectorAt(positions, indices[at]), vectorAt(positions, next))));
+      longestEdge = Math.max(
+        longestEdge,
+        length(subtract(vectorAt(positions, indices[at]), vectorAt(positions, next))),
+      );
     }
     // A step's chord falls short of its arc, and the hull of an edge that twists is thicker than its path.
     const forChords = Math.sqrt((8 * tolerance) / this.reach);
@@ -70,7 +73,9 @@ export class MovingTool {
 
   private mayReach({ firstZ, endZ }: SlabEdit, poses: Pose[]): boolean {
     const corners = boxCorners(this.mesh.bounds.min, this.mesh.bounds.max);
-    const { min, max } = boundsOfPoints(poses.flatMap((pose) => corners.flatMap((at) => worldToGrid(this.frame, posed(pose, at)))));
+    const { min, max } = boundsOfPoints(
+      poses.flatMap((pose) => corners.flatMap((at) => worldToGrid(this.frame, posed(pose, at)))),
+    );
     const [width, height] = this.frame.dims;
     return max[0] > 0 && max[1] > 0 && max[2] > firstZ && min[0] < width && min[1] < height && min[2] < endZ;
   }
@@ -90,7 +95,13 @@ export class MovingTool {
   }
 }
 
-function clearPrisms(clearer: HullClearer, indices: Uint32Array, before: Float64Array, after: Float64Array, isTwisted: boolean): void {
+function clearPrisms(
+  clearer: HullClearer,
+  indices: Uint32Array,
+  before: Float64Array,
+  after: Float64Array,
+  isTwisted: boolean,
+): void {
   const { corners } = clearer;
   for (let at = 0; at < indices.length; at += 3) {
     for (let corner = 0; corner < 3; corner++) {

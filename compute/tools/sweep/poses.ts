@@ -13,7 +13,10 @@ export interface Pose {
 
 export function posed({ place, turn }: Pose, point: Vec3): Vec3 {
   const rows = rotationOfQuaternion(turn);
-  return add(place, vec3((axis) => dot(rows[axis], point)));
+  return add(
+    place,
+    vec3((axis) => dot(rows[axis], point)),
+  );
 }
 
 /** `b` first, and then `a`. */

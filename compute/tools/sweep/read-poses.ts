@@ -25,7 +25,10 @@ const QUATERNION: Attitude = { names: ['qw', 'qx', 'qy', 'qz'], turnOf: (values)
 const ANGLES: Attitude = {
   names: ['rx', 'ry', 'rz'],
   turnOf: ([x, y, z]) =>
-    composed(turnAbout([0, 0, 1], z * DEGREE), composed(turnAbout([0, 1, 0], y * DEGREE), turnAbout([1, 0, 0], x * DEGREE))),
+    composed(
+      turnAbout([0, 0, 1], z * DEGREE),
+      composed(turnAbout([0, 1, 0], y * DEGREE), turnAbout([1, 0, 0], x * DEGREE)),
+    ),
 };
 const TOOL_AXIS: Attitude = {
   names: ['i', 'j', 'k'],
@@ -67,7 +70,10 @@ async function parsePoses(job: Job, source: ByteSource): Promise<number[]> {
       const cells = cellsOf(line.replace(/^#\s*/, ''));
       if (cells.length === 0) continue;
       const names = cells.map((cell) => cell.toLowerCase().replace(/\s*[([].*|[ _](mm|cm|m|in|deg)$/, ''));
-      const header = headerLayout(scanner, names.map((name) => (Object.hasOwn(ALIASES, name) ? ALIASES[name] : name)));
+      const header = headerLayout(
+        scanner,
+        names.map((name) => (Object.hasOwn(ALIASES, name) ? ALIASES[name] : name)),
+      );
       if (header && cells.some((cell) => /\brad/i.test(cell))) throw scanner.error('angles must be in degrees');
       if (header) layout = header;
       if (header || line.startsWith('#')) continue;
@@ -86,7 +92,12 @@ async function parsePoses(job: Job, source: ByteSource): Promise<number[]> {
 
 /** Without the empty cells at the end. */
 function cellsOf(line: string): string[] {
-  const unquoted = line.replace(/"([^"]*)"/g, (_, text: string) => text.trim().replace(',', '.').replace(/[;,\t]/g, ' '));
+  const unquoted = line.replace(/"([^"]*)"/g, (_, text: string) =>
+    text
+      .trim()
+      .replace(',', '.')
+      .replace(/[;,\t]/g, ' '),
+  );
   const isSpaced = !unquoted.includes(',') || /^[^\s,]+(,\d+)?( +[^\s,]+(,\d+)?){2,}$/.test(unquoted);
   const separator = [';', '\t', '|'].find((mark) => unquoted.includes(mark)) ?? (isSpaced ? /\s+/ : ',');
   const cells = unquoted.split(separator).map((cell) => cell.trim().replace('−', '-'));
@@ -110,7 +121,8 @@ function bareLayout(job: Job, scanner: LineScanner, width: number, title: string
   const attitude = [FIXED, ANGLES, QUATERNION].find(({ names }) => names.length + 3 === width);
   if (!attitude) throw scanner.error(`${width} columns need a header line that names x, y and z`);
   const names = [...PLACE, ...attitude.names];
-  if (attitude !== FIXED || title) job.warn(`no header names the poses' columns, so they were taken as ${names.join(', ')}`);
+  if (attitude !== FIXED || title)
+    job.warn(`no header names the poses' columns, so they were taken as ${names.join(', ')}`);
   return { columns: [...names.keys()], attitude, width };
 }
 

@@ -44,11 +44,16 @@ export function spinProfile(mesh: Mesh, axis: number, pivot: Vec3, spacing: numb
         // Working from the lower end gives the triangles on both sides of an edge the very same point.
         const [under, over] = heights[from] < level ? [from, to] : [to, from];
         const share = (level - heights[under]) / (heights[over] - heights[under]);
-        ends[Number(under === from)] = [0, 1].map((c) => corners[under][c] + share * (corners[over][c] - corners[under][c]));
+        ends[Number(under === from)] = [0, 1].map(
+          (c) => corners[under][c] + share * (corners[over][c] - corners[under][c]),
+        );
       }
       const [[ax, ay], [bx, by]] = ends;
       if (ay < 0 !== by < 0) crossings[level].push({ x: ax + ((bx - ax) * ay) / (ay - by), sign: ay < 0 ? 1 : -1 });
-      const nearest = Math.min(1, Math.max(0, (ax * (ax - bx) + ay * (ay - by)) / ((ax - bx) ** 2 + (ay - by) ** 2) || 0));
+      const nearest = Math.min(
+        1,
+        Math.max(0, (ax * (ax - bx) + ay * (ay - by)) / ((ax - bx) ** 2 + (ay - by) ** 2) || 0),
+      );
       const inner = Math.hypot(ax + nearest * (bx - ax), ay + nearest * (by - ay));
       addBand(levels[level], [inner, Math.max(Math.hypot(ax, ay), Math.hypot(bx, by))], spacing);
     }
@@ -62,7 +67,8 @@ function addBand(bands: Band[], [inner, outer]: Band, gap: number): void {
   while (first < bands.length && bands[first][1] < inner - gap) first++;
   let end = first;
   while (end < bands.length && bands[end][0] <= outer + gap) end++;
-  const joined: Band = end > first ? [Math.min(inner, bands[first][0]), Math.max(outer, bands[end - 1][1])] : [inner, outer];
+  const joined: Band =
+    end > first ? [Math.min(inner, bands[first][0]), Math.max(outer, bands[end - 1][1])] : [inner, outer];
   bands.splice(first, end - first, joined);
 }
 

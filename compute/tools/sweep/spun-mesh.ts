@@ -33,7 +33,8 @@ export function spunMesh(mesh: Mesh, axis: number, pivot: Vec3, tolerance: numbe
     for (let from = 0; from < outline.length; from++) {
       const to = (from + 1) % outline.length;
       for (let segment = 0; segment < segments; segment++) {
-        if (outline[from][0] > 0) indices.push(vertex(from, segment), vertex(from, segment + 1), vertex(to, segment + 1));
+        if (outline[from][0] > 0)
+          indices.push(vertex(from, segment), vertex(from, segment + 1), vertex(to, segment + 1));
         if (outline[to][0] > 0) indices.push(vertex(from, segment), vertex(to, segment + 1), vertex(to, segment));
       }
     }
@@ -59,7 +60,9 @@ function ringsOf({ low, step, levels }: Profile, tolerance: number): Point[][] {
     const [bottom, top] = [low + step * Math.max(0, first - 0.25), low + step * end];
     for (const band of levels[first].keys()) {
       const [inside, outside] = [0, 1].map((side) => {
-        const middles = levels.slice(first, end).map((bands, at): Point => [bands[band][side], low + step * (first + at + 0.5)]);
+        const middles = levels
+          .slice(first, end)
+          .map((bands, at): Point => [bands[band][side], low + step * (first + at + 0.5)]);
         return simplified([[middles[0][0], bottom], ...middles, [middles[middles.length - 1][0], top]], tolerance);
       });
       rings.push([...outside, ...inside.reverse()]);
@@ -78,5 +81,8 @@ function simplified(line: Point[], tolerance: number): Point[] {
     if (away > most) [furthest, most] = [at, away];
   }
   if (furthest === 0) return [start, end];
-  return [...simplified(line.slice(0, furthest + 1), tolerance).slice(0, -1), ...simplified(line.slice(furthest), tolerance)];
+  return [
+    ...simplified(line.slice(0, furthest + 1), tolerance).slice(0, -1),
+    ...simplified(line.slice(furthest), tolerance),
+  ];
 }

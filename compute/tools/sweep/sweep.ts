@@ -12,10 +12,10 @@ import { unitVector } from '../voxel-editing/direction.ts';
 import { removeVoxels } from '../voxel-editing/remove-voxels.ts';
 import { removal, solidTool } from '../voxel-editing/solid-tool.ts';
 import { solidGrid } from '../voxelize/solid-grid.ts';
-import { READ_POSES } from './declaration.ts';
 import { MovingTool } from './moving-tool.ts';
 import { NO_TURN, POSE_NUMBERS, type Pose } from './poses.ts';
 import { spunMesh } from './spun-mesh.ts';
+import { READ_POSES } from './tasks.ts';
 
 /** Of each approximation of a curve, in voxels. */
 const TOLERANCE = 0.08;
@@ -41,7 +41,10 @@ export const sweepTool = solidTool('sweep', async (context, grid, parameters, in
   return { data: swept, facts: { ...facts, poses: path.length, travel } };
 });
 
-async function pathOf({ job, up, runTask }: ToolContext, { poses, from, direction, depth }: ParameterValues): Promise<Pose[]> {
+async function pathOf(
+  { job, up, runTask }: ToolContext,
+  { poses, from, direction, depth }: ParameterValues,
+): Promise<Pose[]> {
   if (poses === undefined) {
     const start = (from ?? [0, 0, 0]) as Vec3;
     const heading = unitVector((direction ?? (up === 'y' ? [0, -1, 0] : [0, 0, -1])) as number[], 'direction');

@@ -1,7 +1,5 @@
 import type { ToolDeclaration } from '../declaration.ts';
-import { SOLID_INPUT, SOLID_PARAMETERS } from '../voxel-editing/declarations.ts';
-
-export const THICKNESS = 'thickness';
+import { SOLID_INPUT, SOLID_PARAMETERS, THICKNESS } from '../voxel-editing/declarations.ts';
 
 export const thickness: ToolDeclaration = {
   name: 'thickness',

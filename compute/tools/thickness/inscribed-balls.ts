@@ -21,7 +21,8 @@ function byDepth(depths: Float32Array, count: number): Uint32Array {
   for (let at = 0; at < depths.length; at++) if (depths[at] > 0) starts[(((deepest - depths[at]) * gain) | 0) + 1]++;
   for (let level = 1; level < starts.length; level++) starts[level] += starts[level - 1];
   const order = new Uint32Array(count);
-  for (let at = 0; at < depths.length; at++) if (depths[at] > 0) order[starts[((deepest - depths[at]) * gain) | 0]++] = at;
+  for (let at = 0; at < depths.length; at++)
+    if (depths[at] > 0) order[starts[((deepest - depths[at]) * gain) | 0]++] = at;
   return order;
 }
 
@@ -39,7 +40,8 @@ function diameterAt(depths: Float32Array, dims: Vec3, spacing: Vec3, place: Vec3
     if (before > depth || after > depth || sharpness <= sharpest) continue;
     const slope = (depth - Math.min(before, after)) / spacing[axis];
     sharpest = sharpness;
-    radius = depth + Math.abs(after - before) / 2 - Math.max(0.5, (slope * spacing[axis]) / 2);
+    // A face along the grid is half a voxel short of the centres beyond it; a slanting one comes closer to some.
+    radius = depth + Math.abs(after - before) / 2 - (slope > 0.999 ? spacing[axis] / 2 : 0.3);
   }
   return 2 * Math.max(radius, 0.5);
 }
@@ -78,8 +80,8 @@ export async function inscribedBalls(
         if (other < 0 || other === owner) continue;
         const { at: centre, reach } = balls[other];
         const dx = (x - centre[0]) * sizeX;
-const dy = (y - centre[1]) * sizeY;
-const dz = (z - centre[2]) * sizeZ;
+        const dy = (y - centre[1]) * sizeY;
+        const dz = (z - centre[2]) * sizeZ;
         const room = reach - depth - Math.sqrt(dx * dx + dy * dy + dz * dz);
         if (room < best) continue;
         best = room;

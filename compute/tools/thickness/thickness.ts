@@ -6,10 +6,10 @@ import type { Vec3 } from '../../geometry/vector.ts';
 import { unpackMask, withDenseAttribute } from '../../geometry/voxel-dense.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import { BitGrid, spanMask } from '../voxel-editing/bit-grid.ts';
+import { THICKNESS } from '../voxel-editing/declarations.ts';
 import { spacingOf, unitOf } from '../voxel-editing/distance-planes.ts';
 import { brickBytes, checkMemory } from '../voxel-editing/limits.ts';
 import { solidTool } from '../voxel-editing/solid-tool.ts';
-import { THICKNESS } from './declaration.ts';
 import { type Ball, inscribedBalls } from './inscribed-balls.ts';
 
 export const wallThickness = solidTool('thickness', async ({ job }, grid, parameters) => {
@@ -19,7 +19,12 @@ export const wallThickness = solidTool('thickness', async ({ job }, grid, parame
   await job.store.needRoom(4 * voxelCount);
   const spacing = spacingOf(grid);
   const advance = (share: number): Promise<void> => job.advance('Measuring depth', share);
-  const depths = await squaredDistancesInSteps(await unpackMask(job.store, grid), dims, { to: 'unset', spacing }, advance);
+  const depths = await squaredDistancesInSteps(
+    await unpackMask(job.store, grid),
+    dims,
+    { to: 'unset', spacing },
+    advance,
+  );
   for (let at = 0; at < depths.length; at++) depths[at] = Math.sqrt(depths[at]);
   const balls = await inscribedBalls(job, depths, voxelCount, dims, spacing);
 
@@ -31,7 +36,9 @@ export const wallThickness = solidTool('thickness', async ({ job }, grid, parame
     fillBall(ball, spacing, ball.diameter * unitOf(grid), waiting, depths);
   }
   const format = { name: THICKNESS, type: 'float32', components: 1 } as const;
-  const data = await withDenseAttribute(job.store, grid, format, (first, end) => depths.subarray(first * area, end * area));
+  const data = await withDenseAttribute(job.store, grid, format, (first, end) =>
+    depths.subarray(first * area, end * area),
+  );
   return { data, facts: thicknessFacts(grid, depths, parameters.thinnerThan as number | undefined) };
 });
 

@@ -1,6 +1,6 @@
 import { BRICK_WORDS, FULL_BRICK_WORDS } from '../../geometry/voxel-grid.ts';
-import type { SlabEdit } from './remove-voxels.ts';
 import type { BitGrid } from './bit-grid.ts';
+import type { SlabEdit } from './remove-voxels.ts';
 
 type Brick = Uint32Array | undefined;
 export type Operation = 'union' | 'intersect' | 'subtract';

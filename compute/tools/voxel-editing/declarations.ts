@@ -5,6 +5,8 @@ import { MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
 import type { Parameter, ToolDeclaration, ToolInput } from '../declaration.ts';
 
 export const MESH_RESOLUTION = 256;
+export const SMOOTHING_ROUNDS = 16;
+export const THICKNESS = 'thickness';
 
 export const SOLID_INPUT: ToolInput = {
   name: 'solid',
@@ -25,7 +27,12 @@ export const RESOLUTION: Parameter = {
 };
 
 export const SOLID_PARAMETERS: Parameter[] = [
-  { name: 'mesh', label: 'Give a mesh', help: "Gives the result's smooth surface instead of its voxels.", type: 'switch' },
+  {
+    name: 'mesh',
+    label: 'Give a mesh',
+    help: "Gives the result's smooth surface instead of its voxels.",
+    type: 'switch',
+  },
   RESOLUTION,
 ];
 

@@ -79,7 +79,7 @@ export class DistancePlanes {
           if ((targets >>> bit) & 1) below[cell] = above[cell] = z;
           const down = z - below[cell];
           const up = above[cell] - z;
-          const gap = step * (down < up ? down : up);
+          const gap = step * Math.min(down, up);
           squared[cell] = gap > limit ? Infinity : gap * gap;
           if (nearestCell) nearestCell[cell] = cell;
         }
@@ -108,14 +108,21 @@ export class DistancePlanes {
 }
 
 /** Sets, in layer `z` of `bits`, the voxels whose squared distance is on the wanted side of `reach` squared. */
-export function setByDistance(bits: BitGrid, z: number, squared: Float32Array, reach: number, side: 'within' | 'beyond'): void {
+export function setByDistance(
+  bits: BitGrid,
+  z: number,
+  squared: Float32Array,
+  reach: number,
+  side: 'within' | 'beyond',
+): void {
   const [width, height] = bits.dims;
   const threshold = reach * reach;
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x += BRICK_SIDE) {
       const count = Math.min(BRICK_SIDE, width - x);
       let within = 0;
-      for (let bit = 0, cell = x + width * y; bit < count; bit++, cell++) if (squared[cell] <= threshold) within |= 1 << bit;
+      for (let bit = 0, cell = x + width * y; bit < count; bit++, cell++)
+        if (squared[cell] <= threshold) within |= 1 << bit;
       bits.setInRow(x, y, z, side === 'within' ? within : ~within & spanMask(0, count - 1));
     }
   }

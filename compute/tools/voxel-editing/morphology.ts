@@ -106,7 +106,11 @@ class Donors {
       if (squared[cell] > reach * reach) continue;
       const column = nearestCell[cell];
       const y = Math.floor(column / width);
-      this.dense[start + cell] = this.ranks.of(column - width * y - marginX, y - marginY, planes.nearestLayer(column) - marginZ);
+      this.dense[start + cell] = this.ranks.of(
+        column - width * y - marginX,
+        y - marginY,
+        planes.nearestLayer(column) - marginZ,
+      );
     }
   }
 

@@ -27,11 +27,15 @@ export class Resampler {
     private readonly to: GridFrame,
   ) {
     const [fromAxes, toAxes] = [from.axes ?? WORLD_AXES, to.axes ?? WORLD_AXES];
-    this.steps = toAxes.map((toAxis, a) => vec3((b) => (dot(toAxis, fromAxes[b]) * to.voxelSize[a]) / from.voxelSize[b]));
+    this.steps = toAxes.map((toAxis, a) =>
+      vec3((b) => (dot(toAxis, fromAxes[b]) * to.voxelSize[a]) / from.voxelSize[b]),
+    );
     const corner = worldToGrid(from, to.origin);
     // The nudge decides for centres that lie on the source's faces, which rounding would scatter to either side.
     this.start = vec3((b) => corner[b] + 0.5 * (this.steps[0][b] + this.steps[1][b] + this.steps[2][b]) + 1e-6);
-    const isParallel = this.steps.every((step, a) => step.every((value, b) => Math.abs(value - Number(a === b)) < 1e-9));
+    const isParallel = this.steps.every((step, a) =>
+      step.every((value, b) => Math.abs(value - Number(a === b)) < 1e-9),
+    );
     this.shift = isParallel ? vec3((axis) => Math.floor(this.start[axis])) : undefined;
   }
 
@@ -64,7 +68,8 @@ export class Resampler {
     let word = 0;
     for (let bit = 0; bit < BRICK_SIDE; bit++) {
       const at = x + bit;
-      if (source.isSet(this.sourceOf(0, at, y, z), this.sourceOf(1, at, y, z), this.sourceOf(2, at, y, z))) word |= 1 << bit;
+      if (source.isSet(this.sourceOf(0, at, y, z), this.sourceOf(1, at, y, z), this.sourceOf(2, at, y, z)))
+        word |= 1 << bit;
     }
     return word;
   }

@@ -1,0 +1,8 @@
+import type { BlobRef } from '../../core/store.ts';
+import type { FileTask } from '../declaration.ts';
+
+/** Gives float64 x, y, z and a quaternion's w, x, y, z for each pose. */
+export const READ_POSES: FileTask<null, BlobRef> = {
+  name: 'read-poses',
+  load: async () => (await import('./read-poses.ts')).readPoses,
+};
