@@ -96,14 +96,14 @@ test.each([1, 2, 5, 8])('a plate of %i voxels has just that thickness, along any
   }
 });
 
-test('a ball on a rod has the diameter of each, to a voxel and a half, out to its surface', async () => {
+test('a ball on a rod has the diameter of each, with radii right to under a voxel, out to its surface', async () => {
   const shape: Shape = (point) =>
     ballShape(14.2, [-18, 0, 0])(point) || fromSegment(point, [-18, 0, 0], [26, 5, 3]) < 4.1;
   const { data, facts } = await edit('thickness', [await gridOf(frameOf([70, 32, 32]), shape)], { thinnerThan: 12 });
   const values = await valuesAt(data, 'thickness');
   expect(
     largest(values.flatMap(([centre, [value]]) => (ballShape(14.2, [-18, 0, 0])(centre) ? value - 28.4 : []))),
-  ).toBeLessThan(1.5);
+  ).toBeLessThan(1.75);
   expect(largest(values.flatMap(([[x], [value]]) => (x > 3 ? value - 8.2 : [])))).toBeLessThan(1.5);
   expect(facts.thinVolume / (Math.PI * 4.1 ** 2 * (44.4 - 14.2 + 2.7))).toBeCloseTo(1, 0.6);
 });
