@@ -1,16 +1,25 @@
 import { aboutFile, InputError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import { listed } from '../core/wording.ts';
-import type { LayerData, LayerKind, Model, Units } from '../geometry/layer.ts';
+import { lengthUnitOf } from '../geometry/cloud/coordinate-system.ts';
+import { kindsInWords, type LayerData, type LayerKind, type Model, type Units } from '../geometry/layer.ts';
+import { XYZ_FORMAT } from './families/clouds.ts';
 import type { Format, Place, Reading } from './format.ts';
 import { type ByteSource, type FileSystem, readRange } from './io/files.ts';
 import { extensionOf, withoutGzipExtension } from './io/paths.ts';
-import { unwrap } from './io/unwrap.ts';
+import { unwrap, unwrapInPlace } from './io/unwrap.ts';
 import { extensionsOf, FORMATS } from './registry.ts';
-import { foreignFormatOf, isBinaryStl, SIGNATURE_BYTES } from './signatures.ts';
+import { foreignFormatOf, isBinaryStl, isNumberTable, SIGNATURE_BYTES } from './signatures.ts';
 import { joinTiles, tilesIn } from './tiles.ts';
 
+const COMMENTED_FORMATS = ['PLY', 'XYZ', 'CSV'];
+
 export type ReadModel = Model & Pick<Reading, 'alsoHolds'>;
+
+/** Gives what `read` gives for these files, perhaps from an earlier time. */
+export type Recall = (job: Job, paths: readonly string[], read: (job: Job) => Promise<ReadModel>) => Promise<ReadModel>;
+
+const readAfresh: Recall = (job, _, read) => read(job);
 
 /** Reads any supported file or folder into the store. Its content decides the format, then its name. */
 export function readModel(
@@ -18,38 +27,78 @@ export function readModel(
   files: FileSystem,
   path: string,
   wanted?: readonly LayerKind[],
+  recall = readAfresh,
 ): Promise<ReadModel> {
   const place: Place = { files, path, wanted };
   return aboutFile(path, async () => {
     for (const format of FORMATS) {
       const reading = await format.readFolder?.(job, place);
-      if (reading) return completed(job, reading, format);
+      if (reading) return completed(reading, format);
     }
     const names = await files.list(path);
-    if (names) return readTiles(job, files, tilesIn(path, names));
-    const file = await files.open(path);
-    try {
-      // A binary STL's header is free text, and may begin like a byte-order mark.
-      const isPlain = isBinaryStl(await readRange(file, 0, SIGNATURE_BYTES), file.size);
-      const source = isPlain ? file : await unwrap(job, file);
-      const format = await identify(source, path);
-      const read = await (await format.reader())(job, source, place);
-      return await completed(job, 'kind' in read ? { data: read } : read, format);
-    } finally {
-      file.close();
-    }
+    if (!names) return recall(job, [path], (fileJob) => readFile(fileJob, place));
+    if (wanted && !wanted.includes('cloud')) throw new InputError(`the folder does not hold ${kindsInWords(wanted)}`);
+    return readTiles(job, files, tilesIn(job, path, names), recall);
   });
 }
 
 /** Reads cloud files as one cloud, whose source order is each file's in turn. */
-export function readTiles(job: Job, files: FileSystem, paths: readonly string[]): Promise<ReadModel> {
-  return joinTiles(job, paths, (tileJob, path) => readModel(tileJob, files, path, ['cloud']));
+export function readTiles(
+  job: Job,
+  files: FileSystem,
+  paths: readonly string[],
+  recall = readAfresh,
+): Promise<ReadModel> {
+  return recall(job, paths, (tilesJob) =>
+    joinTiles(tilesJob, paths, (tileJob, path) => readModel(tileJob, files, path, ['cloud'])),
+  );
 }
 
-async function completed(job: Job, { data, units, up, alsoHolds }: Reading, format: Format): Promise<ReadModel> {
+/** About `count` points from all over a cloud file. Undefined for a file that can only be read from its start. */
+export async function glimpseFile(
+  job: Job,
+  files: FileSystem,
+  path: string,
+  count: number,
+): Promise<ReadModel | undefined> {
+  const file = await files.open(path);
+  try {
+    const source = await unwrapInPlace(file);
+    if (!source) return undefined;
+    const format = await identify(source, path);
+    const glimpse = await (await import('./glimpse.ts')).GLIMPSERS[format.name]?.();
+    const read = await glimpse?.(job, source, count, { files, path });
+    return read && completed(await annotated(job, read, format, source), format);
+  } finally {
+    file.close();
+  }
+}
+
+async function readFile(job: Job, place: Place): Promise<ReadModel> {
+  const file = await place.files.open(place.path);
+  try {
+    // A binary STL's header is free text, and may begin like a byte-order mark.
+    const isPlain = isBinaryStl(await readRange(file, 0, SIGNATURE_BYTES), file.size);
+    const source = isPlain ? file : await unwrap(job, file);
+    const format = await identify(source, place.path);
+    const reading = await annotated(job, await (await format.reader())(job, source, place), format, source);
+    return completed(reading, format);
+  } finally {
+    file.close();
+  }
+}
+
+/** A cloud in a format with comments may have its coordinate system in them. */
+async function annotated(job: Job, read: LayerData | Reading, format: Format, source: ByteSource): Promise<Reading> {
+  const reading = 'kind' in read ? { data: read } : read;
+  if (reading.data.kind !== 'cloud' || !COMMENTED_FORMATS.includes(format.name)) return reading;
+  return { ...reading, ...(await (await import('./io/cloud-notes.ts')).withNotes(job, reading.data, source)) };
+}
+
+function completed({ data, units, up, alsoHolds }: Reading, format: Format): ReadModel {
   return {
     data,
-    units: units ?? format.units ?? (await unitsOf(job, data)),
+    units: units ?? format.units ?? unitsOf(data),
     up: up ?? (data.kind === 'cloud' && !format.units ? 'z' : format.up),
     ...(alsoHolds && { alsoHolds }),
   };
@@ -65,6 +114,7 @@ async function identify(source: ByteSource, path: string): Promise<ReadableForma
   if (recognised) return recognised;
   const foreign = foreignFormatOf(head);
   const named = readable.find((format) => extensionsOf(format).includes(extensionOf(withoutGzipExtension(path))));
+  if (!foreign && (!named || named.recognises) && isNumberTable(head)) return XYZ_FORMAT;
   if (named && !foreign) return named;
   const supported = listed(
     FORMATS.filter(({ reader, readFolder }) => reader ?? readFolder).map(({ name }) => name),
@@ -75,7 +125,7 @@ async function identify(source: ByteSource, path: string): Promise<ReadableForma
   );
 }
 
-async function unitsOf(job: Job, data: LayerData): Promise<Units> {
-  if (data.kind !== 'cloud' || !data.las) return 'unknown';
-  return (await import('./las/read-las.ts')).unitsOfLas(job.store, data.las);
+function unitsOf(data: LayerData): Units {
+  const unit = (data.kind === 'cloud' && data.crs && lengthUnitOf(data.crs)) || '';
+  return /f(oo|ee)t/i.test(unit) ? 'ft' : /^met(er|re)/i.test(unit) ? 'm' : 'unknown';
 }

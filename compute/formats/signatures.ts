@@ -15,7 +15,8 @@ const FOREIGN_SIGNATURES: [string, string][] = [
   ['MM\x00*', 'a TIFF image'],
   ['%PDF', 'a PDF document'],
   ['PK\x03\x04', 'a zip archive'],
-  ['ASTM-E57', 'an E57 scan'],
+  ['ncols', 'an Esri height grid'],
+  ['NCOLS', 'an Esri height grid'],
   ['ISO-10303-21', 'a STEP model'],
   ['<?xml', 'an XML document'],
   ['<!DOCTYPE', 'a web page'],
@@ -57,4 +58,15 @@ export function isGltfText(head: Uint8Array): boolean {
 
 export function isObj(head: Uint8Array): boolean {
   return startsWith(head, /^(v[ \t]+[-+.\d]|mtllib )/m) && looksLikeText(head);
+}
+
+export function isPcd(head: Uint8Array): boolean {
+  return startsWith(head, /^\s*(#[^\r\n]*[\r\n]\s*)*(VERSION[ \t][^\r\n]*[\r\n]\s*)?(FIELDS|COLUMNS)[ \t]/i);
+}
+
+/** Whether most of the first lines hold three or more numbers and nothing else. */
+export function isNumberTable(head: Uint8Array): boolean {
+  const lines = String.fromCharCode(...head).match(/^[^#\r\n].*/gm) ?? [];
+  const rows = lines.filter((line) => /^[-+\d.,;eE\s]+$/.test(line) && (line.match(/[^\s,;]+/g) ?? []).length >= 3);
+  return 2 * rows.length > lines.length && looksLikeText(head);
 }

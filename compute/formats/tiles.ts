@@ -1,6 +1,7 @@
 import { FileError, InputError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import { blobsIn } from '../core/store.ts';
+import { counted, listed } from '../core/wording.ts';
 import type { CloudData } from '../geometry/cloud/cloud.ts';
 import { checkSameSystem, joinClouds } from '../geometry/cloud/join-clouds.ts';
 import { KIND_NAMES, type Model } from '../geometry/layer.ts';
@@ -8,20 +9,26 @@ import { partOfJob } from './io/part-of-job.ts';
 import { extensionOf, fileNameOf, insidePath, stemOf, withoutGzipExtension } from './io/paths.ts';
 
 /** A folder's tiles are its files of the first of these groups that it has: the rest are notes, or other exports. */
-const TILE_EXTENSIONS = [['las', 'laz'], ['e57'], ['pcd'], ['ply'], ['pts', 'xyz'], ['asc'], ['csv'], ['txt']];
+const TILE_EXTENSIONS = [['las', 'laz'], ['e57'], ['pcd'], ['ply'], ['pts', 'xyz'], ['asc'], ['csv']];
 
 /** The paths of a folder's tiles, in the order of their names, with "tile2" before "tile10". */
-export function tilesIn(folder: string, names: readonly string[]): string[] {
+export function tilesIn(job: Job, folder: string, names: readonly string[]): string[] {
   const visible = names
     .filter((name) => !name.startsWith('.'))
     .sort(new Intl.Collator('en', { numeric: true }).compare);
-  for (const extensions of TILE_EXTENSIONS) {
-    const tiles = visible.filter((name) => extensions.includes(extensionOf(withoutGzipExtension(name))));
-    // A tile that was unpacked beside its original counts once.
-    const distinct = tiles.filter((name, index) => index === 0 || stemOf(name) !== stemOf(tiles[index - 1]));
-    if (distinct.length > 0) return distinct.map((name) => insidePath(folder, name));
+  const groups = TILE_EXTENSIONS.map((extensions) =>
+    visible.filter((name) => extensions.includes(extensionOf(withoutGzipExtension(name)))),
+  );
+  const first = groups.find((group) => group.length > 0);
+  if (!first) throw new InputError('the folder holds no point cloud files, camera model or image slices');
+  // A tile that was unpacked beside its original counts once.
+  const tiles = first.filter((name, index) => index === 0 || stemOf(name) !== stemOf(first[index - 1]));
+  const others = groups.flat().filter((name) => !tiles.includes(name));
+  if (others.length > 0) {
+    const shown = others.length > 3 ? [...others.slice(0, 2), counted(others.length - 2, 'other file')] : others;
+    job.warn(`opened ${counted(tiles.length, 'tile')}, and passed over ${listed(shown, 'and')}`);
   }
-  throw new InputError('the folder holds no point cloud files, camera model or image slices');
+  return tiles.map((name) => insidePath(folder, name));
 }
 
 export async function joinTiles(
@@ -34,7 +41,7 @@ export async function joinTiles(
   const clouds: CloudData[] = [];
   let meaning: Model | undefined;
   for (const [index, path] of paths.entries()) {
-    const tileJob = partOfJob(job, `tile ${index + 1} of ${paths.length}`);
+    const tileJob = partOfJob(job, paths.length > 1 ? `tile ${index + 1} of ${paths.length}` : undefined);
     const tile = await read(tileJob, path);
     if (tile.data.kind !== 'cloud') {
       throw new FileError(path, `this is ${KIND_NAMES[tile.data.kind]}; only point clouds open as tiles`);

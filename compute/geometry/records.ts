@@ -40,11 +40,14 @@ export function packFields<T extends ColumnFormat>(
 }
 
 /** Absolute x, y, z of each record. */
-export function decodeCoordinates({ bytes, count }: Records, layout: RecordLayout): Float64Array {
+export function decodeCoordinates(
+  { bytes, count }: Records,
+  layout: RecordLayout,
+  points: Float64Array = new Float64Array(3 * count),
+): Float64Array {
   const { stride } = layout;
   const { type, offsets, scaling } = layout.coordinates;
   const view = dataViewOf(bytes);
-  const points = new Float64Array(3 * count);
   const [atX, atY, atZ] = offsets;
   const [scaleX, scaleY, scaleZ] = scaling?.scale ?? [1, 1, 1];
   const [shiftX, shiftY, shiftZ] = scaling?.offset ?? [0, 0, 0];
@@ -57,10 +60,14 @@ export function decodeCoordinates({ bytes, count }: Records, layout: RecordLayou
 }
 
 /** Copies one field of every record into a column. */
-export function extractColumn({ bytes: records, count }: Records, stride: number, field: Field): Column {
+export function extractColumn(
+  { bytes: records, count }: Records,
+  stride: number,
+  field: Field,
+  bytes: Uint8Array = new Uint8Array(count * elementBytes(field)),
+): Column {
   const size = SCALAR_BYTES[field.type];
   const step = elementBytes(field);
-  const bytes = new Uint8Array(count * step);
   if (field.bits) {
     const { shift, width } = field.bits;
     for (let i = 0, at = field.offsets[0]; i < count; i++, at += stride) {
@@ -117,14 +124,18 @@ function copyStrided(
 }
 
 /** The elements of `stride` bytes that `order` names, in that order. */
-export function gather(from: Uint8Array, stride: number, order: Uint32Array): Uint8Array {
-  const to = new Uint8Array(order.length * stride);
+export function gather(
+  from: Uint8Array,
+  stride: number,
+  order: Uint32Array,
+  to: Uint8Array = new Uint8Array(order.length * stride),
+): Uint8Array {
   if (stride % 4 === 0 && from.byteOffset % 4 === 0) {
     gatherAligned(
       new Int32Array(from.buffer, from.byteOffset, from.length >>> 2),
       stride / 4,
       order,
-      new Int32Array(to.buffer),
+      new Int32Array(to.buffer, to.byteOffset, to.length >>> 2),
     );
     return to;
   }
@@ -149,8 +160,11 @@ function gatherAligned(from: Int32Array, words: number, order: Uint32Array, to: 
   }
 }
 
-export function gatherWords(from: Uint32Array, order: Uint32Array): Uint32Array {
-  const to = new Uint32Array(order.length);
+export function gatherWords(
+  from: Uint32Array,
+  order: Uint32Array,
+  to: Uint32Array = new Uint32Array(order.length),
+): Uint32Array {
   for (let i = 0; i < order.length; i++) to[i] = from[order[i]];
   return to;
 }

@@ -109,7 +109,7 @@ test('the coordinate system, extended records and scaled extra bytes are read an
 test.each([
   ['cut short', (bytes) => bytes.subarray(0, 227 + 20 * 150 + 7), 'its header promises 200 points, but it holds 150'],
   ['cut in its header', (bytes) => bytes.subarray(0, 100), 'it ends inside the LAS header'],
-  ['compressed', (bytes) => bytes.fill(0x80, 104, 105), 'this is compressed LAZ'],
+  ['wrongly marked as compressed', (bytes) => bytes.fill(0x80, 104, 105), 'the file has no LASzip record'],
   ['with records too short', (bytes) => bytes.fill(3, 104, 105), 'point format 3 needs 34 bytes a point, not 20'],
   ['with no scale', (bytes) => bytes.fill(0, 131, 139), 'its scale or offset is not a usable number'],
 ])('a file %s is refused', async (_, damage, message) => {

@@ -11,7 +11,7 @@ import { read, write } from '../support/workspace.ts';
 const facts = hasRealFiles ? Object.entries(JSON.parse(readFileSync(realFile('facts.json'), 'utf8'))) : [];
 
 describe.skipIf(!hasRealFiles)('real files in ../shared/data', () => {
-  test.each(facts.filter(([name]) => /\.(ply|obj|stl|las|glb|gltf)$|images\.txt$/i.test(name)))(
+  test.each(facts.filter(([name]) => /^clouds\/|\.(ply|obj|stl|las|glb|gltf)$|images\.txt$/i.test(name)))(
     '%s gives its known facts',
     async (name, { min, max, ...counts }) => {
       const found = factsOf((await read(realFile(name))).data);

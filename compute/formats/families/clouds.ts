@@ -1,5 +1,19 @@
-import type { Format } from '../format.ts';
+import type { Format, Reader } from '../format.ts';
 import { hasSignature } from '../io/files.ts';
+import { isPcd } from '../signatures.ts';
+
+const lasReader = async (): Promise<Reader> => (await import('../las/read-las.ts')).readLas;
+const tableReader = async (): Promise<Reader> => (await import('../xyz/read-xyz.ts')).readXyz;
+
+/** Also takes a file of any other name that holds rows of numbers. */
+export const XYZ_FORMAT = {
+  name: 'XYZ',
+  extension: 'xyz',
+  aliases: ['txt', 'asc'],
+  up: 'z',
+  reader: tableReader,
+  writers: { cloud: async () => (await import('../xyz/write-xyz.ts')).writeXyz },
+} satisfies Format;
 
 export const CLOUD_FORMATS: Format[] = [
   {
@@ -7,7 +21,34 @@ export const CLOUD_FORMATS: Format[] = [
     extension: 'las',
     up: 'z',
     recognises: (head) => hasSignature(head, 'LASF'),
-    reader: async () => (await import('../las/read-las.ts')).readLas,
+    reader: lasReader,
     writers: { cloud: async () => (await import('../las/write-las.ts')).writeLas },
   },
+  { name: 'LAZ', extension: 'laz', up: 'z', reader: lasReader, writers: {} },
+  {
+    name: 'E57',
+    extension: 'e57',
+    up: 'z',
+    units: 'm',
+    recognises: (head) => hasSignature(head, 'ASTM-E57'),
+    reader: async () => (await import('../e57/read-e57.ts')).readE57,
+    writers: {},
+  },
+  {
+    name: 'PCD',
+    extension: 'pcd',
+    up: 'z',
+    recognises: isPcd,
+    reader: async () => (await import('../pcd/read-pcd.ts')).readPcd,
+    writers: {},
+  },
+  XYZ_FORMAT,
+  {
+    name: 'CSV',
+    extension: 'csv',
+    up: 'z',
+    reader: tableReader,
+    writers: { cloud: async () => (await import('../xyz/write-xyz.ts')).writeCsv },
+  },
+  { name: 'PTS', extension: 'pts', up: 'z', reader: tableReader, writers: {} },
 ];

@@ -47,3 +47,19 @@ export function hasSignature(bytes: Uint8Array, signature: string, at = 0): bool
 export function cutShort(detail: string): InputError {
   return new InputError(`the file is cut short: ${detail}`);
 }
+
+/** Pieces in memory, one after another. */
+export function sourceOfBytes(...pieces: Uint8Array[]): ByteSource {
+  const bytes = joinBytes(pieces);
+  return { size: bytes.length, read: async (offset, into) => into.set(bytes.subarray(offset, offset + into.length)) };
+}
+
+export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {
+  const bytes = new Uint8Array(pieces.reduce((sum, piece) => sum + piece.length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    bytes.set(piece, at);
+    at += piece.length;
+  }
+  return bytes;
+}

@@ -1,7 +1,9 @@
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
-import type { Records } from '../../geometry/records.ts';
-import type { ByteSource } from './files.ts';
+import { buildCloud } from '../../geometry/cloud/build-cloud.ts';
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import type { RecordLayout, Records } from '../../geometry/records.ts';
+import { type ByteSource, readRange } from './files.ts';
 
 export const BATCH_BYTES = 2 * MEGABYTE;
 
@@ -21,4 +23,22 @@ export async function* readRecords(
     await source.read(start + first * stride, bytes);
     yield { bytes, count: bytes.length / stride };
   }
+}
+
+/** A cloud of the `count` records from byte `start`. They can be sampled where they lie, which saves a pass. */
+export function buildCloudFromFile(
+  job: Job,
+  layout: RecordLayout,
+  source: ByteSource,
+  start: number,
+  count: number,
+): Promise<CloudData> {
+  const { stride } = layout;
+  return buildCloud(job, layout, readRecords(job, source, start, stride, count), {
+    count,
+    read: async (first, length) => ({
+      bytes: await readRange(source, start + first * stride, length * stride),
+      count: length,
+    }),
+  });
 }

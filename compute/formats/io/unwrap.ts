@@ -20,6 +20,13 @@ export async function unwrap(job: Job, source: ByteSource): Promise<ByteSource> 
   return plain;
 }
 
+/** Undefined where `unwrap` would have to copy the whole file. */
+export async function unwrapInPlace(source: ByteSource): Promise<ByteSource | undefined> {
+  const mark = await readRange(source, 0, 3);
+  if (['\x1f\x8b\x08', '\xff\xfe', '\xfe\xff'].some((signature) => hasSignature(mark, signature))) return undefined;
+  return hasSignature(mark, '\xef\xbb\xbf') ? sourceFrom(source, 3) : source;
+}
+
 async function spill(job: Job, pieces: AsyncIterable<Uint8Array>): Promise<ByteSource> {
   const writer = await BlobWriter.create(job.store);
   for await (const piece of pieces) await writer.append(piece);

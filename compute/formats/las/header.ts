@@ -38,6 +38,7 @@ export interface LasHeader {
   pointOffset: number;
   recordCount: number;
   pointFormat: number;
+  isCompressed: boolean;
   stride: number;
   pointCount: number;
   scale: Vec3;
@@ -52,9 +53,6 @@ export function parseLasHeader(bytes: Uint8Array): LasHeader {
   const view = dataViewOf(bytes);
   const [major, minor] = [bytes[AT.versionMajor], bytes[AT.versionMinor]];
   if (major !== 1 || minor > 4) throw new InputError(`LAS ${major}.${minor} is not supported; versions 1.0 to 1.4 are`);
-  const pointFormat = bytes[AT.pointFormat];
-  if (pointFormat & COMPRESSION_BITS)
-    throw new InputError('this is compressed LAZ, which is not supported; save it as LAS');
   const headerBytes = view.getUint16(AT.headerBytes, true);
   const isExtended = minor === 4 && headerBytes >= HEADER_BYTES;
   if (isExtended && bytes.length < HEADER_BYTES) throw cutShort('it ends inside the LAS header');
@@ -65,7 +63,8 @@ export function parseLasHeader(bytes: Uint8Array): LasHeader {
     headerBytes,
     pointOffset: view.getUint32(AT.pointOffset, true),
     recordCount: view.getUint32(AT.recordCount, true),
-    pointFormat,
+    pointFormat: bytes[AT.pointFormat] & ~COMPRESSION_BITS,
+    isCompressed: (bytes[AT.pointFormat] & COMPRESSION_BITS) !== 0,
     stride: view.getUint16(AT.stride, true),
     pointCount:
       (isExtended && Number(view.getBigUint64(AT.pointCount, true))) || view.getUint32(AT.legacyPointCount, true),

@@ -1,11 +1,10 @@
 import type { Job } from '../../core/job.ts';
 import { dataViewOf, isFloat, scalarLimits } from '../../core/scalars.ts';
 import { getBlob } from '../../core/store.ts';
-import { type Attribute, COLOR, formatOf, fullBrightness } from '../../geometry/attribute.ts';
-import { type Bounds, centreOf, sizeOf } from '../../geometry/bounds.ts';
+import { type Attribute, COLOR, formatOf, fullBrightness, unusedName } from '../../geometry/attribute.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import type { Units } from '../../geometry/layer.ts';
 import { type Field, packFields } from '../../geometry/records.ts';
-import { vec3 } from '../../geometry/vector.ts';
 import type { OutputField } from '../io/pack-records.ts';
 import {
   canDescribe,
@@ -14,12 +13,15 @@ import {
   isExtraBytesRecord,
   MAX_DESCRIPTORS,
 } from './extra-bytes.ts';
-import { AT, HEADER_BYTES, type LasHeader, parseLasHeader, writeTextField } from './header.ts';
-import { POINT_FORMATS } from './point-formats.ts';
+import { AT, type LasHeader, parseLasHeader } from './header.ts';
+import { gridOf, newHead } from './new-head.ts';
+import { FIRST_EXTENDED_FORMAT, POINT_FORMATS } from './point-formats.ts';
 import { coordinateField } from './read-las.ts';
 import { parseVariableRecords } from './variable-records.ts';
 
-const WKT_ENCODING = 16;
+/** For each point format, the next that has colours too. */
+const COLORED_FORMATS = [2, 3, 2, 3, 5, 5, 7, 7, 8, 10, 10];
+const INTENSITY = 'intensity';
 
 /** Everything about a LAS export that is known before its points are written. */
 export interface LasPlan {
@@ -27,15 +29,29 @@ export interface LasPlan {
   headerBlock: Uint8Array;
   header: LasHeader;
   variableRecords: Uint8Array[];
+  /** The extended records, which follow the points. */
+  tail: Uint8Array;
   stride: number;
   outputs: OutputField[];
 }
 
-/** A cloud from a LAS file keeps that file's version, format, scale and records. Any other becomes LAS 1.4. */
-export async function planLas(job: Job, cloud: CloudData): Promise<LasPlan> {
-  const head = cloud.las ? await getBlob(job.store, cloud.las.head, Uint8Array) : newHeader(job, cloud);
-  const header = parseLasHeader(head);
-  const records = parseVariableRecords(head, header);
+/** A cloud from a LAS file keeps that file's version, format and records. Any other becomes LAS 1.4. */
+export async function planLas(job: Job, cloud: CloudData, units?: Units): Promise<LasPlan> {
+  const { head, tail } = await headAndTail(job, cloud, units);
+  const grid = gridOf(job, cloud);
+  for (let axis = 0; axis < 3; axis++) {
+    dataViewOf(head).setFloat64(AT.scale + 8 * axis, grid.scale[axis], true);
+    dataViewOf(head).setFloat64(AT.offset + 8 * axis, grid.offset[axis], true);
+  }
+  const source = parseLasHeader(head);
+  const records = parseVariableRecords(head, source);
+  const header = {
+    ...source,
+    pointFormat: cloud.attributes.some(isColor) ? COLORED_FORMATS[source.pointFormat] : source.pointFormat,
+  };
+  head[AT.pointFormat] = header.pointFormat;
+  // Colours came with LAS 1.2.
+  if (header.pointFormat !== source.pointFormat) head[AT.versionMinor] = Math.max(2, head[AT.versionMinor]);
   const standard = POINT_FORMATS[header.pointFormat];
   const outputs: OutputField[] = [{ attribute: cloud.coordinates, field: coordinateField(header) }];
 
@@ -44,13 +60,22 @@ export async function planLas(job: Job, cloud: CloudData): Promise<LasPlan> {
     const field = standard.fields.find(({ name }) => name === attribute.name);
     if (field && isColor(attribute)) {
       if (attribute.components > 3) job.warn('LAS cannot hold the alpha of colours; PLY can');
-      outputs.push({ attribute, field, gain: cloud.las ? 1 : 65_535 / fullBrightness(attribute) });
+      const isAsRead = cloud.las && attribute.type === 'uint16';
+      outputs.push({ attribute, field, gain: isAsRead ? 1 : 65_535 / fullBrightness(attribute) });
     } else if (field && fits(attribute, field)) outputs.push({ attribute, field });
-    else if (canDescribe(attribute) && others.length < MAX_DESCRIPTORS) others.push(attribute);
-    else job.warn(`LAS cannot hold ${attribute.name}; PLY can`);
+    else if (!canDescribe(attribute) || others.length >= MAX_DESCRIPTORS)
+      job.warn(`LAS cannot hold ${attribute.name}; PLY can`);
+    else if (field) {
+      const name = unusedName(`original_${attribute.name}`, cloud.attributes);
+      job.warn(
+        `LAS's own ${attribute.name} field cannot hold these values exactly; they are in the extra bytes ${name}`,
+      );
+      if (field.name === INTENSITY) outputs.push({ attribute, field: stretchedOver(attribute, field) });
+      others.push({ ...attribute, name });
+    } else others.push(attribute);
   }
 
-  const originals = extraFields(records, header.pointFormat, header.stride);
+  const originals = extraFields(records, source.pointFormat, source.stride);
   const descriptorOf = (attribute: Attribute): Uint8Array | undefined =>
     originals.find((field) => JSON.stringify(formatOf(field)) === JSON.stringify(formatOf(attribute)))?.descriptor;
   const extras = packFields(
@@ -61,7 +86,32 @@ export async function planLas(job: Job, cloud: CloudData): Promise<LasPlan> {
 
   const variableRecords = records.filter((record) => !isExtraBytesRecord(record)).map(({ bytes }) => bytes);
   if (others.length > 0) variableRecords.push(encodeExtraBytesRecord(extras.fields));
-  return { headerBlock: head.slice(0, header.headerBytes), header, variableRecords, stride: extras.end, outputs };
+  return { headerBlock: head.slice(0, header.headerBytes), header, variableRecords, tail, stride: extras.end, outputs };
+}
+
+async function headAndTail(job: Job, cloud: CloudData, units?: Units): Promise<{ head: Uint8Array; tail: Uint8Array }> {
+  const has = (wanted: string): boolean => cloud.attributes.some(({ name }) => name === wanted);
+  const needsExtended = !cloud.attributes.every((attribute) =>
+    POINT_FORMATS[0].fields.every((field) => field.name !== attribute.name || !field.bits || fits(attribute, field)),
+  );
+  if (cloud.las) {
+    const head = await getBlob(job.store, cloud.las.head, Uint8Array);
+    // Tiles of several versions may have classes that the first one's format has no room for.
+    if (!needsExtended || head[AT.pointFormat] >= FIRST_EXTENDED_FORMAT) {
+      return { head, tail: await getBlob(job.store, cloud.las.tail, Uint8Array) };
+    }
+  }
+  // The newer formats are meant to have well-known text, which a bare EPSG code does not give.
+  const isLegacy = !needsExtended && !has('scan_angle') && (has('scan_angle_rank') || (cloud.crs && !cloud.crs.wkt));
+  const pointFormat = isLegacy ? Number(has('gps_time')) : has('near_infrared') ? 8 : FIRST_EXTENDED_FORMAT;
+  return { head: newHead(job, cloud, pointFormat, units), tail: new Uint8Array(0) };
+}
+
+/** Scales the values to fill 16 bits, as other programs expect of intensities. Fractions keep their zero and one. */
+function stretchedOver({ range, scaling }: Attribute, field: Field): Field {
+  const ends = range.map((value) => value * (scaling?.scale[0] ?? 1) + (scaling?.offset[0] ?? 0));
+  const [least, greatest] = [Math.min(0, ...ends), Math.max(1, ...ends)];
+  return { ...field, scaling: { scale: [(greatest - least) / 65_535], offset: [least] } };
 }
 
 function isColor({ name, components }: Attribute): boolean {
@@ -75,33 +125,4 @@ function fits({ type, components, range, scaling }: Attribute, field: Field): bo
   if (field.type === 'float64') return true;
   const [least, greatest] = field.bits ? [0, 2 ** field.bits.width - 1] : scalarLimits(field.type);
   return !isFloat(type) && !isFloat(field.type) && field.type !== 'uint64' && range[0] >= least && range[1] <= greatest;
-}
-
-function newHeader(job: Job, cloud: CloudData): Uint8Array {
-  const bytes = new Uint8Array(HEADER_BYTES);
-  const view = dataViewOf(bytes);
-  const pointFormat = cloud.attributes.some(isColor) ? 7 : 6;
-  writeTextField(bytes, 0, 4, 'LASF');
-  view.setUint16(AT.globalEncoding, WKT_ENCODING, true);
-  bytes.set([1, 4], AT.versionMajor);
-  view.setUint16(AT.headerBytes, HEADER_BYTES, true);
-  view.setUint32(AT.pointOffset, HEADER_BYTES, true);
-  bytes[AT.pointFormat] = pointFormat;
-  view.setUint16(AT.stride, POINT_FORMATS[pointFormat].bytes, true);
-  const { scale, offset } = gridFor(cloud.bounds ?? { min: [0, 0, 0], max: [0, 0, 0] });
-  if (scale[0] > 0.001)
-    job.warn(`LAS rounds the coordinates of a cloud this wide to steps of ${scale[0]}; PLY keeps them`);
-  for (let axis = 0; axis < 3; axis++) {
-    view.setFloat64(AT.scale + 8 * axis, scale[axis], true);
-    view.setFloat64(AT.offset + 8 * axis, offset[axis], true);
-  }
-  return bytes;
-}
-
-/** The finest decimal grid on which the cloud fits in 32-bit integers with room to spare. */
-function gridFor(bounds: Bounds): Pick<LasHeader, 'scale' | 'offset'> {
-  const power = Math.max(-9, Math.ceil(Math.log10(Math.max(...sizeOf(bounds)) / 2 ** 30)));
-  const [step, roundness] = [Number(`1e${power}`), Number(`1e${power + 8}`)];
-  const centre = centreOf(bounds);
-  return { scale: [step, step, step], offset: vec3((axis) => Math.round(centre[axis] / roundness) * roundness) };
 }

@@ -3,6 +3,7 @@ import { COLOR } from '../../geometry/attribute.ts';
 import type { Field } from '../../geometry/records.ts';
 
 export const COORDINATE_BYTES = 12;
+export const FIRST_EXTENDED_FORMAT = 6;
 export const RETURN_NUMBER = 'return_number';
 
 /** A named value, or one byte shared by bit fields of the given widths, lowest bits first. */

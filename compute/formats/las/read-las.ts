@@ -1,26 +1,75 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { MEGABYTE } from '../../core/scalars.ts';
-import { getBlob, putBlob, type StoreReader } from '../../core/store.ts';
+import { dataViewOf, MEGABYTE } from '../../core/scalars.ts';
+import { putBlob } from '../../core/store.ts';
 import { counted, grouped } from '../../core/wording.ts';
 import { buildCloud, checkCloudSize } from '../../geometry/cloud/build-cloud.ts';
-import type { CloudData, LasMetadata } from '../../geometry/cloud/cloud.ts';
-import type { Units } from '../../geometry/layer.ts';
-import type { CoordinateField } from '../../geometry/records.ts';
-import { type ByteSource, cutShort, readRange } from '../io/files.ts';
-import { readRecords } from '../io/record-stream.ts';
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import type { CoordinateField, RecordLayout } from '../../geometry/records.ts';
+import type { Reading } from '../format.ts';
+import { type ByteSource, cutShort, joinBytes, readRange } from '../io/files.ts';
+import { buildCloudFromFile } from '../io/record-stream.ts';
+import { spreadRecords } from '../io/spread.ts';
+import { isLaszipRecord, readChunkTable } from '../laz/chunk-table.ts';
 import { extraFields } from './extra-bytes.ts';
-import { HEADER_BYTES, type LasHeader, parseLasHeader } from './header.ts';
+import { AT, HEADER_BYTES, type LasHeader, parseLasHeader } from './header.ts';
 import { POINT_FORMATS } from './point-formats.ts';
-import { parseVariableRecords, unitsOfRecords } from './variable-records.ts';
+import { systemOfRecords, unitsOfGeoKeys } from './projection.ts';
+import { parseExtendedRecords, parseVariableRecords, type VariableRecord } from './variable-records.ts';
 
 const MAX_METADATA_BYTES = 64 * MEGABYTE;
+
+interface LasFile {
+  header: LasHeader;
+  layout: RecordLayout;
+  head: Uint8Array;
+  tail: Uint8Array;
+  records: VariableRecord[];
+  extendedRecords: VariableRecord[];
+}
 
 export function coordinateField({ scale, offset }: Pick<LasHeader, 'scale' | 'offset'>): CoordinateField {
   return { name: 'position', type: 'int32', components: 3, offsets: [0, 4, 8], scaling: { scale, offset } };
 }
 
-export async function readLas(job: Job, source: ByteSource): Promise<CloudData> {
+/** Reads LAS, LAZ and COPC. */
+export async function readLas(job: Job, source: ByteSource): Promise<Reading> {
+  const file = await openLas(job, source);
+  const { header, layout } = file;
+  let cloud: CloudData;
+  if (header.isCompressed) {
+    const chunks = await readChunkTable(source, header, file.records);
+    const { lazRecords } = await import('../laz/laz-points.ts');
+    cloud = await buildCloud(job, layout, lazRecords(job, source, header, chunks), { count: header.pointCount });
+  } else {
+    cloud = await buildCloudFromFile(job, layout, source, header.pointOffset, header.pointCount);
+  }
+  const { head, tail } = header.isCompressed ? asUncompressed(file) : file;
+  const las = { head: await putBlob(job.store, head), tail: await putBlob(job.store, tail) };
+  return described({ ...cloud, las }, file);
+}
+
+export async function glimpseLas(job: Job, source: ByteSource, wanted: number): Promise<Reading> {
+  const file = await openLas(job, source);
+  const { header, layout } = file;
+  const batches = header.isCompressed
+    ? (await import('../laz/laz-points.ts')).spreadLazRecords(
+        source,
+        header,
+        await readChunkTable(source, header, file.records),
+        wanted,
+      )
+    : [await spreadRecords(source, header.pointOffset, header.stride, header.pointCount, wanted)];
+  return described(await buildCloud(job, layout, batches), file);
+}
+
+function described(cloud: CloudData, { records, extendedRecords }: LasFile): Reading {
+  const all = [...records, ...extendedRecords];
+  const crs = systemOfRecords(all);
+  return { data: { ...cloud, ...(crs && { crs }) }, units: unitsOfGeoKeys(all) };
+}
+
+async function openLas(job: Job, source: ByteSource): Promise<LasFile> {
   const header = parseLasHeader(await readRange(source, 0, HEADER_BYTES));
   const { pointOffset, pointCount, pointFormat, stride } = header;
   if (pointOffset > source.size) throw cutShort('it ends before its first point');
@@ -28,33 +77,46 @@ export async function readLas(job: Job, source: ByteSource): Promise<CloudData> 
     throw new InputError(`the LAS header's records take over ${MAX_METADATA_BYTES / MEGABYTE} MB, which is the limit`);
   }
   const present = Math.floor((source.size - pointOffset) / stride);
-  if (pointCount > present) {
+  if (pointCount > present && !header.isCompressed) {
     throw cutShort(`its header promises ${counted(pointCount, 'point')}, but it holds ${grouped(present)}`);
   }
   checkCloudSize(pointCount);
 
   const head = await readRange(source, 0, pointOffset);
-  const extras = extraFields(parseVariableRecords(head, header), pointFormat, stride);
-  const layout = {
-    stride,
-    coordinates: coordinateField(header),
-    fields: [...POINT_FORMATS[pointFormat].fields, ...extras],
-  };
-  const cloud = await buildCloud(job, layout, readRecords(job, source, pointOffset, stride, pointCount));
   const tail = await readTail(job, source, header);
-  return { ...cloud, las: { head: await putBlob(job.store, head), tail: await putBlob(job.store, tail) } };
+  const [records, extendedRecords] = [parseVariableRecords(head, header), parseExtendedRecords(tail)];
+  const extras = extraFields([...records, ...extendedRecords], pointFormat, stride);
+  const fields = [...POINT_FORMATS[pointFormat].fields, ...extras];
+  return {
+    header,
+    layout: { stride, coordinates: coordinateField(header), fields },
+    head,
+    tail,
+    records,
+    extendedRecords,
+  };
 }
 
 async function readTail(job: Job, source: ByteSource, header: LasHeader): Promise<Uint8Array> {
-  const pointsEnd = header.pointOffset + header.pointCount * header.stride;
-  const start = header.extendedRecordOffset;
+  const { isCompressed, extendedRecordOffset: start } = header;
+  const pointsEnd = header.pointOffset + (isCompressed ? 0 : header.pointCount * header.stride);
   if (start >= pointsEnd && source.size - start <= MAX_METADATA_BYTES) return readRange(source, start, source.size);
-  if (source.size - pointsEnd >= header.stride)
-    job.warn(`ignored ${counted(source.size - pointsEnd, 'byte')} after the last point`);
+  const ignored = source.size - (isCompressed ? start || source.size : pointsEnd);
+  if (ignored >= header.stride) job.warn(`ignored ${counted(ignored, 'byte')} after the last point`);
   return new Uint8Array(0);
 }
 
-export async function unitsOfLas(store: StoreReader, las: LasMetadata): Promise<Units> {
-  const head = await getBlob(store, las.head, Uint8Array);
-  return unitsOfRecords(parseVariableRecords(head, parseLasHeader(head)));
+/** The head and tail that the file would have as plain LAS: without the records of its compression and its index. */
+function asUncompressed(file: LasFile): Pick<LasFile, 'head' | 'tail'> {
+  const { header } = file;
+  const [records, extendedRecords] = [file.records, file.extendedRecords].map((all) =>
+    all.filter((record) => !isLaszipRecord(record) && record.user !== 'copc').map(({ bytes }) => bytes),
+  );
+  const head = joinBytes([file.head.subarray(0, header.headerBytes), ...records]);
+  const view = dataViewOf(head);
+  head[AT.pointFormat] = header.pointFormat;
+  view.setUint32(AT.pointOffset, head.length, true);
+  view.setUint32(AT.recordCount, records.length, true);
+  if (header.isExtended) view.setUint32(AT.extendedRecordCount, extendedRecords.length, true);
+  return { head, tail: joinBytes(extendedRecords) };
 }

@@ -1,8 +1,9 @@
 import { dataViewOf } from '../../core/scalars.ts';
-import type { Units } from '../../geometry/layer.ts';
 import { type LasHeader, readTextField, writeTextField } from './header.ts';
 
 const RECORD_HEADER_BYTES = 54;
+const EXTENDED_HEADER_BYTES = 60;
+export const MAX_PAYLOAD_BYTES = 65_535;
 const [USER_AT, ID_AT, LENGTH_AT] = [2, 18, 20];
 
 export interface VariableRecord {
@@ -20,12 +21,7 @@ export function parseVariableRecords(head: Uint8Array, header: LasHeader): Varia
   for (let at = header.headerBytes; records.length < header.recordCount && at + RECORD_HEADER_BYTES <= head.length; ) {
     const end = at + RECORD_HEADER_BYTES + view.getUint16(at + LENGTH_AT, true);
     if (end > head.length) break;
-    records.push({
-      user: readTextField(head, at + USER_AT, 16),
-      id: view.getUint16(at + ID_AT, true),
-      bytes: head.subarray(at, end),
-      payload: head.subarray(at + RECORD_HEADER_BYTES, end),
-    });
+    records.push(recordIn(head.subarray(at, end), RECORD_HEADER_BYTES));
     at = end;
   }
   return records;
@@ -40,27 +36,19 @@ export function encodeVariableRecord(user: string, id: number, payload: Uint8Arr
   return bytes;
 }
 
-const GEO_KEY_DIRECTORY = 34735;
-const PROJECTED_UNITS_KEY = 3076;
-const WKT = 2112;
-/** EPSG's codes for the metre, the foot and the US survey foot. */
-const EPSG_UNITS: Record<number, Units> = { 9001: 'm', 9002: 'ft', 9003: 'ft' };
-
-/** The length unit of a projected coordinate system, where the file states one. */
-export function unitsOfRecords(records: VariableRecord[]): Units {
-  for (const { user, id, payload } of records) {
-    if (user !== 'LASF_Projection') continue;
-    if (id === GEO_KEY_DIRECTORY) {
-      const view = dataViewOf(payload);
-      for (let at = 8; at + 8 <= payload.length; at += 8) {
-        if (view.getUint16(at, true) === PROJECTED_UNITS_KEY)
-          return EPSG_UNITS[view.getUint16(at + 6, true)] ?? 'unknown';
-      }
-    } else if (id === WKT) {
-      const unit = /PROJECTION\[.*?UNIT\["([^"]*)"/s.exec(readTextField(payload, 0, payload.length))?.[1] ?? '';
-      if (/f(oo|ee)t/i.test(unit)) return 'ft';
-      if (/^met(er|re)/i.test(unit)) return 'm';
-    }
+/** The records that follow the points, whose lengths have 64 bits. */
+export function parseExtendedRecords(tail: Uint8Array): VariableRecord[] {
+  const records: VariableRecord[] = [];
+  for (let at = 0; at + EXTENDED_HEADER_BYTES <= tail.length; ) {
+    const end = at + EXTENDED_HEADER_BYTES + Number(dataViewOf(tail).getBigUint64(at + LENGTH_AT, true));
+    if (end > tail.length) break;
+    records.push(recordIn(tail.subarray(at, end), EXTENDED_HEADER_BYTES));
+    at = end;
   }
-  return 'unknown';
+  return records;
+}
+
+function recordIn(bytes: Uint8Array, headerBytes: number): VariableRecord {
+  const id = dataViewOf(bytes).getUint16(ID_AT, true);
+  return { user: readTextField(bytes, USER_AT, 16), id, bytes, payload: bytes.subarray(headerBytes) };
 }

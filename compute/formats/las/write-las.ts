@@ -1,6 +1,5 @@
 import type { Job } from '../../core/job.ts';
 import { dataViewOf } from '../../core/scalars.ts';
-import { getBlob } from '../../core/store.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { recordsInSourceOrder } from '../../geometry/cloud/source-order.ts';
 import { extractColumn } from '../../geometry/records.ts';
@@ -8,13 +7,12 @@ import type { Destination } from '../format.ts';
 import { recordPacker } from '../io/pack-records.ts';
 import { AT, writeTextField } from './header.ts';
 import { type LasPlan, planLas } from './plan-las.ts';
-import { RETURN_NUMBER } from './point-formats.ts';
+import { FIRST_EXTENDED_FORMAT, RETURN_NUMBER } from './point-formats.ts';
 
-const FIRST_EXTENDED_FORMAT = 6;
 const [LEGACY_RETURNS, RETURNS] = [5, 15];
 
-export async function writeLas(job: Job, cloud: CloudData, { sink }: Destination): Promise<void> {
-  const plan = await planLas(job, cloud);
+export async function writeLas(job: Job, cloud: CloudData, { sink, units }: Destination): Promise<void> {
+  const plan = await planLas(job, cloud, units);
   const { stride, outputs } = plan;
   for (const bytes of [plan.headerBlock, ...plan.variableRecords]) await sink.append(bytes);
 
@@ -25,7 +23,7 @@ export async function writeLas(job: Job, cloud: CloudData, { sink }: Destination
     for (let i = 0; i < returns.length; i++) returnCounts[returns[i]]++;
     await sink.append(records.bytes);
   }
-  if (cloud.las) await sink.append(await getBlob(job.store, cloud.las.tail, Uint8Array));
+  await sink.append(plan.tail);
   await sink.patch(0, finishedHeader(plan, cloud, returnCounts.subarray(1)));
 }
 
@@ -53,7 +51,7 @@ function finishedHeader(plan: LasPlan, cloud: CloudData, returnCounts: Float64Ar
 
   view.setBigUint64(AT.pointCount, BigInt(cloud.pointCount), true);
   for (let i = 0; i < RETURNS; i++) view.setBigUint64(AT.returnCounts + 8 * i, BigInt(returnCounts[i]), true);
-  const tailOffset = cloud.las?.tail.bytes ? pointOffset + cloud.pointCount * stride : 0;
+  const tailOffset = plan.tail.length > 0 ? pointOffset + cloud.pointCount * stride : 0;
   const waveformsInTail = Number(view.getBigUint64(AT.waveformOffset, true)) - header.extendedRecordOffset;
   view.setBigUint64(
     AT.waveformOffset,

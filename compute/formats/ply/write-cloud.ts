@@ -2,19 +2,22 @@ import type { Job } from '../../core/job.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { recordsInSourceOrder } from '../../geometry/cloud/source-order.ts';
 import type { Destination } from '../format.ts';
+import { notesOf } from '../io/cloud-notes.ts';
 import { recordPacker } from '../io/pack-records.ts';
 import { appendText } from '../text/write-text.ts';
 import { headerText, planRows, rowsText } from './vertex-rows.ts';
 
-export async function writePlyCloud(job: Job, cloud: CloudData, { sink, text }: Destination): Promise<void> {
-  if (cloud.las) job.warn("PLY cannot hold the LAS header's records, such as the coordinate system; LAS can");
+export async function writePlyCloud(job: Job, cloud: CloudData, { sink, text, units }: Destination): Promise<void> {
   const plan = planRows(job, cloud.coordinates.type === 'float32' ? 'float32' : 'float64', cloud.attributes);
   const fields = [plan.position, ...plan.fields];
   const outputs = [cloud.coordinates, ...cloud.attributes].map((attribute, index) => ({
     attribute,
     field: fields[index],
   }));
-  await appendText(sink, headerText(plan, text, cloud.pointCount));
+  await appendText(
+    sink,
+    headerText(plan, text, cloud.pointCount, { comments: await notesOf(job, cloud, 'PLY', units) }),
+  );
   for await (const records of recordsInSourceOrder(
     job,
     cloud,

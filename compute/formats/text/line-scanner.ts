@@ -29,6 +29,13 @@ function isDigit(byte: number): boolean {
   return (byte - ZERO) >>> 0 < 10;
 }
 
+/** For more digits than a float64 holds, as NumPy writes. */
+function longNumber(bytes: Uint8Array, start: number, end: number): number {
+  let text = '';
+  for (let at = start; at < end; at++) text += String.fromCharCode(bytes[at] === COMMA ? DOT : bytes[at]);
+  return Number(text);
+}
+
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 const latin1 = new TextDecoder('latin1');
 
@@ -53,8 +60,8 @@ export class LineScanner {
   joinsLines = false;
   /** Whether the last block that was read ended in a line break. */
   endsInLineBreak = false;
-  private bytes = new Uint8Array(BLOCK_BYTES + 1);
-  private at = 0;
+  protected bytes = new Uint8Array(BLOCK_BYTES + 1);
+  protected at = 0;
   private blockEnd = 0;
   private blockOffset = 0;
   private isInLine = false;
@@ -163,6 +170,15 @@ export class LineScanner {
 
   number(): number {
     if (!this.hasMore()) throw this.missingValue();
+    const start = this.at;
+    const value = this.plainNumber(DOT, COMMA);
+    if (!Number.isNaN(value) && this.bytes[this.at] <= SPACE) return value;
+    this.at = start;
+    return this.unusualNumber();
+  }
+
+  /** Takes digits with a sign, a decimal mark and an exponent, whatever follows them. NaN if there are none. */
+  protected plainNumber(mark: number, otherMark = mark): number {
     const { bytes } = this;
     let { at } = this;
     const isNegative = bytes[at] === MINUS;
@@ -172,7 +188,7 @@ export class LineScanner {
     let exponent = 0;
     for (; isDigit(bytes[at]); at++) mantissa = 10 * mantissa + (bytes[at] - ZERO);
     let hasDigits = at > digitsStart;
-    if (bytes[at] === DOT || bytes[at] === COMMA) {
+    if (bytes[at] === mark || bytes[at] === otherMark) {
       for (at++; isDigit(bytes[at]); at++, exponent--) mantissa = 10 * mantissa + (bytes[at] - ZERO);
       hasDigits ||= exponent < 0;
     }
@@ -185,11 +201,11 @@ export class LineScanner {
       hasDigits &&= at > powerStart;
       exponent += sign * power;
     }
-    if (!hasDigits || bytes[at] > SPACE || mantissa > Number.MAX_SAFE_INTEGER || !(Math.abs(exponent) <= 22)) {
-      return this.unusualNumber();
-    }
+    if (!hasDigits) return Number.NaN;
     this.at = at;
-    const size = exponent < 0 ? mantissa / POWERS_OF_TEN[-exponent] : mantissa * POWERS_OF_TEN[exponent];
+    let size: number;
+    if (mantissa > Number.MAX_SAFE_INTEGER || !(Math.abs(exponent) <= 22)) size = longNumber(bytes, digitsStart, at);
+    else size = exponent < 0 ? mantissa / POWERS_OF_TEN[-exponent] : mantissa * POWERS_OF_TEN[exponent];
     return isNegative ? -size : size;
   }
 

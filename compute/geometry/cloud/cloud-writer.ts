@@ -1,10 +1,11 @@
 import { asNumbers } from '../../core/scalars.ts';
 import { BlobWriter, type Store } from '../../core/store.ts';
-import { type Attribute, formatOf, RangeTracker } from '../attribute.ts';
+import { type Attribute, elementBytes, formatOf, RangeTracker } from '../attribute.ts';
 import { boundsOfPoints, originFor, relativePositions, unionOf } from '../bounds.ts';
 import { decodeCoordinates, extractColumn, type Field, type RecordLayout } from '../records.ts';
 import { BLOCK_POINTS, blockCountOf, type Chunk, type CloudData } from './cloud.ts';
 import type { IndexedRecords } from './pile.ts';
+import { Reusable } from './reusable.ts';
 
 interface ColumnWriter {
   field: Field;
@@ -16,6 +17,8 @@ interface ColumnWriter {
 export class CloudWriter {
   pointCount = 0;
   private readonly chunks: Chunk[] = [];
+  private readonly points = new Reusable(Float64Array);
+  private readonly column = new Reusable(Uint8Array);
 
   private constructor(
     private readonly layout: RecordLayout,
@@ -36,7 +39,7 @@ export class CloudWriter {
   }
 
   async addChunk(records: IndexedRecords): Promise<void> {
-    const points = decodeCoordinates(records, this.layout);
+    const points = decodeCoordinates(records, this.layout, this.points.take(3 * records.count));
     const bounds = boundsOfPoints(points);
     const origin = originFor(bounds);
     const positions = relativePositions(points, origin);
@@ -47,7 +50,12 @@ export class CloudWriter {
     await this.sourceIndices.append(records.sourceIndices);
     await this.blockBounds.append(boundsOfBlocks(positions));
     for (const { field, values, tracker } of this.columns) {
-      const { bytes } = extractColumn(records, this.layout.stride, field);
+      const { bytes } = extractColumn(
+        records,
+        this.layout.stride,
+        field,
+        this.column.take(records.count * elementBytes(field)),
+      );
       tracker.add(asNumbers(field.type, bytes));
       await values.append(bytes);
     }

@@ -4,8 +4,8 @@ import { type Attribute, COLOR, type ColumnFormat, formatOf, fullBrightness, unu
 import { type Bounds, centreOf } from '../bounds.ts';
 import type { CloudData } from './cloud.ts';
 import { haveSameScaling } from './convert-column.ts';
+import { WHOLE_TYPES } from './retype.ts';
 
-const WHOLE_TYPES: NumberType[] = ['uint8', 'int8', 'uint16', 'int16', 'uint32', 'int32'];
 /** Of a step: how far from a grid a value may be, through rounding, and still lie on it. */
 const GRID_TOLERANCE = 1e-4;
 

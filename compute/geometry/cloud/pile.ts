@@ -1,6 +1,7 @@
 import { MEGABYTE } from '../../core/scalars.ts';
 import { BlobWriter, type Store } from '../../core/store.ts';
 import { gather, gatherWords, type Records } from '../records.ts';
+import { Reusable } from './reusable.ts';
 
 export interface IndexedRecords extends Records {
   sourceIndices: Uint32Array;
@@ -11,12 +12,26 @@ export function pileCapacity(stride: number): number {
   return Math.min(2 ** 20, Math.floor((32 * MEGABYTE) / stride));
 }
 
-export function gatherRecords(records: IndexedRecords, stride: number, order: Uint32Array): IndexedRecords {
-  return {
-    bytes: gather(records.bytes, stride, order),
-    sourceIndices: gatherWords(records.sourceIndices, order),
-    count: order.length,
-  };
+/** Room for one batch of records at a time. */
+export class RecordBuffer {
+  private readonly bytes = new Reusable(Uint8Array);
+  private readonly sourceIndices = new Reusable(Uint32Array);
+
+  take(count: number, stride: number): IndexedRecords {
+    return { bytes: this.bytes.take(count * stride), sourceIndices: this.sourceIndices.take(count), count };
+  }
+}
+
+export function gatherRecords(
+  records: IndexedRecords,
+  stride: number,
+  order: Uint32Array,
+  buffer = new RecordBuffer(),
+): IndexedRecords {
+  const gathered = buffer.take(order.length, stride);
+  gather(records.bytes, stride, order, gathered.bytes);
+  gatherWords(records.sourceIndices, order, gathered.sourceIndices);
+  return gathered;
 }
 
 /** Point records and their source indices in scratch space: the unit of sorting out of core. */
@@ -45,10 +60,8 @@ export class Pile {
   }
 
   /** Up to `limit` records, from record `first`. */
-  async read(first: number, limit: number): Promise<IndexedRecords> {
-    const count = Math.min(limit, this.count - first);
-    const bytes = new Uint8Array(count * this.stride);
-    const sourceIndices = new Uint32Array(count);
+  async read(first: number, limit: number, buffer = new RecordBuffer()): Promise<IndexedRecords> {
+    const { bytes, sourceIndices, count } = buffer.take(Math.min(limit, this.count - first), this.stride);
     await this.store.read(this.records.ref.blob, first * this.stride, bytes);
     await this.store.read(this.sourceIndices.ref.blob, 4 * first, sourceIndices);
     return { bytes, sourceIndices, count };
@@ -61,7 +74,12 @@ export class Pile {
 }
 
 /** Appends record `i` to `piles[destinations[i]]`, keeping the order within each pile. */
-export async function deal(records: IndexedRecords, destinations: Uint32Array, piles: Pile[]): Promise<void> {
+export async function deal(
+  records: IndexedRecords,
+  destinations: Uint32Array,
+  piles: Pile[],
+  buffer?: RecordBuffer,
+): Promise<void> {
   const { stride } = piles[0];
   const ends = new Uint32Array(piles.length + 1);
   for (let i = 0; i < records.count; i++) ends[destinations[i] + 1]++;
@@ -69,7 +87,7 @@ export async function deal(records: IndexedRecords, destinations: Uint32Array, p
   const order = new Uint32Array(records.count);
   for (let i = 0; i < records.count; i++) order[ends[destinations[i]]++] = i;
 
-  const { bytes, sourceIndices } = gatherRecords(records, stride, order);
+  const { bytes, sourceIndices } = gatherRecords(records, stride, order, buffer);
   for (let pile = 0, start = 0; pile < piles.length; start = ends[pile++]) {
     const end = ends[pile];
     if (end === start) continue;

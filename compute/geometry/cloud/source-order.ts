@@ -1,7 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import { gather, type Records } from '../records.ts';
 import type { CloudData } from './cloud.ts';
-import { deal, Pile, pileCapacity } from './pile.ts';
+import { deal, Pile, pileCapacity, RecordBuffer } from './pile.ts';
 
 const NO_POINT = 0xffffffff;
 
@@ -18,6 +18,8 @@ export async function* recordsInSourceOrder(
   const span = pileCapacity(stride);
   const step = Math.ceil(span / 8);
   const piles: Pile[] = [];
+  const [loaded, gathered] = [new RecordBuffer(), new RecordBuffer()];
+  await job.store.needRoom(cloud.pointCount * (stride + 4));
   for (let first = 0; first < cloud.pointCount; first += step) {
     const count = Math.min(step, cloud.pointCount - first);
     const sourceIndices = new Uint32Array(count);
@@ -29,12 +31,12 @@ export async function* recordsInSourceOrder(
       last = Math.max(last, destinations[i]);
     }
     while (piles.length <= last) piles.push(await Pile.create(job.store, stride));
-    await deal({ bytes: await pack(first, count), sourceIndices, count }, destinations, piles);
+    await deal({ bytes: await pack(first, count), sourceIndices, count }, destinations, piles, gathered);
     await job.advance('Writing', first / cloud.pointCount / 2);
   }
 
   for (const [index, pile] of piles.entries()) {
-    const records = await pile.read(0, span);
+    const records = await pile.read(0, span, loaded);
     await pile.remove();
     const order = ascendingOrder(records.sourceIndices, index * span, span);
     for (let at = 0; at < order.length; at += step) {

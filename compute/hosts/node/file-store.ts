@@ -26,9 +26,14 @@ export class FileStore implements Store {
   ) {}
 
   async create(): Promise<string> {
-    const blob = `${this.scope}-${this.created++}`;
+    const blob = this.newName();
     this.withFile(blob, 'wx', () => undefined);
     return blob;
+  }
+
+  /** For a blob whose file the caller will put at `pathOf` it. */
+  newName(): string {
+    return `${this.scope}-${this.created++}`;
   }
 
   async read(blob: string, offset: number, into: ArrayBufferView): Promise<void> {
@@ -69,7 +74,7 @@ export class FileStore implements Store {
     );
   }
 
-  private pathOf(blob: string): string {
+  pathOf(blob: string): string {
     if (!BLOB_NAME.test(blob)) throw new Error('not the name of a blob');
     return join(this.folder, blob);
   }

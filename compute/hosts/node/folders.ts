@@ -25,11 +25,19 @@ export function createScratchFolder(): string {
   }
 }
 
+/** Beside the scratch space, since blobs can be shared without copying only on one disk. */
+export function importCacheFolder(): string {
+  const { MESHWRIGHT_CACHE, MESHWRIGHT_SCRATCH } = process.env;
+  if (MESHWRIGHT_CACHE) return join(MESHWRIGHT_CACHE, 'meshwright-imports');
+  return MESHWRIGHT_SCRATCH ? join(MESHWRIGHT_SCRATCH, 'meshwright-imports') : join(cacheFolder(), 'imports');
+}
+
 export function removeFolder(folder: string): void {
   rmSync(folder, { recursive: true, force: true });
 }
 
-function createIn(root: string): string {
+/** A new folder in `root`, named after this process so that it is removed once the process is dead. */
+export function createIn(root: string): string {
   mkdirSync(root, { recursive: true });
   // Machines can share a home folder, and a process id means something only on its own.
   const prefix = `meshwright-${hostname().replace(/\W/g, '')}-`;

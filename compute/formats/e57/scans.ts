@@ -1,0 +1,164 @@
+// What the XML section of an E57 file says of its scans.
+import { XMLParser } from 'fast-xml-parser';
+import { InputError } from '../../core/errors.ts';
+import { quoted } from '../../core/wording.ts';
+import type { Vec3 } from '../../geometry/vector.ts';
+
+const MAX_CHANNELS = 256;
+const TAG_MARK = 'e57.';
+
+/** One value of each point, kept in a stream of its own. */
+export interface Channel {
+  name: string;
+  kind: 'float' | 'integer' | 'text';
+  bits: number;
+  /** An integer is stored as its excess over `minimum`, and means `integer * scale + offset`. */
+  minimum: number;
+  maximum: number;
+  scale: number;
+  offset: number;
+}
+
+export interface Pose {
+  /** By rows. */
+  rotation: Vec3[];
+  translation: Vec3;
+}
+
+export interface Scan {
+  count: number;
+  /** Physical, of its section of points. */
+  fileOffset: number;
+  channels: Channel[];
+  /** Absent where it changes nothing. */
+  pose?: Pose;
+  /** The values of black and of full brightness, where the scan states them. */
+  colorLimits?: [number, number];
+}
+
+export interface Contents {
+  scans: Scan[];
+  imageCount: number;
+  coordinateMetadata: string;
+}
+
+interface Element {
+  name: string;
+  attributes: Record<string, string | undefined>;
+  children: Element[];
+  text: string;
+}
+
+type ParsedNode = Record<string, unknown>;
+
+export function parseContents(xml: string): Contents {
+  const root = parseXml(xml).find(({ name }) => name === 'e57Root');
+  if (!root) throw new InputError('the file is damaged: its XML section has no e57Root');
+  return {
+    scans: (childOf(root, 'data3D')?.children ?? []).flatMap((element) => scanOf(element) ?? []),
+    imageCount: childOf(root, 'images2D')?.children.length ?? 0,
+    coordinateMetadata: childOf(root, 'coordinateMetadata')?.text ?? '',
+  };
+}
+
+function parseXml(xml: string): Element[] {
+  const elementsOf = (nodes: ParsedNode[]): Element[] =>
+    nodes.flatMap((node) => {
+      const name = Object.keys(node).find((key) => key.startsWith(TAG_MARK));
+      if (!name) return [];
+      const inner = node[name] as ParsedNode[];
+      const text = inner.map((child) => child['#text'] ?? '').join('');
+      return {
+        name: name.slice(TAG_MARK.length),
+        attributes: (node[':@'] ?? {}) as Element['attributes'],
+        children: elementsOf(inner),
+        text,
+      };
+    });
+  const parser = new XMLParser({
+    preserveOrder: true,
+    ignoreAttributes: false,
+    attributeNamePrefix: '',
+    parseTagValue: false,
+    processEntities: false,
+    // The parser refuses the tag "prototype", which every scan has.
+    transformTagName: (name) => (name.startsWith(TAG_MARK) ? name : TAG_MARK + name),
+  });
+  try {
+    return elementsOf(parser.parse(xml));
+  } catch {
+    throw new InputError('the file is damaged: its XML section cannot be read');
+  }
+}
+
+function childOf(element: Element | undefined, name: string): Element | undefined {
+  return element?.children.find((child) => child.name === name);
+}
+
+function numberOf(text: string | undefined, absent: number): number {
+  const value = text === undefined ? absent : Number(text);
+  if (Number.isNaN(value)) throw new InputError(`the file is damaged: ${quoted(text ?? '')} is not a number`);
+  return value;
+}
+
+/** An element with no text holds zero. */
+function numberIn(parent: Element | undefined, name: string): number {
+  const { text, attributes = {} } = childOf(parent, name) ?? {};
+  return numberOf(text, 0) * numberOf(attributes.scale, 1) + numberOf(attributes.offset, 0);
+}
+
+function scanOf(element: Element): Scan | undefined {
+  const points = childOf(element, 'points');
+  if (!points) return undefined;
+  const codecs = childOf(points, 'codecs')?.children ?? [];
+  if (codecs.some(({ children }) => children.some(({ name }) => name !== 'inputs' && name !== 'bitPackCodec'))) {
+    throw new InputError("the points are compressed with a maker's own codec, which is not supported");
+  }
+  const channels = channelsOf(childOf(points, 'prototype')?.children ?? []);
+  if (channels.length > MAX_CHANNELS)
+    throw new InputError(`a scan has over ${MAX_CHANNELS} fields, which is the limit`);
+  const count = numberOf(points.attributes.recordCount, 0);
+  if (!Number.isInteger(count) || count < 0) throw new InputError(`the file is damaged: a scan has ${count} points`);
+  const limits = childOf(element, 'colorLimits');
+  const [black, full] = [numberIn(limits, 'colorRedMinimum'), numberIn(limits, 'colorRedMaximum')];
+  return {
+    count,
+    fileOffset: numberOf(points.attributes.fileOffset, 0),
+    channels,
+    pose: poseOf(childOf(element, 'pose')),
+    colorLimits: full > black ? [black, full] : undefined,
+  };
+}
+
+function channelsOf(elements: Element[], prefix = ''): Channel[] {
+  return elements.flatMap((element): Channel | Channel[] => {
+    const { type, precision, minimum = `${-(2n ** 63n)}`, maximum = `${2n ** 63n - 1n}` } = element.attributes;
+    const name = prefix + element.name;
+    if (type === 'Structure' || type === 'Vector') return channelsOf(element.children, `${name}_`);
+    const plain = { name, minimum: numberOf(minimum, 0), maximum: numberOf(maximum, 0), scale: 1, offset: 0 };
+    if (type === 'Float') return { ...plain, kind: 'float', bits: precision === 'single' ? 32 : 64 };
+    if (type !== 'Integer' && type !== 'ScaledInteger') return { ...plain, kind: 'text', bits: 0 };
+    const span = [minimum, maximum].every((text) => /^[+-]?\d{1,19}$/.test(text))
+      ? BigInt(maximum) - BigInt(minimum)
+      : -1n;
+    if (span < 0n || span >= 2n ** 64n)
+      throw new InputError(`the file is damaged: ${quoted(name)} has no usable range`);
+    const [scale, offset] = [numberOf(element.attributes.scale, 1), numberOf(element.attributes.offset, 0)];
+    return { ...plain, kind: 'integer', bits: span === 0n ? 0 : span.toString(2).length, scale, offset };
+  });
+}
+
+function poseOf(element: Element | undefined): Pose | undefined {
+  const [tx, ty, tz] = [...'xyz'].map((axis) => numberIn(childOf(element, 'translation'), axis));
+  const quaternion = [...'wxyz'].map((part) => numberIn(childOf(element, 'rotation'), part));
+  const [w, x, y, z] = quaternion.map((part) => part / (Math.hypot(...quaternion) || 1));
+  if ([x, y, z, tx, ty, tz].every((value) => value === 0)) return undefined;
+  return {
+    rotation: [
+      [1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)],
+      [2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)],
+      [2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)],
+    ],
+    translation: [tx, ty, tz],
+  };
+}

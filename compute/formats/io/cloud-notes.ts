@@ -1,0 +1,52 @@
+// What PLY and XYZ have no field for goes in comments at the head of the file, one fact to a keyword.
+import type { Job } from '../../core/job.ts';
+import { getBlob } from '../../core/store.ts';
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import { coordinateSystemText, parseCoordinateSystem } from '../../geometry/cloud/coordinate-system.ts';
+import { withGrid } from '../../geometry/cloud/retype.ts';
+import { UNITS, type Units } from '../../geometry/layer.ts';
+import { parseLasHeader } from '../las/header.ts';
+import { isProjectionRecord } from '../las/projection.ts';
+import { parseVariableRecords } from '../las/variable-records.ts';
+import { type ByteSource, readRange } from './files.ts';
+
+const HEAD_BYTES = 131_072;
+/** Other programs fail on long comments. A piece neither begins nor ends with a space, which an editor could trim. */
+const PIECE = /.{0,199}\S(?!\s)|.{1,200}/gu;
+
+export async function notesOf(job: Job, cloud: CloudData, format: string, units?: Units): Promise<string[]> {
+  const { crs, coordinates, las } = cloud;
+  if (las && !crs) {
+    const head = await getBlob(job.store, las.head, Uint8Array);
+    if (parseVariableRecords(head, parseLasHeader(head)).some(isProjectionRecord)) {
+      job.warn(`${format} cannot hold a coordinate system that has no EPSG code or well-known text; LAS can`);
+    }
+  }
+  const grid = coordinates.type === 'int32' ? coordinates.scaling : undefined;
+  return [
+    ...(crs
+      ? (coordinateSystemText(crs)
+          .replace(/\p{Cc}|[\u2028\u2029]/gu, ' ')
+          .match(PIECE) ?? [])
+      : []
+    ).map((piece) => `crs ${piece}`),
+    ...(units && units !== 'unknown' ? [`units ${units}`] : []),
+    ...(grid ? [`grid ${[...grid.scale, ...grid.offset].join(' ')}`] : []),
+  ];
+}
+
+/** Gives a cloud what the comments of its file say. */
+export async function withNotes(
+  job: Job,
+  cloud: CloudData,
+  source: ByteSource,
+): Promise<{ data: CloudData; units?: Units }> {
+  const [head] = new TextDecoder().decode(await readRange(source, 0, HEAD_BYTES)).split(/^end_header/m, 1);
+  const note = (keyword: string): string =>
+    [...head.matchAll(new RegExp(`^(?:comment|#) ${keyword} (.*)`, 'gm'))].map((match) => match[1].trim()).join('');
+  const crs = parseCoordinateSystem(note('crs'));
+  const terms = note('grid').split(' ').map(Number);
+  const hasGrid = terms.length === 6 && terms.every(Number.isFinite) && !terms.slice(0, 3).includes(0);
+  const data = hasGrid ? await withGrid(job, cloud, { scale: terms.slice(0, 3), offset: terms.slice(3) }) : cloud;
+  return { data: { ...data, ...(crs && { crs }) }, units: UNITS.find((units) => units === note('units')) };
+}

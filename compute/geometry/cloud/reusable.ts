@@ -1,0 +1,14 @@
+/** An array that is used again for each batch. Fresh memory costs a page fault every 4 KB, and waits to be collected. */
+export class Reusable<Values extends Uint8Array | Uint32Array | Float64Array> {
+  private values: Values;
+
+  constructor(private readonly arrayType: new (length: number) => Values) {
+    this.values = new arrayType(0);
+  }
+
+  /** Holds whatever its last user left, and spoils what that user was given. */
+  take(length: number): Values {
+    if (length > this.values.length) this.values = new this.arrayType(Math.ceil(1.25 * length));
+    return this.values.subarray(0, length) as Values;
+  }
+}
