@@ -1,7 +1,7 @@
 import { asNumbers } from '../core/scalars.ts';
 import { type Attribute, COLOR, type Column, DISTANCE, fullBrightness, NORMAL } from '../geometry/attribute.ts';
 import { attributesOf, type LayerData, type LayerKind } from '../geometry/layer.ts';
-import { categoryColors, isCategorical } from './categories.ts';
+import { categoryColors, isCategorical, NO_DATA_COLOR } from './categories.ts';
 
 export type Rgb = [number, number, number];
 
@@ -12,6 +12,8 @@ export const PLAIN_COLORS: Record<LayerKind, Rgb> = {
   cameras: [255, 120, 150],
   curves: [255, 96, 64],
 };
+/** For points that no camera sees. It is on none of the scales. */
+export const UNSEEN_COLOR: Rgb = [255, 40, 60];
 export const BACKGROUND: Rgb = [27, 30, 36];
 
 /** Evenly spaced samples of the viridis colour map (van der Walt and Smith, CC0). */
@@ -42,12 +44,17 @@ export function stopsFor(attribute: Attribute): Rgb[] | undefined {
   return attribute.name === DISTANCE ? HEAT_STOPS : SCALE_STOPS;
 }
 
+/** Whether it counts cameras, so that zero means "never photographed". */
+export function countsViews({ name, components }: Attribute): boolean {
+  return name === 'views' && components === 1;
+}
+
 function holdsColors({ name, components }: Attribute): boolean {
   return components >= 3 && (name === COLOR || name === NORMAL);
 }
 
 /** 256 colours along a scale. */
-function tableOf(stops: Rgb[]): Uint8Array {
+export function tableOf(stops: Rgb[]): Uint8Array {
   return new Uint8Array(3 * 256).map((_, at) => {
     const position = (Math.floor(at / 3) / 255) * (stops.length - 1);
     const stop = Math.min(Math.floor(position), stops.length - 2);
@@ -71,6 +78,7 @@ export function scaleColors(
     colors[at] = table[entry];
     colors[at + 1] = table[entry + 1];
     colors[at + 2] = table[entry + 2];
+    if (!Number.isFinite(values[from])) colors.set(NO_DATA_COLOR, at);
   }
   return colors;
 }
@@ -80,11 +88,19 @@ export function columnColors(attribute: Attribute, { type, bytes, components }: 
   const values = asNumbers(type, bytes);
   if (isCategorical(attribute)) return categoryColors(attribute, values);
   const stops = stopsFor(attribute);
-  if (stops) return scaleColors(values, components, attribute.range, stops);
+  if (stops) {
+    const [least, greatest] = attribute.range;
+    const isReversed = (attribute.scaling?.scale[0] ?? 1) < 0;
+    const scaled = scaleColors(values, components, [least, greatest], isReversed ? [...stops].reverse() : stops);
+    if (countsViews(attribute))
+      for (let at = 0; at < values.length; at++) if (values[at] === 0) scaled.set(UNSEEN_COLOR, 3 * at);
+    return scaled;
+  }
   const [gain, lift] = attribute.name === COLOR ? [255 / fullBrightness(attribute), 0] : [127.5, 127.5];
   const colors = new Uint8ClampedArray((3 * values.length) / components);
   for (let at = 0, from = 0; at < colors.length; at += 3, from += components) {
     for (let c = 0; c < 3; c++) colors[at + c] = values[from + c] * gain + lift;
+    if (Number.isNaN(values[from])) colors.set(NO_DATA_COLOR, at);
   }
   return new Uint8Array(colors.buffer);
 }

@@ -1,24 +1,35 @@
 import type { Job } from '../core/job.ts';
 import { type BlobRef, putBlob } from '../core/store.ts';
 import type { CloudData } from '../geometry/cloud/cloud.ts';
+import type { UpAxis } from '../geometry/layer.ts';
 import type { MeshData } from '../geometry/mesh.ts';
-import type { Vec3 } from '../geometry/vector.ts';
-import { type CloudStyle, sampleCloud } from './cloud-sample.ts';
+import { type Tally, tallyChunks } from './cloud-tally.ts';
+import { type PatchPlan, readPatch } from './detail/patch.ts';
 import { type MeshCopy, type MeshStyle, makeMeshCopy } from './mesh-copy.ts';
 
-export type DisplayStyle = CloudStyle & MeshStyle;
+/** What to make of the chunks that a cloud's job is given, which are seldom all of them. */
+export interface CloudRequest {
+  patch?: PatchPlan;
+  /** Their values are added to this. */
+  tally?: Tally;
+}
+
+export interface DisplayStyle extends MeshStyle, CloudRequest {
+  up: UpAxis;
+  maxPoints?: number;
+}
 
 /** What the viewport needs beyond a layer's own data. It reads these blobs once and releases them. */
 export interface DisplayCopy extends MeshCopy {
-  sample?: { origin: Vec3; spacing: number; positions: BlobRef };
+  patch?: BlobRef;
+  tally?: Tally;
 }
 
 export async function makeDisplayCopy(job: Job, data: MeshData | CloudData, style: DisplayStyle): Promise<DisplayCopy> {
   if (data.kind === 'mesh') return makeMeshCopy(job, data, style);
-  const { origin, spacing, positions, colors, histogram } = await sampleCloud(job, data, style);
+  const { colorBy, up, patch, tally } = style;
   return {
-    colors: await putBlob(job.store, colors),
-    histogram,
-    sample: { origin, spacing, positions: await putBlob(job.store, positions) },
+    patch: patch && (await putBlob(job.store, await readPatch(job, { data, colorBy, up }, patch))),
+    tally: tally && (await tallyChunks(job, { data, colorBy, up }, tally)),
   };
 }

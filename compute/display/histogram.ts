@@ -1,10 +1,20 @@
 import { asNumbers, isFloat } from '../core/scalars.ts';
 import type { Attribute, Column } from '../geometry/attribute.ts';
+import { isCategorical } from './categories.ts';
 
-const MAX_BINS = 48;
+export const MAX_BINS = 48;
+export const MAX_LABEL_BINS = 4096;
+
+/** Whether its histogram counts each label apart, from the least up. */
+export function hasBinPerLabel(attribute: Attribute): boolean {
+  return isCategorical(attribute) && attribute.range[1] - attribute.range[0] < MAX_LABEL_BINS;
+}
 
 /** Equal bins over an attribute's range. A bin of integers spans a whole number of them, or the bars would alternate. */
-function binsOf({ type, range: [least, greatest] }: Attribute): { count: number; width: number } {
+function binsOf(attribute: Attribute): { count: number; width: number } {
+  const { type, range } = attribute;
+  const [least, greatest] = range;
+  if (hasBinPerLabel(attribute)) return { count: greatest - least + 1, width: 1 };
   if (isFloat(type))
     return greatest > least ? { count: MAX_BINS, width: (greatest - least) / MAX_BINS } : { count: 1, width: 1 };
   const width = Math.ceil((greatest - least + 1) / MAX_BINS);

@@ -1,60 +1,68 @@
 import type { ReactElement } from 'react';
 import { coordinate, counted, grouped, rounded } from '../../compute/core/wording.ts';
-import { DEFECT_CATEGORIES, isCategorical } from '../../compute/display/categories.ts';
-import { mainBoundsOf } from '../../compute/display/cloud-sample.ts';
-import { type Rgb, SCALE_STOPS, stopsFor } from '../../compute/display/colors.ts';
+import {
+  type Category,
+  categoryOf,
+  DEFECT_CATEGORIES,
+  NO_DATA_COLOR,
+  PATCH,
+} from '../../compute/display/categories.ts';
+import { barsBetween } from '../../compute/display/cloud-tally.ts';
+import { type ColorScale, colorScaleOf, colouringAttribute, shownRange } from '../../compute/display/color-scale.ts';
+import { countsViews, type Rgb, UNSEEN_COLOR } from '../../compute/display/colors.ts';
+import { hasBinPerLabel } from '../../compute/display/histogram.ts';
 import type { Attribute } from '../../compute/geometry/attribute.ts';
-import { attributesOf, type Layer } from '../../compute/geometry/layer.ts';
+import type { Layer, LayerData } from '../../compute/geometry/layer.ts';
 import { DEFECTS } from '../../compute/geometry/topology/defects.ts';
-import { viewer } from '../viewport/editor-viewer.ts';
+import { useCloudStatus } from '../viewport/cloud/cloud-status.ts';
 import { useHistograms } from '../viewport/histograms.ts';
 
-interface Scale {
-  name: string;
-  stops: Rgb[];
-  ends: number[];
-}
+const MAX_LISTED_CATEGORIES = 14;
 
 function cssColor(color: Rgb): string {
   return `rgb(${color.join(' ')})`;
 }
 
-/** The colour scale that a layer is drawn with, if any. */
-function scaleOf({ data, up }: Layer, attribute: Attribute | undefined): Scale | undefined {
-  if (attribute) {
-    const { name, range, scaling } = attribute;
-    const stops = stopsFor(attribute);
-    return (
-      stops && { name, stops, ends: range.map((end) => end * (scaling?.scale[0] ?? 1) + (scaling?.offset[0] ?? 0)) }
-    );
-  }
-  if (data.kind !== 'cloud' || !data.bounds) return undefined;
-  const { min, max } = mainBoundsOf(data);
-  return { name: 'height', stops: SCALE_STOPS, ends: [min, max].map((corner) => corner[up === 'y' ? 1 : 2]) };
+function sum(counts: number[]): number {
+  return counts.reduce((total, count) => total + count, 0);
 }
 
 export function Legend({ layer }: { layer: Layer }): ReactElement | null {
-  const { id, data, colorBy } = layer;
-  const counts = useHistograms((all) => (all[id]?.attribute === colorBy ? all[id]?.counts : undefined));
-  const attribute = attributesOf(data).find(({ name }) => name === colorBy);
-  const scale = scaleOf(layer, attribute);
-  const showsDefects = attribute?.name === DEFECTS && isCategorical(attribute);
-  const points = data.kind === 'cloud' ? data.pointCount : 0;
-  if (!scale && !showsDefects && points <= viewer.maxPoints) return null;
+  const { id, data, colorBy, look } = layer;
+  const drawn = useHistograms((all) => (all[id]?.attribute === colorBy ? all[id]?.counts : undefined));
+  const { tally, pointsDrawn, isCounting } = useCloudStatus(layer) ?? {};
+  const attribute = colouringAttribute(layer);
+  const scale = colorScaleOf(layer);
+  const ends = scale && (data.kind === 'cloud' ? shownRange(scale, look) : scale.range);
+  const hasLabels = attribute && attribute.name !== PATCH && hasBinPerLabel(attribute);
+  const isPartial = data.kind === 'cloud' && pointsDrawn !== undefined && pointsDrawn < data.pointCount;
+  if (!scale && !hasLabels && !isPartial) return null;
+
+  const missing = tally?.missing ?? (drawn && data.kind === 'mesh' ? data.vertexCount - sum(drawn) : 0);
+  const unseen = tally && attribute && countsViews(attribute) ? tally.zeros : 0;
   return (
     <figure className="legend" aria-label="Legend">
-      {scale && <ScaleKey scale={scale} counts={counts} />}
-      {showsDefects && <DefectKey counts={counts} least={attribute.range[0]} />}
-      {points > viewer.maxPoints && (
+      {scale && ends && <ScaleKey scale={scale} ends={ends} counts={tally ? barsBetween(tally, ends) : drawn} />}
+      {hasLabels && <CategoryKey attribute={attribute} data={data} counts={tally?.counts ?? drawn} />}
+      {unseen > 0 && <CategoryRow label="Never photographed" color={UNSEEN_COLOR} count={unseen} />}
+      {missing > 0 && <CategoryRow label="No data" color={NO_DATA_COLOR} count={missing} />}
+      {isCounting && <p className="muted">Counting…</p>}
+      {isPartial && (
         <p className="muted">
-          Showing {grouped(viewer.maxPoints)} of {grouped(points)} points
+          Showing {grouped(pointsDrawn)} of {grouped(data.pointCount)} points
         </p>
       )}
     </figure>
   );
 }
 
-function ScaleKey({ scale: { name, stops, ends }, counts }: { scale: Scale; counts?: number[] }): ReactElement {
+interface ScaleKeyProps {
+  scale: ColorScale;
+  ends: [number, number];
+  counts?: number[];
+}
+
+function ScaleKey({ scale: { name, stops, range }, ends, counts }: ScaleKeyProps): ReactElement {
   const [low, high] = ends.map((end) => (Math.abs(end) < 1 ? rounded(end, 4) : coordinate(end)));
   return (
     <>
@@ -62,8 +70,8 @@ function ScaleKey({ scale: { name, stops, ends }, counts }: { scale: Scale; coun
       {counts && <Histogram counts={counts} />}
       <div className="scale" style={{ background: `linear-gradient(to right, ${stops.map(cssColor).join(', ')})` }} />
       <div className="ends">
-        <span>{low}</span>
-        <span>{high}</span>
+        <span>{ends[0] > range[0] ? `≤ ${low}` : low}</span>
+        <span>{ends[1] < range[1] ? `≥ ${high}` : high}</span>
       </div>
     </>
   );
@@ -71,11 +79,10 @@ function ScaleKey({ scale: { name, stops, ends }, counts }: { scale: Scale; coun
 
 function Histogram({ counts }: { counts: number[] }): ReactElement {
   const most = Math.max(...counts);
-  const total = counts.reduce((sum, count) => sum + count);
   // A bin with anything in it gets a visible bar: the few worst errors are what people look for.
   const heightOf = (count: number): string => (count > 0 ? `max(1px, ${(100 * count) / most}%)` : '0');
   return (
-    <div className="histogram" role="img" aria-label={`Histogram of ${counted(total, 'value')}`}>
+    <div className="histogram" role="img" aria-label={`Histogram of ${counted(sum(counts), 'value')}`}>
       {[...counts.keys()].map((bin) => (
         <span key={bin} style={{ height: heightOf(counts[bin]) }} />
       ))}
@@ -83,17 +90,39 @@ function Histogram({ counts }: { counts: number[] }): ReactElement {
   );
 }
 
-/** `counts` has a bin for each value from `least` up. */
-function DefectKey({ counts, least }: { counts?: number[]; least: number }): ReactElement {
+interface CategoryKeyProps {
+  attribute: Attribute;
+  data: LayerData;
+  /** A bin for each value from the attribute's least up. */
+  counts?: number[];
+}
+
+function CategoryKey({ attribute, data, counts }: CategoryKeyProps): ReactElement {
+  const [least, greatest] = attribute.range;
+  const materials = data.kind === 'voxels' ? data.materials : undefined;
+  const isDefects = attribute.name === DEFECTS;
+  const present = Array.from({ length: greatest - least + 1 }, (_, bin) => least + bin).filter((value) =>
+    counts ? counts[value - least] > 0 : (materials?.some(({ label }) => label === value) ?? true),
+  );
+  const listed: Category[] = isDefects
+    ? DEFECT_CATEGORIES
+    : present.slice(0, MAX_LISTED_CATEGORIES).map((value) => categoryOf(attribute, value, materials));
   return (
     <>
-      <figcaption>Vertices by defect</figcaption>
-      {DEFECT_CATEGORIES.map(({ value, label, color }) => (
-        <p key={value} className="category">
-          <span className="swatch" style={{ background: cssColor(color) }} />
-          {label} <span className="muted">{counts && grouped(counts[value - least] ?? 0)}</span>
-        </p>
+      <figcaption>{isDefects ? 'Vertices by defect' : attribute.name}</figcaption>
+      {listed.map(({ value, label, color }) => (
+        <CategoryRow key={value} label={label} color={color} count={counts && (counts[value - least] ?? 0)} />
       ))}
+      {present.length > listed.length && <p className="muted">and {grouped(present.length - listed.length)} more</p>}
     </>
+  );
+}
+
+function CategoryRow({ label, color, count }: { label: string; color: Rgb; count?: number }): ReactElement {
+  return (
+    <p className="category">
+      <span className="swatch" style={{ background: cssColor(color) }} />
+      {label} <span className="muted">{count !== undefined && grouped(count)}</span>
+    </p>
   );
 }

@@ -1,30 +1,159 @@
-import { Points, ShaderMaterial } from 'three';
-import { getBlob } from '../../compute/core/store.ts';
-import type { DisplayCopy } from '../../compute/display/display-copy.ts';
-import type { CloudData } from '../../compute/geometry/cloud/cloud.ts';
-import { layerStore } from '../bridge.ts';
-import { withDisplayCopy } from './display-job.ts';
-import { geometryOf, type LayerObject, type ObjectOrder, placed } from './layer-object.ts';
-import pointFragment from './shaders/points.frag.glsl?raw';
-import pointVertex from './shaders/points.vert.glsl?raw';
+import { Group, type ShaderMaterial } from 'three';
+import { describeError } from '../../compute/core/errors.ts';
+import { emptyTally, type Tally } from '../../compute/display/cloud-tally.ts';
+import { type ColorScale, type Colouring, colorScaleOf, shownRange } from '../../compute/display/color-scale.ts';
+import { chooseNodes, rangesToDraw } from '../../compute/display/detail/choose-nodes.ts';
+import { DetailNode, OVERVIEW_POINTS } from '../../compute/display/detail/detail-node.ts';
+import { baseOf } from '../../compute/display/detail/patch.ts';
+import type { Chunk, CloudData } from '../../compute/geometry/cloud/cloud.ts';
+import type { ParameterValues } from '../../compute/geometry/layer.ts';
+import { notify } from '../jobs/notices.ts';
+import { pointBudgetOf, pointSizeOf } from './cloud/cloud-look.ts';
+import { CloudReader } from './cloud/cloud-reader.ts';
+import { useCloudStatuses } from './cloud/cloud-status.ts';
+import { detailViewOf } from './cloud/detail-view.ts';
+import { PatchCache } from './cloud/patch-cache.ts';
+import { pointMaterial } from './cloud/point-material.ts';
+import type { FrameView, LayerObject, ObjectOrder } from './layer-object.ts';
 
-export function buildCloudObject(order: ObjectOrder<CloudData>): Promise<LayerObject | undefined> {
-  return withDisplayCopy(order, buildCloud);
+/** The usual budget is drawn in about this many calls. */
+const NODES_PER_BUDGET = 32;
+/** This many budgets of points stay loaded, so that going back needs no reading. */
+const CACHED_BUDGETS = 2;
+const READS_AT_ONCE = 2;
+/** The histogram is counted in jobs of about this many points, so that none keeps a worker long. */
+const TALLY_POINTS = 16_000_000;
+/** A worker that dies fails one read, which is tried again. This many failures in a row end the loading. */
+const MAX_FAILURES = 3;
+
+export async function buildCloudObject(order: ObjectOrder<CloudData>): Promise<LayerObject | undefined> {
+  if (order.data.pointCount === 0) return { object: new Group(), dispose: () => undefined };
+  const cloud = new CloudObject(order);
+  const abandon = (): void => cloud.dispose();
+  order.signal.addEventListener('abort', abandon);
+  try {
+    return (await cloud.loadOverview()) ? cloud : undefined;
+  } finally {
+    order.signal.removeEventListener('abort', abandon);
+  }
 }
 
-async function buildCloud({ sample, colors }: DisplayCopy): Promise<LayerObject | undefined> {
-  if (!sample || !colors) return undefined;
-  const geometry = geometryOf(
-    await getBlob(layerStore, sample.positions, Float32Array),
-    await getBlob(layerStore, colors, Uint8Array),
-  );
-  const uniforms = { spacing: { value: sample.spacing }, viewHeight: { value: 1 } };
-  const points = new Points(
-    geometry,
-    new ShaderMaterial({ uniforms, vertexShader: pointVertex, fragmentShader: pointFragment, vertexColors: true }),
-  );
-  points.onBeforeRender = (renderer) => {
-    uniforms.viewHeight.value = renderer.domElement.height;
-  };
-  return placed(points, sample.origin);
+/** A cloud that is drawn in as much detail as each view needs, and reads what it lacks in the background. */
+class CloudObject implements LayerObject {
+  readonly object: Group;
+  private readonly colouring: Colouring & { data: CloudData };
+  private readonly scale: ColorScale | undefined;
+  private readonly overview: DetailNode;
+  private readonly material: ShaderMaterial;
+  private readonly cache: PatchCache;
+  private readonly reader: CloudReader;
+  private budget: number;
+  private chosen: DetailNode[] = [];
+  private pointsDrawn = 0;
+  private tally: Tally | undefined;
+  /** Each takes chunks from all over the cloud, so that the histogram has its shape from the first. */
+  private readonly uncounted: Chunk[][] = [];
+  private readonly reading = new Set<DetailNode | Chunk[]>();
+  private failures = 0;
+  private isDisposed = false;
+
+  constructor(private readonly order: ObjectOrder<CloudData>) {
+    const { data, layer, maxPoints } = order;
+    this.colouring = { data, colorBy: layer.colorBy, up: layer.up };
+    this.scale = colorScaleOf(this.colouring);
+    this.overview = DetailNode.overviewOf(data.chunks, Math.min(OVERVIEW_POINTS, maxPoints / NODES_PER_BUDGET));
+    this.material = pointMaterial(this.scale);
+    this.cache = new PatchCache(this.material, this.scale !== undefined);
+    this.object = this.cache.group;
+    this.reader = new CloudReader(this.colouring, baseOf(this.scale));
+    this.budget = maxPoints;
+    this.tally = emptyTally(this.colouring);
+    const rounds = this.tally ? Math.ceil(data.pointCount / TALLY_POINTS) : 0;
+    for (let round = 0; round < rounds; round++)
+      this.uncounted.push(data.chunks.filter((_, index) => index % rounds === round));
+  }
+
+  get isBusy(): boolean {
+    return this.reading.size > 0;
+  }
+
+  /** False if it was cancelled. */
+  async loadOverview(): Promise<boolean> {
+    await this.load(this.overview);
+    return this.cache.has(this.overview);
+  }
+
+  restyle(look: ParameterValues): void {
+    const { uniforms } = this.material;
+    this.budget = pointBudgetOf(look, this.order.maxPoints);
+    uniforms.pointSize.value = pointSizeOf(look);
+    if (!this.scale) return;
+    const [low, high] = shownRange(this.scale, look);
+    uniforms.range.value.set(low - baseOf(this.scale), high > low ? 1 / (high - low) : 0);
+  }
+
+  update(view: FrameView): void {
+    this.material.uniforms.viewHeight.value = view.height;
+    this.chosen = chooseNodes(this.overview, detailViewOf(view), this.budget);
+    const ranges = rangesToDraw(this.chosen, (node) => this.cache.has(node));
+    this.cache.show(ranges, CACHED_BUDGETS * this.budget);
+    this.pointsDrawn = [...ranges.values()].flat().reduce((sum, { count }) => sum + count, 0);
+    this.readMore();
+    this.publish();
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.reader.cancel();
+    this.cache.dispose();
+    this.material.dispose();
+    const { id } = this.order.layer;
+    if (useCloudStatuses.getState()[id]?.colouring === this.colouring) useCloudStatuses.setState({ [id]: undefined });
+  }
+
+  /** What the view lacks comes first, coarsest first, and the histogram after it. */
+  private readMore(): void {
+    while (this.reading.size < READS_AT_ONCE && !this.isDisposed && this.failures < MAX_FAILURES) {
+      const node = this.chosen.find((other) => !this.cache.has(other) && !this.reading.has(other));
+      const [chunks] = this.uncounted;
+      if (node) void this.track(node, this.load(node));
+      else if (chunks && !this.reading.has(chunks)) void this.track(chunks, this.count(chunks));
+      else return;
+    }
+  }
+
+  private async track(part: DetailNode | Chunk[], work: Promise<void>): Promise<void> {
+    this.reading.add(part);
+    try {
+      await work;
+      this.failures = 0;
+    } catch (error) {
+      if (++this.failures === MAX_FAILURES && !this.isDisposed)
+        notify('error', `Show ${this.order.layer.name} in detail: ${describeError(error)}`);
+    }
+    this.reading.delete(part);
+    if (this.isDisposed) return;
+    this.readMore();
+    this.order.invalidate();
+  }
+
+  private async load(node: DetailNode): Promise<void> {
+    const patch = await this.reader.readPatch(node);
+    if (patch && !this.isDisposed) this.cache.add(node, patch);
+  }
+
+  private async count(chunks: Chunk[]): Promise<void> {
+    const tally = this.tally && (await this.reader.addToTally(chunks, this.tally));
+    if (!tally) return;
+    this.tally = tally;
+    this.uncounted.shift();
+  }
+
+  private publish(): void {
+    const { colouring, pointsDrawn, tally } = this;
+    const { id } = this.order.layer;
+    const last = useCloudStatuses.getState()[id];
+    if (last?.colouring === colouring && last.pointsDrawn === pointsDrawn && last.tally === tally) return;
+    useCloudStatuses.setState({ [id]: { colouring, pointsDrawn, tally, isCounting: this.uncounted.length > 0 } });
+  }
 }

@@ -1,0 +1,18 @@
+import type { ParameterValues } from '../../../compute/geometry/layer.ts';
+
+export const POINT_SIZES = { least: 0.25, greatest: 3 };
+export const POINT_BUDGETS = [250_000, 600_000, 1e6, 2e6, 4e6, 8e6, 16e6, 32e6];
+
+function within(value: unknown, fallback: number, least: number, greatest: number): number {
+  return typeof value === 'number' ? Math.max(least, Math.min(greatest, value)) : fallback;
+}
+
+/** A factor on the size at which points just close into a surface. */
+export function pointSizeOf(look: ParameterValues = {}): number {
+  return within(look.pointSize, 1, POINT_SIZES.least, POINT_SIZES.greatest);
+}
+
+/** The most points that are drawn at once. */
+export function pointBudgetOf(look: ParameterValues | undefined, fallback: number): number {
+  return within(look?.pointBudget, fallback, POINT_BUDGETS[0], Math.max(...POINT_BUDGETS));
+}

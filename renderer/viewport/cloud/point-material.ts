@@ -1,0 +1,34 @@
+import { DataTexture, ShaderMaterial, Vector2 } from 'three';
+import { NO_DATA_COLOR } from '../../../compute/display/categories.ts';
+import type { ColorScale } from '../../../compute/display/color-scale.ts';
+import { tableOf, UNSEEN_COLOR } from '../../../compute/display/colors.ts';
+import { colorOf } from '../layer-object.ts';
+import fragmentShader from '../shaders/points.frag.glsl?raw';
+import vertexShader from '../shaders/points.vert.glsl?raw';
+
+/** Values go through their scale on the GPU, so that a change of range reads nothing. */
+export function pointMaterial(scale: ColorScale | undefined): ShaderMaterial {
+  const texture = scale && scaleTexture(scale);
+  const material = new ShaderMaterial({
+    vertexShader,
+    fragmentShader,
+    clipping: true,
+    defines: scale ? { HAS_SCALE: '' } : {},
+    uniforms: {
+      viewHeight: { value: 1 },
+      pointSize: { value: 1 },
+      scale: { value: texture },
+      range: { value: new Vector2() },
+      noDataColor: { value: colorOf(NO_DATA_COLOR) },
+      unseenColor: { value: colorOf(UNSEEN_COLOR) },
+    },
+  });
+  material.addEventListener('dispose', () => texture?.dispose());
+  return material;
+}
+
+function scaleTexture({ stops }: ColorScale): DataTexture {
+  const table = tableOf(stops);
+  const texels = new Uint8Array(4 * 256).map((_, at) => (at % 4 < 3 ? table[at - (at >> 2)] : 255));
+  return Object.assign(new DataTexture(texels, 256, 1), { needsUpdate: true });
+}
