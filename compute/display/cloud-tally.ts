@@ -2,12 +2,14 @@
 import type { Job } from '../core/job.ts';
 import { isFloat } from '../core/scalars.ts';
 import { type Attribute, columnValues, readColumn } from '../geometry/attribute.ts';
-import { type CloudData, readChunkPositions } from '../geometry/cloud/cloud.ts';
+import { type Chunk, type CloudData, readChunkPositions } from '../geometry/cloud/cloud.ts';
 import { axisOf, valueRange } from '../geometry/cloud/point-fields.ts';
 import { type Colouring, colorScaleOf, colouringAttribute } from './color-scale.ts';
 import { hasBinPerLabel, MAX_BINS, MAX_LABEL_BINS } from './histogram.ts';
 
 const FINE_BINS = MAX_LABEL_BINS;
+/** No job counts many more points than this, so that none keeps a worker long. */
+const ROUND_POINTS = 16_000_000;
 
 export interface Tally {
   /** Where the first bin begins. Whole numbers lie in the middle of their bins. */
@@ -44,6 +46,12 @@ export function emptyTally(colouring: Colouring): Tally | undefined {
 /** Zero for values that are not whole numbers of any step. */
 function stepOf(attribute: Attribute | undefined): number {
   return attribute && !isFloat(attribute.type) ? Math.abs(attribute.scaling?.scale[0] ?? 1) : 0;
+}
+
+/** Each round takes chunks from all over the cloud, so that the histogram has its shape from the first. */
+export function tallyRounds({ chunks, pointCount }: CloudData): Chunk[][] {
+  const rounds = Math.ceil(pointCount / ROUND_POINTS);
+  return Array.from({ length: rounds }, (_, round) => chunks.filter((_chunk, index) => index % rounds === round));
 }
 
 /** Adds the points of the chunks that `data` lists. Heights beyond the bins go into those at the ends. */

@@ -1,9 +1,9 @@
 import { Group, type ShaderMaterial } from 'three';
 import { describeError } from '../../compute/core/errors.ts';
-import { emptyTally, type Tally } from '../../compute/display/cloud-tally.ts';
+import { emptyTally, type Tally, tallyRounds } from '../../compute/display/cloud-tally.ts';
 import { type ColorScale, type Colouring, colorScaleOf, shownRange } from '../../compute/display/color-scale.ts';
 import { chooseNodes, rangesToDraw } from '../../compute/display/detail/choose-nodes.ts';
-import { DetailNode, OVERVIEW_POINTS } from '../../compute/display/detail/detail-node.ts';
+import { DetailNode } from '../../compute/display/detail/detail-node.ts';
 import { baseOf } from '../../compute/display/detail/patch.ts';
 import type { Chunk, CloudData } from '../../compute/geometry/cloud/cloud.ts';
 import type { ParameterValues } from '../../compute/geometry/layer.ts';
@@ -11,18 +11,15 @@ import { notify } from '../jobs/notices.ts';
 import { pointBudgetOf, pointSizeOf } from './cloud/cloud-look.ts';
 import { CloudReader } from './cloud/cloud-reader.ts';
 import { useCloudStatuses } from './cloud/cloud-status.ts';
+import { showCrop } from './cloud/crop-preview.ts';
 import { detailViewOf } from './cloud/detail-view.ts';
 import { PatchCache } from './cloud/patch-cache.ts';
 import { pointMaterial } from './cloud/point-material.ts';
 import type { FrameView, LayerObject, ObjectOrder } from './layer-object.ts';
 
-/** The usual budget is drawn in about this many calls. */
-const NODES_PER_BUDGET = 32;
 /** This many budgets of points stay loaded, so that going back needs no reading. */
 const CACHED_BUDGETS = 2;
 const READS_AT_ONCE = 2;
-/** The histogram is counted in jobs of about this many points, so that none keeps a worker long. */
-const TALLY_POINTS = 16_000_000;
 /** A worker that dies fails one read, which is tried again. This many failures in a row end the loading. */
 const MAX_FAILURES = 3;
 
@@ -51,8 +48,7 @@ class CloudObject implements LayerObject {
   private chosen: DetailNode[] = [];
   private pointsDrawn = 0;
   private tally: Tally | undefined;
-  /** Each takes chunks from all over the cloud, so that the histogram has its shape from the first. */
-  private readonly uncounted: Chunk[][] = [];
+  private readonly uncounted: Chunk[][];
   private readonly reading = new Set<DetailNode | Chunk[]>();
   private failures = 0;
   private isDisposed = false;
@@ -61,16 +57,14 @@ class CloudObject implements LayerObject {
     const { data, layer, maxPoints } = order;
     this.colouring = { data, colorBy: layer.colorBy, up: layer.up };
     this.scale = colorScaleOf(this.colouring);
-    this.overview = DetailNode.overviewOf(data.chunks, Math.min(OVERVIEW_POINTS, maxPoints / NODES_PER_BUDGET));
+    this.overview = DetailNode.overviewOf(data.chunks, maxPoints);
     this.material = pointMaterial(this.scale);
     this.cache = new PatchCache(this.material, this.scale !== undefined);
     this.object = this.cache.group;
     this.reader = new CloudReader(this.colouring, baseOf(this.scale));
     this.budget = maxPoints;
     this.tally = emptyTally(this.colouring);
-    const rounds = this.tally ? Math.ceil(data.pointCount / TALLY_POINTS) : 0;
-    for (let round = 0; round < rounds; round++)
-      this.uncounted.push(data.chunks.filter((_, index) => index % rounds === round));
+    this.uncounted = this.tally ? tallyRounds(data) : [];
   }
 
   get isBusy(): boolean {
@@ -86,6 +80,7 @@ class CloudObject implements LayerObject {
   restyle(look: ParameterValues): void {
     const { uniforms } = this.material;
     this.budget = pointBudgetOf(look, this.order.maxPoints);
+    this.overview.suitBudget(this.budget);
     uniforms.pointSize.value = pointSizeOf(look);
     if (!this.scale) return;
     const [low, high] = shownRange(this.scale, look);
@@ -94,6 +89,7 @@ class CloudObject implements LayerObject {
 
   update(view: FrameView): void {
     this.material.uniforms.viewHeight.value = view.height;
+    showCrop(this.material, this.order.layer.id, view.camera);
     this.chosen = chooseNodes(this.overview, detailViewOf(view), this.budget);
     const ranges = rangesToDraw(this.chosen, (node) => this.cache.has(node));
     this.cache.show(ranges, CACHED_BUDGETS * this.budget);

@@ -6,6 +6,8 @@ import type { Chunk } from '../../geometry/cloud/cloud.ts';
 export const OVERVIEW_POINTS = 131_072;
 /** And it takes them from about this many places on the disk. */
 const OVERVIEW_READS = 8192;
+/** A point budget is drawn in about this many calls. */
+const NODES_PER_BUDGET = 32;
 
 /**
  * A run of a cloud's chunks, and a sample of them that can be drawn in their place. Nodes need nothing but the
@@ -29,7 +31,7 @@ export class DetailNode {
     readonly first: number,
     readonly parent: DetailNode | undefined,
     samplePoints: number,
-    private readonly childPoints: number,
+    private childPoints: number,
     readonly clump = 1,
   ) {
     this.bounds = unionOf(chunks);
@@ -42,17 +44,23 @@ export class DetailNode {
     this.spacing = Math.sqrt((clump * thinned(areas)) / thinned(this.quotas));
   }
 
-  /** The root: a first view that is quick to read. The nodes below it have about `nodePoints` each. */
-  static overviewOf(chunks: Chunk[], nodePoints: number): DetailNode {
+  /** The root: a first view that is quick to read. */
+  static overviewOf(chunks: Chunk[], budget: number): DetailNode {
     const isHuge = sum(chunks.map(({ count }) => count)) > 32 * OVERVIEW_POINTS;
     return new DetailNode(
       chunks,
       0,
       undefined,
       OVERVIEW_POINTS,
-      nodePoints,
+      nodePointsFor(budget),
       isHuge ? OVERVIEW_POINTS / OVERVIEW_READS : 1,
     );
+  }
+
+  /** For the overview: gives it descendants whose size suits another point budget. */
+  suitBudget(budget: number): void {
+    if (nodePointsFor(budget) !== this.childPoints) this.halves = undefined;
+    this.childPoints = nodePointsFor(budget);
   }
 
   /** None if it is complete. Together they have more points than it has. */
@@ -84,6 +92,10 @@ export class DetailNode {
       parts = parts.flatMap((part) => (part.isComplete ? [part] : halve(part)));
     return parts;
   }
+}
+
+function nodePointsFor(budget: number): number {
+  return Math.min(OVERVIEW_POINTS, budget / NODES_PER_BUDGET);
 }
 
 function sum(values: number[]): number {

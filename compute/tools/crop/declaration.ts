@@ -1,14 +1,12 @@
 import { mainBoundsOf } from '../../display/cloud-sample.ts';
-import { roundedOutwards } from '../../geometry/cloud/point-fields.ts';
+import type { Bounds } from '../../geometry/bounds.ts';
 import type { LayerData } from '../../geometry/layer.ts';
-import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { ToolDeclaration } from '../declaration.ts';
+import { boxRound } from './box.ts';
 
 /** The first box holds the cloud without its strays. */
-function suggestedCorner(data: LayerData, end: 0 | 1): Vec3 {
-  if (data.kind !== 'cloud' || !data.bounds) return [end, end, end];
-  const { min, max } = mainBoundsOf(data);
-  return vec3((axis) => roundedOutwards(min[axis], max[axis])[end]);
+function suggestedBox(data: LayerData): Bounds {
+  return data.kind === 'cloud' && data.bounds ? boxRound(mainBoundsOf(data)) : { min: [0, 0, 0], max: [1, 1, 1] };
 }
 
 export const crop: ToolDeclaration = {
@@ -25,7 +23,7 @@ export const crop: ToolDeclaration = {
       placeholder: 'X,Y,Z',
       counts: [2, 3],
       isRequired: true,
-      suggest: (cloud) => suggestedCorner(cloud, 0),
+      suggest: (cloud) => suggestedBox(cloud).min,
     },
     {
       name: 'max',
@@ -35,7 +33,7 @@ export const crop: ToolDeclaration = {
       placeholder: 'X,Y,Z',
       counts: [2, 3],
       isRequired: true,
-      suggest: (cloud) => suggestedCorner(cloud, 1),
+      suggest: (cloud) => suggestedBox(cloud).max,
     },
     {
       name: 'outside',

@@ -1,4 +1,4 @@
-import { DataTexture, ShaderMaterial, Vector2 } from 'three';
+import { DataTexture, Matrix4, ShaderMaterial, Vector2 } from 'three';
 import { NO_DATA_COLOR } from '../../../compute/display/categories.ts';
 import type { ColorScale } from '../../../compute/display/color-scale.ts';
 import { tableOf, UNSEEN_COLOR } from '../../../compute/display/colors.ts';
@@ -17,6 +17,8 @@ export function pointMaterial(scale: ColorScale | undefined): ShaderMaterial {
     uniforms: {
       viewHeight: { value: 1 },
       pointSize: { value: 1 },
+      viewToCrop: { value: new Matrix4() },
+      cropSide: { value: 0 },
       scale: { value: texture },
       range: { value: new Vector2() },
       noDataColor: { value: colorOf(NO_DATA_COLOR) },

@@ -2,6 +2,10 @@
 
 uniform float viewHeight;
 uniform float pointSize;
+// Into the space where the crop box reaches from -1 to 1.
+uniform mat4 viewToCrop;
+// 1 if a crop would keep the inside, -1 if the outside, and 0 with no crop box.
+uniform float cropSide;
 attribute float spacing;
 varying vec3 pointColor;
 
@@ -33,5 +37,7 @@ void main() {
   // Wider than the spacing, so that unevenly spread points still close into a surface.
   gl_PointSize = max(1.0, pointSize * clamp(2.0 * spacing * pixelsPerUnit, 1.5, 0.012 * viewHeight));
   pointColor = colorOfPoint();
+  vec3 inCrop = abs((viewToCrop * mvPosition).xyz);
+  if (cropSide * (max(inCrop.x, max(inCrop.y, inCrop.z)) - 1.0) > 0.0) pointColor = mix(pointColor, vec3(0.2), 0.75);
   #include <clipping_planes_vertex>
 }

@@ -1,0 +1,99 @@
+import type { ReactElement } from 'react';
+import { grouped } from '../../../compute/core/wording.ts';
+import { trimmedRange } from '../../../compute/display/cloud-tally.ts';
+import { type ColorScale, colorScaleOf, rangeSetting, shownRange } from '../../../compute/display/color-scale.ts';
+import { roundedOutwards } from '../../../compute/geometry/cloud/point-fields.ts';
+import type { Layer } from '../../../compute/geometry/layer.ts';
+import { parseNumber } from '../../../compute/tools/parameters.ts';
+import { changeLook } from '../../document/document.ts';
+import { POINT_BUDGETS, POINT_SIZES, pointBudgetOf, pointSizeOf } from '../../viewport/cloud/cloud-look.ts';
+import { useCloudStatus } from '../../viewport/cloud/cloud-status.ts';
+import { viewer } from '../../viewport/editor-viewer.ts';
+import { Field, SelectField } from '../../widgets/field.tsx';
+
+/** At each end of the values. */
+const OUTLIER_SHARE = 0.02;
+
+export function CloudSettings({ layer }: { layer: Layer }): ReactElement | undefined {
+  if (layer.data.kind !== 'cloud') return undefined;
+  const scale = colorScaleOf(layer);
+  return (
+    <>
+      {scale && <ColorRange layer={layer} scale={scale} />}
+      <Field label="Point size" help="Points grow with the gaps between them. This makes them all larger or smaller.">
+        {(id) => (
+          <input
+            id={id}
+            className="cloud-size"
+            type="range"
+            min={POINT_SIZES.least}
+            max={POINT_SIZES.greatest}
+            step={0.05}
+            value={pointSizeOf(layer.look)}
+            onChange={({ target }) => changeLook(layer, { pointSize: target.valueAsNumber })}
+          />
+        )}
+      </Field>
+      <SelectField
+        label="Point budget"
+        help="The most points of this cloud that are drawn at once. Tools and exports always use them all."
+        value={String(pointBudgetOf(layer.look, viewer.maxPoints))}
+        options={POINT_BUDGETS.map((budget) => [String(budget), grouped(budget)] as const)}
+        onChange={(budget) => changeLook(layer, { pointBudget: Number(budget) })}
+      />
+    </>
+  );
+}
+
+function ColorRange({ layer, scale }: { layer: Layer; scale: ColorScale }): ReactElement {
+  const { tally } = useCloudStatus(layer) ?? {};
+  const ends = shownRange(scale, layer.look);
+  const shown = ends === scale.range ? roundedOutwards(...ends) : ends;
+  const setRange = (range: number[]): void => changeLook(layer, { [rangeSetting(scale)]: range });
+  const commit = (end: number, input: HTMLInputElement): void => {
+    const [low, high] = shown.map((value, at) => (at === end ? parseNumber(input.value) : value));
+    if (low < high && Number.isFinite(high - low) && [low, high][end] !== shown[end]) setRange([low, high]);
+    else input.value = String(shown[end]);
+  };
+  return (
+    <>
+      <Field label="Colour range" help="The values at the two ends of the colour scale.">
+        {(id) =>
+          ['from', 'to'].map((word, end) => (
+            <input
+              key={word + scale.name + shown[end]}
+              id={end === 0 ? id : undefined}
+              aria-label={`Colour range ${word}`}
+              type="text"
+              inputMode="decimal"
+              defaultValue={shown[end]}
+              onBlur={({ target }) => commit(end, target)}
+              onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+            />
+          ))
+        }
+      </Field>
+      <div className="field">
+        <span />
+        <div className="control">
+          <button
+            type="button"
+            title={`Leave out the lowest and the highest ${100 * OUTLIER_SHARE}% of the values`}
+            disabled={!tally}
+            onClick={() => tally && setRange(roundedOutwards(...trimmedRange(tally, OUTLIER_SHARE)))}
+          >
+            Trim
+          </button>
+          <button
+            type="button"
+            title="Span all the values"
+            disabled={ends === scale.range}
+            onClick={() => setRange([])}
+          >
+            Full
+          </button>
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,18 @@
+import { Crop, Funnel, Grid3x3, MoveUpRight } from 'lucide-react';
+import type { Feature } from '../feature.ts';
+import { CloudSettings } from './cloud-settings.tsx';
+import { CropHandles } from './crop-handles.tsx';
+import { CropSettings } from './crop-settings.tsx';
+import { FilterSettings } from './filter-settings.tsx';
+import './clouds.css';
+
+export const feature: Feature = {
+  tools: {
+    crop: { icon: Crop, Settings: CropSettings },
+    subsample: { icon: Grid3x3 },
+    filter: { icon: Funnel, Settings: FilterSettings },
+    normals: { icon: MoveUpRight },
+  },
+  LayerSection: CloudSettings,
+  ViewportOverlay: CropHandles,
+};
