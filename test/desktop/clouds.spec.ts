@@ -25,27 +25,26 @@ function writeGrid(path: string, side: number) {
 const numberIn = (text: string) => Number(text.replaceAll(',', ''));
 
 test('zooming in brings every point, within the budget', async ({ launch }, { outputDir }) => {
-  const editor = await launch(writeGrid(`${outputDir}/grid.ply`, 1000));
+  const editor = await launch(writeGrid(`${outputDir}/grid.ply`, 800));
   const { page } = editor;
   const [canvas, legend] = [page.locator('canvas'), page.getByRole('figure', { name: 'Legend' })];
   const pointsDrawn = async () => {
-    await expect(canvas).toHaveAttribute('aria-busy', 'false', { timeout: 30_000 });
-    return numberIn(/Showing ([\d,]+) of 1,000,000/.exec(await legend.innerText())[1]);
+    await expect(canvas).toHaveAttribute('aria-busy', 'false');
+    return numberIn(/Showing ([\d,]+) of 640,000/.exec(await legend.innerText())[1]);
   };
-  await page.getByLabel('Point budget').selectOption('250,000');
+  await page.getByLabel('Point budget').selectOption('300,000');
   await page.getByLabel('Point size').fill('0.25');
-  await expect(legend.getByRole('img', { name: 'Histogram of 1,000,000 values' })).toBeVisible({ timeout: 30_000 });
+  await expect(legend.getByRole('img', { name: 'Histogram of 640,000 values' })).toBeVisible();
   expect(await pointsDrawn()).toBeGreaterThan(131_072);
-  expect(await pointsDrawn()).toBeLessThanOrEqual(250_000);
+  expect(await pointsDrawn()).toBeLessThanOrEqual(300_000);
 
   // Close to, each point is a dot of its own. A complete grid has no gap much wider than its usual one.
-  await canvas.focus();
-  for (let step = 0; step < 18; step++) await page.keyboard.press('+');
-  expect(await pointsDrawn()).toBeLessThanOrEqual(250_000);
+  const { x, y, width, height } = await canvas.boundingBox();
+  await canvas.dispatchEvent('wheel', { deltaY: -3200, clientX: x + width / 2, clientY: y + height / 2 });
+  expect(await pointsDrawn()).toBeLessThanOrEqual(300_000);
   const dots = (await editor.picture())
     .filter(([red, green, blue]) => Math.max(red, green, blue) > 70)
     .map(([, , , x, y]) => [x, y]);
-  const { width, height } = await canvas.boundingBox();
   const gapAt = (x, y) => Math.min(...dots.map((dot) => Math.hypot((dot[0] - x) * width, (dot[1] - y) * height)));
   const gaps = Array.from({ length: 400 }, (_, at) =>
     gapAt(0.35 + (at % 20) * 0.015, 0.35 + Math.floor(at / 20) * 0.015),

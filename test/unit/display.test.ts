@@ -77,3 +77,13 @@ test("a preview has the materials' colours", async () => {
     expect(pure.length).toBeGreaterThan(10_000);
   }
 });
+
+test('no-data is grey, unseen points are red, and classes have their usual colours', async () => {
+  const values = (...some) => Float32Array.from({ length: 8 }, (_, at) => some[at] ?? 1);
+  expect((await copyOfCube('heat', 'float32', values(NaN, 0))).colors[0]).toEqual([128, 128, 128]);
+  const [[red, green]] = (await copyOfCube('views', 'float32', values(0, 5))).colors;
+  expect(red).toBeGreaterThan(4 * green);
+  const { colors, histogram } = await copyOfCube('scalar_Classification', 'float32', values(5, 9, 200));
+  expect(colors.slice(0, 2).map((color) => color.indexOf(Math.max(...color)))).toEqual([1, 2]);
+  expect([histogram.length, histogram[0], histogram[199]]).toEqual([200, 5, 1]);
+});

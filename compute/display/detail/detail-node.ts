@@ -36,7 +36,7 @@ export class DetailNode {
   ) {
     this.bounds = unionOf(chunks);
     const areas = chunks.map(coveredArea);
-    this.quotas = chunks.length === 1 ? [chunks[0].count] : shareOut(chunks, areas, samplePoints);
+    this.quotas = shareOut(chunks, areas, samplePoints);
     this.pointCount = sum(this.quotas);
     this.isComplete = chunks.every(({ count }, at) => this.quotas[at] === count);
     const thinned = (values: number[]): number =>
@@ -82,7 +82,9 @@ export class DetailNode {
   private divide(): DetailNode[] {
     const nodeOf = (chunks: Chunk[], first: number): DetailNode =>
       new DetailNode(chunks, first, this, this.childPoints, this.childPoints);
-    const halve = ({ chunks, first }: DetailNode): DetailNode[] => {
+    const halve = ({ chunks, first, pointCount }: DetailNode): DetailNode[] => {
+      // A lone chunk is not cut, but sampled twice as densely.
+      if (chunks.length === 1) return [new DetailNode(chunks, first, this, 2 * pointCount, this.childPoints)];
       const cut = bestCut(chunks);
       return [nodeOf(chunks.slice(0, cut), first), nodeOf(chunks.slice(cut), first + cut)];
     };
@@ -109,6 +111,7 @@ function sum(values: number[]): number {
 function shareOut(chunks: Chunk[], areas: number[], total: number): number[] {
   if (sum(chunks.map(({ count }) => count)) <= total) return chunks.map(({ count }) => count);
   const weights = chunks.map(({ count }, at) => Math.sqrt(count * areas[at]));
+  if (!weights.some((weight) => weight > 0)) weights.fill(1);
   const isWhole = chunks.map(() => false);
   let gain = 0;
   for (let changed = true; changed; ) {

@@ -1,7 +1,8 @@
 import type { ParameterValues } from '../../../compute/geometry/layer.ts';
 
 export const POINT_SIZES = { least: 0.25, greatest: 3 };
-export const POINT_BUDGETS = [250_000, 600_000, 1e6, 2e6, 4e6, 8e6, 16e6, 32e6];
+/** The least still shows every point of four full chunks, as at a corner where they meet. */
+export const POINT_BUDGETS = [300_000, 600_000, 1e6, 2e6, 4e6, 8e6, 16e6, 32e6];
 
 function within(value: unknown, fallback: number, least: number, greatest: number): number {
   return typeof value === 'number' ? Math.max(least, Math.min(greatest, value)) : fallback;
