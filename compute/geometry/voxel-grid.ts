@@ -24,6 +24,8 @@ export const FIRST_STORED_BRICK = 2;
 /** The attribute that holds each voxel's label: uint8 or uint16, and never zero. */
 export const MATERIAL = 'material';
 
+/** The attribute that holds a scan's grey values. */
+export const INTENSITY = 'intensity';
 export const MAX_LABEL = 65_535;
 export const VOXEL_COLOR: ColumnFormat = { name: COLOR, type: 'uint8', components: 3 };
 /** A grid may have many thousands. */
@@ -34,6 +36,8 @@ export interface VoxelMaterial {
   name: string;
   /** sRGB, 0 to 255. */
   color?: Vec3;
+  /** For a label that stands for the voxels that several segments share: the labels of those. */
+  overlapOf?: number[];
 }
 
 export interface VoxelData extends GridFrame {

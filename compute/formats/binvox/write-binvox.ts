@@ -1,4 +1,5 @@
 import { lowestBit, transposeBits } from '../../core/bits.ts';
+import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { StoreReader } from '../../core/store.ts';
 import {
@@ -12,6 +13,7 @@ import {
 } from '../../geometry/voxel-grid.ts';
 import type { Destination } from '../format.ts';
 import { appendText } from '../text/write-text.ts';
+import { warnOfDropped } from '../volume/export-volume.ts';
 
 const MAX_RUN = 255;
 
@@ -72,6 +74,10 @@ interface TurnedBrick {
 
 /** binvox runs along y, then z, then x. Its readers expect a cube, so the grid is padded to one. */
 export async function writeBinvox(job: Job, grid: VoxelData, { sink }: Destination): Promise<void> {
+  if (grid.voxelSize.some((size) => Math.abs(size / grid.voxelSize[0] - 1) > 1e-6))
+    throw new InputError("binvox's voxels are cubes and these are not; write .nrrd or .nii instead");
+  if (grid.axes) job.warn('binvox cannot hold an oblique grid, so it is turned onto the axes about its low corner');
+  warnOfDropped(job, grid, 'binvox');
   const side = Math.max(...grid.dims);
   const scale = side * grid.voxelSize[0];
   await appendText(

@@ -14,7 +14,9 @@ export const voxels = z
     slabs: z.array(blob),
     slabVoxels: z.array(count).optional(),
     attributes: z.array(attribute).optional(),
-    materials: z.array(z.object({ label: count, name: z.string(), color: vec3.optional() })).optional(),
+    materials: z
+      .array(z.object({ label: count, name: z.string(), color: vec3.optional(), overlapOf: z.array(count).optional() }))
+      .optional(),
   })
   .refine(
     ({ dims, slabs, slabVoxels, voxelCount, attributes = [] }) =>

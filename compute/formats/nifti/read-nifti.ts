@@ -1,0 +1,99 @@
+import { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import type { ScalarType } from '../../core/scalars.ts';
+import { grouped, quoted } from '../../core/wording.ts';
+import { rotationOfQuaternion } from '../../geometry/camera.ts';
+import { scale, type Vec3, vec3 } from '../../geometry/vector.ts';
+import type { Place, Reading } from '../format.ts';
+import { Companions } from '../io/companions.ts';
+import { type ByteSource, cutShort, hasSignature, readRange } from '../io/files.ts';
+import { stemOf } from '../io/paths.ts';
+import { type ByteStream, GzipStream } from '../volume/byte-stream.ts';
+import { importVolume } from '../volume/import-volume.ts';
+import { RAS_TO_LPS, rescaled } from '../volume/placement.ts';
+import { checkSizes, type Placement } from '../volume/volume.ts';
+import { LABEL_INTENT, NIFTI_1, NIFTI_2, NiftiHeader, TYPE_CODES, UNIT_CODES } from './layout.ts';
+
+/** For a path that ends in .nii.gz. Undefined if the file is not gzip after all. */
+export async function readGzippedNifti(job: Job, place: Place): Promise<Reading | undefined> {
+  const file = await place.files.open(place.path);
+  try {
+    return (await isGzip(file)) ? await readNifti(job, new GzipStream(file), place) : undefined;
+  } finally {
+    file.close();
+  }
+}
+
+export async function readNifti(job: Job, source: ByteStream, place: Place): Promise<Reading> {
+  const start = NiftiHeader.at(await readRange(source, 0, NIFTI_1.bytes));
+  if (!start)
+    throw new InputError('not a NIfTI file: its header lacks the signature, as an Analyze file or a cut one does');
+  const header =
+    start.layout === NIFTI_2
+      ? new NiftiHeader(NIFTI_2, await readRange(source, 0, NIFTI_2.bytes), start.isBigEndian)
+      : start;
+  if (header.bytes.length < header.layout.bytes) throw cutShort('it ends inside its header');
+  if (header.holdsData) return readVolume(job, header, source);
+  const companions = new Companions(place);
+  const name = `${stemOf(place.path)}.img`;
+  const path = (await companions.find(name, false)) ?? (await companions.find(`${name}.gz`, false));
+  if (!path) throw new InputError(`its data file ${quoted(name)} is not beside it`);
+  return companions.read(path, (file) => readVolume(job, header, /\.gz$/i.test(path) ? new GzipStream(file) : file));
+}
+
+async function isGzip(source: ByteSource): Promise<boolean> {
+  return hasSignature(await readRange(source, 0, 3), '\x1f\x8b\x08');
+}
+
+async function readVolume(job: Job, header: NiftiHeader, stream: ByteStream): Promise<Reading> {
+  const dimensions = header.get('dim');
+  if (dimensions < 1 || dimensions > 7) throw new InputError("the volume's sizes are damaged");
+  const sizeAt = (axis: number): number => (axis < dimensions ? header.get('dim', 1 + axis) : 1);
+  const sizes = vec3(sizeAt);
+  checkSizes(sizes);
+  const repeats = [3, 4, 5, 6].reduce((all, axis) => all * sizeAt(axis), 1);
+  if (repeats > 1) job.warn(`the file holds ${grouped(repeats)} volumes, and only the first is read`);
+  const type = (Object.keys(TYPE_CODES) as ScalarType[]).find((name) => TYPE_CODES[name] === header.get('dataType'));
+  if (!type)
+    throw new InputError(
+      `its voxels are of NIfTI type ${header.get('dataType')}; only plain numbers are read, not colours or complex ones`,
+    );
+  const offset = Math.max(Math.floor(header.get('dataOffset')) || 0, header.holdsData ? header.layout.bytes + 4 : 0);
+
+  const [slope, intercept] = [header.get('scaling'), header.get('scaling', 1) || 0];
+  const isScaled = slope !== 0 && Number.isFinite(slope + intercept) && (slope !== 1 || intercept !== 0);
+  const unitCode = header.get('units') & 7;
+  const data = await importVolume(job, {
+    ...rescaled(placementIn(job, header, sizes), scale(RAS_TO_LPS, unitCode === UNIT_CODES.micron ? 0.001 : 1)),
+    stream,
+    offset,
+    type,
+    isBigEndian: header.isBigEndian,
+    layers: 1,
+    scaling: isScaled ? { scale: slope, offset: intercept } : undefined,
+    segments: header.get('intent') === LABEL_INTENT ? [] : undefined,
+  });
+  return { data, units: unitCode === UNIT_CODES.m ? 'm' : unitCode === 0 ? 'unknown' : 'mm' };
+}
+
+/** In RAS: by the sform, or else the qform, or else the spacing alone. */
+function placementIn(job: Job, header: NiftiHeader, sizes: Vec3): Placement {
+  if (header.get('sformCode') > 0) {
+    const column = (index: number): Vec3 => vec3((row) => header.get('sform', 4 * row + index));
+    return { sizes, steps: [column(0), column(1), column(2)], firstCentre: column(3) };
+  }
+  const hasQform = header.get('qformCode') > 0;
+  if (!hasQform) job.warn('the file does not say how the volume lies, so left and right may be swapped');
+  const [b, c, d] = vec3((index) => (hasQform ? header.get('quaternion', index) : 0));
+  // For half a turn, what is left for the first component is float32 noise, which its root would magnify.
+  const rest = 1 - b * b - c * c - d * d;
+  const rotation = rotationOfQuaternion([rest < 1e-7 ? 0 : Math.sqrt(rest), b, c, d]);
+  const [x, y, z] = [0, 1, 2].map((axis) => {
+    const isMirrored = hasQform && axis === 2 && header.get('spacing') < 0;
+    return scale(
+      vec3((row) => rotation[row][axis]),
+      (Math.abs(header.get('spacing', 1 + axis)) || 1) * (isMirrored ? -1 : 1),
+    );
+  });
+  return { sizes, steps: [x, y, z], firstCentre: vec3((axis) => (hasQform ? header.get('qformOrigin', axis) : 0)) };
+}
