@@ -13,15 +13,12 @@ import { voxelize } from '../../compute/tools/voxelize/declaration.ts';
 import { solidGrid } from '../../compute/tools/voxelize/solid-grid.ts';
 import { BACKENDS } from '../support/backends.ts';
 import { countDifferences, trianglesOf } from '../support/contents.ts';
-import { flipped, holed, joined, shattered } from '../support/damage.ts';
+import { box, flipped, holed, inBox, joined, shattered } from '../support/damage.ts';
 import { dragon, hasRealFiles, realFile } from '../support/real-files.ts';
 import { maskWhere, overlapOf } from '../support/reference-voxels.ts';
 import { ball, cube, rotatedBox, sheet, torus } from '../support/shapes.ts';
 import { newJob, read, store } from '../support/workspace.ts';
 
-const box = (min, max, cuts = 1) =>
-  cube(cuts, (point) => point.map((at, axis) => min[axis] + at * (max[axis] - min[axis])));
-const inBox = (min, max) => (point) => point.every((at, axis) => at >= min[axis] && at < max[axis]);
 const scan = await loadMeshShape(store, (await read(dragon(3))).data);
 
 async function run(source, parameters, gpu?, options = {}) {

@@ -1,6 +1,11 @@
 // Meshes with the faults that scans and CAD exports have.
 import { seededRandom } from '../../compute/core/random.ts';
 import type { RawMesh } from '../../compute/geometry/build-mesh.ts';
+import { cube } from './shapes.ts';
+
+export const box = (min, max, cuts = 1) =>
+  cube(cuts, (point) => point.map((at, axis) => min[axis] + at * (max[axis] - min[axis])));
+export const inBox = (min, max) => (point) => point.every((at, axis) => at >= min[axis] && at < max[axis]);
 
 /** The meshes as one, with no vertex shared between them. */
 export function joined(...meshes: RawMesh[]): RawMesh {

@@ -36,7 +36,8 @@ export function arrange({ sizes, steps, firstCentre }: Placement): Arrangement {
       `the volume's axes are ${degrees}° out of square, as from a tilted gantry; resample it to square axes first`,
     );
   }
-  const alignment = (order: Vec3): number => order.reduce((sum, from, axis) => sum + Math.abs(directions[from][axis]), 0);
+  const alignment = (order: Vec3): number =>
+    order.reduce((sum, from, axis) => sum + Math.abs(directions[from][axis]), 0);
   const fileAxes = ORDERS.reduce((best, order) => (alignment(order) > alignment(best) ? order : best));
   const isReversed = fileAxes.map((from, axis) => directions[from][axis] < 0);
   const [x, y] = fileAxes.map((from, axis) => scale(directions[from], isReversed[axis] ? -1 : 1));

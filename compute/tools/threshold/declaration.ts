@@ -1,0 +1,37 @@
+import type { ToolDeclaration } from '../declaration.ts';
+
+export const threshold: ToolDeclaration = {
+  name: 'threshold',
+  title: 'Threshold',
+  summary: 'Keeps the voxels whose grey value, or other value, lies in a range, such as bone in a CT scan.',
+  inputs: [{ name: 'grid', kinds: ['voxels'], label: 'Grid', help: 'A voxel grid with a value for each voxel.' }],
+  parameters: [
+    {
+      name: 'attribute',
+      label: 'By',
+      help: "The attribute to test. Without it, the grid's newest.",
+      type: 'attribute',
+      placeholder: 'NAME',
+    },
+    {
+      name: 'min',
+      label: 'At least',
+      help: 'The least value to keep.',
+      type: 'number',
+      placeholder: 'V',
+      min: -Infinity,
+    },
+    {
+      name: 'max',
+      label: 'At most',
+      help: 'The greatest value to keep.',
+      type: 'number',
+      placeholder: 'V',
+      min: -Infinity,
+    },
+  ],
+  output: { kind: 'voxels', suffix: 'threshold' },
+  isCpuOnly: true,
+  example: 'meshwright threshold ct.nii.gz -o bone.nrrd --min 300',
+  load: async () => (await import('./threshold.ts')).keepRange,
+};
