@@ -1,4 +1,5 @@
 import type { ToolGroup } from '../declaration.ts';
 import { occlusion } from '../occlusion/declaration.ts';
+import { photosOfPoint } from '../photos-of-point/declaration.ts';
 
-export const PHOTOS: ToolGroup = { title: 'Photos', tools: [occlusion] };
+export const PHOTOS: ToolGroup = { title: 'Photos', tools: [occlusion, photosOfPoint] };

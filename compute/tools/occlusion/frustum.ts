@@ -1,6 +1,6 @@
 import type { Camera } from '../../geometry/camera.ts';
 import { isDistorted, type Lens, pixelOf } from '../../geometry/lens.ts';
-import { add, dot, scale, subtract, type Vec3 } from '../../geometry/vector.ts';
+import { scale, subtract, type Vec3 } from '../../geometry/vector.ts';
 
 /** Rows `firstRow` up to `endRow` of an image. */
 export interface Band {
@@ -27,32 +27,43 @@ export function rayWindow(lens: Lens, radiusLimit: number, { firstRow, endRow }:
   const { fx, fy, cx, cy } = lens;
   if (!isDistorted(lens)) return [(left - cx) / fx, (right - cx) / fx, (top - cy) / fy, (bottom - cy) / fy];
 
-  const ray = (index: number): number => ((2 * index) / GRID_CELLS - 1) * radiusLimit;
+  // A fisheye's grid is even in angle, since its rays run out to many times the focal length.
+  const reach = lens.fisheye ? Math.atan(radiusLimit) : radiusLimit;
   const side = GRID_CELLS + 1;
-  const [us, vs] = [new Float64Array(side * side), new Float64Array(side * side)];
+  const [xs, ys, us, vs] = Array.from({ length: 4 }, () => new Float64Array(side * side));
   for (let node = 0; node < side * side; node++) {
-    const [x, y] = [ray(node % side), ray(Math.floor(node / side))];
-    const shrink = Math.min(1, radiusLimit / Math.sqrt(x * x + y * y));
-    [us[node], vs[node]] = pixelOf(lens, x * shrink, y * shrink);
+    const [x, y] = [node % side, Math.floor(node / side)].map((index) => ((2 * index) / GRID_CELLS - 1) * reach);
+    const radius = Math.sqrt(x * x + y * y);
+    const held = Math.min(radius, reach);
+    const stretch = radius > 0 ? (lens.fisheye ? Math.tan(held) : held) / radius : 1;
+    [xs[node], ys[node]] = [x * stretch, y * stretch];
+    [us[node], vs[node]] = pixelOf(lens, xs[node], ys[node]);
   }
-  const reaches = (values: Float64Array, node: number, low: number, high: number): boolean => {
+  const spanOf = (values: Float64Array, node: number): [number, number] => {
     const least = Math.min(values[node], values[node + 1], values[node + side], values[node + side + 1]);
     const greatest = Math.max(values[node], values[node + 1], values[node + side], values[node + side + 1]);
     const margin = CELL_MARGIN * (greatest - least);
-    return !(least - margin > high || greatest + margin < low);
+    return [least - margin, greatest + margin];
   };
 
   let [minX, maxX, minY, maxY] = [radiusLimit, -radiusLimit, radiusLimit, -radiusLimit];
   for (let row = 0; row < GRID_CELLS; row++) {
-    for (let column = 0; column < GRID_CELLS; column++) {
-      const node = row * side + column;
-      if (!reaches(us, node, left, right) || !reaches(vs, node, top, bottom)) continue;
-      [minX, maxX] = [Math.min(minX, ray(column)), Math.max(maxX, ray(column + 1))];
-      [minY, maxY] = [Math.min(minY, ray(row)), Math.max(maxY, ray(row + 1))];
+    for (let node = row * side; node < row * side + GRID_CELLS; node++) {
+      const [u, v] = [spanOf(us, node), spanOf(vs, node)];
+      if (u[0] > right || u[1] < left || v[0] > bottom || v[1] < top) continue;
+      const [x, y] = [spanOf(xs, node), spanOf(ys, node)];
+      [minX, maxX, minY, maxY] = [
+        Math.min(minX, x[0]),
+        Math.max(maxX, x[1]),
+        Math.min(minY, y[0]),
+        Math.max(maxY, y[1]),
+      ];
     }
   }
   return [minX, maxX, minY, maxY];
 }
+
+export type Pose = Pick<Camera, 'centre' | 'rotation'>;
 
 /** The pyramid of a camera's rays, for skipping boxes of points that it cannot see. */
 export class Frustum {
@@ -60,7 +71,7 @@ export class Frustum {
   private readonly normals: Float64Array;
 
   constructor(
-    private readonly camera: Camera,
+    private readonly camera: Pose,
     [minX, maxX, minY, maxY]: RayWindow,
   ) {
     const [right, down, forward] = camera.rotation;
@@ -89,14 +100,16 @@ export class Frustum {
     return true;
   }
 
-  /** The depth of a box's furthest corner. */
-  farDepth(min: Vec3, max: Vec3): number {
+  /** The depths of the nearest and the furthest corner of a box, which is given in the same way. */
+  depthsOf(boxes: ArrayLike<number>, at: number, origin: Vec3): [number, number] {
     const { centre, rotation } = this.camera;
-    const forward = rotation[2];
-    return (
-      (dot(forward, subtract(add(min, max), scale(centre, 2))) +
-        dot(forward.map(Math.abs) as Vec3, subtract(max, min))) /
-      2
-    );
+    let [near, far] = [0, 0];
+    for (let axis = 0; axis < 3; axis++) {
+      const low = rotation[2][axis] * (boxes[at + axis] + (origin[axis] - centre[axis]));
+      const high = rotation[2][axis] * (boxes[at + 3 + axis] + (origin[axis] - centre[axis]));
+      near += Math.min(low, high);
+      far += Math.max(low, high);
+    }
+    return [near, far];
   }
 }

@@ -1,88 +1,158 @@
-import { BLOCK_POINTS, blockCountOf, type Chunk } from '../../geometry/cloud/cloud.ts';
-import { type Projection, projectionOf } from './projection.ts';
-import type { Batch, View } from './views.ts';
+import type { StoreReader } from '../../core/store.ts';
+import { BLOCK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/cloud.ts';
+import type { Blocks } from './blocks.ts';
+import type { View } from './views.ts';
 
-/** A load also ends at this many tasks, which keeps its lists small when very many cameras see it. */
+/** A load also ends at these, which keeps its lists small when very many cameras see it. */
 const MAX_LOAD_TASKS = 131_072;
+const MAX_LOAD_MASK_WORDS = 2 ** 19;
 
-/** A task is one block of points in one view: its projection, its first point in the load, and its point count. */
-export const TASK_WORDS = 3;
+/** A task is a run of a chunk's points or patches in one view: its pair, its start, its length and a detail. */
+export const TASK_WORDS = 4;
+
+export interface LoadedChunk {
+  index: number;
+  chunk: Chunk;
+  /** Among the load's points, and its patches. */
+  firstPoint: number;
+  firstPatch: number;
+}
+
+/** One chunk in one view. */
+export interface Pair<V extends View> extends LoadedChunk {
+  view: V;
+  /** Where its mask starts. That has a bit for each of the chunk's points, which is set if the view sees it. */
+  firstWord: number;
+}
 
 /** Chunks that are uploaded together, and all that a batch of views has to do with them. */
-export interface Load {
-  chunks: Chunk[];
-  pointCount: number;
-  projections: Projection[];
+export interface Load<V extends View> {
+  chunks: LoadedChunk[];
+  /** In the order of their chunks. */
+  pairs: Pair<V>[];
   tasks: Uint32Array;
-  /** Point-views that the tasks project. */
+  pointCount: number;
+  patchCount: number;
+  maskWords: number;
+  /** The sum of the tasks' lengths. */
   work: number;
+  /** The share of the batch's chunks that it completes. */
+  share: number;
 }
 
-/** Finds which blocks each view may see. A chunk that none of them sees is never read. */
-export class LoadPlanner {
-  private readonly firstBlocks: number[] = [];
+export type TaskSource<V extends View> = (
+  view: V,
+  chunk: number,
+  add: (first: number, count: number, detail: number) => void,
+) => void;
 
-  constructor(
-    private readonly chunks: Chunk[],
-    private readonly blockBounds: Float32Array,
-    private readonly maxPoints: number,
-  ) {
-    let blocks = 0;
-    for (const chunk of chunks) {
-      this.firstBlocks.push(blocks);
-      blocks += blockCountOf(chunk);
+export function maskWordsOf({ count }: Chunk): number {
+  return Math.ceil(count / 32);
+}
+
+/** A task for each block of points that a view may see. */
+export function blockTasks({ chunks }: CloudData, blocks: Blocks): TaskSource<View> {
+  return ({ frustum }, index, add) => {
+    const [{ count, origin }, boxes] = [chunks[index], blocks.boundsOf(index)];
+    for (let at = 0, first = 0; first < count; at += 6, first += BLOCK_POINTS)
+      if (frustum.mayContain(boxes, at, origin)) add(first, Math.min(BLOCK_POINTS, count - first), 0);
+  };
+}
+
+/** A patch takes as much memory as this many points. */
+const PATCH_POINTS = 8;
+
+/** A chunk for which no view has a task is never read. */
+export function* loadsOf<V extends View>(
+  views: V[],
+  chunks: Chunk[],
+  maxPoints: number,
+  tasksOf: TaskSource<V>,
+  patchCountOf: (chunk: number) => number = () => 0,
+): Generator<Load<V>> {
+  const viewsByChunk = new Map<number, V[]>();
+  for (const view of views) {
+    for (const chunk of view.chunks) viewsByChunk.get(chunk)?.push(view) ?? viewsByChunk.set(chunk, [view]);
+  }
+  const empty = (): Omit<Load<V>, 'tasks' | 'share'> & { tasks: number[] } => ({
+    chunks: [],
+    pairs: [],
+    tasks: [],
+    pointCount: 0,
+    patchCount: 0,
+    maskWords: 0,
+    work: 0,
+  });
+  let load = empty();
+  for (const [done, [index, seeing]] of [...viewsByChunk].sort(([a], [b]) => a - b).entries()) {
+    const chunk = chunks[index];
+    const size = load.pointCount + chunk.count + PATCH_POINTS * (load.patchCount + patchCountOf(index));
+    const isFull = load.tasks.length > TASK_WORDS * MAX_LOAD_TASKS || load.maskWords > MAX_LOAD_MASK_WORDS;
+    if (load.tasks.length > 0 && (size > maxPoints || isFull)) {
+      yield { ...load, tasks: new Uint32Array(load.tasks), share: done / viewsByChunk.size };
+      load = empty();
     }
+    const { pairs, tasks } = load;
+    const loaded = { index, chunk, firstPoint: load.pointCount, firstPatch: load.patchCount };
+    const pairsBefore = pairs.length;
+    for (const view of seeing) {
+      const tasksBefore = tasks.length;
+      tasksOf(view, index, (first, count, detail) => {
+        tasks.push(pairs.length, first, count, detail);
+        load.work += count;
+      });
+      if (tasks.length === tasksBefore) continue;
+      pairs.push({ ...loaded, view, firstWord: load.maskWords });
+      load.maskWords += maskWordsOf(chunk);
+    }
+    if (pairs.length === pairsBefore) continue;
+    load.chunks.push(loaded);
+    load.pointCount += chunk.count;
+    load.patchCount += patchCountOf(index);
+  }
+  if (load.tasks.length > 0) yield { ...load, tasks: new Uint32Array(load.tasks), share: 1 };
+}
+
+/** An array that is used again for each load, and grows when it must. */
+export class Room<T extends Float32Array | Uint32Array | Uint16Array> {
+  private array: T;
+
+  constructor(private readonly arrayType: new (length: number) => T) {
+    this.array = new arrayType(0);
   }
 
-  /** Yields each load with the share of the batch's chunks that it completes. */
-  *loadsOf(batch: Batch): Generator<[Load, number]> {
-    const viewsByChunk = new Map<number, View[]>();
-    for (const view of batch.views) {
-      for (const chunk of view.chunks) viewsByChunk.get(chunk)?.push(view) ?? viewsByChunk.set(chunk, [view]);
-    }
-    let load = new LoadBuilder();
-    for (const [done, [index, views]] of [...viewsByChunk].sort(([a], [b]) => a - b).entries()) {
-      const chunk = this.chunks[index];
-      if (load.pointCount + chunk.count > this.maxPoints || load.taskCount > MAX_LOAD_TASKS) {
-        if (load.taskCount > 0) yield [load.finish(), done / viewsByChunk.size];
-        load = new LoadBuilder();
-      }
-      load.add(chunk, this.blockBounds.subarray(6 * this.firstBlocks[index]), views);
-    }
-    if (load.taskCount > 0) yield [load.finish(), 1];
+  take(length: number): T {
+    if (this.array.length < length) this.array = new this.arrayType(Math.ceil(1.25 * length));
+    return this.array.subarray(0, length) as T;
   }
 }
 
-class LoadBuilder {
-  pointCount = 0;
-  private work = 0;
-  private readonly chunks: Chunk[] = [];
-  private readonly projections: Projection[] = [];
-  private readonly tasks: number[] = [];
-
-  get taskCount(): number {
-    return this.tasks.length / TASK_WORDS;
+/** Reads a column of the load's points, with `components` numbers to each. */
+export async function readLoaded<T extends Float32Array | Uint32Array>(
+  store: StoreReader,
+  blob: string,
+  components: number,
+  { chunks, pointCount }: Load<View>,
+  room: Room<T>,
+): Promise<T> {
+  const values = room.take(components * pointCount);
+  for (const { chunk, firstPoint } of chunks) {
+    const run = values.subarray(components * firstPoint, components * (firstPoint + chunk.count));
+    await store.read(blob, 4 * components * chunk.first, run);
   }
+  return values;
+}
 
-  add(chunk: Chunk, blockBounds: Float32Array, views: View[]): void {
-    const projectionsBefore = this.projections.length;
-    for (const view of views) {
-      const tasksBefore = this.taskCount;
-      for (let block = 0, first = 0; first < chunk.count; block++, first += BLOCK_POINTS) {
-        if (!view.frustum.mayContain(blockBounds, 6 * block, chunk.origin)) continue;
-        const count = Math.min(BLOCK_POINTS, chunk.count - first);
-        this.tasks.push(this.projections.length, this.pointCount + first, count);
-        this.work += count;
-      }
-      if (this.taskCount > tasksBefore) this.projections.push(projectionOf(view, chunk));
-    }
-    if (this.projections.length === projectionsBefore) return;
-    this.chunks.push(chunk);
-    this.pointCount += chunk.count;
-  }
+const TASKS_PER_PAUSE = 256;
 
-  finish(): Load {
-    const { chunks, pointCount, projections, work } = this;
-    return { chunks, pointCount, projections, tasks: Uint32Array.from(this.tasks), work };
+/** The CPU's dispatch. */
+export async function forEachTask<V extends View>(
+  { pairs, tasks }: Load<V>,
+  advance: () => Promise<void>,
+  run: (pair: Pair<V>, first: number, count: number) => void,
+): Promise<void> {
+  for (let task = 0, at = 0; at < tasks.length; task++, at += TASK_WORDS) {
+    if (task % TASKS_PER_PAUSE === 0) await advance();
+    run(pairs[tasks[at]], tasks[at + 1], tasks[at + 2]);
   }
 }

@@ -1,0 +1,4 @@
+declare module '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm?url&inline' {
+  const dataUrl: string;
+  export default dataUrl;
+}

@@ -1,0 +1,34 @@
+import type { NumberArray, NumberType } from '../../core/scalars.ts';
+
+/** What a photo's file says of it. */
+export interface PhotoHeader {
+  /** As the pixels are stored, before any turn that `orientation` asks for. */
+  width: number;
+  height: number;
+  /** Values to a pixel, not counting opacity. */
+  bands: number;
+  type: NumberType;
+  /** Whether it is a picture (red, green and blue, or 8-bit grey) and not measurements. */
+  isPicture: boolean;
+  /** EXIF's number, 1 to 8. */
+  orientation: number;
+  /** The maker of a thermal JPEG, whose pixels are a palette and whose temperatures are in a private block. */
+  radiometric?: 'FLIR' | 'DJI';
+  noData?: number;
+}
+
+export interface RasterLayout {
+  width: number;
+  height: number;
+  /** Samples to a pixel. The bands come first. */
+  channels: number;
+  /** Whether the last channel is opacity. */
+  hasAlpha: boolean;
+}
+
+/** Interleaved samples, from the top row down. */
+export interface Raster extends RasterLayout {
+  samples: NumberArray;
+}
+
+export const DAMAGED = 'the image is damaged';

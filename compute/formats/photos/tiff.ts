@@ -1,0 +1,81 @@
+import { GeoTIFF, type GeoTIFFImage } from 'geotiff';
+import { InputError } from '../../core/errors.ts';
+import { type NumberType, newNumbers } from '../../core/scalars.ts';
+import { type ByteSource, readRange } from '../io/files.ts';
+import type { PhotoHeader, Raster } from './photo.ts';
+
+const PHOTOMETRIC = { rgb: 2, palette: 3, cmyk: 5, yCbCr: 6, lab: 8 };
+const SAMPLE_FORMAT = { unsigned: 1, signed: 2, float: 3 };
+const MAX_PAGES = 256;
+
+/** The first page, and those after it that are like it: some programs write a page for each band. */
+async function openPages(source: ByteSource): Promise<GeoTIFFImage[]> {
+  const fetch = (slices: { offset: number; length: number }[]): Promise<ArrayBufferLike[]> =>
+    Promise.all(slices.map(async ({ offset, length }) => (await readRange(source, offset, length)).buffer));
+  const tiff = await GeoTIFF.fromSource({ fetch } as never);
+  const pages = [await tiff.getImage(0)];
+  const shapeOf = (page: GeoTIFFImage): string =>
+    [page.getWidth(), page.getHeight(), page.getSamplesPerPixel(), typeOf(page)].join();
+  while (pages[0].getSamplesPerPixel() === 1 && pages.length < MAX_PAGES) {
+    const next = await tiff.getImage(pages.length).catch(() => undefined);
+    if (!next || shapeOf(next) !== shapeOf(pages[0])) break;
+    pages.push(next);
+  }
+  return pages;
+}
+
+function typeOf(page: GeoTIFFImage): NumberType {
+  const [format, bits] = [page.getSampleFormat(), page.getBitsPerSample()];
+  if (format === SAMPLE_FORMAT.float) return bits > 32 ? 'float64' : 'float32';
+  if (bits > 32) throw new InputError(`it has ${bits}-bit whole numbers, and 32 is the limit`);
+  return `${format === SAMPLE_FORMAT.signed ? '' : 'u'}int${bits <= 8 ? 8 : bits <= 16 ? 16 : 32}`;
+}
+
+/** Whether its samples are colours in some form other than red, green and blue. */
+function needsConverting(page: GeoTIFFImage): boolean {
+  const { palette, cmyk, yCbCr, lab } = PHOTOMETRIC;
+  return [palette, cmyk, yCbCr, lab].includes(page.fileDirectory.getValue('PhotometricInterpretation') ?? 0);
+}
+
+/** Writers of several bands often mark the fourth as opacity unasked, so that is believed only of 8-bit samples. */
+async function hasAlpha(page: GeoTIFFImage): Promise<boolean> {
+  const extra = Array.from((await page.fileDirectory.loadValue('ExtraSamples')) ?? []);
+  return extra.length === 1 && extra[0] > 0 && typeOf(page) === 'uint8';
+}
+
+export async function readTiffHeader(source: ByteSource): Promise<PhotoHeader> {
+  const pages = await openPages(source);
+  const [page] = pages;
+  const frame = {
+    width: page.getWidth(),
+    height: page.getHeight(),
+    orientation: Number((await page.fileDirectory.loadValue('Orientation')) ?? 1),
+  };
+  if (needsConverting(page)) return { ...frame, bands: 3, type: 'uint8', isPicture: true };
+  const bands = pages.length * page.getSamplesPerPixel() - Number(await hasAlpha(page));
+  const type = typeOf(page);
+  const isRgb = page.fileDirectory.getValue('PhotometricInterpretation') === PHOTOMETRIC.rgb;
+  const isPicture = bands === 3 && (type === 'uint8' || (type === 'uint16' && isRgb));
+  const noData = Number.parseFloat(String(await page.fileDirectory.loadValue('GDAL_NODATA')));
+  return { ...frame, bands, type, isPicture, ...(Number.isFinite(noData) && { noData }) };
+}
+
+export async function decodeTiff(source: ByteSource): Promise<Raster> {
+  const pages = await openPages(source);
+  const [first] = pages;
+  const size = { width: first.getWidth(), height: first.getHeight() };
+  if (needsConverting(first)) {
+    const samples = Uint8Array.from(await first.readRGB({ interleave: true }));
+    return { ...size, channels: 3, hasAlpha: false, samples };
+  }
+  if (pages.length === 1) {
+    const samples = (await first.readRasters({ interleave: true })) as Raster['samples'];
+    return { ...size, channels: first.getSamplesPerPixel(), hasAlpha: await hasAlpha(first), samples };
+  }
+  const samples = newNumbers(typeOf(first), size.width * size.height * pages.length);
+  for (const [band, page] of pages.entries()) {
+    const values = await page.readRasters({ interleave: true });
+    for (let pixel = 0; pixel < values.length; pixel++) samples[pixel * pages.length + band] = values[pixel];
+  }
+  return { ...size, channels: pages.length, hasAlpha: false, samples };
+}

@@ -1,0 +1,62 @@
+import { aboutFile, describeError, InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { putBlob } from '../../core/store.ts';
+import { quoted } from '../../core/wording.ts';
+import type { FileSystem } from '../../formats/io/files.ts';
+import { PhotoFolder } from '../../formats/photos/find-photos.ts';
+import { orientationFor, turned } from '../../formats/photos/orientation.ts';
+import { readPhoto, readPhotoHeader } from '../../formats/photos/read-photo.ts';
+import { reduced } from '../../formats/photos/reduce.ts';
+import type { DecodedPhoto, FoundPhoto, PhotoPreview, PreviewRequest } from './tasks.ts';
+
+export async function previewPhoto(
+  job: Job,
+  files: FileSystem,
+  folder: string,
+  request: PreviewRequest,
+): Promise<PhotoPreview> {
+  const path = await aboutFile(folder, async () => {
+    const found = (await PhotoFolder.open(files, folder)).find(request.name);
+    if (!found) throw new InputError(`it has no photo named ${quoted(request.name)}`);
+    return found;
+  });
+  const { header, raster } = await aboutFile(path, () => readPhoto(files, path));
+  const upright = turned(raster, orientationFor(header, request, 'auto') ?? 1);
+  const { width, height, data } = reduced(header, upright, request.maxSide);
+  return { width, height, pixels: await putBlob(job.store, data) };
+}
+
+export async function inspectPhotos(
+  job: Job,
+  files: FileSystem,
+  folder: string,
+  { names }: { names: string[] },
+): Promise<FoundPhoto[]> {
+  const photos = await aboutFile(folder, () => PhotoFolder.open(files, folder));
+  const found: FoundPhoto[] = [];
+  for (const name of names) {
+    await job.advance('Finding photos', found.length / names.length);
+    const path = photos.find(name);
+    found.push(
+      path === undefined
+        ? null
+        : await readPhotoHeader(files, path).then(
+            (header) => ({ path, header }),
+            (error) => ({ path, problem: describeError(error) }),
+          ),
+    );
+  }
+  return found;
+}
+
+export async function storePhoto(
+  job: Job,
+  files: FileSystem,
+  path: string,
+  { orientation }: { orientation: number },
+): Promise<DecodedPhoto> {
+  const photo = await readPhoto(files, path).catch((error) => ({ problem: describeError(error) }));
+  if ('problem' in photo) return photo;
+  const { samples, ...layout } = turned(photo.raster, orientation);
+  return { ...layout, samples: await putBlob(job.store, samples) };
+}

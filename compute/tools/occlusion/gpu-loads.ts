@@ -1,0 +1,83 @@
+import { isDistorted } from '../../geometry/lens.ts';
+import { subtract } from '../../geometry/vector.ts';
+import type { Kernel } from '../../gpu/kernel.ts';
+import { MAX_GROUPS } from '../../gpu/kernel.ts';
+import { Pacer } from '../../gpu/pacer.ts';
+import type { GpuSession } from '../../gpu/session.ts';
+import { StructLayout, type StructValues } from '../../gpu/struct-layout.ts';
+import lensSource from './lens.wgsl?raw';
+import { type Load, Room, TASK_WORDS } from './loads.ts';
+import type { Advance } from './method.ts';
+import type { Projector } from './projector.ts';
+import type { View } from './views.ts';
+
+const lensLayout = new StructLayout(lensSource, 'Lens');
+
+export function withLenses(source: string): string {
+  return `${source}\n${lensSource}`;
+}
+
+function lensValues({ lens, radiusLimit }: Projector): StructValues {
+  return {
+    radialExcess: [...subtract(lens.radial, lens.rational), lens.radial8 ?? 0],
+    rational: lens.rational,
+    radiusLimitSquared: isDistorted(lens) ? radiusLimit ** 2 : 0,
+    tangential: lens.tangential,
+    prism: lens.prism ?? [0, 0],
+    focal: [lens.fx, lens.fy],
+    principal: [lens.cx, lens.cy],
+    size: [lens.width, lens.height],
+    skew: lens.skew ?? 0,
+    isFisheye: Number(lens.fisheye === true),
+  };
+}
+
+/** The device's copy of the current load, in buffers that are named as the kernels name them. */
+export class GpuLoads {
+  private readonly buffers = new Map<string, GPUBuffer>();
+  private readonly pacers = new Map<Kernel, Pacer>();
+  private readonly masks = new Room(Uint32Array);
+  private taskCount = 0;
+  private maskWords = 0;
+
+  constructor(
+    private readonly session: GpuSession,
+    /** Second names, for a buffer that two kernels bind as different types. */
+    private readonly aliases: Record<string, string> = {},
+  ) {}
+
+  /** Zeroes the first `bytes` of a buffer that has room for `capacity`. */
+  clear(name: string, bytes: number, capacity = bytes): void {
+    this.session.clear(this.withRoom(name, capacity), bytes);
+  }
+
+  take({ pairs, tasks, maskWords }: Load<View>, contents: Record<string, ArrayBufferView>): void {
+    const lenses = lensLayout.pack(pairs.map(({ view }) => lensValues(view.sight.projector)));
+    for (const [name, content] of Object.entries({ ...contents, tasks, lenses }))
+      this.session.upload(this.withRoom(name, content.byteLength), content);
+    this.taskCount = tasks.length / TASK_WORDS;
+    this.maskWords = maskWords;
+    this.clear('masks', 4 * maskWords);
+  }
+
+  /** One workgroup for each task. */
+  run(kernel: Kernel, names: string[], params: StructValues, advance: Advance): Promise<void> {
+    const pacer = this.pacers.get(kernel) ?? new Pacer(512, MAX_GROUPS);
+    this.pacers.set(kernel, pacer);
+    const buffers = Object.fromEntries(names.map((name) => [name, this.withRoom(this.aliases[name] ?? name, 0)]));
+    const encode = (firstTask: number, taskCount: number): void =>
+      this.session.dispatch(kernel, taskCount, buffers, { ...params, firstTask });
+    return this.session.paced(pacer, this.taskCount, encode, advance);
+  }
+
+  readMasks(): Promise<Uint32Array> {
+    return this.session.download(this.withRoom('masks', 0), this.masks.take(this.maskWords));
+  }
+
+  private withRoom(name: string, bytes: number): GPUBuffer {
+    const existing = this.buffers.get(name);
+    const buffer = existing ? this.session.withRoom(existing, bytes) : this.session.buffer(name, Math.max(256, bytes));
+    this.buffers.set(name, buffer);
+    return buffer;
+  }
+}

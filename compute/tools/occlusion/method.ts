@@ -1,0 +1,34 @@
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import type { ToolContext } from '../declaration.ts';
+import type { Blocks } from './blocks.ts';
+import type { Load } from './loads.ts';
+import type { Batch, Sight, View } from './views.ts';
+
+export type Advance = () => Promise<void>;
+
+/** What a method of deciding visibility works on. */
+export interface Scene {
+  context: ToolContext;
+  cloud: CloudData;
+  blocks: Blocks;
+  /** Min x, y, z and max x, y, z of every chunk. */
+  boxes: Float64Array;
+  maxLoadPoints: number;
+}
+
+/** A load's answers. The arrays are valid until the next load is asked for. */
+export interface TestedLoad<V extends View> {
+  load: Load<V>;
+  masks: Uint32Array;
+  positions: Float32Array;
+  /** Only in surface mode. */
+  patches?: Float32Array;
+  patchOf?: Uint16Array;
+}
+
+export interface Method<V extends View> {
+  readonly cellBytes: number;
+  viewsOf(sight: Sight, maxCells: number): V[];
+  /** Each batch sweeps the cloud twice: to draw its z-buffers, and to test the points against them. */
+  sweep(batch: Batch<V>, maxCells: number, advance: (share: number) => Promise<void>): AsyncGenerator<TestedLoad<V>>;
+}

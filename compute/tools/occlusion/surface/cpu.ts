@@ -1,0 +1,44 @@
+import { forEachTask, type Load, type Pair, Room } from '../loads.ts';
+import type { Advance } from '../method.ts';
+import { PATCH_WORDS } from '../patches/patch.ts';
+import { drawPatch } from './cpu-draw.ts';
+import { testPoints } from './cpu-test.ts';
+import type { DepthGrids, LoadedSurface } from './depth-grids.ts';
+import type { GridView } from './grids.ts';
+import { type Projection, projectionOf } from './projection.ts';
+
+/** The kernels of surface.wgsl, in float64. */
+export class CpuGrids implements DepthGrids {
+  private readonly cells: Float32Array;
+  private readonly masks = new Room(Uint32Array);
+  private last: { pair: Pair<GridView>; projection: Projection } | undefined;
+
+  constructor(maxCells: number) {
+    this.cells = new Float32Array(maxCells);
+  }
+
+  clear(cells: number): void {
+    this.cells.fill(0, 0, cells);
+  }
+
+  draw(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<void> {
+    return forEachTask(load, advance, (pair, first, count) => {
+      const view = this.projectionOf(pair);
+      for (let patch = first; patch < first + count; patch++)
+        drawPatch(this.cells, view, patches, PATCH_WORDS * (pair.firstPatch + patch));
+    });
+  }
+
+  async test(load: Load<GridView>, surface: LoadedSurface, advance: Advance): Promise<Uint32Array> {
+    const masks = this.masks.take(load.maskWords).fill(0);
+    await forEachTask(load, advance, (pair, first, count) =>
+      testPoints(this.cells, this.projectionOf(pair), pair.view.sight.projector, surface, first, first + count, masks),
+    );
+    return masks;
+  }
+
+  private projectionOf(pair: Pair<GridView>): Projection {
+    if (this.last?.pair !== pair) this.last = { pair, projection: projectionOf(pair) };
+    return this.last.projection;
+  }
+}

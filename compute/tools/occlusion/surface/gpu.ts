@@ -1,0 +1,42 @@
+import { Kernel } from '../../../gpu/kernel.ts';
+import type { GpuSession } from '../../../gpu/session.ts';
+import { StructLayout } from '../../../gpu/struct-layout.ts';
+import { GpuLoads, withLenses } from '../gpu-loads.ts';
+import type { Load } from '../loads.ts';
+import type { Advance } from '../method.ts';
+import { type DepthGrids, type LoadedSurface, TOLERANCES } from './depth-grids.ts';
+import type { GridView } from './grids.ts';
+import { projectionOf } from './projection.ts';
+import source from './surface.wgsl?raw';
+
+const drawPatches = new Kernel(withLenses(source), 'drawPatches', TOLERANCES);
+const testPoints = new Kernel(withLenses(source), 'testPoints', TOLERANCES);
+const projectionLayout = new StructLayout(source, 'Projection');
+const DRAWING = ['projections', 'tasks', 'patches', 'drawnCells'];
+const TESTING = ['projections', 'tasks', 'patches', 'cells', 'lenses', 'positions', 'patchOf', 'masks'];
+
+export class GpuGrids implements DepthGrids {
+  private readonly loads: GpuLoads;
+
+  constructor(
+    session: GpuSession,
+    private readonly maxCells: number,
+  ) {
+    this.loads = new GpuLoads(session, { drawnCells: 'cells' });
+  }
+
+  clear(cells: number): void {
+    this.loads.clear('cells', 4 * cells, 4 * this.maxCells);
+  }
+
+  draw(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<void> {
+    this.loads.take(load, { projections: projectionLayout.pack(load.pairs.map(projectionOf)), patches });
+    return this.loads.run(drawPatches, DRAWING, {}, advance);
+  }
+
+  async test(load: Load<GridView>, surface: LoadedSurface, advance: Advance): Promise<Uint32Array> {
+    this.loads.take(load, { projections: projectionLayout.pack(load.pairs.map(projectionOf)), ...surface });
+    await this.loads.run(testPoints, TESTING, {}, advance);
+    return this.loads.readMasks();
+  }
+}

@@ -1,0 +1,94 @@
+import type { RayWindow } from '../frustum.ts';
+import { blockTasks, type Load, loadsOf, Room, readLoaded, type TaskSource } from '../loads.ts';
+import type { Method, Scene, TestedLoad } from '../method.ts';
+import type { CloudPatches } from '../patches/cloud-patches.ts';
+import { GROUP_PATCHES, GROUP_WORDS, PATCH_WORDS } from '../patches/patch.ts';
+import type { Projector } from '../projector.ts';
+import type { Batch, Sight } from '../views.ts';
+import { CpuGrids } from './cpu.ts';
+import type { DepthGrids, LoadedSurface } from './depth-grids.ts';
+import { GpuGrids } from './gpu.ts';
+import { type GridView, gridViewsOf, innerWindow } from './grids.ts';
+
+/** A patch that may cover more cells than this is shared among threads, which take its rows in turn. */
+const THREAD_CELLS = 16_384;
+/** How much larger a patch can look at the edge of a view than in its middle. */
+const EDGE_STRETCH = 2;
+
+/** A point is seen unless one of the patches that were fitted to the cloud lies in front of its own. */
+export class SurfaceMethod implements Method<GridView> {
+  readonly cellBytes = 4;
+  private grids: DepthGrids | undefined;
+  private readonly innerWindows = new Map<Projector, RayWindow>();
+  private readonly positions = new Room(Float32Array);
+  private readonly patchRoom = new Room(Float32Array);
+  private readonly patchOf = new Room(Uint16Array);
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly patches: CloudPatches,
+  ) {}
+
+  viewsOf(sight: Sight, maxCells: number): GridView[] {
+    const inner = this.innerWindows.get(sight.projector) ?? innerWindow(sight);
+    this.innerWindows.set(sight.projector, inner);
+    return gridViewsOf(sight, inner, this.scene.cloud.chunks, this.scene.boxes, maxCells);
+  }
+
+  async *sweep(
+    batch: Batch<GridView>,
+    maxCells: number,
+    advance: (share: number) => Promise<void>,
+  ): AsyncGenerator<TestedLoad<GridView>> {
+    const { context, cloud, blocks, maxLoadPoints } = this.scene;
+    const { clock, gpu } = context;
+    this.grids ??= gpu ? new GpuGrids(gpu, maxCells) : new CpuGrids(maxCells);
+    const { grids } = this;
+    const loads = (maxPoints: number, tasksOf: TaskSource<GridView>): Iterable<Load<GridView>> =>
+      loadsOf(batch.views, cloud.chunks, maxPoints, tasksOf, (chunk) => this.patches.of(chunk).count);
+
+    grids.clear(batch.cells);
+    // Patches take a small part of the room that their points would.
+    for (const load of loads(2 * maxLoadPoints, (view, chunk, add) => this.patchTasks(view, chunk, add))) {
+      const patches = await clock.time('load', () => this.readPatches(load));
+      await clock.time('draw', () => grids.draw(load, patches, () => advance(load.share / 2)));
+    }
+    for (const load of loads(maxLoadPoints, blockTasks(cloud, blocks))) {
+      const surface = await clock.time('load', () => this.readSurface(load));
+      const masks = await clock.time('test', () => grids.test(load, surface, () => advance((1 + load.share) / 2)));
+      yield { load, masks, ...surface };
+    }
+  }
+
+  private patchTasks(view: GridView, chunk: number, add: (first: number, count: number, detail: number) => void): void {
+    const { count, groups } = this.patches.of(chunk);
+    const { origin } = this.scene.cloud.chunks[chunk];
+    for (let at = 0, first = 0; first < count; at += GROUP_WORDS, first += GROUP_PATCHES) {
+      if (!view.frustum.mayContain(groups, at, origin)) continue;
+      const [near] = view.frustum.depthsOf(groups, at, origin);
+      const side = near > 0 ? (EDGE_STRETCH * groups[at + 6]) / near / view.step : Infinity;
+      const rows = Math.min(side, view.endRow - view.firstRow + 1);
+      const stripes = this.scene.context.gpu ? Math.ceil((rows * Math.min(side, view.columns)) / THREAD_CELLS) || 1 : 1;
+      for (let stripe = 0; stripe < stripes; stripe++)
+        add(first, Math.min(GROUP_PATCHES, count - first), stripes | (stripe << 16));
+    }
+  }
+
+  private async readPatches({ chunks, patchCount }: Load<GridView>): Promise<Float32Array> {
+    const patches = this.patchRoom.take(PATCH_WORDS * patchCount);
+    for (const { index, firstPatch } of chunks) {
+      const end = firstPatch + this.patches.of(index).count;
+      await this.patches.readPatches(index, patches.subarray(PATCH_WORDS * firstPatch, PATCH_WORDS * end));
+    }
+    return patches;
+  }
+
+  private async readSurface(load: Load<GridView>): Promise<LoadedSurface> {
+    const { context, cloud } = this.scene;
+    const patchOf = this.patchOf.take(load.pointCount + (load.pointCount % 2));
+    for (const { index, chunk, firstPoint } of load.chunks)
+      await this.patches.readPatchOf(index, patchOf.subarray(firstPoint, firstPoint + chunk.count));
+    const positions = await readLoaded(context.job.store, cloud.positions.blob, 3, load, this.positions);
+    return { positions, patchOf, patches: await this.readPatches(load) };
+  }
+}

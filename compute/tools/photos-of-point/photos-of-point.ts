@@ -1,0 +1,35 @@
+import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
+import type { CameraData } from '../../geometry/camera.ts';
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import { dot, length, subtract, type Vec3 } from '../../geometry/vector.ts';
+import type { ToolFunction } from '../declaration.ts';
+import { clearLines } from '../occlusion/lines-of-sight.ts';
+import { Projector } from '../occlusion/projector.ts';
+
+export const listPhotos: ToolFunction = async ({ job }, inputs, parameters) => {
+  const cloud = inputs.cloud as CloudData;
+  const { cameras, lenses } = await camerasInFrameOf(job, inputs.cameras as CameraData, cloud);
+  const at = parameters.at as Vec3;
+  const projectors = lenses.map((lens) => new Projector(lens));
+  const framing = cameras
+    .flatMap(({ name, centre, rotation, lens }, index) => {
+      const [x, y, z] = rotation.map((axis) => dot(axis, subtract(at, centre)));
+      const projector = projectors[lens];
+      if (!(z > 0 && projector.place(x / z, y / z))) return [];
+      return [{ index, name, centre, u: projector.u, v: projector.v, distance: length([x, y, z]) }];
+    })
+    .sort((a, b) => a.distance - b.distance);
+  const eyes = framing.map(({ centre }) => centre);
+  const isClear = await clearLines(job, cloud, at, eyes);
+  const seeing = framing.filter((_, line) => isClear[line]);
+  return {
+    data: cloud,
+    facts: {
+      indices: seeing.map(({ index }) => index),
+      names: seeing.map(({ name }) => name),
+      u: seeing.map(({ u }) => u),
+      v: seeing.map(({ v }) => v),
+      hidden: framing.length - seeing.length,
+    },
+  };
+};
