@@ -1,0 +1,116 @@
+// The rules and constants of field.wgsl, which explains them.
+import type { Vec3 } from '../../../geometry/vector.ts';
+import { BLOCK_SIDE, BLOCK_WORDS } from '../solid/volume.ts';
+import { CHARGE_FLOATS, NEXT, NORMAL, RADIUS, SIZE, SOFTNESS, SPREAD } from './charges.ts';
+import type { FieldPlan, FieldSummer } from './plan.ts';
+
+const SOFTENING = 0.05;
+const NEGLIGIBLE = 1e-4;
+const NEAR = 3;
+const WALL_ROUGHNESS = 2;
+const MAX_SIGHT_STEPS = 48;
+
+function falloff(nearness: number, strength: number): number {
+  const squared = nearness * nearness;
+  if (strength === 5) return squared * squared * nearness;
+  if (!Number.isInteger(strength)) return nearness ** strength;
+  let power = strength & 1 ? nearness : 1;
+  for (let left = strength >> 1; left > 0; left--) power *= squared;
+  return power;
+}
+
+function isInSight({ charges, clearance, volume }: FieldPlan, eye: Vec3, depth: number, at: number): boolean {
+  const x = charges[at] - eye[0];
+  const y = charges[at + 1] - eye[1];
+  const z = charges[at + 2] - eye[2];
+  const span = Math.sqrt(x * x + y * y + z * z);
+  const stop = span - charges[at + RADIUS] - WALL_ROUGHNESS;
+  for (let step = 0, t = depth; step < MAX_SIGHT_STEPS && t < stop; step++) {
+    const share = t / span;
+    const line = ((eye[1] + y * share + 0.5) | 0) + volume.dims[1] * ((eye[2] + z * share + 0.5) | 0);
+    const room = clearance[((eye[0] + x * share + 0.5) | 0) + volume.dims[0] * line];
+    if (room === 0) return false;
+    t += room;
+  }
+  return true;
+}
+
+/** Lists the places of the groups that stand for all the charges in sight of a block, and returns how many. */
+function chooseGroups(plan: FieldPlan, eye: Vec3, depth: number, chosen: Int32Array): number {
+  const { charges, strength, limit, visibility } = plan;
+  const [centreX, centreY, centreZ] = eye.map((place) => BLOCK_SIDE * Math.floor(place / BLOCK_SIDE) + 1.5);
+  const [bend, allowed] = [0.5 * strength * (strength + 1), plan.allowedError * depth * depth];
+  let count = 0;
+  for (let at = 0; at < charges.length; ) {
+    const x = Math.max(0, Math.abs(charges[at] - centreX) - 1.5);
+    const y = Math.max(0, Math.abs(charges[at + 1] - centreY) - 1.5);
+    const z = Math.max(0, Math.abs(charges[at + 2] - centreZ) - 1.5);
+    const gap = Math.sqrt(x * x + y * y + z * z);
+    const radius = charges[at + RADIUS];
+    if (gap - radius <= limit) {
+      const push = charges[at + SIZE] * falloff(depth / gap, strength);
+      const error = Math.max((bend * charges[at + SPREAD]) / (gap * gap), gap + radius > limit ? 1 : 0);
+      if (radius > 0 && (radius >= 0.7 * gap || error * push > allowed)) {
+        at += CHARGE_FLOATS;
+        continue;
+      }
+      if (!visibility || gap <= NEAR || push <= NEGLIGIBLE || isInSight(plan, eye, depth, at)) chosen[count++] = at;
+    }
+    at = CHARGE_FLOATS * (charges[at + NEXT] | 0);
+  }
+  return count;
+}
+
+function sumAt(plan: FieldPlan, point: Vec3, depth: number, chosen: Int32Array, sums: Float32Array, to: number): void {
+  const { charges, strength, visibility } = plan;
+  const testsSight = visibility && plan.method === 'direct';
+  const squaredLimit = plan.limit ** 2;
+  const [pointX, pointY, pointZ] = point;
+  let forceX = 0;
+  let forceY = 0;
+  let forceZ = 0;
+  let total = 0;
+  for (let item = 0; item < chosen.length; item++) {
+    const at = chosen[item];
+    const x = pointX - charges[at];
+    const y = pointY - charges[at + 1];
+    const z = pointZ - charges[at + 2];
+    const squared = x * x + y * y + z * z;
+    if (squared > squaredLimit) continue;
+    const inverse = 1 / Math.sqrt(squared + SOFTENING);
+    let size = charges[at + SIZE] * falloff(depth * inverse, strength);
+    if (visibility) {
+      const cosine = (x * charges[at + NORMAL] + y * charges[at + NORMAL + 1] + z * charges[at + NORMAL + 2]) * inverse;
+      const softness = charges[at + SOFTNESS];
+      if (cosine <= -softness) continue;
+      if (cosine < softness) size *= 0.5 + (0.5 * cosine) / softness;
+      if (testsSight && size > NEGLIGIBLE && !isInSight(plan, point, depth, at)) continue;
+    }
+    total += size;
+    size *= inverse;
+    forceX += x * size;
+    forceY += y * size;
+    forceZ += z * size;
+  }
+  sums[to] = forceX;
+  sums[to + 1] = forceY;
+  sums[to + 2] = forceZ;
+  sums[to + 3] = total;
+}
+
+export const sumOnCpu: FieldSummer = async (plan, receive, advance) => {
+  const { volume, clearance } = plan;
+  const isDirect = plan.method === 'direct';
+  const list = Int32Array.from({ length: plan.charges.length / CHARGE_FLOATS }, (_, index) => CHARGE_FLOATS * index);
+  const sums = new Float32Array(4 * BLOCK_SIDE ** 3);
+  for (let block = 0; block < volume.blocks.length; block += BLOCK_WORDS) {
+    const [first, count, eye] = volume.blocks.subarray(block, block + BLOCK_WORDS);
+    const chosen = isDirect ? list : list.subarray(0, chooseGroups(plan, volume.pointOfCell(eye), clearance[eye], list));
+    for (let voxel = 0; voxel < count; voxel++) {
+      const cell = volume.cells[first + voxel];
+      sumAt(plan, volume.pointOfCell(cell), clearance[isDirect ? cell : eye], chosen, sums, 4 * voxel);
+    }
+    receive(first, sums.subarray(0, 4 * count));
+    await advance(block / volume.blocks.length);
+  }
+};

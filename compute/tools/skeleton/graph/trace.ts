@@ -1,0 +1,50 @@
+import type { Job } from '../../../core/job.ts';
+import { counted } from '../../../core/wording.ts';
+import type { ToolContext } from '../../declaration.ts';
+import type { CriticalPoint } from '../field/critical-points.ts';
+import type { Field } from '../field/field.ts';
+import { assemble, type Sketch } from './assemble.ts';
+import { loopsOf } from './loops.ts';
+import { pruneForest } from './prune.ts';
+import { curvatureSeeds, DetailScale } from './seeds.ts';
+import { type Thinning, thin } from './thin.ts';
+import { findTips } from './tips.ts';
+
+/** A loose piece of fewer voxels is dust, if it is also a small share of the whole. A ball 4 wide has about 33. */
+const SPECK_VOXELS = 20;
+const SPECK_SHARE = 0.02;
+
+/** The kernel's voxels that are each all that is left of a part, without those of specks. */
+function rootsOfParts(job: Job, { removed, parents }: Thinning, roots: number[]): number[] {
+  const sizes = new Uint8Array(parents.length).fill(1);
+  for (const slot of removed) sizes[parents[slot]] = Math.min(SPECK_VOXELS, sizes[parents[slot]] + sizes[slot]);
+  const kept = roots.filter((root) => sizes[root] >= Math.min(SPECK_VOXELS, SPECK_SHARE * parents.length));
+  if (kept.length < roots.length)
+    job.warn(`left out ${counted(roots.length - kept.length, 'loose speck')} of under ${SPECK_VOXELS} voxels`);
+  return kept;
+}
+
+/** The skeleton of the field's solid, with its branches at every detail. */
+export async function traceSkeleton(
+  { job, clock }: Pick<ToolContext, 'job' | 'clock'>,
+  field: Field,
+  criticalPoints: readonly CriticalPoint[],
+  curvaturePercent: number,
+): Promise<Sketch> {
+  const { volume } = field;
+  const stage = (name: string) => (fraction: number) => job.advance(name, fraction);
+  const thinning = await clock.time('thin', () => thin(job, volume));
+  const { chains, strays } = await clock.time('thin', () => loopsOf(volume, thinning.kernel));
+  const strands = await clock.time('branches', async () => {
+    const tips = await findTips(volume, thinning, stage('Finding limbs'));
+    const onLoops = new Set(chains.flat());
+    const lone = thinning.kernel.filter((slot) => !onLoops.has(slot) && !strays.has(slot));
+    const roots = rootsOfParts(job, thinning, lone);
+    const { parents } = thinning;
+    for (const [stray, nearer] of strays) parents[stray] = nearer;
+    const corners = new Set(curvatureSeeds(volume, curvaturePercent));
+    const scale = new DetailScale(field, criticalPoints);
+    return pruneForest(volume, { parents, roots, onLoops, tips, corners }, scale, stage('Ranking branches'));
+  });
+  return clock.time('centre', () => assemble(field, chains, strands, stage('Centring')));
+}

@@ -1,0 +1,69 @@
+// Both functions change a mask of zeros and ones in place. Its two outermost layers must be empty.
+import type { Vec3 } from '../../../geometry/vector.ts';
+import { bitsWhere, neighbourBits, neighbourOffsets, spaceIsOnePiece } from './neighbourhood.ts';
+
+const OCTANTS = Array.from({ length: 8 }, (_, octant) =>
+  bitsWhere((step) => step.every((along, axis) => along * ((octant >> axis) & 1 ? 1 : -1) >= 0)),
+);
+/** Odd, so that it counts as solid. */
+const PUTTY = 3;
+const OUTSIDE = 2;
+
+/**
+ * Blocks the tunnels that are one voxel wide, which a rough surface leaves between its bumps, and returns how many
+ * voxels that took. Every gap so narrow is filled, and then all the filling that blocks no tunnel is taken out.
+ */
+export function plugPinholes(mask: Uint8Array, dims: Vec3): number {
+  const offsets = neighbourOffsets(dims);
+  const [row, plane] = [dims[0], dims[0] * dims[1]];
+  const faces = [-1, 1, -row, row, -plane, plane];
+  const narrow = new Set<number>();
+  for (let cell = mask.indexOf(1); cell >= 0; cell = mask.indexOf(1, cell + 1)) {
+    for (let face = 0; face < 6; face++) {
+      const gap = cell + faces[face];
+      if (mask[gap] !== 0) continue;
+      const solid = neighbourBits(mask, gap, offsets);
+      if (OCTANTS.every((octant) => (solid & octant) !== 0)) narrow.add(gap);
+    }
+  }
+  for (const cell of narrow) mask[cell] = PUTTY;
+  // A set's loop also visits what is added meanwhile.
+  const waiting = new Set(narrow);
+  for (const cell of waiting) {
+    waiting.delete(cell);
+    if (!spaceIsOnePiece(neighbourBits(mask, cell, offsets))) continue;
+    mask[cell] = 0;
+    narrow.delete(cell);
+    for (const offset of offsets) if (mask[cell + offset] === PUTTY) waiting.add(cell + offset);
+  }
+  for (const cell of narrow) mask[cell] = 1;
+  return narrow.size;
+}
+
+/** Fills the space that cannot be reached from outside, and returns how many voxels that took. */
+export function fillCavities(mask: Uint8Array, [width, height]: Vec3): number {
+  const besides = [-width, width, -width * height, width * height];
+  // A run may go on from one row into the next, and a row from one plane into the next: the margin is all outside.
+  for (const seeds = [0]; seeds.length > 0; ) {
+    let first = seeds.pop() as number;
+    if (mask[first] !== 0) continue;
+    let end = first;
+    while (first > 0 && mask[first - 1] === 0) first--;
+    while (end < mask.length && mask[end] === 0) end++;
+    mask.fill(OUTSIDE, first, end);
+    for (const beside of besides) {
+      let wasOpen = false;
+      for (let cell = Math.max(0, first + beside), stop = Math.min(mask.length, end + beside); cell < stop; cell++) {
+        const isOpen = mask[cell] === 0;
+        if (isOpen && !wasOpen) seeds.push(cell);
+        wasOpen = isOpen;
+      }
+    }
+  }
+  let filled = 0;
+  for (let cell = 0; cell < mask.length; cell++) {
+    if (mask[cell] === 0) filled++;
+    mask[cell] = mask[cell] === OUTSIDE ? 0 : 1;
+  }
+  return filled;
+}
