@@ -1,10 +1,10 @@
 import { bytesOf } from '../core/scalars.ts';
-import { getBlob, type StoreReader } from '../core/store.ts';
-import type { CurveData } from '../geometry/curves.ts';
+import type { StoreReader } from '../core/store.ts';
+import { type CurveData, loadCurves } from '../geometry/curves.ts';
 import { gather } from '../geometry/records.ts';
 import type { Lines } from './camera-lines.ts';
 
-export async function curveLines(store: StoreReader, { origin, positions, edges }: CurveData): Promise<Lines> {
-  const nodes = bytesOf(await getBlob(store, positions, Float32Array));
-  return { origin, positions: new Float32Array(gather(nodes, 12, await getBlob(store, edges, Uint32Array)).buffer) };
+export async function curveLines(store: StoreReader, data: CurveData): Promise<Lines> {
+  const { origin, positions, edges } = await loadCurves(store, data);
+  return { origin, positions: new Float32Array(gather(bytesOf(positions), 12, edges).buffer) };
 }

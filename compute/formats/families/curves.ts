@@ -1,3 +1,47 @@
 import type { Format } from '../format.ts';
 
-export const CURVE_FORMATS: Format[] = [];
+const textOf = (head: Uint8Array): string => String.fromCharCode(...head);
+
+export const CURVE_FORMATS: Format[] = [
+  {
+    name: 'OBJ polylines',
+    extension: 'obj',
+    up: 'y',
+    writers: { curves: async () => (await import('../curves/write-obj-lines.ts')).writeObjLines },
+  },
+  {
+    name: 'SWC',
+    extension: 'swc',
+    up: 'z',
+    recognises: (head) => /^#\s*(id|n|index)[\s,]+(type|t)[\s,]+x[\s,]+y[\s,]+z[\s,]+r\w*[\s,]+p/im.test(textOf(head)),
+    reader: async () => (await import('../curves/read-swc.ts')).readSwc,
+    writers: { curves: async () => (await import('../curves/write-swc.ts')).writeSwc },
+  },
+  {
+    name: 'VTK',
+    extension: 'vtk',
+    up: 'z',
+    writers: { curves: async () => (await import('../curves/write-vtk.ts')).writeVtk },
+  },
+  {
+    name: 'curve JSON',
+    extension: 'json',
+    up: 'z',
+    recognises: (head) => /^\s*\{\s*"format"\s*:\s*"meshwright-curves"/.test(textOf(head)),
+    reader: async () => (await import('../curves/read-json.ts')).readCurveJson,
+    writers: { curves: async () => (await import('../curves/write-json.ts')).writeCurveJson },
+  },
+  // Before the next, whose extension is the end of this one's.
+  {
+    name: 'CSV of nodes',
+    extension: 'nodes.csv',
+    up: 'z',
+    writers: { curves: async () => (await import('../curves/write-csv.ts')).writeNodeTable },
+  },
+  {
+    name: 'CSV of branches',
+    extension: 'csv',
+    up: 'z',
+    writers: { curves: async () => (await import('../curves/write-csv.ts')).writeBranchTable },
+  },
+];

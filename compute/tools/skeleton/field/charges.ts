@@ -58,7 +58,7 @@ export function boundaryCharges(volume: Volume): Float32Array {
 }
 
 /** An octree in depth-first order, whose leaves are the charges. A group's first part comes right after it. */
-export function groupCharges(charges: Float32Array, gridSide: number): Float32Array {
+export function groupCharges(charges: Float32Array): Float32Array {
   const count = charges.length / CHARGE_FLOATS;
   const order = Uint32Array.from({ length: count }, (_, index) => CHARGE_FLOATS * index);
   const tree = new Float32Array(2 * charges.length);
@@ -77,35 +77,37 @@ export function groupCharges(charges: Float32Array, gridSide: number): Float32Ar
   };
   const addParts = (first: number, end: number, axis: number, bit: number): void => {
     if (first === end) return;
-    if (axis === 3) return addGroup(first, end, bit >> 1);
-    const middle = split(first, end, axis, bit);
-    addParts(first, middle, axis + 1, bit);
-    addParts(middle, end, axis + 1, bit);
+    if (axis === 3) addGroup(first, end);
+    else {
+      const middle = split(first, end, axis, bit);
+      addParts(first, middle, axis + 1, bit);
+      addParts(middle, end, axis + 1, bit);
+    }
   };
-  const addGroup = (first: number, end: number, topBit: number): void => {
+  const addGroup = (first: number, end: number): void => {
     const at = CHARGE_FLOATS * used++;
     if (end - first === 1) for (let i = 0; i < SPREAD; i++) tree[at + i] = charges[order[first] + i];
     else {
       const members = order.subarray(first, end);
       summarize(charges, members, tree.subarray(at));
-      const bit = highestDifference(charges, members, topBit);
+      const bit = highestDifference(charges, members);
       if (bit > 0) addParts(first, end, 0, bit);
-      else for (let i = first; i < end; i++) addGroup(i, i + 1, 0);
+      else for (let i = first; i < end; i++) addGroup(i, i + 1);
     }
     tree[at + NEXT] = used;
   };
-  addGroup(0, count, 2 ** Math.ceil(Math.log2(gridSide)));
+  addGroup(0, count);
   return tree.slice(0, CHARGE_FLOATS * used);
 }
 
 /** The highest bit in which the members' voxels differ, so that no group has only one part. */
-function highestDifference(charges: Float32Array, members: Uint32Array, topBit: number): number {
+function highestDifference(charges: Float32Array, members: Uint32Array): number {
   let differences = 0;
   for (let i = 1; i < members.length; i++) {
     for (let axis = 0; axis < 3; axis++)
       differences |= (charges[members[i] + axis] + 0.5) ^ (charges[members[0] + axis] + 0.5);
   }
-  return differences === 0 ? 0 : Math.min(topBit, 1 << (31 - Math.clz32(differences)));
+  return differences === 0 ? 0 : 1 << (31 - Math.clz32(differences));
 }
 
 const sums = new Float64Array(SPREAD);
@@ -123,7 +125,8 @@ function summarize(charges: Float32Array, members: Uint32Array, group: Float32Ar
   for (let i = 0; i < SOFTNESS; i++) group[i] = i === SIZE ? sums[SIZE] : sums[i] / sums[SIZE];
   let [spread, farthest] = [0, 0];
   for (const at of members) {
-    const squared = (charges[at] - group[0]) ** 2 + (charges[at + 1] - group[1]) ** 2 + (charges[at + 2] - group[2]) ** 2;
+    const squared =
+      (charges[at] - group[0]) ** 2 + (charges[at + 1] - group[1]) ** 2 + (charges[at + 2] - group[2]) ** 2;
     spread += charges[at + SIZE] * squared;
     farthest = Math.max(farthest, squared);
   }

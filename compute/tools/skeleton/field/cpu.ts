@@ -105,7 +105,9 @@ export const sumOnCpu: FieldSummer = async (plan, receive, advance) => {
   const sums = new Float32Array(4 * BLOCK_SIDE ** 3);
   for (let block = 0; block < volume.blocks.length; block += BLOCK_WORDS) {
     const [first, count, eye] = volume.blocks.subarray(block, block + BLOCK_WORDS);
-    const chosen = isDirect ? list : list.subarray(0, chooseGroups(plan, volume.pointOfCell(eye), clearance[eye], list));
+    const chosen = isDirect
+      ? list
+      : list.subarray(0, chooseGroups(plan, volume.pointOfCell(eye), clearance[eye], list));
     for (let voxel = 0; voxel < count; voxel++) {
       const cell = volume.cells[first + voxel];
       sumAt(plan, volume.pointOfCell(cell), clearance[isDirect ? cell : eye], chosen, sums, 4 * voxel);

@@ -1,16 +1,12 @@
-import { InputError } from '../../../core/errors.ts';
-import { grouped } from '../../../core/wording.ts';
 import type { Vec3 } from '../../../geometry/vector.ts';
 import type { ToolContext } from '../../declaration.ts';
 import { BLOCK_SIDE, type Volume } from '../solid/volume.ts';
-import { boundaryCharges, CHARGE_FLOATS, groupCharges } from './charges.ts';
+import { boundaryCharges, groupCharges } from './charges.ts';
 import { sumOnCpu } from './cpu.ts';
 import { gpuSummer } from './gpu.ts';
 import type { FieldPlan, FieldSettings } from './plan.ts';
 
 const MAX_BATCH_VOXELS = 2 ** 20;
-/** The octree, at under two groups a charge, then fits the smallest binding that a device may have. */
-export const MAX_CHARGES = 1_390_000;
 
 /** The potential field's force at each solid voxel. */
 export class Field {
@@ -23,7 +19,6 @@ export class Field {
   constructor(
     readonly volume: Volume,
     readonly strength: number,
-    readonly chargeCount: number,
   ) {
     this.forces = new Float32Array(3 * volume.count);
   }
@@ -68,23 +63,20 @@ export async function computeField(
   settings: FieldSettings,
 ): Promise<Field> {
   const charges = boundaryCharges(volume);
-  const field = new Field(volume, settings.strength, charges.length / CHARGE_FLOATS);
-  if (field.chargeCount > MAX_CHARGES) {
-    const fitting = Math.floor(0.9 * (Math.max(...volume.dims) - 8) * Math.sqrt(MAX_CHARGES / field.chargeCount));
-    throw new InputError(
-      `the solid has ${grouped(field.chargeCount)} boundary voxels, and the limit is ${grouped(MAX_CHARGES)}; use a resolution of ${fitting} or less`,
-    );
-  }
+  const field = new Field(volume, settings.strength);
   const clearance = new Uint8Array(volume.mask.length);
   for (const cell of volume.cells) clearance[cell] = Math.min(255, volume.depths[cell]);
   const plan: FieldPlan = {
     ...settings,
     limit: Math.min(settings.limit, 1e9),
     volume,
-    charges: settings.method === 'direct' ? charges : groupCharges(charges, Math.max(...volume.dims)),
+    charges: settings.method === 'direct' ? charges : groupCharges(charges),
     clearance,
     allowedError: (settings.tolerance * 2 * Math.PI) / Math.max(1, settings.strength - 2),
-    batchVoxels: Math.max(BLOCK_SIDE ** 3, Math.min(volume.count, MAX_BATCH_VOXELS, Math.floor(job.memoryBudget / 1024))),
+    batchVoxels: Math.max(
+      BLOCK_SIDE ** 3,
+      Math.min(volume.count, MAX_BATCH_VOXELS, Math.floor(job.memoryBudget / 1024)),
+    ),
   };
   const receive = (firstSlot: number, sums: Float32Array): void => {
     for (let from = 0, to = 3 * firstSlot; from < sums.length; from += 4, to += 3) {

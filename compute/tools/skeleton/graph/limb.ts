@@ -1,6 +1,7 @@
 // Whether a run of voxels from a tip inwards is a limb, and where its curve should end.
-import { add, cross, length, normalize, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
+import { length, normalize, subtract, type Vec3 } from '../../../geometry/vector.ts';
 import type { Volume } from '../solid/volume.ts';
+import { areaAt, widthAt } from './cross-section.ts';
 
 /**
  * A limb's slenderness is how far it sticks out past a cross-section, over that section's half width, at the section
@@ -14,7 +15,6 @@ const ROUGHNESS = 1;
 const LEAST_HALF_WIDTH = 1.5;
 /** A curve ends where its radius starts to fall faster than this, as it does into a cap or towards a rim. */
 const END_SLOPE = 0.33;
-const CHORDS = 8;
 
 interface Section {
   /** Its place in the run. */
@@ -33,17 +33,12 @@ export interface Limb {
   neck: Section;
 }
 
-function halfWidthAt(volume: Volume, point: Vec3, tangent: Vec3): number {
-  const across = normalize(cross(tangent, Math.abs(tangent[0]) < 0.6 ? [1, 0, 0] : [0, 1, 0]));
-  const up = cross(tangent, across);
-  let widest = 0;
-  for (let chord = 0; chord < CHORDS; chord++) {
-    const angle = (Math.PI * chord) / CHORDS;
-    const direction = add(scale(across, Math.cos(angle)), scale(up, Math.sin(angle)));
-    const width = volume.reach(point, direction, Infinity) + volume.reach(point, scale(direction, -1), Infinity);
-    widest = Math.max(widest, width);
-  }
-  return Math.max(LEAST_HALF_WIDTH, widest / 2);
+/** Exact only where it is less than the reach; a section wider than that is no limb's. */
+function halfWidthAt(volume: Volume, point: Vec3, tangent: Vec3, reach: number): number {
+  const chord = widthAt(volume, point, tangent, 4 * reach);
+  const thickness = 2 * volume.depthAt(point) + ROUGHNESS;
+  if (chord < 1.5 * thickness || chord > 2 * reach) return chord / 2;
+  return Math.max(chord, areaAt(volume, point, tangent, 3 * reach * thickness) / thickness) / 2;
 }
 
 /** `run` has two voxels or more. */
@@ -55,7 +50,7 @@ export function measureLimb(volume: Volume, run: number[]): Limb {
     const span = Math.max(2, Math.round(depth / 2));
     const tangent = normalize(subtract(pointAt(index + span), pointAt(index - span)));
     const reach = length(subtract(point, pointAt(0))) + volume.depthOf(run[0]);
-    const halfWidth = halfWidthAt(volume, point, tangent);
+    const halfWidth = Math.max(LEAST_HALF_WIDTH, halfWidthAt(volume, point, tangent, reach));
     const slenderness = Math.min(AMPLE_SLENDERNESS, (reach - ROUGHNESS) / halfWidth);
     sections.push({ index, reach, halfWidth, slenderness });
     if (slenderness === AMPLE_SLENDERNESS) break;
@@ -69,13 +64,19 @@ export function measureLimb(volume: Volume, run: number[]): Limb {
  * rim or a corner. `keepsTaper` follows it all the way if the whole limb is such a corner, as a cone is.
  */
 export function endOfLimb(volume: Volume, { run, sections, neck }: Limb, limit: number, keepsTaper: boolean): number {
-  const last = Math.min(limit, (sections.find(({ slenderness }) => slenderness >= 2.5) ?? neck).index);
+  const isFirstNeck = ({ slenderness }: Section, at: number): boolean =>
+    slenderness >= 2.5 || (slenderness >= LIMB_SLENDERNESS && sections[at + 1]?.slenderness < 0.8 * slenderness);
+  const last = Math.min(limit, neck.index, (sections.find(isFirstNeck) ?? neck).index);
   const inner = volume.pointOf(run[last]);
   const worth = (index: number): number =>
     volume.depthOf(run[index]) + END_SLOPE * length(subtract(volume.pointOf(run[index]), inner));
   let end = 0;
   for (let index = 1; index <= last; index++) if (worth(index) >= worth(end)) end = index;
-  if (keepsTaper && end >= 0.85 * last) return 0;
+  if (keepsTaper && end >= 0.85 * last)
+    return Math.max(
+      0,
+      run.slice(0, Math.ceil(last / 2)).findIndex((slot) => volume.depthOf(slot) > 1.5),
+    );
 
   // In a flat limb the ridge keeps its depth as it turns aside into a corner.
   const isFlatCorner = ({ index, reach, halfWidth }: Section): boolean =>

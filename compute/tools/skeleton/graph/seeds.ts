@@ -1,12 +1,11 @@
 import { dot, type Vec3 } from '../../../geometry/vector.ts';
+import { USUAL_DETAIL } from '../defaults.ts';
 import type { CriticalPoint } from '../field/critical-points.ts';
 import type { Field } from '../field/field.ts';
 import { PointBins } from '../solid/point-bins.ts';
 import type { Volume } from '../solid/volume.ts';
 import { LIMB_SLENDERNESS } from './limb.ts';
 
-/** The detail at which every limb is shown and no spur, and so the default. */
-export const USUAL_DETAIL = 25;
 const DIVERGENCE_SAMPLES = 20_000;
 const CURVATURE_RADIUS = 4;
 

@@ -1,111 +1,73 @@
-// Moves a curve of voxel centres to where the field's pushes balance, and smooths it.
-import { add, dot, length, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
+// Moves a curve of voxel centres to the middle of the solid, and smooths it.
+import { add, dot, length, normalize, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
 import type { Field } from '../field/field.ts';
 import type { Volume } from '../solid/volume.ts';
+import { Chain, type Hold, isWellInside } from './chain.ts';
+import { circleAt, spokesOf } from './cross-section.ts';
 
-/** How a curve is held. A ring's last point repeats its first. */
-export type Hold = 'free' | 'last' | 'both' | 'ring';
+/** Taubin's pairs of steps take out the grid's ripple and shrink nothing. */
+const SMOOTHING_STEPS = [0.5, -0.53, 0.5, -0.53, 0.5, -0.53, 0.5, -0.53];
 
-/** Nodes a third of the radius apart straighten quickly; those a voxel apart then find the middle. */
-const ROUNDS = [
-  { spacing: (depth: number): number => Math.max(1, depth / 3), steps: 24 },
-  { spacing: (): number => 1, steps: 8 },
-];
-
-const between = (a: Vec3, b: Vec3, share: number): Vec3 => add(a, scale(subtract(b, a), share));
-
-/** Points evenly along the same line. There are three edges at least, so that no loop closes up. */
-function respaced(volume: Volume, points: Vec3[], spacing: (depth: number) => number): Vec3[] {
-  const places = [0];
-  for (let i = 1; i < points.length; i++)
-    places.push(places[i - 1] + length(subtract(points[i], points[i - 1])) / spacing(volume.depthAt(points[i])));
-  const total = places[places.length - 1];
-  const edges = Math.max(3, Math.round(total));
-  const result = [points[0]];
-  for (let node = 1, i = 1; node < edges; node++) {
-    const place = (total * node) / edges;
-    while (places[i] < place) i++;
-    const share = (place - places[i - 1]) / (places[i] - places[i - 1]) || 0;
-    const point = between(points[i - 1], points[i], share);
-    result.push(isWellInside(volume, point) ? point : points[i - 1 + Math.round(share)]);
-  }
-  return [...result, points[points.length - 1]];
+/** Lets the field push the nodes sideways until its pushes balance. */
+function followField(field: Field, chain: Chain, steps: number): Chain {
+  // Off the axis of a tube the force grows by about a third of the strength for each radius.
+  const gain = 1.5 / Math.max(3, field.strength);
+  const shiftOf = (index: number, depth: number): Vec3 => {
+    const tangent = chain.tangent(index);
+    const force = scale(field.forceAt(chain.at(index)), gain * depth);
+    const push = scale(force, Math.min(1, (0.5 * chain.spacing(depth)) / length(force)));
+    return add(subtract(push, scale(tangent, dot(push, tangent))), scale(chain.sag(index), 0.5));
+  };
+  for (let step = 0; step < steps; step++) chain.move(shiftOf);
+  return chain;
 }
 
-/** Not so near a face of the solid that rounding could put it outside. */
-function isWellInside(volume: Volume, point: Vec3): boolean {
-  const depth = volume.depthAt(point);
-  return depth >= 2 || (depth > 0 && point.every((place) => Math.abs(place - Math.round(place)) < 0.49));
+/** In a bend the outer wall is the larger, so the pushes balance inside the axis. Where the wall is round, it decides. */
+function centreInCircles(volume: Volume, chain: Chain): void {
+  const circles = chain.points.map((point, index) => circleAt(volume, point, chain.tangent(index)));
+  chain.move((index, depth) => {
+    const span = Math.max(2, Math.round(depth / 3));
+    let shift: Vec3 = [0, 0, 0];
+    for (let step = -span; step <= span; step++) {
+      const { offset, roundness } = circles[chain.wrap(index + step)];
+      shift = add(shift, scale(offset, (roundness * (span + 1 - Math.abs(step))) / (span + 1) ** 2));
+    }
+    return shift;
+  });
 }
 
-class Chain {
-  /** No node may come nearer to the wall than this, whatever the field says. */
-  private readonly floors: number[];
-  private readonly last: number;
-
-  constructor(
-    private readonly volume: Volume,
-    public points: Vec3[],
-    private readonly hold: Hold,
-  ) {
-    this.floors = points.map((point) => 0.85 * volume.depthAt(point) - 1);
-    this.last = points.length - 1;
-  }
-
-  at(index: number): Vec3 {
-    const { last } = this;
-    return this.points[this.hold === 'ring' ? ((index % last) + last) % last : Math.max(0, Math.min(last, index))];
-  }
-
-  /** From a node to halfway between those `span` before and after it. */
-  sag(index: number, span: number): Vec3 {
-    return subtract(between(this.at(index - span), this.at(index + span), 0.5), this.at(index));
-  }
-
-  /** The nearest place to `index` that has `span` nodes on both sides. */
-  inner(index: number, span: number): number {
-    return this.hold === 'ring' ? index : Math.max(span, Math.min(this.last - span, index));
-  }
-
-  move(shiftOf: (index: number, depth: number) => Vec3): void {
-    const { volume, hold, last } = this;
-    this.points = this.points.map((point, index) => {
-      if ((index === 0 && hold === 'both') || (index === last && hold !== 'free')) return point;
-      const moved = add(point, shiftOf(index, volume.depthAt(point)));
-      return isWellInside(volume, moved) && volume.depthAt(moved) >= this.floors[index] ? moved : point;
-    });
-    if (hold === 'ring') this.points[last] = this.points[0];
-  }
+/** Moves a round limb's first point along its axis until the wall ahead is as near as the wall round it. */
+function withEndPlaced(volume: Volume, points: Vec3[]): Vec3[] {
+  const back = Math.min(points.length >> 1, Math.max(2, Math.round(volume.depthAt(points[0]) / 2)));
+  const [base, before] = [points[back], points[Math.min(points.length - 1, 2 * back + 1)]];
+  if (length(subtract(base, before)) < 1) return points;
+  const ahead = normalize(subtract(base, before));
+  const { radius, roundness } = circleAt(volume, base, ahead);
+  if (roundness < 0.5) return points;
+  const spoke = spokesOf(ahead);
+  const tilt = (0.2 * radius) / (back + radius);
+  const reaches = [0, 1, 2, 3, 4, 5].map((ray) => {
+    const direction = normalize(add(ahead, scale(spoke((Math.PI * ray) / 3), tilt)));
+    return volume.reach(base, direction, Infinity) * dot(direction, ahead);
+  });
+  const advance = reaches.reduce((sum, reach) => sum + reach) / reaches.length - radius;
+  if (advance < 0.5) return points.length - back > 2 ? points.slice(back) : points;
+  const end = add(base, scale(ahead, advance));
+  // A limb that bends or tapers on the way there is better off as it is.
+  const isTrue = isWellInside(volume, end) && volume.depthAt(end) > 0.9 * radius - 1.25;
+  return isTrue ? [end, ...points.slice(back)] : points;
 }
 
 export function settle(field: Field, start: Vec3[], hold: Hold): Vec3[] {
-  const { volume, strength } = field;
-  // Off the axis of a tube the force grows by about a third of the strength for each radius.
-  const gain = 1.5 / Math.max(3, strength);
-  let chain = new Chain(volume, start, hold);
-  for (const { spacing, steps } of ROUNDS) {
-    chain = new Chain(volume, respaced(volume, chain.points, spacing), hold);
-    const shiftOf = (index: number, depth: number): Vec3 => {
-      const span = Math.max(2, Math.round(depth / spacing(depth) / 2));
-      const along = subtract(chain.at(index + span), chain.at(index - span));
-      const force = scale(field.forceAt(chain.at(index)), gain * depth);
-      const push = scale(force, Math.min(1, (0.5 * spacing(depth)) / length(force)));
-      const across = subtract(push, scale(along, dot(push, along) / (dot(along, along) || 1)));
-      return chain.inner(index, 1) === index ? add(across, scale(chain.sag(index, 1), 0.5)) : across;
-    };
-    for (let step = 0; step < steps; step++) chain.move(shiftOf);
-  }
-
-  // In a bend the outer wall is the larger, and the pushes balance inside the axis: at strength k, by
-  // (k - 4) / (k - 2)² of the sag of an arc that goes one radius each way.
-  const bias = strength > 4 ? (strength - 4) / (strength - 2) ** 2 : 0;
-  chain.move((index, depth) => {
-    const span = Math.max(1, Math.min(Math.round(depth), (chain.points.length - 1) >> 1));
-    return scale(chain.sag(chain.inner(index, span), span), -bias);
-  });
-  // Taubin's pair of steps takes out the grid's ripple and shrinks nothing.
-  for (const share of [0.5, -0.53, 0.5, -0.53, 0.5, -0.53, 0.5, -0.53])
-    chain.move((index) => (chain.inner(index, 1) === index ? scale(chain.sag(index, 1), share) : [0, 0, 0]));
+  const { volume } = field;
+  // Nodes a third of the radius apart straighten quickly; those a voxel apart then find the middle.
+  const coarse = followField(field, new Chain(volume, start, hold, (depth) => Math.max(1, depth / 3)), 24);
+  let { points } = followField(field, new Chain(volume, coarse.points, hold), 8);
+  if (hold === 'free') points = withEndPlaced(volume, points.toReversed()).toReversed();
+  if (hold === 'free' || hold === 'last') points = withEndPlaced(volume, points);
+  const chain = new Chain(volume, points, hold);
+  centreInCircles(volume, chain);
+  for (const share of SMOOTHING_STEPS) chain.move((index) => scale(chain.sag(index), share));
   return chain.points;
 }
 

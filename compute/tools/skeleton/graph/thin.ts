@@ -1,6 +1,7 @@
 import { lowestBit } from '../../../core/bits.ts';
 import type { Job } from '../../../core/job.ts';
-import { CENTRE_BIT, isSimple, neighbourBits } from '../solid/neighbourhood.ts';
+import { length } from '../../../geometry/vector.ts';
+import { CENTRE_BIT, isSimple, neighbourBits, STEPS } from '../solid/neighbourhood.ts';
 import type { Volume } from '../solid/volume.ts';
 
 /**
@@ -15,30 +16,36 @@ export interface Thinning {
   kernel: number[];
 }
 
-const PRESENT = 1;
+/** The states of a voxel that is still there. All are odd, to count as solid. */
+const UNTRIED = 1;
 const QUEUED = 3;
+const HELD = 5;
 const STEPS_BETWEEN_PAUSES = 2 ** 17;
 
-/** Slots by their squared depth, which is a whole number; first in, first out among equals. */
-class DepthQueue {
-  private readonly heads: Int32Array;
-  private readonly tails: Int32Array;
+/** A voxel's turn comes at its depth times this. */
+const TICKS_PER_VOXEL = 16;
+/** A sheet or a thread is eaten from its edge at an even pace, so that what lasts longest is its middle. */
+const DELAYS = Int32Array.from(STEPS, (step) => Math.round(0.5 * TICKS_PER_VOXEL * length(step)));
+
+/**
+ * Slots by their tick. Within one they go by eight classes in which no two voxels touch; otherwise each removal
+ * would free the next, and sweep a whole plateau away from one side.
+ */
+class TurnQueue {
+  tick = 0;
+  private readonly heads: number[] = [];
   private lowest = 0;
 
   constructor(
-    deepest: number,
     private readonly links: Int32Array,
-  ) {
-    this.heads = new Int32Array(Math.round(deepest * deepest) + 1).fill(-1);
-    this.tails = new Int32Array(this.heads.length);
-  }
+    private readonly classes: Uint8Array,
+  ) {}
 
-  push(slot: number, depth: number): void {
-    const key = Math.round(depth * depth);
-    if (this.heads[key] < 0) this.heads[key] = slot;
-    else this.links[this.tails[key]] = slot;
-    this.tails[key] = slot;
-    this.links[slot] = -1;
+  push(slot: number, tick: number): void {
+    const key = 8 * tick + this.classes[slot];
+    while (this.heads.length <= key) this.heads.push(-1);
+    this.links[slot] = this.heads[key];
+    this.heads[key] = slot;
     if (key < this.lowest) this.lowest = key;
   }
 
@@ -48,8 +55,18 @@ class DepthQueue {
     if (this.lowest === this.heads.length) return -1;
     const slot = this.heads[this.lowest];
     this.heads[this.lowest] = this.links[slot];
+    this.tick = this.lowest >> 3;
     return slot;
   }
+}
+
+function parityClasses({ cells, dims: [width, height] }: Volume): Uint8Array {
+  const classes = new Uint8Array(cells.length);
+  for (let slot = 0; slot < cells.length; slot++) {
+    const line = (cells[slot] / width) | 0;
+    classes[slot] = (cells[slot] & 1) | ((line & 1) << 1) | (((line / height) & 1) << 2);
+  }
+  return classes;
 }
 
 /** Takes away the shallowest voxel whose loss changes no part and no tunnel, until there is none. */
@@ -57,12 +74,12 @@ export async function thin(job: Job, volume: Volume): Promise<Thinning> {
   const { cells, slots, depths, offsets, count } = volume;
   const states = volume.mask.slice();
   const links = new Int32Array(count);
-  const queue = new DepthQueue(volume.deepest, links);
+  const queue = new TurnQueue(links, parityClasses(volume));
   const removed = new Int32Array(count);
   let removedCount = 0;
-  const enqueue = (cell: number): void => {
+  const enqueue = (cell: number, earliest: number): void => {
     states[cell] = QUEUED;
-    queue.push(slots[cell], depths[cell]);
+    queue.push(slots[cell], Math.max(earliest, Math.round(TICKS_PER_VOXEL * depths[cell])));
   };
   const peel = (): boolean => {
     for (let step = 0; step < STEPS_BETWEEN_PAUSES; step++) {
@@ -70,18 +87,20 @@ export async function thin(job: Job, volume: Volume): Promise<Thinning> {
       if (slot < 0) return false;
       const cell = cells[slot];
       const solid = neighbourBits(states, cell, offsets);
-      states[cell] = PRESENT;
+      states[cell] = HELD;
       if (!isSimple(solid)) continue;
       states[cell] = 0;
       removed[removedCount++] = slot;
       for (let bits = solid; bits !== 0; bits &= bits - 1) {
-        const other = cell + offsets[lowestBit(bits)];
-        if (states[other] === PRESENT) enqueue(other);
+        const bit = lowestBit(bits);
+        const other = cell + offsets[bit];
+        if (states[other] === UNTRIED) enqueue(other, queue.tick);
+        else if (states[other] === HELD) enqueue(other, queue.tick + DELAYS[bit]);
       }
     }
     return true;
   };
-  for (const cell of cells) if (depths[cell] === 1) enqueue(cell);
+  for (const cell of cells) if (depths[cell] === 1) enqueue(cell, 0);
   while (peel()) await job.advance('Thinning', (0.7 * removedCount) / count);
 
   const times = links.fill(count);

@@ -18,7 +18,10 @@ const LEAST_SLENDERNESS = 0.7;
 export type Tips = Map<number, { rival: number; credit: number } | undefined>;
 
 /** For each voxel, the one that reaches farthest out of those whose way to the kernel leads through it. */
-function farthestTips(volume: Volume, { removed, parents }: Thinning): {tips: Int32Array; heights: Float32Array; standsOut: Set<number>} {
+function farthestTips(
+  volume: Volume,
+  { removed, parents }: Thinning,
+): { tips: Int32Array; heights: Float32Array; standsOut: Set<number> } {
   const { cells, depths, dims, count } = volume;
   const [row, plane] = [dims[0], dims[0] * dims[1]];
   const tips = new Int32Array(count);

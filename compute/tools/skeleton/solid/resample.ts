@@ -8,7 +8,7 @@ import { forEachRow } from '../../../geometry/voxel-slab.ts';
 import { BLOCK_SIDE } from './volume.ts';
 
 /** Empty voxels on every side, so that no neighbourhood needs a bounds check. */
-const MARGIN = 2;
+export const MARGIN = 2;
 
 /** The box of a grid's set voxels, in grid coordinates. */
 export async function occupiedBox(job: Job, grid: VoxelData): Promise<Bounds> {

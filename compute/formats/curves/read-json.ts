@@ -1,0 +1,50 @@
+import * as z from 'zod';
+import { InputError } from '../../core/errors.ts';
+import { MEGABYTE } from '../../core/scalars.ts';
+import { MAX_COORDINATE } from '../../geometry/build-mesh.ts';
+import { graphOfPoints, storeCurves } from '../../geometry/curves.ts';
+import { UNITS } from '../../geometry/layer.ts';
+import type { Reader } from '../format.ts';
+import { readRange } from '../io/files.ts';
+import { decodeText } from '../text/line-scanner.ts';
+
+const MAX_MEGABYTES = 256;
+
+const coordinate = z.number().min(-MAX_COORDINATE).max(MAX_COORDINATE);
+const curveFile = z.object({
+  version: z.literal(1),
+  units: z.enum(UNITS).optional(),
+  nodes: z.array(z.object({ x: coordinate, y: coordinate, z: coordinate, radius: coordinate })).min(1),
+  edges: z.array(z.tuple([z.int().min(0), z.int().min(0)])),
+});
+
+function parsed(text: string): z.infer<typeof curveFile> {
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch {
+    throw new InputError('the file is cut short, or is not JSON');
+  }
+  const { data, error } = curveFile.safeParse(json);
+  if (!data) throw new InputError(`${error.issues[0].path.join('.')} is not as a curve file has it`);
+  return data;
+}
+
+/** The nodes and edges of a file that `writeCurveJson` wrote. The branches follow from them. */
+export const readCurveJson: Reader = async (job, source) => {
+  if (source.size > MAX_MEGABYTES * MEGABYTE) throw new InputError(`a curve file may be up to ${MAX_MEGABYTES} MB`);
+  const { units, nodes, edges } = parsed(decodeText(await readRange(source, 0, source.size)));
+  const seen = new Set<number>();
+  for (const [index, [a, b]] of edges.entries()) {
+    const key = Math.min(a, b) * nodes.length + Math.max(a, b);
+    if (a === b || Math.max(a, b) >= nodes.length || seen.has(key))
+      throw new InputError(`edge ${index} repeats another, or does not join two of the file's nodes`);
+    seen.add(key);
+  }
+  const graph = graphOfPoints(
+    Float64Array.from(nodes.flatMap((node) => [node.x, node.y, node.z])),
+    Uint32Array.from(edges.flat()),
+    Float32Array.from(nodes, ({ radius }) => radius),
+  );
+  return { data: await storeCurves(job.store, graph), units };
+};

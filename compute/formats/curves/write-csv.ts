@@ -1,0 +1,36 @@
+import { type Branch, branchesOf, type CurveGraph, nodeGap } from '../../geometry/curve-graph.ts';
+import { type CurveData, loadCurves } from '../../geometry/curves.ts';
+import type { Writer } from '../format.ts';
+import { shortDecimal, vertexText } from '../text/write-text.ts';
+import { measuresOf, writeLines } from './curve-text.ts';
+
+const placeOf = ({ positions, origin }: CurveGraph, node: number): string =>
+  vertexText(positions, node, origin).replaceAll(' ', ',');
+
+/** The table of branches, longest first. */
+export const writeBranchTable: Writer<CurveData> = async (job, data, { sink }) => {
+  const graph = await loadCurves(job.store, data);
+  const rowOf = (branch: Branch, index: number): string => {
+    const { type, length, meanRadius, leastRadius, tortuosity } = measuresOf(branch);
+    const ends = [branch.nodes[0], branch.nodes[branch.nodes.length - 1]].map((node) => placeOf(graph, node));
+    return [index + 1, type, length, meanRadius, leastRadius, tortuosity, ...ends].join(',');
+  };
+  await writeLines(job, sink, [
+    'branch,type,length,mean_radius,least_radius,tortuosity,start_x,start_y,start_z,end_x,end_y,end_z',
+    ...branchesOf(graph).map(rowOf),
+  ]);
+};
+
+/** Every node of every branch in order, with its distance along the branch: the radius profile of a centre line. */
+export const writeNodeTable: Writer<CurveData> = async (job, data, { sink }) => {
+  const graph = await loadCurves(job.store, data);
+  const rows = branchesOf(graph).flatMap(({ nodes }, index) => {
+    let distance = 0;
+    return nodes.map((node, at) => {
+      if (at > 0) distance += nodeGap(graph, nodes[at - 1], node);
+      const radius = shortDecimal(graph.radii[node]);
+      return [placeOf(graph, node), radius, index + 1, Number(distance.toPrecision(7))].join(',');
+    });
+  });
+  await writeLines(job, sink, ['x,y,z,radius,branch,distance', ...rows]);
+};
