@@ -1,4 +1,5 @@
 import type { ToolDeclaration } from '../declaration.ts';
+import { testedAttribute } from './tested.ts';
 
 export const threshold: ToolDeclaration = {
   name: 'threshold',
@@ -12,6 +13,7 @@ export const threshold: ToolDeclaration = {
       help: "The attribute to test. Without it, the grid's newest.",
       type: 'attribute',
       placeholder: 'NAME',
+      suggest: (grid) => (grid.kind === 'voxels' ? testedAttribute(grid)?.name : undefined),
     },
     {
       name: 'min',

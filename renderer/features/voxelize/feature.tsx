@@ -1,0 +1,13 @@
+import { Boxes, Contrast, Tags } from 'lucide-react';
+import type { Feature } from '../feature.ts';
+import { LabelPicker } from './label-picker.tsx';
+import { ValueRange } from './value-range.tsx';
+import './voxelize.css';
+
+export const feature: Feature = {
+  tools: {
+    voxelize: { icon: Boxes },
+    labels: { icon: Tags, Settings: LabelPicker },
+    threshold: { icon: Contrast, Settings: ValueRange },
+  },
+};

@@ -1,0 +1,10 @@
+import type { ReactElement } from 'react';
+import { rangeInWords, testedAttribute } from '../../../compute/tools/threshold/tested.ts';
+import type { ToolSlotProps } from '../feature.ts';
+
+export function ValueRange({ inputs, values }: ToolSlotProps): ReactElement | undefined {
+  const grid = inputs.grid?.data;
+  if (grid?.kind !== 'voxels') return undefined;
+  const tested = testedAttribute(grid, values.attribute as string | undefined);
+  return <p className="muted">{tested ? `The ${rangeInWords(tested)}.` : 'There are no values to test.'}</p>;
+}
