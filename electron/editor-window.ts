@@ -1,12 +1,13 @@
 import { join } from 'node:path';
-import { type BrowserWindow, dialog, ipcMain } from 'electron';
+import { type BrowserWindow, clipboard, dialog, ipcMain, nativeTheme } from 'electron';
 import type { JobOutcome, JobRequest } from '../compute/hosts/worker/protocol.ts';
-import { type Calls, type Events, STORE_PORT } from './contract/bridge.ts';
+import { type Calls, type Events, STORE_PORT, type WindowState } from './contract/bridge.ts';
 import { FileAccess } from './file-access.ts';
 import { NOT_CHOSEN } from './jobs/job-paths.ts';
 import type { Workshop } from './jobs/workshop.ts';
-import { enableMenuItems, installMenu } from './menu.ts';
+import { installMenu, showMenuState } from './menu.ts';
 import { pageUrl } from './pages.ts';
+import { noteRecentFile, recentFiles } from './recent-files.ts';
 import { createSandboxedWindow } from './windows.ts';
 
 const EDITOR_URL = pageUrl('index.html');
@@ -16,8 +17,14 @@ type Handlers = Omit<Calls, 'runJob'> & {
   acceptDrop(paths: string[]): Promise<string[]>;
 };
 
+export interface Editor {
+  window: BrowserWindow;
+  /** Opens files that the user chose outside the window. */
+  open(paths: string[]): void;
+}
+
 /** Opens the editor and answers its bridge. */
-export function openEditor(workshop: Workshop, startupFiles: string[]): BrowserWindow {
+export function openEditor(workshop: Workshop): Editor {
   const window = createSandboxedWindow(join('preload', 'editor.cjs'), {
     title: 'Meshwright',
     width: 1440,
@@ -31,7 +38,29 @@ export function openEditor(workshop: Workshop, startupFiles: string[]): BrowserW
   const emit = <Name extends keyof Events>(name: Name, event: Events[Name]): void => {
     if (!window.isDestroyed()) webContents.send(`event:${name}`, event);
   };
-  let hasUnsavedChanges = false;
+  let state: WindowState | undefined;
+  /** Undefined once the page is listening. */
+  let startupFiles: string[] | undefined = [];
+  const open = (paths: string[]): void => {
+    if (startupFiles) startupFiles.push(...paths);
+    else emit('open', files.allowReading(paths));
+  };
+  const renewMenu = (): void => {
+    installMenu(recentFiles(), { command: (command) => emit('command', command), openRecent: (path) => open([path]) });
+    if (state) showMenuState(state);
+  };
+  const runJob = async (id: number, request: JobRequest): Promise<JobOutcome> => {
+    if (!files.allows(request)) return { status: 'failed', message: NOT_CHOSEN };
+    const outcome = await workshop.run(id, request, (progress) => emit('progress', { id, progress }));
+    if (
+      outcome.status === 'done' &&
+      (request.kind === 'import' || request.kind === 'open' || request.kind === 'save')
+    ) {
+      noteRecentFile(request.path);
+      renewMenu();
+    }
+    return outcome;
+  };
 
   const handlers: Handlers = {
     chooseFiles: () => files.chooseFiles(),
@@ -39,20 +68,25 @@ export function openEditor(workshop: Workshop, startupFiles: string[]): BrowserW
     chooseProjectPath: (suggestion) => files.chooseProjectPath(suggestion),
     chooseExportPath: (kind, layerName) => files.chooseExportPath(kind, layerName),
     acceptDrop: async (paths) => files.allowReading(paths),
-    takeStartupFiles: async () => files.allowReading(startupFiles.splice(0)),
+    saveDocument: (kind, name, content) => files.saveDocument(kind, name, content),
+    recentFiles: async () => files.allowReading(recentFiles().reverse()).reverse(),
+    copyText: async (text) => clipboard.writeText(text),
+    takeStartupFiles: async () => {
+      const paths = startupFiles ?? [];
+      startupFiles = undefined;
+      return files.allowReading(paths);
+    },
     askAboutChanges: (projectName) => askAboutChanges(window, projectName),
-    runJob: async (id, request) =>
-      files.allows(request)
-        ? workshop.run(id, request, (progress) => emit('progress', { id, progress }))
-        : { status: 'failed', message: NOT_CHOSEN },
+    runJob,
     cancelJob: async (id) => workshop.cancel(id),
     releaseBlobs: (blobs) => workshop.release(blobs),
     requestStorePort: async () => webContents.postMessage(STORE_PORT, null, [workshop.openStorePort('read')]),
-    setWindowState: async (state) => {
-      hasUnsavedChanges = state.hasUnsavedChanges;
+    setWindowState: async (given) => {
+      state = given;
       window.setTitle(state.title);
-      window.setDocumentEdited(hasUnsavedChanges);
-      enableMenuItems(state.enabledCommands);
+      window.setDocumentEdited(state.hasUnsavedChanges);
+      nativeTheme.themeSource = state.theme;
+      showMenuState(state);
     },
     closeWindow: async () => window.destroy(),
   };
@@ -63,15 +97,15 @@ export function openEditor(workshop: Workshop, startupFiles: string[]): BrowserW
     });
   }
 
-  installMenu((command) => emit('command', command));
+  renewMenu();
   window.on('page-title-updated', (event) => event.preventDefault());
   window.on('close', (event) => {
-    if (!hasUnsavedChanges || webContents.isCrashed()) return;
+    if (!state?.hasUnsavedChanges || webContents.isCrashed()) return;
     event.preventDefault();
     emit('command', 'close');
   });
   void window.loadURL(EDITOR_URL);
-  return window;
+  return { window, open };
 }
 
 async function askAboutChanges(window: BrowserWindow, projectName: string): ReturnType<Calls['askAboutChanges']> {

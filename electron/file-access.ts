@@ -1,16 +1,23 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { type BrowserWindow, dialog, type FileFilter } from 'electron';
+import { aboutFile, describeError } from '../compute/core/errors.ts';
 import { COLMAP_MAIN_FILE } from '../compute/formats/colmap/write-colmap.ts';
 import { extensionOf } from '../compute/formats/io/paths.ts';
 import { PROJECT_EXTENSION } from '../compute/formats/project/project.ts';
 import { extensionsOf, FORMATS, formatsThatWrite } from '../compute/formats/registry.ts';
 import type { LayerKind } from '../compute/geometry/layer.ts';
+import { withAtomicOutputs } from '../compute/hosts/node/atomic-outputs.ts';
 import type { JobRequest } from '../compute/hosts/worker/protocol.ts';
-import type { PathKind } from './contract/bridge.ts';
+import type { DocumentKind, PathKind } from './contract/bridge.ts';
 import { isWithin, pathsOf } from './jobs/job-paths.ts';
 
 const PROJECT_FILTER: FileFilter = { name: 'Meshwright project', extensions: [PROJECT_EXTENSION] };
+
+const DOCUMENT_FILTERS: Record<DocumentKind, FileFilter> = {
+  screenshot: { name: 'PNG image', extensions: ['png'] },
+  recipe: { name: 'Meshwright recipe', extensions: ['json'] },
+};
 
 /** Asks the user for paths and remembers them: jobs may use those and no others. */
 export class FileAccess {
@@ -73,6 +80,15 @@ export class FileAccess {
       kind === 'cameras' ? COLMAP_MAIN_FILE : `${layerName}.${filters[0].extensions[0]}`,
       filters,
     );
+  }
+
+  async saveDocument(kind: DocumentKind, name: string, content: Uint8Array): Promise<string | undefined> {
+    const filter = DOCUMENT_FILTERS[kind];
+    const path = await this.chooseSavePath(`${name}.${filter.extensions[0]}`, [filter]);
+    if (!path) return undefined;
+    const write = (): Promise<void> =>
+      withAtomicOutputs({ overwrite: true }, async (outputs) => (await outputs.create(path)).append(content));
+    return aboutFile(path, write).then(() => undefined, describeError);
   }
 
   private async chooseSavePath(suggestion: string, filters: FileFilter[]): Promise<string | undefined> {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { app, dialog } from 'electron';
 import { describeError } from '../compute/core/errors.ts';
-import { openEditor } from './editor-window.ts';
+import { type Editor, openEditor } from './editor-window.ts';
 import { Workshop } from './jobs/workshop.ts';
 import { registerPageScheme, servePages } from './pages.ts';
 
@@ -13,23 +13,44 @@ app.commandLine.appendSwitch('disable-gpu-process-crash-limit');
 app.disableDomainBlockingFor3DAPIs();
 registerPageScheme();
 
-function startupFiles(): string[] {
-  const words = process.argv.slice(1).filter((word) => !word.startsWith('-'));
+function filesNamedIn(argv: string[], folder: string): string[] {
+  const words = argv.slice(1).filter((word) => !word.startsWith('-'));
   // Run from a checkout, the first word is the app's own folder.
-  return words.slice(app.isPackaged ? 0 : 1).map((path) => resolve(path));
+  return words.slice(app.isPackaged ? 0 : 1).map((path) => resolve(folder, path));
 }
 
-app
-  .whenReady()
-  .then(() => {
-    servePages();
-    const workshop = new Workshop();
-    openEditor(workshop, startupFiles()).on('closed', () => {
-      workshop.close();
-      app.quit();
-    });
-  })
-  .catch((error: unknown) => {
-    dialog.showErrorBox('Meshwright cannot start', describeError(error));
-    app.exit(1);
+async function start(): Promise<Editor> {
+  await app.whenReady();
+  servePages();
+  const workshop = new Workshop();
+  const editor = openEditor(workshop);
+  editor.window.on('closed', () => {
+    workshop.close();
+    app.quit();
   });
+  return editor;
+}
+
+const startupFiles = filesNamedIn(process.argv, process.cwd());
+if (app.requestSingleInstanceLock(startupFiles)) {
+  const started = start();
+  const open = (paths: string[]): void =>
+    void started.then(
+      (editor) => {
+        if (editor.window.isMinimized()) editor.window.restore();
+        editor.window.focus();
+        editor.open(paths);
+      },
+      (error: unknown) => {
+        dialog.showErrorBox('Meshwright cannot start', describeError(error));
+        app.exit(1);
+      },
+    );
+  open(startupFiles);
+  app.on('second-instance', (_event, _argv, _folder, paths) => open(paths as string[]));
+  // macOS sends files as events, and not as arguments.
+  app.on('open-file', (event, path) => {
+    event.preventDefault();
+    open([path]);
+  });
+} else app.quit();

@@ -5,6 +5,7 @@ import './styles/shell.css';
 import './styles/panels.css';
 import './styles/tools.css';
 import './styles/viewport.css';
+import './styles/view-aids.css';
 import { bridge } from './bridge.ts';
 import { openPaths } from './document/file-actions.ts';
 import { App } from './shell/app.tsx';
@@ -12,4 +13,5 @@ import { connectWindow } from './shell/commands.ts';
 
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);
 connectWindow();
+bridge.on('open', (paths) => void openPaths(paths));
 void bridge.takeStartupFiles().then(openPaths);

@@ -1,6 +1,8 @@
 import { coordinate, duration, grouped } from '../core/wording.ts';
 import type { FactValue } from '../geometry/facts.ts';
 
+const MAX_LISTED = 48;
+
 const LABELS: Record<string, string> = {
   backend: 'Back end',
   dims: 'Grid',
@@ -22,6 +24,8 @@ export function factText(name: string, value: FactValue): string {
   if (value === null) return 'none';
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (typeof value === 'string') return name === 'backend' ? value.toUpperCase() : value;
+  if (Array.isArray(value) && value.length > MAX_LISTED)
+    return `${factText(name, value.slice(0, MAX_LISTED / 2))} and ${grouped(value.length - MAX_LISTED / 2)} more`;
   if (Array.isArray(value)) {
     return (
       value.map((item) => (typeof item === 'number' ? coordinate(item) : item)).join(name === 'dims' ? ' × ' : ', ') ||

@@ -2,6 +2,7 @@ import type { Job } from '../core/job.ts';
 import { type BlobRef, getBlob, putBlob } from '../core/store.ts';
 import { grouped } from '../core/wording.ts';
 import { columnValues, NORMAL, readColumn, UV } from '../geometry/attribute.ts';
+import { completeNormals } from '../geometry/complete-normals.ts';
 import { loadMeshShape, type MeshData } from '../geometry/mesh.ts';
 import { standsForEdge, surfaceOf } from '../geometry/topology/surface.ts';
 import { nextCorner } from '../geometry/topology/triangles.ts';
@@ -14,6 +15,8 @@ export interface MeshStyle {
   /** An attribute's name. Without it, a mesh has its materials. */
   colorBy?: string;
   hasWireframe?: boolean;
+  /** `textured`, the default, draws it as its file describes it. The others leave its textures out. */
+  shading?: 'textured' | 'shaded' | 'flat';
 }
 
 export interface MeshCopy {
@@ -30,11 +33,20 @@ export interface MeshCopy {
 }
 
 /** False where a mesh can be drawn from its own arrays alone. */
-export function needsMeshCopy({ attributes, materials }: MeshData, { colorBy, hasWireframe }: MeshStyle): boolean {
-  return Boolean(colorBy || hasWireframe || materials || attributes.some(({ name }) => name === NORMAL));
+export function needsMeshCopy(
+  { attributes, materials }: MeshData,
+  { colorBy, hasWireframe, shading }: MeshStyle,
+): boolean {
+  return Boolean(
+    colorBy || hasWireframe || shading === 'shaded' || materials || attributes.some(({ name }) => name === NORMAL),
+  );
 }
 
-export async function makeMeshCopy(job: Job, mesh: MeshData, { colorBy, hasWireframe }: MeshStyle): Promise<MeshCopy> {
+export async function makeMeshCopy(
+  job: Job,
+  mesh: MeshData,
+  { colorBy, hasWireframe, shading = 'textured' }: MeshStyle,
+): Promise<MeshCopy> {
   const put = async (array: ArrayBufferView | undefined): Promise<BlobRef | undefined> =>
     array && putBlob(job.store, array);
   await job.advance('Preparing the view', 0);
@@ -43,8 +55,8 @@ export async function makeMeshCopy(job: Job, mesh: MeshData, { colorBy, hasWiref
   return {
     colors: await put(colors),
     histogram,
-    normals: await put(await usableNormals(job, mesh)),
-    uvs: await put(showsMaterials ? await floatsOf(job, mesh, UV, 2) : undefined),
+    normals: await put(shading === 'flat' ? undefined : await normalsOf(job, mesh, shading === 'shaded')),
+    uvs: await put(showsMaterials && shading === 'textured' ? await floatsOf(job, mesh, UV, 2) : undefined),
     byMaterial: showsMaterials ? await sortByMaterial(job, mesh) : undefined,
     edges: await put(hasWireframe ? await edgesOf(job, mesh) : undefined),
   };
@@ -53,6 +65,15 @@ export async function makeMeshCopy(job: Job, mesh: MeshData, { colorBy, hasWiref
 async function floatsOf(job: Job, mesh: MeshData, name: string, components: number): Promise<Float32Array | undefined> {
   const attribute = mesh.attributes.find((other) => other.name === name && other.components === components);
   return attribute && new Float32Array(columnValues(await readColumn(job.store, attribute, 0, mesh.vertexCount)));
+}
+
+async function normalsOf(job: Job, mesh: MeshData, makesThem: boolean): Promise<Float32Array | undefined> {
+  const own = await usableNormals(job, mesh);
+  if (own || !makesThem) return own;
+  const { positions, indices } = await loadMeshShape(job.store, mesh);
+  const normals = new Float32Array(positions.length);
+  completeNormals(normals, positions, indices);
+  return normals;
 }
 
 /** A normal of no length would be drawn black, so a mesh whose triangles use one is shaded flat. */

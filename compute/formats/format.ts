@@ -1,5 +1,6 @@
 import type { Job } from '../core/job.ts';
 import type { DataOfKind, LayerData, LayerKind, Units, UpAxis } from '../geometry/layer.ts';
+import type { Convention } from '../geometry/motion/conventions.ts';
 import type { ByteSink, ByteSource, FileSystem, Outputs } from './io/files.ts';
 
 /** Where a model's file lies, for a format that names other files. */
@@ -51,6 +52,8 @@ export interface Format {
   up: UpAxis;
   /** For a format that lays down its units. Its up axis then holds for clouds too. */
   units?: Units;
+  /** What the programs that open it take a mesh's coordinates to mean. */
+  expects?: Convention;
   /** Whether its writer heeds `compress`. */
   canCompress?: boolean;
   /** Whether a file's first bytes and size show it to be this format, whatever its name. */

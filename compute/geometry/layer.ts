@@ -40,7 +40,7 @@ export interface ToolReport {
 
 /** How a layer was made. */
 export type Provenance =
-  | { type: 'file'; path: string }
+  | { type: 'file'; path: string; tiles?: string[] }
   | { type: 'sample'; sample: string }
   | {
       type: 'tool';

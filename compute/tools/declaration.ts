@@ -115,9 +115,13 @@ export interface ToolDeclaration {
     look?: ParameterValues;
     /** Whether the inputs stay in view, because the result does not lie where they do. */
     keepsInputsVisible?: boolean;
+    /** Whether the panel goes on from the result, where it would otherwise offer another try on the same input. */
+    isEdit?: boolean;
   };
   /** Every task that it runs. */
   tasks?: FileTask[];
+  /** Whether its result depends on which axis is up. */
+  usesUp?: boolean;
   /** For a tool that only another's panel runs. It is still a command. */
   isUnlisted?: boolean;
   /** For a tool that is all bookkeeping, and has no kernels. */
@@ -148,7 +152,7 @@ export interface ToolOutput {
   /** Results beyond those that describe `data`. */
   facts: Facts;
   /** Further results, such as coarser levels of detail. Each suffix goes into a layer's or a file's name. */
-  extras?: { suffix: string; data: LayerData }[];
+  extras?: { suffix: string; data: LayerData; isShown?: boolean }[];
   /** Finished files for the tool's `output-folder`. A name has no folder in it. */
   files?: SideFiles['files'];
   /** In place of the declaration's, where the attribute's name depends on the run. */

@@ -7,8 +7,11 @@ export interface WindowState {
   title: string;
   hasUnsavedChanges: boolean;
   enabledCommands: CommandId[];
+  checkedCommands: CommandId[];
+  theme: 'dark' | 'light';
 }
 
+export type DocumentKind = 'screenshot' | 'recipe';
 export type PathKind = 'file' | 'folder' | 'output-folder';
 
 /** All that the editor can ask of the main process. A job may use only paths that came from the user through these. */
@@ -17,6 +20,11 @@ export interface Calls {
   choosePath(kind: PathKind): Promise<string | undefined>;
   chooseProjectPath(suggestion: string): Promise<string | undefined>;
   chooseExportPath(kind: LayerKind, layerName: string): Promise<string | undefined>;
+  /** Asks where to put a small file that the editor made, and writes it. Returns the error, if there was one. */
+  saveDocument(kind: DocumentKind, name: string, content: Uint8Array): Promise<string | undefined>;
+  /** The newest first. They may be opened. */
+  recentFiles(): Promise<string[]>;
+  copyText(text: string): Promise<void>;
   /** The files that the app was started with. */
   takeStartupFiles(): Promise<string[]>;
   askAboutChanges(projectName: string): Promise<'save' | 'discard' | 'cancel'>;
@@ -33,6 +41,8 @@ export interface Calls {
 export interface Events {
   progress: { id: number; progress: Progress };
   command: CommandId;
+  /** Files from the recent list, the desktop, or a second start of the app. */
+  open: string[];
 }
 
 export interface Bridge extends Calls {

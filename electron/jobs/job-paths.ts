@@ -13,8 +13,9 @@ export function pathsOf(request: JobRequest): { reads: string[]; writes: string[
     );
     return { reads: given.map(({ name }) => String(request.parameters[name])), writes: [] };
   }
+  if (request.kind === 'import') return { reads: [request.path, ...(request.tiles ?? [])], writes: [] };
   if (!('path' in request)) return { reads: [], writes: [] };
-  return ['import', 'open', 'task'].includes(request.kind)
+  return ['open', 'task'].includes(request.kind)
     ? { reads: [request.path], writes: [] }
     : { reads: [], writes: [request.path] };
 }

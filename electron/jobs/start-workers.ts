@@ -2,11 +2,11 @@ import { join } from 'node:path';
 import { expose, wrap } from 'comlink';
 import { MessageChannelMain, type MessagePortMain, type UtilityProcess, utilityProcess } from 'electron';
 import type { WorkerApi, WorkerListener } from '../../compute/hosts/worker/protocol.ts';
+import type { Worker, WorkerStarter } from '../../compute/hosts/worker/worker-pool.ts';
 import { COMPUTE_PORTS } from '../contract/bridge.ts';
 import { BUILD_FOLDER, pageUrl } from '../pages.ts';
 import { createSandboxedWindow } from '../windows.ts';
 import { endpointOf } from './port-endpoint.ts';
-import type { Worker, WorkerStarter } from './worker-pool.ts';
 
 export function forkUtility(script: string, serviceName: string, storeFolder: string): UtilityProcess {
   return utilityProcess.fork(join(BUILD_FOLDER, 'electron', script), [storeFolder], { serviceName });

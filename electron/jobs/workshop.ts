@@ -7,19 +7,13 @@ import { blobsIn } from '../../compute/core/store.ts';
 import { runsOnGpu } from '../../compute/gpu/device.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { createScratchFolder, removeFolder } from '../../compute/hosts/node/folders.ts';
-import type { JobOutcome, JobRequest, TaskCall, WorkerListener } from '../../compute/hosts/worker/protocol.ts';
+import type { JobOutcome, JobRequest, TaskCall } from '../../compute/hosts/worker/protocol.ts';
+import { UNHEARD, WorkerPool } from '../../compute/hosts/worker/worker-pool.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { isWithin, NOT_CHOSEN, pathsOf } from './job-paths.ts';
 import { computeWindows, forkUtility, poolProcesses } from './start-workers.ts';
-import { WorkerPool } from './worker-pool.ts';
 
 const POOL_SIZE = Math.min(4, Math.max(2, availableParallelism() - 1));
-
-const UNHEARD: WorkerListener = {
-  progress: () => undefined,
-  temporary: () => undefined,
-  task: async () => ({ status: 'cancelled' }),
-};
 
 /** The store of the open project, and the workers that run jobs on it. */
 export class Workshop {

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { makeDisplayCopy } from '../../compute/display/display-copy.ts';
+import { inConvention } from '../../compute/formats/export-convention.ts';
 import { fileNameOf, stemOf } from '../../compute/formats/io/paths.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
 import { withAtomicOutputs } from '../../compute/hosts/node/atomic-outputs.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
-import { openModel } from '../../compute/hosts/node/open-model.ts';
+import { openModel, openTiles } from '../../compute/hosts/node/open-model.ts';
 import { writeSideFiles } from '../../compute/hosts/node/side-files.ts';
 import { type JobHandlers, serveJobs } from '../../compute/hosts/worker/serve-jobs.ts';
 import { runTaskJob, runToolJob } from '../../compute/hosts/worker/tool-jobs.ts';
@@ -13,9 +14,9 @@ import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { endpointOf } from '../jobs/port-endpoint.ts';
 
 const handlers: JobHandlers = {
-  async import(job, { path }) {
-    const { alsoHolds, ...model } = await openModel(job, path);
-    const name = stemOf(path) || fileNameOf(path);
+  async import(job, { path, tiles }) {
+    const { alsoHolds, ...model } = await (tiles ? openTiles(job, [path, ...tiles]) : openModel(job, path));
+    const name = `${stemOf(path) || fileNameOf(path)}${tiles ? ` and ${tiles.length} more` : ''}`;
     const models = [{ ...model, name: model.data.kind === 'cameras' ? 'Cameras' : name }];
     if (!alsoHolds) return models;
     const { data, units, up } = await openModel(job, path, [alsoHolds]);
@@ -26,13 +27,16 @@ const handlers: JobHandlers = {
     if (!sample) throw new Error(`there is no sample named ${request.sample}`);
     return sample.generate(job);
   },
-  async export(job, { data, path, options }, listener) {
+  async export(job, { model, path, options, convention = model }, listener) {
+    const { data, units, up } = await inConvention(job, model, convention);
     // The save dialog asked only about this name, so files beside it are replaced only if it is.
     const outputOptions = {
       overwrite: existsSync(path),
       onTemporary: (temporary: string) => void listener.temporary(temporary),
     };
-    await withAtomicOutputs(outputOptions, (outputs) => writeModel(job, data, outputs, path, options));
+    await withAtomicOutputs(outputOptions, (outputs) =>
+      writeModel(job, data, outputs, path, { ...options, units, up }),
+    );
     return null;
   },
   async open(job, { path }) {

@@ -1,30 +1,35 @@
 import { create } from 'zustand';
-import type { MeshData } from '../../compute/geometry/mesh.ts';
+import type { WriteOptions } from '../../compute/formats/format.ts';
+import type { Layer, Units } from '../../compute/geometry/layer.ts';
+import type { Convention } from '../../compute/geometry/motion/conventions.ts';
 
-export interface ExportOptions {
-  maxTextureSize?: number;
-  compress?: boolean;
+export type ExportOptions = Pick<WriteOptions, 'maxTextureSize' | 'compress'>;
+
+export interface ExportAnswer {
+  options: ExportOptions;
+  /** What the layer's coordinates mean, which the user may have to say. */
+  sourceUnits: Units;
+  convention: Convention;
 }
 
 export interface ExportQuestion {
-  fileName: string;
-  hasTextures: boolean;
+  path: string;
+  layer: Layer;
   /** Undefined cancels the export. */
-  answer: (options: ExportOptions | undefined) => void;
+  answer: (answer: ExportAnswer | undefined) => void;
 }
 
-/** The question that the export dialog shows, and the last answer, which it starts from. */
+/** The question that the export dialog shows, and the last options, which it starts from. */
 export const useExportOptions = create<{ question?: ExportQuestion; last: ExportOptions }>(() => ({ last: {} }));
 
-export function askExportOptions(fileName: string, { materials = [] }: MeshData): Promise<ExportOptions | undefined> {
+export function askExportOptions(path: string, layer: Layer): Promise<ExportAnswer | undefined> {
   // The menus still work while the dialog is open.
   useExportOptions.getState().question?.answer(undefined);
   return new Promise((resolve) => {
-    const answer = (options: ExportOptions | undefined): void => {
-      useExportOptions.setState(({ last }) => ({ question: undefined, last: options ?? last }));
-      resolve(options);
+    const answer = (given: ExportAnswer | undefined): void => {
+      useExportOptions.setState(({ last }) => ({ question: undefined, last: { ...last, ...given?.options } }));
+      resolve(given);
     };
-    const hasTextures = materials.some(({ textures }) => Object.keys(textures).length > 0);
-    useExportOptions.setState({ question: { fileName, hasTextures, answer } });
+    useExportOptions.setState({ question: { path, layer, answer } });
   });
 }

@@ -1,7 +1,7 @@
 import { defaultColorOf } from '../../compute/display/colors.ts';
 import { extensionOf, fileNameOf } from '../../compute/formats/io/paths.ts';
 import { PROJECT_EXTENSION, type Project } from '../../compute/formats/project/project.ts';
-import type { Layer, Provenance } from '../../compute/geometry/layer.ts';
+import type { Provenance } from '../../compute/geometry/layer.ts';
 import type { JobRequest } from '../../compute/hosts/worker/protocol.ts';
 import type { NamedModel, Sample } from '../../resources/samples/catalogue.ts';
 import { bridge } from '../bridge.ts';
@@ -10,7 +10,7 @@ import { notify } from '../jobs/notices.ts';
 import { showToolFor } from '../panels/tools/tool-state.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { addLayers, hasUnsavedChanges, projectName, replaceDocument, useDocument } from './document.ts';
-import { askExportOptions } from './export-options.ts';
+import { applySettings, presentSettings } from './project-settings.ts';
 
 /** Opens a project among the paths first, then adds the other files to it as layers. */
 export async function openPaths(paths: string[]): Promise<void> {
@@ -22,6 +22,12 @@ export async function openPaths(paths: string[]): Promise<void> {
   await Promise.all(
     others.map((path) => addModels(`Open ${fileNameOf(path)}`, { kind: 'import', path }, { type: 'file', path })),
   );
+}
+
+export async function openTiles([path, ...tiles]: string[]): Promise<void> {
+  if (tiles.length === 0) await openPaths(path ? [path] : []);
+  else
+    await addModels(`Open ${tiles.length + 1} tiles`, { kind: 'import', path, tiles }, { type: 'file', path, tiles });
 }
 
 export function openSample({ id, title }: Sample): Promise<boolean> {
@@ -52,9 +58,10 @@ export async function mayDiscardDocument(): Promise<boolean> {
   return answer === 'discard' || (answer === 'save' && (await saveProject(state.path)) && mayDiscardDocument());
 }
 
-function switchTo({ layers, viewpoint }: Project, path?: string): void {
+function switchTo({ layers, viewpoint, settings }: Project, path?: string): void {
   cancelJobs(({ kind }) => kind === 'import' || kind === 'sample' || kind === 'tool');
   replaceDocument(layers, path);
+  if (settings) applySettings(settings);
   if (viewpoint) viewer.setViewpoint(viewpoint);
   else viewer.frame(layers);
 }
@@ -94,18 +101,10 @@ export async function saveProject(knownPath?: string): Promise<boolean> {
     const use = (): void => useDocument.setState((state) => (state.id === id ? { path, savedLayers: layers } : {}));
     return runJob({
       title: `Save ${fileNameOf(path)}`,
-      request: { kind: 'save', project: { layers, viewpoint: viewer.viewpoint }, path },
+      request: { kind: 'save', project: { layers, viewpoint: viewer.viewpoint, settings: presentSettings() }, path },
       use,
     });
   });
   lastSave = save;
   return save;
-}
-
-export async function exportLayer({ data, name }: Layer): Promise<void> {
-  const path = await bridge.chooseExportPath(data.kind, name);
-  if (!path) return;
-  const isGltf = data.kind === 'mesh' && ['glb', 'gltf'].includes(extensionOf(path));
-  const options = isGltf ? await askExportOptions(fileNameOf(path), data) : {};
-  if (options) await runJob({ title: `Export ${fileNameOf(path)}`, request: { kind: 'export', data, path, options } });
 }

@@ -10,6 +10,11 @@ export function sourceMeshOf(layer: Layer, layers: Layer[]): Layer | undefined {
   return inputsOf(layer, layers).find((input) => input?.data.kind === 'mesh');
 }
 
+/** What a layer is best compared with: a mesh among its inputs, or else the first. */
+export function sourceOf(layer: Layer, layers: Layer[]): Layer | undefined {
+  return sourceMeshOf(layer, layers) ?? inputsOf(layer, layers)[0];
+}
+
 /** The layer, its first input, that one's first input, and so on. */
 export function ancestryOf(layer: Layer, layers: Layer[]): Layer[] {
   const line: Layer[] = [];
@@ -25,7 +30,16 @@ export function resultBehind(layer: Layer | undefined, layers: Layer[], tool: st
     const { made } = ancestor;
     if (made.type !== 'tool') break;
     if (made.tool === tool) return ancestor;
-    if (TOOLS.find(({ name }) => name === made.tool)?.output?.kind) break;
+    const output = TOOLS.find(({ name }) => name === made.tool)?.output;
+    if (output?.kind || !output?.colorBy) break;
   }
   return undefined;
+}
+
+/** Every layer that was made from this one, however indirectly. */
+export function dependentsOf(layer: Layer, layers: Layer[]): Layer[] {
+  const found = [layer];
+  for (const other of layers)
+    if (other !== layer && inputsOf(other, layers).some((input) => input && found.includes(input))) found.push(other);
+  return found.slice(1);
 }

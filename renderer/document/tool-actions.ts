@@ -64,14 +64,18 @@ export function runFileTask<Args, Result>(
 /** The layers that a run gives, each with a record of how it was made. Further results start hidden. */
 export function resultLayers(tool: ToolDeclaration, inputs: InputLayers, result: ToolResult): NewLayer[] {
   const { data, extras = [], colorBy = tool.output?.colorBy, parameters, report } = result;
-  const [{ name, units, up }] = Object.values(inputs);
+  const [source] = Object.values(inputs);
+  const { units, up } = source;
+  // A run of edits does not make the name ever longer.
+  const name = tool.output?.isEdit
+    ? source.name.replace(new RegExp(` ${tool.output.suffix}( \\d+)?$`), '')
+    : source.name;
   const layerOf = (made: LayerData, extra?: string): NewLayer => ({
     name: `${name} ${extra ?? tool.output?.suffix}`,
     data: made,
     units,
     up,
-    visible: extra === undefined,
-    colorBy: colorOfResult(made, colorBy),
+    colorBy: colorOfResult(made, colorBy ?? (tool.output?.isEdit ? source.colorBy : undefined)),
     look: tool.output?.look,
     made: {
       type: 'tool',
@@ -83,7 +87,10 @@ export function resultLayers(tool: ToolDeclaration, inputs: InputLayers, result:
       extra,
     },
   });
-  return [layerOf(data), ...extras.map((extra) => layerOf(extra.data, extra.suffix))];
+  return [
+    layerOf(data),
+    ...extras.map((extra) => ({ ...layerOf(extra.data, extra.suffix), visible: extra.isShown ?? false })),
+  ];
 }
 
 /** Runs a tool and adds its results as layers, in one undo step. */
@@ -103,7 +110,9 @@ export function startTool(tool: ToolDeclaration, inputs: InputLayers, given: Par
           layer.made.tool === tool.name &&
           !covered.includes(layer.id) &&
           covered.includes(Object.values(layer.made.inputs)[0])
-        : ancestryOf(layer, layers).some((ancestor) => covered.includes(ancestor.id));
+        : ancestryOf(layer, layers)
+            .slice(0, tool.output?.isEdit ? 1 : undefined)
+            .some((ancestor) => covered.includes(ancestor.id));
     addLayers(`${tool.title} ${used[0].name}`, resultLayers(tool, inputs, result), isCovered);
     await writeSideFiles(tool, result);
   };

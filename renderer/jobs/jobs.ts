@@ -6,6 +6,7 @@ import { holdingBlobs } from '../document/blob-lifetimes.ts';
 import { notify } from './notices.ts';
 
 const MAX_LISTED_JOBS = 100;
+const ESTIMATE_AFTER_MS = 1500;
 
 export interface JobEntry {
   id: number;
@@ -15,6 +16,10 @@ export interface JobEntry {
   tool?: string;
   status: 'queued' | 'running' | JobOutcome['status'];
   progress?: Progress;
+  /** When the present stage was first heard of, and how far along it was then. */
+  stageStart?: { time: number; fraction: number };
+  /** In the present stage, once there is enough to go on. */
+  millisecondsLeft?: number;
   milliseconds?: number;
   /** The error, or any warnings. */
   messages: string[];
@@ -33,7 +38,15 @@ function update(id: number, change: Partial<JobEntry>): void {
   }));
 }
 
-bridge.on('progress', ({ id, progress }) => update(id, { status: 'running', progress }));
+bridge.on('progress', ({ id, progress }) => {
+  const job = useJobs.getState().jobs.find((other) => other.id === id);
+  const now = { time: performance.now(), fraction: progress.fraction };
+  const continues = job?.progress?.stage === progress.stage && job.progress.fraction <= progress.fraction;
+  const stageStart = (continues && job.stageStart) || now;
+  const [spent, done] = [now.time - stageStart.time, now.fraction - stageStart.fraction];
+  const millisecondsLeft = spent > ESTIMATE_AFTER_MS && done > 0 ? (spent * (1 - now.fraction)) / done : undefined;
+  update(id, { status: 'running', progress, stageStart, millisecondsLeft });
+});
 
 export interface JobManner {
   /** Leaves the list unless it fails. */

@@ -1,4 +1,15 @@
-import { Boxes, Camera, Eye, EyeOff, Grip, type LucideIcon, Pyramid, Spline, Trash2 } from 'lucide-react';
+import {
+  Boxes,
+  Camera,
+  Eye,
+  EyeOff,
+  Grip,
+  type LucideIcon,
+  Pyramid,
+  Spline,
+  Trash2,
+  TriangleAlert,
+} from 'lucide-react';
 import type { KeyboardEvent, ReactElement } from 'react';
 import { type Layer, type LayerKind, sizeInWords } from '../../compute/geometry/layer.ts';
 import { changeLayer, deleteLayer, selectLayer, useDocument } from '../document/document.ts';
@@ -26,7 +37,7 @@ export function LayersPanel(): ReactElement {
 }
 
 function LayerRow({ layer, isSelected }: { layer: Layer; isSelected: boolean }): ReactElement {
-  const { id, name, visible, data } = layer;
+  const { id, name, visible, data, made } = layer;
   const KindIcon = KIND_ICONS[data.kind];
   const toggleLabel = `${visible ? 'Hide' : 'Show'} ${name}`;
   const onKeyDown = ({ key }: KeyboardEvent): void => {
@@ -55,6 +66,11 @@ function LayerRow({ layer, isSelected }: { layer: Layer; isSelected: boolean }):
         <span className="name">{name}</span>
         <span className="muted">{sizeInWords(data)}</span>
       </button>
+      {made.type === 'tool' && made.problem && (
+        <span className="outdated" role="img" aria-label="Out of date" title={`Out of date: ${made.problem}`}>
+          <TriangleAlert size={14} />
+        </span>
+      )}
       <button
         type="button"
         className="icon delete"

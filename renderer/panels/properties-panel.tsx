@@ -8,6 +8,7 @@ import { FEATURES } from '../features/registry.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { FactTable } from '../widgets/fact-table.tsx';
 import { Field, SelectField } from '../widgets/field.tsx';
+import { StepList } from './step-list.tsx';
 
 export function PropertiesPanel(): ReactElement {
   const state = useDocument();
@@ -21,6 +22,7 @@ export function PropertiesPanel(): ReactElement {
       <h3>Contents</h3>
       <FactTable facts={contents} />
       <h3>How it was made</h3>
+      {layer.made.type === 'tool' && <StepList layer={layer} />}
       <FactTable facts={historyOf(layer, state.layers)} />
     </section>
   );

@@ -1,9 +1,18 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
+import { listed } from '../../compute/core/wording.ts';
+import { fileNameOf } from '../../compute/formats/io/paths.ts';
+import { FORMATS } from '../../compute/formats/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
-import { openSample } from '../document/file-actions.ts';
+import { bridge } from '../bridge.ts';
+import { openPaths, openSample } from '../document/file-actions.ts';
 import { runCommand } from '../shell/commands.ts';
 
+const READABLE = FORMATS.filter(({ reader, readFolder }) => reader ?? readFolder).map(({ name }) => name);
+const MAX_RECENT_SHOWN = 4;
+
 export function StartScreen(): ReactElement {
+  const [recent, setRecent] = useState<string[]>([]);
+  useEffect(() => void bridge.recentFiles().then(setRecent), []);
   return (
     <section className="start-screen" aria-label="Start">
       <h1>Meshwright</h1>
@@ -11,7 +20,19 @@ export function StartScreen(): ReactElement {
       <button type="button" className="primary" onClick={() => runCommand('open')}>
         Open a file…
       </button>
-      <p className="muted">STL, OBJ, PLY, glTF, LAS, binvox and COLMAP text</p>
+      <p className="muted">{listed([...new Set(READABLE)], 'and')}</p>
+      {recent.length > 0 && (
+        <>
+          <h3>Recent</h3>
+          <div className="recent-files">
+            {recent.slice(0, MAX_RECENT_SHOWN).map((path) => (
+              <button key={path} type="button" className="quiet" title={path} onClick={() => void openPaths([path])}>
+                {fileNameOf(path)}
+              </button>
+            ))}
+          </div>
+        </>
+      )}
       <h3>Or try a sample</h3>
       <div className="samples">
         {SAMPLES.map((sample) => (

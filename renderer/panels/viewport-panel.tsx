@@ -2,10 +2,14 @@ import type { ReactElement } from 'react';
 import { selectedLayer, useDocument } from '../document/document.ts';
 import { FEATURES } from '../features/registry.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
-import { useViewSettings, wipePairOf } from '../viewport/view-settings.ts';
+import { useGlimpses } from '../viewport/glimpses.ts';
+import { sidePairOf, useViewSettings, wipePairOf } from '../viewport/view-settings.ts';
 import { Legend } from './legend.tsx';
 import { PathBar } from './path-bar.tsx';
+import { ScaleBar } from './scale-bar.tsx';
+import { SectionControls } from './section-controls.tsx';
 import { StartScreen } from './start-screen.tsx';
+import { ViewCube } from './view-cube.tsx';
 import { WipeSlider } from './wipe-slider.tsx';
 
 function mountCanvas(host: HTMLDivElement): () => void {
@@ -18,18 +22,25 @@ function mountCanvas(host: HTMLDivElement): () => void {
 export function ViewportPanel(): ReactElement {
   const state = useDocument();
   const layer = selectedLayer(state);
-  const pair = useViewSettings(({ isWiping }) => isWiping) ? wipePairOf(state) : undefined;
+  const { isWiping, isSideBySide } = useViewSettings();
+  const pair = isWiping ? wipePairOf(state) : isSideBySide ? sidePairOf(state) : undefined;
+  const isEmpty = useGlimpses().layers.length + state.layers.length === 0;
   return (
     <div className="viewport">
       <div className="canvas-host" ref={mountCanvas} />
-      {state.layers.length === 0 ? (
+      {isEmpty ? (
         <StartScreen />
       ) : (
-        <p className="hint muted">Drag to orbit · right-drag to pan · scroll to zoom</p>
+        <>
+          <p className="hint muted">Drag to orbit · right-drag to pan · scroll to zoom</p>
+          <ViewCube />
+          <ScaleBar units={layer?.units ?? 'unknown'} />
+          <SectionControls />
+        </>
       )}
       {FEATURES.map(([key, { ViewportOverlay }]) => ViewportOverlay && <ViewportOverlay key={key} />)}
       <PathBar />
-      {pair && <WipeSlider {...pair} />}
+      {pair && <WipeSlider {...pair} isFixed={isSideBySide} />}
       {layer && (layer.visible || pair) && <Legend layer={layer} />}
     </div>
   );

@@ -19,7 +19,7 @@ function moveTo(place: number): void {
 }
 
 /** The divider between a source and its result, with a label for each. */
-export function WipeSlider({ before, after }: WipePair): ReactElement {
+export function WipeSlider({ before, after, isFixed }: WipePair & { isFixed: boolean }): ReactElement {
   const at = useViewSettings(({ wipeAt }) => wipeAt);
   const onPointerMove = ({ currentTarget, pointerId, clientX }: PointerEvent<HTMLElement>): void => {
     const view = currentTarget.parentElement?.getBoundingClientRect();
@@ -36,21 +36,25 @@ export function WipeSlider({ before, after }: WipePair): ReactElement {
     <div className="wipe">
       <WipeLabel side="before" layer={before} />
       <WipeLabel side="after" layer={after} />
-      <div
-        className="wipe-divider"
-        role="slider"
-        tabIndex={0}
-        aria-label="Wipe"
-        aria-valuemin={0}
-        aria-valuemax={100}
-        aria-valuenow={Math.round(100 * at)}
-        style={{ left: `${100 * at}%` }}
-        onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
-        onPointerMove={onPointerMove}
-        onKeyDown={onKeyDown}
-      >
-        <ChevronsLeftRight size={26} />
-      </div>
+      {isFixed ? (
+        <div className="pane-divider" />
+      ) : (
+        <div
+          className="wipe-divider"
+          role="slider"
+          tabIndex={0}
+          aria-label="Wipe"
+          aria-valuemin={0}
+          aria-valuemax={100}
+          aria-valuenow={Math.round(100 * at)}
+          style={{ left: `${100 * at}%` }}
+          onPointerDown={({ currentTarget, pointerId }) => currentTarget.setPointerCapture(pointerId)}
+          onPointerMove={onPointerMove}
+          onKeyDown={onKeyDown}
+        >
+          <ChevronsLeftRight size={26} />
+        </div>
+      )}
     </div>
   );
 }

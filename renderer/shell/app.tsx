@@ -5,6 +5,7 @@ import { LayersPanel } from '../panels/layers-panel.tsx';
 import { PropertiesPanel } from '../panels/properties-panel.tsx';
 import { ToolsPanel } from '../panels/tools/tools-panel.tsx';
 import { ViewportPanel } from '../panels/viewport-panel.tsx';
+import { CommandPalette } from './command-palette.tsx';
 import { attachDock } from './dock-layout.ts';
 import { DropTarget } from './drop-target.tsx';
 import { ExportDialog } from './export-dialog.tsx';
@@ -46,6 +47,7 @@ export function App(): ReactElement {
         )}
       </main>
       <ExportDialog />
+      <CommandPalette />
       <NoticeStack />
       <DropTarget />
     </>

@@ -1,3 +1,4 @@
+import type { UpAxis } from '../../compute/geometry/layer.ts';
 import { COMMANDS, type CommandId } from '../../electron/contract/commands.ts';
 import { bridge } from '../bridge.ts';
 import {
@@ -8,45 +9,96 @@ import {
   selectedLayer,
   useDocument,
 } from '../document/document.ts';
-import { exportLayer, mayDiscardDocument, newProject, openPaths, saveProject } from '../document/file-actions.ts';
+import { exportLayer, exportRecipe, saveScreenshot } from '../document/export-actions.ts';
+import { mayDiscardDocument, newProject, openPaths, openTiles, saveProject } from '../document/file-actions.ts';
 import { redo, undo } from '../document/history.ts';
+import { toggleMeasuring, useMeasuring } from '../features/measure/measuring.ts';
 import { findAdapter } from '../jobs/settings.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
-import { toggleView, wipePairOf } from '../viewport/view-settings.ts';
+import { viewFrom } from '../viewport/standard-views.ts';
+import {
+  sidePairOf,
+  toggleView,
+  useViewSettings,
+  type ViewSettings,
+  type ViewSwitch,
+  wipePairOf,
+} from '../viewport/view-settings.ts';
 import { resetLayout } from './dock-layout.ts';
+import { usePalette } from './palette-state.ts';
+import { toggleTheme, usePreferences } from './preferences.ts';
 
-type Action = () => unknown;
+/** What a command would do now. */
+export interface Action {
+  run: () => unknown;
+  isOn?: boolean;
+}
 
-/** What each command would do now; undefined for one that does not apply. */
+/** Undefined for a command that does not apply. */
 export function actionsFor(state: DocumentState): Record<CommandId, Action | undefined> {
   const layer = selectedLayer(state);
   const visible = state.layers.filter((candidate) => candidate.visible);
   const canSave = state.layers.length > 0 || hasUnsavedChanges(state);
-  const when = (applies: boolean, action: Action): Action | undefined => (applies ? action : undefined);
+  const settings = useViewSettings.getState();
+  const [hasMesh, hasCloud] = ['mesh', 'cloud'].map((kind) => state.layers.some(({ data }) => data.kind === kind));
+  const when = (applies: unknown, run: () => unknown, isOn?: boolean): Action | undefined =>
+    applies ? { run, isOn } : undefined;
+  const inView = (run: () => unknown, isOn?: boolean): Action | undefined => when(visible.length > 0, run, isOn);
+  const toggle = (setting: ViewSwitch, applies: unknown = visible.length > 0): Action | undefined =>
+    when(applies, () => toggleView(setting), settings[setting]);
+  const shade = (shading: ViewSettings['shading']): Action | undefined =>
+    when(hasMesh, () => useViewSettings.setState({ shading }), settings.shading === shading);
+  const turnUp = (up: UpAxis): Action | undefined =>
+    inView(() => viewer.frame(visible.map((other) => ({ ...other, up }))), viewer.viewpoint.up === up);
   return {
-    newProject,
-    open: async () => openPaths(await bridge.chooseFiles()),
-    openCameras: async () => openPaths([(await bridge.choosePath('folder')) ?? []].flat()),
+    newProject: { run: newProject },
+    open: { run: async () => openPaths(await bridge.chooseFiles()) },
+    openTiles: { run: async () => openTiles(await bridge.chooseFiles()) },
+    openFolder: { run: async () => openPaths([(await bridge.choosePath('folder')) ?? []].flat()) },
     save: when(canSave, () => saveProject(state.path)),
     saveAs: when(canSave, () => saveProject()),
-    exportLayer: layer && (() => exportLayer(layer)),
-    close: async () => (await mayDiscardDocument()) && bridge.closeWindow(),
+    exportLayer: layer && { run: () => exportLayer(layer) },
+    exportRecipe: layer && when(layer.made.type === 'tool', () => exportRecipe(layer)),
+    screenshot: inView(saveScreenshot),
+    close: { run: async () => (await mayDiscardDocument()) && bridge.closeWindow() },
     undo: when(state.past.length > 0, () => useDocument.setState(undo)),
     redo: when(state.future.length > 0, () => useDocument.setState(redo)),
-    deleteLayer: layer && (() => deleteLayer(layer)),
-    fitAll: when(visible.length > 0, () => viewer.frame(visible, true)),
-    fitLayer: layer && (() => viewer.frame([layer], true)),
-    wireframe: when(
-      state.layers.some(({ data }) => data.kind === 'mesh'),
-      () => toggleView('hasWireframe'),
-    ),
-    wipe: wipePairOf(state) && (() => toggleView('isWiping')),
-    resetLayout,
+    deleteLayer: layer && { run: () => deleteLayer(layer) },
+    palette: { run: () => usePalette.setState({ isOpen: true }) },
+    measure: inView(toggleMeasuring, useMeasuring.getState().isOn),
+    fitAll: inView(() => viewer.frame(visible, true)),
+    fitLayer: layer && { run: () => viewer.frame([layer], true) },
+    viewFront: inView(() => viewFrom('Front')),
+    viewBack: inView(() => viewFrom('Back')),
+    viewLeft: inView(() => viewFrom('Left')),
+    viewRight: inView(() => viewFrom('Right')),
+    viewTop: inView(() => viewFrom('Top')),
+    viewBottom: inView(() => viewFrom('Bottom')),
+    orthographic: toggle('isOrthographic'),
+    upY: turnUp('y'),
+    upZ: turnUp('z'),
+    textured: shade('textured'),
+    shaded: shade('shaded'),
+    flat: shade('flat'),
+    wireframe: toggle('hasWireframe', hasMesh),
+    eyeDome: toggle('hasEyeDome', hasCloud),
+    grid: toggle('hasGrid'),
+    sections: toggle('hasSections'),
+    wipe: toggle('isWiping', wipePairOf(state) ?? false),
+    sideBySide: toggle('isSideBySide', sidePairOf(state) ?? false),
+    lightTheme: { run: toggleTheme, isOn: usePreferences.getState().theme === 'light' },
+    resetLayout: { run: resetLayout },
   };
 }
 
 export function runCommand(id: CommandId): void {
-  actionsFor(useDocument.getState())[id]?.();
+  actionsFor(useDocument.getState())[id]?.run();
+  // A menu flips its own tick when clicked, even if nothing changed.
+  publishWindowState();
+}
+
+export function shortcutOf(id: CommandId): string | undefined {
+  return COMMANDS[id].accelerator?.replace('CmdOrCtrl', navigator.platform.startsWith('Mac') ? 'Cmd' : 'Ctrl');
 }
 
 function runMenuCommand(id: CommandId): void {
@@ -56,18 +108,27 @@ function runMenuCommand(id: CommandId): void {
   runCommand(id);
 }
 
+function publishWindowState(): void {
+  const state = useDocument.getState();
+  const actions = actionsFor(state);
+  const ids = Object.keys(COMMANDS) as CommandId[];
+  const { theme } = usePreferences.getState();
+  document.documentElement.dataset.theme = theme;
+  void bridge.setWindowState({
+    title: `${hasUnsavedChanges(state) ? '• ' : ''}${projectName(state)} – Meshwright`,
+    hasUnsavedChanges: hasUnsavedChanges(state),
+    enabledCommands: ids.filter((id) => actions[id]),
+    checkedCommands: ids.filter((id) => actions[id]?.isOn),
+    theme,
+  });
+}
+
 /** Keeps the title and the menus in step with the document, and carries out what the menus ask. */
 export function connectWindow(): void {
-  const publish = (state: DocumentState): void => {
-    const actions = actionsFor(state);
-    void bridge.setWindowState({
-      title: `${hasUnsavedChanges(state) ? '• ' : ''}${projectName(state)} – Meshwright`,
-      hasUnsavedChanges: hasUnsavedChanges(state),
-      enabledCommands: (Object.keys(COMMANDS) as CommandId[]).filter((id) => actions[id]),
-    });
-  };
-  publish(useDocument.getState());
-  useDocument.subscribe(publish);
+  publishWindowState();
+  // Deferred, so that the view has followed the same change.
+  for (const store of [useDocument, useViewSettings, useMeasuring])
+    store.subscribe(() => queueMicrotask(publishWindowState));
   bridge.on('command', runMenuCommand);
   void findAdapter();
 }

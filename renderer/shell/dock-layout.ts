@@ -1,10 +1,23 @@
 import type { DockviewApi } from 'dockview-react';
+import { usePreferences } from './preferences.ts';
 
 let dock: DockviewApi | undefined;
 
 export function attachDock(api: DockviewApi): void {
   dock = api;
-  resetLayout();
+  if (!restoreLayout(api)) resetLayout();
+  api.onDidLayoutChange(() => usePreferences.setState({ layout: api.toJSON() }));
+}
+
+/** A layout that is damaged, or that lacks a panel, is given up. */
+function restoreLayout(api: DockviewApi): boolean {
+  const { layout } = usePreferences.getState();
+  try {
+    if (layout) api.fromJSON(layout);
+  } catch {
+    return false;
+  }
+  return ['viewport', 'layers', 'tools', 'properties', 'jobs'].every((id) => api.getPanel(id));
 }
 
 export function resetLayout(): void {

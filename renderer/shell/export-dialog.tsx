@@ -1,46 +1,78 @@
 import { type ReactElement, type SyntheticEvent, useState } from 'react';
-import { type ExportQuestion, useExportOptions } from '../document/export-options.ts';
+import { rounded } from '../../compute/core/wording.ts';
+import { fileNameOf } from '../../compute/formats/io/paths.ts';
+import { outputFormat } from '../../compute/formats/write-model.ts';
+import { type Bounds, sizeOf } from '../../compute/geometry/bounds.ts';
+import { boundsOf, UNITS, UP_AXES } from '../../compute/geometry/layer.ts';
+import { texturesOf } from '../../compute/geometry/material.ts';
+import { motionBetween } from '../../compute/geometry/motion/conventions.ts';
+import { movedBounds } from '../../compute/geometry/motion/similarity.ts';
+import { type ExportOptions, type ExportQuestion, useExportOptions } from '../document/export-options.ts';
 import { Field, SelectField } from '../widgets/field.tsx';
+import { openModally } from '../widgets/modal.ts';
 
 const TEXTURE_SIZES = [8192, 4096, 2048, 1024, 512, 256].map((side) => [String(side), `${side} pixels`] as const);
-
-function openModally(dialog: HTMLDialogElement | null): void {
-  dialog?.showModal();
-}
+const UNIT_OPTIONS = UNITS.map((units) => [units, units] as const);
 
 export function ExportDialog(): ReactElement | undefined {
   const { question } = useExportOptions();
-  return question && <ExportForm {...question} />;
+  return question && <ExportForm key={question.path} {...question} />;
 }
 
-function ExportForm({ fileName, hasTextures, answer }: ExportQuestion): ReactElement {
+function ExportForm({ path, layer, answer }: ExportQuestion): ReactElement {
+  const { data } = layer;
+  const { expects = layer, canCompress, units: fixedUnits } = outputFormat(data.kind, path);
   const [options, setOptions] = useState(useExportOptions.getState().last);
+  const [sourceUnits, setSourceUnits] = useState(layer.units);
+  const [convention, setConvention] = useState({ units: expects.units, up: expects.up });
+  const motion = motionBetween({ units: sourceUnits, up: layer.up }, convention);
+  const bounds = boundsOf(data) as Bounds;
+  const size = sizeOf(motion ? movedBounds(motion, bounds) : bounds).map((side) => rounded(side, 5));
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
-    answer(options);
+    answer({ options: canCompress ? options : {}, sourceUnits, convention });
   };
   return (
-    <dialog ref={openModally} aria-label={`Export ${fileName}`} onClose={() => answer(undefined)}>
+    <dialog ref={openModally} aria-label={`Export ${fileNameOf(path)}`} onClose={() => answer(undefined)}>
       <form className="form" onSubmit={submit}>
-        <h2>Export {fileName}</h2>
+        <h2>Export {fileNameOf(path)}</h2>
         <SelectField
-          label="Largest texture size"
-          help={hasTextures ? 'Larger textures are shrunk to this many pixels a side.' : 'This mesh has no textures.'}
-          value={String(options.maxTextureSize ?? '')}
-          options={hasTextures ? [['', 'As they are'], ...TEXTURE_SIZES] : []}
-          onChange={(side) => setOptions({ ...options, maxTextureSize: Number(side) || undefined })}
+          label="The layer is in"
+          help="While this is unknown, nothing is scaled."
+          value={sourceUnits}
+          options={UNIT_OPTIONS}
+          onChange={setSourceUnits}
         />
-        <Field label="Compress geometry">
+        {!fixedUnits && (
+          <SelectField
+            label="Write in"
+            help="Slicers expect millimetres."
+            value={convention.units}
+            options={UNIT_OPTIONS.slice(1)}
+            onChange={(units) => setConvention({ ...convention, units })}
+          />
+        )}
+        <SelectField
+          label="Up axis"
+          help={`It is now ${layer.up.toUpperCase()}. The mesh is turned to suit.`}
+          value={convention.up}
+          options={UP_AXES.map((up) => [up, up.toUpperCase()] as const)}
+          onChange={(up) => setConvention({ ...convention, up })}
+        />
+        <Field label="Final size">
           {(id) => (
-            <input
-              id={id}
-              type="checkbox"
-              checked={options.compress ?? false}
-              onChange={({ target }) => setOptions({ ...options, compress: target.checked })}
-            />
+            <output id={id}>
+              {size.join(' × ')} {convention.units}
+            </output>
           )}
         </Field>
-        <p className="muted">A compressed file is smaller, but not every program can open it.</p>
+        {canCompress && (
+          <GltfOptions
+            hasTextures={data.kind === 'mesh' && texturesOf(data.materials).length > 0}
+            options={options}
+            onChange={setOptions}
+          />
+        )}
         <div className="button-row">
           <button type="button" onClick={() => answer(undefined)}>
             Cancel
@@ -51,5 +83,36 @@ function ExportForm({ fileName, hasTextures, answer }: ExportQuestion): ReactEle
         </div>
       </form>
     </dialog>
+  );
+}
+
+interface GltfOptionsProps {
+  hasTextures: boolean;
+  options: ExportOptions;
+  onChange: (options: ExportOptions) => void;
+}
+
+function GltfOptions({ hasTextures, options, onChange }: GltfOptionsProps): ReactElement {
+  return (
+    <>
+      <SelectField
+        label="Largest texture size"
+        help={hasTextures ? 'Larger textures are shrunk to this many pixels a side.' : 'This mesh has no textures.'}
+        value={String(options.maxTextureSize ?? '')}
+        options={hasTextures ? [['', 'As they are'], ...TEXTURE_SIZES] : []}
+        onChange={(side) => onChange({ ...options, maxTextureSize: Number(side) || undefined })}
+      />
+      <Field label="Compress geometry">
+        {(id) => (
+          <input
+            id={id}
+            type="checkbox"
+            checked={options.compress ?? false}
+            onChange={({ target }) => onChange({ ...options, compress: target.checked })}
+          />
+        )}
+      </Field>
+      <p className="muted">A compressed file is smaller, but not every program can open it.</p>
+    </>
   );
 }

@@ -1,63 +1,90 @@
 import {
+  Box,
+  Columns2,
   Download,
   FolderOpen,
   Grid3x3,
+  Hexagon,
   type LucideIcon,
   Redo2,
+  Ruler,
   Save,
   Scan,
+  Search,
+  Slice,
   SquareSplitHorizontal,
   Undo2,
 } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { Fragment, type ReactElement } from 'react';
 import { runsOnGpu } from '../../compute/gpu/device.ts';
 import { COMMANDS, type CommandId } from '../../electron/contract/commands.ts';
 import { useDocument } from '../document/document.ts';
+import { useMeasuring } from '../features/measure/measuring.ts';
 import { useComputeSettings } from '../jobs/settings.ts';
 import { useViewSettings } from '../viewport/view-settings.ts';
-import { actionsFor, runCommand } from './commands.ts';
+import { actionsFor, runCommand, shortcutOf } from './commands.ts';
 
-const BUTTONS: [CommandId, string, LucideIcon][] = [
-  ['open', 'Open', FolderOpen],
-  ['save', 'Save', Save],
-  ['exportLayer', 'Export', Download],
-  ['undo', 'Undo', Undo2],
-  ['redo', 'Redo', Redo2],
-  ['fitAll', 'Fit', Scan],
-  ['wireframe', 'Wireframe', Grid3x3],
-  ['wipe', 'Before / after', SquareSplitHorizontal],
+type Button = [CommandId, string, LucideIcon];
+
+const GROUPS: Button[][] = [
+  [
+    ['open', 'Open', FolderOpen],
+    ['save', 'Save', Save],
+    ['exportLayer', 'Export', Download],
+  ],
+  [
+    ['undo', 'Undo', Undo2],
+    ['redo', 'Redo', Redo2],
+  ],
+  [
+    ['fitAll', 'Fit', Scan],
+    ['orthographic', 'Orthographic', Box],
+    ['wireframe', 'Wireframe', Hexagon],
+    ['grid', 'Grid', Grid3x3],
+    ['sections', 'Section', Slice],
+    ['wipe', 'Before / after', SquareSplitHorizontal],
+    ['sideBySide', 'Side by side', Columns2],
+  ],
+  [
+    ['measure', 'Measure', Ruler],
+    ['palette', 'Search', Search],
+  ],
 ];
+
+/** The others show their icon alone, to leave the toolbar room. */
+const LABELLED: CommandId[] = ['open', 'save', 'exportLayer', 'undo', 'redo', 'fitAll', 'measure', 'palette'];
 
 export function Toolbar(): ReactElement {
   const state = useDocument();
+  // The actions read these two as well.
+  useViewSettings();
+  useMeasuring();
   const actions = actionsFor(state);
-  const { hasWireframe, isWiping } = useViewSettings();
-  const toggles: Partial<Record<CommandId, boolean>> = { wireframe: hasWireframe, wipe: isWiping };
   const steps: Partial<Record<CommandId, string>> = {
     undo: state.past.at(-1)?.label,
     redo: state.future.at(-1)?.label,
   };
-  const tooltip = (id: CommandId): string => {
-    const shortcut = COMMANDS[id].accelerator?.replace(
-      'CmdOrCtrl',
-      navigator.platform.startsWith('Mac') ? 'Cmd' : 'Ctrl',
-    );
-    return `${COMMANDS[id].label}${steps[id] ? `: ${steps[id]}` : ''} (${shortcut})`;
-  };
+  const buttonOf = ([id, label, Icon]: Button): ReactElement => (
+    <button
+      key={id}
+      type="button"
+      className="quiet"
+      aria-label={label}
+      title={`${COMMANDS[id].label}${steps[id] ? `: ${steps[id]}` : ''} (${shortcutOf(id)})`}
+      aria-pressed={'isToggle' in COMMANDS[id] ? (actions[id]?.isOn ?? false) : undefined}
+      disabled={!actions[id]}
+      onClick={() => runCommand(id)}
+    >
+      <Icon size={15} /> {LABELLED.includes(id) && label}
+    </button>
+  );
   return (
     <header className="toolbar">
-      {BUTTONS.map(([id, label, Icon]) => (
-        <button
-          key={id}
-          type="button"
-          className="quiet"
-          title={tooltip(id)}
-          aria-pressed={toggles[id] && actions[id] !== undefined}
-          disabled={!actions[id]}
-          onClick={() => runCommand(id)}
-        >
-          <Icon size={15} /> {label}
-        </button>
+      {GROUPS.map((buttons, index) => (
+        <Fragment key={buttons[0][0]}>
+          {index > 0 && <hr />}
+          {buttons.map(buttonOf)}
+        </Fragment>
       ))}
       <BackendStatus />
     </header>

@@ -4,8 +4,8 @@ import type { MeshData } from '../../compute/geometry/mesh.ts';
 import { runJob } from '../jobs/jobs.ts';
 import type { LayerObject, ObjectOrder } from './layer-object.ts';
 
-export function styleOf({ layer: { colorBy, up }, maxPoints, hasWireframe }: ObjectOrder): DisplayStyle {
-  return { colorBy, up, maxPoints, hasWireframe };
+export function styleOf({ layer: { colorBy, up }, maxPoints, hasWireframe, shading }: ObjectOrder): DisplayStyle {
+  return { colorBy, up, maxPoints, hasWireframe, shading };
 }
 
 /** Has a pool worker prepare the copy. Undefined if that was cancelled, or failed and has said so. */

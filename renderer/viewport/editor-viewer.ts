@@ -1,24 +1,59 @@
+import { Plane, Vector3 } from 'three';
+import { BACKGROUND, type Rgb } from '../../compute/display/colors.ts';
+import type { Bounds } from '../../compute/geometry/bounds.ts';
 import { useDocument } from '../document/document.ts';
-import { useViewSettings, wipePairOf } from './view-settings.ts';
+import { usePreferences } from '../shell/preferences.ts';
+import { FloorGrid } from './floor-grid.ts';
+import { useGlimpses } from './glimpses.ts';
+import type { Comparison } from './panes.ts';
+import { sidePairOf, useViewSettings, type ViewSettings, wipePairOf } from './view-settings.ts';
 import { Viewer } from './viewer.ts';
+
+const LIGHT_BACKGROUND: Rgb = [226, 231, 238];
 
 /** The editor's one view, which follows the document and the view settings. */
 export const viewer = new Viewer();
+const grid = new FloorGrid();
+viewer.overlays.add(grid.object);
+
+function comparisonOf({ isWiping, isSideBySide, wipeAt }: ViewSettings): Comparison | undefined {
+  const state = useDocument.getState();
+  const pair = isWiping ? wipePairOf(state) : isSideBySide ? sidePairOf(state) : undefined;
+  return pair && { leftIds: [pair.before.id], rightIds: [pair.after.id], dividerAt: isWiping ? wipeAt : undefined };
+}
+
+function sectionPlanes({ sectionSides, sectionsAt }: ViewSettings, { min, max }: Bounds): Plane[] {
+  return sectionSides.flatMap((side, axis) => {
+    const place = min[axis] + sectionsAt[axis] * (max[axis] - min[axis]);
+    return side === 0 ? [] : [new Plane(new Vector3().setComponent(axis, -side), side * place)];
+  });
+}
 
 function showDocument(): void {
-  const state = useDocument.getState();
-  const { shading, hasWireframe, isWiping, wipeAt } = useViewSettings.getState();
-  const pair = isWiping ? wipePairOf(state) : undefined;
+  const settings = useViewSettings.getState();
+  const { shading, hasWireframe } = settings;
+  viewer.orbit.isOrthographic = settings.isOrthographic;
+  viewer.painter.hasEyeDome = settings.hasEyeDome;
+  viewer.painter.background = usePreferences.getState().theme === 'light' ? LIGHT_BACKGROUND : BACKGROUND;
   viewer.show(
-    state.layers,
+    [...useDocument.getState().layers, ...useGlimpses.getState().layers],
     { shading, hasWireframe },
-    pair && { leftIds: [pair.before.id], rightIds: [pair.after.id], dividerAt: wipeAt },
+    comparisonOf(settings),
   );
 }
 
-useDocument.subscribe(({ id, layers, selectedId }, before) => {
-  if (id !== before.id) useViewSettings.setState({ isWiping: false });
-  const movesWipe = selectedId !== before.selectedId && useViewSettings.getState().isWiping;
-  if (layers !== before.layers || movesWipe) showDocument();
+viewer.onFrame(() => {
+  const settings = useViewSettings.getState();
+  const { bounds } = viewer;
+  viewer.painter.sectionPlanes = settings.hasSections && bounds ? sectionPlanes(settings, bounds) : [];
+  grid.place(settings.hasGrid ? bounds : undefined, viewer.viewpoint.up);
 });
-useViewSettings.subscribe(showDocument);
+
+useDocument.subscribe(({ id, layers, selectedId }, before) => {
+  const { isWiping, isSideBySide } = useViewSettings.getState();
+  if (id !== before.id) useViewSettings.setState({ isWiping: false, isSideBySide: false });
+  if (layers !== before.layers || (selectedId !== before.selectedId && (isWiping || isSideBySide))) showDocument();
+});
+for (const store of [useViewSettings, useGlimpses]) store.subscribe(showDocument);
+usePreferences.subscribe(({ theme }, before) => theme !== before.theme && showDocument());
+showDocument();

@@ -9,14 +9,11 @@ import {
   Sphere,
 } from 'three';
 import type { Rgb } from '../../compute/display/colors.ts';
+import type { MeshStyle } from '../../compute/display/mesh-copy.ts';
 import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 
-export interface MeshOptions {
-  /** `textured` draws a mesh as its file describes it. */
-  shading: 'textured' | 'shaded' | 'flat';
-  hasWireframe: boolean;
-}
+export type MeshOptions = Required<Pick<MeshStyle, 'shading' | 'hasWireframe'>>;
 
 export interface DrawOptions extends MeshOptions {
   maxPoints: number;

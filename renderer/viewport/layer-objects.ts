@@ -3,6 +3,7 @@ import { describeError } from '../../compute/core/errors.ts';
 import { boundsToFrame } from '../../compute/display/framing.ts';
 import type { Bounds } from '../../compute/geometry/bounds.ts';
 import { boundsOf, type Layer } from '../../compute/geometry/layer.ts';
+import { matrixOf, movedBounds, type Similarity } from '../../compute/geometry/motion/similarity.ts';
 import { notify } from '../jobs/notices.ts';
 import { buildLayerObject } from './build-object.ts';
 import { useHistograms } from './histograms.ts';
@@ -15,6 +16,9 @@ interface Entry {
   look: Layer['look'];
   isVisible: boolean;
   bounds: Bounds | null;
+  /** Holds the built object, and moves it for a preview. */
+  holder: Group;
+  motion?: Similarity;
   built?: LayerObject;
   building?: AbortController;
 }
@@ -43,7 +47,9 @@ export class LayerObjects {
   }
 
   get visibleBounds(): Bounds[] {
-    return [...this.entries.values()].flatMap(({ isVisible, bounds }) => (isVisible && bounds ? [bounds] : []));
+    return [...this.entries.values()].flatMap(({ isVisible, bounds, motion }) =>
+      isVisible && bounds ? [motion ? movedBounds(motion, bounds) : bounds] : [],
+    );
   }
 
   objectOf(layerId: string): LayerObject | undefined {
@@ -55,6 +61,18 @@ export class LayerObjects {
     return [...this.entries].flatMap(([id, { layer, built, isVisible }]) =>
       built && isVisible && (ids?.includes(id) ?? true) ? [layer] : [],
     );
+  }
+
+  /** Draws a layer as if it had been moved, until this is called with undefined. */
+  preview(layerId: string, motion: Similarity | undefined): void {
+    const entry = this.entries.get(layerId);
+    if (!entry) return;
+    const { holder } = Object.assign(entry, { motion });
+    if (motion) holder.matrix.fromArray(matrixOf(motion)).transpose();
+    else holder.matrix.identity();
+    holder.matrixAutoUpdate = false;
+    holder.updateMatrixWorld(true);
+    this.onChange();
   }
 
   update(view: FrameView): void {
@@ -88,7 +106,7 @@ export class LayerObjects {
   private async build(layer: Layer, existing: Entry | undefined, options: DrawOptions): Promise<void> {
     const { data } = layer;
     const bounds = data.kind === 'cameras' ? boundsToFrame(data) : boundsOf(data);
-    const entry = existing ?? { layer, options, look: layer.look, isVisible: true, bounds };
+    const entry = existing ?? { layer, options, look: layer.look, isVisible: true, bounds, holder: new Group() };
     const building = new AbortController();
     entry.building?.abort();
     this.entries.set(layer.id, Object.assign(entry, { layer, options, bounds, building }));
@@ -114,7 +132,8 @@ export class LayerObjects {
     entry.built?.object.removeFromParent();
     entry.built?.dispose();
     entry.built = built;
-    if (built) this.group.add(built.object);
+    if (built) this.group.add(entry.holder.add(built.object));
+    else entry.holder.removeFromParent();
     built?.restyle?.(entry.look ?? {});
     const { id, colorBy } = entry.layer;
     useHistograms.setState({ [id]: built && { attribute: colorBy, counts: built.histogram } });

@@ -48,7 +48,7 @@ export class OrbitCamera {
 
   /** Moves in until a corner of `bounds` is near the edge of the view. */
   fit(bounds: Bounds, up: UpAxis, aspect: number, keepsDirection: boolean): void {
-    const direction = keepsDirection && up === this.viewpoint.up ? scale(this.axes[2], -1) : FIRST_VIEW_DIRECTIONS[up];
+    const direction = keepsDirection ? scale(this.axes[2], -1) : FIRST_VIEW_DIRECTIONS[up];
     const [right, down] = rotationLookingAt(direction, [0, 0, 0], UP_VECTORS[up]);
     const centre = centreOf(bounds);
     const distances = Array.from({ length: 8 }, (_, corner) => {

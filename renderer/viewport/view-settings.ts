@@ -1,13 +1,22 @@
 import { create } from 'zustand';
 import type { Layer } from '../../compute/geometry/layer.ts';
 import { type DocumentState, selectedLayer } from '../document/document.ts';
-import { sourceMeshOf } from '../document/lineage.ts';
+import { sourceOf } from '../document/lineage.ts';
 import type { MeshOptions } from './layer-object.ts';
 
-/** How the view draws the document. These are not edits, so they are neither undone nor saved. */
+/** How the view draws the document. A project keeps these, but they are not edits, and are not undone. */
 export interface ViewSettings extends MeshOptions {
-  /** It applies while the selected layer has a source, so it lasts from one try of a tool to the next. */
+  isOrthographic: boolean;
+  hasEyeDome: boolean;
+  hasGrid: boolean;
+  hasSections: boolean;
+  /** For each axis: 1 cuts away what lies above its plane, -1 what lies below, and 0 nothing. */
+  sectionSides: number[];
+  /** Each plane's place, from 0 to 1 across the visible layers. */
+  sectionsAt: number[];
+  /** These two apply while the selected layer has a source, so they last from one try of a tool to the next. */
   isWiping: boolean;
+  isSideBySide: boolean;
   /** The divider's place, from 0 at the left to 1. */
   wipeAt: number;
 }
@@ -15,12 +24,27 @@ export interface ViewSettings extends MeshOptions {
 export const useViewSettings = create<ViewSettings>(() => ({
   shading: 'textured',
   hasWireframe: false,
+  isOrthographic: false,
+  hasEyeDome: true,
+  hasGrid: false,
+  hasSections: false,
+  sectionSides: [1, 0, 0],
+  sectionsAt: [0.5, 0.5, 0.5],
   isWiping: false,
+  isSideBySide: false,
   wipeAt: 0.5,
 }));
 
-export function toggleView(setting: 'hasWireframe' | 'isWiping'): void {
-  useViewSettings.setState((settings) => ({ [setting]: !settings[setting] }));
+export type ViewSwitch = {
+  [Name in keyof ViewSettings]: ViewSettings[Name] extends boolean ? Name : never;
+}[keyof ViewSettings];
+
+export function toggleView(setting: ViewSwitch): void {
+  const isComparison = setting === 'isWiping' || setting === 'isSideBySide';
+  useViewSettings.setState((settings) => ({
+    ...(isComparison && { isWiping: false, isSideBySide: false }),
+    [setting]: !settings[setting],
+  }));
 }
 
 export interface WipePair {
@@ -28,9 +52,16 @@ export interface WipePair {
   after: Layer;
 }
 
-/** The selected layer and the mesh that it was made from. */
+/** The selected layer and the one that it was made from. */
 export function wipePairOf(state: DocumentState): WipePair | undefined {
   const after = selectedLayer(state);
-  const before = after && sourceMeshOf(after, state.layers);
+  const before = after && sourceOf(after, state.layers);
   return before && { before, after };
+}
+
+/** The same, or for a layer with no source, it and the nearest other in the list. */
+export function sidePairOf(state: DocumentState): WipePair | undefined {
+  const at = state.layers.findIndex(({ id }) => id === state.selectedId);
+  const before = at < 0 ? undefined : (state.layers[at - 1] ?? state.layers[at + 1]);
+  return wipePairOf(state) ?? (before && { before, after: state.layers[at] });
 }

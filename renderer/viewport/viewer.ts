@@ -95,13 +95,13 @@ export class Viewer {
     });
   }
 
-  /** Fits the layers in view, with the first one's up axis. */
+  /** Fits the layers in view, from where the view is or afresh with the first one's up axis. */
   frame(layers: Layer[], keepsDirection = false): void {
     const bounds = layers.flatMap(({ data }) => boundsToFrame(data) ?? []);
     if (bounds.length === 0) return;
     this.lookThrough(undefined);
     const [, , width, height] = this.panes[0].viewport;
-    this.orbit.fit(unionOf(bounds), layers[0].up, width / height, keepsDirection);
+    this.orbit.fit(unionOf(bounds), keepsDirection ? this.viewpoint.up : layers[0].up, width / height, keepsDirection);
   }
 
   resize(width: number, height: number): void {
@@ -146,11 +146,15 @@ export class Viewer {
   }
 
   rayAt(at: ScreenPoint): Ray {
-    const { camera, width, height } = this.aim();
-    const [right, down] = this.offsetOf(at);
     const caster = new Raycaster();
-    caster.setFromCamera(new Vector2((2 * right * height) / width, -2 * down), camera);
+    caster.setFromCamera(this.viewPointOf(at), this.aim().camera);
     return caster.ray;
+  }
+
+  /** From -1 to 1 across the pane under the pointer, rightwards and upwards. */
+  viewPointOf(at: ScreenPoint): Vector2 {
+    const [[x, y], { viewport }] = this.locate(at);
+    return new Vector2((x - viewport[0]) / viewport[2], y / viewport[3]).multiplyScalar(2).subScalar(1);
   }
 
   /** Where a point is drawn, in the last pane. Undefined behind the eye. */

@@ -1,38 +1,16 @@
-import { spawn, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { afterEach, expect, test } from 'vitest';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import { buildTown, flightOver } from '../../resources/samples/survey.ts';
+import { COMMAND, env, json, NO_DRIVER, run, scratch } from '../support/command.ts';
 import { valuesOf } from '../support/contents.ts';
 import { dragon } from '../support/real-files.ts';
 import { cube, rotatedBox } from '../support/shapes.ts';
 import { twoMaterialObj } from '../support/textured.ts';
 import { file, folder, newJob, read, write } from '../support/workspace.ts';
-
-const root = join(import.meta.dirname, '../..');
-const COMMAND = join(root, JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).bin.meshwright);
-const scratch = join(folder, 'scratch');
-mkdirSync(scratch);
-const env = { ...process.env, MESHWRIGHT_SCRATCH: scratch };
-const NO_DRIVER = { VK_ICD_FILENAMES: join(folder, 'no-driver.json') };
-
-function run(words, extraEnv = {}) {
-  const args = Array.isArray(words) ? words : words.split(' ');
-  return spawnSync(process.execPath, [COMMAND, ...args], {
-    cwd: folder,
-    env: { ...env, ...extraEnv },
-    encoding: 'utf8',
-  });
-}
-
-function json(words, extraEnv) {
-  const { status, stdout, stderr } = run([...(Array.isArray(words) ? words : words.split(' ')), '--json'], extraEnv);
-  expect(stderr.replace(/^[\w ]+ \d+%\n/gm, '')).toBe('');
-  expect(status).toBe(0);
-  return JSON.parse(stdout);
-}
 
 await write(await buildMesh(newJob(), cube()), 'cube.stl');
 await write(await buildMesh(newJob(), rotatedBox(1)), 'box.obj');

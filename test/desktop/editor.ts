@@ -13,6 +13,7 @@ export class Editor {
     readonly app: ElectronApplication,
     readonly page: Page,
     readonly scratch: string,
+    readonly commandLine: string[],
   ) {
     page.on('pageerror', (error) => this.pageErrors.push(error.message));
     page.on('console', (message) => message.type() === 'error' && this.pageErrors.push(message.text()));
@@ -32,7 +33,7 @@ export class Editor {
       args: [...flags, ROOT, ...files],
       env: { ...process.env, MESHWRIGHT_SCRATCH: scratch },
     });
-    const editor = new Editor(app, await app.firstWindow(), scratch);
+    const editor = new Editor(app, await app.firstWindow(), scratch, [executablePath, ...flags, ROOT]);
     await expect(editor.page.getByText(/^Tools run on/)).toBeVisible();
     expect((await editor.page.getByRole('radiogroup', { name: 'Tool' }).boundingBox()).width).toBeCloseTo(330, -1);
     return editor;
@@ -80,6 +81,8 @@ export class Editor {
     const before = await this.jobs.count();
     await this.answer('showSaveDialog', { canceled: false, filePath });
     await this.menu(command);
+    if (/\.(stl|glb|gltf|3mf)$/.test(filePath))
+      await this.page.getByRole('dialog').getByRole('button', { name: 'Export' }).click();
     await expect(this.jobs.nth(before)).toBeAttached();
     await expect(this.jobs.filter({ hasText: /^(Save|Export) / }).first()).toHaveClass('done');
   }
@@ -148,6 +151,27 @@ export class Editor {
       (pixel % width) / width,
       pixel / (data.length / channels),
     ]);
+  }
+
+  /** The place in the window that is `x` and `y`, from 0 to 1, across the viewport. */
+  async spot(x: number, y: number): Promise<[number, number]> {
+    const canvas = this.page.locator('.canvas-host canvas');
+    await expect(canvas).toHaveAttribute('aria-busy', 'false');
+    const box = await canvas.boundingBox();
+    return [box.x + x * box.width, box.y + y * box.height];
+  }
+
+  async drag(from: [number, number], ...onward: [number, number][]) {
+    await this.page.mouse.move(...(await this.spot(...from)));
+    await this.page.mouse.down();
+    for (const to of onward) await this.page.mouse.move(...(await this.spot(...to)), { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  /** The left, top, right and bottom of the pixels that pass a test, from 0 to 1. */
+  async extent(matches: (red: number, green: number, blue: number, x: number, y: number) => boolean) {
+    const pixels = (await this.picture()).filter((pixel) => matches(...pixel));
+    return [Math.min, Math.max].flatMap((pick) => [3, 4].map((axis) => pixels.reduce((end, pixel) => pick(end, pixel[axis]), pixels[0][axis])));
   }
 
   /** The share of the viewport's pixels that pass a test. */

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { WorkerPool } from '../../electron/jobs/worker-pool.ts';
+import { WorkerPool } from '../../compute/hosts/worker/worker-pool.ts';
 
 const DONE = { status: 'done', value: null, warnings: [] };
 

@@ -17,6 +17,7 @@ export const MESH_FORMATS: Format[] = [
   {
     name: 'STL',
     extension: 'stl',
+    expects: { units: 'mm', up: 'z' },
     up: 'z',
     recognises: (head, size) => isBinaryStl(head, size) || isTextStl(head),
     reader: async () => (await import('../stl.ts')).readStl,
@@ -35,6 +36,7 @@ export const MESH_FORMATS: Format[] = [
     extension: 'glb',
     up: 'y',
     units: 'm',
+    expects: { units: 'm', up: 'y' },
     canCompress: true,
     recognises: (head) => hasSignature(head, 'glTF'),
     reader: async () => (await import('../gltf/read-gltf.ts')).readGltf,
@@ -45,6 +47,7 @@ export const MESH_FORMATS: Format[] = [
     extension: 'gltf',
     up: 'y',
     units: 'm',
+    expects: { units: 'm', up: 'y' },
     canCompress: true,
     recognises: isGltfText,
     reader: async () => (await import('../gltf/read-gltf.ts')).readGltf,

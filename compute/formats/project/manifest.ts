@@ -12,7 +12,7 @@ import { voxels } from './schema/voxels.ts';
 const scalar = z.union([z.number(), z.boolean(), z.string()]);
 const parameters = z.record(z.string(), z.union([scalar, z.array(z.number())]));
 const provenance = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('file'), path: z.string() }),
+  z.object({ type: z.literal('file'), path: z.string(), tiles: z.array(z.string()).optional() }),
   z.object({ type: z.literal('sample'), sample: z.string() }),
   z.object({
     type: z.literal('tool'),
@@ -47,6 +47,7 @@ const project: z.ZodType<Project> = z.object({
       }),
     )
     .refine((layers) => new Set(layers.map(({ id }) => id)).size === layers.length, 'two layers share an id'),
+  settings: parameters.optional(),
   viewpoint: z.object({ eye: vec3, target: vec3, up: z.enum(UP_AXES) }).optional(),
 });
 

@@ -1,4 +1,4 @@
-import type { Layer, UpAxis } from '../../geometry/layer.ts';
+import type { Layer, ParameterValues, UpAxis } from '../../geometry/layer.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 
 export const PROJECT_EXTENSION = 'mwproj';
@@ -18,4 +18,6 @@ export interface Viewpoint {
 export interface Project {
   layers: Layer[];
   viewpoint?: Viewpoint;
+  /** The editor's view and compute settings, by name. */
+  settings?: ParameterValues;
 }

@@ -4,8 +4,9 @@ import type { DisplayCopy, DisplayStyle } from '../../display/display-copy.ts';
 import type { WriteOptions } from '../../formats/format.ts';
 import type { Project } from '../../formats/project/project.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import type { LayerData, ParameterValues, Units, UpAxis } from '../../geometry/layer.ts';
+import type { LayerData, Model, ParameterValues, Units, UpAxis } from '../../geometry/layer.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
+import type { Convention } from '../../geometry/motion/conventions.ts';
 import type { AdapterSummary, BackendChoice } from '../../gpu/device.ts';
 import type { SideFiles } from '../../tools/declaration.ts';
 import type { ToolResult } from '../../tools/run-tool.ts';
@@ -18,9 +19,10 @@ export interface TaskCall {
 
 /** Each kind of desktop job: what it is given, and what it returns. Bulk data stays in the store. */
 interface JobKinds {
-  import: [{ path: string }, NamedModel[]];
+  /** With `tiles`, those files and `path` open as one cloud. */
+  import: [{ path: string; tiles?: string[] }, NamedModel[]];
   sample: [{ sample: string }, NamedModel[]];
-  export: [{ data: LayerData; path: string; options?: WriteOptions }, null];
+  export: [{ model: Model; path: string; options?: WriteOptions; convention?: Convention }, null];
   open: [{ path: string }, Project];
   save: [{ project: Project; path: string }, null];
   display: [{ data: MeshData | CloudData; style: DisplayStyle }, DisplayCopy];

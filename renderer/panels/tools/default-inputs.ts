@@ -17,9 +17,11 @@ export function inputLayers(
   tool: ToolDeclaration,
   { layers, selectedId }: Snapshot,
   pickedIds: Record<string, string>,
+  editedId: string | undefined,
 ): (Layer | undefined)[] {
   const selected = layers.find(({ id }) => id === selectedId);
-  const made = resultBehind(selected, layers, tool.name)?.made;
+  const made =
+    tool.output?.isEdit && editedId !== selectedId ? undefined : resultBehind(selected, layers, tool.name)?.made;
   const usedIds = made?.type === 'tool' ? made.inputs : {};
   const chosen = tool.inputs.map(({ name }) => layers.find(({ id }) => id === pickedIds[name]));
   for (const [index, input] of tool.inputs.entries()) {

@@ -29,6 +29,7 @@ export function readEntry(
   if (typeof entry === 'string' && entry.trim() === '' && isOptional(tool, parameter)) return {};
   const value = typeof entry === 'string' ? parseValue(parameter, entry) : entry;
   if (accepts(parameter, value)) return { value };
+  if (parameter.panel === 'none') return { problem: `Mark the ${parameter.label.toLowerCase()} in the view first.` };
   return {
     problem: isPath(parameter)
       ? `Choose ${acceptedValues(parameter)} for ${parameter.label}.`

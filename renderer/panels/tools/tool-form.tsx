@@ -13,6 +13,7 @@ import { ComputeFields } from './compute-fields.tsx';
 import { InputFields } from './input-fields.tsx';
 import { ParameterField } from './parameter-field.tsx';
 import { AnswerSummary, ResultSummary } from './result-summary.tsx';
+import { CopyCommand, UpdateResult } from './step-buttons.tsx';
 import { changeForm, useTools } from './tool-state.ts';
 import { setFormValues, useToolForm } from './use-tool-form.ts';
 
@@ -88,8 +89,10 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
             {tool.title}
           </button>
           {Buttons && <Buttons {...slot} />}
+          <CopyCommand tool={tool} form={form} />
         </div>
         {obstacle && <p className="obstacle">{obstacle}</p>}
+        {result && !obstacle && <UpdateResult result={result} form={form} />}
         {jobs.map((job) => (
           <JobProgress key={job.id} job={job} />
         ))}

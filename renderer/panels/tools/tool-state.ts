@@ -17,8 +17,15 @@ export interface FormState {
   answer?: Facts;
 }
 
+interface ToolsState {
+  current: string;
+  forms: Record<string, FormState | undefined>;
+  /** The layer whose step the user has asked to change. */
+  editedId?: string;
+}
+
 /** Kept outside the forms, so that entries outlast a look at another tool. */
-export const useTools = create<{ current: string; forms: Record<string, FormState | undefined> }>(() => ({
+export const useTools = create<ToolsState>(() => ({
   current: TOOLS[0].name,
   forms: {},
 }));

@@ -30,7 +30,7 @@ export function useToolForm(tool: ToolDeclaration): ToolFormState {
     furtherIds = {},
   } = useTools().forms[tool.name] ?? {};
   const pickedIds = picked && picked.selectedId === selectedId ? picked.ids : {};
-  const firsts = inputLayers(tool, state, pickedIds);
+  const firsts = inputLayers(tool, state, pickedIds, useTools().editedId);
 
   const all = tool.parameters
     .filter(({ name }) => !tool.alternatives?.names.includes(name) || name === alternative)

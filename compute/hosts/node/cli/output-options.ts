@@ -1,12 +1,16 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { UNITS, UP_AXES } from '../../../geometry/layer.ts';
 import { parseNumber } from '../../../tools/parameters.ts';
 
-/** `-o`, and a flag for each of `WriteOptions` under the same name. */
+/** `-o`, and a flag for each of the `ResultOptions` that shape the file, under the same name. */
 export function addOutputOptions(command: Command, help: string, isRequired = true): Command {
   return command
     .addOption(new Option('-o, --output <FILE>', help).makeOptionMandatory(isRequired))
     .option('--text', 'write PLY or STL as text')
     .option('--max-texture-size <PIXELS>', 'shrink textures that have a longer side', parsePixels)
+    .addOption(new Option('--to-units <UNITS>', 'scale the output to these units').choices(UNITS.slice(1)))
+    .addOption(new Option('--to-up <AXIS>', 'turn the output so that this axis is up').choices(UP_AXES))
+    .option('--keep-coordinates', 'do not convert known units to those that GLB, STL or 3MF expect')
     .option('--compress', 'compress GLB or glTF geometry with meshopt');
 }
 

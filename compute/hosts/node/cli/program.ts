@@ -5,13 +5,15 @@ import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
 import { listed } from '../../../core/wording.ts';
 import { formatsThatWrite } from '../../../formats/registry.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
-import { factsOf, UP_AXES } from '../../../geometry/layer.ts';
+import { factsOf, UNITS, UP_AXES } from '../../../geometry/layer.ts';
 import { BACKENDS } from '../../../gpu/device.ts';
 import type { Parameter, ToolDeclaration } from '../../../tools/declaration.ts';
 import { acceptedValues, flagOf, parseNumber, parseValue } from '../../../tools/parameters.ts';
 import { TOOLS } from '../../../tools/registry.ts';
+import { openModel, openTiles } from '../open-model.ts';
 import { type CommonOptions, runCommandJob } from './command-job.ts';
 import { addOutputOptions } from './output-options.ts';
+import type { RunOptions } from './run-command.ts';
 import { isSupervised, say, supervise } from './supervisor.ts';
 import { runToolCommand, type ToolOptions } from './tool-command.ts';
 
@@ -26,21 +28,19 @@ export async function runCommandLine(args: string[]): Promise<number> {
     .exitOverride()
     .configureOutput({ outputError: () => undefined });
 
-  const describeFile = (path: string, options: CommonOptions): Promise<void> =>
-    runCommandJob(options, async (_job, read) => {
-      const { data, units, up } = await read(
-        path,
-        options.output === undefined ? undefined : kindsWrittenAs(options.output),
-      );
-      return { summary: { ...factsOf(data), units }, data, units, up };
+  const describeFile = (paths: string[], options: CommonOptions): Promise<void> =>
+    runCommandJob(options, async (job) => {
+      const wanted = options.output === undefined ? undefined : kindsWrittenAs(options.output);
+      const { data, units, up } = await (paths.length > 1 ? openTiles(job, paths) : openModel(job, paths[0], wanted));
+      return { summary: { ...factsOf(data), units: options.units ?? units }, data, units, up };
     });
   addCommonOptions(program.command('info'))
     .description('Says what a file holds.')
-    .argument('<file>', 'a mesh, cloud, voxel grid or COLMAP model')
+    .argument('<file...>', 'a mesh, cloud, voxel grid or camera model; or the tiles of one cloud')
     .action(describeFile);
   addCommonOptions(addOutputOptions(program.command('convert'), 'the file to write; its extension picks the format'))
     .description('Writes a file in another format.')
-    .argument('<file>', 'the file to read')
+    .argument('<file...>', 'the file to read, or the tiles of one cloud')
     .action(describeFile);
 
   for (const tool of TOOLS) {
@@ -49,6 +49,16 @@ export async function runCommandLine(args: string[]): Promise<number> {
       status = await runToolCommand(tool, command.args, command.opts<ToolOptions>());
     });
   }
+
+  addJobOptions(program.command('run'))
+    .description('Applies a recipe to each file. It goes on past a bad file, and skips those that are done.')
+    .argument('<recipe>', 'a JSON recipe, as the editor exports it')
+    .argument('<files...>', 'files, or folders of them')
+    .requiredOption('--out-dir <DIR>', 'the folder for the results')
+    .option('--extension <EXT>', "the results' format, in place of the recipe's")
+    .action(async (recipe: string, paths: string[], options: RunOptions) => {
+      status = await (await import('./run-command.ts')).runRecipeCommand(recipe, paths, options);
+    });
 
   program
     .command('doctor')
@@ -115,16 +125,21 @@ function optionOf(parameter: Parameter): Option {
   return new Option(`${flag} <${parameter.placeholder}>`, help).argParser((text) => parseValue(parameter, text));
 }
 
-function addCommonOptions(command: Command): Command {
+function addJobOptions(command: Command): Command {
   return command
     .addOption(new Option('--backend <NAME>', 'where tools compute').choices(BACKENDS).default('auto'))
     .option('--memory <MB>', "a tool's budget for working buffers", parseMemory, DEFAULT_MEMORY_MB)
-    .option('--preview <FILE.png>', 'also draw the result')
-    .addOption(
-      new Option('--up <AXIS>', "the input's axis that is up (default: the format's usual one)").choices(UP_AXES),
-    )
     .option('--json', 'print one JSON object')
     .option('--force', 'replace files that exist');
+}
+
+function addCommonOptions(command: Command): Command {
+  return addJobOptions(command)
+    .option('--preview <FILE.png>', 'also draw the result')
+    .addOption(new Option('--units <UNITS>', "the input's units (default: those that its file states)").choices(UNITS))
+    .addOption(
+      new Option('--up <AXIS>', "the input's axis that is up (default: the format's usual one)").choices(UP_AXES),
+    );
 }
 
 function parseMemory(text: string): number {

@@ -1,11 +1,11 @@
 import { aboutFile } from '../../../core/errors.ts';
 import { outputFormat } from '../../../formats/write-model.ts';
 import { factsOf, type LayerData, type Model, type ParameterValue } from '../../../geometry/layer.ts';
-import type { ToolDeclaration } from '../../../tools/declaration.ts';
+import type { TaskRunner, ToolDeclaration } from '../../../tools/declaration.ts';
 import { checkInput, inputKey } from '../../../tools/inputs.ts';
 import { flagOf, resolveParameters } from '../../../tools/parameters.ts';
-import { tasksInPlace } from '../../../tools/tasks.ts';
-import { nodeFiles } from '../file-system.ts';
+import type { ToolResult } from '../../../tools/run-tool.ts';
+import { openModel } from '../open-model.ts';
 import { type CommonOptions, runCommandJob } from './command-job.ts';
 import { isSupervised, supervise } from './supervisor.ts';
 
@@ -31,7 +31,7 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
     import('../../../tools/run-tool.ts'),
     import('../dawn.ts'),
   ]);
-  await runCommandJob(options, async (job, read) => {
+  await runCommandJob(options, async (job) => {
     const gpu = await openBackend(backend);
     const models: Model[] = [];
     const inputs: Record<string, LayerData> = {};
@@ -42,14 +42,15 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
         ? paths.slice(index, input.isRepeated ? undefined : index + 1)
         : [options[input.name] ?? []].flat();
       for (const [at, path] of named.map(String).entries()) {
-        const model = await read(path, input.kinds);
+        const model = await openModel(job, path, input.kinds);
         await aboutFile(path, async () => checkInput(tool, input, model.data));
         inputs[inputKey(input.name, at)] = model.data;
         if (at === 0) models[index] = model;
       }
     }
-    const { units } = models[0];
-    const up = options.up ?? models[0].up;
+    const { units = models[0].units, up = models[0].up } = options;
+    const run = (runTask?: TaskRunner): Promise<ToolResult> =>
+      runTool(job, tool, inputs, parameters, gpu, { units, up, runTask });
     const {
       data,
       extras,
@@ -57,14 +58,14 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
       colorBy,
       report,
     } = await aboutFile(paths[0], () =>
-      runTool(job, tool, inputs, parameters, gpu, { units, up, runTask: tasksInPlace(job, nodeFiles) }),
+      tool.tasks ? import('./task-threads.ts').then(({ withTaskThreads }) => withTaskThreads(job, run)) : run(),
     ).finally(() => gpu?.close());
     const { facts, ...timing } = report;
     return {
       summary: { ...(tool.output && factsOf(data)), ...facts, ...timing },
       data,
       extras,
-      ...(folder && { sideFiles: { folder, files } }),
+      ...(folder && { sideFiles: [{ folder, files }] }),
       units,
       up,
       colorBy: colorBy ?? tool.output?.colorBy,

@@ -1,5 +1,5 @@
-import { describeError } from '../../compute/core/errors.ts';
-import type { JobOutcome, JobRequest, WorkerListener } from '../../compute/hosts/worker/protocol.ts';
+import { describeError } from '../../core/errors.ts';
+import type { JobOutcome, JobRequest, WorkerListener } from './protocol.ts';
 
 /** How long a cancelled job has to stop by itself before its worker is killed. */
 const CANCEL_GRACE_MS = 500;
@@ -18,6 +18,13 @@ export interface PoolJob extends WorkerListener {
   scope: string;
   signal: AbortSignal;
 }
+
+/** For a job whose progress no one follows. */
+export const UNHEARD: WorkerListener = {
+  progress: () => undefined,
+  temporary: () => undefined,
+  task: async () => ({ status: 'cancelled' }),
+};
 
 interface Assignment {
   job: PoolJob;

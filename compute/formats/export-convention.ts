@@ -1,0 +1,18 @@
+import type { Job } from '../core/job.ts';
+import type { Model } from '../geometry/layer.ts';
+import { type Convention, motionBetween } from '../geometry/motion/conventions.ts';
+import { outputFormat } from './write-model.ts';
+
+/** What a mesh is best written as in this file. Undefined where its format expects nothing. */
+export function expectedConvention({ data }: Pick<Model, 'data'>, path: string): Convention | undefined {
+  return data.kind === 'mesh' ? outputFormat(data.kind, path).expects : undefined;
+}
+
+/** The model scaled and turned to other units and another up axis. */
+export async function inConvention(job: Job, model: Model, wanted: Convention): Promise<Model> {
+  const motion = motionBetween(model, wanted);
+  if (!motion) return model;
+  const { moveData } = await import('../geometry/motion/move-data.ts');
+  const units = model.units === 'unknown' || wanted.units === 'unknown' ? model.units : wanted.units;
+  return { data: await moveData(job, model.data, motion), units, up: wanted.up };
+}

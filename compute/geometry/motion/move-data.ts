@@ -1,0 +1,95 @@
+import { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { bytesOf } from '../../core/scalars.ts';
+import { getBlob, putBlob } from '../../core/store.ts';
+import { boundsOfPoints, originFor, relativePositions } from '../bounds.ts';
+import { MAX_COORDINATE } from '../build-mesh.ts';
+import type { CameraData, Rotation } from '../camera.ts';
+import type { CloudData } from '../cloud/cloud.ts';
+import { CloudWriter } from '../cloud/cloud-writer.ts';
+import { readExactPoints } from '../cloud/exact-points.ts';
+import { layoutOfColumns } from '../cloud/from-columns.ts';
+import { type Axes, WORLD_AXES } from '../grid-frame.ts';
+import { boundsOf, type LayerData } from '../layer.ts';
+import type { MeshData } from '../mesh.ts';
+import { scale } from '../vector.ts';
+import type { VoxelData } from '../voxel-grid.ts';
+import { moveAttributes } from './move-attributes.ts';
+import { moved, movedBounds, movedTriples, type Similarity, turned } from './similarity.ts';
+
+/** The same data in another place. It shares every array that does not change. */
+export async function moveData(job: Job, data: LayerData, motion: Similarity): Promise<LayerData> {
+  const bounds = boundsOf(data);
+  if (
+    bounds &&
+    !Object.values(movedBounds(motion, bounds))
+      .flat()
+      .every((value) => Math.abs(value) <= MAX_COORDINATE)
+  ) {
+    throw new InputError('that would take the coordinates out of range');
+  }
+  switch (data.kind) {
+    case 'mesh':
+      return moveMesh(job, data, motion);
+    case 'cloud':
+      return moveCloud(job, data, motion);
+    case 'voxels':
+      return moveGrid(job, data, motion);
+    case 'cameras':
+      return moveCameras(data, motion);
+    case 'curves':
+      throw new InputError('a curve graph cannot be moved; move what it was made from');
+  }
+}
+
+async function moveMesh(job: Job, mesh: MeshData, motion: Similarity): Promise<MeshData> {
+  const points = movedTriples(
+    { ...motion, shift: moved(motion, mesh.origin) },
+    await getBlob(job.store, mesh.positions, Float32Array),
+  );
+  const bounds = boundsOfPoints(points, await getBlob(job.store, mesh.indices, Uint32Array));
+  const origin = originFor(bounds);
+  const positions = await putBlob(job.store, relativePositions(points, origin));
+  return { ...mesh, origin, bounds, positions, attributes: await moveAttributes(job, mesh.attributes, motion) };
+}
+
+/** Chunks stay compact under a similarity, so nothing is sorted again. */
+async function moveCloud(job: Job, cloud: CloudData, motion: Similarity): Promise<CloudData> {
+  if (cloud.crs) job.warn(`the moved cloud is no longer in ${cloud.crs.name}, and states no coordinate system`);
+  await job.store.needRoom(40 * cloud.pointCount);
+  const writer = await CloudWriter.create(job.store, layoutOfColumns([]));
+  for (const chunk of cloud.chunks) {
+    await job.advance('Moving points', chunk.first / cloud.pointCount);
+    const sourceIndices = new Uint32Array(chunk.count);
+    await job.store.read(cloud.sourceIndices.blob, 4 * chunk.first, sourceIndices);
+    const bytes = bytesOf(movedTriples(motion, await readExactPoints(job.store, cloud, chunk)));
+    await writer.addChunk({ bytes, count: chunk.count, sourceIndices });
+  }
+  return { ...writer.finish(), attributes: await moveAttributes(job, cloud.attributes, motion) };
+}
+
+async function moveGrid(
+  job: Job,
+  { axes: oldAxes = WORLD_AXES, ...grid }: VoxelData,
+  motion: Similarity,
+): Promise<VoxelData> {
+  const axes = oldAxes.map((axis) => turned(motion.rotation, axis)) as Axes;
+  return {
+    ...grid,
+    origin: moved(motion, grid.origin),
+    voxelSize: scale(grid.voxelSize, motion.scale),
+    bounds: grid.bounds && movedBounds(motion, grid.bounds),
+    ...(axes.some((axis, index) => axis[index] < 1 - 1e-15) && { axes }),
+    ...(grid.attributes && { attributes: await moveAttributes(job, grid.attributes, motion) }),
+  };
+}
+
+/** The file's word on where the cameras lie no longer holds, so it goes. */
+function moveCameras({ frame: _frame, ...set }: CameraData, motion: Similarity): CameraData {
+  const cameras = set.cameras.map((camera) => ({
+    ...camera,
+    centre: moved(motion, camera.centre),
+    rotation: camera.rotation.map((axis) => turned(motion.rotation, axis)) as Rotation,
+  }));
+  return { ...set, cameras };
+}

@@ -1,0 +1,101 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { aboutFile, InputError } from '../../../core/errors.ts';
+import type { Job } from '../../../core/job.ts';
+import { MEGABYTE } from '../../../core/scalars.ts';
+import { readRange } from '../../../formats/io/files.ts';
+import { extensionOf, stemOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
+import { unwrap } from '../../../formats/io/unwrap.ts';
+import { extensionsOf, FORMATS, formatsThatWrite } from '../../../formats/registry.ts';
+import { kindsWrittenAs } from '../../../formats/write-model.ts';
+import { unusedName } from '../../../geometry/attribute.ts';
+import type { LayerKind } from '../../../geometry/layer.ts';
+import { parseRecipe } from '../../../tools/recipes/parse-recipe.ts';
+import type { Recipe } from '../../../tools/recipes/recipe.ts';
+import { toolNamed } from '../../../tools/registry.ts';
+import { nodeFiles } from '../file-system.ts';
+
+const MAX_RECIPE_BYTES = 16 * MEGABYTE;
+/** Readable, but in a folder of models more likely to be notes, the recipe, or another file's data. */
+const COMPANION_EXTENSIONS = ['txt', 'json', 'xml', 'bin'];
+
+/** The files that it names are taken from its own folder. */
+export function loadRecipe(job: Job, path: string): Promise<Recipe> {
+  return aboutFile(path, async () => {
+    const file = await nodeFiles.open(path);
+    try {
+      if (file.size > MAX_RECIPE_BYTES)
+        throw new InputError('this is too large to be a recipe, which must come before the files');
+      const recipe = parseRecipe(
+        new TextDecoder().decode(await readRange(await unwrap(job, file), 0, MAX_RECIPE_BYTES)),
+      );
+      for (const { tool, inputs, parameters } of recipe.steps) {
+        for (const source of Object.values(inputs))
+          if (typeof source !== 'string') source.file = resolve(dirname(path), source.file);
+        for (const { name, type } of toolNamed(tool).parameters) {
+          if (name in parameters && (type === 'file' || type === 'folder'))
+            parameters[name] = resolve(dirname(path), String(parameters[name]));
+        }
+      }
+      return recipe;
+    } finally {
+      file.close();
+    }
+  });
+}
+
+export interface BatchItem {
+  file: string;
+  /** The output's path without its extension. No two items share one. */
+  stem: string;
+}
+
+/** A folder stands for the models directly in it. */
+export function batchItems(paths: string[], outDir: string, suffix = ''): BatchItem[] {
+  const readable = FORMATS.filter(({ reader }) => reader)
+    .flatMap(extensionsOf)
+    .filter((extension) => !COMPANION_EXTENSIONS.includes(extension));
+  const isModel = (name: string): boolean =>
+    !name.startsWith('.') && readable.includes(extensionOf(withoutGzipExtension(name)));
+  const files = [
+    ...new Set(
+      paths.flatMap((path) =>
+        existsSync(path) && statSync(path).isDirectory()
+          ? readdirSync(path)
+              .filter(isModel)
+              .sort()
+              .map((name) => join(path, name))
+          : [path],
+      ),
+    ),
+  ];
+  const taken: { name: string }[] = [];
+  return files.map((file) => {
+    // Letter case is ignored, as most disks ignore it.
+    const isShared = files.some(
+      (other) => other !== file && stemOf(other).toLowerCase() === stemOf(file).toLowerCase(),
+    );
+    const name = isShared
+      ? unusedName(`${stemOf(file)}-${extensionOf(withoutGzipExtension(file))}`.toLowerCase(), taken, '-')
+      : stemOf(file);
+    taken.push({ name });
+    return { file, stem: join(outDir, name + suffix) };
+  });
+}
+
+export function outputPath({ file, stem }: BatchItem, kind: LayerKind, extension: string | undefined): string {
+  const own = withoutGzipExtension(file);
+  return `${stem}.${extension ?? (kindsWrittenAs(own).includes(kind) ? extensionOf(own) : formatsThatWrite(kind)[0].extension)}`;
+}
+
+/** The kinds that a recipe can end in, known before any file is read. */
+export function resultKinds({ steps, output }: Recipe): LayerKind[] {
+  const kindsOf = (source: unknown, otherwise: LayerKind[]): LayerKind[] => {
+    const step = steps.find(({ id }) => id === String(source).split(':')[0]);
+    if (!step) return otherwise;
+    const { inputs, output: made } = toolNamed(step.tool);
+    const kind = made?.kindFor?.(step.parameters) ?? made?.kind;
+    return kind ? [kind] : kindsOf(step.inputs[inputs[0].name], inputs[0].kinds);
+  };
+  return kindsOf(output.from, ['mesh', 'cloud', 'voxels', 'cameras']);
+}

@@ -1,0 +1,93 @@
+import { aboutFile, UsageError } from '../../../core/errors.ts';
+import type { Job } from '../../../core/job.ts';
+import { rounded } from '../../../core/wording.ts';
+import { colorOfResult } from '../../../display/colors.ts';
+import type { PreviewItem } from '../../../display/preview/render-preview.ts';
+import { expectedConvention, inConvention } from '../../../formats/export-convention.ts';
+import type { WriteOptions } from '../../../formats/format.ts';
+import { formatsThatWrite } from '../../../formats/registry.ts';
+import { kindsWrittenAs, writeModel } from '../../../formats/write-model.ts';
+import { sizeOf } from '../../../geometry/bounds.ts';
+import { boundsOf, type LayerData, type Model, type Units, type UpAxis } from '../../../geometry/layer.ts';
+import type { Convention } from '../../../geometry/motion/conventions.ts';
+import type { SideFiles } from '../../../tools/declaration.ts';
+import { withAtomicOutputs } from '../atomic-outputs.ts';
+import { writeSideFiles } from '../side-files.ts';
+import type { Summary } from './print.ts';
+import { noteTemporary } from './supervisor.ts';
+
+/** Its `units` and `up` say what the input's coordinates mean. */
+export interface ResultOptions extends WriteOptions {
+  output?: string;
+  preview?: string;
+  force?: boolean;
+  toUnits?: Units;
+  toUp?: UpAxis;
+  keepCoordinates?: boolean;
+}
+
+/** Its data is written to `--output`, and drawn in `--preview`. */
+export interface CommandResult extends Model {
+  summary: Summary;
+  /** Written beside `--output`, each with its suffix. */
+  extras?: { suffix: string; data: LayerData }[];
+  sideFiles?: SideFiles[];
+  colorBy?: string;
+  /** Drawn in the preview too. */
+  context?: LayerData[];
+}
+
+/** Returns the summary, with the bounds that were written. */
+export function writeResult(job: Job, result: CommandResult, options: ResultOptions): Promise<Summary> {
+  const { output, preview, units = result.units, up = result.up, force = false } = options;
+  return withAtomicOutputs({ overwrite: force, onTemporary: noteTemporary }, async (outputs) => {
+    const write = async (data: LayerData, path: string): Promise<Model> => {
+      const model = await inConvention(job, { data, units, up }, conventionFor({ data, units, up }, path, options));
+      await writeModel(job, model.data, outputs, path, { ...options, units: model.units, up: model.up });
+      return model;
+    };
+    let { summary } = result;
+    if (output !== undefined) {
+      const written = await write(result.data, output);
+      for (const { suffix, data } of result.extras ?? []) await write(data, pathOfExtra(output, suffix, data));
+      if (written.data !== result.data) summary = { ...summary, ...reportConversion(job, written, options) };
+    }
+    for (const files of result.sideFiles ?? []) await writeSideFiles(job, files, outputs);
+    if (preview !== undefined) {
+      const { renderPreview } = await import('../../../display/preview/render-preview.ts');
+      const items: PreviewItem[] = [
+        { data: result.data, colorBy: colorOfResult(result.data, result.colorBy) },
+        ...(result.context ?? []).map((data) => ({ data })),
+      ];
+      const png = await renderPreview(job, items, up);
+      await aboutFile(preview, async () => (await outputs.create(preview)).append(png));
+    }
+    return summary;
+  });
+}
+
+/** A model of unknown units is left as it is unless a flag asks, because its up axis is only a guess too. */
+function conventionFor(model: Model, path: string, { toUnits, toUp, keepCoordinates }: ResultOptions): Convention {
+  if (toUnits && model.units === 'unknown')
+    throw new UsageError('--to-units needs --units, because the input does not state its own');
+  const usual = (model.units !== 'unknown' && !keepCoordinates && expectedConvention(model, path)) || model;
+  return { units: toUnits ?? usual.units, up: toUp ?? usual.up };
+}
+
+function reportConversion(job: Job, { data, units, up }: Model, { toUnits, toUp }: ResultOptions): Summary {
+  const bounds = boundsOf(data);
+  if (!bounds) return { units };
+  if (!toUnits && !toUp) {
+    const size = sizeOf(bounds).map((side) => rounded(side, 5));
+    job.warn(
+      `written ${size.join(' x ')} ${units} with ${up} up, as the format expects; --keep-coordinates prevents that`,
+    );
+  }
+  return { ...bounds, size: sizeOf(bounds), units, up };
+}
+
+/** A further result of another kind gets that kind's usual extension. */
+function pathOfExtra(output: string, suffix: string, { kind }: LayerData): string {
+  const extension = kindsWrittenAs(output).includes(kind) ? '$&' : `.${formatsThatWrite(kind)[0].extension}`;
+  return output.replace(/(\.nii)?\.[^.]*$/i, `-${suffix}${extension}`);
+}

@@ -1,0 +1,36 @@
+import type { ToolDeclaration } from '../declaration.ts';
+
+export const align: ToolDeclaration = {
+  name: 'align',
+  title: 'Align',
+  summary: 'Moves a layer so that three or more points come as near as they can to where they should be.',
+  inputs: [{ name: 'layer', kinds: ['mesh', 'cloud', 'voxels', 'cameras'], label: 'Layer', help: 'What to move.' }],
+  parameters: [
+    {
+      name: 'from',
+      label: 'From',
+      help: 'The points where they are now.',
+      type: 'numbers',
+      placeholder: 'X,Y,Z,...',
+      isRequired: true,
+    },
+    {
+      name: 'to',
+      label: 'To',
+      help: 'Where each should be, in the same order.',
+      type: 'numbers',
+      placeholder: 'X,Y,Z,...',
+      isRequired: true,
+    },
+    {
+      name: 'scale',
+      label: 'Scale too',
+      help: 'Also find the best scale, as a model from photos needs.',
+      type: 'switch',
+    },
+  ],
+  output: { suffix: 'aligned' },
+  isCpuOnly: true,
+  example: 'meshwright align scan.ply -o placed.ply --from 0,0,0,1,0,0,0,1,0 --to 5,5,0,5,7,0,3,5,0 --scale',
+  load: async () => (await import('./align.ts')).alignLayer,
+};

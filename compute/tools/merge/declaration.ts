@@ -1,0 +1,21 @@
+import type { ToolDeclaration } from '../declaration.ts';
+
+export const merge: ToolDeclaration = {
+  name: 'merge',
+  title: 'Merge',
+  summary: 'Makes one layer of several meshes, clouds or camera sets. Nothing is moved or welded.',
+  inputs: [
+    {
+      name: 'layers',
+      kinds: ['mesh', 'cloud', 'cameras'],
+      label: 'Layers',
+      help: 'Two or more of one kind.',
+      isRepeated: true,
+    },
+  ],
+  parameters: [],
+  output: { suffix: 'merged' },
+  isCpuOnly: true,
+  example: 'meshwright merge north.las south.las -o site.las',
+  load: async () => (await import('./merge.ts')).mergeLayers,
+};

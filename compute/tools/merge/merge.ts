@@ -1,0 +1,35 @@
+import { InputError, UsageError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { grouped } from '../../core/wording.ts';
+import { type CameraData, MAX_CAMERAS } from '../../geometry/camera.ts';
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import { joinClouds } from '../../geometry/cloud/join-clouds.ts';
+import { KIND_NAMES, type LayerData } from '../../geometry/layer.ts';
+import type { MeshData } from '../../geometry/mesh.ts';
+import type { ToolFunction } from '../declaration.ts';
+import { repeatedInputs } from '../inputs.ts';
+import { joinMeshes } from './join-meshes.ts';
+
+export const mergeLayers: ToolFunction = async ({ job }, inputs) => {
+  const layers = repeatedInputs(inputs, 'layers');
+  if (layers.length < 2) throw new UsageError('merging takes two or more layers');
+  const other = layers.find(({ kind }) => kind !== layers[0].kind);
+  if (other) throw new InputError(`${KIND_NAMES[layers[0].kind]} cannot be merged with ${KIND_NAMES[other.kind]}`);
+  return { data: await joined(job, layers), facts: { merged: layers.length } };
+};
+
+async function joined(job: Job, layers: LayerData[]): Promise<LayerData> {
+  if (layers[0].kind === 'mesh') return joinMeshes(job, layers as MeshData[]);
+  return layers[0].kind === 'cloud'
+    ? joinClouds(job, layers as CloudData[])
+    : (layers as CameraData[]).reduce(joinCameras);
+}
+
+function joinCameras(a: CameraData, b: CameraData): CameraData {
+  if (JSON.stringify(a.frame) !== JSON.stringify(b.frame))
+    throw new InputError('the camera sets are in different frames; place each by the cloud first');
+  if (a.cameras.length + b.cameras.length > MAX_CAMERAS)
+    throw new InputError(`that is more than ${grouped(MAX_CAMERAS)} cameras, which is the limit`);
+  const added = b.cameras.map((camera) => ({ ...camera, lens: camera.lens + a.lenses.length }));
+  return { ...a, lenses: [...a.lenses, ...b.lenses], cameras: [...a.cameras, ...added] };
+}

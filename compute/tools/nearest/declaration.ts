@@ -1,0 +1,23 @@
+import type { ToolDeclaration } from '../declaration.ts';
+
+export const nearest: ToolDeclaration = {
+  name: 'nearest',
+  title: 'Nearest point',
+  summary: 'Gives the exact coordinates of the vertex, cloud point or camera that is nearest to a place.',
+  inputs: [{ name: 'layer', kinds: ['mesh', 'cloud', 'cameras'], label: 'Layer', help: 'What to search.' }],
+  parameters: [
+    {
+      name: 'at',
+      label: 'At',
+      help: 'The place.',
+      type: 'numbers',
+      placeholder: 'X,Y,Z',
+      counts: [3],
+      isRequired: true,
+    },
+  ],
+  isCpuOnly: true,
+  isUnlisted: true,
+  example: 'meshwright nearest survey.las --at 500020,4500031,102',
+  load: async () => (await import('./nearest.ts')).findNearest,
+};

@@ -1,0 +1,57 @@
+import { describeError, FileError, InputError, isCancelled } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import type { LayerData, LayerKind, Model, ToolReport } from '../../geometry/layer.ts';
+import type { Gpu } from '../../gpu/device.ts';
+import type { SideFiles, TaskRunner } from '../declaration.ts';
+import { toolNamed } from '../registry.ts';
+import { runTool } from '../run-tool.ts';
+import { RECIPE_INPUT, type Recipe, type Source } from './recipe.ts';
+
+export interface RecipeHost {
+  gpu: Gpu | undefined;
+  runTask: TaskRunner;
+  open(file: string, wanted: readonly LayerKind[]): Promise<Model>;
+}
+
+export interface RecipeResult {
+  model: Model;
+  /** The further results of the step that gives the output. */
+  extras: { suffix: string; data: LayerData }[];
+  /** By the id of the step that made them. */
+  files: Record<string, SideFiles['files']>;
+  reports: (ToolReport & { id: string; tool: string })[];
+}
+
+export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: RecipeHost): Promise<RecipeResult> {
+  const input = { ...given, ...recipe.input };
+  const made = new Map<string, LayerData>([[RECIPE_INPUT, input.data]]);
+  const result: RecipeResult = { model: input, extras: [], files: {}, reports: [] };
+  const dataOf = async (source: Source, kinds: readonly LayerKind[] = []): Promise<LayerData> => {
+    const data = typeof source === 'string' ? made.get(source) : (await host.open(source.file, kinds)).data;
+    if (!data) throw new InputError(`no step gave ${source}`);
+    return data;
+  };
+
+  for (const { id, tool: name, inputs: sources, parameters } of recipe.steps) {
+    const tool = toolNamed(name);
+    try {
+      const inputs: Record<string, LayerData> = {};
+      for (const [key, source] of Object.entries(sources))
+        inputs[key] = await dataOf(source, tool.inputs.find((other) => other.name === key.split('#')[0])?.kinds);
+      const {
+        data,
+        extras = [],
+        files,
+        report,
+      } = await runTool(job, tool, inputs, parameters, host.gpu, { ...input, runTask: host.runTask });
+      made.set(id, data);
+      for (const extra of extras) made.set(`${id}:${extra.suffix}`, extra.data);
+      if (id === recipe.output.from) result.extras = extras;
+      if (files?.length) result.files[id] = files;
+      result.reports.push({ id, tool: name, ...report });
+    } catch (error) {
+      throw isCancelled(error) || error instanceof FileError ? error : new InputError(`${id}: ${describeError(error)}`);
+    }
+  }
+  return { ...result, model: { ...input, data: await dataOf(recipe.output.from ?? RECIPE_INPUT) } };
+}

@@ -1,0 +1,43 @@
+import { InputError } from '../../core/errors.ts';
+import type { Layer } from '../../geometry/layer.ts';
+import { RECIPE_FORMAT, RECIPE_INPUT, RECIPE_VERSION, type Recipe, type RecipeStep, type Source } from './recipe.ts';
+
+/** The steps that led to a layer. The file at the start of its first inputs becomes the recipe's input. */
+export function recipeOf(result: Layer, layers: Layer[]): Recipe {
+  const steps: RecipeStep[] = [];
+  const visiting = new Set<Layer>();
+  let root: Layer | undefined;
+
+  const sourceOf = (layer: Layer): Source => {
+    const { made } = layer;
+    if (made.type !== 'tool') {
+      root ??= layer;
+      if (layer === root) return RECIPE_INPUT;
+      if (made.type === 'file' && !made.tiles) return { file: made.path };
+      throw new InputError(`${layer.name} is not from one file, so a recipe cannot name it; export it and open that`);
+    }
+    if (visiting.has(layer)) throw new InputError(`${layer.name} is recorded as made from itself`);
+    visiting.add(layer);
+    const inputs = Object.entries(made.inputs).map(([key, id]) => {
+      const input = layers.find((other) => other.id === id);
+      if (!input) throw new InputError(`a layer that ${layer.name} was made from has been deleted`);
+      return [key, sourceOf(input)];
+    });
+    visiting.delete(layer);
+    const step = { tool: made.tool, inputs: Object.fromEntries(inputs), parameters: made.parameters };
+    const known = steps.find(({ id: _id, ...other }) => JSON.stringify(other) === JSON.stringify(step));
+    const id = known?.id ?? `${made.tool}-${steps.length + 1}`;
+    if (!known) steps.push({ id, ...step });
+    return made.extra === undefined ? id : `${id}:${made.extra}`;
+  };
+
+  const from = sourceOf(result) as string;
+  const { units, up } = result;
+  return {
+    format: RECIPE_FORMAT,
+    version: RECIPE_VERSION,
+    input: { ...(units !== 'unknown' && { units }), up },
+    steps,
+    output: { from },
+  };
+}

@@ -1,0 +1,66 @@
+import { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { bytesOf } from '../../core/scalars.ts';
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
+import { keepPoints } from '../../geometry/cloud/keep-points.ts';
+import { compactMesh, loadMesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
+import { gather, sequence } from '../../geometry/records.ts';
+import type { Vec3 } from '../../geometry/vector.ts';
+import type { ToolFunction } from '../declaration.ts';
+import { Region } from './region.ts';
+
+/** The part that is inside the region (1) or outside it (0), and its size. Undefined if there is none. */
+type Cutter = (side: number) => Promise<{ data: MeshData | CloudData; count: number } | undefined>;
+
+export const selectPart: ToolFunction = async ({ job }, inputs, { outline, eye, action }) => {
+  const layer = inputs.layer as MeshData | CloudData;
+  const region = new Region(outline as number[], eye as Vec3 | undefined);
+  const [cut, total, noun] =
+    layer.kind === 'mesh'
+      ? [await meshCutter(job, layer, region), layer.triangleCount, 'triangle']
+      : [cloudCutter(job, layer, region), layer.pointCount, 'point'];
+  const kept = await cut(Number(action === 'keep'));
+  const selected = action === 'keep' ? (kept?.count ?? 0) : total - (kept?.count ?? 0);
+  if (selected === 0) throw new InputError(`no ${noun} is inside the outline`);
+  if (!kept) throw new InputError(`every ${noun} is inside the outline, so nothing would be left`);
+  const part = action === 'split' ? await cut(1) : undefined;
+  return { data: kept.data, facts: { selected }, extras: part && [{ suffix: 'part', data: part.data, isShown: true }] };
+};
+
+function cloudCutter(job: Job, cloud: CloudData, region: Region): Cutter {
+  return async (side) => {
+    const data = await keepPoints(job, cloud, async (chunk) => {
+      const marks = region.mark(await readExactPoints(job.store, cloud, chunk));
+      return side === 1 ? marks : marks.map((mark) => 1 - mark);
+    });
+    return data.pointCount > 0 ? { data, count: data.pointCount } : undefined;
+  };
+}
+
+/** A triangle goes with its centre. */
+async function meshCutter(job: Job, data: MeshData, region: Region): Promise<Cutter> {
+  const mesh = await loadMesh(job.store, data);
+  const { positions, indices, triangleMaterials } = mesh;
+  const centres = new Float32Array(indices.length);
+  for (let at = 0; at < indices.length; at += 3) {
+    for (let axis = 0; axis < 3; axis++)
+      centres[at + axis] =
+        (positions[3 * indices[at] + axis] +
+          positions[3 * indices[at + 1] + axis] +
+          positions[3 * indices[at + 2] + axis]) /
+        3;
+  }
+  const marks = region.mark(centres, mesh.origin);
+  return async (side) => {
+    await job.advance('Selecting', side / 2);
+    const kept = sequence(marks.length).filter((triangle) => marks[triangle] === side);
+    if (kept.length === 0) return undefined;
+    const part = compactMesh({
+      ...mesh,
+      indices: new Uint32Array(gather(bytesOf(indices), 12, kept).buffer),
+      triangleMaterials: triangleMaterials && new Uint16Array(gather(bytesOf(triangleMaterials), 2, kept).buffer),
+    });
+    return { data: await storeMesh(job.store, part), count: kept.length };
+  };
+}

@@ -1,0 +1,23 @@
+import { Combine, Crosshair, LassoSelect, Move3d } from 'lucide-react';
+import type { ReactElement } from 'react';
+import { PointMarks } from '../../widgets/point-marks.tsx';
+import type { Feature } from '../feature.ts';
+import { useMarks } from './marks.ts';
+import { OutlineDrawing } from './outline-drawing.tsx';
+import { PairPicking } from './pair-picking.tsx';
+import { TransformGizmo } from './transform-gizmo.tsx';
+
+function EditingMarks(): ReactElement | undefined {
+  const { marks } = useMarks();
+  return marks && <PointMarks {...marks} />;
+}
+
+export const feature: Feature = {
+  tools: {
+    transform: { icon: Move3d, Settings: TransformGizmo },
+    align: { icon: Crosshair, Settings: PairPicking },
+    select: { icon: LassoSelect, Settings: OutlineDrawing },
+    merge: { icon: Combine },
+  },
+  ViewportOverlay: EditingMarks,
+};

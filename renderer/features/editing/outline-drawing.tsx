@@ -1,0 +1,80 @@
+import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
+import { add, dot, scale, subtract, type Vec3, vectorAt } from '../../../compute/geometry/vector.ts';
+import { viewer } from '../../viewport/editor-viewer.ts';
+import type { ScreenPoint } from '../../viewport/pointer-input.ts';
+import type { ToolSlotProps } from '../feature.ts';
+import { useShownMarks } from './marks.ts';
+
+const SHAPES = { lasso: 'Lasso', box: 'Box' };
+type Shape = keyof typeof SHAPES;
+/** In pixels, between a lasso's corners. */
+const LEAST_STEP = 4;
+
+/** On the plane through the view's target that faces the eye. */
+function onViewPlane(at: ScreenPoint): Vec3 {
+  const ray = viewer.rayAt(at);
+  const [origin, direction, forward] = [ray.origin.toArray(), ray.direction.toArray(), viewer.orbit.axes[2]];
+  const depth = viewer.orbit.pose ? 1 : dot(subtract(viewer.viewpoint.target, origin), forward);
+  return add(origin, scale(direction, depth / dot(direction, forward)));
+}
+
+function cornersOf(shape: Shape, trail: ScreenPoint[]): ScreenPoint[] {
+  if (shape === 'lasso') return trail;
+  const [first, last] = [trail[0], trail[trail.length - 1]];
+  return [
+    first,
+    { clientX: last.clientX, clientY: first.clientY },
+    last,
+    { clientX: first.clientX, clientY: last.clientY },
+  ];
+}
+
+/** One drag draws the outline, and then the left button orbits again. */
+export function OutlineDrawing({ inputs, values, setValues }: ToolSlotProps): ReactElement {
+  const [shape, setShape] = useState<Shape>();
+  const outline = (values.outline ?? []) as number[];
+  const setOutline = useEffectEvent((corners: ScreenPoint[]) => {
+    const { pose, isOrthographic, viewpoint } = viewer.orbit;
+    setValues({ outline: corners.flatMap(onViewPlane), eye: pose?.eye ?? (isOrthographic ? [] : viewpoint.eye) });
+  });
+  const layerId = inputs.layer?.id;
+  useEffect(() => (layerId ? () => setOutline([]) : undefined), [layerId]);
+  useEffect(() => {
+    if (!shape) return undefined;
+    let trail: ScreenPoint[] = [];
+    return viewer.capturePointer({
+      down: (event) => {
+        trail = [event];
+        return true;
+      },
+      drag: (event) => {
+        const last = trail[trail.length - 1];
+        if (shape === 'lasso' && Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < LEAST_STEP)
+          return;
+        trail.push(event);
+        setOutline(cornersOf(shape, trail));
+      },
+      up: () => setShape(undefined),
+    });
+  }, [shape]);
+  useShownMarks({
+    lines: [Array.from({ length: outline.length / 3 }, (_, index) => vectorAt(outline, index))],
+    isClosed: true,
+  });
+  return (
+    <div className="button-row">
+      {(Object.keys(SHAPES) as Shape[]).map((choice) => (
+        <button
+          key={choice}
+          type="button"
+          title="Then drag in the view"
+          aria-pressed={shape === choice}
+          disabled={!layerId}
+          onClick={() => setShape(shape === choice ? undefined : choice)}
+        >
+          {SHAPES[choice]}
+        </button>
+      ))}
+    </div>
+  );
+}

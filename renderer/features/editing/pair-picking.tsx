@@ -1,0 +1,45 @@
+import { type ReactElement, useEffect, useEffectEvent } from 'react';
+import { type Vec3, vectorAt } from '../../../compute/geometry/vector.ts';
+import { onPointPicked } from '../../viewport/pick-point.ts';
+import type { ToolSlotProps } from '../feature.ts';
+import { useShownMarks } from './marks.ts';
+
+function pointsIn(triples: unknown): Vec3[] {
+  return Array.isArray(triples)
+    ? Array.from({ length: Math.floor(triples.length / 3) }, (_, index) => vectorAt(triples, index))
+    : [];
+}
+
+/** Clicks fill From and To in turn. Either can also be typed, as surveyed control points are. */
+export function PairPicking({ values, setValues }: ToolSlotProps): ReactElement {
+  const [from, to] = [pointsIn(values.from), pointsIn(values.to)];
+  const isTargetNext = to.length < from.length;
+  const addPoint = useEffectEvent((point: Vec3) => {
+    const short = point.map((value) => Number(value.toPrecision(12)));
+    setValues(isTargetNext ? { to: [...to.flat(), ...short] } : { from: [...from.flat(), ...short] });
+  });
+  useEffect(() => onPointPicked((point) => addPoint(point)), []);
+  useShownMarks({
+    lines: from.map((point, pair) => [point, ...to.slice(pair, pair + 1)]),
+    labelOf: (pair, end) => `${pair + 1}${end ? '′' : ''}`,
+  });
+  const takeBack = (): void =>
+    setValues(isTargetNext ? { from: from.slice(0, -1).flat() } : { to: to.slice(0, -1).flat() });
+  return (
+    <>
+      <p className="muted" role="status">
+        {isTargetNext
+          ? `Click where point ${to.length + 1} should be, or type it.`
+          : `Click point ${from.length + 1} where it is now.`}
+      </p>
+      <div className="button-row">
+        <button type="button" disabled={from.length === 0} onClick={takeBack}>
+          Take back a point
+        </button>
+        <button type="button" disabled={from.length + to.length === 0} onClick={() => setValues({ from: [], to: [] })}>
+          Clear
+        </button>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,60 @@
+import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
+import { diagonalOf } from '../../../compute/geometry/bounds.ts';
+import { boundsOf, type Layer } from '../../../compute/geometry/layer.ts';
+import { add, subtract, type Vec3 } from '../../../compute/geometry/vector.ts';
+import { motionOf, pivotOf } from '../../../compute/tools/transform/motion.ts';
+import { viewer } from '../../viewport/editor-viewer.ts';
+import { SelectField } from '../../widgets/field.tsx';
+import type { ToolSlotProps } from '../feature.ts';
+import { Gizmo, type GizmoMode, type Placement } from './gizmo.ts';
+
+const MODES: [GizmoMode, string][] = [
+  ['translate', 'Move'],
+  ['rotate', 'Rotate'],
+  ['scale', 'Scale'],
+];
+const UNMOVED = { move: [0, 0, 0], rotate: [0, 0, 0], scale: 1 };
+
+export function TransformGizmo(props: ToolSlotProps): ReactElement | undefined {
+  const { layer } = props.inputs;
+  return layer && <Handles key={layer.id} {...props} layer={layer} />;
+}
+
+/** The handles and the numbers are two ways to the same values, and the layer is drawn where they would put it. */
+function Handles({ layer, values, setValues }: ToolSlotProps & { layer: Layer }): ReactElement {
+  const [mode, setMode] = useState<GizmoMode>('translate');
+  const [gizmo, setGizmo] = useState<Gizmo>();
+  const pivot = pivotOf(layer.data, values);
+  const follow = useEffectEvent(({ position, degrees, scale }: Placement) => {
+    const bounds = boundsOf(layer.data);
+    const places = Math.max(0, Math.min(20, 4 - Math.floor(Math.log10((bounds && diagonalOf(bounds)) || 1))));
+    if (mode === 'translate')
+      setValues({ move: subtract(position, pivot).map((value) => Number(value.toFixed(places))) });
+    else if (mode === 'rotate') setValues({ rotate: degrees.map((value) => Number(value.toFixed(2))) });
+    else if (scale > 0) setValues({ scale: Number(scale.toPrecision(4)) });
+  });
+  const reset = useEffectEvent(() => setValues(UNMOVED));
+  useEffect(() => {
+    const made = new Gizmo((placement) => follow(placement));
+    setGizmo(made);
+    return () => {
+      made.dispose();
+      reset();
+    };
+  }, []);
+  useEffect(() => {
+    const { move, rotate, scale } = { ...UNMOVED, ...values };
+    gizmo?.place(mode, { position: add(pivot, move as Vec3), degrees: rotate as Vec3, scale });
+    viewer.objects.preview(layer.id, motionOf(layer.data, values));
+    return () => viewer.objects.preview(layer.id, undefined);
+  });
+  return (
+    <SelectField
+      label="Handles"
+      help="What dragging the handles in the view does."
+      value={mode}
+      options={MODES}
+      onChange={setMode}
+    />
+  );
+}

@@ -1,0 +1,30 @@
+import type { ReactElement } from 'react';
+import type { Units } from '../../compute/geometry/layer.ts';
+import { viewer } from '../viewport/editor-viewer.ts';
+import { gridStepFor, roundLength } from '../viewport/floor-grid.ts';
+import { useFrames } from '../viewport/use-frames.ts';
+import { useViewSettings } from '../viewport/view-settings.ts';
+
+const MOST_PIXELS = 130;
+
+export function ScaleBar({ units }: { units: Units }): ReactElement | undefined {
+  useFrames();
+  const { hasGrid, isOrthographic } = useViewSettings();
+  const { orbit, canvas, bounds } = viewer;
+  if (orbit.pose || !bounds || canvas.clientHeight === 0) return undefined;
+  const perPixel = orbit.spanAtTarget / canvas.clientHeight;
+  const length = roundLength(MOST_PIXELS * perPixel);
+  const inUnits = (value: number): string => (units === 'unknown' ? String(value) : `${value} ${units}`);
+  return (
+    <figure
+      className="scale-bar view-aid"
+      aria-label="Scale bar"
+      title={isOrthographic ? undefined : 'True at the depth that the view turns about'}
+    >
+      {hasGrid && <span className="muted">grid {inUnits(gridStepFor(bounds))}</span>}
+      <span className="bar" style={{ width: length / perPixel }}>
+        {inUnits(length)}
+      </span>
+    </figure>
+  );
+}

@@ -1,0 +1,34 @@
+import type { ReactElement } from 'react';
+import { dot, type Vec3 } from '../../compute/geometry/vector.ts';
+import { viewer } from '../viewport/editor-viewer.ts';
+import { SIDE_NAMES, upright, viewFrom } from '../viewport/standard-views.ts';
+import { useFrames } from '../viewport/use-frames.ts';
+
+/** The cube's own axes as CSS has them: right, down and out of the front. */
+const CUBE_AXES: Vec3[] = [
+  [1, 0, 0],
+  [0, -1, 0],
+  [0, 0, 1],
+];
+
+export function ViewCube(): ReactElement {
+  useFrames();
+  const [right, down, forward] = viewer.orbit.axes;
+  const columns = CUBE_AXES.map((axis) => upright(axis, viewer.viewpoint.up)).flatMap((axis) => [
+    dot(axis, right),
+    dot(axis, down),
+    -dot(axis, forward),
+    0,
+  ]);
+  return (
+    <fieldset className="view-cube view-aid" aria-label="Standard views">
+      <div style={{ transform: `matrix3d(${columns.map((value) => value.toFixed(5)).join(', ')}, 0, 0, 0, 1)` }}>
+        {SIDE_NAMES.map((side) => (
+          <button key={side} type="button" data-side={side} aria-label={`${side} view`} onClick={() => viewFrom(side)}>
+            {side}
+          </button>
+        ))}
+      </div>
+    </fieldset>
+  );
+}

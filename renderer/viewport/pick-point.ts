@@ -1,0 +1,36 @@
+import { length, subtract, type Vec3 } from '../../compute/geometry/vector.ts';
+import { nearest } from '../../compute/tools/nearest/declaration.ts';
+import { useDocument } from '../document/document.ts';
+import { askTool } from '../document/tool-actions.ts';
+import { viewer } from './editor-viewer.ts';
+import type { ScreenPoint } from './pointer-input.ts';
+
+/** A mesh's vertex draws the pick to itself from this far, in pixels. */
+const SNAP_PIXELS = 8;
+
+/** The exact cloud point, camera or nearby vertex under the pointer, or else the place on the surface. */
+export async function pickPoint(at: ScreenPoint): Promise<Vec3 | undefined> {
+  const pick = await viewer.pick(at);
+  const layer = useDocument.getState().layers.find(({ id }) => id === pick?.layerId);
+  if (!pick || !layer) return undefined;
+  let { point } = pick;
+  const { orbit, canvas } = viewer;
+  const distance =
+    length(subtract(point, orbit.viewpoint.eye)) / length(subtract(orbit.viewpoint.target, orbit.viewpoint.eye));
+  const pixel = (orbit.spanAtTarget * (orbit.isOrthographic ? 1 : distance)) / canvas.clientHeight;
+  if (nearest.inputs[0].kinds.includes(layer.data.kind)) {
+    await askTool(nearest, [layer], { at: point }, ({ report: { facts } }) => {
+      if (layer.data.kind !== 'mesh' || Number(facts.distance) <= SNAP_PIXELS * pixel) point = facts.point as Vec3;
+    });
+  }
+  return point;
+}
+
+/** Reports picked points in the order of their clicks. Returns the function that stops it. */
+export function onPointPicked(listener: (point: Vec3) => void): () => void {
+  let earlier = Promise.resolve();
+  return viewer.onClick((event) => {
+    const picked = pickPoint(event);
+    earlier = earlier.then(() => picked).then((point) => point && listener(point));
+  });
+}
