@@ -28,6 +28,17 @@ function nodeBundle(folder, input, format = 'es') {
   };
 }
 
+/**
+ * The editor consults the table of formats but never reads or writes a file, so its readers and writers are left out.
+ * @type {import('vite').Plugin}
+ */
+const WITHOUT_CODECS = {
+  name: 'without-codecs',
+  enforce: 'pre',
+  resolveId: (id, importer, { kind }) =>
+    kind === 'dynamic-import' && importer?.includes('/formats/families/') ? { id, external: true } : null,
+};
+
 /** @type {Record<string, import('vite').InlineConfig[]>} */
 const TARGETS = {
   cli: [nodeBundle('cli', { meshwright: 'compute/hosts/node/cli/meshwright.ts' })],
@@ -43,6 +54,7 @@ const TARGETS = {
     {
       root: join(ROOT, 'renderer'),
       base: './',
+      plugins: [WITHOUT_CODECS],
       worker: { format: 'es' },
       build: {
         outDir: join(ROOT, 'dist', 'renderer'),

@@ -105,7 +105,7 @@ test.each([
     1,
     'cut.las: the file is cut short: its header promises 150,000 points, but it holds 128',
   ],
-  ['voxelize town.las -o never.binvox', 1, 'town.las: voxelize needs a mesh, but this is a point cloud'],
+  ['decimate town.las -o never.ply', 1, 'town.las: decimate needs a mesh, but this is a point cloud'],
   [
     'occlusion town.las --cameras cube.stl -o never.las',
     1,

@@ -13,12 +13,23 @@ const listing = (name) => readdirSync(join(folder, name)).sort();
 await write(await buildMesh(newJob(), ball(8)), 'in/ball.ply');
 await write(await buildMesh(newJob(), ball(6)), 'in/ball.obj');
 await write(await buildMesh(newJob(), ball(5)), 'in/zé 1.stl');
-await write(await buildMesh(newJob(), cube(1, ([x, y, z]) => [10 * x, 20 * y, 30 * z])), 'brick.stl');
+await write(
+  await buildMesh(
+    newJob(),
+    cube(1, ([x, y, z]) => [10 * x, 20 * y, 30 * z]),
+  ),
+  'brick.stl',
+);
 file('in/broken.ply', 'ply\nformat ascii 1.0\n');
 file('in/notes.txt', 'not a model');
 
 test('a recipe goes through a folder, past a bad file, and then skips what is done', async () => {
-  recipe('small.json', { steps: [{ tool: 'decimate', parameters: { triangles: 100 } }, { tool: 'transform', parameters: { move: [50, 0, 0] } }] });
+  recipe('small.json', {
+    steps: [
+      { tool: 'decimate', parameters: { triangles: 100 } },
+      { tool: 'transform', parameters: { move: [50, 0, 0] } },
+    ],
+  });
   const first = run('run small.json in --out-dir out --json');
   expect(first.status).toBe(1);
   expect(first.stderr).toMatch(/^meshwright: in.broken\.ply: /m);
@@ -31,13 +42,15 @@ test('a recipe goes through a folder, past a bad file, and then skips what is do
   expect(json('run small.json in --out-dir out --backend cpu')).toMatchObject({ done: 1, skipped: 3, failed: 0 });
 });
 
-test("a step may take an earlier step, the input, or a file beside the recipe", () => {
+test('a step may take an earlier step, the input, or a file beside the recipe', () => {
   const steps = [
     { id: 'far', tool: 'transform', parameters: { move: [0, 0, 9] } },
     { tool: 'merge', inputs: { layers: 'far', 'layers#2': 'input', 'layers#3': { file: '../brick.stl' } } },
   ];
   recipe('recipes/three.json', { steps, output: { extension: 'ply', suffix: '-all' } });
-  expect(json('run recipes/three.json in/ball.obj --out-dir three').files).toMatchObject([{ output: join('three', 'ball-all.ply'), triangles: 876 }]);
+  expect(json('run recipes/three.json in/ball.obj --out-dir three').files).toMatchObject([
+    { output: join('three', 'ball-all.ply'), triangles: 876 },
+  ]);
 });
 
 test.each([
@@ -76,6 +89,10 @@ test('known units go to GLB in metres with y up, and come back to STL in millime
 
 test.skipIf(process.platform === 'win32')('a shell gives back each quoted word as it was', () => {
   const words = ['plain.ply', 'two words', "it's", '$(echo no)', '`x`;*', 'é\\"', '-1,2,3', '~'];
-  const { stdout } = spawnSync('sh', ['-c', `printf '%s\\n' ${words.map((word) => quoteWord(word, 'posix')).join(' ')}`], { encoding: 'utf8' });
+  const { stdout } = spawnSync(
+    'sh',
+    ['-c', `printf '%s\\n' ${words.map((word) => quoteWord(word, 'posix')).join(' ')}`],
+    { encoding: 'utf8' },
+  );
   expect(stdout.trimEnd().split('\n')).toEqual(words);
 });

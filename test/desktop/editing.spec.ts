@@ -7,11 +7,15 @@ import { isMeshColor, test } from './editor.ts';
 
 const COMMAND = join(import.meta.dirname, '../../dist/cli/meshwright.js');
 
-test('hand edits are replayed when an earlier step changes, flagged when they miss, and run as a recipe', async ({ launch }, { outputDir }) => {
+test('hand edits are replayed when an earlier step changes, flagged when they miss, and run as a recipe', async ({
+  launch,
+}, { outputDir }) => {
   const editor = await withBrick(launch, outputDir);
   await editor.fillTool('Transform', { Move: '0, 0, 5' });
   await editor.button('Copy as command').click();
-  await expect.poll(() => editor.app.evaluate(({ clipboard }) => clipboard.readText())).toMatch(/^meshwright transform \S+brick\.obj'? -o brick_moved\.ply --move 0,0,5$/);
+  await expect
+    .poll(() => editor.app.evaluate(({ clipboard }) => clipboard.readText()))
+    .toMatch(/^meshwright transform \S+brick\.obj'? -o brick_moved\.ply --move 0,0,5$/);
   await editor.runTool('Transform');
   await expect(editor.fact('Min')).toHaveText('0, 0, 5');
   await editor.fillTool('Select');
@@ -38,11 +42,17 @@ test('hand edits are replayed when an earlier step changes, flagged when they mi
   await editor.answer('showSaveDialog', { canceled: false, filePath: `${outputDir}/steps.json` });
   await editor.menu('exportRecipe');
   await expect.poll(() => existsSync(`${outputDir}/steps.json`)).toBe(true);
-  const { stdout } = spawnSync(process.execPath, [COMMAND, 'run', 'steps.json', 'brick.obj', '--out-dir', 'out', '--json'], { cwd: outputDir });
+  const { stdout } = spawnSync(
+    process.execPath,
+    [COMMAND, 'run', 'steps.json', 'brick.obj', '--out-dir', 'out', '--json'],
+    { cwd: outputDir },
+  );
   expect(JSON.parse(stdout).files).toMatchObject([{ triangles: 512, min: [20, 0, 0] }]);
 });
 
-test('a handle moves a layer, pairs of points put it back, and the export says its size', async ({ launch }, { outputDir }) => {
+test('a handle moves a layer, pairs of points put it back, and the export says its size', async ({ launch }, {
+  outputDir,
+}) => {
   const editor = await withBrick(launch, outputDir);
   await editor.page.mouse.move(...(await editor.spot(0.5, 0.5)));
   await editor.page.mouse.wheel(0, 700);
@@ -59,13 +69,19 @@ test('a handle moves a layer, pairs of points put it back, and the export says i
   await editor.button('Show brick').click();
   await editor.fillTool('Align');
   const near = 0.003;
-  for (const [across, down] of [[left + near, top + near], [right - near, top + near], [right - near, bottom - near]]) {
+  for (const [across, down] of [
+    [left + near, top + near],
+    [right - near, top + near],
+    [right - near, bottom - near],
+  ]) {
     for (const shift of [rise, 0]) await editor.page.mouse.click(...(await editor.spot(across, down - shift)));
   }
   await expect(editor.page.getByText('Click point 4 where it is now.')).toBeVisible();
   await editor.runTool('Align');
   await expect(editor.layers).toHaveCount(3);
-  expect((await editor.fact('Max').innerText()).split(',').map((value) => Number(Number(value).toFixed(4)))).toEqual([40, 20, 10]);
+  expect((await editor.fact('Max').innerText()).split(',').map((value) => Number(Number(value).toFixed(4)))).toEqual([
+    40, 20, 10,
+  ]);
 
   await editor.answer('showSaveDialog', { canceled: false, filePath: `${outputDir}/print.stl` });
   await editor.menu('exportLayer');
@@ -73,6 +89,8 @@ test('a handle moves a layer, pairs of points put it back, and the export says i
   await expect(editor.page.getByLabel('Final size')).toHaveText('400 × 100 × 200 mm');
   await editor.page.getByRole('dialog').getByRole('button', { name: 'Export' }).click();
   await expect(editor.jobs.filter({ hasText: 'print.stl' })).toHaveClass('done');
-  const { min, max } = JSON.parse(spawnSync(process.execPath, [COMMAND, 'info', `${outputDir}/print.stl`, '--json']).stdout);
+  const { min, max } = JSON.parse(
+    spawnSync(process.execPath, [COMMAND, 'info', `${outputDir}/print.stl`, '--json']).stdout,
+  );
   expect(max.map((end, axis) => Math.round(end - min[axis]))).toEqual([400, 100, 200]);
 });

@@ -171,7 +171,9 @@ export class Editor {
   /** The left, top, right and bottom of the pixels that pass a test, from 0 to 1. */
   async extent(matches: (red: number, green: number, blue: number, x: number, y: number) => boolean) {
     const pixels = (await this.picture()).filter((pixel) => matches(...pixel));
-    return [Math.min, Math.max].flatMap((pick) => [3, 4].map((axis) => pixels.reduce((end, pixel) => pick(end, pixel[axis]), pixels[0][axis])));
+    return [Math.min, Math.max].flatMap((pick) =>
+      [3, 4].map((axis) => pixels.reduce((end, pixel) => pick(end, pixel[axis]), pixels[0][axis])),
+    );
   }
 
   /** The share of the viewport's pixels that pass a test. */

@@ -11,7 +11,9 @@ async function shapeOf(editor, matches = isMeshColor) {
   return { width: (right - left) * width, ratio: ((right - left) * width) / ((bottom - top) * height) };
 }
 
-test('standard views, the scale bar and a section plane agree with the size of a brick', async ({ launch }, { outputDir }) => {
+test('standard views, the scale bar and a section plane agree with the size of a brick', async ({ launch }, {
+  outputDir,
+}) => {
   const editor = await withBrick(launch, outputDir);
   const front = await shapeOf(editor);
   expect(front.ratio).toBeCloseTo(2, 1);
@@ -39,13 +41,28 @@ test('standard views, the scale bar and a section plane agree with the size of a
   expect((await shapeOf(editor)).ratio).toBeCloseTo(1.5, 1);
 });
 
-test('points are measured exactly, and the view turns about the one under the pointer', async ({ launch }, { outputDir }) => {
+test('points are measured exactly, and the view turns about the one under the pointer', async ({ launch }, {
+  outputDir,
+}) => {
   const editor = await withBrick(launch, outputDir);
   const [left, top, right, bottom] = await editor.extent(isMeshColor);
   await editor.menu('measure');
   const near = 0.003;
-  for (const corner of [[left + near, bottom - near], [right - near, top + near], [right - near, bottom - near]]) await editor.page.mouse.click(...(await editor.spot(...corner)));
-  await expect(editor.page.getByRole('region', { name: 'Measurements' }).locator('dd')).toHaveText(['0, 0, 10', '40, 20, 10', '44.72136', '40, 20, 0', '40, 0, 10', '20', '63.43° at B']);
+  for (const corner of [
+    [left + near, bottom - near],
+    [right - near, top + near],
+    [right - near, bottom - near],
+  ])
+    await editor.page.mouse.click(...(await editor.spot(...corner)));
+  await expect(editor.page.getByRole('region', { name: 'Measurements' }).locator('dd')).toHaveText([
+    '0, 0, 10',
+    '40, 20, 10',
+    '44.72136',
+    '40, 20, 0',
+    '40, 0, 10',
+    '20',
+    '63.43° at B',
+  ]);
 
   const mark = editor.page.locator('.point-marks circle');
   const before = [await mark.nth(1).boundingBox(), await mark.nth(0).boundingBox()];
@@ -55,7 +72,9 @@ test('points are measured exactly, and the view turns about the one under the po
   expect((await mark.nth(0).boundingBox()).x - before[1].x).toBeGreaterThan(80);
 });
 
-test('the palette, the theme, the layout, recent files and view settings are there at the next start', async ({ launch }, { outputDir }) => {
+test('the palette, the theme, the layout, recent files and view settings are there at the next start', async ({
+  launch,
+}, { outputDir }) => {
   const editor = await withBrick(launch, outputDir);
   await editor.menu('palette');
   await editor.page.keyboard.type('light th');
@@ -84,7 +103,9 @@ test('the palette, the theme, the layout, recent files and view settings are the
   await again.menu('sideBySide');
   await again.menu('fitAll');
   const pixels = await again.picture();
-  const halves = [true, false].map((isLeft) => pixels.filter(([red, , blue, x]) => red > blue && x < 0.5 === isLeft).length);
+  const halves = [true, false].map(
+    (isLeft) => pixels.filter(([red, , blue, x]) => red > blue && x < 0.5 === isLeft).length,
+  );
   expect(halves[0]).toBeGreaterThan(10_000);
   expect(halves[1] / halves[0]).toBeCloseTo(1, 1);
 });

@@ -27,4 +27,3 @@ export function json(words, extraEnv) {
   expect(status).toBe(0);
   return JSON.parse(stdout);
 }
-

@@ -13,33 +13,67 @@ import { cube, sheet } from '../support/shapes.ts';
 import { newJob } from '../support/workspace.ts';
 
 const run = (tool, inputs, parameters = {}) => runTool(newJob(), toolNamed(tool), inputs, parameters);
-const randoms = (seed, count, size = 1) => Array.from({ length: count }, (_, index) => (size * (mix32(seed * 1e6 + index) >>> 0)) / 2 ** 32);
-const column = (name, components, values) => ({ name, components, type: 'float32', bytes: bytesOf(Float32Array.from(values)) });
-const applied = (matrix, triples) => triples.flatMap((_, at) => (at % 3 ? [] : new Vector3().fromArray(triples, at).applyMatrix4(matrix).toArray()));
-const worstGap = (a, b) => a.reduce((worst, value, at) => Math.max(worst, Math.abs(value - b[at])), Math.abs(a.length - b.length));
-const turnOf = (degrees) => new Matrix4().makeRotationFromEuler(new Euler(...degrees.map((angle) => (angle * Math.PI) / 180), 'ZYX'));
-const matrixOf = (degrees, scale, shift) => turnOf(degrees).scale(new Vector3(scale, scale, scale)).setPosition(...shift);
+const randoms = (seed, count, size = 1) =>
+  Array.from({ length: count }, (_, index) => (size * (mix32(seed * 1e6 + index) >>> 0)) / 2 ** 32);
+const column = (name, components, values) => ({
+  name,
+  components,
+  type: 'float32',
+  bytes: bytesOf(Float32Array.from(values)),
+});
+const applied = (matrix, triples) =>
+  triples.flatMap((_, at) => (at % 3 ? [] : new Vector3().fromArray(triples, at).applyMatrix4(matrix).toArray()));
+const worstGap = (a, b) =>
+  a.reduce((worst, value, at) => Math.max(worst, Math.abs(value - b[at])), Math.abs(a.length - b.length));
+const turnOf = (degrees) =>
+  new Matrix4().makeRotationFromEuler(new Euler(...degrees.map((angle) => (angle * Math.PI) / 180), 'ZYX'));
+const matrixOf = (degrees, scale, shift) =>
+  turnOf(degrees)
+    .scale(new Vector3(scale, scale, scale))
+    .setPosition(...shift);
 
 test('a cloud is moved as three.js moves points, to survey coordinates, with its normals turned and lengths scaled', async () => {
   const [points, normals, distances] = [randoms(1, 3000, 10), randoms(2, 3000), randoms(3, 1000)];
-  const layer = await buildCloudFromColumns(newJob(), Float64Array.from(points), [column('normal', 3, normals), column('distance', 1, distances)]);
-  const [rotate, move] = [[20, -50, 130], [500_000, 4_500_000, 100]];
+  const layer = await buildCloudFromColumns(newJob(), Float64Array.from(points), [
+    column('normal', 3, normals),
+    column('distance', 1, distances),
+  ]);
+  const [rotate, move] = [
+    [20, -50, 130],
+    [500_000, 4_500_000, 100],
+  ];
   const { data } = await run('transform', { layer }, { rotate, move, scale: 2.5, pivot: [0, 0, 0] });
   expect(worstGap(await valuesOf(data, 'position'), applied(matrixOf(rotate, 2.5, move), points))).toBeLessThan(1e-8);
   expect(worstGap(await valuesOf(data, 'normal'), applied(turnOf(rotate), normals))).toBeLessThan(1e-6);
-  expect(worstGap(await valuesOf(data, 'distance'), distances.map((value) => 2.5 * value))).toBeLessThan(1e-6);
+  expect(
+    worstGap(
+      await valuesOf(data, 'distance'),
+      distances.map((value) => 2.5 * value),
+    ),
+  ).toBeLessThan(1e-6);
 });
 
 test('a quarter turn about the centre is exact', async () => {
-  const layer = await buildMesh(newJob(), cube(1, ([x, y, z]) => [4 * x, 2 * y, z]));
-  expect((await run('transform', { layer }, { rotate: [0, 0, 90] })).data.bounds).toEqual({ min: [1, -1, 0], max: [3, 3, 1] });
+  const layer = await buildMesh(
+    newJob(),
+    cube(1, ([x, y, z]) => [4 * x, 2 * y, z]),
+  );
+  expect((await run('transform', { layer }, { rotate: [0, 0, 90] })).data.bounds).toEqual({
+    min: [1, -1, 0],
+    max: [3, 3, 1],
+  });
   await expect(run('transform', { layer }, { scale: 1e30 })).rejects.toThrow('out of range');
 });
 
 test('cameras and voxels go where the points do', async () => {
-  const [parameters, matrix] = [{ rotate: [10, 20, 30], move: [1, 2, 3], scale: 2, pivot: [0, 0, 0] }, matrixOf([10, 20, 30], 2, [1, 2, 3])];
+  const [parameters, matrix] = [
+    { rotate: [10, 20, 30], move: [1, 2, 3], scale: 2, pivot: [0, 0, 0] },
+    matrixOf([10, 20, 30], 2, [1, 2, 3]),
+  ];
   const cameras = flightOver({ lots: 2, columns: 2, rows: 1, width: 40, height: 30 });
-  const [before, after] = [cameras, (await run('transform', { layer: cameras }, parameters)).data].map((set) => set.cameras[1]);
+  const [before, after] = [cameras, (await run('transform', { layer: cameras }, parameters)).data].map(
+    (set) => set.cameras[1],
+  );
   expect(worstGap(after.centre, applied(matrix, before.centre))).toBeLessThan(1e-7);
   expect(worstGap(after.rotation.flat(), applied(turnOf([10, 20, 30]), before.rotation.flat()))).toBeLessThan(1e-12);
   const grid = (await run('voxelize', { mesh: await buildMesh(newJob(), cube()) }, { resolution: 8 })).data;
@@ -77,16 +111,30 @@ test('a concave outline takes a prism of points, or from an eye a cone that does
   expect(await valuesOf(extras[0].data, 'position')).toEqual(those(inL));
   expect(await valuesOf(data, 'position')).toEqual(those((x, y) => !inL(x, y)));
   const cone = await run('select', { layer }, { outline, eye: [0, 0, 2], action: 'keep' });
-  expect(await valuesOf(cone.data, 'position')).toEqual(those((x, y, z) => z < 2 && inL((2 * x) / (2 - z), (2 * y) / (2 - z))));
+  expect(await valuesOf(cone.data, 'position')).toEqual(
+    those((x, y, z) => z < 2 && inL((2 * x) / (2 - z), (2 * y) / (2 - z))),
+  );
 });
 
 test('a mesh that is split and merged has its triangles back, and an outline that misses is an error', async () => {
-  const layer = await buildMesh(newJob(), sheet(8, (u, v) => [8 * u, 8 * v, 0]));
+  const layer = await buildMesh(
+    newJob(),
+    sheet(8, (u, v) => [8 * u, 8 * v, 0]),
+  );
   const box = (low, high) => [low, low, 5, high, low, 5, high, high, 5, low, high, 5];
   const { data, extras } = await run('select', { layer }, { outline: box(2, 5), action: 'split' });
-  expect([data.triangleCount, extras[0].data.triangleCount, extras[0].data.bounds]).toEqual([110, 18, { min: [2, 2, 0], max: [5, 5, 0] }]);
+  expect([data.triangleCount, extras[0].data.triangleCount, extras[0].data.bounds]).toEqual([
+    110,
+    18,
+    { min: [2, 2, 0], max: [5, 5, 0] },
+  ]);
   const merged = (await run('merge', { layers: data, 'layers#2': extras[0].data })).data;
-  const sorted = async (mesh) => (await trianglesOf(mesh)).join().match(/([^,]+,?){9}/g).map((text) => text.replace(/,$/, '')).sort();
+  const sorted = async (mesh) =>
+    (await trianglesOf(mesh))
+      .join()
+      .match(/([^,]+,?){9}/g)
+      .map((text) => text.replace(/,$/, ''))
+      .sort();
   expect(await sorted(merged)).toEqual(await sorted(layer));
   await expect(run('select', { layer }, { outline: box(20, 25) })).rejects.toThrow('no triangle is inside');
   await expect(run('select', { layer }, { outline: box(-1, 9) })).rejects.toThrow('nothing would be left');
@@ -94,8 +142,14 @@ test('a mesh that is split and merged has its triangles back, and an outline tha
 
 test('merging fills in what only some meshes have, and keeps materials apart', async () => {
   const red = { name: 'red', color: [1, 0, 0, 1], textures: {} };
-  const columns = [{ name: 'color', components: 3, type: 'uint8', bytes: new Uint8Array(24).fill(9) }, column('heat', 1, Array(8).fill(2))];
-  const [plain, rich] = [await buildMesh(newJob(), cube()), await buildMesh(newJob(), { ...cube(), columns, materials: [red] })];
+  const columns = [
+    { name: 'color', components: 3, type: 'uint8', bytes: new Uint8Array(24).fill(9) },
+    column('heat', 1, Array(8).fill(2)),
+  ];
+  const [plain, rich] = [
+    await buildMesh(newJob(), cube()),
+    await buildMesh(newJob(), { ...cube(), columns, materials: [red] }),
+  ];
   const { data } = await run('merge', { layers: plain, 'layers#2': rich });
   expect(await valuesOf(data, 'color')).toEqual([...Array(24).fill(255), ...Array(24).fill(9)]);
   expect(await valuesOf(data, 'heat')).toEqual([...Array(8).fill(Number.NaN), ...Array(8).fill(2)]);
@@ -106,7 +160,10 @@ test('merging fills in what only some meshes have, and keeps materials apart', a
 test('the nearest point of a cloud of several chunks is the one that brute force finds', async () => {
   const points = randoms(4, 450_000, 100);
   const layer = await buildCloudFromColumns(newJob(), Float64Array.from(points));
-  for (const at of [[50, 50, 50], [-30, 10, 200]]) {
+  for (const at of [
+    [50, 50, 50],
+    [-30, 10, 200],
+  ]) {
     let best = 0;
     const gap = (first) => Math.hypot(points[first] - at[0], points[first + 1] - at[1], points[first + 2] - at[2]);
     for (let first = 0; first < points.length; first += 3) if (gap(first) < gap(best)) best = first;
