@@ -1,100 +1,75 @@
-import {
-  BackSide,
-  BoxGeometry,
-  Data3DTexture,
-  DataArrayTexture,
-  GLSL3,
-  Mesh,
-  RedIntegerFormat,
-  ShaderMaterial,
-  UnsignedIntType,
-  Vector3,
-} from 'three';
-import { MEGABYTE } from '../../compute/core/scalars.ts';
+import { BackSide, BoxGeometry, GLSL3, Matrix4, Mesh, ShaderMaterial, Vector3, Vector4 } from 'three';
 import { PLAIN_COLORS } from '../../compute/display/colors.ts';
-import {
-  BRICK_WORDS,
-  brickCounts,
-  bricksPerSlab,
-  FIRST_STORED_BRICK,
-  type VoxelData,
-} from '../../compute/geometry/voxel-grid.ts';
-import { layerStore } from '../bridge.ts';
+import { WORLD_AXES } from '../../compute/geometry/grid-frame.ts';
+import type { VoxelData } from '../../compute/geometry/voxel-grid.ts';
 import { colorOf, type LayerObject, type ObjectOrder, placed } from './layer-object.ts';
 import fragmentShader from './shaders/voxels.frag.glsl?raw';
 import vertexShader from './shaders/voxels.vert.glsl?raw';
+import { listTexture, readBricks, tableTexture } from './voxels/brick-textures.ts';
+import { shownBox, sliceOf } from './voxels/slice.ts';
+import { readVoxelColors } from './voxels/voxel-colors.ts';
 
-/** A page of the brick texture has one brick on each row. WebGL 2 guarantees 256 pages. */
-const MAX_BRICKS_PER_PAGE = 1024;
-const MAX_BRICK_BYTES = 1024 * MEGABYTE;
+const MAX_SECTIONS = 6;
 
 /** One box, whose shader finds the voxels in the grid's own bricks. */
-export async function buildVoxelObject({ data: grid }: ObjectOrder<VoxelData>): Promise<LayerObject> {
-  const { table, bricks, bricksPerPage, pages } = await readBricks(grid);
-  const [alongX, alongY, alongZ] = brickCounts(grid.dims);
-  const textures = [
-    new Data3DTexture(table, alongY, alongX, alongZ),
-    new DataArrayTexture(bricks, BRICK_WORDS, bricksPerPage, pages),
-  ];
-  for (const texture of textures) {
-    texture.format = RedIntegerFormat;
-    texture.type = UnsignedIntType;
-    texture.needsUpdate = true;
-  }
-  const dims = new Vector3(...grid.dims);
+export async function buildVoxelObject({ data: grid, layer, signal }: ObjectOrder<VoxelData>): Promise<LayerObject> {
+  const bricks = await readBricks(grid);
+  const attribute = grid.attributes?.find(({ name }) => name === layer.colorBy);
+  const colored = attribute && (await readVoxelColors(grid, bricks, attribute, signal));
+  const textures = {
+    table: tableTexture(bricks.table, grid),
+    bricks: listTexture(bricks.words),
+    ...(colored && {
+      brickStarts: tableTexture(colored.brickStarts, grid),
+      rowStarts: listTexture(colored.rowStarts),
+      colors: listTexture(colored.colors),
+    }),
+  };
   const uniforms = {
-    table: { value: textures[0] },
-    bricks: { value: textures[1] },
-    bricksPerPage: { value: bricksPerPage },
-    dims: { value: dims },
-    eye: { value: new Vector3() },
+    ...Object.fromEntries(Object.entries(textures).map(([name, value]) => [name, { value }])),
+    sharing: { value: colored?.sharing ?? 0 },
     baseColor: { value: colorOf(PLAIN_COLORS.voxels) },
+    shownMin: { value: new Vector3() },
+    shownMax: { value: new Vector3(...grid.dims) },
+    sections: { value: Array.from({ length: MAX_SECTIONS }, () => new Vector4()) },
+    sectionCount: { value: 0 },
+    eye: { value: new Vector3() },
+    forward: { value: new Vector3() },
     viewHeight: { value: 1 },
   };
-  // The box's back faces are drawn, so that it still works with the eye inside it.
-  const material = new ShaderMaterial({ glslVersion: GLSL3, uniforms, vertexShader, fragmentShader, side: BackSide });
-  const box = new Mesh(new BoxGeometry(...grid.dims).translate(dims.x / 2, dims.y / 2, dims.z / 2), material);
+  const material = new ShaderMaterial({
+    glslVersion: GLSL3,
+    defines: { MAX_SECTIONS, HAS_COLORS: colored !== undefined },
+    uniforms,
+    vertexShader,
+    fragmentShader,
+    // The box's back faces are drawn, so that it still works with the eye inside it.
+    side: BackSide,
+  });
+  const [width, height, depth] = grid.dims;
+  const box = new Mesh(new BoxGeometry(width, height, depth).translate(width / 2, height / 2, depth / 2), material);
+  const [x, y, z] = (grid.axes ?? WORLD_AXES).map((axis) => new Vector3(...axis));
+  box.quaternion.setFromRotationMatrix(new Matrix4().makeBasis(x, y, z));
   box.scale.set(...grid.voxelSize);
+
   box.onBeforeRender = (renderer, _scene, camera) => {
-    box.worldToLocal(uniforms.eye.value.copy(camera.position));
+    const toGrid = box.matrixWorld.clone().invert();
+    uniforms.eye.value.copy(camera.position).applyMatrix4(toGrid);
+    camera.getWorldDirection(uniforms.forward.value).transformDirection(toGrid);
     uniforms.viewHeight.value = renderer.domElement.height;
+    const planes = renderer.clippingPlanes.slice(0, MAX_SECTIONS).map((plane) => plane.clone().applyMatrix4(toGrid));
+    for (const [at, { normal, constant }] of planes.entries())
+      uniforms.sections.value[at].set(...normal.toArray(), constant);
+    uniforms.sectionCount.value = planes.length;
+    material.uniformsNeedUpdate = true;
   };
-  return placed(box, grid.origin, textures);
-}
-
-interface BrickTextures {
-  table: Uint32Array;
-  bricks: Uint32Array;
-  bricksPerPage: number;
-  pages: number;
-}
-
-/** Joins the slabs' tables and bricks, renumbering each table's entries for the joined list. */
-async function readBricks({ dims, slabs }: VoxelData): Promise<BrickTextures> {
-  const tableWords = bricksPerSlab(dims);
-  const counts = slabs.map(({ bytes }) => (bytes / 4 - tableWords) / BRICK_WORDS);
-  const total = Math.max(
-    1,
-    counts.reduce((sum, count) => sum + count),
-  );
-  if (4 * BRICK_WORDS * total > MAX_BRICK_BYTES)
-    throw new Error('the grid is too detailed to draw; it can still be exported');
-  const bricksPerPage = Math.min(total, MAX_BRICKS_PER_PAGE);
-  const pages = Math.ceil(total / bricksPerPage);
-  const table = new Uint32Array(tableWords * slabs.length);
-  const bricks = new Uint32Array(BRICK_WORDS * bricksPerPage * pages);
-
-  let before = 0;
-  for (const [slab, { blob }] of slabs.entries()) {
-    const entries = table.subarray(slab * tableWords, (slab + 1) * tableWords);
-    await layerStore.read(blob, 0, entries);
-    await layerStore.read(
-      blob,
-      entries.byteLength,
-      bricks.subarray(before * BRICK_WORDS, (before + counts[slab]) * BRICK_WORDS),
-    );
-    for (let at = 0; at < entries.length; at++) if (entries[at] >= FIRST_STORED_BRICK) entries[at] += before;
-    before += counts[slab];
-  }
-  return { table, bricks, bricksPerPage, pages };
+  return {
+    ...placed(box, grid.origin, Object.values(textures)),
+    histogram: colored?.histogram,
+    restyle: (look) => {
+      const { min, max } = shownBox(sliceOf(look, grid.dims), grid.dims);
+      uniforms.shownMin.value.set(...min);
+      uniforms.shownMax.value.set(...max);
+    },
+  };
 }

@@ -1,5 +1,5 @@
 import type { ToolDeclaration } from '../declaration.ts';
-import { SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../voxel-editing/declarations.ts';
+import { middleOf, SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../voxel-editing/declarations.ts';
 
 /** Between two strokes. */
 export const LIFT = [0, 0, 0, 0];
@@ -17,6 +17,7 @@ export const carve: ToolDeclaration = {
       type: 'numbers',
       placeholder: 'X,Y,Z,R,...',
       isRequired: true,
+      suggest: (input) => [...middleOf(input), shareOfSize(0.2)(input)],
     },
     ...SOLID_PARAMETERS,
   ],

@@ -1,14 +1,14 @@
+import { type Bounds, centreOf } from '../../geometry/bounds.ts';
 import { WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
 import { dot, type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
-import { middleOf } from '../voxel-editing/declarations.ts';
 import { unitVector } from '../voxel-editing/direction.ts';
 import { removeVoxels } from '../voxel-editing/remove-voxels.ts';
 import { removal, solidTool } from '../voxel-editing/solid-tool.ts';
 
 export const cutSolid = solidTool('cut', async (context, grid, parameters) => {
   const normal = unitVector(parameters.normal as number[], 'normal');
-  const at = worldToGrid(grid, (parameters.at ?? middleOf(grid)) as Vec3);
+  const at = worldToGrid(grid, (parameters.at ?? centreOf(grid.bounds as Bounds)) as Vec3);
   const slope = vec3((axis) => dot(normal, (grid.axes ?? WORLD_AXES)[axis]) * grid.voxelSize[axis]);
   // Centres on the plane stay, whatever the rounding.
   const level = dot(slope, at) + 1e-7 * Math.min(...grid.voxelSize);

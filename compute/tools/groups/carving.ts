@@ -11,5 +11,5 @@ import { thickness } from '../thickness/declaration.ts';
 
 export const CARVING: ToolGroup = {
   title: 'Voxels',
-  tools: [booleanTool, carve, sweep, cut, offset, hollow, thickness, distance, surface],
+  tools: [surface, booleanTool, carve, sweep, cut, offset, hollow, thickness, distance],
 };

@@ -6,6 +6,7 @@ import { length, scale, subtract, type Vec3, vec3, vectorAt } from '../../geomet
 import { MAX_GRID_SIDE, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { BitGrid } from '../voxel-editing/bit-grid.ts';
 import { combineSlab } from '../voxel-editing/combine-bricks.ts';
+import { DRAIN_PER_WALL } from '../voxel-editing/declarations.ts';
 import { alongGrid, clearGroove, type Groove } from '../voxel-editing/grooves.ts';
 import { checkMemory, resolutionOf } from '../voxel-editing/limits.ts';
 import { coreOf, shrinkingBytes } from '../voxel-editing/morphology.ts';
@@ -22,7 +23,8 @@ export const hollowSolid = solidTool('hollow', async ({ job, up }, grid, paramet
   const points = parameters.drainAt as number[] | undefined;
   if (points && points.length % 3 !== 0) throw new UsageError('drain holes take three numbers each: x, y and z');
   const hasDrains = points !== undefined || parameters.drains !== 'none';
-  const diameter = (parameters.drainDiameter as number | undefined) ?? Math.max(1.5 * wall, length(grid.voxelSize));
+  const diameter =
+    (parameters.drainDiameter as number | undefined) ?? Math.max(DRAIN_PER_WALL * wall, length(grid.voxelSize));
   checkFeature(grid, 'a wall', wall, Math.max(...grid.voxelSize));
   // A narrower hole could pass between the centres of voxels.
   if (hasDrains) checkFeature(grid, 'a hole', diameter, length(grid.voxelSize));

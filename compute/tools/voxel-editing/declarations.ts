@@ -1,4 +1,5 @@
 // What the declarations of the voxel-editing tools share.
+import { coordinate } from '../../core/wording.ts';
 import { centreOf, sizeOf } from '../../geometry/bounds.ts';
 import { boundsOf, type LayerData } from '../../geometry/layer.ts';
 import { MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
@@ -6,6 +7,8 @@ import type { Parameter, ToolDeclaration, ToolInput } from '../declaration.ts';
 
 export const MESH_RESOLUTION = 256;
 export const SMOOTHING_ROUNDS = 16;
+/** A drain hole's usual diameter. */
+export const DRAIN_PER_WALL = 1.5;
 export const THICKNESS = 'thickness';
 
 export const SOLID_INPUT: ToolInput = {
@@ -51,5 +54,5 @@ export function shareOfSize(share: number): (input: LayerData) => number {
 
 export function middleOf(input: LayerData): number[] {
   const bounds = boundsOf(input);
-  return bounds ? centreOf(bounds) : [0, 0, 0];
+  return bounds ? centreOf(bounds).map((value) => Number(coordinate(value))) : [0, 0, 0];
 }

@@ -1,0 +1,86 @@
+import { type ReactElement, useEffect, useRef } from 'react';
+import { create } from 'zustand';
+import { parseNumber } from '../../../compute/tools/parameters.ts';
+import { shareOfSize } from '../../../compute/tools/voxel-editing/declarations.ts';
+import { selectedLayer, useDocument } from '../../document/document.ts';
+import { viewer } from '../../viewport/editor-viewer.ts';
+import { Field } from '../../widgets/field.tsx';
+import type { ToolSlotProps } from '../feature.ts';
+import { Brush } from './brush.ts';
+import { commitStroke } from './commit-stroke.ts';
+
+const useBrush = create<{ isOn: boolean; typedRadius?: string }>(() => ({ isOn: true }));
+
+export function BrushSettings({ inputs, values }: ToolSlotProps): ReactElement {
+  const { isOn, typedRadius } = useBrush();
+  const selected = useDocument(selectedLayer);
+  // The form names the solid that a carved layer was made from, but the brush goes on with the carved one.
+  const isCarved = selected?.made.type === 'tool' && selected.made.tool === 'carve';
+  const layer = isCarved && selected.visible ? selected : inputs.solid;
+  const entry = typedRadius ?? (inputs.solid ? String(shareOfSize(0.04)(inputs.solid.data)) : '');
+  const radius = parseNumber(entry);
+  const isValid = radius > 0 && Number.isFinite(radius);
+  const latest = useRef({ layer, radius, isValid, values });
+  latest.current = { layer, radius, isValid, values };
+
+  useEffect(() => {
+    if (!isOn) return undefined;
+    const brush = new Brush({
+      settings: () => {
+        const now = latest.current;
+        return now.layer && now.isValid ? { layerId: now.layer.id, radius: now.radius } : undefined;
+      },
+      commit: (layerId, strokes) => {
+        const { resolution } = latest.current.values;
+        return commitStroke(layerId, strokes, resolution ? { resolution } : {});
+      },
+    });
+    const leave = (): void => brush.hover(undefined);
+    const release = viewer.capturePointer(brush);
+    viewer.canvas.addEventListener('pointerleave', leave);
+    return () => {
+      viewer.canvas.removeEventListener('pointerleave', leave);
+      release();
+      leave();
+    };
+  }, [isOn]);
+
+  return (
+    <>
+      <Field label="Brush" help="Carves where you drag over the solid. Each stroke is one undo step.">
+        {(id) => (
+          <input
+            id={id}
+            type="checkbox"
+            checked={isOn}
+            onChange={({ target }) => useBrush.setState({ isOn: target.checked })}
+          />
+        )}
+      </Field>
+      {isOn && (
+        <>
+          <Field label="Brush radius">
+            {(id) => (
+              <>
+                <input
+                  id={id}
+                  type="text"
+                  inputMode="decimal"
+                  value={entry}
+                  aria-invalid={!isValid}
+                  onChange={({ target }) => useBrush.setState({ typedRadius: target.value })}
+                />
+                {layer && layer.units !== 'unknown' && <span className="muted">{layer.units}</span>}
+              </>
+            )}
+          </Field>
+          <p className="muted">
+            {layer?.visible === false
+              ? `Show ${layer.name} to carve it with the brush.`
+              : 'Drag on the solid to carve it, and beside it to turn the view.'}
+          </p>
+        </>
+      )}
+    </>
+  );
+}

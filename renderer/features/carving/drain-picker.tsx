@@ -1,0 +1,54 @@
+import { type ReactElement, useEffect, useState } from 'react';
+import { length, subtract, type Vec3, vectorAt } from '../../../compute/geometry/vector.ts';
+import { hollow } from '../../../compute/tools/hollow/declaration.ts';
+import { DRAIN_PER_WALL } from '../../../compute/tools/voxel-editing/declarations.ts';
+import { setFormValues } from '../../panels/tools/use-tool-form.ts';
+import { viewer } from '../../viewport/editor-viewer.ts';
+import type { ToolSlotProps } from '../feature.ts';
+import { Marks, tidied } from './marks.ts';
+
+function pointsIn(listed: string): Vec3[] {
+  const numbers = listed ? listed.split(',').map(Number) : [];
+  return Array.from({ length: Math.floor(numbers.length / 3) }, (_, index) => vectorAt(numbers, index));
+}
+
+/** A click on the solid adds a hole to the form, or takes away the one that is there. */
+export function DrainPicker({ values }: ToolSlotProps): ReactElement {
+  const [isPlacing, setPlacing] = useState(false);
+  const listed = String(values.drainAt ?? '');
+  const radius = Number(values.drainDiameter ?? DRAIN_PER_WALL * Number(values.wall)) / 2;
+  const isActive = isPlacing && radius > 0;
+
+  useEffect(() => {
+    if (!isActive) return undefined;
+    const points = pointsIn(listed);
+    const marks = new Marks();
+    for (const point of points) marks.addBall(point, radius);
+    const stop = viewer.onClick(async (event) => {
+      const hit = await viewer.pick(event, ({ data }) => hollow.inputs[0].kinds.includes(data.kind));
+      if (!hit) return;
+      const others = points.filter((point) => length(subtract(point, hit.point)) > radius);
+      setFormValues(hollow, {
+        drainAt: (others.length < points.length ? others : [...points, tidied(hit.point, radius)]).flat(),
+      });
+    });
+    return () => {
+      stop();
+      marks.clear();
+    };
+  }, [isActive, listed, radius]);
+
+  return (
+    <>
+      <div className="button-row">
+        <button type="button" aria-pressed={isActive} disabled={!(radius > 0)} onClick={() => setPlacing(!isPlacing)}>
+          Place holes
+        </button>
+        <button type="button" disabled={listed === ''} onClick={() => setFormValues(hollow, { drainAt: [] })}>
+          Clear holes
+        </button>
+      </div>
+      {isActive && <p className="muted">Click the solid to add a hole, or a hole to take it away.</p>}
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+import type { Bounds } from '../../../compute/geometry/bounds.ts';
+import type { ParameterValues } from '../../../compute/geometry/layer.ts';
+import type { Vec3 } from '../../../compute/geometry/vector.ts';
+
+export const SLICE_AXES = ['x', 'y', 'z'];
+export const SLICE_SHOWS = { below: 'It and all below', above: 'It and all above', alone: 'It alone' };
+
+export interface Slice {
+  axis: number;
+  layer: number;
+  shows: keyof typeof SLICE_SHOWS;
+}
+
+/** The slice that a layer's `look` asks for: `slice` names the axis, and `sliceAt` is a share of the way along it. */
+export function sliceOf({ slice, sliceAt, sliceShows }: ParameterValues, dims: Vec3): Slice | undefined {
+  const axis = SLICE_AXES.indexOf(String(slice));
+  if (axis < 0) return undefined;
+  const layer = Math.floor(dims[axis] * (typeof sliceAt === 'number' ? sliceAt : 0.5));
+  const shows = sliceShows === 'above' || sliceShows === 'alone' ? sliceShows : 'below';
+  return { axis, layer: Math.min(dims[axis] - 1, Math.max(0, layer)), shows };
+}
+
+/** The part of the grid that is drawn, in voxels. */
+export function shownBox(slice: Slice | undefined, dims: Vec3): Bounds {
+  const box: Bounds = { min: [0, 0, 0], max: [...dims] };
+  if (slice && slice.shows !== 'below') box.min[slice.axis] = slice.layer;
+  if (slice && slice.shows !== 'above') box.max[slice.axis] = slice.layer + 1;
+  return box;
+}
