@@ -1,18 +1,36 @@
-import { BackSide, BoxGeometry, GLSL3, Matrix4, Mesh, ShaderMaterial, Vector3, Vector4 } from 'three';
+import {
+  BackSide,
+  BoxGeometry,
+  GLSL3,
+  Matrix4,
+  Mesh,
+  type Plane,
+  type Ray,
+  ShaderMaterial,
+  Vector3,
+  Vector4,
+} from 'three';
 import { PLAIN_COLORS } from '../../compute/display/colors.ts';
 import { WORLD_AXES } from '../../compute/geometry/grid-frame.ts';
+import type { Vec3 } from '../../compute/geometry/vector.ts';
 import type { VoxelData } from '../../compute/geometry/voxel-grid.ts';
 import { colorOf, type LayerObject, type ObjectOrder, placed } from './layer-object.ts';
 import fragmentShader from './shaders/voxels.frag.glsl?raw';
 import vertexShader from './shaders/voxels.vert.glsl?raw';
 import { listTexture, readBricks, tableTexture } from './voxels/brick-textures.ts';
+import { firstHit } from './voxels/first-hit.ts';
 import { shownBox, sliceOf } from './voxels/slice.ts';
 import { readVoxelColors } from './voxels/voxel-colors.ts';
 
 const MAX_SECTIONS = 6;
 
+export interface VoxelObject extends LayerObject {
+  /** Where a ray first meets what is drawn. It answers at once, so a brush can ask many times for each frame. */
+  hitBy(ray: Ray, sections: Plane[]): Vec3 | undefined;
+}
+
 /** One box, whose shader finds the voxels in the grid's own bricks. */
-export async function buildVoxelObject({ data: grid, layer, signal }: ObjectOrder<VoxelData>): Promise<LayerObject> {
+export async function buildVoxelObject({ data: grid, layer, signal }: ObjectOrder<VoxelData>): Promise<VoxelObject> {
   const bricks = await readBricks(grid);
   const attribute = grid.attributes?.find(({ name }) => name === layer.colorBy);
   const colored = attribute && (await readVoxelColors(grid, bricks, attribute, signal));
@@ -66,6 +84,15 @@ export async function buildVoxelObject({ data: grid, layer, signal }: ObjectOrde
   return {
     ...placed(box, grid.origin, Object.values(textures)),
     histogram: colored?.histogram,
+    hitBy: (ray, sections) => {
+      box.updateMatrixWorld();
+      const toGrid = box.matrixWorld.clone().invert();
+      const shown = { min: uniforms.shownMin.value.toArray(), max: uniforms.shownMax.value.toArray() };
+      const planes = sections.map((plane) => plane.clone().applyMatrix4(toGrid));
+      return firstHit(ray.clone().applyMatrix4(toGrid), bricks, grid.dims, shown, planes)
+        ?.applyMatrix4(box.matrixWorld)
+        .toArray();
+    },
     restyle: (look) => {
       const { min, max } = shownBox(sliceOf(look, grid.dims), grid.dims);
       uniforms.shownMin.value.set(...min);

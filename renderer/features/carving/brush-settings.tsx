@@ -1,17 +1,18 @@
 import { type ReactElement, useEffect, useRef } from 'react';
 import { create } from 'zustand';
+import type { Layer } from '../../../compute/geometry/layer.ts';
 import { parseNumber } from '../../../compute/tools/parameters.ts';
 import { shareOfSize } from '../../../compute/tools/voxel-editing/declarations.ts';
 import { selectedLayer, useDocument } from '../../document/document.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { Field } from '../../widgets/field.tsx';
 import type { ToolSlotProps } from '../feature.ts';
-import { Brush } from './brush.ts';
+import { Brush, type BrushHost } from './brush.ts';
 import { commitStroke } from './commit-stroke.ts';
 
 const useBrush = create<{ isOn: boolean; typedRadius?: string }>(() => ({ isOn: true }));
 
-export function BrushSettings({ inputs, values }: ToolSlotProps): ReactElement {
+export function BrushSettings({ inputs }: ToolSlotProps): ReactElement {
   const { isOn, typedRadius } = useBrush();
   const selected = useDocument(selectedLayer);
   // The form names the solid that a carved layer was made from, but the brush goes on with the carved one.
@@ -20,21 +21,14 @@ export function BrushSettings({ inputs, values }: ToolSlotProps): ReactElement {
   const entry = typedRadius ?? (inputs.solid ? String(shareOfSize(0.04)(inputs.solid.data)) : '');
   const radius = parseNumber(entry);
   const isValid = radius > 0 && Number.isFinite(radius);
-  const latest = useRef({ layer, radius, isValid, values });
-  latest.current = { layer, radius, isValid, values };
+  const layerId = layer?.visible && layer.data.kind === 'voxels' ? layer.id : undefined;
+  // The brush must outlast a change of layer, which a stroke causes while the next is being drawn.
+  const setting = useRef<ReturnType<BrushHost['setting']>>(undefined);
+  setting.current = layerId && isValid ? { layerId, radius } : undefined;
 
   useEffect(() => {
     if (!isOn) return undefined;
-    const brush = new Brush({
-      settings: () => {
-        const now = latest.current;
-        return now.layer && now.isValid ? { layerId: now.layer.id, radius: now.radius } : undefined;
-      },
-      commit: (layerId, strokes) => {
-        const { resolution } = latest.current.values;
-        return commitStroke(layerId, strokes, resolution ? { resolution } : {});
-      },
-    });
+    const brush = new Brush({ setting: () => setting.current, commit: commitStroke });
     const leave = (): void => brush.hover(undefined);
     const release = viewer.capturePointer(brush);
     viewer.canvas.addEventListener('pointerleave', leave);
@@ -74,13 +68,16 @@ export function BrushSettings({ inputs, values }: ToolSlotProps): ReactElement {
               </>
             )}
           </Field>
-          <p className="muted">
-            {layer?.visible === false
-              ? `Show ${layer.name} to carve it with the brush.`
-              : 'Drag on the solid to carve it, and beside it to turn the view.'}
-          </p>
+          <p className="muted">{hintFor(layer)}</p>
         </>
       )}
     </>
   );
+}
+
+function hintFor(layer: Layer | undefined): string {
+  if (layer?.data.kind !== 'voxels') return 'The brush works on voxels: run Voxelize with Solid on first.';
+  return layer.visible
+    ? 'Drag on the solid to carve it, and beside it to turn the view.'
+    : `Show ${layer.name} to carve it.`;
 }

@@ -1,4 +1,4 @@
-import type { Layer, ParameterValues } from '../../../compute/geometry/layer.ts';
+import type { Layer } from '../../../compute/geometry/layer.ts';
 import { carve, LIFT } from '../../../compute/tools/carve/declaration.ts';
 import type { ToolResult } from '../../../compute/tools/run-tool.ts';
 import { addLayers, useDocument } from '../../document/document.ts';
@@ -6,25 +6,21 @@ import { record } from '../../document/history.ts';
 import { askTool, resultLayers } from '../../document/tool-actions.ts';
 
 let queue = Promise.resolve();
-let waiting = 0;
 /** Where the strokes go that were drawn on a layer before its first had made the carved one. */
 const successors = new Map<string, string>();
 
 /** Carves one stroke, as one undo step. Strokes run in the order that they were drawn. */
-export function commitStroke(layerId: string, strokes: number[], forMesh: ParameterValues): Promise<void> {
-  waiting++;
-  queue = queue
-    .then(() => carveLayer(successors.get(layerId) ?? layerId, strokes, forMesh))
-    .finally(() => {
-      if (--waiting === 0) successors.clear();
-    });
+export function commitStroke(layerId: string, strokes: number[]): Promise<void> {
+  queue = queue.then(() => carveLayer(layerId, strokes));
   return queue;
 }
 
-async function carveLayer(layerId: string, strokes: number[], forMesh: ParameterValues): Promise<void> {
-  const layer = useDocument.getState().layers.find(({ id }) => id === layerId);
+async function carveLayer(drawnOn: string, strokes: number[]): Promise<void> {
+  const shown = useDocument.getState().layers.filter(({ visible }) => visible);
+  const layer = shown.find(({ id }) => id === drawnOn) ?? shown.find(({ id }) => id === successors.get(drawnOn));
   if (!layer) return;
-  await askTool(carve, [layer], { ...(layer.data.kind === 'mesh' && forMesh), strokes }, (result) => {
+  const layerId = layer.id;
+  await askTool(carve, [layer], { strokes }, (result) => {
     const state = useDocument.getState();
     // An undo may have come in the meantime.
     const current = state.layers.find(({ id, data }) => id === layerId && data === layer.data);
@@ -37,8 +33,8 @@ async function carveLayer(layerId: string, strokes: number[], forMesh: Parameter
       return;
     }
     const [made] = resultLayers(carve, [current], result);
-    const keptLook = current.data.kind === 'voxels' && { look: current.look, colorBy: current.colorBy };
-    successors.set(layerId, addLayers(label, [{ ...made, ...keptLook }], (other) => other === current)[0].id);
+    const { look, colorBy } = current;
+    successors.set(layerId, addLayers(label, [{ ...made, look, colorBy }], (other) => other === current)[0].id);
   });
 }
 
@@ -50,7 +46,7 @@ function isBuiltOn({ id }: Layer, layers: Layer[]): boolean {
 /** A carved layer with one more stroke, recorded as if all had been carved in one run. Undefined for any other layer. */
 function withStroke(layer: Layer, { data, parameters, report }: ToolResult): Layer | undefined {
   const { made } = layer;
-  if (made.type !== 'tool' || made.tool !== carve.name || layer.data.kind !== 'voxels') return undefined;
+  if (made.type !== 'tool' || made.tool !== carve.name) return undefined;
   const strokes = [made.parameters.strokes, LIFT, parameters.strokes].flat() as number[];
   const total = (fact: string): number => Number(made.report.facts[fact]) + Number(report.facts[fact]);
   const facts = { ...report.facts, removedVolume: total('removedVolume'), removedVoxels: total('removedVoxels') };

@@ -22,6 +22,9 @@ out vec4 fragment;
 const uint EMPTY_BRICK = 0u;
 const uint FULL_BRICK = 1u;
 const int MAX_STEPS = 4096;
+const int SLOPE_PAIRS = 10;
+const float SLOPE_REACH = 2.6;
+const float GOLDEN_ANGLE = 2.39996;
 const vec3 LIGHT = vec3(-0.35, 0.6, 0.72);
 
 uint wordAt(usampler2DArray list, uint index) {
@@ -76,11 +79,31 @@ vec3 leastAxis(vec3 v) {
   return v.x <= v.y && v.x <= v.z ? vec3(1, 0, 0) : v.y <= v.z ? vec3(0, 1, 0) : vec3(0, 0, 1);
 }
 
-void shade(vec3 point, vec3 normal, vec3 color) {
+float filled(vec3 point) {
+  if (any(lessThan(point, shownMin)) || any(greaterThanEqual(point, shownMax))) return 0.0;
+  ivec3 cell = ivec3(point);
+  uint entry = texelFetch(table, (cell >> 5).yxz, 0).r;
+  return float(entry != EMPTY_BRICK && isSet(entry, cell));
+}
+
+// The way out of the solid near a point, from pairs of samples on opposite sides of it. Faces alone have only three
+// shades, in which a groove or a curve is hard to see.
+vec3 slopeAt(vec3 point) {
+  vec3 slope = vec3(0.0);
+  for (int i = 0; i < SLOPE_PAIRS; i++) {
+    float z = (float(i) + 0.5) / float(SLOPE_PAIRS);
+    float turn = GOLDEN_ANGLE * float(i);
+    vec3 way = vec3(sqrt(1.0 - z * z) * vec2(cos(turn), sin(turn)), z);
+    slope += way * (filled(point - SLOPE_REACH * way) - filled(point + SLOPE_REACH * way));
+  }
+  return slope / float(SLOPE_PAIRS);
+}
+
+void shade(vec3 point, vec3 normal, vec3 slope, vec3 color) {
   vec4 clip = projectionMatrix * modelViewMatrix * vec4(point, 1.0);
   gl_FragDepth = 0.5 + 0.5 * clip.z / clip.w;
   // The normal matrix holds the inverse of the voxel's size, whose square may be beyond float32.
-  vec3 turned = normalMatrix * normal;
+  vec3 turned = normalMatrix * (normal + 3.5 * slope);
   turned /= max(abs(turned.x), max(abs(turned.y), abs(turned.z)));
   float light = 0.32 + 0.72 * max(0.0, dot(normalize(turned), LIGHT));
 
@@ -118,12 +141,12 @@ void main() {
   vec3 start = farPoint + direction * first;
   vec3 point = start;
   vec3 cell = clamp(floor(start), shownMin, shownMax - 1.0);
+  uint entry;
+  bool isHit = false;
   for (int i = 0; i < MAX_STEPS; i++) {
-    uint entry = texelFetch(table, (ivec3(cell) >> 5).yxz, 0).r;
-    if (entry != EMPTY_BRICK && isSet(entry, ivec3(cell))) {
-      shade(point, normal, colorAt(entry, ivec3(cell)));
-      return;
-    }
+    entry = texelFetch(table, (ivec3(cell) >> 5).yxz, 0).r;
+    isHit = entry != EMPTY_BRICK && isSet(entry, ivec3(cell));
+    if (isHit) break;
     float side = entry == EMPTY_BRICK ? 32.0 : 1.0;
     vec3 low = floor(cell / side) * side;
     exits = (low + ahead * side - start) / direction;
@@ -134,5 +157,7 @@ void main() {
     cell = mix(clamp(floor(point), low, low + side - 1.0), low + ahead * (side + 1.0) - 1.0, axis);
     if (travelled > last - first || any(lessThan(cell, shownMin)) || any(greaterThanEqual(cell, shownMax))) break;
   }
-  discard;
+  if (!isHit) discard;
+  // A hit at the very start is on a slice, a section or the grid's side, which are flat.
+  shade(point, normal, point == start ? vec3(0.0) : slopeAt(point), colorAt(entry, ivec3(cell)));
 }

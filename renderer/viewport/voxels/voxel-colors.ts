@@ -66,7 +66,7 @@ export async function readVoxelColors(
       // The start of this piece was counted with the last.
       tally(histogram, attribute, { ...column, bytes: bytes.subarray((pieceEnd - rank) * elementBytes(attribute)) });
       piece = isCategorical(attribute)
-        ? categoryColors(attribute, asNumbers(type, bytes))
+        ? categoryColors(attribute, asNumbers(type, bytes), grid.materials)
         : columnColors(attribute, column);
       pieceStart = rank;
     }
