@@ -12,22 +12,34 @@ const MAX_AXIS_BITS = 14;
 export function sortByMortonCode(points: ArrayLike<number>, order: Uint32Array, bounds: Bounds): Uint32Array {
   const size = sizeOf(bounds);
   const [spreadX, spreadY, spreadZ] = spreadTables(size);
-  const [cellsX, cellsY, cellsZ] = [spreadX, spreadY, spreadZ].map((table, axis) =>
+  const cells = [spreadX, spreadY, spreadZ].map((table, axis) =>
     size[axis] > 0 ? (table.length * (1 - 1e-9)) / size[axis] : 0,
   );
-  const [minX, minY, minZ] = bounds.min;
-  const codes = new Uint32Array(order.length);
-  for (let i = 0; i < order.length; i++) {
-    const at = 3 * order[i];
-    codes[i] =
-      spreadX[((points[at] - minX) * cellsX) | 0] |
-      spreadY[((points[at + 1] - minY) * cellsY) | 0] |
-      spreadZ[((points[at + 2] - minZ) * cellsZ) | 0];
-  }
+  const codes = codesOf(points, order, Float64Array.of(...bounds.min, ...cells), spreadX, spreadY, spreadZ);
   const spareCodes = new Uint32Array(order.length);
   const spareOrder = new Uint32Array(order.length);
   sortByDigit(codes, order, spareCodes, spareOrder, 0);
   sortByDigit(spareCodes, spareOrder, codes, order, RADIX_BITS);
+  return codes;
+}
+
+/** `grid` holds the least corner, then the cells to a unit on each axis. */
+function codesOf(
+  points: ArrayLike<number>,
+  order: Uint32Array,
+  grid: Float64Array,
+  spreadX: Uint32Array,
+  spreadY: Uint32Array,
+  spreadZ: Uint32Array,
+): Uint32Array {
+  const codes = new Uint32Array(order.length);
+  for (let i = 0; i < order.length; i++) {
+    const at = 3 * order[i];
+    codes[i] =
+      spreadX[((points[at] - grid[0]) * grid[3]) | 0] |
+      spreadY[((points[at + 1] - grid[1]) * grid[4]) | 0] |
+      spreadZ[((points[at + 2] - grid[2]) * grid[5]) | 0];
+  }
   return codes;
 }
 

@@ -51,6 +51,15 @@ export function decodeCoordinates(
   const [atX, atY, atZ] = offsets;
   const [scaleX, scaleY, scaleZ] = scaling?.scale ?? [1, 1, 1];
   const [shiftX, shiftY, shiftZ] = scaling?.offset ?? [0, 0, 0];
+  // LAS has a loop of its own: choosing the type for each value would double its cost.
+  if (type === 'int32') {
+    for (let out = 0, at = 0; out < 3 * count; out += 3, at += stride) {
+      points[out] = view.getInt32(at + atX, true) * scaleX + shiftX;
+      points[out + 1] = view.getInt32(at + atY, true) * scaleY + shiftY;
+      points[out + 2] = view.getInt32(at + atZ, true) * scaleZ + shiftZ;
+    }
+    return points;
+  }
   for (let i = 0, at = 0; i < count; i++, at += stride) {
     points[3 * i] = readScalar(view, at + atX, type) * scaleX + shiftX;
     points[3 * i + 1] = readScalar(view, at + atY, type) * scaleY + shiftY;
@@ -60,25 +69,30 @@ export function decodeCoordinates(
 }
 
 /** Copies one field of every record into a column. */
-export function extractColumn(
+export function extractColumn(records: Records, stride: number, field: Field): Column {
+  const bytes = new Uint8Array(records.count * elementBytes(field));
+  extractInto(bytes, 0, records, stride, field);
+  return { ...formatOf(field), bytes };
+}
+
+/** The same, into a longer column from its element `first`. */
+export function extractInto(
+  column: Uint8Array,
+  first: number,
   { bytes: records, count }: Records,
   stride: number,
   field: Field,
-  bytes: Uint8Array = new Uint8Array(count * elementBytes(field)),
-): Column {
+): void {
   const size = SCALAR_BYTES[field.type];
-  const step = elementBytes(field);
+  const step = size * field.components;
+  const bytes = column.subarray(first * step);
   if (field.bits) {
-    const { shift, width } = field.bits;
-    for (let i = 0, at = field.offsets[0]; i < count; i++, at += stride) {
-      bytes[i] = (records[at] >> shift) & ((1 << width) - 1);
-    }
+    extractBits(records.subarray(field.offsets[0]), stride, bytes, field.bits.shift, field.bits.width, count);
   } else {
     for (const [c, offset] of field.offsets.entries()) {
       copyStrided(records.subarray(offset), stride, bytes.subarray(c * size), step, size, count);
     }
   }
-  return { ...formatOf(field), bytes };
 }
 
 /** Copies values of the field's type into that field of every record. Bit fields must start out as zero. */
@@ -90,15 +104,31 @@ export function insertColumn(
 ): void {
   const size = SCALAR_BYTES[field.type];
   if (field.bits) {
-    const { shift, width } = field.bits;
-    for (let i = 0, at = field.offsets[0]; i < count; i++, at += stride) {
-      records[at] |= (bytes[i] & ((1 << width) - 1)) << shift;
-    }
+    insertBits(bytes, records.subarray(field.offsets[0]), stride, field.bits.shift, field.bits.width, count);
   } else {
     for (const [c, offset] of field.offsets.entries()) {
       copyStrided(bytes.subarray(c * size), elementBytes(field), records.subarray(offset), stride, size, count);
     }
   }
+}
+
+// Each loop is a small function of its own, which the engine compiles once and well.
+
+function extractBits(
+  from: Uint8Array,
+  step: number,
+  to: Uint8Array,
+  shift: number,
+  width: number,
+  count: number,
+): void {
+  const mask = (1 << width) - 1;
+  for (let i = 0, at = 0; i < count; i++, at += step) to[i] = (from[at] >> shift) & mask;
+}
+
+function insertBits(from: Uint8Array, to: Uint8Array, step: number, shift: number, width: number, count: number): void {
+  const mask = (1 << width) - 1;
+  for (let i = 0, at = 0; i < count; i++, at += step) to[at] |= (from[i] & mask) << shift;
 }
 
 function copyStrided(
@@ -109,17 +139,28 @@ function copyStrided(
   size: number,
   count: number,
 ): void {
-  const source = dataViewOf(from);
-  const target = dataViewOf(to);
-  if (size === 1) {
-    for (let i = 0; i < count; i++) to[i * toStep] = from[i * fromStep];
-  } else if (size === 2) {
-    for (let i = 0; i < count; i++) target.setUint16(i * toStep, source.getUint16(i * fromStep, true), true);
-  } else {
+  if (size === 1) copyBytes(from, fromStep, to, toStep, count);
+  else if (size === 2) copyPairs(dataViewOf(from), fromStep, dataViewOf(to), toStep, count);
+  else {
     for (let word = 0; word < size; word += 4) {
-      for (let i = 0; i < count; i++)
-        target.setInt32(i * toStep + word, source.getInt32(i * fromStep + word, true), true);
+      copyWords(dataViewOf(from.subarray(word)), fromStep, dataViewOf(to.subarray(word)), toStep, count);
     }
+  }
+}
+
+function copyBytes(from: Uint8Array, fromStep: number, to: Uint8Array, toStep: number, count: number): void {
+  for (let i = 0, at = 0, out = 0; i < count; i++, at += fromStep, out += toStep) to[out] = from[at];
+}
+
+function copyPairs(from: DataView, fromStep: number, to: DataView, toStep: number, count: number): void {
+  for (let i = 0, at = 0, out = 0; i < count; i++, at += fromStep, out += toStep) {
+    to.setUint16(out, from.getUint16(at, true), true);
+  }
+}
+
+function copyWords(from: DataView, fromStep: number, to: DataView, toStep: number, count: number): void {
+  for (let i = 0, at = 0, out = 0; i < count; i++, at += fromStep, out += toStep) {
+    to.setInt32(out, from.getInt32(at, true), true);
   }
 }
 
@@ -130,33 +171,40 @@ export function gather(
   order: Uint32Array,
   to: Uint8Array = new Uint8Array(order.length * stride),
 ): Uint8Array {
-  if (stride % 4 === 0 && from.byteOffset % 4 === 0) {
-    gatherAligned(
-      new Int32Array(from.buffer, from.byteOffset, from.length >>> 2),
-      stride / 4,
-      order,
-      new Int32Array(to.buffer, to.byteOffset, to.length >>> 2),
-    );
-    return to;
-  }
-  const source = dataViewOf(from);
-  const target = dataViewOf(to);
-  const lastWord = stride - 4;
-  for (let i = 0, out = 0; i < order.length; i++, out += stride) {
-    const at = order[i] * stride;
-    if (lastWord < 0) {
-      for (let k = 0; k < stride; k++) to[out + k] = from[at + k];
-      continue;
+  if (stride >= 16) gatherLong(dataViewOf(from), stride, order, dataViewOf(to));
+  else if (stride >= 4) gatherShort(dataViewOf(from), stride, order, dataViewOf(to));
+  else {
+    for (let i = 0, out = 0; i < order.length; i++) {
+      for (let k = 0; k < stride; k++) to[out++] = from[order[i] * stride + k];
     }
-    for (let k = 0; k < lastWord; k += 4) target.setInt32(out + k, source.getInt32(at + k, true), true);
-    target.setInt32(out + lastWord, source.getInt32(at + lastWord, true), true);
   }
   return to;
 }
 
-function gatherAligned(from: Int32Array, words: number, order: Uint32Array, to: Int32Array): void {
-  for (let i = 0, out = 0; i < order.length; i++) {
-    for (let at = order[i] * words, end = at + words; at < end; at++) to[out++] = from[at];
+/** Sixteen bytes at a step, then words, of which the last may overlap the one before. */
+function gatherLong(from: DataView, stride: number, order: Uint32Array, to: DataView): void {
+  const whole = stride & ~15;
+  const lastWord = stride - 4;
+  for (let i = 0, out = 0; i < order.length; i++, out += stride) {
+    const at = order[i] * stride;
+    let k = 0;
+    for (; k < whole; k += 16) {
+      to.setInt32(out + k, from.getInt32(at + k, true), true);
+      to.setInt32(out + k + 4, from.getInt32(at + k + 4, true), true);
+      to.setInt32(out + k + 8, from.getInt32(at + k + 8, true), true);
+      to.setInt32(out + k + 12, from.getInt32(at + k + 12, true), true);
+    }
+    for (; k < lastWord; k += 4) to.setInt32(out + k, from.getInt32(at + k, true), true);
+    to.setInt32(out + lastWord, from.getInt32(at + lastWord, true), true);
+  }
+}
+
+function gatherShort(from: DataView, stride: number, order: Uint32Array, to: DataView): void {
+  const lastWord = stride - 4;
+  for (let i = 0, out = 0; i < order.length; i++, out += stride) {
+    const at = order[i] * stride;
+    for (let k = 0; k < lastWord; k += 4) to.setInt32(out + k, from.getInt32(at + k, true), true);
+    to.setInt32(out + lastWord, from.getInt32(at + lastWord, true), true);
   }
 }
 

@@ -19,12 +19,15 @@ export async function writeLas(job: Job, cloud: CloudData, { sink, units }: Dest
   const returnField = outputs.find(({ field }) => field.name === RETURN_NUMBER && field.bits)?.field;
   const returnCounts = new Float64Array(RETURNS + 1);
   for await (const records of recordsInSourceOrder(job, cloud, stride, recordPacker(job.store, stride, outputs))) {
-    const returns = returnField ? extractColumn(records, stride, returnField).bytes : [];
-    for (let i = 0; i < returns.length; i++) returnCounts[returns[i]]++;
+    if (returnField) tally(extractColumn(records, stride, returnField).bytes, returnCounts);
     await sink.append(records.bytes);
   }
   await sink.append(plan.tail);
   await sink.patch(0, finishedHeader(plan, cloud, returnCounts.subarray(1)));
+}
+
+function tally(values: Uint8Array, counts: Float64Array): void {
+  for (let i = 0; i < values.length; i++) counts[values[i]]++;
 }
 
 function finishedHeader(plan: LasPlan, cloud: CloudData, returnCounts: Float64Array): Uint8Array {

@@ -66,6 +66,8 @@ export async function buildCloud(
 
   const piles = await dealInto(await plan(foresight ?? { count: 0 }), indexed(job, layout, batches));
   const total = piles.reduce((sum, { count }) => sum + count, 0);
+  // The count is known only now, with the first pile already on the disk.
+  if (!foresight) await job.store.needRoom(roomToBuild(layout, { count: total }) - total * (layout.stride + 4));
   const writer = await CloudWriter.create(job.store, layout);
   const toDeal = piles.reduce((sum, { count }) => sum + (count > capacity ? count : 0), 0);
   let dealt = 0;

@@ -1,7 +1,8 @@
-import { boundsOfPoints, diagonalOf } from '../bounds.ts';
+import { type Bounds, boundsOfPoints, diagonalOf } from '../bounds.ts';
 import { sortByMortonCode, splitOfCodes } from '../morton.ts';
 import { sequence } from '../records.ts';
 import { length, vec3 } from '../vector.ts';
+import { boundsOfRun } from './bounds-of-run.ts';
 import { BLOCK_POINTS, CHUNK_POINTS } from './cloud.ts';
 
 /**
@@ -14,9 +15,10 @@ const SPREAD_SAMPLES = 64;
 /** Cuts x, y, z triples into compact chunks, and returns each chunk's points in Morton order. */
 export function cutChunks(points: Float64Array): Uint32Array[] {
   const chunks: Uint32Array[] = [];
+  const all = boundsOfRun(points, 0, points.length / 3);
 
   const sortAndCut = (run: Uint32Array): void => {
-    const bounds = boundsOfPoints(points, run);
+    const bounds = 3 * run.length === points.length ? all : boundsOfPoints(points, run);
     const codes = sortByMortonCode(points, run, bounds);
     if (codes[0] !== codes[codes.length - 1]) {
       cut(run, codes);
@@ -30,7 +32,7 @@ export function cutChunks(points: Float64Array): Uint32Array[] {
     // With few cells left, the codes no longer say which points are neighbours.
     if (differing < 64 && run.length > BLOCK_POINTS) {
       sortAndCut(run);
-    } else if (differing === 0 || (run.length <= CHUNK_POINTS && !hasStrays(points, run))) {
+    } else if (differing === 0 || (run.length <= CHUNK_POINTS && !hasStrays(points, run, all))) {
       chunks.push(run);
     } else {
       const middle = splitOfCodes(codes, 0, codes.length);
@@ -43,7 +45,7 @@ export function cutChunks(points: Float64Array): Uint32Array[] {
   return chunks;
 }
 
-function hasStrays(points: Float64Array, run: Uint32Array): boolean {
+function hasStrays(points: Float64Array, run: Uint32Array, outer: Bounds): boolean {
   if (run.length < SPREAD_SAMPLES) return false;
   const spread = vec3((axis) => {
     const sample = Float64Array.from(
@@ -52,5 +54,6 @@ function hasStrays(points: Float64Array, run: Uint32Array): boolean {
     ).sort();
     return sample[(3 * SPREAD_SAMPLES) / 4] - sample[SPREAD_SAMPLES / 4];
   });
-  return diagonalOf(boundsOfPoints(points, run)) > STRAY_RATIO * length(spread);
+  const limit = STRAY_RATIO * length(spread);
+  return diagonalOf(outer) > limit && diagonalOf(boundsOfPoints(points, run)) > limit;
 }

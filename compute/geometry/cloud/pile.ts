@@ -3,6 +3,9 @@ import { BlobWriter, type Store } from '../../core/store.ts';
 import { gather, gatherWords, type Records } from '../records.ts';
 import { Reusable } from './reusable.ts';
 
+/** Scanners' files have long runs of neighbours, which are quicker to copy whole from about this length. */
+const LONG_RUN = 12;
+
 export interface IndexedRecords extends Records {
   sourceIndices: Uint32Array;
 }
@@ -78,16 +81,16 @@ export async function deal(
   records: IndexedRecords,
   destinations: Uint32Array,
   piles: Pile[],
-  buffer?: RecordBuffer,
+  buffer = new RecordBuffer(),
 ): Promise<void> {
   const { stride } = piles[0];
   const ends = new Uint32Array(piles.length + 1);
-  for (let i = 0; i < records.count; i++) ends[destinations[i] + 1]++;
+  const runs = countRuns(destinations, ends);
   for (let pile = 1; pile < ends.length; pile++) ends[pile] += ends[pile - 1];
-  const order = new Uint32Array(records.count);
-  for (let i = 0; i < records.count; i++) order[ends[destinations[i]]++] = i;
-
-  const { bytes, sourceIndices } = gatherRecords(records, stride, order, buffer);
+  const { bytes, sourceIndices } =
+    runs * LONG_RUN < records.count
+      ? copyRuns(records, stride, destinations, ends, buffer.take(records.count, stride))
+      : gatherRecords(records, stride, orderOf(destinations, ends), buffer);
   for (let pile = 0, start = 0; pile < piles.length; start = ends[pile++]) {
     const end = ends[pile];
     if (end === start) continue;
@@ -97,4 +100,38 @@ export async function deal(
       count: end - start,
     });
   }
+}
+
+/** Also adds each destination's count to the entry after its own. */
+function countRuns(destinations: Uint32Array, counts: Uint32Array): number {
+  let runs = 0;
+  for (let start = 0, end = 1; start < destinations.length; start = end++, runs++) {
+    const pile = destinations[start];
+    while (end < destinations.length && destinations[end] === pile) end++;
+    counts[pile + 1] += end - start;
+  }
+  return runs;
+}
+
+function orderOf(destinations: Uint32Array, next: Uint32Array): Uint32Array {
+  const order = new Uint32Array(destinations.length);
+  for (let i = 0; i < order.length; i++) order[next[destinations[i]]++] = i;
+  return order;
+}
+
+function copyRuns(
+  from: IndexedRecords,
+  stride: number,
+  destinations: Uint32Array,
+  next: Uint32Array,
+  to: IndexedRecords,
+): IndexedRecords {
+  for (let start = 0, end = 1; start < from.count; start = end++) {
+    const pile = destinations[start];
+    while (end < from.count && destinations[end] === pile) end++;
+    to.bytes.set(from.bytes.subarray(start * stride, end * stride), next[pile] * stride);
+    to.sourceIndices.set(from.sourceIndices.subarray(start, end), next[pile]);
+    next[pile] += end - start;
+  }
+  return to;
 }

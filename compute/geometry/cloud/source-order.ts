@@ -8,7 +8,7 @@ const NO_POINT = 0xffffffff;
 /** Makes the records of points `first` to `first + count`, in the store's order. */
 export type RecordPacker = (first: number, count: number) => Promise<Uint8Array>;
 
-/** Yields a cloud's records in the order of its source file, in constant memory. */
+/** Yields a cloud's records in the order of its source file, in constant memory. Batches share one buffer. */
 export async function* recordsInSourceOrder(
   job: Job,
   cloud: CloudData,
@@ -16,7 +16,7 @@ export async function* recordsInSourceOrder(
   pack: RecordPacker,
 ): AsyncGenerator<Records> {
   const span = pileCapacity(stride);
-  const step = Math.ceil(span / 8);
+  const step = Math.ceil(span / 16);
   const piles: Pile[] = [];
   const [loaded, gathered] = [new RecordBuffer(), new RecordBuffer()];
   await job.store.needRoom(cloud.pointCount * (stride + 4));
@@ -24,12 +24,7 @@ export async function* recordsInSourceOrder(
     const count = Math.min(step, cloud.pointCount - first);
     const sourceIndices = new Uint32Array(count);
     await job.store.read(cloud.sourceIndices.blob, 4 * first, sourceIndices);
-    const destinations = new Uint32Array(count);
-    let last = 0;
-    for (let i = 0; i < count; i++) {
-      destinations[i] = sourceIndices[i] / span;
-      last = Math.max(last, destinations[i]);
-    }
+    const { destinations, last } = pilesOf(sourceIndices, span);
     while (piles.length <= last) piles.push(await Pile.create(job.store, stride));
     await deal({ bytes: await pack(first, count), sourceIndices, count }, destinations, piles, gathered);
     await job.advance('Writing', first / cloud.pointCount / 2);
@@ -41,10 +36,20 @@ export async function* recordsInSourceOrder(
     const order = ascendingOrder(records.sourceIndices, index * span, span);
     for (let at = 0; at < order.length; at += step) {
       const run = order.subarray(at, at + step);
-      yield { bytes: gather(records.bytes, stride, run), count: run.length };
+      yield { bytes: gather(records.bytes, stride, run, gathered.take(run.length, stride).bytes), count: run.length };
       await job.advance('Writing', 0.5 + (index + at / order.length) / piles.length / 2);
     }
   }
+}
+
+function pilesOf(sourceIndices: Uint32Array, span: number): { destinations: Uint32Array; last: number } {
+  const destinations = new Uint32Array(sourceIndices.length);
+  let last = 0;
+  for (let i = 0; i < destinations.length; i++) {
+    destinations[i] = sourceIndices[i] / span;
+    if (destinations[i] > last) last = destinations[i];
+  }
+  return { destinations, last };
 }
 
 /** Sorts distinct values in [least, least + span) by placing each directly. Dropped points leave gaps. */

@@ -19,7 +19,7 @@ export class SplitTree {
     const regions = new Uint32Array(points.length / 3);
     for (let i = 0; i < regions.length; i++) {
       let node = 1;
-      while (node < regionCount) node = 2 * node + Number(points[3 * i + axes[node]] >= planes[node]);
+      while (node < regionCount) node = 2 * node + +(points[3 * i + axes[node]] >= planes[node]);
       regions[i] = node - regionCount;
     }
     return regions;
