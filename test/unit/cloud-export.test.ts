@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { mapBlobs } from '../../compute/core/store.ts';
+import { cloud as cloudSchema } from '../../compute/formats/project/schema/cloud.ts';
 import { isSameSystem, parseCoordinateSystem } from '../../compute/geometry/cloud/coordinate-system.ts';
 import { valuesOf } from '../support/contents.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
@@ -19,6 +21,14 @@ test.each(
   expect([back.crs, back.coordinates.scaling]).toEqual([cloud.crs, cloud.coordinates.scaling]);
   expect(await valuesOf(back, 'position')).toEqual(await valuesOf(cloud, 'position'));
   expect(await valuesOf(back, 'heat')).toEqual([1.5, -2]);
+});
+
+test('a saved project keeps the coordinate system', async () => {
+  for (const crs of [utm(17), 'EPSG:32617+5703']) {
+    const cloud = await surveyCloud(STEPS, { crs });
+    const saved = JSON.parse(JSON.stringify(mapBlobs(cloud, ({ bytes }) => ({ blob: '0', bytes }))));
+    expect(cloudSchema.parse(saved).crs).toEqual(cloud.crs);
+  }
 });
 
 test('CSV has the digits of the grid, and says that it loses the coordinate system', async () => {

@@ -90,6 +90,11 @@ test('a fraction or a gap far down a column of whole numbers is kept', async () 
   ]);
 });
 
+test("a spreadsheet's error in the first cell is a missing value, not a comment", async () => {
+  const { data, warnings } = await read(file('error.csv', 'x,y,z\n#DIV/0!,2,3\n#N/A,2,3\n4,5,6\n'));
+  expect([data.pointCount, warnings]).toEqual([1, ['dropped 2 points with NaN or infinite coordinates']]);
+});
+
 test('PTS may hold several scans', async () => {
   const { data, warnings } = await read(file('two.pts', `2\n${ROWS}2\n${ROWS}`));
   expect([data.pointCount, warnings]).toEqual([4, []]);
@@ -98,6 +103,7 @@ test('PTS may hold several scans', async () => {
 test.each([
   ['short.pts', `3\n${ROWS}`, 'it promises 3 points, but holds 2'],
   ['word.xyz', `${ROWS}1 2 x3\n`, 'line 3: "x3" is not a number'],
+  ['first.csv', 'x,y,z\nabout 1,2,3\n4,5,6\n', 'line 2: "about 1" is not a number'],
   ['gap.xyz', `${ROWS}1 2\n${ROWS}`, 'line 3: the line ends before all its values'],
   ['cut.xyz', `${ROWS}1 2`, 'line 3: the file is cut short'],
   ['prose.txt', 'Dear all,\nsee the 3 scans.\n', 'no row of x, y and z was found'],

@@ -6,12 +6,12 @@ export interface Dialect {
   decimalMark: '.' | ',';
 }
 
-const MISSING = /^(|-+|\?|n\/?a|null|none|#n\/a|[+-]?(nan(\(\w*\))?|1\.#(ind|[qs]nan)\d*))$/i;
+const MISSING = /^(|-+|\?|n\/?a|null|none|#n\/a|#[a-z/0]+[!?]|[+-]?(nan(\(\w*\))?|1\.#(ind|[qs]nan)\d*))$/i;
 const INFINITE = /^[+-]?(inf(inity)?|1\.#inf\d*)$/i;
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const GROUPED = {
-  '.': /^[+-]?[1-9]\d{0,2}([,' \u00a0\u202f\u2019]\d{3})+(\.\d*)?$/,
-  ',': /^[+-]?[1-9]\d{0,2}([.' \u00a0\u202f\u2019]\d{3})+(,\d*)?$/,
+  '.': /^[+-]?[1-9]\d{0,2}([,'\s\u2019]\d{3})+(\.\d*)?$/,
+  ',': /^[+-]?[1-9]\d{0,2}([.'\s\u2019]\d{3})+(,\d*)?$/,
 };
 
 /** Trimmed, and without their quotes. */
@@ -37,7 +37,7 @@ export function splitCells(line: string, separator: string): string[] {
 
 /** NaN for an empty cell or a word for "no value", and undefined for other text. */
 export function numberInCell(cell: string, decimalMark: Dialect['decimalMark']): number | undefined {
-  const signed = cell.replace(/^\u2212/, '-');
+  const signed = cell.normalize('NFKC').replace(/^\u2212/, '-');
   const digits = GROUPED[decimalMark].test(signed)
     ? signed.replace(decimalMark === '.' ? /[^-\d.]/g : /[^-\d,]/g, '')
     : signed;

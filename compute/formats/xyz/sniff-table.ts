@@ -10,7 +10,8 @@ const SAMPLE_LINES = 500;
 const MAX_COLUMNS = 1024;
 /** Where several fit as well, the first wins. */
 const SEPARATORS = [';', '\t', '|', ',', ' '];
-export const COMMENT = /^\s*(#|\/\/|%)/;
+/** A spreadsheet's errors, such as #N/A and #DIV/0!, are values. */
+export const COMMENT = /^\s*(#(?!N\/A|[A-Z/0]+[!?])|\/\/|%)/;
 
 export interface Table extends Dialect {
   /** The header's cells, if there is one. */
@@ -29,8 +30,7 @@ export async function sniffTable(source: ByteSource): Promise<Table> {
   const lines = all.slice(0, SAMPLE_LINES);
   const readings = SEPARATORS.map((separator) => readAs(lines, separator));
   const best = readings.reduce((kept, reading) => (reading.score > kept.score ? reading : kept));
-  const { separator, decimalMark, data, width } = best;
-  const start = data[0]?.index ?? lines.length;
+  const { separator, decimalMark, data, start, width } = best;
   const preamble = lines.slice(0, start);
   const headers = preamble.flatMap((line) => {
     const text = line.replace(/^\s*(#+|\/\/|%) */, '');
@@ -72,6 +72,8 @@ function widthOf(cells: string[]): number {
 
 interface Reading extends Dialect {
   data: { index: number; values: (number | undefined)[] }[];
+  /** The index of the first line of data. */
+  start: number;
   /** The commonest number of cells in a row of data, and how many rows have it. */
   width: number;
   score: number;
@@ -95,13 +97,15 @@ function readAs(lines: string[], separator: string): Reading {
   const counts = new Map<number, number>();
   for (const { values } of rows) counts.set(values.length, (counts.get(values.length) ?? 0) + 1);
   const [width, score] = [...counts].reduce((most, entry) => (entry[1] >= most[1] ? entry : most), [0, 0]);
-  // A title may have numbers in it, but not in the places where the data has them.
+  // A title may have numbers in it, but not in the places where the data has them. A faulty row has most of them.
   const usual = rows.findLast(({ values }) => values.length === width)?.values ?? [];
-  const lastAxis = usual.flatMap((value, c) => (Number.isFinite(value) ? c : []))[2] ?? 2;
-  const first = rows.findIndex(({ values }) =>
-    usual.every((value, c) => c > lastAxis || !Number.isFinite(value) || values[c] !== undefined),
-  );
-  return { separator, decimalMark, data: rows.slice(Math.max(0, first)), width, score };
+  const places = usual.flatMap((value, c) => (Number.isFinite(value) ? c : [])).slice(0, 3);
+  const start = split.findIndex((cells) => {
+    const numbers = places.filter((c) => Number.isFinite(numberInCell(cells[c] ?? '', decimalMark))).length;
+    return numbers === 3 || (numbers === 2 && cells.length === width);
+  });
+  const data = rows.filter(({ index }) => index >= start);
+  return { separator, decimalMark, data, start: start < 0 ? (data[0]?.index ?? lines.length) : start, width, score };
 }
 
 /** The last line before the data, if it names every column. */
