@@ -5,6 +5,7 @@ import { holdsClasses } from '../geometry/cloud/point-fields.ts';
 import { DEFECT, DEFECTS } from '../geometry/topology/defects.ts';
 import { type Vec3, vec3 } from '../geometry/vector.ts';
 import { MATERIAL, type VoxelMaterial } from '../geometry/voxel-grid.ts';
+import { labelColor } from '../geometry/voxel-labels.ts';
 
 export const PATCH = 'patch';
 export const NO_DATA_COLOR: Vec3 = [128, 128, 128];
@@ -68,8 +69,7 @@ export function isCategorical(attribute: Attribute): boolean {
   return holdsClasses(attribute) || ([PATCH, DEFECTS, MATERIAL].includes(name) && components === 1 && !isFloat(type));
 }
 
-/** The colour of a label that has none of its own. */
-export function labelColor(value: number): Vec3 {
+function patchColor(value: number): Vec3 {
   // The shift differs for each run of labels, so that patches in a regular grid do not line up in stripes.
   return PATCH_COLORS[(value + mix32(value >> 6)) & 63];
 }
@@ -78,11 +78,11 @@ export function labelColor(value: number): Vec3 {
 export function categoryOf(attribute: Attribute, value: number, materials: readonly VoxelMaterial[] = []): Category {
   if (attribute.name === DEFECTS) return DEFECT_CATEGORIES[value] ?? DEFECT_CATEGORIES[0];
   if (holdsClasses(attribute)) {
-    const [name, color] = ASPRS_CLASSES[value] ?? [value < 64 ? 'Reserved' : 'User-defined', labelColor(value)];
+    const [name, color] = ASPRS_CLASSES[value] ?? [value < 64 ? 'Reserved' : 'User-defined', patchColor(value)];
     return { value, label: `${value} ${name}`, color };
   }
   const material = materials.find(({ label }) => label === value);
-  return { value, label: material?.name ?? `Label ${value}`, color: material?.color ?? labelColor(value) };
+  return { value, label: material?.name ?? `Label ${value}`, color: labelColor(material ?? { label: value }) };
 }
 
 export function categoryColors(
@@ -94,7 +94,7 @@ export function categoryColors(
   const known = new Map<number, Vec3>([[Number.NaN, NO_DATA_COLOR]]);
   for (let at = 0; at < values.length; at++) {
     const value = values[at];
-    let color = attribute.name === PATCH ? labelColor(value) : known.get(value);
+    let color = attribute.name === PATCH ? patchColor(value) : known.get(value);
     if (!color) {
       color = categoryOf(attribute, value, materials).color;
       known.set(value, color);

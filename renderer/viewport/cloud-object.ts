@@ -20,8 +20,12 @@ import type { FrameView, LayerObject, ObjectOrder } from './layer-object.ts';
 /** This many budgets of points stay loaded, so that going back needs no reading. */
 const CACHED_BUDGETS = 2;
 const READS_AT_ONCE = 2;
+const LARGE_NODE_CHUNKS = 128;
+const SLICE_MS = 8;
 /** A worker that dies fails one read, which is tried again. This many failures in a row end the loading. */
 const MAX_FAILURES = 3;
+/** While nodes arrive, the time between frames doubles from the one to the other. */
+const [MIN_FRAME_GAP_MS, MAX_FRAME_GAP_MS] = [200, 4000];
 
 export async function buildCloudObject(order: ObjectOrder<CloudData>): Promise<LayerObject | undefined> {
   if (order.data.pointCount === 0) return { object: new Group(), dispose: () => undefined };
@@ -32,6 +36,20 @@ export async function buildCloudObject(order: ObjectOrder<CloudData>): Promise<L
     return (await cloud.loadOverview()) ? cloud : undefined;
   } finally {
     order.signal.removeEventListener('abort', abandon);
+  }
+}
+
+/** Makes the top of a huge cloud's tree a little at a time, so that no frame has to. */
+async function divideLargeNodes(overview: DetailNode): Promise<void> {
+  const open = [overview];
+  let lastPause = performance.now();
+  for (const node of open) {
+    if (node.chunks.length < LARGE_NODE_CHUNKS) continue;
+    if (performance.now() - lastPause > SLICE_MS) {
+      await new Promise((resolve) => setTimeout(resolve));
+      lastPause = performance.now();
+    }
+    open.push(...node.children);
   }
 }
 
@@ -51,18 +69,20 @@ class CloudObject implements LayerObject {
   private readonly uncounted: Chunk[][];
   private readonly reading = new Set<DetailNode | Chunk[]>();
   private failures = 0;
+  private lastFrame = 0;
+  private busySince = 0;
   private isDisposed = false;
 
   constructor(private readonly order: ObjectOrder<CloudData>) {
     const { data, layer, maxPoints } = order;
     this.colouring = { data, colorBy: layer.colorBy, up: layer.up };
     this.scale = colorScaleOf(this.colouring);
-    this.overview = DetailNode.overviewOf(data.chunks, maxPoints);
+    this.budget = pointBudgetOf(layer.look, maxPoints);
+    this.overview = DetailNode.overviewOf(data.chunks, this.budget);
     this.material = pointMaterial(this.scale);
     this.cache = new PatchCache(this.material, this.scale !== undefined);
     this.object = this.cache.group;
     this.reader = new CloudReader(this.colouring, baseOf(this.scale));
-    this.budget = maxPoints;
     this.tally = emptyTally(this.colouring);
     this.uncounted = this.tally ? tallyRounds(data) : [];
   }
@@ -73,7 +93,7 @@ class CloudObject implements LayerObject {
 
   /** False if it was cancelled. */
   async loadOverview(): Promise<boolean> {
-    await this.load(this.overview);
+    await Promise.all([this.load(this.overview), divideLargeNodes(this.overview)]);
     return this.cache.has(this.overview);
   }
 
@@ -88,6 +108,8 @@ class CloudObject implements LayerObject {
   }
 
   update(view: FrameView): void {
+    this.lastFrame = performance.now();
+    if (!this.isBusy) this.busySince = this.lastFrame;
     this.material.uniforms.viewHeight.value = view.height;
     showCrop(this.material, this.order.layer.id, view.camera);
     this.chosen = chooseNodes(this.overview, detailViewOf(view), this.budget);
@@ -130,7 +152,17 @@ class CloudObject implements LayerObject {
     this.reading.delete(part);
     if (this.isDisposed) return;
     this.readMore();
-    this.order.invalidate();
+    this.publish();
+    if (!this.isBusy || (!Array.isArray(part) && this.isFrameDue())) this.order.invalidate();
+  }
+
+  /** A frame for every node that arrives would leave a slow GPU, or none, no time for anything else. */
+  private isFrameDue(): boolean {
+    if (this.chosen.every((node) => this.cache.has(node))) return true;
+    return (
+      performance.now() - this.lastFrame >
+      Math.min(MAX_FRAME_GAP_MS, MIN_FRAME_GAP_MS + this.lastFrame - this.busySince)
+    );
   }
 
   private async load(node: DetailNode): Promise<void> {

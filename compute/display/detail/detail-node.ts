@@ -1,4 +1,4 @@
-import { type Bounds, emptyBounds, unionOf } from '../../geometry/bounds.ts';
+import { type Bounds, emptyBounds } from '../../geometry/bounds.ts';
 import { coveredArea } from '../../geometry/cloud/chunk-spacing.ts';
 import type { Chunk } from '../../geometry/cloud/cloud.ts';
 
@@ -34,7 +34,8 @@ export class DetailNode {
     private childPoints: number,
     readonly clump = 1,
   ) {
-    this.bounds = unionOf(chunks);
+    this.bounds = emptyBounds();
+    for (const chunk of chunks) grow(this.bounds, chunk);
     const areas = chunks.map(coveredArea);
     this.quotas = shareOut(chunks, areas, samplePoints);
     this.pointCount = sum(this.quotas);
@@ -145,16 +146,20 @@ function bestCut(chunks: Chunk[]): number {
 
 /** For each run from the first chunk on: its points times the square of its diagonal. */
 function growingCosts(chunks: Chunk[]): number[] {
-  const { min, max } = emptyBounds();
+  const bounds = emptyBounds();
+  const { min, max } = bounds;
   let points = 0;
   return chunks.map((chunk) => {
-    let squared = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      min[axis] = Math.min(min[axis], chunk.min[axis]);
-      max[axis] = Math.max(max[axis], chunk.max[axis]);
-      squared += (max[axis] - min[axis]) ** 2;
-    }
+    grow(bounds, chunk);
     points += chunk.count;
-    return points * squared;
+    return points * ((max[0] - min[0]) ** 2 + (max[1] - min[1]) ** 2 + (max[2] - min[2]) ** 2);
   });
+}
+
+/** In place, since this runs on the interface's thread for thousands of chunks. */
+function grow({ min, max }: Bounds, other: Bounds): void {
+  for (let axis = 0; axis < 3; axis++) {
+    min[axis] = Math.min(min[axis], other.min[axis]);
+    max[axis] = Math.max(max[axis], other.max[axis]);
+  }
 }

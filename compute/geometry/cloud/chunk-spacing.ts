@@ -1,10 +1,12 @@
-import { type Bounds, sizeOf } from '../bounds.ts';
+import type { Bounds } from '../bounds.ts';
 import type { Chunk, CloudData } from './cloud.ts';
 
 /** About how much surface a chunk's points cover: three faces of its bounds, or a strip along a line of points. */
-export function coveredArea(chunk: Chunk): number {
-  const [x, y, z] = sizeOf(chunk);
-  return Math.max(x * y + y * z + z * x, Math.max(x, y, z) ** 2 / chunk.count);
+export function coveredArea({ min, max, count }: Chunk): number {
+  const x = max[0] - min[0];
+  const y = max[1] - min[1];
+  const z = max[2] - min[2];
+  return Math.max(x * y + y * z + z * x, Math.max(x, y, z) ** 2 / count);
 }
 
 /** About how far apart neighbours are in the chunk of median density, by points. Zero if there is no such distance. */

@@ -1,10 +1,11 @@
-import { type KeyboardEvent, type PointerEvent, type ReactElement, useEffect, useReducer, useRef } from 'react';
+import { type KeyboardEvent, type PointerEvent, type ReactElement, useEffect, useRef } from 'react';
 import { BoxGeometry, EdgesGeometry, LineBasicMaterial, LineSegments } from 'three';
 import { type Bounds, centreOf, diagonalOf, sizeOf } from '../../../compute/geometry/bounds.ts';
 import { axisOf } from '../../../compute/geometry/cloud/point-fields.ts';
 import { subtract, type Vec3, vec3 } from '../../../compute/geometry/vector.ts';
 import { type CropPreview, useCropPreview } from '../../viewport/cloud/crop-preview.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
+import { useFrames } from '../../viewport/use-frames.ts';
 import { type Handle, movedBox, placeOf, pointedAt } from './crop-drag.ts';
 
 const AXIS_COLORS = ['#f0645a', '#6ecb63', '#5a9bf0'];
@@ -30,8 +31,7 @@ export function CropHandles(): ReactElement | undefined {
 }
 
 function CropBox({ crop }: { crop: CropPreview }): ReactElement {
-  const [, redraw] = useReducer((count: number) => count + 1, 0);
-  useEffect(() => viewer.onFrame(redraw), []);
+  useFrames();
   useEffect(() => {
     outline.position.set(...centreOf(crop.box));
     outline.scale.set(...sizeOf(crop.box));
