@@ -1,4 +1,5 @@
-import { type CameraData, toWorld } from '../geometry/camera.ts';
+import { boundsOfPoints, diagonalOf } from '../geometry/bounds.ts';
+import { type Camera, type CameraData, toWorld } from '../geometry/camera.ts';
 import { add, length, scale, subtract, type Vec3 } from '../geometry/vector.ts';
 
 export interface Lines {
@@ -10,7 +11,7 @@ export interface Lines {
 /** A wire pyramid for each camera, with a peak on the top edge of its image. */
 export function cameraLines({ cameras, lenses }: CameraData): Lines {
   const origin = cameras[0].centre;
-  const size = 0.4 * typicalGap(cameras.map(({ centre }) => centre));
+  const size = pyramidSize(cameras);
   const ends = cameras.flatMap(({ centre, rotation, lens }) => {
     const { width, height, fx, fy, cx, cy } = lenses[lens];
     const apex = subtract(centre, origin);
@@ -30,9 +31,14 @@ export function cameraLines({ cameras, lenses }: CameraData): Lines {
   return { origin, positions: Float32Array.from(ends.flat()) };
 }
 
-/** The median distance from one camera to the next. */
-function typicalGap(centres: Vec3[]): number {
+/** The longer of a pyramid's depth and width: a share of the median distance from one station to the next. */
+export function pyramidSize(cameras: Camera[]): number {
+  const centres = cameras.map(({ centre }) => centre);
   const gaps = centres.slice(1).map((centre, i) => length(subtract(centre, centres[i])));
   const sorted = gaps.filter((gap) => gap > 0).sort((a, b) => a - b);
-  return sorted[sorted.length >> 1] ?? 1;
+  // Most gaps in a rig's set are the centimetres between its own lenses.
+  const withinRig = diagonalOf(boundsOfPoints(centres.flat())) / (50 * Math.sqrt(centres.length));
+  const between = sorted.filter((gap) => gap > withinRig);
+  const typical = 16 * between.length >= sorted.length ? between : sorted;
+  return 0.4 * (typical[typical.length >> 1] ?? 1);
 }

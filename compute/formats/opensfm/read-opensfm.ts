@@ -96,7 +96,7 @@ function camerasOf(part: Part, lenses: Lens[]): Camera[] {
     if (!isVector(rotation) || !isVector(translation)) {
       throw new InputError(`the shot ${quoted(name)} needs a rotation and a translation, of 3 numbers each`);
     }
-    const id = String(camera);
+    const id = String(camera ?? '');
     const fields = part.cameras.get(id);
     if (!fields || typeof fields !== 'object') {
       throw new InputError(`the shot ${quoted(name)} uses the camera ${quoted(id)}, which the file does not list`);

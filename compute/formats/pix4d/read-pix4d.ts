@@ -13,7 +13,7 @@ import { fileNameOf } from '../io/paths.ts';
 import { LineScanner } from '../text/line-scanner.ts';
 
 /** An image's first line: its name, which may have spaces, its width and its height. */
-const IMAGE_LINE = /^(\S.*?)\s+(\d+)\s+(\d+)$/;
+const IMAGE_LINE = /^(.*\S)\s+(\d+)\s+(\d+)$/;
 
 export async function readPix4d(job: Job, source: ByteSource, place: Place): Promise<Reading> {
   const scanner = new LineScanner(source);
@@ -22,7 +22,7 @@ export async function readPix4d(job: Job, source: ByteSource, place: Place): Pro
   while (await scanner.advanceLine()) {
     await job.advance('Reading', scanner.fraction);
     if (!scanner.hasMore()) continue;
-    const line = scanner.rest().replace(/\s+/g, (gap) => (gap.length > 8 ? ' ' : gap));
+    const line = scanner.rest();
     const [, name, width, height] = IMAGE_LINE.exec(line) ?? [];
     if (name === undefined) {
       if (cameras.length > 0) throw scanner.unexpected(`${quoted(line)} is not an image's name, width and height`);

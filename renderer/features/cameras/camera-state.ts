@@ -1,0 +1,117 @@
+import { create } from 'zustand';
+import type { Camera, CameraData } from '../../../compute/geometry/camera.ts';
+import type { Lens } from '../../../compute/geometry/lens.ts';
+import type { Vec3 } from '../../../compute/geometry/vector.ts';
+import { photosOfPoint } from '../../../compute/tools/photos-of-point/declaration.ts';
+import { useDocument } from '../../document/document.ts';
+import { askTool } from '../../document/tool-actions.ts';
+import { useTools } from '../../panels/tools/tool-state.ts';
+import { type CameraLayer, movedToCloud, shownCloud } from './placing.ts';
+
+/** The camera that the view is looking through. */
+export interface Looking {
+  layer: CameraLayer;
+  index: number;
+  /** The indices that next and previous go round. */
+  round: number[];
+  /** In the coordinates of the cloud that is shown. */
+  camera: Camera;
+  lens: Lens;
+}
+
+/** A clicked point, and the cameras that see it once they are known. */
+export interface Sighting {
+  layer: CameraLayer;
+  cloudId: string;
+  point: Vec3;
+  answer?: { indices: number[]; hidden: number };
+}
+
+interface CameraState {
+  looking?: Looking;
+  sighting?: Sighting;
+  opacity: number;
+  /** Photo folders, by `folderKeyOf` their cameras. */
+  folders: Record<string, string | undefined>;
+}
+
+export const useCameras = create<CameraState>(() => ({ opacity: 0.5, folders: {} }));
+
+useDocument.subscribe(({ layers }) => {
+  const { looking, sighting } = useCameras.getState();
+  const isGone = (wanted: string): boolean => !layers.some(({ id }) => id === wanted);
+  if (looking && isGone(looking.layer.id)) stopLooking();
+  if (sighting && (isGone(sighting.layer.id) || isGone(sighting.cloudId))) forgetPoint();
+});
+
+/** The same for a set and for a copy of it that was placed elsewhere. */
+function folderKeyOf({ cameras }: CameraData): string {
+  return `${cameras.length} ${cameras[0].name}`;
+}
+
+/** The one that was chosen for these cameras, or else the one in Colorize's form. Empty if there is neither. */
+export function usePhotoFolder(data: CameraData): string {
+  const inForm = useTools(({ forms }) => forms.colorize?.entries?.images);
+  return useCameras(({ folders }) => folders[folderKeyOf(data)]) ?? (typeof inForm === 'string' ? inForm : '');
+}
+
+export function setPhotoFolder(data: CameraData, folder: string): void {
+  if (folder) useCameras.setState(({ folders }) => ({ folders: { ...folders, [folderKeyOf(data)]: folder } }));
+}
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+export function inNameOrder({ cameras }: CameraData): number[] {
+  return [...cameras.keys()].sort((a, b) => collator.compare(cameras[a].name, cameras[b].name));
+}
+
+let lastLook = 0;
+
+export async function lookThroughCamera(layer: CameraLayer, index: number, round = inNameOrder(layer.data)): Promise<void> {
+  const look = ++lastLook;
+  const { cameras, lenses } = (await movedToCloud(layer, shownCloud(useDocument.getState().layers))) ?? layer.data;
+  const camera = cameras[index];
+  if (look === lastLook) useCameras.setState({ looking: { layer, index, round, camera, lens: lenses[camera.lens] } });
+}
+
+export function stepCamera(by: 1 | -1): void {
+  const { looking } = useCameras.getState();
+  if (!looking) return;
+  const { layer, index, round } = looking;
+  void lookThroughCamera(layer, round[(round.indexOf(index) + by + round.length) % round.length], round);
+}
+
+export function stopLooking(): void {
+  lastLook++;
+  useCameras.setState({ looking: undefined });
+}
+
+let question: AbortController | undefined;
+
+export async function findPhotosOf(point: Vec3, cloudId: string, layer: CameraLayer): Promise<void> {
+  forgetPoint();
+  const cloud = useDocument.getState().layers.find(({ id }) => id === cloudId);
+  if (!cloud) return;
+  question = new AbortController();
+  const { signal } = question;
+  useCameras.setState({ sighting: { layer, cloudId, point } });
+  // Given cameras that are in place, the tool has no move to report on every click.
+  const placed = { ...layer, data: (await movedToCloud(layer, cloud)) ?? layer.data };
+  if (signal.aborted) return;
+  const isAnswered = await askTool(
+    photosOfPoint,
+    [cloud, placed],
+    { at: point },
+    ({ report: { facts } }) => {
+      const answer = { indices: facts.indices as number[], hidden: facts.hidden as number };
+      if (!signal.aborted) useCameras.setState({ sighting: { layer, cloudId, point, answer } });
+    },
+    { isChore: true, signal },
+  );
+  if (!isAnswered && !signal.aborted) forgetPoint();
+}
+
+export function forgetPoint(): void {
+  question?.abort();
+  useCameras.setState({ sighting: undefined });
+}
