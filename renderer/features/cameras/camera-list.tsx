@@ -1,13 +1,10 @@
 import { type ReactElement, useEffect, useMemo, useState } from 'react';
 import { grouped } from '../../../compute/core/wording.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
-import { placeCameras } from '../../../compute/tools/place-cameras/declaration.ts';
 import { useDocument } from '../../document/document.ts';
-import { startTool } from '../../document/tool-actions.ts';
-import { viewer } from '../../viewport/editor-viewer.ts';
 import { PathField } from '../../widgets/path-field.tsx';
 import { inNameOrder, lookThroughCamera, setPhotoFolder, useCameras, usePhotoFolder } from './camera-state.ts';
-import { type CameraLayer, movedToCloud, shownCloud } from './placing.ts';
+import { type CameraLayer, layerByCloud, moveToCloud, shownCloud } from './placing.ts';
 
 const MAX_LISTED = 2000;
 const MAX_ROWS = 8;
@@ -15,17 +12,12 @@ const MAX_ROWS = 8;
 /** Offers the move that the tools would make, where the cameras are not drawn by the cloud. */
 function PlaceOffer({ layer, cloud }: { layer: CameraLayer; cloud: Layer }): ReactElement | undefined {
   const [isElsewhere, setElsewhere] = useState(false);
-  useEffect(() => void movedToCloud(layer, cloud).then((moved) => setElsewhere(moved !== undefined)), [layer, cloud]);
+  useEffect(() => void moveToCloud(layer, cloud).then((moved) => setElsewhere(moved !== undefined)), [layer, cloud]);
   if (!isElsewhere) return undefined;
-  const place = async (): Promise<void> => {
-    if (await startTool(placeCameras, [layer, cloud], {})) {
-      viewer.frame(useDocument.getState().layers.filter(({ visible }) => visible));
-    }
-  };
   return (
     <>
       <p className="obstacle">These cameras are not in the coordinates of {cloud.name}.</p>
-      <button type="button" onClick={() => void place()}>
+      <button type="button" onClick={() => void layerByCloud(layer)}>
         Place by the cloud
       </button>
     </>

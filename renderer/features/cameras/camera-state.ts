@@ -6,7 +6,7 @@ import { photosOfPoint } from '../../../compute/tools/photos-of-point/declaratio
 import { useDocument } from '../../document/document.ts';
 import { askTool } from '../../document/tool-actions.ts';
 import { useTools } from '../../panels/tools/tool-state.ts';
-import { type CameraLayer, movedToCloud, shownCloud } from './placing.ts';
+import { type CameraLayer, layerByCloud, moveToCloud } from './placing.ts';
 
 /** The camera that the view is looking through. */
 export interface Looking {
@@ -14,7 +14,6 @@ export interface Looking {
   index: number;
   /** The indices that next and previous go round. */
   round: number[];
-  /** In the coordinates of the cloud that is shown. */
   camera: Camera;
   lens: Lens;
 }
@@ -31,7 +30,7 @@ interface CameraState {
   looking?: Looking;
   sighting?: Sighting;
   opacity: number;
-  /** Photo folders, by `folderKeyOf` their cameras. */
+  /** Photo folders, by `setKeyOf` their cameras. */
   folders: Record<string, string | undefined>;
 }
 
@@ -45,18 +44,18 @@ useDocument.subscribe(({ layers }) => {
 });
 
 /** The same for a set and for a copy of it that was placed elsewhere. */
-function folderKeyOf({ cameras }: CameraData): string {
+export function setKeyOf({ cameras }: CameraData): string {
   return `${cameras.length} ${cameras[0].name}`;
 }
 
 /** The one that was chosen for these cameras, or else the one in Colorize's form. Empty if there is neither. */
 export function usePhotoFolder(data: CameraData): string {
   const inForm = useTools(({ forms }) => forms.colorize?.entries?.images);
-  return useCameras(({ folders }) => folders[folderKeyOf(data)]) ?? (typeof inForm === 'string' ? inForm : '');
+  return useCameras(({ folders }) => folders[setKeyOf(data)]) ?? (typeof inForm === 'string' ? inForm : '');
 }
 
 export function setPhotoFolder(data: CameraData, folder: string): void {
-  if (folder) useCameras.setState(({ folders }) => ({ folders: { ...folders, [folderKeyOf(data)]: folder } }));
+  if (folder) useCameras.setState(({ folders }) => ({ folders: { ...folders, [setKeyOf(data)]: folder } }));
 }
 
 const collator = new Intl.Collator('en', { numeric: true });
@@ -67,11 +66,12 @@ export function inNameOrder({ cameras }: CameraData): number[] {
 
 let lastLook = 0;
 
-export async function lookThroughCamera(layer: CameraLayer, index: number, round = inNameOrder(layer.data)): Promise<void> {
+export async function lookThroughCamera(set: CameraLayer, index: number, round = inNameOrder(set.data)): Promise<void> {
   const look = ++lastLook;
-  const { cameras, lenses } = (await movedToCloud(layer, shownCloud(useDocument.getState().layers))) ?? layer.data;
-  const camera = cameras[index];
-  if (look === lastLook) useCameras.setState({ looking: { layer, index, round, camera, lens: lenses[camera.lens] } });
+  const layer = await layerByCloud(set);
+  const camera = layer.data.cameras[index];
+  const looking = { layer, index, round, camera, lens: layer.data.lenses[camera.lens] };
+  if (look === lastLook) useCameras.setState({ looking });
 }
 
 export function stepCamera(by: 1 | -1): void {
@@ -96,7 +96,7 @@ export async function findPhotosOf(point: Vec3, cloudId: string, layer: CameraLa
   const { signal } = question;
   useCameras.setState({ sighting: { layer, cloudId, point } });
   // Given cameras that are in place, the tool has no move to report on every click.
-  const placed = { ...layer, data: (await movedToCloud(layer, cloud)) ?? layer.data };
+  const placed = { ...layer, data: (await moveToCloud(layer, cloud))?.data ?? layer.data };
   if (signal.aborted) return;
   const isAnswered = await askTool(
     photosOfPoint,

@@ -1,7 +1,10 @@
 import type { CameraData } from '../../../compute/geometry/camera.ts';
 import type { Layer, LayerData } from '../../../compute/geometry/layer.ts';
 import { placeCameras } from '../../../compute/tools/place-cameras/declaration.ts';
-import { askTool } from '../../document/tool-actions.ts';
+import type { ToolResult } from '../../../compute/tools/run-tool.ts';
+import { addLayers, useDocument } from '../../document/document.ts';
+import { askTool, resultLayers } from '../../document/tool-actions.ts';
+import { viewer } from '../../viewport/editor-viewer.ts';
 
 export type CameraLayer = Layer & { data: CameraData };
 
@@ -14,20 +17,34 @@ export function shownCloud(layers: Layer[]): Layer | undefined {
   return layers.findLast(({ data, visible }) => visible && data.kind === 'cloud');
 }
 
-const answers = new WeakMap<LayerData, WeakMap<LayerData, Promise<CameraData | undefined>>>();
+const answers = new WeakMap<LayerData, WeakMap<LayerData, Promise<ToolResult | undefined>>>();
 
-/** The cameras in the cloud's coordinates, as the tools take them. Undefined if they are there already. */
-export async function movedToCloud(layer: CameraLayer, cloud: Layer | undefined): Promise<CameraData | undefined> {
+/** What Place cameras gives for this cloud. Undefined if the cameras are in its coordinates already. */
+export async function moveToCloud(layer: CameraLayer, cloud: Layer | undefined): Promise<ToolResult | undefined> {
   if (!cloud || !layer.data.frame) return undefined;
   const byCloud = answers.get(layer.data) ?? new WeakMap();
   answers.set(layer.data, byCloud);
-  const ask = async (): Promise<CameraData | undefined> => {
-    let moved: CameraData | undefined;
-    await askTool(placeCameras, [layer, cloud], {}, ({ data, report }) => {
-      if (report.facts.move !== 'none') moved = data as CameraData;
+  const ask = async (): Promise<ToolResult | undefined> => {
+    let moved: ToolResult | undefined;
+    await askTool(placeCameras, [layer, cloud], {}, (result) => {
+      if (result.report.facts.move !== 'none') moved = result;
     });
     return moved;
   };
   if (!byCloud.has(cloud.data)) byCloud.set(cloud.data, ask());
   return byCloud.get(cloud.data);
+}
+
+/** The layer itself if it lies by the cloud that is shown; otherwise a placed copy, which takes its place in the view. */
+export async function layerByCloud(layer: CameraLayer): Promise<CameraLayer> {
+  const cloud = shownCloud(useDocument.getState().layers);
+  const result = await moveToCloud(layer, cloud);
+  const { layers } = useDocument.getState();
+  if (!cloud || !result || !layers.some(({ id }) => id === layer.id)) return layer;
+  const earlier = layers.filter(isCameraLayer).find(({ data }) => data === result.data);
+  if (earlier) return earlier;
+  const made = resultLayers(placeCameras, [layer, cloud], result).map((one) => ({ ...one, units: cloud.units }));
+  const [placed] = addLayers(`Place ${layer.name}`, made, ({ id }) => id === layer.id);
+  viewer.frame([cloud, placed]);
+  return placed as CameraLayer;
 }
