@@ -27,7 +27,9 @@ function headingOf({ answer }: Sighting): string {
 
 export function PointPhotos({ sighting }: { sighting: Sighting }): ReactElement {
   const { layer, point, answer } = sighting;
-  const current = useCameras(({ looking }) => (looking && setKeyOf(looking.layer.data) === setKeyOf(layer.data) ? looking.index : undefined));
+  const current = useCameras(({ looking }) =>
+    looking && setKeyOf(looking.layer.data) === setKeyOf(layer.data) ? looking.index : undefined,
+  );
   return (
     <>
       <PointMarker point={point} />
