@@ -113,6 +113,12 @@ describe('earth-centred cameras', () => {
     expect((await place(set, [433500, 344900, 50], system)).centre).toEqual(near([433551.8376, 344893.2595, 100], 3));
   });
 
+  test('are not shifted between two wordings of one map', async () => {
+    const coded = OREGON_FEET.replace(/]$/, ',AUTHORITY["EPSG","2994"]]');
+    const reworded = coded.replace('DATUM["WGS_1984"', 'DATUM["HARN"').replace('563]', '563],TOWGS84[-1,2,0.5,0,0,0,0]');
+    expect((await place(overOregon(coded), FEET, reworded)).centre).toEqual(near(FEET, 3));
+  });
+
   test('stay by an earth-centred cloud, and by a local one are said to be far off', async () => {
     const set = overOregon();
     expect(await place(set, set.cameras[0].centre)).toMatchObject({ placed: set, said: '' });

@@ -27,9 +27,11 @@ export interface Move {
 }
 
 /** The moves that a frame allows, likeliest first. `sample` is a point among the cameras. */
-export function movesOf(frame: CameraFrame, sample: Vec3, stated: System | undefined, isForced: boolean): Move[] {
+export function movesOf(frame: CameraFrame, sample: Vec3, wanted: System | undefined, isForced: boolean): Move[] {
   const { offset, isEarthCentred, topocentricOrigin } = frame;
   const own = systemOf(frame.system);
+  // Two wordings of one map may disagree about its datum, which would shift the cameras by a metre or so.
+  const stated = wanted && own?.epsg && own.epsg === wanted.epsg ? { ...wanted, definition: own.definition } : wanted;
   const moves: Move[] = [];
   if (offset?.some((value) => value !== 0)) {
     const description = `added the project's offset (${offset.map(coordinate).join(', ')}) to the cameras`;

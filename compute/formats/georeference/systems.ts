@@ -9,6 +9,7 @@ export type PointMap = (point: Vec3) => Vec3;
 /** A coordinate system that points can be converted to and from. */
 export interface System {
   name: string;
+  epsg?: number;
   /** As proj4 takes it. */
   definition: string;
   /** Metres in one unit of z, which proj4 leaves in metres. */
@@ -45,6 +46,7 @@ export function systemOf(text: string | undefined): System | undefined {
     const mapUnit = isInDegrees ? 1 : (projection.to_meter ?? 1);
     return {
       name,
+      epsg,
       definition,
       isInDegrees,
       heightUnit: lastUnitOf(vertical) ?? (verticalEpsg ? heightUnitOfEpsg(verticalEpsg) : mapUnit),
