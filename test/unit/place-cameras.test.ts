@@ -115,7 +115,9 @@ describe('earth-centred cameras', () => {
 
   test('are not shifted between two wordings of one map', async () => {
     const coded = OREGON_FEET.replace(/]$/, ',AUTHORITY["EPSG","2994"]]');
-    const reworded = coded.replace('DATUM["WGS_1984"', 'DATUM["HARN"').replace('563]', '563],TOWGS84[-1,2,0.5,0,0,0,0]');
+    const reworded = coded
+      .replace('DATUM["WGS_1984"', 'DATUM["HARN"')
+      .replace('563]', '563],TOWGS84[-1,2,0.5,0,0,0,0]');
     expect((await place(overOregon(coded), FEET, reworded)).centre).toEqual(near(FEET, 3));
   });
 
