@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { Camera, CameraData } from '../../../compute/geometry/camera.ts';
 import type { Lens } from '../../../compute/geometry/lens.ts';
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
+import { nearest } from '../../../compute/tools/nearest/declaration.ts';
 import { photosOfPoint } from '../../../compute/tools/photos-of-point/declaration.ts';
 import { useDocument } from '../../document/document.ts';
 import { askTool } from '../../document/tool-actions.ts';
@@ -88,13 +89,18 @@ export function stopLooking(): void {
 
 let question: AbortController | undefined;
 
-export async function findPhotosOf(point: Vec3, cloudId: string, layer: CameraLayer): Promise<void> {
+export async function findPhotosOf(picked: Vec3, cloudId: string, layer: CameraLayer): Promise<void> {
   forgetPoint();
   const cloud = useDocument.getState().layers.find(({ id }) => id === cloudId);
   if (!cloud) return;
   question = new AbortController();
   const { signal } = question;
+  let point = picked;
   useCameras.setState({ sighting: { layer, cloudId, point } });
+  // A point is drawn larger than it is, so the click may be well off the surface.
+  await askTool(nearest, [cloud], { at: picked }, ({ report }) => {
+    point = report.facts.point as Vec3;
+  });
   // Given cameras that are in place, the tool has no move to report on every click.
   const placed = { ...layer, data: (await moveToCloud(layer, cloud))?.data ?? layer.data };
   if (signal.aborted) return;

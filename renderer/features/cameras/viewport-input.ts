@@ -2,8 +2,10 @@ import { Vector3 } from 'three';
 import { pyramidSize } from '../../../compute/display/camera-lines.ts';
 import { add, scale } from '../../../compute/geometry/vector.ts';
 import { useDocument } from '../../document/document.ts';
+import { useTools } from '../../panels/tools/tool-state.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import type { ScreenPoint } from '../../viewport/pointer-input.ts';
+import { useMeasuring } from '../measure/measuring.ts';
 import { findPhotosOf, forgetPoint, lookThroughCamera, stepCamera, stopLooking, useCameras } from './camera-state.ts';
 import { type CameraLayer, isCameraLayer } from './placing.ts';
 
@@ -32,7 +34,8 @@ async function onClick(event: PointerEvent): Promise<void> {
   const { layers, selectedId } = useDocument.getState();
   const sets = layers.filter(isCameraLayer);
   const shown = sets.filter(({ visible }) => visible);
-  if (sets.length === 0) return;
+  const isClickTaken = useMeasuring.getState().isOn || useTools.getState().current === 'align';
+  if (sets.length === 0 || isClickTaken) return;
   const { looking } = useCameras.getState();
   const camera = looking ? undefined : cameraAt(event, shown);
   if (camera) return lookThroughCamera(camera.layer, camera.index);
