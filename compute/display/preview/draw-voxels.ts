@@ -6,8 +6,8 @@ import { WORLD_AXES } from '../../geometry/grid-frame.ts';
 import { add, scale } from '../../geometry/vector.ts';
 import { neighbourBits, rowsAround } from '../../geometry/voxel-exposure.ts';
 import { BRICK_SIDE, MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
-import { labelColor } from '../../geometry/voxel-labels.ts';
 import { forEachRow, readSlab } from '../../geometry/voxel-slab.ts';
+import { categoryColors } from '../categories.ts';
 import { columnColors, PLAIN_COLORS } from '../colors.ts';
 import type { Canvas } from './canvas.ts';
 import { brightnessOf, type ParallelView } from './parallel-view.ts';
@@ -66,13 +66,7 @@ export async function drawVoxels(
   }
 }
 
-function colorsOf({ materials = [] }: VoxelData, attribute: Attribute, column: Column): Uint8Array {
+function colorsOf({ materials }: VoxelData, attribute: Attribute, column: Column): Uint8Array {
   if (attribute.name !== MATERIAL) return columnColors(attribute, column);
-  const palette = Array.from({ length: attribute.range[1] + 1 }, (_, label) => labelColor({ label }));
-  for (const material of materials) palette[material.label] = labelColor(material);
-  const labels = asNumbers(column.type, column.bytes);
-  const colors = new Uint8Array(3 * labels.length);
-  for (let place = 0; place < labels.length; place++)
-    for (let c = 0; c < 3; c++) colors[3 * place + c] = palette[labels[place]][c];
-  return colors;
+  return categoryColors(attribute, asNumbers(column.type, column.bytes), materials);
 }

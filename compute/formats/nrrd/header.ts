@@ -48,10 +48,8 @@ export class NrrdHeader {
   static async read(source: ByteSource): Promise<NrrdHeader> {
     const bytes = await readRange(source, 0, MAX_HEADER_BYTES);
     if (!hasSignature(bytes, 'NRRD')) throw new InputError('not a NRRD file: it does not begin with "NRRD"');
-    const text = new TextDecoder('latin1').decode(bytes);
-    // The first line's ending is the file's, so that data which begins with a line feed is not taken for more of it.
-    const blank = (/\r\n|\r|\n/.exec(text)?.[0] ?? '\n').repeat(2);
-    const end = text.includes(blank) ? text.indexOf(blank) + blank.length : bytes.length;
+    const blankLine = /\n\r\n|\n\n|\n\r|\r\r/.exec(new TextDecoder('latin1').decode(bytes));
+    const end = blankLine ? blankLine.index + blankLine[0].length : bytes.length;
     if (end === MAX_HEADER_BYTES) throw new InputError('the NRRD header does not end');
     return new NrrdHeader(decodeText(bytes.subarray(0, end)), end);
   }
