@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { type BrowserWindow, clipboard, dialog, ipcMain, nativeTheme } from 'electron';
+import { app, type BrowserWindow, clipboard, ipcMain, nativeTheme } from 'electron';
+import type { Project } from '../compute/formats/project/project.ts';
 import type { JobOutcome, JobRequest } from '../compute/hosts/worker/protocol.ts';
 import { type Calls, type Events, STORE_PORT, type WindowState } from './contract/bridge.ts';
 import { FileAccess } from './file-access.ts';
@@ -7,10 +8,14 @@ import { NOT_CHOSEN } from './jobs/job-paths.ts';
 import type { Workshop } from './jobs/workshop.ts';
 import { installMenu, showMenuState } from './menu.ts';
 import { pageUrl } from './pages.ts';
+import { askAboutChanges, askAboutMissingFile } from './questions.ts';
 import { noteRecentFile, recentFiles } from './recent-files.ts';
+import { Recovery } from './recovery.ts';
 import { createSandboxedWindow } from './windows.ts';
 
 const EDITOR_URL = pageUrl('index.html');
+
+const LEAST_PAGE_LIFE_MS = 10_000;
 
 type Handlers = Omit<Calls, 'runJob'> & {
   runJob(id: number, request: JobRequest): Promise<JobOutcome>;
@@ -35,6 +40,7 @@ export function openEditor(workshop: Workshop): Editor {
   });
   const { webContents } = window;
   const files = new FileAccess(window);
+  const recovery = new Recovery(workshop.folder, app.getPath('userData'));
   const emit = <Name extends keyof Events>(name: Name, event: Events[Name]): void => {
     if (!window.isDestroyed()) webContents.send(`event:${name}`, event);
   };
@@ -56,6 +62,7 @@ export function openEditor(workshop: Workshop): Editor {
       outcome.status === 'done' &&
       (request.kind === 'import' || request.kind === 'open' || request.kind === 'save')
     ) {
+      if (request.kind === 'open') files.allowNamedBy(outcome.value as Project);
       noteRecentFile(request.path);
       renewMenu();
     }
@@ -78,6 +85,13 @@ export function openEditor(workshop: Workshop): Editor {
     },
     askAboutChanges: (projectName) => askAboutChanges(window, projectName),
     runJob,
+    askAboutMissingFile: (name) => askAboutMissingFile(window, name),
+    autosave: async (project) => recovery.keep(project),
+    recover: async () => {
+      const project = recovery.hasWork ? await recovery.restore() : undefined;
+      if (project) files.allowNamedBy(project);
+      return project;
+    },
     cancelJob: async (id) => workshop.cancel(id),
     releaseBlobs: (blobs) => workshop.release(blobs),
     requestStorePort: async () => webContents.postMessage(STORE_PORT, null, [workshop.openStorePort('read')]),
@@ -88,7 +102,10 @@ export function openEditor(workshop: Workshop): Editor {
       nativeTheme.themeSource = state.theme;
       showMenuState(state);
     },
-    closeWindow: async () => window.destroy(),
+    closeWindow: async () => {
+      recovery.discard();
+      window.destroy();
+    },
   };
   for (const [name, handler] of Object.entries(handlers) as [string, (...args: unknown[]) => unknown][]) {
     ipcMain.handle(name, ({ sender, senderFrame }, ...args) => {
@@ -104,17 +121,13 @@ export function openEditor(workshop: Workshop): Editor {
     event.preventDefault();
     emit('command', 'close');
   });
+  // The new page recovers the work of the one that died. If it soon dies too, it would only do so again.
+  let diedAt = 0;
+  webContents.on('render-process-gone', () => {
+    workshop.cancelAll();
+    if (Date.now() - diedAt > LEAST_PAGE_LIFE_MS) webContents.reload();
+    diedAt = Date.now();
+  });
   void window.loadURL(EDITOR_URL);
   return { window, open };
-}
-
-async function askAboutChanges(window: BrowserWindow, projectName: string): ReturnType<Calls['askAboutChanges']> {
-  const { response } = await dialog.showMessageBox(window, {
-    type: 'question',
-    message: `Save the changes to ${projectName}?`,
-    buttons: ['Save', "Don't Save", 'Cancel'],
-    defaultId: 0,
-    cancelId: 2,
-  });
-  return (['save', 'discard', 'cancel'] as const)[response];
 }

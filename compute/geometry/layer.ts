@@ -40,7 +40,13 @@ export interface ToolReport {
 
 /** How a layer was made. */
 export type Provenance =
-  | { type: 'file'; path: string; tiles?: string[] }
+  | {
+      type: 'file';
+      path: string;
+      tiles?: string[];
+      /** Of a cloud's files as they were read, so that a project can link to them. */
+      fingerprint?: string;
+    }
   | { type: 'sample'; sample: string }
   | {
       type: 'tool';

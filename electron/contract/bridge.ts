@@ -1,4 +1,5 @@
 import type { Progress } from '../../compute/core/job.ts';
+import type { OpenedProject, Project } from '../../compute/formats/project/project.ts';
 import type { LayerKind } from '../../compute/geometry/layer.ts';
 import type { JobKind, JobOutcome, JobRequest } from '../../compute/hosts/worker/protocol.ts';
 import type { CommandId } from './commands.ts';
@@ -28,6 +29,11 @@ export interface Calls {
   /** The files that the app was started with. */
   takeStartupFiles(): Promise<string[]>;
   askAboutChanges(projectName: string): Promise<'save' | 'discard' | 'cancel'>;
+  askAboutMissingFile(name: string): Promise<'locate' | 'skip' | 'cancel'>;
+  /** Keeps unsaved work against a crash; undefined says that there is none. */
+  autosave(project: Project | undefined): Promise<void>;
+  /** The work that was unsaved when the editor last stopped without closing. */
+  recover(): Promise<OpenedProject | undefined>;
   runJob<Kind extends JobKind>(id: number, request: JobRequest<Kind>): Promise<JobOutcome<Kind>>;
   cancelJob(id: number): Promise<void>;
   /** Deletes blobs that nothing refers to any more. */

@@ -6,6 +6,7 @@ export const COMMANDS = {
   openFolder: { label: 'Open Folder…', accelerator: 'CmdOrCtrl+Shift+O' },
   save: { label: 'Save Project', accelerator: 'CmdOrCtrl+S' },
   saveAs: { label: 'Save Project As…', accelerator: 'CmdOrCtrl+Shift+S' },
+  savePacked: { label: 'Save with Linked Clouds Packed In…', accelerator: undefined },
   exportLayer: { label: 'Export Layer…', accelerator: 'CmdOrCtrl+E' },
   exportRecipe: { label: 'Export Recipe…', accelerator: undefined },
   screenshot: { label: 'Save Screenshot…', accelerator: 'CmdOrCtrl+Shift+E' },

@@ -17,7 +17,7 @@ const POOL_SIZE = Math.min(4, Math.max(2, availableParallelism() - 1));
 
 /** The store of the open project, and the workers that run jobs on it. */
 export class Workshop {
-  private readonly folder = createScratchFolder();
+  readonly folder = createScratchFolder();
   private readonly pool = new WorkerPool(POOL_SIZE, poolProcesses(this.folder));
   /** Apart from the pool, whose workers may all be waiting for their tasks. */
   private readonly taskPool = new WorkerPool(POOL_SIZE, poolProcesses(this.folder));
@@ -89,8 +89,12 @@ export class Workshop {
     return port2;
   }
 
-  close(): void {
+  cancelAll(): void {
     for (const abort of this.running.values()) abort.abort();
+  }
+
+  close(): void {
+    this.cancelAll();
     for (const pool of [this.pool, this.taskPool, this.compute]) pool.killWorkers();
     this.storeServer?.kill();
     for (const path of [...this.temporaries, this.folder]) removeFolder(path);

@@ -1,27 +1,21 @@
 import { existsSync } from 'node:fs';
 import { makeDisplayCopy } from '../../compute/display/display-copy.ts';
 import { inConvention } from '../../compute/formats/export-convention.ts';
-import { fileNameOf, stemOf } from '../../compute/formats/io/paths.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
 import { withAtomicOutputs } from '../../compute/hosts/node/atomic-outputs.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
-import { openModel, openTiles } from '../../compute/hosts/node/open-model.ts';
+import { glimpseModel } from '../../compute/hosts/node/open-model.ts';
 import { writeSideFiles } from '../../compute/hosts/node/side-files.ts';
 import { type JobHandlers, serveJobs } from '../../compute/hosts/worker/serve-jobs.ts';
 import { runTaskJob, runToolJob } from '../../compute/hosts/worker/tool-jobs.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { endpointOf } from '../jobs/port-endpoint.ts';
+import { importLayers } from './import-layers.ts';
 
 const handlers: JobHandlers = {
-  async import(job, { path, tiles }) {
-    const { alsoHolds, ...model } = await (tiles ? openTiles(job, [path, ...tiles]) : openModel(job, path));
-    const name = `${stemOf(path) || fileNameOf(path)}${tiles ? ` and ${tiles.length} more` : ''}`;
-    const models = [{ ...model, name: model.data.kind === 'cameras' ? 'Cameras' : name }];
-    if (!alsoHolds) return models;
-    const { data, units, up } = await openModel(job, path, [alsoHolds]);
-    return [...models, { data, units, up, name: `${name} points` }];
-  },
+  import: (job, { path, tiles = [] }) => importLayers(job, [path, ...tiles]),
+  glimpse: async (job, { path, tiles }) => (await glimpseModel(job, tiles ? [path, ...tiles] : path)) ?? null,
   async sample(job, request) {
     const sample = SAMPLES.find(({ id }) => id === request.sample);
     if (!sample) throw new Error(`there is no sample named ${request.sample}`);
@@ -39,14 +33,11 @@ const handlers: JobHandlers = {
     );
     return null;
   },
-  async open(job, { path }) {
-    const { openProject } = await import('../../compute/formats/project/open-project.ts');
-    return openProject(job, nodeFiles, path);
-  },
+  open: async (job, { path, hints }) =>
+    (await import('../../compute/hosts/node/project-files.ts')).openProjectFile(job, path, hints),
   async save(job, { project, path }, listener) {
-    const { saveProject } = await import('../../compute/formats/project/save-project.ts');
-    const options = { overwrite: true, onTemporary: (temporary: string) => void listener.temporary(temporary) };
-    await withAtomicOutputs(options, (outputs) => saveProject(job, project, outputs, path));
+    const { saveProjectFile } = await import('../../compute/hosts/node/project-files.ts');
+    await saveProjectFile(job, project, path, (temporary) => void listener.temporary(temporary));
     return null;
   },
   display: (job, { data, style }) => makeDisplayCopy(job, data, style),

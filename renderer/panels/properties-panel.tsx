@@ -85,7 +85,7 @@ function historyOf({ made }: Layer, layers: Layer[]): Facts {
   if (made.type === 'sample') return { sample: SAMPLES.find(({ id }) => id === made.sample)?.title ?? made.sample };
   const { backend, adapter, computeMs, facts } = made.report;
   const inputs = Object.entries(made.inputs).map(([input, id]) => [
-    `${input}Layer`,
+    input.startsWith('layer') ? input : `${input}Layer`,
     layers.find((layer) => layer.id === id)?.name ?? 'deleted',
   ]);
   const tool = TOOLS.find(({ name }) => name === made.tool)?.title ?? made.tool;

@@ -10,8 +10,9 @@ import {
   useDocument,
 } from '../document/document.ts';
 import { exportLayer, exportRecipe, saveScreenshot } from '../document/export-actions.ts';
-import { mayDiscardDocument, newProject, openPaths, openTiles, saveProject } from '../document/file-actions.ts';
+import { openPaths, openTiles } from '../document/file-actions.ts';
 import { redo, undo } from '../document/history.ts';
+import { mayDiscardDocument, newProject, saveProject } from '../document/project-actions.ts';
 import { toggleMeasuring, useMeasuring } from '../features/measure/measuring.ts';
 import { findAdapter } from '../jobs/settings.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
@@ -57,6 +58,10 @@ export function actionsFor(state: DocumentState): Record<CommandId, Action | und
     openFolder: { run: async () => openPaths([(await bridge.choosePath('folder')) ?? []].flat()) },
     save: when(canSave, () => saveProject(state.path)),
     saveAs: when(canSave, () => saveProject()),
+    savePacked: when(
+      state.layers.some(({ made }) => made.type === 'file' && made.fingerprint),
+      () => saveProject(undefined, true),
+    ),
     exportLayer: layer && { run: () => exportLayer(layer) },
     exportRecipe: layer && when(layer.made.type === 'tool', () => exportRecipe(layer)),
     screenshot: inView(saveScreenshot),

@@ -1,13 +1,16 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { TextReader, TextWriter, Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from '@zip.js/zip.js';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { blobsIn, mapBlobs } from '../../compute/core/store.ts';
 import { openProject } from '../../compute/formats/project/open-project.ts';
 import { saveProject } from '../../compute/formats/project/save-project.ts';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import { withAtomicOutputs } from '../../compute/hosts/node/atomic-outputs.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
+import { fingerprintOf } from '../../compute/hosts/node/fingerprint.ts';
+import { resolveNamedPath } from '../../compute/hosts/node/named-paths.ts';
+import { openProjectFile, saveProjectFile } from '../../compute/hosts/node/project-files.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
 import { buildTown, flightOver } from '../../resources/samples/survey.ts';
@@ -118,27 +121,79 @@ test('a project that was zipped again with compression opens', async () => {
 test.each([
   ['empty', () => '', 'the file is empty'],
   ['not a zip', () => 'ply\n', 'not a Meshwright project'],
-  ['cut short', () => saved.subarray(0, saved.length >> 1), 'may be cut short'],
-  [
-    'changed in one bit',
-    () => saved.with(saved.indexOf('blobs/1') + 100, saved[saved.indexOf('blobs/1') + 100] ^ 1),
-    'blobs/1 fails its checksum',
-  ],
+  ['cut short in its manifest', () => saved.subarray(0, 200), 'may be cut short'],
   [
     'from a newer version',
     () => edited((manifest) => Object.assign(manifest, { version: 99 })),
     'a newer Meshwright saved this project (format 99)',
   ],
+])('a project that is %s is refused', async (_, content, message) => {
+  await expect(open(file('bad.mwproj', await content()))).rejects.toThrow(message);
+});
+
+const entryAt = (blob) => saved.indexOf(`blobs/${blob}`);
+
+test.each([
+  ['cut short', () => saved.subarray(0, entryAt(4)), ['mesh', 'voxels', 'cameras'], 'blobs/4 is missing'],
+  [
+    'changed in one bit',
+    () => saved.with(entryAt(1) + 100, saved[entryAt(1) + 100] ^ 1),
+    ['voxels', 'cloud', 'cameras', 'views'],
+    'blobs/1 fails its checksum',
+  ],
   [
     'wrong in its counts',
-    () => edited(({ layers }) => layers[0].data.vertexCount++),
-    'damaged at layers.0.data: its arrays do not match its counts',
+    () => edited(({ layers }) => layers[2].data.pointCount++),
+    ['mesh', 'voxels', 'cameras', 'views'],
+    'its arrays do not match its counts',
   ],
   [
     'naming a file outside itself',
     () => edited(({ layers }) => Object.assign(layers[0].data.positions, { blob: '../../x' })),
+    ['voxels', 'cloud', 'cameras', 'views'],
     'blobs/../../x is missing',
   ],
-])('a project that is %s is refused', async (_, content, message) => {
-  await expect(open(file('bad.mwproj', await content()))).rejects.toThrow(message);
+])('a project that is %s opens its sound layers, and names the rest', async (_, content, sound, cause) => {
+  const { layers, losses } = await open(file('hurt.mwproj', await content()));
+  expect(withBytes(layers)).toEqual(withBytes(project.layers.filter(({ id }) => sound.includes(id))));
+  expect(losses.map((loss) => loss.split(':')[0])).toEqual(
+    project.layers.filter(({ id }) => !sound.includes(id)).map(({ name }) => name),
+  );
+  expect(losses[0]).toContain(cause);
+});
+
+test('a project that has lost only the directory at its end opens whole', async () => {
+  expect(
+    withBytes(await open(file('tailless.mwproj', saved.subarray(0, saved.indexOf('PK\x01\x02', entryAt(4)) + 9)))),
+  ).toEqual(withBytes(project));
+});
+
+test('a linked cloud follows its project, is found again after a move, and is never taken from another file', async () => {
+  vi.stubEnv('MESHWRIGHT_LINK_MB', '0');
+  const source = file('site/data/town.las', readFileSync(join(folder, 'town.las')));
+  const made = { type: 'file', path: source, fingerprint: await fingerprintOf([source]) };
+  const layers = project.layers.map((layer) => (layer.id === 'cloud' ? { ...layer, made } : layer));
+  await saveProjectFile(newJob(), { layers }, join(folder, 'site/linked.mwproj'));
+  expect(statSync(join(folder, 'site/linked.mwproj')).size).toBeLessThan(saved.length - 500 * 30);
+  renameSync(join(folder, 'site'), join(folder, 'moved'));
+  const reopen = (hints) => openProjectFile(newJob(), join(folder, 'moved/linked.mwproj'), hints);
+  const dataOf = (some) => withBytes(some.map(({ data }) => data));
+  expect(dataOf((await reopen()).layers)).toEqual(dataOf(layers));
+
+  const elsewhere = file('other/renamed.las', '');
+  renameSync(join(folder, 'moved/data/town.las'), elsewhere);
+  await write(await buildTown(newJob(), { points: 501, lots: 1 }), 'moved/data/town.las');
+  const without = await reopen();
+  expect([without.missingFiles, without.layers.map(({ id }) => id)]).toEqual([
+    ['town.las'],
+    ['mesh', 'voxels', 'cameras'],
+  ]);
+  const relinked = await reopen([elsewhere]);
+  expect([dataOf(relinked.layers), relinked.layers[2].made.path]).toEqual([dataOf(layers), elsewhere]);
+  vi.unstubAllEnvs();
+});
+
+test('a project cannot name a network path', () => {
+  for (const named of ['//host/share/x.las', '\\\\host\\share'])
+    expect(() => resolveNamedPath(folder, named)).toThrow('network path');
 });

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { InputError } from '../../core/errors.ts';
-import { UNITS, UP_AXES } from '../../geometry/layer.ts';
-import { PROJECT_FORMAT, PROJECT_VERSION, type Project } from './project.ts';
+import { type Layer, UNITS, UP_AXES } from '../../geometry/layer.ts';
+import { type Link, PROJECT_FORMAT, PROJECT_VERSION, type Project } from './project.ts';
 import { cameras } from './schema/cameras.ts';
 import { cloud } from './schema/cloud.ts';
 import { curves } from './schema/curves.ts';
@@ -12,7 +12,12 @@ import { voxels } from './schema/voxels.ts';
 const scalar = z.union([z.number(), z.boolean(), z.string()]);
 const parameters = z.record(z.string(), z.union([scalar, z.array(z.number())]));
 const provenance = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('file'), path: z.string(), tiles: z.array(z.string()).optional() }),
+  z.object({
+    type: z.literal('file'),
+    path: z.string(),
+    tiles: z.array(z.string()).optional(),
+    fingerprint: z.string().optional(),
+  }),
   z.object({ type: z.literal('sample'), sample: z.string() }),
   z.object({
     type: z.literal('tool'),
@@ -26,34 +31,43 @@ const provenance = z.discriminatedUnion('type', [
       adapter: z.string().nullable(),
       computeMs: z.number(),
       stagesMs: z.record(z.string(), z.number()),
-      facts: z.record(z.string(), z.union([scalar, z.null(), z.array(z.number()), z.array(z.string())])),
+      // JSON has no NaN, and a report is no reason to lose a layer.
+      facts: z.record(z.string(), z.union([scalar, z.null(), z.array(z.number()), z.array(z.string())])).catch({}),
     }),
   }),
 ]);
 
-const project: z.ZodType<Project> = z.object({
-  layers: z
-    .array(
-      z.object({
-        id: z.string(),
-        name: z.string(),
-        visible: z.boolean(),
-        colorBy: z.string().optional(),
-        look: parameters.optional(),
-        units: z.enum(UNITS),
-        up: z.enum(UP_AXES),
-        made: provenance,
-        data: z.discriminatedUnion('kind', [mesh, cloud, voxels, cameras, curves]),
-      }),
-    )
-    .refine((layers) => new Set(layers.map(({ id }) => id)).size === layers.length, 'two layers share an id'),
-  settings: parameters.optional(),
-  viewpoint: z.object({ eye: vec3, target: vec3, up: z.enum(UP_AXES) }).optional(),
+const layer: z.ZodType<Layer> = z.object({
+  id: z.string(),
+  name: z.string(),
+  visible: z.boolean(),
+  colorBy: z.string().optional(),
+  look: parameters.optional().catch(undefined),
+  units: z.enum(UNITS),
+  up: z.enum(UP_AXES),
+  made: provenance,
+  data: z.discriminatedUnion('kind', [mesh, cloud, voxels, cameras, curves]),
 });
+
+const project = z.object({
+  layers: z.array(z.unknown()),
+  links: z.array(z.object({ layerId: z.string(), paths: z.array(z.string()).min(1), order: z.string() })).default([]),
+  settings: parameters.optional().catch(undefined),
+  viewpoint: z
+    .object({ eye: vec3, target: vec3, up: z.enum(UP_AXES) })
+    .optional()
+    .catch(undefined),
+});
+
+export interface Manifest extends Project {
+  links: Link[];
+  /** Why each layer that is not valid is absent. */
+  losses: string[];
+}
 
 const envelope = z.object({ format: z.literal(PROJECT_FORMAT), version: z.int().min(1) });
 
-export function parseManifest(json: unknown): Project {
+export function parseManifest(json: unknown): Manifest {
   const version = envelope.safeParse(json).data?.version;
   if (version === undefined) throw new InputError('not a Meshwright project: its manifest is of some other format');
   if (version > PROJECT_VERSION) {
@@ -62,7 +76,18 @@ export function parseManifest(json: unknown): Project {
     );
   }
   const parsed = project.safeParse(json);
-  if (parsed.success) return parsed.data;
-  const [{ path, message }] = parsed.error.issues;
-  throw new InputError(`the project is damaged at ${path.join('.')}: ${message}`);
+  if (!parsed.success) throw new InputError(`the project is damaged ${faultOf(parsed.error)}`);
+  const layers: Layer[] = [];
+  const losses: string[] = [];
+  for (const [index, item] of parsed.data.layers.entries()) {
+    const { data, error } = layer.safeParse(item);
+    const name = z.object({ name: z.string() }).safeParse(item).data?.name ?? `layer ${index + 1}`;
+    if (data && !layers.some(({ id }) => id === data.id)) layers.push(data);
+    else losses.push(`${name}: ${error ? `invalid ${faultOf(error)}` : 'it has the id of another layer'}`);
+  }
+  return { ...parsed.data, layers, losses };
+}
+
+function faultOf({ issues: [{ path, message }] }: z.ZodError): string {
+  return `at ${path.join('.')}: ${message}`;
 }

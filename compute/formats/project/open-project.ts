@@ -1,40 +1,56 @@
-import { type FileEntry, Reader, ZipReader } from '@zip.js/zip.js/lib/zip-core-native.js';
-import { aboutFile, InputError, isCancelled } from '../../core/errors.ts';
+import type { FileEntry } from '@zip.js/zip.js/lib/zip-core-native.js';
+import { aboutFile, InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { type BlobRef, BlobWriter, blobsIn, mapBlobs } from '../../core/store.ts';
-import { type ByteSource, type FileSystem, hasSignature, readRange } from '../io/files.ts';
+import type { Layer } from '../../geometry/layer.ts';
+import type { FileSystem } from '../io/files.ts';
+import { fileNameOf } from '../io/paths.ts';
+import { DamagedEntry, extract, listEntries } from './archive.ts';
 import { parseManifest } from './manifest.ts';
-import { BLOB_FOLDER, MANIFEST_ENTRY, type Project } from './project.ts';
+import { BLOB_FOLDER, type Link, MANIFEST_ENTRY, type OpenedProject } from './project.ts';
 
 const MAX_MANIFEST_BYTES = 64 * MEGABYTE;
 /** Allows for a project that someone has zipped again with compression. */
 const MAX_EXPANSION = 250;
 
-class SourceReader extends Reader<ByteSource> {
-  constructor(private readonly source: ByteSource) {
-    super(source);
-    this.size = source.size;
-  }
+/** Imports a linked layer's files again. Undefined if they are gone or have changed. */
+export type LinkOpener = (link: Link, saved: Layer) => Promise<Layer | undefined>;
 
-  override readUint8Array(offset: number, length: number): Promise<Uint8Array> {
-    return readRange(this.source, offset, length);
-  }
-}
-
-/** Copies a project's data into the store, checking all of it. Nothing is returned unless all of it is sound. */
-export function openProject(job: Job, files: FileSystem, path: string): Promise<Project> {
+/** Copies a project's data into the store, checking all of it. A layer that is not wholly sound is left out, and named. */
+export function openProject(job: Job, files: FileSystem, path: string, openLink?: LinkOpener): Promise<OpenedProject> {
   return aboutFile(path, async () => {
     const file = await files.open(path);
     try {
-      const entries = await listEntries(file);
-      const project = parseManifest(await readManifest(entries.get(MANIFEST_ENTRY)));
-      const copies = await copyBlobs(job, blobsIn(project), entries, file.size);
-      return mapBlobs(project, ({ blob, bytes }) => {
-        const copy = copies.get(blob);
-        if (copy?.bytes !== bytes) throw damaged(`${BLOB_FOLDER}${blob} has the wrong size`);
-        return copy;
-      });
+      const entries = await listEntries(job, file);
+      const { layers: saved, links, losses, ...rest } = parseManifest(await readManifest(entries.get(MANIFEST_ENTRY)));
+      const copier = new BlobCopier(job, entries);
+      await copier.checkSize(blobsIn(saved), file.size);
+      const missingFiles: string[] = [];
+      const layers: Layer[] = [];
+      for (let layer of saved) {
+        const link = links.find(({ layerId }) => layerId === layer.id);
+        if (link) {
+          const reopened = await openLink?.(link, layer);
+          const name = fileNameOf(link.paths[0]);
+          if (!reopened) missingFiles.push(name);
+          copier.borrow(layer.data, reopened?.data, `its linked file ${name} is missing or has changed`);
+          layer = { ...layer, made: reopened?.made ?? layer.made };
+        }
+        try {
+          layers.push(await copier.copyAll(layer));
+        } catch (error) {
+          if (!(error instanceof DamagedEntry)) throw error;
+          losses.push(`${layer.name}: ${error.message}`);
+        }
+      }
+      if (layers.length + missingFiles.length === 0 && losses.length > 0) throw damaged(losses[0]);
+      return {
+        ...rest,
+        layers,
+        ...(losses.length > 0 && { losses }),
+        ...(missingFiles.length > 0 && { missingFiles }),
+      };
     } finally {
       file.close();
     }
@@ -43,33 +59,6 @@ export function openProject(job: Job, files: FileSystem, path: string): Promise<
 
 function damaged(cause: string): InputError {
   return new InputError(`the project is damaged: ${cause}`);
-}
-
-async function listEntries(file: ByteSource): Promise<Map<string, FileEntry>> {
-  if (file.size === 0) throw new InputError('the file is empty');
-  if (!hasSignature(await readRange(file, 0, 2), 'PK'))
-    throw new InputError('not a Meshwright project: it is not a zip archive');
-  const zip = new ZipReader(new SourceReader(file), { useWebWorkers: false, checkSignature: true });
-  const entries = await zip.getEntries().catch(() => {
-    throw damaged('its list of contents is missing, so it may be cut short');
-  });
-  return new Map(entries.flatMap((entry) => (entry.directory ? [] : [[entry.filename, entry]])));
-}
-
-/** Passes an entry's bytes to `take`, and stops as soon as there are more than it declared. */
-async function extract(entry: FileEntry, take: (piece: Uint8Array) => Promise<void> | void): Promise<void> {
-  let left = entry.uncompressedSize;
-  const write = (piece: Uint8Array): Promise<void> | void => {
-    left -= piece.length;
-    if (left < 0) throw new Error('longer than declared');
-    return take(piece);
-  };
-  try {
-    await entry.getData(new WritableStream({ write }));
-  } catch (error) {
-    const isSystemError = error instanceof Error && 'syscall' in error;
-    throw isCancelled(error) || isSystemError ? error : damaged(`${entry.filename} fails its checksum`);
-  }
 }
 
 async function readManifest(entry: FileEntry | undefined): Promise<unknown> {
@@ -81,6 +70,8 @@ async function readManifest(entry: FileEntry | undefined): Promise<unknown> {
   let text = '';
   await extract(entry, (piece) => {
     text += decoder.decode(piece, { stream: true });
+  }).catch((error: unknown) => {
+    throw error instanceof DamagedEntry ? damaged(error.message) : error;
   });
   try {
     return JSON.parse(text);
@@ -89,27 +80,62 @@ async function readManifest(entry: FileEntry | undefined): Promise<unknown> {
   }
 }
 
-async function copyBlobs(
-  job: Job,
-  blobs: BlobRef[],
-  entries: Map<string, FileEntry>,
-  fileBytes: number,
-): Promise<Map<string, BlobRef>> {
-  const total = blobs.reduce((sum, { bytes }) => sum + bytes, 1);
-  if (total > MAX_EXPANSION * fileBytes)
-    throw new InputError(`the project expands more than ${MAX_EXPANSION} times, which is the limit`);
-  const copies = new Map<string, BlobRef>();
-  let copied = 0;
-  for (const { blob, bytes } of blobs) {
-    const entry = entries.get(BLOB_FOLDER + blob);
-    if (entry?.uncompressedSize !== bytes) throw damaged(`${BLOB_FOLDER}${blob} is missing or has the wrong size`);
-    const writer = await BlobWriter.create(job.store);
-    await extract(entry, async (piece) => {
-      await writer.append(piece);
-      copied += piece.length;
-      await job.advance('Opening', copied / total);
-    });
-    copies.set(blob, writer.ref);
+/** Brings each of a project's blobs into the store once, however many layers share it. */
+class BlobCopier {
+  /** By its name in the manifest: the copy, or why there is none. */
+  private readonly outcomes = new Map<string, BlobRef | DamagedEntry>();
+  private total = 1;
+  private copied = 0;
+
+  constructor(
+    private readonly job: Job,
+    private readonly entries: Map<string, FileEntry>,
+  ) {}
+
+  async checkSize(blobs: BlobRef[], fileBytes: number): Promise<void> {
+    for (const { blob, bytes } of blobs)
+      if (this.entries.get(BLOB_FOLDER + blob)?.uncompressedSize === bytes) this.total += bytes;
+    if (this.total > MAX_EXPANSION * fileBytes)
+      throw new InputError(`the project expands more than ${MAX_EXPANSION} times, which is the limit`);
+    await this.job.store.needRoom(this.total);
   }
-  return copies;
+
+  /** Takes each blob of `saved` from the same place in `present`. */
+  borrow(saved: unknown, present: unknown, causeIfAbsent: string): void {
+    if (typeof saved !== 'object' || saved === null) return;
+    if ('blob' in saved)
+      this.outcomes.set(String(saved.blob), (present as BlobRef | undefined) ?? new DamagedEntry(causeIfAbsent));
+    else
+      for (const [key, part] of Object.entries(saved))
+        this.borrow(part, (present as Record<string, unknown> | undefined)?.[key], causeIfAbsent);
+  }
+
+  async copyAll(layer: Layer): Promise<Layer> {
+    for (const ref of blobsIn(layer))
+      if (!this.outcomes.has(ref.blob)) this.outcomes.set(ref.blob, await this.copy(ref));
+    return mapBlobs(layer, ({ blob, bytes }) => {
+      const outcome = this.outcomes.get(blob);
+      if (outcome instanceof DamagedEntry) throw outcome;
+      if (outcome?.bytes !== bytes) throw new DamagedEntry(`${BLOB_FOLDER}${blob} has the wrong size`);
+      return outcome;
+    });
+  }
+
+  private async copy({ blob, bytes }: BlobRef): Promise<BlobRef | DamagedEntry> {
+    const entry = this.entries.get(BLOB_FOLDER + blob);
+    if (entry?.uncompressedSize !== bytes)
+      return new DamagedEntry(`${BLOB_FOLDER}${blob} is missing or has the wrong size`);
+    const writer = await BlobWriter.create(this.job.store);
+    try {
+      await extract(entry, async (piece) => {
+        await writer.append(piece);
+        this.copied += piece.length;
+        await this.job.advance('Opening', this.copied / this.total);
+      });
+      return writer.ref;
+    } catch (error) {
+      if (error instanceof DamagedEntry) return error;
+      throw error;
+    }
+  }
 }

@@ -21,3 +21,23 @@ export interface Project {
   /** The editor's view and compute settings, by name. */
   settings?: ParameterValues;
 }
+
+/** A cloud that a project takes from the files that it was imported from, in place of holding its arrays. */
+export interface Link {
+  layerId: string;
+  /** From the project's folder, with forward slashes. */
+  paths: string[];
+  /** Of the order of its points, which other layers' columns rely on. */
+  order: string;
+}
+
+export interface OpenedProject extends Project {
+  /** Why each layer that could not be opened is absent. */
+  losses?: string[];
+  /** The names of linked files that were not found. */
+  missingFiles?: string[];
+}
+
+export function manifestText(content: Project & { links?: Link[] }): string {
+  return JSON.stringify({ format: PROJECT_FORMAT, version: PROJECT_VERSION, ...content });
+}

@@ -4,15 +4,25 @@ import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { type BlobRef, blobsIn, mapBlobs } from '../../core/store.ts';
 import type { Outputs } from '../io/files.ts';
-import { BLOB_FOLDER, MANIFEST_ENTRY, PROJECT_FORMAT, PROJECT_VERSION, type Project } from './project.ts';
+import { BLOB_FOLDER, type Link, MANIFEST_ENTRY, manifestText, type Project } from './project.ts';
 
 const PIECE_BYTES = 2 * MEGABYTE;
 
 /** Writes a zip64 of the manifest and each blob once, however many layers share it. Arrays are stored, not deflated, for speed. */
-export function saveProject(job: Job, project: Project, outputs: Outputs, path: string): Promise<void> {
+export function saveProject(
+  job: Job,
+  project: Project,
+  outputs: Outputs,
+  path: string,
+  links: Link[] = [],
+): Promise<void> {
   return aboutFile(path, async () => {
-    const blobs = blobsIn(project);
-    const entryNames = new Map(blobs.map(({ blob }, index) => [blob, String(index)]));
+    const all = blobsIn(project);
+    const linked = blobsIn(project.layers.filter(({ id }) => links.some(({ layerId }) => layerId === id))).map(
+      ({ blob }) => blob,
+    );
+    const blobs = all.filter(({ blob }) => !linked.includes(blob));
+    const entryNames = new Map(all.map(({ blob }, index) => [blob, String(index)]));
     const manifest = mapBlobs(project, ({ blob, bytes }) => ({ blob: entryNames.get(blob) as string, bytes }));
     const total = blobs.reduce((sum, { bytes }) => sum + bytes, 1);
     let written = 0;
@@ -37,10 +47,7 @@ export function saveProject(job: Job, project: Project, outputs: Outputs, path: 
       zip64: true,
       useWebWorkers: false,
     });
-    await zip.add(
-      MANIFEST_ENTRY,
-      new TextReader(JSON.stringify({ format: PROJECT_FORMAT, version: PROJECT_VERSION, ...manifest })),
-    );
+    await zip.add(MANIFEST_ENTRY, new TextReader(manifestText({ ...manifest, links })));
     for (const ref of blobs) await zip.add(BLOB_FOLDER + entryNames.get(ref.blob), streamOf(ref), { level: 0 });
     await zip.close();
   });

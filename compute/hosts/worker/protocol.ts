@@ -2,14 +2,18 @@ import type { NamedModel } from '../../../resources/samples/catalogue.ts';
 import type { Progress } from '../../core/job.ts';
 import type { DisplayCopy, DisplayStyle } from '../../display/display-copy.ts';
 import type { WriteOptions } from '../../formats/format.ts';
-import type { Project } from '../../formats/project/project.ts';
+import type { OpenedProject, Project } from '../../formats/project/project.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import type { LayerData, Model, ParameterValues, Units, UpAxis } from '../../geometry/layer.ts';
+import type { LayerData, Model, ParameterValues, Provenance, Units, UpAxis } from '../../geometry/layer.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import type { Convention } from '../../geometry/motion/conventions.ts';
 import type { AdapterSummary, BackendChoice } from '../../gpu/device.ts';
 import type { SideFiles } from '../../tools/declaration.ts';
 import type { ToolResult } from '../../tools/run-tool.ts';
+
+export interface ImportedModel extends NamedModel {
+  made?: Provenance;
+}
 
 export interface TaskCall {
   task: string;
@@ -20,10 +24,13 @@ export interface TaskCall {
 /** Each kind of desktop job: what it is given, and what it returns. Bulk data stays in the store. */
 interface JobKinds {
   /** With `tiles`, those files and `path` open as one cloud. */
-  import: [{ path: string; tiles?: string[] }, NamedModel[]];
+  import: [{ path: string; tiles?: string[] }, ImportedModel[]];
+  /** A few of its points to show meanwhile, if the import will take long. */
+  glimpse: [{ path: string; tiles?: string[] }, Model | null];
   sample: [{ sample: string }, NamedModel[]];
   export: [{ model: Model; path: string; options?: WriteOptions; convention?: Convention }, null];
-  open: [{ path: string }, Project];
+  /** `hints` are files that the user has pointed to, for links whose files have moved. */
+  open: [{ path: string; hints?: string[] }, OpenedProject];
   save: [{ project: Project; path: string }, null];
   display: [{ data: MeshData | CloudData; style: DisplayStyle }, DisplayCopy];
   tool: [

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { aboutFile, InputError } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
 import { MEGABYTE } from '../../../core/scalars.ts';
@@ -10,10 +10,12 @@ import { extensionsOf, FORMATS, formatsThatWrite } from '../../../formats/regist
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
 import { unusedName } from '../../../geometry/attribute.ts';
 import type { LayerKind } from '../../../geometry/layer.ts';
+import { mapReadPaths } from '../../../tools/read-paths.ts';
 import { parseRecipe } from '../../../tools/recipes/parse-recipe.ts';
 import type { Recipe } from '../../../tools/recipes/recipe.ts';
 import { toolNamed } from '../../../tools/registry.ts';
 import { nodeFiles } from '../file-system.ts';
+import { resolveNamedPath } from '../named-paths.ts';
 
 const MAX_RECIPE_BYTES = 16 * MEGABYTE;
 /** Readable, but in a folder of models more likely to be notes, the recipe, or another file's data. */
@@ -29,13 +31,11 @@ export function loadRecipe(job: Job, path: string): Promise<Recipe> {
       const recipe = parseRecipe(
         new TextDecoder().decode(await readRange(await unwrap(job, file), 0, MAX_RECIPE_BYTES)),
       );
-      for (const { tool, inputs, parameters } of recipe.steps) {
-        for (const source of Object.values(inputs))
-          if (typeof source !== 'string') source.file = resolve(dirname(path), source.file);
-        for (const { name, type } of toolNamed(tool).parameters) {
-          if (name in parameters && (type === 'file' || type === 'folder'))
-            parameters[name] = resolve(dirname(path), String(parameters[name]));
-        }
+      const locate = (named: string): string => resolveNamedPath(dirname(path), named);
+      for (const step of recipe.steps) {
+        for (const source of Object.values(step.inputs))
+          if (typeof source !== 'string') source.file = locate(source.file);
+        step.parameters = mapReadPaths(step.tool, step.parameters, locate);
       }
       return recipe;
     } finally {

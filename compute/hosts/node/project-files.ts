@@ -1,0 +1,91 @@
+import { dirname, join } from 'node:path';
+import { aboutFile } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { MEGABYTE } from '../../core/scalars.ts';
+import { blobsIn } from '../../core/store.ts';
+import { partOfJob } from '../../formats/io/part-of-job.ts';
+import { fileNameOf } from '../../formats/io/paths.ts';
+import { type LinkOpener, openProject } from '../../formats/project/open-project.ts';
+import type { Link, OpenedProject, Project } from '../../formats/project/project.ts';
+import { saveProject } from '../../formats/project/save-project.ts';
+import type { Layer } from '../../geometry/layer.ts';
+import { withReadPaths } from '../../tools/read-paths.ts';
+import { withAtomicOutputs } from './atomic-outputs.ts';
+import { checkRoom } from './disk-room.ts';
+import { nodeFiles } from './file-system.ts';
+import { fingerprintOf, pointOrderOf } from './fingerprint.ts';
+import { nameOfPath, resolveNamedPath } from './named-paths.ts';
+import { openModel, openTiles } from './open-model.ts';
+
+const DEFAULT_LINK_MB = 256;
+
+/** Saves atomically. Huge clouds whose files are unchanged are linked, and photo folders named from the project's. */
+export function saveProjectFile(
+  job: Job,
+  project: Project,
+  path: string,
+  onTemporary?: (path: string) => void,
+): Promise<void> {
+  return aboutFile(path, async () => {
+    const folder = dirname(path);
+    const links: Link[] = [];
+    for (const layer of project.layers) links.push(...(await linksOf(job, layer, folder)));
+    const linked = project.layers.filter(({ id }) => links.some(({ layerId }) => layerId === id));
+    checkRoom(folder, bytesIn(project) - bytesIn(linked));
+    const layers = project.layers.map((layer) =>
+      withReadPaths(layer, (named) => nameOfPath(folder, named) ?? fileNameOf(named)),
+    );
+    await withAtomicOutputs({ overwrite: true, onTemporary }, (outputs) =>
+      saveProject(job, { ...project, layers }, outputs, path, links),
+    );
+  });
+}
+
+/** `hints` are files that the user has pointed to, for links whose files have moved. */
+export function openProjectFile(job: Job, path: string, hints: string[] = []): Promise<OpenedProject> {
+  return aboutFile(path, async () => {
+    const folder = dirname(path);
+    const project = await openProject(job, nodeFiles, path, linkOpener(job, folder, hints));
+    return {
+      ...project,
+      layers: project.layers.map((layer) => withReadPaths(layer, (named) => resolveNamedPath(folder, named))),
+    };
+  });
+}
+
+function bytesIn(value: unknown): number {
+  return blobsIn(value).reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+async function linksOf(job: Job, { id, data, made }: Layer, folder: string): Promise<Link[]> {
+  const leastBytes = Number(process.env.MESHWRIGHT_LINK_MB ?? DEFAULT_LINK_MB) * MEGABYTE;
+  if (data.kind !== 'cloud' || made.type !== 'file' || !made.fingerprint || bytesIn(data) < leastBytes) return [];
+  const files = [made.path, ...(made.tiles ?? [])];
+  const paths = files.flatMap((file) => nameOfPath(folder, file) ?? []);
+  if (paths.length < files.length || (await fingerprintOf(files)) !== made.fingerprint) return [];
+  return [{ layerId: id, paths, order: await pointOrderOf(job.store, data) }];
+}
+
+function linkOpener(job: Job, folder: string, hints: string[]): LinkOpener {
+  return async ({ paths, order }, layer) => {
+    const { made } = layer;
+    if (made.type !== 'file' || !made.fingerprint) return undefined;
+    const candidates = [
+      paths.map((named) => resolveNamedPath(folder, named)),
+      ...[folder, ...hints.map((hint) => dirname(hint))].map((place) =>
+        paths.map((named) => join(place, fileNameOf(named))),
+      ),
+      ...hints.map((hint) => [hint]),
+    ];
+    for (const files of candidates) {
+      if ((await fingerprintOf(files)) !== made.fingerprint) continue;
+      // Its warnings were given when it was first imported.
+      const quiet = partOfJob(job);
+      const { data } = await (files.length > 1 ? openTiles(quiet, files) : openModel(quiet, files[0], ['cloud']));
+      if (data.kind !== 'cloud' || (await pointOrderOf(job.store, data)) !== order) return undefined;
+      const [path, ...tiles] = files;
+      return { ...layer, data, made: { ...made, path, ...(tiles.length > 0 && { tiles }) } };
+    }
+    return undefined;
+  };
+}

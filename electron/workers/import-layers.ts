@@ -1,0 +1,25 @@
+import type { Job } from '../../compute/core/job.ts';
+import { partOfJob } from '../../compute/formats/io/part-of-job.ts';
+import { fileNameOf, stemOf } from '../../compute/formats/io/paths.ts';
+import { tilesIn } from '../../compute/formats/tiles.ts';
+import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
+import { fingerprintOf } from '../../compute/hosts/node/fingerprint.ts';
+import { openModel, openTiles } from '../../compute/hosts/node/open-model.ts';
+import type { ImportedModel } from '../../compute/hosts/worker/protocol.ts';
+
+/** All that a file or folder holds, or with several paths, one cloud. */
+export async function importLayers(job: Job, paths: string[]): Promise<ImportedModel[]> {
+  const [path] = paths;
+  const { alsoHolds, ...model } = await (paths.length > 1 ? openTiles(job, paths) : openModel(job, path));
+  const name = `${stemOf(path) || fileNameOf(path)}${paths.length > 1 ? ` and ${paths.length - 1} more` : ''}`;
+  if (model.data.kind === 'cloud') {
+    const inFolder = await nodeFiles.list(path);
+    const files = inFolder ? tilesIn(partOfJob(job), path, inFolder) : paths;
+    const tiles = files.length > 1 ? files.slice(1) : undefined;
+    return [{ ...model, name, made: { type: 'file', path: files[0], tiles, fingerprint: await fingerprintOf(files) } }];
+  }
+  const models = [{ ...model, name: model.data.kind === 'cameras' ? 'Cameras' : name }];
+  if (!alsoHolds) return models;
+  const { data, units, up } = await openModel(job, path, [alsoHolds]);
+  return [...models, { data, units, up, name: `${name} points` }];
+}
