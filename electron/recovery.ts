@@ -4,9 +4,9 @@ import { copyFile, link, mkdir, open, readdir, readFile, rename, rm, stat, write
 import { dirname, join } from 'node:path';
 import { type BlobRef, blobsIn } from '../compute/core/store.ts';
 import { manifestText, type OpenedProject, type Project } from '../compute/formats/project/project.ts';
+import { BLOB_NAME } from '../compute/hosts/node/file-store.ts';
 import { removeFolder } from '../compute/hosts/node/folders.ts';
 
-const BLOB_NAME = /^[0-9a-f]+-\d+$/;
 const MANIFEST = 'manifest.json';
 
 /**

@@ -2,7 +2,6 @@
 import { isFloat, type NumberType, SCALAR_BYTES, scalarLimits } from '../../core/scalars.ts';
 import { type Attribute, COLOR, type ColumnFormat, formatOf, fullBrightness, unusedName } from '../attribute.ts';
 import { type Bounds, centreOf } from '../bounds.ts';
-import type { CloudData } from './cloud.ts';
 import { haveSameScaling } from './convert-column.ts';
 import { WHOLE_TYPES } from './retype.ts';
 
@@ -49,7 +48,7 @@ export function commonCoordinates(parts: readonly Attribute[], bounds: Bounds): 
 }
 
 /** Attributes are matched by name. One of the same name but another length stays apart, under a new name. */
-export function commonAttributes(clouds: readonly CloudData[]): JoinedColumn[] {
+export function commonAttributes(clouds: readonly { attributes: Attribute[] }[]): JoinedColumn[] {
   const groups = new Map<string, (Attribute | undefined)[]>();
   for (const [index, { attributes }] of clouds.entries()) {
     for (const attribute of attributes) {

@@ -7,7 +7,7 @@ import type { Store } from '../../core/store.ts';
 import { readFully, writeFully } from './descriptors.ts';
 import { checkRoom } from './disk-room.ts';
 
-const BLOB_NAME = /^[0-9a-f]+-\d+$/;
+export const BLOB_NAME = /^[0-9a-f]+-\d+$/;
 
 export function newScope(): string {
   return randomBytes(6).toString('hex');

@@ -27,7 +27,7 @@ export async function joinMeshes(job: Job, meshes: MeshData[]): Promise<MeshData
   }
 
   const columns: Column[] = [];
-  for (const common of commonAttributes(meshes as never)) {
+  for (const common of commonAttributes(meshes)) {
     const column = await joinColumn(job, meshes, common, vertexCount);
     if (column.name === NORMAL && common.parts.includes(undefined)) {
       const normals = new Float32Array(asNumbers(column.type, column.bytes));
