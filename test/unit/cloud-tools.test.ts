@@ -217,3 +217,11 @@ test.each([
   const empty = await buildCloudFromColumns(newJob(), new Float64Array(0));
   await expect(run(name, empty, parameters)).rejects.toThrow('the cloud has no points');
 });
+
+test.each(['subsample', 'normals'])('%s warns about a cloud in degrees, and no other', async (name) => {
+  const small = await numberedCloud(randomPoints(50, (random) => [random() - 94, random() + 31, random()]));
+  const warningsIn = async (crs) => (await run(name, { ...small, crs }, {})).warnings.join();
+  expect(await warningsIn({ name: 'EPSG:4326', epsg: 4326 })).toContain('in degrees');
+  expect(await warningsIn({ name: 'site', wkt: 'LOCAL_CS["site"]' })).toBe('');
+  expect(await warningsIn(undefined)).toBe('');
+});

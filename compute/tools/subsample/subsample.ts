@@ -3,6 +3,7 @@ import { BlobWriter, type Store } from '../../core/store.ts';
 import { type Bounds, boundsOfPoints } from '../../geometry/bounds.ts';
 import { squaredGap } from '../../geometry/cloud/chunk-spacing.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import { warnIfInDegrees } from '../../geometry/cloud/degrees.ts';
 import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
 import { keepPoints } from '../../geometry/cloud/keep-points.ts';
 import type { ToolFunction } from '../declaration.ts';
@@ -19,6 +20,7 @@ const ROUNDING_ALLOWANCE = 1 - 1e-6;
 export const subsampleCloud: ToolFunction = async ({ job }, inputs, parameters) => {
   const cloud = inputs.cloud as CloudData;
   if (cloud.pointCount === 0) throw new InputError('the cloud has no points');
+  warnIfInDegrees(job, cloud);
   const spacing = (parameters.spacing as number | undefined) ?? suggestedSpacing(cloud);
   const reach = spacing * ROUNDING_ALLOWANCE;
   const earlier = new KeptPoints(job.store, await BlobWriter.create(job.store));
