@@ -45,6 +45,15 @@ export function nodeGap({ positions }: CurveGraph, a: number, b: number): number
   return Math.sqrt(x * x + y * y + z * z);
 }
 
+/** The distance of each of the nodes from the first, along them. */
+export function distancesAlong(graph: CurveGraph, nodes: readonly number[]): number[] {
+  let distance = 0;
+  return nodes.map((node, at) => {
+    if (at > 0) distance += nodeGap(graph, nodes[at - 1], node);
+    return distance;
+  });
+}
+
 export function neighboursOf(nodeCount: number, edges: ArrayLike<number>): number[][] {
   const neighbours = Array.from({ length: nodeCount }, (): number[] => []);
   for (let at = 0; at < edges.length; at += 2) {

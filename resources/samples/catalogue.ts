@@ -31,6 +31,14 @@ export const SAMPLES: readonly Sample[] = [
     ],
   },
   {
+    id: 'vessel',
+    title: 'Branching vessel',
+    description: 'Arteries with a narrowing, a bulge and a loop. Try Skeleton.',
+    generate: async (job) => [
+      { name: 'Vessel', units: 'mm', up: 'z', data: await (await import('./vessel.ts')).buildVessel(job) },
+    ],
+  },
+  {
     id: 'survey',
     title: 'Drone survey',
     description: 'A town in UTM coordinates, and the cameras that flew over it. Try Occlusion.',

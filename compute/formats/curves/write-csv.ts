@@ -1,4 +1,4 @@
-import { type Branch, branchesOf, type CurveGraph, nodeGap } from '../../geometry/curve-graph.ts';
+import { type Branch, branchesOf, type CurveGraph, distancesAlong } from '../../geometry/curve-graph.ts';
 import { type CurveData, loadCurves } from '../../geometry/curves.ts';
 import type { Writer } from '../format.ts';
 import { shortDecimal, vertexText } from '../text/write-text.ts';
@@ -25,11 +25,10 @@ export const writeBranchTable: Writer<CurveData> = async (job, data, { sink }) =
 export const writeNodeTable: Writer<CurveData> = async (job, data, { sink }) => {
   const graph = await loadCurves(job.store, data);
   const rows = branchesOf(graph).flatMap(({ nodes }, index) => {
-    let distance = 0;
+    const distances = distancesAlong(graph, nodes);
     return nodes.map((node, at) => {
-      if (at > 0) distance += nodeGap(graph, nodes[at - 1], node);
       const radius = shortDecimal(graph.radii[node]);
-      return [placeOf(graph, node), radius, index + 1, Number(distance.toPrecision(7))].join(',');
+      return [placeOf(graph, node), radius, index + 1, Number(distances[at].toPrecision(7))].join(',');
     });
   });
   await writeLines(job, sink, ['x,y,z,radius,branch,distance', ...rows]);

@@ -1,4 +1,3 @@
-import { RADIUS } from '../../geometry/curves.ts';
 import type { ToolDeclaration } from '../declaration.ts';
 import { skeleton } from '../skeleton/declaration.ts';
 
@@ -35,7 +34,7 @@ export const centreLine: ToolDeclaration = {
       .filter(({ name }) => name === 'resolution')
       .map((resolution) => ({ ...resolution, panel: 'more' as const })),
   ],
-  output: { kind: 'curves', suffix: 'centre line', colorBy: RADIUS },
+  output: { kind: 'curves', suffix: 'centre line', look: { lineWidth: 7 }, keepsInputsVisible: true },
   example: 'meshwright centre-line colon.nrrd -o path.vtk --from 12,-40,3 --to 80,15,210',
   load: async () => (await import('./centre-line.ts')).traceCentreLine,
 };

@@ -75,7 +75,7 @@ export async function findTips(
       .map((point) => ({ point, gap: length(subtract(point, tip)) }))
       .sort((a, b) => a.gap - b.gap)
       .find(({ point }) => volume.sees(tip, point));
-    if (rival && rival.gap < radius / 2) continue;
+    if (rival && rival.gap < radius / 4) continue;
     const credit = rival ? Math.max(LEAST_SLENDERNESS, (rival.gap + radius) / halfWidth - 1) : Infinity;
     found.set(run[0], rival && { rival: volume.slots[volume.cellAt(rival.point)], credit });
     for (const slot of run) taken.add(volume.pointOf(slot));

@@ -1,0 +1,57 @@
+import { GitFork, Spline } from 'lucide-react';
+import { type ReactElement, useMemo } from 'react';
+import type { Layer } from '../../../compute/geometry/layer.ts';
+import type { Vec3 } from '../../../compute/geometry/vector.ts';
+import { centreLine } from '../../../compute/tools/centre-line/declaration.ts';
+import { startTool } from '../../document/tool-actions.ts';
+import type { Feature, ToolSlotProps } from '../feature.ts';
+import { BranchTable } from './branch-table.tsx';
+import { DetailSlider } from './detail-slider.tsx';
+import { EndPicker } from './end-picker.tsx';
+import { LineView } from './line-view.tsx';
+import { LookSettings } from './look-settings.tsx';
+import { useGraph } from './use-graph.ts';
+import { useMarks } from './use-marks.ts';
+import './skeleton.css';
+
+function CurveSection({ layer }: { layer: Layer }): ReactElement | undefined {
+  const loaded = useGraph(layer);
+  if (layer.data.kind !== 'curves') return undefined;
+  const branchCount = loaded?.branches.length ?? 0;
+  return (
+    <>
+      <DetailSlider layer={layer} />
+      <LookSettings layer={layer} data={layer.data} />
+      {loaded && branchCount === 1 && <LineView layer={layer} {...loaded} />}
+      {loaded && branchCount > 0 && (
+        <>
+          <EndPicker
+            label="Pick a centre line"
+            graph={loaded.graph}
+            onPicked={(ends) => void startTool(centreLine, [layer], ends)}
+          />
+          <h3>Branches</h3>
+          <BranchTable {...loaded} />
+        </>
+      )}
+    </>
+  );
+}
+
+function CentreLineEnds({ inputs, values, setValues }: ToolSlotProps): ReactElement | undefined {
+  const loaded = useGraph(inputs.model);
+  const typed = JSON.stringify([values.from, values.to].filter(Array.isArray));
+  useMarks(
+    useMemo(() => JSON.parse(typed) as Vec3[], [typed]),
+    'dots',
+  );
+  return loaded && <EndPicker label="Pick the ends" graph={loaded.graph} onPicked={setValues} />;
+}
+
+export const feature: Feature = {
+  tools: {
+    skeleton: { icon: GitFork },
+    'centre-line': { icon: Spline, Settings: CentreLineEnds },
+  },
+  LayerSection: CurveSection,
+};
