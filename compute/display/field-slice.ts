@@ -33,7 +33,13 @@ export interface FieldSlice {
 }
 
 /** One layer of a skeleton's field samples. */
-export function sliceField(values: Int8Array, dims: Vec3, axis: number, layer: number, quantity: FieldQuantity): FieldSlice {
+export function sliceField(
+  values: Int8Array,
+  dims: Vec3,
+  axis: number,
+  layer: number,
+  quantity: FieldQuantity,
+): FieldSlice {
   const [across, up] = [(axis + 1) % 3, (axis + 2) % 3];
   const strides = [4, 4 * dims[0], 4 * dims[0] * dims[1]];
   const [width, height] = [dims[across], dims[up]];

@@ -1,5 +1,5 @@
 import { type CurveGraph, distancesAlong, nodePoint } from '../geometry/curve-graph.ts';
-import { cross, dot, length, normalize, scale, subtract, add, type Vec3 } from '../geometry/vector.ts';
+import { add, cross, dot, length, normalize, scale, subtract, type Vec3 } from '../geometry/vector.ts';
 
 export interface Station {
   eye: Vec3;

@@ -25,13 +25,16 @@ function isWithinWalls({ positions, radii, origin }: CurveGraph, point: Vec3): b
   const [x, y, z] = subtract(point, origin);
   return radii.some(
     (radius, node) =>
-      (positions[3 * node] - x) ** 2 + (positions[3 * node + 1] - y) ** 2 + (positions[3 * node + 2] - z) ** 2 < radius ** 2,
+      (positions[3 * node] - x) ** 2 + (positions[3 * node + 1] - y) ** 2 + (positions[3 * node + 2] - z) ** 2 <
+      radius ** 2,
   );
 }
 
 async function criticalDots({ criticalPoints }: CurveData): Promise<Dots | undefined> {
   if (!criticalPoints) return undefined;
-  const colors = criticalPoints.counts.flatMap((count, type) => Array<Rgb>(count).fill(CRITICAL_COLORS[CRITICAL_TYPES[type]]));
+  const colors = criticalPoints.counts.flatMap((count, type) =>
+    Array<Rgb>(count).fill(CRITICAL_COLORS[CRITICAL_TYPES[type]]),
+  );
   return dots(await getBlob(layerStore, criticalPoints.positions, Float32Array), Uint8Array.from(colors.flat()), 13);
 }
 

@@ -1,17 +1,18 @@
 import type { Job } from '../../compute/core/job.ts';
-import { StageClock } from '../../compute/core/stage-clock.ts';
+import { buildMesh, type RawMesh } from '../../compute/geometry/build-mesh.ts';
+import { CUBE_CASES, CUBE_EDGES } from '../../compute/geometry/cube-cases.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
 import { type Vec3, vec3 } from '../../compute/geometry/vector.ts';
-import { packGrid } from '../../compute/geometry/voxel-dense.ts';
-import { surfaceOf } from '../../compute/tools/surface/surface.ts';
-import type { ToolContext } from '../../compute/tools/declaration.ts';
 
 /** x, y, z and radius, in millimetres. */
 type Ball = [number, number, number, number];
 
-const VOXEL_SIZE = 0.5;
-const ORIGIN: Vec3 = [-52, -22, -4];
-const DIMS: Vec3 = [208, 88, 216];
+const SPACING = 0.7;
+const ORIGIN: Vec3 = [-56, -25, -7];
+const DIMS: Vec3 = [160, 70, 165];
+const STRIDES = [1, DIMS[0], DIMS[0] * DIMS[1]];
+/** The arteries run into one another over about this distance. */
+const BLEND = 2;
 
 /** Each passes through its balls. The left artery narrows, the right one bulges, and a bridge between them makes a loop. */
 // biome-ignore format: one artery a line
@@ -32,27 +33,61 @@ function ballAt(balls: Ball[], place: number): number[] {
   const [a, b, c, d] = [-1, 0, 1, 2].map((step) => balls[Math.max(0, Math.min(balls.length - 1, index + step))]);
   return b.map(
     (_, i) =>
-      b[i] + 0.5 * t * (c[i] - a[i] + t * (2 * a[i] - 5 * b[i] + 4 * c[i] - d[i] + t * (3 * (b[i] - c[i]) + d[i] - a[i]))),
+      b[i] +
+      0.5 * t * (c[i] - a[i] + t * (2 * a[i] - 5 * b[i] + 4 * c[i] - d[i] + t * (3 * (b[i] - c[i]) + d[i] - a[i]))),
   );
 }
 
-function drawBall(mask: Uint8Array, ball: number[]): void {
-  const centre = vec3((axis) => (ball[axis] - ORIGIN[axis]) / VOXEL_SIZE - 0.5);
-  const radius = ball[3] / VOXEL_SIZE;
-  for (let z = Math.ceil(centre[2] - radius); z <= centre[2] + radius; z++) {
-    for (let y = Math.ceil(centre[1] - radius); y <= centre[1] + radius; y++) {
-      const half = Math.sqrt(radius ** 2 - (y - centre[1]) ** 2 - (z - centre[2]) ** 2);
-      const middle = centre[0] + DIMS[0] * (y + DIMS[1] * z);
-      if (half > 0) mask.fill(1, Math.ceil(middle - half), Math.floor(middle + half) + 1);
+/** The distance from one artery's wall at each point of the grid that is near it, negative inside. */
+function distancesFrom(balls: Ball[]): Float32Array {
+  const distances = new Float32Array(STRIDES[2] * DIMS[2]).fill(2 * BLEND);
+  for (let step = 0; step <= 24 * (balls.length - 1); step++) {
+    const ball = ballAt(balls, step / 24);
+    const centre = vec3((axis) => (ball[axis] - ORIGIN[axis]) / SPACING);
+    const reach = (ball[3] + 2 * BLEND) / SPACING;
+    const [low, high] = [-reach, reach].map((side) => vec3((axis) => Math.round(centre[axis] + side)));
+    for (let z = low[2]; z <= high[2]; z++) {
+      for (let y = low[1]; y <= high[1]; y++) {
+        const across = (y - centre[1]) ** 2 + (z - centre[2]) ** 2;
+        for (let x = low[0], at = x + STRIDES[1] * y + STRIDES[2] * z; x <= high[0]; x++, at++)
+          distances[at] = Math.min(distances[at], SPACING * Math.sqrt(across + (x - centre[0]) ** 2) - ball[3]);
+      }
     }
   }
+  return distances;
+}
+
+function surfaceAtZero(distances: Float32Array): RawMesh {
+  const corners = Array.from({ length: 8 }, (_, c) => (c & 1) + ((c >> 1) & 1) * STRIDES[1] + (c >> 2) * STRIDES[2]);
+  const [points, indices]: number[][] = [[], []];
+  const vertices = new Map<number, number>();
+  const vertexOn = (from: number, along: number): number => {
+    const known = vertices.get(3 * from + along);
+    if (known !== undefined) return known;
+    const share = distances[from] / (distances[from] - distances[from + STRIDES[along]]);
+    const place = vec3((axis) => (Math.floor(from / STRIDES[axis]) % DIMS[axis]) + (axis === along ? share : 0));
+    vertices.set(3 * from + along, vertices.size);
+    return points.push(...vec3((axis) => ORIGIN[axis] + SPACING * place[axis])) / 3 - 1;
+  };
+  for (let at = 0; at < distances.length - corners[7]; at++) {
+    if (Math.abs(distances[at]) > BLEND) continue;
+    const inside = corners.reduce((bits, corner, c) => (distances[at + corner] < 0 ? bits | (1 << c) : bits), 0);
+    for (const edge of CUBE_CASES[inside])
+      indices.push(vertexOn(at + corners[CUBE_EDGES[edge].low], CUBE_EDGES[edge].axis));
+  }
+  return { points: Float64Array.from(points), indices: Uint32Array.from(indices) };
 }
 
 /** A branching artery with seven ends and one loop. */
-export async function buildVessel(job: Job): Promise<MeshData> {
-  const mask = new Uint8Array(DIMS[0] * DIMS[1] * DIMS[2]);
-  for (const balls of ARTERIES)
-    for (let step = 0; step <= 40 * (balls.length - 1); step++) drawBall(mask, ballAt(balls, step / 40));
-  const grid = await packGrid(job.store, { dims: DIMS, origin: ORIGIN, voxelSize: vec3(() => VOXEL_SIZE) }, mask);
-  return surfaceOf({ job, clock: new StageClock() } as ToolContext, grid);
+export function buildVessel(job: Job): Promise<MeshData> {
+  const all = distancesFrom(ARTERIES[0]);
+  for (const balls of ARTERIES.slice(1)) {
+    const own = distancesFrom(balls);
+    for (let at = 0; at < all.length; at++) {
+      if (own[at] === 2 * BLEND) continue;
+      const overlap = Math.max(0, BLEND - Math.abs(all[at] - own[at]));
+      all[at] = Math.min(all[at], own[at]) - (overlap * overlap) / (4 * BLEND);
+    }
+  }
+  return buildMesh(job, surfaceAtZero(all));
 }

@@ -17,7 +17,9 @@ async function withSkeleton(launch) {
   return { editor, properties: editor.page.getByRole('region', { name: 'Properties' }) };
 }
 
-test('a skeleton shows through its vessel with its field, and exports follow the detail slider', async ({ launch }, info) => {
+test('a skeleton shows through its vessel with its field, and exports follow the detail slider', async ({
+  launch,
+}, info) => {
   const { editor, properties } = await withSkeleton(launch);
   expect(await editor.share(isRadiusColor)).toBeGreaterThan(0.001);
   const rows = properties.getByRole('table', { name: 'Branches' }).locator('tbody tr');
@@ -27,7 +29,7 @@ test('a skeleton shows through its vessel with its field, and exports follow the
   await properties.getByLabel('Detail', { exact: true }).fill('100');
   await expect(editor.fact('Ends')).not.toHaveText('7');
   await expect(editor.jobs).toHaveCount(jobs);
-  await editor.writeTo('export', info.outputPath('fine.json'));
+  await editor.writeTo('exportLayer', info.outputPath('fine.json'));
   const { ends } = JSON.parse(readFileSync(info.outputPath('fine.json'), 'utf8'));
   await expect(editor.fact('Ends')).toHaveText(String(ends));
   await editor.menu('undo');

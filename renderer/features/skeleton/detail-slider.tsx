@@ -31,7 +31,10 @@ export function DetailSlider({ layer }: { layer: Layer }): ReactElement | undefi
   const { components, loops, ends } = data.measures;
   return (
     <>
-      <Field label="Detail" help="Adds or takes away branches at once. 0 is the core alone; above 25, bumps and corners come in.">
+      <Field
+        label="Detail"
+        help="Adds or takes away branches at once. 0 is the core alone; above 25, bumps and corners come in."
+      >
         {(id) => (
           <>
             <input

@@ -83,9 +83,19 @@ function FieldSlice({ layer }: { layer: Layer }): ReactElement {
 export function LookSettings({ layer, data }: { layer: Layer; data: CurveData }): ReactElement {
   return (
     <>
-      <LookSwitch layer={layer} setting="onTop" label="Show through" help="Draws the curves over the solid round them." />
+      <LookSwitch
+        layer={layer}
+        setting="onTop"
+        label="Show through"
+        help="Draws the curves over the solid round them."
+      />
       {data.criticalPoints && (
-        <LookSwitch layer={layer} setting="criticalPoints" label="Critical points" help="Marks where the force is zero." />
+        <LookSwitch
+          layer={layer}
+          setting="criticalPoints"
+          label="Critical points"
+          help="Marks where the force is zero."
+        />
       )}
       {curveLookOf(layer.look).criticalPoints && (
         <div className="critical-key">

@@ -19,7 +19,10 @@ export function wideLines(ends: Float32Array, colors: Uint8Array | Rgb, width: n
   const vertexColors = colors instanceof Uint8Array;
   if (vertexColors) geometry.setColors(Float32Array.from(colors, (value) => value / 255));
   const color = vertexColors ? 0xffffff : colorOf(colors);
-  const lines = new LineSegments2(geometry, new LineMaterial({ ...OVER_SURFACES, color, vertexColors, linewidth: width }));
+  const lines = new LineSegments2(
+    geometry,
+    new LineMaterial({ ...OVER_SURFACES, color, vertexColors, linewidth: width }),
+  );
   lines.frustumCulled = false;
   return lines;
 }
@@ -36,7 +39,14 @@ function discTexture(): CanvasTexture<OffscreenCanvas> {
 
 /** Discs with a dark rim. */
 export function dots(positions: Float32Array, colors: Uint8Array, size: number): Dots {
-  const look = { ...OVER_SURFACES, size, sizeAttenuation: false, vertexColors: true, alphaTest: 0.1, map: discTexture() };
+  const look = {
+    ...OVER_SURFACES,
+    size,
+    sizeAttenuation: false,
+    vertexColors: true,
+    alphaTest: 0.1,
+    map: discTexture(),
+  };
   const points = new Points(geometryOf(positions, colors), new PointsMaterial(look));
   points.frustumCulled = false;
   return points;

@@ -1,7 +1,12 @@
+import { length, subtract } from '../../../geometry/vector.ts';
+import { USUAL_DETAIL } from '../defaults.ts';
 import type { Volume } from '../solid/volume.ts';
 import { endOfLimb, LIMB_SLENDERNESS, type Limb, measureLimb } from './limb.ts';
 import type { DetailScale } from './seeds.ts';
 import type { Tips } from './tips.ts';
+
+/** In voxels. A twig that gets less far than this past halfway to the wall shows only the grid. */
+const LEAST_TWIG = 2;
 
 /** A branch as voxels. */
 export interface Strand {
@@ -144,11 +149,11 @@ export async function pruneForest(
   for (const { limb, step } of cuts.reverse()) {
     const isFromCorner = corners.has(limb.run[0]);
     const run = [limb.run[isFromCorner ? 0 : endOfLimb(volume, limb, limb.run.length - 2, true)]];
-    if (step > 100 || taken.has(run[0])) continue;
-    for (let at = run[0]; !taken.has(at); run.push(at)) {
-      taken.add(at);
-      at = ways.get(at) as number;
-    }
+    for (let at = run[0]; !taken.has(at); run.push(at)) at = ways.get(at) as number;
+    const [tip, base] = [run[0], run[run.length - 1]];
+    const span = length(subtract(volume.pointOf(tip), volume.pointOf(base)));
+    if (step > 100 || tip === base || (step > USUAL_DETAIL && span < LEAST_TWIG + volume.depthOf(base) / 2)) continue;
+    for (const slot of run) taken.add(slot);
     strands.push({ run, detail: step, isTrunk: false, isFromCorner });
   }
   return strands;
