@@ -50,7 +50,8 @@ test.each([0.0003, 0.5, 0.9998])('the streamed field is the dense one, on a grid
 });
 
 test("a ball's field is within about half a voxel of the closed form, inside and out", async () => {
-  const field = await valuesAt((await edit('distance', [ball], { margin: 5 })).data, 'distance');
+  const field = await valuesAt((await edit('distance', [ball], { margin: 5, full: true })).data, 'distance');
+  expect(field.length).toBe(52 ** 3);
   expect(largest(field.map(([centre, [value]]) => value - (length(centre) - 20.3)))).toBeLessThanOrEqual(0.5);
 });
 
@@ -192,6 +193,12 @@ test('a refusal names a resolution, and that one works', async () => {
   expect((await edit('hollow', [mesh], { wall: 0.04, drains: 'none', resolution: finer })).facts.cavities).toBe(1);
   const coarser = await advised(edit('thickness', [mesh], { resolution: 128 }, 16));
   expect((await edit('thickness', [mesh], { resolution: coarser }, 16)).facts.greatestThickness).toBeCloseTo(1, 5);
+  const plate = await buildMesh(
+    newJob(),
+    cube(1, ([x, y, z]) => [x, y, 0.02 * z]),
+  );
+  const enough = await advised(edit('surface', [plate], { resolution: 10 }));
+  expect((await edit('surface', [plate], { resolution: enough })).facts.volume).toBeCloseTo(0.02, 2);
   await expect(edit('hollow', [ball], { wall: 30 })).rejects.toThrow('a wall of 30 leaves no room for a cavity');
   await expect(edit('offset', [ball], { distance: 1e9 })).rejects.toThrow('the limit is 4,096');
 });

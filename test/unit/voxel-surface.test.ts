@@ -5,6 +5,7 @@ import { rotationOfQuaternion } from '../../compute/geometry/camera.ts';
 import { worldToGrid } from '../../compute/geometry/grid-frame.ts';
 import { loadMeshShape } from '../../compute/geometry/mesh.ts';
 import { add, dot, length, type Vec3, vectorAt } from '../../compute/geometry/vector.ts';
+import { packGrid } from '../../compute/geometry/voxel-dense.ts';
 import { valuesOf } from '../support/contents.ts';
 import { facesOf, latticeOn, topologyOf } from '../support/mesh-checks.ts';
 import { edit, frameOf, gridOf } from '../support/solids.ts';
@@ -70,4 +71,14 @@ test('a sheet one voxel thick keeps its thickness, and one voxel keeps a size', 
   const { data: speck } = await edit('surface', [await gridOf(frameOf([1, 1, 1]), () => true)]);
   expect(speck.triangleCount).toBe(8);
   expect(speck.bounds.max[0]).toBeGreaterThan(0.15);
+});
+
+test("materials become the mesh's colours", async () => {
+  const labels = Uint8Array.of(1, 0, 7);
+  const format = { name: 'material', type: 'uint8', components: 1 } as const;
+  const grid = await packGrid(store, frameOf([3, 1, 1]), labels, [{ format, values: labels }]);
+  const materials = [1, 7].map((label) => ({ label, name: `part ${label}`, color: [10 * label, 0, 0] as Vec3 }));
+  const { data } = await edit('surface', [{ ...grid, materials }]);
+  const [{ positions }, colors] = [await loadMeshShape(store, data), await valuesOf(data, 'color')];
+  expect(colors).toEqual([...positions].map((x, at) => (at % 3 > 0 ? 0 : x < 0 ? 10 : 70)));
 });

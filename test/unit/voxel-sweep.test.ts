@@ -111,6 +111,8 @@ test.each([
   ['', 'there are no poses'],
   ['x,y,z\n1,2\n', 'line 2: a value is missing'],
   ['x,y,z\n1,2,3\n1,nan,3\n', 'line 3: "nan" is not a usable number'],
+  ['x,y,z\n#DIV/0!,2,3\n', 'line 2: "DIV/0!" is not a usable number'],
+  ['n/a,2,3\n1,2,3', 'line 1: "n/a" is not a usable number'],
   ['1,2,3,4\n', 'line 1: 4 columns need a header line'],
   ['x,y,z,qx,qy,qz\n', 'line 1: a turn needs all of the columns qw, qx, qy, qz'],
   ['x,y,z,qw,qx,qy,qz\n0,0,0,0,0,0,0', 'line 2: qw, qx, qy, qz are all zero'],

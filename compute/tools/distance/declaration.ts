@@ -16,10 +16,16 @@ export const distance: ToolDeclaration = {
       placeholder: 'D',
       default: 0,
     },
+    {
+      name: 'full',
+      label: 'Fill the grid',
+      help: 'Gives a value to every voxel of the grid and its margin, as programs that read distance fields expect.',
+      type: 'switch',
+    },
     RESOLUTION,
   ],
   output: { kind: 'voxels', suffix: 'distance', colorBy: DISTANCE, look: { slice: 'z', sliceAt: 0.5 } },
   isCpuOnly: true,
-  example: 'meshwright distance part.stl -o field.nrrd --margin 5',
+  example: 'meshwright distance part.stl -o field.nrrd --margin 5 --full',
   load: async () => (await import('./distance.ts')).distanceField,
 };

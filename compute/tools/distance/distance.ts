@@ -1,24 +1,28 @@
+import type { Job } from '../../core/job.ts';
+import { listed } from '../../core/wording.ts';
 import { DISTANCE } from '../../geometry/attribute.ts';
-import { withDenseAttribute } from '../../geometry/voxel-dense.ts';
-import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
+import { packLayers, withDenseAttribute } from '../../geometry/voxel-dense.ts';
+import { BRICK_SIDE, type GridFrame, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { attributeNamed } from '../../geometry/voxel-slab.ts';
 import { BitGrid } from '../voxel-editing/bit-grid.ts';
 import { DistancePlanes, PLANE_BYTES, unitOf } from '../voxel-editing/distance-planes.ts';
 import { brickBytes, checkMemory } from '../voxel-editing/limits.ts';
-import { grow, moved } from '../voxel-editing/morphology.ts';
+import { frameWithMargin, grow, moved } from '../voxel-editing/morphology.ts';
 import { solidTool } from '../voxel-editing/solid-tool.ts';
 
 export const distanceField = solidTool('distance', async ({ job }, grid, parameters) => {
   const margin = parameters.margin as number;
-  const [spanX, spanY] = grid.dims.map((side, axis) => side + 2 * Math.ceil(margin / grid.voxelSize[axis]));
-  const perColumn = 2 * PLANE_BYTES + 8 * Math.min(BRICK_SIDE, grid.dims[2]);
-  checkMemory(job, grid, { byArea: 2 * brickBytes(grid) + spanX * spanY * perColumn });
-  const field = margin > 0 ? await grow(job, grid, margin) : grid;
+  const frame = frameWithMargin(grid, margin);
+  const perColumn = 2 * PLANE_BYTES + 8 * Math.min(BRICK_SIDE, frame.dims[2]);
+  checkMemory(job, grid, { byArea: 2 * brickBytes(grid) + frame.dims[0] * frame.dims[1] * perColumn });
+  let field = grid;
+  if (parameters.full) field = await everyVoxel(job, frame, grid);
+  else if (margin > 0) field = await grow(job, grid, margin);
   await job.store.needRoom(4 * field.voxelCount);
 
   const solid = moved(await BitGrid.load(job, grid), grid, field);
   const inside = new DistancePlanes(solid, field, { to: 'unset' });
-  const outside = margin > 0 ? new DistancePlanes(solid, field, { to: 'set' }) : undefined;
+  const outside = field !== grid ? new DistancePlanes(solid, field, { to: 'set' }) : undefined;
   const unit = unitOf(grid);
   const area = inside.squared.length;
   const values = new Float32Array(area * Math.min(BRICK_SIDE, field.dims[2]));
@@ -35,6 +39,18 @@ export const distanceField = solidTool('distance', async ({ job }, grid, paramet
   const [least, greatest] = attributeNamed(data, DISTANCE)?.range ?? [0, 0];
   return { data, facts: { leastDistance: least, greatestDistance: greatest } };
 });
+
+async function everyVoxel(job: Job, frame: GridFrame, { attributes = [] }: VoxelData): Promise<VoxelData> {
+  const names = attributes.map(({ name }) => name).filter((name) => name !== DISTANCE);
+  if (names.length > 0) job.warn(`a field that fills the grid does not keep the voxels' ${listed(names, 'and')}`);
+  const [width, height, depth] = frame.dims;
+  const writer = new GridWriter(job.store, frame);
+  for (let z = 0; z < depth; z += BRICK_SIDE) {
+    await job.advance('Filling the grid', z / depth);
+    await packLayers(writer, new Uint8Array(width * height * Math.min(BRICK_SIDE, depth - z)).fill(1));
+  }
+  return writer.finish();
+}
 
 /** The surface lies half a voxel short of the nearest centre on its other side. */
 function signDistances(

@@ -1,11 +1,13 @@
 import type { Job } from '../../core/job.ts';
-import { type Column, formatOf } from '../../geometry/attribute.ts';
+import { asNumbers } from '../../core/scalars.ts';
+import { categoryColors } from '../../display/categories.ts';
+import { COLOR, type Column, formatOf } from '../../geometry/attribute.ts';
 import { boundsOfPoints, originFor } from '../../geometry/bounds.ts';
 import { checkMeshSize } from '../../geometry/face-list.ts';
 import { voxelVolume, WORLD_AXES, worldBounds } from '../../geometry/grid-frame.ts';
 import { type Mesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
 import { add, scale, subtract } from '../../geometry/vector.ts';
-import type { VoxelData } from '../../geometry/voxel-grid.ts';
+import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ToolContext, ToolFunction } from '../declaration.ts';
 import { BitGrid } from '../voxel-editing/bit-grid.ts';
 import { SMOOTHING_ROUNDS } from '../voxel-editing/declarations.ts';
@@ -56,6 +58,13 @@ async function columnsOf(job: Job, grid: VoxelData, bits: BitGrid, middles: Floa
   const columns: Column[] = [];
   for (const attribute of grid.attributes) {
     columns.push({ ...formatOf(attribute), bytes: await gatherRanked(job, attribute, behind) });
+  }
+  const labels = grid.attributes.findIndex(({ name }) => name === MATERIAL);
+  if (labels >= 0 && !columns.some(({ name }) => name === COLOR)) {
+    // Mesh formats know colours, but not a grid's materials.
+    const { type, bytes } = columns[labels];
+    const colors = categoryColors(grid.attributes[labels], asNumbers(type, bytes), grid.materials);
+    columns.push({ name: COLOR, type: 'uint8', components: 3, bytes: colors });
   }
   return columns;
 }

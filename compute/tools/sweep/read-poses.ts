@@ -13,6 +13,7 @@ const MAX_POSES = 1_000_000;
 const PLACE = ['x', 'y', 'z'];
 const ALIASES: Record<string, string> = { tx: 'x', ty: 'y', tz: 'z', w: 'qw', roll: 'rx', pitch: 'ry', yaw: 'rz' };
 const NUMBER = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
+const SPREADSHEET_ERROR = /^#(N\/A|[A-Z/0]+[!?])/;
 const DEGREE = Math.PI / 180;
 
 interface Attitude {
@@ -76,8 +77,8 @@ async function parsePoses(job: Job, source: ByteSource): Promise<number[]> {
       );
       if (header && cells.some((cell) => /\brad/i.test(cell))) throw scanner.error('angles must be in degrees');
       if (header) layout = header;
-      if (header || line.startsWith('#')) continue;
-      if (!layout && !NUMBER.test(cells[0])) {
+      if (header || (line.startsWith('#') && !SPREADSHEET_ERROR.test(line))) continue;
+      if (!layout && cells.slice(0, 3).filter((cell) => NUMBER.test(cell)).length < 2) {
         title = line;
         continue;
       }

@@ -1,7 +1,7 @@
 // Growing and shrinking a solid by a distance.
 import { lowestBit } from '../../core/bits.ts';
 import type { Job } from '../../core/job.ts';
-import { add, scale, type Vec3, vec3 } from '../../geometry/vector.ts';
+import { add, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { BRICK_SIDE, type GridFrame, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { brickStarts, forEachRow } from '../../geometry/voxel-slab.ts';
 import { BitGrid } from './bit-grid.ts';
@@ -50,13 +50,20 @@ export function moved(bits: BitGrid, from: GridFrame, to: GridFrame): BitGrid {
   return result;
 }
 
+/** The frame with room on each side for all that lies within `distance`. */
+export function frameWithMargin(grid: GridFrame, distance: number): GridFrame {
+  const margin = vec3((axis) => Math.floor(reachOf(grid, distance) / spacingOf(grid)[axis]));
+  const frame = reframed(grid, scale(margin, -1), add(grid.dims, margin));
+  checkSide(grid, frame);
+  return frame;
+}
+
 /** Adds the voxels within `distance`, on a frame with room for them. Each has the attributes of the nearest old one. */
 export async function grow(job: Job, grid: VoxelData, distance: number): Promise<VoxelData> {
   const { attributes = [] } = grid;
   const reach = reachOf(grid, distance);
-  const margin = vec3((axis) => Math.floor(reach / spacingOf(grid)[axis]));
-  const frame = reframed(grid, scale(margin, -1), add(grid.dims, margin));
-  checkSide(grid, frame);
+  const frame = frameWithMargin(grid, distance);
+  const margin = scale(subtract(frame.dims, grid.dims), 0.5);
   const [width, height, depth] = frame.dims;
   const perVoxel = attributes.length > 0 ? 16 + bytesPerVoxel(attributes) : 0;
   const slabBytes = width * height * (PLANE_BYTES + 8 + Math.min(depth, BRICK_SIDE) * perVoxel);

@@ -14,7 +14,9 @@ export async function solidOf(context: ToolContext, input: LayerData, parameters
   if (input.kind === 'mesh') {
     const given = { resolution: resolution ?? MESH_RESOLUTION, solid: true, color: isColored(input) };
     const { data } = await (await voxelize.load())(context, { mesh: input }, resolveParameters(voxelize, given));
-    return solidOf(context, data, {});
+    // Voxelize only warns of an empty result, with a resolution that would work. Here it is the end.
+    if (data.kind === 'voxels' && data.voxelCount > 0) return data;
+    throw new InputError(context.job.warnings.at(-1) ?? 'no voxel has its centre inside the mesh');
   }
   if (input.kind !== 'voxels' || input.voxelCount === 0) throw new InputError('the solid has no voxels');
   if (resolution !== undefined) context.job.warn('the resolution was not used: the solid is a grid already');
