@@ -1,3 +1,4 @@
+import type { StageProfile } from '../core/stage-clock.ts';
 import { counted, listed } from '../core/wording.ts';
 import type { Attribute } from './attribute.ts';
 import { type Bounds, boundsOfPoints } from './bounds.ts';
@@ -35,6 +36,9 @@ export interface ToolReport {
   adapter: string | null;
   computeMs: number;
   stagesMs: Record<string, number>;
+  /** These two are of the GPU path: each stage's time by where it went, and each kernel's on the device's own clock. */
+  profile?: Record<string, StageProfile>;
+  kernelsMs?: Record<string, number>;
   facts: Facts;
 }
 

@@ -52,8 +52,11 @@ export class Gpu {
   static async open(adapter: GPUAdapter, { defaultLimits, wait = (result) => result }: GpuOptions = {}): Promise<Gpu> {
     const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
     const requiredLimits = defaultLimits ? undefined : { maxBufferSize, maxStorageBufferBindingSize };
+    const requiredFeatures = (['timestamp-query'] as const).filter(
+      (name) => !defaultLimits && adapter.features.has(name),
+    );
     const gpu = new Gpu(
-      await adapter.requestDevice({ label: 'Meshwright', requiredLimits }),
+      await adapter.requestDevice({ label: 'Meshwright', requiredLimits, requiredFeatures }),
       summarizeAdapter(adapter),
       wait,
     );

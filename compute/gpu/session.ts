@@ -1,8 +1,10 @@
 import { isCancelled } from '../core/errors.ts';
 import { bytesOf, dataViewOf } from '../core/scalars.ts';
+import { StageClock } from '../core/stage-clock.ts';
 import { PIECE_BYTES, piecesOf } from '../core/store.ts';
 import type { Gpu } from './device.ts';
 import type { Kernel } from './kernel.ts';
+import { KernelTimer } from './kernel-timer.ts';
 import type { Pacer } from './pacer.ts';
 import { roundUp, type StructValues } from './struct-layout.ts';
 
@@ -29,17 +31,24 @@ export class GpuSession {
   private encoder: GPUCommandEncoder | undefined;
   private staging: GPUBuffer | undefined;
 
-  private constructor(readonly gpu: Gpu) {
+  private readonly timer: KernelTimer;
+
+  private constructor(
+    readonly gpu: Gpu,
+    private readonly clock: StageClock,
+  ) {
+    this.timer = new KernelTimer(gpu, (...request) => this.create(...request));
     this.paramsBuffer = this.create('params', this.params.length, USAGE.uniform | USAGE.copyTarget);
   }
 
   /** Runs `work`, and fails if the device reported any error meanwhile, since its results are then void. */
-  static async run<T>(gpu: Gpu, work: (session: GpuSession) => Promise<T>): Promise<T> {
+  static async run<T>(gpu: Gpu, work: (session: GpuSession) => Promise<T>, clock = new StageClock()): Promise<T> {
     const filters: GPUErrorFilter[] = ['validation', 'internal', 'out-of-memory'];
     for (const filter of filters) gpu.device.pushErrorScope(filter);
-    const session = new GpuSession(gpu);
+    const session = new GpuSession(gpu, clock);
     const [outcome] = await Promise.allSettled([work(session)]);
     for (const buffer of session.buffers) buffer.destroy();
+    session.timer.close();
     const [outOfMemory, ...others] = await gpu.wait(
       Promise.all(filters.map(() => gpu.device.popErrorScope().catch(() => null))),
     );
@@ -77,8 +86,10 @@ export class GpuSession {
   /** `from` may be reused as soon as this returns. */
   upload(buffer: GPUBuffer, from: ArrayBufferView, offset = 0): void {
     this.submit();
+    const start = performance.now();
     for (const [at, piece] of piecesOf(from))
       this.gpu.device.queue.writeBuffer(buffer, offset + at, piece as BufferSource);
+    this.clock.charge('uploadMs', start);
     this.traffic.uploadedBytes += from.byteLength;
   }
 
@@ -98,7 +109,11 @@ export class GpuSession {
       { binding: kernel.bindingOf('params'), resource: { buffer: this.paramsBuffer, offset, size: PARAMS_SLOT_BYTES } },
       ...Object.entries(buffers).map(([name, buffer]) => ({ binding: kernel.bindingOf(name), resource: { buffer } })),
     ];
-    const pass = this.commands().beginComputePass({ label: kernel.entryPoint });
+    const timestampWrites = this.timer.writesFor(kernel.entryPoint, this.commands());
+    const pass = this.commands().beginComputePass({
+      label: kernel.entryPoint,
+      ...(timestampWrites && { timestampWrites }),
+    });
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.gpu.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
     pass.dispatchWorkgroups(groups);
@@ -134,9 +149,11 @@ export class GpuSession {
       }
       this.commands().copyBufferToBuffer(buffer, offset + at, this.staging, 0, piece.length);
       this.submit();
-      await this.gpu.wait(this.staging.mapAsync(MAP_READ, 0, piece.length));
+      await this.waitFor(this.staging.mapAsync(MAP_READ, 0, piece.length));
+      const start = performance.now();
       piece.set(new Uint8Array(this.staging.getMappedRange(0, piece.length)));
       this.staging.unmap();
+      this.clock.charge('readbackMs', start);
       this.traffic.readbacks++;
     }
     this.traffic.downloadedBytes += bytesOf(into).length;
@@ -146,8 +163,19 @@ export class GpuSession {
   /** Waits for every command given so far. */
   async finish(): Promise<void> {
     this.submit();
-    await this.gpu.wait(this.gpu.device.queue.onSubmittedWorkDone());
+    await this.waitFor(this.gpu.device.queue.onSubmittedWorkDone());
     if (this.gpu.lostReason) throw new Error(this.gpu.lostReason);
+  }
+
+  /** Milliseconds by kernel, on the device's clock; empty if it has none. Call it once, when the work is done. */
+  kernelTimes(): Promise<Record<string, number>> {
+    return this.timer.read(this.commands(), (buffer, into) => this.download(buffer, into));
+  }
+
+  private async waitFor(result: Promise<unknown>): Promise<void> {
+    const start = performance.now();
+    await this.gpu.wait(result);
+    this.clock.charge('deviceMs', start);
   }
 
   private create(label: string, size: number, usage: number): GPUBuffer {

@@ -38,21 +38,29 @@ export async function runTool(
   const clock = new StageClock();
   const context = { job, clock, units, up, runTask };
 
-  const computeOnGpu = async (session: GpuSession): Promise<ToolOutput> => {
-    const output = await compute({ ...context, gpu: session }, inputs, parameters);
-    return { ...output, facts: { ...output.facts, ...session.traffic } };
-  };
   const start = performance.now();
-  const { facts, ...output } = await (gpu
-    ? GpuSession.run(gpu, computeOnGpu)
-    : compute({ ...context, gpu: undefined }, inputs, parameters));
-  const tenths = (milliseconds: number): number => Math.round(10 * milliseconds) / 10;
-  const report: ToolReport = {
-    backend: gpu ? 'gpu' : 'cpu',
-    adapter: gpu?.adapter.name ?? null,
-    computeMs: tenths(performance.now() - start),
-    stagesMs: Object.fromEntries(Object.entries(clock.milliseconds).map(([stage, time]) => [stage, tenths(time)])),
-    facts,
+  const computeWith = async (session?: GpuSession): Promise<ToolResult> => {
+    const { facts, ...output } = await compute({ ...context, gpu: session }, inputs, parameters);
+    const report: ToolReport = {
+      backend: gpu ? 'gpu' : 'cpu',
+      adapter: gpu?.adapter.name ?? null,
+      ...inTenths({ computeMs: performance.now() - start }),
+      stagesMs: inTenths(clock.milliseconds),
+      facts: { ...facts, ...session?.traffic },
+    };
+    if (session) {
+      report.profile = Object.fromEntries(
+        Object.keys(clock.milliseconds).map((stage) => [stage, inTenths(clock.profileOf(stage))]),
+      );
+      report.kernelsMs = inTenths(await session.kernelTimes());
+    }
+    return { ...output, parameters, report };
   };
-  return { ...output, parameters, report };
+  return gpu ? GpuSession.run(gpu, computeWith, clock) : computeWith();
+}
+
+function inTenths<Times extends object>(milliseconds: Times): Times {
+  return Object.fromEntries(
+    Object.entries(milliseconds).map(([name, time]) => [name, Math.round(10 * time) / 10]),
+  ) as Times;
 }

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Progress } from '../../compute/core/job.ts';
+import type { ToolReport } from '../../compute/geometry/layer.ts';
 import type { JobKind, JobOutcome, JobRequest, JobValue } from '../../compute/hosts/worker/protocol.ts';
 import { bridge } from '../bridge.ts';
 import { holdingBlobs } from '../document/blob-lifetimes.ts';
@@ -21,6 +22,8 @@ export interface JobEntry {
   /** In the present stage, once there is enough to go on. */
   millisecondsLeft?: number;
   milliseconds?: number;
+  /** Of a tool that has finished. */
+  report?: ToolReport;
   /** The error, or any warnings. */
   messages: string[];
 }
@@ -90,7 +93,9 @@ export function runJob<Kind extends JobKind>({
     const outcome = await bridge.runJob(id, request);
     const messages =
       outcome.status === 'done' ? outcome.warnings : outcome.status === 'failed' ? [outcome.message] : [];
-    update(id, { status: outcome.status, milliseconds: performance.now() - start, messages });
+    const report =
+      outcome.status === 'done' && request.kind === 'tool' ? (outcome.value as JobValue<'tool'>).report : undefined;
+    update(id, { status: outcome.status, milliseconds: performance.now() - start, messages, report });
     if (isChore && outcome.status !== 'failed')
       useJobs.setState(({ jobs }) => ({ jobs: jobs.filter((job) => job.id !== id) }));
     for (const message of messages) {

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import { duration } from '../../compute/core/wording.ts';
 import { isActive, type JobEntry, useJobs } from '../jobs/jobs.ts';
 import { JobProgress } from '../widgets/job-progress.tsx';
+import { JobProfile } from './job-profile.tsx';
 
 function ending({ status, milliseconds = 0 }: JobEntry): string {
   return status === 'done' ? duration(milliseconds) : status === 'failed' ? 'Failed' : 'Cancelled';
@@ -20,6 +21,7 @@ export function JobsPanel(): ReactElement {
             {!isActive(job) && <span className="ending">{ending(job)}</span>}
           </div>
           {isActive(job) && <JobProgress job={job} />}
+          {job.report && <JobProfile report={job.report} />}
           {job.messages.map((message) => (
             <p key={message}>{message}</p>
           ))}

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
+import { StageClock } from '../../compute/core/stage-clock.ts';
 import { PrefixScan, SCAN_OVERFLOW } from '../../compute/gpu/scan.ts';
 import { GpuSession } from '../../compute/gpu/session.ts';
 import { GPUS, openTestGpu } from '../support/backends.ts';
@@ -38,6 +39,24 @@ describe.each(GPUS)('on $name', ({ gpu }) => {
       return session.download(buffer, new Uint32Array(sent.length));
     });
     expect(countDifferences(received, sent)).toBe(0);
+  });
+
+  test("a stage's time is shared out, and every dispatch is timed where the device has a clock", async () => {
+    const clock = new StageClock();
+    const work = async (session) => {
+      const [buffer, scan] = [session.buffer('values', 64), new PrefixScan(session, 16)];
+      await clock.time('scan', async () => {
+        // More than one set of queries holds.
+        while (session.traffic.dispatches < 2100) scan.encode(buffer, 16);
+        await scan.readTotal();
+      });
+      return session.kernelTimes();
+    };
+    const kernelsMs = await GpuSession.run(gpu, work, clock);
+    const profile = clock.profileOf('scan');
+    expect(Math.min(profile.cpuMs, profile.deviceMs, profile.readbackMs)).toBeGreaterThan(0);
+    expect(Object.values(profile).reduce((sum, part) => sum + part)).toBeCloseTo(clock.milliseconds.scan, 6);
+    expect(Object.keys(kernelsMs).length > 0).toBe(gpu.device.features.has('timestamp-query'));
   });
 
   test('a device error fails the job, and the next one works', async () => {

@@ -31,6 +31,13 @@ const provenance = z.discriminatedUnion('type', [
       adapter: z.string().nullable(),
       computeMs: z.number(),
       stagesMs: z.record(z.string(), z.number()),
+      profile: z
+        .record(
+          z.string(),
+          z.object({ cpuMs: z.number(), deviceMs: z.number(), uploadMs: z.number(), readbackMs: z.number() }),
+        )
+        .optional(),
+      kernelsMs: z.record(z.string(), z.number()).optional(),
       // JSON has no NaN, and a report is no reason to lose a layer.
       facts: z.record(z.string(), z.union([scalar, z.null(), z.array(z.number()), z.array(z.string())])).catch({}),
     }),

@@ -5,7 +5,7 @@ import { peakMemoryMb } from '../peak-memory.ts';
 import { say } from './supervisor.ts';
 
 /** A group of numbers appears only in JSON. */
-export type Summary = Record<string, FactValue | Record<string, number>>;
+export type Summary = Record<string, FactValue | Record<string, number | object>>;
 
 export async function printSummary(summary: Summary, warnings: string[], asJson: boolean | undefined): Promise<void> {
   for (const warning of warnings) await say(`warning: ${printable(warning)}\n`);
