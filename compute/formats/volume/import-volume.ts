@@ -36,7 +36,6 @@ export async function importVolume(job: Job, volume: Volume): Promise<VoxelData>
   const affordable = Math.min(MAX_PASS_BYTES, job.memoryBudget / 2) / (BRICK_SIDE * dx * dy * (1 + valueBytes));
   const depth = BRICK_SIDE * (fileAxes[2] === 2 && !isReversed[2] ? 1 : Math.max(1, Math.floor(affordable)));
   const writer = new GridWriter(job.store, frame, format ? [format] : []);
-  const row = new Float64Array(volume.layers * volume.sizes[0]);
   for (let firstZ = 0; firstZ < dz; firstZ += depth) {
     const endZ = Math.min(dz, firstZ + depth);
     const pass = planPass(arrangement, meaning, firstZ, endZ);
@@ -45,12 +44,10 @@ export async function importVolume(job: Job, volume: Volume): Promise<VoxelData>
         'Reading',
         (firstZ + ((endZ - firstZ) * (k - pass.first[2])) / (pass.end[2] - pass.first[2])) / dz,
       );
-      const samples = await planes.read(k);
-      if (!samples && meaning.isZeroEmpty) continue;
+      await planes.load(k);
       for (let j = pass.first[1]; j < pass.end[1]; j++) {
-        if (samples) row.set(samples.subarray(j * row.length, (j + 1) * row.length));
-        else row.fill(0);
-        placeRow(row, volume.layers, meaning, pass, pass.start + j * pass.strides[1] + k * pass.strides[2]);
+        if (meaning.isZeroEmpty && planes.isBlank(j)) continue;
+        placeRow(planes.rowAt(j), volume.layers, meaning, pass, pass.start + j * pass.strides[1] + k * pass.strides[2]);
       }
     }
     await packLayers(writer, pass.mask, format && pass.values ? [{ format, values: pass.values }] : []);

@@ -17,15 +17,12 @@ export class Survey {
   static async of(job: Job, volume: Volume): Promise<Survey> {
     const [survey, planes] = [new Survey(), new PlaneReader(volume)];
     const { scale, offset } = volume.scaling ?? { scale: 1, offset: 0 };
-    const row = new Float64Array(volume.sizes[0]);
+    const zero = new Float64Array(1);
     for (let plane = 0; plane < volume.sizes[2]; plane++) {
       await job.advance('Examining', plane / volume.sizes[2]);
-      const samples = await planes.read(plane);
-      if (!samples) survey.add(row.fill(0), scale, offset);
-      for (let at = 0; samples && at < samples.length; at += row.length) {
-        row.set(samples.subarray(at, at + row.length));
-        survey.add(row, scale, offset);
-      }
+      await planes.load(plane);
+      for (let row = 0; row < volume.sizes[1]; row++)
+        survey.add(planes.isBlank(row) ? zero : planes.rowAt(row), scale, offset);
     }
     await volume.stream.verify?.();
     return survey;

@@ -47,7 +47,10 @@ export function checkSizes(sizes: number[]): void {
 
 /** Reads a volume one plane of its two fastest axes at a time. */
 export class PlaneReader {
+  private readonly words: Int32Array;
   private readonly bytes: Uint8Array;
+  private readonly row: Float64Array;
+  private samples: NumberArray = new Uint8Array(0);
 
   constructor(private readonly volume: Volume) {
     const { sizes, layers, type, stream, offset } = volume;
@@ -56,23 +59,33 @@ export class PlaneReader {
     if (offset < 0 || offset + planeBytes * sizes[2] > stream.size)
       throw cutShort(`its header promises ${sizes.map(grouped).join(' x ')} voxels, which is more than it holds`);
     if (planeBytes > MAX_PLANE_BYTES) throw new InputError(`the volume has too many layers for its size: ${layers}`);
-    this.bytes = new Uint8Array(planeBytes);
+    this.words = new Int32Array(Math.ceil(planeBytes / 4));
+    this.bytes = new Uint8Array(this.words.buffer, 0, planeBytes);
+    this.row = new Float64Array(layers * sizes[0]);
   }
 
-  /** The stored samples, valid until the next call; undefined if all are zero, as most of a segmentation's are. */
-  async read(plane: number): Promise<NumberArray | undefined> {
+  async load(plane: number): Promise<void> {
     const { bytes, volume } = this;
     await volume.stream.read(volume.offset + plane * bytes.length, bytes);
-    if (isAllZero(bytes)) return undefined;
     if (volume.isBigEndian) swapBytes(bytes, SCALAR_BYTES[volume.type]);
-    return asNumbers(volume.type, bytes);
+    this.samples = asNumbers(volume.type, bytes);
   }
-}
 
-function isAllZero(bytes: Uint8Array): boolean {
-  const words = new Int32Array(bytes.buffer, 0, bytes.length >> 2);
-  for (let at = 0; at < words.length; at++) if (words[at] !== 0) return false;
-  return !bytes.subarray(words.byteLength).some(Boolean);
+  /** Whether a row of the plane is all zeros, as most of a segmentation's are. A neighbouring row may make it say no. */
+  isBlank(row: number): boolean {
+    const { words } = this;
+    const rowBytes = this.bytes.length / this.volume.sizes[1];
+    const end = Math.ceil(((row + 1) * rowBytes) / 4);
+    for (let at = (row * rowBytes) >> 2; at < end; at++) if (words[at] !== 0) return false;
+    return true;
+  }
+
+  /** The stored samples of a row of the plane, valid until the next call. */
+  rowAt(row: number): Float64Array {
+    const { length } = this.row;
+    this.row.set(this.samples.subarray(row * length, (row + 1) * length));
+    return this.row;
+  }
 }
 
 function swapBytes(bytes: Uint8Array, size: number): void {
