@@ -32,11 +32,17 @@ export class Bvh {
     this.boxes = this.boxes.subarray(0, NODE_WORDS * this.nodeCount);
   }
 
-  /** The triangle nearest to a point. A `hint` near the answer makes the search much shorter. */
-  nearest(x: number, y: number, z: number, hint = 0): number {
+  /** Whether any triangle is nearer to a point than `reach`. */
+  isWithin(x: number, y: number, z: number, reach: number): boolean {
+    this.nearest(x, y, z, 0, reach);
+    return this.distanceSquared < reach * reach;
+  }
+
+  /** The triangle nearest to a point. A `hint` near the answer makes the search much shorter. It ends at `reach`. */
+  nearest(x: number, y: number, z: number, hint = 0, reach = Infinity): number {
     const { links, order, stack, stackDistances, surface } = this;
     let best = hint;
-    let bestDistance = distanceToTriangle(surface, hint, x, y, z);
+    let bestDistance = Math.min(reach * reach, distanceToTriangle(surface, hint, x, y, z));
     stack[0] = 0;
     stackDistances[0] = 0;
     for (let depth = 1; depth > 0; ) {

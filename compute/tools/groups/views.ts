@@ -1,3 +1,5 @@
 import type { ToolGroup } from '../declaration.ts';
+import { isoptic } from '../isoptic/declaration.ts';
+import { solidAngle, solidAngleSlice } from '../solid-angle/declaration.ts';
 
-export const VIEWS: ToolGroup = { title: 'Views', tools: [] };
+export const VIEWS: ToolGroup = { title: 'Views', tools: [isoptic, solidAngle, solidAngleSlice] };

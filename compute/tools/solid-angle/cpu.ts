@@ -1,0 +1,61 @@
+import { toWorld } from '../../geometry/camera.ts';
+import { add, normalize, scale, type Vec3 } from '../../geometry/vector.ts';
+import { ARC_WORDS, ArcList, CHANGE, FROM, TO } from './arcs.ts';
+import { areaWithHolesFilled } from './outer-contour.ts';
+import { coverBehind, findSilhouette } from './silhouette.ts';
+import type { Subject } from './subject.ts';
+import { Sweep } from './sweep.ts';
+import { frameAt, type ViewFrame } from './view-frame.ts';
+
+/** Moves an eye off whatever it is exactly in line with. It is far below the precision of a mesh's coordinates. */
+const NUDGE: Vec3 = [0.7548776662e-10, 0.569840291e-10, 0.4301597091e-10];
+const MAX_NUDGES = 12;
+
+/** The view of a subject from one eye at a time, in float64 and working coordinates. */
+export class CpuView {
+  private readonly arcs = new ArcList();
+  private readonly outline = new ArcList();
+  private readonly sweep = new Sweep();
+  private frame = frameAt([0, 0, 0]);
+  private isCoveredBehind = false;
+
+  constructor(private readonly subject: Subject) {}
+
+  lookFrom(eye: Vec3): this {
+    let frame: ViewFrame = frameAt(eye);
+    let cover = coverBehind(this.subject, frame);
+    for (let nudges = 0; cover === undefined && nudges < MAX_NUDGES; nudges++) {
+      frame = frameAt(add(eye, scale(NUDGE, 3 ** nudges)));
+      cover = coverBehind(this.subject, frame);
+    }
+    findSilhouette(this.subject, frame, this.arcs);
+    this.sweep.trace(this.arcs, cover ?? 0, this.outline);
+    this.frame = frame;
+    this.isCoveredBehind = Boolean(cover);
+    return this;
+  }
+
+  coveredArea(): number {
+    const { outline } = this;
+    const { values } = outline;
+    let area = this.isCoveredBehind ? 4 * Math.PI : 0;
+    for (let arc = 0, at = 0; arc < outline.count; arc++, at += ARC_WORDS)
+      area += values[at + CHANGE] * outline.areaAhead(arc, values[at + FROM], values[at + TO]);
+    return area;
+  }
+
+  outerArea(): number {
+    return areaWithHolesFilled(this.outline, this.isCoveredBehind);
+  }
+
+  /** Two unit directions for each arc of the outline. */
+  outlineDirections(): number[] {
+    const { outline } = this;
+    const { across, down, ahead } = this.frame;
+    return Array.from({ length: outline.count }, (_, arc) =>
+      [FROM, TO].flatMap((end) =>
+        normalize(toWorld([across, down, ahead], outline.directionAt(arc, outline.values[ARC_WORDS * arc + end]))),
+      ),
+    ).flat();
+  }
+}
