@@ -7,34 +7,32 @@ import { CLUSTER, CONE_WORDS } from './clusters.ts';
 import source from './solid-angle.wgsl?raw';
 import type { Subject } from './subject.ts';
 
-const FOR_FEW_EDGES = new Kernel(source, 'measure', { GROUP: 32, MAX_BINS: 64 });
-const FOR_MANY_EDGES = new Kernel(source, 'measure', { GROUP: 64, MAX_BINS: 1024 });
+const FOR_FEW_EDGES = new Kernel(source, 'measure', { GROUP: 32 });
+const FOR_MANY_EDGES = new Kernel(source, 'measure', { GROUP: 128 });
 const MANY_EDGES = 4096;
 const OUT_OF_ROOM = -2;
 const EDGE_BYTES = 64;
 const TRIANGLE_BYTES = 48;
 const ENTRY_BYTES = 16;
 const ENTRIES_PER_ARC = 3;
+const CELL_BYTES = 12;
 /** Enough groups at once to fill a large GPU. */
 const MAX_SLOTS = 4096;
-/** float32 holds every point's number below this. */
-const MAX_POINTS = 2 ** 24;
 
 /** Solid angles in float32, from eyes in working coordinates. */
 export class GpuViews {
-  private readonly buffers: Record<'clusters' | 'edges' | 'corners' | 'eyes' | 'angles' | 'lists' | 'entries', GPUBuffer>;
+  private readonly buffers: Record<'clusters' | 'edges' | 'corners' | 'eyes' | 'angles' | 'lists' | 'entries' | 'cells', GPUBuffer>;
   private readonly pacer = new Pacer(16, 16 * MAX_GROUPS);
   private readonly clusterRoom: number;
   private readonly scratchBytes: number;
   /** Silhouettes that each group has room for. It grows when one view has more. */
   private arcRoom: number;
 
-  static fits(job: Job, { gpu }: GpuSession, { edges, surface, points }: Subject): boolean {
+  static fits(job: Job, { gpu }: GpuSession, { edges, surface }: Subject): boolean {
     const sizes = [EDGE_BYTES * (edges.length / 4 + CLUSTER), (TRIANGLE_BYTES * surface.indices.length) / 3];
     return (
       Math.max(...sizes) <= gpu.maxBindingBytes &&
-      sizes[0] + sizes[1] <= job.memoryBudget / 2 &&
-      points.length / 3 <= MAX_POINTS
+      sizes[0] + sizes[1] <= job.memoryBudget / 2
     );
   }
 
@@ -59,9 +57,10 @@ export class GpuViews {
       angles: session.buffer('angles', 0),
       lists: session.buffer('lists', 0),
       entries: session.buffer('entries', 0),
+      cells: session.buffer('cells', 0),
     };
     this.clusterRoom = subject.cones.length / CONE_WORDS;
-    this.arcRoom = Math.ceil(64 + 3 * (subject.edges.length / 4) ** 0.7);
+    this.arcRoom = Math.ceil(64 + 5 * (subject.edges.length / 4) ** 0.7);
     this.scratchBytes = Math.min(session.gpu.maxBindingBytes, job.memoryBudget / 8);
   }
 
@@ -82,7 +81,7 @@ export class GpuViews {
   }
 
   private slotBytes(): number {
-    return 4 * this.clusterRoom + (4 + ENTRIES_PER_ARC * ENTRY_BYTES) * this.arcRoom;
+    return 4 * this.clusterRoom + (4 + CELL_BYTES + ENTRIES_PER_ARC * ENTRY_BYTES) * this.arcRoom;
   }
 
   private async run(eyes: Float32Array, advance: Advance): Promise<Float32Array> {
@@ -94,9 +93,10 @@ export class GpuViews {
     buffers.angles = session.withRoom(buffers.angles, angles.byteLength);
     buffers.lists = session.withRoom(buffers.lists, 4 * slots * (clusterRoom + arcRoom));
     buffers.entries = session.withRoom(buffers.entries, ENTRY_BYTES * slots * entryRoom);
+    buffers.cells = session.withRoom(buffers.cells, CELL_BYTES * slots * arcRoom);
     session.upload(buffers.eyes, eyes);
     const kernel = subject.edges.length / 4 < MANY_EDGES ? FOR_FEW_EDGES : FOR_MANY_EDGES;
-    const params = { triangleCount: subject.surface.indices.length / 3, clusterRoom, arcRoom, entryRoom };
+    const params = { triangleCount: subject.surface.indices.length / 3, clusterRoom, arcRoom, entryRoom, cellRoom: arcRoom };
     const encode = (first: number, count: number): void => {
       for (let done = 0; done < count; done += slots)
         session.dispatch(kernel, Math.min(slots, count - done), buffers, { ...params, firstEye: first + done });
@@ -113,7 +113,6 @@ function packEdges({ edges, points, planes, cones }: Subject): Float32Array {
     const item = edges[at];
     if (at % 4 < 2) {
       for (let axis = 0; axis < 3; axis++) packed[4 * at + axis] = points[3 * item + axis];
-      packed[4 * at + 3] = item;
     } else {
       for (let term = 0; term < 4; term++) packed[4 * at + term] = Math.sign(item) * planes[4 * Math.abs(item) + term];
     }

@@ -1,7 +1,8 @@
 // One workgroup measures the solid angle from one eye. arcs.ts describes the longitudes and heights.
+// The silhouettes are cut into cells, in bins of longitude and rings round the line of sight. Each piece then needs
+// only the others in its cell, and the cover count at the cell's corner.
 
 override GROUP: u32;
-override MAX_BINS: u32;
 
 const CLUSTER = 16u;
 const WORKING_RADIUS = 1.02;
@@ -10,6 +11,8 @@ const PI = 3.14159265358979;
 const SECTOR_BITS = 24u;
 const HALF_SECTOR = 1 << (SECTOR_BITS - 1u);
 const TURN = 4 << SECTOR_BITS;
+const CELLS_PER_ARC = 1u;
+const MAX_CELL_BITS = 16u;
 // Results that are no solid angle.
 const IN_DOUBT = -1.0;
 const OUT_OF_ROOM = -2.0;
@@ -17,45 +20,66 @@ const OUT_OF_ROOM = -2.0;
 struct Params {
   firstEye: u32,
   triangleCount: u32,
-  // Of each group's part of `lists`: first for clusters, then for edges. Then of its part of `entries`.
+  // Of each group's part of `lists`, first for clusters and then for edges; of `entries`; and of `cells`.
   clusterRoom: u32,
   arcRoom: u32,
   entryRoom: u32,
+  cellRoom: u32,
 }
 
-// A silhouette's part in one bin of longitudes. `start` holds the change of cover in its low three bits.
+// A silhouette's piece in one cell.
 struct Entry {
   middle: f32,
   slope: f32,
+  // The first longitude, then the two flags, then three bits for the change of cover.
   start: i32,
-  end: i32,
+  // The ring, then the span in 25 bits.
+  span: i32,
+}
+
+// The arc comes from, or goes on into, the ring below.
+const FROM_BELOW = 8;
+const TO_BELOW = 16;
+const SPAN_BITS = 25u;
+
+struct Cell {
+  first: u32,
+  end: atomic<u32>,
+  // On the bin's first meridian: the change across the cell, and later the count just below it.
+  cover: atomic<i32>,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
 // Two for each cluster of edges, and then one for each cluster of triangles.
 @group(0) @binding(1) var<storage, read> clusters: array<vec4f>;
-// Two ends and two planes for each edge. An end's w is its point's number.
+// Two ends and two planes for each edge.
 @group(0) @binding(2) var<storage, read> edges: array<vec4f>;
 @group(0) @binding(3) var<storage, read> corners: array<vec4f>;
 @group(0) @binding(4) var<storage, read> eyes: array<f32>;
 @group(0) @binding(5) var<storage, read_write> angles: array<f32>;
 @group(0) @binding(6) var<storage, read_write> lists: array<u32>;
 @group(0) @binding(7) var<storage, read_write> entries: array<Entry>;
+@group(0) @binding(8) var<storage, read_write> cells: array<Cell>;
 
 var<workgroup> liveCount: atomic<u32>;
 var<workgroup> arcCount: atomic<u32>;
 var<workgroup> entryCount: atomic<u32>;
-var<workgroup> spanTotal: atomic<u32>;
+// The bits of the greatest `spread` of a silhouette's end.
+var<workgroup> widest: atomic<u32>;
 var<workgroup> coverBehind: atomic<i32>;
 var<workgroup> areaTotal: atomic<i32>;
 // Not zero at the end if anything was too close to call, or if the silhouettes do not form loops.
 var<workgroup> doubt: atomic<u32>;
-var<workgroup> binStarts: array<u32, MAX_BINS>;
-var<workgroup> binEnds: array<atomic<u32>, MAX_BINS>;
 
 var<private> eye: vec3f;
 var<private> range: f32;
 var<private> axes: mat3x3f;
+// A bin is `1 << binBits` longitudes wide. Ring 0 is straight ahead, so a greater ring is a lower height.
+var<private> binBits: u32;
+var<private> rings: i32;
+var<private> ringsPerSpread: f32;
+var<private> firstCell: u32;
+var<private> firstEntry: u32;
 
 fn look(point: vec3f) -> vec3f {
   return point * axes + vec3f(0.0, 0.0, range);
@@ -78,20 +102,19 @@ fn longitudeOf(point: vec2f) -> i32 {
   return ((sector << SECTOR_BITS) + HALF_SECTOR + i32(round(t * f32(HALF_SECTOR)))) & (TURN - 1);
 }
 
-struct Arc {
-  first: vec3f,
-  last: vec3f,
-  start: i32,
-  // Negative if the arc runs against the longitudes.
-  span: i32,
+// Grows from 0 straight ahead to 2 straight behind.
+fn spreadOf(point: vec3f) -> f32 {
+  let sideways = max(abs(point.x), abs(point.y));
+  let share = sideways / max(sideways + abs(point.z), 1e-30);
+  return select(2.0 - share, share, point.z > 0.0);
 }
 
-fn arcOf(edge: u32) -> Arc {
-  let first = look(edges[4u * edge].xyz);
-  let last = look(edges[4u * edge + 1u].xyz);
-  let longitude = longitudeOf(first.xy);
-  let span = ((longitudeOf(last.xy) - longitude + TURN / 2) & (TURN - 1)) - TURN / 2;
-  return Arc(first, last, (longitude + min(span, 0)) & (TURN - 1), span);
+fn ringOf(point: vec3f) -> i32 {
+  return min(i32(spreadOf(point) * ringsPerSpread), rings - 1);
+}
+
+fn cellAt(longitude: i32, ring: i32) -> u32 {
+  return firstCell + u32((longitude >> binBits) * rings + ring);
 }
 
 fn castBehind(triangle: u32) {
@@ -148,70 +171,127 @@ fn areaAhead(entry: Entry, ends: vec2i) -> f32 {
   return 2.0 * arcTangent(product * f32(ends.y - ends.x) / f32(HALF_SECTOR), 1.0 + product * (1.0 + t.x * t.y));
 }
 
-// The signed area ahead of those stretches of an entry that have nothing on one side.
-fn exposedArea(base: u32, own: u32, binBits: u32) -> f32 {
-  let entry = entries[base + own];
-  var at = entry.start >> 3u;
+struct Stretch {
+  end: i32,
+  // 1 where cover begins at the entry, -1 where it ends, and otherwise 0.
+  role: i32,
+}
+
+// The stretch of an entry from `at` over which its role stays the same.
+fn stretchOf(own: u32, entry: Entry, at: i32, last: i32) -> Stretch {
   let middle = (at & -(2 * HALF_SECTOR)) + HALF_SECTOR;
-  let first = binStarts[at >> binBits];
-  let end = atomicLoad(&binEnds[at >> binBits]);
-  var area = 0.0;
-  while (at < entry.end) {
-    var cover = atomicLoad(&coverBehind);
-    var nextCrossing = entry.end;
-    var nextVertex = entry.end;
-    // Where an arc ends another mostly begins. This stays zero if all that lie ahead pair off.
-    var unpaired = 0u;
-    for (var index = first; index < end; index++) {
-      let other = entries[base + index];
-      let start = other.start >> 3u;
-      let change = (other.start & 7) - 4;
-      let gap = entry.middle - other.middle;
-      let widening = entry.slope - other.slope;
-      // `other` is the lower of the two up to `crossing` if it begins so, and otherwise from there on.
-      let doCross = abs(gap) < 2.0 * abs(widening);
-      let offset = i32(round(-gap / select(1.0, widening, doCross) * f32(HALF_SECTOR)));
-      let crossing = select(2 * TURN, middle + offset, doCross);
-      let beginsLower = select(gap > 0.0 || (gap == 0.0 && index < own), widening < 0.0, doCross);
-      cover += select(0, change, start <= at && at < other.end && (at < crossing) == beginsLower);
-      if (crossing > at && crossing >= start && crossing <= other.end) {
-        nextCrossing = min(nextCrossing, crossing);
-      }
-      if (start > at && start < entry.end && (start < crossing) == beginsLower) {
-        unpaired += u32(change) * scramble(u32(start));
-        nextVertex = min(nextVertex, start);
-      }
-      if (other.end > at && other.end < entry.end && (other.end < crossing) == beginsLower) {
-        unpaired -= u32(change) * scramble(u32(other.end));
-        nextVertex = min(nextVertex, other.end);
-      }
+  let cell = cellAt(at, entry.span >> SPAN_BITS);
+  var cover = atomicLoad(&cells[cell].cover);
+  var nextCrossing = last;
+  var nextVertex = last;
+  // Where an arc ends another mostly begins. This stays zero if all such ends ahead pair off.
+  var unpaired = 0u;
+  // How far the crossings ahead can bring the cover down.
+  var drop = 0;
+  let cellEnd = atomicLoad(&cells[cell].end);
+  for (var index = cells[cell].first; index < cellEnd; index++) {
+    let other = entries[firstEntry + index];
+    let start = other.start >> 5u;
+    let end = start + (other.span & ((1 << SPAN_BITS) - 1));
+    let change = (other.start & 7) - 4;
+    let gap = entry.middle - other.middle;
+    let widening = entry.slope - other.slope;
+    // `other` is the lower of the two up to `crossing` if it begins so, and otherwise from there on.
+    let doCross = abs(gap) < 2.0 * abs(widening);
+    let offset = i32(round(-gap / select(1.0, widening, doCross) * f32(HALF_SECTOR)));
+    let crossing = select(2 * TURN, middle + offset, doCross);
+    let beginsLower = select(gap > 0.0 || (gap == 0.0 && index < own), widening < 0.0, doCross);
+    let atStart = change * (i32((start < crossing) == beginsLower) - i32((other.start & FROM_BELOW) != 0));
+    let atEnd = change * (i32((other.start & TO_BELOW) != 0) - i32((end < crossing) == beginsLower));
+    let atCrossing = select(0, select(change, -change, beginsLower), (start < crossing) & (crossing <= end));
+    let steps = vec3i(atStart, atEnd, atCrossing);
+    let places = vec3i(start, end, crossing);
+    cover += dot(select(vec3i(), steps, places <= vec3i(at)), vec3i(1));
+    let ahead = select(vec3i(), steps, (places > vec3i(at)) & (places < vec3i(last)));
+    let next = select(places, vec3i(last), ahead == vec3i());
+    nextVertex = min(nextVertex, min(next.x, next.y));
+    nextCrossing = min(nextCrossing, next.z);
+    unpaired += u32(ahead.x) * scramble(u32(start)) + u32(ahead.y) * scramble(u32(end));
+    drop -= min(ahead.z, 0);
+  }
+  let beyond = cover + (entry.start & 7) - 4;
+  let pairedEnd = select(nextCrossing, last, min(cover, beyond) > drop);
+  return Stretch(select(min(nextCrossing, nextVertex), pairedEnd, unpaired == 0u), i32(beyond > 0) - i32(cover > 0));
+}
+
+// The signed areas ahead of the stretches that have nothing on one side, in whole units. One loop takes both the
+// stretches and the entries in turn, so that no thread waits while another goes through a long entry.
+fn exposedArea(thread: u32, count: u32, unit: f32) -> i32 {
+  var area = 0;
+  var at = 0;
+  for (var own = thread; own < count;) {
+    let entry = entries[firstEntry + own];
+    let last = (entry.start >> 5u) + (entry.span & ((1 << SPAN_BITS) - 1));
+    at = max(at, entry.start >> 5u);
+    let stretch = stretchOf(own, entry, at, last);
+    if (stretch.role != 0) {
+      let middle = (at & -(2 * HALF_SECTOR)) + HALF_SECTOR;
+      area += stretch.role * i32(round(areaAhead(entry, vec2i(at, stretch.end) - middle) / unit));
     }
-    let next = select(min(nextCrossing, nextVertex), nextCrossing, unpaired == 0u);
-    let role = i32(cover + (entry.start & 7) - 4 > 0) - i32(cover > 0);
-    if (role != 0) {
-      area += f32(role) * areaAhead(entry, vec2i(at, next) - middle);
-    }
-    at = next;
+    own += select(0u, GROUP, stretch.end == last);
+    at = select(stretch.end, 0, stretch.end == last);
   }
   return area;
 }
 
-fn addEntries(base: u32, listed: u32, binBits: u32) {
-  let arc = arcOf(listed >> 3u);
-  let way = select(-1, 1, arc.span > 0);
-  let normal = cross(arc.first, arc.last - arc.first);
+// Cuts a silhouette at the cells' borders, and counts or stores its pieces. The sum of the results over closed loops
+// is zero, provided that all arcs at a vertex put it in the same place.
+fn cut(listed: u32, isStoring: bool) -> u32 {
+  let a = look(edges[4u * (listed >> 3u)].xyz);
+  let b = look(edges[4u * (listed >> 3u) + 1u].xyz);
+  let longitudes = vec2i(longitudeOf(a.xy), longitudeOf(b.xy));
+  let span = ((longitudes.y - longitudes.x + TURN / 2) & (TURN - 1)) - TURN / 2;
+  let way = select(-1, 1, span > 0);
+  let endRings = vec2i(ringOf(select(b, a, span > 0)), ringOf(select(a, b, span > 0)));
+  let normal = cross(a, b - a);
   let line = f32(-way) * normal.xy / max(max(abs(normal.z), 1e-12 * (abs(normal.x) + abs(normal.y))), 1e-30);
   let change = way * (i32(listed & 7u) - 4);
-  let end = arc.start + abs(arc.span);
-  for (var at = arc.start; at < end;) {
-    let next = min(end, ((at >> binBits) + 1) << binBits);
-    let start = at & (TURN - 1);
-    let sector = start >> SECTOR_BITS;
+  let first = select(longitudes.y, longitudes.x, span > 0);
+
+  var at = first;
+  var left = abs(span);
+  var ring = endRings.x;
+  var flags = 0;
+  var isEntering = false;
+  loop {
+    let sector = at >> SECTOR_BITS;
+    let middle = (sector << SECTOR_BITS) + HALF_SECTOR;
     let turned = select(line, vec2f(line.y, -line.x), (sector & 1) == 1) * select(1.0, -1.0, sector > 1);
-    entries[base + atomicAdd(&binEnds[start >> binBits], 1u)] =
-      Entry(turned.x, turned.y, (start << 3u) + change + 4, start + next - at);
-    at = next;
+    let toBinEnd = (((at >> binBits) + 1) << binBits) - at;
+    let endsInBin = left < toBinEnd;
+    let exit = turned.x + turned.y * f32(at + toBinEnd - middle) / f32(HALF_SECTOR);
+    let lastRing = select(ringOf(vec3f(1.0, 0.0, exit)), endRings.y, endsInBin);
+    let nextRing = ring + sign(lastRing - ring);
+    let spread = f32(max(max(ring, nextRing), 1)) / ringsPerSpread;
+    let rise = (1.0 - spread) / max(min(spread, 2.0 - spread), 1e-12) - turned.x;
+    let t = select(sign(rise) * sign(turned.y), rise / turned.y, abs(rise) < abs(turned.y));
+    let toRingEnd = select(toBinEnd, middle + i32(round(t * f32(HALF_SECTOR))) - at, nextRing != ring);
+    let piece = clamp(toRingEnd, 0, min(left, toBinEnd));
+
+    let cell = cellAt(at, ring);
+    let place = atomicAdd(&cells[cell].end, 1u);
+    if (isStoring) {
+      let start = (at << 5u) + flags + select(0, TO_BELOW, nextRing > ring) + change + 4;
+      entries[firstEntry + place] = Entry(turned.x, turned.y, start, (ring << SPAN_BITS) + piece);
+    } else if (isEntering) {
+      atomicAdd(&cells[cell].cover, change);
+    }
+    if (endsInBin && nextRing == ring) {
+      break;
+    }
+    isEntering = piece == toBinEnd;
+    flags = select(0, FROM_BELOW, nextRing < ring && !isEntering);
+    ring = select(nextRing, lastRing, isEntering);
+    at = (at + piece) & (TURN - 1);
+    left -= piece;
   }
+  let last = (first + abs(span)) & (TURN - 1);
+  return u32(change) * (scramble(u32(first + (endRings.x << 26u))) - scramble(u32(last + (endRings.y << 26u))));
 }
 
 @compute @workgroup_size(GROUP)
@@ -224,7 +304,8 @@ fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
   axes = mat3x3f(across, cross(ahead, across), ahead);
   let live = group.x * (params.clusterRoom + params.arcRoom);
   let silhouettes = live + params.clusterRoom;
-  let base = group.x * params.entryRoom;
+  firstEntry = group.x * params.entryRoom;
+  firstCell = group.x * params.cellRoom;
 
   if (range <= WORKING_RADIUS) {
     findCoverBehind(thread);
@@ -253,56 +334,60 @@ fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
 
   let hasArcRoom = atomicLoad(&arcCount) <= params.arcRoom;
   let arcs = select(0u, atomicLoad(&arcCount), hasArcRoom);
-  var spans = 0u;
   var doubts = 0u;
+  var spread = 1e-12;
   for (var place = thread; place < arcs; place += GROUP) {
-    let listed = lists[silhouettes + place];
-    let arc = arcOf(listed >> 3u);
-    let edge = 4u * (listed >> 3u);
-    spans += u32(abs(arc.span)) >> 12u;
-    doubts += ((listed & 7u) - 4u) * (scramble(u32(edges[edge].w)) - scramble(u32(edges[edge + 1u].w)));
+    let edge = 4u * (lists[silhouettes + place] >> 3u);
+    let first = look(edges[edge].xyz);
+    let along = look(edges[edge + 1u].xyz) - first;
+    spread = max(spread, spreadOf(first));
     // Directions are inexact from very near an edge.
-    let along = arc.last - arc.first;
-    let nearest = arc.first + along * saturate(-dot(arc.first, along) / max(dot(along, along), 1e-30));
+    let nearest = first + along * saturate(-dot(first, along) / max(dot(along, along), 1e-30));
     doubts += u32(dot(nearest, nearest) < 1e-5);
   }
-  atomicAdd(&spanTotal, spans);
-  atomicAdd(&doubt, doubts);
+  atomicMax(&widest, bitcast<u32>(spread));
+  let cellBits = clamp(firstLeadingBit(min(CELLS_PER_ARC * arcs + 1u, params.cellRoom)), 2u, MAX_CELL_BITS);
+  let ringBits = (max(cellBits, 3u) - 3u) / 2u;
+  rings = 1 << ringBits;
+  binBits = SECTOR_BITS + 2u + ringBits - cellBits;
+  for (var cell = firstCell + thread; cell < firstCell + (1u << cellBits); cell += GROUP) {
+    atomicStore(&cells[cell].end, 0u);
+    atomicStore(&cells[cell].cover, 0);
+  }
   workgroupBarrier();
+  storageBarrier();
 
-  // The least work comes with bins about as wide as the mean arc.
-  let meanSpan = max((atomicLoad(&spanTotal) / max(arcs, 1u)) << 12u, u32(TURN) / MAX_BINS);
-  let binBits = min(firstLeadingBit(meanSpan), SECTOR_BITS);
-  let bins = u32(TURN) >> binBits;
+  ringsPerSpread = f32(rings) / bitcast<f32>(atomicLoad(&widest));
   for (var place = thread; place < arcs; place += GROUP) {
-    let arc = arcOf(lists[silhouettes + place] >> 3u);
-    let last = select(-1, (arc.start + abs(arc.span) - 1) >> binBits, arc.span != 0);
-    for (var bin = arc.start >> binBits; bin <= last; bin++) {
-      atomicAdd(&binEnds[u32(bin) & (bins - 1u)], 1u);
+    doubts += cut(lists[silhouettes + place], false);
+  }
+  workgroupBarrier();
+  storageBarrier();
+
+  for (var bin = i32(thread); bin < (TURN >> binBits); bin += i32(GROUP)) {
+    var cover = atomicLoad(&coverBehind);
+    for (var ring = rings - 1; ring >= 0; ring--) {
+      let cell = cellAt(bin << binBits, ring);
+      let first = atomicAdd(&entryCount, atomicLoad(&cells[cell].end));
+      cells[cell].first = first;
+      atomicStore(&cells[cell].end, first);
+      cover += atomicExchange(&cells[cell].cover, cover);
     }
   }
   workgroupBarrier();
-
-  for (var bin = thread; bin < bins; bin += GROUP) {
-    binStarts[bin] = atomicAdd(&entryCount, atomicLoad(&binEnds[bin]));
-    atomicStore(&binEnds[bin], binStarts[bin]);
-  }
-  workgroupBarrier();
+  storageBarrier();
 
   let hasRoom = hasArcRoom && atomicLoad(&entryCount) <= params.entryRoom;
   for (var place = thread; place < select(0u, arcs, hasRoom); place += GROUP) {
-    addEntries(base, lists[silhouettes + place], binBits);
+    doubts += cut(lists[silhouettes + place], true);
   }
+  atomicAdd(&doubt, doubts);
   workgroupBarrier();
   storageBarrier();
 
   // Areas are summed as whole numbers, so that their order does not matter. The sum may wrap on the way.
   let unit = min(4.0 * PI, 8.0 * PI / (range * range)) / 1e9;
-  var area = 0;
-  for (var own = thread; own < select(0u, atomicLoad(&entryCount), hasRoom); own += GROUP) {
-    area += i32(round(exposedArea(base, own, binBits) / unit));
-  }
-  atomicAdd(&areaTotal, area);
+  atomicAdd(&areaTotal, exposedArea(thread, select(0u, atomicLoad(&entryCount), hasRoom), unit));
   workgroupBarrier();
 
   if (thread == 0u) {

@@ -8,7 +8,15 @@ import { ARC_WORDS, type ArcList, CHANGE, FROM, MIDDLE, middleOfSector, SLOPE, T
 export class Sweep {
   private order = new Int32Array(0);
   private starts = new Int32Array(0);
+  /** The arcs that the meridian meets, from the lowest, and where each next ends or crosses the one above. */
   private active = new Int32Array(0);
+  private due = new Float64Array(0);
+  private size = 0;
+  /** The places in `active` that changed since the roles were last found. */
+  private firstChanged = 0;
+  private lastChanged = 0;
+  /** The cover count just above each arc. */
+  private covers = new Int32Array(0);
   /** 1 where cover begins at an arc, -1 where it ends, and otherwise 0; and the longitude since which that holds. */
   private roles = new Int8Array(0);
   private since = new Float64Array(0);
@@ -16,61 +24,91 @@ export class Sweep {
   /** Fills `outline`, with each stretch's role as its change. */
   trace(arcs: ArcList, coverBehind: number, outline: ArcList): void {
     this.sortByStart(arcs);
-    const { order, active, roles } = this;
+    const { order, active, due } = this;
     const { values, count } = arcs;
+    this.roles.fill(0, 0, count);
     outline.count = 0;
-    let size = 0;
-    for (let waiting = 0, longitude = 0; waiting < count || size > 0; ) {
-      let kept = 0;
-      for (let place = 0; place < size; place++) {
-        const arc = active[place];
-        if (values[ARC_WORDS * arc + TO] > longitude) active[kept++] = arc;
-        else this.changeRole(arcs, arc, 0, longitude, outline);
+    for (let waiting = 0, longitude = 0; waiting < count || this.size > 0; ) {
+      let place = 0;
+      let soonest = 2 * TURN;
+      for (let other = 0, { size } = this; other < size; other++) {
+        if (due[other] >= soonest) continue;
+        soonest = due[other];
+        place = other;
       }
-      for (size = kept; waiting < count && values[ARC_WORDS * order[waiting] + FROM] <= longitude; waiting++) {
-        const arc = order[waiting];
-        const height = arcs.heightAt(arc, longitude);
-        let place = size++;
-        for (; place > 0 && arcs.heightAt(active[place - 1], longitude) > height; place--)
-          active[place] = active[place - 1];
-        active[place] = arc;
-        roles[arc] = 0;
+      const start = waiting < count ? values[ARC_WORDS * order[waiting] + FROM] : 2 * TURN;
+      if (soonest > longitude && start > longitude) this.findRoles(arcs, coverBehind, longitude, outline);
+      longitude = Math.min(soonest, start);
+      if (start < soonest) place = this.insert(arcs, order[waiting++], longitude);
+      else if (values[ARC_WORDS * active[place] + TO] === longitude) {
+        this.changeRole(arcs, active[place], 0, longitude, outline);
+        // An arc that starts where another ends mostly continues it. If not, it is moved to its place below.
+        if (start === longitude) active[place] = order[waiting++];
+        else this.shift(place + 1, -1);
       }
-      let next = this.settle(values, size, longitude);
-      if (waiting < count) next = Math.min(next, values[ARC_WORDS * order[waiting] + FROM]);
-      for (let place = 0, cover = coverBehind; place < size; place++) {
-        const arc = active[place];
-        const beyond = cover + values[ARC_WORDS * arc + CHANGE];
-        const role = (beyond > 0 ? 1 : 0) - (cover > 0 ? 1 : 0);
-        if (role !== roles[arc]) this.changeRole(arcs, arc, role, longitude, outline);
-        if (values[ARC_WORDS * arc + TO] < next) next = values[ARC_WORDS * arc + TO];
-        cover = beyond;
-      }
-      longitude = next;
+      this.settle(values, place, longitude);
     }
   }
 
-  /** Orders the active arcs as they lie just past `longitude`, and returns where two of them next cross. */
-  private settle(values: Float64Array, size: number, longitude: number): number {
-    const { active } = this;
-    const middle = middleOfSector(longitude);
-    for (;;) {
-      let next = TURN;
-      let isSettled = true;
-      for (let place = 1; place < size; place++) {
-        const lower = active[place - 1];
-        const upper = active[place];
-        const gap = values[ARC_WORDS * upper + MIDDLE] - values[ARC_WORDS * lower + MIDDLE];
-        const widening = values[ARC_WORDS * upper + SLOPE] - values[ARC_WORDS * lower + SLOPE];
-        const crossing = middle - gap / widening;
-        if (crossing > longitude && crossing < next) next = crossing;
-        if (widening === 0 ? gap >= 0 : crossing > longitude === widening < 0) continue;
-        active[place - 1] = upper;
-        active[place] = lower;
-        isSettled = false;
-      }
-      if (isSettled) return next;
+  private insert(arcs: ArcList, arc: number, longitude: number): number {
+    const height = arcs.heightAt(arc, longitude);
+    let place = 0;
+    for (let end = this.size; place < end; ) {
+      const middle = (place + end) >> 1;
+      if (arcs.heightAt(this.active[middle], longitude) < height) place = middle + 1;
+      else end = middle;
     }
+    this.shift(place, 1);
+    this.active[place] = arc;
+    this.lastChanged++;
+    return place;
+  }
+
+  private shift(first: number, by: number): void {
+    this.active.copyWithin(first + by, first, this.size);
+    this.due.copyWithin(first + by, first, this.size);
+    this.size += by;
+  }
+
+  /** Orders the arcs round a place as they lie just past `longitude`, and finds when each of them is next due. */
+  private settle(values: Float64Array, changed: number, longitude: number): void {
+    const { active, due, size } = this;
+    const middle = middleOfSector(longitude);
+    let last = changed;
+    for (let place = Math.max(0, changed - 1); place <= last && place < size; ) {
+      const lower = ARC_WORDS * active[place];
+      const upper = ARC_WORDS * active[Math.min(place + 1, size - 1)];
+      const gap = values[upper + MIDDLE] - values[lower + MIDDLE];
+      const widening = values[upper + SLOPE] - values[lower + SLOPE];
+      const crossing = widening === 0 ? -1 : middle - gap / widening;
+      if (place < this.firstChanged) this.firstChanged = place;
+      if (widening === 0 ? gap >= 0 : crossing > longitude === widening < 0) {
+        due[place++] = crossing > longitude && crossing < values[lower + TO] ? crossing : values[lower + TO];
+        continue;
+      }
+      const rising = active[place];
+      active[place] = active[place + 1];
+      active[place + 1] = rising;
+      last = Math.max(last, place + 1);
+      place = Math.max(0, place - 1);
+    }
+    if (last > this.lastChanged) this.lastChanged = last;
+  }
+
+  private findRoles(arcs: ArcList, coverBehind: number, longitude: number, outline: ArcList): void {
+    const { active, covers, roles, size, firstChanged, lastChanged } = this;
+    let cover = firstChanged > 0 && firstChanged < size ? covers[active[firstChanged - 1]] : coverBehind;
+    for (let place = firstChanged; place < size; place++) {
+      const arc = active[place];
+      const beyond = cover + arcs.values[ARC_WORDS * arc + CHANGE];
+      if (place > lastChanged && beyond === covers[arc]) break;
+      const role = (beyond > 0 ? 1 : 0) - (cover > 0 ? 1 : 0);
+      if (role !== roles[arc]) this.changeRole(arcs, arc, role, longitude, outline);
+      covers[arc] = beyond;
+      cover = beyond;
+    }
+    this.firstChanged = size;
+    this.lastChanged = 0;
   }
 
   private changeRole({ values }: ArcList, arc: number, role: number, longitude: number, outline: ArcList): void {
@@ -87,6 +125,7 @@ export class Sweep {
       const room = 2 * count + 2;
       [this.order, this.starts, this.active] = [new Int32Array(room), new Int32Array(room), new Int32Array(room)];
       [this.roles, this.since] = [new Int8Array(room), new Float64Array(room)];
+      [this.covers, this.due] = [new Int32Array(room), new Float64Array(room)];
     }
     const { order, starts } = this;
     const perLongitude = (count - 1) / TURN;
