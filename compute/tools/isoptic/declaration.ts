@@ -36,7 +36,7 @@ export const isoptic: ToolDeclaration = {
     {
       name: 'step',
       label: 'Step',
-      help: "The spacing of the vertices, in the mesh's units. Without it, a fortieth of the search radius.",
+      help: "The spacing of the vertices, in the mesh's units. Without it, a thirty-second of the search radius.",
       type: 'length',
       placeholder: 'S',
     },

@@ -16,7 +16,7 @@ import { checkStep, type Found, type Search } from './search.ts';
 export { goalOf, Level } from './level.ts';
 export { outermostCrossings } from './rays.ts';
 
-const STEPS_TO_REACH = 40;
+const STEPS_TO_REACH = 32;
 
 interface Settings {
   search: Search;

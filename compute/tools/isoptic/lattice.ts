@@ -7,8 +7,8 @@ import type { Level } from './level.ts';
 /** A node is named by its three indices, ten bits each. A cell is named by its lowest node. */
 export const AXIS_STEPS = [1, 1 << 10, 1 << 20];
 const INDEX_MASK = 1023;
-export const MAX_CELLS = 950;
-const COARSEST_CELLS = 16;
+export const MAX_CELLS = 890;
+const COARSEST_CELLS = 10;
 const BRICK_NODES = 512;
 export const NODE_BYTES = 18;
 /** In steps. It keeps the nodes off the planes and axes of a symmetric object. */

@@ -8,7 +8,7 @@ import source from './solid-angle.wgsl?raw';
 import type { Subject } from './subject.ts';
 
 const FOR_FEW_EDGES = new Kernel(source, 'measure', { GROUP: 32 });
-const FOR_MANY_EDGES = new Kernel(source, 'measure', { GROUP: 128 });
+const FOR_MANY_EDGES = new Kernel(source, 'measure', { GROUP: 64 });
 const MANY_EDGES = 4096;
 const OUT_OF_ROOM = -2;
 const EDGE_BYTES = 64;
@@ -96,7 +96,7 @@ export class GpuViews {
     buffers.cells = session.withRoom(buffers.cells, CELL_BYTES * slots * arcRoom);
     session.upload(buffers.eyes, eyes);
     const kernel = subject.edges.length / 4 < MANY_EDGES ? FOR_FEW_EDGES : FOR_MANY_EDGES;
-    const params = { triangleCount: subject.surface.indices.length / 3, clusterRoom, arcRoom, entryRoom, cellRoom: arcRoom };
+    const params = { triangleCount: subject.surface.indices.length / 3, clusterRoom, arcRoom, entryRoom };
     const encode = (first: number, count: number): void => {
       for (let done = 0; done < count; done += slots)
         session.dispatch(kernel, Math.min(slots, count - done), buffers, { ...params, firstEye: first + done });

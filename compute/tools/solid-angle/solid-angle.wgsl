@@ -11,7 +11,7 @@ const PI = 3.14159265358979;
 const SECTOR_BITS = 24u;
 const HALF_SECTOR = 1 << (SECTOR_BITS - 1u);
 const TURN = 4 << SECTOR_BITS;
-const CELLS_PER_ARC = 1u;
+
 const MAX_CELL_BITS = 16u;
 // Results that are no solid angle.
 const IN_DOUBT = -1.0;
@@ -20,11 +20,10 @@ const OUT_OF_ROOM = -2.0;
 struct Params {
   firstEye: u32,
   triangleCount: u32,
-  // Of each group's part of `lists`, first for clusters and then for edges; of `entries`; and of `cells`.
+  // Of each group's part of `lists`, first for clusters and then for edges, and of `entries`. There is a cell for each arc.
   clusterRoom: u32,
   arcRoom: u32,
   entryRoom: u32,
-  cellRoom: u32,
 }
 
 // A silhouette's piece in one cell.
@@ -305,7 +304,7 @@ fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
   let live = group.x * (params.clusterRoom + params.arcRoom);
   let silhouettes = live + params.clusterRoom;
   firstEntry = group.x * params.entryRoom;
-  firstCell = group.x * params.cellRoom;
+  firstCell = group.x * params.arcRoom;
 
   if (range <= WORKING_RADIUS) {
     findCoverBehind(thread);
@@ -346,8 +345,8 @@ fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     doubts += u32(dot(nearest, nearest) < 1e-5);
   }
   atomicMax(&widest, bitcast<u32>(spread));
-  let cellBits = clamp(firstLeadingBit(min(CELLS_PER_ARC * arcs + 1u, params.cellRoom)), 2u, MAX_CELL_BITS);
-  let ringBits = (max(cellBits, 3u) - 3u) / 2u;
+  let cellBits = clamp(firstLeadingBit(max(arcs, 1u)), 2u, MAX_CELL_BITS);
+  let ringBits = (cellBits - 2u) / 2u;
   rings = 1 << ringBits;
   binBits = SECTOR_BITS + 2u + ringBits - cellBits;
   for (var cell = firstCell + thread; cell < firstCell + (1u << cellBits); cell += GROUP) {
