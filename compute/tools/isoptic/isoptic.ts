@@ -15,6 +15,7 @@ import { checkStep, type Found, type Search } from './search.ts';
 
 export { goalOf, Level } from './level.ts';
 export { outermostCrossings } from './rays.ts';
+export { isDense, StandIns } from './stand-in.ts';
 
 const STEPS_TO_REACH = 32;
 

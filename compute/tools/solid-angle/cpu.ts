@@ -48,12 +48,12 @@ export class CpuView {
     return areaWithHolesFilled(this.outline, this.isCoveredBehind);
   }
 
-  /** Two unit directions for each arc of the outline. */
+  /** Two unit directions for each arc of the outline. Their cross product points to the covered side. */
   outlineDirections(): number[] {
     const { outline } = this;
     const { across, down, ahead } = this.frame;
     return Array.from({ length: outline.count }, (_, arc) =>
-      [FROM, TO].flatMap((end) =>
+      (outline.values[ARC_WORDS * arc + CHANGE] > 0 ? [FROM, TO] : [TO, FROM]).flatMap((end) =>
         normalize(toWorld([across, down, ahead], outline.directionAt(arc, outline.values[ARC_WORDS * arc + end]))),
       ),
     ).flat();

@@ -12,7 +12,8 @@ export const measureSolidAngle: ToolFunction = async ({ job, clock, gpu }, input
     throw new UsageError(`the point's coordinates must be within ${MAX_COORDINATE.toExponential()} of zero`);
   const eye = subtract(at, data.origin);
   const subject = await clock.time('prepare', () => loadSubject(job, data));
-  const meter = new SolidAngleMeter(job, gpu, subject, parameters.measure as Measure);
+  // Only the CPU traces an outline, and it has the area then too.
+  const meter = new SolidAngleMeter(job, parameters.outline ? undefined : gpu, subject, parameters.measure as Measure);
   const [steradians] = await clock.time('measure', () =>
     meter.measure(eye, (share) => job.advance('Measuring', share)),
   );

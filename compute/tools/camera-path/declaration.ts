@@ -1,0 +1,108 @@
+import { MAX_IMAGE_SIDE } from '../../geometry/lens.ts';
+import type { ToolDeclaration } from '../declaration.ts';
+import { TOLERANCE } from '../isoptic/declaration.ts';
+import { LENS, SHARE } from '../isoptic/picture.ts';
+import { MEASURE, OBJECT } from '../solid-angle/declaration.ts';
+
+const ELEVATION = { type: 'number', placeholder: 'DEGREES', min: -89, max: 89, panel: 'more' } as const;
+
+export const cameraPath: ToolDeclaration = {
+  name: 'camera-path',
+  title: 'Camera path',
+  summary: 'Places cameras round a mesh so that it fills the same part of every picture.',
+  inputs: [OBJECT],
+  parameters: [
+    {
+      name: 'path',
+      label: 'Path',
+      help: 'Rings round the up axis, a spiral up it, or views spread evenly over the isoptic surface.',
+      type: 'choice',
+      choices: { orbit: 'Orbit', spiral: 'Spiral', spread: 'Even spread' },
+      default: 'orbit',
+    },
+    {
+      name: 'views',
+      label: 'Views',
+      help: 'The number of cameras, or the number on each ring of an orbit.',
+      type: 'integer',
+      placeholder: 'N',
+      min: 1,
+      max: 2000,
+      default: 36,
+    },
+    {
+      name: 'elevation',
+      label: 'Elevations (°)',
+      help: "The angle of each ring above the object's centre.",
+      type: 'numbers',
+      placeholder: 'DEGREES',
+      default: [20],
+      appliesWhen: ({ path }) => path === 'orbit',
+    },
+    {
+      name: 'turns',
+      label: 'Turns',
+      help: 'How often a spiral goes round.',
+      type: 'number',
+      placeholder: 'N',
+      min: 0.1,
+      max: 50,
+      default: 3,
+      appliesWhen: ({ path }) => path === 'spiral',
+    },
+    { ...SHARE, default: 0.15 },
+    {
+      name: 'angle',
+      label: 'Solid angle (sr)',
+      help: 'What the object fills from each view, in steradians, above 0 and below 2π.',
+      type: 'number',
+      placeholder: 'SR',
+      min: -Infinity,
+      default: 0.1,
+    },
+    ...LENS,
+    {
+      name: 'floor',
+      label: 'Floor',
+      help: 'No camera is lower than this on the up axis. The path rises along the surface to keep above it.',
+      type: 'number',
+      placeholder: 'HEIGHT',
+      min: -Infinity,
+    },
+    { ...ELEVATION, name: 'minElevation', label: 'Lowest (°)', help: 'The least elevation of a view.', default: -80 },
+    { ...ELEVATION, name: 'maxElevation', label: 'Highest (°)', help: 'The greatest elevation of a view.', default: 80 },
+    {
+      name: 'minDistance',
+      label: 'Nearest',
+      help: "A camera that would be nearer to the object's centre is moved out, off the surface.",
+      type: 'length',
+      placeholder: 'D',
+      panel: 'more',
+    },
+    {
+      name: 'maxDistance',
+      label: 'Farthest',
+      help: "A camera that would be farther from the object's centre is moved in, off the surface.",
+      type: 'length',
+      placeholder: 'D',
+      panel: 'more',
+    },
+    {
+      name: 'imageWidth',
+      label: 'Picture width',
+      help: "In pixels. The height follows from the sensor's shape.",
+      type: 'integer',
+      placeholder: 'PIXELS',
+      min: 16,
+      max: MAX_IMAGE_SIDE,
+      default: 3000,
+      panel: 'more',
+    },
+    TOLERANCE,
+    MEASURE,
+  ],
+  alternatives: { label: 'Size in view', names: ['share', 'angle'] },
+  output: { kind: 'cameras', suffix: 'path', keepsInputsVisible: true },
+  example: 'meshwright camera-path statue.ply -o path.glb --path spiral --views 120 --focal-length 50 --floor 0',
+  load: async () => (await import('./camera-path.ts')).planCameraPath,
+};

@@ -1,0 +1,71 @@
+import { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { bytesOf } from '../../core/scalars.ts';
+import { putBlob } from '../../core/store.ts';
+import {
+  type Attribute,
+  type ColumnFormat,
+  columnValues,
+  RangeTracker,
+  readColumn,
+  withAttribute,
+} from '../../geometry/attribute.ts';
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import { buildCloudFromColumns } from '../../geometry/cloud/from-columns.ts';
+import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
+import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import type { ToolFunction } from '../declaration.ts';
+import { repeatedInputs } from '../inputs.ts';
+import { occlusion } from '../occlusion/declaration.ts';
+import { VIEWS } from '../occlusion/views-attribute.ts';
+import { resolveParameters } from '../parameters.ts';
+import { absolute, sceneOf } from './scene.ts';
+import { viewsOfVertices } from './vertex-views.ts';
+
+const FORMAT: ColumnFormat = { name: VIEWS, type: 'uint16', components: 1 };
+/** The fewest that let photogrammetry check a point. */
+const ENOUGH_VIEWS = 3;
+
+export const measureCoverage: ToolFunction = async (context, inputs, parameters) => {
+  const { job, clock } = context;
+  const data = inputs.mesh as MeshData;
+  const mesh = await loadMeshShape(job.store, data);
+  const samples = await clock.time('sample', () => sampleSurface(mesh, Number(parameters.samples)));
+  const { area } = samples;
+  if (!(area > 0)) throw new InputError('the mesh has no area to cover');
+  const points = absolute(samples.points, mesh.origin);
+  const cloud = await clock.time('sample', () => sceneOf(job, points, area, repeatedInputs(inputs, 'obstacles')));
+  const countViews = await occlusion.load();
+  const seen = await countViews(context, { cloud, cameras: inputs.cameras }, resolveParameters(occlusion, {}));
+  const views = await viewsOfSamples(job, seen.data as CloudData, samples.triangles.length);
+
+  const shareWith = (passes: (count: number) => boolean): number => views.filter(passes).length / views.length;
+  const unseenShare = shareWith((count) => count === 0);
+  const facts = {
+    area,
+    unseenArea: area * unseenShare,
+    unseenShare,
+    shareInThreeViews: shareWith((count) => count >= ENOUGH_VIEWS),
+    meanViews: views.reduce((sum, count) => sum + count, 0) / views.length,
+    samples: views.length,
+  };
+  if (parameters.points)
+    return { data: await buildCloudFromColumns(job, points, [{ ...FORMAT, bytes: bytesOf(views) }]), facts };
+  const ofVertices = await clock.time('finish', () => viewsOfVertices(job, mesh, samples, views));
+  const { range } = new RangeTracker().add(ofVertices);
+  const attribute = { ...FORMAT, values: await putBlob(job.store, ofVertices), range };
+  return { data: { ...data, attributes: withAttribute(data.attributes, attribute) }, facts };
+};
+
+/** Of the scene's first `count` points, in their own order. */
+async function viewsOfSamples(job: Job, scene: CloudData, count: number): Promise<Uint16Array> {
+  const attribute = scene.attributes.find(({ name }) => name === VIEWS) as Attribute;
+  const views = new Uint16Array(count);
+  for (const chunk of scene.chunks) {
+    const counts = columnValues(await readColumn(job.store, attribute, chunk.first, chunk.count));
+    const sources = new Uint32Array(chunk.count);
+    await job.store.read(scene.sourceIndices.blob, 4 * chunk.first, sources);
+    for (let at = 0; at < chunk.count; at++) if (sources[at] < count) views[sources[at]] = counts[at];
+  }
+  return views;
+}

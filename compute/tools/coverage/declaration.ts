@@ -1,0 +1,41 @@
+import type { ToolDeclaration } from '../declaration.ts';
+import { VIEWS } from '../occlusion/views-attribute.ts';
+
+export const coverage: ToolDeclaration = {
+  name: 'coverage',
+  title: 'Coverage',
+  summary: 'Shows on a mesh how many cameras would see each part of it.',
+  inputs: [
+    { name: 'mesh', kinds: ['mesh'], label: 'Object', help: 'The mesh that gains the attribute "views".' },
+    { name: 'cameras', kinds: ['cameras'], label: 'Cameras', help: "A planned path, or any cameras in the mesh's coordinates." },
+    {
+      name: 'obstacles',
+      kinds: ['mesh', 'cloud'],
+      label: 'Obstacles',
+      help: 'A mesh or cloud that may be in the way.',
+      isOptional: true,
+      isRepeated: true,
+    },
+  ],
+  parameters: [
+    {
+      name: 'samples',
+      label: 'Samples',
+      help: 'Points spread evenly over the mesh. Gaps and details much smaller than their spacing are not resolved.',
+      type: 'integer',
+      placeholder: 'N',
+      min: 1000,
+      max: 20_000_000,
+      default: 100_000,
+    },
+    {
+      name: 'points',
+      label: 'As points',
+      help: "Gives the samples as a cloud, which shows more than the vertices of a coarse mesh can.",
+      type: 'switch',
+    },
+  ],
+  output: { kindFor: ({ points }) => (points ? 'cloud' : 'mesh'), suffix: 'coverage', colorBy: VIEWS },
+  example: 'meshwright coverage statue.ply --cameras path.txt --obstacles room.ply -o covered.ply',
+  load: async () => (await import('./coverage.ts')).measureCoverage,
+};
