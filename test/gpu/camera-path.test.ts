@@ -34,17 +34,23 @@ const unevenness = (gaps: number[]) => Math.max(...gaps) / Math.min(...gaps);
 const stridesOf = (eyes: Vec3[]) => eyes.slice(1).map((eye, at) => length(subtract(eye, eyes[at])));
 
 describe.each(BACKENDS)('on $name', ({ gpu }) => {
-  test.each(['orbit', 'spiral', 'spread'])('every view of the %s is on the surface, upright and above the floor', async (kind) => {
-    const { path, warnings } = await planned({ path: kind, views: 30, angle: 0.08, floor: 1.5, elevation: [10] }, { gpu });
-    expect([path.cameras.length, warnings]).toEqual([30, []]);
-    for (const camera of path.cameras) {
-      expect(Math.abs(boxAngle(camera.centre, SIZE) - 0.08)).toBeLessThan(0.08 / 200);
-      expect(camera.centre[2]).toBeGreaterThanOrEqual(1.5);
-      expect(length(subtract(normalize(toCamera(camera, MIDDLE)), [0, 0, 1]))).toBeLessThan(1e-9);
-      expect(camera.rotation[0][2]).toBeCloseTo(0, 9);
-      expect(camera.rotation[1][2]).toBeLessThan(0);
-    }
-  });
+  test.each(['orbit', 'spiral', 'spread'])(
+    'every view of the %s is on the surface, upright and above the floor',
+    async (kind) => {
+      const { path, warnings } = await planned(
+        { path: kind, views: 30, angle: 0.08, floor: 1.5, elevation: [10] },
+        { gpu },
+      );
+      expect([path.cameras.length, warnings]).toEqual([30, []]);
+      for (const camera of path.cameras) {
+        expect(Math.abs(boxAngle(camera.centre, SIZE) - 0.08)).toBeLessThan(0.08 / 200);
+        expect(camera.centre[2]).toBeGreaterThanOrEqual(1.5);
+        expect(length(subtract(normalize(toCamera(camera, MIDDLE)), [0, 0, 1]))).toBeLessThan(1e-9);
+        expect(camera.rotation[0][2]).toBeCloseTo(0, 9);
+        expect(camera.rotation[1][2]).toBeLessThan(0);
+      }
+    },
+  );
 });
 
 test('orbits and spirals move at an even speed, between their elevations, round either up axis', async () => {
@@ -95,32 +101,45 @@ test('limits that cannot be met are explained', async () => {
   await expect(planned({ elevation: [85] })).rejects.toThrow('from -80 to 80');
   await expect(planned({ minDistance: 2, maxDistance: 1 })).rejects.toThrow('beyond the farthest');
   await expect(planned({ angle: 7 })).rejects.toThrow('below 2π');
-  const { warnings, eyes } = await planned({ elevation: [10], maxElevation: 10, floor: 1.4 });
+  const heights = (await planned({ elevation: [10] })).eyes.map((eye) => eye[2]);
+  const floor = (Math.min(...heights) + Math.max(...heights)) / 2;
+  const { warnings, eyes } = await planned({ elevation: [10], maxElevation: 10, floor });
   expect(warnings).toEqual([expect.stringContaining(`left out ${36 - eyes.length} views`)]);
 });
 
 describe('export', async () => {
   const far: Vec3 = [500_000, 4_500_000, 100];
-  const { path } = await planned({ views: 8, elevation: [30] }, { mesh: await built(cube(1, (point) => add(point, far))) });
+  const { path } = await planned(
+    { views: 8, elevation: [30] },
+    { mesh: await built(cube(1, (point) => add(point, far))) },
+  );
 
-  test.each(['glb', 'gltf'])('a %s animation looks at the object from every view, to a millimetre', async (extension) => {
-    const root = (await new NodeIO().read((await write(path, `path.${extension}`)).path)).getRoot();
-    const [places, turns] = root.listAnimations()[0].listChannels().map((channel) => channel.getSampler().getOutput());
-    const origin = root.getDefaultScene().listChildren()[0].getTranslation();
-    expect(root.listCameras()[0].getYFov()).toBeCloseTo(2 * Math.atan(12 / 35), 9);
-    expect(places.getCount()).toBe(8);
-    for (const [key, { centre }] of path.cameras.entries()) {
-      expect(length(subtract(add(vectorAt(places.getArray(), key), origin), centre))).toBeLessThan(1e-5);
-      const turn = new Quaternion().fromArray(turns.getElement(key, []));
-      const toObject = normalize(subtract(add(far, [0.5, 0.5, 0.5]), centre));
-      expect(length(subtract(new Vector3(0, 0, -1).applyQuaternion(turn).toArray(), toObject))).toBeLessThan(1e-6);
-      expect(new Vector3(0, 1, 0).applyQuaternion(turn).z).toBeCloseTo(Math.cos(Math.PI / 6), 5);
-    }
-  });
+  test.each(['glb', 'gltf'])(
+    'a %s animation looks at the object from every view, to a millimetre',
+    async (extension) => {
+      const root = (await new NodeIO().read((await write(path, `path.${extension}`)).path)).getRoot();
+      const [places, turns] = root
+        .listAnimations()[0]
+        .listChannels()
+        .map((channel) => channel.getSampler().getOutput());
+      const origin = root.getDefaultScene().listChildren()[0].getTranslation();
+      expect(root.listCameras()[0].getYFov()).toBeCloseTo(2 * Math.atan(12 / 35), 9);
+      expect(places.getCount()).toBe(8);
+      for (const [key, { centre }] of path.cameras.entries()) {
+        expect(length(subtract(add(vectorAt(places.getArray(), key), origin), centre))).toBeLessThan(1e-5);
+        const turn = new Quaternion().fromArray(turns.getElement(key, []));
+        const toObject = normalize(subtract(add(far, [0.5, 0.5, 0.5]), centre));
+        expect(length(subtract(new Vector3(0, 0, -1).applyQuaternion(turn).toArray(), toObject))).toBeLessThan(1e-6);
+        expect(new Vector3(0, 1, 0).applyQuaternion(turn).z).toBeCloseTo(Math.cos(Math.PI / 6), 5);
+      }
+    },
+  );
 
   test('CSV has compass angles and guards names, and COLMAP reads back', async () => {
     const named = { ...path, cameras: path.cameras.map((camera) => ({ ...camera, name: '=1+"2"' })) };
-    const [header, first] = readFileSync((await write(named, 'path.csv')).path, 'utf8').split('\n').map((row) => row.split(','));
+    const [header, first] = readFileSync((await write(named, 'path.csv')).path, 'utf8')
+      .split('\n')
+      .map((row) => row.split(','));
     const cell = (name: string) => Number(first[header.indexOf(name)]);
     expect(first[0]).toBe('"\'=1+""2"""');
     expect(['x', 'y', 'z'].map(cell)).toEqual(path.cameras[0].centre);
@@ -140,7 +159,7 @@ describe('coverage', async () => {
     runTool(newJob(), coverage, { mesh, cameras, ...more }, { samples: 10_000, ...parameters }, BACKENDS[0].gpu);
 
   test('one camera sees the cap of a ball within its horizon', async () => {
-    const { data, report } = await covered({});
+    const { data, report } = await covered({}, { samples: 100_000 });
     expect(report.facts.area).toBeCloseTo(4 * Math.PI, 0);
     expect(Math.abs(Number(report.facts.unseenShare) - (1 + 1 / 5) / 2)).toBeLessThan(0.03);
     const { points } = ball(12);

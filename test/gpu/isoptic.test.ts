@@ -36,7 +36,10 @@ async function eulerOf(surface: MeshData) {
   const faces = await facesOf(surface);
   const { borders, repeatedEdges, euler } = topologyOf(faces);
   const from = faces[0].a;
-  const volume = faces.reduce((sum, face) => sum + face.getArea() * face.getNormal(new Vector3()).dot(face.a.clone().sub(from)), 0);
+  const volume = faces.reduce(
+    (sum, face) => sum + face.getArea() * face.getNormal(new Vector3()).dot(face.a.clone().sub(from)),
+    0,
+  );
   expect([borders.length, repeatedEdges, volume > 0]).toEqual([0, 0, true]);
   return euler;
 }
@@ -47,12 +50,19 @@ function worstMiss(vertices: Vec3[], angleAt: (eye: Vec3) => number, angle: numb
 }
 
 describe.each(BACKENDS)('on $name', ({ gpu }) => {
-  test.each(['auto', 'grid', 'flood', 'rays'])('%s gives a closed surface round a cube, within the tolerance', async (search) => {
-    const { surface, vertices, warnings } = await found(await built(cube()), { angle: [0.8], step: 0.15, search }, gpu);
-    expect(await eulerOf(surface)).toBe(2);
-    expect(worstMiss(vertices, boxAngle, 0.8)).toBeLessThan(TOLERANCE);
-    expect(warnings).toEqual([]);
-  });
+  test.each(['auto', 'grid', 'flood', 'rays'])(
+    '%s gives a closed surface round a cube, within the tolerance',
+    async (search) => {
+      const { surface, vertices, warnings } = await found(
+        await built(cube()),
+        { angle: [0.8], step: 0.15, search },
+        gpu,
+      );
+      expect(await eulerOf(surface)).toBe(2);
+      expect(worstMiss(vertices, boxAngle, 0.8)).toBeLessThan(TOLERANCE);
+      expect(warnings).toEqual([]);
+    },
+  );
 
   test("a ball's surface is a sphere of radius r / sin θ", async () => {
     const { vertices } = await found(await built(ball(12, 2)), { angle: [1], step: 0.9 }, gpu);
@@ -65,7 +75,9 @@ describe.each(BACKENDS)('on $name', ({ gpu }) => {
     const mesh = await built(sheet(1, (u, v) => [2 * u, v, 0]));
     const { surface, vertices, warnings } = await found(mesh, { angle: [1], step: 0.15 }, gpu);
     await eulerOf(surface);
-    expect(worstMiss(vertices, ([x, y, z]) => rectangleAngle(-x, -y, 2 - x, 1 - y, Math.abs(z)), 1)).toBeLessThan(TOLERANCE);
+    expect(worstMiss(vertices, ([x, y, z]) => rectangleAngle(-x, -y, 2 - x, 1 - y, Math.abs(z)), 1)).toBeLessThan(
+      TOLERANCE,
+    );
     expect(warnings).toEqual([expect.stringContaining('within one step of the object')]);
   });
 });
@@ -136,7 +148,8 @@ test('angles and steps that cannot be used are refused with their range', async 
   const mesh = await built(cube());
   for (const angle of [0, -1, 2 * Math.PI, 7])
     await expect(found(mesh, { angle: [1, angle] })).rejects.toThrow('above 0 and below 2π (6.283) steradians');
-  for (const step of [1e-5, 50]) await expect(found(mesh, { step })).rejects.toThrow(/the step must be from 0\.003\d+ to 1\.58/);
+  for (const step of [1e-5, 50])
+    await expect(found(mesh, { step })).rejects.toThrow(/the step must be from 0\.003\d+ to 1\.58/);
   await expect(found(mesh, { angle: [1e-60] })).rejects.toThrow('too far off');
   const job = newJob({ memoryMb: 16 });
   await expect(runTool(job, isoptic, { mesh }, { step: 0.01, search: 'grid' })).rejects.toThrow('memory budget');

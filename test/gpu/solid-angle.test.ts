@@ -41,7 +41,9 @@ function gridOf(values: number[]): Vec3[] {
 
 function eyesRound({ bounds: { min, max } }: MeshData, count: number): Vec3[] {
   const random = seededRandom(count);
-  return Array.from({ length: count }, () => vec3((axis) => min[axis] + (2 * random() - 0.5) * (max[axis] - min[axis])));
+  return Array.from({ length: count }, () =>
+    vec3((axis) => min[axis] + (2 * random() - 0.5) * (max[axis] - min[axis])),
+  );
 }
 
 /** On the planes of the faces, the lines of the edges and every axis of symmetry. */
@@ -58,15 +60,37 @@ const CUBES: Record<string, RawMesh> = {
   'a cube of T-junctions': soup([...cornersOf(cube(1)).slice(0, 18), ...cornersOf(cube(4)).slice(288)].flat()),
   'three cubes in one place': soup([1, 2, 2].flatMap((cuts) => cornersOf(cube(cuts)).flat())),
   'eight cubes that share faces': soup(
-    gridOf([0, 0.5]).flatMap((at) => moved(cube(1, (point) => scale(point, 0.5)), at)),
+    gridOf([0, 0.5]).flatMap((at) =>
+      moved(
+        cube(1, (point) => scale(point, 0.5)),
+        at,
+      ),
+    ),
   ),
-  'a cube with triangles of no area': soup([...cornersOf(cube()).flat(), 0, 0, 0, 0.5, 0, 0, 1, 0, 0, ...Array(9).fill(1)]),
+  'a cube with triangles of no area': soup([
+    ...cornersOf(cube()).flat(),
+    0,
+    0,
+    0,
+    0.5,
+    0,
+    0,
+    1,
+    0,
+    0,
+    ...Array(9).fill(1),
+  ]),
 };
 
 describe.each(BACKENDS)('on $name', ({ gpu }) => {
   test.each(Object.keys(CUBES))('%s has the closed form from its planes and axes', async (name) => {
     const { angles, redone } = await measured(gpu, await built(CUBES[name]), ROUND_CUBE);
-    expect(worstError(angles, ROUND_CUBE.map((eye) => boxAngle(eye)))).toBeLessThan(gpu ? 1e-5 : 1e-9);
+    expect(
+      worstError(
+        angles,
+        ROUND_CUBE.map((eye) => boxAngle(eye)),
+      ),
+    ).toBeLessThan(gpu ? 1e-5 : 1e-9);
     expect(redone).toBeLessThan(ROUND_CUBE.length / 50);
   });
 
@@ -107,7 +131,12 @@ describe.each(BACKENDS)('on $name', ({ gpu }) => {
       const eyes = [...eyesRound(mesh, 60), ...gridOf([-1, 3]), ...gridOf([-1, 1]).map(([x, y]): Vec3 => [x, y, 4])];
       const triangles = await trianglesOf(mesh);
       const { angles, redone } = await measured(gpu, mesh, eyes);
-      expect(worstError(angles, eyes.map((eye) => clippedAngle(triangles, eye)))).toBeLessThan(gpu ? 5e-5 : 1e-8);
+      expect(
+        worstError(
+          angles,
+          eyes.map((eye) => clippedAngle(triangles, eye)),
+        ),
+      ).toBeLessThan(gpu ? 5e-5 : 1e-8);
       expect(redone).toBeLessThan(5);
     }
   });
@@ -139,7 +168,8 @@ describe('against a million cast rays', () => {
     ['an open bowl', () => built(BOWL), [0.3, 0.1, 0.7]],
     ['the dragon', async () => (await read(dragon(3))).data, [0.02, 0.15, 0.12]],
   ];
-  if (hasRealFiles) cases.push(['the bunny', async () => (await read(realFile('meshes/bunny.ply'))).data, [0, -0.02, 0.02]]);
+  if (hasRealFiles)
+    cases.push(['the bunny', async () => (await read(realFile('meshes/bunny.ply'))).data, [0, -0.02, 0.02]]);
 
   test.each(cases)('%s', async (_, load, eye) => {
     const mesh = await load();
@@ -165,11 +195,16 @@ test('float32 and float64 agree all round a scan and a CAD part', async () => {
 });
 
 test('the outer contour counts holes as covered, and still counts separate parts', async () => {
-  const tile = (x: number, y: number) => moved(sheet(1, (u, v) => [u, v, 0]), [x, y, 0]);
+  const tile = (x: number, y: number) =>
+    moved(
+      sheet(1, (u, v) => [u, v, 0]),
+      [x, y, 0],
+    );
   const frame = [0, 1, 2, 3, 5, 6, 7, 8].flatMap((at) => tile(at % 3, Math.floor(at / 3)));
   const mesh = await built(soup([...frame, ...tile(5, 0)]));
   const eyes = gridOf([-1, 1.5, 2, 6]);
-  const of = (x0, y0, side) => eyes.map(([x, y, z]) => rectangleAngle(x0 - x, y0 - y, x0 + side - x, y0 + side - y, Math.abs(z)));
+  const of = (x0, y0, side) =>
+    eyes.map(([x, y, z]) => rectangleAngle(x0 - x, y0 - y, x0 + side - x, y0 + side - y, Math.abs(z)));
   const outer = of(0, 0, 3).map((angle, at) => angle + of(5, 0, 1)[at]);
   const covered = outer.map((angle, at) => angle - of(1, 1, 1)[at]);
   expect(worstError((await measured(BACKENDS[0].gpu, mesh, eyes, 'outer')).angles, outer)).toBeLessThan(1e-7);
@@ -178,10 +213,16 @@ test('the outer contour counts holes as covered, and still counts separate parts
 
 test('the outline of a cube seen from an axis is the square of its near face', async () => {
   const parameters = { at: [0.5, 0.5, 2], outline: true };
-  const outline = (await runTool(newJob(), solidAngle, { mesh: await built(cube()) }, parameters)).report.facts.outline as number[];
-  const onFace = Array.from({ length: outline.length / 3 }, (_, at) => scale(vectorAt(outline, at), -1 / outline[3 * at + 2]));
+  const outline = (await runTool(newJob(), solidAngle, { mesh: await built(cube()) }, parameters)).report.facts
+    .outline as number[];
+  const onFace = Array.from({ length: outline.length / 3 }, (_, at) =>
+    scale(vectorAt(outline, at), -1 / outline[3 * at + 2]),
+  );
   for (const [x, y] of onFace) expect(Math.max(Math.abs(x), Math.abs(y))).toBeCloseTo(0.5, 9);
-  expect(onFace.reduce((sum, end, at) => sum + (at % 2 ? length(subtract(end, onFace[at - 1])) : 0), 0)).toBeCloseTo(4, 9);
+  expect(onFace.reduce((sum, end, at) => sum + (at % 2 ? length(subtract(end, onFace[at - 1])) : 0), 0)).toBeCloseTo(
+    4,
+    9,
+  );
 });
 
 test('a mesh with no area is refused', async () => {

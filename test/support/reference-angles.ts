@@ -20,7 +20,10 @@ function clipped(polygon: Vec3[], normal: Vec3, sign: number) {
     const next = (at + 1) % polygon.length;
     const kept = heights[at] > -THIN ? [corner] : [];
     if (Math.min(heights[at], heights[next]) > -THIN || Math.max(heights[at], heights[next]) < THIN) return kept;
-    return [...kept, normalize(add(scale(corner, Math.abs(heights[next])), scale(polygon[next], Math.abs(heights[at]))))];
+    return [
+      ...kept,
+      normalize(add(scale(corner, Math.abs(heights[next])), scale(polygon[next], Math.abs(heights[at])))),
+    ];
   });
 }
 
@@ -42,8 +45,12 @@ export function clippedAngle(triangles: number[], eye: Vec3) {
         .filter((wall) => piece.filter((corner) => dot(corner, wall) < 100 * THIN).length > 1)
         .reduce<Split | 'covered'>((inner, normal) => ({ normal, sides: [inner, undefined] }), 'covered');
     }
-    const others = walls.filter((wall) => Math.abs(dot(wall, node.normal)) < 0.999 || length(cross(wall, node.normal)) > THIN);
-    node.sides = [1, -1].map((sign, side) => node.sides[side] === 'covered' ? 'covered' : insert(node.sides[side], clipped(piece, node.normal, sign), others));
+    const others = walls.filter(
+      (wall) => Math.abs(dot(wall, node.normal)) < 0.999 || length(cross(wall, node.normal)) > THIN,
+    );
+    node.sides = [1, -1].map((sign, side) =>
+      node.sides[side] === 'covered' ? 'covered' : insert(node.sides[side], clipped(piece, node.normal, sign), others),
+    );
     return node.sides.every((side) => side === 'covered') ? 'covered' : node;
   };
   let root: Split['sides'][0];

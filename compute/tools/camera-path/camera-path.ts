@@ -55,7 +55,9 @@ export const planCameraPath: ToolFunction = async (context, inputs, parameters) 
   if (placed.length === 0)
     throw new InputError('no view within the limits sees the object so large; widen the limits or take a smaller size');
   if (placed.length < wanted)
-    job.warn(`left out ${counted(wanted - placed.length, 'view')}: no place there is on the surface and within the limits`);
+    job.warn(
+      `left out ${counted(wanted - placed.length, 'view')}: no place there is on the surface and within the limits`,
+    );
 
   const cameras: Camera[] = [];
   const [cropped, offSurface]: number[][] = [[], []];
@@ -68,7 +70,9 @@ export const planCameraPath: ToolFunction = async (context, inputs, parameters) 
     if (isOffSurface) offSurface.push(index + 1);
   }
   if (cropped.length > 0)
-    job.warn(`the object is cropped in ${grouped(cropped.length)} of ${counted(cameras.length, 'view')}; a smaller size in view avoids that`);
+    job.warn(
+      `the object is cropped in ${grouped(cropped.length)} of ${counted(cameras.length, 'view')}; a smaller size in view avoids that`,
+    );
   const distances = placed.map(({ position }) => length(subtract(position, limits.target))).sort((a, b) => a - b);
   return {
     data: { kind: 'cameras', lenses: [lens], cameras },

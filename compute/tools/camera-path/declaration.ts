@@ -70,7 +70,13 @@ export const cameraPath: ToolDeclaration = {
       min: -Infinity,
     },
     { ...ELEVATION, name: 'minElevation', label: 'Lowest (°)', help: 'The least elevation of a view.', default: -80 },
-    { ...ELEVATION, name: 'maxElevation', label: 'Highest (°)', help: 'The greatest elevation of a view.', default: 80 },
+    {
+      ...ELEVATION,
+      name: 'maxElevation',
+      label: 'Highest (°)',
+      help: 'The greatest elevation of a view.',
+      default: 80,
+    },
     {
       name: 'minDistance',
       label: 'Nearest',

@@ -30,7 +30,7 @@ async function candidatesOf(stage: Stage, count: number): Promise<Viewpoint[]> {
     azimuth: (at * GOLDEN_ANGLE) % (2 * Math.PI),
     elevation: Math.asin(low + ((at + 0.5) / count) * (high - low)),
   }));
-  return (await stage.viewpoints(bearings)).filter((view) => stage.isClear(view));
+  return (await stage.viewpoints(bearings)).filter((view): view is Viewpoint => stage.isClear(view));
 }
 
 function squaredDistance(a: Vec3, b: Vec3): number {

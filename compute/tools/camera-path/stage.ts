@@ -64,7 +64,7 @@ export class Stage {
     return position[this.limits.up === 'z' ? 2 : 1] - this.limits.floor;
   }
 
-  isClear(view: Viewpoint | undefined): view is Viewpoint {
+  isClear(view: Viewpoint | undefined): boolean {
     return view !== undefined && this.clearance(view) >= FLOOR_MARGIN * this.level.reach;
   }
 

@@ -7,7 +7,12 @@ export const coverage: ToolDeclaration = {
   summary: 'Shows on a mesh how many cameras would see each part of it.',
   inputs: [
     { name: 'mesh', kinds: ['mesh'], label: 'Object', help: 'The mesh that gains the attribute "views".' },
-    { name: 'cameras', kinds: ['cameras'], label: 'Cameras', help: "A planned path, or any cameras in the mesh's coordinates." },
+    {
+      name: 'cameras',
+      kinds: ['cameras'],
+      label: 'Cameras',
+      help: "A planned path, or any cameras in the mesh's coordinates.",
+    },
     {
       name: 'obstacles',
       kinds: ['mesh', 'cloud'],
@@ -31,7 +36,7 @@ export const coverage: ToolDeclaration = {
     {
       name: 'points',
       label: 'As points',
-      help: "Gives the samples as a cloud, which shows more than the vertices of a coarse mesh can.",
+      help: 'Gives the samples as a cloud, which shows more than the vertices of a coarse mesh can.',
       type: 'switch',
     },
   ],

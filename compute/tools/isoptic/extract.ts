@@ -85,7 +85,10 @@ function segmentsOn(lattice: Lattice, nodes: number[], axes: number[]): Segments
 /** Leaves out the points on edges that are no longer crossed. */
 function joined(lattice: Lattice, points: Float32Array, missed: Set<number>): Extraction {
   const cells = lattice.markedCells(1);
-  const [positions, indices] = [new TripleList(Float32Array, points.length / 3), new TripleList(Uint32Array, points.length)];
+  const [positions, indices] = [
+    new TripleList(Float32Array, points.length / 3),
+    new TripleList(Uint32Array, points.length),
+  ];
   const numbers = new Int32Array(points.length / 3).fill(-1);
   const vertexOn = (cell: number, edge: number): number => {
     const { low, axis } = CUBE_EDGES[edge];

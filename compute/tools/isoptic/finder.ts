@@ -37,7 +37,8 @@ export class Finder {
       if (standIn) {
         const tighter = { ...goal, tolerance: PLACING_SHARE * goal.tolerance };
         const found = await this.withLevel(standIn, tighter, (level) => this.search(level, search, step));
-        if (await this.context.clock.time('check', () => this.passes(exact, found))) return { ...found, searched: standIn };
+        if (await this.context.clock.time('check', () => this.passes(exact, found)))
+          return { ...found, searched: standIn };
       }
       return { ...(await this.search(exact, search, step)), searched: this.original };
     });

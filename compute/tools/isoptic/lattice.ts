@@ -96,7 +96,8 @@ export class Lattice {
     }
     const points = new Float64Array(3 * wanted.length);
     for (let at = 0; at < wanted.length; at++) {
-      for (let axis = 0; axis < 3; axis++) points[3 * at + axis] = this.low[axis] + this.step * indexOn(wanted[at], axis);
+      for (let axis = 0; axis < 3; axis++)
+        points[3 * at + axis] = this.low[axis] + this.step * indexOn(wanted[at], axis);
     }
     const gaps = await this.level.gapsAt(points, stage, done, share);
     for (let at = 0; at < wanted.length; at++) this.gaps[this.slotOf(wanted[at])] = gaps[at];

@@ -25,7 +25,8 @@ export function goalOf(angle: number, tolerance: number, measure: Measure): Goal
 export function searchRadius(radius: number, angle: number): number {
   const capHeight = angle / (2 * Math.PI);
   const reach = radius / Math.sqrt(capHeight * (2 - capHeight));
-  if (!(reach < MAX_COORDINATE / 4)) throw new UsageError(`a solid angle of ${rounded(angle)} is seen only from too far off`);
+  if (!(reach < MAX_COORDINATE / 4))
+    throw new UsageError(`a solid angle of ${rounded(angle)} is seen only from too far off`);
   return reach;
 }
 

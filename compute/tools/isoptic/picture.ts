@@ -1,9 +1,9 @@
 import { UsageError } from '../../core/errors.ts';
 import { rounded } from '../../core/wording.ts';
 import type { ParameterValues } from '../../geometry/layer.ts';
-import type { Parameter } from '../declaration.ts';
+import type { NumberParameter, Parameter } from '../declaration.ts';
 
-export const SHARE: Parameter = {
+export const SHARE: NumberParameter = {
   name: 'share',
   label: 'Share of the picture',
   help: "The part of the lens's field of view that the object fills.",

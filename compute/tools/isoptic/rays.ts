@@ -25,7 +25,8 @@ export async function outermostCrossings(
   for (let open = Array.from({ length: count }, (_, ray) => ray); open.length > 0; ) {
     const tries = new Float64Array(3 * open.length);
     for (const [place, ray] of open.entries()) {
-      for (let axis = 0; axis < 3; axis++) tries[3 * place + axis] = origin[axis] + inner[ray] * directions[3 * ray + axis];
+      for (let axis = 0; axis < 3; axis++)
+        tries[3 * place + axis] = origin[axis] + inner[ray] * directions[3 * ray + axis];
     }
     const gaps = await level.gapsAt(tries, 'Searching', 1 - open.length / count, 0);
     open = open.filter((ray, place) => {
@@ -65,7 +66,9 @@ export async function searchByRays(level: Level, step: number): Promise<Extracti
     const { directions, indices } = sphereOfDirections(cuts);
     const { points, isFound } = await outermostCrossings(level, level.centre, directions, step);
     if (points.some(Number.isNaN))
-      throw new InputError("the surface does not enclose the object's centre, so rays cannot find it; use another search");
+      throw new InputError(
+        "the surface does not enclose the object's centre, so rays cannot find it; use another search",
+      );
     return { positions: points, indices, misses: isFound.reduce((sum, found) => sum + 1 - found, 0) };
   };
   const { positions: pilots } = await cast(2);

@@ -16,7 +16,9 @@ export interface Found extends Extraction {
 export function checkStep(step: number, reach: number): void {
   const finest = (2 * reach) / MAX_CELLS;
   if (step < finest || step > reach)
-    throw new UsageError(`the step must be from ${rounded(1.01 * finest, 3)} to ${rounded(0.99 * reach, 3)} for this object and angle`);
+    throw new UsageError(
+      `the step must be from ${rounded(1.01 * finest, 3)} to ${rounded(0.99 * reach, 3)} for this object and angle`,
+    );
 }
 
 export async function searchSurface(level: Level, search: Search, step: number): Promise<Found> {

@@ -3,8 +3,7 @@ import type { LayerData } from '../../geometry/layer.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import { add, type Vec3 } from '../../geometry/vector.ts';
 import type { Parameter, ToolDeclaration, ToolInput } from '../declaration.ts';
-
-export const STERADIANS = 'steradians';
+import { STERADIANS } from './steradians-attribute.ts';
 
 export const OBJECT: ToolInput = {
   name: 'mesh',

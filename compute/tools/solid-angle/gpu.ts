@@ -21,7 +21,10 @@ const MAX_SLOTS = 4096;
 
 /** Solid angles in float32, from eyes in working coordinates. */
 export class GpuViews {
-  private readonly buffers: Record<'clusters' | 'edges' | 'corners' | 'eyes' | 'angles' | 'lists' | 'entries' | 'cells', GPUBuffer>;
+  private readonly buffers: Record<
+    'clusters' | 'edges' | 'corners' | 'eyes' | 'angles' | 'lists' | 'entries' | 'cells',
+    GPUBuffer
+  >;
   private readonly pacer = new Pacer(16, 16 * MAX_GROUPS);
   private readonly clusterRoom: number;
   private readonly scratchBytes: number;
@@ -30,10 +33,7 @@ export class GpuViews {
 
   static fits(job: Job, { gpu }: GpuSession, { edges, surface }: Subject): boolean {
     const sizes = [EDGE_BYTES * (edges.length / 4 + CLUSTER), (TRIANGLE_BYTES * surface.indices.length) / 3];
-    return (
-      Math.max(...sizes) <= gpu.maxBindingBytes &&
-      sizes[0] + sizes[1] <= job.memoryBudget / 2
-    );
+    return Math.max(...sizes) <= gpu.maxBindingBytes && sizes[0] + sizes[1] <= job.memoryBudget / 2;
   }
 
   constructor(

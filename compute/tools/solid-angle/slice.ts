@@ -3,8 +3,8 @@ import { bytesOf } from '../../core/scalars.ts';
 import { buildMesh, MAX_COORDINATE } from '../../geometry/build-mesh.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import type { ToolFunction } from '../declaration.ts';
-import { STERADIANS } from './declaration.ts';
 import { loadSubject, type Measure, SolidAngleMeter } from './meter.ts';
+import { STERADIANS } from './steradians-attribute.ts';
 
 interface Settings {
   axis: 'up' | 'x' | 'y' | 'z';
