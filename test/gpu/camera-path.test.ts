@@ -101,10 +101,13 @@ test('limits that cannot be met are explained', async () => {
   await expect(planned({ elevation: [85] })).rejects.toThrow('from -80 to 80');
   await expect(planned({ minDistance: 2, maxDistance: 1 })).rejects.toThrow('beyond the farthest');
   await expect(planned({ angle: 7 })).rejects.toThrow('below 2π');
+});
+
+test('an orbit that cannot rise over the floor keeps to the stretches that are above it', async () => {
   const heights = (await planned({ elevation: [10] })).eyes.map((eye) => eye[2]);
   const floor = (Math.min(...heights) + Math.max(...heights)) / 2;
-  const { warnings, eyes } = await planned({ elevation: [10], maxElevation: 10, floor });
-  expect(warnings).toEqual([expect.stringContaining(`left out ${36 - eyes.length} views`)]);
+  const { eyes } = await planned({ elevation: [10], maxElevation: 10, floor });
+  expect(eyes.map((eye) => eye[2] >= floor && elevationOf(eye) < 10.001)).toEqual(Array(36).fill(true));
 });
 
 describe('export', async () => {
