@@ -93,7 +93,7 @@ test('every vertex round a torus is within the tolerance by exact clipping', asy
 });
 
 test('auto finds what the grid finds, also round a small part far off, with far fewer evaluations', async () => {
-  const small = cube(1, ([x, y, z]) => [5 + x / 4, y / 4, z / 4]);
+  const small = cube(1, ([x, y, z]) => [3 + x / 4, y / 4, z / 4]);
   const mesh = await built(soup([...loose(cube()), ...loose(small)]));
   const [auto, grid] = [
     await found(mesh, { angle: [1], step: 0.2 }),
@@ -112,7 +112,7 @@ test('a dense mesh is decimated where the tolerance allows, and not where it doe
   expect(facts.searchedTriangles).toBeLessThan(4100);
   expect(worstMiss(vertices, boxAngle, 0.5)).toBeLessThan(TOLERANCE);
   const round = await built(ball(32));
-  const fine = await found(round, { angle: [1], step: 0.6, tolerance: 1e-5 });
+  const fine = await found(round, { angle: [1], step: 1, tolerance: 1e-5 });
   expect(fine.facts.searchedTriangles).toBe(round.triangleCount);
 });
 

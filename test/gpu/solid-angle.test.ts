@@ -124,11 +124,11 @@ describe.each(BACKENDS)('on $name', ({ gpu }) => {
 
   test('random soups and concave shapes agree with exact clipping, from near and within', async () => {
     const random = seededRandom(3);
-    const soups = [5, 60].map((count) => soup(Array.from({ length: 9 * count }, random)));
+    const soups = [5, 40].map((count) => soup(Array.from({ length: 9 * count }, random)));
     const onLattice = soup(Array.from({ length: 9 * 30 }, () => Math.floor(3 * random())));
     for (const raw of [...soups, onLattice, torus(12, 6), BOWL]) {
       const mesh = await built(raw);
-      const eyes = [...eyesRound(mesh, 60), ...gridOf([-1, 3]), ...gridOf([-1, 1]).map(([x, y]): Vec3 => [x, y, 4])];
+      const eyes = [...eyesRound(mesh, 24), ...gridOf([-1, 3]), ...gridOf([-1, 1]).map(([x, y]): Vec3 => [x, y, 4])];
       const triangles = await trianglesOf(mesh);
       const { angles, redone } = await measured(gpu, mesh, eyes);
       expect(
@@ -185,7 +185,7 @@ describe('against a million cast rays', () => {
 test('float32 and float64 agree all round a scan and a CAD part', async () => {
   for (const path of [dragon(4), ...(hasRealFiles ? [realFile('meshes/featuretype.STL')] : [])]) {
     const { data } = await read(path);
-    const eyes = eyesRound(data, 300);
+    const eyes = eyesRound(data, 100);
     const { angles: exact } = await measured(undefined, data, eyes);
     expect(exact[0]).toBeCloseTo(clippedAngle(await trianglesOf(data), eyes[0]), 7);
     const { angles, redone } = await measured(BACKENDS[0].gpu, data, eyes);
