@@ -16,7 +16,6 @@ export interface CloudRequest {
 
 export interface DisplayStyle extends MeshStyle, CloudRequest {
   up: UpAxis;
-  maxPoints?: number;
 }
 
 /** What the viewport needs beyond a layer's own data. It reads these blobs once and releases them. */

@@ -22,9 +22,9 @@ function connect(listener: WorkerListener, kill: () => void): [Worker, MessagePo
 }
 
 /** Node processes, for files and the CPU back ends. */
-export function poolProcesses(storeFolder: string): WorkerStarter {
+export function poolProcesses(storeFolder: string, name: string): WorkerStarter {
   return (listener, onExit) => {
-    const child = forkUtility('pool-worker.js', 'Meshwright pool worker', storeFolder).once('exit', onExit);
+    const child = forkUtility('pool-worker.js', name, storeFolder).once('exit', onExit);
     // A polite signal would wait for a busy worker's event loop.
     const kill = (): void =>
       void (child.pid ? process.kill(child.pid, 'SIGKILL') : child.once('spawn', () => child.kill()));

@@ -18,9 +18,9 @@ const POOL_SIZE = Math.min(4, Math.max(2, availableParallelism() - 1));
 /** The store of the open project, and the workers that run jobs on it. */
 export class Workshop {
   readonly folder = createScratchFolder();
-  private readonly pool = new WorkerPool(POOL_SIZE, poolProcesses(this.folder));
-  /** Apart from the pool, whose workers may all be waiting for their tasks. */
-  private readonly taskPool = new WorkerPool(POOL_SIZE, poolProcesses(this.folder));
+  private readonly pool = new WorkerPool(POOL_SIZE, poolProcesses(this.folder, 'Meshwright pool worker'));
+  /** For short jobs, which must not wait behind the pool's: those may be long, or be waiting for these. */
+  private readonly errands = new WorkerPool(POOL_SIZE, poolProcesses(this.folder, 'Meshwright errand worker'));
   private readonly compute = new WorkerPool(
     1,
     computeWindows(() => this.openStorePort('write')),
@@ -32,6 +32,7 @@ export class Workshop {
 
   constructor() {
     this.pool.warmUp();
+    this.errands.warmUp();
   }
 
   /** Whatever a job wrote and did not return is removed, however it ends. */
@@ -51,7 +52,7 @@ export class Workshop {
         return { status: 'failed', message: NOT_CHOSEN };
       const scope = store.scope + tasks.length.toString(16);
       return tasks[
-        tasks.push(this.taskPool.run({ ...UNHEARD, request: { ...call, kind: 'task' }, scope, signal: abort.signal })) -
+        tasks.push(this.errands.run({ ...UNHEARD, request: { ...call, kind: 'task' }, scope, signal: abort.signal })) -
           1
       ];
     };
@@ -95,7 +96,7 @@ export class Workshop {
 
   close(): void {
     this.cancelAll();
-    for (const pool of [this.pool, this.taskPool, this.compute]) pool.killWorkers();
+    for (const pool of [this.pool, this.errands, this.compute]) pool.killWorkers();
     this.storeServer?.kill();
     for (const path of [...this.temporaries, this.folder]) removeFolder(path);
   }
@@ -113,6 +114,7 @@ export class Workshop {
   }
 
   private async poolFor(request: JobRequest): Promise<WorkerPool> {
+    if (request.kind === 'display' || request.kind === 'task') return this.errands;
     if (request.kind !== 'tool' || request.backend === 'cpu' || toolNamed(request.tool).isCpuOnly) return this.pool;
     const found = await this.findAdapter();
     return runsOnGpu(request.backend, (found.status === 'done' && found.value) || undefined) ? this.compute : this.pool;

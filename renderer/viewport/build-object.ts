@@ -1,10 +1,11 @@
+import type { DisplayCopy } from '../../compute/display/display-copy.ts';
 import { needsMeshCopy } from '../../compute/display/mesh-copy.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
 import { holdingBlobs } from '../document/blob-lifetimes.ts';
+import { runJob } from '../jobs/jobs.ts';
 import { buildCameraObject } from './camera-object.ts';
 import { buildCloudObject } from './cloud-object.ts';
 import { buildCurveObject } from './curve-object.ts';
-import { styleOf, withDisplayCopy } from './display-job.ts';
 import type { LayerObject, ObjectOrder } from './layer-object.ts';
 import { buildMeshObject } from './mesh-object.ts';
 import { buildVoxelObject } from './voxel-object.ts';
@@ -28,8 +29,14 @@ export function buildLayerObject(order: ObjectOrder): Promise<LayerObject | unde
   });
 }
 
-function buildMesh(order: ObjectOrder<MeshData>): Promise<LayerObject | undefined> {
-  const { data, maxTextureSide } = order;
-  if (!needsMeshCopy(data, styleOf(order))) return buildMeshObject(data, {}, maxTextureSide);
-  return withDisplayCopy(order, (copy) => buildMeshObject(data, copy, maxTextureSide));
+async function buildMesh(order: ObjectOrder<MeshData>): Promise<LayerObject | undefined> {
+  const { layer, data, signal, maxTextureSide, hasWireframe, shading } = order;
+  const style = { colorBy: layer.colorBy, up: layer.up, hasWireframe, shading };
+  if (!needsMeshCopy(data, style)) return buildMeshObject(data, {}, maxTextureSide);
+  let built: LayerObject | undefined;
+  const use = async (copy: DisplayCopy): Promise<void> => {
+    built = { ...(await buildMeshObject(data, copy, maxTextureSide)), histogram: copy.histogram };
+  };
+  await runJob({ title: `Show ${layer.name}`, request: { kind: 'display', data, style }, use, isChore: true, signal });
+  return built;
 }

@@ -17,6 +17,7 @@ export function createRenderer(canvas: HTMLCanvasElement, antialias: boolean): W
     const renderer = new WebGLRenderer({ canvas, antialias, powerPreference: 'high-performance' });
     renderer.outputColorSpace = LinearSRGBColorSpace;
     renderer.autoClear = false;
+    renderer.info.autoReset = false;
     return renderer;
   } catch {
     notify('error', 'WebGL 2 is not available, so nothing can be drawn. Tools and exports still work.');

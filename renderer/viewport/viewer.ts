@@ -228,7 +228,10 @@ export class Viewer {
     const view = this.aim();
     this.objects.update(view);
     for (const listener of this.frameListeners) listener(view);
+    this.renderer.info.reset();
     for (const pane of this.panes) this.painter.paint(this.renderer, view.camera, pane);
+    // Tests and the benchmark read what was really drawn from here.
+    this.canvas.dataset.points = String(this.renderer.info.render.points);
   }
 }
 

@@ -3,14 +3,16 @@ import { type ReactElement, type ReactNode, useId } from 'react';
 interface FieldProps {
   label: string;
   help?: string;
+  /** Puts the control under the label, where it has the panel's whole width. */
+  isWide?: boolean;
   /** Makes the control, which must take the given id. */
   children: (id: string) => ReactNode;
 }
 
-export function Field({ label, help, children }: FieldProps): ReactElement {
+export function Field({ label, help, isWide, children }: FieldProps): ReactElement {
   const id = useId();
   return (
-    <div className="field" title={help}>
+    <div className={isWide ? 'field wide' : 'field'} title={help}>
       <label htmlFor={id}>{label}</label>
       <div className="control">{children(id)}</div>
     </div>

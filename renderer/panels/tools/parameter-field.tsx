@@ -1,9 +1,12 @@
 import type { ReactElement } from 'react';
-import { attributesOf, type Layer } from '../../../compute/geometry/layer.ts';
+import { attributesOf, boundsOf, type Layer } from '../../../compute/geometry/layer.ts';
 import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { Field, SelectField } from '../../widgets/field.tsx';
 import { PathField } from '../../widgets/path-field.tsx';
 import { type Entry, isOptional, readEntry } from './entries.ts';
+
+/** Three numbers this large do not fit beside a label. */
+const LONG_COORDINATE = 1000;
 
 interface ParameterFieldProps {
   tool: ToolDeclaration;
@@ -40,9 +43,15 @@ export function ParameterField({ tool, parameter, entry, input, onChange }: Para
   }
   const { value, problem } = readEntry(tool, parameter, entry);
   const unit = parameter.type === 'length' && input?.units !== 'unknown' && input?.units;
+  const bounds = input && boundsOf(input.data);
+  const isFarOff = bounds ? Math.max(...bounds.max.map(Math.abs)) >= LONG_COORDINATE : false;
   const percentage = parameter.type === 'share' && value && `${Number((100 * Number(value)).toPrecision(3))}%`;
   return (
-    <Field label={label} help={help}>
+    <Field
+      label={label}
+      help={help}
+      isWide={parameter.type === 'numbers' && (parameter.counts?.includes(3) ?? true) && isFarOff}
+    >
       {(id) =>
         typeof entry === 'boolean' ? (
           <input id={id} type="checkbox" checked={entry} onChange={({ target }) => onChange(target.checked)} />

@@ -1,0 +1,55 @@
+// Files at the sizes that the editor must stay responsive with, written without the code that will read them.
+import { appendFileSync, writeFileSync } from 'node:fs';
+
+const heightAt = (x: number, y: number): number => 12 * Math.sin(x / 70) * Math.cos(y / 90) + Math.sin(x / 3 + y / 5);
+
+/** A binary PLY of hills, with `2 * cuts * cuts` triangles. */
+export function writeHills(path: string, cuts: number): void {
+  const side = cuts + 1;
+  const head = [
+    'ply',
+    'format binary_little_endian 1.0',
+    `element vertex ${side * side}`,
+    ...['x', 'y', 'z'].map((axis) => `property float ${axis}`),
+    `element face ${2 * cuts * cuts}`,
+    'property list uchar int vertex_indices',
+    'end_header',
+    '',
+  ];
+  writeFileSync(path, head.join('\n'));
+  const points = new Float32Array(3 * side * side);
+  for (let at = 0; at < side * side; at++)
+    points.set([at % side, heightAt(at % side, at / side), Math.floor(at / side)], 3 * at);
+  appendFileSync(path, points);
+  const faces = Buffer.alloc(26 * cuts * cuts, 3);
+  for (let square = 0; square < cuts * cuts; square++) {
+    const a = square + Math.floor(square / cuts);
+    for (const [k, corner] of [a, a + side, a + 1, a + 1, a + side, a + side + 1].entries())
+      faces.writeInt32LE(corner, 26 * square + 4 * k + (k < 3 ? 1 : 2));
+  }
+  appendFileSync(path, faces);
+}
+
+/** A LAS 1.2 of the same hills at survey coordinates, with `side * side` points ten centimetres apart. */
+export function writeHillPoints(path: string, side: number): void {
+  const [headBytes, stride] = [227, 20];
+  const head = Buffer.alloc(headBytes);
+  head.write('LASF');
+  head.set([1, 2], 24);
+  head.writeUInt16LE(headBytes, 94);
+  head.writeUInt32LE(headBytes, 96);
+  head.writeUInt16LE(stride, 105);
+  head.writeUInt32LE(side * side, 107);
+  for (const [index, value] of [0.001, 0.001, 0.001, 500_000, 4_500_000, 100].entries())
+    head.writeDoubleLE(value, 131 + 8 * index);
+  writeFileSync(path, head);
+  const row = new Int32Array((side * stride) / 4);
+  for (let y = 0; y < side; y++) {
+    for (let x = 0; x < side; x++) {
+      row[5 * x] = 100 * x;
+      row[5 * x + 1] = 100 * y;
+      row[5 * x + 2] = 1000 * heightAt(x / 10, y / 10);
+    }
+    appendFileSync(path, row);
+  }
+}
