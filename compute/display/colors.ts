@@ -1,6 +1,7 @@
 import { asNumbers } from '../core/scalars.ts';
 import { type Attribute, COLOR, type Column, DISTANCE, fullBrightness, NORMAL } from '../geometry/attribute.ts';
 import { attributesOf, type LayerData, type LayerKind } from '../geometry/layer.ts';
+import { MATERIAL } from '../geometry/voxel-grid.ts';
 import { categoryColors, isCategorical, NO_DATA_COLOR } from './categories.ts';
 
 export type Rgb = [number, number, number];
@@ -110,9 +111,11 @@ function defaultColorBy(attributes: readonly Attribute[]): string | undefined {
   return attributes.find(({ name, range }) => name === COLOR && range[1] > 0)?.name;
 }
 
-/** The same, except that a textured mesh is shown with its materials. */
+/** The same, except that a textured mesh is shown with its materials, and a plain grid by its labels or values. */
 export function defaultColorOf(data: LayerData): string | undefined {
   const isTextured = data.kind === 'mesh' && data.materials?.some(({ textures }) => textures.color);
+  const own = data.kind === 'voxels' && data.attributes?.find(({ name }) => name === MATERIAL || name === 'intensity');
+  if (own) return defaultColorBy(attributesOf(data)) ?? own.name;
   return isTextured ? undefined : defaultColorBy(attributesOf(data));
 }
 

@@ -72,7 +72,10 @@ function parseNumbers(text: string): number[] {
 /** The value that typed text stands for. `accepts` says whether it will do. */
 export function parseValue(parameter: Parameter, text: string): ParameterValue {
   if (isText(parameter) || parameter.type === 'choice') return text;
-  return parameter.type === 'numbers' ? parseNumbers(text) : parseNumber(text);
+  if (parameter.type !== 'numbers') return parseNumber(text);
+  const numbers = parseNumbers(text);
+  // Where one number will do and two will not, "0,5" has a decimal comma.
+  return parameter.counts?.includes(1) && !parameter.counts.includes(numbers.length) ? [parseNumber(text)] : numbers;
 }
 
 /** Checks the given values and fills in defaults. `nameOf` says how messages refer to a parameter. */
@@ -90,7 +93,8 @@ export function resolveParameters(
   const resolved: ParameterValues = {};
   for (const parameter of tool.parameters) {
     if (alternatives.includes(parameter) && parameter !== (chosen[0] ?? alternatives[0])) continue;
-    const value = given[parameter.name] ?? parameter.default ?? (parameter.type === 'switch' ? false : undefined);
+    const found = given[parameter.name] ?? parameter.default ?? (parameter.type === 'switch' ? false : undefined);
+    const value = parameter.type === 'numbers' && typeof found === 'number' ? [found] : found;
     if (value === undefined && !parameter.isRequired && !alternatives.includes(parameter)) continue;
     if (value === undefined || !accepts(parameter, value)) {
       throw new UsageError(`${nameOf(parameter)} must be ${acceptedValues(parameter)}`);

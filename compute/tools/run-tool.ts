@@ -41,18 +41,20 @@ export async function runTool(
   const start = performance.now();
   const computeWith = async (session?: GpuSession): Promise<ToolResult> => {
     const { facts, ...output } = await compute({ ...context, gpu: session }, inputs, parameters);
+    // Some inputs and settings of a GPU tool need no kernel.
+    const used = session?.traffic.dispatches ? session : undefined;
     const report: ToolReport = {
-      backend: gpu ? 'gpu' : 'cpu',
-      adapter: gpu?.adapter.name ?? null,
+      backend: used ? 'gpu' : 'cpu',
+      adapter: used?.gpu.adapter.name ?? null,
       ...inTenths({ computeMs: performance.now() - start }),
       stagesMs: inTenths(clock.milliseconds),
-      facts: { ...facts, ...session?.traffic },
+      facts: { ...facts, ...used?.traffic },
     };
-    if (session) {
+    if (used) {
       report.profile = Object.fromEntries(
         Object.keys(clock.milliseconds).map((stage) => [stage, inTenths(clock.profileOf(stage))]),
       );
-      report.kernelsMs = inTenths(await session.kernelTimes());
+      report.kernelsMs = inTenths(await used.kernelTimes());
     }
     return { ...output, parameters, report };
   };

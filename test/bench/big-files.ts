@@ -20,7 +20,7 @@ export function writeHills(path: string, cuts: number): void {
   const points = new Float32Array(3 * side * side);
   for (let at = 0; at < side * side; at++)
     points.set([at % side, heightAt(at % side, at / side), Math.floor(at / side)], 3 * at);
-  appendFileSync(path, points);
+  appendFileSync(path, new Uint8Array(points.buffer));
   const faces = Buffer.alloc(26 * cuts * cuts, 3);
   for (let square = 0; square < cuts * cuts; square++) {
     const a = square + Math.floor(square / cuts);
@@ -50,6 +50,6 @@ export function writeHillPoints(path: string, side: number): void {
       row[5 * x + 1] = 100 * y;
       row[5 * x + 2] = 1000 * heightAt(x / 10, y / 10);
     }
-    appendFileSync(path, row);
+    appendFileSync(path, new Uint8Array(row.buffer));
   }
 }

@@ -36,7 +36,7 @@ export async function renderPreview(job: Job, items: PreviewItem[], up: UpAxis):
   for (const { data, colorBy } of items) {
     if (data.kind === 'mesh') await drawMesh(job, canvas, view, data, colorBy);
     else if (data.kind === 'cloud') await drawCloud(job, canvas, view, data, { colorBy, up });
-    else if (data.kind === 'voxels') await drawVoxels(job, canvas, view, data);
+    else if (data.kind === 'voxels') await drawVoxels(job, canvas, view, data, colorBy);
     else {
       const { positions, origin } = data.kind === 'curves' ? await curveLines(job.store, data) : cameraLines(data);
       const ends = view.projectInPlace(positions, origin);

@@ -6,7 +6,7 @@ import { parseNumber } from '../../../tools/parameters.ts';
 export function addOutputOptions(command: Command, help: string, isRequired = true): Command {
   return command
     .addOption(new Option('-o, --output <FILE>', help).makeOptionMandatory(isRequired))
-    .option('--text', 'write PLY or STL as text')
+    .option('--text', 'write PLY, STL or NRRD as text')
     .option('--max-texture-size <PIXELS>', 'shrink textures that have a longer side', parsePixels)
     .addOption(new Option('--to-units <UNITS>', 'scale the output to these units').choices(UNITS.slice(1)))
     .addOption(new Option('--to-up <AXIS>', 'turn the output so that this axis is up').choices(UP_AXES))
