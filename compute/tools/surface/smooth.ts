@@ -3,7 +3,7 @@ import type { BitGrid } from '../voxel-editing/bit-grid.ts';
 import { type FaceMesh, forEachFace } from './march.ts';
 
 /** Taubin's pair of steps: the second undoes the shrinking of the first. */
-const STEPS = [0.7, -0.76];
+const STEPS = [0.7, -0.73];
 /** How far a vertex may move, in voxels. It is less where a wall or a gap is one voxel wide, which must not close. */
 const FREEDOM = 0.48;
 const NARROW_FREEDOM = 0.3;
