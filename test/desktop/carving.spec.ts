@@ -69,7 +69,7 @@ test('a solid is hollowed with a clicked hole, sliced, and coloured by thickness
   await editor.page.mouse.click(...(await spot(editor, 0.05, 0.1)));
   await expect(form.getByLabel('Holes at')).toHaveValue(/,.*,/);
   await form.getByRole('button', { name: 'Hollow', exact: true }).click();
-  await expect(editor.result('Drains')).toHaveText('1');
+  await expect(editor.result('Drain holes')).toHaveText('1');
   await editor.fillTool('Wall thickness');
   const whole = await editor.share(isVoxelColor);
 

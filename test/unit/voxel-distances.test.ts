@@ -160,7 +160,7 @@ test('each cavity drains at its lowest point, and a pocket too small to drain st
     shapes.some((shape) => shape(point)),
   );
   const { data, facts } = await edit('hollow', [grid], { wall: 2.5, drainDiameter: 4 });
-  expect(facts).toMatchObject({ cavities: 2, pocketsLeftSolid: 1, drains: 2 });
+  expect(facts).toMatchObject({ cavities: 2, pocketsLeftSolid: 1, drainHoles: 2 });
   const mouths = [facts.drainsAt.slice(0, 3), facts.drainsAt.slice(3)].sort((a, b) => a[0] - b[0]);
   expect(length(subtract(mouths[0], [-16, 0, -11]))).toBeLessThan(2.5);
   expect(length(subtract(mouths[1], [8, 0, -9]))).toBeLessThan(2.5);
@@ -172,7 +172,7 @@ test('each cavity drains at its lowest point, and a pocket too small to drain st
     const at = centres.findIndex(ballShape(1, middle));
     expect(await drains(data, [at % 76, Math.floor(at / 76) % 40, Math.floor(at / (76 * 40))])).toBe(true);
   }
-  expect((await edit('hollow', [grid], { wall: 2.5, drainDiameter: 4, drains: 'both' })).facts.drains).toBe(4);
+  expect((await edit('hollow', [grid], { wall: 2.5, drainDiameter: 4, drains: 'both' })).facts.drainHoles).toBe(4);
 });
 
 test('a hole at a given point has the given diameter', async () => {

@@ -49,7 +49,8 @@ test.each([0.1, 0.5, 0.9, 1])(
   async (share) => {
     const random = seededRandom(4);
     const frame = frameOf(share < 1 ? [33, 5, 34] : [32, 32, 32], [0.5, 1, 2], true, [500_000, 4_500_000, 10]);
-    const { data } = await edit('surface', [await gridOf(frame, () => random() < share, true)]);
+    // With so little memory, the full grid's attributes are read in pieces.
+    const { data } = await edit('surface', [await gridOf(frame, () => random() < share, true)], {}, 3);
     const faces = await facesOf(data);
     expect(topologyOf(faces)).toMatchObject({ borders: [], repeatedEdges: 0 });
     expect(faces.filter((face) => face.getArea() === 0)).toEqual([]);

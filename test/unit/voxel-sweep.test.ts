@@ -104,7 +104,7 @@ test.each<[string, string | Uint8Array]>([
   const { facts } = await edit('sweep', [block, await boxMesh([0, 0, 0], [2, 2, 2])], {
     poses: file('poses.csv', text),
   });
-  expect(facts).toMatchObject({ poses: 2, travel: expect.closeTo(Math.hypot(17.5, 2), 9) });
+  expect(facts).toMatchObject({ poseCount: 2, travel: expect.closeTo(Math.hypot(17.5, 2), 9) });
 });
 
 test.each([

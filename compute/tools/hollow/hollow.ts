@@ -54,7 +54,11 @@ export const hollowSolid = solidTool('hollow', async ({ job, up }, grid, paramet
     for (const groove of grooves) clearGroove(edit, grid.voxelSize, groove);
   });
   const mouths = drains.flatMap((path) => gridToWorld({ ...grid, voxelSize: [1, 1, 1] }, path[1]));
-  const facts = { cavities: cavities.length, pocketsLeftSolid: all.length - cavities.length, drains: drains.length };
+  const facts = {
+    cavities: cavities.length,
+    pocketsLeftSolid: all.length - cavities.length,
+    drainHoles: drains.length,
+  };
   return { data, facts: { ...volumeFacts(grid, data), ...facts, ...(drains.length > 0 && { drainsAt: mouths }) } };
 });
 

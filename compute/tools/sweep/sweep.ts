@@ -38,7 +38,7 @@ export const sweepTool = solidTool('sweep', async (context, grid, parameters, in
   });
   const { facts } = removal(context, grid, swept, 'the tool does not reach the solid');
   const travel = path.slice(1).reduce((sum, { place }, at) => sum + length(subtract(place, path[at].place)), 0);
-  return { data: swept, facts: { ...facts, poses: path.length, travel } };
+  return { data: swept, facts: { ...facts, poseCount: path.length, travel } };
 });
 
 async function pathOf(
