@@ -1,4 +1,4 @@
-import type { NumberArray, NumberType } from '../../core/scalars.ts';
+import { type NumberArray, type NumberType, SCALAR_BYTES } from '../../core/scalars.ts';
 
 /** What a photo's file says of it. */
 export interface PhotoHeader {
@@ -32,3 +32,9 @@ export interface Raster extends RasterLayout {
 }
 
 export const DAMAGED = 'the image is damaged';
+
+/** At least what it takes in memory once decoded. */
+export function rasterBytes({ width, height, bands, type, isPicture }: PhotoHeader): number {
+  return width * height * (isPicture ? 4 : bands) * SCALAR_BYTES[type];
+}
+

@@ -1,9 +1,8 @@
 import { InputError } from '../../core/errors.ts';
-import { SCALAR_BYTES } from '../../core/scalars.ts';
 import { byteSize } from '../../core/wording.ts';
 import { imageTypeOf } from '../images/image-types.ts';
 import { type ByteSource, type FileSystem, hasSignature, readRange } from '../io/files.ts';
-import { DAMAGED, type PhotoHeader, type Raster } from './photo.ts';
+import { DAMAGED, type PhotoHeader, type Raster, rasterBytes } from './photo.ts';
 
 const MAX_RASTER_BYTES = 2 ** 30;
 
@@ -29,11 +28,6 @@ async function codecOf(source: ByteSource): Promise<Codec> {
   if (name !== 'TIFF') throw new InputError('it is not a JPEG, PNG or TIFF image');
   const { readTiffHeader, decodeTiff } = await import('./tiff.ts');
   return { header: readTiffHeader, decode: decodeTiff };
-}
-
-/** At least what it takes in memory once decoded. */
-export function rasterBytes({ width, height, bands, type, isPicture }: PhotoHeader): number {
-  return width * height * (isPicture ? 4 : bands) * SCALAR_BYTES[type];
 }
 
 async function withPhoto<T>(

@@ -6,7 +6,7 @@ import { length, vec3 } from '../../geometry/vector.ts';
 import type { ToolContext } from '../declaration.ts';
 import { Blocks } from './blocks.ts';
 import { maskWordsOf } from './loads.ts';
-import type { Method, Scene, TestedLoad } from './method.ts';
+import type { Advance, Method, Scene, TestedLoad } from './method.ts';
 import { NearestMethod } from './nearest/nearest.ts';
 import { CloudPatches } from './patches/cloud-patches.ts';
 import { PATCH_WORDS } from './patches/patch.ts';
@@ -42,7 +42,7 @@ export interface Watcher {
   /** The memory that it holds for a camera during that camera's batches. */
   bytesFor?(camera: number): number;
   /** Before each batch. A camera that is missing from it will not come again. */
-  begin?(cameras: number[], upcoming: number[]): Promise<void>;
+  begin?(cameras: number[], upcoming: number[], advance: Advance): Promise<void>;
   see(seen: SeenChunk): Promise<void>;
 }
 
@@ -98,7 +98,7 @@ async function sweepAll<V extends View>(
   let projected = 0;
   for (const [index, batch] of batches.entries()) {
     const advance = (share: number): Promise<void> => job.advance('Projecting', (index + share) / batches.length);
-    for (const watcher of watchers) await watcher.begin?.(camerasOf(index), camerasOf(index + 1));
+    for (const watcher of watchers) await watcher.begin?.(camerasOf(index), camerasOf(index + 1), () => advance(0));
     for await (const tested of method.sweep(batch, mostCells, advance)) {
       projected += tested.load.work;
       await clock.time('store', async () => {
@@ -109,7 +109,7 @@ async function sweepAll<V extends View>(
       });
     }
   }
-  for (const watcher of watchers) await watcher.begin?.([], []);
+  for (const watcher of watchers) await watcher.begin?.([], [], () => job.advance('Projecting', 1));
   return projected;
 }
 

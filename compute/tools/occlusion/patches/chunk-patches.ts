@@ -120,12 +120,15 @@ function patchesOf(tree: PointTree, finder: FaceFinder, ownCount: number): Chunk
     if (face !== NO_FACE && patchOfFace[face] < 0) patchOfFace[face] = firstPoints.push(point) - 1;
     patchOf[order[point]] = face === NO_FACE ? firstPoints.push(point) - 1 : patchOfFace[face];
   }
-  const patches = new Float32Array(PATCH_WORDS * firstPoints.length);
+  // A point on a crease has no one plane. All such share a last patch, which has no normal and is not drawn.
+  const patches = new Float32Array(PATCH_WORDS * (firstPoints.length + 1));
   const outliner = new Outliner(tree, finder);
   for (const [patch, point] of firstPoints.entries()) {
     const at = PATCH_WORDS * patch;
     if (faceOf[point] !== NO_FACE) {
       outliner.write(faces[faceOf[point]], patches, at);
+      for (const onCrease of outliner.pointsOnCreases(faceOf[point]))
+        if (order[onCrease] < ownCount && firstPoints.length < ownCount) patchOf[order[onCrease]] = firstPoints.length;
       continue;
     }
     for (let axis = 0; axis < 3; axis++) {

@@ -14,6 +14,7 @@ const LEAST_FLAT_POINTS = 10;
 const LEAST_ROUGH_POINTS = 5;
 const SEARCH_POINTS = 96;
 const SEARCH_TRIALS = 32;
+const CRISP = 0.3;
 /** Points that are not on a plane, and are this many times as far apart as most, are strays and not a surface. */
 const STRAY_SPACING = 6;
 
@@ -23,6 +24,8 @@ export interface Face extends Plane {
   spacing: number;
   thickness: number;
   isRough: boolean;
+  /** Its plane is no guide to its neighbours. */
+  isCurved: boolean;
 }
 
 /** Two rows of points lie on a plane even when they come from two surfaces. */
@@ -41,8 +44,8 @@ export class FaceFinder {
   private readonly points: Float32Array;
   private readonly members: Uint32Array;
   private readonly inliers = new Uint32Array(SEARCH_POINTS);
+  private readonly finest: number;
   private tolerance = 0;
-  private spreadFaces = 0;
 
   constructor(
     private readonly tree: PointTree,
@@ -51,15 +54,14 @@ export class FaceFinder {
     this.points = tree.points;
     this.faceOf = new Int32Array(tree.order.length).fill(NO_FACE);
     this.members = new Uint32Array(tree.order.length);
-    const finest = Math.min(2 * grain.spacing, Math.max(5 * grain.noise, 0.03 * grain.spacing));
+    this.finest = Math.min(2 * grain.spacing, Math.max(5 * grain.noise, 0.03 * grain.spacing));
     for (const widening of [1, 3, 9]) {
-      this.tolerance = Math.min(widening * finest, Math.max(finest, grain.spacing));
-      this.spreadFaces = 0;
-      this.spread();
+      this.tolerance = Math.min(widening * this.finest, Math.max(this.finest, grain.spacing));
       this.takeFlat(tree.root);
-      this.spread();
-      this.search(tree.root);
+      this.spread(0);
+      if (widening === 1) this.search(tree.root);
     }
+    this.spread(0, true);
     this.takeRough(tree.root);
   }
 
@@ -72,7 +74,7 @@ export class FaceFinder {
       const fit = fitPlane(points, members, count);
       const thickness = isSheet(fit, count) ? thicknessOf(points, members, count, fit, tolerance) : Infinity;
       if (thickness <= tolerance && this.isWhole(node, count)) {
-        this.addFace(node, members, count, fit, fit.spacing, thickness);
+        this.addFace(node, members, count, fit, fit.spacing, thickness).isCurved = !this.isCrisp(fit);
         return;
       }
     }
@@ -81,6 +83,11 @@ export class FaceFinder {
       this.takeFlat(node.low);
       this.takeFlat(node.high);
     }
+  }
+
+  /** Whether points lie on a plane to within the noise. A slice of a curved surface fills any tolerance. */
+  private isCrisp({ roughness }: PlaneFit): boolean {
+    return roughness < CRISP * this.finest;
   }
 
   private isWhole(node: TreeNode, count: number): boolean {
@@ -92,10 +99,12 @@ export class FaceFinder {
     return !spansGap(node);
   }
 
-  /** Lets each new face take the open points near it that lie on its plane. Dense faces go first. */
-  private spread(): void {
+  /** Lets the faces from `first` on take the open points near them that lie on their planes. Dense faces go first. */
+  private spread(first: number, evenIfCurved = false): void {
     const { tree, points, members, tolerance } = this;
-    const waiting = tree.root.open > 0 ? this.faces.slice(this.spreadFaces).sort((a, b) => b.spacing - a.spacing) : [];
+    if (tree.root.open === 0) return;
+    const waiting = this.faces.slice(first).filter(({ isCurved }) => evenIfCurved || !isCurved);
+    waiting.sort((a, b) => b.spacing - a.spacing);
     for (let face = waiting.pop(); face; face = waiting.pop()) {
       for (const leaf of tree.leavesNear(face.box, REACH * face.spacing, true, [])) {
         const count = keepInliers(points, members, this.collect(leaf), face, tolerance, members);
@@ -105,13 +114,12 @@ export class FaceFinder {
         waiting.push(this.addFace(leaf, members, count, from, from.spacing, thicknessOf(points, members, count, from)));
       }
     }
-    this.spreadFaces = this.faces.length;
   }
 
   /** Finds surfaces too small to fill any node, by trying planes through a few points. */
   private search(node: TreeNode): void {
     if (node.open < LEAST_FLAT_POINTS) return;
-    while (node.open >= LEAST_FLAT_POINTS && node.open <= SEARCH_POINTS && this.takeBestPlane(node)) this.spread();
+    while (node.open >= LEAST_FLAT_POINTS && node.open <= SEARCH_POINTS && this.takeBestPlane(node)) this.spread(this.faces.length - 1);
     if (node.low && node.high && node.open > LEAF_POINTS) {
       this.search(node.low);
       this.search(node.high);
@@ -134,7 +142,7 @@ export class FaceFinder {
     if (!best) return false;
     keepInliers(points, members, count, best, tolerance, inliers);
     const fit = fitPlane(points, inliers, most);
-    if (!isSheet(fit, most) || fit.spacing > STRAY_SPACING * this.grain.spacing) return false;
+    if (!isSheet(fit, most) || !this.isCrisp(fit) || fit.spacing > STRAY_SPACING * this.grain.spacing) return false;
     this.addFace(node, inliers, most, fit, fit.spacing, thicknessOf(points, inliers, most, fit));
     return true;
   }
@@ -188,7 +196,7 @@ export class FaceFinder {
     for (let i = 0; i < count; i++) this.faceOf[members[i]] = this.faces.length;
     this.recount(node, count === node.open);
     for (let above = node.parent; above; above = above.parent) above.open -= count;
-    const face = { nx, ny, nz, offset, box, spacing, thickness, isRough: false };
+    const face = { nx, ny, nz, offset, box, spacing, thickness, isRough: false, isCurved: false };
     this.faces.push(face);
     return face;
   }

@@ -67,6 +67,19 @@ export class Outliner {
     }
   }
 
+  /** The points of the face last written that lie right on one of its creases, and so on two surfaces. */
+  *pointsOnCreases(index: number): Generator<number> {
+    const { points } = this.tree;
+    const { faces, faceOf } = this.finder;
+    const { box, spacing } = faces[index];
+    for (const { nx, ny, nz, offset } of this.creases) {
+      for (let point = box.first; point < box.end; point++) {
+        const height = nx * points[3 * point] + ny * points[3 * point + 1] + nz * points[3 * point + 2] - offset;
+        if (Math.abs(height) < LEAST_THICKNESS * spacing && faceOf[point] === index) yield point;
+      }
+    }
+  }
+
   /** Lists in `pairs` the nearby points of the face's surface, and in `creases` the other surfaces that it meets. */
   private gather(face: Face, centre: Vec3, uAxis: Vec3, vAxis: Vec3): number {
     const { pairs } = this;

@@ -13,13 +13,14 @@ export const GROUP_PATCHES = 64;
 export const GROUP_WORDS = 7;
 
 export interface ChunkPatches {
+  /** The last is all zeros and is not drawn. It stands for the points that lie on creases. */
   patches: Float32Array;
   /** The patch of each of the chunk's points. */
   patchOf: Uint16Array;
 }
 
 export function groupsOf(patches: Float32Array): Float32Array {
-  const count = patches.length / PATCH_WORDS;
+  const count = patches.length / PATCH_WORDS - 1;
   const groups = new Float32Array(GROUP_WORDS * Math.ceil(count / GROUP_PATCHES));
   for (let patch = 0; patch < count; patch++) {
     const group = GROUP_WORDS * Math.floor(patch / GROUP_PATCHES);

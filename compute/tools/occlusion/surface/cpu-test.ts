@@ -5,7 +5,7 @@ import { type LoadedSurface, TOLERANCES } from './depth-grids.ts';
 import { faceOf, WHOLE_VIEW } from './grids.ts';
 import type { Projection } from './projection.ts';
 
-const { ROUNDING, MAX_SLANT, MAX_SLOPE, POINT_RADII } = TOLERANCES;
+const { LIFT, ROUNDING, MAX_SLANT, MAX_SLOPE, POINT_RADII } = TOLERANCES;
 
 function along(axis: Vec3, x: number, y: number, z: number): number {
   return axis[0] * x + axis[1] * y + axis[2] * z;
@@ -63,12 +63,12 @@ export function testPoints(
       const signed = patches[at + PATCH.offset] - (nx * ex + ny * ey + nz * ez);
       const facing = signed < 0 ? -1 : 1;
       distance = facing * signed;
-      thickness = patches[at + PATCH.thickness];
+      thickness = LIFT * patches[at + PATCH.thickness];
       perColumn = facing * along(view.perColumn, nx, ny, nz);
       perRow = facing * along(view.perRow, nx, ny, nz);
       atFirst = facing * along(view.firstRay, nx, ny, nz);
       const isLone = nx === 0 && ny === 0 && nz === 0;
-      slopeReach = isLone ? POINT_RADII * view.pointRadius * step : MAX_SLANT * ROUNDING + MAX_SLOPE * step;
+      slopeReach = isLone ? POINT_RADII * view.pointRadius * step : MAX_SLOPE * step;
     }
 
     const column = u | 0;
@@ -78,7 +78,8 @@ export function testPoints(
     const b = cells[at + 1];
     const c = cells[at + columns];
     const d = cells[at + columns + 1];
-    const clear = distance - thickness - ROUNDING * depth;
+    const lift = thickness * perDepth + ROUNDING;
+    const clear = distance - lift * Math.min(depth, MAX_SLANT * distance);
     const own = atFirst + perColumn * column + perRow * row;
     const least = distance * perDepth;
     if (
@@ -88,8 +89,7 @@ export function testPoints(
       (d * clear > own + perColumn + perRow && d * clear > least)
     )
       continue;
-    const reached = depth - slopeReach * depth - MAX_SLANT * thickness;
-    const front = Math.max(reached, 0.5 * depth);
+    const front = depth * Math.max(0.5, 1 - slopeReach - MAX_SLANT * lift);
     if (a * front > 1 || b * front > 1 || c * front > 1 || d * front > 1) continue;
     masks[firstWord + (index >> 5)] |= 1 << index;
   }

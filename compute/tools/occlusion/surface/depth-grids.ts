@@ -4,14 +4,16 @@ import type { GridView } from './grids.ts';
 
 // surface.wgsl takes these as overrides.
 export const TOLERANCES = {
+  /** A patch is drawn at the back of its thickness, and its points are lifted by this share of it. */
+  LIFT: 0.35,
   /** The share of a depth that rounding may be wrong by. */
   ROUNDING: 1e-5,
   /** A patch whose plane passes the eye closer than this share of its distance is edge on, and hides nothing. */
   EDGE_ON: 1e-4,
   /** However slanted a patch is, its thickness counts for at most this many times as much along a ray. */
-  MAX_SLANT: 5,
-  /** The steepest slope that is allowed for across a cell: 88°. */
-  MAX_SLOPE: 30,
+  MAX_SLANT: 12,
+  /** The steepest slope that is allowed for across a cell: 89.5°. */
+  MAX_SLOPE: 120,
   /** A lone point has no slope to go by, and is hidden by what is this many of its radii in front of it. */
   POINT_RADII: 16,
 };

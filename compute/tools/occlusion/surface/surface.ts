@@ -61,7 +61,8 @@ export class SurfaceMethod implements Method<GridView> {
   }
 
   private patchTasks(view: GridView, chunk: number, add: (first: number, count: number, detail: number) => void): void {
-    const { count, groups } = this.patches.of(chunk);
+    const { groups } = this.patches.of(chunk);
+    const count = this.patches.of(chunk).count - 1;
     const { origin } = this.scene.cloud.chunks[chunk];
     for (let at = 0, first = 0; first < count; at += GROUP_WORDS, first += GROUP_PATCHES) {
       if (!view.frustum.mayContain(groups, at, origin)) continue;

@@ -39,6 +39,7 @@ struct Patch {
 }
 
 // Explained in depth-grids.ts.
+override LIFT: f32;
 override ROUNDING: f32;
 override EDGE_ON: f32;
 override MAX_SLANT: f32;
@@ -207,14 +208,14 @@ fn testPoints(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
 
     let index = view.firstPatch + ((patchOf[point / 2u] >> (16u * (point % 2u))) & 0xffffu);
     let normal = patches[index].normal;
-    let lift = patches[index].thickness / depth + ROUNDING;
+    let lift = LIFT * patches[index].thickness / depth + ROUNDING;
     let distance = (patches[index].offset - dot(normal, view.eye)) / depth;
     let slopes = slopesOf(view, normal) * select(1.0, -1.0, distance < 0.0);
     let own = dot(slopes, vec3f(cell, 1.0)) + vec4f(0.0, slopes.x, slopes.y, slopes.x + slopes.y);
     let isLone = all(normal == vec3f(0.0));
-    let reach = select(MAX_SLANT * lift + MAX_SLOPE * view.step, POINT_RADII * view.pointRadius * view.step, isLone);
+    let reach = MAX_SLANT * lift + select(MAX_SLOPE, POINT_RADII * view.pointRadius, isLone) * view.step;
     let isPastReach = drawn * max(0.5, 1.0 - reach) > vec4f(1.0);
-    let isBeforePlane = drawn * (abs(distance) - lift) > max(own, vec4f(abs(distance)));
+    let isBeforePlane = drawn * (abs(distance) - lift * min(1.0, MAX_SLANT * abs(distance))) > max(own, vec4f(abs(distance)));
     mask |= u32(!any(isPastReach | isBeforePlane)) << (point - first);
   }
   if (mask != 0u) {

@@ -1,0 +1,84 @@
+import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
+import type { Turning } from '../../formats/photos/orientation.ts';
+import { rasterBytes } from '../../formats/photos/photo.ts';
+import { withAttribute } from '../../geometry/attribute.ts';
+import { diagonalOf } from '../../geometry/bounds.ts';
+import type { CameraData } from '../../geometry/camera.ts';
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import type { ToolFunction } from '../declaration.ts';
+import { findSightings, nothingSeenMessage, type Watcher } from '../occlusion/sightings.ts';
+import { Blends } from './blends.ts';
+import { finishColumns } from './columns.ts';
+import { PhotoQueue } from './photo-queue.ts';
+import { LeftOut, matchPhotos } from './photo-set.ts';
+import { headOnRig } from './rig.ts';
+import { Sampler } from './sampler.ts';
+import { asksForFields, parseFieldNames, targetOf } from './target.ts';
+
+const MAX_DECODING = 4;
+const DECODING_SHARE = 0.5;
+/** A decoder holds about this many copies of its photo. */
+const DECODER_COPIES = 3;
+
+export const colorizeCloud: ToolFunction = async (context, inputs, parameters) => {
+  const { job, clock, runTask } = context;
+  const cloud = inputs.cloud as CloudData;
+  const folder = parameters.images as string;
+  const names = parseFieldNames(parameters.fields as string | undefined);
+  const set = headOnRig(await camerasInFrameOf(job, inputs.cameras as CameraData, cloud), parameters);
+  const leftOut = new LeftOut();
+  const matching = { turning: parameters.orientation as Turning, asFields: asksForFields(parameters) };
+  const photos = await clock.time('find', () => matchPhotos(runTask, folder, set, matching, leftOut));
+  const target = targetOf(job, cloud, photos, names, parameters);
+  const cameras = { ...set, cameras: photos.map(({ camera }) => camera) };
+
+  const blends = new Blends(job.store, target, (cloud.bounds && diagonalOf(cloud.bounds)) || 1);
+  await blends.create(cloud.pointCount);
+  const largest = photos.reduce((most, { header }) => Math.max(most, rasterBytes(header)), 0);
+  const fitting = Math.floor((DECODING_SHARE * job.memoryBudget) / (DECODER_COPIES * largest));
+  const queue = new PhotoQueue(job.store, runTask, Math.max(1, Math.min(MAX_DECODING, fitting)));
+  const samplers = new Map<number, Sampler | undefined>();
+  let [decoded, unreadable, isAnySeen] = [0, 0, false];
+
+  const open = async (waiting: number[]): Promise<void> => {
+    const photo = photos[waiting[0]];
+    const raster = await queue.take(waiting.map((index) => photos[index]));
+    if ('problem' in raster) {
+      leftOut.add('unreadable', photo.camera.name, raster.problem);
+      samplers.set(waiting[0], undefined);
+      unreadable++;
+    } else {
+      samplers.set(waiting[0], new Sampler(raster, photo, set.lenses[photo.camera.lens], target));
+      decoded++;
+    }
+  };
+  const watcher: Watcher = {
+    bytesFor: (camera) => rasterBytes(photos[camera].header),
+    async begin(batch, upcoming, advance) {
+      for (const camera of samplers.keys()) if (!batch.includes(camera)) samplers.delete(camera);
+      const waiting = [...new Set([...batch, ...upcoming])].filter((camera) => !samplers.has(camera));
+      for (; batch.includes(waiting[0]); waiting.shift()) {
+        await clock.time('decode', () => open(waiting));
+        await advance();
+      }
+    },
+    see(seen) {
+      isAnySeen = true;
+      return blends.add(seen, samplers);
+    },
+  };
+  await findSightings(context, cloud, cameras, false, [watcher]).finally(() => queue.settle());
+  if (decoded === 0 && unreadable > 0) throw leftOut.noneUsable(folder);
+
+  const isDeep = photos.some(({ header }) => header.type !== 'uint8');
+  const { attributes, colored } = await clock.time('store', () => finishColumns(job, cloud, blends, target, isDeep));
+  await blends.remove();
+  leftOut.warn(job);
+  if (!isAnySeen && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));
+  else if (colored === 0 && cloud.bounds) job.warn('every pixel that sees the cloud holds no data');
+  return {
+    data: { ...cloud, attributes: attributes.reduce(withAttribute, cloud.attributes) },
+    facts: { colored, photos: decoded, fields: target.fields ?? [], ...leftOut.facts },
+    colorBy: attributes[0].name,
+  };
+};
