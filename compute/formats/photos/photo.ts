@@ -37,4 +37,3 @@ export const DAMAGED = 'the image is damaged';
 export function rasterBytes({ width, height, bands, type, isPicture }: PhotoHeader): number {
   return width * height * (isPicture ? 4 : bands) * SCALAR_BYTES[type];
 }
-

@@ -23,7 +23,9 @@ function colorOutput(job: Job, cloud: CloudData, stride: number, isDeep: boolean
     for (let point = 0; point < count; point++) {
       const isSeen = blends[stride * point + BLEND.views] > 0;
       for (let c = 0; c < 3; c++) {
-        const value = isSeen ? full * blends[stride * point + BLEND.values + c] : gain * (kept?.[step * point + c] ?? 0);
+        const value = isSeen
+          ? full * blends[stride * point + BLEND.values + c]
+          : gain * (kept?.[step * point + c] ?? 0);
         colors[3 * point + c] = Math.min(full, value + 0.5);
       }
     }
@@ -72,9 +74,12 @@ export async function finishColumns(
       }
     },
   });
-  await job.store.needRoom(cloud.pointCount * outputs.reduce((sum, { type, components }) => sum + SCALAR_BYTES[type] * components, 0));
+  await job.store.needRoom(
+    cloud.pointCount * outputs.reduce((sum, { type, components }) => sum + SCALAR_BYTES[type] * components, 0),
+  );
   const columns: (Output & { writer: BlobWriter; tracker: RangeTracker })[] = [];
-  for (const output of outputs) columns.push({ ...output, writer: await BlobWriter.create(job.store), tracker: new RangeTracker() });
+  for (const output of outputs)
+    columns.push({ ...output, writer: await BlobWriter.create(job.store), tracker: new RangeTracker() });
 
   for (const [index, chunk] of cloud.chunks.entries()) {
     await job.advance('Blending', index / cloud.chunks.length);

@@ -8,7 +8,12 @@ export const colorize: ToolDeclaration = {
   summary: 'Puts colour, thermal or spectral photos on the points that each camera really sees.',
   inputs: [
     { name: 'cloud', kinds: ['cloud'], label: 'Cloud', help: 'The points to colour.' },
-    { name: 'cameras', kinds: ['cameras'], label: 'Cameras', help: 'A COLMAP, Metashape, Pix4D or OpenSfM calibration.' },
+    {
+      name: 'cameras',
+      kinds: ['cameras'],
+      label: 'Cameras',
+      help: 'A COLMAP, Metashape, Pix4D or OpenSfM calibration.',
+    },
   ],
   parameters: [
     {

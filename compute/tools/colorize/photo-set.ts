@@ -41,7 +41,9 @@ export class LeftOut {
   get messages(): string[] {
     return Object.entries(FAULTS).flatMap(([fault, words]) => {
       const photos = this.having(fault);
-      const names = photos.slice(0, MAX_WARNED_NAMES).map(({ name, detail }) => (detail ? `${name} (${detail})` : name));
+      const names = photos
+        .slice(0, MAX_WARNED_NAMES)
+        .map(({ name, detail }) => (detail ? `${name} (${detail})` : name));
       const more = photos.length > names.length ? ` and ${grouped(photos.length - names.length)} more` : '';
       return photos.length > 0 ? [`${counted(photos.length, 'photo')} ${words}: ${names.join(', ')}${more}`] : [];
     });

@@ -24,14 +24,19 @@ function lensOf([width, height, f, cx = width / 2, cy = height / 2, k1 = 0, k2 =
 function renamer(rule: string | undefined): (name: string) => string {
   if (rule === undefined) return (name) => name;
   const [from, to, ...rest] = rule.split('=');
-  if (!from || to === undefined || rest.length > 0) throw new UsageError('a change of names is FROM=TO, as in _RGB=_NIR');
+  if (!from || to === undefined || rest.length > 0)
+    throw new UsageError('a change of names is FROM=TO, as in _RGB=_NIR');
   return (name) => {
     const at = name.lastIndexOf(from);
     return at < 0 ? name : name.slice(0, at) + to + name.slice(at + from.length);
   };
 }
 
-const AXES: Rotation = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+const AXES: Rotation = [
+  [1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
 
 /** The cameras of another head on the same rig. */
 export function headOnRig(set: CameraData, parameters: ParameterValues): CameraData {

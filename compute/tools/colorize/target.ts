@@ -33,14 +33,17 @@ export function parseFieldNames(text: string | undefined): string[] | undefined 
   const names = text?.split(',').map((name) => name.trim());
   for (const [index, name] of names?.entries() ?? []) {
     if (!FIELD_NAME.test(name) || RESERVED_NAMES.includes(name.toLowerCase()))
-      throw new UsageError(`${quoted(name)} cannot name a field: use up to 24 letters, digits and underscores, and not x, y, z, color or normal`);
+      throw new UsageError(
+        `${quoted(name)} cannot name a field: use up to 24 letters, digits and underscores, and not x, y, z, color or normal`,
+      );
     if (names?.indexOf(name) !== index) throw new UsageError(`two fields are named ${name}`);
   }
   return names;
 }
 
 function fieldNames(job: Job, given: string[] | undefined, bands: number, { attributes }: CloudData): string[] {
-  const numbered = (stem: string): string[] => (bands === 1 ? [stem] : Array.from({ length: bands }, (_, band) => `${stem}_${band + 1}`));
+  const numbered = (stem: string): string[] =>
+    bands === 1 ? [stem] : Array.from({ length: bands }, (_, band) => `${stem}_${band + 1}`);
   if (!given) {
     const stems = attributes.map(({ name }) => ({ name: name.replace(/_1$/, '') }));
     return numbered(unusedName(bands === 1 ? 'value' : 'band', stems, ''));
@@ -68,7 +71,13 @@ function checkRadiometric(job: Job, photos: Photo[], asFields: boolean): void {
   );
 }
 
-export function targetOf(job: Job, cloud: CloudData, photos: Photo[], given: string[] | undefined, parameters: ParameterValues): Target {
+export function targetOf(
+  job: Job,
+  cloud: CloudData,
+  photos: Photo[],
+  given: string[] | undefined,
+  parameters: ParameterValues,
+): Target {
   const { header } = photos[0];
   const asFields = asksForFields(parameters) || !header.isPicture;
   checkRadiometric(job, photos, asFields);

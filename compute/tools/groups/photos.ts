@@ -1,5 +1,5 @@
-import type { ToolGroup } from '../declaration.ts';
 import { colorize } from '../colorize/declaration.ts';
+import type { ToolGroup } from '../declaration.ts';
 import { occlusion } from '../occlusion/declaration.ts';
 import { photosOfPoint } from '../photos-of-point/declaration.ts';
 

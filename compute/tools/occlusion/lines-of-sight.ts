@@ -5,7 +5,7 @@ import { add, cross, dot, length, scale, subtract, type Vec3, vectorAt } from '.
 import { Blocks } from './blocks.ts';
 import { PatchFitter } from './patches/chunk-patches.ts';
 import { PATCH, PATCH_CORNERS, PATCH_WORDS } from './patches/patch.ts';
-import { TOLERANCES } from "./surface/depth-grids.ts";
+import { TOLERANCES } from './surface/depth-grids.ts';
 
 /** Boxes are padded by this share of their chunk's size, since a flat chunk has no height and a click is not exact. */
 const BOX_PADDING = 0.01;
@@ -97,7 +97,11 @@ function isBlocked(patches: Float32Array, from: Vec3, step: Vec3): boolean {
     const height = patches[at + PATCH.offset] - dot(normal, from);
     const share = height / dot(normal, step);
     const thickness = patches[at + PATCH.thickness];
-    if (!(share > 0 && share < 1) || (Math.abs(height) <= thickness && share * span <= TOLERANCES.MAX_SLANT * thickness)) continue;
+    if (
+      !(share > 0 && share < 1) ||
+      (Math.abs(height) <= thickness && share * span <= TOLERANCES.MAX_SLANT * thickness)
+    )
+      continue;
     const hit = add(from, scale(step, share));
     const corners = patches.subarray(at + PATCH.corners, at + PATCH_WORDS);
     let isInside = true;

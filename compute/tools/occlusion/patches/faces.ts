@@ -119,7 +119,8 @@ export class FaceFinder {
   /** Finds surfaces too small to fill any node, by trying planes through a few points. */
   private search(node: TreeNode): void {
     if (node.open < LEAST_FLAT_POINTS) return;
-    while (node.open >= LEAST_FLAT_POINTS && node.open <= SEARCH_POINTS && this.takeBestPlane(node)) this.spread(this.faces.length - 1);
+    while (node.open >= LEAST_FLAT_POINTS && node.open <= SEARCH_POINTS && this.takeBestPlane(node))
+      this.spread(this.faces.length - 1);
     if (node.low && node.high && node.open > LEAF_POINTS) {
       this.search(node.low);
       this.search(node.high);
