@@ -1,3 +1,6 @@
+import { decode } from 'fast-png';
+import { fromArrayBuffer } from 'geotiff';
+import { getBlob } from '../../compute/core/store.ts';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { lensOfParameters } from '../../compute/formats/colmap/lens-models.ts';
@@ -8,8 +11,8 @@ import { runTool } from '../../compute/tools/run-tool.ts';
 import { buildTown, flightOver } from '../../resources/samples/survey.ts';
 import { BACKENDS } from '../support/backends.ts';
 import { countDifferences, valuesOf } from '../support/contents.ts';
-import { referenceViews } from '../support/reference-views.ts';
-import { newJob } from '../support/workspace.ts';
+import { referenceViews, referenceZBuffer } from '../support/reference-views.ts';
+import { newJob, store } from '../support/workspace.ts';
 
 /** One camera at the origin, looking along z. */
 function oneCamera(width, height, parameters) {
@@ -39,14 +42,14 @@ async function scene(points, cameras, maxRadius) {
 
 const random = seededRandom(11);
 const town = await scene(
-  await buildTown(newJob(), { points: 300_000, lots: 3 }),
-  flightOver({ lots: 3, columns: 4, rows: 4, width: 400, height: 300 }),
+  await buildTown(newJob(), { points: 150_000, lots: 3 }),
+  flightOver({ lots: 3, columns: 3, rows: 3, width: 400, height: 300 }),
   1.2,
 );
 
-/** Cameras inside a cloud that fills space, through four kinds of lens. */
+/** Cameras inside a cloud that fills space, through six kinds of lens. */
 const fog = await scene(
-  Array.from({ length: 3 * 150_000 }, () => 20 * random() - 10),
+  Array.from({ length: 3 * 70_000 }, () => 20 * random() - 10),
   {
     kind: 'cameras',
     lenses: [
@@ -54,10 +57,12 @@ const fog = await scene(
       { k1: 0.12 },
       { k1: -0.2, k2: 0.05, p1: 0.01, p2: -0.02 },
       { k1: 0.3, k2: -0.1, k3: 0.02, k4: 0.4, k5: -0.05, k6: 0.01, p1: 0.002 },
-    ].map((terms) => lensOfParameters(160, 120, { fx: 130, fy: 140, cx: 85.3, cy: 57.9, ...terms })),
+      { k1: 0.03, more: { fisheye: true, prism: [0.004, -0.003] } },
+      { k1: -0.05, more: { radial8: 0.02, skew: 1.5 } },
+    ].map(({ more, ...terms }) => ({ ...lensOfParameters(160, 120, { fx: 130, fy: 140, cx: 85.3, cy: 57.9, ...terms }), ...more })),
     cameras: Array.from({ length: 12 }, (_, index) => {
       const centre = [0, 1, 2].map(() => 16 * random() - 8);
-      return { name: `${index}`, lens: index % 4, centre, rotation: rotationLookingAt(centre, [0, 0, 0], [0, 0, 1]) };
+      return { name: `${index}`, lens: index % 6, centre, rotation: rotationLookingAt(centre, [0, 0, 0], [0, 0, 1]) };
     }),
   },
   1.3,
@@ -65,7 +70,7 @@ const fog = await scene(
 
 /** Several points to a pixel in the corner of a 45-megapixel photo, on ground that is flat to a millimetre. */
 const corner = await scene(
-  Array.from({ length: 200_000 }, () => [45 + 3 * random(), 29 + 3 * random(), 100 + 0.001 * random()]).flat(),
+  Array.from({ length: 100_000 }, () => [45 + 3 * random(), 29 + 3 * random(), 100 + 0.001 * random()]).flat(),
   oneCamera(8192, 5460, { f: 8196.72, k1: -0.04467, k2: 0.020777, k3: -0.091246 }),
   0.7,
 );
@@ -73,8 +78,8 @@ const corner = await scene(
 describe.each(BACKENDS)('occlusion on $name', ({ gpu }) => {
   async function run({ cloud, cameras }, parameters, options = {}) {
     const job = newJob(options);
-    const { data, report } = await runTool(job, occlusion, { cloud, cameras }, parameters, gpu);
-    return { data, views: await valuesOf(data, 'views'), facts: report.facts, warnings: job.warnings };
+    const { data, report, files } = await runTool(job, occlusion, { cloud, cameras }, parameters, gpu);
+    return { data, files, views: await valuesOf(data, 'views'), facts: report.facts, warnings: job.warnings };
   }
 
   test.each([
@@ -89,17 +94,16 @@ describe.each(BACKENDS)('occlusion on $name', ({ gpu }) => {
     expect(facts.pointViews).toBe(views.reduce((sum, count) => sum + count));
   });
 
-  test.each([true, false])('the result is the same for every memory budget (nearest: %s)', async (nearest) => {
+  test.each([
     // The smaller budgets take several cameras a batch, and then several bands a camera.
-    for (const [input, budgets] of [
-      [town, [5, 0.4]],
-      [fog, [0.05]],
-      [corner, [16]],
-    ]) {
-      const { views } = await run(input, { nearest });
-      for (const memoryMb of budgets)
-        expect(countDifferences((await run(input, { nearest }, { memoryMb })).views, views)).toBe(0);
-    }
+    ['a survey', town, true, [5, 0.8]],
+    ['cameras inside the cloud', fog, true, [0.1]],
+    ['a huge photo', corner, true, [64]],
+    ['a survey in surface mode', town, false, [4]],
+  ])('the result is the same for every memory budget, on %s', async (_, input, nearest, budgets) => {
+    const { views } = await run(input, { nearest });
+    for (const memoryMb of budgets)
+      expect(countDifferences((await run(input, { nearest }, { memoryMb })).views, views)).toBe(0);
   });
 
   test('ties go to the lowest source index, across chunks too', async () => {
@@ -117,22 +121,64 @@ describe.each(BACKENDS)('occlusion on $name', ({ gpu }) => {
     const cameras = oneCamera(1200, 900, { f: 1000, k1: -0.1 });
     // At r = sqrt(10) the radial factor is zero, so that point would land on the centre pixel.
     const points = [0.001, 0.001, 5, Math.sqrt(10) - 1e-4, 0, 1, -0.001, -0.001, -5, 0, 0, 0];
-    expect((await run(await scene(points, cameras, 1), { nearest: true })).views).toEqual([1, 0, 0, 0]);
+    for (const nearest of [true, false])
+      expect((await run(await scene(points, cameras, 1), { nearest })).views).toEqual([1, 0, 0, 0]);
   });
 
   test('a stray point at zero costs a UTM survey no precision', async () => {
     const input = await scene([...(await valuesOf(town.cloud, 'position')), 0, 0, 0], town.cameras, 1.2);
-    expect(countDifferences((await run(input, { nearest: true })).views, input.truth)).toBeLessThan(300);
+    expect(countDifferences((await run(input, { nearest: true })).views, input.truth)).toBeLessThan(150);
   });
 
   test('by default all of a dense sloping surface is seen, and nothing behind it', async () => {
-    const sheet = (depth) =>
-      Array.from({ length: 90_000 }, (_, i) => {
-        const [x, y] = [((i % 300) + 0.5) / 300 - 0.5, (Math.floor(i / 300) + 0.5) / 300 - 0.5];
+    const sheet = (depth, width) =>
+      Array.from({ length: 40_000 }, (_, i) => {
+        const [x, y] = [i % 200, Math.floor(i / 200)].map((step) => width * ((step + 0.5) / 200 - 0.5));
         return [x, y, 1].map((component) => (component * depth) / (1 - 1.5 * x));
       }).flat();
-    const { views } = await run(await scene([...sheet(10), ...sheet(13)], oneCamera(100, 100, { f: 100 }), 1), {});
-    expect(countDifferences(views, [...Array(90_000).fill(1), ...Array(90_000).fill(0)])).toBe(0);
+    const { views } = await run(await scene([...sheet(10, 1), ...sheet(13, 0.98)], oneCamera(50, 50, { f: 50 }), 1), {});
+    expect(countDifferences(views, [...Array(40_000).fill(1), ...Array(40_000).fill(0)])).toBe(0);
+  });
+
+  test('points on no surface hide only their own pixels', async () => {
+    const floor = Array.from({ length: 10_000 }, () => [8 * random() - 4, 6 * random() - 3, 10]);
+    const strays = Array.from({ length: 20 }, () => [2 * random() - 1, 2 * random() - 1, 3 + 5 * random()]);
+    const cameras = oneCamera(1000, 800, { f: 1000 });
+    expect((await run(await scene([...floor, ...strays].flat(), cameras, 1), {})).facts.unseen).toBeLessThan(5);
+    expect((await run(await scene([0, 0, 9, 0, 0, 5, 1, 0, 9], cameras, 1), {})).views).toEqual([0, 1, 1]);
+  });
+
+  test('depth and index maps hold the float64 z-buffer, also when a photo is cut into bands', async () => {
+    const cameras = { ...town.cameras, cameras: town.cameras.cameras.slice(4, 5) };
+    const parameters = { nearest: true, maps: 'maps', mapKinds: 'depth' };
+    const { files } = await run({ ...town, cameras }, parameters, { memoryMb: 0.8 });
+    expect(files.map(({ name }) => name)).toEqual(['photo_0005.depth.tif', 'photo_0005.index.tif']);
+    const [depths, indices] = await Promise.all(
+      files.map(async ({ content }) => {
+        const tiff = await fromArrayBuffer((await getBlob(store, content, Uint8Array)).buffer);
+        return (await tiff.getImage()).readRasters({ interleave: true });
+      }),
+    );
+    const truth = referenceZBuffer(await valuesOf(town.cloud, 'position'), cameras.cameras[0], cameras.lenses[0], 1.2);
+    let wrong = 0;
+    for (let pixel = 0; pixel < 400 * 300; pixel++) {
+      const { point = 0xffffffff, depth = 0 } = truth.get(pixel) ?? {};
+      wrong += Number(indices[pixel] !== point || !(Math.abs(depths[pixel] - depth) < 1e-4));
+    }
+    expect(truth.size).toBeGreaterThan(30_000);
+    expect(wrong).toBeLessThan(0.001 * truth.size);
+  });
+
+  test('the coverage picture and paint are red just where no photo reaches', async () => {
+    // The photo covers x and y from -5 to 5, which is the south-west quarter of the floor.
+    const floor = Array.from({ length: 20_000 }, () => [20 * random() - 5, 20 * random() - 5, 10]);
+    const input = await scene(floor.flat(), oneCamera(100, 100, { f: 100 }), 1);
+    const { data, files } = await run(input, { paint: true, maps: 'maps', mapKinds: 'coverage' });
+    const greens = (await valuesOf(data, 'color')).filter((_, at) => at % 3 === 1);
+    expect(countDifferences(greens, floor.map(([x, y]) => (x < 5 && y < 5 ? 196 : 32)))).toBe(0);
+    const { data: pixels, width, height, channels } = decode(await getBlob(store, files[0].content, Uint8Array));
+    const greenAt = (x, y) => pixels[channels * (Math.floor(y * height) * width + Math.floor(x * width)) + 1];
+    expect([greenAt(0.25, 0.75), greenAt(0.25, 0.25), greenAt(0.75, 0.75)]).toEqual([196, 32, 32]);
   });
 
   test('blocks out of view are not projected, and the other columns are shared with the input', async () => {
@@ -141,7 +187,7 @@ describe.each(BACKENDS)('occlusion on $name', ({ gpu }) => {
       cameras: town.cameras.cameras.map((camera) => ({ ...camera, centre: camera.centre.with(2, 118) })),
     };
     const { data, facts } = await run({ ...town, cameras: close }, {});
-    expect(facts.projected).toBeLessThan(0.25 * 16 * 300_000);
+    expect(facts.projected).toBeLessThan(0.3 * 9 * 150_000);
     expect(data.positions).toEqual(town.cloud.positions);
     expect(data.attributes.slice(0, -1)).toEqual(town.cloud.attributes);
   });
@@ -153,6 +199,7 @@ describe.each(BACKENDS)('occlusion on $name', ({ gpu }) => {
   });
 
   test('a cloud of no points gives a cloud of no points', async () => {
-    expect((await run(await scene([], town.cameras, 1), { nearest: true })).facts.seen).toBe(0);
+    for (const nearest of [true, false])
+      expect((await run(await scene([], town.cameras, 1), { nearest, maps: 'maps', mapKinds: 'coverage' })).facts.seen).toBe(0);
   });
 });

@@ -1,0 +1,9 @@
+import { Paintbrush, ScanEye } from 'lucide-react';
+import type { Feature } from '../feature.ts';
+
+export const feature: Feature = {
+  tools: {
+    occlusion: { icon: ScanEye },
+    colorize: { icon: Paintbrush },
+  },
+};

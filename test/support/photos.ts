@@ -1,0 +1,72 @@
+import { encode } from 'fast-png';
+import jpeg from 'jpeg-js';
+
+export type Painter = (u: number, v: number) => number[];
+
+/** The painter's bands at each pixel's centre. */
+export function paint<T extends { [index: number]: number }>(
+  arrayType: { from(values: number[]): T },
+  width: number,
+  height: number,
+  painter: Painter,
+) {
+  const pixels = Array.from({ length: width * height }, (_, at) => painter((at % width) + 0.5, Math.floor(at / width) + 0.5));
+  return arrayType.from(pixels.flat());
+}
+
+export function pngOf(width: number, height: number, painter: Painter, depth: 8 | 16 = 8) {
+  const data = depth === 8 ? paint(Uint8Array, width, height, painter) : paint(Uint16Array, width, height, painter);
+  return encode({ width, height, data, depth, channels: data.length / (width * height) });
+}
+
+/** `segments` are a marker and its content each. */
+export function jpegOf(width: number, height: number, painter: Painter, segments: [number, Uint8Array][] = []) {
+  const data = paint(Uint8Array, width, height, (u, v) => [...painter(u, v), 255]);
+  const bytes = jpeg.encode({ width, height, data }, 98).data;
+  const extra = segments.flatMap(([marker, content]) => [
+    Uint8Array.of(0xff, marker, (content.length + 2) >> 8, content.length + 2),
+    content,
+  ]);
+  return Buffer.concat([bytes.subarray(0, 2), ...extra, bytes.subarray(2)]);
+}
+
+/** A big-endian EXIF segment with a maker of three letters. */
+export function exifSegment(make: string, orientation: number): [number, Uint8Array] {
+  const entries = `\x01\x0f\0\x02\0\0\0\x04${make}\0\x01\x12\0\x03\0\0\0\x01\0${String.fromCharCode(orientation)}\0\0`;
+  return [0xe1, Buffer.from(`Exif\0\0MM\0*\0\0\0\x08\0\x02${entries}\0\0\0\0`, 'latin1')];
+}
+
+/** An uncompressed TIFF of interleaved bands. */
+export function tiffOf(width: number, height: number, samples: Uint8Array | Uint16Array | Float32Array | Float64Array, noData?: string) {
+  const bands = samples.length / (width * height);
+  const format = samples.BYTES_PER_ELEMENT > 2 ? 3 : 1;
+  const entries: [number, number[] | string][] = [
+    [256, [width]],
+    [257, [height]],
+    [258, Array(bands).fill(8 * samples.BYTES_PER_ELEMENT)],
+    [259, [1]],
+    [262, [bands === 3 ? 2 : 1]],
+    [273, [512]],
+    [277, [bands]],
+    [278, [height]],
+    [279, [samples.byteLength]],
+    [339, Array(bands).fill(format)],
+    ...(noData ? [[42_113, `${noData}\0`] as [number, string]] : []),
+  ];
+  const head = Buffer.alloc(512);
+  head.write('II*\0\x08', 'latin1');
+  head.writeUInt16LE(entries.length, 8);
+  let spare = 256;
+  for (const [index, [tag, values]] of entries.entries()) {
+    const content = Buffer.from(typeof values === 'string' ? values : new Uint8Array(Uint32Array.from(values).buffer));
+    const at = 10 + 12 * index;
+    head.writeUInt16LE(tag, at);
+    head.writeUInt16LE(typeof values === 'string' ? 2 : 4, at + 2);
+    head.writeUInt32LE(values.length, at + 4);
+    content.copy(head, content.length > 4 ? spare : at + 8);
+    if (content.length <= 4) continue;
+    head.writeUInt32LE(spare, at + 8);
+    spare += content.length;
+  }
+  return Buffer.concat([head, new Uint8Array(samples.buffer)]);
+}
