@@ -1,12 +1,13 @@
 import { mix32 } from '../../../core/random.ts';
-import { fillsBox, spansGap } from './fill.ts';
+import { fillsBox, spansGap, widestGap } from './fill.ts';
 import type { Grain } from './grain.ts';
 import { fitPlane, keepInliers, type Plane, type PlaneFit, planeThrough, thicknessOf } from './plane.ts';
 import { type PointTree, TreeNode } from './point-tree.ts';
 
 export const MAX_FACE_POINTS = 512;
-/** How far, in spacings, a face looks for more of its surface. */
-export const REACH = 2.2;
+/** A face's reach in spacings, and the most that scan lines can raise it to. */
+const REACH = 2.2;
+const MAX_REACH = 6;
 export const NO_FACE = -1;
 
 const LEAF_POINTS = 32;
@@ -22,6 +23,8 @@ const STRAY_SPACING = 6;
 export interface Face extends Plane {
   box: TreeNode;
   spacing: number;
+  /** How far it looks for more of its surface. */
+  reach: number;
   thickness: number;
   isRough: boolean;
   /** Its plane is no guide to its neighbours. */
@@ -74,7 +77,9 @@ export class FaceFinder {
       const fit = fitPlane(points, members, count);
       const thickness = isSheet(fit, count) ? thicknessOf(points, members, count, fit, tolerance) : Infinity;
       if (thickness <= tolerance && this.isWhole(node, count)) {
-        this.addFace(node, members, count, fit, fit.spacing, thickness).isCurved = !this.isCrisp(fit);
+        const face = this.addFace(node, members, count, fit, fit.spacing, thickness);
+        face.isCurved = !this.isCrisp(fit);
+        face.reach = Math.max(face.reach, Math.min(MAX_REACH * fit.spacing, 1.2 * widestGap(points, members, count, node)));
         return;
       }
     }
@@ -106,12 +111,14 @@ export class FaceFinder {
     const waiting = this.faces.slice(first).filter(({ isCurved }) => evenIfCurved || !isCurved);
     waiting.sort((a, b) => b.spacing - a.spacing);
     for (let face = waiting.pop(); face; face = waiting.pop()) {
-      for (const leaf of tree.leavesNear(face.box, REACH * face.spacing, true, [])) {
+      for (const leaf of tree.leavesNear(face.box, face.reach, true, [])) {
         const count = keepInliers(points, members, this.collect(leaf), face, tolerance, members);
-        if (count === 0 || !this.boxOf(members, count).isNear(face.box, REACH * face.spacing)) continue;
+        if (count === 0 || !this.boxOf(members, count).isNear(face.box, face.reach)) continue;
         const fit = count >= LEAST_FLAT_POINTS ? fitPlane(points, members, count) : undefined;
         const from: Plane & { spacing: number } = fit && isSheet(fit, count) ? fit : face;
-        waiting.push(this.addFace(leaf, members, count, from, from.spacing, thicknessOf(points, members, count, from)));
+        const added = this.addFace(leaf, members, count, from, from.spacing, thicknessOf(points, members, count, from));
+        if (from === face) added.reach = face.reach;
+        waiting.push(added);
       }
     }
   }
@@ -197,7 +204,7 @@ export class FaceFinder {
     for (let i = 0; i < count; i++) this.faceOf[members[i]] = this.faces.length;
     this.recount(node, count === node.open);
     for (let above = node.parent; above; above = above.parent) above.open -= count;
-    const face = { nx, ny, nz, offset, box, spacing, thickness, isRough: false, isCurved: false };
+    const face = { nx, ny, nz, offset, box, spacing, reach: REACH * spacing, thickness, isRough: false, isCurved: false };
     this.faces.push(face);
     return face;
   }

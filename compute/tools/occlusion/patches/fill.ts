@@ -32,3 +32,24 @@ export function spansGap({ low, high, size }: TreeNode): boolean {
       side - lowSize[axis] - highSize[axis] > 0.4 * longest && Math.min(lowSize[axis], highSize[axis]) > 0.05 * side,
   );
 }
+
+const GAP_BINS = 31;
+const GAP_SAMPLES = 64;
+
+/** The widest empty slab among a node's points, along any axis: the distance between scan lines, if it has them. */
+export function widestGap(points: Float32Array, members: Uint32Array, count: number, node: TreeNode): number {
+  const { size } = node;
+  const min = [node.minX, node.minY, node.minZ];
+  const step = Math.floor(count / GAP_SAMPLES) | 1;
+  let widest = 0;
+  for (let axis = 0; axis < 3; axis++) {
+    const least = min[axis];
+    const perBin = (0.9999 * GAP_BINS) / size[axis];
+    let empty = 2 ** GAP_BINS - 1;
+    for (let i = 0; i < count; i += step) empty &= ~(1 << ((points[3 * members[i] + axis] - least) * perBin));
+    let run = 0;
+    for (; empty !== 0; run++) empty &= empty >> 1;
+    widest = Math.max(widest, ((run + 1) * size[axis]) / GAP_BINS);
+  }
+  return widest;
+}

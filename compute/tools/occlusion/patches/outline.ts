@@ -1,5 +1,5 @@
 import { cross, normalize, type Vec3 } from '../../../geometry/vector.ts';
-import { type Face, type FaceFinder, NO_FACE, REACH } from './faces.ts';
+import { type Face, type FaceFinder, NO_FACE } from './faces.ts';
 import { PATCH, PATCH_CORNERS } from './patch.ts';
 import type { PointTree } from './point-tree.ts';
 import { Polygon } from './polygon.ts';
@@ -85,9 +85,8 @@ export class Outliner {
     const { pairs } = this;
     const { points } = this.tree;
     const { faces, faceOf } = this.finder;
-    const { nx, ny, nz, box, spacing } = face;
+    const { nx, ny, nz, box, spacing, reach } = face;
     const [[cx, cy, cz], [ux, uy, uz], [vx, vy, vz]] = [centre, uAxis, vAxis];
-    const reach = REACH * spacing;
     const [minX, minY, minZ] = [box.minX - reach, box.minY - reach, box.minZ - reach];
     const [maxX, maxY, maxZ] = [box.maxX + reach, box.maxY + reach, box.maxZ + reach];
     const tolerance = 2 * face.thickness + BEND * spacing;
