@@ -50,7 +50,10 @@ function openTown(folder: string): { job: Job; cloud: CloudData } {
 
 export async function generateSurvey(folder: string, millions: number): Promise<number> {
   mkdirSync(folder);
-  const cloud = await buildTown(new Job({ store: new FileStore(folder) }), { points: Math.round(1e6 * millions), lots: LOTS });
+  const cloud = await buildTown(new Job({ store: new FileStore(folder) }), {
+    points: Math.round(1e6 * millions),
+    lots: LOTS,
+  });
   writeFileSync(join(folder, 'town.json'), JSON.stringify(cloud));
   return peakMemoryMb();
 }
@@ -72,8 +75,16 @@ export async function measureSurvey(folder: string, survey: Survey, mode: Mode, 
   const flight = flightOf(survey);
   const parameters = { nearest: mode !== 'surface' };
   const inputs =
-    mode === 'baseline' ? { cloud: await withoutBounds(job, cloud), cameras: someOf(flight) } : { cloud, cameras: flight };
-  await runTool(job, occlusion, { cloud, cameras: { ...flight, cameras: flight.cameras.slice(0, 1) } }, parameters, gpu);
+    mode === 'baseline'
+      ? { cloud: await withoutBounds(job, cloud), cameras: someOf(flight) }
+      : { cloud, cameras: flight };
+  await runTool(
+    job,
+    occlusion,
+    { cloud, cameras: { ...flight, cameras: flight.cameras.slice(0, 1) } },
+    parameters,
+    gpu,
+  );
   const { report } = await runTool(job, occlusion, inputs, parameters, gpu);
   gpu?.close();
   return {
@@ -98,11 +109,17 @@ async function timeOpen3d(folder: string, survey: Survey): Promise<number | unde
   const cameras = someOf(flight).cameras.map(({ centre, rotation }) => ({
     width,
     height,
-    intrinsics: [[fx, 0, cx], [0, fy, cy], [0, 0, 1]],
+    intrinsics: [
+      [fx, 0, cx],
+      [0, fy, cy],
+      [0, 0, 1],
+    ],
     extrinsics: [...rotation.map((axis) => [...axis, dot(axis, subtract(origin, centre))]), [0, 0, 0, 1]],
   }));
   const script = join('test', 'bench', 'peers', 'open3d_project.py');
-  const { status, stdout } = spawnSync('/usr/bin/python3', [script, path, JSON.stringify(cameras)], { encoding: 'utf8' });
+  const { status, stdout } = spawnSync('/usr/bin/python3', [script, path, JSON.stringify(cameras)], {
+    encoding: 'utf8',
+  });
   return status === 0 ? Number(stdout) * flight.cameras.length : undefined;
 }
 
@@ -142,7 +159,16 @@ export async function surveyTable(scratch: string, surveys: Survey[]): Promise<s
     }
     rmSync(folder, { recursive: true });
   }
-  const heads = ['Points by cameras', 'Occlusion', 'Time', 'Peak MB', 'Projected', 'Baseline / this', 'Open3D / this', 'This / smaller'];
+  const heads = [
+    'Points by cameras',
+    'Occlusion',
+    'Time',
+    'Peak MB',
+    'Projected',
+    'Baseline / this',
+    'Open3D / this',
+    'This / smaller',
+  ];
   return (
     `Adapter: ${adapter ?? 'none'}. Photos of 2000 x 1500, the default memory budget, one run after a warm-up. The baseline ` +
     `projects every point into every camera on the same path. It and Open3D are timed on ${TIMED_CAMERAS} cameras and scaled.` +

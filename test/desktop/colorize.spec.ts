@@ -8,18 +8,36 @@ import { test } from './editor.ts';
 function writeSurvey(folder) {
   const put = (name, content) => writeFileSync(join(folder, name), content);
   for (const name of ['sparse', 'photos', 'thermal']) mkdirSync(join(folder, name), { recursive: true });
-  put('ground.xyz', Array.from({ length: 120 * 60 }, (_, i) => `${(i % 120) / 5 - 12} ${Math.floor(i / 120) / 5 - 6} 0`).join('\n'));
+  put(
+    'ground.xyz',
+    Array.from({ length: 120 * 60 }, (_, i) => `${(i % 120) / 5 - 12} ${Math.floor(i / 120) / 5 - 6} 0`).join('\n'),
+  );
   put('sparse/cameras.txt', '1 PINHOLE 80 60 50 50 40 30\n');
-  put('sparse/images.txt', [5, -1, 0].map((shift, id) => `${id + 1} 0 1 0 0 ${shift + 0.1} -0.1 10 1 ${id}.jpg\n\n`).join(''));
+  put(
+    'sparse/images.txt',
+    [5, -1, 0].map((shift, id) => `${id + 1} 0 1 0 0 ${shift + 0.1} -0.1 10 1 ${id}.jpg\n\n`).join(''),
+  );
   for (const id of [0, 1]) {
-    put(`photos/${id}.jpg`, jpegOf(80, 60, () => [20, 220, 30]));
-    put(`thermal/${id}.tif`, tiffOf(80, 60, paint(Float32Array, 80, 60, (_, v) => [20 + v / 6])));
+    put(
+      `photos/${id}.jpg`,
+      jpegOf(80, 60, () => [20, 220, 30]),
+    );
+    put(
+      `thermal/${id}.tif`,
+      tiffOf(
+        80,
+        60,
+        paint(Float32Array, 80, 60, (_, v) => [20 + v / 6]),
+      ),
+    );
   }
 }
 
 const isGreen = (red, green, blue) => green > 80 && green > 4 * red && green > 4 * blue;
 
-test('Colorize puts photos on a cloud, names the missing one, and adds a thermal field', async ({ launch }, { outputDir }) => {
+test('Colorize puts photos on a cloud, names the missing one, and adds a thermal field', async ({ launch }, {
+  outputDir,
+}) => {
   writeSurvey(outputDir);
   const editor = await launch();
   await editor.open(join(outputDir, 'ground.xyz'));

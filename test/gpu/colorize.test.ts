@@ -53,7 +53,14 @@ async function run(cameras, contents, parameters = {}, { input = cloud, gpu = un
   const job = newJob({ memoryMb });
   const images = typeof contents === 'string' ? contents : photos(contents);
   const setting = { runTask: tasksInPlace(job, nodeFiles) };
-  const { data, report } = await runTool(job, colorize, { cloud: input, cameras }, { images, ...parameters }, gpu, setting);
+  const { data, report } = await runTool(
+    job,
+    colorize,
+    { cloud: input, cameras },
+    { images, ...parameters },
+    gpu,
+    setting,
+  );
   return { data, facts: report.facts, warnings: job.warnings };
 }
 
@@ -76,7 +83,10 @@ describe.each(BACKENDS)('colorize on $name', ({ gpu }) => {
   test.skipIf(!hasRealFiles)("Berlin's photos give back its reconstruction's colours", async () => {
     const path = realFile('cameras/opensfm_berlin/reconstruction.json');
     const points = Object.values(JSON.parse(readFileSync(path, 'utf8'))[0].points);
-    const input = await buildCloudFromColumns(newJob(), Float64Array.from(points.flatMap(({ coordinates }) => coordinates)));
+    const input = await buildCloudFromColumns(
+      newJob(),
+      Float64Array.from(points.flatMap(({ coordinates }) => coordinates)),
+    );
     const { data, facts } = await run((await read(path)).data, join(dirname(path), 'images'), {}, { input, gpu });
     const truth = points.flatMap(({ color }) => color);
     // Points that stay black count as errors.
@@ -89,11 +99,31 @@ describe.each(BACKENDS)('colorize on $name', ({ gpu }) => {
 describe('photos', () => {
   test.each([
     ['a JPEG', 'a.jpg', () => jpegOf(WIDTH, HEIGHT, ramp), 3],
-    ['an 8-bit TIFF in a subfolder, named otherwise', 'rgb/A.TIF', () => tiffOf(WIDTH, HEIGHT, paint(Uint8Array, WIDTH, HEIGHT, ramp)), 0.501],
+    [
+      'an 8-bit TIFF in a subfolder, named otherwise',
+      'rgb/A.TIF',
+      () => tiffOf(WIDTH, HEIGHT, paint(Uint8Array, WIDTH, HEIGHT, ramp)),
+      0.501,
+    ],
     ['a photo of half the size', 'a.png', () => pngOf(40, 30, (u, v) => ramp(2 * u, 2 * v)), 0.501],
-    ['one whose EXIF turn the calibration ignored', 'a.jpg', () => jpegOf(WIDTH, HEIGHT, ramp, [exifSegment('ABC', 6)]), 3],
-    ['one that was calibrated upright', 'a.jpg', () => jpegOf(HEIGHT, WIDTH, (u, v) => ramp(WIDTH - v, u), [exifSegment('ABC', 6)]), 3],
-    ['one turned the other way', 'a.jpg', () => jpegOf(HEIGHT, WIDTH, (u, v) => ramp(v, HEIGHT - u), [exifSegment('ABC', 8)]), 3],
+    [
+      'one whose EXIF turn the calibration ignored',
+      'a.jpg',
+      () => jpegOf(WIDTH, HEIGHT, ramp, [exifSegment('ABC', 6)]),
+      3,
+    ],
+    [
+      'one that was calibrated upright',
+      'a.jpg',
+      () => jpegOf(HEIGHT, WIDTH, (u, v) => ramp(WIDTH - v, u), [exifSegment('ABC', 6)]),
+      3,
+    ],
+    [
+      'one turned the other way',
+      'a.jpg',
+      () => jpegOf(HEIGHT, WIDTH, (u, v) => ramp(v, HEIGHT - u), [exifSegment('ABC', 8)]),
+      3,
+    ],
   ])('colours come from %s', async (_, name, content, bound) => {
     const { data, warnings } = await run(one('a.jpg'), { [name]: content() });
     expect(await worstError(data, 'color', rampAt)).toBeLessThan(bound);
@@ -110,17 +140,29 @@ describe('photos', () => {
     const names = ['good.png', 'absent.png', 'square.png', 'text.jpg', 'cut.jpg', 'vast.png'];
     const noisy = jpegOf(WIDTH, HEIGHT, () => [255 * random(), 0, 0]);
     const vast = Buffer.from(pngOf(4, 3, ramp)).fill(Uint8Array.of(0, 1, 56, 128, 0, 0, 234, 96), 16, 24);
-    const { data, facts, warnings } = await run(camerasAt(Object.fromEntries(names.map((name) => [name, [0, 0, 10]]))), {
-      'good.png': pngOf(WIDTH, HEIGHT, ramp),
-      'square.png': pngOf(HEIGHT, HEIGHT, ramp),
-      'text.jpg': 'not a photo',
-      'cut.jpg': noisy.subarray(0, noisy.length / 2),
-      'vast.png': vast,
+    const { data, facts, warnings } = await run(
+      camerasAt(Object.fromEntries(names.map((name) => [name, [0, 0, 10]]))),
+      {
+        'good.png': pngOf(WIDTH, HEIGHT, ramp),
+        'square.png': pngOf(HEIGHT, HEIGHT, ramp),
+        'text.jpg': 'not a photo',
+        'cut.jpg': noisy.subarray(0, noisy.length / 2),
+        'vast.png': vast,
+      },
+    );
+    expect(facts).toMatchObject({
+      photos: 1,
+      missing: ['absent.png'],
+      wrongSize: ['square.png'],
+      unreadable: ['text.jpg', 'vast.png', 'cut.jpg'],
     });
-    expect(facts).toMatchObject({ photos: 1, missing: ['absent.png'], wrongSize: ['square.png'], unreadable: ['text.jpg', 'vast.png', 'cut.jpg'] });
-    expect(warnings.join('\n')).toMatch(/absent.png\n.*square.png \(60 x 60, not 80 x 60\)\n.*cut.jpg \(the image is damaged/);
+    expect(warnings.join('\n')).toMatch(
+      /absent.png\n.*square.png \(60 x 60, not 80 x 60\)\n.*cut.jpg \(the image is damaged/,
+    );
     expect(await worstError(data, 'color', rampAt)).toBeLessThan(0.501);
-    await expect(run(one('left/a.png'), { 'right/a.png': pngOf(WIDTH, HEIGHT, ramp) })).rejects.toThrow(/no photo can be used.*left\/a.png/);
+    await expect(run(one('left/a.png'), { 'right/a.png': pngOf(WIDTH, HEIGHT, ramp) })).rejects.toThrow(
+      /no photo can be used.*left\/a.png/,
+    );
   });
 
   test.each([
@@ -128,8 +170,12 @@ describe('photos', () => {
     ['DJI', [exifSegment('DJI', 1), [0xe3, new Uint8Array(65_000)]]],
   ])("%s's radiometric JPEG is mapped only as a palette, with a warning", async (maker, segments) => {
     const contents = { 'a.jpg': jpegOf(WIDTH, HEIGHT, ramp, segments) };
-    expect((await run(one('a.jpg'), contents)).warnings).toEqual([expect.stringMatching(`radiometric.*not temperatures.*${maker}`)]);
-    await expect(run(one('a.jpg'), contents, { fields: 'temperature' })).rejects.toThrow(/a.jpg: it is a radiometric JPEG/);
+    expect((await run(one('a.jpg'), contents)).warnings).toEqual([
+      expect.stringMatching(`radiometric.*not temperatures.*${maker}`),
+    ]);
+    await expect(run(one('a.jpg'), contents, { fields: 'temperature' })).rejects.toThrow(
+      /a.jpg: it is a radiometric JPEG/,
+    );
   });
 
   test('a preview is reduced by the mean of its pixels', async () => {
@@ -137,7 +183,9 @@ describe('photos', () => {
     const images = photos({ 'a.png': pngOf(WIDTH, HEIGHT, ramp) });
     const { width, height, pixels } = await tasksInPlace(newJob(), nodeFiles)(photoPreview, images, request);
     expect([width, height]).toEqual([20, 15]);
-    expect(await getBlob(store, pixels, Uint8Array)).toEqual(paint(Uint8Array, 20, 15, (u, v) => [...ramp(4 * u, 4 * v), 255]));
+    expect(await getBlob(store, pixels, Uint8Array)).toEqual(
+      paint(Uint8Array, 20, 15, (u, v) => [...ramp(4 * u, 4 * v), 255]),
+    );
   });
 
   test.skipIf(!hasRealFiles)("GDAL's TIFFs are read as tifffile reads them", async () => {
@@ -150,10 +198,16 @@ describe('photos', () => {
 });
 
 describe('fields', () => {
-  const flat = (value) => tiffOf(WIDTH, HEIGHT, paint(Float32Array, WIDTH, HEIGHT, () => [value]));
+  const flat = (value) =>
+    tiffOf(
+      WIDTH,
+      HEIGHT,
+      paint(Float32Array, WIDTH, HEIGHT, () => [value]),
+    );
   const pair = camerasAt({ low: [-1, 0, 10], high: [3, 0, 11] });
   /** The cosine is the height over the distance. */
-  const weightsAt = ([x, y]) => pair.cameras.map(({ centre }) => centre[2] / Math.hypot(x - centre[0], y, centre[2]) ** 3);
+  const weightsAt = ([x, y]) =>
+    pair.cameras.map(({ centre }) => centre[2] / Math.hypot(x - centre[0], y, centre[2]) ** 3);
 
   test.each([1024, 2])('views are weighted by angle and distance, and give a spread (%d MB)', async (memoryMb) => {
     const contents = { 'low.tif': flat(10), 'high.tif': flat(30) };
@@ -169,7 +223,10 @@ describe('fields', () => {
   test('a 16-bit TIFF takes a scale, an offset and a no-data value, and unseen points hold NaN', async () => {
     const counts = (u, v) => [u < 30 ? 65_535 : 29_000 + 20 * v];
     const samples = paint(Uint16Array, WIDTH, HEIGHT, counts);
-    for (const [tag, noData] of [['65535', {}], [undefined, { noData: 65_535 }]]) {
+    for (const [tag, noData] of [
+      ['65535', {}],
+      [undefined, { noData: 65_535 }],
+    ]) {
       const parameters = { fields: 'celsius', scale: 0.01, offset: -273.15, ...noData };
       const { data, facts } = await run(one('a'), { 'a.tif': tiffOf(WIDTH, HEIGHT, samples, tag) }, parameters);
       const values = await valuesOf(data, 'celsius');
@@ -187,22 +244,35 @@ describe('fields', () => {
     const { data, facts } = await run(one('a'), { 'a.tif': tiffOf(WIDTH, HEIGHT, samples) });
     expect(facts.fields).toEqual(['band_1', 'band_2', 'band_3', 'band_4', 'band_5']);
     expect(await worstError(data, 'band_5', () => 1e9 + 0.001)).toBe(0);
-    await expect(run(one('a'), { 'a.tif': tiffOf(WIDTH, HEIGHT, samples) }, { fields: 'a,b' })).rejects.toThrow(/5 bands, but 2/);
+    await expect(run(one('a'), { 'a.tif': tiffOf(WIDTH, HEIGHT, samples) }, { fields: 'a,b' })).rejects.toThrow(
+      /5 bands, but 2/,
+    );
   });
 
   test("a rig's second head adds its field to the coloured cloud, and both survive LAS and PLY", async () => {
     // The head is one unit east, turned a quarter about its axis, so that its photo's u runs south and its v west.
     const eastOf = (_, v) => [1 - (10 * (v - 32)) / 40];
-    const images = photos({ 'a_RGB.png': pngOf(WIDTH, HEIGHT, ramp), 'a_T.tif': tiffOf(48, 64, paint(Float32Array, 48, 64, eastOf)) });
+    const images = photos({
+      'a_RGB.png': pngOf(WIDTH, HEIGHT, ramp),
+      'a_T.tif': tiffOf(48, 64, paint(Float32Array, 48, 64, eastOf)),
+    });
     const first = await run(one('a_RGB.png'), images);
-    const rig = { fields: 'east', rename: '_RGB=_T', rigOffset: [1, 0, 0], rigRotation: [0, 0, 90], rigLens: [48, 64, 40] };
+    const rig = {
+      fields: 'east',
+      rename: '_RGB=_T',
+      rigOffset: [1, 0, 0],
+      rigRotation: [0, 0, 90],
+      rigLens: [48, 64, 40],
+    };
     const { data } = await run(one('a_RGB.png'), images, rig, { input: first.data });
     for (const name of ['both.las', 'both.ply']) {
       const saved = (await read((await write(data, name)).path)).data;
       expect(await worstError(saved, 'east', ([x]) => x)).toBeLessThan(1e-5);
       expect((await valuesOf(saved, 'east')).at(-1)).toBeNaN();
       const gain = name.endsWith('las') ? 257 : 1;
-      expect(await worstError(saved, 'color', (point) => rampAt(point).map((value) => gain * value))).toBeLessThan(1.3 * gain);
+      expect(await worstError(saved, 'color', (point) => rampAt(point).map((value) => gain * value))).toBeLessThan(
+        1.3 * gain,
+      );
     }
   });
 

@@ -15,7 +15,10 @@ import { countDifferences } from '../support/contents.ts';
 import { GROUND, samplePanel, sampleTown, score, townCameras, traceTruth, VISIBLE } from '../support/traced-town.ts';
 import { newJob, store } from '../support/workspace.ts';
 
-const lensOf = (terms, more = {}) => ({ ...lensOfParameters(800, 600, { f: 600, cx: 403, cy: 296, ...terms }), ...more });
+const lensOf = (terms, more = {}) => ({
+  ...lensOfParameters(800, 600, { f: 600, cx: 403, cy: 296, ...terms }),
+  ...more,
+});
 const PINHOLE = lensOf({});
 /** Each with the radius of a ray that is past its corners, and short of where it folds back. */
 const LENSES = [
@@ -66,7 +69,9 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
       for (const { sight, mask } of sightings)
         for (let i = 0; i < count; i++) seen[sight.index][sourceIndices[first + i]] += (mask[i >> 5] >>> i) & 1;
     };
-    const watch = async (context) => ({ facts: { projected: await findSightings(context, cloud, cameras, false, [{ see }]) } });
+    const watch = async (context) => ({
+      facts: { projected: await findSightings(context, cloud, cameras, false, [{ see }]) },
+    });
     await runTool(newJob(), { ...occlusion, load: async () => watch }, { cloud, cameras }, {}, gpu);
     return seen;
   }
@@ -87,8 +92,14 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
     ['the scene is a millionth of the size', even, (point) => scale(point, 1e-6)],
   ])('at most a thousandth of the answers change when %s', async (_, town, place) => {
     const cameras = townCameras(LENSES[2][1]);
-    const moved = { ...cameras, cameras: cameras.cameras.map((camera) => ({ ...camera, centre: place(camera.centre) })) };
-    const [before, after] = [await seenBy(town.cloud, cameras), await seenBy((await withCloud(town, place)).cloud, moved)];
+    const moved = {
+      ...cameras,
+      cameras: cameras.cameras.map((camera) => ({ ...camera, centre: place(camera.centre) })),
+    };
+    const [before, after] = [
+      await seenBy(town.cloud, cameras),
+      await seenBy((await withCloud(town, place)).cloud, moved),
+    ];
     const changed = before.reduce((sum, counts, camera) => sum + countDifferences(counts, after[camera]), 0);
     expect(changed).toBeLessThanOrEqual(0.001 * before.length * town.points.length);
   });

@@ -10,7 +10,9 @@ export function paint<T extends { [index: number]: number }>(
   height: number,
   painter: Painter,
 ) {
-  const pixels = Array.from({ length: width * height }, (_, at) => painter((at % width) + 0.5, Math.floor(at / width) + 0.5));
+  const pixels = Array.from({ length: width * height }, (_, at) =>
+    painter((at % width) + 0.5, Math.floor(at / width) + 0.5),
+  );
   return arrayType.from(pixels.flat());
 }
 
@@ -37,7 +39,12 @@ export function exifSegment(make: string, orientation: number): [number, Uint8Ar
 }
 
 /** An uncompressed TIFF of interleaved bands. */
-export function tiffOf(width: number, height: number, samples: Uint8Array | Uint16Array | Float32Array | Float64Array, noData?: string) {
+export function tiffOf(
+  width: number,
+  height: number,
+  samples: Uint8Array | Uint16Array | Float32Array | Float64Array,
+  noData?: string,
+) {
   const bands = samples.length / (width * height);
   const format = samples.BYTES_PER_ELEMENT > 2 ? 3 : 1;
   const entries: [number, number[] | string][] = [

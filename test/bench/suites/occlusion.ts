@@ -8,6 +8,14 @@ export const suite: Suite = {
   report({ isQuick, folder }) {
     const flight: Omit<Survey, 'millions'> = { columns: 15, rows: 12, backends: ['gpu', 'cpu'], hasPeers: true };
     const quick: Survey = { ...flight, millions: 1, columns: 6, rows: 5, backends: ['gpu'] };
-    return surveyTable(folder, isQuick ? [quick] : [{ ...flight, millions: 2, hasPeers: false }, { ...flight, millions: 20 }]);
+    return surveyTable(
+      folder,
+      isQuick
+        ? [quick]
+        : [
+            { ...flight, millions: 2, hasPeers: false },
+            { ...flight, millions: 20 },
+          ],
+    );
   },
 };

@@ -3,7 +3,10 @@ import type { Suite } from '../suite.ts';
 import { type Survey, surveyTable } from '../surveys.ts';
 
 const FLIGHT: Omit<Survey, 'millions'> = { columns: 15, rows: 12, backends: ['gpu', 'cpu'], hasPeers: true };
-const LARGE: Survey[] = [{ ...FLIGHT, millions: 6.6, hasPeers: false }, { ...FLIGHT, millions: 66 }];
+const LARGE: Survey[] = [
+  { ...FLIGHT, millions: 6.6, hasPeers: false },
+  { ...FLIGHT, millions: 66 },
+];
 const HUGE: Survey[] = [{ millions: 271, columns: 52, rows: 26, backends: ['gpu'], hasPeers: false }];
 
 export const suite: Suite = {

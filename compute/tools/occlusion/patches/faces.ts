@@ -15,6 +15,8 @@ const LEAST_FLAT_POINTS = 10;
 const LEAST_ROUGH_POINTS = 5;
 const SEARCH_POINTS = 96;
 const SEARCH_TRIALS = 32;
+const FIRST_TRIALS = 10;
+/** The most roughness, as a share of the finest tolerance, of a true plane. */
 const CRISP = 0.3;
 /** Points that are not on a plane, and are this many times as far apart as most, are strays and not a surface. */
 const STRAY_SPACING = 6;
@@ -33,7 +35,7 @@ export interface Face extends Plane {
 
 /** Two rows of points lie on a plane even when they come from two surfaces. */
 function isSheet({ rows, roughness, spacing }: PlaneFit, count: number): boolean {
-  return count >= LEAST_FLAT_POINTS && rows >= 2.5 && roughness < 0.3 * rows * spacing * 0.29;
+  return count >= LEAST_FLAT_POINTS && rows >= 2.5 && roughness < 0.09 * rows * spacing;
 }
 
 /**
@@ -79,7 +81,10 @@ export class FaceFinder {
       if (thickness <= tolerance && this.isWhole(node, count)) {
         const face = this.addFace(node, members, count, fit, fit.spacing, thickness);
         face.isCurved = !this.isCrisp(fit);
-        face.reach = Math.max(face.reach, Math.min(MAX_REACH * fit.spacing, 1.2 * widestGap(points, members, count, node)));
+        face.reach = Math.max(
+          face.reach,
+          Math.min(MAX_REACH * fit.spacing, 1.2 * widestGap(points, members, count, node)),
+        );
         return;
       }
     }
@@ -138,6 +143,7 @@ export class FaceFinder {
     const { points, members, inliers, tolerance } = this;
     const count = this.collect(node);
     let [best, most] = [undefined as Plane | undefined, LEAST_FLAT_POINTS + count / 8];
+    let closest = 0;
     for (let trial = 1; trial <= SEARCH_TRIALS; trial++) {
       // Neighbours in the tree's order are likely to share a surface.
       const bits = mix32(trial);
@@ -146,6 +152,9 @@ export class FaceFinder {
       const plane = planeThrough(points, members[a], members[b % count], members[(b + 1 + ((bits >> 2) & 7)) % count]);
       const support = keepInliers(points, members, count, plane, tolerance, inliers);
       if (support > most) [best, most] = [plane, support];
+      closest = Math.max(closest, support);
+      // Foliage is not worth the other trials.
+      if (trial === FIRST_TRIALS && closest < 0.6 * most) break;
     }
     if (!best) return false;
     keepInliers(points, members, count, best, tolerance, inliers);
@@ -204,7 +213,18 @@ export class FaceFinder {
     for (let i = 0; i < count; i++) this.faceOf[members[i]] = this.faces.length;
     this.recount(node, count === node.open);
     for (let above = node.parent; above; above = above.parent) above.open -= count;
-    const face = { nx, ny, nz, offset, box, spacing, reach: REACH * spacing, thickness, isRough: false, isCurved: false };
+    const face = {
+      nx,
+      ny,
+      nz,
+      offset,
+      box,
+      spacing,
+      reach: REACH * spacing,
+      thickness,
+      isRough: false,
+      isCurved: false,
+    };
     this.faces.push(face);
     return face;
   }

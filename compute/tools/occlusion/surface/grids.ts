@@ -8,7 +8,7 @@ import { bandsOf, chunksIn, type Sight, type View } from '../views.ts';
 const WIDEST_PLANE = 1.8;
 const CELLS_PER_POINT = 32;
 const LEAST_CELLS = 2 ** 18;
-/** A view has more than this only if its photo does, and it holds half as many points. */
+/** A view has more than this only if its photo does, and it holds nearly as many points. */
 const AMPLE_CELLS = 2 ** 21;
 const MAX_SIDE = 16_384;
 const FINEST_CELL_PIXELS = 1 / 16;
@@ -110,7 +110,7 @@ export function gridViewsOf(
     const [minX, maxX, minY, maxY] = cropped(window, pose, seen);
     if (!(minX <= maxX && minY <= maxY)) return [];
     const points = seen.reduce((sum, { count }) => sum + count, 0);
-    const most = Math.max(AMPLE_CELLS, Math.min(lens.width * lens.height, 2 * points));
+    const most = Math.max(AMPLE_CELLS, Math.min(lens.width * lens.height, 1.5 * points));
     const cells = Math.min(most, Math.max(LEAST_CELLS, CELLS_PER_POINT * points));
     const wanted = Math.max(
       Math.sqrt(((maxX - minX) * (maxY - minY)) / cells),

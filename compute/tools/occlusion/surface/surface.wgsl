@@ -158,7 +158,10 @@ fn drawPatches(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let rowStart = view.firstCell + u32(row - view.firstRow) * view.columns;
     let rowDepth = inverseDepth.y * row + inverseDepth.z;
     for (var column = ceil(max(max(max(lefts.x, lefts.y), max(lefts.z, lefts.w)), 0.0)); column <= last; column += 1.0) {
-      atomicMax(&drawnCells[rowStart + u32(column)], u32(max(0, bitcast<i32>(inverseDepth.x * column + rowDepth))));
+      let key = u32(max(0, bitcast<i32>(inverseDepth.x * column + rowDepth)));
+      if (key > atomicLoad(&drawnCells[rowStart + u32(column)])) {
+        atomicMax(&drawnCells[rowStart + u32(column)], key);
+      }
     }
   }
 }
