@@ -5,7 +5,7 @@ import { test } from './editor.ts';
 
 const OFFSET = [500_000, 4_500_000, 100];
 const [WIDTH, HEIGHT, FOCAL, CX, CY, K1] = [400, 300, 300, 230, 130, -0.2];
-/** On the ground, near a corner of the first photo, where the lens moves it by 17 pixels. */
+/** Near a corner of the first photo, where the lens moves it by 17 pixels. */
 const TARGET = [-5.5, -3.5];
 
 const isGreen = (red, green, blue) => green > 60 && green > 3 * Math.max(red, blue);
@@ -18,7 +18,9 @@ function writeCloud(path: string) {
   const add = (x, y, z, color) => rows.push(`${x + OFFSET[0]} ${y + OFFSET[1]} ${z + OFFSET[2]} ${color}`);
   for (let x = -8; x <= 8; x += 0.125) {
     for (let y = -6; y <= 6; y += 0.125) {
-      add(x, y, 0, Math.hypot(x - TARGET[0], y - TARGET[1]) < 0.55 ? '0 255 0' : '120 120 120');
+      // The disc is raised, or the ground's overlapping points would cover one side of it.
+      if (Math.hypot(x - TARGET[0], y - TARGET[1]) < 0.55) add(x, y, 0, '0 255 0');
+      else add(x, y, -0.5, '120 120 120');
       if (Math.abs(x + 5.5) < 1 && Math.abs(y + 1.75) < 1) add(x, y, 5, '90 90 160');
     }
   }
