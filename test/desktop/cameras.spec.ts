@@ -69,6 +69,7 @@ test('a photo lines up with the cloud through its camera, and a point lists its 
 
   const bar = page.getByRole('region', { name: 'Photo', exact: true });
   await page.getByLabel('Camera list').selectOption({ label: 'a.png' });
+  expect((await page.getByLabel('Camera list').boundingBox()).height).toBeGreaterThan(30);
   const disc = await placeOf(editor, isGreen);
   await editor.answer('showOpenDialog', { canceled: false, filePaths: [project] });
   await editor.button('Choose the photo folder…').click();

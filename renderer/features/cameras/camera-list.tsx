@@ -56,18 +56,20 @@ export function CameraList({ layer }: { layer: CameraLayer }): ReactElement {
           onChange={({ target }) => setFilter(target.value)}
         />
       )}
-      <select
-        ref={highlight}
-        aria-label="Camera list"
-        size={Math.max(2, Math.min(MAX_ROWS, all.length))}
-        onChange={({ target }) => void lookThroughCamera(layer, Number(target.value), matches)}
-      >
-        {matches.slice(0, MAX_LISTED).map((index) => (
-          <option key={index} value={index}>
-            {data.cameras[index].name}
-          </option>
-        ))}
-      </select>
+      <div className="control">
+        <select
+          ref={highlight}
+          aria-label="Camera list"
+          size={Math.max(2, Math.min(MAX_ROWS, all.length))}
+          onChange={({ target }) => void lookThroughCamera(layer, Number(target.value), matches)}
+        >
+          {matches.slice(0, MAX_LISTED).map((index) => (
+            <option key={index} value={index}>
+              {data.cameras[index].name}
+            </option>
+          ))}
+        </select>
+      </div>
       {matches.length > MAX_LISTED && (
         <p className="muted">{grouped(matches.length - MAX_LISTED)} more: type part of a name to find them.</p>
       )}
