@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { app, dialog } from 'electron';
 import { describeError } from '../compute/core/errors.ts';
 import { type Editor, openEditor } from './editor-window.ts';
@@ -10,13 +11,25 @@ app.commandLine.appendSwitch('enable-unsafe-webgpu');
 app.commandLine.appendSwitch('enable-unsafe-swiftshader');
 // A lost device must fail one job, and not switch the GPU off for the rest of the run.
 app.commandLine.appendSwitch('disable-gpu-process-crash-limit');
+// Whatever asks, no name is looked up, and that includes the system's search for a proxy.
+app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND');
+app.commandLine.appendSwitch('no-proxy-server');
 app.disableDomainBlockingFor3DAPIs();
 registerPageScheme();
 
 function filesNamedIn(argv: string[], folder: string): string[] {
   const words = argv.slice(1).filter((word) => !word.startsWith('-'));
   // Run from a checkout, the first word is the app's own folder.
-  return words.slice(app.isPackaged ? 0 : 1).map((path) => resolve(folder, path));
+  return words.slice(app.isPackaged ? 0 : 1).map((word) => resolve(folder, pathOf(word)));
+}
+
+/** A Linux file manager may pass a file as an address. */
+function pathOf(word: string): string {
+  try {
+    return word.startsWith('file://') ? fileURLToPath(word) : word;
+  } catch {
+    return word;
+  }
 }
 
 async function start(): Promise<Editor> {

@@ -1,8 +1,14 @@
 // Builds the named targets into dist/, or all of them.
-import { chmodSync } from 'node:fs';
+import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
+import { writeLibraryTypes } from './build/library-types.mjs';
+import { LICENCES_FILE, licencesOf, notePackages } from './build/licences.mjs';
+import { REPLACEABLE_FILES } from './build/replaceable-files.mjs';
 import { ROOT } from './setup/shell.mjs';
+
+/** On a busy machine the bundler would warn of its own timings. */
+const QUIET_CHECKS = { bundlerTimings: false };
 
 /**
  * A bundle for Node or Electron's Node. All but the two native packages are bundled, so none is needed at run time.
@@ -15,13 +21,16 @@ function nodeBundle(folder, input, format = 'es') {
   const extension = format === 'es' ? 'js' : 'cjs';
   return {
     root: ROOT,
+    plugins: [REPLACEABLE_FILES],
     ssr: { noExternal: true, external: ['electron', 'webgpu'] },
     build: {
       ssr: true,
+      emitAssets: true,
       target: 'node20',
       outDir: join(ROOT, 'dist', folder),
       rolldownOptions: {
         input,
+        checks: QUIET_CHECKS,
         output: { format, entryFileNames: `[name].${extension}`, chunkFileNames: `chunks/[name].${extension}` },
       },
     },
@@ -41,7 +50,12 @@ const WITHOUT_CODECS = {
 
 /** @type {Record<string, import('vite').InlineConfig[]>} */
 const TARGETS = {
-  cli: [nodeBundle('cli', { meshwright: 'compute/hosts/node/cli/meshwright.ts' })],
+  cli: [
+    nodeBundle('cli', {
+      meshwright: 'compute/hosts/node/cli/meshwright.ts',
+      library: 'compute/hosts/node/library/library.ts',
+    }),
+  ],
   desktop: [
     nodeBundle('electron', {
       main: 'electron/main.ts',
@@ -62,6 +76,7 @@ const TARGETS = {
         chunkSizeWarningLimit: 2000,
         modulePreload: false,
         rolldownOptions: {
+          checks: QUIET_CHECKS,
           input: ['index.html', 'compute.html'].map((page) => join(ROOT, 'renderer', page)),
           // The icon library marks its modules "use client", which means nothing outside a server framework.
           onwarn: (warning, warn) => (warning.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : warn(warning)),
@@ -72,7 +87,25 @@ const TARGETS = {
   dev: [nodeBundle('dev', { demo: 'scripts/demo.ts', bench: 'test/bench/bench.ts' })],
 };
 
+/** Where each target that is shipped keeps its licences. @type {Record<string, string>} */
+const SHIPPED = { cli: 'cli', desktop: 'electron' };
+
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TARGETS);
-for (const config of names.flatMap((name) => TARGETS[name]))
-  await build({ configFile: false, logLevel: 'warn', ...config });
-if (names.includes('cli')) chmodSync(join(ROOT, 'dist', 'cli', 'meshwright.js'), 0o755);
+for (const name of names) {
+  /** @type {Set<string>} */
+  const packages = new Set();
+  for (const config of TARGETS[name]) {
+    await build({
+      configFile: false,
+      logLevel: 'warn',
+      ...config,
+      plugins: [...(config.plugins ?? []), notePackages(packages)],
+      worker: { ...config.worker, plugins: () => [WITHOUT_CODECS, notePackages(packages)] },
+    });
+  }
+  if (name in SHIPPED) writeFileSync(join(ROOT, 'dist', SHIPPED[name], LICENCES_FILE), licencesOf(packages));
+}
+if (names.includes('cli')) {
+  chmodSync(join(ROOT, 'dist', 'cli', 'meshwright.js'), 0o755);
+  await writeLibraryTypes(join(ROOT, 'dist', 'cli'));
+}

@@ -6,8 +6,13 @@ import { announce, capture, ROOT, run, SetupError } from './shell.mjs';
 const MODULES = join(ROOT, 'node_modules');
 const STAMP = join(MODULES, '.meshwright-lock');
 
-/** Installs the npm packages if they are missing or the lockfile has changed, then builds. */
 export function installAndBuild() {
+  install();
+  build();
+}
+
+/** Installs the npm packages if they are missing or the lockfile has changed. */
+export function install() {
   const [major, minor] = process.versions.node.split('.').map(Number);
   if (major < 20 || (major === 20 && minor < 19))
     throw new SetupError(`Node 20.19 or later is needed; this is ${process.version}.`);
@@ -20,12 +25,18 @@ export function installAndBuild() {
     : existsSync(join(MODULES, '.package-lock.json'));
   if (!isCurrent) {
     announce('Installing the npm packages of package-lock.json into node_modules/.');
-    if (run('npm', ['ci', '--include=dev', '--loglevel=error'], { shell: process.platform === 'win32' }) !== 0) {
+    // "npm pack" passes its own --dry-run and --json on, and its output may be being read.
+    const args = ['ci', '--include=dev', '--loglevel=error', '--dry-run=false', '--json=false'];
+    if (run('npm', args, { shell: process.platform === 'win32', stdio: ['inherit', 2, 2] }) !== 0)
       throw new SetupError('"npm ci" failed.');
-    }
   }
   writeFileSync(STAMP, lock);
-  if (run(process.execPath, [join(ROOT, 'scripts', 'build.mjs')]) !== 0) throw new SetupError('The build failed.');
+}
+
+/** @param {string[]} targets All of them, if there is none. */
+export function build(targets = []) {
+  if (run(process.execPath, [join(ROOT, 'scripts', 'build.mjs'), ...targets]) !== 0)
+    throw new SetupError('The build failed.');
 }
 
 /**

@@ -50,11 +50,11 @@ export function capture(program, args, options = {}) {
 
 /**
  * Runs a script's body and exits with its status. A set-up failure is printed without a stack trace.
- * @param {() => number} body
+ * @param {() => number | Promise<number>} body
  */
-export function main(body) {
+export async function main(body) {
   try {
-    process.exitCode = body();
+    process.exitCode = await body();
   } catch (error) {
     if (!(error instanceof SetupError)) throw error;
     announce(error.message);

@@ -19,8 +19,8 @@ export class Editor {
     page.on('console', (message) => message.type() === 'error' && this.pageErrors.push(message.text()));
   }
 
-  static async launch(folder: string, files: string[]) {
-    const executablePath = process.env.MESHWRIGHT_TEST_ELECTRON;
+  static async launch(folder: string, files: string[], packagedProgram?: string) {
+    const executablePath = packagedProgram ?? process.env.MESHWRIGHT_TEST_ELECTRON;
     if (!executablePath) throw new Error('there is no Electron to test; run "npm test -- desktop"');
     const scratch = join(folder, 'scratch');
     mkdirSync(scratch, { recursive: true });
@@ -28,12 +28,13 @@ export class Editor {
       ...(process.env.MESHWRIGHT_TEST_ELECTRON_FLAGS ?? '').split(' ').filter(Boolean),
       `--user-data-dir=${join(folder, 'profile')}`,
     ];
+    const args = packagedProgram ? flags : [...flags, ROOT];
     const app = await _electron.launch({
       executablePath,
-      args: [...flags, ROOT, ...files],
+      args: [...args, ...files],
       env: { ...process.env, MESHWRIGHT_SCRATCH: scratch },
     });
-    const editor = new Editor(app, await app.firstWindow(), scratch, [executablePath, ...flags, ROOT]);
+    const editor = new Editor(app, await app.firstWindow(), scratch, [executablePath, ...args]);
     await expect(editor.page.getByText(/^Tools run on/)).toBeVisible();
     expect((await editor.page.getByRole('radiogroup', { name: 'Tool' }).boundingBox()).width).toBeCloseTo(330, -1);
     return editor;
@@ -193,11 +194,13 @@ export const isVoxelColor = (red, green, blue) => red > 60 && red > 1.25 * green
 export const isMeshColor = (red, green, blue) =>
   red > 40 && Math.abs(red - green) < 12 && red > blue && red - blue < 25;
 
-export const test = base.extend<{ launch: (...files: string[]) => Promise<Editor> }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
-  launch: async ({}, use, testInfo) => {
+export const test = base.extend<{ launch: (...files: string[]) => Promise<Editor>; packagedProgram?: string }>({
+  packagedProgram: [undefined, { option: true }],
+  launch: async ({ packagedProgram }, use, testInfo) => {
     const editors: Editor[] = [];
-    await use(async (...files) => editors[editors.push(await Editor.launch(testInfo.outputPath(), files)) - 1]);
+    await use(
+      async (...files) => editors[editors.push(await Editor.launch(testInfo.outputPath(), files, packagedProgram)) - 1],
+    );
     for (const { app, page } of editors.filter((editor) => !editor.page.isClosed())) {
       await page.screenshot({ path: testInfo.outputPath('window.png') });
       const closed = app.waitForEvent('close');

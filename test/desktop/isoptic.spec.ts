@@ -6,7 +6,9 @@ import { isMeshColor, test } from './editor.ts';
 
 function objFile(name: string, { points, indices }) {
   const rows = (values, mark: string, shift: number) =>
-    Array.from({ length: values.length / 3 }, (_, row) => [mark, ...[0, 1, 2].map((k) => values[3 * row + k] + shift)].join(' '));
+    Array.from({ length: values.length / 3 }, (_, row) =>
+      [mark, ...[0, 1, 2].map((k) => values[3 * row + k] + shift)].join(' '),
+    );
   const path = test.info().outputPath(`${name}.obj`);
   writeFileSync(path, [...rows(points, 'v', 0), ...rows(indices, 'f', 1)].join('\n'));
   return path;
@@ -47,7 +49,11 @@ test('the probe reads the solid angle as it is dragged, and gives a surface and 
 test('a planned path plays in the viewport and shows its coverage', async ({ launch }) => {
   const editor = await launch(objFile('ring', torus(24, 10)));
   await expect(editor.layers).toHaveText(['ring']);
-  const form = await editor.runTool('Camera path', { Views: '6', 'Share of the picture': '0.1', 'Picture width': '600' });
+  const form = await editor.runTool('Camera path', {
+    Views: '6',
+    'Share of the picture': '0.1',
+    'Picture width': '600',
+  });
   await expect(editor.layers).toHaveText(['ring', 'ring path']);
   await form.getByRole('button', { name: 'Play path' }).click();
   await editor.button('Pause').click();

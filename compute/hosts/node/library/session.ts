@@ -1,0 +1,108 @@
+import { FileError, UsageError } from '../../../core/errors.ts';
+import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
+import { factsOf, KIND_NAMES, type Model, type ParameterValues, UNITS, UP_AXES } from '../../../geometry/layer.ts';
+import { BACKENDS, type Gpu } from '../../../gpu/device.ts';
+import type { ToolDeclaration } from '../../../tools/declaration.ts';
+import { inputKey } from '../../../tools/inputs.ts';
+import { resolveParameters } from '../../../tools/parameters.ts';
+import { toolNamed } from '../../../tools/registry.ts';
+import { runTool } from '../../../tools/run-tool.ts';
+import { tasksInPlace } from '../../../tools/tasks.ts';
+import { withAtomicOutputs } from '../atomic-outputs.ts';
+import { openBackend } from '../dawn.ts';
+import { nodeFiles } from '../file-system.ts';
+import { openModel, openTiles } from '../open-model.ts';
+import { writeSideFiles } from '../side-files.ts';
+import type * as Api from './api.d.ts';
+import { checkChoice } from './check-choice.ts';
+import { JobQueue } from './job-queue.ts';
+import { handleOf } from './models.ts';
+
+type Options = Record<string, unknown>;
+
+export function createSession(options: Api.SessionOptions = {}): Api.Session {
+  const { backend = 'auto', memoryMb = DEFAULT_MEMORY_MB } = options;
+  checkChoice('backend', backend, BACKENDS);
+  if (!(memoryMb >= MIN_MEMORY_MB)) throw new UsageError(`memoryMb must be ${MIN_MEMORY_MB} or more`);
+  const queue = new JobQueue(memoryMb);
+  const models = new WeakMap<object, Model>();
+  let gpu: Gpu | undefined;
+  let hasSoughtGpu = false;
+
+  const share = (model: Model, keep: (model: Model) => void, warnings: string[] = []): Api.Model => {
+    const handle = handleOf(queue, model, warnings);
+    keep(model);
+    models.set(handle, model);
+    return handle;
+  };
+
+  const device = async (): Promise<Gpu | undefined> => {
+    if (!hasSoughtGpu || gpu?.lostReason) gpu = await openBackend(backend);
+    hasSoughtGpu = true;
+    return gpu;
+  };
+
+  const open = (path: string | readonly string[], options: Api.OpenOptions = {}): Promise<Api.Model> =>
+    queue.add(async (job, keep) => {
+      const { kind } = options;
+      checkChoice('kind', kind, Object.keys(KIND_NAMES));
+      checkChoice('units', options.units, UNITS);
+      checkChoice('up', options.up, UP_AXES);
+      const paths = [path].flat();
+      if (paths.length === 0) throw new UsageError('there is no file to open');
+      const read = await (paths.length > 1 ? openTiles(job, paths) : openModel(job, paths[0], kind && [kind]));
+      const { data } = read;
+      if (kind && data.kind !== kind)
+        throw new FileError(paths[0], `is ${KIND_NAMES[data.kind]}, not ${KIND_NAMES[kind]}`);
+      return share({ data, units: options.units ?? read.units, up: options.up ?? read.up }, keep, job.warnings);
+    }, options);
+
+  const run = (name: string, first: unknown, options: Options = {}, control?: Api.Control): Promise<Api.Result> =>
+    queue.add(async (job, keep) => {
+      const tool = toolNamed(name);
+      const given = inputsOf(tool, { ...options, [tool.inputs[0].name]: first }, models);
+      const parameters = parametersOf(tool, options);
+      const inputs = Object.fromEntries(given.map(([key, { data }]) => [key, data]));
+      const { units, up } = given[0][1];
+      const offered = tool.isCpuOnly ? undefined : await device();
+      const setting = { units, up, runTask: tasksInPlace(job, nodeFiles) };
+      const { data, extras = [], files = [], report } = await runTool(job, tool, inputs, parameters, offered, setting);
+      const folder = parameters[tool.parameters.find(({ type }) => type === 'output-folder')?.name ?? ''];
+      if (typeof folder === 'string')
+        await withAtomicOutputs({ overwrite: true }, (outputs) => writeSideFiles(job, { folder, files }, outputs));
+      return {
+        model: share({ data, units, up }, keep),
+        extras: Object.fromEntries(extras.map(({ suffix, data }) => [suffix, share({ data, units, up }, keep)])),
+        facts: structuredClone({ ...(tool.output && factsOf(data)), ...report.facts }),
+        warnings: job.warnings,
+        backend: report.backend,
+        adapter: report.adapter,
+        computeMs: report.computeMs,
+      };
+    }, control);
+
+  const close = (): Promise<void> => queue.close().finally(() => gpu?.close());
+  // The published signatures narrow each result by its kind, which is checked as the call runs.
+  return { open, run, close } as Api.Session;
+}
+
+/** Each model under its key, beginning with the first input. */
+function inputsOf(tool: ToolDeclaration, options: Options, models: WeakMap<object, Model>): [string, Model][] {
+  return tool.inputs.flatMap(({ name, isOptional, isRepeated }) => {
+    const handles = [options[name] ?? []].flat();
+    if (handles.length === 0 && !isOptional) throw new UsageError(`${tool.name} needs its input named ${name}`);
+    if (handles.length > 1 && !isRepeated) throw new UsageError(`${tool.name} takes only one ${name}`);
+    return handles.map((handle, index): [string, Model] => {
+      const model = models.get(handle);
+      if (!model) throw new UsageError(`${name} must be a model of this session`);
+      return [inputKey(name, index), model];
+    });
+  });
+}
+
+function parametersOf(tool: ToolDeclaration, options: Options): ParameterValues {
+  const given = Object.entries(options).filter(
+    ([key, value]) => value !== undefined && !tool.inputs.slice(1).some(({ name }) => name === key),
+  );
+  return resolveParameters(tool, Object.fromEntries(given) as ParameterValues);
+}

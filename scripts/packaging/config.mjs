@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { LICENCES_FILE } from '../build/licences.mjs';
+import { ROOT } from '../setup/shell.mjs';
+
+/** On Linux "meshwright" is left to the command line. */
+export const LINUX_PROGRAM = 'meshwright-editor';
+export const ICONS = join(ROOT, 'resources', 'icons');
+export const CATEGORIES = 'Graphics;3DGraphics;';
+export const SYNOPSIS = 'Workstation for scans, CAD meshes and point clouds';
+/** Debian 13 and Ubuntu 24.04 added the suffix. GTK brings the other libraries that Electron links to. */
+export const DEPENDS = ['libgtk-3-0t64 | libgtk-3-0', 'libasound2t64 | libasound2', 'libnss3', 'libgbm1', 'libudev1'];
+export const RECOMMENDS = ['mesa-vulkan-drivers | vulkan-icd'];
+
+export const FILE_TYPES = [
+  { extensions: ['mwproj'], mimeType: 'application/x-meshwright-project', description: 'Meshwright project' },
+  { extensions: ['ply'], mimeType: 'model/x-ply', description: 'PLY model' },
+  { extensions: ['stl'], mimeType: 'model/stl', description: 'STL model' },
+  { extensions: ['obj'], mimeType: 'model/obj', description: 'OBJ model' },
+  { extensions: ['glb'], mimeType: 'model/gltf-binary', description: 'glTF model' },
+  { extensions: ['gltf'], mimeType: 'model/gltf+json', description: 'glTF model' },
+  { extensions: ['3mf'], mimeType: 'model/3mf', description: '3MF model' },
+  { extensions: ['off'], mimeType: 'model/x-off', description: 'OFF model' },
+  { extensions: ['step', 'stp'], mimeType: 'model/step', description: 'STEP model' },
+  { extensions: ['iges', 'igs'], mimeType: 'model/iges', description: 'IGES model' },
+  { extensions: ['las'], mimeType: 'application/vnd.las', description: 'LAS point cloud' },
+  { extensions: ['laz'], mimeType: 'application/vnd.laszip', description: 'LAZ point cloud' },
+  { extensions: ['e57'], mimeType: 'model/e57', description: 'E57 point cloud' },
+];
+
+/** @returns {import('electron-builder').Configuration} A new one each time, because electron-builder changes it. */
+export function builderConfig() {
+  return {
+    appId: 'app.meshwright',
+    // The deb packager insists on a home page, and the project has none.
+    extraMetadata: { homepage: '' },
+    files: ['dist/{electron,preload,compute-preload,renderer}/**', 'resources/icons/256x256.png', '!node_modules'],
+    extraResources: [{ from: `dist/electron/${LICENCES_FILE}`, to: LICENCES_FILE }],
+    // Plain files, so that the parts under the LGPL can be replaced.
+    asar: false,
+    // Everything that the app runs is bundled, so there are no packages to collect. Dawn is for the command line.
+    beforeBuild: async () => false,
+    // No updater, and none of its files.
+    publish: null,
+    electronLanguages: ['en-US', 'en-GB', 'en', 'en_GB'],
+    icon: join(ICONS, '1024x1024.png'),
+    fileAssociations: FILE_TYPES.flatMap(({ extensions, mimeType, description }, index) =>
+      extensions.map((ext) => ({
+        ext,
+        name: `Meshwright.${ext}`,
+        mimeType,
+        description,
+        ...(index === 0 ? { role: 'Editor', rank: 'Owner' } : { role: 'Viewer', rank: 'Alternate' }),
+      })),
+    ),
+    linux: {
+      target: ['AppImage', 'deb'],
+      executableName: LINUX_PROGRAM,
+      syncDesktopName: true,
+      icon: ICONS,
+      category: CATEGORIES,
+      synopsis: SYNOPSIS,
+      maintainer: 'The Meshwright project',
+    },
+    deb: { depends: DEPENDS, recommends: RECOMMENDS },
+    win: { target: ['nsis'] },
+    // electron-builder associates files only in an installation for all users.
+    nsis: { oneClick: false, perMachine: true, allowToChangeInstallationDirectory: true, differentialPackage: false },
+    mac: { target: ['dmg'], category: 'public.app-category.graphics-design' },
+    dmg: { writeUpdateInfo: false },
+  };
+}
