@@ -43,6 +43,7 @@ test('the probe reads the solid angle as it is dragged, and gives a surface and 
   await editor.button('Slice').click();
   await expect(editor.layers).toHaveText(['cube', 'cube isoptic', 'cube slice']);
   await expect(editor.page.locator('.legend')).toContainText('steradians');
+  expect(await checkedAngle()).toBe(far);
   await editor.picture();
 });
 

@@ -80,7 +80,7 @@ test('cropped views, and those that a distance limit moves, are flagged', async 
   const numbers = (passes: (at: number) => boolean) => eyes.flatMap((_, at) => (passes(at) ? [at + 1] : []));
   const distances = eyes.map((eye) => length(subtract(eye, MIDDLE)));
   expect([Math.min(...distances), Math.max(...distances)]).toEqual([expect.closeTo(4.4, 9), expect.closeTo(4.8, 9)]);
-  expect(facts.offSurfaceViews).toEqual(numbers((at) => Math.abs(distances[at] - 4.6) > 0.2 - 1e-9));
+  expect(facts.offSurfaceViewNumbers).toEqual(numbers((at) => Math.abs(distances[at] - 4.6) > 0.2 - 1e-9));
   expect(warnings).toHaveLength(Number(facts.cropped) > 0 ? 1 : 0);
 
   const close = await planned({ share: 0.4 });
@@ -88,7 +88,7 @@ test('cropped views, and those that a distance limit moves, are flagged', async 
     corners
       .map((corner) => toCamera(close.path.cameras[at], corner))
       .some(([x, y, z]) => Math.abs(x / z) > 18 / 35 || Math.abs(y / z) > 12 / 35);
-  expect(close.facts.croppedViews).toEqual(numbers(isCropped));
+  expect(close.facts.croppedViewNumbers).toEqual(numbers(isCropped));
   expect(close.facts.cropped).toBeGreaterThan(0);
   expect(close.facts.cropped).toBeLessThan(36);
   expect(close.warnings).toEqual([expect.stringContaining('cropped in')]);

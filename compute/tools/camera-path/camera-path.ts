@@ -83,8 +83,8 @@ export const planCameraPath: ToolFunction = async (context, inputs, parameters) 
       nearest: distances[0],
       farthest: distances[distances.length - 1],
       evaluations: exact.meter.evaluations + (rough === exact ? 0 : rough.meter.evaluations),
-      croppedViews: cropped,
-      offSurfaceViews: offSurface,
+      croppedViewNumbers: cropped,
+      offSurfaceViewNumbers: offSurface,
     },
   };
 };

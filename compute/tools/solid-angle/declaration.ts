@@ -60,7 +60,7 @@ export const solidAngle: ToolDeclaration = {
 
 export const solidAngleSlice: ToolDeclaration = {
   name: 'solid-angle-slice',
-  title: 'Solid angle slice',
+  title: 'Angle slice',
   summary: 'Colours a plane by the solid angle that a mesh fills from each place on it.',
   inputs: [OBJECT],
   parameters: [
@@ -99,7 +99,7 @@ export const solidAngleSlice: ToolDeclaration = {
     },
     MEASURE,
   ],
-  output: { kind: 'mesh', suffix: 'slice', colorBy: STERADIANS, keepsInputsVisible: true },
+  output: { kind: 'mesh', suffix: 'slice', colorBy: STERADIANS, look: { opacity: 0.8 }, keepsInputsVisible: true },
   example: 'meshwright solid-angle-slice statue.ply -o slice.ply --axis y --position 1.6',
   load: async () => (await import('./slice.ts')).sliceSolidAngle,
 };

@@ -10,6 +10,7 @@ import { startTool } from '../../document/tool-actions.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import type { ToolSlotProps } from '../feature.ts';
 import { placeProbe, useProbe } from './probe.ts';
+import { useObject } from './use-object.ts';
 
 /** To the right of the object in the view. */
 function startingPlace({ data }: Layer): Vec3 {
@@ -20,7 +21,7 @@ function startingPlace({ data }: Layer): Vec3 {
 
 /** The probe lasts as long as these do, and follows the form's object and measure. */
 export function ExploreButtons({ inputs, values, setValues }: ToolSlotProps): ReactElement {
-  const layer: Layer | undefined = inputs.mesh;
+  const layer = useObject(inputs.mesh);
   const measure = String(values.measure ?? 'covered');
   const { probe, reading } = useProbe();
   useEffect(() => () => placeProbe(undefined), []);
@@ -31,6 +32,7 @@ export function ExploreButtons({ inputs, values, setValues }: ToolSlotProps): Re
 
   const angle = reading && reading.steradians > 0 && reading.steradians < 2 * Math.PI ? reading.steradians : undefined;
   const slice = (): void => {
+    if (!layer) return;
     const position = probe?.at[layer.up === 'z' ? 2 : 1];
     void startTool(solidAngleSlice, [layer], { measure, ...(position !== undefined && { position }) });
   };
@@ -41,7 +43,7 @@ export function ExploreButtons({ inputs, values, setValues }: ToolSlotProps): Re
         title="A point to drag, which shows the solid angle from there"
         aria-pressed={probe !== undefined}
         disabled={!layer}
-        onClick={() => placeProbe(probe ? undefined : { layer, at: startingPlace(layer), measure })}
+        onClick={() => placeProbe(probe || !layer ? undefined : { layer, at: startingPlace(layer), measure })}
       >
         Probe
       </button>

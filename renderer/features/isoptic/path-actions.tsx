@@ -8,6 +8,7 @@ import { coverage } from '../../../compute/tools/coverage/declaration.ts';
 import { useDocument } from '../../document/document.ts';
 import { startTool } from '../../document/tool-actions.ts';
 import { playPath } from '../../viewport/path-player.ts';
+import { FrameResult } from './frame-result.ts';
 
 function play(title: string, { cameras, lenses }: CameraData, isClosed: boolean): void {
   const poses = [...cameras, ...(isClosed ? [cameras[0]] : [])].map(({ centre, rotation, lens }) => ({
@@ -20,7 +21,12 @@ function play(title: string, { cameras, lenses }: CameraData, isClosed: boolean)
 }
 
 export function PathResult({ result }: { result: Layer }): ReactElement {
-  return <PathActions layer={result} />;
+  return (
+    <>
+      <FrameResult result={result} />
+      <PathActions layer={result} />
+    </>
+  );
 }
 
 export function PathActions({ layer }: { layer: Layer }): ReactElement | undefined {
