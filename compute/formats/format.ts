@@ -3,8 +3,13 @@ import type { DataOfKind, LayerData, LayerKind, Units, UpAxis } from '../geometr
 import type { Convention } from '../geometry/motion/conventions.ts';
 import type { ByteSink, ByteSource, FileSystem, Outputs } from './io/files.ts';
 
+export interface ReadOptions {
+  /** How far triangles may lie from a CAD model's surfaces, in the file's units. By default it follows the size. */
+  tolerance?: number;
+}
+
 /** Where a model's file lies, for a format that names other files. */
-export interface Place {
+export interface Place extends ReadOptions {
   files: FileSystem;
   path: string;
   /** The kinds that the caller can use, for a file that holds more than one. */
@@ -56,6 +61,10 @@ export interface Format {
   expects?: Convention;
   /** Whether its writer heeds `compress`. */
   canCompress?: boolean;
+  /** Whether its reader heeds `tolerance`. */
+  isTessellated?: boolean;
+  /** Whether it is a zip archive, whose first bytes need not tell it from any other. */
+  isZip?: boolean;
   /** Whether a file's first bytes and size show it to be this format, whatever its name. */
   recognises?: (head: Uint8Array, size: number) => boolean;
   /** Readers and writers load on first use, to keep start-up short. */

@@ -4,12 +4,12 @@ import { listed } from '../core/wording.ts';
 import { lengthUnitOf } from '../geometry/cloud/coordinate-system.ts';
 import { kindsInWords, type LayerData, type LayerKind, type Model, type Units } from '../geometry/layer.ts';
 import { XYZ_FORMAT } from './families/clouds.ts';
-import type { Format, Place, Reading } from './format.ts';
+import type { Format, Place, Reading, ReadOptions } from './format.ts';
 import { type ByteSource, type FileSystem, readRange } from './io/files.ts';
 import { extensionOf, withoutGzipExtension } from './io/paths.ts';
 import { unwrap, unwrapInPlace } from './io/unwrap.ts';
 import { extensionsOf, FORMATS } from './registry.ts';
-import { foreignFormatOf, isBinaryStl, isNumberTable, SIGNATURE_BYTES } from './signatures.ts';
+import { foreignFormatOf, isBinaryStl, isNumberTable, isZip, SIGNATURE_BYTES } from './signatures.ts';
 import { joinTiles, tilesIn } from './tiles.ts';
 
 const COMMENTED_FORMATS = ['PLY', 'XYZ', 'CSV'];
@@ -27,9 +27,9 @@ export function readModel(
   files: FileSystem,
   path: string,
   wanted?: readonly LayerKind[],
-  recall = readAfresh,
+  { tolerance, recall = readAfresh }: ReadOptions & { recall?: Recall } = {},
 ): Promise<ReadModel> {
-  const place: Place = { files, path, wanted };
+  const place: Place = { files, path, wanted, tolerance };
   return aboutFile(path, async () => {
     for (const format of FORMATS) {
       const reading = await format.readFolder?.(job, place);
@@ -115,7 +115,7 @@ async function identify(source: ByteSource, path: string): Promise<ReadableForma
   const foreign = foreignFormatOf(head);
   const named = readable.find((format) => extensionsOf(format).includes(extensionOf(withoutGzipExtension(path))));
   if (!foreign && (!named || named.recognises) && isNumberTable(head)) return XYZ_FORMAT;
-  if (named && !foreign) return named;
+  if (named && (!foreign || (named.isZip && isZip(head)))) return named;
   const supported = listed(
     FORMATS.filter(({ reader, readFolder }) => reader ?? readFolder).map(({ name }) => name),
     'and',

@@ -17,7 +17,8 @@ const FOREIGN_SIGNATURES: [string, string][] = [
   ['PK\x03\x04', 'a zip archive'],
   ['ncols', 'an Esri height grid'],
   ['NCOLS', 'an Esri height grid'],
-  ['ISO-10303-21', 'a STEP model'],
+  ['Kaydara FBX', 'an FBX model'],
+  ['AC10', 'a DWG drawing'],
   ['<?xml', 'an XML document'],
   ['<!DOCTYPE', 'a web page'],
   ['<!doctype', 'a web page'],
@@ -58,6 +59,28 @@ export function isGltfText(head: Uint8Array): boolean {
 
 export function isObj(head: Uint8Array): boolean {
   return startsWith(head, /^(v[ \t]+[-+.\d]|mtllib )/m) && looksLikeText(head);
+}
+
+export function isOff(head: Uint8Array): boolean {
+  return startsWith(head, /^\s*(#[^\r\n]*[\r\n]\s*)*(ST)?C?N?4?n?OFF[\s\d#]/i) && looksLikeText(head.subarray(0, 8));
+}
+
+export function isStep(head: Uint8Array): boolean {
+  return startsWith(head, /^\s*ISO-10303-21\s*;/i);
+}
+
+/** Each line has its section's letter in column 73, and then its number. */
+export function isIges(head: Uint8Array): boolean {
+  return startsWith(head, /^[^\r\n]{72}S[ 0]{6}1/);
+}
+
+export function isZip(head: Uint8Array): boolean {
+  return hasSignature(head, 'PK\x03\x04');
+}
+
+/** By the names of its first entries. An office document passes too, and the reader then says what it lacks. */
+export function is3mf(head: Uint8Array): boolean {
+  return isZip(head) && startsWith(head, /\[Content_Types\]\.xml|_rels\/\.rels|3D\/3dmodel\.model/i);
 }
 
 export function isPcd(head: Uint8Array): boolean {

@@ -4,7 +4,7 @@ import { dataViewOf } from '../core/scalars.ts';
 import { counted, grouped, quoted, rounded } from '../core/wording.ts';
 import { buildMesh } from '../geometry/build-mesh.ts';
 import { checkMeshSize, FaceList } from '../geometry/face-list.ts';
-import { loadMeshShape, type Mesh, type MeshData } from '../geometry/mesh.ts';
+import { loadMeshShape, MAX_MESH_ELEMENTS, type Mesh, type MeshData } from '../geometry/mesh.ts';
 import { cross, length, scale, subtract, type Vec3, vectorAt } from '../geometry/vector.ts';
 import { VertexWelder } from '../geometry/weld.ts';
 import type { Destination } from './format.ts';
@@ -33,7 +33,7 @@ export async function readStl(job: Job, source: ByteSource): Promise<MeshData> {
 
 async function readBinary(job: Job, source: ByteSource, head: Uint8Array): Promise<MeshData> {
   if (source.size < STL_HEADER_BYTES) throw cutShort(`an STL header has ${STL_HEADER_BYTES} bytes`);
-  const count = triangleCount(job, dataViewOf(head).getUint32(80, true), source.size);
+  const count = await triangleCount(job, source, dataViewOf(head).getUint32(80, true));
   checkMeshSize(count, 'triangles');
   const welder = new VertexWelder(Math.ceil(0.52 * count));
   const indices = new Uint32Array(3 * count);
@@ -57,21 +57,31 @@ function weldCorners(view: DataView, welder: VertexWelder, indices: Uint32Array)
   }
 }
 
-function triangleCount(job: Job, declared: number, size: number): number {
-  const present = (size - STL_HEADER_BYTES) / STL_TRIANGLE_BYTES;
-  if (declared > present) {
+/** Some programs leave the count wrong, so a file that ends just where a triangle does is believed over its header. */
+async function triangleCount(job: Job, source: ByteSource, declared: number): Promise<number> {
+  const present = (source.size - STL_HEADER_BYTES) / STL_TRIANGLE_BYTES;
+  const isWhole = present > 0 && Number.isInteger(present);
+  if (declared > present && !(isWhole && declared <= MAX_MESH_ELEMENTS)) {
     throw new InputError(
       `the file is cut short, or is not STL: its header promises ${counted(declared, 'triangle')}, but it holds ${grouped(Math.floor(present))}`,
     );
   }
-  if (declared === 0 && present > 0 && Number.isInteger(present)) {
-    job.warn(`the header counts no triangles; read the ${grouped(present)} that the file holds`);
+  const end = STL_HEADER_BYTES + declared * STL_TRIANGLE_BYTES;
+  const isMiscounted =
+    isWhole && (declared > present || declared === 0 || isTriangle(await readRange(source, end, STL_TRIANGLE_BYTES)));
+  if (isMiscounted) {
+    const doubt = declared > present ? ', which may be cut short' : '';
+    job.warn(`the header counts ${counted(declared, 'triangle')}; read the ${grouped(present)} in the file${doubt}`);
     return present;
   }
   if (declared === 0) throw new InputError('the file holds no triangles');
-  const spare = size - STL_HEADER_BYTES - declared * STL_TRIANGLE_BYTES;
-  if (spare > 0) job.warn(`ignored ${counted(spare, 'byte')} after the last triangle`);
+  if (source.size > end) job.warn(`ignored ${counted(source.size - end, 'byte')} after the last triangle`);
   return declared;
+}
+
+/** Tells a record from padding or a note. */
+function isTriangle(record: Uint8Array): boolean {
+  return !looksLikeText(record) && record.subarray(12, 48).some((byte) => byte !== record[12]);
 }
 
 const FRAMING_KEYWORDS = ['facet', 'outer', 'endfacet', 'color'];

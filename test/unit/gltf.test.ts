@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { NodeIO } from '@gltf-transform/core';
+import { KHRDracoMeshCompression } from '@gltf-transform/extensions';
+import { createEncoderModule } from 'draco3dgltf';
 import { validateBytes } from 'gltf-validator';
 import { Texture, Vector3 } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
@@ -158,10 +161,6 @@ describe('reading', () => {
       `the buffer "../outside.bin" is not in the model's folder`,
     ],
     [(json) => Object.assign(json.asset, { version: '1.0' }), 'glTF version "1.0" is not supported'],
-    [
-      (json) => Object.assign(json, { extensionsRequired: ['KHR_draco_mesh_compression'] }),
-      'Draco compression is not supported',
-    ],
     [(json) => Object.assign(json, { extensionsRequired: ['ACME_shapes'] }), 'needs the glTF extension ACME_shapes'],
     [(json) => Object.assign(json.nodes[0], { children: [0] }), 'do not form a tree'],
     [(json) => Object.assign(json.nodes[0], { children: [7] }), 'a part that it refers to is missing'],
@@ -175,6 +174,29 @@ describe('reading', () => {
     ],
   ])('refuses a bad file (%#)', async (change, message) => {
     await expect(read(strip(change))).rejects.toThrow(message);
+  });
+
+  test('takes Draco compression, and refuses it when damaged', async () => {
+    const io = new NodeIO()
+      .registerExtensions([KHRDracoMeshCompression])
+      .registerDependencies({ 'draco3d.encoder': await createEncoderModule() });
+    const document = await io.read((await write(square, 'plain.glb')).path);
+    document.createExtension(KHRDracoMeshCompression).setRequired(true);
+    const bytes = Buffer.from(await io.writeBinary(document));
+    const { data, warnings } = await read(file('draco.glb', bytes));
+    const corners = async (mesh) => {
+      const [points, uvs] = [await trianglesOf(mesh), await cornerValuesOf(mesh, 'uv')];
+      const corner = (at) => [...points.slice(3 * at, 3 * at + 3), ...uvs.slice(2 * at, 2 * at + 2)];
+      return Array.from({ length: 6 }, (_, at) =>
+        corner(at)
+          .map((value) => Math.round(64 * value))
+          .join(),
+      ).sort();
+    };
+    expect(await corners(data)).toEqual(await corners(square));
+    expect([data.materials.length, warnings]).toEqual([2, []]);
+    bytes.fill(255, bytes.indexOf('DRACO') + 11, bytes.indexOf('DRACO') + 30);
+    await expect(read(file('bad-draco.glb', bytes))).rejects.toThrow('the glTF data is damaged');
   });
 
   test('refuses a GLB that is cut short at any point', async () => {

@@ -9,11 +9,13 @@ import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import { cross, subtract, vectorAt } from '../../compute/geometry/vector.ts';
 import { countDifferences, trianglesOf, valuesOf } from '../support/contents.ts';
 import { cube, rotatedBox, soup } from '../support/shapes.ts';
+import { cornerValuesOf } from '../support/textured.ts';
 import { file, newJob, read, write } from '../support/workspace.ts';
 
 const SQUARE = [0, 0, 0, 1.5, 0, 0, 1.5, 2, 0, 0, 0, 0, 1.5, 2, 0, 0, 2, 0];
 const TEXTS = {
   obj: 'v 0 0 0\nv 1.5 0 0\nv 1.5 2 0\nv 0 2 0\nf 1 2 3 4\n',
+  off: 'OFF\n4 1 0\n0 0 0\n1.5 0 0\n1.5 2 0\n0 2 0\n4 0 1 2 3\n',
   ply: 'ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0\n1.5 0 0\n1.5 2 0\n0 2 0\n4 0 1 2 3\n',
   stl: `solid a b\n${['0 0 0|1.5 0 0|1.5 2 0', '0 0 0|1.5 2 0|0 2 0'].map((facet) => `facet normal 0 0 1\nouter loop\nvertex ${facet.replaceAll('|', '\nvertex ')}\nendloop\nendfacet\n`).join('')}endsolid\n`,
 };
@@ -112,6 +114,8 @@ describe.each(OUTPUTS)('%s %j', (extension, options) => {
 test.each(OUTPUTS.slice(1))('%s %j is refused when cut short at any point', async (extension, options) => {
   const bytes = readFileSync((await write(await buildMesh(newJob(), cube()), `whole.${extension}`, options)).path);
   for (let length = 1; length < bytes.length - 20; length += 7) {
+    // A binary STL that ends between triangles has, for all one can tell, a wrong count.
+    if (extension === 'stl' && !options.text && length > 84 && length % 50 === 34) continue;
     await expect(read(file(`cut.${extension}`, bytes.subarray(0, length))), `${length} bytes`).rejects.toThrow(
       /^\S+cut\.\w+: (line \d+: |not a|the file )/,
     );
@@ -185,6 +189,9 @@ describe('binary STL', async () => {
     ['a header that begins with "solid"', edited((bytes) => bytes.write('solid cube')), 0],
     ['a header that begins like UTF-16', edited((bytes) => bytes.writeUInt16LE(0xfeff)), 0],
     ['a count of zero', edited((bytes) => bytes.writeUInt32LE(0, 80)), 1],
+    ['too low a count', edited((bytes) => bytes.writeUInt32LE(5, 80)), 1],
+    ['too high a count', edited((bytes) => bytes.writeUInt32LE(36, 80)), 1],
+    ['padding as long as two triangles', Buffer.concat([whole, Buffer.alloc(100)]), 1],
     ['bytes after the end', Buffer.concat([edited((bytes) => bytes.write('solid')), Buffer.from('\r\n')]), 1],
   ])('reads with %s', async (_, bytes, warningCount) => {
     const { data, warnings } = await read(file('odd.stl', bytes));
@@ -200,6 +207,68 @@ describe('binary STL', async () => {
         ),
       ),
     ).rejects.toThrow('promises 4,000,000,000 triangles, but it holds 12');
+  });
+});
+
+test('a text STL may hold several solids', async () => {
+  expect(await trianglesIn('two.stl', TEXTS.stl + TEXTS.stl)).toEqual([...SQUARE, ...SQUARE]);
+});
+
+describe('OFF', () => {
+  const rows = (...extras) =>
+    ['0 0 0', '1.5 0 0', '1.5 2 0', '0 2 0'].map((row, at) => `${row} ${extras[at] ?? extras[0]}\n`).join('');
+
+  test.each([
+    ['comments', TEXTS.off.replace('OFF\n', '# a square\nOFF # so\n# counts\n').replace('2 0\n', '2 0 # corner\n')],
+    ['counts on the first line', TEXTS.off.replace('OFF\n', 'OFF ')],
+    ['counts joined to the keyword', TEXTS.off.replace('OFF\n', 'OFF')],
+    ['no count of edges', TEXTS.off.replace('4 1 0', '4 1')],
+  ])('reads with %s', async (_, text) => {
+    expect(await trianglesIn('odd.off', text)).toEqual(SQUARE);
+  });
+
+  test.each([
+    ['255 0 51 255', [255, 0, 51]],
+    ['1.0 0.0 0.2 1.0', [255, 0, 51]],
+    ['255 0 51', [255, 0, 51]],
+    ['1 0 1 128', [1, 0, 1, 128]],
+  ])('reads and writes normals and the colour %s', async (words, color) => {
+    const { data } = await read(file('c.off', `CNOFF\n4 1 0\n${rows(`0 0.6 0.8 ${words}`)}4 0 1 2 3\n`));
+    for (const mesh of [data, (await read((await write(data, 'again.off')).path)).data]) {
+      expect(await valuesOf(mesh, 'color')).toEqual(Array(4).fill(color).flat());
+      expect((await valuesOf(mesh, 'normal')).slice(0, 3)).toEqual([0, 0.6, 0.8].map(Math.fround));
+    }
+  });
+
+  test("makes materials of a few faces' colours, and writes them back", async () => {
+    const { data } = await read(file('f.off', `OFF\n4 2 0\n${rows('')}3 0 1 2 255 0 0\n3 0 2 3 0 0 255 51\n`));
+    for (const { materials } of [data, (await read((await write(data, 'again.off')).path)).data])
+      expect(materials.map(({ color }) => color)).toEqual([
+        [1, 0, 0, 1],
+        [0, 0, 1, 0.2],
+      ]);
+  });
+
+  test("makes an attribute of many faces' colours", async () => {
+    const faces = Array.from({ length: 300 }, (_, face) => `3 0 1 2 ${face % 256} ${face >> 8} 9\n`);
+    const { data } = await read(file('many.off', `OFF\n4 300 0\n${rows('')}${faces.join('')}`));
+    expect((await cornerValuesOf(data, 'color')).slice(-9)).toEqual([43, 1, 9, 43, 1, 9, 43, 1, 9]);
+  });
+
+  test('gives back a random mesh bit for bit', async () => {
+    const random = seededRandom(3);
+    const mesh = await buildMesh(newJob(), soup(Float32Array.from({ length: 9 * 12_000 }, () => random() - 0.5)));
+    const { data } = await read((await write(mesh, 'random.off')).path);
+    expect(countDifferences(await trianglesOf(data), await trianglesOf(mesh))).toBe(0);
+  });
+
+  test.each([
+    ['4 0 1 2 3', '4 0 1 2 4', 'line 7: a face uses vertex 4, but the file has 4 vertices'],
+    ['4 1 0', '4000000000 1 0', 'promises 4,000,000,000 vertices and 1 face'],
+    ['4 1 0', '4 2 0', 'promises 2 faces, but it holds 1'],
+    ['OFF', 'OFF BINARY', 'binary OFF is not supported'],
+  ])('refuses %j changed to %j', async (from, to, message) => {
+    await expect(read(file('bad.off', TEXTS.off.replace(from, to)))).rejects.toThrow(message);
   });
 });
 

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { factsOf } from '../../compute/geometry/layer.ts';
 import { pixelOf } from '../../compute/geometry/lens.ts';
 import { dot, subtract } from '../../compute/geometry/vector.ts';
+import { facesOf, topologyOf } from '../support/mesh-checks.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
 import { cornerValuesOf, imageOf, near } from '../support/textured.ts';
 import { read, write } from '../support/workspace.ts';
@@ -11,7 +12,7 @@ import { read, write } from '../support/workspace.ts';
 const facts = hasRealFiles ? Object.entries(JSON.parse(readFileSync(realFile('facts.json'), 'utf8'))) : [];
 
 describe.skipIf(!hasRealFiles)('real files in ../shared/data', () => {
-  test.each(facts.filter(([name]) => /^clouds\/|\.(ply|obj|stl|las|glb|gltf)$|images\.txt$/i.test(name)))(
+  test.each(facts.filter(([name]) => /^(clouds|meshes)\/|\.(ply|las)$|images\.txt$/i.test(name)))(
     '%s gives its known facts',
     async (name, { min, max, ...counts }) => {
       const found = factsOf((await read(realFile(name))).data);
@@ -39,6 +40,16 @@ describe.skipIf(!hasRealFiles)('real files in ../shared/data', () => {
       expect(await cornerValuesOf(data, 'uv')).toEqual(near(expected, 5));
     },
   );
+
+  test('the STEP part is closed, in inches, and has the volume of its STL', async () => {
+    const { data, units } = await read(realFile('meshes/featuretype.STEP'));
+    const faces = await facesOf(data);
+    const guide = await facesOf((await read(realFile('meshes/featuretype.STL'))).data);
+    const volumeOf = (all) => all.reduce((sum, { a, b, c }) => sum + a.dot(b.clone().cross(c)) / 6, 0);
+    expect(units).toBe('in');
+    expect(topologyOf(faces)).toMatchObject({ borders: [], repeatedEdges: 0 });
+    expect(volumeOf(faces) / volumeOf(guide)).toBeCloseTo(1, 3);
+  });
 
   test.each(facts.filter(([name]) => name.endsWith('.las')))(
     '%s is exported with the same point bytes',

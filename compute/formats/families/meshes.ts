@@ -1,6 +1,6 @@
 import type { Format } from '../format.ts';
 import { hasSignature } from '../io/files.ts';
-import { isBinaryStl, isGltfText, isObj, isPly, isTextStl } from '../signatures.ts';
+import { is3mf, isBinaryStl, isGltfText, isIges, isObj, isOff, isPly, isStep, isTextStl } from '../signatures.ts';
 
 export const MESH_FORMATS: Format[] = [
   {
@@ -52,5 +52,44 @@ export const MESH_FORMATS: Format[] = [
     recognises: isGltfText,
     reader: async () => (await import('../gltf/read-gltf.ts')).readGltf,
     writers: { mesh: async () => (await import('../gltf/write-gltf.ts')).writeGltf },
+  },
+  {
+    name: '3MF',
+    extension: '3mf',
+    up: 'z',
+    expects: { units: 'mm', up: 'z' },
+    isZip: true,
+    recognises: is3mf,
+    reader: async () => (await import('../3mf/read-3mf.ts')).read3mf,
+    writers: { mesh: async () => (await import('../3mf/write-3mf.ts')).write3mf },
+  },
+  {
+    name: 'OFF',
+    extension: 'off',
+    aliases: ['coff', 'noff'],
+    up: 'y',
+    recognises: isOff,
+    reader: async () => (await import('../off/read-off.ts')).readOff,
+    writers: { mesh: async () => (await import('../off/write-off.ts')).writeOff },
+  },
+  {
+    name: 'STEP',
+    extension: 'step',
+    aliases: ['stp', 'stpz'],
+    up: 'z',
+    isTessellated: true,
+    recognises: isStep,
+    reader: async () => (await import('../cad/read-cad.ts')).readStep,
+    writers: {},
+  },
+  {
+    name: 'IGES',
+    extension: 'iges',
+    aliases: ['igs'],
+    up: 'z',
+    isTessellated: true,
+    recognises: isIges,
+    reader: async () => (await import('../cad/read-cad.ts')).readIges,
+    writers: {},
   },
 ];

@@ -13,6 +13,7 @@ const KNOWN_EXTENSIONS: (typeof Extension)[] = [
   extensions.EXTMeshGPUInstancing,
   extensions.EXTMeshoptCompression,
   extensions.EXTTextureWebP,
+  extensions.KHRDracoMeshCompression,
   extensions.KHRMaterialsPBRSpecularGlossiness,
   extensions.KHRMaterialsUnlit,
   extensions.KHRMeshQuantization,
@@ -52,11 +53,6 @@ function keepKnownExtensions(job: Job, json: GLTF.IGLTF): void {
   const isKnown = (name: string): boolean => KNOWN_EXTENSIONS.some(({ EXTENSION_NAME }) => EXTENSION_NAME === name);
   const { extensionsUsed = [], extensionsRequired = [] } = json;
   const needed = extensionsRequired.find((name) => !isKnown(name) && !COSMETIC_EXTENSION.test(name));
-  if (needed === extensions.KHRDracoMeshCompression.EXTENSION_NAME) {
-    throw new InputError(
-      'Draco compression is not supported; export the model without it, or with meshopt compression',
-    );
-  }
   if (needed) throw new InputError(`the model needs the glTF extension ${needed}, which is not supported`);
   const unread = extensionsUsed.filter((name) => !isKnown(name));
   if (unread.length > 0) job.warn(`not read from the file: ${listed(unread, 'and')}`);
@@ -71,8 +67,14 @@ function checkTree({ nodes = [], scenes = [] }: GLTF.IGLTF): void {
 }
 
 async function decodersFor({ extensionsUsed = [] }: GLTF.IGLTF): Promise<Record<string, unknown>> {
-  if (!extensionsUsed.includes(extensions.EXTMeshoptCompression.EXTENSION_NAME)) return {};
-  const { MeshoptDecoder } = await import('meshoptimizer/decoder');
-  await MeshoptDecoder.ready;
-  return { 'meshopt.decoder': MeshoptDecoder };
+  const decoders: Record<string, unknown> = {};
+  if (extensionsUsed.includes(extensions.EXTMeshoptCompression.EXTENSION_NAME)) {
+    const { MeshoptDecoder } = await import('meshoptimizer/decoder');
+    await MeshoptDecoder.ready;
+    decoders['meshopt.decoder'] = MeshoptDecoder;
+  }
+  if (extensionsUsed.includes(extensions.KHRDracoMeshCompression.EXTENSION_NAME)) {
+    decoders['draco3d.decoder'] = await (await import('./draco.ts')).startDraco();
+  }
+  return decoders;
 }

@@ -6,8 +6,13 @@ import { type ByteSource, hasSignature, readRange, sourceFrom } from './files.ts
 
 const READ_BYTES = MEGABYTE;
 /** Geometry compresses twenty to one at best; deflate itself can reach a thousand to one. */
-const MAX_GZIP_RATIO = 250;
+const MAX_RATIO = 250;
 const RATIO_FREE_BYTES = 64 * MEGABYTE;
+
+export function checkExpansion(what: string, expandedBytes: number, packedBytes: number): void {
+  if (expandedBytes > RATIO_FREE_BYTES && expandedBytes > MAX_RATIO * packedBytes)
+    throw new InputError(`${what} expands more than ${MAX_RATIO} times, which is the limit`);
+}
 
 /** Takes off what may wrap any format: gzip, then UTF-16 or a byte-order mark. Copies go to scratch space. */
 export async function unwrap(job: Job, source: ByteSource): Promise<ByteSource> {
@@ -53,9 +58,7 @@ async function* inflate(job: Job, source: ByteSource): AsyncGenerator<Uint8Array
       });
       if (done) return;
       inflated += value.length;
-      if (inflated > RATIO_FREE_BYTES && inflated > MAX_GZIP_RATIO * Math.min(offset, source.size)) {
-        throw new InputError(`the gzip data expands more than ${MAX_GZIP_RATIO} times, which is the limit`);
-      }
+      checkExpansion('the gzip data', inflated, Math.min(offset, source.size));
       yield value;
       await job.advance('Decompressing', offset / source.size);
     }

@@ -39,7 +39,7 @@ export async function readPly(job: Job, source: ByteSource, place: Place): Promi
     if (header.textureFiles.length > 0) job.warn('the textures are not read: the file has no faces');
     checkCloudSize(vertex.count);
     for (const element of header.elements.slice(0, header.elements.indexOf(vertex))) await skipElement(file, element);
-    return buildCloud(job, file.layout, vertexRecords(file));
+    return buildCloud(job, file.layout, vertexRecords(file), { count: vertex.count });
   }
 
   checkMeshSize(vertex.count, 'vertices');

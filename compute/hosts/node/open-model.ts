@@ -1,6 +1,7 @@
 import { isCancelled } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
+import type { ReadOptions } from '../../formats/format.ts';
 import { partOfJob } from '../../formats/io/part-of-job.ts';
 import { extensionOf } from '../../formats/io/paths.ts';
 import { glimpseFile, type ReadModel, type Recall, readModel, readTiles } from '../../formats/read-model.ts';
@@ -18,7 +19,7 @@ const GLIMPSED_TILES = 16;
 /** An import's scratch space, for each byte of plain points. */
 const ROOM_FACTOR = 3;
 
-export interface OpenOptions {
+export interface OpenOptions extends ReadOptions {
   cache?: ImportCache;
   bigBytes?: number;
 }
@@ -30,7 +31,8 @@ export function openModel(
   wanted?: readonly LayerKind[],
   options?: OpenOptions,
 ): Promise<ReadModel> {
-  return readModel(job, nodeFiles, path, wanted, wanted?.includes('cloud') === false ? undefined : recallFrom(options));
+  const recall = wanted?.includes('cloud') === false ? undefined : recallFrom(options);
+  return readModel(job, nodeFiles, path, wanted, { tolerance: options?.tolerance, recall });
 }
 
 /** Opens several cloud files as one cloud. */

@@ -1,0 +1,58 @@
+/// <reference path="../io/library-imports.d.ts" />
+import script from 'occt-import-js/dist/occt-import-js.js?raw';
+import wasmDataUrl from 'occt-import-js/dist/occt-import-js.wasm?url&inline';
+import { InputError } from '../../core/errors.ts';
+import type { Vec3 } from '../../geometry/vector.ts';
+import { startLibrary } from '../io/emscripten.ts';
+
+/** Of the mean side of the model's box. */
+const DEFAULT_TOLERANCE_SHARE = 0.001;
+/** OpenCascade's deflection is only an aim: on a doubly curved face it strays a little over twice as far. */
+const DEFLECTION_PER_TOLERANCE = 0.4;
+/** In radians. It keeps a small hole round however coarse the tolerance is. */
+const MAX_TURN = 0.5;
+
+/** A solid or shell where the assembly puts it, in millimetres. Colours are linear. */
+export interface CadPart {
+  name: string;
+  color?: Vec3;
+  /** The run of triangles that each face became. */
+  brep_faces: { first: number; last: number; color: Vec3 | null }[];
+  attributes: { position: { array: number[] } };
+  index: { array: number[] };
+}
+
+export interface CadNode {
+  name: string;
+  meshes: number[];
+  children: CadNode[];
+}
+
+export interface CadModel {
+  root: CadNode;
+  meshes: CadPart[];
+}
+
+interface OpenCascade {
+  ReadFile(format: string, content: Uint8Array, settings: object): CadModel & { success: boolean };
+}
+
+/** Undefined if OpenCascade finds no shape. Each file gets a new instance, whose memory goes when it is done. */
+export async function tessellate(
+  format: 'STEP' | 'IGES',
+  content: Uint8Array,
+  toleranceMm: number | undefined,
+): Promise<CadModel | undefined> {
+  const library = await startLibrary<OpenCascade>({ script, factory: 'occtimportjs', wasmDataUrl });
+  try {
+    const model = library.ReadFile(format.toLowerCase(), content, {
+      linearUnit: 'millimeter',
+      linearDeflectionType: toleranceMm === undefined ? 'bounding_box_ratio' : 'absolute_value',
+      linearDeflection: DEFLECTION_PER_TOLERANCE * (toleranceMm ?? DEFAULT_TOLERANCE_SHARE),
+      angularDeflection: MAX_TURN,
+    });
+    return model.success ? model : undefined;
+  } catch {
+    throw new InputError(`the ${format} data is damaged, or needs more than 2 GB of memory at this tolerance`);
+  }
+}
