@@ -2,6 +2,7 @@
 import { mix32, seededRandom } from '../../compute/core/random.ts';
 import type { Store } from '../../compute/core/store.ts';
 import { type Quaternion, rotationOfQuaternion } from '../../compute/geometry/camera.ts';
+import { type CurveGraph, nodePoint } from '../../compute/geometry/curve-graph.ts';
 import { add, dot, length, scale, subtract, type Vec3, vec3 } from '../../compute/geometry/vector.ts';
 import { packGrid } from '../../compute/geometry/voxel-dense.ts';
 
@@ -117,7 +118,21 @@ export function colon(size = 1): Solid {
   const pieces = 48;
   return union(
     ...Array.from({ length: pieces }, (_, piece) =>
-      capsule(centreAt(piece / pieces), centreAt((piece + 1) / pieces), size * (11.3 + 1.1 * Math.sin(1.3 * piece))),
+      capsule(centreAt(piece / pieces), centreAt((piece + 1) / pieces), size * (11.6 + 1.1 * Math.sin(1.3 * piece))),
     ),
   );
+}
+
+/** The farthest that a node of either skeleton is from the other's curves. */
+export function skeletonGap(a: CurveGraph, b: CurveGraph) {
+  const oneWay = (from: CurveGraph, to: CurveGraph) => {
+    const ends = Array.from(to.edges, (node) => nodePoint(to, node));
+    const gapOf = (point: Vec3) =>
+      ends.reduce(
+        (least, end, at) => (at % 2 ? Math.min(least, segmentGap(point, ends[at - 1], end)) : least),
+        Infinity,
+      );
+    return from.radii.reduce((most, _, node) => Math.max(most, gapOf(nodePoint(from, node))), 0);
+  };
+  return Math.max(oneWay(a, b), oneWay(b, a));
 }

@@ -1,5 +1,5 @@
 // Whether a run of voxels from a tip inwards is a limb, and where its curve should end.
-import { length, normalize, subtract, type Vec3 } from '../../../geometry/vector.ts';
+import { normalize, subtract, type Vec3 } from '../../../geometry/vector.ts';
 import type { Volume } from '../solid/volume.ts';
 import { areaAt, widthAt } from './cross-section.ts';
 
@@ -11,7 +11,7 @@ export const LIMB_SLENDERNESS = 1.4;
 /** More than this need not be measured. */
 const AMPLE_SLENDERNESS = 4;
 /** In voxels: what roughness can add to a length, and the least half width that is believed. */
-const ROUGHNESS = 1;
+const ROUGHNESS = 1.4;
 const LEAST_HALF_WIDTH = 1.5;
 /** A curve ends where its radius starts to fall faster than this, as it does into a cap or towards a rim. */
 const END_SLOPE = 0.33;
@@ -36,7 +36,7 @@ export interface Limb {
 /** Exact only where it is less than the reach; a section wider than that is no limb's. */
 function halfWidthAt(volume: Volume, point: Vec3, tangent: Vec3, reach: number): number {
   const chord = widthAt(volume, point, tangent, 4 * reach);
-  const thickness = 2 * volume.depthAt(point) + ROUGHNESS;
+  const thickness = 2 * volume.depthAt(point) + 1;
   if (chord < 1.5 * thickness || chord > 2 * reach) return chord / 2;
   return Math.max(chord, areaAt(volume, point, tangent, 3 * reach * thickness) / thickness) / 2;
 }
@@ -49,7 +49,7 @@ export function measureLimb(volume: Volume, run: number[]): Limb {
     const [point, depth] = [pointAt(index), volume.depthOf(run[index])];
     const span = Math.max(2, Math.round(depth / 2));
     const tangent = normalize(subtract(pointAt(index + span), pointAt(index - span)));
-    const reach = length(subtract(point, pointAt(0))) + volume.depthOf(run[0]);
+    const reach = volume.gapBetween(run[index], run[0]) + volume.depthOf(run[0]);
     const halfWidth = Math.max(LEAST_HALF_WIDTH, halfWidthAt(volume, point, tangent, reach));
     const slenderness = Math.min(AMPLE_SLENDERNESS, (reach - ROUGHNESS) / halfWidth);
     sections.push({ index, reach, halfWidth, slenderness });
@@ -67,9 +67,8 @@ export function endOfLimb(volume: Volume, { run, sections, neck }: Limb, limit: 
   const isFirstNeck = ({ slenderness }: Section, at: number): boolean =>
     slenderness >= 2.5 || (slenderness >= LIMB_SLENDERNESS && sections[at + 1]?.slenderness < 0.8 * slenderness);
   const last = Math.min(limit, neck.index, (sections.find(isFirstNeck) ?? neck).index);
-  const inner = volume.pointOf(run[last]);
   const worth = (index: number): number =>
-    volume.depthOf(run[index]) + END_SLOPE * length(subtract(volume.pointOf(run[index]), inner));
+    volume.depthOf(run[index]) + END_SLOPE * volume.gapBetween(run[index], run[last]);
   let end = 0;
   for (let index = 1; index <= last; index++) if (worth(index) >= worth(end)) end = index;
   if (keepsTaper && end >= 0.85 * last)
@@ -80,7 +79,7 @@ export function endOfLimb(volume: Volume, { run, sections, neck }: Limb, limit: 
 
   // In a flat limb the ridge keeps its depth as it turns aside into a corner.
   const isFlatCorner = ({ index, reach, halfWidth }: Section): boolean =>
-    index <= last && reach < 1.25 * halfWidth && halfWidth > 1.3 * volume.depthOf(run[index]) + ROUGHNESS;
+    index <= last && reach < 1.25 * halfWidth && halfWidth > 1.3 * volume.depthOf(run[index]) + 1;
   if (keepsTaper && neck.slenderness < LIMB_SLENDERNESS) return end;
   return Math.max(end, sections.findLast(isFlatCorner)?.index ?? 0);
 }

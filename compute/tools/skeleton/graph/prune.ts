@@ -1,4 +1,3 @@
-import { length, subtract } from '../../../geometry/vector.ts';
 import { USUAL_DETAIL } from '../defaults.ts';
 import type { Volume } from '../solid/volume.ts';
 import { endOfLimb, LIMB_SLENDERNESS, type Limb, measureLimb } from './limb.ts';
@@ -151,7 +150,7 @@ export async function pruneForest(
     const run = [limb.run[isFromCorner ? 0 : endOfLimb(volume, limb, limb.run.length - 2, true)]];
     for (let at = run[0]; !taken.has(at); run.push(at)) at = ways.get(at) as number;
     const [tip, base] = [run[0], run[run.length - 1]];
-    const span = length(subtract(volume.pointOf(tip), volume.pointOf(base)));
+    const span = volume.gapBetween(tip, base);
     if (step > 100 || tip === base || (step > USUAL_DETAIL && span < LEAST_TWIG + volume.depthOf(base) / 2)) continue;
     for (const slot of run) taken.add(slot);
     strands.push({ run, detail: step, isTrunk: false, isFromCorner });

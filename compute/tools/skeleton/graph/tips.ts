@@ -22,8 +22,7 @@ function farthestTips(
   volume: Volume,
   { removed, parents }: Thinning,
 ): { tips: Int32Array; heights: Float32Array; standsOut: Set<number> } {
-  const { cells, depths, dims, count } = volume;
-  const [row, plane] = [dims[0], dims[0] * dims[1]];
+  const { cells, depths, count } = volume;
   const tips = new Int32Array(count);
   const heights = new Float32Array(count);
   for (let slot = 0; slot < count; slot++) {
@@ -33,16 +32,16 @@ function farthestTips(
   const standsOut = new Set<number>();
   for (const slot of removed) {
     const parent = parents[slot];
-    let offset = Math.abs(cells[parent] - cells[slot]);
-    const inZ = offset > plane / 2 ? 1 : 0;
-    offset = Math.abs(offset - inZ * plane);
-    const inY = offset > row / 2 ? 1 : 0;
-    const height = heights[slot] + COVERED_SLOPE * Math.sqrt(inZ + inY + Math.abs(offset - inY * row));
     const depth = depths[cells[parent]];
-    if (height > (1 + LEAST_EXCESS) * depth + 0.75) standsOut.add(tips[slot]);
+    const tip = tips[slot];
+    // The way up to the ridge zigzags, so only the straight distance tells whether the tip's ball is covered.
+    const excess = depths[cells[tip]] + COVERED_SLOPE * volume.gapBetween(tip, parent) - depth;
+    if (excess <= 0 && !standsOut.has(tip)) continue;
+    const height = heights[slot] + COVERED_SLOPE * volume.gapBetween(slot, parent);
+    if (excess > LEAST_EXCESS * depth + 0.75) standsOut.add(tip);
     if (height <= heights[parent]) continue;
     heights[parent] = height;
-    tips[parent] = tips[slot];
+    tips[parent] = tip;
   }
   return { tips, heights, standsOut };
 }

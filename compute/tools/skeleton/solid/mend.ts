@@ -9,6 +9,12 @@ const OCTANTS = Array.from({ length: 8 }, (_, octant) =>
 const PUTTY = 3;
 const OUTSIDE = 2;
 
+/** Whether no empty cube of eight voxels holds the voxel. */
+function isNarrow(solid: number): boolean {
+  for (let octant = 0; octant < 8; octant++) if ((solid & OCTANTS[octant]) === 0) return false;
+  return true;
+}
+
 /**
  * Blocks the tunnels that are one voxel wide, which a rough surface leaves between its bumps, and returns how many
  * voxels that took. Every gap so narrow is filled, and then all the filling that blocks no tunnel is taken out.
@@ -18,12 +24,11 @@ export function plugPinholes(mask: Uint8Array, dims: Vec3): number {
   const [row, plane] = [dims[0], dims[0] * dims[1]];
   const faces = [-1, 1, -row, row, -plane, plane];
   const narrow = new Set<number>();
-  for (let cell = mask.indexOf(1); cell >= 0; cell = mask.indexOf(1, cell + 1)) {
+  for (let cell = plane; cell < mask.length - plane; cell++) {
+    if (mask[cell] === 0) continue;
     for (let face = 0; face < 6; face++) {
       const gap = cell + faces[face];
-      if (mask[gap] !== 0) continue;
-      const solid = neighbourBits(mask, gap, offsets);
-      if (OCTANTS.every((octant) => (solid & octant) !== 0)) narrow.add(gap);
+      if (mask[gap] === 0 && isNarrow(neighbourBits(mask, gap, offsets))) narrow.add(gap);
     }
   }
   for (const cell of narrow) mask[cell] = PUTTY;

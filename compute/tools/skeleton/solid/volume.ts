@@ -75,6 +75,17 @@ export class Volume {
     return this.depths[this.cells[slot]];
   }
 
+  /** Between two slots' centres. */
+  gapBetween(a: number, b: number): number {
+    const { cells, dims } = this;
+    const lineA = (cells[a] / dims[0]) | 0;
+    const lineB = (cells[b] / dims[0]) | 0;
+    const z = ((lineA / dims[1]) | 0) - ((lineB / dims[1]) | 0);
+    const y = lineA - lineB - z * dims[1];
+    const x = cells[a] - cells[b] - (lineA - lineB) * dims[0];
+    return Math.sqrt(x * x + y * y + z * z);
+  }
+
   cellAt(point: Vec3): number {
     return Math.round(point[0]) + this.dims[0] * (Math.round(point[1]) + this.dims[1] * Math.round(point[2]));
   }
