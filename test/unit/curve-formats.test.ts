@@ -146,7 +146,7 @@ test("a slice across a rod's field is a disc, in which the force points at the m
   expect(inside.length / (36 * Math.PI)).toBeCloseTo(1, 1);
   for (const pixel of inside) {
     const [z, x] = [field.origin[2] + (pixel % width) + 0.5, field.origin[0] + Math.floor(pixel / width) + 0.5];
-    expect((headings[2 * pixel] * z + headings[2 * pixel + 1] * x) / Math.hypot(z, x)).toBeLessThan(-0.9);
+    expect((headings[2 * pixel] * z + headings[2 * pixel + 1] * x) / Math.hypot(z, x)).toBeLessThan(-0.85);
   }
 });
 

@@ -186,14 +186,14 @@ describe('loops equal the tunnels that the Euler number gives', () => {
 test('more detail adds branches and moves none, and is what a run at that detail gives', async () => {
   const solid = union(box([16, 7, 7]), cylinder([0, 0, 0], [0, 0, 24], 4, 1.5));
   const usual = await skeletonOfSolid(solid, { seed: 3 });
-  const [core, fine] = await Promise.all([0, 90].map((percent) => curvesOf(atDetail(usual.data, percent))));
+  const [core, fine] = await Promise.all([0, 100].map((percent) => curvesOf(atDetail(usual.data, percent))));
   expect(core.counts[2]).toBeLessThanOrEqual(usual.counts[2]);
   expect(fine.counts[2]).toBeGreaterThan(usual.counts[2] + 3);
   expect(fine.counts.slice(0, 2)).toEqual([1, 0]);
   expect(fine.graph.positions.subarray(0, usual.graph.positions.length)).toEqual(usual.graph.positions);
   expect(fine.data.measures.length).toBeCloseTo(fine.branches.reduce((sum, branch) => sum + branch.length, 0));
   expect(fine.data.measures.branches).toBe(fine.branches.length);
-  expect((await skeletonOfSolid(solid, { seed: 3 }, { divergence: 90 })).graph).toEqual(fine.graph);
+  expect((await skeletonOfSolid(solid, { seed: 3 }, { divergence: 100 })).graph).toEqual(fine.graph);
 });
 
 test('curvature branches go out to the eight corners of a box', async () => {

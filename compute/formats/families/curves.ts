@@ -1,7 +1,5 @@
 import type { Format } from '../format.ts';
 
-const textOf = (head: Uint8Array): string => String.fromCharCode(...head);
-
 export const CURVE_FORMATS: Format[] = [
   {
     name: 'OBJ polylines',
@@ -13,7 +11,6 @@ export const CURVE_FORMATS: Format[] = [
     name: 'SWC',
     extension: 'swc',
     up: 'z',
-    recognises: (head) => /^#\s*(id|n|index)[\s,]+(type|t)[\s,]+x[\s,]+y[\s,]+z[\s,]+r\w*[\s,]+p/im.test(textOf(head)),
     reader: async () => (await import('../curves/read-swc.ts')).readSwc,
     writers: { curves: async () => (await import('../curves/write-swc.ts')).writeSwc },
   },
@@ -27,7 +24,7 @@ export const CURVE_FORMATS: Format[] = [
     name: 'curve JSON',
     extension: 'json',
     up: 'z',
-    recognises: (head) => /^\s*\{\s*"format"\s*:\s*"meshwright-curves"/.test(textOf(head)),
+    recognises: (head) => /^\s*\{\s*"format"\s*:\s*"meshwright-curves"/.test(String.fromCharCode(...head)),
     reader: async () => (await import('../curves/read-json.ts')).readCurveJson,
     writers: { curves: async () => (await import('../curves/write-json.ts')).writeCurveJson },
   },

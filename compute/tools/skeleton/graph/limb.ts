@@ -15,11 +15,12 @@ const ROUGHNESS = 1.4;
 const LEAST_HALF_WIDTH = 1.5;
 /** A curve ends where its radius starts to fall faster than this, as it does into a cap or towards a rim. */
 const END_SLOPE = 0.33;
+const CLIMB_SLOPE = 0.55;
 
 interface Section {
   /** Its place in the run. */
   index: number;
-  /** From the section to the far side of the tip's ball. */
+  /** From the section to the far side of the balls before it. */
   reach: number;
   halfWidth: number;
   slenderness: number;
@@ -49,7 +50,8 @@ export function measureLimb(volume: Volume, run: number[]): Limb {
     const [point, depth] = [pointAt(index), volume.depthOf(run[index])];
     const span = Math.max(2, Math.round(depth / 2));
     const tangent = normalize(subtract(pointAt(index + span), pointAt(index - span)));
-    const reach = volume.gapBetween(run[index], run[0]) + volume.depthOf(run[0]);
+    const reachPast = (outer: number): number => volume.gapBetween(run[index], run[outer]) + volume.depthOf(run[outer]);
+    const reach = sections.reduce((most, section) => Math.max(most, reachPast(section.index)), reachPast(0));
     const halfWidth = Math.max(LEAST_HALF_WIDTH, halfWidthAt(volume, point, tangent, reach));
     const slenderness = Math.min(AMPLE_SLENDERNESS, (reach - ROUGHNESS) / halfWidth);
     sections.push({ index, reach, halfWidth, slenderness });
@@ -57,6 +59,18 @@ export function measureLimb(volume: Volume, run: number[]): Limb {
     index += Math.ceil(depth / 6);
   }
   return { run, sections, neck: sections.reduce((a, b) => (b.slenderness > a.slenderness ? b : a)) };
+}
+
+/** The run without its first climb from the wall to the ridge, if it has one. At least two voxels are left. */
+export function fromRidge(volume: Volume, run: number[]): number[] {
+  let [start, least] = [0, 0];
+  for (let index = 1; index < run.length - 1; index++) {
+    const rise = volume.depthOf(run[index]) - volume.depthOf(run[0]);
+    const shortfall = CLIMB_SLOPE * volume.gapBetween(run[0], run[index]) - rise;
+    if (shortfall < least) [start, least] = [index, shortfall];
+    if (shortfall > least + 2) break;
+  }
+  return run.slice(start);
 }
 
 /**
@@ -78,8 +92,13 @@ export function endOfLimb(volume: Volume, { run, sections, neck }: Limb, limit: 
     );
 
   // In a flat limb the ridge keeps its depth as it turns aside into a corner.
+  const deepest = run.slice(0, last + 1).reduce((most, slot) => Math.max(most, volume.depthOf(slot)), 0);
   const isFlatCorner = ({ index, reach, halfWidth }: Section): boolean =>
-    index <= last && reach < 1.25 * halfWidth && halfWidth > 1.3 * volume.depthOf(run[index]) + 1;
+    index <= last &&
+    reach < 1.25 * halfWidth &&
+    halfWidth > 1.3 * deepest + 1 &&
+    volume.depthOf(run[index]) > 0.7 * deepest;
+  const clear = sections.findIndex(({ slenderness }) => slenderness > 1.25);
   if (keepsTaper && neck.slenderness < LIMB_SLENDERNESS) return end;
-  return Math.max(end, sections.findLast(isFlatCorner)?.index ?? 0);
+  return Math.max(end, sections.slice(0, clear < 0 ? undefined : clear).findLast(isFlatCorner)?.index ?? 0);
 }

@@ -1,6 +1,6 @@
 import { USUAL_DETAIL } from '../defaults.ts';
 import type { Volume } from '../solid/volume.ts';
-import { endOfLimb, LIMB_SLENDERNESS, type Limb, measureLimb } from './limb.ts';
+import { endOfLimb, fromRidge, LIMB_SLENDERNESS, type Limb, measureLimb } from './limb.ts';
 import type { DetailScale } from './seeds.ts';
 import type { Tips } from './tips.ts';
 
@@ -78,7 +78,9 @@ class Tree {
 }
 
 /** The part of a trunk between its two ends: one voxel if they meet, as in a ball, a cube or a disc. */
-function trimTrunk(volume: Volume, run: number[], corners: Set<number>): number[] {
+function trimTrunk(volume: Volume, whole: number[], corners: Set<number>): number[] {
+  const climbed = (way: number[]): number[] => (corners.has(way[0]) ? way : fromRidge(volume, way)).toReversed();
+  const run = climbed(climbed(whole));
   const [first, fromLast] = [run, run.toReversed()].map((way) => {
     if (corners.has(way[0])) return 0;
     const limb = measureLimb(volume, way);

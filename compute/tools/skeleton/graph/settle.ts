@@ -42,8 +42,10 @@ function withEndPlaced(volume: Volume, points: Vec3[]): Vec3[] {
   const [base, before] = [points[back], points[Math.min(points.length - 1, 2 * back + 1)]];
   if (length(subtract(base, before)) < 1) return points;
   const ahead = normalize(subtract(base, before));
-  const { radius, roundness } = circleAt(volume, base, ahead);
-  if (roundness < 0.5) return points;
+  const circle = circleAt(volume, base, ahead);
+  if (circle.roundness < 0.5) return points;
+  // A bulb is wider at its middle than on the way there.
+  const radius = Math.max(circle.radius, volume.depthAt(points[0]));
   const spoke = spokesOf(ahead);
   const tilt = (0.2 * radius) / (back + radius);
   const reaches = [0, 1, 2, 3, 4, 5].map((ray) => {
