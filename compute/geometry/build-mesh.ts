@@ -25,13 +25,14 @@ export async function buildMesh(job: Job, raw: RawMesh): Promise<MeshData> {
   const all = raw.indices;
   checkMeshSize(points.length / 3, 'vertices');
   const unusable = unusableVertices(points);
-  const { indices, triangleMaterials } = unusable.size > 0 ? trianglesWithout(raw, unusable) : raw;
+  const { indices, triangleMaterials } = unusable ? trianglesWithout(raw, unusable) : raw;
   if (indices.length === 0) throw new InputError('the mesh has no triangles with finite coordinates');
   if (indices.length < all.length) {
     job.warn(`dropped ${counted((all.length - indices.length) / 3, 'triangle')} with NaN or infinite coordinates`);
   }
-  for (const vertex of unusable) points.copyWithin(3 * vertex, 3 * indices[0], 3 * indices[0] + 3);
-  const bounds = boundsOfPoints(points, indices);
+  for (let vertex = 0; unusable && vertex < unusable.length; vertex++)
+    if (unusable[vertex]) points.copyWithin(3 * vertex, 3 * indices[0], 3 * indices[0] + 3);
+  const bounds = boundsOfPoints(points, usesEveryVertex(indices, points.length / 3) ? undefined : indices);
   const origin = originFor(bounds);
   return storeMesh(job.store, {
     origin,
@@ -44,22 +45,28 @@ export async function buildMesh(job: Job, raw: RawMesh): Promise<MeshData> {
   });
 }
 
-function unusableVertices(points: Float32Array | Float64Array): Set<number> {
-  const unusable = new Set<number>();
+/** A flag for each vertex; undefined if all are usable. */
+function unusableVertices(points: Float32Array | Float64Array): Uint8Array | undefined {
+  let unusable: Uint8Array | undefined;
   for (let at = 0; at < points.length; at++) {
-    if (!(Math.abs(points[at]) <= MAX_COORDINATE)) unusable.add(Math.floor(at / 3));
+    if (Math.abs(points[at]) <= MAX_COORDINATE) continue;
+    unusable ??= new Uint8Array(points.length / 3);
+    unusable[Math.floor(at / 3)] = 1;
   }
   return unusable;
 }
 
-function trianglesWithout(mesh: RawMesh, vertices: Set<number>): RawMesh {
+/** A vertex is named about six times, so bounds are quicker to take over the vertices than over the indices. */
+function usesEveryVertex(indices: Uint32Array, vertexCount: number): boolean {
+  const isUsed = new Uint8Array(vertexCount);
+  for (let at = 0; at < indices.length; at++) isUsed[indices[at]] = 1;
+  return !isUsed.includes(0);
+}
+
+function trianglesWithout(mesh: RawMesh, vertices: Uint8Array): RawMesh {
   const { indices, triangleMaterials } = mesh;
   const isKept = (triangle: number): boolean =>
-    !(
-      vertices.has(indices[3 * triangle]) ||
-      vertices.has(indices[3 * triangle + 1]) ||
-      vertices.has(indices[3 * triangle + 2])
-    );
+    !(vertices[indices[3 * triangle]] || vertices[indices[3 * triangle + 1]] || vertices[indices[3 * triangle + 2]]);
   return {
     ...mesh,
     indices: indices.filter((_, at) => isKept(Math.floor(at / 3))),

@@ -45,11 +45,29 @@ export class FaceList {
       const at = 3 * this.polygons.values[3 * polygon];
       const count = this.polygons.values[3 * polygon + 1];
       const end = at + 3 * (count - 2);
+      if (count === 4 && isSoundQuad(indices, at, points)) continue;
       const ears = earsOfConcaveFan(indices.subarray(at, end), points);
       if (ears) for (const list of [indices, ...followers]) recutFan(list.subarray(at, end), ears);
     }
     return indices;
   }
+}
+
+/** Whether both halves of the fan at `at` face the same way. Quads are common enough to be spared the general test. */
+function isSoundQuad(indices: Uint32Array, at: number, points: ArrayLike<number>): boolean {
+  const [a, b, c, d] = [3 * indices[at], 3 * indices[at + 1], 3 * indices[at + 2], 3 * indices[at + 5]];
+  let [bc, cd, bd, cc] = [0, 0, 0, 0];
+  for (let axis = 0; axis < 3; axis++) {
+    const toB = points[b + axis] - points[a + axis];
+    const toC = points[c + axis] - points[a + axis];
+    const toD = points[d + axis] - points[a + axis];
+    bc += toB * toC;
+    cd += toC * toD;
+    bd += toB * toD;
+    cc += toC * toC;
+  }
+  // (b x c) . (c x d), by Lagrange's identity.
+  return bc * cd - bd * cc > 0;
 }
 
 function outlineOf(fan: Uint32Array): number[] {

@@ -20,8 +20,8 @@ export const MESH_FORMATS: Format[] = [
     expects: { units: 'mm', up: 'z' },
     up: 'z',
     recognises: (head, size) => isBinaryStl(head, size) || isTextStl(head),
-    reader: async () => (await import('../stl.ts')).readStl,
-    writers: { mesh: async () => (await import('../stl.ts')).writeStl },
+    reader: async () => (await import('../stl/read-stl.ts')).readStl,
+    writers: { mesh: async () => (await import('../stl/write-stl.ts')).writeStl },
   },
   {
     name: 'OBJ',

@@ -2,7 +2,8 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { dataViewOf, isFloat, MEGABYTE, type NumberType, readScalar, SCALAR_BYTES } from '../../core/scalars.ts';
 import { grouped } from '../../core/wording.ts';
-import { type ByteSource, cutShort, readRange, sourceFrom } from '../io/files.ts';
+import type { FaceList } from '../../geometry/face-list.ts';
+import { type ByteSource, cutShort, sourceFrom } from '../io/files.ts';
 import { LineScanner } from '../text/line-scanner.ts';
 import type { PlyElement, PlyHeader } from './header.ts';
 
@@ -24,6 +25,7 @@ const MAX_ROW_BYTES = MEGABYTE;
 
 export class BinaryBody implements PlyBody {
   isOverrun = false;
+  private window?: Uint8Array;
   private view = dataViewOf(new Uint8Array(0));
   private at = 0;
   /** A row may start up to here. */
@@ -55,11 +57,35 @@ export class BinaryBody implements PlyBody {
   async refill(): Promise<boolean> {
     this.windowOffset = this.offset;
     this.at = 0;
-    const bytes = await readRange(this.source, this.windowOffset, 8 * MAX_ROW_BYTES);
+    const left = Math.max(0, this.source.size - this.windowOffset);
+    this.window ??= new Uint8Array(Math.min(left, 4 * MAX_ROW_BYTES));
+    const bytes = this.window.subarray(0, left);
+    await this.source.read(this.windowOffset, bytes);
     this.view = dataViewOf(bytes);
     const isLast = this.windowOffset + bytes.length >= this.source.size;
     this.lastStart = bytes.length - (isLast ? 1 : MAX_ROW_BYTES);
     return bytes.length > 0;
+  }
+
+  /**
+   * Adds up to `limit` of the loaded rows, while each is a count of 3 in a byte and three sound 32-bit indices,
+   * followed by `spareBytes`. Gives how many there were.
+   */
+  takeTriangles(faces: FaceList, vertexCount: number, spareBytes: number, limit: number): number {
+    const { view, isLittleEndian } = this;
+    const stride = 13 + spareBytes;
+    const most = Math.min(limit, Math.floor((view.byteLength - this.at) / stride));
+    let { at } = this;
+    let taken = 0;
+    for (; taken < most && view.getUint8(at) === 3; taken++, at += stride) {
+      const a = view.getInt32(at + 1, isLittleEndian);
+      const b = view.getInt32(at + 5, isLittleEndian);
+      const c = view.getInt32(at + 9, isLittleEndian);
+      if ((a | b | c) < 0 || a >= vertexCount || b >= vertexCount || c >= vertexCount) break;
+      faces.addTriangle(a, b, c);
+    }
+    this.at = at;
+    return taken;
   }
 
   value(type: NumberType): number {
@@ -123,19 +149,22 @@ export function missingRows({ name, count }: PlyElement, found: number): InputEr
   return cutShort(`its header promises ${grouped(count)} "${name}" rows, but it holds ${grouped(found)}`);
 }
 
-/** Calls `readRow` for rows `first` to `end` of an element. */
+/** Calls `readRow` for rows `first` to `end` of an element, but for those that `takeRows` says it has read. */
 export async function readRows(
   job: Job,
   body: PlyBody,
   element: PlyElement,
   [first, end]: [number, number],
   readRow: (row: number) => void,
+  takeRows?: (limit: number) => number,
 ): Promise<void> {
   const readLoadedRows = (from: number): number => {
     let row = from;
-    for (; row < end && body.startRow(); row++) {
-      readRow(row);
+    while (row < end && body.startRow()) {
+      const taken = takeRows?.(end - row) ?? 0;
+      if (taken === 0) readRow(row);
       if (body.isOverrun) throw missingRows(element, row);
+      row += taken || 1;
     }
     return row;
   };

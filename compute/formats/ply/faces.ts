@@ -8,8 +8,8 @@ import type { RawMesh } from '../../geometry/build-mesh.ts';
 import { CornerList } from '../../geometry/corner-list.ts';
 import { FaceList } from '../../geometry/face-list.ts';
 import { splitSeams } from '../../geometry/split-seams.ts';
-import { type PlyBody, readRows, skipProperty } from './body.ts';
-import type { PlyElement, PlyProperty } from './header.ts';
+import { BinaryBody, type PlyBody, readRows, skipProperty } from './body.ts';
+import { leastRowBytes, type PlyElement, type PlyProperty } from './header.ts';
 
 interface FaceProperties {
   corners: PlyProperty;
@@ -58,7 +58,7 @@ export class PlyFaces {
     const { element, properties, faces } = this;
     const isStrips = element.name === 'tristrips';
     let tooShort = 0;
-    await readRows(job, body, element, [0, element.count], (row) => {
+    const readRow = (row: number): void => {
       let count = 0;
       let uvCount = 0;
       let textureNumber = 0;
@@ -77,12 +77,13 @@ export class PlyFaces {
       else if (count < 3) tooShort++;
       else if (uvCount === 0 || uvCount === 2 * count) this.addFace(count, uvCount > 0, textureNumber);
       else throw body.error(`face ${grouped(row)} has ${count} vertices, but ${counted(uvCount, '"texcoord" value')}`);
-    });
+    };
+    await readRows(job, body, element, [0, element.count], readRow, this.plainRowTaker(body));
     if (tooShort > 0) job.warn(`dropped ${counted(tooShort, 'face')} with fewer than three vertices`);
   }
 
   /** The faces' texture coordinates take the place of any that the vertices have. */
-  toMesh(points: Float64Array, columns: Column[]): RawMesh {
+  toMesh(points: RawMesh['points'], columns: Column[]): RawMesh {
     if (this.uvCorners.isEmpty) return { points, indices: this.faces.triangulate(points), columns };
     const corners = this.uvCorners.toArray(this.faces.triangleCount);
     return splitSeams(
@@ -93,6 +94,21 @@ export class PlyFaces {
       },
       [{ name: UV, components: 2, values: this.uvs.toArray(), corners }],
     );
+  }
+
+  /** The quick way through binary faces as nearly every program writes them. */
+  private plainRowTaker(body: PlyBody): ((limit: number) => number) | undefined {
+    const { element, properties } = this;
+    const [{ type, lengthType }, ...others] = element.properties;
+    const isPlain =
+      element.name === 'face' &&
+      lengthType === 'uint8' &&
+      (type === 'int32' || type === 'uint32') &&
+      !properties.textureNumber &&
+      others.every((property) => !property.lengthType);
+    if (!isPlain || !(body instanceof BinaryBody)) return undefined;
+    const spareBytes = leastRowBytes(element) - 1;
+    return (limit) => body.takeTriangles(this.faces, this.vertexCount, spareBytes, limit);
   }
 
   private readCorners(body: PlyBody, type: NumberType, count: number, row: number, lowestIndex: number): number {

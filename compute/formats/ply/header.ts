@@ -5,6 +5,7 @@ import { type ByteSource, cutShort, readRange } from '../io/files.ts';
 import { isPly, SIGNATURE_BYTES } from '../signatures.ts';
 import { decodeText } from '../text/line-scanner.ts';
 
+const USUAL_HEADER_BYTES = 8192;
 const MAX_HEADER_BYTES = MEGABYTE;
 const MAX_PROPERTIES = 1024;
 
@@ -44,7 +45,9 @@ export interface PlyHeader {
 }
 
 export async function readPlyHeader(source: ByteSource): Promise<PlyHeader> {
-  const bytes = await readRange(source, 0, MAX_HEADER_BYTES);
+  const head = await readRange(source, 0, USUAL_HEADER_BYTES);
+  const isInHead = /[\r\n]end_header[\r\n]/.test(decodeText(head.subarray(0, -SIGNATURE_BYTES)));
+  const bytes = isInHead ? head : await readRange(source, 0, MAX_HEADER_BYTES);
   if (!isPly(bytes.subarray(0, SIGNATURE_BYTES))) throw new InputError('not a PLY file: it does not begin with "ply"');
   // One character for each byte, so that offsets in the text are offsets in the file.
   const text = new TextDecoder('latin1').decode(bytes);

@@ -3,14 +3,14 @@ import type { Job } from '../../core/job.ts';
 import { bytesOf, dataViewOf, scalarLimits, writeScalar } from '../../core/scalars.ts';
 import { counted, grouped, listed } from '../../core/wording.ts';
 import { type Column, columnValues, elementBytes, formatOf, UV } from '../../geometry/attribute.ts';
-import { buildMesh } from '../../geometry/build-mesh.ts';
+import { buildMesh, type RawMesh } from '../../geometry/build-mesh.ts';
 import { buildCloud, checkCloudSize } from '../../geometry/cloud/build-cloud.ts';
 import { checkMeshSize } from '../../geometry/face-list.ts';
 import type { LayerData } from '../../geometry/layer.ts';
-import { decodeCoordinates, extractColumn, type Records } from '../../geometry/records.ts';
+import { extractColumn, type Records } from '../../geometry/records.ts';
 import type { Place } from '../format.ts';
 import { type ByteSource, cutShort } from '../io/files.ts';
-import { BATCH_BYTES, readRecords } from '../io/record-stream.ts';
+import { BATCH_BYTES, buildCloudFromFile, readRecords } from '../io/record-stream.ts';
 import { BinaryBody, missingRows, openBody, type PlyBody, readRows, skipProperty } from './body.ts';
 import { facePropertiesOf, PlyFaces } from './faces.ts';
 import { hasLists, leastRowBytes, type PlyElement, type PlyHeader, type PlyProperty, readPlyHeader } from './header.ts';
@@ -39,12 +39,17 @@ export async function readPly(job: Job, source: ByteSource, place: Place): Promi
     if (header.textureFiles.length > 0) job.warn('the textures are not read: the file has no faces');
     checkCloudSize(vertex.count);
     for (const element of header.elements.slice(0, header.elements.indexOf(vertex))) await skipElement(file, element);
-    return buildCloud(job, file.layout, vertexRecords(file), { count: vertex.count });
+    const { layout, body } = file;
+    if (layout.isVerbatim && body instanceof BinaryBody) {
+      checkVertexRows(file, body);
+      return buildCloudFromFile(job, layout, source, body.offset, vertex.count);
+    }
+    return buildCloud(job, layout, vertexRecords(file), { count: vertex.count });
   }
 
   checkMeshSize(vertex.count, 'vertices');
   checkMeshSize(face.count, 'triangles');
-  const points = new Float64Array(3 * vertex.count);
+  const points = new (file.layout.coordinates.type === 'float32' ? Float32Array : Float64Array)(3 * vertex.count);
   const columns = file.layout.fields.map((field) => ({
     ...formatOf(field),
     bytes: new Uint8Array(vertex.count * elementBytes(field)),
@@ -104,11 +109,16 @@ async function skipElement({ job, body }: PlyFile, element: PlyElement): Promise
   });
 }
 
-async function* vertexRecords({ job, source, body, vertex, layout }: PlyFile): AsyncGenerator<Records> {
+function checkVertexRows({ source, vertex, layout }: PlyFile, body: BinaryBody): void {
+  const present = Math.floor((source.size - body.offset) / layout.stride);
+  if (present < vertex.count) throw missingRows(vertex, present);
+}
+
+async function* vertexRecords(file: PlyFile): AsyncGenerator<Records> {
+  const { job, source, body, vertex, layout } = file;
   const { stride, slots } = layout;
   if (layout.isVerbatim && body instanceof BinaryBody) {
-    const present = Math.floor((source.size - body.offset) / stride);
-    if (present < vertex.count) throw missingRows(vertex, present);
+    checkVertexRows(file, body);
     yield* readRecords(job, source, body.offset, stride, vertex.count);
     body.skip(vertex.count * stride);
     return;
@@ -138,11 +148,12 @@ async function* vertexRecords({ job, source, body, vertex, layout }: PlyFile): A
   }
 }
 
-async function readVertices(file: PlyFile, points: Float64Array, columns: Column[]): Promise<void> {
+async function readVertices(file: PlyFile, points: RawMesh['points'], columns: Column[]): Promise<void> {
   const { layout } = file;
   let first = 0;
   for await (const records of vertexRecords(file)) {
-    points.set(decodeCoordinates(records, layout), 3 * first);
+    const coordinates = extractColumn(records, layout.stride, layout.coordinates);
+    bytesOf(points).set(coordinates.bytes, first * elementBytes(coordinates));
     for (const [index, field] of layout.fields.entries()) {
       columns[index].bytes.set(extractColumn(records, layout.stride, field).bytes, first * elementBytes(field));
     }
