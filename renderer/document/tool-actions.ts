@@ -102,7 +102,7 @@ export function startTool(tool: ToolDeclaration, inputs: InputLayers, given: Par
     if (id !== documentId) return;
     // The inputs, and all else that was made from them, lie where the result does.
     const covered = used
-      .filter(({ data }) => data.kind !== 'cameras' || result.data.kind === 'cameras')
+      .filter(({ data }) => (data.kind === 'cameras') === (result.data.kind === 'cameras'))
       .map((input) => input.id);
     const isCovered = (layer: Layer): boolean =>
       tool.output?.keepsInputsVisible

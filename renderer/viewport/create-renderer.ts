@@ -12,7 +12,7 @@ export function drawsInSoftware(): boolean {
   return /swiftshader|llvmpipe|basic render/i.test(name);
 }
 
-export function createRenderer(canvas: HTMLCanvasElement, antialias: boolean): WebGLRenderer | null {
+export function createRenderer(canvas: OffscreenCanvas, antialias: boolean): WebGLRenderer | null {
   try {
     const renderer = new WebGLRenderer({ canvas, antialias, powerPreference: 'high-performance' });
     renderer.outputColorSpace = LinearSRGBColorSpace;

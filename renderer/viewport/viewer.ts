@@ -5,6 +5,7 @@ import { type Bounds, unionOf } from '../../compute/geometry/bounds.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 import { createRenderer, drawsInSoftware } from './create-renderer.ts';
+import { FrameLoop } from './frame-loop.ts';
 import type { FrameView, MeshOptions } from './layer-object.ts';
 import { LayerObjects } from './layer-objects.ts';
 import { OrbitCamera, type Pose } from './orbit-camera.ts';
@@ -34,7 +35,11 @@ export class Viewer {
   private maxTextureSide = MAX_TEXTURE_SIDE.software;
   private comparison: Comparison | undefined;
   private size = { width: 1, height: 1 };
-  private isDrawPending = false;
+  private readonly frames = new FrameLoop(
+    this.canvas,
+    () => this.draw(),
+    () => this.objects.isBusy,
+  );
   private onPoseLeft: (() => void) | undefined;
   private readonly frameListeners = new Set<(view: FrameView) => void>();
   private readonly input = new PointerInput(this.canvas, {
@@ -46,9 +51,6 @@ export class Viewer {
 
   constructor() {
     this.canvas.ariaLabel = '3D view';
-    // three.js uploads everything again by itself, from the arrays that the objects keep.
-    for (const event of ['webglcontextlost', 'webglcontextrestored'])
-      this.canvas.addEventListener(event, () => this.invalidate());
   }
 
   /** For tools' own objects, in absolute coordinates. They are drawn after the layers. Call `invalidate` on a change. */
@@ -107,8 +109,7 @@ export class Viewer {
   resize(width: number, height: number): void {
     if (width === 0 || height === 0) return;
     this.size = { width, height };
-    this.renderer?.setDrawingBufferSize(width, height, window.devicePixelRatio);
-    this.draw();
+    this.invalidate();
   }
 
   /** Each of these three returns the function that undoes it. */
@@ -137,7 +138,9 @@ export class Viewer {
         .shownIn(pane.layerIds)
         .filter(accepts)
         .map(async (layer) => {
-          const hit = await this.painter.depthAt(renderer, camera, pane, pixel, layer).catch(() => undefined);
+          const hit = await this.frames
+            .alongside(this.painter.depthAt(renderer, camera, pane, pixel, layer))
+            .catch(() => undefined);
           return hit ? [{ ...hit, layerId: layer.id }] : [];
         }),
     );
@@ -170,22 +173,13 @@ export class Viewer {
     return { clientX: box.left + left + ((x + 1) * width) / 2, clientY: box.top + ((1 - y) * height) / 2 };
   }
 
-  screenshot(): Promise<Blob | null> {
-    // The canvas keeps its picture only until this task ends.
-    this.draw();
+  async screenshot(): Promise<Blob | null> {
+    await this.frames.invalidate();
     return new Promise((resolve) => this.canvas.toBlob(resolve));
   }
 
   invalidate(): void {
-    this.canvas.ariaBusy = 'true';
-    if (this.isDrawPending) return;
-    this.isDrawPending = true;
-    requestAnimationFrame(() => {
-      this.isDrawPending = false;
-      this.draw();
-      const isLost = Boolean(this.renderer?.getContext().isContextLost());
-      this.canvas.ariaBusy = String(this.isDrawPending || this.objects.isBusy || isLost);
-    });
+    void this.frames.invalidate();
   }
 
   private get panes(): Pane[] {
@@ -212,9 +206,8 @@ export class Viewer {
   private startRenderer(): void {
     const device = drawsInSoftware() ? 'software' : 'hardware';
     this.maxPoints = MAX_POINTS[device];
-    this.renderer = createRenderer(this.canvas, device === 'hardware');
+    this.renderer = createRenderer(this.frames.surface, device === 'hardware');
     this.maxTextureSide = Math.min(MAX_TEXTURE_SIDE[device], this.renderer?.capabilities.maxTextureSize ?? Infinity);
-    this.resize(this.size.width, this.size.height);
   }
 
   private aim(): FrameView {
@@ -223,8 +216,15 @@ export class Viewer {
     return { camera: this.orbit.camera, width, height };
   }
 
-  private draw(): void {
-    if (!this.renderer) return;
+  private draw(): WebGL2RenderingContext | undefined {
+    if (!this.renderer) return undefined;
+    const { width, height } = this.size;
+    const { surface } = this.frames;
+    if (
+      surface.width !== Math.floor(width * devicePixelRatio) ||
+      surface.height !== Math.floor(height * devicePixelRatio)
+    )
+      this.renderer.setDrawingBufferSize(width, height, devicePixelRatio);
     const view = this.aim();
     this.objects.update(view);
     for (const listener of this.frameListeners) listener(view);
@@ -232,6 +232,7 @@ export class Viewer {
     for (const pane of this.panes) this.painter.paint(this.renderer, view.camera, pane);
     // Tests and the benchmark read what was really drawn from here.
     this.canvas.dataset.points = String(this.renderer.info.render.points);
+    return this.renderer.getContext() as WebGL2RenderingContext;
   }
 }
 

@@ -1,0 +1,69 @@
+const POLL_MS = 1;
+
+/**
+ * Frames are drawn off the page and shown once the GPU has finished them, one at a time. Were they drawn on the
+ * page's own canvas, a slow GPU, or none, would hold up the whole interface for the length of each.
+ */
+export class FrameLoop {
+  readonly surface = new OffscreenCanvas(1, 1);
+  private readonly screen: ImageBitmapRenderingContext | null;
+  /** Other work for the GPU, which showing a frame would have to wait for. */
+  private readonly errands = new Set<Promise<unknown>>();
+  private isStale = false;
+  private running: Promise<void> | undefined;
+
+  /** `draw` gives the context that it drew with, if any. */
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly draw: () => WebGL2RenderingContext | undefined,
+    private readonly isLoading: () => boolean,
+  ) {
+    this.screen = canvas.getContext('bitmaprenderer');
+    // three.js uploads everything again by itself, from the arrays that the objects keep.
+    for (const event of ['webglcontextlost', 'webglcontextrestored'])
+      this.surface.addEventListener(event, () => void this.invalidate());
+  }
+
+  /** Resolves once the canvas is up to date. */
+  invalidate(): Promise<void> {
+    this.canvas.ariaBusy = 'true';
+    this.isStale = true;
+    this.running ??= this.run();
+    return this.running;
+  }
+
+  alongside<T>(errand: Promise<T>): Promise<T> {
+    this.errands.add(errand);
+    return errand.finally(() => this.errands.delete(errand));
+  }
+
+  private async run(): Promise<void> {
+    let context: WebGL2RenderingContext | undefined;
+    try {
+      while (this.isStale) {
+        await new Promise(requestAnimationFrame);
+        this.isStale = false;
+        context = this.draw();
+        if (context) await this.show(context);
+      }
+    } finally {
+      this.running = undefined;
+    }
+    this.canvas.ariaBusy = String(this.isLoading() || Boolean(context?.isContextLost()));
+  }
+
+  private async show(context: WebGL2RenderingContext): Promise<void> {
+    const fence = context.fenceSync(context.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    context.flush();
+    do await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    while (fence && !context.isContextLost() && context.clientWaitSync(fence, 0, 0) === context.TIMEOUT_EXPIRED);
+    context.deleteSync(fence);
+    await Promise.allSettled(this.errands);
+    if (context.isContextLost()) return;
+    const picture = this.surface.transferToImageBitmap();
+    const { canvas } = this;
+    if (canvas.width !== picture.width || canvas.height !== picture.height)
+      Object.assign(canvas, { width: picture.width, height: picture.height });
+    this.screen?.transferFromImageBitmap(picture);
+  }
+}
