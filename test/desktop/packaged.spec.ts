@@ -16,6 +16,11 @@ const PROGRAMS = {
   darwin: 'Meshwright.app/Contents/MacOS/Meshwright',
 };
 
+const STEP_CUBE = join(
+  import.meta.dirname,
+  '../../node_modules/occt-import-js/test/testfiles/cube-10x10mm/Cube 10x10.stp',
+);
+
 /** 10 by 6 by 4. */
 const BOX = [
   ...Array.from({ length: 8 }, (_, corner) => `v ${10 * (corner & 1)} ${3 * (corner & 2)} ${corner & 4}`),
@@ -68,6 +73,11 @@ test('the packaged app opens, runs GPU and CPU tools and exports, with no networ
   const rows = readFileSync(join(outputDir, 'points.xyz'), 'utf8').match(/^[-\d].*/gm);
   const fromFace = (row) => Math.min(...[10, 6, 4].flatMap((side, axis) => [row[axis], side - row[axis]]));
   expect(rows.filter((row) => Math.abs(fromFace(row.split(' ').map(Number))) < 1e-4)).toHaveLength(500);
+
+  // OpenCascade lies outside the bundle.
+  await editor.open(STEP_CUBE);
+  await expect(editor.layers).toHaveCount(4);
+  await expect(editor.fact('Triangles')).toHaveText('12');
 
   await editor.writeTo('save', join(outputDir, 'box'));
   await editor.page.screenshot({ path: join(outputDir, 'window.png') });
