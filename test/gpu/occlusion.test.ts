@@ -146,6 +146,22 @@ describe.each(BACKENDS)('occlusion on $name', ({ gpu }) => {
     expect(countDifferences(views, [...Array(40_000).fill(1), ...Array(40_000).fill(0)])).toBe(0);
   });
 
+  test('a surface whose noise is twice its spacing does not hide itself, but hides what is under it', async () => {
+    const noise = () => 0.04 * (random() + random() + random() - 1.5);
+    const top = Array.from({ length: 40_000 }, () => [2 * random() - 1, 2 * random() - 1, 10 + noise()]);
+    const under = Array.from({ length: 2000 }, () => [random() - 0.5, random() - 0.5, 11]);
+    const { views } = await run(await scene([...top, ...under].flat(), oneCamera(400, 400, { f: 1000 }), 1), {});
+    expect(views.slice(0, top.length).filter(Boolean).length).toBeGreaterThan(0.97 * top.length);
+    expect(views.slice(top.length).filter(Boolean).length).toBeLessThan(0.005 * under.length);
+  });
+
+  test('scan lines nine times as far apart as their points let nothing through', async () => {
+    const lines = Array.from({ length: 270 * 30 }, (_, i) => [(i % 270) / 135 - 1, Math.floor(i / 270) / 15 - 1, 10]);
+    const under = Array.from({ length: 40_000 }, () => [2 * random() - 1, 2 * random() - 1, 12]);
+    const { facts } = await run(await scene([...lines, ...under].flat(), oneCamera(400, 400, { f: 1000 }), 1), {});
+    expect(facts.seen).toBe(lines.length);
+  });
+
   test('points on no surface hide only their own pixels', async () => {
     const floor = Array.from({ length: 10_000 }, () => [8 * random() - 4, 6 * random() - 3, 10]);
     const strays = Array.from({ length: 20 }, () => [2 * random() - 1, 2 * random() - 1, 3 + 5 * random()]);

@@ -63,7 +63,7 @@ export class Blends {
   /** A view's weight is the cosine of its angle to the surface's normal, over the square of its distance. */
   private addView(seen: SeenChunk, sighting: Sighting, sampler: Sampler): void {
     const { run, stride, unit } = this;
-    const { bands, isBest, fields } = this.target;
+    const { bands, isBest, isWide, fields } = this.target;
     const { chunk, positions, patches, patchOf } = seen;
     const { count, points, us, vs } = this.placed.place(seen, sighting);
     const [ex, ey, ez] = subtract(sighting.sight.camera.centre, chunk.origin);
@@ -89,7 +89,7 @@ export class Blends {
       const share = isBest ? Number(weight > before) : weight / (before + weight);
       run[at + BLEND.weight] = isBest ? Math.max(before, weight) : before + weight;
       for (let band = 0, to = at + BLEND.values; band < bands; band++, to++) {
-        const value = values[band];
+        const value = isWide ? values[band] : Math.fround(values[band]);
         run[to] = share === 1 ? value : run[to] + share * (value - run[to]);
         if (!fields) continue;
         const difference = value - run[to + bands];

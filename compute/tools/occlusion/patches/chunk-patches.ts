@@ -1,6 +1,6 @@
 import type { StoreReader } from '../../../core/store.ts';
 import { type Bounds, boundsOfPoints } from '../../../geometry/bounds.ts';
-import { BLOCK_POINTS, blockCountOf, type Chunk, type CloudData } from '../../../geometry/cloud/cloud.ts';
+import { BLOCK_POINTS, blockCountOf, CHUNK_POINTS, type Chunk, type CloudData } from '../../../geometry/cloud/cloud.ts';
 import { subtract, vec3 } from '../../../geometry/vector.ts';
 import type { Blocks } from '../blocks.ts';
 import { FaceFinder, MAX_FACE_POINTS, NO_FACE } from './faces.ts';
@@ -11,6 +11,8 @@ import { PointTree } from './point-tree.ts';
 
 /** How far, in spacings, a chunk borrows its neighbours' points, so that patches run across its border. */
 const HALO = 8;
+/** Bounds the memory where chunks overlap, as those of joined scans can. */
+const MAX_FITTED_POINTS = 4 * CHUNK_POINTS;
 /** A chunk this many times as sparse as the cloud holds strays, unless its points lie on planes. */
 const SPARSEST_CHUNK = 4;
 
@@ -47,6 +49,7 @@ export class PatchFitter {
     let end = 3 * chunk.count;
     await this.readInto(0, chunk.first, chunk.count);
     for (const [otherIndex, other] of chunks.entries()) {
+      if (end > 3 * MAX_FITTED_POINTS) break;
       if (other === chunk || !overlap(near, other)) continue;
       const local = { min: subtract(near.min, other.origin), max: subtract(near.max, other.origin) };
       const boxes = this.blocks.boundsOf(otherIndex);

@@ -12,9 +12,12 @@ const CREASE_REACH = 1.6;
 /** How far a neighbour may bend away from a face's plane and still be part of its patch. */
 const BEND = 0.4;
 const LEAST_THICKNESS = 0.01;
+/** A face thicker than this is only a slice of a layer of noise or leaves, and stands for up to so many more. */
+const FUZZY = 0.6;
+const FUZZY_GAIN = 3;
 /** Faces whose normals have a smaller cosine than this meet in a crease. */
 const SAME_SURFACE = 0.9;
-const MAX_CREASES = 4;
+const MAX_CREASES = 6;
 
 function cosineBetween(a: Face, b: Face): number {
   return Math.abs(a.nx * b.nx + a.ny * b.ny + a.nz * b.nz);
@@ -55,7 +58,8 @@ export class Outliner {
     polygon.simplify(PATCH_CORNERS, 1e-3 * spacing ** 2);
 
     patches[at + PATCH.offset] = face.offset;
-    patches[at + PATCH.thickness] = this.thickness + LEAST_THICKNESS * spacing;
+    const fuzz = Math.max(0, Math.min(1, this.thickness / (FUZZY * spacing) - 1));
+    patches[at + PATCH.thickness] = this.thickness * (1 + FUZZY_GAIN * fuzz) + LEAST_THICKNESS * spacing;
     for (let axis = 0; axis < 3; axis++) {
       patches[at + PATCH.normal + axis] = normal[axis];
       patches[at + PATCH.centre + axis] = centre[axis];
@@ -133,7 +137,10 @@ export class Outliner {
     const { polygon } = this;
     const along = (axis: Vec3): number => other.nx * axis[0] + other.ny * axis[1] + other.nz * axis[2];
     let [a, b, c] = [along(uAxis), along(vAxis), along(centre) - other.offset];
-    const scale = (c < 0 ? -1 : 1) / Math.sqrt(a * a + b * b);
+    let middle = 0;
+    for (let corner = 0; corner < polygon.count; corner++)
+      middle += (a * polygon.us[corner] + b * polygon.vs[corner] + c) / polygon.count;
+    const scale = (middle < 0 ? -1 : 1) / Math.sqrt(a * a + b * b);
     [a, b, c] = [a * scale, b * scale, c * scale];
     const slack = (this.thickness + other.thickness) * Math.abs(scale) + 2 * LEAST_THICKNESS * face.spacing;
     const feet: number[] = [];
@@ -144,6 +151,6 @@ export class Outliner {
       if (gap > 0 && gap < CREASE_REACH * face.spacing) feet.push(u - gap * a, v - gap * b);
     }
     for (let at = 0; at < feet.length; at += 2) polygon.include(feet[at], feet[at + 1]);
-    return c > slack ? [a, b, c + slack / 2] : undefined;
+    return middle * scale > slack ? [a, b, c + slack / 2] : undefined;
   }
 }

@@ -85,7 +85,7 @@ export class Polygon {
     this.swap();
   }
 
-  /** Keeps the part where a·u + b·v + c is not negative. */
+  /** Keeps the part where a·u + b·v + c is not negative, unless that is nothing. */
   clip(a: number, b: number, c: number): void {
     const { us, vs, count } = this;
     for (let to = 0, from = count - 1; to < count; from = to++) {
@@ -96,7 +96,7 @@ export class Polygon {
       }
       if (after >= 0) this.push(us[to], vs[to]);
     }
-    this.swap();
+    if (this.nextCount > 0) this.swap();
   }
 
   /** Drops the corners that hold the least area: down to `corners`, and then any that hold under `leastArea`. */
