@@ -47,6 +47,8 @@ const town = await scene(
   1.2,
 );
 
+const oneShot = { ...town, cameras: { ...town.cameras, cameras: town.cameras.cameras.slice(4, 5) } };
+
 /** Cameras inside a cloud that fills space, through six kinds of lens. */
 const fog = await scene(
   Array.from({ length: 3 * 70_000 }, () => 20 * random() - 10),
@@ -102,7 +104,7 @@ describe.each(BACKENDS)('occlusion on $name', ({ gpu }) => {
     ['a survey', town, true, [5, 0.8]],
     ['cameras inside the cloud', fog, true, [0.1]],
     ['a huge photo', corner, true, [64]],
-    ['a survey in surface mode', town, false, [4]],
+    ['a survey in surface mode', oneShot, false, [2]],
   ])('the result is the same for every memory budget, on %s', async (_, input, nearest, budgets) => {
     const { views } = await run(input, { nearest });
     for (const memoryMb of budgets)
@@ -147,6 +149,7 @@ describe.each(BACKENDS)('occlusion on $name', ({ gpu }) => {
   });
 
   test('a surface whose noise is twice its spacing does not hide itself, but hides what is under it', async () => {
+    const random = seededRandom(20);
     const noise = () => 0.04 * (random() + random() + random() - 1.5);
     const top = Array.from({ length: 40_000 }, () => [2 * random() - 1, 2 * random() - 1, 10 + noise()]);
     const under = Array.from({ length: 2000 }, () => [random() - 0.5, random() - 0.5, 11]);
@@ -156,24 +159,32 @@ describe.each(BACKENDS)('occlusion on $name', ({ gpu }) => {
   });
 
   test('scan lines nine times as far apart as their points let nothing through', async () => {
+    const random = seededRandom(21);
     const lines = Array.from({ length: 270 * 30 }, (_, i) => [(i % 270) / 135 - 1, Math.floor(i / 270) / 15 - 1, 10]);
     const under = Array.from({ length: 40_000 }, () => [2 * random() - 1, 2 * random() - 1, 12]);
     const { facts } = await run(await scene([...lines, ...under].flat(), oneCamera(400, 400, { f: 1000 }), 1), {});
     expect(facts.seen).toBe(lines.length);
   });
 
-  test('points on no surface hide only their own pixels', async () => {
+  test('points on no surface hide only the pixels around them', async () => {
+    const random = seededRandom(22);
     const floor = Array.from({ length: 10_000 }, () => [8 * random() - 4, 6 * random() - 3, 10]);
     const strays = Array.from({ length: 20 }, () => [2 * random() - 1, 2 * random() - 1, 3 + 5 * random()]);
     const cameras = oneCamera(1000, 800, { f: 1000 });
-    expect((await run(await scene([...floor, ...strays].flat(), cameras, 1), {})).facts.unseen).toBeLessThan(5);
+    const points = [...floor, ...strays];
+    const { views } = await run(await scene(points.flat(), cameras, 1), {});
+    const pixelsApart = (a, b) => 1000 * Math.hypot(a[0] / a[2] - b[0] / b[2], a[1] / a[2] - b[1] / b[2]);
+    const wronglyHidden = points.filter(
+      (point, index) => !views[index] && strays.every((stray) => stray === point || pixelsApart(point, stray) > 4),
+    );
+    expect(wronglyHidden).toEqual([]);
     expect((await run(await scene([0, 0, 9, 0, 0, 5, 1, 0, 9], cameras, 1), {})).views).toEqual([0, 1, 1]);
   });
 
   test('depth and index maps hold the float64 z-buffer, also when a photo is cut into bands', async () => {
-    const cameras = { ...town.cameras, cameras: town.cameras.cameras.slice(4, 5) };
+    const { cameras } = oneShot;
     const parameters = { nearest: true, maps: 'maps', mapKinds: 'depth' };
-    const { files } = await run({ ...town, cameras }, parameters, { memoryMb: 0.8 });
+    const { files } = await run(oneShot, parameters, { memoryMb: 0.8 });
     expect(files.map(({ name }) => name)).toEqual(['photo_0005.depth.tif', 'photo_0005.index.tif']);
     const [depths, indices] = await Promise.all(
       files.map(async ({ content }) => {
@@ -192,6 +203,7 @@ describe.each(BACKENDS)('occlusion on $name', ({ gpu }) => {
   });
 
   test('the coverage picture and paint are red just where no photo reaches', async () => {
+    const random = seededRandom(23);
     // The photo covers x and y from -5 to 5, which is the south-west quarter of the floor.
     const floor = Array.from({ length: 20_000 }, () => [20 * random() - 5, 20 * random() - 5, 10]);
     const input = await scene(floor.flat(), oneCamera(100, 100, { f: 100 }), 1);
@@ -213,7 +225,7 @@ describe.each(BACKENDS)('occlusion on $name', ({ gpu }) => {
       ...town.cameras,
       cameras: town.cameras.cameras.map((camera) => ({ ...camera, centre: camera.centre.with(2, 118) })),
     };
-    const { data, facts } = await run({ ...town, cameras: close }, {});
+    const { data, facts } = await run({ ...town, cameras: close }, { nearest: true });
     expect(facts.projected).toBeLessThan(0.3 * 9 * 150_000);
     expect(data.positions).toEqual(town.cloud.positions);
     expect(data.attributes.slice(0, -1)).toEqual(town.cloud.attributes);

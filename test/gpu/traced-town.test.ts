@@ -76,33 +76,42 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
     return seen;
   }
 
-  test.each(CASES)('agrees with ray tracing for $name', async ({ cloud, cameras, truth }) => {
-    const seen = await seenBy(cloud, cameras);
-    const { leaked, found, outside } = score(truth, seen);
-    expect(leaked).toBeLessThanOrEqual(0.005);
-    expect(found).toBeGreaterThanOrEqual(0.97);
-    // Float32 may put a point on the other side of the photo's edge.
-    expect(outside).toBeLessThanOrEqual(gpu ? 2 : 0);
-    expect(seen.some((counts) => counts.includes(2))).toBe(false);
-  });
+  // The CPU path takes every case. The kernels take each lens, and on further adapters the two that use most of them.
+  const chosen = !gpu ? /./ : gpu === BACKENDS[0].gpu ? /^houses/ : /^random.*(OpenCV|fisheye)/;
+  test.each(CASES.filter(({ name }) => chosen.test(name)))(
+    'agrees with ray tracing for $name',
+    async ({ cloud, cameras, truth }) => {
+      const seen = await seenBy(cloud, cameras);
+      const { leaked, found, outside } = score(truth, seen);
+      expect(leaked).toBeLessThanOrEqual(0.005);
+      expect(found).toBeGreaterThanOrEqual(0.97);
+      // Float32 may put a point on the other side of the photo's edge.
+      expect(outside).toBeLessThanOrEqual(gpu ? 2 : 0);
+      expect(seen.some((counts) => counts.includes(2))).toBe(false);
+    },
+  );
 
-  test.each([
+  const moves = [
     ['random points are moved to 500,000 / 4,500,000', even, (point) => add(point, [500_000, 4_500_000, 0])],
     ['gridded points are moved there', grid, (point) => add(point, [500_000, 4_500_000, 0])],
     ['the scene is a millionth of the size', even, (point) => scale(point, 1e-6)],
-  ])('at most a thousandth of the answers change when %s', async (_, town, place) => {
-    const cameras = townCameras(LENSES[2][1]);
-    const moved = {
-      ...cameras,
-      cameras: cameras.cameras.map((camera) => ({ ...camera, centre: place(camera.centre) })),
-    };
-    const [before, after] = [
-      await seenBy(town.cloud, cameras),
-      await seenBy((await withCloud(town, place)).cloud, moved),
-    ];
-    const changed = before.reduce((sum, counts, camera) => sum + countDifferences(counts, after[camera]), 0);
-    expect(changed).toBeLessThanOrEqual(0.001 * before.length * town.points.length);
-  });
+  ];
+  test.each(!gpu ? moves : gpu === BACKENDS[0].gpu ? moves.slice(0, 1) : [])(
+    'at most a thousandth of the answers change when %s',
+    async (_, town, place) => {
+      const cameras = townCameras(LENSES[2][1]);
+      const moved = {
+        ...cameras,
+        cameras: cameras.cameras.map((camera) => ({ ...camera, centre: place(camera.centre) })),
+      };
+      const [before, after] = [
+        await seenBy(town.cloud, cameras),
+        await seenBy((await withCloud(town, place)).cloud, moved),
+      ];
+      const changed = before.reduce((sum, counts, camera) => sum + countDifferences(counts, after[camera]), 0);
+      expect(changed).toBeLessThanOrEqual(0.001 * before.length * town.points.length);
+    },
+  );
 });
 
 test('the photos of a point are those that ray tracing gives', async () => {

@@ -170,7 +170,9 @@ export class FaceFinder {
       const count = this.collect(node);
       const fit = fitPlane(this.points, this.members, count);
       const spacing = Math.max(fit.spacing, fit.length / count);
-      const limit = (2 * node.open > node.end - node.first ? STRAY_SPACING : 1.5) * this.grain.spacing;
+      // A few points, or the leftovers of a node, must be close together to count as a surface.
+      const isCrowd = count >= LEAST_FLAT_POINTS && 2 * count > node.end - node.first;
+      const limit = (isCrowd ? STRAY_SPACING : 2) * this.grain.spacing;
       if (spacing > 0 && spacing <= limit) {
         const thickness = thicknessOf(this.points, this.members, count, fit);
         this.addFace(node, this.members, count, fit, spacing, thickness).isRough = true;

@@ -58,7 +58,7 @@ export class Outliner {
     polygon.simplify(PATCH_CORNERS, 1e-3 * spacing ** 2);
 
     patches[at + PATCH.offset] = face.offset;
-    const fuzz = Math.max(0, Math.min(1, this.thickness / (FUZZY * spacing) - 1));
+    const fuzz = Math.max(0, Math.min(1, face.thickness / (FUZZY * spacing) - 1));
     patches[at + PATCH.thickness] = this.thickness * (1 + FUZZY_GAIN * fuzz) + LEAST_THICKNESS * spacing;
     for (let axis = 0; axis < 3; axis++) {
       patches[at + PATCH.normal + axis] = normal[axis];
