@@ -120,8 +120,6 @@ export interface ToolDeclaration {
   };
   /** Every task that it runs. */
   tasks?: FileTask[];
-  /** Whether its result depends on which axis is up. */
-  usesUp?: boolean;
   /** For a tool that only another's panel runs. It is still a command. */
   isUnlisted?: boolean;
   /** For a tool that is all bookkeeping, and has no kernels. */

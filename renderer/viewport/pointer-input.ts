@@ -50,6 +50,8 @@ interface Drag {
 export class PointerInput {
   readonly handlers = new Set<PointerHandler>();
   readonly clickListeners = new Set<(event: PointerEvent) => void>();
+  /** These hear a click only while no tool is listening. */
+  readonly spareClickListeners = new Set<(event: PointerEvent) => void>();
   private drag: Drag | undefined;
   private lastWheel = -Infinity;
 
@@ -100,7 +102,9 @@ export class PointerInput {
     this.drag = undefined;
     if (drag?.handler) drag.handler.up?.(event);
     else if (drag && !drag.hasMoved && event.type === 'pointerup' && event.button === 0) {
-      for (const listener of [...this.clickListeners]) listener(event);
+      const listeners =
+        this.clickListeners.size > 0 ? [...this.clickListeners].slice(-1) : [...this.spareClickListeners];
+      for (const listener of listeners) listener(event);
     }
   }
 

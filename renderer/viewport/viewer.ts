@@ -112,13 +112,19 @@ export class Viewer {
     this.invalidate();
   }
 
-  /** Each of these three returns the function that undoes it. */
+  /** This and the three below return the function that undoes it. */
   capturePointer(handler: PointerHandler): () => void {
     return enrol(this.input.handlers, handler);
   }
 
+  /** Only the newest listener hears a click. */
   onClick(listener: (event: PointerEvent) => void): () => void {
     return enrol(this.input.clickListeners, listener);
+  }
+
+  /** For clicks that no tool wants. */
+  onSpareClick(listener: (event: PointerEvent) => void): () => void {
+    return enrol(this.input.spareClickListeners, listener);
   }
 
   /** The listener is called before each frame. */

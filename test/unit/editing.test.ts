@@ -4,13 +4,14 @@ import { mix32 } from '../../compute/core/random.ts';
 import { bytesOf } from '../../compute/core/scalars.ts';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import { buildCloudFromColumns } from '../../compute/geometry/cloud/from-columns.ts';
+import { graphOfPoints, loadCurves, storeCurves } from '../../compute/geometry/curves.ts';
 import { gridToWorld } from '../../compute/geometry/grid-frame.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
 import { flightOver } from '../../resources/samples/survey.ts';
 import { trianglesOf, valuesOf } from '../support/contents.ts';
 import { cube, sheet } from '../support/shapes.ts';
-import { newJob } from '../support/workspace.ts';
+import { newJob, store } from '../support/workspace.ts';
 
 const run = (tool, inputs, parameters = {}) => runTool(newJob(), toolNamed(tool), inputs, parameters);
 const randoms = (seed, count, size = 1) =>
@@ -79,6 +80,19 @@ test('cameras and voxels go where the points do', async () => {
   const grid = (await run('voxelize', { mesh: await buildMesh(newJob(), cube()) }, { resolution: 8 })).data;
   const turned = (await run('transform', { layer: grid }, parameters)).data;
   expect(worstGap(gridToWorld(turned, [3, 5, 7]), applied(matrix, gridToWorld(grid, [3, 5, 7])))).toBeLessThan(1e-12);
+});
+
+test('a curve that is scaled has its length and radii scaled', async () => {
+  const layer = await storeCurves(
+    store,
+    graphOfPoints(Float64Array.of(1, 0, 0, 4, 4, 0), Uint32Array.of(0, 1), Float32Array.of(1, 3)),
+  );
+  const { data } = await run('transform', { layer }, { scale: 2, rotate: [0, 0, 90], pivot: [0, 0, 0] });
+  expect([data.measures.length, data.bounds, [...(await loadCurves(store, data)).radii]]).toEqual([
+    10,
+    { min: [-8, 2, 0], max: [0, 8, 0] },
+    [2, 6],
+  ]);
 });
 
 test.each([1, 2, 3, 4, 5, 6, 7, 8])('Align finds random similarity %i from exact pairs', async (seed) => {

@@ -1,10 +1,11 @@
 import type { Job } from '../../core/job.ts';
 import { type Attribute, columnValues, DISTANCE, elementBytes, NORMAL, readColumn } from '../attribute.ts';
 import { AttributeWriter } from '../attribute-writer.ts';
+import { RADIUS } from '../curves.ts';
 import { movedTriples, NO_ROTATION, type Similarity } from './similarity.ts';
 
 /** The attributes that tools make in the model's units. */
-const LENGTHS = [DISTANCE, 'thickness', 'radius'];
+const LENGTHS = [DISTANCE, 'thickness', RADIUS];
 const RUN_ELEMENTS = 2 ** 18;
 
 /** Normals are turned and lengths scaled. The other columns are shared. */

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { bytesOf } from '../../core/scalars.ts';
-import { getBlob, putBlob } from '../../core/store.ts';
+import { type BlobRef, getBlob, putBlob } from '../../core/store.ts';
 import { boundsOfPoints, originFor, relativePositions } from '../bounds.ts';
 import { MAX_COORDINATE } from '../build-mesh.ts';
 import type { CameraData, Rotation } from '../camera.ts';
@@ -9,10 +9,11 @@ import type { CloudData } from '../cloud/cloud.ts';
 import { CloudWriter } from '../cloud/cloud-writer.ts';
 import { readExactPoints } from '../cloud/exact-points.ts';
 import { layoutOfColumns } from '../cloud/from-columns.ts';
-import { type Axes, WORLD_AXES } from '../grid-frame.ts';
+import type { CurveData, CurveExtent } from '../curves.ts';
+import { type Axes, type GridFrame, WORLD_AXES } from '../grid-frame.ts';
 import { boundsOf, type LayerData } from '../layer.ts';
 import type { MeshData } from '../mesh.ts';
-import { scale } from '../vector.ts';
+import { add, scale } from '../vector.ts';
 import type { VoxelData } from '../voxel-grid.ts';
 import { moveAttributes } from './move-attributes.ts';
 import { moved, movedBounds, movedTriples, type Similarity, turned } from './similarity.ts';
@@ -38,7 +39,7 @@ export async function moveData(job: Job, data: LayerData, motion: Similarity): P
     case 'cameras':
       return moveCameras(data, motion);
     case 'curves':
-      throw new InputError('a curve graph cannot be moved; move what it was made from');
+      return moveCurves(job, data, motion);
   }
 }
 
@@ -68,18 +69,22 @@ async function moveCloud(job: Job, cloud: CloudData, motion: Similarity): Promis
   return { ...writer.finish(), attributes: await moveAttributes(job, cloud.attributes, motion) };
 }
 
-async function moveGrid(
-  job: Job,
-  { axes: oldAxes = WORLD_AXES, ...grid }: VoxelData,
-  motion: Similarity,
-): Promise<VoxelData> {
-  const axes = oldAxes.map((axis) => turned(motion.rotation, axis)) as Axes;
+function movedFrame({ dims, origin, voxelSize, axes: before = WORLD_AXES }: GridFrame, motion: Similarity): GridFrame {
+  const axes = before.map((axis) => turned(motion.rotation, axis)) as Axes;
+  const isOblique = axes.some((axis, index) => axis[index] < 1 - 1e-15);
+  return {
+    dims,
+    origin: moved(motion, origin),
+    voxelSize: scale(voxelSize, motion.scale),
+    axes: isOblique ? axes : undefined,
+  };
+}
+
+async function moveGrid(job: Job, grid: VoxelData, motion: Similarity): Promise<VoxelData> {
   return {
     ...grid,
-    origin: moved(motion, grid.origin),
-    voxelSize: scale(grid.voxelSize, motion.scale),
+    ...movedFrame(grid, motion),
     bounds: grid.bounds && movedBounds(motion, grid.bounds),
-    ...(axes.some((axis, index) => axis[index] < 1 - 1e-15) && { axes }),
     ...(grid.attributes && { attributes: await moveAttributes(job, grid.attributes, motion) }),
   };
 }
@@ -92,4 +97,33 @@ function moveCameras({ frame: _frame, ...set }: CameraData, motion: Similarity):
     rotation: camera.rotation.map((axis) => turned(motion.rotation, axis)) as Rotation,
   }));
   return { ...set, cameras };
+}
+
+async function moveCurves(job: Job, curves: CurveData, motion: Similarity): Promise<CurveData> {
+  const { detail, criticalPoints, field } = curves;
+  const origin = moved(motion, curves.origin);
+  const load = async (blob: BlobRef): Promise<Float32Array> =>
+    new Float32Array(movedTriples({ ...motion, shift: [0, 0, 0] }, await getBlob(job.store, blob, Float32Array)));
+  const nodes = await load(curves.positions);
+  const extentOf = ({ nodeCount, measures }: CurveExtent): CurveExtent => {
+    const { min, max } = boundsOfPoints(nodes.subarray(0, 3 * nodeCount));
+    return {
+      nodeCount,
+      bounds: { min: add(min, origin), max: add(max, origin) },
+      measures: { ...measures, length: measures.length * motion.scale },
+    };
+  };
+  return {
+    ...curves,
+    ...extentOf(curves),
+    origin,
+    positions: await putBlob(job.store, nodes),
+    attributes: await moveAttributes(job, curves.attributes, motion),
+    detail: detail && { ...detail, steps: detail.steps.map((step) => ({ ...step, ...extentOf(step) })) },
+    criticalPoints: criticalPoints && {
+      ...criticalPoints,
+      positions: await putBlob(job.store, await load(criticalPoints.positions)),
+    },
+    field: field && { ...field, ...movedFrame(field, motion) },
+  };
 }

@@ -4,7 +4,9 @@ export const align: ToolDeclaration = {
   name: 'align',
   title: 'Align',
   summary: 'Moves a layer so that three or more points come as near as they can to where they should be.',
-  inputs: [{ name: 'layer', kinds: ['mesh', 'cloud', 'voxels', 'cameras'], label: 'Layer', help: 'What to move.' }],
+  inputs: [
+    { name: 'layer', kinds: ['mesh', 'cloud', 'voxels', 'cameras', 'curves'], label: 'Layer', help: 'What to move.' },
+  ],
   parameters: [
     {
       name: 'from',

@@ -1,5 +1,5 @@
-import { safeStemOf } from '../../formats/io/paths.ts';
-import { formatsThatWrite } from '../../formats/registry.ts';
+import { extensionOf, safeStemOf } from '../../formats/io/paths.ts';
+import { extensionsOf, FORMATS, formatsThatWrite } from '../../formats/registry.ts';
 import type { Layer, LayerKind, ParameterValues } from '../../geometry/layer.ts';
 import type { ToolDeclaration } from '../declaration.ts';
 import { repeatedInputs } from '../inputs.ts';
@@ -38,7 +38,8 @@ export function commandText(
     if (parameter.type === 'switch') words.push(value ? flagOf(parameter) : flagOf(parameter).replace('--', '--no-'));
     else words.push(flagOf(parameter), String(value));
   }
-  if (tool.usesUp) words.push('--up', source.up);
+  const format = FORMATS.find((other) => extensionsOf(other).includes(extensionOf(pathOf(source))));
+  if (source.up !== (source.data.kind === 'cloud' ? 'z' : format?.up)) words.push('--up', source.up);
   return words.map((word) => quoteWord(word, shell)).join(' ');
 }
 

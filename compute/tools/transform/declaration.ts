@@ -4,7 +4,9 @@ export const transform: ToolDeclaration = {
   name: 'transform',
   title: 'Transform',
   summary: 'Scales, turns and then moves a layer.',
-  inputs: [{ name: 'layer', kinds: ['mesh', 'cloud', 'voxels', 'cameras'], label: 'Layer', help: 'What to move.' }],
+  inputs: [
+    { name: 'layer', kinds: ['mesh', 'cloud', 'voxels', 'cameras', 'curves'], label: 'Layer', help: 'What to move.' },
+  ],
   parameters: [
     {
       name: 'move',

@@ -2,10 +2,8 @@ import { Vector3 } from 'three';
 import { pyramidSize } from '../../../compute/display/camera-lines.ts';
 import { add, scale } from '../../../compute/geometry/vector.ts';
 import { useDocument } from '../../document/document.ts';
-import { useTools } from '../../panels/tools/tool-state.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import type { ScreenPoint } from '../../viewport/pointer-input.ts';
-import { useMeasuring } from '../measure/measuring.ts';
 import { findPhotosOf, forgetPoint, lookThroughCamera, stepCamera, stopLooking, useCameras } from './camera-state.ts';
 import { type CameraLayer, isCameraLayer } from './placing.ts';
 
@@ -34,8 +32,7 @@ async function onClick(event: PointerEvent): Promise<void> {
   const { layers, selectedId } = useDocument.getState();
   const sets = layers.filter(isCameraLayer);
   const shown = sets.filter(({ visible }) => visible);
-  const isClickTaken = useMeasuring.getState().isOn || useTools.getState().current === 'align';
-  if (sets.length === 0 || isClickTaken) return;
+  if (sets.length === 0) return;
   const { looking } = useCameras.getState();
   const camera = looking ? undefined : cameraAt(event, shown);
   if (camera) return lookThroughCamera(camera.layer, camera.index);
@@ -54,7 +51,7 @@ function onKey({ key, target }: KeyboardEvent): void {
 
 /** Returns the function that stops listening. */
 export function listenToViewport(): () => void {
-  const stopClicks = viewer.onClick((event) => void onClick(event));
+  const stopClicks = viewer.onSpareClick((event) => void onClick(event));
   window.addEventListener('keydown', onKey);
   return () => {
     stopClicks();
