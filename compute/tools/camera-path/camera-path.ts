@@ -27,7 +27,7 @@ interface Settings {
   maxElevation: number;
   minDistance?: number;
   maxDistance?: number;
-  tolerance: number;
+  tolerance?: number;
   measure: Measure;
 }
 

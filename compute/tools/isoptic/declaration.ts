@@ -6,12 +6,11 @@ import { LENS, SHARE } from './picture.ts';
 export const TOLERANCE: Parameter = {
   name: 'tolerance',
   label: 'Tolerance (sr)',
-  help: 'How far the solid angle may be from the one asked for. It is never more than a two-hundredth of that.',
+  help: 'How far the solid angle may be from the one asked for. Without it, 0.002, or a two-hundredth of a small angle.',
   type: 'number',
   placeholder: 'T',
   min: 1e-6,
   max: 1,
-  default: 0.002,
   panel: 'more',
 };
 

@@ -22,7 +22,7 @@ const STEPS_TO_REACH = 32;
 interface Settings {
   search: Search;
   step?: number;
-  tolerance: number;
+  tolerance?: number;
   measure: Measure;
   decimate: boolean;
   points: boolean;

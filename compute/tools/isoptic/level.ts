@@ -6,6 +6,7 @@ import type { Vec3 } from '../../geometry/vector.ts';
 import type { ToolContext } from '../declaration.ts';
 import { type Measure, SolidAngleMeter, type Subject } from '../solid-angle/meter.ts';
 
+const USUAL_TOLERANCE = 2e-3;
 /** Of the tolerance. The rest is left for the error of float32. */
 const AIM = 0.9;
 /** The finest tolerance, for angles up to one steradian as a share of them, that leaves enough for that. */
@@ -17,8 +18,9 @@ export interface Goal {
   measure: Measure;
 }
 
-export function goalOf(angle: number, tolerance: number, measure: Measure): Goal {
-  return { angle, tolerance: Math.min(tolerance, angle / 200), measure };
+export function goalOf(angle: number, tolerance: number | undefined, measure: Measure): Goal {
+  const usual = Math.min(USUAL_TOLERANCE, angle / 200);
+  return { angle, tolerance: Math.min(tolerance ?? usual, angle / 4), measure };
 }
 
 /** A ball of radius r fills 2π(1 - cos θ) from the distance r / sin θ, and nothing inside it fills more. */
