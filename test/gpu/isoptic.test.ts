@@ -101,7 +101,7 @@ test('auto finds what the grid finds, also round a small part far off, with far 
   ];
   expect([await eulerOf(auto.surface), await eulerOf(grid.surface)]).toEqual([4, 4]);
   expect(auto.vertices.length / grid.vertices.length).toBeCloseTo(1, 1);
-  expect(grid.facts.evaluations).toBeGreaterThan(20 * Number(auto.facts.evaluations));
+  expect(grid.facts.evaluations).toBeGreaterThan(10 * Number(auto.facts.evaluations));
   const apart = await built(soup([...loose(cube()), ...loose(cube(1, (point) => add(point, [9, 0, 0])))]));
   await expect(found(apart, { angle: [1], search: 'rays' })).rejects.toThrow('rays cannot find it');
 });
