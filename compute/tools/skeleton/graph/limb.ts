@@ -63,10 +63,12 @@ export function measureLimb(volume: Volume, run: number[]): Limb {
 
 /** The run without its first climb from the wall to the ridge, if it has one. At least two voxels are left. */
 export function fromRidge(volume: Volume, run: number[]): number[] {
+  // On a rough wall it may go a few voxels before it starts to climb.
+  const foot = Math.max(0, run.slice(0, 4).findIndex((slot) => volume.depthOf(slot) > 1.5) - 1);
   let [start, least] = [0, 0];
-  for (let index = 1; index < run.length - 1; index++) {
-    const rise = volume.depthOf(run[index]) - volume.depthOf(run[0]);
-    const shortfall = CLIMB_SLOPE * volume.gapBetween(run[0], run[index]) - rise;
+  for (let index = foot + 1; index < run.length - 1; index++) {
+    const rise = volume.depthOf(run[index]) - volume.depthOf(run[foot]);
+    const shortfall = CLIMB_SLOPE * volume.gapBetween(run[foot], run[index]) - rise;
     if (shortfall < least) [start, least] = [index, shortfall];
     if (shortfall > least + 2) break;
   }
