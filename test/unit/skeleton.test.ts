@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
-import { atDetail } from '../../compute/geometry/curves.ts';
+import { atDetail, type CurveData } from '../../compute/geometry/curves.ts';
 import { gridToWorld } from '../../compute/geometry/grid-frame.ts';
 import { add, length, scale, subtract, type Vec3, vec3 } from '../../compute/geometry/vector.ts';
 import { packGrid, unpackMask } from '../../compute/geometry/voxel-dense.ts';
+import type { VoxelData } from '../../compute/geometry/voxel-grid.ts';
 import { centreLine } from '../../compute/tools/centre-line/declaration.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
 import { skeleton } from '../../compute/tools/skeleton/declaration.ts';
@@ -146,6 +147,12 @@ test('a cavity is filled, a speck is left out, and a pinhole is a loop only on r
   expect((await skeletonOfSolid(pierced, {}, { keepPinholes: true })).counts[1]).toBe(1);
 });
 
+test('a grid of nothing but single voxels has a node for each', async () => {
+  const mask = Uint8Array.from({ length: 200 }, (_, x) => x % 2);
+  const grid = await packGrid(store, { dims: [200, 1, 1], origin: [0, 0, 0], voxelSize: [1, 1, 1] }, mask);
+  expect((await skeletonOf(grid)).counts).toEqual([100, 0, 0]);
+});
+
 describe('loops equal the tunnels that the Euler number gives', () => {
   test.each([0.15, 0.3, 0.5, 0.7, 0.85])('in random voxels at a density of %f', async (density) => {
     const random = seededRandom(100 * density);
@@ -162,9 +169,9 @@ describe('loops equal the tunnels that the Euler number gives', () => {
 
   test('in a scan, whose one true handle is all that is left without the pinholes', async () => {
     const { data: mesh } = await read(dragon(3));
-    const frame = await runTool(newJob(), voxelize, { mesh }, { resolution: 100, solid: true });
-    const { dims: inner } = frame.data as Awaited<ReturnType<typeof packGrid>>;
-    const solid = await unpackMask(store, frame.data as Awaited<ReturnType<typeof packGrid>>);
+    const grid = (await runTool(newJob(), voxelize, { mesh }, { resolution: 100, solid: true })).data as VoxelData;
+    const inner = grid.dims;
+    const solid = await unpackMask(store, grid);
     const dims = add(inner, [4, 4, 4]);
     const mask = new Uint8Array(dims[0] * dims[1] * dims[2]);
     for (let line = 0; line < inner[1] * inner[2]; line++) {
@@ -262,7 +269,7 @@ test('the mesh of a ball gives one node at its centre', async () => {
 describe('a centre line', () => {
   const lineOf = async (model, parameters) => {
     const { data, report } = await runTool(newJob(), centreLine, { model }, parameters);
-    return { ...(await curvesOf(data as Parameters<typeof curvesOf>[0])), facts: report.facts };
+    return { ...(await curvesOf(data as CurveData)), facts: report.facts };
   };
 
   test('takes the short way round a loop, from start to end', async () => {

@@ -65,12 +65,13 @@ export function measureLimb(volume: Volume, run: number[]): Limb {
 export function fromRidge(volume: Volume, run: number[]): number[] {
   // On a rough wall it may go a few voxels before it starts to climb.
   const foot = Math.max(0, run.slice(0, 4).findIndex((slot) => volume.depthOf(slot) > 1.5) - 1);
-  let [start, least] = [0, 0];
+  let start = 0;
   for (let index = foot + 1; index < run.length - 1; index++) {
-    const rise = volume.depthOf(run[index]) - volume.depthOf(run[foot]);
-    const shortfall = CLIMB_SLOPE * volume.gapBetween(run[foot], run[index]) - rise;
-    if (shortfall < least) [start, least] = [index, shortfall];
-    if (shortfall > least + 2) break;
+    const from = run[Math.max(foot, start)];
+    const rise = volume.depthOf(run[index]) - volume.depthOf(from);
+    const shortfall = CLIMB_SLOPE * volume.gapBetween(from, run[index]) - rise;
+    if (shortfall < 0) start = index;
+    if (shortfall > 2) break;
   }
   return run.slice(start);
 }

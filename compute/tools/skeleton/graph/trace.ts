@@ -10,15 +10,16 @@ import { curvatureSeeds, DetailScale } from './seeds.ts';
 import { type Thinning, thin } from './thin.ts';
 import { findTips } from './tips.ts';
 
-/** A loose piece of fewer voxels is dust, if it is also a small share of the whole. A ball 4 wide has about 33. */
+/** A loose piece of fewer voxels is dust, if it is also a small share of the largest. A ball 4 wide has about 33. */
 const SPECK_VOXELS = 20;
-const SPECK_SHARE = 0.02;
+const SPECK_SHARE = 0.2;
 
 /** The kernel's voxels that are each all that is left of a part, without those of specks. */
-function rootsOfParts(job: Job, { removed, parents }: Thinning, roots: number[]): number[] {
+function rootsOfParts(job: Job, { removed, parents }: Thinning, roots: number[], hasLoops: boolean): number[] {
   const sizes = new Uint8Array(parents.length).fill(1);
-  for (const slot of removed) sizes[parents[slot]] = Math.min(SPECK_VOXELS, sizes[parents[slot]] + sizes[slot]);
-  const kept = roots.filter((root) => sizes[root] >= Math.min(SPECK_VOXELS, SPECK_SHARE * parents.length));
+  for (const slot of removed) sizes[parents[slot]] = Math.min(255, sizes[parents[slot]] + sizes[slot]);
+  const largest = hasLoops ? parents.length : roots.reduce((most, root) => Math.max(most, sizes[root]), 0);
+  const kept = roots.filter((root) => sizes[root] >= Math.min(SPECK_VOXELS, SPECK_SHARE * largest));
   if (kept.length < roots.length)
     job.warn(`left out ${counted(roots.length - kept.length, 'loose speck')} of under ${SPECK_VOXELS} voxels`);
   return kept;
@@ -39,7 +40,7 @@ export async function traceSkeleton(
     const tips = await findTips(volume, thinning, stage('Finding limbs'));
     const onLoops = new Set(chains.flat());
     const lone = thinning.kernel.filter((slot) => !onLoops.has(slot) && !strays.has(slot));
-    const roots = rootsOfParts(job, thinning, lone);
+    const roots = rootsOfParts(job, thinning, lone, chains.length > 0);
     const { parents } = thinning;
     for (const [stray, nearer] of strays) parents[stray] = nearer;
     const corners = new Set(curvatureSeeds(volume, curvaturePercent));
