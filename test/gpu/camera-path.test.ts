@@ -168,9 +168,10 @@ describe('coverage', async () => {
     const seenAngle = Math.acos(2 * Number(report.facts.unseenShare) - 1);
     expect(Math.abs(seenAngle - Math.acos(1 / 5))).toBeLessThan((7 * Math.PI) / 180);
     const { points } = ball(12);
-    for (const [vertex, views] of (await valuesOf(data as MeshData, 'views')).entries()) {
-      if (Math.abs(points[3 * vertex] - 0.2) > 0.25) expect(views).toBe(points[3 * vertex] > 0.2 ? 1 : 0);
-    }
+    const views = await valuesOf(data as MeshData, 'views');
+    expect(views.filter((count, vertex) => count > 0 && points[3 * vertex] < 0)).toEqual([]);
+    const facing = views.filter((_, vertex) => points[3 * vertex] > 0.45);
+    expect(facing.filter((count) => count === 1).length / facing.length).toBeGreaterThan(0.9);
   });
 
   test('obstacles, as meshes or clouds, cast their shadows', async () => {

@@ -29,8 +29,8 @@ interface Timing {
 function timeIsoptics(faces: number, backend: 'gpu' | 'cpu', runs: [string, number][]): Promise<Timing[]> {
   return withJob(async (job) => {
     const gpu = await openBackend(backend);
-    const scan = (await readModel(job, nodeFiles, dragon(faces > 40_000 ? 2 : faces > 2000 ? 3 : 4))).data;
-    const reduced = await runTool(job, toolNamed('decimate'), { mesh: scan }, { triangles: faces }, gpu);
+    const scan = (await readModel(job, nodeFiles, dragon(faces > 40_000 ? 2 : faces > 4000 ? 3 : 4))).data;
+    const reduced = await runTool(job, toolNamed('decimate'), { mesh: scan }, { triangles: faces });
     const mesh = reduced.data as MeshData;
     const unit = (await loadSubject(job, mesh)).radius / PAPER_RADIUS;
     await runTool(job, toolNamed('solid-angle'), { mesh }, { at: [1, 1, 1] }, gpu);
@@ -47,7 +47,7 @@ function timeIsoptics(faces: number, backend: 'gpu' | 'cpu', runs: [string, numb
 }
 
 function searchesTable(isQuick: boolean): string {
-  const step = isQuick ? SAMPLE_STEP : 0.1;
+  const step = isQuick ? 0.6 : 0.1;
   const rows: string[][] = [];
   let wholeGrid: Timing | undefined;
   for (const faces of isQuick ? PAPER_FACES.slice(0, 1) : PAPER_FACES) {
@@ -75,7 +75,7 @@ function searchesTable(isQuick: boolean): string {
 }
 
 function scalingTable(isQuick: boolean): string {
-  const [sizes, step] = isQuick ? [[500, 5000], 2] : [[5000, 50_000], 1];
+  const [sizes, step] = isQuick ? [[200, 2000], 2] : [[5000, 50_000], 1];
   const rows = (['gpu', 'cpu'] as const).flatMap((backend) => {
     const [small, large] = sizes.map((faces) => inChild(timeIsoptics, faces, backend, [['auto', step]])?.[0]);
     if (!small || !large) return [];
