@@ -40,7 +40,7 @@ export interface Load<V extends View> {
   share: number;
 }
 
-export type TaskSource<V extends View> = (
+export type TaskSource<V> = (
   view: V,
   chunk: number,
   add: (first: number, count: number, detail: number) => void,
@@ -51,7 +51,7 @@ export function maskWordsOf({ count }: Chunk): number {
 }
 
 /** A task for each block of points that a view may see. */
-export function blockTasks({ chunks }: CloudData, blocks: Blocks): TaskSource<View> {
+export function blockTasks({ chunks }: CloudData, blocks: Blocks): TaskSource<Pick<View, 'frustum'>> {
   return ({ frustum }, index, add) => {
     const [{ count, origin }, boxes] = [chunks[index], blocks.boundsOf(index)];
     for (let at = 0, first = 0; first < count; at += 6, first += BLOCK_POINTS)

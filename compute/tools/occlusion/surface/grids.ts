@@ -2,11 +2,13 @@ import type { Rotation } from '../../../geometry/camera.ts';
 import type { Chunk } from '../../../geometry/cloud/cloud.ts';
 import { scale } from '../../../geometry/vector.ts';
 import { Frustum, type Pose, type RayWindow } from '../frustum.ts';
+import { blockTasks } from '../loads.ts';
+import type { Scene } from '../method.ts';
 import { bandsOf, chunksIn, type Sight, type View } from '../views.ts';
 
 /** One plane serves rays out to this tangent. A wider lens takes five faces of a cube. */
 const WIDEST_PLANE = 1.8;
-const CELLS_PER_POINT = 32;
+const CELLS_PER_POINT = 28;
 const LEAST_CELLS = 2 ** 18;
 /** A view has more than this only if its photo does, and it holds nearly as many points. */
 const AMPLE_CELLS = 2 ** 21;
@@ -97,19 +99,28 @@ function cropped(window: RayWindow, { centre, rotation }: Pose, chunks: Chunk[])
 
 /** A band holds one row more than it tests, since a point is tested against the four cells around it. */
 export function gridViewsOf(
+  { cloud, blocks, boxes }: Scene,
   sight: Sight,
   inner: RayWindow,
-  chunks: Chunk[],
-  boxes: Float64Array,
   maxCells: number,
 ): GridView[] {
   const { lens } = sight.projector;
   return facesOf(sight).flatMap(({ face, rotation, window }) => {
     const pose = { centre: sight.camera.centre, rotation };
-    const seen = chunksIn(new Frustum(pose, window), boxes, sight.chunks).map((index) => chunks[index]);
-    const [minX, maxX, minY, maxY] = cropped(window, pose, seen);
+    const whole = new Frustum(pose, window);
+    const seen = chunksIn(whole, boxes, sight.chunks);
+    const [minX, maxX, minY, maxY] = cropped(
+      window,
+      pose,
+      seen.map((index) => cloud.chunks[index]),
+    );
     if (!(minX <= maxX && minY <= maxY)) return [];
-    const points = seen.reduce((sum, { count }) => sum + count, 0);
+    let points = 0;
+    for (const chunk of seen) {
+      blockTasks(cloud, blocks)({ frustum: whole }, chunk, (_, count) => {
+        points += count;
+      });
+    }
     const most = Math.max(AMPLE_CELLS, Math.min(lens.width * lens.height, 1.5 * points));
     const cells = Math.min(most, Math.max(LEAST_CELLS, CELLS_PER_POINT * points));
     const wanted = Math.max(

@@ -32,7 +32,7 @@ export class SurfaceMethod implements Method<GridView> {
   viewsOf(sight: Sight, maxCells: number): GridView[] {
     const inner = this.innerWindows.get(sight.projector) ?? innerWindow(sight);
     this.innerWindows.set(sight.projector, inner);
-    return gridViewsOf(sight, inner, this.scene.cloud.chunks, this.scene.boxes, maxCells);
+    return gridViewsOf(this.scene, sight, inner, maxCells);
   }
 
   async *sweep(
