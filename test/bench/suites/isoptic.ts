@@ -8,7 +8,7 @@ import { toolNamed } from '../../../compute/tools/registry.ts';
 import { runTool } from '../../../compute/tools/run-tool.ts';
 import { loadSubject } from '../../../compute/tools/solid-angle/meter.ts';
 import { DRAGON_CREDIT, withJob } from '../../../scripts/inputs.ts';
-import { dragon } from '../../support/real-files.ts';
+import { dragon, hasRealFiles, realFile } from '../../support/real-files.ts';
 import { inChild, type Suite } from '../suite.ts';
 import { markdownTable, seconds } from '../table.ts';
 
@@ -25,11 +25,16 @@ interface Timing {
   evaluations: number;
 }
 
-/** Each run is a search and a step, on the dragon reduced to `faces`. */
-function timeIsoptics(faces: number, backend: 'gpu' | 'cpu', runs: [string, number][]): Promise<Timing[]> {
+/** Each run is a search and a step, on a scan reduced to `faces`. */
+function timeIsoptics(
+  path: string,
+  faces: number,
+  backend: 'gpu' | 'cpu',
+  runs: [string, number][],
+): Promise<Timing[]> {
   return withJob(async (job) => {
     const gpu = await openBackend(backend);
-    const scan = (await readModel(job, nodeFiles, dragon(faces > 40_000 ? 2 : faces > 4000 ? 3 : 4))).data;
+    const scan = (await readModel(job, nodeFiles, path)).data;
     const reduced = await runTool(job, toolNamed('decimate'), { mesh: scan }, { triangles: faces });
     const mesh = reduced.data as MeshData;
     const unit = (await loadSubject(job, mesh)).radius / PAPER_RADIUS;
@@ -48,12 +53,14 @@ function timeIsoptics(faces: number, backend: 'gpu' | 'cpu', runs: [string, numb
 
 function searchesTable(isQuick: boolean): string {
   const step = isQuick ? 0.6 : 0.1;
+  // The dragon's holes keep it above 500 faces.
+  const [name, path] = hasRealFiles ? ['Stanford bunny', realFile('meshes/bunny.ply')] : ['dragon', dragon(4)];
   const rows: string[][] = [];
   let wholeGrid: Timing | undefined;
   for (const faces of isQuick ? PAPER_FACES.slice(0, 1) : PAPER_FACES) {
     const isSampled = wholeGrid !== undefined && !RUNS_EVERY_GRID;
     const runs = ['auto', 'flood', 'rays'].map((search): [string, number] => [search, step]);
-    const timings = inChild(timeIsoptics, faces, 'gpu', [...runs, ['grid', isSampled ? SAMPLE_STEP : step]]);
+    const timings = inChild(timeIsoptics, path, faces, 'gpu', [...runs, ['grid', isSampled ? SAMPLE_STEP : step]]);
     if (!timings) return 'The isoptic searches were skipped: there is no adapter.';
     const [auto, flood, rays, grid] = timings;
     wholeGrid ??= grid;
@@ -68,22 +75,25 @@ function searchesTable(isQuick: boolean): string {
     ]);
   }
   return [
-    `Isoptic surfaces of the reduced dragon at π/2, radius 5 and step ${step}, on ${wholeGrid?.adapter}. The grid makes ` +
+    `Isoptic surfaces of the reduced ${name} at π/2, radius 5 and step ${step}, on ${wholeGrid?.adapter}. The grid makes ` +
       `${grouped(wholeGrid?.evaluations ?? 0)} evaluations. A time marked ≈ is that many at the rate of a grid of step ${SAMPLE_STEP}.`,
     markdownTable(['Faces', 'auto', 'flood', 'rays', 'grid', 'grid / auto', "auto's evaluations"], rows),
   ].join('\n\n');
 }
 
 function scalingTable(isQuick: boolean): string {
-  const [sizes, step] = isQuick ? [[200, 2000], 2] : [[5000, 50_000], 1];
+  const [sizes, step] = isQuick ? [[600, 6000], 3] : [[5000, 50_000], 1];
   const rows = (['gpu', 'cpu'] as const).flatMap((backend) => {
-    const [small, large] = sizes.map((faces) => inChild(timeIsoptics, faces, backend, [['auto', step]])?.[0]);
+    const [small, large] = sizes.map(
+      (faces) =>
+        inChild(timeIsoptics, dragon(faces > 40_000 ? 2 : isQuick ? 4 : 3), faces, backend, [['auto', step]])?.[0],
+    );
     if (!small || !large) return [];
     const ratio = (large.milliseconds / small.milliseconds).toFixed(1);
     return [[small.adapter ?? 'CPU', seconds(small.milliseconds), seconds(large.milliseconds), ratio]];
   });
   return [
-    `The same at step ${step}, for ten times the triangles, with no decimation in the search. ${DRAGON_CREDIT}`,
+    `The dragon at step ${step}, for ten times the triangles, with no decimation in the search. ${DRAGON_CREDIT}`,
     markdownTable(['On', ...sizes.map((faces) => `${grouped(faces)} faces`), 'Ratio'], rows),
   ].join('\n\n');
 }
