@@ -69,6 +69,17 @@ await generateFile(join(folder, 'turntable', 'images.txt'), async (job) => {
 });
 produce('dragon-views.ply', 'occlusion', 'dragon-points.ply', '--cameras', 'turntable', '--up', 'y');
 
+produce('dragon-solid.nrrd', 'voxelize', 'dragon.ply', '--solid', '--resolution', '200');
+produce('dragon-skeleton.obj', 'skeleton', 'dragon.ply');
+produce('dragon-shell.nrrd', 'hollow', 'dragon-solid.nrrd', '--wall', '0.004', '--up', 'y');
+produce('dragon-half.nrrd', 'cut', 'dragon-shell.nrrd', '--normal', '0,0,1', '--up', 'y');
+produce('dragon-half-mesh.ply', 'surface', 'dragon-half.nrrd', '--up', 'y');
+produce('dragon-thickness.ply', 'thickness', 'dragon-solid.nrrd', '--mesh', '--up', 'y');
+produce('dragon-tiny.ply', 'decimate', 'dragon-small.glb', '--triangles', '2000');
+meshwright('solid-angle', 'dragon-tiny.ply', '--at', '0,0.1,0.3');
+produce('dragon-isoptic.ply', 'isoptic', 'dragon-tiny.ply', '--angle', '0.8');
+produce('dragon-path.glb', 'camera-path', 'dragon-tiny.ply', '--path', 'spiral', '--views', '40');
+
 console.log('\n== A generated drone survey');
 await generateFile(join(folder, 'town.las'), (job) => buildTown(job, { points: 3_000_000, lots: 6 }));
 await generateFile(join(folder, 'flight', 'images.txt'), () =>
@@ -76,5 +87,6 @@ await generateFile(join(folder, 'flight', 'images.txt'), () =>
 );
 meshwright('info', 'town.las', '--preview', 'town.png', '--force');
 produce('town-views.las', 'occlusion', 'town.las', '--cameras', 'flight');
+produce('town-thin.las', 'subsample', 'town.las', '--spacing', '0.5');
 
 console.log(`\nThe results and their PNG previews are in ${folder}`);

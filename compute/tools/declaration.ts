@@ -122,6 +122,8 @@ export interface ToolDeclaration {
   tasks?: FileTask[];
   /** For a tool that only another's panel runs. It is still a command. */
   isUnlisted?: boolean;
+  /** Its measured peak memory for each triangle of its meshes, where that is well above the usual. */
+  bytesPerTriangle?: number;
   /** For a tool that is all bookkeeping, and has no kernels. */
   isCpuOnly?: boolean;
   example: string;

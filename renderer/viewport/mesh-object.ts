@@ -20,6 +20,8 @@ import { layerStore } from '../bridge.ts';
 import { colorOf, geometryOf, type LayerObject, placed, type Resource } from './layer-object.ts';
 import { loadColorTextures } from './textures.ts';
 
+const DARKEST = 0.2;
+
 export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTextureSide: number): Promise<LayerObject> {
   const geometry = await loadGeometry(mesh, copy);
   const materials = (!copy.colors && mesh.materials) || [];
@@ -80,7 +82,9 @@ function lookOf(
   loaded: Map<string, Texture>,
 ): MeshPhongMaterialParameters {
   const map = (textures.color && loaded.get(textures.color.image.blob)) ?? null;
-  return { color: new Color(red, green, blue), map, opacity, transparent: opacity < 1 };
+  // Pure black would be a silhouette, with no shape to it.
+  const color = new Color(red, green, blue).addScalar(Math.max(0, DARKEST - Math.max(red, green, blue)));
+  return { color, map, opacity, transparent: opacity < 1 };
 }
 
 /** three.js's own wireframe would list the edges on the interface's thread. */

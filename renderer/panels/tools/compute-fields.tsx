@@ -2,20 +2,24 @@ import type { ReactElement } from 'react';
 import { useComputeSettings } from '../../jobs/settings.ts';
 import { SelectField } from '../../widgets/field.tsx';
 
-const MEMORY_CHOICES = [256, 512, 1024, 2048, 4096].map((megabytes) => [String(megabytes), `${megabytes} MB`] as const);
+const MEMORY_CHOICES = [256, 512, 1024, 2048, 4096, 8192, 16_384].map(
+  (megabytes) => [String(megabytes), `${megabytes} MB`] as const,
+);
 
-export function ComputeFields(): ReactElement {
+export function ComputeFields({ hasKernels }: { hasKernels: boolean }): ReactElement {
   const { backend, memoryMb, adapter } = useComputeSettings();
   return (
     <>
       <h3>Compute</h3>
-      <SelectField
-        label="Back end"
-        help="Automatic uses the GPU unless the CPU would be faster."
-        value={backend}
-        options={[['auto', 'Automatic'], ...(adapter === null ? [] : [['gpu', 'GPU'] as const]), ['cpu', 'CPU']]}
-        onChange={(choice) => useComputeSettings.setState({ backend: choice })}
-      />
+      {hasKernels && (
+        <SelectField
+          label="Back end"
+          help="Automatic uses the GPU unless the CPU would be faster."
+          value={backend}
+          options={[['auto', 'Automatic'], ...(adapter === null ? [] : [['gpu', 'GPU'] as const]), ['cpu', 'CPU']]}
+          onChange={(choice) => useComputeSettings.setState({ backend: choice })}
+        />
+      )}
       <SelectField
         label="Memory budget"
         help="Larger jobs are split to fit."

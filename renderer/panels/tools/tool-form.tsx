@@ -11,6 +11,7 @@ import { SelectField } from '../../widgets/field.tsx';
 import { JobProgress } from '../../widgets/job-progress.tsx';
 import { ComputeFields } from './compute-fields.tsx';
 import { InputFields } from './input-fields.tsx';
+import { MemoryNote } from './memory-note.tsx';
 import { ParameterField } from './parameter-field.tsx';
 import { AnswerSummary, ResultSummary } from './result-summary.tsx';
 import { CopyCommand, UpdateResult } from './step-buttons.tsx';
@@ -56,6 +57,7 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
           onChange={(typed) => form.setEntries({ [parameter.name]: typed })}
         />
       ));
+  const worksInSlabs = tool.inputs[0].kinds[0] === 'voxels';
   const folded = fieldsFor('more');
 
   return (
@@ -81,7 +83,8 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
             <div className="form">{folded}</div>
           </details>
         )}
-        {!tool.isCpuOnly && <ComputeFields />}
+        {(!tool.isCpuOnly || worksInSlabs) && <ComputeFields hasKernels={!tool.isCpuOnly} />}
+        {!obstacle && <MemoryNote tool={tool} form={form} />}
       </div>
       <div className="form tool-outcome">
         <div className="button-row">

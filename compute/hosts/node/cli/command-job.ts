@@ -5,10 +5,10 @@ import type { BackendChoice } from '../../../gpu/device.ts';
 import { checkWritable } from '../atomic-outputs.ts';
 import { FileStore } from '../file-store.ts';
 import { createScratchFolder, removeFolder } from '../folders.ts';
+import { type CommandResult, type ResultOptions, writeResult } from '../write-result.ts';
 import { printSummary } from './print.ts';
 import { ProgressLine } from './progress.ts';
 import { noteTemporary, STOP_SIGNALS } from './supervisor.ts';
-import { type CommandResult, type ResultOptions, writeResult } from './write-result.ts';
 
 export interface CommonOptions extends ResultOptions {
   backend: BackendChoice;
@@ -47,7 +47,7 @@ export async function runCommandJob(options: CommonOptions, work: (job: Job) => 
     throw new UsageError(`${preview}: a preview is written as .png`);
   for (const path of [output, preview]) if (path !== undefined) await checkWritable(path, force);
   const { summary, warnings } = await withCommandJob(options.memory, async (job) => ({
-    summary: await writeResult(job, await work(job), options),
+    summary: await writeResult(job, await work(job), options, noteTemporary),
     warnings: job.warnings,
   }));
   await printSummary(summary, warnings, options.json);

@@ -2,10 +2,8 @@ import { printable } from '../../../core/errors.ts';
 import { factText, labelOf } from '../../../display/fact-text.ts';
 import type { FactValue } from '../../../geometry/facts.ts';
 import { peakMemoryMb } from '../peak-memory.ts';
+import type { Summary } from '../write-result.ts';
 import { say } from './supervisor.ts';
-
-/** A group of numbers appears only in JSON. */
-export type Summary = Record<string, FactValue | Record<string, number | object>>;
 
 export async function printSummary(summary: Summary, warnings: string[], asJson: boolean | undefined): Promise<void> {
   for (const warning of warnings) await say(`warning: ${printable(warning)}\n`);

@@ -9,12 +9,12 @@ import type { Recipe } from '../../../tools/recipes/recipe.ts';
 import { toolNamed } from '../../../tools/registry.ts';
 import { openBackend } from '../dawn.ts';
 import { openModel } from '../open-model.ts';
+import { writeResult } from '../write-result.ts';
 import { type CommonOptions, withCommandJob } from './command-job.ts';
 import { printJson } from './print.ts';
 import { type BatchItem, batchItems, loadRecipe, outputPath, resultKinds } from './recipe-files.ts';
-import { isSupervised, say, supervise } from './supervisor.ts';
+import { isSupervised, noteTemporary, say, supervise } from './supervisor.ts';
 import { withTaskThreads } from './task-threads.ts';
-import { writeResult } from './write-result.ts';
 
 export interface RunOptions extends CommonOptions {
   outDir: string;

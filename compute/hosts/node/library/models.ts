@@ -3,7 +3,7 @@ import { readExactPoints } from '../../../geometry/cloud/exact-points.ts';
 import { WORLD_AXES } from '../../../geometry/grid-frame.ts';
 import { attributesOf, boundsOf, type Model, UNITS, UP_AXES } from '../../../geometry/layer.ts';
 import { unpackMask } from '../../../geometry/voxel-dense.ts';
-import { writeResult } from '../cli/write-result.ts';
+import { writeResult } from '../write-result.ts';
 import type * as Api from './api.d.ts';
 import { type Run, readAttribute, readIndices, readPositions, runWithin } from './arrays.ts';
 import { checkChoice } from './check-choice.ts';

@@ -1,20 +1,22 @@
-import { aboutFile, UsageError } from '../../../core/errors.ts';
-import type { Job } from '../../../core/job.ts';
-import { rounded } from '../../../core/wording.ts';
-import { colorOfResult } from '../../../display/colors.ts';
-import type { PreviewItem } from '../../../display/preview/render-preview.ts';
-import { expectedConvention, inConvention } from '../../../formats/export-convention.ts';
-import type { WriteOptions } from '../../../formats/format.ts';
-import { formatsThatWrite } from '../../../formats/registry.ts';
-import { kindsWrittenAs, writeModel } from '../../../formats/write-model.ts';
-import { sizeOf } from '../../../geometry/bounds.ts';
-import { boundsOf, type LayerData, type Model, type Units, type UpAxis } from '../../../geometry/layer.ts';
-import type { Convention } from '../../../geometry/motion/conventions.ts';
-import type { SideFiles } from '../../../tools/declaration.ts';
-import { withAtomicOutputs } from '../atomic-outputs.ts';
-import { writeSideFiles } from '../side-files.ts';
-import type { Summary } from './print.ts';
-import { noteTemporary } from './supervisor.ts';
+import { aboutFile, UsageError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { rounded } from '../../core/wording.ts';
+import { colorOfResult } from '../../display/colors.ts';
+import type { PreviewItem } from '../../display/preview/render-preview.ts';
+import { expectedConvention, inConvention } from '../../formats/export-convention.ts';
+import type { WriteOptions } from '../../formats/format.ts';
+import { formatsThatWrite } from '../../formats/registry.ts';
+import { kindsWrittenAs, writeModel } from '../../formats/write-model.ts';
+import { sizeOf } from '../../geometry/bounds.ts';
+import type { FactValue } from '../../geometry/facts.ts';
+import { boundsOf, type LayerData, type Model, type Units, type UpAxis } from '../../geometry/layer.ts';
+import type { Convention } from '../../geometry/motion/conventions.ts';
+import type { SideFiles } from '../../tools/declaration.ts';
+import { withAtomicOutputs } from './atomic-outputs.ts';
+import { writeSideFiles } from './side-files.ts';
+
+/** A group of numbers appears only in JSON. */
+export type Summary = Record<string, FactValue | Record<string, number | object>>;
 
 /** Its `units` and `up` say what the input's coordinates mean. */
 export interface ResultOptions extends WriteOptions {
@@ -38,9 +40,14 @@ export interface CommandResult extends Model {
 }
 
 /** Returns the summary, with the bounds that were written. */
-export function writeResult(job: Job, result: CommandResult, options: ResultOptions): Promise<Summary> {
+export function writeResult(
+  job: Job,
+  result: CommandResult,
+  options: ResultOptions,
+  onTemporary?: (path: string) => void,
+): Promise<Summary> {
   const { output, preview, units = result.units, up = result.up, force = false } = options;
-  return withAtomicOutputs({ overwrite: force, onTemporary: noteTemporary }, async (outputs) => {
+  return withAtomicOutputs({ overwrite: force, onTemporary }, async (outputs) => {
     const write = async (data: LayerData, path: string): Promise<Model> => {
       const model = await inConvention(job, { data, units, up }, conventionFor({ data, units, up }, path, options));
       await writeModel(job, model.data, outputs, path, { ...options, units: model.units, up: model.up });
@@ -54,7 +61,7 @@ export function writeResult(job: Job, result: CommandResult, options: ResultOpti
     }
     for (const files of result.sideFiles ?? []) await writeSideFiles(job, files, outputs);
     if (preview !== undefined) {
-      const { renderPreview } = await import('../../../display/preview/render-preview.ts');
+      const { renderPreview } = await import('../../display/preview/render-preview.ts');
       const items: PreviewItem[] = [
         { data: result.data, colorBy: colorOfResult(result.data, result.colorBy) },
         ...(result.context ?? []).map((data) => ({ data })),

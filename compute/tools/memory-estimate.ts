@@ -1,0 +1,32 @@
+import { MEGABYTE } from '../core/scalars.ts';
+import { sizeOf } from '../geometry/bounds.ts';
+import { boundsOf, type LayerData, type ParameterValues } from '../geometry/layer.ts';
+import type { ToolDeclaration } from './declaration.ts';
+
+// Fitted to the peaks that the command line reports on the dragon and on generated towns.
+const WORKER_BYTES = 150 * MEGABYTE;
+const BYTES_PER = { triangle: 80, point: 60, voxel: 1 };
+
+/** Roughly the most that a run will take. Meshes are held whole; clouds and grids are split to fit the budget. */
+export function estimateMemory(
+  tool: ToolDeclaration,
+  inputs: LayerData[],
+  parameters: ParameterValues,
+  budgetBytes: number,
+): number {
+  let [whole, divisible] = [0, BYTES_PER.voxel * cellsToMake(inputs[0], parameters)];
+  for (const data of inputs) {
+    if (data.kind === 'mesh') whole += data.triangleCount * (tool.bytesPerTriangle ?? BYTES_PER.triangle);
+    else if (data.kind === 'cloud') divisible += data.pointCount * BYTES_PER.point;
+    else if (data.kind === 'voxels') divisible += data.dims[0] * data.dims[1] * data.dims[2] * BYTES_PER.voxel;
+  }
+  return WORKER_BYTES + whole + Math.min(divisible, budgetBytes);
+}
+
+function cellsToMake(data: LayerData, { resolution, voxelSize }: ParameterValues): number {
+  const bounds = data.kind !== 'voxels' && boundsOf(data);
+  if (!bounds) return 0;
+  const size = sizeOf(bounds);
+  const side = typeof resolution === 'number' ? Math.max(...size) / resolution : Number([voxelSize].flat()[0]);
+  return side > 0 ? size.reduce((cells, extent) => cells * Math.ceil(extent / side), 1) : 0;
+}
