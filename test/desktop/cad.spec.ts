@@ -1,0 +1,13 @@
+import { createRequire } from 'node:module';
+import { expect } from '@playwright/test';
+import { test } from './editor.ts';
+
+const ASSEMBLY = createRequire(import.meta.url).resolve('occt-import-js/test/testfiles/cax-if/as1-oc-214.stp');
+
+test("a STEP assembly opens in its parts' colours", async ({ launch }) => {
+  const editor = await launch();
+  await editor.open(ASSEMBLY);
+  await expect(editor.layers).toHaveText(['as1-oc-214'], { timeout: 60_000 });
+  const isBracketGreen = (red, green, blue) => green > 100 && green > 1.5 * Math.max(red, blue);
+  await expect.poll(() => editor.share(isBracketGreen)).toBeGreaterThan(0.005);
+});
