@@ -5,9 +5,10 @@ import { aboutFile, describeError } from '../compute/core/errors.ts';
 import { COLMAP_MAIN_FILE } from '../compute/formats/colmap/write-colmap.ts';
 import { extensionOf } from '../compute/formats/io/paths.ts';
 import { PROJECT_EXTENSION, type Project } from '../compute/formats/project/project.ts';
-import { extensionsOf, FORMATS, formatsThatWrite } from '../compute/formats/registry.ts';
+import { extensionsOf, FORMATS, formatsThatWrite, isCadFile } from '../compute/formats/registry.ts';
 import type { LayerKind } from '../compute/geometry/layer.ts';
 import { withAtomicOutputs } from '../compute/hosts/node/atomic-outputs.ts';
+import { isNetworkPath } from '../compute/hosts/node/named-paths.ts';
 import type { JobRequest } from '../compute/hosts/worker/protocol.ts';
 import { readPathsOf } from '../compute/tools/read-paths.ts';
 import type { DocumentKind, PathKind } from './contract/bridge.ts';
@@ -46,8 +47,10 @@ export class FileAccess {
     return paths;
   }
 
-  /** The photo folders and other files that its steps read, so that they can be run again. */
+  /** Its CAD files, and the photo folders and other files that its steps read, so that they can be run again. */
   allowNamedBy({ layers }: Project): void {
+    for (const { made } of layers)
+      if (made.type === 'file' && isCadFile(made.path) && !isNetworkPath(made.path)) this.readable.add(made.path);
     for (const { made } of layers)
       if (made.type === 'tool') for (const path of readPathsOf(made)) this.readable.add(path);
   }

@@ -6,6 +6,7 @@ import { CURVE_FORMATS } from './families/curves.ts';
 import { MESH_FORMATS } from './families/meshes.ts';
 import { VOXEL_FORMATS } from './families/voxels.ts';
 import type { Format } from './format.ts';
+import { extensionOf, withoutGzipExtension } from './io/paths.ts';
 
 /** An extension may have an entry in several families, each with writers for its own kind. */
 export const FORMATS: Format[] = [
@@ -23,4 +24,11 @@ export function formatsThatWrite(kind: LayerKind): Format[] {
 
 export function extensionsOf({ extension, aliases = [] }: Format): string[] {
   return [extension, ...aliases];
+}
+
+/** Whether a file's name is that of a model whose surfaces are cut into triangles on reading. */
+export function isCadFile(path: string): boolean {
+  return FORMATS.some(
+    (format) => format.isTessellated && extensionsOf(format).includes(extensionOf(withoutGzipExtension(path))),
+  );
 }

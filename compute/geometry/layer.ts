@@ -50,6 +50,8 @@ export type Provenance =
       tiles?: string[];
       /** Of a cloud's files as they were read, so that a project can link to them. */
       fingerprint?: string;
+      /** Of a CAD model's triangles, if it was not the default. */
+      tolerance?: number;
     }
   | { type: 'sample'; sample: string }
   | {

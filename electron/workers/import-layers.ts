@@ -8,9 +8,11 @@ import { openModel, openTiles } from '../../compute/hosts/node/open-model.ts';
 import type { ImportedModel } from '../../compute/hosts/worker/protocol.ts';
 
 /** All that a file or folder holds, or with several paths, one cloud. */
-export async function importLayers(job: Job, paths: string[]): Promise<ImportedModel[]> {
+export async function importLayers(job: Job, paths: string[], tolerance?: number): Promise<ImportedModel[]> {
   const [path] = paths;
-  const { alsoHolds, ...model } = await (paths.length > 1 ? openTiles(job, paths) : openModel(job, path));
+  const { alsoHolds, ...model } = await (paths.length > 1
+    ? openTiles(job, paths)
+    : openModel(job, path, undefined, { tolerance }));
   const name = `${stemOf(path) || fileNameOf(path)}${paths.length > 1 ? ` and ${paths.length - 1} more` : ''}`;
   if (model.data.kind === 'cloud') {
     const inFolder = await nodeFiles.list(path);

@@ -14,7 +14,7 @@ import { endpointOf } from '../jobs/port-endpoint.ts';
 import { importLayers } from './import-layers.ts';
 
 const handlers: JobHandlers = {
-  import: (job, { path, tiles = [] }) => importLayers(job, [path, ...tiles]),
+  import: (job, { path, tiles = [], tolerance }) => importLayers(job, [path, ...tiles], tolerance),
   glimpse: async (job, { path, tiles }) => (await glimpseModel(job, tiles ? [path, ...tiles] : path)) ?? null,
   async sample(job, request) {
     const sample = SAMPLES.find(({ id }) => id === request.sample);

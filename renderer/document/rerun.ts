@@ -5,93 +5,93 @@ import { useDocument } from './document.ts';
 import { record } from './history.ts';
 import { askTool, resultLayers } from './tool-actions.ts';
 
-/** What a step gave this time, by layer id. */
-type Remade = Map<string, Pick<Layer, 'data' | 'made' | 'colorBy'>>;
+type Outcome = Pick<Layer, 'data' | 'made' | 'colorBy'>;
+
+/** Runs a layer's step again with other parameters, and then every step that depends on it. */
+export async function rerunLayer(layer: Layer, parameters: ParameterValues): Promise<boolean> {
+  const replay = new Replay(layer);
+  await replay.run(layer, parameters);
+  return replay.isDone;
+}
+
+/** Gives a layer other data, whose blobs the caller holds, and runs every step that depends on it again. */
+export function replaceLayer(layer: Layer, outcome: Outcome): Promise<void> {
+  const replay = new Replay(layer);
+  replay.remade.set(layer.id, outcome);
+  return replay.goOn();
+}
 
 /**
- * Runs a layer's step again with other parameters, and then every step that depends on it. The layers keep their
- * names and places, and it is all one undo step. A later step that fails keeps its data, and records the problem.
+ * The layers keep their names and places, and it is all one undo step. A later step that fails keeps its data, and
+ * records the problem. Each step goes on from inside the last one's `use`, which holds its blobs until the end.
  */
-export async function rerunLayer(layer: Layer, parameters: ParameterValues): Promise<boolean> {
-  const { id: documentId, layers } = useDocument.getState();
-  const remade: Remade = new Map();
-  let isDone = false;
+class Replay {
+  readonly remade = new Map<string, Outcome>();
+  isDone = false;
+  private readonly start = useDocument.getState();
 
-  const commit = (): void => {
-    const state = useDocument.getState();
-    if (state.id !== documentId) return;
-    const changed = state.layers.map((other) => ({ ...other, ...remade.get(other.id) }));
-    useDocument.setState(record(state, `Change ${layer.name}`, { layers: changed, selectedId: state.selectedId }));
-    isDone = true;
-  };
+  constructor(private readonly first: Layer) {}
 
-  // Each step goes on from inside the last one's `use`, which keeps every result's blobs until the commit.
-  const runFrom = async (step: Layer | undefined): Promise<void> => {
-    if (step?.made.type !== 'tool') return commit();
+  async run(step: Layer, parameters?: ParameterValues): Promise<void> {
     const { made } = step;
-    const next = (): Promise<void> =>
-      runFrom(layers.find((other) => !remade.has(other.id) && inputIdsOf(other).some((id) => remade.has(id))));
-    const giveUp = (problem: string): Promise<void> | undefined => {
-      remade.set(step.id, { data: step.data, colorBy: step.colorBy, made: { ...made, problem } });
-      return step.id === layer.id ? undefined : next();
-    };
+    if (made.type !== 'tool') return;
     const tool = TOOLS.find(({ name }) => name === made.tool);
-    const inputs = presentInputs(made.inputs, layers, remade);
-    if (!tool || !inputs) return giveUp('a layer that it was made from is deleted or out of date');
-    const use = async (result: ToolResult): Promise<void> => {
-      const results = resultLayers(tool, inputs, result);
-      for (const sibling of layers.filter((other) => other.id === step.id || isSameRun(other, step))) {
-        const fresh = results.find((candidate) => extraOf(candidate) === extraOf(sibling));
-        const keepsColor = fresh && attributesOf(fresh.data).some(({ name }) => name === sibling.colorBy);
-        const outcome = fresh ?? {
-          ...sibling,
-          made: { ...sibling.made, problem: 'its step no longer gives this result' },
-        };
-        remade.set(sibling.id, {
-          data: outcome.data,
-          made: outcome.made,
-          colorBy: keepsColor ? sibling.colorBy : outcome.colorBy,
-        });
-      }
-      await next();
-    };
-    let failure: string | undefined;
+    const inputs = this.presentInputs(made.inputs);
+    let problem = tool && inputs ? undefined : 'a layer that it was made from is deleted or out of date';
     const onFailure = (message: string): void => {
-      failure = message;
+      problem = message;
     };
-    await askTool(tool, inputs, step.id === layer.id ? parameters : made.parameters, use, { onFailure });
-    return failure === undefined ? undefined : giveUp(failure);
-  };
+    if (tool && inputs) {
+      const use = (result: ToolResult): Promise<void> => this.take(step, resultLayers(tool, inputs, result));
+      await askTool(tool, inputs, parameters ?? made.parameters, use, { onFailure });
+    }
+    if (problem === undefined || step === this.first) return;
+    this.remade.set(step.id, { data: step.data, colorBy: step.colorBy, made: { ...made, problem } });
+    await this.goOn();
+  }
 
-  await runFrom(layer);
-  return isDone;
+  async goOn(): Promise<void> {
+    const { remade } = this;
+    const next = this.start.layers.find(
+      ({ id, made }) =>
+        !remade.has(id) && made.type === 'tool' && Object.values(made.inputs).some((input) => remade.has(input)),
+    );
+    if (next) return this.run(next);
+    const state = useDocument.getState();
+    if (state.id !== this.start.id) return;
+    const layers = state.layers.map((layer) => ({ ...layer, ...remade.get(layer.id) }));
+    useDocument.setState(record(state, `Change ${this.first.name}`, { layers, selectedId: state.selectedId }));
+    this.isDone = true;
+  }
+
+  private take(step: Layer, results: Outcome[]): Promise<void> {
+    for (const layer of this.start.layers.filter((other) => other.id === step.id || isSameRun(other, step))) {
+      const gone = { ...layer, made: { ...layer.made, problem: 'its step no longer gives this result' } };
+      const { data, made, colorBy } = results.find((result) => extraOf(result) === extraOf(layer)) ?? gone;
+      const keepsColor = attributesOf(data).some(({ name }) => name === layer.colorBy);
+      this.remade.set(layer.id, { data, made, colorBy: keepsColor ? layer.colorBy : colorBy });
+    }
+    return this.goOn();
+  }
+
+  private presentInputs(ids: Record<string, string>): Record<string, Layer> | undefined {
+    const inputs: Record<string, Layer> = {};
+    for (const [key, id] of Object.entries(ids)) {
+      const [layer, fresh] = [this.start.layers.find((other) => other.id === id), this.remade.get(id)];
+      if (!layer || (fresh?.made.type === 'tool' && fresh.made.problem)) return undefined;
+      inputs[key] = { ...layer, ...fresh };
+    }
+    return inputs;
+  }
 }
 
-function inputIdsOf({ made }: Layer): string[] {
-  return made.type === 'tool' ? Object.values(made.inputs) : [];
-}
-
-function extraOf({ made }: Pick<Layer, 'made'>): string | undefined {
+function extraOf({ made }: Outcome): string | undefined {
   return made.type === 'tool' ? made.extra : undefined;
 }
 
 /** Whether two layers are different results of one run. */
-export function isSameRun(a: Layer, b: Layer): boolean {
+function isSameRun(a: Layer, b: Layer): boolean {
   const keyOf = ({ made }: Layer): string | undefined =>
     made.type === 'tool' ? JSON.stringify([made.tool, made.inputs, made.parameters, made.report.computeMs]) : undefined;
   return extraOf(a) !== extraOf(b) && keyOf(a) === keyOf(b);
-}
-
-function presentInputs(
-  ids: Record<string, string>,
-  layers: Layer[],
-  remade: Remade,
-): Record<string, Layer> | undefined {
-  const inputs: Record<string, Layer> = {};
-  for (const [key, id] of Object.entries(ids)) {
-    const [layer, fresh] = [layers.find((other) => other.id === id), remade.get(id)];
-    if (!layer || (fresh?.made.type === 'tool' && fresh.made.problem)) return undefined;
-    inputs[key] = { ...layer, ...fresh };
-  }
-  return inputs;
 }

@@ -17,6 +17,7 @@ const provenance = z.discriminatedUnion('type', [
     path: z.string(),
     tiles: z.array(z.string()).optional(),
     fingerprint: z.string().optional(),
+    tolerance: z.number().optional(),
   }),
   z.object({ type: z.literal('sample'), sample: z.string() }),
   z.object({

@@ -24,7 +24,7 @@ export interface TaskCall {
 /** Each kind of desktop job: what it is given, and what it returns. Bulk data stays in the store. */
 interface JobKinds {
   /** With `tiles`, those files and `path` open as one cloud. */
-  import: [{ path: string; tiles?: string[] }, ImportedModel[]];
+  import: [{ path: string; tiles?: string[]; tolerance?: number }, ImportedModel[]];
   /** A few of its points to show meanwhile, if the import will take long. */
   glimpse: [{ path: string; tiles?: string[] }, Model | null];
   sample: [{ sample: string }, NamedModel[]];

@@ -13,6 +13,7 @@ import { noteTemporary, STOP_SIGNALS } from './supervisor.ts';
 export interface CommonOptions extends ResultOptions {
   backend: BackendChoice;
   memory: number;
+  cadTolerance?: number;
   json?: boolean;
 }
 

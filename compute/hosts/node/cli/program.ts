@@ -31,7 +31,9 @@ export async function runCommandLine(args: string[]): Promise<number> {
   const describeFile = (paths: string[], options: CommonOptions): Promise<void> =>
     runCommandJob(options, async (job) => {
       const wanted = options.output === undefined ? undefined : kindsWrittenAs(options.output);
-      const { data, units, up } = await (paths.length > 1 ? openTiles(job, paths) : openModel(job, paths[0], wanted));
+      const { data, units, up } = await (paths.length > 1
+        ? openTiles(job, paths)
+        : openModel(job, paths[0], wanted, { tolerance: options.cadTolerance }));
       return { summary: { ...factsOf(data), units: options.units ?? units }, data, units, up };
     });
   addCommonOptions(program.command('info'))
@@ -129,6 +131,11 @@ function addJobOptions(command: Command): Command {
   return command
     .addOption(new Option('--backend <NAME>', 'where tools compute').choices(BACKENDS).default('auto'))
     .option('--memory <MB>', "a tool's budget for working buffers", parseMemory, DEFAULT_MEMORY_MB)
+    .option(
+      '--cad-tolerance <D>',
+      'how far the triangles of a STEP or IGES input may stray from its surfaces',
+      parseTolerance,
+    )
     .option('--json', 'print one JSON object')
     .option('--force', 'replace files that exist');
 }
@@ -147,4 +154,10 @@ function parseMemory(text: string): number {
   if (!(megabytes >= MIN_MEMORY_MB))
     throw new InvalidArgumentError(`It must be a number of megabytes, ${MIN_MEMORY_MB} or more.`);
   return megabytes;
+}
+
+function parseTolerance(text: string): number {
+  const length = parseNumber(text);
+  if (!(length > 0 && length < Infinity)) throw new InvalidArgumentError('It must be a length above 0.');
+  return length;
 }

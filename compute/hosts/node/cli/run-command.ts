@@ -103,9 +103,11 @@ async function produce(
   item: BatchItem,
   recipe: Recipe,
   gpu: Gpu | undefined,
-  { force }: RunOptions,
+  { force, cadTolerance }: RunOptions,
 ): Promise<FileReport> {
-  const input = await openModel(job, item.file, recipe.steps[0] && toolNamed(recipe.steps[0].tool).inputs[0].kinds);
+  const input = await openModel(job, item.file, recipe.steps[0] && toolNamed(recipe.steps[0].tool).inputs[0].kinds, {
+    tolerance: cadTolerance,
+  });
   const { model, extras, files, reports } = await withTaskThreads(job, (runTask) =>
     applyRecipe(job, recipe, input, { gpu, runTask, open: (path, wanted) => openModel(job, path, wanted) }),
   );
@@ -116,6 +118,7 @@ async function produce(
     job,
     { ...model, summary: factsOf(model.data), extras, sideFiles },
     { output, force },
+    noteTemporary,
   );
   const steps = reports.map(({ facts, ...report }) => ({ ...report, ...facts }));
   return { file: item.file, status: 'done', output, ...{ ...summary, steps }, warnings: job.warnings };

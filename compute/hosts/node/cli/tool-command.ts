@@ -42,7 +42,7 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
         ? paths.slice(index, input.isRepeated ? undefined : index + 1)
         : [options[input.name] ?? []].flat();
       for (const [at, path] of named.map(String).entries()) {
-        const model = await openModel(job, path, input.kinds);
+        const model = await openModel(job, path, input.kinds, { tolerance: options.cadTolerance });
         await aboutFile(path, async () => checkInput(tool, input, model.data));
         inputs[inputKey(input.name, at)] = model.data;
         if (at === 0) models[index] = model;
