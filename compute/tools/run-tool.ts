@@ -6,6 +6,7 @@ import { GpuSession } from '../gpu/session.ts';
 import type { ToolContext, ToolDeclaration, ToolOutput } from './declaration.ts';
 import { checkInput, repeatedInputs } from './inputs.ts';
 import { resolveParameters } from './parameters.ts';
+import { withSmallerBudgets } from './smaller-budgets.ts';
 
 export interface ToolResult extends Omit<ToolOutput, 'facts'> {
   /** As they were used, with defaults filled in. */
@@ -35,12 +36,10 @@ export async function runTool(
     for (const data of [first, ...others]) checkInput(tool, input, data);
   }
   const compute = await tool.load();
-  const clock = new StageClock();
-  const context = { job, clock, units, up, runTask };
 
   const start = performance.now();
-  const computeWith = async (session?: GpuSession): Promise<ToolResult> => {
-    const { facts, ...output } = await compute({ ...context, gpu: session }, inputs, parameters);
+  const computeWith = async (job: Job, clock: StageClock, session?: GpuSession): Promise<ToolResult> => {
+    const { facts, ...output } = await compute({ job, clock, units, up, runTask, gpu: session }, inputs, parameters);
     // Some inputs and settings of a GPU tool need no kernel.
     const used = session?.traffic.dispatches ? session : undefined;
     const report: ToolReport = {
@@ -58,7 +57,11 @@ export async function runTool(
     }
     return { ...output, parameters, report };
   };
-  return gpu ? GpuSession.run(gpu, computeWith, clock) : computeWith();
+  if (!gpu) return computeWith(job, new StageClock());
+  return withSmallerBudgets(job, (attempt) => {
+    const clock = new StageClock();
+    return GpuSession.run(gpu, (session) => computeWith(attempt, clock, session), clock);
+  });
 }
 
 function inTenths<Times extends object>(milliseconds: Times): Times {

@@ -24,12 +24,15 @@ export async function listEntries(job: Job, file: ByteSource): Promise<Map<strin
     throw new InputError('not a Meshwright project: it is not a zip archive');
   const entriesOf = (source: ByteSource): ReturnType<ZipReader<ByteSource>['getEntries']> =>
     new ZipReader(new SourceReader(source), { useWebWorkers: false, checkSignature: true }).getEntries();
-  const entries = await entriesOf(file).catch(async () => {
+  const nothingIfDamaged = (error: unknown): undefined => {
+    if (!isDamage(error)) throw error;
+  };
+  let entries = await entriesOf(file).catch(nothingIfDamaged);
+  if (!entries) {
     const rebuilt = await withRebuiltDirectory(job, file);
-    if (!rebuilt)
-      throw new InputError('the project is damaged: its list of contents is missing, so it may be cut short');
-    return entriesOf(rebuilt);
-  });
+    entries = rebuilt && (await entriesOf(rebuilt).catch(nothingIfDamaged));
+  }
+  if (!entries) throw new InputError('the project is damaged: its list of contents is missing, so it may be cut short');
   return new Map(entries.flatMap((entry) => (entry.directory ? [] : [[entry.filename, entry]])));
 }
 
@@ -44,7 +47,11 @@ export async function extract(entry: FileEntry, take: (piece: Uint8Array) => Pro
   try {
     await entry.getData(new WritableStream({ write }));
   } catch (error) {
-    const isSystemError = error instanceof FileError || (error instanceof Error && 'syscall' in error);
-    throw isCancelled(error) || isSystemError ? error : new DamagedEntry(`${entry.filename} fails its checksum`);
+    throw isDamage(error) ? new DamagedEntry(`${entry.filename} fails its checksum`) : error;
   }
+}
+
+/** Whether the archive is at fault, and not a disk. */
+function isDamage(error: unknown): boolean {
+  return !(isCancelled(error) || error instanceof FileError || (error instanceof Error && 'syscall' in error));
 }

@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { InputError } from '../../core/errors.ts';
+import { grouped } from '../../core/wording.ts';
 import { type Layer, UNITS, UP_AXES } from '../../geometry/layer.ts';
+import { PLAIN_WORDING } from '../schema-wording.ts';
 import { type Link, PROJECT_FORMAT, PROJECT_VERSION, type Project } from './project.ts';
 import { cameras } from './schema/cameras.ts';
 import { cloud } from './schema/cloud.ts';
@@ -8,6 +10,8 @@ import { curves } from './schema/curves.ts';
 import { mesh } from './schema/mesh.ts';
 import { vec3 } from './schema/shared.ts';
 import { voxels } from './schema/voxels.ts';
+
+const MAX_LAYERS = 10_000;
 
 const scalar = z.union([z.number(), z.boolean(), z.string()]);
 const parameters = z.record(z.string(), z.union([scalar, z.array(z.number())]));
@@ -83,12 +87,14 @@ export function parseManifest(json: unknown): Manifest {
       `a newer Meshwright saved this project (format ${version}); this one reads up to format ${PROJECT_VERSION}`,
     );
   }
-  const parsed = project.safeParse(json);
+  const parsed = project.safeParse(json, PLAIN_WORDING);
   if (!parsed.success) throw new InputError(`the project is damaged ${faultOf(parsed.error)}`);
+  if (parsed.data.layers.length > MAX_LAYERS)
+    throw new InputError(`the project has more than ${grouped(MAX_LAYERS)} layers, which is the limit`);
   const layers: Layer[] = [];
   const losses: string[] = [];
   for (const [index, item] of parsed.data.layers.entries()) {
-    const { data, error } = layer.safeParse(item);
+    const { data, error } = layer.safeParse(item, PLAIN_WORDING);
     const name = z.object({ name: z.string() }).safeParse(item).data?.name ?? `layer ${index + 1}`;
     if (data && !layers.some(({ id }) => id === data.id)) layers.push(data);
     else losses.push(`${name}: ${error ? `invalid ${faultOf(error)}` : 'it has the id of another layer'}`);

@@ -13,6 +13,8 @@ import { BLOB_FOLDER, type Link, MANIFEST_ENTRY, type OpenedProject } from './pr
 const MAX_MANIFEST_BYTES = 64 * MEGABYTE;
 /** Allows for a project that someone has zipped again with compression. */
 const MAX_EXPANSION = 250;
+/** A manifest with many like steps may shrink further, and one of this size does no harm. */
+const SMALL_MANIFEST_BYTES = 2 * MEGABYTE;
 
 /** Imports a linked layer's files again. Undefined if they are gone or have changed. */
 export type LinkOpener = (link: Link, saved: Layer) => Promise<Layer | undefined>;
@@ -23,7 +25,12 @@ export function openProject(job: Job, files: FileSystem, path: string, openLink?
     const file = await files.open(path);
     try {
       const entries = await listEntries(job, file);
-      const { layers: saved, links, losses, ...rest } = parseManifest(await readManifest(entries.get(MANIFEST_ENTRY)));
+      const {
+        layers: saved,
+        links,
+        losses,
+        ...rest
+      } = parseManifest(await readManifest(entries.get(MANIFEST_ENTRY), file.size));
       const copier = new BlobCopier(job, entries);
       await copier.checkSize(blobsIn(saved), file.size);
       const missingFiles: string[] = [];
@@ -61,11 +68,16 @@ function damaged(cause: string): InputError {
   return new InputError(`the project is damaged: ${cause}`);
 }
 
-async function readManifest(entry: FileEntry | undefined): Promise<unknown> {
+function expandsTooFar(): InputError {
+  return new InputError(`the project expands more than ${MAX_EXPANSION} times, which is the limit`);
+}
+
+async function readManifest(entry: FileEntry | undefined, fileBytes: number): Promise<unknown> {
   if (!entry) throw new InputError(`not a Meshwright project: it has no ${MANIFEST_ENTRY}`);
   if (entry.uncompressedSize > MAX_MANIFEST_BYTES) {
     throw new InputError(`the project's manifest is over ${MAX_MANIFEST_BYTES / MEGABYTE} MB, which is the limit`);
   }
+  if (entry.uncompressedSize > Math.max(SMALL_MANIFEST_BYTES, MAX_EXPANSION * fileBytes)) throw expandsTooFar();
   const decoder = new TextDecoder();
   let text = '';
   await extract(entry, (piece) => {
@@ -95,8 +107,7 @@ class BlobCopier {
   async checkSize(blobs: BlobRef[], fileBytes: number): Promise<void> {
     for (const { blob, bytes } of blobs)
       if (this.entries.get(BLOB_FOLDER + blob)?.uncompressedSize === bytes) this.total += bytes;
-    if (this.total > MAX_EXPANSION * fileBytes)
-      throw new InputError(`the project expands more than ${MAX_EXPANSION} times, which is the limit`);
+    if (this.total > MAX_EXPANSION * fileBytes) throw expandsTooFar();
     await this.job.store.needRoom(this.total);
   }
 

@@ -1,8 +1,6 @@
-import { InputError } from '../../core/errors.ts';
-import { type ByteSource, cutShort, readRange } from '../io/files.ts';
+import { type ByteSource, cutShort } from '../io/files.ts';
+import { Gunzip } from '../io/gunzip.ts';
 
-/** Small, because all that one piece expands to may be held in memory at once. */
-const GZIP_PIECE_BYTES = 16_384;
 /** Deflate can do no better. */
 const MAX_GZIP_RATIO = 1032;
 
@@ -18,7 +16,7 @@ export interface ByteStream extends ByteSource {
  */
 export class GzipStream implements ByteStream {
   readonly size: number;
-  private reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  private reader: Gunzip | undefined;
   private piece: Uint8Array = new Uint8Array(0);
   private pieceOffset = 0;
 
@@ -42,26 +40,15 @@ export class GzipStream implements ByteStream {
   }
 
   private async nextPiece(): Promise<boolean> {
-    const next = await this.reader?.read().catch(() => {
-      throw new InputError('the gzip data is damaged or cut short');
-    });
+    const next = await this.reader?.next();
     this.pieceOffset += this.piece.length;
-    this.piece = next?.value ?? new Uint8Array(0);
-    return next?.done === false;
+    this.piece = next ?? new Uint8Array(0);
+    return next !== undefined;
   }
 
   private async restart(): Promise<void> {
-    await this.reader?.cancel().catch(() => undefined);
-    const { source } = this;
-    let offset = 0;
-    const compressed = new ReadableStream<BufferSource>({
-      async pull(controller): Promise<void> {
-        if (offset >= source.size) return controller.close();
-        controller.enqueue((await readRange(source, offset, GZIP_PIECE_BYTES)) as BufferSource);
-        offset += GZIP_PIECE_BYTES;
-      },
-    });
-    this.reader = compressed.pipeThrough(new DecompressionStream('gzip')).getReader();
+    await this.reader?.cancel();
+    this.reader = new Gunzip(this.source);
     this.piece = new Uint8Array(0);
     this.pieceOffset = 0;
   }

@@ -16,6 +16,9 @@ import { aboutFile, FileError } from '../../core/errors.ts';
 import type { ByteSink, Outputs } from '../../formats/io/files.ts';
 import { writeFully } from './descriptors.ts';
 import { newScope } from './file-store.ts';
+import { ownedPrefix, removeLeftovers, succeeds } from './leftovers.ts';
+
+const TEMPORARY_START = '.meshwright-';
 
 export interface OutputOptions {
   overwrite: boolean;
@@ -46,11 +49,15 @@ export async function withAtomicOutputs<T>(
   write: (outputs: Outputs) => Promise<T>,
 ): Promise<T> {
   const files: PendingFile[] = [];
+  const folders = new Set<string>();
   const create = async (requested: string): Promise<ByteSink> => {
     await checkWritable(requested, options.overwrite);
     const replaces = existsSync(requested);
     const path = replaces ? realpathSync(requested) : requested;
-    const temporary = join(dirname(path), `.meshwright-${newScope()}.partial`);
+    const folder = dirname(path);
+    if (!folders.has(folder)) removeLeftovers(folder, TEMPORARY_START, /^[0-9a-f]+\.partial$/);
+    folders.add(folder);
+    const temporary = join(folder, `${ownedPrefix(TEMPORARY_START)}${newScope()}.partial`);
     options.onTemporary?.(temporary);
     const descriptor = openSync(temporary, 'wx');
     files.push({ path, temporary, descriptor });
@@ -61,12 +68,15 @@ export async function withAtomicOutputs<T>(
   try {
     const result = await write({ create });
     for (const file of files) await aboutFile(file.path, async () => close(file, true));
-    for (const { path, temporary } of files) await aboutFile(path, async () => renameSync(temporary, path));
+    // The first file names the others, so it comes last.
+    for (const { path, temporary } of files.toReversed())
+      await aboutFile(path, async () => renameSync(temporary, path));
+    for (const folder of folders) flushNames(folder);
     return result;
   } finally {
     for (const file of files) {
-      close(file, false);
-      rmSync(file.temporary, { force: true });
+      succeeds(() => close(file, false));
+      succeeds(() => rmSync(file.temporary, { force: true }));
     }
   }
 }
@@ -80,10 +90,21 @@ function copyPermissions(from: string, descriptor: number): void {
 }
 
 function close(file: PendingFile, flush: boolean): void {
-  if (file.descriptor === undefined) return;
-  if (flush) fsyncSync(file.descriptor);
-  closeSync(file.descriptor);
+  const { descriptor } = file;
+  if (descriptor === undefined) return;
+  if (flush) fsyncSync(descriptor);
+  // Even a close that fails gives the number up, and another file may get it.
   file.descriptor = undefined;
+  closeSync(descriptor);
+}
+
+/** Makes a rename outlast a power cut. Windows and some network drives cannot. */
+function flushNames(folder: string): void {
+  succeeds(() => {
+    const descriptor = openSync(folder, 'r');
+    succeeds(() => fsyncSync(descriptor));
+    closeSync(descriptor);
+  });
 }
 
 function sinkOf(descriptor: number): ByteSink {

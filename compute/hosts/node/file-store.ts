@@ -80,14 +80,16 @@ export class FileStore implements Store {
   }
 
   private withFile(blob: string, flags: string, use: (descriptor: number) => void): void {
-    let descriptor: number | undefined;
     try {
-      descriptor = openSync(this.pathOf(blob), flags);
-      use(descriptor);
+      const descriptor = openSync(this.pathOf(blob), flags);
+      try {
+        use(descriptor);
+      } finally {
+        // A network drive may not say that it is full until now.
+        closeSync(descriptor);
+      }
     } catch (error) {
       throw this.failure(error);
-    } finally {
-      if (descriptor !== undefined) closeSync(descriptor);
     }
   }
 }

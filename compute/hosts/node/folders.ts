@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { homedir, hostname, tmpdir } from 'node:os';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describeError, FileError } from '../../core/errors.ts';
+import { ownedPrefix, removeLeftovers } from './leftovers.ts';
 
 export function cacheFolder(): string {
   const { LOCALAPPDATA, XDG_CACHE_HOME } = process.env;
@@ -39,19 +40,6 @@ export function removeFolder(folder: string): void {
 /** A new folder in `root`, named after this process so that it is removed once the process is dead. */
 export function createIn(root: string): string {
   mkdirSync(root, { recursive: true });
-  // Machines can share a home folder, and a process id means something only on its own.
-  const prefix = `meshwright-${hostname().replace(/\W/g, '')}-`;
-  for (const name of readdirSync(root)) {
-    const owner = name.startsWith(prefix) ? /^(\d+)-\w{6}$/.exec(name.slice(prefix.length))?.[1] : undefined;
-    if (owner && !isRunning(Number(owner))) removeFolder(join(root, name));
-  }
-  return mkdtempSync(join(root, `${prefix}${process.pid}-`));
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== 'ESRCH';
-  }
+  removeLeftovers(root, 'meshwright-', /^\w{6}$/);
+  return mkdtempSync(join(root, ownedPrefix('meshwright-')));
 }

@@ -19,6 +19,7 @@ import type { ReadModel } from '../../formats/read-model.ts';
 import { checkRoom } from './disk-room.ts';
 import type { FileStore } from './file-store.ts';
 import { createIn, importCacheFolder, removeFolder } from './folders.ts';
+import { succeeds } from './leftovers.ts';
 
 const DEFAULT_LIMIT_MB = 32_768;
 const ENTRY_FILE = 'entry.json';
@@ -92,7 +93,7 @@ export class ImportCache {
       // This fails if another process was first, and its entry is as good.
       renameSync(draft, join(this.root, key));
     } catch (error) {
-      if (draft) removeFolder(draft);
+      succeeds(() => draft && removeFolder(draft));
       if (isCancelled(error)) throw error;
     }
   }
@@ -135,15 +136,6 @@ export class ImportCache {
 function limitFromEnvironment(): number {
   const megabytes = Number(process.env.MESHWRIGHT_CACHE_MB || Number.NaN);
   return (megabytes >= 0 ? megabytes : DEFAULT_LIMIT_MB) * MEGABYTE;
-}
-
-function succeeds(work: () => unknown): boolean {
-  try {
-    work();
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function markUsed(folder: string): void {

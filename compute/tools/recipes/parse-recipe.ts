@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { describeError, InputError } from '../../core/errors.ts';
 import { quoted } from '../../core/wording.ts';
+import { PLAIN_WORDING } from '../../formats/schema-wording.ts';
 import { UNITS, UP_AXES } from '../../geometry/layer.ts';
 import { resolveParameters } from '../parameters.ts';
 import { toolNamed } from '../registry.ts';
@@ -41,7 +42,7 @@ export function parseRecipe(text: string): Recipe {
     throw new InputError(
       `a newer Meshwright wrote this recipe (version ${version}); this one reads up to ${RECIPE_VERSION}`,
     );
-  const { data, error } = schema.safeParse(json);
+  const { data, error } = schema.safeParse(json, PLAIN_WORDING);
   if (!data)
     throw new InputError(
       `not a valid recipe${error.issues[0].path.length > 0 ? ` at ${error.issues[0].path.join('.')}` : ''}: ${error.issues[0].message}`,
