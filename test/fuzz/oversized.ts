@@ -1,0 +1,96 @@
+// Tiny files that claim billions of elements, and archives that expand without bound.
+import { gzipSync } from 'node:zlib';
+import { MEGABYTE } from '../../compute/core/scalars.ts';
+import { unzipped, zipped } from './containers.ts';
+import type { Files } from './memory.ts';
+
+/** Changes a parser's valid file of the given ending. */
+export type Claim = [ending: string, change: (bytes: Buffer) => Uint8Array | Promise<Uint8Array>];
+
+const text =
+  (pattern: RegExp, claim = '$<start>4000000000') =>
+  (bytes: Buffer): Buffer =>
+    Buffer.from(bytes.toString('latin1').replace(pattern, claim), 'latin1');
+
+const wordsAt =
+  (places: number[], claim = 4e9) =>
+  (bytes: Buffer): Buffer => {
+    for (const at of places) bytes.writeUInt32LE(claim, at);
+    return bytes;
+  };
+
+const lasCount = (bytes: Buffer): Buffer => wordsAt([bytes[25] < 4 ? 107 : 247])(bytes);
+
+const inZip =
+  (ending: string, change: (bytes: Buffer) => Uint8Array) =>
+  async (bytes: Buffer): Promise<Uint8Array> => {
+    const parts = Object.entries(await unzipped(bytes));
+    const changed = parts.map(([name, part]) => [name, name.endsWith(ending) ? change(Buffer.from(part)) : part]);
+    return zipped(Object.fromEntries(changed) as Files);
+  };
+
+/** Gzip members may follow one another, so this is `start` and then 16 MB of zeros for each of them. */
+export function endlessGzip(start: Uint8Array, members = 1024): Buffer {
+  const member = gzipSync(Buffer.alloc(16 * MEGABYTE));
+  return Buffer.concat([gzipSync(start), ...new Array(members).fill(member)]);
+}
+
+const padded =
+  (megabytes: number) =>
+  (bytes: Buffer): Buffer =>
+    Buffer.concat([bytes, Buffer.alloc(megabytes * MEGABYTE, ' ')]);
+
+/** By the parser's name. Empty where a format states no count. */
+export const CLAIMS: Record<string, Claim[]> = {
+  PLY: [
+    ['.ply', text(/(?<start>element vertex )\d+/)],
+    ['.ply', text(/(?<start>element vertex )\d+/, '$<start>70000000')],
+    ['.ply', text(/(?<start>element face )\d+/)],
+    ['.ply', text(/(?<start>element face )\d+/, '$<start>70000000')],
+  ],
+  STL: [['.stl', (bytes) => (bytes.includes(0) ? wordsAt([80])(bytes) : bytes)]],
+  OBJ: [['.obj', text(/(?<start>^f )\d+/m)]],
+  GLB: [['.glb', wordsAt([12])]],
+  glTF: [
+    ['.gltf', text(/(?<start>"count": ?)\d+/g)],
+    ['.gltf', text(/(?<start>"byteLength": ?)\d+/g)],
+  ],
+  '3MF': [
+    ['.3mf', inZip('.model', text(/(?<start>v1=")\d+/))],
+    ['.3mf', inZip('.model', padded(100))],
+  ],
+  OFF: [
+    ['.off', text(/^(?<start>)\d+/m)],
+    ['.off', text(/^(?<start>\d+ )\d+/m, '$<start>70000000')],
+  ],
+  COLMAP: ['cameras', 'images', 'points3D', 'rigs', 'frames'].map((name) => [`${name}.bin`, wordsAt([0])]),
+  OpenSfM: [['.json', text(/(?<start>"width":)\d+/)]],
+  Pix4D: [['.txt', text(/(?<start>JPG )\d+/)]],
+  'Metashape XML': [['.xml', text(/(?<start>width=")\d+/)]],
+  binvox: [
+    ['.binvox', text(/(?<start>dim )\d+/)],
+    ['.binvox', text(/dim .*/, 'dim 4096 4096 4096')],
+  ],
+  NRRD: [
+    ['.nrrd', text(/(?<start>sizes: )\d+/)],
+    ['.nrrd', text(/sizes: .*/, 'sizes: 4096 4096 4096')],
+  ],
+  NIfTI: [['.nii', wordsAt([42, 44], 0x10001000)]],
+  SWC: [],
+  'curve JSON': [],
+  LAS: [['.las', lasCount]],
+  LAZ: [['.laz', lasCount]],
+  E57: [['.e57', wordsAt([32])]],
+  PCD: [['.pcd', text(/(?<start>WIDTH |POINTS )\d+/g)]],
+  XYZ: [['.gz', () => endlessGzip(Buffer.from('1 2 3\n'), 5)]],
+  CSV: [],
+  PTS: [['.pts', text(/^(?<start>)\d+/)]],
+  MTL: [],
+  project: [
+    ['.mwproj', inZip('.json', text(/(?<start>"bytes":|"pointCount":|"vertexCount":)\d+/g))],
+    ['.mwproj', inZip('.json', padded(20))],
+  ],
+  recipe: [],
+  poses: [],
+  'photo header': [['.png', wordsAt([16, 20], 0x7f7f7f7f)]],
+};
