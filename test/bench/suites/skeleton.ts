@@ -25,7 +25,7 @@ const times = (ratio: number): string => `${ratio.toFixed(1)} x`;
 const sizeOf = ({ facts }: ToolResult['report']): string =>
   `${grouped(facts.boundaryVoxels as number)} + ${grouped(facts.interiorVoxels as number)}`;
 
-/** A table row for each setting of the visibility test. The octree's times are the middle of three runs. */
+/** A table row for each of the octree's `visibilities`, the first of which is the direct sum's too. */
 function skeletonAgainstDirectSum(size: number, backend: Backend, visibilities: boolean[]): Promise<string[][]> {
   return withJob(async (job) => {
     const gpu = await openBackend(backend);
@@ -33,8 +33,8 @@ function skeletonAgainstDirectSum(size: number, backend: Backend, visibilities: 
     const run = (parameters: ParameterValues): Promise<ToolResult> =>
       runTool(job, toolNamed('skeleton'), { model: grid }, parameters, gpu);
     const rows: string[][] = [];
+    const direct = await run({ visibility: visibilities[0], field: 'direct' });
     for (const visibility of visibilities) {
-      const direct = await run({ visibility, field: 'direct' });
       const runs = [await run({ visibility }), await run({ visibility }), await run({ visibility })];
       const { data, report } = runs.sort((a, b) => a.report.computeMs - b.report.computeMs)[1];
       const [fast, exact] = await Promise.all(
@@ -44,7 +44,7 @@ function skeletonAgainstDirectSum(size: number, backend: Backend, visibilities: 
       rows.push([
         report.adapter ?? 'CPU',
         sizeOf(report),
-        visibility ? 'on' : 'off',
+        [visibilities[0], visibility].map((isOn) => (isOn ? 'on' : 'off')).join(' / '),
         seconds(directMs),
         `${seconds(report.stagesMs.field)} (${times(directMs / report.stagesMs.field)})`,
         `${seconds(report.computeMs)} (${times(directMs / report.computeMs)})`,
@@ -100,7 +100,9 @@ export const suite: Suite = {
   async report({ isQuick, folder }) {
     const size = isQuick ? 0.5 : 1;
     const sums = [
-      ...(inChild(skeletonAgainstDirectSum, size, 'gpu', isQuick ? [false] : [false, true]) ?? []),
+      ...(inChild(skeletonAgainstDirectSum, size, 'gpu', [false, true]) ?? []),
+      // A line of sight for each pair would take minutes at full size.
+      ...(isQuick ? [] : (inChild(skeletonAgainstDirectSum, 0.5, 'gpu', [true]) ?? [])),
       ...(inChild(skeletonAgainstDirectSum, size, 'cpu', [false]) ?? []),
     ];
     const thinnings = Object.entries({ 'noisy figure': 0, dragon: isQuick ? 128 : 256 }).map(
@@ -110,9 +112,17 @@ export const suite: Suite = {
     );
     const voxels = 'Boundary + interior voxels';
     return [
-      'A winding tube. Each ratio is to the direct sum of the field alone.',
+      'A winding tube. Each ratio is to the direct sum of the field alone; the octree has the middle of three runs.',
       markdownTable(
-        ['Adapter', voxels, 'Visibility', 'Direct sum', 'Octree field', 'Whole skeleton', 'Skeletons apart, in voxels'],
+        [
+          'Adapter',
+          voxels,
+          'Visibility: direct / octree',
+          'Direct sum',
+          'Octree field',
+          'Whole skeleton',
+          'Skeletons apart, in voxels',
+        ],
         sums,
       ),
       'The same voxels thinned by scikit-image, which gives chains of voxels with no field, radii or ranking.',
