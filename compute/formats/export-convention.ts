@@ -3,9 +3,9 @@ import type { Model } from '../geometry/layer.ts';
 import { type Convention, motionBetween } from '../geometry/motion/conventions.ts';
 import { outputFormat } from './write-model.ts';
 
-/** What a mesh is best written as in this file. Undefined where its format expects nothing. */
+/** What a mesh or a camera path is best written as in this file. Undefined where its format expects nothing. */
 export function expectedConvention({ data }: Pick<Model, 'data'>, path: string): Convention | undefined {
-  return data.kind === 'mesh' ? outputFormat(data.kind, path).expects : undefined;
+  return data.kind === 'mesh' || data.kind === 'cameras' ? outputFormat(data.kind, path).expects : undefined;
 }
 
 /** The model scaled and turned to other units and another up axis. */

@@ -71,15 +71,6 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
     expect(data.bounds.min).toEqual([500_000, 4_500_000.001, 0].map((value) => expect.closeTo(value, 3)));
   });
 
-  test('it stops at the least mesh of the same genus, and says so', async () => {
-    const { faces, facts, warnings } = await run(ball(4), { triangles: 1 });
-    expect([faces.length, topologyOf(faces).euler]).toEqual([4, 2]);
-    expect([facts.stoppedBy, warnings[0]]).toEqual([
-      expect.stringContaining('handles'),
-      expect.stringContaining('stopped at 4 triangles'),
-    ]);
-  });
-
   test('the same input gives the same output', async () => {
     const scan = (await read(dragon(4))).data;
     const [first, second] = [await run(scan, { ratio: 0.2 }), await run(scan, { ratio: 0.2 })];
@@ -98,43 +89,6 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
         .sort();
     const locked = await run(sheet(40, hills), { triangles: 300, borders: 'lock' });
     expect(edges(locked.faces)).toEqual(edges(await facesOf(await meshOf(sheet(40, hills)))));
-  });
-
-  test('no edge grows past the longest allowed', async () => {
-    const { faces, facts } = await run(sheet(40, hills), { triangles: 20, maxEdge: 0.15 });
-    expect(
-      Math.max(...faces.flatMap(({ a, b, c }) => [a.distanceTo(b), b.distanceTo(c), c.distanceTo(a)])),
-    ).toBeLessThan(0.150001);
-    expect(faces.length).toBeLessThan(500);
-    expect(facts.stoppedBy).toContain('the longest edge');
-  });
-
-  test('a tiny sharp step is kept only when asked', async () => {
-    const stepped = () =>
-      sheet(40, (u, v) => [u > 0.51 ? u - 0.025 : u, v, 0.2 * Math.sin(6 * v) + (u > 0.51 ? 0.001 : 0)]);
-    const riserArea = ({ faces }) => faces.filter((face) => Math.abs(normalOf(face).x) > 0.5).length;
-    expect(riserArea(await run(stepped(), { triangles: 30 }))).toBe(0);
-    expect(riserArea(await run(stepped(), { triangles: 60, sharpAngle: 60 }))).toBeGreaterThan(6);
-  });
-
-  test('a largest error bounds the distance both ways, and each level doubles it', async () => {
-    const original = await facesOf(await meshOf(sheet(40, hills)));
-    const { data, extras } = await run(sheet(40, hills), { maxError: 0.002, levels: 2 });
-    for (const [level, limit] of [
-      [data, 0.002],
-      [extras[0].data, 0.004],
-    ]) {
-      const faces = await facesOf(level);
-      const distance = Math.max(largestDistance(original, faces, 2), largestDistance(faces, original, 10));
-      expect(distance).toBeLessThanOrEqual(limit);
-      expect(distance).toBeGreaterThan(limit / 2);
-    }
-  });
-
-  test('levels of detail halve the count', async () => {
-    const result = await run(ball(16), { triangles: 1200, levels: 3 });
-    expect(result.extras.map(({ suffix }) => suffix)).toEqual(['lod1', 'lod2']);
-    for (const [index, level] of [result, ...result.extras].entries()) expectCount(level, 1200 >> index);
   });
 
   test('texture coordinates, their seam, normals and two materials are kept', async () => {
@@ -180,6 +134,57 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
       [...positions].map((value, at) => expect.closeTo(at % 3 === 2 ? 0 : value + origin[at % 3], 1)),
     );
     expect(result.data.materials).toEqual(materials);
+  });
+});
+
+// These add no kernel to those above, so one adapter is enough.
+describe.each([BACKENDS[0], BACKENDS.at(-1)])('options on $name', ({ gpu }) => {
+  const run = (source, parameters, options) => decimateOn(gpu, source, parameters, options);
+
+  test('it stops at the least mesh of the same genus, and says so', async () => {
+    const { faces, facts, warnings } = await run(ball(4), { triangles: 1 });
+    expect([faces.length, topologyOf(faces).euler]).toEqual([4, 2]);
+    expect([facts.stoppedBy, warnings[0]]).toEqual([
+      expect.stringContaining('handles'),
+      expect.stringContaining('stopped at 4 triangles'),
+    ]);
+  });
+
+  test('no edge grows past the longest allowed', async () => {
+    const { faces, facts } = await run(sheet(40, hills), { triangles: 20, maxEdge: 0.15 });
+    expect(
+      Math.max(...faces.flatMap(({ a, b, c }) => [a.distanceTo(b), b.distanceTo(c), c.distanceTo(a)])),
+    ).toBeLessThan(0.150001);
+    expect(faces.length).toBeLessThan(500);
+    expect(facts.stoppedBy).toContain('the longest edge');
+  });
+
+  test('a tiny sharp step is kept only when asked', async () => {
+    const stepped = () =>
+      sheet(40, (u, v) => [u > 0.51 ? u - 0.025 : u, v, 0.2 * Math.sin(6 * v) + (u > 0.51 ? 0.001 : 0)]);
+    const riserArea = ({ faces }) => faces.filter((face) => Math.abs(normalOf(face).x) > 0.5).length;
+    expect(riserArea(await run(stepped(), { triangles: 30 }))).toBe(0);
+    expect(riserArea(await run(stepped(), { triangles: 60, sharpAngle: 60 }))).toBeGreaterThan(6);
+  });
+
+  test('a largest error bounds the distance both ways, and each level doubles it', async () => {
+    const original = await facesOf(await meshOf(sheet(40, hills)));
+    const { data, extras } = await run(sheet(40, hills), { maxError: 0.002, levels: 2 });
+    for (const [level, limit] of [
+      [data, 0.002],
+      [extras[0].data, 0.004],
+    ]) {
+      const faces = await facesOf(level);
+      const distance = Math.max(largestDistance(original, faces, 2), largestDistance(faces, original, 10));
+      expect(distance).toBeLessThanOrEqual(limit);
+      expect(distance).toBeGreaterThan(limit / 2);
+    }
+  });
+
+  test('levels of detail halve the count', async () => {
+    const result = await run(ball(16), { triangles: 1200, levels: 3 });
+    expect(result.extras.map(({ suffix }) => suffix)).toEqual(['lod1', 'lod2']);
+    for (const [index, level] of [result, ...result.extras].entries()) expectCount(level, 1200 >> index);
   });
 
   test('a painted disc on a flat sheet keeps its outline', async () => {
