@@ -10,7 +10,7 @@ test('a scan is opened, voxelized on the GPU, undone, redone, saved and reopened
 }) => {
   const editor = await launch();
   await expect(editor.page.getByRole('button', { name: 'Voxelize', exact: true })).toBeDisabled();
-  await expect(editor.page.getByText('Open a mesh first.')).toBeVisible();
+  await expect(editor.page.getByText('Open a mesh or a point cloud first.')).toBeVisible();
   await editor.open(dragon(3));
   await expect(editor.fact('Triangles')).toHaveText('47,794');
   const meshShare = await editor.share(isMeshColor);
