@@ -84,7 +84,7 @@ const TARGETS = {
       },
     },
   ],
-  dev: [nodeBundle('dev', { demo: 'scripts/demo.ts', bench: 'test/bench/bench.ts' })],
+  dev: [nodeBundle('dev', { demo: 'scripts/demo.ts', bench: 'test/bench/bench.ts', fuzz: 'test/fuzz/fuzz.ts' })],
 };
 
 /** Where each target that is shipped keeps its licences. @type {Record<string, string>} */

@@ -31,6 +31,10 @@ const SYSTEM_CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
   EIO: 'the disk could not be read or written',
+  ENODEV: 'the drive is not connected',
+  ENXIO: 'the drive is not connected',
+  ESTALE: 'the network drive is not connected',
+  EFBIG: 'the file is too large for this disk (FAT32 holds 4 GB)',
   ENAMETOOLONG: 'the name is too long',
 };
 

@@ -1,6 +1,6 @@
 import { aboutFile, InputError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
-import { listed } from '../core/wording.ts';
+import { listed, quoted } from '../core/wording.ts';
 import { lengthUnitOf } from '../geometry/cloud/coordinate-system.ts';
 import { kindsInWords, type LayerData, type LayerKind, type Model, type Units } from '../geometry/layer.ts';
 import { XYZ_FORMAT } from './families/clouds.ts';
@@ -96,6 +96,8 @@ async function annotated(job: Job, read: LayerData | Reading, format: Format, so
 }
 
 function completed({ data, units, up, alsoHolds }: Reading, format: Format): ReadModel {
+  const lost = data.kind === 'cameras' && data.cameras.find(({ centre }) => !centre.every(Number.isFinite));
+  if (lost) throw new InputError(`the position of the camera ${quoted(lost.name)} is not finite`);
   return {
     data,
     units: units ?? format.units ?? unitsOf(data),

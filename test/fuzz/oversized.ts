@@ -29,10 +29,10 @@ const inZip =
     return zipped(Object.fromEntries(changed) as Files);
   };
 
-/** Gzip members may follow one another, so this is `start` and then 16 MB of zeros for each of them. */
-export function endlessGzip(start: Uint8Array, members = 1024): Buffer {
+/** Gzip members may follow one another, so this is `start` and then 16 GB of zeros. */
+export function endlessGzip(start: Uint8Array): Buffer {
   const member = gzipSync(Buffer.alloc(16 * MEGABYTE));
-  return Buffer.concat([gzipSync(start), ...new Array(members).fill(member)]);
+  return Buffer.concat([gzipSync(start), ...new Array(1024).fill(member)]);
 }
 
 const padded =
@@ -82,7 +82,7 @@ export const CLAIMS: Record<string, Claim[]> = {
   LAZ: [['.laz', lasCount]],
   E57: [['.e57', wordsAt([32])]],
   PCD: [['.pcd', text(/(?<start>WIDTH |POINTS )\d+/g)]],
-  XYZ: [['.gz', () => endlessGzip(Buffer.from('1 2 3\n'), 5)]],
+  XYZ: [['.gz', () => endlessGzip(Buffer.from('1 2 3\n'))]],
   CSV: [],
   PTS: [['.pts', text(/^(?<start>)\d+/)]],
   MTL: [],

@@ -5,6 +5,7 @@ import { getBlob } from '../../compute/core/store.ts';
 import type { Format, WriteOptions } from '../../compute/formats/format.ts';
 import type { FileSystem } from '../../compute/formats/io/files.ts';
 import { readPhotoHeader } from '../../compute/formats/photos/read-photo.ts';
+import { tiffHeader } from '../../compute/formats/photos/write-tiff.ts';
 import { openProject } from '../../compute/formats/project/open-project.ts';
 import { MANIFEST_ENTRY, type Project } from '../../compute/formats/project/project.ts';
 import { saveProject } from '../../compute/formats/project/save-project.ts';
@@ -147,7 +148,7 @@ export const PARSERS: Parser[] = [
   },
   {
     name: 'photo header',
-    samples: given({ 'm.jpg': JPEG }, { 'm.png': PNG }),
+    samples: given({ 'm.jpg': JPEG }, { 'm.png': PNG }, { 'm.tif': tiffHeader(2, 2, 'float32', -9999) }),
     async parse(_, files, path) {
       const { width, height, bands } = await readPhotoHeader(files, path);
       if (![width, height, bands].every((size) => Number.isInteger(size) && size > 0))

@@ -73,11 +73,9 @@ describe.each(WRITERS)('$kind as $name', (format) => {
       const [before, after] = [await pointsOf(data), await pointsOf(again)];
       expect([again.kind, after.length]).toEqual([data.kind, before.length]);
 
-      // LAS has whole steps, of a billionth at the least.
-      const step = format.name === 'LAS' ? 1e-9 : 0;
       // Whatever a format cannot hold, its writer must say.
       if (!/round/.test(warnings))
-        expect(Math.max(gap(before, after), gap(after, before)), warnings).toBeLessThan(2e-6 * frame.size + step);
+        expect(Math.max(gap(before, after), gap(after, before)), warnings).toBeLessThan(2e-6 * frame.size);
       for (const { name } of attributesOf(data)) {
         const isKept = attributesOf(again).some((attribute) => attribute.name === name);
         if (!isKept) expect(warnings, name).toMatch(new RegExp(name.replace('color', 'colou?r')));

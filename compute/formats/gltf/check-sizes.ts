@@ -55,6 +55,8 @@ export function checkSizes({ json, resources }: JSONDocument): void {
       }
     };
     const { count, sparse } = accessor;
+    if (!isCount(count) || typeof accessor.type !== 'string' || !isCount(accessor.componentType))
+      throw damaged(`accessor ${index} has no usable count or type`);
     const size = Accessor.getElementSize(accessor.type) * Accessor.getComponentSize(accessor.componentType);
     if (accessor.bufferView !== undefined) checkFit(accessor, count, size);
     // Every accessor is copied, even where many lie over the same bytes.

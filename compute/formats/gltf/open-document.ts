@@ -61,6 +61,8 @@ function keepKnownExtensions(job: Job, json: GLTF.IGLTF): void {
 
 /** The library would give such a node its last parent alone, and so lose a part without a word. */
 function checkTree({ nodes = [], scenes = [] }: GLTF.IGLTF): void {
+  if (nodes.some(({ translation, rotation, scale }) => [translation, rotation, scale].some((part) => part === null)))
+    throw damaged('a node has a null transform');
   const tops = new Set(scenes.flatMap((scene) => scene.nodes ?? []));
   const reached = [...tops, ...nodes.flatMap(({ children = [] }) => children)];
   if (new Set(reached).size < reached.length) throw damaged('its nodes do not form a tree');

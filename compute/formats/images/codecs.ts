@@ -6,6 +6,8 @@ import { grouped } from '../../core/wording.ts';
 import { imageTypeOf, JPEG, PNG } from './image-types.ts';
 
 const MAX_PIXELS = 16_384 ** 2;
+/** One bit each, deflated as far as deflate goes. */
+const MAX_PIXELS_PER_BYTE = 8 * 1032;
 const JPEG_QUALITY = 90;
 const DAMAGED = 'the image is damaged';
 
@@ -38,7 +40,7 @@ export function decodeImage(bytes: Uint8Array): Pixels {
   const [width, height] = imageSize(bytes);
   if (width * height > MAX_PIXELS)
     throw new InputError(`it has more than ${grouped(MAX_PIXELS)} pixels, which is the limit`);
-  if (width * height === 0) throw new InputError(DAMAGED);
+  if (width * height === 0 || width * height > MAX_PIXELS_PER_BYTE * bytes.length) throw new InputError(DAMAGED);
   try {
     if (imageTypeOf(bytes)?.mediaType === PNG) return { width, height, data: rgbaOfPng(decodePng(bytes)) };
     return jpeg.decode(bytes, { useTArray: true, maxResolutionInMP: MAX_PIXELS / 1e6, maxMemoryUsageInMB: 8192 });

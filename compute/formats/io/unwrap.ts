@@ -3,6 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { BlobWriter } from '../../core/store.ts';
 import { type ByteSource, hasSignature, readRange, sourceFrom } from './files.ts';
+import { Gunzip } from './gunzip.ts';
 
 const READ_BYTES = MEGABYTE;
 /** Geometry compresses twenty to one at best; deflate itself can reach a thousand to one. */
@@ -40,30 +41,16 @@ async function spill(job: Job, pieces: AsyncIterable<Uint8Array>): Promise<ByteS
 }
 
 async function* inflate(job: Job, source: ByteSource): AsyncGenerator<Uint8Array> {
-  // Small pieces: all that one piece expands to may be held in memory at once.
-  const pieceBytes = 65_536;
-  let offset = 0;
-  const compressed = new ReadableStream<BufferSource>({
-    async pull(controller): Promise<void> {
-      if (offset >= source.size) return controller.close();
-      controller.enqueue((await readRange(source, offset, pieceBytes)) as BufferSource);
-      offset += pieceBytes;
-    },
-  });
-  const reader = compressed.pipeThrough(new DecompressionStream('gzip')).getReader();
+  const gunzip = new Gunzip(source);
   try {
-    for (let inflated = 0; ; ) {
-      const { done, value } = await reader.read().catch(() => {
-        throw new InputError('the gzip data is damaged or cut short');
-      });
-      if (done) return;
-      inflated += value.length;
-      checkExpansion('the gzip data', inflated, Math.min(offset, source.size));
-      yield value;
-      await job.advance('Decompressing', offset / source.size);
+    for (let inflated = 0, piece = await gunzip.next(); piece; piece = await gunzip.next()) {
+      inflated += piece.length;
+      checkExpansion('the gzip data', inflated, gunzip.offset);
+      yield piece;
+      await job.advance('Decompressing', gunzip.offset / source.size);
     }
   } finally {
-    await reader.cancel().catch(() => undefined);
+    await gunzip.cancel();
   }
 }
 

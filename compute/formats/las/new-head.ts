@@ -43,6 +43,8 @@ export function gridOf(job: Job, { coordinates, bounds }: CloudData): Pick<LasHe
   const scale = vec3((axis) => Number(`1e${powers[axis]}`));
   if (scale[2] > 0.001)
     job.warn(`LAS rounds the coordinates of a cloud this wide to steps of ${scale[2]}; PLY keeps them`);
+  if (Math.max(...size) > 0 && Math.max(...size) < 1e6 * scale[0])
+    job.warn(`LAS rounds the coordinates of a cloud this small to steps of ${scale[0]}; PLY keeps them`);
   const offset = vec3((axis) => {
     const roundness = Number(`1e${powers[axis] + 8}`);
     return Math.round(centreOf(box)[axis] / roundness) * roundness;

@@ -60,7 +60,7 @@ export async function readChunkTable(
   return chunks;
 }
 
-function chunkSizeOf({ pointFormat }: LasHeader, records: VariableRecord[]): number {
+function chunkSizeOf({ pointFormat, stride }: LasHeader, records: VariableRecord[]): number {
   const payload = records.find(isLaszipRecord)?.payload;
   if (!payload || payload.length < ITEMS_AT + ITEM_BYTES || dataViewOf(payload).getUint16(ITEM_COUNT_AT, true) === 0) {
     throw new InputError('the points are marked as compressed, but the file has no LASzip record');
@@ -72,6 +72,10 @@ function chunkSizeOf({ pointFormat }: LasHeader, records: VariableRecord[]): num
   const version = view.getUint16(ITEMS_AT + 4, true);
   if (view.getUint16(0, true) === UNCHUNKED || version < 2) throw refuse('from LASzip 1');
   if (version > 3) throw refuse(`of compression version ${version}`);
+  let itemBytes = 0;
+  const end = Math.min(payload.length, ITEMS_AT + ITEM_BYTES * view.getUint16(ITEM_COUNT_AT, true));
+  for (let at = ITEMS_AT; at + ITEM_BYTES <= end; at += ITEM_BYTES) itemBytes += view.getUint16(at + 2, true);
+  if (itemBytes !== stride) throw new InputError("the header and the LASzip record disagree on a point's size");
   return view.getUint32(CHUNK_SIZE_AT, true);
 }
 

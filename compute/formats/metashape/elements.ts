@@ -25,14 +25,19 @@ export async function parseXml(source: ByteSource): Promise<Element> {
     if (!text.includes(`</${root}>`)) throw cutShort(`its <${root}> is not closed`);
     throw new InputError(`line ${grouped(verdict.err.line)}: the XML is damaged`);
   }
-  return new XMLParser({
+  const parser = new XMLParser({
     ignoreAttributes: false,
     attributeNamePrefix: '@',
     parseTagValue: false,
     alwaysCreateTextNode: true,
     htmlEntities: true,
     isArray: (_name, _path, _isLeaf, isAttribute) => !isAttribute,
-  }).parse(text);
+  });
+  try {
+    return parser.parse(text);
+  } catch {
+    throw new InputError('the XML is damaged, or nested too deeply');
+  }
 }
 
 export function childrenOf(element: Element | undefined, name: string): Element[] {

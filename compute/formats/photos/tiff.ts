@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { type NumberType, newNumbers } from '../../core/scalars.ts';
 import { type ByteSource, readRange } from '../io/files.ts';
 import type { PhotoHeader, Raster } from './photo.ts';
+import { checkTagCounts } from './tiff-counts.ts';
 
 const PHOTOMETRIC = { rgb: 2, palette: 3, cmyk: 5, yCbCr: 6, lab: 8 };
 const SAMPLE_FORMAT = { unsigned: 1, signed: 2, float: 3 };
@@ -10,6 +11,7 @@ const MAX_PAGES = 256;
 
 /** The first page, and those after it that are like it: some programs write a page for each band. */
 async function openPages(source: ByteSource): Promise<GeoTIFFImage[]> {
+  await checkTagCounts(source, MAX_PAGES);
   const fetch = (slices: { offset: number; length: number }[]): Promise<ArrayBufferLike[]> =>
     Promise.all(slices.map(async ({ offset, length }) => (await readRange(source, offset, length)).buffer));
   const tiff = await GeoTIFF.fromSource({ fetch } as never);
