@@ -1,8 +1,10 @@
-// npm run demo [-- FOLDER]: every tool through the real command line, with results and previews.
+// npm run demo [-- FOLDER]: the main tools through the real command line, with results and previews.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { encode } from 'jpeg-js';
+import { mix32 } from '../compute/core/random.ts';
 import { readModel } from '../compute/formats/read-model.ts';
 import { type Bounds, centreOf, diagonalOf } from '../compute/geometry/bounds.ts';
 import { type Camera, type CameraData, rotationLookingAt } from '../compute/geometry/camera.ts';
@@ -52,6 +54,16 @@ function turntable(bounds: Bounds, count: number): CameraData {
   };
 }
 
+/** Each photo is one colour, so that the result shows which one every point took. */
+function writeTintedPhotos({ cameras, lenses }: CameraData, photoFolder: string): void {
+  mkdirSync(photoFolder, { recursive: true });
+  for (const [index, { name, lens }] of cameras.entries()) {
+    const { width, height } = lenses[lens];
+    const data = new Uint32Array(width * height).fill(mix32(index + 1) | 0x404040);
+    writeFileSync(join(photoFolder, name), encode({ width, height, data: new Uint8Array(data.buffer) }, 90).data);
+  }
+}
+
 mkdirSync(folder, { recursive: true });
 meshwright('doctor');
 
@@ -82,11 +94,12 @@ produce('dragon-path.glb', 'camera-path', 'dragon-tiny.ply', '--path', 'spiral',
 
 console.log('\n== A generated drone survey');
 await generateFile(join(folder, 'town.las'), (job) => buildTown(job, { points: 3_000_000, lots: 6 }));
-await generateFile(join(folder, 'flight', 'images.txt'), () =>
-  flightOver({ lots: 6, columns: 5, rows: 5, width: 400, height: 300 }),
-);
+const flight = flightOver({ lots: 6, columns: 5, rows: 5, width: 400, height: 300 });
+await generateFile(join(folder, 'flight', 'images.txt'), () => flight);
+writeTintedPhotos(flight, join(folder, 'photos'));
 meshwright('info', 'town.las', '--preview', 'town.png', '--force');
 produce('town-views.las', 'occlusion', 'town.las', '--cameras', 'flight');
+produce('town-tinted.las', 'colorize', 'town.las', '--cameras', 'flight', '--images', 'photos', '--blend', 'best');
 produce('town-thin.las', 'subsample', 'town.las', '--spacing', '0.5');
 
 console.log(`\nThe results and their PNG previews are in ${folder}`);

@@ -1,11 +1,11 @@
 import { FileError, InputError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
+import { partOfJob } from '../core/part-of-job.ts';
 import { blobsIn } from '../core/store.ts';
 import { counted, listed } from '../core/wording.ts';
 import type { CloudData } from '../geometry/cloud/cloud.ts';
 import { checkSameSystem, joinClouds } from '../geometry/cloud/join-clouds.ts';
 import { KIND_NAMES, type Model } from '../geometry/layer.ts';
-import { partOfJob } from './io/part-of-job.ts';
 import { extensionOf, fileNameOf, insidePath, stemOf, withoutGzipExtension } from './io/paths.ts';
 
 /** A folder's tiles are its files of the first of these groups that it has: the rest are notes, or other exports. */

@@ -14,6 +14,8 @@ const MAP_READ = 1;
 const PARAMS_SLOT_BYTES = 256;
 const PARAMS_SLOTS = 256;
 
+export class GpuFullError extends Error {}
+
 export interface GpuTraffic {
   dispatches: number;
   readbacks: number;
@@ -55,7 +57,7 @@ export class GpuSession {
 
     if (outcome.status === 'rejected' && isCancelled(outcome.reason)) throw outcome.reason;
     if (gpu.lostReason) throw new Error(`the GPU stopped working (${gpu.lostReason}); run the job again`);
-    if (outOfMemory) throw new Error('the GPU ran out of memory; lower the memory budget and run the job again');
+    if (outOfMemory) throw new GpuFullError('the GPU ran out of memory');
     const fault = others.find(Boolean);
     if (fault) throw new Error(`the GPU rejected the job: ${fault.message}`);
     if (outcome.status === 'rejected') throw outcome.reason;

@@ -1,38 +1,22 @@
 import { InputError } from '../core/errors.ts';
-import { Job, MIN_MEMORY_MB } from '../core/job.ts';
+import { type Job, MIN_MEMORY_MB } from '../core/job.ts';
+import { partOfJob } from '../core/part-of-job.ts';
 import { MEGABYTE } from '../core/scalars.ts';
 import { byteSize } from '../core/wording.ts';
+import { GpuFullError } from '../gpu/session.ts';
 
 const SHRINKAGE = 4;
-
-/** Shares another job's store, progress and cancelling. */
-class SmallerJob extends Job {
-  constructor(
-    private readonly whole: Job,
-    memoryMb: number,
-  ) {
-    super({ store: whole.store, memoryMb });
-  }
-
-  override advance(stage: string, fraction: number): Promise<void> {
-    return this.whole.advance(stage, fraction);
-  }
-}
-
-function isGpuFull(error: unknown): boolean {
-  return error instanceof Error && error.message.startsWith('the GPU ran out of memory');
-}
 
 /** Runs `work` again with a smaller budget, and so in smaller batches, for as long as the GPU runs out of memory. */
 export async function withSmallerBudgets<T>(job: Job, work: (job: Job) => Promise<T>): Promise<T> {
   try {
     return await work(job);
   } catch (error) {
-    if (!isGpuFull(error)) throw error;
+    if (!(error instanceof GpuFullError)) throw error;
   }
   for (let memoryMb = job.memoryBudget / MEGABYTE; memoryMb > MIN_MEMORY_MB; ) {
     memoryMb = Math.max(MIN_MEMORY_MB, Math.floor(memoryMb / SHRINKAGE));
-    const smaller = new SmallerJob(job, memoryMb);
+    const smaller = partOfJob(job, undefined, memoryMb);
     try {
       const result = await work(smaller);
       job.warn(`the GPU ran out of memory, so the job ran again with a budget of ${byteSize(smaller.memoryBudget)}`);
@@ -41,7 +25,7 @@ export async function withSmallerBudgets<T>(job: Job, work: (job: Job) => Promis
     } catch (error) {
       // The tool cannot work in so little, and would blame a budget that the user never set.
       if (error instanceof InputError && error.message.includes('budget')) break;
-      if (!isGpuFull(error)) throw error;
+      if (!(error instanceof GpuFullError)) throw error;
     }
   }
   throw new Error('the GPU ran out of memory, even in small batches; close other programs, or run the job on the CPU');

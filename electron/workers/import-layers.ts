@@ -1,5 +1,5 @@
 import type { Job } from '../../compute/core/job.ts';
-import { partOfJob } from '../../compute/formats/io/part-of-job.ts';
+import { partOfJob } from '../../compute/core/part-of-job.ts';
 import { fileNameOf, stemOf } from '../../compute/formats/io/paths.ts';
 import { tilesIn } from '../../compute/formats/tiles.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';

@@ -1,15 +1,28 @@
 import { join } from 'node:path';
 import { readModel } from '../../compute/formats/read-model.ts';
-import { factsOf, type LayerData } from '../../compute/geometry/layer.ts';
+import { factsOf, type LayerData, type ParameterValues } from '../../compute/geometry/layer.ts';
 import { openBackend } from '../../compute/hosts/node/dawn.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { peakMemoryMb } from '../../compute/hosts/node/peak-memory.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { runTool, type ToolResult } from '../../compute/tools/run-tool.ts';
 import { withJob, writeFile } from '../../scripts/inputs.ts';
-import type { BenchCase } from './cases.ts';
 
 export const TIMED_RUNS = 3;
+
+export interface BenchCase {
+  title: string;
+  tool: string;
+  /** The file for each of the tool's inputs. */
+  inputs: Record<string, string>;
+  parameters: ParameterValues;
+  memoryMb?: number;
+  outputExtension: string;
+  /** The fact that both back ends should agree on. */
+  result: string;
+  /** For long cases: one timed run. */
+  isLong?: boolean;
+}
 
 export interface Measurement {
   adapter: string | null;
@@ -32,7 +45,7 @@ export function measure(bench: BenchCase, backend: 'gpu' | 'cpu', folder: string
     const readMs = performance.now() - readStart;
 
     const runs: ToolResult[] = [];
-    for (let run = 0; run <= (bench.isGpuOnly ? 1 : TIMED_RUNS); run++) {
+    for (let run = 0; run <= (bench.isLong ? 1 : TIMED_RUNS); run++) {
       runs.push(await runTool(job, toolNamed(bench.tool), inputs, bench.parameters, gpu));
       // Otherwise the peak would hold the garbage of earlier runs.
       globalThis.gc?.();
@@ -49,7 +62,6 @@ export function measure(bench: BenchCase, backend: 'gpu' | 'cpu', folder: string
     return {
       adapter: report.adapter,
       medianMs: report.computeMs,
-
       readMs,
       writeMs,
       peakMemoryMb: peakMemoryMb(),

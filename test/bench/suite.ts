@@ -7,6 +7,8 @@ export interface BenchOptions {
   isQuick: boolean;
   /** Scratch space for input files, shared by all suites. */
   folder: string;
+  /** The user's own, to add to those of a suite that compares with peers. */
+  meshes: string[];
 }
 
 /** Each file in `suites/` exports one as `suite`. */

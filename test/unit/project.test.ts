@@ -197,3 +197,14 @@ test('a project cannot name a network path', () => {
   for (const named of ['//host/share/x.las', '\\\\host\\share'])
     expect(() => resolveNamedPath(folder, named)).toThrow('network path');
 });
+
+test('the kept project that links its cloud still gives each point its own values', async () => {
+  const { layers, losses } = await openProjectFile(
+    newJob(),
+    join(import.meta.dirname, '../fixtures/format-1-linked.mwproj'),
+  );
+  expect(losses).toBeUndefined();
+  // The derived layer's column was made to hold each point's x.
+  const [points, marks] = [await valuesOf(layers[1].data, 'position'), await valuesOf(layers[1].data, 'x')];
+  expect(marks).toEqual(points.filter((_, at) => at % 3 === 0));
+});

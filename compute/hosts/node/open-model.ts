@@ -1,8 +1,8 @@
 import { isCancelled } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import { partOfJob } from '../../core/part-of-job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import type { ReadOptions } from '../../formats/format.ts';
-import { partOfJob } from '../../formats/io/part-of-job.ts';
 import { extensionOf } from '../../formats/io/paths.ts';
 import { glimpseFile, type ReadModel, type Recall, readModel, readTiles } from '../../formats/read-model.ts';
 import { joinTiles, tilesIn } from '../../formats/tiles.ts';

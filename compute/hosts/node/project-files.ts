@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { aboutFile } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import { partOfJob } from '../../core/part-of-job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { blobsIn } from '../../core/store.ts';
-import { partOfJob } from '../../formats/io/part-of-job.ts';
 import { fileNameOf } from '../../formats/io/paths.ts';
 import { type LinkOpener, openProject } from '../../formats/project/open-project.ts';
 import type { Link, OpenedProject, Project } from '../../formats/project/project.ts';

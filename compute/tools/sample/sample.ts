@@ -6,9 +6,10 @@ import { layoutOfColumns, recordsOfColumns } from '../../geometry/cloud/from-col
 import type { LayerData, ParameterValues } from '../../geometry/layer.ts';
 import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
 import type { Records } from '../../geometry/records.ts';
+import { Spots } from '../../geometry/spots.ts';
 import type { ToolContext, ToolOutput } from '../declaration.ts';
-import { columnsAt, loadSurfaceLook } from './surface-look.ts';
-import { Spots, SurfaceWalk } from './surface-walk.ts';
+import { columnsAt, loadSurfaceLook } from '../shared/surface-look.ts';
+import { SurfaceWalk } from './surface-walk.ts';
 import { CANDIDATES_PER_POINT, thin } from './thin.ts';
 
 /** Fixed, so that the result does not depend on the memory budget. */

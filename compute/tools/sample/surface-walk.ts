@@ -4,24 +4,10 @@ import { areaVector } from '../../geometry/distance/closest-point.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { sortByMortonCode } from '../../geometry/morton.ts';
 import { sequence } from '../../geometry/records.ts';
+import type { Spots } from '../../geometry/spots.ts';
 
 /** Its multiples stay evenly spread however a triangle is stretched. */
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
-
-/** Points on a mesh's surface. */
-export class Spots {
-  readonly triangles: Uint32Array;
-  /** For each corner of the triangle. */
-  readonly weights: Float64Array;
-  /** Relative to the mesh's origin. */
-  readonly positions: Float64Array;
-
-  constructor(capacity: number) {
-    this.triangles = new Uint32Array(capacity);
-    this.weights = new Float64Array(3 * capacity);
-    this.positions = new Float64Array(3 * capacity);
-  }
-}
 
 /** Passes over the surface once in steps of equal area. It follows a Morton curve, so any stretch of it is compact. */
 export class SurfaceWalk {

@@ -8,7 +8,7 @@ import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts'
 import { surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
 import { GridWriter, MATERIAL } from '../../geometry/voxel-grid.ts';
 import type { ToolContext, ToolFunction, ToolOutput } from '../declaration.ts';
-import { loadSurfaceLook, type SurfaceLook } from '../sample/surface-look.ts';
+import { loadSurfaceLook, type SurfaceLook } from '../shared/surface-look.ts';
 import { closeMesh } from './closing/close-mesh.ts';
 import { cloudGrid } from './cloud-grid.ts';
 import { frameAround, type GridSize } from './grid-space.ts';

@@ -58,7 +58,7 @@ export const suite: Suite = {
             result: 'voxels',
           };
           // The largest grid is run for its memory, which one timed run shows.
-          return inChild(measure, { ...bench, isGpuOnly: size > resolution }, backend, folder);
+          return inChild(measure, { ...bench, isLong: size > resolution }, backend, folder);
         };
         const [dragon, box, large] = [
           run('dragon', resolution),

@@ -9,7 +9,7 @@ import type { Vec3 } from '../../../geometry/vector.ts';
 import { exposedBits, rowsAround } from '../../../geometry/voxel-exposure.ts';
 import { BRICK_SIDE, type BrickLookup, VOXEL_COLOR, type VoxelData } from '../../../geometry/voxel-grid.ts';
 import { forEachRow, readSlab, SlabPlaces } from '../../../geometry/voxel-slab.ts';
-import { columnsAt, type SurfaceLook } from '../../sample/surface-look.ts';
+import { columnsAt, type SurfaceLook } from '../../shared/surface-look.ts';
 import type { GridContext } from '../grid-space.ts';
 import type { Labelling } from './labelling.ts';
 import { NearestSpots } from './nearest-spots.ts';

@@ -8,8 +8,8 @@ import { type Attribute, COLOR, type Column, fullBrightness, NORMAL } from '../.
 import { areaVector } from '../../geometry/distance/closest-point.ts';
 import type { Material } from '../../geometry/material.ts';
 import type { Mesh, MeshData } from '../../geometry/mesh.ts';
+import type { Spots } from '../../geometry/spots.ts';
 import { readFloats, surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
-import type { Spots } from './surface-walk.ts';
 import { type DecodedTexture, lookUp } from './texture-lookup.ts';
 
 interface VertexValues {

@@ -1,12 +1,13 @@
-import { Job } from '../../core/job.ts';
-import { MEGABYTE } from '../../core/scalars.ts';
+import { Job } from './job.ts';
+import { MEGABYTE } from './scalars.ts';
 
 class PartOfJob extends Job {
   constructor(
     private readonly whole: Job,
-    private readonly label?: string,
+    private readonly label: string | undefined,
+    memoryMb: number,
   ) {
-    super({ store: whole.store, memoryMb: whole.memoryBudget / MEGABYTE });
+    super({ store: whole.store, memoryMb });
   }
 
   override advance(stage: string, fraction: number): Promise<void> {
@@ -15,6 +16,6 @@ class PartOfJob extends Job {
 }
 
 /** A job that shares another's store, progress and cancelling, but keeps its own warnings. */
-export function partOfJob(whole: Job, label?: string): Job {
-  return new PartOfJob(whole, label);
+export function partOfJob(whole: Job, label?: string, memoryMb = whole.memoryBudget / MEGABYTE): Job {
+  return new PartOfJob(whole, label, memoryMb);
 }
