@@ -2,7 +2,7 @@ import type { Job } from '../../core/job.ts';
 import { type CameraData, quaternionOfRotation } from '../../geometry/camera.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import type { Destination } from '../format.ts';
-import { appendText } from '../text/write-text.ts';
+import { appendText, textCell } from '../text/write-text.ts';
 
 const HEADER = 'name,x,y,z,heading,pitch,roll,qw,qx,qy,qz,focal_pixels,width,height';
 
@@ -23,10 +23,4 @@ export function writePoses(_: Job, { cameras, lenses }: CameraData, { sink, up =
     return [textCell(name), ...centre, ...degrees, ...quaternionOfRotation(rotation), fx, width, height].join(',');
   });
   return appendText(sink, `${[HEADER, ...rows].join('\n')}\n`);
-}
-
-/** Quoted, and guarded so that a spreadsheet does not take it for a formula. */
-function textCell(text: string): string {
-  const guarded = text.replace(/\p{Cc}/gu, ' ').replace(/^\s*[=+\-@]/, "'$&");
-  return `"${guarded.replaceAll('"', '""')}"`;
 }

@@ -26,3 +26,9 @@ export function vertexText(positions: Float32Array, vertex: number, origin: Vec3
   const at = 3 * vertex;
   return `${shortDecimal(positions[at], origin[0])} ${shortDecimal(positions[at + 1], origin[1])} ${shortDecimal(positions[at + 2], origin[2])}`;
 }
+
+/** A name as one cell of a CSV, guarded so that a spreadsheet does not take it for a formula. */
+export function textCell(name: string): string {
+  const text = name.replace(/\p{Cc}/gu, ' ').replace(/^\s*[=+\-@]/, "'$&");
+  return /[",;|]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}

@@ -10,7 +10,7 @@ import type { ByteSink } from '../io/files.ts';
 import { recordPacker } from '../io/pack-records.ts';
 import { propertyNames } from '../ply/vertex-layout.ts';
 import { NumberWriter } from '../text/number-writer.ts';
-import { appendText } from '../text/write-text.ts';
+import { appendText, textCell } from '../text/write-text.ts';
 
 /** Spaces between values, under comments that name the columns: programs that want bare numbers skip those. */
 export async function writeXyz(job: Job, cloud: CloudData, { sink, units }: Destination): Promise<void> {
@@ -28,13 +28,8 @@ export async function writeCsv(job: Job, cloud: CloudData, { sink }: Destination
   const names = attributes.flatMap((attribute) =>
     attribute.components > 1 ? propertyNames(attribute) : attribute.name,
   );
-  await appendText(sink, `${['x', 'y', 'z', ...names.map(headerCell)].join(',')}\n`);
+  await appendText(sink, `${['x', 'y', 'z', ...names.map(textCell)].join(',')}\n`);
   await writeRows(job, cloud, attributes, sink, ',');
-}
-
-function headerCell(name: string): string {
-  const text = name.replace(/\p{Cc}/gu, ' ').replace(/^[=+\-@]/, "'$&");
-  return /[",;|]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 /** Colours and then normals come first, where programs that ignore the header look for them. */

@@ -1,3 +1,5 @@
+import { leastAxis } from '../../../geometry/least-axis.ts';
+
 /** The points p with n · p = offset, for a unit normal n. */
 export interface Plane {
   nx: number;
@@ -19,6 +21,7 @@ export interface PlaneFit extends Plane {
 
 /** More would barely improve a fit. */
 const MAX_FITTED_POINTS = 48;
+const normal = new Float64Array(3);
 
 /** The least-squares plane of the first `count` points that `members` names. */
 export function fitPlane(points: Float32Array, members: Uint32Array, count: number): PlaneFit {
@@ -79,24 +82,16 @@ function fitOfCovariance(
 ): PlaneFit {
   const trace = xx + yy + zz;
   const minors = xx * yy + xx * zz + yy * zz - xy * xy - xz * xz - yz * yz;
-  const determinant = xx * (yy * zz - yz * yz) - xy * (xy * zz - yz * xz) + xz * (xy * yz - yy * xz);
-  // Newton's method from zero climbs to the least root of the characteristic polynomial.
-  let least = 0;
-  for (let step = 0; step < 6; step++) {
-    const slope = minors - least * (2 * trace - 3 * least);
-    if (slope > 1e-12 * trace * trace) least += (determinant - least * (minors - least * (trace - least))) / slope;
-  }
-  least = Math.max(0, least);
+  const least = leastAxis(xx, xy, xz, yy, yz, zz, normal);
   const half = (trace - least) / 2;
   const swing = Math.sqrt(Math.max(0, half * half - (minors - 2 * half * least)));
   const [most, middle] = [half + swing, Math.max(0, half - swing)];
 
-  // Each column of the adjugate lies along the normal; the longest is the most exact.
-  const [a, b, c] = [xx - least, yy - least, zz - least];
-  const [dx, dy, dz] = [b * c - yz * yz, a * c - xz * xz, a * b - xy * xy];
-  const [cxy, cxz, cyz] = [xz * yz - xy * c, xy * yz - xz * b, xy * xz - yz * a];
-  let [nx, ny, nz] = dx >= dy && dx >= dz ? [dx, cxy, cxz] : dy >= dz ? [cxy, dy, cyz] : [cxz, cyz, dz];
-  if (!(middle > 1e-9 * most)) [nx, ny, nz] = xx > zz ? [xy, -xx, 0] : yy + zz > 0 ? [0, -zz - yy, yz] : [0, 0, 1];
+  let nx = normal[0];
+  let ny = normal[1];
+  let nz = normal[2];
+  if (!(middle > 1e-9 * most && Number.isFinite(nx)))
+    [nx, ny, nz] = xx > zz ? [xy, -xx, 0] : yy + zz > 0 ? [0, -zz - yy, yz] : [0, 0, 1];
   const scale = 1 / (Math.sqrt(nx * nx + ny * ny + nz * nz) || 1);
   return {
     nx: nx * scale,
