@@ -135,5 +135,5 @@ export function connectWindow(): void {
   for (const store of [useDocument, useViewSettings, useMeasuring])
     store.subscribe(() => queueMicrotask(publishWindowState));
   bridge.on('command', runMenuCommand);
-  void findAdapter();
+  void findAdapter().then(() => viewer.start());
 }

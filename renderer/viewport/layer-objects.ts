@@ -38,7 +38,10 @@ export class LayerObjects {
   readonly group = new Group();
   private readonly entries = new Map<string, Entry>();
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(
+    private readonly onChange: () => void,
+    private readonly prepare: (built: LayerObject) => Promise<void>,
+  ) {}
 
   get isBusy(): boolean {
     return [...this.entries.values()].some(
@@ -120,6 +123,7 @@ export class LayerObjects {
       notify('error', `Show ${layer.name}: ${describeError(error)}`);
       return undefined;
     });
+    if (built && !building.signal.aborted) await this.prepare(built);
     if (building.signal.aborted) return built?.dispose();
     entry.building = undefined;
     this.show(entry, built);

@@ -12,6 +12,7 @@ import { OrbitCamera, type Pose } from './orbit-camera.ts';
 import { Painter } from './painter.ts';
 import { type Comparison, type Pane, panesOf } from './panes.ts';
 import { type PointerHandler, PointerInput, type ScreenPoint } from './pointer-input.ts';
+import { uploadAhead } from './upload-ahead.ts';
 
 const MAX_POINTS = { hardware: 8_000_000, software: 600_000 };
 const MAX_TEXTURE_SIDE = { hardware: 8192, software: 2048 };
@@ -26,11 +27,16 @@ export interface Pick {
 export class Viewer {
   readonly canvas = document.createElement('canvas');
   readonly orbit = new OrbitCamera();
-  readonly objects = new LayerObjects(() => this.invalidate());
+  readonly objects = new LayerObjects(
+    () => this.invalidate(),
+    async ({ object }) => {
+      if (this.renderer) await uploadAhead(this.renderer, object);
+    },
+  );
   readonly painter = new Painter(this.objects);
   /** The most points of one cloud that are drawn. */
   maxPoints = MAX_POINTS.software;
-  /** Undefined until there is something to draw; null if it cannot be made. */
+  /** Undefined until it is started; null if it cannot be made. */
   private renderer: WebGLRenderer | null | undefined;
   private maxTextureSide = MAX_TEXTURE_SIDE.software;
   private comparison: Comparison | undefined;
@@ -86,8 +92,18 @@ export class Viewer {
     this.invalidate();
   }
 
+  /** Call it once Chromium has chosen a driver: before that it may drop the context. The first layer calls it too. */
+  start(): void {
+    if (this.renderer !== undefined) return;
+    const device = drawsInSoftware() ? 'software' : 'hardware';
+    this.maxPoints = MAX_POINTS[device];
+    this.renderer = createRenderer(this.frames.surface, device === 'hardware');
+    this.maxTextureSide = Math.min(MAX_TEXTURE_SIDE[device], this.renderer?.capabilities.maxTextureSize ?? Infinity);
+    this.invalidate();
+  }
+
   show(layers: Layer[], options: MeshOptions, comparison?: Comparison): void {
-    if (layers.length > 0 && this.renderer === undefined) this.startRenderer();
+    if (layers.length > 0) this.start();
     this.comparison = comparison;
     const compared = comparison && [...comparison.leftIds, ...comparison.rightIds];
     this.objects.sync(compared ? layers.map((layer) => ({ ...layer, visible: compared.includes(layer.id) })) : layers, {
@@ -206,14 +222,6 @@ export class Viewer {
     const [[x, y], { viewport }] = this.locate(at);
     const [left, , width, height] = viewport;
     return [(x - left - width / 2) / height, 0.5 - y / height];
-  }
-
-  /** Not at start-up, when Chromium may still be choosing a driver and would drop the context. */
-  private startRenderer(): void {
-    const device = drawsInSoftware() ? 'software' : 'hardware';
-    this.maxPoints = MAX_POINTS[device];
-    this.renderer = createRenderer(this.frames.surface, device === 'hardware');
-    this.maxTextureSide = Math.min(MAX_TEXTURE_SIDE[device], this.renderer?.capabilities.maxTextureSize ?? Infinity);
   }
 
   private aim(): FrameView {

@@ -41,7 +41,10 @@ for (const backend of ['GPU', 'CPU']) {
 const LONG = { timeout: 600_000 };
 
 /** Starts watching the page's thread. The result gives its longest stall since it was last called. */
-async function watchStalls({ page }) {
+async function watchStalls(editor) {
+  const { page } = editor;
+  // The app's own start, which makes the view's context, is not part of the measure.
+  await editor.spot(0, 0);
   await page.evaluate(() => {
     let last = performance.now();
     globalThis.longestStall = 0;
