@@ -5,6 +5,7 @@ import {
   Mesh,
   MeshBasicMaterial,
   type Object3D,
+  Sphere,
   type WebGLRenderer,
 } from 'three';
 
@@ -16,6 +17,8 @@ const NO_CAMERA = new Camera();
 /** three.js uploads an array when it is first drawn, so this draws none of it. */
 const carrier = Object.assign(new Mesh(new BufferGeometry(), new MeshBasicMaterial()), { frustumCulled: false });
 carrier.geometry.setDrawRange(0, 0);
+// Without bounds, three.js would scan every vertex for them.
+carrier.geometry.boundingSphere = new Sphere();
 
 /** Sends a mesh's large arrays to the GPU one at a time. All in its first frame would hold up the interface. */
 export async function uploadAhead(renderer: WebGLRenderer, object: Object3D): Promise<void> {
