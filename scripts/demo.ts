@@ -87,7 +87,7 @@ produce('dragon-shell.nrrd', 'hollow', 'dragon-solid.nrrd', '--wall', '0.004', '
 produce('dragon-half.nrrd', 'cut', 'dragon-shell.nrrd', '--normal', '0,0,1', '--up', 'y');
 produce('dragon-half-mesh.ply', 'surface', 'dragon-half.nrrd', '--up', 'y');
 produce('dragon-thickness.ply', 'thickness', 'dragon-solid.nrrd', '--mesh', '--up', 'y');
-produce('dragon-tiny.ply', 'decimate', 'dragon-small.glb', '--triangles', '2000');
+produce('dragon-tiny.ply', 'decimate', 'dragon-small.glb', '--triangles', '2500');
 meshwright('solid-angle', 'dragon-tiny.ply', '--at', '0,0.1,0.3');
 produce('dragon-isoptic.ply', 'isoptic', 'dragon-tiny.ply', '--angle', '0.8');
 produce('dragon-path.glb', 'camera-path', 'dragon-tiny.ply', '--path', 'spiral', '--views', '40');

@@ -4,7 +4,7 @@ import { RESOLUTION, SMOOTHING_ROUNDS, SOLID_INPUT } from '../voxel-editing/decl
 export const surface: ToolDeclaration = {
   name: 'surface',
   title: 'Surface',
-  summary: 'Makes a smooth, closed, manifold mesh of a solid, within half a voxel of it.',
+  summary: 'Makes a smooth, closed, manifold mesh of a solid.',
   inputs: [SOLID_INPUT],
   parameters: [
     {
