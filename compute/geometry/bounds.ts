@@ -39,6 +39,10 @@ export function unionOf(all: readonly Bounds[]): Bounds {
   );
 }
 
+export function boxCorners(min: Vec3, max: Vec3): Vec3[] {
+  return Array.from({ length: 8 }, (_, corner) => vec3((axis) => ((corner >> axis) & 1 ? max : min)[axis]));
+}
+
 export function sizeOf(bounds: Bounds): Vec3 {
   return subtract(bounds.max, bounds.min);
 }

@@ -1,4 +1,4 @@
-import { type Bounds, boundsOfPoints } from './bounds.ts';
+import { type Bounds, boundsOfPoints, boxCorners } from './bounds.ts';
 import { dot, subtract, type Vec3, vec3 } from './vector.ts';
 
 export type Axes = [Vec3, Vec3, Vec3];
@@ -39,8 +39,7 @@ export function worldToGrid({ origin, voxelSize, axes = WORLD_AXES }: GridFrame,
 
 /** The bounds in the world of a box in grid coordinates. */
 export function worldBounds(frame: GridFrame, { min, max }: Bounds): Bounds {
-  const corner = (index: number): Vec3 => vec3((axis) => ((index >> axis) & 1 ? max : min)[axis]);
-  return boundsOfPoints(Array.from({ length: 8 }, (_, index) => gridToWorld(frame, corner(index))).flat());
+  return boundsOfPoints(boxCorners(min, max).flatMap((corner) => gridToWorld(frame, corner)));
 }
 
 export function voxelVolume({ voxelSize }: GridFrame): number {

@@ -36,3 +36,8 @@ export function normalize(a: Vec3): Vec3 {
 export function vectorAt(triples: ArrayLike<number>, index: number): Vec3 {
   return [triples[3 * index], triples[3 * index + 1], triples[3 * index + 2]];
 }
+
+/** Every whole x, y, z triple of a short list. */
+export function vectorsIn(triples: ArrayLike<number>): Vec3[] {
+  return Array.from({ length: Math.floor(triples.length / 3) }, (_, index) => vectorAt(triples, index));
+}

@@ -3,7 +3,7 @@ import { selectedLayer, useDocument } from '../document/document.ts';
 import { FEATURES } from '../features/registry.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { useGlimpses } from '../viewport/glimpses.ts';
-import { sidePairOf, useViewSettings, wipePairOf } from '../viewport/view-settings.ts';
+import { comparedPairOf, useViewSettings } from '../viewport/view-settings.ts';
 import { Legend } from './legend.tsx';
 import { PathBar } from './path-bar.tsx';
 import { ScaleBar } from './scale-bar.tsx';
@@ -22,8 +22,8 @@ function mountCanvas(host: HTMLDivElement): () => void {
 export function ViewportPanel(): ReactElement {
   const state = useDocument();
   const layer = selectedLayer(state);
-  const { isWiping, isSideBySide } = useViewSettings();
-  const pair = isWiping ? wipePairOf(state) : isSideBySide ? sidePairOf(state) : undefined;
+  const settings = useViewSettings();
+  const pair = comparedPairOf(state, settings);
   const isEmpty = useGlimpses().layers.length + state.layers.length === 0;
   return (
     <div className="viewport">
@@ -40,7 +40,7 @@ export function ViewportPanel(): ReactElement {
       )}
       {FEATURES.map(([key, { ViewportOverlay }]) => ViewportOverlay && <ViewportOverlay key={key} />)}
       <PathBar />
-      {pair && <WipeSlider {...pair} isFixed={isSideBySide} />}
+      {pair && <WipeSlider {...pair} isFixed={settings.isSideBySide} />}
       {layer && (layer.visible || pair) && <Legend layer={layer} />}
     </div>
   );

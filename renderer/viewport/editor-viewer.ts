@@ -6,7 +6,7 @@ import { usePreferences } from '../shell/preferences.ts';
 import { FloorGrid } from './floor-grid.ts';
 import { useGlimpses } from './glimpses.ts';
 import type { Comparison } from './panes.ts';
-import { sidePairOf, useViewSettings, type ViewSettings, wipePairOf } from './view-settings.ts';
+import { comparedPairOf, useViewSettings, type ViewSettings } from './view-settings.ts';
 import { Viewer } from './viewer.ts';
 
 const LIGHT_BACKGROUND: Rgb = [226, 231, 238];
@@ -16,10 +16,15 @@ export const viewer = new Viewer();
 const grid = new FloorGrid();
 viewer.overlays.add(grid.object);
 
-function comparisonOf({ isWiping, isSideBySide, wipeAt }: ViewSettings): Comparison | undefined {
-  const state = useDocument.getState();
-  const pair = isWiping ? wipePairOf(state) : isSideBySide ? sidePairOf(state) : undefined;
-  return pair && { leftIds: [pair.before.id], rightIds: [pair.after.id], dividerAt: isWiping ? wipeAt : undefined };
+function comparisonOf(settings: ViewSettings): Comparison | undefined {
+  const pair = comparedPairOf(useDocument.getState(), settings);
+  return (
+    pair && {
+      leftIds: [pair.before.id],
+      rightIds: [pair.after.id],
+      dividerAt: settings.isWiping ? settings.wipeAt : undefined,
+    }
+  );
 }
 
 function sectionPlanes({ sectionSides, sectionsAt }: ViewSettings, { min, max }: Bounds): Plane[] {

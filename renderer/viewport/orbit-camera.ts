@@ -1,10 +1,10 @@
 import { MathUtils, OrthographicCamera, PerspectiveCamera, Quaternion, Vector3 } from 'three';
 import { FIRST_VIEW_DIRECTIONS, UP_VECTORS } from '../../compute/display/framing.ts';
 import type { Viewpoint } from '../../compute/formats/project/project.ts';
-import { type Bounds, centreOf, diagonalOf } from '../../compute/geometry/bounds.ts';
+import { type Bounds, boxCorners, centreOf, diagonalOf } from '../../compute/geometry/bounds.ts';
 import { rotationLookingAt } from '../../compute/geometry/camera.ts';
 import type { UpAxis } from '../../compute/geometry/layer.ts';
-import { add, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../../compute/geometry/vector.ts';
+import { add, dot, length, normalize, scale, subtract, type Vec3 } from '../../compute/geometry/vector.ts';
 
 const FIELD_OF_VIEW = 35;
 const SLOPE = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
@@ -51,8 +51,8 @@ export class OrbitCamera {
     const direction = keepsDirection ? scale(this.axes[2], -1) : FIRST_VIEW_DIRECTIONS[up];
     const [right, down] = rotationLookingAt(direction, [0, 0, 0], UP_VECTORS[up]);
     const centre = centreOf(bounds);
-    const distances = Array.from({ length: 8 }, (_, corner) => {
-      const offset = vec3((axis) => ((corner >> axis) & 1 ? bounds.max : bounds.min)[axis] - centre[axis]);
+    const distances = boxCorners(bounds.min, bounds.max).map((corner) => {
+      const offset = subtract(corner, centre);
       const reach = Math.max(Math.abs(dot(offset, right)) / aspect, Math.abs(dot(offset, down)));
       return (this.isOrthographic ? 0 : dot(offset, direction)) + (reach * FIT_MARGIN) / SLOPE;
     });

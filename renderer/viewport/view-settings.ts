@@ -65,3 +65,9 @@ export function sidePairOf(state: DocumentState): WipePair | undefined {
   const before = at < 0 ? undefined : (state.layers[at - 1] ?? state.layers[at + 1]);
   return wipePairOf(state) ?? (before && { before, after: state.layers[at] });
 }
+
+/** The two layers that the view is comparing, if any. */
+export function comparedPairOf(state: DocumentState, { isWiping, isSideBySide }: ViewSettings): WipePair | undefined {
+  if (isWiping) return wipePairOf(state);
+  return isSideBySide ? sidePairOf(state) : undefined;
+}

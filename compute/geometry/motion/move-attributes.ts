@@ -2,7 +2,8 @@ import type { Job } from '../../core/job.ts';
 import { type Attribute, columnValues, DISTANCE, elementBytes, NORMAL, readColumn } from '../attribute.ts';
 import { AttributeWriter } from '../attribute-writer.ts';
 import { RADIUS } from '../curves.ts';
-import { movedTriples, NO_ROTATION, type Similarity } from './similarity.ts';
+import { WORLD_AXES } from '../grid-frame.ts';
+import { movedTriples, type Similarity } from './similarity.ts';
 
 /** The attributes that tools make in the model's units. */
 const LENGTHS = [DISTANCE, 'thickness', RADIUS];
@@ -14,7 +15,7 @@ export async function moveAttributes(
   attributes: Attribute[],
   { rotation, scale }: Similarity,
 ): Promise<Attribute[]> {
-  const isTurned = rotation.some((row, axis) => row[axis] !== NO_ROTATION[axis][axis]);
+  const isTurned = rotation.some((row, axis) => row[axis] !== WORLD_AXES[axis][axis]);
   const result: Attribute[] = [];
   for (const attribute of attributes) {
     if (isTurned && attribute.name === NORMAL && attribute.components === 3) {

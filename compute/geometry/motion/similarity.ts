@@ -1,4 +1,4 @@
-import { type Bounds, boundsOfPoints } from '../bounds.ts';
+import { type Bounds, boundsOfPoints, boxCorners } from '../bounds.ts';
 import type { Rotation } from '../camera.ts';
 import { add, dot, scale, subtract, type Vec3, vec3 } from '../vector.ts';
 
@@ -9,12 +9,6 @@ export interface Similarity {
   scale: number;
   shift: Vec3;
 }
-
-export const NO_ROTATION: Rotation = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1],
-];
 
 export function turned(rotation: Rotation, direction: Vec3): Vec3 {
   return vec3((axis) => dot(rotation[axis], direction));
@@ -64,6 +58,5 @@ export function movedTriples(motion: Similarity, triples: ArrayLike<number>): Fl
 
 /** The bounds of the moved box, which after a turn may be looser than those of what is in it. */
 export function movedBounds(motion: Similarity, { min, max }: Bounds): Bounds {
-  const corners = Array.from({ length: 8 }, (_, corner) => vec3((axis) => ((corner >> axis) & 1 ? max : min)[axis]));
-  return boundsOfPoints(movedTriples(motion, corners.flat()));
+  return boundsOfPoints(movedTriples(motion, boxCorners(min, max).flat()));
 }

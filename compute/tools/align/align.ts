@@ -1,7 +1,7 @@
 import { UsageError } from '../../core/errors.ts';
 import { moveData } from '../../geometry/motion/move-data.ts';
 import { matrixOf, moved } from '../../geometry/motion/similarity.ts';
-import { length, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
+import { length, subtract, vectorsIn } from '../../geometry/vector.ts';
 import type { ToolFunction } from '../declaration.ts';
 import { fitSimilarity } from './fit.ts';
 
@@ -10,9 +10,7 @@ export const alignLayer: ToolFunction = async ({ job }, { layer }, parameters) =
   if (from.length !== to.length || from.length % 3 !== 0 || from.length < 9) {
     throw new UsageError(`give three or more pairs of points: from has ${from.length} numbers and to has ${to.length}`);
   }
-  const [sources, targets] = [from, to].map((triples): Vec3[] =>
-    Array.from({ length: triples.length / 3 }, (_, index) => vectorAt(triples, index)),
-  );
+  const [sources, targets] = [from, to].map(vectorsIn);
   const motion = fitSimilarity(sources, targets, parameters.scale === true);
   const residuals = sources.map((point, index) => length(subtract(moved(motion, point), targets[index])));
   const rms = Math.hypot(...residuals) / Math.sqrt(residuals.length);

@@ -1,4 +1,4 @@
-import { type Bounds, boundsOfPoints, unionOf } from '../../geometry/bounds.ts';
+import { type Bounds, boundsOfPoints, boxCorners, unionOf } from '../../geometry/bounds.ts';
 import { type GridFrame, gridToWorld, worldToGrid } from '../../geometry/grid-frame.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import { vec3 } from '../../geometry/vector.ts';
@@ -7,7 +7,7 @@ import { BitGrid } from '../voxel-editing/bit-grid.ts';
 import { combineBricks, type Operation } from '../voxel-editing/combine-bricks.ts';
 import { brickBytes, checkMemory, checkSide } from '../voxel-editing/limits.ts';
 import { removalBytes, removeVoxels } from '../voxel-editing/remove-voxels.ts';
-import { boxCorners, bricksOfSlab, Resampler, reframed } from '../voxel-editing/resample.ts';
+import { bricksOfSlab, Resampler, reframed } from '../voxel-editing/resample.ts';
 import { removal, solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
 import { solidGrid } from '../voxelize/solid-grid.ts';
 import { unite } from './unite.ts';

@@ -1,5 +1,5 @@
 import { UsageError } from '../../core/errors.ts';
-import { cross, dot, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
+import { cross, dot, length, normalize, scale, subtract, type Vec3, vectorsIn } from '../../geometry/vector.ts';
 
 /** The polygon is cut into this many bands, so that a point meets only the few edges in its own. */
 const BANDS = 256;
@@ -20,7 +20,7 @@ export class Region {
   ) {
     if (outline.length < 9 || outline.length % 3 !== 0)
       throw new UsageError('an outline needs three or more corners, each of three numbers');
-    const corners = Array.from({ length: outline.length / 3 }, (_, index) => vectorAt(outline, index));
+    const corners = vectorsIn(outline);
     const offsets = corners.map((corner) => subtract(corner, corners[0]));
     const longest = (vectors: Vec3[]): Vec3 =>
       vectors.reduce((best, vector) => (length(vector) > length(best) ? vector : best));

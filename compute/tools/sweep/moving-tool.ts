@@ -1,9 +1,8 @@
-import { boundsOfPoints } from '../../geometry/bounds.ts';
+import { boundsOfPoints, boxCorners } from '../../geometry/bounds.ts';
 import { type GridFrame, WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { add, dot, length, subtract, vec3, vectorAt } from '../../geometry/vector.ts';
 import type { SlabEdit } from '../voxel-editing/remove-voxels.ts';
-import { boxCorners } from '../voxel-editing/resample.ts';
 import { HullClearer } from './clear-hull.ts';
 import { type Pose, poseBetween, posed, turnBetween } from './poses.ts';
 

@@ -1,4 +1,4 @@
-import { boundsOfPoints } from '../../geometry/bounds.ts';
+import { boundsOfPoints, boxCorners } from '../../geometry/bounds.ts';
 import { frameOf, type GridFrame, gridToWorld, WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
 import { add, dot, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { BRICK_SIDE, BRICK_WORDS, FULL_BRICK_WORDS } from '../../geometry/voxel-grid.ts';
@@ -7,10 +7,6 @@ import { type BitGrid, spanMask } from './bit-grid.ts';
 /** The part of a frame's lattice from the corner `min` to the corner `max`, which may lie outside it. */
 export function reframed(frame: GridFrame, min: Vec3, max: Vec3): GridFrame {
   return { ...frameOf(frame), dims: subtract(max, min), origin: gridToWorld(frame, min) };
-}
-
-export function boxCorners(min: Vec3, max: Vec3): Vec3[] {
-  return Array.from({ length: 8 }, (_, corner) => vec3((axis) => ((corner >> axis) & 1 ? max : min)[axis]));
 }
 
 /** Reads a grid on another frame: each voxel there takes the voxel that its centre lies in. */

@@ -1,5 +1,5 @@
 import { TripleList } from '../../core/triple-list.ts';
-import type { Bounds } from '../../geometry/bounds.ts';
+import { type Bounds, boxCorners } from '../../geometry/bounds.ts';
 import { WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { scale, type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
@@ -35,8 +35,7 @@ export function placeTriangles(mesh: Shape, frame: GridFrame, isSolid: boolean):
 }
 
 function holds(frame: GridFrame, { min, max }: Bounds): boolean {
-  const corners = Array.from({ length: 8 }, (_, corner) => vec3((axis) => ((corner >> axis) & 1 ? max : min)[axis]));
-  return corners.every((corner) =>
+  return boxCorners(min, max).every((corner) =>
     worldToGrid(frame, corner).every((at, axis) => Math.max(-at, at - frame.dims[axis]) * SUBVOXELS < MARGIN),
   );
 }

@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect, useState } from 'react';
-import { length, subtract, type Vec3, vectorAt } from '../../../compute/geometry/vector.ts';
+import { length, subtract, type Vec3, vectorsIn } from '../../../compute/geometry/vector.ts';
 import { hollow } from '../../../compute/tools/hollow/declaration.ts';
 import { DRAIN_PER_WALL } from '../../../compute/tools/voxel-editing/declarations.ts';
 import { setFormValues } from '../../panels/tools/use-tool-form.ts';
@@ -8,8 +8,7 @@ import type { ToolSlotProps } from '../feature.ts';
 import { Marks, tidied } from './marks.ts';
 
 function pointsIn(listed: string): Vec3[] {
-  const numbers = listed ? listed.split(',').map(Number) : [];
-  return Array.from({ length: Math.floor(numbers.length / 3) }, (_, index) => vectorAt(numbers, index));
+  return vectorsIn(listed ? listed.split(',').map(Number) : []);
 }
 
 /** A click on the solid adds a hole to the form, or takes away the one that is there. */

@@ -1,5 +1,5 @@
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
-import { add, dot, scale, subtract, type Vec3, vectorAt } from '../../../compute/geometry/vector.ts';
+import { add, dot, scale, subtract, type Vec3, vectorsIn } from '../../../compute/geometry/vector.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import type { ScreenPoint } from '../../viewport/pointer-input.ts';
 import type { ToolSlotProps } from '../feature.ts';
@@ -58,7 +58,7 @@ export function OutlineDrawing({ inputs, values, setValues }: ToolSlotProps): Re
     });
   }, [shape]);
   useShownMarks({
-    lines: [Array.from({ length: outline.length / 3 }, (_, index) => vectorAt(outline, index))],
+    lines: [vectorsIn(outline)],
     isClosed: true,
   });
   return (

@@ -1,18 +1,12 @@
 import { type ReactElement, useEffect, useEffectEvent } from 'react';
-import { type Vec3, vectorAt } from '../../../compute/geometry/vector.ts';
+import { type Vec3, vectorsIn } from '../../../compute/geometry/vector.ts';
 import { onPointPicked } from '../../viewport/pick-point.ts';
 import type { ToolSlotProps } from '../feature.ts';
 import { useShownMarks } from './marks.ts';
 
-function pointsIn(triples: unknown): Vec3[] {
-  return Array.isArray(triples)
-    ? Array.from({ length: Math.floor(triples.length / 3) }, (_, index) => vectorAt(triples, index))
-    : [];
-}
-
 /** Clicks fill From and To in turn. Either can also be typed, as surveyed control points are. */
 export function PairPicking({ values, setValues }: ToolSlotProps): ReactElement {
-  const [from, to] = [pointsIn(values.from), pointsIn(values.to)];
+  const [from, to] = [values.from, values.to].map((triples = []) => vectorsIn(triples as number[]));
   const isTargetNext = to.length < from.length;
   const addPoint = useEffectEvent((point: Vec3) => {
     const short = point.map((value) => Number(value.toPrecision(12)));

@@ -70,11 +70,12 @@ export function batchItems(paths: string[], outDir: string, suffix = ''): BatchI
     ),
   ];
   const taken: { name: string }[] = [];
-  return files.map((file) => {
-    // Letter case is ignored, as most disks ignore it.
-    const isShared = files.some(
-      (other) => other !== file && stemOf(other).toLowerCase() === stemOf(file).toLowerCase(),
-    );
+  // Letter case is ignored, as most disks ignore it.
+  const stems = files.map((file) => stemOf(file).toLowerCase());
+  const uses = new Map<string, number>();
+  for (const stem of stems) uses.set(stem, (uses.get(stem) ?? 0) + 1);
+  return files.map((file, index) => {
+    const isShared = uses.get(stems[index]) !== 1;
     const name = isShared
       ? unusedName(`${stemOf(file)}-${extensionOf(withoutGzipExtension(file))}`.toLowerCase(), taken, '-')
       : stemOf(file);
