@@ -48,12 +48,15 @@ const WITHOUT_CODECS = {
     kind === 'dynamic-import' && importer?.includes('/formats/families/') ? { id, external: true } : null,
 };
 
+const TASK_THREAD = { 'task-thread': 'compute/hosts/node/task-thread.ts' };
+
 /** @type {Record<string, import('vite').InlineConfig[]>} */
 const TARGETS = {
   cli: [
     nodeBundle('cli', {
       meshwright: 'compute/hosts/node/cli/meshwright.ts',
       library: 'compute/hosts/node/library/library.ts',
+      ...TASK_THREAD,
     }),
   ],
   desktop: [
@@ -84,7 +87,14 @@ const TARGETS = {
       },
     },
   ],
-  dev: [nodeBundle('dev', { demo: 'scripts/demo.ts', bench: 'test/bench/bench.ts', fuzz: 'test/fuzz/fuzz.ts' })],
+  dev: [
+    nodeBundle('dev', {
+      demo: 'scripts/demo.ts',
+      bench: 'test/bench/bench.ts',
+      fuzz: 'test/fuzz/fuzz.ts',
+      ...TASK_THREAD,
+    }),
+  ],
 };
 
 /** Where each target that is shipped keeps its licences. @type {Record<string, string>} */

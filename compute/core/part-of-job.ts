@@ -7,7 +7,7 @@ class PartOfJob extends Job {
     private readonly label: string | undefined,
     memoryMb: number,
   ) {
-    super({ store: whole.store, memoryMb });
+    super({ store: whole.store, crew: whole.crew, memoryMb });
   }
 
   override advance(stage: string, fraction: number): Promise<void> {

@@ -7,6 +7,7 @@ import type { ToolContext, ToolDeclaration, ToolOutput } from './declaration.ts'
 import { checkInput, repeatedInputs } from './inputs.ts';
 import { resolveParameters } from './parameters.ts';
 import { withSmallerBudgets } from './smaller-budgets.ts';
+import { tasksOnCrew } from './tasks.ts';
 
 export interface ToolResult extends Omit<ToolOutput, 'facts'> {
   /** As they were used, with defaults filled in. */
@@ -16,10 +17,6 @@ export interface ToolResult extends Omit<ToolOutput, 'facts'> {
 
 export type ToolSetting = Partial<Pick<ToolContext, 'units' | 'up' | 'runTask'>>;
 
-function refuseTask(): never {
-  throw new Error('this tool reads files, so it must be given a task runner');
-}
-
 /** Runs a tool on the device that is offered, or on the CPU path without one. */
 export async function runTool(
   job: Job,
@@ -27,7 +24,7 @@ export async function runTool(
   inputs: Record<string, LayerData>,
   given: ParameterValues,
   offered?: Gpu,
-  { units = 'unknown', up = 'z', runTask = refuseTask }: ToolSetting = {},
+  { units = 'unknown', up = 'z', runTask = tasksOnCrew(job) }: ToolSetting = {},
 ): Promise<ToolResult> {
   const gpu = tool.isCpuOnly ? undefined : offered;
   const parameters = resolveParameters(tool, given);

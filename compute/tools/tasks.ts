@@ -6,3 +6,10 @@ import type { TaskRunner } from './declaration.ts';
 export function tasksInPlace(job: Job, files: FileSystem): TaskRunner {
   return async (task, path, args) => (await task.load())(job, files, path, args);
 }
+
+export function tasksOnCrew(job: Job): TaskRunner {
+  return ({ name }, path, args) => {
+    if (!job.crew) throw new Error('this tool reads files, so it must be given a crew or a task runner');
+    return job.crew.run(job, { task: name, path, args }) as Promise<never>;
+  };
+}

@@ -1,26 +1,29 @@
 import { rm } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { MessageChannelMain, type MessagePortMain, type UtilityProcess } from 'electron';
+import type { TaskCall } from '../../compute/core/crew.ts';
 import { describeError } from '../../compute/core/errors.ts';
 import type { Progress } from '../../compute/core/job.ts';
 import { blobsIn } from '../../compute/core/store.ts';
 import { runsOnGpu } from '../../compute/gpu/device.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { createScratchFolder, removeFolder } from '../../compute/hosts/node/folders.ts';
-import type { JobOutcome, JobRequest, TaskCall } from '../../compute/hosts/worker/protocol.ts';
+import { isErrand, type JobOutcome, type JobRequest } from '../../compute/hosts/worker/protocol.ts';
+import { crewSizeFor } from '../../compute/hosts/worker/remote-crew.ts';
 import { UNHEARD, WorkerPool } from '../../compute/hosts/worker/worker-pool.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { isWithin, NOT_CHOSEN, pathsOf } from './job-paths.ts';
 import { computeWindows, forkUtility, poolProcesses } from './start-workers.ts';
 
 const POOL_SIZE = Math.min(4, Math.max(2, availableParallelism() - 1));
+const ERRAND_WORKERS = Math.max(2, crewSizeFor(availableParallelism()));
 
 /** The store of the open project, and the workers that run jobs on it. */
 export class Workshop {
   readonly folder = createScratchFolder();
   private readonly pool = new WorkerPool(POOL_SIZE, poolProcesses(this.folder, 'Meshwright pool worker'));
   /** For short jobs, which must not wait behind the pool's: those may be long, or be waiting for these. */
-  private readonly errands = new WorkerPool(POOL_SIZE, poolProcesses(this.folder, 'Meshwright errand worker'));
+  private readonly errands = new WorkerPool(ERRAND_WORKERS, poolProcesses(this.folder, 'Meshwright errand worker'));
   private readonly compute = new WorkerPool(
     1,
     computeWindows(() => this.openStorePort('write')),
@@ -48,7 +51,8 @@ export class Workshop {
     };
     const tasks: Promise<JobOutcome>[] = [];
     const task = async (call: TaskCall): Promise<JobOutcome> => {
-      if (!pathsOf(request).reads.some((path) => isWithin(path, call.path)))
+      const { path } = call;
+      if (path !== undefined && !pathsOf(request).reads.some((chosen) => isWithin(chosen, path)))
         return { status: 'failed', message: NOT_CHOSEN };
       const scope = store.scope + tasks.length.toString(16);
       return tasks[
@@ -114,7 +118,7 @@ export class Workshop {
   }
 
   private async poolFor(request: JobRequest): Promise<WorkerPool> {
-    if (request.kind === 'display' || request.kind === 'task') return this.errands;
+    if (isErrand(request)) return this.errands;
     if (request.kind !== 'tool' || request.backend === 'cpu' || toolNamed(request.tool).isCpuOnly) return this.pool;
     const found = await this.findAdapter();
     return runsOnGpu(request.backend, (found.status === 'done' && found.value) || undefined) ? this.compute : this.pool;

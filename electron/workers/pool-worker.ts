@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { makeDisplayCopy } from '../../compute/display/display-copy.ts';
 import { inConvention } from '../../compute/formats/export-convention.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
@@ -8,7 +9,8 @@ import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { glimpseModel } from '../../compute/hosts/node/open-model.ts';
 import { writeSideFiles } from '../../compute/hosts/node/side-files.ts';
 import { type JobHandlers, serveJobs } from '../../compute/hosts/worker/serve-jobs.ts';
-import { runTaskJob, runToolJob } from '../../compute/hosts/worker/tool-jobs.ts';
+import { runTaskJob } from '../../compute/hosts/worker/task-jobs.ts';
+import { runToolJob } from '../../compute/hosts/worker/tool-jobs.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { endpointOf } from '../jobs/port-endpoint.ts';
 import { importLayers } from './import-layers.ts';
@@ -41,7 +43,7 @@ const handlers: JobHandlers = {
     return null;
   },
   display: (job, { data, style }) => makeDisplayCopy(job, data, style),
-  tool: (job, request, listener) => runToolJob(job, request, (call) => listener.task(call)),
+  tool: (job, request) => runToolJob(job, request),
   task: (job, call) => runTaskJob(job, nodeFiles, call),
   async writeFiles(job, { path, files }, listener) {
     const options = { overwrite: false, onTemporary: (temporary: string) => void listener.temporary(temporary) };
@@ -52,5 +54,5 @@ const handlers: JobHandlers = {
 
 const storeFolder = process.argv[2];
 process.parentPort.on('message', ({ ports: [port] }) =>
-  serveJobs(endpointOf(port), (scope) => new FileStore(storeFolder, scope), handlers),
+  serveJobs(endpointOf(port), (scope) => new FileStore(storeFolder, scope), availableParallelism(), handlers),
 );

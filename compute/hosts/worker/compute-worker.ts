@@ -28,11 +28,11 @@ async function workingGpu(): Promise<Gpu> {
 
 addEventListener('message', ({ ports: [jobPort, storePort] }: MessageEvent) => {
   const connection = new StoreConnection(storePort);
-  serveJobs(jobPort, (scope) => connection.store(scope), {
+  serveJobs(jobPort, (scope) => connection.store(scope), navigator.hardwareConcurrency, {
     adapter: async () => {
       const adapter = await requestAdapter();
       return adapter && summarizeAdapter(adapter);
     },
-    tool: async (job, request, listener) => runToolJob(job, request, (call) => listener.task(call), await workingGpu()),
+    tool: async (job, request) => runToolJob(job, request, await workingGpu()),
   });
 });

@@ -1,4 +1,5 @@
 import type { NamedModel } from '../../../resources/samples/catalogue.ts';
+import type { TaskCall } from '../../core/crew.ts';
 import type { Progress } from '../../core/job.ts';
 import type { DisplayCopy, DisplayStyle } from '../../display/display-copy.ts';
 import type { WriteOptions } from '../../formats/format.ts';
@@ -13,12 +14,6 @@ import type { ToolResult } from '../../tools/run-tool.ts';
 
 export interface ImportedModel extends NamedModel {
   made?: Provenance;
-}
-
-export interface TaskCall {
-  task: string;
-  path: string;
-  args: unknown;
 }
 
 /** Each kind of desktop job: what it is given, and what it returns. Bulk data stays in the store. */
@@ -54,6 +49,11 @@ export type JobKind = keyof JobKinds;
 export type JobRequest<Kind extends JobKind = JobKind> = { [K in Kind]: { kind: K } & JobKinds[K][0] }[Kind];
 export type JobValue<Kind extends JobKind = JobKind> = JobKinds[Kind][1];
 
+/** Short jobs, which must not wait behind long ones. */
+export function isErrand({ kind }: JobRequest): boolean {
+  return kind === 'display' || kind === 'task';
+}
+
 export type JobOutcome<Kind extends JobKind = JobKind> =
   | { status: 'done'; value: JobValue<Kind>; warnings: string[] }
   | { status: 'failed'; message: string }
@@ -71,6 +71,6 @@ export interface WorkerListener {
   progress(progress: Progress): void;
   /** A file outside the store that must be removed if the worker dies. */
   temporary(path: string): void;
-  /** Has another worker run one of the tool's tasks. */
+  /** Has another worker run one of the job's tasks. */
   task(call: TaskCall): Promise<JobOutcome<'task'>>;
 }

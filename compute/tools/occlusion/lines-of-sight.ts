@@ -4,6 +4,7 @@ import { type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.t
 import { add, cross, dot, length, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { Blocks } from './blocks.ts';
 import { PatchFitter } from './patches/chunk-patches.ts';
+import { FitPlanner } from './patches/fit-plan.ts';
 import { PATCH, PATCH_CORNERS, PATCH_WORDS } from './patches/patch.ts';
 import { TOLERANCES } from './surface/depth-grids.ts';
 
@@ -13,7 +14,8 @@ const BOX_PADDING = 0.01;
 /** Whether each eye sees a place on the cloud. Only the chunks that a line passes through are read. */
 export async function clearLines(job: Job, cloud: CloudData, at: Vec3, eyes: Vec3[]): Promise<boolean[]> {
   const blocks = await Blocks.of(job.store, cloud);
-  const fitter = new PatchFitter(job.store, cloud, blocks);
+  const fitter = new PatchFitter(job.store, cloud.positions.blob);
+  const planner = new FitPlanner(cloud, blocks);
   const crossed = cloud.chunks
     .map((chunk, index) => {
       const padding = BOX_PADDING * diagonalOf(chunk);
@@ -33,7 +35,7 @@ export async function clearLines(job: Job, cloud: CloudData, at: Vec3, eyes: Vec
   let own: OwnSurface = { gap: Infinity, normal: [0, 0, 0], point: at, thickness: 0 };
   for (const { index } of crossed.filter(({ holdsPlace }) => holdsPlace)) {
     const chunk = cloud.chunks[index];
-    const { patches, patchOf } = await fitter.fit(index);
+    const { patches, patchOf } = await fitter.fit(planner.planFor(index));
     fitted.set(index, patches);
     const [point, gap] = nearestPoint(await readChunkPositions(job.store, cloud, chunk), subtract(at, chunk.origin));
     if (gap >= own.gap) continue;
@@ -48,7 +50,7 @@ export async function clearLines(job: Job, cloud: CloudData, at: Vec3, eyes: Vec
     await job.advance('Tracing', done / crossed.length);
     const open = lines.filter((line) => isClear[line]);
     if (open.length === 0) continue;
-    const patches = fitted.get(index) ?? (await fitter.fit(index)).patches;
+    const patches = fitted.get(index) ?? (await fitter.fit(planner.planFor(index))).patches;
     const { origin } = cloud.chunks[index];
     for (const line of open)
       isClear[line] = !isBlocked(patches, subtract(starts[line], origin), subtract(eyes[line], starts[line]));

@@ -2,14 +2,13 @@ import { describeError, FileError, InputError, isCancelled } from '../../core/er
 import type { Job } from '../../core/job.ts';
 import type { LayerData, LayerKind, Model, ToolReport } from '../../geometry/layer.ts';
 import type { Gpu } from '../../gpu/device.ts';
-import type { SideFiles, TaskRunner } from '../declaration.ts';
+import type { SideFiles } from '../declaration.ts';
 import { toolNamed } from '../registry.ts';
 import { runTool } from '../run-tool.ts';
 import { RECIPE_INPUT, type Recipe, type Source } from './recipe.ts';
 
 export interface RecipeHost {
   gpu: Gpu | undefined;
-  runTask: TaskRunner;
   open(file: string, wanted: readonly LayerKind[]): Promise<Model>;
 }
 
@@ -38,12 +37,7 @@ export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: 
       const inputs: Record<string, LayerData> = {};
       for (const [key, source] of Object.entries(sources))
         inputs[key] = await dataOf(source, tool.inputs.find((other) => other.name === key.split('#')[0])?.kinds);
-      const {
-        data,
-        extras = [],
-        files,
-        report,
-      } = await runTool(job, tool, inputs, parameters, host.gpu, { ...input, runTask: host.runTask });
+      const { data, extras = [], files, report } = await runTool(job, tool, inputs, parameters, host.gpu, input);
       made.set(id, data);
       for (const extra of extras) made.set(`${id}:${extra.suffix}`, extra.data);
       if (id === recipe.output.from) result.extras = extras;

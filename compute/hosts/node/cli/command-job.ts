@@ -1,10 +1,11 @@
 import { UsageError } from '../../../core/errors.ts';
-import { Job } from '../../../core/job.ts';
+import type { Job } from '../../../core/job.ts';
 import { extensionOf } from '../../../formats/io/paths.ts';
 import type { BackendChoice } from '../../../gpu/device.ts';
 import { checkWritable } from '../atomic-outputs.ts';
 import { FileStore } from '../file-store.ts';
 import { createScratchFolder, removeFolder } from '../folders.ts';
+import { withThreadedJob } from '../threaded-job.ts';
 import { type CommandResult, type ResultOptions, writeResult } from '../write-result.ts';
 import { printSummary } from './print.ts';
 import { ProgressLine } from './progress.ts';
@@ -25,15 +26,16 @@ function stopSignal(): AbortSignal {
   return stop.signal;
 }
 
-/** Gives `work` scratch space, a progress line and Ctrl-C. */
+/** Gives `work` scratch space, threads, a progress line and Ctrl-C. */
 export async function withCommandJob<T>(memoryMb: number, work: (job: Job) => Promise<T>): Promise<T> {
   const signal = stopSignal();
   const progress = new ProgressLine();
   const folder = createScratchFolder();
   noteTemporary(folder);
   try {
-    return await work(
-      new Job({ store: new FileStore(folder), memoryMb, signal, onProgress: (step) => progress.show(step) }),
+    return await withThreadedJob(
+      { store: new FileStore(folder), memoryMb, signal, onProgress: (step) => progress.show(step) },
+      work,
     );
   } finally {
     await progress.clear();

@@ -1,14 +1,8 @@
 #!/usr/bin/env node
-import { isMainThread } from 'node:worker_threads';
 import { runCommandLine } from './program.ts';
 
-async function main(): Promise<void> {
-  // A closed pipe, as after "| head", is no fault of the command's.
-  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
-  process.exitCode = await runCommandLine(process.argv.slice(2));
-  // Dawn and the supervisor's channel would both keep the process alive.
-  process.stdout.write('', () => process.exit());
-}
-
-if (isMainThread) await main();
-else (await import('./task-threads.ts')).serveTasks();
+// A closed pipe, as after "| head", is no fault of the command's.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+process.exitCode = await runCommandLine(process.argv.slice(2));
+// Dawn and the supervisor's channel would both keep the process alive.
+process.stdout.write('', () => process.exit());

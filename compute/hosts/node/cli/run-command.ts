@@ -14,7 +14,6 @@ import { type CommonOptions, withCommandJob } from './command-job.ts';
 import { printJson } from './print.ts';
 import { type BatchItem, batchItems, loadRecipe, outputPath, resultKinds } from './recipe-files.ts';
 import { isSupervised, noteTemporary, say, supervise } from './supervisor.ts';
-import { withTaskThreads } from './task-threads.ts';
 
 export interface RunOptions extends CommonOptions {
   outDir: string;
@@ -108,9 +107,10 @@ async function produce(
   const input = await openModel(job, item.file, recipe.steps[0] && toolNamed(recipe.steps[0].tool).inputs[0].kinds, {
     tolerance: cadTolerance,
   });
-  const { model, extras, files, reports } = await withTaskThreads(job, (runTask) =>
-    applyRecipe(job, recipe, input, { gpu, runTask, open: (path, wanted) => openModel(job, path, wanted) }),
-  );
+  const { model, extras, files, reports } = await applyRecipe(job, recipe, input, {
+    gpu,
+    open: (path, wanted) => openModel(job, path, wanted),
+  });
   const output = outputPath(item, model.data.kind, recipe.output.extension);
   // Whatever folder a step names, its files go beside the result: a recipe cannot write anywhere else.
   const sideFiles = Object.entries(files).map(([id, made]) => ({ folder: `${item.stem}-${id}`, files: made }));

@@ -1,10 +1,9 @@
 import { aboutFile } from '../../../core/errors.ts';
 import { outputFormat } from '../../../formats/write-model.ts';
 import { factsOf, type LayerData, type Model, type ParameterValue } from '../../../geometry/layer.ts';
-import type { TaskRunner, ToolDeclaration } from '../../../tools/declaration.ts';
+import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { checkInput, inputKey } from '../../../tools/inputs.ts';
 import { flagOf, resolveParameters } from '../../../tools/parameters.ts';
-import type { ToolResult } from '../../../tools/run-tool.ts';
 import { openModel } from '../open-model.ts';
 import { type CommonOptions, runCommandJob } from './command-job.ts';
 import { isSupervised, supervise } from './supervisor.ts';
@@ -49,17 +48,15 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
       }
     }
     const { units = models[0].units, up = models[0].up } = options;
-    const run = (runTask?: TaskRunner): Promise<ToolResult> =>
-      runTool(job, tool, inputs, parameters, gpu, { units, up, runTask });
     const {
       data,
       extras,
       files = [],
       colorBy,
       report,
-    } = await aboutFile(paths[0], () =>
-      tool.tasks ? import('./task-threads.ts').then(({ withTaskThreads }) => withTaskThreads(job, run)) : run(),
-    ).finally(() => gpu?.close());
+    } = await aboutFile(paths[0], () => runTool(job, tool, inputs, parameters, gpu, { units, up })).finally(() =>
+      gpu?.close(),
+    );
     const { facts, ...timing } = report;
     return {
       summary: { ...(tool.output && factsOf(data)), ...facts, ...timing },

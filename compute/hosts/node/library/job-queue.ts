@@ -1,9 +1,10 @@
 import { CancelledError, UsageError } from '../../../core/errors.ts';
-import { Job } from '../../../core/job.ts';
+import type { Job } from '../../../core/job.ts';
 import { blobsIn } from '../../../core/store.ts';
 import type { Model } from '../../../geometry/layer.ts';
 import { FileStore } from '../file-store.ts';
 import { createScratchFolder, removeFolder } from '../folders.ts';
+import { withThreadedJob } from '../threaded-job.ts';
 import type { Control } from './api.d.ts';
 
 /** A session's scratch folder, and its jobs in turn: a device and the readers' buffers serve one at a time. */
@@ -23,7 +24,9 @@ export class JobQueue {
       const store = new FileStore(this.folder);
       const kept: Model[] = [];
       try {
-        return await work(new Job({ store, memoryMb: this.memoryMb, signal, onProgress }), (model) => kept.push(model));
+        return await withThreadedJob({ store, memoryMb: this.memoryMb, signal, onProgress }, (job) =>
+          work(job, (model) => kept.push(model)),
+        );
       } finally {
         await store.sweep(blobsIn(kept).map(({ blob }) => blob));
       }

@@ -65,7 +65,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const inputs = Object.fromEntries(given.map(([key, { data }]) => [key, data]));
       const { units, up } = given[0][1];
       const offered = tool.isCpuOnly ? undefined : await device();
-      const setting = { units, up, runTask: tasksInPlace(job, nodeFiles) };
+      const setting = { units, up, runTask: job.crew ? undefined : tasksInPlace(job, nodeFiles) };
       const { data, extras = [], files = [], report } = await runTool(job, tool, inputs, parameters, offered, setting);
       const folder = parameters[tool.parameters.find(({ type }) => type === 'output-folder')?.name ?? ''];
       if (typeof folder === 'string')

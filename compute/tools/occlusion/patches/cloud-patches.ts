@@ -1,14 +1,20 @@
+import { inOrder } from '../../../core/crew.ts';
 import type { Job } from '../../../core/job.ts';
-import { BlobWriter, type Store } from '../../../core/store.ts';
+import type { Store } from '../../../core/store.ts';
 import type { CloudData } from '../../../geometry/cloud/cloud.ts';
 import type { Blocks } from '../blocks.ts';
-import { PatchFitter } from './chunk-patches.ts';
-import { GROUP_WORDS, groupsOf, PATCH_WORDS } from './patch.ts';
+import { FitPlanner } from './fit-plan.ts';
+import type { FitRequest } from './fit-run.ts';
+import { GROUP_WORDS, groupCountOf, PATCH_WORDS } from './patch.ts';
+import { FIT_PATCHES } from './tasks.ts';
 
 /** A typical cloud's. One of nothing but strays takes much more. */
 const BYTES_PER_POINT = 8;
+const CHUNKS_PER_TASK = 6;
+const LEAST_SHARED_POINTS = 1_000_000;
 
 interface StoredPatches {
+  blob: string;
   offset: number;
   count: number;
   groups: Float32Array;
@@ -16,13 +22,9 @@ interface StoredPatches {
 
 /** The patches of some of a cloud's chunks, in the store. */
 export class CloudPatches {
-  count = 0;
   private readonly chunks = new Map<number, StoredPatches>();
 
-  private constructor(
-    private readonly store: Store,
-    private readonly writer: BlobWriter,
-  ) {}
+  private constructor(private readonly store: Store) {}
 
   /** Each chunk's box in `boxes`, which is min x, y, z and max x, y, z, grows to hold its patches. */
   static async fit(
@@ -32,23 +34,31 @@ export class CloudPatches {
     chunks: number[],
     boxes: Float64Array,
   ): Promise<CloudPatches> {
-    await job.store.needRoom(BYTES_PER_POINT * chunks.reduce((sum, index) => sum + cloud.chunks[index].count, 0));
-    const fitted = new CloudPatches(job.store, await BlobWriter.create(job.store));
-    const fitter = new PatchFitter(job.store, cloud, blocks);
-    for (const [done, index] of chunks.entries()) {
-      await job.advance('Fitting surfaces', done / chunks.length);
-      const { patches, patchOf } = await fitter.fit(index);
-      const groups = groupsOf(patches);
-      fitted.chunks.set(index, { offset: fitted.writer.ref.bytes, count: patches.length / PATCH_WORDS, groups });
-      fitted.count += patches.length / PATCH_WORDS;
-      await fitted.writer.append(patches);
-      await fitted.writer.append(patchOf);
-      for (let at = 0; at < groups.length; at += GROUP_WORDS) {
-        for (const [axis, origin] of cloud.chunks[index].origin.entries()) {
-          boxes[6 * index + axis] = Math.min(boxes[6 * index + axis], origin + groups[at + axis]);
-          boxes[6 * index + 3 + axis] = Math.max(boxes[6 * index + 3 + axis], origin + groups[at + 3 + axis]);
+    const pointCount = chunks.reduce((sum, index) => sum + cloud.chunks[index].count, 0);
+    await job.store.needRoom(BYTES_PER_POINT * pointCount);
+    const fitted = new CloudPatches(job.store);
+    const planner = new FitPlanner(cloud, blocks);
+    function* requests(): Generator<FitRequest> {
+      for (let first = 0; first < chunks.length; first += CHUNKS_PER_TASK) {
+        const plans = chunks.slice(first, first + CHUNKS_PER_TASK).map((index) => planner.planFor(index));
+        yield { positions: cloud.positions.blob, plans };
+      }
+    }
+    await job.advance('Fitting surfaces', 0);
+    for await (const run of inOrder(job, FIT_PATCHES, requests(), pointCount >= LEAST_SHARED_POINTS)) {
+      for (const { offset, count } of run.chunks) {
+        const index = chunks[fitted.chunks.size];
+        const groups = new Float32Array(GROUP_WORDS * groupCountOf(count));
+        await job.store.read(run.blob, offset, groups);
+        fitted.chunks.set(index, { blob: run.blob, offset: offset + groups.byteLength, count, groups });
+        for (let at = 0; at < groups.length; at += GROUP_WORDS) {
+          for (const [axis, origin] of cloud.chunks[index].origin.entries()) {
+            boxes[6 * index + axis] = Math.min(boxes[6 * index + axis], origin + groups[at + axis]);
+            boxes[6 * index + 3 + axis] = Math.max(boxes[6 * index + 3 + axis], origin + groups[at + 3 + axis]);
+          }
         }
       }
+      await job.advance('Fitting surfaces', fitted.chunks.size / chunks.length);
     }
     return fitted;
   }
@@ -60,15 +70,16 @@ export class CloudPatches {
   }
 
   readPatches(chunk: number, into: Float32Array): Promise<void> {
-    return this.store.read(this.writer.ref.blob, this.of(chunk).offset, into);
+    const { blob, offset } = this.of(chunk);
+    return this.store.read(blob, offset, into);
   }
 
   readPatchOf(chunk: number, into: Uint16Array): Promise<void> {
-    const { offset, count } = this.of(chunk);
-    return this.store.read(this.writer.ref.blob, offset + 4 * PATCH_WORDS * count, into);
+    const { blob, offset, count } = this.of(chunk);
+    return this.store.read(blob, offset + 4 * PATCH_WORDS * count, into);
   }
 
-  remove(): Promise<void> {
-    return this.store.remove(this.writer.ref.blob);
+  async remove(): Promise<void> {
+    for (const blob of new Set([...this.chunks.values()].map(({ blob }) => blob))) await this.store.remove(blob);
   }
 }

@@ -19,9 +19,14 @@ export interface ChunkPatches {
   patchOf: Uint16Array;
 }
 
+/** The last of a chunk's patches is in no group. */
+export function groupCountOf(patchCount: number): number {
+  return Math.ceil((patchCount - 1) / GROUP_PATCHES);
+}
+
 export function groupsOf(patches: Float32Array): Float32Array {
   const count = patches.length / PATCH_WORDS - 1;
-  const groups = new Float32Array(GROUP_WORDS * Math.ceil(count / GROUP_PATCHES));
+  const groups = new Float32Array(GROUP_WORDS * groupCountOf(count + 1));
   for (let patch = 0; patch < count; patch++) {
     const group = GROUP_WORDS * Math.floor(patch / GROUP_PATCHES);
     if (patch % GROUP_PATCHES === 0) groups.fill(Infinity, group, group + 3).fill(-Infinity, group + 3, group + 6);

@@ -1,0 +1,19 @@
+import type { StoreTask, TaskCall } from '../../core/crew.ts';
+import { UsageError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import type { FileSystem } from '../../formats/io/files.ts';
+import { FIT_PATCHES } from '../../tools/occlusion/patches/tasks.ts';
+
+const STORE_TASKS: StoreTask[] = [FIT_PATCHES];
+
+function named<Task extends { name: string }>(tasks: Task[], name: string): Task {
+  const found = tasks.find((task) => task.name === name);
+  if (!found) throw new UsageError(`there is no task named ${name}`);
+  return found;
+}
+
+export async function runTaskJob(job: Job, files: FileSystem, { task, path, args }: TaskCall): Promise<unknown> {
+  if (path === undefined) return (await named(STORE_TASKS, task).load())(job, args as never);
+  const fileTasks = (await import('../../tools/registry.ts')).TOOLS.flatMap(({ tasks = [] }) => tasks);
+  return (await named(fileTasks, task).load())(job, files, path, args as never);
+}

@@ -1,0 +1,7 @@
+import type { StoreTask } from '../../../core/crew.ts';
+import type { FitRequest, FittedRun } from './fit-run.ts';
+
+export const FIT_PATCHES: StoreTask<FitRequest, FittedRun> = {
+  name: 'fit-patches',
+  load: async () => (await import('./fit-run.ts')).fitRun,
+};
