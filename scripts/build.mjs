@@ -10,6 +10,9 @@ import { ROOT } from './setup/shell.mjs';
 /** On a busy machine the bundler would warn of its own timings. */
 const QUIET_CHECKS = { bundlerTimings: false };
 
+/** Vite would make each top-level `const` a `var`. V8 then loads it on every use, in place of compiling it in. */
+const KEEP_CONST = { topLevelVar: false };
+
 /**
  * A bundle for Node or Electron's Node. All but the two native packages are bundled, so none is needed at run time.
  * @param {string} folder
@@ -31,7 +34,12 @@ function nodeBundle(folder, input, format = 'es') {
       rolldownOptions: {
         input,
         checks: QUIET_CHECKS,
-        output: { format, entryFileNames: `[name].${extension}`, chunkFileNames: `chunks/[name].${extension}` },
+        output: {
+          ...KEEP_CONST,
+          format,
+          entryFileNames: `[name].${extension}`,
+          chunkFileNames: `chunks/[name].${extension}`,
+        },
       },
     },
   };
@@ -72,7 +80,7 @@ const TARGETS = {
       root: join(ROOT, 'renderer'),
       base: './',
       plugins: [WITHOUT_CODECS],
-      worker: { format: 'es' },
+      worker: { format: 'es', rolldownOptions: { output: KEEP_CONST } },
       build: {
         outDir: join(ROOT, 'dist', 'renderer'),
         emptyOutDir: true,

@@ -30,6 +30,8 @@ export function runsOnGpu(choice: BackendChoice, adapter: AdapterSummary | undef
   return choice === 'gpu' || (choice === 'auto' && adapter !== undefined && adapter.kind !== 'slow software');
 }
 
+const OPTIONAL_FEATURES = ['timestamp-query', 'subgroups', 'atomic-vec2u-min-max'] as const;
+
 export interface GpuOptions {
   /** Asks for nothing beyond what every WebGPU device has. */
   defaultLimits?: boolean;
@@ -52,9 +54,9 @@ export class Gpu {
   static async open(adapter: GPUAdapter, { defaultLimits, wait = (result) => result }: GpuOptions = {}): Promise<Gpu> {
     const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
     const requiredLimits = defaultLimits ? undefined : { maxBufferSize, maxStorageBufferBindingSize };
-    const requiredFeatures = (['timestamp-query'] as const).filter(
+    const requiredFeatures = OPTIONAL_FEATURES.filter(
       (name) => !defaultLimits && adapter.features.has(name),
-    );
+    ) as GPUFeatureName[];
     const gpu = new Gpu(
       await adapter.requestDevice({ label: 'Meshwright', requiredLimits, requiredFeatures }),
       summarizeAdapter(adapter),
@@ -70,6 +72,10 @@ export class Gpu {
   get maxBindingBytes(): number {
     const { maxBufferSize, maxStorageBufferBindingSize } = this.device.limits;
     return Math.min(maxBufferSize, maxStorageBufferBindingSize, 2 ** 30);
+  }
+
+  offers(feature: (typeof OPTIONAL_FEATURES)[number]): boolean {
+    return this.device.features.has(feature);
   }
 
   pipeline(kernel: Kernel): GPUComputePipeline {

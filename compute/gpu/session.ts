@@ -1,7 +1,7 @@
 import { isCancelled } from '../core/errors.ts';
 import { bytesOf, dataViewOf } from '../core/scalars.ts';
 import { StageClock } from '../core/stage-clock.ts';
-import { PIECE_BYTES, piecesOf } from '../core/store.ts';
+import { piecesOf } from '../core/store.ts';
 import type { Gpu } from './device.ts';
 import type { Kernel } from './kernel.ts';
 import { KernelTimer } from './kernel-timer.ts';
@@ -13,6 +13,18 @@ const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 
 const MAP_READ = 1;
 const PARAMS_SLOT_BYTES = 256;
 const PARAMS_SLOTS = 256;
+
+/** With one waiting behind another, the device never idles while this thread wakes up. */
+const MAX_RUNNING = 2;
+/** A wait this short was for work that had already ended. */
+const PROMPT_MS = 2;
+
+interface Submission {
+  pacer: Pacer;
+  count: number;
+  start: number;
+  done: Promise<unknown>;
+}
 
 export class GpuFullError extends Error {}
 
@@ -31,8 +43,9 @@ export class GpuSession {
   private readonly paramsBuffer: GPUBuffer;
   private paramsUsed = 0;
   private encoder: GPUCommandEncoder | undefined;
-  private staging: GPUBuffer | undefined;
-
+  private readonly running: Submission[] = [];
+  private lastEnd = 0;
+  private readonly spareStaging: GPUBuffer[] = [];
   private readonly timer: KernelTimer;
 
   private constructor(
@@ -123,55 +136,80 @@ export class GpuSession {
     this.traffic.dispatches++;
   }
 
-  /** Encodes `total` items in submissions of the pacer's size, and calls `advance` with the share done after each. */
+  /**
+   * Encodes `total` items in submissions of the pacer's size, and calls `advance` with the share begun after each.
+   * The last may still be running when this returns, so that the caller can prepare more work meanwhile.
+   */
   async paced(
     pacer: Pacer,
     total: number,
     encode: (first: number, count: number) => void,
     advance: (fraction: number) => Promise<void>,
   ): Promise<void> {
-    await this.finish();
     for (let first = 0; first < total; ) {
+      while (this.running.length >= (pacer.isTuned ? MAX_RUNNING : 1)) await this.settle();
       const count = Math.min(pacer.batch, total - first);
-      const start = performance.now();
       encode(first, count);
-      await this.finish();
-      pacer.record(count, performance.now() - start);
+      this.submit();
+      const done = this.gpu.device.queue.onSubmittedWorkDone().catch(() => undefined);
+      this.running.push({ pacer, count, start: performance.now(), done });
       first += count;
       await advance(first / total);
     }
   }
 
   async download<T extends ArrayBufferView>(buffer: GPUBuffer, into: T, offset = 0): Promise<T> {
-    for (const [at, piece] of piecesOf(into)) {
-      if (!this.staging || this.staging.size < piece.length) {
-        if (this.staging) this.free(this.staging);
-        const size = Math.min(PIECE_BYTES, 2 ** Math.ceil(Math.log2(piece.length)));
-        this.staging = this.create('readback', size, USAGE.mapRead | USAGE.copyTarget);
-      }
-      this.commands().copyBufferToBuffer(buffer, offset + at, this.staging, 0, piece.length);
-      this.submit();
-      await this.waitFor(this.staging.mapAsync(MAP_READ, 0, piece.length));
-      const start = performance.now();
-      piece.set(new Uint8Array(this.staging.getMappedRange(0, piece.length)));
-      this.staging.unmap();
-      this.clock.charge('readbackMs', start);
-      this.traffic.readbacks++;
-    }
-    this.traffic.downloadedBytes += bytesOf(into).length;
+    for (const [at, piece] of piecesOf(into)) await this.startDownload(buffer, piece, offset + at)();
     return into;
   }
 
-  /** Waits for every command given so far. */
-  async finish(): Promise<void> {
+  /** Copies what the commands given so far will leave in `buffer`. The function that it returns waits for the copy. */
+  startDownload<T extends ArrayBufferView>(buffer: GPUBuffer, into: T, offset = 0): () => Promise<T> {
+    const bytes = bytesOf(into);
+    let staging = this.spareStaging.pop();
+    if (!staging || staging.size < bytes.length) {
+      if (staging) this.free(staging);
+      staging = this.create(
+        'readback',
+        2 ** Math.ceil(Math.log2(Math.max(256, bytes.length))),
+        USAGE.mapRead | USAGE.copyTarget,
+      );
+    }
+    this.commands().copyBufferToBuffer(buffer, offset, staging, 0, bytes.length);
     this.submit();
-    await this.waitFor(this.gpu.device.queue.onSubmittedWorkDone());
-    if (this.gpu.lostReason) throw new Error(this.gpu.lostReason);
+    const [mapped, earlier] = [staging.mapAsync(MAP_READ, 0, bytes.length), this.running.at(-1)];
+    // A job that fails meanwhile never asks for it.
+    mapped.catch(() => undefined);
+    return async () => {
+      while (earlier && this.running.includes(earlier)) await this.settle();
+      await this.waitFor(mapped);
+      const start = performance.now();
+      bytes.set(new Uint8Array(staging.getMappedRange(0, bytes.length)));
+      staging.unmap();
+      this.spareStaging.push(staging);
+      this.clock.charge('readbackMs', start);
+      this.traffic.readbacks++;
+      this.traffic.downloadedBytes += bytes.length;
+      return into;
+    };
   }
 
   /** Milliseconds by kernel, on the device's clock; empty if it has none. Call it once, when the work is done. */
   kernelTimes(): Promise<Record<string, number>> {
     return this.timer.read(this.commands(), (buffer, into) => this.download(buffer, into));
+  }
+
+  /** Waits for the oldest paced submission, and tells its pacer how long it took. */
+  private async settle(): Promise<void> {
+    const { pacer, count, start, done } = this.running.shift() as Submission;
+    const asked = performance.now();
+    await this.waitFor(done);
+    if (this.gpu.lostReason) throw new Error(this.gpu.lostReason);
+    const end = performance.now();
+    // One that was not waited for ended at some unknown time before, and so did the wait of the one behind it.
+    const wasAwaited = end - asked > PROMPT_MS;
+    pacer.record(count, end - Math.max(start, this.lastEnd), wasAwaited);
+    if (wasAwaited) this.lastEnd = end;
   }
 
   private async waitFor(result: Promise<unknown>): Promise<void> {

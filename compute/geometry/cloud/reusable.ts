@@ -1,5 +1,7 @@
 /** An array that is used again for each batch. Fresh memory costs a page fault every 4 KB, and waits to be collected. */
-export class Reusable<Values extends Uint8Array | Uint32Array | Float64Array> {
+export class Reusable<
+  Values extends Uint8Array | Uint16Array | Uint32Array | Int32Array | Float32Array | Float64Array,
+> {
   private values: Values;
 
   constructor(private readonly arrayType: new (length: number) => Values) {

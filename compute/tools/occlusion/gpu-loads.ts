@@ -5,16 +5,18 @@ import { MAX_GROUPS } from '../../gpu/kernel.ts';
 import { Pacer } from '../../gpu/pacer.ts';
 import type { GpuSession } from '../../gpu/session.ts';
 import { StructLayout, type StructValues } from '../../gpu/struct-layout.ts';
+import wholeSource from '../../gpu/whole.wgsl?raw';
 import lensSource from './lens.wgsl?raw';
 import { type Load, Room, TASK_WORDS } from './loads.ts';
-import type { Advance } from './method.ts';
+import masksSource from './masks.wgsl?raw';
+import type { Advance, PendingMasks } from './method.ts';
 import type { Projector } from './projector.ts';
 import type { View } from './views.ts';
 
 const lensLayout = new StructLayout(lensSource, 'Lens');
 
-export function withLenses(source: string): string {
-  return `${source}\n${lensSource}`;
+export function withShared(source: string): string {
+  return source + lensSource + masksSource + wholeSource;
 }
 
 function lensValues({ lens, radiusLimit }: Projector): StructValues {
@@ -32,19 +34,17 @@ function lensValues({ lens, radiusLimit }: Projector): StructValues {
   };
 }
 
+type Renamed = Partial<Record<string, string>>;
+
 /** The device's copy of the current load, in buffers that are named as the kernels name them. */
 export class GpuLoads {
   private readonly buffers = new Map<string, GPUBuffer>();
-  private readonly pacers = new Map<Kernel, Pacer>();
+  private readonly pacers = new Map<string, Pacer>();
   private readonly masks = new Room(Uint32Array);
   private taskCount = 0;
   private maskWords = 0;
 
-  constructor(
-    private readonly session: GpuSession,
-    /** Second names, for a buffer that two kernels bind as different types. */
-    private readonly aliases: Record<string, string> = {},
-  ) {}
+  constructor(private readonly session: GpuSession) {}
 
   /** Zeroes the first `bytes` of a buffer that has room for `capacity`. */
   clear(name: string, bytes: number, capacity = bytes): void {
@@ -57,21 +57,25 @@ export class GpuLoads {
       this.session.upload(this.withRoom(name, content.byteLength), content);
     this.taskCount = tasks.length / TASK_WORDS;
     this.maskWords = maskWords;
-    this.clear('masks', 4 * maskWords);
   }
 
-  /** One workgroup for each task. */
-  run(kernel: Kernel, names: string[], params: StructValues, advance: Advance): Promise<void> {
-    const pacer = this.pacers.get(kernel) ?? new Pacer(512, MAX_GROUPS);
-    this.pacers.set(kernel, pacer);
-    const buffers = Object.fromEntries(names.map((name) => [name, this.withRoom(this.aliases[name] ?? name, 0)]));
+  /** One workgroup for each task. `renamed` gives the buffer for each binding that has another name. */
+  run(kernel: Kernel, names: string[], renamed: Renamed, params: StructValues, advance: Advance): Promise<void> {
+    const key = kernel.entryPoint + (params.phase ?? '');
+    const pacer = this.pacers.get(key) ?? new Pacer(512, MAX_GROUPS);
+    this.pacers.set(key, pacer);
+    const bindings = [...names, ...Object.keys(renamed)];
+    const buffers = Object.fromEntries(bindings.map((name) => [name, this.withRoom(renamed[name] ?? name, 0)]));
     const encode = (firstTask: number, taskCount: number): void =>
       this.session.dispatch(kernel, taskCount, buffers, { ...params, firstTask });
     return this.session.paced(pacer, this.taskCount, encode, advance);
   }
 
-  readMasks(): Promise<Uint32Array> {
-    return this.session.download(this.withRoom('masks', 0), this.masks.take(this.maskWords));
+  /** Runs a kernel that fills in the masks. */
+  async test(...request: Parameters<GpuLoads['run']>): Promise<PendingMasks> {
+    this.clear('masks', 4 * this.maskWords);
+    await this.run(...request);
+    return this.session.startDownload(this.withRoom('masks', 0), this.masks.take(this.maskWords));
   }
 
   private withRoom(name: string, bytes: number): GPUBuffer {

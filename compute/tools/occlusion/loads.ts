@@ -1,5 +1,6 @@
 import type { StoreReader } from '../../core/store.ts';
 import { BLOCK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/cloud.ts';
+import { Reusable } from '../../geometry/cloud/reusable.ts';
 import type { Blocks } from './blocks.ts';
 import type { View } from './views.ts';
 
@@ -7,7 +8,10 @@ import type { View } from './views.ts';
 const MAX_LOAD_TASKS = 131_072;
 const MAX_LOAD_MASK_WORDS = 2 ** 19;
 
-/** A task is a run of a chunk's points or patches in one view: its pair, its start, its length and a detail. */
+/**
+ * A task is a run of a chunk's points or patches in one view: its pair, its start, its length and a detail.
+ * For points, the detail is where their bits start in the masks.
+ */
 export const TASK_WORDS = 4;
 
 export interface LoadedChunk {
@@ -43,7 +47,7 @@ export interface Load<V extends View> {
 export type TaskSource<V> = (
   view: V,
   chunk: number,
-  add: (first: number, count: number, detail: number) => void,
+  add: (first: number, count: number, detail?: number) => void,
 ) => void;
 
 export function maskWordsOf({ count }: Chunk): number {
@@ -55,7 +59,7 @@ export function blockTasks({ chunks }: CloudData, blocks: Blocks): TaskSource<Pi
   return ({ frustum }, index, add) => {
     const [{ count, origin }, boxes] = [chunks[index], blocks.boundsOf(index)];
     for (let at = 0, first = 0; first < count; at += 6, first += BLOCK_POINTS)
-      if (frustum.mayContain(boxes, at, origin)) add(first, Math.min(BLOCK_POINTS, count - first), 0);
+      if (frustum.mayContain(boxes, at, origin)) add(first, Math.min(BLOCK_POINTS, count - first));
   };
 }
 
@@ -97,7 +101,7 @@ export function* loadsOf<V extends View>(
     const pairsBefore = pairs.length;
     for (const view of seeing) {
       const tasksBefore = tasks.length;
-      tasksOf(view, index, (first, count, detail) => {
+      tasksOf(view, index, (first, count, detail = load.maskWords + first / 32) => {
         tasks.push(pairs.length, first, count, detail);
         load.work += count;
       });
@@ -113,17 +117,16 @@ export function* loadsOf<V extends View>(
   if (load.tasks.length > 0) yield { ...load, tasks: new Uint32Array(load.tasks), share: 1 };
 }
 
-/** An array that is used again for each load, and grows when it must. */
+/** Two arrays that loads use in turn, since one load's answers are read while the next is on its way. */
 export class Room<T extends Float32Array | Uint32Array | Uint16Array> {
-  private array: T;
+  private readonly arrays: Reusable<T>[];
 
-  constructor(private readonly arrayType: new (length: number) => T) {
-    this.array = new arrayType(0);
+  constructor(arrayType: new (length: number) => T) {
+    this.arrays = [new Reusable(arrayType), new Reusable(arrayType)];
   }
 
   take(length: number): T {
-    if (this.array.length < length) this.array = new this.arrayType(Math.ceil(1.25 * length));
-    return this.array.subarray(0, length) as T;
+    return this.arrays.reverse()[0].take(length);
   }
 }
 

@@ -6,6 +6,9 @@ import type { Batch, Sight, View } from './views.ts';
 
 export type Advance = () => Promise<void>;
 
+/** Waits for a load's masks, which the device may still be finding. */
+export type PendingMasks = () => Promise<Uint32Array>;
+
 /** What a method of deciding visibility works on. */
 export interface Scene {
   context: ToolContext;
@@ -16,10 +19,10 @@ export interface Scene {
   maxLoadPoints: number;
 }
 
-/** A load's answers. The arrays are valid until the next load is asked for. */
+/** A load's answers. The arrays are valid until the load after the next is asked for. */
 export interface TestedLoad<V extends View> {
   load: Load<V>;
-  masks: Uint32Array;
+  masks: PendingMasks;
   positions: Float32Array;
   /** Only in surface mode. */
   patches?: Float32Array;

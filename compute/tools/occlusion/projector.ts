@@ -1,59 +1,63 @@
 import { isDistorted, type Lens, radiusLimit } from '../../geometry/lens.ts';
 
+const [oneX, oneY] = [new Float64Array(1), new Float64Array(1)];
+
 /** `pixelOf` for inner loops, with the tests of the image's edges and of folding back; `lens.wgsl` on the CPU. */
 export class Projector {
   /** Where the last ray that was placed lands. */
   u = 0.5;
   v = 0.5;
   readonly radiusLimit: number;
-  private readonly isDistorted: boolean;
-  private readonly isFisheye: boolean;
-  private readonly terms: Float64Array;
+  private readonly squaredLimit: number;
 
   constructor(readonly lens: Lens) {
-    const { width, height, fx, fy, cx, cy, radial, radial8 = 0, rational, tangential, prism = [0, 0], skew = 0 } = lens;
     this.radiusLimit = radiusLimit(lens);
-    this.isDistorted = isDistorted(lens);
-    this.isFisheye = lens.fisheye === true;
-    this.terms = Float64Array.of(
-      width,
-      height,
-      fx,
-      fy,
-      cx,
-      cy,
-      ...radial,
-      radial8,
-      ...rational,
-      ...tangential,
-      ...prism,
-      skew,
-    );
+    this.squaredLimit = isDistorted(lens) ? this.radiusLimit ** 2 : Infinity;
   }
 
   /** Whether the ray (x, y, 1) lands in the image. */
   place(x: number, y: number): boolean {
-    const { terms } = this;
-    if (this.isDistorted) return this.placeDistorted(x, y);
-    this.u = terms[2] * x + terms[4];
-    this.v = terms[3] * y + terms[5];
-    return this.u >= 0 && this.u < terms[0] && this.v >= 0 && this.v < terms[1];
+    oneX[0] = x;
+    oneY[0] = y;
+    this.placeAll(oneX, oneY, 1);
+    this.u = oneX[0];
+    this.v = oneY[0];
+    return this.u >= 0 && this.u < this.lens.width && this.v >= 0 && this.v < this.lens.height;
   }
 
-  private placeDistorted(rayX: number, rayY: number): boolean {
-    const t = this.terms;
-    let r2 = rayX * rayX + rayY * rayY;
-    if (!(r2 <= this.radiusLimit * this.radiusLimit)) return false;
-    const bend = this.isFisheye && r2 > 0 ? Math.atan(Math.sqrt(r2)) / Math.sqrt(r2) : 1;
-    const x = rayX * bend;
-    const y = rayY * bend;
-    r2 *= bend * bend;
-    const factor =
-      (1 + r2 * (t[6] + r2 * (t[7] + r2 * (t[8] + r2 * t[9])))) / (1 + r2 * (t[10] + r2 * (t[11] + r2 * t[12])));
-    const sideways = 2 * (t[13] * y + t[14] * x) + factor;
-    const dy = y * sideways + (t[13] + t[16]) * r2;
-    this.u = t[2] * (x * sideways + (t[14] + t[15]) * r2) + t[17] * dy + t[4];
-    this.v = t[3] * dy + t[5];
-    return this.u >= 0 && this.u < t[0] && this.v >= 0 && this.v < t[1];
+  /** Turns rays into pixel positions, in place. One that would fold back gets an x of NaN. */
+  placeAll(xs: Float64Array, ys: Float64Array, count: number): void {
+    const { fx, fy, cx, cy, radial, radial8: k4 = 0, rational, tangential, prism, skew = 0, fisheye } = this.lens;
+    const k1 = radial[0];
+    const k2 = radial[1];
+    const k3 = radial[2];
+    const q1 = rational[0];
+    const q2 = rational[1];
+    const q3 = rational[2];
+    const p1 = tangential[0];
+    const p2 = tangential[1];
+    const xShift = p2 + (prism?.[0] ?? 0);
+    const yShift = p1 + (prism?.[1] ?? 0);
+    const limit = this.squaredLimit;
+    for (let i = 0; i < count; i++) {
+      let x = xs[i];
+      let y = ys[i];
+      let r2 = x * x + y * y;
+      if (!(r2 <= limit)) {
+        xs[i] = Number.NaN;
+        continue;
+      }
+      if (fisheye && r2 > 0) {
+        const bend = Math.atan(Math.sqrt(r2)) / Math.sqrt(r2);
+        x *= bend;
+        y *= bend;
+        r2 *= bend * bend;
+      }
+      const factor = (1 + r2 * (k1 + r2 * (k2 + r2 * (k3 + r2 * k4)))) / (1 + r2 * (q1 + r2 * (q2 + r2 * q3)));
+      const sideways = 2 * (p1 * y + p2 * x) + factor;
+      const dy = y * sideways + yShift * r2;
+      xs[i] = fx * (x * sideways + xShift * r2) + skew * dy + cx;
+      ys[i] = fy * dy + cy;
+    }
   }
 }

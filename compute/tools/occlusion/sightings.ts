@@ -15,9 +15,9 @@ import { batchesOf, planSights, type Sight, type View } from './views.ts';
 
 const BATCH_SHARE = 0.6;
 const POINT_SHARE = 0.25;
-/** Its position and its index or patch, three times over on their way to the device. */
-const BYTES_PER_LOADED_POINT = 60;
-const MAX_LOAD_POINTS = 2 ** 20;
+/** Its position and its index or patch, four times over on their way to the device. */
+const BYTES_PER_LOADED_POINT = 80;
+const MAX_LOAD_POINTS = 2 ** 19;
 /** Larger batches save little reading, and cost the time that fresh memory takes. */
 const MAX_BATCH_CELLS = 2 ** 25;
 
@@ -80,7 +80,7 @@ async function sweepAll<V extends View>(
   const { cellBytes } = method;
   const maxBytes = BATCH_SHARE * job.memoryBudget;
   const maxCells = Math.floor(
-    Math.min(maxBytes / cellBytes, MAX_BATCH_CELLS, (gpu?.gpu.maxBindingBytes ?? Infinity) / 4),
+    Math.min(maxBytes / cellBytes, MAX_BATCH_CELLS, (gpu?.gpu.maxBindingBytes ?? Infinity) / cellBytes),
   );
   const bytesFor = (camera: number): number =>
     watchers.reduce((sum, watcher) => sum + (watcher.bytesFor?.(camera) ?? 0), 0);
@@ -99,21 +99,29 @@ async function sweepAll<V extends View>(
   for (const [index, batch] of batches.entries()) {
     const advance = (share: number): Promise<void> => job.advance('Projecting', (index + share) / batches.length);
     for (const watcher of watchers) await watcher.begin?.(camerasOf(index), camerasOf(index + 1), () => advance(0));
-    for await (const tested of method.sweep(batch, mostCells, advance)) {
+    const report = async (tested: TestedLoad<V>): Promise<void> => {
       projected += tested.load.work;
+      const masks = await clock.time('test', tested.masks);
       await clock.time('store', async () => {
-        for (const seen of chunksOf(tested)) {
+        for (const seen of chunksOf(tested, masks)) {
           for (const watcher of watchers) await watcher.see(seen);
           await advance((1 + tested.load.share) / 2);
         }
       });
+    };
+    // Each load is reported while the device works on the next.
+    let waiting: TestedLoad<V> | undefined;
+    for await (const tested of method.sweep(batch, mostCells, advance)) {
+      if (waiting) await report(waiting);
+      waiting = tested;
     }
+    if (waiting) await report(waiting);
   }
   for (const watcher of watchers) await watcher.begin?.([], [], () => job.advance('Projecting', 1));
   return projected;
 }
 
-function* chunksOf({ load, masks, positions, patches, patchOf }: TestedLoad<View>): Generator<SeenChunk> {
+function* chunksOf({ load, positions, patches, patchOf }: TestedLoad<View>, masks: Uint32Array): Generator<SeenChunk> {
   let pair = 0;
   for (const { index, chunk, firstPoint, firstPatch } of load.chunks) {
     const sightings: Sighting[] = [];

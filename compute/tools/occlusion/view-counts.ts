@@ -4,9 +4,6 @@ import { CHUNK_POINTS } from '../../geometry/cloud/cloud.ts';
 import type { SeenChunk, Watcher } from './sightings.ts';
 import { VIEWS } from './views-attribute.ts';
 
-/** Each bit of a pair, as a 16-bit count of its own. */
-const PAIR_COUNTS = Uint32Array.of(0, 1, 0x10000, 0x10001);
-
 /** A blob of zeros. */
 export async function createZeros(store: Store, bytes: number): Promise<string> {
   await store.needRoom(bytes);
@@ -23,7 +20,8 @@ export class ViewCounts implements Watcher {
   /** The sum over all points. */
   total = 0;
   private readonly run = new Uint16Array(CHUNK_POINTS);
-  private readonly pairs = new Uint32Array(this.run.buffer);
+  /** Two counts to a word. */
+  private readonly pairs = new Int32Array(this.run.buffer);
 
   private constructor(
     private readonly store: Store,
@@ -46,30 +44,46 @@ export class ViewCounts implements Watcher {
   async finish(): Promise<Attribute> {
     let most = 0;
     for (let first = 0; first < this.pointCount; first += CHUNK_POINTS) {
-      const run = this.run.subarray(0, Math.min(CHUNK_POINTS, this.pointCount - first));
-      await this.store.read(this.blob, 2 * first, run);
-      most = Math.max(most, this.tally(run));
+      const count = Math.min(CHUNK_POINTS, this.pointCount - first);
+      await this.store.read(this.blob, 2 * first, this.run.fill(0, count).subarray(0, count));
+      most = this.tally(most);
     }
     const values = { blob: this.blob, bytes: 2 * this.pointCount };
     return { name: VIEWS, type: 'uint16', components: 1, values, range: [0, most] };
   }
 
-  private tally(run: Uint16Array): number {
-    let [seen, total, most] = [0, 0, 0];
-    for (let i = 0; i < run.length; i++) {
+  private tally(mostSoFar: number): number {
+    const { pairs } = this;
+    let seen = 0;
+    let total = 0;
+    let most = mostSoFar;
+    for (let i = 0; i < CHUNK_POINTS / 2; i++) {
+      const low = pairs[i] & 0xffff;
+      const high = pairs[i] >>> 16;
       // The sign bit tests for zero without a branch, which here would be unpredictable.
-      seen += -run[i] >>> 31;
-      total += run[i];
-      if (run[i] > most) most = run[i];
+      seen = (seen + ((-low | 0) >>> 31) + ((-high | 0) >>> 31)) | 0;
+      total = (total + low + high) | 0;
+      if (low > most) most = low;
+      if (high > most) most = high;
     }
     this.seen += seen;
-    this.total += total;
+    this.total += total >>> 0;
     return most;
   }
 }
 
-function addMask(pairs: Uint32Array, mask: Uint32Array): void {
+/** Each of the two lowest bits, as a 16-bit count of its own. */
+function pairOf(bits: number): number {
+  return (bits & 1) | ((bits & 2) << 15);
+}
+
+function addMask(pairs: Int32Array, mask: Uint32Array): void {
   for (let word = 0; word < mask.length; word++) {
-    for (let bits = mask[word] | 0, at = 16 * word; bits !== 0; bits >>>= 2, at++) pairs[at] += PAIR_COUNTS[bits & 3];
+    for (let bits = mask[word] | 0, at = 16 * word; bits !== 0; bits >>>= 8, at += 4) {
+      pairs[at] += pairOf(bits);
+      pairs[at + 1] += pairOf(bits >> 2);
+      pairs[at + 2] += pairOf(bits >> 4);
+      pairs[at + 3] += pairOf(bits >> 6);
+    }
   }
 }

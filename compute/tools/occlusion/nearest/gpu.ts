@@ -1,48 +1,61 @@
 import { Kernel } from '../../../gpu/kernel.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
 import { StructLayout } from '../../../gpu/struct-layout.ts';
-import { GpuLoads, withLenses } from '../gpu-loads.ts';
+import { GpuLoads, withShared } from '../gpu-loads.ts';
 import type { Load } from '../loads.ts';
-import type { Advance } from '../method.ts';
+import type { Advance, PendingMasks } from '../method.ts';
 import source from './nearest.wgsl?raw';
-import type { PixelBuffers, PixelView } from './pixel-buffers.ts';
+import onePassSource from './one-pass.wgsl?raw';
+import { type LoadedPoints, PIXEL_BYTES, type PixelBuffers, type PixelView } from './pixel-buffers.ts';
 import { projectionOf } from './projection.ts';
+import twoPassSource from './two-pass.wgsl?raw';
 
-const projectBlocks = new Kernel(withLenses(source), 'projectBlocks');
 const projectionLayout = new StructLayout(source, 'Projection');
-const PHASE = { drawDepth: 0, drawIndex: 1, test: 2 };
-const Z_BUFFERS = ['nearestKeys', 'nearestIndices'];
-const BUFFERS = ['projections', 'lenses', 'tasks', 'positions', 'sourceIndices', 'masks', ...Z_BUFFERS];
+const PHASE = { test: 0, draw: 1, drawIndex: 2 };
+const BUFFERS = ['projections', 'lenses', 'tasks', 'positions', 'sourceIndices', 'masks', 'pixels'];
+
+/** Each with its phases of drawing, and the bindings that differ from `BUFFERS` while it draws and while it tests. */
+const TWO_PASS = {
+  kernel: new Kernel(withShared(twoPassSource + source), 'projectBlocks'),
+  phases: [PHASE.draw, PHASE.drawIndex],
+  drawing: {},
+  testing: {},
+};
+const ONE_PASS = {
+  kernel: new Kernel(withShared(onePassSource + source), 'projectBlocks'),
+  phases: [PHASE.draw],
+  drawing: { drawnPixels: 'spare' },
+  testing: { drawnPixels: 'pixels', pixels: 'spare' },
+};
 
 export class GpuPixels implements PixelBuffers {
   private readonly loads: GpuLoads;
+  private readonly variant: typeof TWO_PASS;
 
   constructor(
     session: GpuSession,
     private readonly maxCells: number,
   ) {
+    this.variant = session.gpu.offers('atomic-vec2u-min-max') ? ONE_PASS : TWO_PASS;
     this.loads = new GpuLoads(session);
   }
 
   clear(cells: number): void {
-    for (const name of Z_BUFFERS) this.loads.clear(name, 4 * cells, 4 * this.maxCells);
+    this.loads.clear('pixels', PIXEL_BYTES * cells, PIXEL_BYTES * this.maxCells);
   }
 
-  take(load: Load<PixelView>, positions: Float32Array, sourceIndices: Uint32Array): void {
-    this.loads.take(load, {
-      projections: projectionLayout.pack(load.pairs.map(projectionOf)),
-      positions,
-      sourceIndices,
-    });
+  async draw(load: Load<PixelView>, points: LoadedPoints, advance: Advance): Promise<void> {
+    const { kernel, phases, drawing } = this.variant;
+    this.take(load, points);
+    for (const phase of phases) await this.loads.run(kernel, BUFFERS, drawing, { phase }, advance);
   }
 
-  async draw(advance: Advance): Promise<void> {
-    for (const phase of [PHASE.drawDepth, PHASE.drawIndex])
-      await this.loads.run(projectBlocks, BUFFERS, { phase }, advance);
+  test(load: Load<PixelView>, points: LoadedPoints, advance: Advance): Promise<PendingMasks> {
+    this.take(load, points);
+    return this.loads.test(this.variant.kernel, BUFFERS, this.variant.testing, { phase: PHASE.test }, advance);
   }
 
-  async test(advance: Advance): Promise<Uint32Array> {
-    await this.loads.run(projectBlocks, BUFFERS, { phase: PHASE.test }, advance);
-    return this.loads.readMasks();
+  private take(load: Load<PixelView>, points: LoadedPoints): void {
+    this.loads.take(load, { projections: projectionLayout.pack(load.pairs.map(projectionOf)), ...points });
   }
 }

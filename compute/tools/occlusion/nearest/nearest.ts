@@ -1,3 +1,4 @@
+import { roundUp } from '../../../gpu/struct-layout.ts';
 import { Frustum, type RayWindow, rayWindow } from '../frustum.ts';
 import { blockTasks, type Load, loadsOf, Room, readLoaded } from '../loads.ts';
 import type { Method, Scene, TestedLoad } from '../method.ts';
@@ -5,11 +6,11 @@ import type { Projector } from '../projector.ts';
 import { type Batch, bandsOf, chunksIn, type Sight, WORLD_ORIGIN } from '../views.ts';
 import { CpuPixels } from './cpu.ts';
 import { GpuPixels } from './gpu.ts';
-import type { PixelBuffers, PixelView } from './pixel-buffers.ts';
+import { type LoadedPoints, PIXEL_BYTES, type PixelBuffers, type PixelView, TILE } from './pixel-buffers.ts';
 
 /** Only the nearest point of each of a photo's pixels is seen. */
 export class NearestMethod implements Method<PixelView> {
-  readonly cellBytes = 8;
+  readonly cellBytes = PIXEL_BYTES;
   private buffers: PixelBuffers | undefined;
   private readonly bandWindows = new Map<Projector, RayWindow[]>();
   private readonly positions = new Room(Float32Array);
@@ -21,7 +22,8 @@ export class NearestMethod implements Method<PixelView> {
     const { boxes } = this.scene;
     const { camera, projector } = sight;
     const { lens, radiusLimit } = projector;
-    const bands = bandsOf(lens.height, maxCells / lens.width);
+    const width = roundUp(lens.width, TILE.width);
+    const bands = bandsOf(lens.height, TILE.height * Math.max(1, Math.floor(maxCells / width / TILE.height)));
     const windows =
       this.bandWindows.get(projector) ??
       (bands.length === 1 ? [sight.window] : bands.map((band) => rayWindow(lens, radiusLimit, band)));
@@ -30,7 +32,7 @@ export class NearestMethod implements Method<PixelView> {
     const linearDepth = linearDepthOf(sight.chunks.map((chunk) => whole.depthsOf(boxes, 6 * chunk, WORLD_ORIGIN)[1]));
     return bands.map((band, index) => {
       const frustum = new Frustum(camera, windows[index]);
-      const cells = (band.endRow - band.firstRow) * lens.width;
+      const cells = roundUp(band.endRow - band.firstRow, TILE.height) * width;
       return {
         ...band,
         sight,
@@ -54,29 +56,21 @@ export class NearestMethod implements Method<PixelView> {
     const { buffers } = this;
     const loads = (): Iterable<Load<PixelView>> =>
       loadsOf(batch.views, cloud.chunks, maxLoadPoints, blockTasks(cloud, blocks));
-    const take = (load: Load<PixelView>): Promise<Float32Array> =>
-      clock.time('load', async () => {
-        const positions = await readLoaded(job.store, cloud.positions.blob, 3, load, this.positions);
-        buffers.take(
-          load,
-          positions,
-          await readLoaded(job.store, cloud.sourceIndices.blob, 1, load, this.sourceIndices),
-        );
-        return positions;
-      });
+    const read = (load: Load<PixelView>): Promise<LoadedPoints> =>
+      clock.time('load', async () => ({
+        positions: await readLoaded(job.store, cloud.positions.blob, 3, load, this.positions),
+        sourceIndices: await readLoaded(job.store, cloud.sourceIndices.blob, 1, load, this.sourceIndices),
+      }));
 
     buffers.clear(batch.cells);
     for (const load of loads()) {
-      await take(load);
-      await clock.time('draw', () => buffers.draw(() => advance(load.share / 2)));
+      const points = await read(load);
+      await clock.time('draw', () => buffers.draw(load, points, () => advance(load.share / 2)));
     }
     for (const load of loads()) {
-      const positions = await take(load);
-      yield {
-        load,
-        positions,
-        masks: await clock.time('test', () => buffers.test(() => advance((1 + load.share) / 2))),
-      };
+      const points = await read(load);
+      const masks = await clock.time('test', () => buffers.test(load, points, () => advance((1 + load.share) / 2)));
+      yield { load, masks, positions: points.positions };
     }
   }
 }

@@ -1,5 +1,5 @@
-// Z-buffers for a batch of views. 32 threads project one block of points into one view, 32 points each.
-// All phases share one entry point, so that they round a point's pixel and depth in the same way.
+// Z-buffers for a batch of views; one-pass.wgsl or two-pass.wgsl keeps them. A workgroup projects one block of points
+// into one view. All phases share one entry point, so that they round a point's pixel and depth in the same way.
 
 struct Params {
   firstTask: u32,
@@ -19,7 +19,6 @@ struct Projection {
   keyBase: u32,
   firstCell: u32,
   firstPoint: u32,
-  firstWord: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -28,75 +27,85 @@ struct Projection {
 @group(0) @binding(3) var<storage, read> tasks: array<Task>;
 @group(0) @binding(4) var<storage, read> positions: array<f32>;
 @group(0) @binding(5) var<storage, read> sourceIndices: array<u32>;
-// These two hold complements, so that the least value is the greatest and a cleared pixel is empty.
-@group(0) @binding(6) var<storage, read_write> nearestKeys: array<atomic<u32>>;
-@group(0) @binding(7) var<storage, read_write> nearestIndices: array<atomic<u32>>;
-@group(0) @binding(8) var<storage, read_write> masks: array<u32>;
 
-// Core WGSL has no 64-bit atomic, so the nearest point takes two phases: its depth, then its index.
-const DRAW_DEPTH = 0u;
-const DRAW_INDEX = 1u;
-const TEST = 2u;
-
+const TEST = 0u;
 const LINEAR_KEYS = 0x80000000u;
 
 // Grows with depth. Up to linearDepth it is 30 to 100 times as fine as a float32.
 fn depthKey(view: Projection, depth: f32, keyOffset: f32) -> u32 {
-  let linear = bitcast<u32>(bitcast<i32>(view.keyBase) + i32(floor(keyOffset)));
+  let high = floor(keyOffset * (1.0 / 65536.0));
+  let linear = view.keyBase + (whole(high) << 16u) + whole(floor(keyOffset) - 65536.0 * high);
   // Rounding can carry a key just past either end of the linear range, where it wraps.
   let wrapped = select(0u, LINEAR_KEYS - 1u, depth > 0.5 * view.linearDepth);
   return select(LINEAR_KEYS | bitcast<u32>(depth), select(linear, wrapped, linear >= LINEAR_KEYS), depth < view.linearDepth);
 }
 
-@compute @workgroup_size(32)
+// cellOf in pixel-buffers.ts.
+fn cellOf(pixel: vec2u, width: u32) -> u32 {
+  let tile = (pixel.y >> 4u) * ((width + 31u) >> 5u) + (pixel.x >> 5u);
+  return (tile << 9u) | ((pixel.y & 14u) << 5u) | ((pixel.x & 28u) << 1u) | ((pixel.y & 1u) << 2u) | (pixel.x & 3u);
+}
+
+struct Landing {
+  cell: u32,
+  key: u32,
+  index: u32,
+  isInside: bool,
+}
+
+// Complements of the key and the index make the least the greatest, and a cleared pixel empty.
+fn landingOf(view: Projection, lens: Lens, task: Task, place: u32) -> Landing {
+  let point = view.firstPoint + task.first + min(place, task.count - 1u);
+  let position = vec4f(positions[3u * point], positions[3u * point + 1u], positions[3u * point + 2u], 1.0);
+  let depth = dot(view.depthRow, position);
+  var isInside = (depth > 0.0) & (place < task.count);
+  var offset = vec2f(dot(view.uRow, position), dot(view.vRow, position)) * (1.0 / depth);
+  var ray = offset * (1.0 / lens.focal) + view.anchorRay;
+  isInside &= (lens.radiusLimitSquared == 0.0) | (dot(ray, ray) <= lens.radiusLimitSquared);
+  if (lens.isFisheye != 0u) {
+    ray = bent(ray);
+    offset = (ray - view.anchorRay) * lens.focal;
+  }
+  let pixel = floor(offset + distortion(lens, ray)) + view.anchor;
+  isInside &= all(pixel >= vec2f(0.0)) & all(pixel < view.size);
+  let cell = view.firstCell + cellOf(whole2(pixel), whole(view.size.x));
+  return Landing(cell, ~depthKey(view, depth, dot(view.keyRow, position)), ~sourceIndices[point], isInside);
+}
+
+fn isNearest(landing: Landing) -> u32 {
+  return u32(landing.isInside & (indexAt(select(0u, landing.cell, landing.isInside)) == landing.index));
+}
+
+fn drawIfInside(landing: Landing) {
+  if (landing.isInside) {
+    draw(landing.cell, landing.key, landing.index);
+  }
+}
+
+// Four points at a time, so that one's arithmetic fills another's waits.
+@compute @workgroup_size(LANES)
 fn projectBlocks(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let task = tasks[params.firstTask + group.x];
   let view = projections[task.pair];
   let lens = lenses[task.pair];
-  let first = view.firstPoint + task.first + 32u * lane;
-  let end = min(first + 32u, view.firstPoint + task.first + task.count);
 
-  var mask = 0u;
-  for (var point = first; point < end; point++) {
-    let position = vec4f(positions[3u * point], positions[3u * point + 1u], positions[3u * point + 2u], 1.0);
-    let depth = dot(view.depthRow, position);
-    var isInside = depth > 0.0;
-    var offset = vec2f(dot(view.uRow, position), dot(view.vRow, position)) / depth;
-    if (lens.radiusLimitSquared > 0.0) {
-      var ray = offset / lens.focal + view.anchorRay;
-      isInside &= dot(ray, ray) <= lens.radiusLimitSquared;
-      if (lens.isFisheye != 0u) {
-        ray = bent(ray);
-        offset = (ray - view.anchorRay) * lens.focal;
-      }
-      offset += distortion(lens, ray);
-    }
-    let cell = floor(offset) + view.anchor;
-    if (!(isInside & all(cell >= vec2f(0.0)) & all(cell < view.size))) {
-      continue;
-    }
-    let pixel = view.firstCell + u32(cell.y) * u32(view.size.x) + u32(cell.x);
-
+  var answer = 0u;
+  for (var step = 0u; step < LANES; step += 4u) {
+    let place = LANES * step + lane;
+    let a = landingOf(view, lens, task, place);
+    let b = landingOf(view, lens, task, place + LANES);
+    let c = landingOf(view, lens, task, place + 2u * LANES);
+    let d = landingOf(view, lens, task, place + 3u * LANES);
     if (params.phase == TEST) {
-      mask |= u32(atomicLoad(&nearestIndices[pixel]) == ~sourceIndices[point]) << (point - first);
-      continue;
-    }
-    let key = ~depthKey(view, depth, dot(view.keyRow, position));
-    let nearestKey = atomicLoad(&nearestKeys[pixel]);
-    if (key < nearestKey) {
-      continue;
-    }
-    if (params.phase == DRAW_INDEX) {
-      atomicMax(&nearestIndices[pixel], ~sourceIndices[point]);
-    } else if (key > nearestKey) {
-      atomicMax(&nearestKeys[pixel], key);
-      // The index that an earlier load left here belongs to a point that is now hidden.
-      if (nearestKey != 0u) {
-        atomicStore(&nearestIndices[pixel], 0u);
-      }
+      answer |= (isNearest(a) | (isNearest(b) << 1u) | (isNearest(c) << 2u) | (isNearest(d) << 3u)) << step;
+    } else {
+      drawIfInside(a);
+      drawIfInside(b);
+      drawIfInside(c);
+      drawIfInside(d);
     }
   }
-  if (mask != 0u) {
-    masks[view.firstWord + task.first / 32u + lane] = mask;
+  if (params.phase == TEST) {
+    writeMask(task, lane, answer);
   }
 }

@@ -26,10 +26,9 @@ export type Projection = {
   keyBase: number;
   firstCell: number;
   firstPoint: number;
-  firstWord: number;
 };
 
-export function projectionOf({ view, chunk, firstPoint, firstWord }: Pair<PixelView>): Projection {
+export function projectionOf({ view, chunk, firstPoint }: Pair<PixelView>): Projection {
   const { sight, linearDepth } = view;
   const [{ centre, rotation }, { lens }] = [sight.camera, sight.projector];
   const [right, down, forward] = rotation;
@@ -57,6 +56,5 @@ export function projectionOf({ view, chunk, firstPoint, firstWord }: Pair<PixelV
     keyBase,
     firstCell: view.firstCell,
     firstPoint,
-    firstWord,
   };
 }

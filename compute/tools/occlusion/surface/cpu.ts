@@ -1,5 +1,5 @@
 import { forEachTask, type Load, type Pair, Room } from '../loads.ts';
-import type { Advance } from '../method.ts';
+import type { Advance, PendingMasks } from '../method.ts';
 import { PATCH_WORDS } from '../patches/patch.ts';
 import { drawPatch } from './cpu-draw.ts';
 import { testPoints } from './cpu-test.ts';
@@ -29,12 +29,12 @@ export class CpuGrids implements DepthGrids {
     });
   }
 
-  async test(load: Load<GridView>, surface: LoadedSurface, advance: Advance): Promise<Uint32Array> {
+  async test(load: Load<GridView>, surface: LoadedSurface, advance: Advance): Promise<PendingMasks> {
     const masks = this.masks.take(load.maskWords).fill(0);
     await forEachTask(load, advance, (pair, first, count) =>
       testPoints(this.cells, this.projectionOf(pair), pair.view.sight.projector, surface, first, first + count, masks),
     );
-    return masks;
+    return async () => masks;
   }
 
   private projectionOf(pair: Pair<GridView>): Projection {

@@ -1,5 +1,5 @@
 import type { Load } from '../loads.ts';
-import type { Advance } from '../method.ts';
+import type { Advance, PendingMasks } from '../method.ts';
 import type { GridView } from './grids.ts';
 
 // surface.wgsl takes these as overrides.
@@ -30,6 +30,6 @@ export interface DepthGrids {
   clear(cells: number): void;
   /** A task is a run of patches. Its detail holds a count of stripes, and above bit 16 the stripe of rows to draw. */
   draw(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<void>;
-  /** A task is a block of points. Returns the load's masks. */
-  test(load: Load<GridView>, surface: LoadedSurface, advance: Advance): Promise<Uint32Array>;
+  /** A task is a block of points. */
+  test(load: Load<GridView>, surface: LoadedSurface, advance: Advance): Promise<PendingMasks>;
 }

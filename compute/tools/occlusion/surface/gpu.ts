@@ -1,18 +1,18 @@
 import { Kernel } from '../../../gpu/kernel.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
 import { StructLayout } from '../../../gpu/struct-layout.ts';
-import { GpuLoads, withLenses } from '../gpu-loads.ts';
+import { GpuLoads, withShared } from '../gpu-loads.ts';
 import type { Load } from '../loads.ts';
-import type { Advance } from '../method.ts';
+import type { Advance, PendingMasks } from '../method.ts';
 import { type DepthGrids, type LoadedSurface, TOLERANCES } from './depth-grids.ts';
 import type { GridView } from './grids.ts';
 import { projectionOf } from './projection.ts';
 import source from './surface.wgsl?raw';
 
-const drawPatches = new Kernel(withLenses(source), 'drawPatches', TOLERANCES);
-const testPoints = new Kernel(withLenses(source), 'testPoints', TOLERANCES);
+const drawPatches = new Kernel(withShared(source), 'drawPatches', TOLERANCES);
+const testPoints = new Kernel(withShared(source), 'testPoints', TOLERANCES);
 const projectionLayout = new StructLayout(source, 'Projection');
-const DRAWING = ['projections', 'tasks', 'patches', 'drawnCells'];
+const DRAWING = ['projections', 'tasks', 'patches'];
 const TESTING = ['projections', 'tasks', 'patches', 'cells', 'lenses', 'positions', 'patchOf', 'masks'];
 
 export class GpuGrids implements DepthGrids {
@@ -22,7 +22,7 @@ export class GpuGrids implements DepthGrids {
     session: GpuSession,
     private readonly maxCells: number,
   ) {
-    this.loads = new GpuLoads(session, { drawnCells: 'cells' });
+    this.loads = new GpuLoads(session);
   }
 
   clear(cells: number): void {
@@ -31,12 +31,11 @@ export class GpuGrids implements DepthGrids {
 
   draw(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<void> {
     this.loads.take(load, { projections: projectionLayout.pack(load.pairs.map(projectionOf)), patches });
-    return this.loads.run(drawPatches, DRAWING, {}, advance);
+    return this.loads.run(drawPatches, DRAWING, { drawnCells: 'cells' }, {}, advance);
   }
 
-  async test(load: Load<GridView>, surface: LoadedSurface, advance: Advance): Promise<Uint32Array> {
+  test(load: Load<GridView>, surface: LoadedSurface, advance: Advance): Promise<PendingMasks> {
     this.loads.take(load, { projections: projectionLayout.pack(load.pairs.map(projectionOf)), ...surface });
-    await this.loads.run(testPoints, TESTING, {}, advance);
-    return this.loads.readMasks();
+    return this.loads.test(testPoints, TESTING, {}, {}, advance);
   }
 }

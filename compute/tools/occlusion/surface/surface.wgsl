@@ -57,7 +57,6 @@ override POINT_RADII: f32;
 @group(0) @binding(7) var<storage, read> positions: array<f32>;
 // Two points to a word.
 @group(0) @binding(8) var<storage, read> patchOf: array<u32>;
-@group(0) @binding(9) var<storage, read_write> masks: array<u32>;
 
 const FAR = 1e30;
 
@@ -96,6 +95,12 @@ fn cornerOf(view: Projection, index: u32, corner: u32, scale: f32) -> vec3f {
 
 fn rowsOf(corner: vec3f) -> vec2f {
   return select(vec2f(FAR), vec2f(-corner.y, corner.y) / corner.z, corner.z > 0.0);
+}
+
+fn raise(cell: u32, key: u32, drawn: u32) {
+  if (key > drawn) {
+    atomicMax(&drawnCells[cell], key);
+  }
 }
 
 // One thread draws one stripe of one patch.
@@ -151,17 +156,23 @@ fn drawPatches(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
 
   let stripes = f32(task.detail & 0xffffu);
   let lastRow = min(rows.y, view.endRow);
+  let lastColumn = f32(view.columns - 1u);
   for (var row = max(ceil(rows.x), view.firstRow) + f32(task.detail >> 16u); row <= lastRow; row += stripes) {
     let lefts = max(near.left + near.slope * row, far.left + far.slope * row);
     let rights = min(near.right + near.slope * row, far.right + far.slope * row);
-    let last = min(min(min(rights.x, rights.y), min(rights.z, rights.w)), f32(view.columns - 1u));
-    let rowStart = view.firstCell + u32(row - view.firstRow) * view.columns;
+    let last = min(min(min(rights.x, rights.y), min(rights.z, rights.w)), lastColumn);
+    let rowStart = view.firstCell + whole(row - view.firstRow) * view.columns;
     let rowDepth = inverseDepth.y * row + inverseDepth.z;
-    for (var column = ceil(max(max(max(lefts.x, lefts.y), max(lefts.z, lefts.w)), 0.0)); column <= last; column += 1.0) {
-      let key = u32(max(0, bitcast<i32>(inverseDepth.x * column + rowDepth)));
-      if (key > atomicLoad(&drawnCells[rowStart + u32(column)])) {
-        atomicMax(&drawnCells[rowStart + u32(column)], key);
-      }
+    // Four cells at a time, so that their reads overlap.
+    for (var column = ceil(max(max(max(lefts.x, lefts.y), max(lefts.z, lefts.w)), 0.0)); column <= last; column += 4.0) {
+      let columns = column + vec4f(0.0, 1.0, 2.0, 3.0);
+      let keys = bitcast<vec4u>(select(vec4f(0.0), max(vec4f(0.0), inverseDepth.x * columns + rowDepth), columns <= vec4f(last))) & vec4u(0x7fffffffu);
+      let at = rowStart + whole(column);
+      let drawn = vec4u(atomicLoad(&drawnCells[at]), atomicLoad(&drawnCells[at + 1u]), atomicLoad(&drawnCells[at + 2u]), atomicLoad(&drawnCells[at + 3u]));
+      raise(at, keys.x, drawn.x);
+      raise(at + 1u, keys.y, drawn.y);
+      raise(at + 2u, keys.z, drawn.z);
+      raise(at + 3u, keys.w, drawn.w);
     }
   }
 }
@@ -183,45 +194,42 @@ fn isInPhoto(view: Projection, lens: Lens, offset: vec3f) -> bool {
   return isInside & all(pixel >= vec2f(0.0)) & all(pixel < lens.size);
 }
 
-// One thread tests 32 points. A point is hidden if any of the four cells around it is nearer than both the point and
-// its own plane at that cell, by more than its patch's thickness.
-@compute @workgroup_size(32)
+// A point is hidden if any of the four cells around it is nearer than both the point and its own plane at that cell,
+// by more than its patch's thickness.
+fn isSeen(view: Projection, task: Task, place: u32) -> u32 {
+  let point = view.firstPoint + task.first + min(place, task.count - 1u);
+  let offset = vec3f(positions[3u * point], positions[3u * point + 1u], positions[3u * point + 2u]) - view.eye;
+  let projected = homogeneous(view, offset);
+  let depth = projected.z;
+  let perDepth = 1.0 / depth;
+  let cell = floor(projected.xy * perDepth);
+  var isInside = (place < task.count) & (depth > 0.0) & all(cell >= vec2f(0.0, view.firstRow)) & all(cell < vec2f(f32(view.columns - 1u), view.endRow));
+  if (isInside & !(all(cell > view.inner.xy) & all(cell + 1.0 < view.inner.zw))) {
+    isInside = isInPhoto(view, lenses[task.pair], offset);
+  }
+  let at = select(0u, view.firstCell + whole(cell.y - view.firstRow) * view.columns + whole(cell.x), isInside);
+  let drawn = vec4f(cells[at], cells[at + 1u], cells[at + view.columns], cells[at + view.columns + 1u]) * depth;
+
+  let index = view.firstPatch + ((patchOf[point / 2u] >> (16u * (point % 2u))) & 0xffffu);
+  let normal = patches[index].normal;
+  let lift = LIFT * patches[index].thickness * perDepth + ROUNDING;
+  let distance = (patches[index].offset - dot(normal, view.eye)) * perDepth;
+  let slopes = slopesOf(view, normal) * select(1.0, -1.0, distance < 0.0);
+  let own = dot(slopes, vec3f(cell, 1.0)) + vec4f(0.0, slopes.x, slopes.y, slopes.x + slopes.y);
+  let isLone = all(normal == vec3f(0.0));
+  let reach = MAX_SLANT * lift + select(MAX_SLOPE, POINT_RADII * view.pointRadius, isLone) * view.step;
+  let isPastReach = max(max(drawn.x, drawn.y), max(drawn.z, drawn.w)) * max(0.5, 1.0 - reach) > 1.0;
+  let isBeforePlane = drawn * (abs(distance) - lift * min(1.0, MAX_SLANT * abs(distance))) > max(own, vec4f(abs(distance)));
+  return u32(isInside & !(isPastReach | any(isBeforePlane)));
+}
+
+@compute @workgroup_size(LANES)
 fn testPoints(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
   let task = tasks[params.firstTask + group.x];
   let view = projections[task.pair];
-  let lens = lenses[task.pair];
-  let first = view.firstPoint + task.first + 32u * lane;
-  let end = min(first + 32u, view.firstPoint + task.first + task.count);
-  let lastCell = vec2f(f32(view.columns - 1u), view.endRow);
-
-  var mask = 0u;
-  for (var point = first; point < end; point++) {
-    let offset = vec3f(positions[3u * point], positions[3u * point + 1u], positions[3u * point + 2u]) - view.eye;
-    let place = homogeneous(view, offset);
-    let depth = place.z;
-    let cell = floor(place.xy / depth);
-    if (!(depth > 0.0 && all(cell >= vec2f(0.0, view.firstRow)) && all(cell < lastCell))) {
-      continue;
-    }
-    if (!(all(cell > view.inner.xy) && all(cell + 1.0 < view.inner.zw)) && !isInPhoto(view, lens, offset)) {
-      continue;
-    }
-    let at = view.firstCell + u32(cell.y - view.firstRow) * view.columns + u32(cell.x);
-    let drawn = vec4f(cells[at], cells[at + 1u], cells[at + view.columns], cells[at + view.columns + 1u]) * depth;
-
-    let index = view.firstPatch + ((patchOf[point / 2u] >> (16u * (point % 2u))) & 0xffffu);
-    let normal = patches[index].normal;
-    let lift = LIFT * patches[index].thickness / depth + ROUNDING;
-    let distance = (patches[index].offset - dot(normal, view.eye)) / depth;
-    let slopes = slopesOf(view, normal) * select(1.0, -1.0, distance < 0.0);
-    let own = dot(slopes, vec3f(cell, 1.0)) + vec4f(0.0, slopes.x, slopes.y, slopes.x + slopes.y);
-    let isLone = all(normal == vec3f(0.0));
-    let reach = MAX_SLANT * lift + select(MAX_SLOPE, POINT_RADII * view.pointRadius, isLone) * view.step;
-    let isPastReach = drawn * max(0.5, 1.0 - reach) > vec4f(1.0);
-    let isBeforePlane = drawn * (abs(distance) - lift * min(1.0, MAX_SLANT * abs(distance))) > max(own, vec4f(abs(distance)));
-    mask |= u32(!any(isPastReach | isBeforePlane)) << (point - first);
+  var answer = 0u;
+  for (var step = 0u; step < LANES; step++) {
+    answer |= isSeen(view, task, LANES * step + lane) << step;
   }
-  if (mask != 0u) {
-    masks[view.firstWord + task.first / 32u + lane] = mask;
-  }
+  writeMask(task, lane, answer);
 }

@@ -1,0 +1,18 @@
+// i32(x) and u32(x) must saturate, which software adapters do one lane at a time, at the cost of some 80 instructions.
+// These take floats that are already whole and within 2^22 of zero, and read them from the low bits of a sum.
+
+const WHOLE_BIAS = 12582912.0;
+const WHOLE_BIAS_BITS = 0x4b400000u;
+
+// A negative number wraps, as it would from an i32.
+fn whole(x: f32) -> u32 {
+  return bitcast<u32>(x + WHOLE_BIAS) - WHOLE_BIAS_BITS;
+}
+
+fn whole2(x: vec2f) -> vec2u {
+  return bitcast<vec2u>(x + WHOLE_BIAS) - WHOLE_BIAS_BITS;
+}
+
+fn whole3(x: vec3f) -> vec3u {
+  return bitcast<vec3u>(x + WHOLE_BIAS) - WHOLE_BIAS_BITS;
+}

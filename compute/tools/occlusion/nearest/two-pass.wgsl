@@ -1,0 +1,29 @@
+// Core WGSL has no 64-bit atomic, so the nearest point takes two passes: its depth, then its index.
+
+struct Pixel {
+  index: atomic<u32>,
+  key: atomic<u32>,
+}
+
+@group(0) @binding(7) var<storage, read_write> pixels: array<Pixel>;
+
+const DRAW_INDEX = 2u;
+
+fn indexAt(cell: u32) -> u32 {
+  return atomicLoad(&pixels[cell].index);
+}
+
+fn draw(cell: u32, key: u32, index: u32) {
+  let nearestKey = atomicLoad(&pixels[cell].key);
+  if (params.phase == DRAW_INDEX) {
+    if (key == nearestKey) {
+      atomicMax(&pixels[cell].index, index);
+    }
+  } else if (key > nearestKey) {
+    atomicMax(&pixels[cell].key, key);
+    // The index that an earlier load left here belongs to a point that is now hidden.
+    if (nearestKey != 0u) {
+      atomicStore(&pixels[cell].index, 0u);
+    }
+  }
+}
