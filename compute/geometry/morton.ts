@@ -57,10 +57,10 @@ export function splitOfCodes(codes: Uint32Array, first: number, end: number): nu
 }
 
 /** For each axis, the bits that each of its cells adds to the code. */
-function spreadTables(size: readonly number[]): Uint32Array[] {
+export function spreadTables(size: readonly number[], bitCount = MORTON_BITS): Uint32Array[] {
   const sides = [...size];
   const codeBits: number[][] = [[], [], []];
-  for (let bit = MORTON_BITS - 1; bit >= 0; bit--) {
+  for (let bit = bitCount - 1; bit >= 0; bit--) {
     const axis = sides.indexOf(Math.max(...sides));
     codeBits[axis].unshift(bit);
     sides[axis] = codeBits[axis].length < MAX_AXIS_BITS ? sides[axis] / 2 : -1;

@@ -1,19 +1,18 @@
 import type { StoreReader } from '../../../core/store.ts';
-import { boundsOfPoints } from '../../../geometry/bounds.ts';
-import { CHUNK_POINTS } from '../../../geometry/cloud/cloud.ts';
-import { FaceFinder, MAX_FACE_POINTS, NO_FACE } from './faces.ts';
+import { boundsOfPoints, unionOf } from '../../../geometry/bounds.ts';
+import { type Face, FaceFinder, faceOf, NO_FACE } from './faces.ts';
 import type { FitPlan, Loan } from './fit-plan.ts';
-import { grainOf } from './grain.ts';
+import { grainOfTree } from './grain.ts';
 import { Outliner } from './outline.ts';
 import { type ChunkPatches, PATCH, PATCH_WORDS } from './patch.ts';
-import { PointTree } from './point-tree.ts';
+import { MAX_POINTS, order, plantTree, points, ROOT, sizeOf } from './point-tree.ts';
 
-/** Bounds the memory where chunks overlap, as those of joined scans can. */
-const MAX_FITTED_POINTS = 4 * CHUNK_POINTS;
+/** Patches are listed from the faces of at least each of these counts in turn, so that a device's threads draw like sizes. */
+const SIZE_CLASSES = [200, 80, 24, 0];
 
 /** Fits patches to a cloud, one chunk at a time and in any order. */
 export class PatchFitter {
-  private room = new Float32Array(0);
+  private readonly room = new Float32Array(3 * MAX_POINTS);
 
   constructor(
     private readonly store: StoreReader,
@@ -22,77 +21,92 @@ export class PatchFitter {
   ) {}
 
   async fit(plan: FitPlan): Promise<ChunkPatches> {
-    const points = await this.readWithHalo(plan);
-    const tree = new PointTree(points, boundsOfPoints(points), MAX_FACE_POINTS);
-    const { spacing, noise } = grainOf(tree);
-    const finder = new FaceFinder(tree, { spacing: Math.min(spacing, plan.maxSpacing ?? Infinity), noise });
-    return patchesOf(tree, finder, plan.count);
+    const given = await this.readWithHalo(plan);
+    plantTree(given, unionOf([plan.bounds, boundsOfPoints(given.subarray(3 * plan.count))]));
+    const { spacing, noise } = grainOfTree();
+    const { faces } = new FaceFinder({ spacing: Math.min(spacing, plan.maxSpacing ?? Infinity), noise });
+    return patchesOf(faces, plan.count);
   }
 
   /** The chunk's points, then those of other chunks that are near it. */
   private async readWithHalo({ first, count, loans }: FitPlan): Promise<Float32Array> {
+    const { store, positions, room } = this;
     let end = 3 * count;
-    await this.readInto(0, first, count);
+    await store.read(positions, 12 * first, room.subarray(0, end));
     for (const loan of loans) {
-      if (end > 3 * MAX_FITTED_POINTS) break;
-      for (let run = 0; run < loan.runs.length; run += 2) {
-        await this.readInto(end, loan.runs[run], loan.runs[run + 1]);
-        end = keepInside(this.room, end, loan.runs[run + 1], loan);
+      for (let at = 0; at < loan.runs.length && end < room.length; at += 2) {
+        const run = room.subarray(end, end + 3 * loan.runs[at + 1]);
+        await store.read(positions, 12 * loan.runs[at], run);
+        end += keepInside(run, loan);
       }
     }
-    return this.room.subarray(0, end);
-  }
-
-  private async readInto(at: number, first: number, count: number): Promise<void> {
-    if (this.room.length < at + 3 * count) {
-      const larger = new Float32Array(2 * (at + 3 * count));
-      larger.set(this.room.subarray(0, at));
-      this.room = larger;
-    }
-    await this.store.read(this.positions, 12 * first, this.room.subarray(at, at + 3 * count));
+    return room.subarray(0, end);
   }
 }
 
-/** Keeps, of `count` points from word `start` on, those inside the loan's bounds, and shifts them. Returns their end. */
-function keepInside(points: Float32Array, start: number, count: number, { min, max, shift }: Loan): number {
+/** Moves to the front of a run the points inside the loan's bounds, shifted. Returns the words that they take. */
+function keepInside(run: Float32Array, { min, max, shift }: Loan): number {
   const [[minX, minY, minZ], [maxX, maxY, maxZ], [dx, dy, dz]] = [min, max, shift];
-  let end = start;
-  for (let at = start; at < start + 3 * count; at += 3) {
-    const x = points[at];
-    const y = points[at + 1];
-    const z = points[at + 2];
-    if (x < minX || x > maxX || y < minY || y > maxY || z < minZ || z > maxZ) continue;
-    points[end++] = x + dx;
-    points[end++] = y + dy;
-    points[end++] = z + dz;
+  let end = 0;
+  for (let at = 0; at < run.length; at += 3) {
+    const x = run[at];
+    if (x < minX || x > maxX) continue;
+    const y = run[at + 1];
+    const z = run[at + 2];
+    if (y < minY || y > maxY || z < minZ || z > maxZ) continue;
+    run[end++] = x + dx;
+    run[end++] = y + dy;
+    run[end++] = z + dz;
   }
   return end;
 }
 
-/** A patch for each face that holds one of the chunk's own points, and for each of those that is on no face. */
-function patchesOf(tree: PointTree, finder: FaceFinder, ownCount: number): ChunkPatches {
-  const { order, points } = tree;
-  const { faces, faceOf } = finder;
-  const patchOf = new Uint16Array(ownCount);
-  const patchOfFace = new Int32Array(faces.length).fill(-1);
-  const firstPoints: number[] = [];
-  for (let point = 0; point < order.length; point++) {
-    if (order[point] >= ownCount) continue;
+/** The faces that hold one of the chunk's own points, in the tree's order, and its own points that are on none. */
+function ownPartsOf(faceCount: number, ownCount: number): { owned: number[]; lone: number[] } {
+  const isListed = new Uint8Array(faceCount);
+  const [owned, lone]: number[][] = [[], []];
+  for (let point = 0, last = -2, end = sizeOf(ROOT); point < end; point++) {
     const face = faceOf[point];
-    if (face !== NO_FACE && patchOfFace[face] < 0) patchOfFace[face] = firstPoints.push(point) - 1;
-    patchOf[order[point]] = face === NO_FACE ? firstPoints.push(point) - 1 : patchOfFace[face];
-  }
-  // A point on a crease has no one plane. All such share a last patch, which has no normal and is not drawn.
-  const patches = new Float32Array(PATCH_WORDS * (firstPoints.length + 1));
-  const outliner = new Outliner(tree, finder);
-  for (const [patch, point] of firstPoints.entries()) {
-    const at = PATCH_WORDS * patch;
-    if (faceOf[point] !== NO_FACE) {
-      outliner.write(faces[faceOf[point]], patches, at);
-      for (const onCrease of outliner.pointsOnCreases(faceOf[point]))
-        if (order[onCrease] < ownCount && firstPoints.length < ownCount) patchOf[order[onCrease]] = firstPoints.length;
-      continue;
+    if (face === last || order[point] >= ownCount) continue;
+    if (face === NO_FACE) lone.push(point);
+    else {
+      if (isListed[face] === 0) owned.push(face);
+      isListed[face] = 1;
+      last = face;
     }
+  }
+  return { owned, lone };
+}
+
+function patchOfPoints(patchOfFace: Uint16Array, ownCount: number): Uint16Array {
+  const patchOf = new Uint16Array(ownCount);
+  for (let point = 0, end = sizeOf(ROOT); point < end; point++)
+    if (order[point] < ownCount) patchOf[order[point]] = patchOfFace[faceOf[point] + 1];
+  return patchOf;
+}
+
+function patchesOf(faces: Face[], ownCount: number): ChunkPatches {
+  const { owned, lone } = ownPartsOf(faces.length, ownCount);
+  const listed = SIZE_CLASSES.flatMap((least, at) =>
+    owned.filter((face) => faces[face].count >= least && (at === 0 || faces[face].count < SIZE_CLASSES[at - 1])),
+  );
+  const count = listed.length + lone.length;
+  // A point on a crease has no one plane. All such share a last patch, which has no normal and is not drawn.
+  const patches = new Float32Array(PATCH_WORDS * (count + 1));
+  // Shifted by one, for the points that are on no face.
+  const patchOfFace = new Uint16Array(faces.length + 1);
+  const onCreases: number[] = [];
+  const outliner = new Outliner(faces);
+  for (let patch = 0; patch < listed.length; patch++) {
+    patchOfFace[listed[patch] + 1] = patch;
+    outliner.write(listed[patch], patches, PATCH_WORDS * patch);
+    outliner.listPointsOnCreases(listed[patch], onCreases);
+  }
+  const patchOf = patchOfPoints(patchOfFace, ownCount);
+  if (count < ownCount) for (const point of onCreases) if (order[point] < ownCount) patchOf[order[point]] = count;
+  for (const [index, point] of lone.entries()) {
+    const at = PATCH_WORDS * (listed.length + index);
+    patchOf[order[point]] = listed.length + index;
     for (let axis = 0; axis < 3; axis++) {
       patches[at + PATCH.centre + axis] = points[3 * point + axis];
       for (let word = PATCH.corners + axis; word < PATCH_WORDS; word += 3)

@@ -1,16 +1,41 @@
 import { mix32 } from '../../../core/random.ts';
 import { fillsBox, spansGap, widestGap } from './fill.ts';
 import type { Grain } from './grain.ts';
-import { fitPlane, keepInliers, type Plane, type PlaneFit, planeThrough, thicknessOf } from './plane.ts';
-import { type PointTree, TreeNode } from './point-tree.ts';
+import {
+  countInliers,
+  fitPlane,
+  keepInliers,
+  members,
+  type Plane,
+  type PlaneFit,
+  planeThrough,
+  thicknessOf,
+} from './plane.ts';
+import {
+  type Box,
+  boxes,
+  ends,
+  firsts,
+  found,
+  LEAF_POINTS,
+  leafFaces,
+  leavesNear,
+  lows,
+  MAX_POINTS,
+  opens,
+  parents,
+  points,
+  ROOT,
+  sizeOf,
+  split,
+} from './point-tree.ts';
 
-export const MAX_FACE_POINTS = 512;
+const MAX_FACE_POINTS = 512;
 /** A face's reach in spacings, and the most that scan lines can raise it to. */
 const REACH = 2.2;
 const MAX_REACH = 6;
 export const NO_FACE = -1;
 
-const LEAF_POINTS = 32;
 const LEAST_FLAT_POINTS = 10;
 const LEAST_ROUGH_POINTS = 5;
 const SEARCH_POINTS = 96;
@@ -21,9 +46,15 @@ const CRISP = 0.3;
 /** Points that are not on a plane, and are this many times as far apart as most, are strays and not a surface. */
 const STRAY_SPACING = 6;
 
+/** With a finest tolerance of more spacings than this, as among tie points, any plane meets points by chance. */
+const COARSE = 0.6;
+
 /** Neighbouring points that lie on one plane, or, if it is rough, only around one. */
-export interface Face extends Plane {
-  box: TreeNode;
+export interface Face extends Plane, Box {
+  /** Its points lie in this run of the tree's, perhaps among others. */
+  first: number;
+  end: number;
+  count: number;
   spacing: number;
   /** How far it looks for more of its surface. */
   reach: number;
@@ -31,7 +62,14 @@ export interface Face extends Plane {
   isRough: boolean;
   /** Its plane is no guide to its neighbours. */
   isCurved: boolean;
+  /** No open point is within its reach. */
+  isDone: boolean;
 }
+
+/** For each point of the tree. */
+export const faceOf = new Int32Array(MAX_POINTS);
+/** The box of the members, as the tree keeps its own. */
+const membersBox = new Float32Array(6);
 
 /** Two rows of points lie on a plane even when they come from two surfaces. */
 function isSheet({ rows, roughness, spacing }: PlaneFit, count: number): boolean {
@@ -44,55 +82,52 @@ function isSheet({ rows, roughness, spacing }: PlaneFit, count: number): boolean
  */
 export class FaceFinder {
   readonly faces: Face[] = [];
-  /** For each point of the tree. */
-  readonly faceOf: Int32Array;
-  private readonly points: Float32Array;
-  private readonly members: Uint32Array;
-  private readonly inliers = new Uint32Array(SEARCH_POINTS);
   private readonly finest: number;
+  private readonly isCoarse: boolean;
   private tolerance = 0;
+  /** For each node that was not flat: how many open points it had, and a tolerance that it needs more than. */
+  private readonly refusals = new Map<number, { open: number; needs: number }>();
 
-  constructor(
-    private readonly tree: PointTree,
-    private readonly grain: Grain,
-  ) {
-    this.points = tree.points;
-    this.faceOf = new Int32Array(tree.order.length).fill(NO_FACE);
-    this.members = new Uint32Array(tree.order.length);
+  constructor(private readonly grain: Grain) {
+    faceOf.fill(NO_FACE, 0, sizeOf(ROOT));
     this.finest = Math.min(2 * grain.spacing, Math.max(5 * grain.noise, 0.03 * grain.spacing));
+    this.isCoarse = this.finest > COARSE * grain.spacing;
     for (const widening of [1, 3, 9]) {
       this.tolerance = Math.min(widening * this.finest, Math.max(this.finest, grain.spacing));
-      this.takeFlat(tree.root);
+      this.takeFlat(ROOT);
       this.spread(0);
-      if (widening === 1) this.search(tree.root);
+      if (widening === 1) this.search(ROOT);
     }
     this.spread(0, true);
-    this.takeRough(tree.root);
+    this.takeRough(ROOT);
   }
 
-  private takeFlat(node: TreeNode): void {
-    const { points, members, tolerance } = this;
-    const size = node.end - node.first;
-    if (node.open === 0) return;
-    if (size <= MAX_FACE_POINTS && 2 * node.open > size) {
-      const count = this.collect(node);
-      const fit = fitPlane(points, members, count);
-      const thickness = isSheet(fit, count) ? thicknessOf(points, members, count, fit, tolerance) : Infinity;
-      if (thickness <= tolerance && this.isWhole(node, count)) {
-        const face = this.addFace(node, members, count, fit, fit.spacing, thickness);
-        face.isCurved = !this.isCrisp(fit);
-        face.reach = Math.max(
-          face.reach,
-          Math.min(MAX_REACH * fit.spacing, 1.2 * widestGap(points, members, count, node)),
-        );
-        return;
-      }
+  private takeFlat(node: number): void {
+    const size = sizeOf(node);
+    if (opens[node] < LEAST_FLAT_POINTS) return;
+    if (size <= MAX_FACE_POINTS && 2 * opens[node] > size && this.takeIfFlat(node)) return;
+    if (lows[node] === 0 && size > LEAF_POINTS && opens[node] === size) split(node);
+    if (lows[node] !== 0) {
+      this.takeFlat(lows[node]);
+      this.takeFlat(lows[node] + 1);
     }
-    if (!node.low && size > LEAF_POINTS && node.open === size) this.tree.split(node);
-    if (node.low && node.high) {
-      this.takeFlat(node.low);
-      this.takeFlat(node.high);
+  }
+
+  private takeIfFlat(node: number): boolean {
+    const { tolerance } = this;
+    const refusal = this.refusals.get(node);
+    if (refusal?.open === opens[node] && refusal.needs > tolerance) return false;
+    const count = collect(node);
+    const fit = fitPlane(count);
+    const thickness = isSheet(fit, count) ? thicknessOf(count, fit, tolerance) : Infinity;
+    if (!(thickness <= tolerance && isWhole(node, count))) {
+      this.refusals.set(node, { open: count, needs: thickness > tolerance ? thickness : Infinity });
+      return false;
     }
+    const face = this.addFace(node, count, fit, fit.spacing, thickness);
+    face.isCurved = !this.isCrisp(fit);
+    face.reach = Math.max(face.reach, Math.min(MAX_REACH * fit.spacing, 1.2 * widestGap(count, node)));
+    return true;
   }
 
   /** Whether points lie on a plane to within the noise. A slice of a curved surface fills any tolerance. */
@@ -100,144 +135,183 @@ export class FaceFinder {
     return roughness < CRISP * this.finest;
   }
 
-  private isWhole(node: TreeNode, count: number): boolean {
-    if (fillsBox(this.points, this.members, count, node)) return true;
-    if (count > LEAF_POINTS) return false;
-    if (!node.low && node.open === node.end - node.first) this.tree.split(node);
-    // Splitting may have sorted the points again.
-    this.collect(node);
-    return !spansGap(node);
-  }
-
   /** Lets the faces from `first` on take the open points near them that lie on their planes. Dense faces go first. */
   private spread(first: number, evenIfCurved = false): void {
-    const { tree, points, members, tolerance } = this;
-    if (tree.root.open === 0) return;
-    const waiting = this.faces.slice(first).filter(({ isCurved }) => evenIfCurved || !isCurved);
+    if (opens[ROOT] === 0 || this.isCoarse) return;
+    // Points are never opened again, so a face with none near it is done for good.
+    const waiting = this.faces.slice(first).filter(({ isCurved, isDone }) => !isDone && (evenIfCurved || !isCurved));
     waiting.sort((a, b) => b.spacing - a.spacing);
     for (let face = waiting.pop(); face; face = waiting.pop()) {
-      for (const leaf of tree.leavesNear(face.box, face.reach, true, [])) {
-        const count = keepInliers(points, members, this.collect(leaf), face, tolerance, members);
-        if (count === 0 || !this.boxOf(members, count).isNear(face.box, face.reach)) continue;
-        const fit = count >= LEAST_FLAT_POINTS ? fitPlane(points, members, count) : undefined;
-        const from: Plane & { spacing: number } = fit && isSheet(fit, count) ? fit : face;
-        const added = this.addFace(leaf, members, count, from, from.spacing, thicknessOf(points, members, count, from));
-        if (from === face) added.reach = face.reach;
+      const leaves = leavesNear(face, face.reach, 1);
+      face.isDone = leaves === 0;
+      for (let index = 0; index < leaves; index++) {
+        const count = keepInliers(collect(found[index]), face, this.tolerance);
+        if (count === 0 || !membersAreNear(count, face)) continue;
+        const fit = count >= LEAST_FLAT_POINTS ? fitPlane(count) : undefined;
+        const isOwn = fit !== undefined && isSheet(fit, count);
+        const plane = isOwn ? fit : face;
+        const added = this.addFace(found[index], count, plane, plane.spacing, thicknessOf(count, plane));
+        if (!isOwn) added.reach = face.reach;
         waiting.push(added);
       }
     }
   }
 
   /** Finds surfaces too small to fill any node, by trying planes through a few points. */
-  private search(node: TreeNode): void {
-    if (node.open < LEAST_FLAT_POINTS) return;
-    while (node.open >= LEAST_FLAT_POINTS && node.open <= SEARCH_POINTS && this.takeBestPlane(node))
+  private search(node: number): void {
+    if (opens[node] < LEAST_FLAT_POINTS) return;
+    while (opens[node] >= LEAST_FLAT_POINTS && opens[node] <= SEARCH_POINTS && this.takeBestPlane(node))
       this.spread(this.faces.length - 1);
-    if (node.low && node.high && node.open > LEAF_POINTS) {
-      this.search(node.low);
-      this.search(node.high);
+    if (lows[node] !== 0 && opens[node] > LEAF_POINTS) {
+      this.search(lows[node]);
+      this.search(lows[node] + 1);
     }
   }
 
-  private takeBestPlane(node: TreeNode): boolean {
-    const { points, members, inliers, tolerance } = this;
-    const count = this.collect(node);
-    let [best, most] = [undefined as Plane | undefined, LEAST_FLAT_POINTS + count / 8];
+  private takeBestPlane(node: number): boolean {
+    const { tolerance } = this;
+    const count = collect(node);
+    let best: Plane | undefined;
+    let most = LEAST_FLAT_POINTS + count / 8;
     let closest = 0;
     for (let trial = 1; trial <= SEARCH_TRIALS; trial++) {
       // Neighbours in the tree's order are likely to share a surface.
       const bits = mix32(trial);
       const a = (bits >>> 16) % count;
       const b = a + 1 + (bits & 3);
-      const plane = planeThrough(points, members[a], members[b % count], members[(b + 1 + ((bits >> 2) & 7)) % count]);
-      const support = keepInliers(points, members, count, plane, tolerance, inliers);
-      if (support > most) [best, most] = [plane, support];
+      const plane = planeThrough(members[a], members[b % count], members[(b + 1 + ((bits >> 2) & 7)) % count]);
+      const support = countInliers(count, plane, tolerance);
+      if (support > most) {
+        best = plane;
+        most = support;
+      }
       closest = Math.max(closest, support);
       // Foliage is not worth the other trials.
       if (trial === FIRST_TRIALS && closest < 0.6 * most) break;
     }
     if (!best) return false;
-    keepInliers(points, members, count, best, tolerance, inliers);
-    const fit = fitPlane(points, inliers, most);
-    if (!isSheet(fit, most) || !this.isCrisp(fit) || fit.spacing > STRAY_SPACING * this.grain.spacing) return false;
-    this.addFace(node, inliers, most, fit, fit.spacing, thicknessOf(points, inliers, most, fit));
+    const kept = keepInliers(count, best, tolerance);
+    const fit = fitPlane(kept);
+    if (!isSheet(fit, kept) || !this.isCrisp(fit) || fit.spacing > STRAY_SPACING * this.grain.spacing) return false;
+    this.addFace(node, kept, fit, fit.spacing, thicknessOf(kept, fit));
     return true;
   }
 
-  private takeRough(node: TreeNode): void {
-    if (node.open < LEAST_ROUGH_POINTS) return;
-    if (node.open <= LEAF_POINTS || !node.low) {
-      const count = this.collect(node);
-      const fit = fitPlane(this.points, this.members, count);
+  private takeRough(node: number): void {
+    if (opens[node] < LEAST_ROUGH_POINTS) return;
+    if (opens[node] <= LEAF_POINTS || lows[node] === 0) {
+      const count = collect(node);
+      const fit = fitPlane(count);
       const spacing = Math.max(fit.spacing, fit.length / count);
       // A few points, or the leftovers of a node, must be close together to count as a surface.
-      const isCrowd = count >= LEAST_FLAT_POINTS && 2 * count > node.end - node.first;
-      const limit = (isCrowd ? STRAY_SPACING : 2) * this.grain.spacing;
+      const isCrowd = count >= LEAST_FLAT_POINTS && 2 * count > sizeOf(node);
+      const limit = (isCrowd && !this.isCoarse ? STRAY_SPACING : 2) * this.grain.spacing;
       if (spacing > 0 && spacing <= limit) {
-        const thickness = thicknessOf(this.points, this.members, count, fit);
-        this.addFace(node, this.members, count, fit, spacing, thickness).isRough = true;
+        this.addFace(node, count, fit, spacing, thicknessOf(count, fit)).isRough = true;
         return;
       }
     }
-    if (node.low && node.high) {
-      this.takeRough(node.low);
-      this.takeRough(node.high);
+    if (lows[node] !== 0) {
+      this.takeRough(lows[node]);
+      this.takeRough(lows[node] + 1);
     }
   }
 
-  /** Lists a node's open points in `members`, from `count` on, and returns the new count. */
-  private collect(node: TreeNode, count = 0): number {
-    if (node.open === 0) return count;
-    if (node.low && node.high) return this.collect(node.high, this.collect(node.low, count));
-    const { members, faceOf } = this;
-    let end = count;
-    for (let point = node.first; point < node.end; point++) if (faceOf[point] === NO_FACE) members[end++] = point;
-    return end;
-  }
-
-  private boxOf(members: Uint32Array, count: number): TreeNode {
-    const { points } = this;
-    const box = new TreeNode(members[0], members[count - 1] + 1, undefined);
-    for (let i = 0; i < count; i++)
-      box.include(points[3 * members[i]], points[3 * members[i] + 1], points[3 * members[i] + 2]);
-    return box;
-  }
-
+  /** Of the first `count` members, which are open points of `node`. */
   private addFace(
-    node: TreeNode,
-    members: Uint32Array,
+    node: number,
     count: number,
     { nx, ny, nz, offset }: Plane,
     spacing: number,
     thickness: number,
   ): Face {
-    const box = count === node.end - node.first ? node : this.boxOf(members, count);
-    for (let i = 0; i < count; i++) this.faceOf[members[i]] = this.faces.length;
-    this.recount(node, count === node.open);
-    for (let above = node.parent; above; above = above.parent) above.open -= count;
+    const index = this.faces.length;
+    if (count === sizeOf(node)) for (let at = 0; at < 6; at++) membersBox[at] = boxes[6 * node + at];
+    else findMembersBox(count);
+    for (let i = 0; i < count; i++) faceOf[members[i]] = index;
+    recount(node, count === opens[node], index);
+    for (let above = parents[node]; above >= 0; above = parents[above]) opens[above] -= count;
     const face = {
       nx,
       ny,
       nz,
       offset,
-      box,
+      minX: membersBox[0],
+      minY: membersBox[1],
+      minZ: membersBox[2],
+      maxX: membersBox[3],
+      maxY: membersBox[4],
+      maxZ: membersBox[5],
+      first: members[0],
+      end: members[count - 1] + 1,
+      count,
       spacing,
       reach: REACH * spacing,
       thickness,
       isRough: false,
       isCurved: false,
+      isDone: false,
     };
     this.faces.push(face);
     return face;
   }
+}
 
-  private recount(node: TreeNode, isClosed: boolean): number {
-    if (node.low && node.high) {
-      node.open = this.recount(node.low, isClosed) + this.recount(node.high, isClosed);
-    } else {
-      node.open = 0;
-      if (!isClosed) for (let at = node.first; at < node.end; at++) node.open += Number(this.faceOf[at] === NO_FACE);
-    }
-    return node.open;
+function isWhole(node: number, count: number): boolean {
+  if (fillsBox(count, node)) return true;
+  if (count > LEAF_POINTS) return false;
+  if (lows[node] === 0 && count === sizeOf(node)) split(node);
+  return !spansGap(node);
+}
+
+/** Lists a node's open points in `members`, from `count` on, and returns the new count. */
+function collect(node: number, count = 0): number {
+  if (opens[node] === 0) return count;
+  const first = firsts[node];
+  const size = sizeOf(node);
+  if (opens[node] === size) {
+    for (let i = 0; i < size; i++) members[count + i] = first + i;
+    return count + size;
   }
+  if (lows[node] !== 0) return collect(lows[node] + 1, collect(lows[node], count));
+  let end = count;
+  for (let point = first; point < first + size; point++) {
+    members[end] = point;
+    end += faceOf[point] >>> 31;
+  }
+  return end;
+}
+
+function findMembersBox(count: number): void {
+  for (let axis = 0; axis < 3; axis++) {
+    let least = points[3 * members[0] + axis];
+    let most = least;
+    for (let i = 1; i < count; i++) {
+      const value = points[3 * members[i] + axis];
+      if (value < least) least = value;
+      if (value > most) most = value;
+    }
+    membersBox[axis] = least;
+    membersBox[3 + axis] = most;
+  }
+}
+
+function membersAreNear(count: number, { minX, minY, minZ, maxX, maxY, maxZ, reach }: Face): boolean {
+  findMembersBox(count);
+  if (membersBox[0] > maxX + reach || membersBox[1] > maxY + reach || membersBox[2] > maxZ + reach) return false;
+  return membersBox[3] >= minX - reach && membersBox[4] >= minY - reach && membersBox[5] >= minZ - reach;
+}
+
+/** After `face` has taken some of a node's open points, or all of them. */
+function recount(node: number, isClosed: boolean, face: number): number {
+  if (opens[node] === 0) return 0;
+  let open = 0;
+  if (lows[node] !== 0) {
+    open = recount(lows[node], isClosed, face) + recount(lows[node] + 1, isClosed, face);
+  } else {
+    if (!isClosed) for (let point = firsts[node]; point < ends[node]; point++) open += faceOf[point] >>> 31;
+    if (open === 0 && opens[node] === sizeOf(node)) leafFaces[node] = face;
+  }
+  opens[node] = open;
+  return open;
 }

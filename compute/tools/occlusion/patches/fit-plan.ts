@@ -2,7 +2,7 @@ import type { Bounds } from '../../../geometry/bounds.ts';
 import { BLOCK_POINTS, blockCountOf, type Chunk, type CloudData } from '../../../geometry/cloud/cloud.ts';
 import { subtract, type Vec3, vec3 } from '../../../geometry/vector.ts';
 import type { Blocks } from '../blocks.ts';
-import { quantile } from './grain.ts';
+import { quantile } from './quantile.ts';
 
 /** How far, in spacings, a chunk borrows its neighbours' points, so that patches run across its border. */
 const HALO = 8;
@@ -20,6 +20,8 @@ export interface Loan extends Bounds {
 export interface FitPlan {
   first: number;
   count: number;
+  /** About its origin. */
+  bounds: Bounds;
   loans: Loan[];
   /** Null where the cloud is too small to say. */
   maxSpacing: number | null;
@@ -51,7 +53,8 @@ export class FitPlanner {
       const runs = runsNear(local, other, this.blocks.boundsOf(otherIndex));
       if (runs.length > 0) loans.push({ ...local, runs, shift: subtract(other.origin, chunk.origin) });
     }
-    return { first: chunk.first, count: chunk.count, loans, maxSpacing };
+    const bounds = { min: subtract(chunk.min, chunk.origin), max: subtract(chunk.max, chunk.origin) };
+    return { first: chunk.first, count: chunk.count, bounds, loans, maxSpacing };
   }
 }
 

@@ -1,6 +1,6 @@
-import { sequence } from '../../../geometry/records.ts';
-import { fitPlane } from './plane.ts';
-import type { PointTree } from './point-tree.ts';
+import { fitPlane, members } from './plane.ts';
+import { firsts, nodeAround, ROOT, sizeOf } from './point-tree.ts';
+import { quantile } from './quantile.ts';
 
 /** How finely a region is sampled, which sets the scale of every tolerance. */
 export interface Grain {
@@ -14,14 +14,12 @@ const SAMPLE_POINTS = 40;
 /** Low, because the samples that lie on a crease or in foliage say nothing of the noise. */
 const NOISE_QUANTILE = 0.15;
 
-export function quantile(values: number[], share: number): number {
-  return Float64Array.from(values).sort()[Math.floor(share * values.length)] ?? 0;
-}
-
-export function grainOf(tree: PointTree): Grain {
+export function grainOfTree(): Grain {
   const fits = Array.from({ length: SAMPLES }, (_, sample) => {
-    const [first, end] = tree.runAround(Math.floor(((sample + 0.5) * tree.order.length) / SAMPLES), SAMPLE_POINTS);
-    return fitPlane(tree.points, sequence(end - first, first), end - first);
+    const node = nodeAround(Math.floor(((sample + 0.5) * sizeOf(ROOT)) / SAMPLES), SAMPLE_POINTS);
+    const count = Math.min(SAMPLE_POINTS, sizeOf(node));
+    for (let i = 0; i < count; i++) members[i] = firsts[node] + i;
+    return fitPlane(count);
   });
   const spacings = fits.map(({ spacing }) => spacing);
   const noises = fits.map(({ roughness }) => roughness);

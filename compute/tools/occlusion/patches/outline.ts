@@ -1,27 +1,18 @@
-import { cross, normalize, type Vec3 } from '../../../geometry/vector.ts';
-import { type Face, type FaceFinder, NO_FACE } from './faces.ts';
+import { type Face, faceOf } from './faces.ts';
 import { PATCH, PATCH_CORNERS } from './patch.ts';
-import type { PointTree } from './point-tree.ts';
-import { Polygon } from './polygon.ts';
+import { points } from './point-tree.ts';
+import { Polygon, pairs, us, vs } from './polygon.ts';
+import { frame, Surroundings } from './surroundings.ts';
 
 // Lengths are in spacings of the face's points.
 /** A surface ends, on average, about half a spacing past its last points. */
 const RIM = 0.55;
 /** A face that stops within this of another's plane is taken to meet it. */
 const CREASE_REACH = 1.6;
-/** How far a neighbour may bend away from a face's plane and still be part of its patch. */
-const BEND = 0.4;
 const LEAST_THICKNESS = 0.01;
 /** A face thicker than this is only a slice of a layer of noise or leaves, and stands for up to so many more. */
 const FUZZY = 0.6;
 const FUZZY_GAIN = 3;
-/** Faces whose normals have a smaller cosine than this meet in a crease. */
-const SAME_SURFACE = 0.9;
-const MAX_CREASES = 6;
-
-function cosineBetween(a: Face, b: Face): number {
-  return Math.abs(a.nx * b.nx + a.ny * b.ny + a.nz * b.nz);
-}
 
 /**
  * Gives each face its patch: the hull of its points and of the nearest on the same surface, so that patches overlap
@@ -29,128 +20,105 @@ function cosineBetween(a: Face, b: Face): number {
  */
 export class Outliner {
   private readonly polygon = new Polygon();
-  private readonly pairs: Float64Array;
-  private readonly creases: Face[] = [];
-  private thickness = 0;
+  private readonly around: Surroundings;
+  /** The a, b and c of each line to cut the polygon at. */
+  private readonly cuts: number[] = [];
 
-  constructor(
-    private readonly tree: PointTree,
-    private readonly finder: FaceFinder,
-  ) {
-    this.pairs = new Float64Array(2 * tree.order.length);
+  constructor(private readonly faces: Face[]) {
+    this.around = new Surroundings(faces);
   }
 
-  write(face: Face, patches: Float32Array, at: number): void {
-    const { polygon } = this;
-    const { nx, ny, nz, box, spacing } = face;
-    const normal: Vec3 = [nx, ny, nz];
-    const uAxis = normalize(cross(normal, Math.abs(nx) < 0.8 ? [1, 0, 0] : [0, 1, 0]));
-    const vAxis = cross(normal, uAxis);
-    const centre: Vec3 = [(box.minX + box.maxX) / 2, (box.minY + box.maxY) / 2, (box.minZ + box.maxZ) / 2];
-    const height = nx * centre[0] + ny * centre[1] + nz * centre[2] - face.offset;
-    for (let axis = 0; axis < 3; axis++) centre[axis] -= height * normal[axis];
-
-    polygon.wrap(this.pairs, this.gather(face, centre, uAxis, vAxis));
-    const lines = this.creases.map((other) => this.meet(face, other, centre, uAxis, vAxis));
-    polygon.simplify(Infinity, 1e-3 * spacing ** 2);
+  write(index: number, patches: Float32Array, at: number): void {
+    const { polygon, around, cuts } = this;
+    const face = this.faces[index];
+    const { spacing } = face;
+    setFrame(face);
+    around.gather(index);
+    const thickness = face.isRough ? face.thickness : around.thickness;
+    polygon.wrap(around.count);
+    cuts.length = 0;
+    for (const other of around.creases) this.meet(face, other, thickness);
+    const leastArea = 1e-3 * spacing * spacing;
+    polygon.simplify(Infinity, leastArea);
     polygon.widen(RIM * spacing);
-    for (const line of lines) if (line) polygon.clip(line[0], line[1], line[2]);
-    polygon.simplify(PATCH_CORNERS, 1e-3 * spacing ** 2);
+    for (let cut = 0; cut < cuts.length; cut += 3) polygon.clip(cuts[cut], cuts[cut + 1], cuts[cut + 2]);
+    polygon.simplify(PATCH_CORNERS, leastArea);
 
-    patches[at + PATCH.offset] = face.offset;
     const fuzz = Math.max(0, Math.min(1, face.thickness / (FUZZY * spacing) - 1));
-    patches[at + PATCH.thickness] = this.thickness * (1 + FUZZY_GAIN * fuzz) + LEAST_THICKNESS * spacing;
+    patches[at + PATCH.normal] = face.nx;
+    patches[at + PATCH.normal + 1] = face.ny;
+    patches[at + PATCH.normal + 2] = face.nz;
+    patches[at + PATCH.offset] = face.offset;
+    patches[at + PATCH.thickness] = thickness * (1 + FUZZY_GAIN * fuzz) + LEAST_THICKNESS * spacing;
     for (let axis = 0; axis < 3; axis++) {
-      patches[at + PATCH.normal + axis] = normal[axis];
-      patches[at + PATCH.centre + axis] = centre[axis];
+      patches[at + PATCH.centre + axis] = frame[axis];
       for (let corner = 0; corner < PATCH_CORNERS; corner++) {
         const from = Math.min(corner, polygon.count - 1);
         patches[at + PATCH.corners + 3 * corner + axis] =
-          centre[axis] + polygon.us[from] * uAxis[axis] + polygon.vs[from] * vAxis[axis];
+          frame[axis] + us[from] * frame[3 + axis] + vs[from] * frame[6 + axis];
       }
     }
   }
 
-  /** The points of the face last written that lie right on one of its creases, and so on two surfaces. */
-  *pointsOnCreases(index: number): Generator<number> {
-    const { points } = this.tree;
-    const { faces, faceOf } = this.finder;
-    const { box, spacing } = faces[index];
-    for (const { nx, ny, nz, offset } of this.creases) {
-      for (let point = box.first; point < box.end; point++) {
+  /** Adds to `list` the points of the face last written that lie right on one of its creases, and so on two surfaces. */
+  listPointsOnCreases(index: number, list: number[]): void {
+    const { first, end, spacing } = this.faces[index];
+    for (const { nx, ny, nz, offset } of this.around.creases) {
+      for (let point = first; point < end; point++) {
         const height = nx * points[3 * point] + ny * points[3 * point + 1] + nz * points[3 * point + 2] - offset;
-        if (Math.abs(height) < LEAST_THICKNESS * spacing && faceOf[point] === index) yield point;
+        if (Math.abs(height) < LEAST_THICKNESS * spacing && faceOf[point] === index) list.push(point);
       }
     }
   }
 
-  /** Lists in `pairs` the nearby points of the face's surface, and in `creases` the other surfaces that it meets. */
-  private gather(face: Face, centre: Vec3, uAxis: Vec3, vAxis: Vec3): number {
-    const { pairs } = this;
-    const { points } = this.tree;
-    const { faces, faceOf } = this.finder;
-    const { nx, ny, nz, box, spacing, reach } = face;
-    const [[cx, cy, cz], [ux, uy, uz], [vx, vy, vz]] = [centre, uAxis, vAxis];
-    const [minX, minY, minZ] = [box.minX - reach, box.minY - reach, box.minZ - reach];
-    const [maxX, maxY, maxZ] = [box.maxX + reach, box.maxY + reach, box.maxZ + reach];
-    const tolerance = 2 * face.thickness + BEND * spacing;
-    this.creases.length = 0;
-    let count = 0;
-    let thickness = face.thickness;
-    let lastFace = NO_FACE;
-    let isSameSurface = false;
-    for (const leaf of this.tree.leavesNear(box, reach, false, [])) {
-      for (let point = leaf.first; point < leaf.end; point++) {
-        const x = points[3 * point];
-        const y = points[3 * point + 1];
-        const z = points[3 * point + 2];
-        if (x < minX || x > maxX || y < minY || y > maxY || z < minZ || z > maxZ) continue;
-        if (faceOf[point] !== lastFace) {
-          lastFace = faceOf[point];
-          isSameSurface = lastFace !== NO_FACE && this.continues(face, faces[lastFace]);
-        }
-        const height = Math.abs(nx * (x - cx) + ny * (y - cy) + nz * (z - cz));
-        if (!isSameSurface || height > tolerance) continue;
-        if (height > thickness) thickness = height;
-        pairs[2 * count] = ux * (x - cx) + uy * (y - cy) + uz * (z - cz);
-        pairs[2 * count++ + 1] = vx * (x - cx) + vy * (y - cy) + vz * (z - cz);
-      }
-    }
-    this.thickness = face.isRough ? face.thickness : thickness;
-    return count;
-  }
-
-  /** Notes the other face as a crease if it does not. */
-  private continues(face: Face, other: Face): boolean {
-    if (face.isRough || other.isRough || cosineBetween(face, other) > SAME_SURFACE) return true;
-    const { creases } = this;
-    const isKnown = creases.some(
-      (known) =>
-        cosineBetween(known, other) > 0.999 && Math.abs(Math.abs(known.offset) - Math.abs(other.offset)) < face.spacing,
-    );
-    if (!isKnown && creases.length < MAX_CREASES) creases.push(other);
-    return false;
-  }
-
-  /** If the polygon lies to one side of the other face, stretches it to their crease and returns the line to cut at. */
-  private meet(face: Face, other: Face, centre: Vec3, uAxis: Vec3, vAxis: Vec3): Vec3 | undefined {
+  /** If the polygon lies to one side of the other face, stretches it to their crease and notes the line to cut at. */
+  private meet(face: Face, other: Face, thickness: number): void {
     const { polygon } = this;
-    const along = (axis: Vec3): number => other.nx * axis[0] + other.ny * axis[1] + other.nz * axis[2];
-    let [a, b, c] = [along(uAxis), along(vAxis), along(centre) - other.offset];
+    let a = alongNormal(other, 3);
+    let b = alongNormal(other, 6);
+    let c = alongNormal(other, 0) - other.offset;
     let middle = 0;
-    for (let corner = 0; corner < polygon.count; corner++)
-      middle += (a * polygon.us[corner] + b * polygon.vs[corner] + c) / polygon.count;
+    for (let corner = 0; corner < polygon.count; corner++) middle += a * us[corner] + b * vs[corner] + c;
+    middle /= polygon.count;
     const scale = (middle < 0 ? -1 : 1) / Math.sqrt(a * a + b * b);
-    [a, b, c] = [a * scale, b * scale, c * scale];
-    const slack = (this.thickness + other.thickness) * Math.abs(scale) + 2 * LEAST_THICKNESS * face.spacing;
-    const feet: number[] = [];
+    a *= scale;
+    b *= scale;
+    c *= scale;
+    const slack = (thickness + other.thickness) * Math.abs(scale) + 2 * LEAST_THICKNESS * face.spacing;
+    // The pairs have been wrapped, so their room is free for the corners' feet on the crease.
+    let feet = 0;
     for (let corner = 0; corner < polygon.count; corner++) {
-      const [u, v] = [polygon.us[corner], polygon.vs[corner]];
-      const gap = a * u + b * v + c;
-      if (gap < -2 * slack) return undefined;
-      if (gap > 0 && gap < CREASE_REACH * face.spacing) feet.push(u - gap * a, v - gap * b);
+      const gap = a * us[corner] + b * vs[corner] + c;
+      if (gap < -2 * slack) return;
+      if (!(gap > 0 && gap < CREASE_REACH * face.spacing)) continue;
+      pairs[feet++] = us[corner] - gap * a;
+      pairs[feet++] = vs[corner] - gap * b;
     }
-    for (let at = 0; at < feet.length; at += 2) polygon.include(feet[at], feet[at + 1]);
-    return middle * scale > slack ? [a, b, c + slack / 2] : undefined;
+    for (let at = 0; at < feet; at += 2) polygon.include(pairs[at], pairs[at + 1]);
+    if (middle * scale > slack) this.cuts.push(a, b, c + slack / 2);
   }
+}
+
+function alongNormal({ nx, ny, nz }: Face, at: number): number {
+  return nx * frame[at] + ny * frame[at + 1] + nz * frame[at + 2];
+}
+
+function setFrame(face: Face): void {
+  const { nx, ny, nz } = face;
+  frame[0] = (face.minX + face.maxX) / 2;
+  frame[1] = (face.minY + face.maxY) / 2;
+  frame[2] = (face.minZ + face.maxZ) / 2;
+  const height = alongNormal(face, 0) - face.offset;
+  frame[0] -= height * nx;
+  frame[1] -= height * ny;
+  frame[2] -= height * nz;
+  // The u axis is square to the x axis or, for a face that looks along that, to the y axis.
+  const isAlongX = Math.abs(nx) >= 0.8;
+  const scale = 1 / Math.sqrt(nz * nz + (isAlongX ? nx * nx : ny * ny));
+  frame[3] = isAlongX ? -nz * scale : 0;
+  frame[4] = isAlongX ? 0 : nz * scale;
+  frame[5] = (isAlongX ? nx : -ny) * scale;
+  frame[6] = ny * frame[5] - nz * frame[4];
+  frame[7] = nz * frame[3] - nx * frame[5];
+  frame[8] = nx * frame[4] - ny * frame[3];
 }

@@ -32,7 +32,8 @@ export function groupsOf(patches: Float32Array): Float32Array {
     if (patch % GROUP_PATCHES === 0) groups.fill(Infinity, group, group + 3).fill(-Infinity, group + 3, group + 6);
     let widthSquared = 0;
     for (let axis = 0; axis < 3; axis++) {
-      let [least, most] = [Infinity, -Infinity];
+      let least = Infinity;
+      let most = -Infinity;
       for (let at = PATCH_WORDS * patch + PATCH.corners + axis; at < PATCH_WORDS * (patch + 1); at += 3) {
         if (patches[at] < least) least = patches[at];
         if (patches[at] > most) most = patches[at];

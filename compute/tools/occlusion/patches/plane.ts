@@ -1,4 +1,5 @@
 import { leastAxis } from '../../../geometry/least-axis.ts';
+import { MAX_POINTS, points } from './point-tree.ts';
 
 /** The points p with n · p = offset, for a unit normal n. */
 export interface Plane {
@@ -21,10 +22,12 @@ export interface PlaneFit extends Plane {
 
 /** More would barely improve a fit. */
 const MAX_FITTED_POINTS = 48;
+/** The points that the functions here work on. */
+export const members = new Int32Array(MAX_POINTS);
 const normal = new Float64Array(3);
 
-/** The least-squares plane of the first `count` points that `members` names. */
-export function fitPlane(points: Float32Array, members: Uint32Array, count: number): PlaneFit {
+/** The least-squares plane of the first `count` members. */
+export function fitPlane(count: number): PlaneFit {
   // An odd step does not keep time with a grid in Morton order.
   const step = count <= MAX_FITTED_POINTS ? 1 : Math.floor(count / MAX_FITTED_POINTS) | 1;
   const x0 = points[3 * members[0]];
@@ -85,7 +88,8 @@ function fitOfCovariance(
   const least = leastAxis(xx, xy, xz, yy, yz, zz, normal);
   const half = (trace - least) / 2;
   const swing = Math.sqrt(Math.max(0, half * half - (minors - 2 * half * least)));
-  const [most, middle] = [half + swing, Math.max(0, half - swing)];
+  const most = half + swing;
+  const middle = Math.max(0, half - swing);
 
   let nx = normal[0];
   let ny = normal[1];
@@ -106,13 +110,7 @@ function fitOfCovariance(
 }
 
 /** The greatest distance of the members from a plane, or the first that is over `enough`. */
-export function thicknessOf(
-  points: Float32Array,
-  members: Uint32Array,
-  count: number,
-  { nx, ny, nz, offset }: Plane,
-  enough = Infinity,
-): number {
+export function thicknessOf(count: number, { nx, ny, nz, offset }: Plane, enough = Infinity): number {
   let most = 0;
   for (let i = 0; i < count && most <= enough; i++) {
     const at = 3 * members[i];
@@ -122,30 +120,40 @@ export function thicknessOf(
   return most;
 }
 
-/** Copies into `inliers`, which may be `members`, those within `tolerance` of a plane, and counts them. */
-export function keepInliers(
-  points: Float32Array,
-  members: Uint32Array,
-  count: number,
-  { nx, ny, nz, offset }: Plane,
-  tolerance: number,
-  inliers: Uint32Array,
-): number {
+export function countInliers(count: number, { nx, ny, nz, offset }: Plane, tolerance: number): number {
+  let inliers = 0;
+  for (let i = 0; i < count; i++) {
+    const at = 3 * members[i];
+    inliers += +(Math.abs(nx * points[at] + ny * points[at + 1] + nz * points[at + 2] - offset) <= tolerance);
+  }
+  return inliers;
+}
+
+/** Keeps the members that are within `tolerance` of a plane, and counts them. */
+export function keepInliers(count: number, { nx, ny, nz, offset }: Plane, tolerance: number): number {
   let kept = 0;
   for (let i = 0; i < count; i++) {
     const at = 3 * members[i];
-    inliers[kept] = members[i];
-    kept += Number(Math.abs(nx * points[at] + ny * points[at + 1] + nz * points[at + 2] - offset) <= tolerance);
+    members[kept] = members[i];
+    kept += +(Math.abs(nx * points[at] + ny * points[at + 1] + nz * points[at + 2] - offset) <= tolerance);
   }
   return kept;
 }
 
 /** Its numbers are NaN if the three points are in line. */
-export function planeThrough(points: Float32Array, a: number, b: number, c: number): Plane {
-  const [x, y, z] = [points[3 * a], points[3 * a + 1], points[3 * a + 2]];
-  const [ux, uy, uz] = [points[3 * b] - x, points[3 * b + 1] - y, points[3 * b + 2] - z];
-  const [vx, vy, vz] = [points[3 * c] - x, points[3 * c + 1] - y, points[3 * c + 2] - z];
-  const [nx, ny, nz] = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
+export function planeThrough(a: number, b: number, c: number): Plane {
+  const x = points[3 * a];
+  const y = points[3 * a + 1];
+  const z = points[3 * a + 2];
+  const ux = points[3 * b] - x;
+  const uy = points[3 * b + 1] - y;
+  const uz = points[3 * b + 2] - z;
+  const vx = points[3 * c] - x;
+  const vy = points[3 * c + 1] - y;
+  const vz = points[3 * c + 2] - z;
+  const nx = uy * vz - uz * vy;
+  const ny = uz * vx - ux * vz;
+  const nz = ux * vy - uy * vx;
   const scale = 1 / Math.sqrt(nx * nx + ny * ny + nz * nz);
   return { nx: nx * scale, ny: ny * scale, nz: nz * scale, offset: (nx * x + ny * y + nz * z) * scale };
 }

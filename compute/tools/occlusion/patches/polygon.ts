@@ -1,51 +1,63 @@
-const MAX_CORNERS = 256;
-const SQUARE = [
-  [-1, -1],
-  [1, -1],
-  [1, 1],
-  [-1, 1],
-];
-const DIRECTIONS = [
-  [1, 0],
-  [1, 1],
-  [0, 1],
-  [-1, 1],
-];
+// The convex polygon that is being shaped, with its corners anticlockwise. Each step works in place, since there are
+// millions of them; see point-tree.ts for why the arrays are constants.
+import { MAX_POINTS } from './point-tree.ts';
 
-/** A convex polygon with its corners anticlockwise. Each step works in place, since there are millions of them. */
+const MAX_CORNERS = 256;
+const SQUARE = [-1, -1, 1, -1, 1, 1, -1, 1];
+
+export const us = new Float64Array(MAX_CORNERS);
+export const vs = new Float64Array(MAX_CORNERS);
+/** The u, v pairs that `wrap` takes. */
+export const pairs = new Float64Array(2 * MAX_POINTS);
+/** A rectangle inside the hull of the pairs that `findExtremes` last saw: left, right, bottom and top. */
+export const inner = new Float64Array(4);
+const nextUs = new Float64Array(MAX_CORNERS);
+const nextVs = new Float64Array(MAX_CORNERS);
+/** Where in `pairs` the furthest is in each of eight directions, from +u round, and past each side between two. */
+const extremes = new Int32Array(8);
+const beyond = new Int32Array(8);
+const beyondAreas = new Float64Array(8);
+
 export class Polygon {
   count = 0;
-  us = new Float64Array(MAX_CORNERS);
-  vs = new Float64Array(MAX_CORNERS);
-  private nextUs = new Float64Array(MAX_CORNERS);
-  private nextVs = new Float64Array(MAX_CORNERS);
   private nextCount = 0;
 
-  /** Becomes the convex hull of one or more u, v pairs. */
-  wrap(pairs: Float64Array, count: number): void {
-    this.startFromExtremes(pairs, count);
-    // Most points lie in a box inside that first polygon, and need no further test.
-    const { us, vs } = this;
-    const [left, right] = [Math.max(us[3], us[4], us[5]), Math.min(us[7], us[0], us[1])];
-    const [bottom, top] = [Math.max(vs[5], vs[6], vs[7]), Math.min(vs[1], vs[2], vs[3])];
-    for (let corner = 0; corner < 8; corner++) this.push(us[corner], vs[corner]);
-    this.swap();
-    for (let at = 0; at < 2 * count; at += 2) {
-      const u = pairs[at];
-      const v = pairs[at + 1];
-      if (u < left || u > right || v < bottom || v > top) this.include(u, v);
+  /** Becomes the convex hull of one or more pairs, to within what sixteen corners can hold. */
+  wrap(count: number): void {
+    findExtremes(count);
+    for (let side = 0; side < 8; side++) {
+      us[side] = pairs[extremes[side]];
+      vs[side] = pairs[extremes[side] + 1];
+      beyondAreas[side] = 0;
     }
+    us[8] = us[0];
+    vs[8] = vs[0];
+    const left = inner[0];
+    const right = inner[1];
+    const bottom = inner[2];
+    const top = inner[3];
+    for (let at = 0; at < 2 * count; at += 2) {
+      if (pairs[at] > right) noteIfBeyond(at, pairs[at + 1] < vs[0] ? 7 : 0);
+      if (pairs[at + 1] > top) noteIfBeyond(at, pairs[at] > us[2] ? 1 : 2);
+      if (pairs[at] < left) noteIfBeyond(at, pairs[at + 1] > vs[4] ? 3 : 4);
+      if (pairs[at + 1] < bottom) noteIfBeyond(at, pairs[at] < us[6] ? 5 : 6);
+    }
+    for (let side = 0; side < 8; side++) {
+      this.push(us[side], vs[side]);
+      if (beyondAreas[side] > 0) this.push(pairs[beyond[side]], pairs[beyond[side] + 1]);
+    }
+    this.swap();
   }
 
   /** Grows to hold a point. */
   include(u: number, v: number): void {
-    const { us, vs, count } = this;
+    const { count } = this;
     let isOutside = count < 2;
-    for (let to = 0, from = count - 1; to < count && !isOutside; from = to++) isOutside = this.faces(from, to, u, v);
+    for (let to = 0, from = count - 1; to < count && !isOutside; from = to++) isOutside = outward(from, to, u, v) > 0;
     if (!isOutside || count >= MAX_CORNERS / 4) return;
-    let isAfterFacing = this.faces(count - 1, 0, u, v);
+    let isAfterFacing = outward(count - 1, 0, u, v) > 0;
     for (let corner = 0; corner < count; corner++) {
-      const isFacing = this.faces(corner, corner + 1 === count ? 0 : corner + 1, u, v);
+      const isFacing = outward(corner, corner + 1 === count ? 0 : corner + 1, u, v) > 0;
       if (!(isFacing && isAfterFacing)) this.push(us[corner], vs[corner]);
       if ((isFacing && !isAfterFacing) || count === 1) this.push(u, v);
       isAfterFacing = isFacing;
@@ -55,9 +67,9 @@ export class Polygon {
 
   /** Moves every side out. A sharp corner is squared off, and a lone point becomes a square. */
   widen(by: number): void {
-    const { us, vs, count } = this;
+    const { count } = this;
     if (count === 1) {
-      for (const [du, dv] of SQUARE) this.push(us[0] + by * du, vs[0] + by * dv);
+      for (let at = 0; at < SQUARE.length; at += 2) this.push(us[0] + by * SQUARE[at], vs[0] + by * SQUARE[at + 1]);
       this.swap();
       return;
     }
@@ -68,9 +80,11 @@ export class Polygon {
     inV *= first;
     for (let corner = 0; corner < count; corner++) {
       const next = corner + 1 === count ? 0 : corner + 1;
-      const [u, v] = [us[corner], vs[corner]];
-      const length = Math.sqrt((us[next] - u) ** 2 + (vs[next] - v) ** 2);
-      const [outU, outV] = [(us[next] - u) / length, (vs[next] - v) / length];
+      const u = us[corner];
+      const v = vs[corner];
+      const perLength = 1 / Math.sqrt((us[next] - u) * (us[next] - u) + (vs[next] - v) * (vs[next] - v));
+      const outU = (us[next] - u) * perLength;
+      const outV = (vs[next] - v) * perLength;
       const cosine = inU * outU + inV * outV;
       if (cosine > -0.2) {
         const mitre = by / (1 + cosine);
@@ -87,9 +101,10 @@ export class Polygon {
 
   /** Keeps the part where a·u + b·v + c is not negative, unless that is nothing. */
   clip(a: number, b: number, c: number): void {
-    const { us, vs, count } = this;
+    const { count } = this;
     for (let to = 0, from = count - 1; to < count; from = to++) {
-      const [before, after] = [a * us[from] + b * vs[from] + c, a * us[to] + b * vs[to] + c];
+      const before = a * us[from] + b * vs[from] + c;
+      const after = a * us[to] + b * vs[to] + c;
       if (before < 0 !== after < 0) {
         const share = before / (before - after);
         this.push(us[from] + share * (us[to] - us[from]), vs[from] + share * (vs[to] - vs[from]));
@@ -101,12 +116,12 @@ export class Polygon {
 
   /** Drops the corners that hold the least area: down to `corners`, and then any that hold under `leastArea`. */
   simplify(corners: number, leastArea: number): void {
-    const { us, vs } = this;
     while (this.count > 3) {
       const { count } = this;
-      let [least, dropped] = [Infinity, 0];
+      let least = Infinity;
+      let dropped = 0;
       for (let c = 0, b = count - 1, a = count - 2; c < count; a = b, b = c++) {
-        const area = ((us[b] - us[a]) * (vs[c] - vs[b]) - (vs[b] - vs[a]) * (us[c] - us[b])) / 2;
+        const area = -0.5 * outward(a, b, us[c], vs[c]);
         if (area >= least) continue;
         least = area;
         dropped = b;
@@ -120,52 +135,71 @@ export class Polygon {
     }
   }
 
-  /** Sets eight corners, which may repeat: the furthest points in eight directions, from +u round. */
-  private startFromExtremes(pairs: Float64Array, count: number): void {
-    for (let direction = 0; direction < 4; direction++) {
-      const [du, dv] = DIRECTIONS[direction];
-      let least = Infinity;
-      let most = -Infinity;
-      let leastAt = 0;
-      let mostAt = 0;
-      for (let at = 0; at < 2 * count; at += 2) {
-        const along = du * pairs[at] + dv * pairs[at + 1];
-        if (along < least) {
-          least = along;
-          leastAt = at;
-        }
-        if (along > most) {
-          most = along;
-          mostAt = at;
-        }
-      }
-      this.us[direction] = pairs[mostAt];
-      this.vs[direction] = pairs[mostAt + 1];
-      this.us[direction + 4] = pairs[leastAt];
-      this.vs[direction + 4] = pairs[leastAt + 1];
-    }
-  }
-
-  private faces(from: number, to: number, u: number, v: number): boolean {
-    const { us, vs } = this;
-    return (us[to] - us[from]) * (v - vs[from]) < (vs[to] - vs[from]) * (u - us[from]);
-  }
-
   private push(u: number, v: number): void {
-    const { nextUs, nextVs, nextCount } = this;
+    const { nextCount } = this;
     if (nextCount > 0 && nextUs[nextCount - 1] === u && nextVs[nextCount - 1] === v) return;
     nextUs[nextCount] = u;
     nextVs[this.nextCount++] = v;
   }
 
   private swap(): void {
-    const { us, vs, nextUs, nextVs, nextCount } = this;
+    const { nextCount } = this;
     const isClosed = nextCount > 1 && nextUs[0] === nextUs[nextCount - 1] && nextVs[0] === nextVs[nextCount - 1];
-    this.us = nextUs;
-    this.vs = nextVs;
-    this.nextUs = us;
-    this.nextVs = vs;
     this.count = nextCount - Number(isClosed);
     this.nextCount = 0;
+    for (let corner = 0; corner < nextCount; corner++) {
+      us[corner] = nextUs[corner];
+      vs[corner] = nextVs[corner];
+    }
+  }
+}
+
+/** Twice the area that a point adds beyond a side; negative for one on its inner side. */
+function outward(from: number, to: number, u: number, v: number): number {
+  return (vs[to] - vs[from]) * (u - us[from]) - (us[to] - us[from]) * (v - vs[from]);
+}
+
+function noteIfBeyond(at: number, side: number): void {
+  const area = outward(side, side + 1, pairs[at], pairs[at + 1]);
+  if (area <= beyondAreas[side]) return;
+  beyondAreas[side] = area;
+  beyond[side] = at;
+}
+
+/** Sets `extremes` and `inner` for one or more pairs. */
+export function findExtremes(count: number): void {
+  findExtremesAlong(0, 1, 0, count);
+  findExtremesAlong(1, 1, 1, count);
+  inner[0] = Math.max(pairs[extremes[3]], pairs[extremes[5]]);
+  inner[1] = Math.min(pairs[extremes[7]], pairs[extremes[1]]);
+  inner[2] = Math.max(pairs[extremes[5] + 1], pairs[extremes[7] + 1]);
+  inner[3] = Math.min(pairs[extremes[1] + 1], pairs[extremes[3] + 1]);
+}
+
+/** Along (du, dv), which is the given direction, and along the three at right angles to it. */
+function findExtremesAlong(direction: number, du: number, dv: number, count: number): void {
+  let ahead = -Infinity;
+  let behind = Infinity;
+  let port = -Infinity;
+  let starboard = Infinity;
+  for (let at = 0; at < 2 * count; at += 2) {
+    const along = du * pairs[at] + dv * pairs[at + 1];
+    const across = du * pairs[at + 1] - dv * pairs[at];
+    if (along > ahead) {
+      ahead = along;
+      extremes[direction] = at;
+    }
+    if (across > port) {
+      port = across;
+      extremes[direction + 2] = at;
+    }
+    if (along < behind) {
+      behind = along;
+      extremes[direction + 4] = at;
+    }
+    if (across < starboard) {
+      starboard = across;
+      extremes[direction + 6] = at;
+    }
   }
 }
