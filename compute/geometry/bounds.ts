@@ -92,8 +92,11 @@ export function workingScale(bounds: Bounds): number {
 /** `(position + shift) * factor`, for x, y, z triples. */
 export function transformed(positions: Float32Array, factor: number, shift: Vec3 = [0, 0, 0]): Float32Array {
   const result = new Float32Array(positions.length);
+  const [x, y, z] = shift;
   for (let at = 0; at < positions.length; at += 3) {
-    for (let axis = 0; axis < 3; axis++) result[at + axis] = (positions[at + axis] + shift[axis]) * factor;
+    result[at] = (positions[at] + x) * factor;
+    result[at + 1] = (positions[at + 1] + y) * factor;
+    result[at + 2] = (positions[at + 2] + z) * factor;
   }
   return result;
 }

@@ -12,15 +12,10 @@ export interface Samples {
 const [STEP_S, STEP_T] = [0.7548776662466927, 0.5698402909980532];
 
 /** `count` points that each stand for the same area, in the order of the triangles. None if there is no area. */
-export function sampleSurface(surface: Surface, count: number): Samples {
+export function sampleSurface(surface: Surface, count: number, areas = areasOf(surface)): Samples {
   const { positions, indices } = surface;
-  const areas = new Float32Array(indices.length / 3);
-  const normal = new Float64Array(3);
   let area = 0;
-  for (let triangle = 0; triangle < areas.length; triangle++) {
-    areas[triangle] = areaVector(surface, triangle, normal) / 2;
-    area += areas[triangle];
-  }
+  for (let triangle = 0; triangle < areas.length; triangle++) area += areas[triangle];
   const total = area > 0 ? count : 0;
   const points = new Float32Array(3 * total);
   const triangles = new Uint32Array(total);
@@ -42,4 +37,12 @@ export function sampleSurface(surface: Surface, count: number): Samples {
     }
   }
   return { points, triangles, area };
+}
+
+function areasOf(surface: Surface): Float32Array {
+  const areas = new Float32Array(surface.indices.length / 3);
+  const normal = new Float64Array(3);
+  for (let triangle = 0; triangle < areas.length; triangle++)
+    areas[triangle] = areaVector(surface, triangle, normal) / 2;
+  return areas;
 }

@@ -2,7 +2,7 @@ import { bytesOf } from '../../core/scalars.ts';
 import { boundsOfPoints, sizeOf } from '../../geometry/bounds.ts';
 import { centresOf } from '../../geometry/distance/bvh.ts';
 import { sortByMortonCode } from '../../geometry/morton.ts';
-import { gather, sequence } from '../../geometry/records.ts';
+import { gather, gatherWords, sequence } from '../../geometry/records.ts';
 import { scale, subtract } from '../../geometry/vector.ts';
 import { type Collapsed, NONE, type WorkMesh } from './collapser.ts';
 
@@ -14,7 +14,7 @@ export interface Capacity {
 /** Some triangles of a mesh, with vertices and wedges numbered afresh. */
 export interface Batch {
   mesh: WorkMesh;
-  /** The whole mesh's number for each. */
+  /** The whole mesh's number for each. Without `wedges`, those keep their numbers. */
   vertices: Uint32Array;
   wedges?: Uint32Array;
   /** About how many triangles the cuts hold in place. */
@@ -23,7 +23,13 @@ export interface Batch {
 
 /** Cuts a mesh into spatially compact batches that each fit. Another `turn` puts the cuts elsewhere. */
 export function* batchesOf(mesh: WorkMesh, capacity: Capacity, turn: number): Generator<Batch> {
-  const { indices } = mesh;
+  const { indices, positions } = mesh;
+  const fits = indices.length / 3 <= capacity.triangles && positions.length / 3 <= capacity.vertices;
+  if (fits) {
+    // Collapses leave vertices unused, and those are worth dropping.
+    yield turn === 0 && positions.length < indices.length ? asBatch(mesh) : extract(mesh);
+    return;
+  }
   const order = sequence(indices.length / 3);
   let runs = runsOf(mesh, order, capacity);
   if (runs.length > 1) {
@@ -39,8 +45,11 @@ export function* batchesOf(mesh: WorkMesh, capacity: Capacity, turn: number): Ge
   for (const run of runs) yield extract(mesh, run, isLocked);
 }
 
+function asBatch(mesh: WorkMesh): Batch {
+  return { mesh, vertices: sequence(mesh.positions.length / 3), lockedTriangles: 0 };
+}
+
 function runsOf({ indices, positions }: WorkMesh, order: Uint32Array, capacity: Capacity): Uint32Array[] {
-  if (order.length <= capacity.triangles && positions.length / 3 <= capacity.vertices) return [order];
   const runs: Uint32Array[] = [];
   const lastRun = new Int32Array(positions.length / 3).fill(-1);
   let first = 0;
@@ -97,8 +106,9 @@ export function gatherFloats(values: Float32Array, each: number, order: Uint32Ar
   return each === 0 ? values : new Float32Array(gather(bytesOf(values), 4 * each, order).buffer);
 }
 
-function extract(mesh: WorkMesh, run: Uint32Array, isLocked: Uint8Array | undefined): Batch {
-  const cornersOf = (values: Uint32Array): Uint32Array => new Uint32Array(gather(bytesOf(values), 12, run).buffer);
+function extract(mesh: WorkMesh, run?: Uint32Array, isLocked?: Uint8Array): Batch {
+  const cornersOf = (values: Uint32Array): Uint32Array =>
+    !run ? values.slice() : new Uint32Array(gather(bytesOf(values), 12, run).buffer);
   const [indices, localWedges] = [cornersOf(mesh.indices), mesh.wedges && cornersOf(mesh.wedges)];
   const [vertices, wedges] = [renumber(indices), localWedges && renumber(localWedges)];
   const { channelCount } = mesh;
@@ -136,14 +146,16 @@ export class BatchJoiner {
   }
 
   add(batch: Batch, { positions, indices, wedges }: Collapsed): void {
-    for (let corner = 0; corner < indices.length; corner++) {
-      const local = indices[corner];
-      if (local === NONE) continue;
-      const vertex = batch.vertices[local];
-      for (let axis = 0; axis < 3; axis++) this.positions[3 * vertex + axis] = positions[3 * local + axis];
-      if (this.wedges && wedges && batch.wedges) this.wedges[this.used] = batch.wedges[wedges[corner]];
-      this.indices[this.used++] = vertex;
+    const { vertices } = batch;
+    for (let local = 0; local < vertices.length; local++) {
+      const at = 3 * vertices[local];
+      this.positions[at] = positions[3 * local];
+      this.positions[at + 1] = positions[3 * local + 1];
+      this.positions[at + 2] = positions[3 * local + 2];
     }
+    gatherWords(vertices, indices, this.indices.subarray(this.used));
+    if (wedges) this.wedges?.set(batch.wedges ? gatherWords(batch.wedges, wedges) : wedges, this.used);
+    this.used += indices.length;
   }
 
   finish(): WorkMesh {

@@ -38,24 +38,46 @@ export interface CollapseRules {
   maxEdge: number;
   /** A limit on a vertex's root mean square distance from the surface that it stands for. */
   maxDeviation: number;
+  /** Prices an edge by one end's quadric at the other end. That takes a third of the time, and orders less well. */
+  isRough?: boolean;
 }
 
 /** The mesh's own numbering is kept. */
 export interface Collapsed {
   positions: Float32Array;
-  /** NONE at each corner of a triangle that is gone. */
+  /** Of the triangles that are left. */
   indices: Uint32Array;
   wedges?: Uint32Array;
 }
 
+export interface Survey {
+  keys: Uint32Array;
+  /** How many of them have each value in their top `KEY_BIN_BITS`. */
+  bins: Uint32Array;
+  live: number;
+}
+
+export const KEY_BIN_BITS = 15;
+
+export function surveyOf(keys: Uint32Array): Survey {
+  const bins = new Uint32Array(2 ** KEY_BIN_BITS);
+  let live = 0;
+  for (let i = 0; i < keys.length; i++) {
+    bins[keys[i] >>> (32 - KEY_BIN_BITS)]++;
+    live += +(keys[i] !== DEAD_KEY);
+  }
+  return { keys, bins, live };
+}
+
 /** What differs between the back ends. */
 export interface Collapser {
-  /** Prices what has changed, and returns the key of every vertex that is left, in any order. */
-  survey(): Promise<Uint32Array>;
+  /** Prices what has changed, and returns in any order the key of every vertex that is left, and of some that are gone. */
+  survey(): Promise<Survey>;
   /** Collapses edges whose keys are at most `threshold`, and returns the triangles removed. In one round, each vertex proposes once. */
   collapse(threshold: number, rounds: number): Promise<number>;
   /** Each vertex's patch in the last cut. */
   readPatches(): Promise<Uint32Array>;
+  /** Ends the collapsing. */
   read(): Promise<Collapsed>;
   release(): void;
 }

@@ -1,5 +1,14 @@
 import { sequence } from '../../geometry/records.ts';
-import { type Collapsed, type CollapseRules, type Collapser, DEAD_KEY, STALE_KEY, type WorkMesh } from './collapser.ts';
+import {
+  type Collapsed,
+  type CollapseRules,
+  type Collapser,
+  DEAD_KEY,
+  STALE_KEY,
+  type Survey,
+  surveyOf,
+  type WorkMesh,
+} from './collapser.ts';
 import { reprice, tryCollapse } from './cpu/collapse.ts';
 import { startVertex } from './cpu/start.ts';
 import { CollapseState } from './cpu/state.ts';
@@ -23,7 +32,7 @@ export class CpuCollapser implements Collapser {
     this.live = sequence(mesh.positions.length / 3);
   }
 
-  async survey(): Promise<Uint32Array> {
+  async survey(): Promise<Survey> {
     const { state } = this;
     const { keys } = state;
     if (!this.isStarted) await this.forEach(this.live, (vertex) => startVertex(state, vertex));
@@ -37,7 +46,7 @@ export class CpuCollapser implements Collapser {
       this.live[count++] = vertex;
     });
     this.live = this.live.subarray(0, count);
-    return liveKeys.subarray(0, count);
+    return surveyOf(liveKeys.subarray(0, count));
   }
 
   async collapse(threshold: number, rounds: number): Promise<number> {
@@ -61,7 +70,13 @@ export class CpuCollapser implements Collapser {
 
   async read(): Promise<Collapsed> {
     const { positions, vertexAt, wedges } = this.state;
-    return { positions, indices: new Uint32Array(vertexAt.buffer), wedges };
+    let count = 0;
+    for (let corner = 0; corner < vertexAt.length; corner++) {
+      if (vertexAt[corner] < 0) continue;
+      if (wedges) wedges[count] = wedges[corner];
+      vertexAt[count++] = vertexAt[corner];
+    }
+    return { positions, indices: new Uint32Array(vertexAt.buffer, 0, count), wedges: wedges?.subarray(0, count) };
   }
 
   release(): void {}

@@ -24,6 +24,8 @@ const MIN_TURN_COSINE = { usual: 0.9, towardsOutlier: 0.6 };
 /** Six terms of a symmetric matrix, a right-hand side, and the sum of weights. */
 const SYSTEM_WORDS = 10;
 
+const normal = new Float64Array(3);
+
 export type SeamedSurface = Surface & Pick<WorkMesh, 'wedges'>;
 
 /** Steps of reweighted least squares that move a surface's vertices towards points. */
@@ -37,6 +39,7 @@ export class Fitter {
   private readonly isOnLine: Uint8Array;
   /** Vertices that an outlier has pulled. */
   private readonly isReaching: Uint8Array;
+  private readonly everyVertex: Uint8Array;
   private mean = Number.NaN;
 
   constructor(
@@ -56,7 +59,8 @@ export class Fitter {
       if (wedgeAt[indices[corner]] !== wedges[corner]) this.isOnLine[indices[corner]] = 1;
     }
     this.isReaching = new Uint8Array(this.isOpen.length);
-    this.findNormals();
+    this.everyVertex = new Uint8Array(this.isOpen.length).fill(1);
+    for (let at = 0; at < indices.length; at += 3) this.findNormal(at);
     this.firstNormals = this.normals.slice();
     this.pulls = new Float32Array(2 * surface.indices.length);
     this.systems = new Float64Array((SYSTEM_WORDS * surface.positions.length) / 3);
@@ -69,23 +73,30 @@ export class Fitter {
     this.pulls.fill(0);
     this.systems.fill(0);
     this.gatherPulls(nearest);
-    const { pulls, normals } = this;
-    const { indices, positions } = this.surface;
-    for (let corner = 0; corner < indices.length; corner++) {
-      const at = corner - (corner % 3);
-      this.addPull(
-        indices[corner],
-        pulls[2 * corner],
-        pulls[2 * corner + 1],
-        normals[at],
-        normals[at + 1],
-        normals[at + 2],
-      );
-    }
+    this.addPulls();
+    const { positions } = this.surface;
     const before = positions.slice();
     for (let vertex = 0; 3 * vertex < positions.length; vertex++)
       if (!(this.rules.locksBorders && this.isOpen[vertex])) this.move(vertex);
-    while (this.undoTurnedTriangles(before));
+    for (let moved: Uint8Array | undefined = this.everyVertex; moved; ) moved = this.undoTurnedTriangles(before, moved);
+  }
+
+  private addPulls(): void {
+    const { pulls, normals } = this;
+    const { indices } = this.surface;
+    for (let at = 0; at < indices.length; at += 3) {
+      // Many a small triangle is nearest to no point.
+      for (let corner = at; corner < at + 3; corner++)
+        if (pulls[2 * corner] !== 0)
+          this.addPull(
+            indices[corner],
+            pulls[2 * corner],
+            pulls[2 * corner + 1],
+            normals[at],
+            normals[at + 1],
+            normals[at + 2],
+          );
+    }
   }
 
   private sampleMean(nearest: Uint32Array): number {
@@ -110,7 +121,8 @@ export class Fitter {
   private gatherPulls(nearest: Uint32Array): void {
     const { points, pulls, normals, surface, mean, evenCount } = this;
     const { positions, indices } = surface;
-    const [soft, far] = [FIT.softening * mean, FIT.outlier * mean];
+    const soft = FIT.softening * mean;
+    const far = FIT.outlier * mean;
     for (let point = 0; point < nearest.length; point++) {
       const at = 3 * nearest[point];
       const x = points[3 * point];
@@ -183,43 +195,50 @@ export class Fitter {
     for (let axis = 0; axis < 3; axis++) this.surface.positions[3 * vertex + axis] += FIT.overshoot * solution[axis];
   }
 
-  /** Puts back the corners of each triangle that has turned or grown too far. True if any moved, as that may turn others. */
-  private undoTurnedTriangles(before: Float32Array): boolean {
-    this.findNormals();
-    const { normals, firstNormals } = this;
+  /**
+   * Of the triangles with a `moved` corner, puts back the corners of each that has turned or grown too far.
+   * Returns the vertices that this moved, if any, as that may turn others.
+   */
+  private undoTurnedTriangles(before: Float32Array, moved: Uint8Array): Uint8Array | undefined {
+    const { normals, firstNormals, isReaching } = this;
     const { positions, indices } = this.surface;
-    let hasChanged = false;
+    let putBack: Uint8Array | undefined;
     for (let at = 0; at < indices.length; at += 3) {
+      const a = indices[at];
+      const b = indices[at + 1];
+      const c = indices[at + 2];
+      if ((moved[a] | moved[b] | moved[c]) === 0) continue;
+      this.findNormal(at);
       const cosine =
         normals[at] * firstNormals[at] +
         normals[at + 1] * firstNormals[at + 1] +
         normals[at + 2] * firstNormals[at + 2];
-      const isReaching =
-        this.isReaching[indices[at]] | this.isReaching[indices[at + 1]] | this.isReaching[indices[at + 2]];
-      if (cosine > MIN_TURN_COSINE[isReaching ? 'towardsOutlier' : 'usual'] && !this.isTooLong(at)) continue;
+      const least =
+        isReaching[a] | isReaching[b] | isReaching[c] ? MIN_TURN_COSINE.towardsOutlier : MIN_TURN_COSINE.usual;
+      if (cosine > least && !(this.rules.maxEdge < Infinity && this.isTooLong(at))) continue;
       for (let i = 0; i < 9; i++) {
-        const place = 3 * indices[at + Math.floor(i / 3)] + (i % 3);
-        hasChanged ||= positions[place] !== before[place];
+        const vertex = indices[at + Math.floor(i / 3)];
+        const place = 3 * vertex + (i % 3);
+        if (positions[place] === before[place]) continue;
         positions[place] = before[place];
+        putBack ??= new Uint8Array(moved.length);
+        putBack[vertex] = 1;
       }
     }
-    return hasChanged;
+    return putBack;
   }
 
   private isTooLong(at: number): boolean {
     const { positions, indices } = this.surface;
     const { maxEdge } = this.rules;
     const corner = (index: number): Vec3 => vectorAt(positions, indices[at + (index % 3)]);
-    return (
-      maxEdge < Infinity && [0, 1, 2].some((index) => length(subtract(corner(index), corner(index + 1))) > maxEdge)
-    );
+    return [0, 1, 2].some((index) => length(subtract(corner(index), corner(index + 1))) > maxEdge);
   }
 
-  private findNormals(): void {
-    const normal = new Float64Array(3);
-    for (let at = 0; at < this.normals.length; at += 3) {
-      const size = areaVector(this.surface, at / 3, normal) || 1;
-      for (let axis = 0; axis < 3; axis++) this.normals[at + axis] = normal[axis] / size;
-    }
+  private findNormal(at: number): void {
+    const perSize = 1 / (areaVector(this.surface, at / 3, normal) || 1);
+    this.normals[at] = normal[0] * perSize;
+    this.normals[at + 1] = normal[1] * perSize;
+    this.normals[at + 2] = normal[2] * perSize;
   }
 }

@@ -11,20 +11,21 @@ import {
   type Collapsed,
   type CollapseRules,
   type Collapser,
-  DEAD_KEY,
-  linkCorners,
+  type Survey,
+  surveyOf,
   TUNING,
   type WorkMesh,
 } from './collapser.ts';
 import { type BufferName, type EntryPoint, type Features, kernelFor } from './kernels.ts';
+import { uploadMesh } from './upload-mesh.ts';
 
 /** A claim has 22 bits for its vertex, and one dispatch must reach every vertex. */
 export const MAX_GPU_VERTICES = 4_000_000;
 export const VERTEX_BYTES = 64;
-export const CORNER_BYTES = 8;
 export const FIELD_BYTES = 16;
 
 const GROUP_SIZE = 64;
+const RUN_CORNERS = 48;
 const PATCH_VERTICES = 2048;
 const VERTICES_PER_CELL = 100;
 const BOUNDS_SAMPLES = 1024;
@@ -47,6 +48,8 @@ export class GpuCollapser implements Collapser {
   /** The length of the live list, and how many of those the last survey found still there. */
   private listed: number;
   private live = 0;
+  private liveCorners: number;
+  private readonly keys: Uint32Array;
   private isStarted = false;
   private patchVertices = PATCH_VERTICES;
 
@@ -65,10 +68,14 @@ export class GpuCollapser implements Collapser {
       if (content) session.upload(buffer, content);
       return buffer;
     };
-    const { seeds, corners } = packMesh(mesh);
+    const { seeds, corners } = uploadMesh(session, mesh);
+    const runs = Math.ceil(mesh.indices.length / RUN_CORNERS);
     this.buffers = {
-      seeds: filled('seeds', seeds),
-      corners: filled('corners', corners),
+      seeds,
+      corners,
+      // The seeds are not needed once the vertices have started.
+      packed: seeds,
+      runStarts: session.buffer('run starts', 4 * runs),
       wedges: filled('wedges', mesh.wedges),
       channels: filled('channels', mesh.channels),
       weights: filled(
@@ -82,7 +89,9 @@ export class GpuCollapser implements Collapser {
       tallies: session.buffer('tallies', 12 + 8 * Math.ceil(vertexCount / PATCH_VERTICES)),
       cells: session.buffer('cells', 4 * cellCount),
     };
-    this.scan = new PrefixScan(session, cellCount);
+    this.scan = new PrefixScan(session, Math.max(cellCount, runs));
+    this.keys = new Uint32Array(vertexCount);
+    this.liveCorners = mesh.indices.length;
     this.features = {
       CHANNEL_COUNT: mesh.channelCount,
       HAS_WEDGES: Number(mesh.wedges !== undefined),
@@ -90,7 +99,7 @@ export class GpuCollapser implements Collapser {
     };
     this.params = {
       ...TUNING,
-      ...{ live: 0, nextLive: vertexCount, vertexCount, gridLow: bounds.min },
+      ...{ live: 0, nextLive: vertexCount, vertexCount, cornerCount: mesh.indices.length, gridLow: bounds.min },
       ...{
         cellsPerUnit: 0,
         gridShift: [0, 0, 0],
@@ -100,6 +109,7 @@ export class GpuCollapser implements Collapser {
         threshold: 0,
         rounds: 0,
       },
+      isRough: Number(rules.isRough === true),
       hasWeights: Number(mesh.weights !== undefined),
       locksBorders: Number(rules.locksBorders),
       maxEdge: Math.min(rules.maxEdge, HUGE_LENGTH),
@@ -107,7 +117,7 @@ export class GpuCollapser implements Collapser {
     };
   }
 
-  async survey(): Promise<Uint32Array> {
+  async survey(): Promise<Survey> {
     const { session, buffers, listed } = this;
     if (!this.isStarted) await this.paced('startVertices', listed);
     this.isStarted = true;
@@ -117,11 +127,11 @@ export class GpuCollapser implements Collapser {
     await this.paced('priceStale', stale);
     await this.paced('priceDoubtful', doubtful);
     this.dispatch('listKeys', 0, listed);
-    const keys = await session.download(buffers.lists, new Uint32Array(listed), 4 * WORK_LIST * this.vertexCount);
-    let live = 0;
-    for (let i = 0; i < listed; i++) if (keys[i] !== DEAD_KEY) keys[live++] = keys[i];
-    this.live = live;
-    return keys.subarray(0, live);
+    const survey = surveyOf(
+      await session.download(buffers.lists, this.keys.subarray(0, listed), 4 * WORK_LIST * this.vertexCount),
+    );
+    this.live = survey.live;
+    return survey;
   }
 
   async collapse(threshold: number, rounds: number): Promise<number> {
@@ -129,26 +139,30 @@ export class GpuCollapser implements Collapser {
     await this.cut();
     await this.paced('collapsePatches', Math.ceil(this.live / this.patchVertices), 1);
     const [removed] = await this.session.download(this.buffers.tallies, new Uint32Array(1));
+    this.liveCorners -= 3 * removed;
     // An edge much longer than its neighbours may fit only in a larger patch.
     this.patchVertices = removed > 0 ? PATCH_VERTICES : Math.min(2 * this.patchVertices, MAX_GPU_VERTICES);
     return removed;
   }
 
-  async readPatches(): Promise<Uint32Array> {
-    return (await this.readSeeds()).filter((_, at) => at % 4 === 3);
+  readPatches(): Promise<Uint32Array> {
+    this.dispatch('packRegions', 0, this.vertexCount);
+    return this.session.download(this.buffers.packed, new Uint32Array(this.vertexCount));
   }
 
   async read(): Promise<Collapsed> {
-    const { session, buffers, mesh } = this;
-    const seeds = new Float32Array((await this.readSeeds()).buffer);
-    const positions = new Float32Array(mesh.positions.length);
-    for (let vertex = 0; vertex < this.vertexCount; vertex++) {
-      for (let axis = 0; axis < 3; axis++) positions[3 * vertex + axis] = seeds[4 * vertex + axis];
-    }
-    const corners = await session.download(buffers.corners, new Uint32Array(2 * mesh.indices.length));
-    for (let corner = 0; corner < mesh.indices.length; corner++) corners[corner] = corners[2 * corner];
-    const wedges = mesh.wedges && (await session.download(buffers.wedges, new Uint32Array(mesh.wedges.length)));
-    return { positions, indices: corners.subarray(0, mesh.indices.length), wedges };
+    const { session, buffers, mesh, liveCorners } = this;
+    if (!this.isStarted) return mesh;
+    this.dispatch('packPositions', 0, this.vertexCount);
+    const positions = await session.download(buffers.packed, new Float32Array(mesh.positions.length));
+    const words = (mesh.wedges ? 2 : 1) * liveCorners;
+    buffers.packed = session.withRoom(buffers.packed, 4 * words);
+    const runs = Math.ceil(mesh.indices.length / RUN_CORNERS);
+    this.dispatch('countCorners', 0, runs);
+    this.scan.encode(buffers.runStarts, runs);
+    this.dispatch('packCorners', 0, runs);
+    const packed = await session.download(buffers.packed, new Uint32Array(words));
+    return { positions, indices: packed.subarray(0, liveCorners), wedges: mesh.wedges && packed.subarray(liveCorners) };
   }
 
   release(): void {
@@ -171,16 +185,12 @@ export class GpuCollapser implements Collapser {
     await this.paced('lockBorders', this.listed);
   }
 
-  private readSeeds(): Promise<Uint32Array> {
-    if (this.isStarted) this.dispatch('packResults', 0, this.vertexCount);
-    return this.session.download(this.buffers.seeds, new Uint32Array(4 * this.vertexCount));
-  }
-
   private dispatch(which: EntryPoint, first: number, count: number, itemsPerGroup = GROUP_SIZE): void {
     const { kernel, buffers } = kernelFor(which, this.features);
     const bound = Object.fromEntries(buffers.map((name) => [name, this.buffers[name]]));
     this.session.dispatch(kernel, Math.ceil(count / itemsPerGroup), bound, {
       ...this.params,
+      liveCorners: this.liveCorners,
       first,
       end: first + count,
     });
@@ -214,21 +224,4 @@ function bulkBounds(positions: Float32Array): Bounds {
 /** A surface fills about as many cells as one side of the grid has. */
 function gridBitsFor(vertexCount: number): number {
   return Math.min(MAX_GRID_BITS, Math.max(1, Math.round(Math.log2(vertexCount / VERTICES_PER_CELL) / 2)));
-}
-
-/** `Seed` and `Corner` of the kernels. */
-function packMesh(mesh: WorkMesh): { seeds: Uint32Array; corners: Uint32Array } {
-  const { heads, nexts } = linkCorners(mesh.indices, mesh.positions.length / 3);
-  const seeds = new Uint32Array(4 * heads.length);
-  const floats = new Float32Array(seeds.buffer);
-  for (let vertex = 0; vertex < heads.length; vertex++) {
-    for (let axis = 0; axis < 3; axis++) floats[4 * vertex + axis] = mesh.positions[3 * vertex + axis];
-    seeds[4 * vertex + 3] = heads[vertex];
-  }
-  const corners = new Uint32Array(2 * nexts.length);
-  for (let corner = 0; corner < nexts.length; corner++) {
-    corners[2 * corner] = mesh.indices[corner];
-    corners[2 * corner + 1] = nexts[corner];
-  }
-  return { seeds, corners };
 }

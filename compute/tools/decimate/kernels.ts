@@ -1,18 +1,24 @@
 import { Kernel } from '../../gpu/kernel.ts';
+import wholeSource from '../../gpu/whole.wgsl?raw';
 import collapseSource from './wgsl/collapse.wgsl?raw';
 import meshSource from './wgsl/mesh.wgsl?raw';
 import passesSource from './wgsl/passes.wgsl?raw';
 import priceSource from './wgsl/price.wgsl?raw';
+import resultsSource from './wgsl/results.wgsl?raw';
 import startSource from './wgsl/start.wgsl?raw';
 
 const MESH = ['vertices', 'states', 'corners'] as const;
 const START = meshSource + startSource;
-const PASSES = meshSource + priceSource + collapseSource + passesSource;
+const RESULTS = meshSource + resultsSource;
+const PASSES = wholeSource + meshSource + priceSource + collapseSource + passesSource;
 
 /** The source of each entry point, and the buffers that it uses. */
 const ENTRY_POINTS = {
   startVertices: [START, [...MESH, 'wedges', 'fields', 'seeds', 'channels', 'weights']],
-  packResults: [START, ['vertices', 'states', 'seeds']],
+  packPositions: [RESULTS, ['vertices', 'packed']],
+  packRegions: [RESULTS, ['states', 'packed']],
+  countCorners: [RESULTS, ['corners', 'runStarts']],
+  packCorners: [RESULTS, ['corners', 'wedges', 'runStarts', 'packed']],
   listStale: [PASSES, ['states', 'lists', 'tallies']],
   priceStale: [PASSES, [...MESH, 'fields', 'lists']],
   priceDoubtful: [PASSES, [...MESH, 'wedges', 'fields', 'lists']],

@@ -1,4 +1,4 @@
-import { type Collapser, STALE_KEY } from './collapser.ts';
+import { type Collapser, KEY_BIN_BITS, type Survey } from './collapser.ts';
 
 /** The share of the vertices that may propose in one pass, and its rounds. A claim has room for seven. */
 const PASS = { share: 0.5, rounds: 6 };
@@ -31,10 +31,13 @@ export async function collapseTo(
   const { share, rounds } = isEarly ? EARLY_PASS : PASS;
   const lowest = target - Math.max(1, Math.floor(SLACK * target));
   for (let idle = 0; progress.triangles > target && idle < MAX_IDLE_PASSES; ) {
-    const keys = await collapser.survey();
+    const survey = await collapser.survey();
     const excess = progress.triangles - (isEarly ? EARLY_LOWEST * target : lowest);
     // A collapse removes one of the vertices under the threshold and two triangles, so this cannot overshoot.
-    const { threshold, count } = thresholdFor(keys, Math.max(1, Math.floor(Math.min(share * keys.length, excess / 2))));
+    const { threshold, count } = thresholdFor(
+      survey,
+      Math.max(1, Math.floor(Math.min(share * survey.live, excess / 2))),
+    );
     if (count === 0) return;
     const removed = await collapser.collapse(threshold, excess < SINGLE_ROUND_EXCESS ? 1 : rounds);
     idle = removed > 0 ? 0 : idle + 1;
@@ -45,26 +48,22 @@ export async function collapseTo(
 }
 
 /** The key that about `wanted` vertices are at or under, and their number. It does not depend on the keys' order. */
-function thresholdFor(keys: Uint32Array, wanted: number): { threshold: number; count: number } {
-  let threshold = 0;
+function thresholdFor({ keys, bins }: Survey, wanted: number): { threshold: number; count: number } {
+  const binKeys = 2 ** (32 - KEY_BIN_BITS);
+  // Costs are positive, so theirs are the lower half of the bins.
+  const costs = bins.subarray(0, bins.length / 2);
   let count = 0;
-  for (const [shift, bits] of [
-    [20, 12],
-    [10, 10],
-    [0, 10],
-  ]) {
-    const bins = new Uint32Array(2 ** bits);
-    for (let i = 0; i < keys.length; i++) {
-      const key = keys[i];
-      if (key < STALE_KEY && (shift === 20 || key >>> (shift + bits) === threshold >>> (shift + bits)))
-        bins[(key >>> shift) & (bins.length - 1)]++;
-    }
-    let bin = 0;
-    for (; bin < bins.length && count + bins[bin] < wanted; bin++) count += bins[bin];
-    if (bin === bins.length) return { threshold: (bins.findLastIndex(Boolean) + 1) * 2 ** shift - 1, count };
-    threshold += bin * 2 ** shift;
-    if (shift === 0 || bins[bin] < 0.01 * wanted)
-      return { threshold: threshold + 2 ** shift - 1, count: count + bins[bin] };
-  }
-  return { threshold, count };
+  let bin = 0;
+  for (; bin < costs.length && count + costs[bin] < wanted; bin++) count += costs[bin];
+  if (bin === costs.length) return { threshold: (costs.findLastIndex(Boolean) + 1) * binKeys - 1, count };
+  if (costs[bin] < 0.01 * wanted) return { threshold: (bin + 1) * binKeys - 1, count: count + costs[bin] };
+  const inBin = keysInBin(keys, bin, costs[bin]).sort();
+  const threshold = inBin[wanted - count - 1];
+  return { threshold, count: count + inBin.lastIndexOf(threshold) + 1 };
+}
+
+function keysInBin(keys: Uint32Array, bin: number, count: number): Uint32Array {
+  const found = new Uint32Array(count);
+  for (let i = 0, at = 0; at < count; i++) if (keys[i] >>> (32 - KEY_BIN_BITS) === bin) found[at++] = keys[i];
+  return found;
 }

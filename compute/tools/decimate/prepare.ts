@@ -90,7 +90,8 @@ function findSeams(job: Job, mesh: Mesh, welded: Uint32Array): Uint32Array {
 function weldOpenEdges(mesh: Mesh): Uint32Array | undefined {
   const balances = openVertices(mesh);
   const welded = sequence(balances.length);
-  const open = welded.filter((vertex) => balances[vertex] !== 0);
+  const open: number[] = [];
+  for (let vertex = 0; vertex < balances.length; vertex++) if (balances[vertex] !== 0) open.push(vertex);
   const diagonal = diagonalOf(mesh.bounds);
   const welder = new NearWelder(mesh.positions, ROUNDING_TOLERANCE * diagonal, diagonal, open.length);
   for (const vertex of open) welded[vertex] = welder.join(vertex);
@@ -105,8 +106,10 @@ function withoutDegenerates(mesh: Mesh, welded: Uint32Array | undefined): Mesh {
     const b = welded ? welded[indices[at + 1]] : indices[at + 1];
     const c = welded ? welded[indices[at + 2]] : indices[at + 2];
     if (a === b || b === c || c === a) continue;
-    for (let corner = 0; corner < 3; corner++) indices[3 * count + corner] = indices[at + corner];
-    if (triangleMaterials) triangleMaterials[count] = triangleMaterials[at / 3];
+    if (3 * count < at) {
+      for (let corner = 0; corner < 3; corner++) indices[3 * count + corner] = indices[at + corner];
+      if (triangleMaterials) triangleMaterials[count] = triangleMaterials[at / 3];
+    }
     count++;
   }
   return { ...mesh, indices: indices.subarray(0, 3 * count), triangleMaterials: triangleMaterials?.subarray(0, count) };

@@ -3,8 +3,9 @@ import type { ToolContext } from '../declaration.ts';
 import { type Batch, BatchJoiner, batchesOf, type Capacity } from './batches.ts';
 import type { CollapseRules, WorkMesh } from './collapser.ts';
 import { CpuCollapser } from './cpu.ts';
-import { CORNER_BYTES, FIELD_BYTES, GpuCollapser, MAX_GPU_VERTICES, VERTEX_BYTES } from './gpu.ts';
+import { FIELD_BYTES, GpuCollapser, MAX_GPU_VERTICES, VERTEX_BYTES } from './gpu.ts';
 import { collapseTo } from './passes.ts';
+import { CORNER_BYTES } from './upload-mesh.ts';
 
 /** What a triangle and half a vertex take on the device and on their way there, without attributes. */
 const BYTES_PER_TRIANGLE = 180;
@@ -13,6 +14,8 @@ const LEAST_BATCH_TRIANGLES = 4096;
 const HANDOVER = 0.7;
 /** At this many times the target, the quadrics start afresh from the mesh as it then is, which measurably lowers the error. */
 const RESTART = 2.5;
+/** Early collapses are priced roughly down to this many triangles. On a coarser mesh that would cost small features. */
+const LEAST_ROUGH_TRIANGLES = 100_000;
 const MAX_TURNS = 24;
 
 /** What a run notes besides its result. */
@@ -52,12 +55,15 @@ export async function reduce(
   const capacity = capacityOf(context, start);
   const handover = HANDOVER * Math.min(capacity.triangles, 2 * capacity.vertices);
   const toRemove = start.indices.length / 3 - target;
+  const mayBeRough = start.channelCount === 0 && !rules.usesVolume;
   let removed = 0;
   let mesh = start;
 
   for (let turn = 0, isLast = false; !isLast && mesh.indices.length > 3 * target; turn++) {
     const count = mesh.indices.length / 3;
     const restarts = target > 0 && count > 2 * RESTART * target;
+    const roughGoal = count > 2 * LEAST_ROUGH_TRIANGLES && mayBeRough ? LEAST_ROUGH_TRIANGLES : 0;
+    const earlyGoal = Math.max(RESTART * target, roughGoal);
     // The first turn leaves work for a second, which thins out the vertices that its cuts had locked.
     const batchedGoal =
       1.5 * target <= handover && count > handover
@@ -67,7 +73,7 @@ export async function reduce(
           : target;
     const goalOf = ({ mesh: { indices }, lockedTriangles }: Batch): Goal => {
       const size = indices.length / 3;
-      if (size === count) return { triangles: Math.floor(restarts ? RESTART * target : target), isEarly: restarts };
+      if (size === count) return { triangles: Math.floor(restarts ? earlyGoal : target), isEarly: restarts };
       // The rest of a batch must not be reduced further to make up for what is locked.
       const spared = batchedGoal > target ? lockedTriangles : 0;
       return {
@@ -82,10 +88,11 @@ export async function reduce(
       const size = batch.mesh.indices.length / 3;
       const progress = { triangles: size, passes: 0 };
       const tick = (): Promise<void> => advance((removed + size - progress.triangles) / toRemove);
-      const collapser = context.gpu
-        ? new GpuCollapser(context.gpu, batch.mesh, rules, tick)
-        : new CpuCollapser(batch.mesh, rules, tick);
       const { triangles, isEarly } = goalOf(batch);
+      const batchRules = { ...rules, isRough: isEarly && mayBeRough && (size < count ? batchedGoal : triangles) >= LEAST_ROUGH_TRIANGLES };
+      const collapser = context.gpu
+        ? new GpuCollapser(context.gpu, batch.mesh, batchRules, tick)
+        : new CpuCollapser(batch.mesh, batchRules, tick);
       await collapseTo(collapser, progress, triangles, isEarly, async () => {
         if (progress.passes === 1) patches?.add(batch, await collapser.readPatches());
       });

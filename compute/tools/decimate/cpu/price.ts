@@ -29,9 +29,20 @@ export function price(state: CollapseState, kept: number, gone: number): number 
     : placeByQuadric(state, kept, gone, x, y, z);
   const area = merged[AREA] + 1e-20;
   if (error > rules.maxDeviation ** 2 * area) return Infinity;
-  const lengthSquared = x * x + y * y + z * z;
+  return costOf(error, area, x * x + y * y + z * z, kept, gone);
+}
+
+function roughPrice({ positions, quadrics: q }: CollapseState, vertex: number, other: number): number {
+  const x = positions[3 * other] - positions[3 * vertex];
+  const y = positions[3 * other + 1] - positions[3 * vertex + 1];
+  const z = positions[3 * other + 2] - positions[3 * vertex + 2];
+  const at = QUADRIC_WORDS * vertex;
+  return costOf(errorAt(q, at, x, y, z), 2 * q[at + AREA] + 1e-20, x * x + y * y + z * z, vertex, other);
+}
+
+function costOf(error: number, area: number, lengthSquared: number, a: number, b: number): number {
   // The jitter breaks ties, which a regular mesh is full of.
-  const jitter = 1 + (mix32(kept + Math.imul(gone, 0x9e3779b1)) >>> 8) / 2 ** 28;
+  const jitter = 1 + (mix32(a + Math.imul(b, 0x9e3779b1)) >>> 8) / 2 ** 28;
   // Dividing by no power of the area would be best for the mean distance, and by the area itself for the largest.
   return (
     ((error + TUNING.lengthPrice * lengthSquared * (area + lengthSquared)) / Math.sqrt(area * Math.sqrt(area)) +
@@ -44,7 +55,7 @@ function placeByQuadric(state: CollapseState, kept: number, gone: number, x: num
   const q = merged;
   if (state.kinds[kept] === FIXED) {
     step.fill(0);
-    return errorAt(q, 0, 0, 0);
+    return errorAt(q, 0, 0, 0, 0);
   }
   const share = state.kinds[kept] === state.kinds[gone] ? 0.5 : 0;
   const pull = TUNING.midpointPull * (q[0] + q[3] + q[5]) + 1e-12;
@@ -56,7 +67,7 @@ function placeByQuadric(state: CollapseState, kept: number, gone: number, x: num
     pull * share * y - q[LINEAR + 1],
     pull * share * z - q[LINEAR + 2],
   );
-  return errorAt(q, step[0], step[1], step[2]);
+  return errorAt(q, 0, step[0], step[1], step[2]);
 }
 
 /** Two sets of linear fits, pooled, gain the square of the difference between their means. */
@@ -92,7 +103,7 @@ function placeByVolume(state: CollapseState, kept: number, gone: number, x: numb
   let least = Infinity;
   for (const share of state.kinds[kept] === state.kinds[gone] ? [0.5, 0, 1] : [0]) {
     const volume = before + share * byKept + (1 - share) * byGone;
-    const error = (volume * volume) / (merged[AREA] + 1e-20) + errorAt(merged, share * x, share * y, share * z);
+    const error = (volume * volume) / (merged[AREA] + 1e-20) + errorAt(merged, 0, share * x, share * y, share * z);
     if (error >= least) continue;
     least = error;
     merged[VOLUME] = volume;
@@ -141,7 +152,8 @@ export function priceVertex(state: CollapseState, vertex: number): void {
     last = corner;
     for (let side = 0; side < sides && state.kinds[vertex] !== FIXED; side++) {
       const other = vertexAt[side === 0 ? nextCorner(corner) : previousCorner(corner)];
-      const cost = isKept(state, vertex, other) ? price(state, vertex, other) : price(state, other, vertex);
+      const kept = isKept(state, vertex, other) ? vertex : other;
+      const cost = state.rules.isRough ? roughPrice(state, vertex, other) : price(state, kept, vertex + other - kept);
       if (!(cost < least && cost > floor)) continue;
       least = cost;
       state.partners[vertex] = other;

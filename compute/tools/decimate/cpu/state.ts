@@ -94,11 +94,11 @@ export function addShifted(
   quadric[VOLUME] += from[at + VOLUME];
 }
 
-export function errorAt(q: Float64Array, x: number, y: number, z: number): number {
+export function errorAt(q: Float32Array | Float64Array, at: number, x: number, y: number, z: number): number {
   const error =
-    q[CONSTANT] +
-    x * (q[0] * x + 2 * (q[1] * y + q[2] * z + q[LINEAR])) +
-    y * (q[3] * y + 2 * (q[4] * z + q[LINEAR + 1])) +
-    z * (q[5] * z + 2 * q[LINEAR + 2]);
+    q[at + CONSTANT] +
+    x * (q[at] * x + 2 * (q[at + 1] * y + q[at + 2] * z + q[at + LINEAR])) +
+    y * (q[at + 3] * y + 2 * (q[at + 4] * z + q[at + LINEAR + 1])) +
+    z * (q[at + 5] * z + 2 * q[at + LINEAR + 2]);
   return Math.max(0, error);
 }

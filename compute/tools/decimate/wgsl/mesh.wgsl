@@ -9,6 +9,8 @@ struct Params {
   live: u32,
   nextLive: u32,
   vertexCount: u32,
+  cornerCount: u32,
+  liveCorners: u32,
 
   gridLow: vec3f,
   cellsPerUnit: f32,
@@ -19,6 +21,7 @@ struct Params {
   threshold: u32,
   rounds: u32,
 
+  isRough: u32,
   hasWeights: u32,
   locksBorders: u32,
   maxEdge: f32,
@@ -102,8 +105,11 @@ fn squared(v: vec3f) -> f32 {
 
 // The next corner of the same triangle, and the previous one.
 fn otherCorners(corner: u32) -> vec2u {
-  let place = corner % 3u;
-  return vec2u(select(corner + 1u, corner - 2u, place == 2u), select(corner - 1u, corner + 2u, place == 0u));
+  // Times the inverse of three, a multiple of three is under a third of 2^32, and one that leaves one is over two thirds.
+  let third = corner * 0xaaaaaaabu;
+  let isFirst = third <= 0x55555555u;
+  let isLast = !isFirst & (third < 0xaaaaaaabu);
+  return vec2u(select(corner + 1u, corner - 2u, isLast), select(corner - 1u, corner + 2u, isFirst));
 }
 
 // Both are NONE if the triangle is gone.

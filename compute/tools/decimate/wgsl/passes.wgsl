@@ -94,7 +94,7 @@ fn countCells(@builtin(global_invocation_id) id: vec3u) {
     return;
   }
   let place = (vertices[vertex].position - params.gridLow) * params.cellsPerUnit + params.gridShift;
-  let cell = dot(spreadBits(vec3u(vec3i(floor(place))) & vec3u(params.gridMask)), vec3u(1u, 2u, 4u));
+  let cell = dot(spreadBits(whole3(floor(place)) & vec3u(params.gridMask)), vec3u(1u, 2u, 4u));
   states[vertex].region = cell;
   states[vertex].status = atomicAdd(&cells[cell], 1u);
 }
@@ -170,21 +170,26 @@ fn isProposing(vertex: u32) -> bool {
   return (atomicLoad(&states[vertex].key) <= params.threshold) & (states[states[vertex].partner].status != 0u);
 }
 
-// Two collapses conflict if an end of one is a neighbour of an end of the other.
+// The greatest claim on the other two vertices of a corner's triangle.
+fn claimBeside(corner: u32) -> u32 {
+  let ends = otherVertices(corner);
+  let isGone = ends.x == NONE;
+  let safe = select(ends, vec2u(0u), isGone);
+  return select(max(atomicLoad(&states[safe.x].claim), atomicLoad(&states[safe.y].claim)), 0u, isGone);
+}
+
+// Two collapses conflict if an end of one is a neighbour of an end of the other. Both ends are walked at once, so that
+// their reads overlap; one that finishes first stays on its last corner.
 fn outranksNeighbours(vertex: u32, claim: u32) -> bool {
+  var at = vec2u(states[vertex].head, states[states[vertex].partner].head);
   var greatest = 0u;
-  var waiting = states[states[vertex].partner].head;
-  var corner = states[vertex].head;
-  while (corner != NONE && greatest <= claim) {
-    let ends = otherVertices(corner);
-    if (ends.x != NONE) {
-      greatest = max(atomicLoad(&states[ends.x].claim), atomicLoad(&states[ends.y].claim));
+  while (greatest <= claim) {
+    let nexts = vec2u(corners[at.x].next, corners[at.y].next);
+    greatest = max(claimBeside(at.x), claimBeside(at.y));
+    if (all(nexts == vec2u(NONE))) {
+      break;
     }
-    corner = corners[corner].next;
-    if (corner == NONE) {
-      corner = waiting;
-      waiting = NONE;
-    }
+    at = select(nexts, at, nexts == vec2u(NONE));
   }
   return greatest <= claim;
 }

@@ -50,6 +50,19 @@ fn sweptVolume(vertex: u32, position: vec3f, edge: vec3f) -> f32 {
   return sum / 6.0;
 }
 
+fn costOf(error: f32, area: f32, edge: vec3f, a: u32, b: u32) -> f32 {
+  let lengthSquared = squared(edge);
+  // The jitter breaks ties, which a regular mesh is full of. It is a float of one to a sixteenth more.
+  let jitter = bitcast<f32>(0x3f800000u | (scramble(min(a, b) + max(a, b) * 0x9e3779b1u) >> 13u));
+  return ((error + params.lengthPrice * lengthSquared * (area + lengthSquared)) / (sqrt(area) * sqrt(sqrt(area))) + 1e-30) * jitter;
+}
+
+fn roughKey(a: u32, own: Vertex, b: u32) -> u32 {
+  let edge = vertices[b].position - own.position;
+  let cost = costOf(max(0.0, shifted(own.quadric, edge).constant), 2.0 * own.quadric.area + 1e-20, edge, a, b);
+  return select(BLOCKED_KEY, bitcast<u32>(cost), cost < 1e38);
+}
+
 // The offer is the same, up to rounding, whichever end is a.
 fn price(a: u32, own: Vertex, b: u32, other: Vertex) -> Offer {
   let edge = other.position - own.position;
@@ -80,10 +93,7 @@ fn price(a: u32, own: Vertex, b: u32, other: Vertex) -> Offer {
   q = shifted(q, step);
   error = max(0.0, select(q.constant, error, USES_VOLUME));
 
-  let lengthSquared = squared(edge);
-  // The jitter breaks ties, which a regular mesh is full of.
-  let jitter = 1.0 + f32(scramble(min(a, b) + max(a, b) * 0x9e3779b1u) >> 8u) / 268435456.0;
-  let cost = ((error + params.lengthPrice * lengthSquared * (area + lengthSquared)) / (sqrt(area) * sqrt(sqrt(area))) + 1e-30) * jitter;
+  let cost = costOf(error, area, edge, a, b);
   let isAllowed = min(own.kind, other.kind) != FIXED && error <= params.maxDeviation * params.maxDeviation * area && cost < 1e38;
   return Offer(q, select(own.position + step, other.position, share == 1.0), select(BLOCKED_KEY, bitcast<u32>(cost), isAllowed));
 }
@@ -100,7 +110,12 @@ fn priceVertex(vertex: u32) {
   while (corner != NONE) {
     let other = corners[otherCorners(corner)[side]].vertex;
     if (other != NONE) {
-      let offered = price(vertex, own, other, vertices[other]).key;
+      var offered: u32;
+      if (params.isRough != 0u) {
+        offered = roughKey(vertex, own, other);
+      } else {
+        offered = price(vertex, own, other, vertices[other]).key;
+      }
       let usable = select(BLOCKED_KEY, offered, offered > floor);
       partner = select(partner, other, usable < key);
       key = min(key, usable);

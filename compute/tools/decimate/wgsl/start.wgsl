@@ -136,11 +136,3 @@ fn startVertices(@builtin(global_invocation_id) id: vec3u) {
   states[vertex].facing = pack4x8snorm(vec4f(facing / (q.area + 1e-20), 0.0));
   atomicStore(&states[vertex].key, select(STALE_KEY, DEAD_KEY, seed.head == NONE));
 }
-
-@compute @workgroup_size(64)
-fn packResults(@builtin(global_invocation_id) id: vec3u) {
-  let vertex = params.first + id.x;
-  if (vertex < params.end) {
-    seeds[vertex] = Seed(vertices[vertex].position, states[vertex].region);
-  }
-}
