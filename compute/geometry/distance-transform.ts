@@ -10,6 +10,11 @@ export class PlaneTransform {
   private readonly heights: Float64Array;
   private readonly starts: Float64Array;
   private readonly siteTags: Int32Array;
+  /** The span of each column, and of each row. */
+  private readonly firstYs: Int32Array;
+  private readonly endYs: Int32Array;
+  private readonly firstXs: Int32Array;
+  private readonly endXs: Int32Array;
 
   constructor(
     private readonly dims: Readonly<Vec3>,
@@ -20,6 +25,7 @@ export class PlaneTransform {
     this.heights = new Float64Array(longest);
     this.starts = new Float64Array(longest);
     this.siteTags = new Int32Array(longest);
+    [this.firstYs, this.endYs, this.firstXs, this.endXs] = Array.from({ length: 4 }, () => new Int32Array(longest));
   }
 
   /**
@@ -28,8 +34,32 @@ export class PlaneTransform {
    */
   apply(plane: Float32Array, tags?: Int32Array): void {
     const [width, height] = this.dims;
-    for (let x = 0; x < width; x++) this.line(plane, tags, x, width, height, this.spacing[1] ** 2);
-    for (let y = 0; y < height; y++) this.line(plane, tags, y * width, 1, width, this.spacing[0] ** 2);
+    const { firstYs, endYs, firstXs, endXs } = this;
+    this.findSpans(plane);
+    const [alongX, alongY] = [this.spacing[0] ** 2, this.spacing[1] ** 2];
+    for (let x = 0; x < width; x++)
+      this.line(plane, tags, x + width * firstYs[x], width, endYs[x] - firstYs[x], alongY);
+    for (let y = 0; y < height; y++) this.line(plane, tags, firstXs[y] + width * y, 1, endXs[y] - firstXs[y], alongX);
+  }
+
+  /** Zeros stay as they are, so each line needs only its span of other values, and one zero at each end. */
+  private findSpans(plane: Float32Array): void {
+    const [width, height] = this.dims;
+    const { firstYs, endYs, firstXs, endXs } = this;
+    firstYs.fill(height);
+    endYs.fill(0);
+    for (let y = 0, line = 0; y < height; y++, line += width) {
+      let first = 0;
+      let end = width;
+      while (first < end && plane[line + first] === 0) first++;
+      while (first < end && plane[line + end - 1] === 0) end--;
+      firstXs[y] = Math.max(0, first - 1);
+      endXs[y] = first < end ? Math.min(width, end + 1) : 0;
+      for (let x = first; x < end; x++) {
+        if (endYs[x] === 0) firstYs[x] = Math.max(0, y - 1);
+        endYs[x] = Math.min(height, y + 2);
+      }
+    }
   }
 
   private line(
@@ -91,29 +121,48 @@ function* transform(
   const area = width * height;
   const toSet = to === 'set';
   const closest = new Float32Array(area).fill(toSet ? -Infinity : -1);
-  for (let z = 0, at = 0; z < depth; z++) {
-    for (let cell = 0; cell < area; cell++, at++) {
-      if ((mask[at] !== 0) === toSet) closest[cell] = z;
-      squared[at] = z - closest[cell];
-    }
-  }
+  for (let z = 0; z < depth; z++) stepsDown(mask.subarray(z * area), toSet, z, closest, squared.subarray(z * area));
   closest.fill(toSet ? Infinity : depth);
   const planes = new PlaneTransform(dims, spacing);
   const weight = spacing[2] ** 2;
   for (let z = depth - 1; z >= 0; z--) {
     const plane = squared.subarray(z * area, (z + 1) * area);
     const tags = nearest?.subarray(z * area, (z + 1) * area);
-    for (let cell = 0; cell < area; cell++) {
-      const down = plane[cell];
-      if (down === 0) closest[cell] = z;
-      const up = closest[cell] - z;
-      const step = up < down ? up : -down;
-      plane[cell] = weight * step * step;
-      if (tags) tags[cell] = z + step >= 0 && z + step < depth ? cell + (z + step) * area : -1;
-    }
+    nearerAlongZ(plane, z, depth, weight, closest, tags);
     planes.apply(plane, tags);
     if (!toSet) limitToSides(plane, dims, spacing, tags);
     yield 1 - z / depth;
+  }
+}
+
+function stepsDown(mask: Uint8Array, toSet: boolean, z: number, closest: Float32Array, steps: Float32Array): void {
+  for (let cell = 0; cell < closest.length; cell++) {
+    if ((mask[cell] !== 0) === toSet) closest[cell] = z;
+    else steps[cell] = z - closest[cell];
+  }
+}
+
+/** Turns a plane's steps down into the squared distance along z, whichever way is nearer. */
+function nearerAlongZ(
+  plane: Float32Array,
+  z: number,
+  depth: number,
+  weight: number,
+  closest: Float32Array,
+  tags?: Int32Array,
+): void {
+  const area = plane.length;
+  for (let cell = 0; cell < area; cell++) {
+    const down = plane[cell];
+    if (down === 0) {
+      closest[cell] = z;
+      if (tags) tags[cell] = cell + z * area;
+      continue;
+    }
+    const up = closest[cell] - z;
+    const step = up < down ? up : -down;
+    plane[cell] = weight * step * step;
+    if (tags) tags[cell] = z + step >= 0 && z + step < depth ? cell + (z + step) * area : -1;
   }
 }
 

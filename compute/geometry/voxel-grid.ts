@@ -148,14 +148,20 @@ export class GridWriter {
 
   private measure(words: Uint32Array, brick: Vec3): number {
     const isFull = words === FULL_BRICK_WORDS;
-    let [count, usedX, usedY, usedZ] = isFull ? [BRICK_SIDE ** 3, -1, -1, -1] : [0, 0, 0, 0];
-    for (let row = 0; row < BRICK_WORDS && !isFull; row++) {
-      const word = words[row] | 0;
-      if (word === 0) continue;
-      count += countBits(word);
-      usedX |= word;
-      usedY |= 1 << (row & 31);
-      usedZ |= 1 << (row >> 5);
+    let count = isFull ? BRICK_SIDE ** 3 : 0;
+    let usedX = isFull ? -1 : 0;
+    let usedY = usedX;
+    let usedZ = usedX;
+    for (let first = 0; first < BRICK_WORDS && !isFull; first += 4) {
+      // Most of a surface's rows are empty.
+      if ((words[first] | words[first + 1] | words[first + 2] | words[first + 3]) === 0) continue;
+      usedZ |= 1 << (first >> 5);
+      for (let row = first; row < first + 4; row++) {
+        const word = words[row] | 0;
+        count += countBits(word);
+        usedX |= word;
+        usedY |= +(word !== 0) << (row & 31);
+      }
     }
     if (count === 0) return 0;
     const { min, max } = this.occupied;

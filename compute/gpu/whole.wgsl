@@ -16,3 +16,9 @@ fn whole2(x: vec2f) -> vec2u {
 fn whole3(x: vec3f) -> vec3u {
   return bitcast<vec3u>(x + WHOLE_BIAS) - WHOLE_BIAS_BITS;
 }
+
+// For a whole float of any size that an i32 holds.
+fn wide(x: f32) -> i32 {
+  let high = floor(x * (1.0 / 65536.0));
+  return bitcast<i32>((whole(high) << 16u) + whole(x - 65536.0 * high));
+}

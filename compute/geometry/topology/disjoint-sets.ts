@@ -18,8 +18,16 @@ export class DisjointSets {
     return at;
   }
 
+  /** Each member's set, until the next join. */
+  roots(): Uint32Array {
+    const { parents } = this;
+    for (let member = 0; member < parents.length; member++) parents[member] = parents[parents[member]];
+    return parents;
+  }
+
   /** Whether the two were apart before. */
   join(a: number, b: number): boolean {
+    if (this.parents[a] === this.parents[b]) return false;
     const first = this.find(a);
     const second = this.find(b);
     this.parents[Math.max(first, second)] = Math.min(first, second);

@@ -23,7 +23,17 @@ export interface Surface {
   nextOnEdge: Int32Array;
 }
 
+export type WeldedSurface = Omit<Surface, 'nextOnEdge'>;
+
 export async function surfaceOf(job: Job, whole: Mesh): Promise<Surface> {
+  return linked(job, await weldedOf(job, whole));
+}
+
+export async function linked(job: Job, welded: WeldedSurface): Promise<Surface> {
+  return { ...welded, nextOnEdge: await linkSides(job, welded.points, welded.pointOfVertex.length) };
+}
+
+export async function weldedOf(job: Job, whole: Mesh): Promise<WeldedSurface> {
   await job.advance(STAGE, 0);
   const pointOfVertex = firstAtSamePosition(whole.positions);
   const allPoints = gatherWords(pointOfVertex, whole.indices);
@@ -41,8 +51,7 @@ export async function surfaceOf(job: Job, whole: Mesh): Promise<Surface> {
   });
   const mesh = withoutTriangles(whole, isCollapsed);
   const points = mesh === whole ? allPoints : gatherWords(pointOfVertex, mesh.indices);
-  const nextOnEdge = await linkSides(job, points, pointOfVertex.length);
-  return { mesh, collapsed: collapsed.toArray(), pointOfVertex, points, nextOnEdge };
+  return { mesh, collapsed: collapsed.toArray(), pointOfVertex, points };
 }
 
 /** Lists the sides under their lower point, then joins those of each list that share their higher point too. */

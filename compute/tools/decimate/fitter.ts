@@ -1,7 +1,7 @@
 import { areaVector, closest, distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
+import { openVertices } from '../../geometry/topology/open-vertices.ts';
 import { length, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import type { CollapseRules, WorkMesh } from './collapser.ts';
-import { openVertices } from './open-vertices.ts';
 import { solution, solveDamped } from './solve.ts';
 
 const FIT = {

@@ -186,7 +186,7 @@ export class GpuCollapser implements Collapser {
   }
 
   private dispatch(which: EntryPoint, first: number, count: number, itemsPerGroup = GROUP_SIZE): void {
-    const { kernel, buffers } = kernelFor(which, this.features);
+    const { kernel, buffers } = kernelFor(which, this.features, this.session.gpu.offers('subgroups'));
     const bound = Object.fromEntries(buffers.map((name) => [name, this.buffers[name]]));
     this.session.dispatch(kernel, Math.ceil(count / itemsPerGroup), bound, {
       ...this.params,

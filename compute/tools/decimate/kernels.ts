@@ -1,4 +1,5 @@
 import { Kernel } from '../../gpu/kernel.ts';
+import { turnsSource } from '../../gpu/turns.ts';
 import wholeSource from '../../gpu/whole.wgsl?raw';
 import collapseSource from './wgsl/collapse.wgsl?raw';
 import meshSource from './wgsl/mesh.wgsl?raw';
@@ -39,10 +40,11 @@ const kernels = new Map<string, Kernel>();
 export function kernelFor(
   entryPoint: EntryPoint,
   features: Features,
+  hasSubgroups: boolean,
 ): { kernel: Kernel; buffers: readonly BufferName[] } {
   const [source, buffers] = ENTRY_POINTS[entryPoint];
-  const name = JSON.stringify([entryPoint, features]);
-  const kernel = kernels.get(name) ?? new Kernel(source, entryPoint, features);
+  const name = JSON.stringify([entryPoint, features, hasSubgroups]);
+  const kernel = kernels.get(name) ?? new Kernel(turnsSource(hasSubgroups) + source, entryPoint, features);
   kernels.set(name, kernel);
   return { kernel, buffers };
 }

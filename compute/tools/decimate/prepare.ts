@@ -5,9 +5,9 @@ import { diagonalOf, transformed, workingScale } from '../../geometry/bounds.ts'
 import { loadMesh, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { NearWelder, ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
 import { gatherWords, sequence } from '../../geometry/records.ts';
+import { openVertices } from '../../geometry/topology/open-vertices.ts';
 import { channelsOf } from './channels.ts';
 import type { WorkMesh } from './collapser.ts';
-import { openVertices } from './open-vertices.ts';
 import { firstWithSameValues, splitWedges } from './wedges.ts';
 
 /** The input in the form that the collapses need. */

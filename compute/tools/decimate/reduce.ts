@@ -89,7 +89,10 @@ export async function reduce(
       const progress = { triangles: size, passes: 0 };
       const tick = (): Promise<void> => advance((removed + size - progress.triangles) / toRemove);
       const { triangles, isEarly } = goalOf(batch);
-      const batchRules = { ...rules, isRough: isEarly && mayBeRough && (size < count ? batchedGoal : triangles) >= LEAST_ROUGH_TRIANGLES };
+      const batchRules = {
+        ...rules,
+        isRough: isEarly && mayBeRough && (size < count ? batchedGoal : triangles) >= LEAST_ROUGH_TRIANGLES,
+      };
       const collapser = context.gpu
         ? new GpuCollapser(context.gpu, batch.mesh, batchRules, tick)
         : new CpuCollapser(batch.mesh, batchRules, tick);

@@ -3,12 +3,13 @@ import { Kernel, MAX_GROUPS } from '../../gpu/kernel.ts';
 import type { Advance } from '../../gpu/nearest.ts';
 import { Pacer } from '../../gpu/pacer.ts';
 import type { GpuSession } from '../../gpu/session.ts';
+import wholeSource from '../../gpu/whole.wgsl?raw';
 import { CLUSTER, CONE_WORDS } from './clusters.ts';
 import source from './solid-angle.wgsl?raw';
 import type { Subject } from './subject.ts';
 
-const FOR_FEW_EDGES = new Kernel(source, 'measure', { GROUP: 32 });
-const FOR_MANY_EDGES = new Kernel(source, 'measure', { GROUP: 64 });
+const FOR_FEW_EDGES = new Kernel(wholeSource + source, 'measure', { GROUP: 32 });
+const FOR_MANY_EDGES = new Kernel(wholeSource + source, 'measure', { GROUP: 64 });
 const MANY_EDGES = 4096;
 const OUT_OF_ROOM = -2;
 const EDGE_BYTES = 64;

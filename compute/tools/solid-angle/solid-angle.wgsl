@@ -89,8 +89,8 @@ fn scramble(value: u32) -> u32 {
   return (mixed ^ (mixed >> 15u)) * 0x85ebca6bu;
 }
 
-fn sideOf(plane: vec4f) -> i32 {
-  return i32(sign(plane.w - dot(plane.xyz, eye)));
+fn sideOf(plane: vec4f) -> f32 {
+  return sign(plane.w - dot(plane.xyz, eye));
 }
 
 fn longitudeOf(point: vec2f) -> i32 {
@@ -98,7 +98,7 @@ fn longitudeOf(point: vec2f) -> i32 {
   let turned = select(vec2f(point.y, -point.x), point, isAcross);
   let sector = select(1, 0, isAcross) + select(0, 2, turned.x < 0.0);
   let t = turned.y * sign(turned.x) / max(abs(turned.x), 1e-30);
-  return ((sector << SECTOR_BITS) + HALF_SECTOR + i32(round(t * f32(HALF_SECTOR)))) & (TURN - 1);
+  return ((sector << SECTOR_BITS) + HALF_SECTOR + wide(round(t * f32(HALF_SECTOR)))) & (TURN - 1);
 }
 
 // Grows from 0 straight ahead to 2 straight behind.
@@ -109,7 +109,7 @@ fn spreadOf(point: vec3f) -> f32 {
 }
 
 fn ringOf(point: vec3f) -> i32 {
-  return min(i32(spreadOf(point) * ringsPerSpread), rings - 1);
+  return i32(whole(min(floor(spreadOf(point) * ringsPerSpread), f32(rings - 1))));
 }
 
 fn cellAt(longitude: i32, ring: i32) -> u32 {
@@ -197,7 +197,7 @@ fn stretchOf(own: u32, entry: Entry, at: i32, last: i32) -> Stretch {
     let widening = entry.slope - other.slope;
     // `other` is the lower of the two up to `crossing` if it begins so, and otherwise from there on.
     let doCross = abs(gap) < 2.0 * abs(widening);
-    let offset = i32(round(-gap / select(1.0, widening, doCross) * f32(HALF_SECTOR)));
+    let offset = wide(round(-gap / select(1.0, widening, doCross) * f32(HALF_SECTOR)));
     let crossing = select(2 * TURN, middle + offset, doCross);
     let beginsLower = select(gap > 0.0 || (gap == 0.0 && index < own), widening < 0.0, doCross);
     let atStart = change * (i32((start < crossing) == beginsLower) - i32((other.start & FROM_BELOW) != 0));
@@ -230,7 +230,7 @@ fn exposedArea(thread: u32, count: u32, unit: f32) -> i32 {
     let stretch = stretchOf(own, entry, at, last);
     if (stretch.role != 0) {
       let middle = (at & -(2 * HALF_SECTOR)) + HALF_SECTOR;
-      area += stretch.role * i32(round(areaAhead(entry, vec2i(at, stretch.end) - middle) / unit));
+      area += stretch.role * wide(round(areaAhead(entry, vec2i(at, stretch.end) - middle) / unit));
     }
     own += select(0u, GROUP, stretch.end == last);
     at = select(stretch.end, 0, stretch.end == last);
@@ -269,7 +269,7 @@ fn cut(listed: u32, isStoring: bool) -> u32 {
     let spread = f32(max(max(ring, nextRing), 1)) / ringsPerSpread;
     let rise = (1.0 - spread) / max(min(spread, 2.0 - spread), 1e-12) - turned.x;
     let t = select(sign(rise) * sign(turned.y), rise / turned.y, abs(rise) < abs(turned.y));
-    let toRingEnd = select(toBinEnd, middle + i32(round(t * f32(HALF_SECTOR))) - at, nextRing != ring);
+    let toRingEnd = select(toBinEnd, middle + wide(round(t * f32(HALF_SECTOR))) - at, nextRing != ring);
     let piece = clamp(toRingEnd, 0, min(left, toBinEnd));
 
     let cell = cellAt(at, ring);
@@ -323,9 +323,9 @@ fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
   for (var candidate = thread; candidate < candidates; candidate += GROUP) {
     let edge = CLUSTER * lists[live + candidate / CLUSTER] + candidate % CLUSTER;
     let surplusOnLeft = sideOf(edges[4u * edge + 2u]) + sideOf(edges[4u * edge + 3u]);
-    if (surplusOnLeft != 0) {
+    if (surplusOnLeft != 0.0) {
       let place = min(atomicAdd(&arcCount, 1u), params.arcRoom - 1u);
-      lists[silhouettes + place] = (edge << 3u) + u32(surplusOnLeft + 4);
+      lists[silhouettes + place] = (edge << 3u) + whole(surplusOnLeft + 4.0);
     }
   }
   workgroupBarrier();

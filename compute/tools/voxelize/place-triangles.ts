@@ -59,7 +59,7 @@ function roundWithin(points: Float64Array, { dims }: GridFrame): Int32Array {
   for (let axis = 0; axis < 3; axis++) {
     const last = dims[axis] * SUBVOXELS - 1;
     for (let at = axis; at < points.length; at += 3)
-      vertices[at] = Math.min(last, Math.max(0, Math.floor(points[at] + 0.5)));
+      vertices[at] = points[at] < 0 ? 0 : points[at] > last ? last : points[at] + 0.5;
   }
   return vertices;
 }

@@ -11,7 +11,8 @@ const LEAST_THICKNESS = 0.5;
 /** Says where a solid is not what the user may take it for. */
 export function warnOfPoorSolid(job: Job, closed: ClosedMesh, { dims, voxelSize, voxelCount }: VoxelData): void {
   const normal = new Float64Array(3);
-  let [ownArea, capArea] = [0, 0];
+  let ownArea = 0;
+  let capArea = 0;
   for (let triangle = 0; 3 * triangle < closed.indices.length; triangle++) {
     if (triangle < closed.ownTriangles) ownArea += areaVector(closed, triangle, normal) / 2;
     else capArea += areaVector(closed, triangle, normal) / 2;

@@ -43,9 +43,18 @@ fn liveVertex(thread: u32) -> u32 {
 @compute @workgroup_size(64)
 fn listStale(@builtin(global_invocation_id) id: vec3u) {
   let vertex = liveVertex(id.x);
-  if (vertex != NONE && atomicLoad(&states[vertex].key) == STALE_KEY) {
-    let isDoubtful = min(1u, atomicLoad(&states[vertex].floor));
-    lists[listStart(WORK + isDoubtful) + atomicAdd(&tallies.stale[isDoubtful], 1u)] = vertex;
+  let isStale = vertex != NONE && atomicLoad(&states[vertex].key) == STALE_KEY;
+  let isDoubtful = isStale && atomicLoad(&states[vertex].floor) != 0u;
+  let turn = turnFor(u32(isStale & !isDoubtful));
+  var start = 0u;
+  if (turn.isFirst && turn.total > 0u) {
+    start = atomicAdd(&tallies.stale[0], turn.total);
+  }
+  let place = fromFirst(start) + turn.before;
+  if (isDoubtful) {
+    lists[listStart(MORE_WORK) + atomicAdd(&tallies.stale[1], 1u)] = vertex;
+  } else if (isStale) {
+    lists[listStart(WORK) + place] = vertex;
   }
 }
 

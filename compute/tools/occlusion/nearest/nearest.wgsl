@@ -33,8 +33,7 @@ const LINEAR_KEYS = 0x80000000u;
 
 // Grows with depth. Up to linearDepth it is 30 to 100 times as fine as a float32.
 fn depthKey(view: Projection, depth: f32, keyOffset: f32) -> u32 {
-  let high = floor(keyOffset * (1.0 / 65536.0));
-  let linear = view.keyBase + (whole(high) << 16u) + whole(floor(keyOffset) - 65536.0 * high);
+  let linear = view.keyBase + bitcast<u32>(wide(floor(keyOffset)));
   // Rounding can carry a key just past either end of the linear range, where it wraps.
   let wrapped = select(0u, LINEAR_KEYS - 1u, depth > 0.5 * view.linearDepth);
   return select(LINEAR_KEYS | bitcast<u32>(depth), select(linear, wrapped, linear >= LINEAR_KEYS), depth < view.linearDepth);

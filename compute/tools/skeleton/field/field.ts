@@ -44,7 +44,8 @@ export class Field {
     const { cells, slots, dims } = this.volume;
     let divergence = 0;
     for (let axis = 0, stride = 1; axis < 3; stride *= dims[axis++]) {
-      const [before, after] = [slots[cells[slot] - stride], slots[cells[slot] + stride]];
+      const before = slots[cells[slot] - stride];
+      const after = slots[cells[slot] + stride];
       divergence += this.heading(after < 0 ? slot : after, axis) - this.heading(before < 0 ? slot : before, axis);
     }
     return divergence / 2;
@@ -52,7 +53,10 @@ export class Field {
 
   private heading(slot: number, axis: number): number {
     const { forces } = this;
-    const size = Math.sqrt(forces[3 * slot] ** 2 + forces[3 * slot + 1] ** 2 + forces[3 * slot + 2] ** 2);
+    const x = forces[3 * slot];
+    const y = forces[3 * slot + 1];
+    const z = forces[3 * slot + 2];
+    const size = Math.sqrt(x * x + y * y + z * z);
     return size > 0 ? forces[3 * slot + axis] / size : 0;
   }
 }

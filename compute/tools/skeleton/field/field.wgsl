@@ -38,6 +38,7 @@ override IS_FIFTH_POWER: bool;
 
 const GROUP_SIZE = 64u;
 const LIST_SIZE = 256u;
+const STRIDE = 4u;
 // Keeps a charge at a voxel's very centre finite.
 const SOFTENING = 0.05;
 // A push below this share of the nearest charge's is not worth a line of sight.
@@ -84,7 +85,7 @@ fn isInSight(eye: vec3f, depth: f32, charge: vec3f, radius: f32) -> bool {
   let stop = span - radius - WALL_ROUGHNESS;
   var t = depth;
   for (var step = 0; step < MAX_SIGHT_STEPS && t < stop; step++) {
-    let at = vec3u(eye + way * (t / span) + 0.5);
+    let at = whole3(floor(eye + way * (t / span) + 0.5));
     let room = clearanceOf(at.x + params.dims.x * (at.y + params.dims.y * at.z));
     if room == 0.0 {
       return false;
@@ -144,7 +145,6 @@ fn sumOctree(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_in
   let block = 3u * (params.first + groupId.x);
   let count = blocks[block + 1u];
   let voxel = blocks[block] - params.firstSlot + min(lane, count - 1u);
-  let point = pointOf(cells[voxel]);
   let eye = pointOf(blocks[block + 2u]);
   let depth = clearanceOf(blocks[block + 2u]);
   let centre = 4.0 * floor(eye / 4.0) + 1.5;
@@ -158,11 +158,11 @@ fn sumOctree(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_in
         let group = charges[next].group;
         let gap = gapTo(centre, body.xyz);
         if gap - group.y > params.limit {
-          next = u32(group.z);
+          next = u32(wide(group.z));
         } else if isFineEnough(body.w, group, gap, depth) {
           chosen[found] = next;
           found++;
-          next = u32(group.z);
+          next = u32(wide(group.z));
         } else {
           next++;
         }
@@ -170,9 +170,10 @@ fn sumOctree(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_in
       chosenCount = found;
     }
     let listed = workgroupUniformLoad(&chosenCount);
-    for (var item = lane; item < listed; item += GROUP_SIZE) {
-      let charge = charges[chosen[item]];
-      var body = charge.body;
+    // The list is filled out to whole strides with charges of no size.
+    for (var item = lane; item < (listed + STRIDE - 1u) / STRIDE * STRIDE; item += GROUP_SIZE) {
+      let charge = charges[chosen[min(item, listed - 1u)]];
+      var body = vec4f(charge.body.xyz, select(0.0, charge.body.w, item < listed));
       if VISIBILITY {
         let gap = gapTo(centre, body.xyz);
         if gap > NEAR && body.w * falloff(depth / gap) > NEGLIGIBLE && !isInSight(eye, depth, body.xyz, charge.group.y) {
@@ -184,8 +185,11 @@ fn sumOctree(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_in
     }
     workgroupBarrier();
     if lane < count {
-      for (var item = 0u; item < listed; item++) {
-        sum += push(point, depth, bodies[item], facings[item]);
+      // Found here, since a software adapter would repeat the divisions in every turn of a loop that follows a barrier.
+      let point = pointOf(cells[voxel]);
+      for (var item = 0u; item < LIST_SIZE && item < listed; item += STRIDE) {
+        let first = push(point, depth, bodies[item], facings[item]) + push(point, depth, bodies[item + 1u], facings[item + 1u]);
+        sum += first + push(point, depth, bodies[item + 2u], facings[item + 2u]) + push(point, depth, bodies[item + 3u], facings[item + 3u]);
       }
     }
     if listed < LIST_SIZE {

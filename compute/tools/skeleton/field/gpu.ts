@@ -1,6 +1,7 @@
 import { Kernel, MAX_GROUPS } from '../../../gpu/kernel.ts';
 import { Pacer } from '../../../gpu/pacer.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
+import wholeSource from '../../../gpu/whole.wgsl?raw';
 import { BLOCK_WORDS } from '../solid/volume.ts';
 import { CHARGE_FLOATS } from './charges.ts';
 import source from './field.wgsl?raw';
@@ -15,7 +16,8 @@ const kernels = new Map<string, Kernel>();
 function kernelFor({ method, visibility, strength }: FieldPlan): Kernel {
   const constants = { VISIBILITY: Number(visibility), IS_FIFTH_POWER: Number(strength === 5) };
   const key = JSON.stringify([method, constants]);
-  const kernel = kernels.get(key) ?? new Kernel(source, method === 'direct' ? 'sumDirect' : 'sumOctree', constants);
+  const kernel =
+    kernels.get(key) ?? new Kernel(wholeSource + source, method === 'direct' ? 'sumDirect' : 'sumOctree', constants);
   kernels.set(key, kernel);
   return kernel;
 }

@@ -13,12 +13,13 @@ export async function storeSamples(store: Store, field: Field, frame: GridFrame)
   const stride = Math.ceil(Math.cbrt(slots.length / MAX_SAMPLES));
   const dims = vec3((axis) => Math.ceil(full[axis] / stride));
   const values = new Int8Array(4 * dims[0] * dims[1] * dims[2]);
+  new Int32Array(values.buffer).fill(OUTSIDE_FIELD << 24);
   for (let z = 0, at = 0; z < full[2]; z += stride) {
     for (let y = 0; y < full[1]; y += stride) {
       for (let x = 0, line = full[0] * (y + full[1] * z); x < full[0]; x += stride, at += 4) {
         const slot = slots[line + x];
-        values[at + 3] = slot < 0 ? OUTSIDE_FIELD : Math.round(DIVERGENCE_SCALE * field.divergenceOf(slot));
         if (slot < 0) continue;
+        values[at + 3] = Math.round(DIVERGENCE_SCALE * field.divergenceOf(slot));
         for (let axis = 0; axis < 3; axis++) values[at + axis] = Math.round(127 * field.forces[3 * slot + axis]);
       }
     }

@@ -1,4 +1,5 @@
 // Both functions change a mask of zeros and ones in place. Its two outermost layers must be empty.
+import { ByteRuns } from '../../../core/byte-runs.ts';
 import type { Vec3 } from '../../../geometry/vector.ts';
 import { bitsWhere, neighbourBits, neighbourOffsets, spaceIsOnePiece } from './neighbourhood.ts';
 
@@ -24,8 +25,12 @@ export function plugPinholes(mask: Uint8Array, dims: Vec3): number {
   const [row, plane] = [dims[0], dims[0] * dims[1]];
   const faces = [-1, 1, -row, row, -plane, plane];
   const narrow = new Set<number>();
+  const runs = new ByteRuns(mask);
   for (let cell = plane; cell < mask.length - plane; cell++) {
-    if (mask[cell] === 0) continue;
+    if (mask[cell] === 0) {
+      cell = runs.skip(0, cell) - 1;
+      continue;
+    }
     for (let face = 0; face < 6; face++) {
       const gap = cell + faces[face];
       if (mask[gap] === 0 && isNarrow(neighbourBits(mask, gap, offsets))) narrow.add(gap);
@@ -48,27 +53,25 @@ export function plugPinholes(mask: Uint8Array, dims: Vec3): number {
 /** Fills the space that cannot be reached from outside, and returns how many voxels that took. */
 export function fillCavities(mask: Uint8Array, [width, height]: Vec3): number {
   const besides = [-width, width, -width * height, width * height];
+  const runs = new ByteRuns(mask);
   // A run may go on from one row into the next, and a row from one plane into the next: the margin is all outside.
   for (const seeds = [0]; seeds.length > 0; ) {
     let first = seeds.pop() as number;
     if (mask[first] !== 0) continue;
-    let end = first;
+    const end = runs.skip(0, first);
     while (first > 0 && mask[first - 1] === 0) first--;
-    while (end < mask.length && mask[end] === 0) end++;
     mask.fill(OUTSIDE, first, end);
     for (const beside of besides) {
-      let wasOpen = false;
-      for (let cell = Math.max(0, first + beside), stop = Math.min(mask.length, end + beside); cell < stop; cell++) {
-        const isOpen = mask[cell] === 0;
-        if (isOpen && !wasOpen) seeds.push(cell);
-        wasOpen = isOpen;
-      }
+      const stop = Math.min(mask.length, end + beside);
+      for (let cell = Math.max(0, first + beside); cell < stop; cell = runs.skip(mask[cell], cell, stop))
+        if (mask[cell] === 0) seeds.push(cell);
     }
   }
   let filled = 0;
-  for (let cell = 0; cell < mask.length; cell++) {
-    if (mask[cell] === 0) filled++;
-    mask[cell] = mask[cell] === OUTSIDE ? 0 : 1;
+  for (let first = 0, end = 0; first < mask.length; first = end) {
+    end = runs.skip(mask[first], first);
+    if (mask[first] === 0) filled += end - first;
+    if (mask[first] !== 1) mask.fill(Number(mask[first] !== OUTSIDE), first, end);
   }
   return filled;
 }

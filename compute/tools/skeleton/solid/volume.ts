@@ -1,3 +1,4 @@
+import { ByteRuns } from '../../../core/byte-runs.ts';
 import type { Job } from '../../../core/job.ts';
 import { squaredDistancesInSteps } from '../../../geometry/distance-transform.ts';
 import { add, length, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
@@ -26,10 +27,9 @@ export class Volume {
     readonly mask: Uint8Array,
     /** By cell: the distance to the nearest centre of a voxel outside. */
     readonly depths: Float32Array,
+    count: number,
   ) {
     const [width, height, layers] = dims;
-    let count = 0;
-    for (let cell = 0; cell < mask.length; cell++) count += mask[cell];
     this.offsets = neighbourOffsets(dims);
     this.cells = new Int32Array(count);
     this.slots = new Int32Array(mask.length).fill(-1);
@@ -54,8 +54,11 @@ export class Volume {
   static async measure(job: Job, mask: Uint8Array, dims: Vec3): Promise<Volume> {
     const advance = (fraction: number): Promise<void> => job.advance('Measuring depth', fraction);
     const depths = await squaredDistancesInSteps(mask, dims, { to: 'unset' }, advance);
-    for (let cell = 0; cell < depths.length; cell++) if (mask[cell]) depths[cell] = Math.sqrt(depths[cell]);
-    return new Volume(dims, mask, depths);
+    const runs = new ByteRuns(mask);
+    let count = 0;
+    for (let cell = runs.skip(0, 0); cell < mask.length; cell = runs.skip(0, cell))
+      for (; cell < mask.length && mask[cell] !== 0; cell++, count++) depths[cell] = Math.sqrt(depths[cell]);
+    return new Volume(dims, mask, depths, count);
   }
 
   get count(): number {

@@ -11,7 +11,8 @@ export function borderOf(surface: Surface, turns: Uint8Array): Border {
   const border = new TripleList(Uint32Array);
   for (let first = 0; first < points.length; first++) {
     if (!standsForEdge(surface, first)) continue;
-    let [side, weight] = [first, 0];
+    let side = first;
+    let weight = 0;
     do {
       weight += (points[side] === points[first]) === (turns[triangleOf(side)] === 0) ? 1 : -1;
       side = nextOnEdge[side];

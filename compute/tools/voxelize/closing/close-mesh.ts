@@ -1,12 +1,12 @@
 import type { Job } from '../../../core/job.ts';
 import { diagonalOf } from '../../../geometry/bounds.ts';
 import type { Mesh } from '../../../geometry/mesh.ts';
-import { type Surface, surfaceOf } from '../../../geometry/topology/surface.ts';
-import { facesToTurn } from './agree-faces.ts';
-import { borderOf } from './border.ts';
+import { gatherWords } from '../../../geometry/records.ts';
+import { type WeldedSurface, weldedOf } from '../../../geometry/topology/surface.ts';
 import { hostsOf } from './hosts.ts';
 import { type Shells, shellsOf } from './shells.ts';
 import { type Caps, spanBorder } from './span-border.ts';
+import { turnsAndBorder } from './turns-and-border.ts';
 
 /** A surface with no border that faces out of its solid, so that it winds a whole number of times round any point. */
 export interface ClosedMesh extends Pick<Mesh, 'origin' | 'bounds' | 'positions' | 'indices' | 'triangleMaterials'> {
@@ -23,12 +23,11 @@ export interface ClosedMesh extends Pick<Mesh, 'origin' | 'bounds' | 'positions'
 
 /** Turns flipped faces and inside-out parts, and caps holes and cracks. */
 export async function closeMesh(job: Job, mesh: Mesh): Promise<ClosedMesh> {
-  const surface = await surfaceOf(job, mesh);
-  const turns = await facesToTurn(job, surface);
-  const border = borderOf(surface, turns);
+  const surface = await weldedOf(job, mesh);
+  const { turns, border } = await turnsAndBorder(job, surface);
   const caps = await spanBorder(job, mesh.positions, border, diagonalOf(mesh.bounds));
   const { sameAs, ...closed } = withCaps(surface, caps);
-  for (let triangle = 0; triangle < turns.length; triangle++) if (turns[triangle]) turn(closed.indices, triangle);
+  for (let at = turns.indexOf(1); at >= 0; at = turns.indexOf(1, at + 1)) turn(closed.indices, at);
 
   await job.advance('Finding parts', 0);
   const shells = shellsOf(closed, sameAs);
@@ -36,7 +35,8 @@ export async function closeMesh(job: Job, mesh: Mesh): Promise<ClosedMesh> {
   const isMixed = shells.volumes.some((volume) => volume < 0) && shells.volumes.some((volume) => volume > 0);
   const { isInsideOut, partOfShell, partCount } = nest(shells, isMixed ? hostsOf(closed, shells) : []);
   let turnedTriangles = 0;
-  for (let triangle = 0; 3 * triangle < closed.indices.length; triangle++) {
+  const mayTurn = isInsideOut.includes(1) || turns.includes(1);
+  for (let triangle = 0; mayTurn && 3 * triangle < closed.indices.length; triangle++) {
     const isTurned = isInsideOut[shells.shellOfVertex[closed.indices[3 * triangle]]];
     if (isTurned) turn(closed.indices, triangle);
     if (triangle < turns.length) turnedTriangles += turns[triangle] ^ isTurned;
@@ -47,7 +47,7 @@ export async function closeMesh(job: Job, mesh: Mesh): Promise<ClosedMesh> {
     bounds: mesh.bounds,
     triangleMaterials: surface.mesh.triangleMaterials,
     ownTriangles: turns.length,
-    partOfVertex: shells.shellOfVertex.map((shell) => partOfShell[shell]),
+    partOfVertex: gatherWords(partOfShell, shells.shellOfVertex),
     partCount,
     volume: shells.volumes.reduce((sum, volume, shell) => sum + (isInsideOut[shell] ? -volume : volume), 0),
     turnedTriangles,
@@ -62,7 +62,7 @@ function turn(indices: Uint32Array, triangle: number): void {
 }
 
 function withCaps(
-  { mesh, points, pointOfVertex }: Surface,
+  { mesh, points, pointOfVertex }: WeldedSurface,
   caps: Caps,
 ): Pick<Mesh, 'positions' | 'indices'> & { sameAs: Uint32Array } {
   const firstNew = pointOfVertex.length;

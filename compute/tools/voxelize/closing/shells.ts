@@ -2,6 +2,9 @@ import { areaVector, type Surface } from '../../../geometry/distance/closest-poi
 import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
 import { NONE } from '../../../geometry/topology/surface.ts';
 
+const RUN_CORNERS = 3 * 4096;
+const normal = new Float64Array(3);
+
 /** The connected pieces of a closed surface, from the largest volume to the smallest. */
 export interface Shells {
   shellOfVertex: Uint32Array;
@@ -11,32 +14,47 @@ export interface Shells {
 
 /** Vertices that `sameAs` makes one are connected. A vertex with no triangle goes to the first shell. */
 export function shellsOf(surface: Surface, sameAs: Uint32Array): Shells {
-  const { positions, indices } = surface;
+  const { indices } = surface;
   const sets = new DisjointSets(sameAs.length);
   for (let vertex = 0; vertex < sameAs.length; vertex++)
     if (sameAs[vertex] !== vertex) sets.join(vertex, sameAs[vertex]);
-  for (let at = 0; at < indices.length; at += 3) {
-    sets.join(indices[at], indices[at + 1]);
-    sets.join(indices[at], indices[at + 2]);
-  }
+  joinCorners(sets, indices);
+  const roots = sets.roots();
   const placeOfRoot = new Int32Array(sameAs.length).fill(NONE);
   const volumes: number[] = [];
-  const normal = new Float64Array(3);
-  for (let triangle = 0; 3 * triangle < indices.length; triangle++) {
-    const corner = indices[3 * triangle];
-    const root = sets.find(corner);
+  for (let first = 0, end = 0; first < indices.length; first = end) {
+    const root = roots[indices[first]];
+    while (end < indices.length && end - first < RUN_CORNERS && roots[indices[end]] === root) end += 3;
     if (placeOfRoot[root] === NONE) placeOfRoot[root] = volumes.push(0) - 1;
-    areaVector(surface, triangle, normal);
-    let product = 0;
-    for (let axis = 0; axis < 3; axis++)
-      product += normal[axis] * (positions[3 * corner + axis] - positions[3 * root + axis]);
-    volumes[placeOfRoot[root]] += product / 6;
+    volumes[placeOfRoot[root]] += volumeAbout(surface, root, first, end);
   }
   const order = [...volumes.keys()].sort((a, b) => Math.abs(volumes[b]) - Math.abs(volumes[a]));
   const ranks = new Uint32Array(order.length);
   for (const [rank, place] of order.entries()) ranks[place] = rank;
-  return {
-    shellOfVertex: sameAs.map((_, vertex) => ranks[placeOfRoot[sets.find(vertex)]] ?? 0),
-    volumes: Float64Array.from(order, (place) => volumes[place]),
-  };
+  const shellOfVertex = new Uint32Array(roots.length);
+  for (let vertex = 0; vertex < roots.length; vertex++)
+    if (placeOfRoot[roots[vertex]] !== NONE) shellOfVertex[vertex] = ranks[placeOfRoot[roots[vertex]]];
+  return { shellOfVertex, volumes: Float64Array.from(order, (place) => volumes[place]) };
+}
+
+function joinCorners(sets: DisjointSets, indices: Uint32Array): void {
+  for (let at = 0; at < indices.length; at += 3) {
+    sets.join(indices[at], indices[at + 1]);
+    sets.join(indices[at], indices[at + 2]);
+  }
+}
+
+/** Of the cones from a vertex to the triangles of a run of corners. */
+function volumeAbout(surface: Surface, apex: number, first: number, end: number): number {
+  const { positions, indices } = surface;
+  let sum = 0;
+  for (let corner = first; corner < end; corner += 3) {
+    const at = 3 * indices[corner];
+    areaVector(surface, (corner / 3) | 0, normal);
+    sum +=
+      normal[0] * (positions[at] - positions[3 * apex]) +
+      normal[1] * (positions[at + 1] - positions[3 * apex + 1]) +
+      normal[2] * (positions[at + 2] - positions[3 * apex + 2]);
+  }
+  return sum / 6;
 }

@@ -27,17 +27,14 @@ fn firstRaysPast(u: vec3i, v: vec3i, rowV: i32) -> vec3i {
   let run = u.yzx - u;
   let rise = v.yzx - v;
   let cut = vec3f(u) + vec3f(run) * clamp(vec3f(rowV - v) / vec3f(select(rise, vec3i(1), rise == vec3i(0))), vec3f(0.0), vec3f(1.0));
-  let nearest = vec3i(floor(cut / f32(VOXEL)));
+  let nearest = vec3i(whole3(floor(cut / f32(VOXEL))));
   let lead = differenceOfProducts(nearest * VOXEL + HALF_VOXEL - u, rise, run, rowV - v) * vec3f(sign(rise));
   return nearest + vec3i(lead < vec3f(0.0));
 }
 
 @compute @workgroup_size(64)
 fn crossRows(@builtin(global_invocation_id) id: vec3u) {
-  if (id.x >= params.end - params.first) {
-    return;
-  }
-  let item = rows[params.first + id.x];
+  let item = rows[min(params.first + id.x, params.end - 1u)];
   let triangle = item >> 12u;
   let row = item & 4095u;
   let w = loadCorners(9u * triangle);
@@ -49,11 +46,13 @@ fn crossRows(@builtin(global_invocation_id) id: vec3u) {
   let cuts = firstRaysPast(u, v, rowV);
   let one = select(cuts.y, cuts.x, isCut.x);
   let other = select(cuts.y, cuts.z, isCut.z);
-  let rays = u32(abs(one - other));
-  if (rays == 0u) {
-    return;
+  let rays = select(0u, u32(abs(one - other)), params.first + id.x < params.end);
+  let turn = turnFor(rays);
+  var first = 0u;
+  if (turn.isFirst && turn.total > 0u) {
+    first = atomicAdd(&count, turn.total);
   }
-  let start = atomicAdd(&count, rays);
+  let start = fromFirst(first) + turn.before;
   if (start + rays > params.capacity) {
     return;
   }
@@ -64,7 +63,7 @@ fn crossRows(@builtin(global_invocation_id) id: vec3u) {
     // Twice the areas opposite each corner. They share a sign, so their sum loses nothing.
     let weights = differenceOfProducts(du.yzx, dv.zxy, dv.yzx, du.zxy);
     let area = weights.x + weights.y + weights.z;
-    let depth = w.x + i32(floor(dot(weights, vec3f(w - w.x)) / area + 0.5));
+    let depth = w.x + wide(floor(dot(weights, vec3f(w - w.x)) / area + 0.5));
     let at = 3u * (start + ray);
     crossings[at] = u32(column) | (row << 12u);
     crossings[at + 1u] = 2u * u32(clamp(depth, min(w.x, min(w.y, w.z)), max(w.x, max(w.y, w.z)))) + u32(area < 0.0);

@@ -2,13 +2,17 @@ import { MAX_GRID_SIDE } from '../../../geometry/voxel-grid.ts';
 import { Kernel } from '../../../gpu/kernel.ts';
 import { Pacer } from '../../../gpu/pacer.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
+import { turnsSource } from '../../../gpu/turns.ts';
+import wholeSource from '../../../gpu/whole.wgsl?raw';
 import productsSource from '../exact-products.wgsl?raw';
 import { TRIANGLE_WORDS } from '../grid-space.ts';
 import { CROSSING_WORDS, type CrossingFinder, type TakeCrossings } from './crossing-finder.ts';
 import crossingsSource from './crossings.wgsl?raw';
 
 const GROUP_SIZE = 64;
-const crossRows = new Kernel(productsSource + crossingsSource, 'crossRows');
+const [alone, inSubgroups] = [false, true].map(
+  (hasSubgroups) => new Kernel(turnsSource(hasSubgroups) + wholeSource + productsSource + crossingsSource, 'crossRows'),
+);
 
 export class GpuCrossingFinder implements CrossingFinder {
   private readonly buffers: Record<'corners' | 'rows' | 'count' | 'crossings', GPUBuffer>;
@@ -39,7 +43,11 @@ export class GpuCrossingFinder implements CrossingFinder {
       const some = Math.min(pacer.batch, fitting, rows.length - first);
       const start = performance.now();
       session.clear(buffers.count);
-      session.dispatch(crossRows, Math.ceil(some / GROUP_SIZE), buffers, { first, end: first + some, capacity });
+      session.dispatch(session.gpu.offers('subgroups') ? inSubgroups : alone, Math.ceil(some / GROUP_SIZE), buffers, {
+        first,
+        end: first + some,
+        capacity,
+      });
       const [count] = await session.download(buffers.count, new Uint32Array(1));
       pacer.record(some, performance.now() - start);
       fitting = Math.max(1, Math.floor((0.7 * some * capacity) / count));

@@ -70,15 +70,20 @@ export class RayCaster {
   private gather(axis: number, { firstZ, endZ }: GridPart, from: number): number {
     const { corners, rows, triangles } = this;
     const { vertices, indices } = this.placed;
-    const [u, v] = ACROSS[axis];
-    const [lowestRow, rowLimit] = v === 2 ? [firstZ, endZ] : [0, MAX_GRID_SIDE];
-    let [triangle, count, rowCount] = [from, 0, 0];
+    const u = ACROSS[axis][0] | 0;
+    const v = ACROSS[axis][1] | 0;
+    const lowestRow = v === 2 ? firstZ : 0;
+    const rowLimit = v === 2 ? endZ : MAX_GRID_SIDE;
+    let triangle = from;
+    let count = 0;
+    let rowCount = 0;
     for (; 3 * triangle < indices.length && rowCount + MAX_GRID_SIDE <= rows.length; triangle++) {
       const a = 3 * indices[3 * triangle];
       const b = 3 * indices[3 * triangle + 1];
       const c = 3 * indices[3 * triangle + 2];
-      if (Math.max(vertices[a + 2], vertices[b + 2], vertices[c + 2]) < firstZ * SUBVOXELS) continue;
-      if (Math.min(vertices[a + 2], vertices[b + 2], vertices[c + 2]) >= endZ * SUBVOXELS) continue;
+      // Where rows run along z, their limits do the same.
+      if (v !== 2 && Math.max(vertices[a + 2], vertices[b + 2], vertices[c + 2]) < firstZ * SUBVOXELS) continue;
+      if (v !== 2 && Math.min(vertices[a + 2], vertices[b + 2], vertices[c + 2]) >= endZ * SUBVOXELS) continue;
       const firstRow = Math.max(
         lowestRow,
         firstCentreFrom(Math.min(vertices[a + v], vertices[b + v], vertices[c + v])),

@@ -58,19 +58,26 @@ function planMemory({ job, gpu }: GridContext, { dims }: GridFrame, triangleCoun
 
 /** Copies out the corners of the triangles that reach into `part`. */
 function gatherTriangles(vertices: Int32Array, indices: Uint32Array, part: GridPart, batch: Int32Array): Int32Array {
-  const [low, high] = [part.firstZ * SUBVOXELS, part.endZ * SUBVOXELS];
+  const low = (part.firstZ * SUBVOXELS) | 0;
+  const high = (part.endZ * SUBVOXELS) | 0;
   let used = 0;
   for (let at = 0; at < indices.length; at += 3) {
     const a = 3 * indices[at];
     const b = 3 * indices[at + 1];
     const c = 3 * indices[at + 2];
-    if (Math.max(vertices[a + 2], vertices[b + 2], vertices[c + 2]) < low) continue;
-    if (Math.min(vertices[a + 2], vertices[b + 2], vertices[c + 2]) >= high) continue;
-    for (let axis = 0; axis < 3; axis++) {
-      batch[used + axis] = vertices[a + axis];
-      batch[used + 3 + axis] = vertices[b + axis];
-      batch[used + 6 + axis] = vertices[c + axis];
-    }
+    const az = vertices[a + 2];
+    const bz = vertices[b + 2];
+    const cz = vertices[c + 2];
+    if ((az < low && bz < low && cz < low) || (az >= high && bz >= high && cz >= high)) continue;
+    batch[used] = vertices[a];
+    batch[used + 1] = vertices[a + 1];
+    batch[used + 2] = az;
+    batch[used + 3] = vertices[b];
+    batch[used + 4] = vertices[b + 1];
+    batch[used + 5] = bz;
+    batch[used + 6] = vertices[c];
+    batch[used + 7] = vertices[c + 1];
+    batch[used + 8] = cz;
     used += TRIANGLE_WORDS;
   }
   return batch.subarray(0, used);

@@ -2,6 +2,7 @@ import { Kernel, MAX_GROUPS } from '../../../gpu/kernel.ts';
 import { Pacer } from '../../../gpu/pacer.ts';
 import { PrefixScan, SCAN_OVERFLOW } from '../../../gpu/scan.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
+import wholeSource from '../../../gpu/whole.wgsl?raw';
 import productsSource from '../exact-products.wgsl?raw';
 import { type GridPart, TRIANGLE_WORDS } from '../grid-space.ts';
 import overlapSource from './overlap.wgsl?raw';
@@ -9,8 +10,9 @@ import type { Rasterizer, RasterizerPlan } from './rasterizer.ts';
 import voxelizeSource from './voxelize.wgsl?raw';
 
 const GROUP_SIZE = 64;
-const drawSmallTriangles = new Kernel(productsSource + overlapSource + voxelizeSource, 'drawSmallTriangles');
-const drawTiles = new Kernel(productsSource + overlapSource + voxelizeSource, 'drawTiles');
+const source = wholeSource + productsSource + overlapSource + voxelizeSource;
+const drawSmallTriangles = new Kernel(source, 'drawSmallTriangles');
+const drawTiles = new Kernel(source, 'drawTiles');
 
 export class GpuRasterizer implements Rasterizer {
   private readonly buffers: Record<'corners' | 'tiles' | 'grid', GPUBuffer>;

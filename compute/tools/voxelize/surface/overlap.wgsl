@@ -72,7 +72,7 @@ fn makeTriangle(a: vec3i, b: vec3i, c: vec3i) -> Triangle {
     reorder(normal, axes) * select(SUBVOXEL * SUBVOXEL, -SUBVOXEL * SUBVOXEL, isMirrored),
     axes,
     base,
-    vec3i(reorder(vec3f((high >> vec3u(SUBVOXEL_BITS)) - base), axes)),
+    vec3i(whole3(reorder(vec3f((high >> vec3u(SUBVOXEL_BITS)) - base), axes))),
   );
 }
 

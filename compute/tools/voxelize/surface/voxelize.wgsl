@@ -57,7 +57,7 @@ fn makeFootprint(t: Triangle) -> Footprint {
   let start = min(sheared.x, min(sheared.y, sheared.z)) + min(slope, 0.0) - SLACK;
   let end = max(sheared.x, max(sheared.y, sheared.z)) + max(slope, 0.0) + SLACK;
 
-  let width = min(i32(end - start) + 2, high.x - low.x + 1);
+  let width = min(i32(whole(floor(end - start))) + 2, high.x - low.x + 1);
   let tilesAcross = (width + TILE - 1) / TILE;
   let tilesDown = (high.y - low.y + TILE) / TILE;
   return Footprint(low, high, start, slope, width, tilesAcross, u32(tilesAcross * tilesDown));
@@ -86,7 +86,7 @@ fn drawTile(t: Triangle, footprint: Footprint, tile: vec2i) {
 
   let firstRow = footprint.low.y + TILE * tile.y;
   for (var v = firstRow; v <= min(firstRow + TILE - 1, footprint.high.y); v++) {
-    let rowStart = max(footprint.low.x, i32(floor(footprint.start + footprint.slope * f32(v))));
+    let rowStart = max(footprint.low.x, i32(whole(floor(footprint.start + footprint.slope * f32(v)))));
     let lastColumn = min(footprint.high.x, rowStart + min(footprint.width, TILE * (tile.x + 1)) - 1);
     for (var u = rowStart + TILE * tile.x; u <= lastColumn; u++) {
       if (!overlaps(alongW, f32(u), f32(v))) {
@@ -94,8 +94,8 @@ fn drawTile(t: Triangle, footprint: Footprint, tile: vec2i) {
       }
       let height = t.a.z + dot(gradient, vec2f(f32(u), f32(v)) - t.a.xy);
       // The plane is highest at an open side of the column, so a voxel that it only touches there is left out.
-      let bottom = i32(floor(height + drop));
-      let top = max(bottom, i32(select(floor(height), ceil(height + climb) - 1.0, climb > 0.0)));
+      let bottom = i32(whole(floor(height + drop)));
+      let top = max(bottom, i32(whole(select(floor(height), ceil(height + climb) - 1.0, climb > 0.0))));
       for (var w = max(bottom, footprint.low.z); w <= min(top, footprint.high.z); w++) {
         if (overlaps(alongU, f32(v), f32(w)) && overlaps(alongV, f32(w), f32(u))) {
           setVoxel(t, vec3i(u, v, w));

@@ -1,5 +1,5 @@
 import { mix32 } from '../../core/random.ts';
-import type { Surface } from '../../geometry/distance/closest-point.ts';
+import type { Surface } from '../distance/closest-point.ts';
 
 /**
  * Not zero for each vertex on an edge that has no twin running the other way. Round any other vertex,
