@@ -23,29 +23,35 @@ export interface Crew {
 /** Each hand has a task waiting, so that none idles while an earlier result is awaited. */
 const TASKS_PER_HAND = 2;
 
+/** As many hands as the job's budget has room for, if each takes `bytes`. */
+export function handsFor(job: Job, bytes: number): number {
+  return Math.floor(job.memoryBudget / bytes);
+}
+
 /**
- * Runs a task for each of `list`, and yields the results in the list's order. Without a crew, or for work too small to
- * repay starting one, it runs on this thread. A task should take under a second, since it cannot report progress.
+ * Runs a task for each of `list`, at most `hands` at once, and yields the results in the list's order. With no crew, or
+ * one hand, it runs on this thread. A task should take about a second at most, since its own progress is not shown.
  */
 export async function* inOrder<Args, Result>(
   job: Job,
   task: StoreTask<Args, Result>,
   list: Iterable<Args> | AsyncIterable<Args>,
-  isLarge = true,
+  hands: number,
 ): AsyncGenerator<Result> {
   const { crew } = job;
-  if (!crew || crew.size < 2 || !isLarge) {
+  if (!crew || Math.min(hands, crew.size) < 2) {
     const run = await task.load();
     for await (const args of list) yield await run(job, args);
     return;
   }
+  const most = hands < crew.size ? hands : TASKS_PER_HAND * crew.size;
   const pending: Promise<Result>[] = [];
   try {
     for await (const args of list) {
       const result = crew.run(job, { task: task.name, args }) as Promise<Result>;
       // A failure is raised in its turn.
       result.catch(() => undefined);
-      if (pending.push(result) >= TASKS_PER_HAND * crew.size) yield await (pending.shift() as Promise<Result>);
+      if (pending.push(result) >= most) yield await (pending.shift() as Promise<Result>);
     }
     while (pending.length > 0) yield await (pending.shift() as Promise<Result>);
   } finally {

@@ -72,6 +72,11 @@ export class RangeTracker {
     return this.least <= this.greatest ? [this.least, this.greatest] : [0, 0];
   }
 
+  /** The range, or nothing if there has been no finite value. */
+  get extremes(): number[] {
+    return this.least <= this.greatest ? this.range : [];
+  }
+
   add(values: NumberArray): this {
     for (let at = 0; at < values.length; at += widened.length) {
       const run = values.subarray(at, at + widened.length);

@@ -70,8 +70,11 @@ export function originFor({ min, max }: Bounds): Vec3 {
 }
 
 /** Rounds x, y, z triples to float32 about `origin`. */
-export function relativePositions(points: Float32Array | Float64Array, origin: Vec3): Float32Array {
-  const positions = new Float32Array(points.length);
+export function relativePositions(
+  points: Float32Array | Float64Array,
+  origin: Vec3,
+  positions: Float32Array = new Float32Array(points.length),
+): Float32Array {
   const [x, y, z] = origin;
   for (let at = 0; at < points.length; at += 3) {
     positions[at] = points[at] - x;

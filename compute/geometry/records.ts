@@ -1,4 +1,4 @@
-import { dataViewOf, type NumberType, readScalar, SCALAR_BYTES } from '../core/scalars.ts';
+import { dataViewOf, isFloat, type NumberType, readScalar, SCALAR_BYTES } from '../core/scalars.ts';
 import { type Column, type ColumnFormat, elementBytes, formatOf } from './attribute.ts';
 
 /** Where a column's values lie in a fixed-size, little-endian record. */
@@ -51,13 +51,18 @@ export function decodeCoordinates(
   const [atX, atY, atZ] = offsets;
   const [scaleX, scaleY, scaleZ] = scaling?.scale ?? [1, 1, 1];
   const [shiftX, shiftY, shiftZ] = scaling?.offset ?? [0, 0, 0];
-  // LAS has a loop of its own: choosing the type for each value would double its cost.
+  // The usual types have loops of their own: choosing the type for each value would double their cost.
   if (type === 'int32') {
     for (let out = 0, at = 0; out < 3 * count; out += 3, at += stride) {
       points[out] = view.getInt32(at + atX, true) * scaleX + shiftX;
       points[out + 1] = view.getInt32(at + atY, true) * scaleY + shiftY;
       points[out + 2] = view.getInt32(at + atZ, true) * scaleZ + shiftZ;
     }
+    return points;
+  }
+  if (isFloat(type) && !scaling) {
+    const decode = type === 'float32' ? decodeSingles : decodeDoubles;
+    for (const [axis, offset] of offsets.entries()) decode(view, offset, stride, points, axis, 3 * count);
     return points;
   }
   for (let i = 0, at = 0; i < count; i++, at += stride) {
@@ -113,6 +118,15 @@ export function insertColumn(
 }
 
 // Each loop is a small function of its own, which the engine compiles once and well.
+
+function decodeSingles(from: DataView, first: number, step: number, to: Float64Array, axis: number, end: number): void {
+  // Adding zero turns -0 into 0, as scaling would.
+  for (let out = axis, at = first; out < end; out += 3, at += step) to[out] = from.getFloat32(at, true) + 0;
+}
+
+function decodeDoubles(from: DataView, first: number, step: number, to: Float64Array, axis: number, end: number): void {
+  for (let out = axis, at = first; out < end; out += 3, at += step) to[out] = from.getFloat64(at, true) + 0;
+}
 
 function extractBits(
   from: Uint8Array,
@@ -171,7 +185,9 @@ export function gather(
   order: Uint32Array,
   to: Uint8Array = new Uint8Array(order.length * stride),
 ): Uint8Array {
-  if (stride >= 16) gatherLong(dataViewOf(from), stride, order, dataViewOf(to));
+  if ((stride | from.byteOffset | to.byteOffset) % 4 === 0 && stride >= 12)
+    gatherAligned(wordsOf(from), stride / 4, order, wordsOf(to));
+  else if (stride >= 16) gatherLong(dataViewOf(from), stride, order, dataViewOf(to));
   else if (stride >= 4) gatherShort(dataViewOf(from), stride, order, dataViewOf(to));
   else {
     for (let i = 0, out = 0; i < order.length; i++) {
@@ -179,6 +195,26 @@ export function gather(
     }
   }
   return to;
+}
+
+function wordsOf({ buffer, byteOffset, length }: Uint8Array): Int32Array {
+  return new Int32Array(buffer, byteOffset, length >>> 2);
+}
+
+/** Three words at a step, of which the last may overlap the one before. */
+function gatherAligned(from: Int32Array, width: number, order: Uint32Array, to: Int32Array): void {
+  const last = width - 3;
+  for (let i = 0, out = 0; i < order.length; i++, out += width) {
+    const at = Math.imul(order[i], width);
+    for (let k = 0; k < last; k += 3) {
+      to[out + k] = from[at + k];
+      to[out + k + 1] = from[at + k + 1];
+      to[out + k + 2] = from[at + k + 2];
+    }
+    to[out + last] = from[at + last];
+    to[out + last + 1] = from[at + last + 1];
+    to[out + last + 2] = from[at + last + 2];
+  }
 }
 
 /** Sixteen bytes at a step, then words, of which the last may overlap the one before. */

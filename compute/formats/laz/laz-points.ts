@@ -1,15 +1,23 @@
+import { handsFor, inOrder } from '../../core/crew.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { dataViewOf } from '../../core/scalars.ts';
+import { BlobWriter } from '../../core/store.ts';
 import type { Records } from '../../geometry/records.ts';
-import type { ByteSource } from '../io/files.ts';
+import { type ByteSource, readRange } from '../io/files.ts';
 import { BATCH_BYTES } from '../io/record-stream.ts';
 import { spreadRuns, thinned } from '../io/spread.ts';
 import type { LasHeader } from '../las/header.ts';
 import { FIRST_EXTENDED_FORMAT, POINT_FORMATS } from '../las/point-formats.ts';
 import { ChunkDecoder } from './chunk-decoder.ts';
 import type { LazChunk } from './chunk-table.ts';
+import type { LazRun } from './decode-run.ts';
+import { DECODE_LAZ } from './tasks.ts';
 
+const RUN_POINTS = 200_000;
+const BYTES_PER_HAND = 60e6;
+/** A file with a larger chunk is decoded on one thread, which can report progress within it. */
+const MAX_SHARED_CHUNK = 2_000_000;
 const GLIMPSED_CHUNKS = 256;
 /** Of the points that are decoded for a glimpse, one in this many is kept, so that each run reaches further. */
 const GLIMPSE_THINNING = 2;
@@ -23,6 +31,11 @@ export async function* lazRecords(
   chunks: LazChunk[],
 ): AsyncGenerator<Records> {
   const { pointFormat, stride } = header;
+  const hands = Math.min(job.crew?.size ?? 1, handsFor(job, BYTES_PER_HAND));
+  if (hands > 1 && header.pointCount > 2 * RUN_POINTS && chunks.every(({ count }) => count <= MAX_SHARED_CHUNK)) {
+    yield* decodedByCrew(job, source, header, chunks, hands);
+    return;
+  }
   const decoder = await ChunkDecoder.create(pointFormat, stride);
   for (const chunk of chunks) {
     await checkLayers(source, header, chunk);
@@ -30,6 +43,41 @@ export async function* lazRecords(
       await job.advance('Reading', chunk.offset / source.size);
       yield { bytes, count: bytes.length / stride };
     }
+  }
+}
+
+async function* decodedByCrew(
+  job: Job,
+  source: ByteSource,
+  header: LasHeader,
+  chunks: LazChunk[],
+  hands: number,
+): AsyncGenerator<Records> {
+  const { store } = job;
+  const { pointFormat, stride, pointCount } = header;
+  async function* runs(): AsyncGenerator<LazRun> {
+    for (let next = 0; next < chunks.length; ) {
+      const [writer, copied] = [await BlobWriter.create(store), [] as LazChunk[]];
+      for (let points = 0; next < chunks.length && points < RUN_POINTS; points += chunks[next++].count) {
+        const chunk = chunks[next];
+        await checkLayers(source, header, chunk);
+        copied.push({ ...chunk, offset: writer.ref.bytes });
+        await writer.append(await readRange(source, chunk.offset, chunk.bytes));
+      }
+      yield { compressed: writer.ref, chunks: copied, pointFormat, stride };
+    }
+  }
+  const buffer = new Uint8Array(stride * Math.ceil(BATCH_BYTES / stride));
+  let done = 0;
+  for await (const decoded of inOrder(job, DECODE_LAZ, runs(), hands)) {
+    for (let offset = 0; offset < decoded.bytes; offset += buffer.length) {
+      await job.advance('Reading', done / pointCount);
+      const bytes = buffer.subarray(0, decoded.bytes - offset);
+      await store.read(decoded.blob, offset, bytes);
+      done += bytes.length / stride;
+      yield { bytes, count: bytes.length / stride };
+    }
+    await store.remove(decoded.blob);
   }
 }
 

@@ -1,3 +1,4 @@
+import { handsFor, inOrder } from '../../core/crew.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { isFloat } from '../../core/scalars.ts';
@@ -5,13 +6,14 @@ import { counted, grouped } from '../../core/wording.ts';
 import { elementBytes } from '../attribute.ts';
 import { MAX_COORDINATE } from '../build-mesh.ts';
 import { decodeCoordinates, type RecordLayout, type Records, sequence } from '../records.ts';
+import { CHUNK_PILE, type PileRequest } from './chunk-pile.ts';
 import { type CloudData, MAX_CLOUD_POINTS } from './cloud.ts';
 import { CloudWriter } from './cloud-writer.ts';
-import { cutChunks } from './cut-chunks.ts';
 import { deal, gatherRecords, type IndexedRecords, Pile, pileCapacity, RecordBuffer } from './pile.ts';
 import { Reusable } from './reusable.ts';
 import { SplitTree } from './split-tree.ts';
 
+const BYTES_PER_HAND = 150e6;
 const MAX_SPLIT_DEPTH = 8;
 const SAMPLE_RUNS = 1024;
 const SAMPLE_RUN_POINTS = 8;
@@ -45,7 +47,8 @@ export async function buildCloud(
   batches: Batches,
   foresight?: Foresight,
 ): Promise<CloudData> {
-  if (foresight) await job.store.needRoom(roomToBuild(layout, foresight));
+  const hands = Math.max(1, Math.min(job.crew?.size ?? 1, handsFor(job, BYTES_PER_HAND)));
+  if (foresight) await job.store.needRoom(roomToBuild(layout, foresight, hands));
   const capacity = pileCapacity(layout.stride);
   const [loaded, gathered, points] = [new RecordBuffer(), new RecordBuffer(), new Reusable(Float64Array)];
   const pointsOf = (records: Records): Float64Array =>
@@ -67,23 +70,12 @@ export async function buildCloud(
   const piles = await dealInto(await plan(foresight ?? { count: 0 }), indexed(job, layout, batches));
   const total = piles.reduce((sum, { count }) => sum + count, 0);
   // The count is known only now, with the first pile already on the disk.
-  if (!foresight) await job.store.needRoom(roomToBuild(layout, { count: total }) - total * (layout.stride + 4));
+  if (!foresight) await job.store.needRoom(roomToBuild(layout, { count: total }, hands) - total * (layout.stride + 4));
   const writer = await CloudWriter.create(job.store, layout);
   const toDeal = piles.reduce((sum, { count }) => sum + (count > capacity ? count : 0), 0);
   let dealt = 0;
-  const advance = (): Promise<void> =>
-    job.advance('Indexing', (Math.min(dealt, toDeal) + writer.pointCount) / (toDeal + total));
-
-  const chunk = async (pile: Pile): Promise<void> => {
-    for (let first = 0; first < pile.count; first += capacity) {
-      const records = await pile.read(first, capacity, loaded);
-      for (const order of cutChunks(pointsOf(records))) {
-        await writer.addChunk(gatherRecords(records, layout.stride, order, gathered));
-        await advance();
-      }
-    }
-    await pile.remove();
-  };
+  const fraction = (): number => (Math.min(dealt, toDeal) + writer.pointCount) / (toDeal + total || 1);
+  const advance = (): Promise<void> => job.advance('Indexing', fraction());
 
   async function* piecesOf(pile: Pile): AsyncGenerator<IndexedRecords> {
     const step = Math.ceil(capacity / 8);
@@ -94,32 +86,49 @@ export async function buildCloud(
     }
   }
 
-  const divide = async (pile: Pile): Promise<void> => {
-    if (pile.count <= capacity) return chunk(pile);
+  async function* divided(pile: Pile): AsyncGenerator<Pile> {
+    if (pile.count <= capacity) {
+      yield pile;
+      return;
+    }
     const tree = await plan({ count: pile.count, read: (first, count) => pile.read(first, count) });
     const regions = await dealInto(tree, piecesOf(pile));
     await pile.remove();
     // A region that took every point is mostly one repeated point, and no plane will divide it.
-    for (const region of regions) await (region.count === pile.count ? chunk(region) : divide(region));
-  };
+    for (const region of regions) yield* region.count === pile.count ? [region] : divided(region);
+  }
 
-  for (const pile of piles) await divide(pile);
+  async function* requests(): AsyncGenerator<PileRequest> {
+    let first = 0;
+    for (const pile of piles) {
+      for await (const { stored } of divided(pile)) {
+        yield { pile: stored, target: writer.target, first, fraction: fraction() };
+        first += stored.count;
+      }
+    }
+  }
+
+  for await (const part of inOrder(job, CHUNK_PILE, requests(), total > capacity ? hands : 1)) {
+    await writer.add(part);
+    await advance();
+  }
   return writer.finish();
 }
 
 /** The most that is on the disk at once: the finished columns, or the piles that are being dealt. */
-function roomToBuild({ stride, coordinates, fields }: RecordLayout, { count, read }: Foresight): number {
+function roomToBuild({ stride, coordinates, fields }: RecordLayout, { count, read }: Foresight, hands: number): number {
   const finished = [coordinates, ...fields].reduce((sum, field) => sum + elementBytes(field), 16);
   const piled = stride + 4;
-  const inHand = Math.min(count, pileCapacity(stride)) * piled;
+  const inHand = Math.min(count, hands * pileCapacity(stride)) * piled;
   return count * Math.max(finished, read ? piled : 2 * piled) + inHand;
 }
 
 async function* indexed(job: Job, layout: RecordLayout, batches: Batches): AsyncGenerator<IndexedRecords> {
+  const room = new Reusable(Float64Array);
   let [read, kept] = [0, 0];
   for await (const batch of batches) {
     checkCloudSize(read + batch.count);
-    const records = withFiniteCoordinates({ ...batch, sourceIndices: sequence(batch.count, read) }, layout);
+    const records = withFiniteCoordinates({ ...batch, sourceIndices: sequence(batch.count, read) }, layout, room);
     read += batch.count;
     kept += records.count;
     yield records;
@@ -127,9 +136,13 @@ async function* indexed(job: Job, layout: RecordLayout, batches: Batches): Async
   if (read > kept) job.warn(`dropped ${counted(read - kept, 'point')} with NaN or infinite coordinates`);
 }
 
-function withFiniteCoordinates(records: IndexedRecords, layout: RecordLayout): IndexedRecords {
+function withFiniteCoordinates(
+  records: IndexedRecords,
+  layout: RecordLayout,
+  room = new Reusable(Float64Array),
+): IndexedRecords {
   if (!isFloat(layout.coordinates.type)) return records;
-  const points = decodeCoordinates(records, layout);
+  const points = decodeCoordinates(records, layout, room.take(3 * records.count));
   const finite = new Uint32Array(records.count);
   let count = 0;
   for (let i = 0; i < records.count; i++) {

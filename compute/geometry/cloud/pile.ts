@@ -1,10 +1,11 @@
 import { MEGABYTE } from '../../core/scalars.ts';
-import { BlobWriter, type Store } from '../../core/store.ts';
+import type { Store } from '../../core/store.ts';
 import { gather, gatherWords, type Records } from '../records.ts';
 import { Reusable } from './reusable.ts';
 
 /** Scanners' files have long runs of neighbours, which are quicker to copy whole from about this length. */
 const LONG_RUN = 12;
+const FETCHED_RECORDS = 512;
 
 export interface IndexedRecords extends Records {
   sourceIndices: Uint32Array;
@@ -32,47 +33,76 @@ export function gatherRecords(
   buffer = new RecordBuffer(),
 ): IndexedRecords {
   const gathered = buffer.take(order.length, stride);
-  gather(records.bytes, stride, order, gathered.bytes);
+  for (let first = 0; first < order.length; first += FETCHED_RECORDS) {
+    const some = order.subarray(first, first + FETCHED_RECORDS);
+    gathered.bytes[first * stride] = fetch(records.bytes, stride, some);
+    gather(records.bytes, stride, some, gathered.bytes.subarray(first * stride));
+  }
   gatherWords(records.sourceIndices, order, gathered.sourceIndices);
   return gathered;
 }
 
+/**
+ * Brings records into the cache. This loop is short enough for the processor to wait on many at once, where a copying
+ * loop waits on one or two. The result only keeps the reads from being optimized away.
+ */
+function fetch(bytes: Uint8Array, stride: number, order: Uint32Array): number {
+  let seen = 0;
+  for (let i = 0; i < order.length; i++) {
+    const at = Math.imul(order[i], stride);
+    seen |= bytes[at] | bytes[at + stride - 1];
+  }
+  return seen;
+}
+
+export interface StoredPile {
+  stride: number;
+  count: number;
+  records: string;
+  sourceIndices: string;
+}
+
 /** Point records and their source indices in scratch space: the unit of sorting out of core. */
 export class Pile {
-  count = 0;
-
-  private constructor(
+  constructor(
     private readonly store: Store,
-    readonly stride: number,
-    private readonly records: BlobWriter,
-    private readonly sourceIndices: BlobWriter,
+    readonly stored: StoredPile,
   ) {}
 
   static async create(store: Store, stride: number): Promise<Pile> {
-    return new Pile(store, stride, await BlobWriter.create(store), await BlobWriter.create(store));
+    return new Pile(store, { stride, count: 0, records: await store.create(), sourceIndices: await store.create() });
   }
 
   static createMany(store: Store, stride: number, count: number): Promise<Pile[]> {
     return Promise.all(Array.from({ length: count }, () => Pile.create(store, stride)));
   }
 
+  get count(): number {
+    return this.stored.count;
+  }
+
+  get stride(): number {
+    return this.stored.stride;
+  }
+
   async append({ bytes, sourceIndices, count }: IndexedRecords): Promise<void> {
-    await this.records.append(bytes.subarray(0, count * this.stride));
-    await this.sourceIndices.append(sourceIndices);
-    this.count += count;
+    const { store, stored, stride } = this;
+    await store.write(stored.records, stored.count * stride, bytes.subarray(0, count * stride));
+    await store.write(stored.sourceIndices, 4 * stored.count, sourceIndices);
+    stored.count += count;
   }
 
   /** Up to `limit` records, from record `first`. */
   async read(first: number, limit: number, buffer = new RecordBuffer()): Promise<IndexedRecords> {
     const { bytes, sourceIndices, count } = buffer.take(Math.min(limit, this.count - first), this.stride);
-    await this.store.read(this.records.ref.blob, first * this.stride, bytes);
-    await this.store.read(this.sourceIndices.ref.blob, 4 * first, sourceIndices);
+    await this.store.read(this.stored.records, first * this.stride, bytes);
+    await this.store.read(this.stored.sourceIndices, 4 * first, sourceIndices);
     return { bytes, sourceIndices, count };
   }
 
   async remove(): Promise<void> {
-    await this.store.remove(this.records.ref.blob);
-    await this.store.remove(this.sourceIndices.ref.blob);
+    await this.store.remove(this.stored.records);
+    await this.store.remove(this.stored.sourceIndices);
   }
 }
 

@@ -9,6 +9,7 @@ import type { CloudData } from '../cloud/cloud.ts';
 import { CloudWriter } from '../cloud/cloud-writer.ts';
 import { readExactPoints } from '../cloud/exact-points.ts';
 import { layoutOfColumns } from '../cloud/from-columns.ts';
+import { PartWriter } from '../cloud/part-writer.ts';
 import type { CurveData, CurveExtent } from '../curves.ts';
 import { type Axes, type GridFrame, WORLD_AXES } from '../grid-frame.ts';
 import { boundsOf, type LayerData } from '../layer.ts';
@@ -59,13 +60,15 @@ async function moveCloud(job: Job, cloud: CloudData, motion: Similarity): Promis
   if (cloud.crs) job.warn(`the moved cloud is no longer in ${cloud.crs.name}, and states no coordinate system`);
   await job.store.needRoom(40 * cloud.pointCount);
   const writer = await CloudWriter.create(job.store, layoutOfColumns([]));
+  const whole = new PartWriter(job.store, writer.target, 0);
   for (const chunk of cloud.chunks) {
     await job.advance('Moving points', chunk.first / cloud.pointCount);
     const sourceIndices = new Uint32Array(chunk.count);
     await job.store.read(cloud.sourceIndices.blob, 4 * chunk.first, sourceIndices);
     const bytes = bytesOf(movedTriples(motion, await readExactPoints(job.store, cloud, chunk)));
-    await writer.addChunk({ bytes, count: chunk.count, sourceIndices });
+    await whole.addChunk({ bytes, count: chunk.count, sourceIndices });
   }
+  await writer.add(whole.part);
   return { ...writer.finish(), attributes: await moveAttributes(job, cloud.attributes, motion) };
 }
 

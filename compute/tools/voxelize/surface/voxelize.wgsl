@@ -70,7 +70,10 @@ fn setVoxel(t: Triangle, cell: vec3i) {
   let p = vec3u(t.base + vec3i(dot(cell, isX), dot(cell, isY), dot(cell, isZ) - params.firstZ));
   let brick = (p.x >> 5u) * params.bricksAlongY + (p.y >> 5u);
   let word = (p.z >> 5u) * params.slabWords + (brick << 10u) + ((p.z & 31u) << 5u) + (p.y & 31u);
-  atomicOr(&grid[word], 1u << (p.x & 31u));
+  // Neighbouring triangles share most of their voxels, and a read is far cheaper than an atomic.
+  if ((atomicLoad(&grid[word]) & (1u << (p.x & 31u))) == 0u) {
+    atomicOr(&grid[word], 1u << (p.x & 31u));
+  }
 }
 
 fn drawTile(t: Triangle, footprint: Footprint, tile: vec2i) {

@@ -1,0 +1,102 @@
+import { asNumbers, bytesOf, type NumberArray } from '../../core/scalars.ts';
+import type { Store } from '../../core/store.ts';
+import { elementBytes, RangeTracker } from '../attribute.ts';
+import { type Bounds, originFor, relativePositions, unionOf } from '../bounds.ts';
+import { decodeCoordinates, extractInto, type Field, type RecordLayout } from '../records.ts';
+import { boundsOfRun } from './bounds-of-run.ts';
+import { BLOCK_POINTS, type Chunk } from './cloud.ts';
+import type { IndexedRecords } from './pile.ts';
+import { Reusable } from './reusable.ts';
+
+/** This many records stay in the processor's cache while each of their fields is copied out. */
+const CACHED_POINTS = 4 * BLOCK_POINTS;
+
+/** The blobs of a cloud that is being written. */
+export interface CloudTarget {
+  layout: RecordLayout;
+  positions: string;
+  sourceIndices: string;
+  /** The coordinates, then the attributes. */
+  columns: string[];
+}
+
+/** A run of chunks whose columns have been written. */
+export interface CloudPart {
+  chunks: Chunk[];
+  blockBounds: number[];
+  /** For each column, its least and greatest finite value, or nothing. */
+  extremes: number[][];
+}
+
+/** Turns chunks of records into a cloud's columns, from its point `next` on. */
+export class PartWriter {
+  private readonly chunks: Chunk[] = [];
+  private readonly blockBounds: number[] = [];
+  private readonly points = new Reusable(Float64Array);
+  private readonly positions = new Reusable(Float32Array);
+  private readonly columns: { field: Field; tracker: RangeTracker; buffer: Reusable<Uint8Array> }[];
+
+  constructor(
+    private readonly store: Store,
+    private readonly target: CloudTarget,
+    private next: number,
+  ) {
+    const fields = [target.layout.coordinates, ...target.layout.fields];
+    this.columns = fields.map((field) => ({ field, tracker: new RangeTracker(), buffer: new Reusable(Uint8Array) }));
+  }
+
+  get part(): CloudPart {
+    const { chunks, blockBounds } = this;
+    return { chunks, blockBounds, extremes: this.columns.map(({ tracker }) => tracker.extremes) };
+  }
+
+  async addChunk(records: IndexedRecords): Promise<void> {
+    const { store, target, next } = this;
+    const { stride } = target.layout;
+    const points = this.points.take(3 * records.count);
+    const columns = this.columns.map(({ field, buffer }) => buffer.take(records.count * elementBytes(field)));
+    const blocks: Bounds[] = [];
+    for (let first = 0; first < records.count; first += CACHED_POINTS) {
+      const run = {
+        bytes: records.bytes.subarray(first * stride),
+        count: Math.min(CACHED_POINTS, records.count - first),
+      };
+      decodeCoordinates(run, target.layout, points.subarray(3 * first));
+      for (let at = first; at < first + run.count; at += BLOCK_POINTS) {
+        blocks.push(boundsOfRun(points, at, Math.min(records.count, at + BLOCK_POINTS)));
+      }
+      for (const [index, { field }] of this.columns.entries()) {
+        extractInto(columns[index], first, run, stride, field);
+      }
+    }
+    const bounds = unionOf(blocks);
+    const origin = originFor(bounds);
+    this.chunks.push({ first: next, count: records.count, origin, ...bounds });
+    this.next += records.count;
+    this.blockBounds.push(
+      ...relativePositions(new Float64Array(blocks.flatMap(({ min, max }) => [...min, ...max])), origin),
+    );
+
+    await store.write(
+      target.positions,
+      12 * next,
+      relativePositions(points, origin, this.positions.take(points.length)),
+    );
+    await store.write(target.sourceIndices, 4 * next, records.sourceIndices);
+    for (const [index, { field, tracker }] of this.columns.entries()) {
+      trackRange(tracker, asNumbers(field.type, columns[index]));
+      await store.write(target.columns[index], elementBytes(field) * next, columns[index]);
+    }
+  }
+}
+
+/** Many of a LAS file's fields are unused. Comparing words shows that in a fraction of the time that a range takes. */
+function trackRange(tracker: RangeTracker, values: NumberArray): void {
+  const bytes = bytesOf(values);
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
+  let same = 0;
+  while (same < words.length && words[same] === words[0]) same++;
+  // The last two words that are the same stand for all before them.
+  const first = Math.floor((4 * Math.max(0, same - 2)) / values.BYTES_PER_ELEMENT);
+  tracker.add(values.subarray(first));
+}
