@@ -3,6 +3,7 @@ import { app, type BrowserWindow, clipboard, ipcMain, nativeTheme } from 'electr
 import type { Project } from '../compute/formats/project/project.ts';
 import type { JobOutcome, JobRequest } from '../compute/hosts/worker/protocol.ts';
 import { type Calls, type Events, STORE_PORT, type WindowState } from './contract/bridge.ts';
+import { packChunks, unpackChunks } from './contract/packed-chunks.ts';
 import { FileAccess } from './file-access.ts';
 import { NOT_CHOSEN } from './jobs/job-paths.ts';
 import type { Workshop } from './jobs/workshop.ts';
@@ -84,9 +85,9 @@ export function openEditor(workshop: Workshop): Editor {
       return files.allowReading(paths);
     },
     askAboutChanges: (projectName) => askAboutChanges(window, projectName),
-    runJob,
+    runJob: async (id, request) => packChunks(await runJob(id, unpackChunks(request))),
     askAboutMissingFile: (name) => askAboutMissingFile(window, name),
-    autosave: async (project) => recovery.keep(project),
+    autosave: async (project) => recovery.keep(unpackChunks(project)),
     recover: async () => {
       const project = recovery.hasWork ? await recovery.restore() : undefined;
       if (project) files.allowNamedBy(project);

@@ -1,8 +1,18 @@
 import type { StoreReader } from '../compute/core/store.ts';
 import { StoreConnection } from '../compute/hosts/worker/remote-store.ts';
 import { BRIDGE_NAME, type Bridge, STORE_PORT } from '../electron/contract/bridge.ts';
+import { packChunks, unpackChunks } from '../electron/contract/packed-chunks.ts';
 
-export const bridge = (window as unknown as Record<typeof BRIDGE_NAME, Bridge>)[BRIDGE_NAME];
+/** A larger piece would take more than a frame to unpack. */
+const READ_BYTES = 2 * 2 ** 20;
+
+const exposed = (window as unknown as Record<typeof BRIDGE_NAME, Bridge>)[BRIDGE_NAME];
+
+export const bridge: Bridge = {
+  ...exposed,
+  runJob: async (id, request) => unpackChunks(await exposed.runJob(id, packChunks(request))),
+  autosave: (project) => exposed.autosave(packChunks(project)),
+};
 
 let connection: Promise<StoreConnection> | undefined;
 
@@ -25,6 +35,6 @@ function connect(): Promise<StoreConnection> {
 export const layerStore: StoreReader = {
   async read(blob, offset, into): Promise<void> {
     connection ??= connect();
-    await (await connection).store().read(blob, offset, into);
+    await (await connection).store('', READ_BYTES).read(blob, offset, into);
   },
 };

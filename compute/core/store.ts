@@ -61,10 +61,10 @@ export async function getBlob<T extends ArrayBufferView>(
   return array;
 }
 
-/** Cuts a view into pieces of at most `PIECE_BYTES`, each with its offset. */
-export function* piecesOf(view: ArrayBufferView): Generator<[number, Uint8Array]> {
+/** Cuts a view into pieces of at most `size` bytes, each with its offset. */
+export function* piecesOf(view: ArrayBufferView, size = PIECE_BYTES): Generator<[number, Uint8Array]> {
   const bytes = bytesOf(view);
-  for (let at = 0; at < bytes.length; at += PIECE_BYTES) yield [at, bytes.subarray(at, at + PIECE_BYTES)];
+  for (let at = 0; at < bytes.length; at += size) yield [at, bytes.subarray(at, at + size)];
 }
 
 /** Copies a JSON value, with each blob reference in it replaced. */
@@ -81,7 +81,8 @@ export function blobsIn(value: unknown): BlobRef[] {
   const visit = (item: unknown): void => {
     if (typeof item !== 'object' || item === null) return;
     if ('blob' in item && 'bytes' in item) found.set(String(item.blob), item as BlobRef);
-    else for (const child of Object.values(item)) visit(child);
+    // A cloud's chunks are most of its objects, and refer to no blob.
+    else for (const [key, child] of Object.entries(item)) if (key !== 'chunks') visit(child);
   };
   visit(value);
   return [...found.values()];

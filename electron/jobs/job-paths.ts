@@ -15,7 +15,8 @@ export function pathsOf(request: JobRequest): { reads: string[]; writes: string[
     case 'open':
       return { reads: [request.path, ...(request.hints ?? [])], writes: [] };
     case 'task':
-      return { reads: request.path === undefined ? [] : [request.path], writes: [] };
+      // Only a worker may ask for a task with no path.
+      return { reads: [request.path ?? ''], writes: [] };
     default:
       return { reads: [], writes: 'path' in request ? [request.path] : [] };
   }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
+import { availableParallelism, constants, setPriority } from 'node:os';
 import { makeDisplayCopy } from '../../compute/display/display-copy.ts';
 import { inConvention } from '../../compute/formats/export-convention.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
@@ -51,6 +51,13 @@ const handlers: JobHandlers = {
     return null;
   },
 };
+
+try {
+  // With every core busy, the editor's thread should still get one at once.
+  setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
+} catch {
+  // The whole app was started at a lower priority still.
+}
 
 const storeFolder = process.argv[2];
 process.parentPort.on('message', ({ ports: [port] }) =>

@@ -6,6 +6,7 @@ import type { ImportedModel, JobRequest } from '../../compute/hosts/worker/proto
 import type { Sample } from '../../resources/samples/catalogue.ts';
 import { runJob } from '../jobs/jobs.ts';
 import { notify } from '../jobs/notices.ts';
+import { nextTask } from '../next-task.ts';
 import { showToolFor } from '../panels/tools/tool-state.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { useGlimpses } from '../viewport/glimpses.ts';
@@ -76,7 +77,7 @@ function addModels(
   isFramed?: () => boolean,
 ): Promise<boolean> {
   const documentId = useDocument.getState().id;
-  const use = (models: ImportedModel[]): void => {
+  const use = async (models: ImportedModel[]): Promise<void> => {
     if (useDocument.getState().id !== documentId) return;
     const added = addLayers(
       title,
@@ -85,6 +86,7 @@ function addModels(
     const clouds = useDocument.getState().layers.filter(({ data, visible }) => visible && data.kind === 'cloud');
     // Cameras mean little without the cloud that they look at.
     if (!isFramed?.()) viewer.frame(added[0].data.kind === 'cameras' ? [...clouds, ...added] : added);
+    await nextTask();
     showToolFor(added[0].data.kind);
   };
   return runJob({ title, request, use });

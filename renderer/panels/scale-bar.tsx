@@ -10,9 +10,9 @@ const MOST_PIXELS = 130;
 export function ScaleBar({ units }: { units: Units }): ReactElement | undefined {
   useFrames();
   const { hasGrid, isOrthographic } = useViewSettings();
-  const { orbit, canvas, bounds } = viewer;
-  if (orbit.pose || !bounds || canvas.clientHeight === 0) return undefined;
-  const perPixel = orbit.spanAtTarget / canvas.clientHeight;
+  const { orbit, size, bounds } = viewer;
+  if (orbit.pose || !bounds) return undefined;
+  const perPixel = orbit.spanAtTarget / size.height;
   const length = roundLength(MOST_PIXELS * perPixel);
   const inUnits = (value: number): string => (units === 'unknown' ? String(value) : `${value} ${units}`);
   return (

@@ -8,6 +8,7 @@ import { baseOf } from '../../compute/display/detail/patch.ts';
 import type { Chunk, CloudData } from '../../compute/geometry/cloud/cloud.ts';
 import type { ParameterValues } from '../../compute/geometry/layer.ts';
 import { notify } from '../jobs/notices.ts';
+import { nextTask } from '../next-task.ts';
 import { pointBudgetOf, pointSizeOf } from './cloud/cloud-look.ts';
 import { CloudReader } from './cloud/cloud-reader.ts';
 import { useCloudStatuses } from './cloud/cloud-status.ts';
@@ -20,7 +21,8 @@ import type { FrameView, LayerObject, ObjectOrder } from './layer-object.ts';
 /** This many budgets of points stay loaded, so that going back needs no reading. */
 const CACHED_BUDGETS = 2;
 const READS_AT_ONCE = 2;
-const LARGE_NODE_CHUNKS = 128;
+/** A node with this many chunks, and this share of them all, is divided before the first frame. */
+const LARGE_NODE = { chunks: 12, share: 1 / 256 };
 const SLICE_MS = 8;
 /** A worker that dies fails one read, which is tried again. This many failures in a row end the loading. */
 const MAX_FAILURES = 3;
@@ -29,6 +31,9 @@ const [MIN_FRAME_GAP_MS, MAX_FRAME_GAP_MS] = [200, 4000];
 
 export async function buildCloudObject(order: ObjectOrder<CloudData>): Promise<LayerObject | undefined> {
   if (order.data.pointCount === 0) return { object: new Group(), dispose: () => undefined };
+  // The change that asked for it has the panels to draw too.
+  await nextTask();
+  if (order.signal.aborted) return undefined;
   const cloud = new CloudObject(order);
   const abandon = (): void => cloud.dispose();
   order.signal.addEventListener('abort', abandon);
@@ -42,11 +47,12 @@ export async function buildCloudObject(order: ObjectOrder<CloudData>): Promise<L
 /** Makes the top of a huge cloud's tree a little at a time, so that no frame has to. */
 async function divideLargeNodes(overview: DetailNode): Promise<void> {
   const open = [overview];
-  let lastPause = performance.now();
+  const least = Math.max(LARGE_NODE.chunks, LARGE_NODE.share * overview.chunks.length);
+  let lastPause = -Infinity;
   for (const node of open) {
-    if (node.chunks.length < LARGE_NODE_CHUNKS) continue;
+    if (node.chunks.length < least) continue;
     if (performance.now() - lastPause > SLICE_MS) {
-      await new Promise((resolve) => setTimeout(resolve));
+      await nextTask();
       lastPause = performance.now();
     }
     open.push(...node.children);

@@ -1,6 +1,6 @@
 import { OrthographicCamera, ShaderMaterial, type WebGLRenderer } from 'three';
 import type { FrameView } from './layer-object.ts';
-import { type Area, drawPass, type Offscreen } from './offscreen.ts';
+import { type Area, drawPass, NO_CAMERA, type Offscreen, passOf } from './offscreen.ts';
 import fragmentShader from './shaders/eye-dome.frag.glsl?raw';
 import vertexShader from './shaders/pass.vert.glsl?raw';
 
@@ -11,6 +11,10 @@ const material = new ShaderMaterial({
     ['colors', 'depths', 'near', 'far', 'span', 'reach'].map((name) => [name, { value: null }]),
   ),
 });
+
+export function compileEyeDome(renderer: WebGLRenderer): void {
+  renderer.compile(passOf(material), NO_CAMERA);
+}
 
 /** Puts what `draw` draws on the canvas with eye-dome lighting, depth included. */
 export function drawWithEyeDome(

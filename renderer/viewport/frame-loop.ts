@@ -1,4 +1,4 @@
-const POLL_MS = 1;
+import { untilFinished } from './fence.ts';
 
 /**
  * Frames are drawn off the page and shown once the GPU has finished them, one at a time. Were they drawn on the
@@ -53,11 +53,7 @@ export class FrameLoop {
   }
 
   private async show(context: WebGL2RenderingContext): Promise<void> {
-    const fence = context.fenceSync(context.SYNC_GPU_COMMANDS_COMPLETE, 0);
-    context.flush();
-    do await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    while (fence && !context.isContextLost() && context.clientWaitSync(fence, 0, 0) === context.TIMEOUT_EXPIRED);
-    context.deleteSync(fence);
+    await untilFinished(context);
     await Promise.allSettled(this.errands);
     if (context.isContextLost()) return;
     const picture = this.surface.transferToImageBitmap();

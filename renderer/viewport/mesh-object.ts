@@ -21,7 +21,6 @@ import { colorOf, geometryOf, type LayerObject, placed, type Resource } from './
 import { loadColorTextures } from './textures.ts';
 
 const DARKEST = 0.2;
-const PIECE_CORNERS = 3_000_000;
 
 export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTextureSide: number): Promise<LayerObject> {
   const geometry = await loadGeometry(mesh, copy);
@@ -46,10 +45,6 @@ export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTexture
   );
   const object = new Mesh(geometry, copy.byMaterial ? surfaces : surfaces[0]);
   const resources: Resource[] = [...textures.values()];
-  for (const piece of copy.byMaterial ? [] : splitOffPieces(geometry)) {
-    object.add(new Mesh(piece, surfaces[0]));
-    resources.push(piece);
-  }
   if (copy.edges) {
     const lines = await buildWireframe(geometry, copy.edges);
     object.add(lines);
@@ -76,19 +71,6 @@ async function loadGeometry(mesh: MeshData, { colors, normals, uvs, byMaterial }
     start += count;
   }
   return geometry;
-}
-
-/** Leaves `geometry` with its first triangles, and gives the rest in pieces that can be uploaded one at a time. */
-function splitOffPieces(geometry: BufferGeometry): BufferGeometry[] {
-  const indices = geometry.index?.array as Uint32Array;
-  const pieces = Array.from({ length: Math.ceil(indices.length / PIECE_CORNERS) }, (_, piece) => {
-    const { attributes, boundingSphere } = geometry;
-    const target = piece === 0 ? geometry : Object.assign(new BufferGeometry(), { attributes, boundingSphere });
-    return target.setIndex(
-      new BufferAttribute(indices.subarray(piece * PIECE_CORNERS, (piece + 1) * PIECE_CORNERS), 1),
-    );
-  });
-  return pieces.slice(1);
 }
 
 async function loadIndex(blob: BlobRef): Promise<BufferAttribute> {

@@ -1,11 +1,13 @@
-import { AmbientLight, DirectionalLight, Group, type Plane, Scene, type WebGLRenderer } from 'three';
+import { AmbientLight, DirectionalLight, Group, type Object3D, type Plane, Scene, type WebGLRenderer } from 'three';
 import { BACKGROUND, type Rgb } from '../../compute/display/colors.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
+import { nextTask } from '../next-task.ts';
 import { type DepthHit, pickDepth } from './depth-picker.ts';
-import { drawWithEyeDome } from './eye-dome.ts';
+import { compileEyeDome, drawWithEyeDome } from './eye-dome.ts';
+import { untilFinished } from './fence.ts';
 import { colorOf, type FrameView } from './layer-object.ts';
 import type { LayerObjects } from './layer-objects.ts';
-import { Offscreen } from './offscreen.ts';
+import { NO_CAMERA, Offscreen } from './offscreen.ts';
 import type { Pane } from './panes.ts';
 
 type ViewCamera = FrameView['camera'];
@@ -25,6 +27,19 @@ export class Painter {
     headlight.position.set(-0.35, 0.6, 0.72);
     this.lights.add(headlight, headlight.target, new AmbientLight(0xffffff, 0.85));
     this.scene.add(this.lights, objects.group, this.overlays);
+  }
+
+  /** Has the GPU's process build an object's shaders now, so that its first frame need not wait for them. */
+  async compileAhead(renderer: WebGLRenderer, object: Object3D): Promise<void> {
+    await nextTask();
+    renderer.compile(object, NO_CAMERA, this.scene);
+    compileEyeDome(renderer);
+    const context = renderer.getContext() as WebGL2RenderingContext;
+    await untilFinished(context);
+    // Each of these waits for an answer from that process, which is idle now.
+    for (const program of renderer.info.programs ?? []) if (!context.isContextLost()) program.getUniforms();
+    await nextTask();
+    if (!context.isContextLost()) renderer.initRenderTarget(this.offscreen.sizedFor(renderer));
   }
 
   paint(renderer: WebGLRenderer, camera: ViewCamera, pane: Pane): void {

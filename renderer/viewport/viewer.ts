@@ -30,7 +30,9 @@ export class Viewer {
   readonly objects = new LayerObjects(
     () => this.invalidate(),
     async ({ object }) => {
-      if (this.renderer) await uploadAhead(this.renderer, object);
+      if (!this.renderer) return;
+      await this.painter.compileAhead(this.renderer, object);
+      await uploadAhead(this.renderer, object);
     },
   );
   readonly painter = new Painter(this.objects);
@@ -40,7 +42,8 @@ export class Viewer {
   private renderer: WebGLRenderer | null | undefined;
   private maxTextureSide = MAX_TEXTURE_SIDE.software;
   private comparison: Comparison | undefined;
-  private size = { width: 1, height: 1 };
+  /** In CSS pixels. Asking the canvas would make the page lay itself out on the spot. */
+  size = { width: 1, height: 1 };
   private readonly frames = new FrameLoop(
     this.canvas,
     () => this.draw(),

@@ -1,4 +1,5 @@
 // Surface mode against ray tracing of the true walls, roofs and ground.
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { getBlob } from '../../compute/core/store.ts';
@@ -12,8 +13,9 @@ import { photosOfPoint } from '../../compute/tools/photos-of-point/declaration.t
 import { runTool } from '../../compute/tools/run-tool.ts';
 import { BACKENDS } from '../support/backends.ts';
 import { countDifferences } from '../support/contents.ts';
+import { hasRealFiles, realFile } from '../support/real-files.ts';
 import { GROUND, samplePanel, sampleTown, score, townCameras, traceTruth, VISIBLE } from '../support/traced-town.ts';
-import { newJob, store } from '../support/workspace.ts';
+import { newJob, read, store } from '../support/workspace.ts';
 
 const lensOf = (terms, more = {}) => ({
   ...lensOfParameters(800, 600, { f: 600, cx: 403, cy: 296, ...terms }),
@@ -127,4 +129,20 @@ test('the photos of a point are those that ray tracing gives', async () => {
   }
   expect(listed).toBeGreaterThan(30);
   expect(wrong).toBeLessThanOrEqual(1);
+});
+
+// Every one of them was matched in two photos or more.
+test.skipIf(!hasRealFiles)("nearly all of Berlin's tie points are seen, whichever few are left out", async () => {
+  const path = realFile('cameras/opensfm_berlin/reconstruction.json');
+  const points = Object.values(JSON.parse(readFileSync(path, 'utf8'))[0].points).map(({ coordinates }) => coordinates);
+  const cameras = (await read(path)).data;
+  const shares = [];
+  for (let seed = 1; seed <= 8; seed++) {
+    const random = seededRandom(seed);
+    const { cloud } = await withCloud({ points: points.filter(() => random() > 0.05) });
+    const { facts } = (await runTool(newJob(), occlusion, { cloud, cameras }, {})).report;
+    shares.push(facts.seen / cloud.pointCount);
+  }
+  expect(Math.min(...shares)).toBeGreaterThan(0.85);
+  expect(shares.reduce((sum, share) => sum + share) / shares.length).toBeGreaterThan(0.95);
 });

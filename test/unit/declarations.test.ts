@@ -53,3 +53,11 @@ test.each([10, 100_000])('submissions settle near 40 ms on a device that does %i
   for (let round = 0; round < 10; round++) pacer.record(pacer.batch, 0.5 + pacer.batch / rate);
   expect(pacer.batch / rate).toBeCloseTo(39.5, 0);
 });
+
+test('a time that is only an upper bound can speed the pacer up, but never slow it down', () => {
+  const pacer = new Pacer(1000, 1e9);
+  pacer.record(1000, 400, false);
+  expect(pacer.batch).toBe(1000);
+  pacer.record(1000, 20, false);
+  expect(pacer.batch).toBe(2000);
+});

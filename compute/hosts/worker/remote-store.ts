@@ -25,14 +25,14 @@ export class StoreConnection {
   }
 
   /** `scope` begins the names of the blobs that this store creates. */
-  store(scope = ''): Store {
+  store(scope = '', readBytes?: number): Store {
     const { service } = this;
     return {
       create: () => this.answer(service.create(scope)),
       remove: (blob) => this.answer(service.remove(blob)),
       needRoom: (bytes) => this.answer(service.needRoom(bytes)),
       read: async (blob, offset, into) => {
-        for (const [at, piece] of piecesOf(into))
+        for (const [at, piece] of piecesOf(into, readBytes))
           piece.set(await this.answer(service.read(blob, offset + at, piece.length)));
       },
       write: async (blob, offset, from) => {

@@ -101,6 +101,7 @@ export const decimate: ToolDeclaration = {
   ],
   alternatives: { label: 'Target', names: ['ratio', 'triangles', 'maxError'] },
   output: { kind: 'mesh', suffix: 'decimated', colorBy: PATCH },
+  bytesPerTriangle: 160,
   example: 'meshwright decimate scan.obj -o small.glb --triangles 50000',
   load: async () => (await import('./decimate.ts')).decimateMesh,
 };

@@ -49,10 +49,15 @@ export function setKeyOf({ cameras }: CameraData): string {
   return `${cameras.length} ${cameras[0].name}`;
 }
 
-/** The one that was chosen for these cameras, or else the one in Colorize's form. Empty if there is neither. */
+/** The one that was chosen for these cameras, or else Colorize's: in its form, or in its latest step. Empty if none. */
 export function usePhotoFolder(data: CameraData): string {
   const inForm = useTools(({ forms }) => forms.colorize?.entries?.images);
-  return useCameras(({ folders }) => folders[setKeyOf(data)]) ?? (typeof inForm === 'string' ? inForm : '');
+  const inStep = useDocument(({ layers }) =>
+    layers
+      .map(({ made }) => made.type === 'tool' && made.tool === 'colorize' && made.parameters.images)
+      .findLast(Boolean),
+  );
+  return useCameras(({ folders }) => folders[setKeyOf(data)]) ?? String(inForm || inStep || '');
 }
 
 export function setPhotoFolder(data: CameraData, folder: string): void {

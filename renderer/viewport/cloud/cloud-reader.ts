@@ -9,6 +9,7 @@ import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import type { JobRequest } from '../../../compute/hosts/worker/protocol.ts';
 import { bridge, layerStore } from '../../bridge.ts';
 import { holdingBlobs } from '../../document/blob-lifetimes.ts';
+import { nextTask } from '../../next-task.ts';
 
 /** These jobs are too many and too short for the Jobs panel, whose own count upwards. */
 let lastId = 0;
@@ -20,6 +21,7 @@ export interface PlacedPatch extends Patch {
 /** Has pool workers read parts of a cloud. They have the files, so only what is drawn crosses to this process. */
 export class CloudReader {
   private readonly running = new Set<number>();
+  private isCancelled = false;
 
   constructor(
     private readonly colouring: Colouring & { data: CloudData },
@@ -27,7 +29,10 @@ export class CloudReader {
   ) {}
 
   /** Undefined if it was cancelled. */
-  readPatch(node: DetailNode): Promise<PlacedPatch | undefined> {
+  async readPatch(node: DetailNode): Promise<PlacedPatch | undefined> {
+    // Reads are asked for in the middle of a frame, and a large node's takes some time to plan and send.
+    await nextTask();
+    if (this.isCancelled) return undefined;
     const plan = planOf(node, this.base);
     return this.run(node.chunks, { patch: plan }, async ({ patch }) => {
       const bytes = patch && (await getBlob(layerStore, patch, Uint8Array));
@@ -40,6 +45,7 @@ export class CloudReader {
   }
 
   cancel(): void {
+    this.isCancelled = true;
     for (const id of this.running) void bridge.cancelJob(id);
   }
 

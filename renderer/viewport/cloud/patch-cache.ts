@@ -28,6 +28,8 @@ export class PatchCache {
     const points = new Points(geometry, [this.material]);
     points.position.set(...origin);
     points.frustumCulled = false;
+    // The overview comes before any frame, and is readied with the group.
+    if (!node.parent) this.group.add(points);
     this.loaded.set(node, points);
     this.pointCount += node.pointCount;
   }

@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { buildTown, flightOver } from '../../resources/samples/survey.ts';
+import { json } from '../support/command.ts';
+import { folder, newJob, write } from '../support/workspace.ts';
+
+test('a cloud that is indexed and fitted on three threads gets the views that one thread gives it', async () => {
+  await write(await buildTown(newJob(), { points: 1_100_000, lots: 3 }), 'town.las');
+  await write(flightOver({ lots: 3, columns: 2, rows: 1, width: 400, height: 300 }), 'flight/images.txt');
+  const [one, three] = ['1', '3'].map((threads) => {
+    const { seen } = json(`occlusion town.las --cameras flight -o seen-${threads}.las --backend cpu`, {
+      MESHWRIGHT_THREADS: threads,
+    });
+    expect(seen).toBeGreaterThan(500_000);
+    return readFileSync(join(folder, `seen-${threads}.las`));
+  });
+  expect(Buffer.compare(one, three)).toBe(0);
+});
