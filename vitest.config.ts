@@ -1,7 +1,11 @@
 import { defineConfig } from 'vitest/config';
+import { NATIVE_COMPUTE } from './scripts/build/native-modules.mjs';
 
 export default defineConfig({
+  plugins: [NATIVE_COMPUTE],
   test: {
+    globalSetup: 'scripts/build/native-modules.mjs',
+    server: { deps: { external: [/[\\/]dist[\\/]native[\\/]/] } },
     include: ['test/{unit,gpu,cli}/**/*.test.ts'],
     // Dawn reads its driver from the real environment, which a thread cannot change.
     pool: 'forks',

@@ -1,4 +1,4 @@
-// Builds the named targets into dist/, or all of them.
+// Builds the named targets into dist/, or all but the portable benchmark.
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
@@ -103,12 +103,13 @@ const TARGETS = {
       ...TASK_THREAD,
     }),
   ],
+  portable: [nodeBundle('portable', { bench: 'test/bench/portable.ts', ...TASK_THREAD })],
 };
 
 /** Where each target that is shipped keeps its licences. @type {Record<string, string>} */
-const SHIPPED = { cli: 'cli', desktop: 'electron' };
+const SHIPPED = { cli: 'cli', desktop: 'electron', portable: 'portable' };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(TARGETS);
+const names = process.argv.length > 2 ? process.argv.slice(2) : ['cli', 'desktop', 'dev'];
 for (const name of names) {
   /** @type {Set<string>} */
   const packages = new Set();

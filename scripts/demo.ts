@@ -12,7 +12,8 @@ import type { MeshData } from '../compute/geometry/mesh.ts';
 import { add, scale } from '../compute/geometry/vector.ts';
 import { nodeFiles } from '../compute/hosts/node/file-system.ts';
 import { buildTown, flightOver } from '../resources/samples/survey.ts';
-import { DRAGON, DRAGON_CREDIT, generateFile } from './inputs.ts';
+import { DRAGON, DRAGON_CREDIT } from './dragon.ts';
+import { generateFile } from './inputs.ts';
 
 const COMMAND = fileURLToPath(new URL('../cli/meshwright.js', import.meta.url));
 const folder = resolve(process.argv[2] ?? join('out', 'demo'));

@@ -33,7 +33,7 @@ export function install() {
   writeFileSync(STAMP, lock);
 }
 
-/** @param {string[]} targets All of them, if there is none. */
+/** @param {string[]} targets The usual ones, if there is none. */
 export function build(targets = []) {
   if (run(process.execPath, [join(ROOT, 'scripts', 'build.mjs'), ...targets]) !== 0)
     throw new SetupError('The build failed.');

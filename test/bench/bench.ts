@@ -1,38 +1,45 @@
-// npm run bench [-- --quick] [--only SUITE] [--mesh FILE]...: each tool's two paths beside its baseline and its peers.
-import { availableParallelism, cpus } from 'node:os';
+// npm run bench [-- --quick | --huge] [--only SUITE]... [--mesh FILE]...: measures, and writes docs/performance.md.
 import { parseArgs } from 'node:util';
 import { createScratchFolder, removeFolder } from '../../compute/hosts/node/folders.ts';
-import { DRAGON_CREDIT } from '../../scripts/inputs.ts';
+import { DRAGON_CREDIT } from '../../scripts/dragon.ts';
+import { machineLine } from './command.ts';
 import { measure } from './measure.ts';
-import type { ChildTask, Suite } from './suite.ts';
+import { isPublishedMachine, publish } from './publish.ts';
+import { answerParent, type Suite } from './suite.ts';
 
 const SUITES = Object.values(import.meta.glob<Suite>('./suites/*.ts', { eager: true, import: 'suite' }));
 
 const { values: options } = parseArgs({
   options: {
     quick: { type: 'boolean', default: false },
-    only: { type: 'string', default: '' },
+    huge: { type: 'boolean', default: false },
+    only: { type: 'string', multiple: true, default: [] },
     mesh: { type: 'string', multiple: true, default: [] },
     child: { type: 'string' },
   },
 });
 
-if (options.child) {
-  const [name, args] = JSON.parse(options.child) as [string, unknown[]];
-  const tasks: ChildTask[] = [measure, ...SUITES.flatMap((suite) => suite.tasks)];
-  const result = await tasks.find((task) => task.name === name)?.(...args);
-  process.stdout.write(JSON.stringify(result), () => process.exit());
-} else {
-  const chosen = SUITES.filter(({ name }) => name.includes(options.only));
-  if (chosen.length === 0) throw new Error(`the suites are ${SUITES.map(({ name }) => name).join(', ')}`);
-  console.log(
-    `Machine: ${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}. ${DRAGON_CREDIT}`,
+async function runSuites({ quick: isQuick, huge: isHuge, only, mesh: meshes }: typeof options): Promise<void> {
+  const names = SUITES.map(({ name }) => name);
+  if (only.some((name) => !names.includes(name))) throw new Error(`the suites are ${names.join(', ')}`);
+  const chosen = SUITES.filter(({ name, isExtra }) =>
+    only.length > 0 ? only.includes(name) : isHuge ? ['decimate', 'survey'].includes(name) : !isExtra,
   );
+  const machine = machineLine();
+  console.log(`${machine} ${DRAGON_CREDIT}`);
+  const publishes = !isQuick && ((only.length === 0 && !isHuge) || isPublishedMachine(machine));
   const folder = createScratchFolder();
   try {
-    for (const { name, report } of chosen)
-      console.log(`\n## ${name}\n\n${await report({ isQuick: options.quick, folder, meshes: options.mesh })}`);
+    for (const { name, report } of chosen) {
+      const text = await report({ isQuick, isHuge, publishes, folder, meshes });
+      if (!text) continue;
+      console.log(`\n## ${name}\n\n${text}`);
+      if (publishes) publish({ machine, [isHuge ? `huge ${name}` : name]: text });
+    }
   } finally {
     removeFolder(folder);
   }
 }
+
+if (options.child) await answerParent(options.child, [measure, ...SUITES.flatMap((suite) => suite.tasks)]);
+else await runSuites(options);

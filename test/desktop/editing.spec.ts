@@ -54,8 +54,11 @@ test('a handle moves a layer, pairs of points put it back, and the export says i
   outputDir,
 }) => {
   const editor = await withBrick(launch, outputDir);
+  const [, , nearRight] = await editor.extent(isMeshColor);
   await editor.page.mouse.move(...(await editor.spot(0.5, 0.5)));
   await editor.page.mouse.wheel(0, 700);
+  // The zoom waits for the depth under the pointer.
+  await expect.poll(async () => (await editor.extent(isMeshColor))[2]).toBeLessThan(nearRight);
   const [left, top, right, bottom] = await editor.extent(isMeshColor);
   const form = await editor.fillTool('Transform');
   const rise = 1.5 * (bottom - top);

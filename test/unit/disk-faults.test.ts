@@ -1,8 +1,9 @@
 // A disk fails at each call of a job in turn.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import fs, { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { Job } from '../../compute/core/job.ts';
 import { readModel } from '../../compute/formats/read-model.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
@@ -19,23 +20,20 @@ import { FRAMES, RANDOM_MODELS } from '../fuzz/models.ts';
 import { PARSERS, projectOf } from '../fuzz/parsers.ts';
 import { file, folder, newJob, read } from '../support/workspace.ts';
 
-const disk = vi.hoisted(() => ({ code: '', calls: [] as string[], left: Infinity, open: new Set<number>() }));
+const disk = { code: '', calls: [] as string[], left: Infinity, open: new Set<number>() };
 
-vi.mock('node:fs', async (original) => {
-  const fs = await original<typeof import('node:fs')>();
-  const failing =
-    (syscall: string) =>
-    (...args) => {
-      if (disk.calls.includes(syscall) && disk.left-- <= 0)
-        throw Object.assign(new Error(disk.code), { code: disk.code, syscall });
-      const result = fs[`${syscall}Sync`](...args);
-      if (syscall === 'open') disk.open.add(result);
-      if (syscall === 'close') disk.open.delete(args[0]);
-      return result;
-    };
-  const calls = ['open', 'read', 'write', 'fsync', 'close'].map((call) => [`${call}Sync`, failing(call)]);
-  return { ...fs, ...Object.fromEntries(calls) };
-});
+for (const syscall of ['open', 'read', 'write', 'fsync', 'close']) {
+  const original = fs[`${syscall}Sync`];
+  fs[`${syscall}Sync`] = (...args) => {
+    if (disk.calls.includes(syscall) && disk.left-- <= 0)
+      throw Object.assign(new Error(disk.code), { code: disk.code, syscall });
+    const result = original(...args);
+    if (syscall === 'open') disk.open.add(result);
+    if (syscall === 'close') disk.open.delete(args[0]);
+    return result;
+  };
+}
+syncBuiltinESMExports();
 
 const FAULTS = [
   { name: 'a full disk', code: 'ENOSPC', calls: ['write'], message: 'the disk is full' },

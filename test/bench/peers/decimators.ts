@@ -2,32 +2,26 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MeshoptSimplifier } from 'meshoptimizer';
-import type { Job } from '../../../compute/core/job.ts';
 import { readModel } from '../../../compute/formats/read-model.ts';
 import { compactMesh, loadMeshShape, type MeshData, storeMesh } from '../../../compute/geometry/mesh.ts';
 import { nodeFiles } from '../../../compute/hosts/node/file-system.ts';
+import { peakMemoryMb } from '../../../compute/hosts/node/peak-memory.ts';
+import { withJob, writeFile } from '../../../scripts/inputs.ts';
+import type { Entry, Rival } from '../comparison/contest.ts';
+import { inChild } from '../suite.ts';
+import open3dSource from './open3d_decimate.py?raw';
+import { runPythonPeer } from './python.ts';
 
-export interface Decimation {
-  data: MeshData;
-  milliseconds: number;
-}
-
-export interface DecimationTask {
-  job: Job;
-  mesh: MeshData;
-  /** The same mesh as a PLY file, and a folder for others. */
-  path: string;
-  folder: string;
-  triangles: number;
-}
-
-/** Undefined where the peer is not installed. */
-export type Decimator = (task: DecimationTask) => Promise<Decimation | undefined>;
-
-function meshoptimizer(movesVertices: boolean): Decimator {
-  return async ({ job, mesh, triangles }) => {
+/** It has no files of its own, so it is given our reader and writer. */
+export function decimateWithMeshoptimizer(
+  path: string,
+  output: string,
+  triangles: number,
+  movesVertices: boolean,
+): Promise<Pick<Entry, 'computeMs' | 'peakMb'>> {
+  return withJob(async (job) => {
     await MeshoptSimplifier.ready;
-    const shape = await loadMeshShape(job.store, mesh);
+    const shape = await loadMeshShape(job.store, (await readModel(job, nodeFiles, path)).data as MeshData);
     const { indices, positions } = shape;
     const start = performance.now();
     const kept = movesVertices
@@ -46,22 +40,11 @@ function meshoptimizer(movesVertices: boolean): Decimator {
           )[0],
         )
       : MeshoptSimplifier.simplify(indices, positions, 3, 3 * triangles, 1)[0];
-    const milliseconds = performance.now() - start;
-    return { data: await storeMesh(job.store, compactMesh({ ...shape, indices: kept })), milliseconds };
-  };
+    const computeMs = performance.now() - start;
+    await writeFile(job, await storeMesh(job.store, compactMesh({ ...shape, indices: kept })), output);
+    return { computeMs, peakMb: peakMemoryMb() };
+  });
 }
-
-async function resultOf(job: Job, path: string, milliseconds: number): Promise<Decimation> {
-  return { data: (await readModel(job, nodeFiles, path)).data as MeshData, milliseconds };
-}
-
-const open3d: Decimator = async ({ job, path, folder, triangles }) => {
-  const result = join(folder, 'open3d.ply');
-  const args = [join('test', 'bench', 'peers', 'open3d_decimate.py'), path, result, String(triangles)];
-  // Debian's package is for Debian's own Python, whatever is first on the path.
-  const { status, stdout } = spawnSync('/usr/bin/python3', args, { encoding: 'utf8' });
-  return status === 0 ? resultOf(job, result, Number(stdout.trim().split('\n').at(-1))) : undefined;
-};
 
 /** MeshLab's server wants every parameter spelled out. */
 const MESHLAB_DEFAULTS = {
@@ -79,8 +62,8 @@ const MESHLAB_DEFAULTS = {
   Selected: ['Bool', false],
 };
 
-const meshlab: Decimator = async ({ job, path, folder, triangles }) => {
-  const [script, result] = [join(folder, 'meshlab.mlx'), join(folder, 'meshlab.ply')];
+function meshlab(folder: string, path: string, triangles: number): Entry | undefined {
+  const [script, output] = [join(folder, 'meshlab.mlx'), join(folder, 'meshlab.ply')];
   const settings = Object.entries({ TargetFaceNum: ['Int', triangles], ...MESHLAB_DEFAULTS }).map(
     ([name, [type, value]]) => `<Param type="Rich${type}" name="${name}" value="${value}"/>`,
   );
@@ -94,21 +77,41 @@ const meshlab: Decimator = async ({ job, path, folder, triangles }) => {
       '-i',
       path,
       '-o',
-      result,
+      output,
       '-s',
       script,
     ]);
-    return status === 0 && existsSync(result) ? performance.now() - start : Number.NaN;
+    return status === 0 && existsSync(output) ? performance.now() - start : Number.NaN;
   };
   // The same command with no filter gives the time for starting, reading and writing.
   const overhead = timed('');
-  const milliseconds = timed(filter) - overhead;
-  return Number.isNaN(milliseconds) ? undefined : resultOf(job, result, Math.max(0, milliseconds));
-};
+  if (Number.isNaN(overhead)) return undefined;
+  const wholeMs = timed(filter);
+  return { who: 'MeshLab', computeMs: Math.max(1, wholeMs - overhead), wholeMs, isPeer: true, output, facts: {} };
+}
 
-export const PEERS: Record<string, Decimator> = {
-  'meshoptimizer `simplify`': meshoptimizer(false),
-  'meshoptimizer `simplifyWithUpdate`': meshoptimizer(true),
-  Open3D: open3d,
-  MeshLab: meshlab,
-};
+export function peerDecimators(folder: string, path: string, triangles: number): Rival[] {
+  const meshoptimizer = (call: string): Entry => {
+    const [output, start] = [join(folder, `${call}.ply`), performance.now()];
+    const run = inChild(decimateWithMeshoptimizer, path, output, triangles, call !== 'simplify') as Entry;
+    return {
+      ...run,
+      who: `meshoptimizer \`${call}\``,
+      wholeMs: performance.now() - start,
+      isPeer: true,
+      output,
+      facts: {},
+    };
+  };
+  const open3d = (): Entry | undefined => {
+    const output = join(folder, 'open3d.ply');
+    const entry = runPythonPeer('Open3D', open3dSource, [path, output, triangles]);
+    return entry && { ...entry, output };
+  };
+  return [
+    () => meshoptimizer('simplify'),
+    () => meshoptimizer('simplifyWithUpdate'),
+    open3d,
+    () => meshlab(folder, path, triangles),
+  ];
+}

@@ -1,23 +1,21 @@
-"""Prints the milliseconds that Open3D takes to project float32 points into each of some cameras, after a warm-up."""
-import json
-import sys
-import time
+"""POINTS MAP.npy JSON: writes a depth map for each camera. POINTS is a PLY, or bare float32 about the JSON's origin."""
+import numpy
+import open3d
 
-import numpy as np
-import open3d as o3d
+source, result, given = sys.argv[1], sys.argv[2], json.loads(sys.argv[3])
+if source.endswith(".ply"):
+    points = (open3d.t.io.read_point_cloud(source).point.positions.numpy() - given["origin"]).astype(numpy.float32)
+else:
+    points = numpy.fromfile(source, numpy.float32).reshape(-1, 3)
+cloud = open3d.t.geometry.PointCloud(open3d.core.Tensor.from_numpy(points))
 
-points_path, cameras_json = sys.argv[1:]
-cloud = o3d.t.geometry.PointCloud(o3d.core.Tensor.from_numpy(np.fromfile(points_path, np.float32).reshape(-1, 3)))
-
-
-def project(camera):
-    intrinsics, extrinsics = (o3d.core.Tensor(np.array(camera[key], np.float64)) for key in ("intrinsics", "extrinsics"))
-    cloud.project_to_depth_image(camera["width"], camera["height"], intrinsics, extrinsics, 1.0, 1e6)
-
-
-cameras = json.loads(cameras_json)
-project(cameras[0])
-start = time.perf_counter()
-for camera in cameras:
-    project(camera)
-print(1000 * (time.perf_counter() - start) / len(cameras))
+projecting = []
+first = perf_counter()
+for camera in given["cameras"]:
+    matrices = (open3d.core.Tensor(numpy.array(camera[key], numpy.float64)) for key in ("intrinsics", "extrinsics"))
+    start = perf_counter()
+    depths = cloud.project_to_depth_image(camera["width"], camera["height"], *matrices, 1.0, 1e6)
+    projecting.append(perf_counter() - start)
+    numpy.save(result, depths.as_tensor().numpy())
+# The median leaves out the first call's warming up.
+report(float(numpy.median(projecting)) * len(projecting), loopMs=1000 * (perf_counter() - first))

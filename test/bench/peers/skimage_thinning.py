@@ -1,15 +1,13 @@
-"""Thins a mask of bytes, and prints the milliseconds that took and the ends of the result."""
-import sys
-import time
-
+"""IN OUT.npy WIDTH HEIGHT DEPTH: thins a mask of bytes, and counts the ends of the result."""
 import numpy
-from scipy import ndimage
 from skimage import morphology
 
-path, width, height, depth = sys.argv[1], *map(int, sys.argv[2:5])
-mask = numpy.fromfile(path, numpy.uint8).reshape(depth, height, width)
-start = time.perf_counter()
+source, result, width, height, depth = *sys.argv[1:3], *map(int, sys.argv[3:6])
+mask = numpy.fromfile(source, numpy.uint8).reshape(depth, height, width)
+start = perf_counter()
 thinned = morphology.skeletonize(mask, method="lee") > 0
-milliseconds = 1000 * (time.perf_counter() - start)
-around = ndimage.convolve(thinned.astype(numpy.uint8), numpy.ones((3, 3, 3), numpy.uint8), mode="constant")
-print(milliseconds, int((thinned & (around == 2)).sum()))
+seconds = perf_counter() - start
+voxels = numpy.argwhere(thinned)
+numpy.save(result, voxels)
+padded = numpy.pad(thinned, 1)
+report(seconds, ends=sum(int(padded[z : z + 3, y : y + 3, x : x + 3].sum() == 2) for z, y, x in voxels))

@@ -73,6 +73,7 @@ function open3dNormals(path: string): Timing | undefined {
 
 export const suite: Suite = {
   name: 'cloud-tools',
+  isExtra: true,
   tasks: [timeCloudTools],
   async report({ isQuick, folder }) {
     const rows: string[][] = [];

@@ -1,4 +1,4 @@
-// Decimate's two paths, its growth, and its time and error beside its peers.
+// Decimate's growth to ten million triangles, and more cases beside its peers.
 import { basename, join } from 'node:path';
 import { encode } from 'fast-png';
 import type { Job } from '../../../compute/core/job.ts';
@@ -9,14 +9,21 @@ import { readModel } from '../../../compute/formats/read-model.ts';
 import { UV } from '../../../compute/geometry/attribute.ts';
 import { buildMesh } from '../../../compute/geometry/build-mesh.ts';
 import type { LayerData } from '../../../compute/geometry/layer.ts';
+import { compactMesh, loadMeshShape, type MeshData, storeMesh } from '../../../compute/geometry/mesh.ts';
+import { gatherWords } from '../../../compute/geometry/records.ts';
+import { firstAtSamePosition } from '../../../compute/geometry/weld.ts';
 import { nodeFiles } from '../../../compute/hosts/node/file-system.ts';
 import { buildKnot } from '../../../resources/samples/knot.ts';
-import { DRAGON, generateFile } from '../../../scripts/inputs.ts';
+import { DRAGON } from '../../../scripts/dragon.ts';
+import { generateFile } from '../../../scripts/inputs.ts';
+import { hasRealFiles, realFile } from '../../support/real-files.ts';
 import { sheet } from '../../support/shapes.ts';
-import { DRAGON_CASES, decimationTable } from '../decimation.ts';
-import { type Measurement, measure, TIMED_RUNS } from '../measure.ts';
+import { hold, type Result } from '../comparison/contest.ts';
+import { decimateContest } from '../comparison/decimate.ts';
+import { timesTable } from '../comparison/tables.ts';
+import { type Measurement, measure } from '../measure.ts';
 import { inChild, type Suite } from '../suite.ts';
-import { markdownTable, seconds } from '../table.ts';
+import { markdownTable, ratio, seconds } from '../table.ts';
 
 /** A bumpy tube with a seam down its side. */
 async function texturedTube(job: Job, cuts: number): Promise<LayerData> {
@@ -48,53 +55,56 @@ async function texturedTube(job: Job, cuts: number): Promise<LayerData> {
   };
 }
 
-/** The first is the quick one. The rest are long, and have one run on the GPU path. */
-const MESHES: [string, string, (job: Job) => Promise<LayerData>][] = [
-  ['The dragon', 'ply', async (job) => (await readModel(job, nodeFiles, DRAGON)).data],
-  ['1 million triangles', 'ply', (job) => buildKnot(job, 2000, 250)],
-  ['10 million triangles', 'ply', (job) => buildKnot(job, 6250, 800)],
-  ['20 million textured triangles', 'glb', (job) => texturedTube(job, 3163)],
-];
+type Size = [title: string, extension: string, runs: number, generate: (job: Job) => Promise<LayerData>];
 
-async function pathsTable(folder: string, isQuick: boolean): Promise<string> {
-  let adapter: string | null | undefined;
+const SIZES: Size[] = [
+  ['1 million triangles', 'ply', 2, (job) => buildKnot(job, 2000, 250)],
+  ['10 million triangles', 'ply', 1, (job) => buildKnot(job, 6250, 800)],
+];
+const HUGE: Size = ['20 million textured triangles', 'glb', 1, (job) => texturedTube(job, 3163)];
+
+async function growthTable(folder: string, sizes: Size[]): Promise<string> {
   const rows: string[][] = [];
-  for (const [index, [title, outputExtension, generate]] of MESHES.slice(0, isQuick ? 1 : undefined).entries()) {
-    const mesh = `decimate.${outputExtension}`;
-    await generateFile(join(folder, mesh), generate);
-    const bench = {
-      title,
-      tool: 'decimate',
-      inputs: { mesh },
-      parameters: {},
-      outputExtension,
-      result: 'triangles',
-      isLong: index > 0,
-    };
-    const gpu = inChild(measure, bench, 'gpu', folder);
-    const cpu = bench.isLong && gpu ? undefined : inChild(measure, bench, 'cpu', folder);
-    const { readMs, writeMs, result } = (cpu ?? gpu) as Measurement;
-    adapter = gpu?.adapter;
-    rows.push([
-      title,
-      ...[gpu, cpu].map((run) => (run ? seconds(run.medianMs) : '-')),
-      gpu && cpu ? (cpu.medianMs / gpu.medianMs).toFixed(2) : '-',
-      [gpu, cpu].map((run) => run?.peakMemoryMb ?? '-').join(', '),
-      `${seconds(readMs)}, ${seconds(writeMs)}`,
-      grouped(result),
-    ]);
+  let smaller: number | undefined;
+  for (const [title, extension, runs, generate] of sizes) {
+    const path = join(folder, `decimate.${extension}`);
+    await generateFile(path, generate);
+    const { computeMs, peakMb } = inChild(measure, 'decimate', path, {}, runs) as Measurement;
+    rows.push([title, seconds(computeMs), grouped(peakMb), ratio(computeMs, smaller)]);
+    smaller = computeMs;
   }
-  const heads = ['To 10%', 'GPU path', 'CPU path', 'CPU / GPU', 'Peak MB: GPU, CPU', 'Read, write', 'Triangles'];
-  return `Adapter: ${adapter ?? 'none'}. Median of ${TIMED_RUNS} runs after a warm-up; one run where the CPU path is left out.\n\n${markdownTable(heads, rows)}`;
+  return markdownTable(['To 10%', 'Compute', 'Peak MB', 'This / smaller'], rows);
+}
+
+/** Peers get positions and triangles alone, with seams joined. */
+async function bareMesh(job: Job, path: string): Promise<MeshData> {
+  const data = (await readModel(job, nodeFiles, path)).data as MeshData;
+  if (data.attributes.length === 0) return data;
+  const shape = await loadMeshShape(job.store, data);
+  const first = firstAtSamePosition(shape.positions);
+  return storeMesh(job.store, compactMesh({ ...shape, indices: gatherWords(first, shape.indices) }));
+}
+
+async function peersTable(folder: string, meshes: string[]): Promise<string> {
+  const small = hasRealFiles ? ['bunny.ply', 'fandisk.obj'].map((name) => realFile(`meshes/${name}`)) : [];
+  const results: Result[] = [];
+  for (const [index, path] of [DRAGON, ...small, ...meshes].entries()) {
+    const bare = join(folder, 'bare.ply');
+    await generateFile(bare, (job) => bareMesh(job, path));
+    const scan = index === 0 ? { name: 'dragon', path: bare } : { name: basename(path).split('.')[0], path };
+    const contest = decimateContest(folder, scan, index === 0 ? 0.01 : 0.1, bare);
+    // These are about error, for which one run will do, and the plain method adds nothing.
+    results.push(await hold({ ...contest, rivals: contest.rivals.slice(1) }, { folder, isQuick: true }));
+  }
+  return timesTable(results);
 }
 
 export const suite: Suite = {
   name: 'decimate',
-  tasks: [decimationTable],
-  async report({ isQuick, folder, meshes }) {
-    const paths = await pathsTable(folder, isQuick);
-    if (isQuick) return paths;
-    const further = meshes.map((path) => ({ name: basename(path), path, ratio: 0.1 }));
-    return `${paths}\n\nTwo-sided distances, in millionths of the diagonal.\n\n${inChild(decimationTable, [...DRAGON_CASES, ...further], folder)}`;
+  tasks: [],
+  async report({ isQuick, isHuge, folder, meshes }) {
+    if (isQuick) return '';
+    if (isHuge) return growthTable(folder, [HUGE]);
+    return `${await growthTable(folder, SIZES)}\n\n${await peersTable(folder, meshes)}`;
   },
 };

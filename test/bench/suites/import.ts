@@ -76,39 +76,32 @@ export const suite: Suite = {
   name: 'import',
   tasks: [exportTown, importCloud, glimpseCloud, openThroughCache],
   async report({ isQuick, folder }) {
-    const cases: [points: number, extensions: string[]][] = isQuick
-      ? [[1_000_000, ['las', 'xyz']]]
-      : [
-          [3_000_000, ['las', 'ply', 'xyz']],
-          [30_000_000, ['las']],
-        ];
+    if (isQuick) return '';
+    const [points, extensions] = [3_000_000, ['las', 'ply', 'xyz']];
     const cache = join(folder, 'import-cache');
-    const rows = cases.flatMap(([points, extensions]) => {
-      const paths = extensions.map((extension) => join(folder, `import-${points}.${extension}`));
-      const exportTimes = inChild(exportTown, points, paths) ?? [];
-      return paths.map((path, index) => {
-        const { milliseconds = 0, memoryMb = 0 } = inChild(importCloud, path) ?? {};
-        const [glimpsed, glimpseMs] = inChild(glimpseCloud, path, cache) ?? [0, 0];
-        const [firstMs, againMs] = [0, 1].map(() => inChild(openThroughCache, path, cache) ?? 0);
-        const isLas = extensions[index] === 'las';
-        const peerMs = isLas ? undefined : open3dMilliseconds(path);
-        const row = [
-          `${grouped(points)} points, ${extensions[index].toUpperCase()}, ${Math.round(statSync(path).size / 2 ** 20)} MB`,
-          `${seconds(milliseconds)} (${(points / milliseconds / 1000).toFixed(1)} million a second)`,
-          `${memoryMb} MB`,
-          seconds(millisecondsToReadBytes(path)),
-          peerMs ? `${(peerMs / milliseconds).toFixed(2)} times ours` : isLas ? 'cannot read LAS' : 'not installed',
-          `${seconds(glimpseMs)} (${grouped(glimpsed)} points)`,
-          seconds(firstMs),
-          seconds(againMs),
-          seconds(exportTimes[index]),
-        ];
-        for (const made of [path, cache]) rmSync(made, { recursive: true, force: true });
-        return row;
-      });
+    const paths = extensions.map((extension) => join(folder, `import-${points}.${extension}`));
+    const exportTimes = inChild(exportTown, points, paths) ?? [];
+    const rows = paths.map((path, index) => {
+      const { milliseconds = 0, memoryMb = 0 } = inChild(importCloud, path) ?? {};
+      const [glimpsed, glimpseMs] = inChild(glimpseCloud, path, cache) ?? [0, 0];
+      const [firstMs, againMs] = [0, 1].map(() => inChild(openThroughCache, path, cache) ?? 0);
+      const isLas = extensions[index] === 'las';
+      const peerMs = isLas ? undefined : open3dMilliseconds(path);
+      const row = [
+        `${grouped(points)} points, ${extensions[index].toUpperCase()}, ${Math.round(statSync(path).size / 2 ** 20)} MB`,
+        `${seconds(milliseconds)} (${(points / milliseconds / 1000).toFixed(1)} million a second)`,
+        `${memoryMb} MB`,
+        seconds(millisecondsToReadBytes(path)),
+        peerMs ? `${(peerMs / milliseconds).toFixed(2)} times ours` : isLas ? 'cannot read LAS' : 'not installed',
+        `${seconds(glimpseMs)} (${grouped(glimpsed)} points)`,
+        seconds(firstMs),
+        seconds(againMs),
+        seconds(exportTimes[index]),
+      ];
+      for (const made of [path, cache]) rmSync(made, { recursive: true, force: true });
+      return row;
     });
     const heads = ['File', 'Import', 'Peak memory', 'Reading its bytes', "Open3D's time, with no index", 'Glimpse'];
-    const table = markdownTable([...heads, 'Import and cache', 'Reopen', 'Export'], rows);
-    return `One CPU core and no adapter. The points are in random order, the slowest to index.\n\n${table}`;
+    return markdownTable([...heads, 'Import and cache', 'Reopen', 'Export'], rows);
   },
 };

@@ -30,9 +30,9 @@ const CASES: Case[] = [
   { label: 'Binary STL', extension: 'stl', unit: 'triangles', count: 1_000_000 },
   { label: 'Binary PLY', extension: 'ply', unit: 'triangles', count: 1_000_000 },
   { label: 'OBJ', extension: 'obj', unit: 'triangles', count: 1_000_000 },
-  { label: 'GLB', extension: 'glb', unit: 'triangles', count: 500_000 },
+  { label: 'GLB', extension: 'glb', unit: 'triangles', count: 200_000 },
   { label: 'OFF', extension: 'off', unit: 'triangles', count: 200_000 },
-  { label: '3MF', extension: '3mf', unit: 'triangles', count: 200_000 },
+  { label: '3MF', extension: '3mf', unit: 'triangles', count: 50_000 },
   { label: 'LAS', extension: 'las', unit: 'points', count: 1_000_000 },
   { label: 'Binary PLY', extension: 'ply', unit: 'points', count: 1_000_000 },
 ];
@@ -109,8 +109,6 @@ export const suite: Suite = {
       });
     });
     const heads = ['File', 'Time', 'MB/s', 'CPU time', 'Added memory', 'Growth of time, memory', "three.js's time"];
-    const method =
-      'No adapter. Each is one read in a new process, from the page cache into the store, with STL welded and clouds indexed.';
-    return `${method}\n\n${markdownTable(heads, rows)}`;
+    return markdownTable(heads, rows);
   },
 };

@@ -1,20 +1,117 @@
-// Occlusion at the size of real surveys. MESHWRIGHT_BENCH_HUGE=1 runs the largest in their place: it needs 20 GB of disk.
-import type { Suite } from '../suite.ts';
-import { type Survey, surveyTable } from '../surveys.ts';
+// Occlusion at the size of real surveys, on clouds that are already in the store.
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Job } from '../../../compute/core/job.ts';
+import { bytesOf } from '../../../compute/core/scalars.ts';
+import { grouped } from '../../../compute/core/wording.ts';
+import { transformed } from '../../../compute/geometry/bounds.ts';
+import { type CloudData, readChunkPositions } from '../../../compute/geometry/cloud/cloud.ts';
+import { subtract } from '../../../compute/geometry/vector.ts';
+import { openBackend } from '../../../compute/hosts/node/dawn.ts';
+import { FileStore } from '../../../compute/hosts/node/file-store.ts';
+import { peakMemoryMb } from '../../../compute/hosts/node/peak-memory.ts';
+import { withThreadedJob } from '../../../compute/hosts/node/threaded-job.ts';
+import { occlusion } from '../../../compute/tools/occlusion/declaration.ts';
+import { runTool } from '../../../compute/tools/run-tool.ts';
+import { flightOf, type Strips, someOf, townOf, unculledMs } from '../flights.ts';
+import { projectWithOpen3d } from '../peers/open3d-projector.ts';
+import { inChild, type Suite } from '../suite.ts';
+import { markdownTable, ratio, seconds } from '../table.ts';
 
-const FLIGHT: Omit<Survey, 'millions'> = { columns: 15, rows: 12, backends: ['gpu', 'cpu'], hasPeers: true };
-const LARGE: Survey[] = [
-  { ...FLIGHT, millions: 6.6, hasPeers: false },
-  { ...FLIGHT, millions: 66 },
-];
-const HUGE: Survey[] = [{ millions: 271, columns: 52, rows: 26, backends: ['gpu'], hasPeers: false }];
+type Mode = 'Surface' | '`--nearest`';
+
+interface Survey {
+  millions: number;
+  strips: Strips;
+  modes: Mode[];
+  hasRivals?: boolean;
+}
+
+const USUAL: Survey[] = [6.6, 66].map((millions, index) => ({
+  millions,
+  strips: [15, 12],
+  modes: ['Surface', '`--nearest`'],
+  hasRivals: index > 0,
+}));
+/** It needs 20 GB of disk. */
+const HUGE: Survey[] = [{ millions: 271, strips: [52, 26], modes: ['Surface'] }];
+
+function withTown<T>(folder: string, work: (job: Job, cloud: CloudData) => Promise<T>): Promise<T> {
+  const cloud = JSON.parse(readFileSync(join(folder, 'town.json'), 'utf8'));
+  return withThreadedJob({ store: new FileStore(folder) }, (job) => work(job, cloud));
+}
+
+async function generateSurvey(folder: string, millions: number): Promise<null> {
+  mkdirSync(folder);
+  const cloud = await withThreadedJob({ store: new FileStore(folder) }, (job) => townOf(job, millions));
+  writeFileSync(join(folder, 'town.json'), JSON.stringify(cloud));
+  return null;
+}
+
+function measureSurvey(
+  folder: string,
+  strips: Strips,
+  mode: Mode,
+): Promise<{ computeMs: number; fitMs?: number; peakMb: number; share: number }> {
+  return withTown(folder, async (job, cloud) => {
+    const gpu = await openBackend('auto');
+    const [cameras, parameters] = [flightOf(strips), { nearest: mode !== 'Surface' }];
+    await runTool(job, occlusion, { cloud, cameras: someOf(cameras, 1) }, parameters, gpu);
+    const { computeMs, stagesMs, facts } = (await runTool(job, occlusion, { cloud, cameras }, parameters, gpu)).report;
+    gpu?.close();
+    const share = Number(facts.projected) / (cloud.pointCount * cameras.cameras.length);
+    return { computeMs, fitMs: stagesMs.fit, peakMb: peakMemoryMb(), share };
+  });
+}
+
+function measureUnculled(folder: string, strips: Strips): Promise<number> {
+  return withTown(folder, async (job, cloud) => {
+    const gpu = await openBackend('auto');
+    return unculledMs(job, cloud, flightOf(strips), gpu).finally(() => gpu?.close());
+  });
+}
+
+function measureOpen3d(folder: string, strips: Strips): Promise<number | undefined> {
+  return withTown(folder, async (job, cloud) => {
+    const [[{ origin }], path] = [cloud.chunks, join(folder, 'points.f32')];
+    for (const chunk of cloud.chunks) {
+      const positions = await readChunkPositions(job.store, cloud, chunk);
+      appendFileSync(path, bytesOf(transformed(positions, 1, subtract(chunk.origin, origin))));
+    }
+    return projectWithOpen3d(path, origin, flightOf(strips))?.computeMs;
+  });
+}
 
 export const suite: Suite = {
   name: 'survey',
-  // The occlusion suite lists those that both use.
-  tasks: [],
-  async report({ isQuick, folder }) {
-    if (isQuick) return 'The survey-size cases are left out of a quick run.';
-    return surveyTable(folder, process.env.MESHWRIGHT_BENCH_HUGE ? HUGE : LARGE);
+  tasks: [generateSurvey, measureSurvey, measureUnculled],
+  async report({ isQuick, isHuge, folder: scratch }) {
+    if (isQuick) return '';
+    const rows: string[][] = [];
+    const smaller = new Map<Mode, number>();
+    for (const { millions, strips, modes, hasRivals } of isHuge ? HUGE : USUAL) {
+      const folder = join(scratch, `survey-${millions}`);
+      inChild(generateSurvey, folder, millions);
+      const rivals = hasRivals ? [inChild(measureUnculled, folder, strips), await measureOpen3d(folder, strips)] : [];
+      for (const mode of modes) {
+        const { computeMs, fitMs, peakMb, share } = inChild(measureSurvey, folder, strips, mode) as Awaited<
+          ReturnType<typeof measureSurvey>
+        >;
+        rows.push([
+          `${millions} million by ${grouped(strips[0] * strips[1])}`,
+          mode,
+          seconds(computeMs),
+          fitMs ? seconds(fitMs) : '-',
+          grouped(peakMb),
+          `${(100 * share).toFixed(1)}%`,
+          ...[rivals[0], rivals[1]].map((ms) => (ms ? `≈ ${Math.round(ms / 1000)} s (${ratio(ms, computeMs)})` : '-')),
+          ratio(computeMs, smaller.get(mode)),
+        ]);
+        smaller.set(mode, computeMs);
+      }
+      rmSync(folder, { recursive: true });
+    }
+    const heads = ['Points by cameras', 'Mode', 'Compute', 'Of which fitting', 'Peak MB', 'Projected'];
+    return markdownTable([...heads, 'Every point into every camera', 'Open3D', 'This / smaller'], rows);
   },
 };

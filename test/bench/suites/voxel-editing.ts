@@ -16,7 +16,8 @@ import { peakMemoryMb } from '../../../compute/hosts/node/peak-memory.ts';
 import { toolNamed } from '../../../compute/tools/registry.ts';
 import { runTool } from '../../../compute/tools/run-tool.ts';
 import { tasksInPlace } from '../../../compute/tools/tasks.ts';
-import { DRAGON, withJob, writeFile } from '../../../scripts/inputs.ts';
+import { DRAGON } from '../../../scripts/dragon.ts';
+import { withJob, writeFile } from '../../../scripts/inputs.ts';
 import { ball } from '../../support/shapes.ts';
 import { inChild, type Suite } from '../suite.ts';
 import { markdownTable, seconds } from '../table.ts';
@@ -85,6 +86,7 @@ function timeVoxelEdit({ tool, parameters }: Case, folder: string): Promise<{ mi
 
 export const suite: Suite = {
   name: 'voxel-editing',
+  isExtra: true,
   tasks: [timeVoxelEdit],
   async report({ isQuick, folder }) {
     const resolution = isQuick ? 128 : 512;

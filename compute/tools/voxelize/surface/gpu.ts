@@ -10,9 +10,9 @@ import type { Rasterizer, RasterizerPlan } from './rasterizer.ts';
 import voxelizeSource from './voxelize.wgsl?raw';
 
 const GROUP_SIZE = 64;
-const source = wholeSource + productsSource + overlapSource + voxelizeSource;
-const drawSmallTriangles = new Kernel(source, 'drawSmallTriangles');
-const drawTiles = new Kernel(source, 'drawTiles');
+export const SURFACE_SOURCE = wholeSource + productsSource + overlapSource + voxelizeSource;
+const drawSmallTriangles = new Kernel(SURFACE_SOURCE, 'drawSmallTriangles');
+const drawTiles = new Kernel(SURFACE_SOURCE, 'drawTiles');
 
 export class GpuRasterizer implements Rasterizer {
   private readonly buffers: Record<'corners' | 'tiles' | 'grid', GPUBuffer>;
