@@ -44,6 +44,8 @@ export class Gpu {
   /** Why the device stopped working, once it has. */
   lostReason: string | undefined;
   private readonly pipelines = new Map<Kernel, GPUComputePipeline>();
+  /** By source, which several kernels may share. */
+  private readonly modules = new Map<string, GPUShaderModule>();
 
   private constructor(
     readonly device: GPUDevice,
@@ -82,7 +84,8 @@ export class Gpu {
     let pipeline = this.pipelines.get(kernel);
     if (!pipeline) {
       const { entryPoint, source, constants } = kernel;
-      const module = this.device.createShaderModule({ label: entryPoint, code: source });
+      const module = this.modules.get(source) ?? this.device.createShaderModule({ label: entryPoint, code: source });
+      this.modules.set(source, module);
       pipeline = this.device.createComputePipeline({
         label: entryPoint,
         layout: 'auto',

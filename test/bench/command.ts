@@ -7,6 +7,9 @@ import { dirname, join } from 'node:path';
 /** Beside this script in the portable bundle, and beside its folder in a checkout. */
 const COMMAND = ['.', '..'].map((way) => join(dirname(process.argv[1]), way, 'cli', 'meshwright.js')).find(existsSync);
 
+// Node would parse these certificates at every start, which takes longer than "info" does.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 // biome-ignore lint/suspicious/noExplicitAny: each caller knows the fields of its own command
 export type Summary = Record<string, any>;
 
