@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { MessageChannelMain, type MessagePortMain, type UtilityProcess } from 'electron';
@@ -42,6 +43,8 @@ export class Workshop {
   async run(id: number, request: JobRequest, progress: (progress: Progress) => void): Promise<JobOutcome> {
     if (request.kind === 'adapter') return this.findAdapter();
     const abort = new AbortController();
+    // Each of the job's tasks listens to it.
+    setMaxListeners(0, abort.signal);
     this.running.set(id, abort);
     const store = new FileStore(this.folder);
     const temporaries: string[] = [];

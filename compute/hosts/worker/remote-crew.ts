@@ -6,7 +6,7 @@ import type { WorkerListener } from './protocol.ts';
 const MAX_HANDS = 8;
 
 export function crewSizeFor(cores: number): number {
-  return Math.min(MAX_HANDS, cores);
+  return Math.max(1, Math.min(MAX_HANDS, Math.floor(cores)));
 }
 
 /** A crew whose tasks `delegate` has other workers run. */
