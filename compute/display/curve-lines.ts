@@ -1,7 +1,7 @@
 import { bytesOf } from '../core/scalars.ts';
 import type { StoreReader } from '../core/store.ts';
 import { type CurveData, loadCurves } from '../geometry/curves.ts';
-import { gather } from '../geometry/records.ts';
+import { gather } from '../geometry/reorder.ts';
 import type { Lines } from './camera-lines.ts';
 
 export async function curveLines(store: StoreReader, data: CurveData): Promise<Lines> {

@@ -3,7 +3,7 @@ import { type BlobRef, getBlob, putBlob, type Store, type StoreReader } from '..
 import { type Attribute, type Column, elementBytes, formatOf, RangeTracker, readColumn } from './attribute.ts';
 import { type Bounds, boundsOfPoints } from './bounds.ts';
 import type { Material } from './material.ts';
-import { gather, gatherWords } from './records.ts';
+import { gather, gatherWords } from './reorder.ts';
 import { add, type Vec3 } from './vector.ts';
 
 /** For triangles and for vertices: it keeps each array under 1 GiB. */

@@ -1,5 +1,6 @@
 import { dataViewOf, isFloat, type NumberType, readScalar, SCALAR_BYTES } from '../core/scalars.ts';
 import { type Column, type ColumnFormat, elementBytes, formatOf } from './attribute.ts';
+import { copyStrided, extractBits, insertBits } from './strided.ts';
 
 /** Where a column's values lie in a fixed-size, little-endian record. */
 export interface Field extends ColumnFormat {
@@ -24,6 +25,8 @@ export interface Records {
   bytes: Uint8Array;
   count: number;
 }
+
+const WHOLE_BYTE = { shift: 0, width: 8 };
 
 /** Lays columns out one after another, from byte `start`. */
 export function packFields<T extends ColumnFormat>(
@@ -62,7 +65,7 @@ export function decodeCoordinates(
   }
   if (isFloat(type) && !scaling) {
     const decode = type === 'float32' ? decodeSingles : decodeDoubles;
-    for (const [axis, offset] of offsets.entries()) decode(view, offset, stride, points, axis, 3 * count);
+    decode(view, offsets, stride, points, 3 * count);
     return points;
   }
   for (let i = 0, at = 0; i < count; i++, at += stride) {
@@ -88,15 +91,14 @@ export function extractInto(
   stride: number,
   field: Field,
 ): void {
-  const size = SCALAR_BYTES[field.type];
-  const step = size * field.components;
+  const step = elementBytes(field);
   const bytes = column.subarray(first * step);
-  if (field.bits) {
-    extractBits(records.subarray(field.offsets[0]), stride, bytes, field.bits.shift, field.bits.width, count);
+  if (step === 1) {
+    const { shift, width } = field.bits ?? WHOLE_BYTE;
+    extractBits(records.subarray(field.offsets[0]), stride, dataViewOf(bytes), shift, width, count);
   } else {
-    for (const [c, offset] of field.offsets.entries()) {
-      copyStrided(records.subarray(offset), stride, bytes.subarray(c * size), step, size, count);
-    }
+    for (const { inRecord, inColumn, size } of spansOf(field))
+      copyStrided(records.subarray(inRecord), stride, bytes.subarray(inColumn), step, size, count);
   }
 }
 
@@ -107,150 +109,39 @@ export function insertColumn(
   field: Field,
   bytes: Uint8Array,
 ): void {
-  const size = SCALAR_BYTES[field.type];
   if (field.bits) {
     insertBits(bytes, records.subarray(field.offsets[0]), stride, field.bits.shift, field.bits.width, count);
   } else {
-    for (const [c, offset] of field.offsets.entries()) {
-      copyStrided(bytes.subarray(c * size), elementBytes(field), records.subarray(offset), stride, size, count);
-    }
+    for (const { inRecord, inColumn, size } of spansOf(field))
+      copyStrided(bytes.subarray(inColumn), elementBytes(field), records.subarray(inRecord), stride, size, count);
   }
+}
+
+/** Components that lie side by side in the record are copied as one. */
+function spansOf({ type, offsets }: Field): { inRecord: number; inColumn: number; size: number }[] {
+  const size = SCALAR_BYTES[type];
+  return offsets.every((offset, c) => offset === offsets[0] + c * size)
+    ? [{ inRecord: offsets[0], inColumn: 0, size: size * offsets.length }]
+    : offsets.map((inRecord, c) => ({ inRecord, inColumn: c * size, size }));
 }
 
 // Each loop is a small function of its own, which the engine compiles once and well.
 
-function decodeSingles(from: DataView, first: number, step: number, to: Float64Array, axis: number, end: number): void {
-  // Adding zero turns -0 into 0, as scaling would.
-  for (let out = axis, at = first; out < end; out += 3, at += step) to[out] = from.getFloat32(at, true) + 0;
-}
-
-function decodeDoubles(from: DataView, first: number, step: number, to: Float64Array, axis: number, end: number): void {
-  for (let out = axis, at = first; out < end; out += 3, at += step) to[out] = from.getFloat64(at, true) + 0;
-}
-
-function extractBits(
-  from: Uint8Array,
-  step: number,
-  to: Uint8Array,
-  shift: number,
-  width: number,
-  count: number,
-): void {
-  const mask = (1 << width) - 1;
-  for (let i = 0, at = 0; i < count; i++, at += step) to[i] = (from[at] >> shift) & mask;
-}
-
-function insertBits(from: Uint8Array, to: Uint8Array, step: number, shift: number, width: number, count: number): void {
-  const mask = (1 << width) - 1;
-  for (let i = 0, at = 0; i < count; i++, at += step) to[at] |= (from[i] & mask) << shift;
-}
-
-function copyStrided(
-  from: Uint8Array,
-  fromStep: number,
-  to: Uint8Array,
-  toStep: number,
-  size: number,
-  count: number,
-): void {
-  if (size === 1) copyBytes(from, fromStep, to, toStep, count);
-  else if (size === 2) copyPairs(dataViewOf(from), fromStep, dataViewOf(to), toStep, count);
-  else {
-    for (let word = 0; word < size; word += 4) {
-      copyWords(dataViewOf(from.subarray(word)), fromStep, dataViewOf(to.subarray(word)), toStep, count);
-    }
+function decodeSingles(from: DataView, [x, y, z]: number[], step: number, to: Float64Array, end: number): void {
+  for (let out = 0, at = 0; out < end; out += 3, at += step) {
+    // Adding zero turns -0 into 0, as scaling would.
+    to[out] = from.getFloat32(at + x, true) + 0;
+    to[out + 1] = from.getFloat32(at + y, true) + 0;
+    to[out + 2] = from.getFloat32(at + z, true) + 0;
   }
 }
 
-function copyBytes(from: Uint8Array, fromStep: number, to: Uint8Array, toStep: number, count: number): void {
-  for (let i = 0, at = 0, out = 0; i < count; i++, at += fromStep, out += toStep) to[out] = from[at];
-}
-
-function copyPairs(from: DataView, fromStep: number, to: DataView, toStep: number, count: number): void {
-  for (let i = 0, at = 0, out = 0; i < count; i++, at += fromStep, out += toStep) {
-    to.setUint16(out, from.getUint16(at, true), true);
+function decodeDoubles(from: DataView, [x, y, z]: number[], step: number, to: Float64Array, end: number): void {
+  for (let out = 0, at = 0; out < end; out += 3, at += step) {
+    to[out] = from.getFloat64(at + x, true) + 0;
+    to[out + 1] = from.getFloat64(at + y, true) + 0;
+    to[out + 2] = from.getFloat64(at + z, true) + 0;
   }
-}
-
-function copyWords(from: DataView, fromStep: number, to: DataView, toStep: number, count: number): void {
-  for (let i = 0, at = 0, out = 0; i < count; i++, at += fromStep, out += toStep) {
-    to.setInt32(out, from.getInt32(at, true), true);
-  }
-}
-
-/** The elements of `stride` bytes that `order` names, in that order. */
-export function gather(
-  from: Uint8Array,
-  stride: number,
-  order: Uint32Array,
-  to: Uint8Array = new Uint8Array(order.length * stride),
-): Uint8Array {
-  if ((stride | from.byteOffset | to.byteOffset) % 4 === 0 && stride >= 12)
-    gatherAligned(wordsOf(from), stride / 4, order, wordsOf(to));
-  else if (stride >= 16) gatherLong(dataViewOf(from), stride, order, dataViewOf(to));
-  else if (stride >= 4) gatherShort(dataViewOf(from), stride, order, dataViewOf(to));
-  else {
-    for (let i = 0, out = 0; i < order.length; i++) {
-      for (let k = 0; k < stride; k++) to[out++] = from[order[i] * stride + k];
-    }
-  }
-  return to;
-}
-
-function wordsOf({ buffer, byteOffset, length }: Uint8Array): Int32Array {
-  return new Int32Array(buffer, byteOffset, length >>> 2);
-}
-
-/** Three words at a step, of which the last may overlap the one before. */
-function gatherAligned(from: Int32Array, width: number, order: Uint32Array, to: Int32Array): void {
-  const last = width - 3;
-  for (let i = 0, out = 0; i < order.length; i++, out += width) {
-    const at = Math.imul(order[i], width);
-    for (let k = 0; k < last; k += 3) {
-      to[out + k] = from[at + k];
-      to[out + k + 1] = from[at + k + 1];
-      to[out + k + 2] = from[at + k + 2];
-    }
-    to[out + last] = from[at + last];
-    to[out + last + 1] = from[at + last + 1];
-    to[out + last + 2] = from[at + last + 2];
-  }
-}
-
-/** Sixteen bytes at a step, then words, of which the last may overlap the one before. */
-function gatherLong(from: DataView, stride: number, order: Uint32Array, to: DataView): void {
-  const whole = stride & ~15;
-  const lastWord = stride - 4;
-  for (let i = 0, out = 0; i < order.length; i++, out += stride) {
-    const at = order[i] * stride;
-    let k = 0;
-    for (; k < whole; k += 16) {
-      to.setInt32(out + k, from.getInt32(at + k, true), true);
-      to.setInt32(out + k + 4, from.getInt32(at + k + 4, true), true);
-      to.setInt32(out + k + 8, from.getInt32(at + k + 8, true), true);
-      to.setInt32(out + k + 12, from.getInt32(at + k + 12, true), true);
-    }
-    for (; k < lastWord; k += 4) to.setInt32(out + k, from.getInt32(at + k, true), true);
-    to.setInt32(out + lastWord, from.getInt32(at + lastWord, true), true);
-  }
-}
-
-function gatherShort(from: DataView, stride: number, order: Uint32Array, to: DataView): void {
-  const lastWord = stride - 4;
-  for (let i = 0, out = 0; i < order.length; i++, out += stride) {
-    const at = order[i] * stride;
-    for (let k = 0; k < lastWord; k += 4) to.setInt32(out + k, from.getInt32(at + k, true), true);
-    to.setInt32(out + lastWord, from.getInt32(at + lastWord, true), true);
-  }
-}
-
-export function gatherWords(
-  from: Uint32Array,
-  order: Uint32Array,
-  to: Uint32Array = new Uint32Array(order.length),
-): Uint32Array {
-  for (let i = 0; i < order.length; i++) to[i] = from[order[i]];
-  return to;
 }
 
 /** `first`, `first + 1`, and so on. */

@@ -4,7 +4,8 @@ import { TripleList } from '../core/triple-list.ts';
 import { type Column, elementBytes } from './attribute.ts';
 import type { RawMesh } from './build-mesh.ts';
 import { checkMeshSize } from './face-list.ts';
-import { gather, sequence } from './records.ts';
+import { sequence } from './records.ts';
+import { gather } from './reorder.ts';
 
 /** A float32 attribute that a file gives for each corner of each triangle. */
 export interface CornerAttribute {

@@ -1,6 +1,6 @@
 import type { Job } from '../core/job.ts';
 import { type Attribute, COLOR, columnValues, elementBytes } from './attribute.ts';
-import { gather } from './records.ts';
+import { gather } from './reorder.ts';
 import { BRICK_WORDS, bricksPerSlab, GridWriter, type VoxelData } from './voxel-grid.ts';
 import { readSlab } from './voxel-slab.ts';
 

@@ -7,7 +7,7 @@ import { emptyHistogram, tally } from '../../compute/display/histogram.ts';
 import { readColumn } from '../../compute/geometry/attribute.ts';
 import { type CurveGraph, neighboursOf } from '../../compute/geometry/curve-graph.ts';
 import { CRITICAL_TYPES, type CurveData, loadCurves } from '../../compute/geometry/curves.ts';
-import { gather } from '../../compute/geometry/records.ts';
+import { gather } from '../../compute/geometry/reorder.ts';
 import { subtract, type Vec3 } from '../../compute/geometry/vector.ts';
 import { layerStore } from '../bridge.ts';
 import { curveLookOf } from './curves/curve-look.ts';

@@ -1,6 +1,6 @@
 import { mix32 } from '../../core/random.ts';
 import type { BlobRef, StoreReader } from '../../core/store.ts';
-import { gather } from '../../geometry/records.ts';
+import { gather } from '../../geometry/reorder.ts';
 
 /** Reading through a gap of up to this many bytes is quicker than starting another read. */
 const MAX_GAP_BYTES = 24_576;

@@ -1,6 +1,7 @@
 import { bytesOf, isFloat, newNumbers, scalarLimits } from '../../core/scalars.ts';
 import { COLOR, NORMAL } from '../../geometry/attribute.ts';
-import { gather, insertColumn, type Records } from '../../geometry/records.ts';
+import { insertColumn, type Records } from '../../geometry/records.ts';
+import { gather } from '../../geometry/reorder.ts';
 import type { Values } from './packets.ts';
 import {
   CARTESIAN,

@@ -12,7 +12,7 @@ import type { Job } from '../../core/job.ts';
 import { asNumbers, bytesOf } from '../../core/scalars.ts';
 import { getBlob } from '../../core/store.ts';
 import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
-import { gather } from '../../geometry/records.ts';
+import { gather } from '../../geometry/reorder.ts';
 import type { Destination } from '../format.ts';
 import { writeBeside } from '../images/export-textures.ts';
 import { safeStemOf, stemOf } from '../io/paths.ts';

@@ -1,8 +1,7 @@
 import type { StoreReader } from '../../core/store.ts';
 import { type Attribute, readColumn } from '../../geometry/attribute.ts';
 import { convertColumn } from '../../geometry/cloud/convert-column.ts';
-import type { RecordPacker } from '../../geometry/cloud/source-order.ts';
-import { type Field, insertColumn } from '../../geometry/records.ts';
+import { type Field, insertColumn, type Records } from '../../geometry/records.ts';
 
 /** An attribute and its place in an output record. */
 export interface OutputField {
@@ -12,13 +11,17 @@ export interface OutputField {
   gain?: number;
 }
 
-export function recordPacker(store: StoreReader, stride: number, outputs: readonly OutputField[]): RecordPacker {
-  return async (first, count) => {
-    const records = { bytes: new Uint8Array(count * stride), count };
-    for (const { attribute, field, gain } of outputs) {
-      const column = await readColumn(store, attribute, first, count);
-      insertColumn(records, stride, field, convertColumn(column, field, gain));
-    }
-    return records.bytes;
-  };
+/** Fills `records` with those of the elements from `first` on. */
+export async function packRecords(
+  store: StoreReader,
+  outputs: readonly OutputField[],
+  first: number,
+  records: Records,
+  stride: number,
+): Promise<void> {
+  records.bytes.fill(0);
+  for (const { attribute, field, gain } of outputs) {
+    const column = await readColumn(store, attribute, first, records.count);
+    insertColumn(records, stride, field, convertColumn(column, field, gain));
+  }
 }

@@ -1,5 +1,6 @@
 // Takes a few points from all over a big file, to show while the whole is read.
-import { gather, type Records } from '../../geometry/records.ts';
+import type { Records } from '../../geometry/records.ts';
+import { gather } from '../../geometry/reorder.ts';
 import { type ByteSource, readRange } from './files.ts';
 
 const RUNS = 1024;

@@ -1,10 +1,9 @@
 import type { Job } from '../../core/job.ts';
 import { dataViewOf } from '../../core/scalars.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { recordsInSourceOrder } from '../../geometry/cloud/source-order.ts';
 import { extractColumn } from '../../geometry/records.ts';
 import type { Destination } from '../format.ts';
-import { recordPacker } from '../io/pack-records.ts';
+import { recordsInSourceOrder } from '../io/source-order.ts';
 import { AT, writeTextField } from './header.ts';
 import { type LasPlan, planLas } from './plan-las.ts';
 import { FIRST_EXTENDED_FORMAT, RETURN_NUMBER } from './point-formats.ts';
@@ -18,7 +17,7 @@ export async function writeLas(job: Job, cloud: CloudData, { sink, units }: Dest
 
   const returnField = outputs.find(({ field }) => field.name === RETURN_NUMBER && field.bits)?.field;
   const returnCounts = new Float64Array(RETURNS + 1);
-  for await (const records of recordsInSourceOrder(job, cloud, stride, recordPacker(job.store, stride, outputs))) {
+  for await (const records of recordsInSourceOrder(job, cloud, stride, outputs)) {
     if (returnField) tally(extractColumn(records, stride, returnField).bytes, returnCounts);
     await sink.append(records.bytes);
   }

@@ -1,5 +1,6 @@
 import { bytesOf } from '../../core/scalars.ts';
-import { gather, gatherWords, insertColumn, packFields, type Records } from '../../geometry/records.ts';
+import { insertColumn, packFields, type Records } from '../../geometry/records.ts';
+import { gather, gatherWords } from '../../geometry/reorder.ts';
 import type { PlyField } from './vertex-rows.ts';
 
 /** What MeshLab expects on the faces of a textured mesh. */

@@ -1,9 +1,8 @@
 import type { Job } from '../../core/job.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { recordsInSourceOrder } from '../../geometry/cloud/source-order.ts';
 import type { Destination } from '../format.ts';
 import { notesOf } from '../io/cloud-notes.ts';
-import { recordPacker } from '../io/pack-records.ts';
+import { recordsInSourceOrder } from '../io/source-order.ts';
 import { appendText } from '../text/write-text.ts';
 import { headerText, planRows, rowsText } from './vertex-rows.ts';
 
@@ -18,12 +17,7 @@ export async function writePlyCloud(job: Job, cloud: CloudData, { sink, text, un
     sink,
     headerText(plan, text, cloud.pointCount, { comments: await notesOf(job, cloud, 'PLY', units) }),
   );
-  for await (const records of recordsInSourceOrder(
-    job,
-    cloud,
-    plan.stride,
-    recordPacker(job.store, plan.stride, outputs),
-  )) {
+  for await (const records of recordsInSourceOrder(job, cloud, plan.stride, outputs)) {
     await (text ? appendText(sink, rowsText(records, plan.stride, fields)) : sink.append(records.bytes));
   }
 }

@@ -4,12 +4,13 @@ import { getBlob } from '../../core/store.ts';
 import { listed } from '../../core/wording.ts';
 import { type Attribute, readColumn } from '../../geometry/attribute.ts';
 import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
-import { gather, insertColumn, sequence } from '../../geometry/records.ts';
+import { insertColumn, sequence } from '../../geometry/records.ts';
+import { gather } from '../../geometry/reorder.ts';
 import { readFloats, surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
 import type { Destination } from '../format.ts';
 import { writeTextureFiles } from '../images/export-textures.ts';
 import { float32Loss, inRuns, warnOfLostMaterialParts } from '../io/mesh-export.ts';
-import { recordPacker } from '../io/pack-records.ts';
+import { packRecords } from '../io/pack-records.ts';
 import { differsAtSeams, type SharedPositions, sharePositions } from '../io/shared-positions.ts';
 import { appendText, vertexText } from '../text/write-text.ts';
 import { FaceRows, type FaceTextures } from './face-rows.ts';
@@ -32,11 +33,7 @@ export async function writePlyMesh(job: Job, data: MeshData, destination: Destin
   const needsDoubles = float32Loss(mesh) > 0;
   const { attributes } = texturing ?? data;
   const plan = planRows(job, needsDoubles ? 'float64' : 'float32', attributes);
-  const pack = recordPacker(
-    job.store,
-    plan.stride,
-    attributes.map((attribute, index) => ({ attribute, field: plan.fields[index] })),
-  );
+  const outputs = attributes.map((attribute, index) => ({ attribute, field: plan.fields[index] }));
   const faces = new FaceRows(indices, texturing);
   const comments = texturing?.files.map((name) => `TextureFile ${name}`);
   await appendText(
@@ -46,7 +43,8 @@ export async function writePlyMesh(job: Job, data: MeshData, destination: Destin
 
   await inRuns(job, data.vertexCount, [0, 0.5], async (first, end) => {
     let rows = sequence(end - first);
-    let bytes = await pack(first, end - first);
+    let bytes: Uint8Array = new Uint8Array(rows.length * plan.stride);
+    await packRecords(job.store, outputs, first, { bytes, count: rows.length }, plan.stride);
     if (texturing) {
       rows = rows.filter((row) => texturing.vertices[texturing.places[first + row]] === first + row);
       bytes = gather(bytes, plan.stride, rows);

@@ -2,12 +2,11 @@ import type { Job } from '../../core/job.ts';
 import { dataViewOf, isNumberType, readScalar } from '../../core/scalars.ts';
 import { type Attribute, COLOR, formatOf, NORMAL } from '../../geometry/attribute.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { recordsInSourceOrder } from '../../geometry/cloud/source-order.ts';
 import { type Field, packFields } from '../../geometry/records.ts';
 import type { Destination } from '../format.ts';
 import { notesOf } from '../io/cloud-notes.ts';
 import type { ByteSink } from '../io/files.ts';
-import { recordPacker } from '../io/pack-records.ts';
+import { recordsInSourceOrder } from '../io/source-order.ts';
 import { propertyNames } from '../ply/vertex-layout.ts';
 import { NumberWriter } from '../text/number-writer.ts';
 import { appendText, textCell } from '../text/write-text.ts';
@@ -51,7 +50,7 @@ async function writeRows(
   const text = new NumberWriter();
   const cells = fields.flatMap((field) => field.offsets.map((_, c) => cellWriter(text, field, c)));
   const [between, lineBreak] = [separator.charCodeAt(0), 0x0a];
-  for await (const records of recordsInSourceOrder(job, cloud, stride, recordPacker(job.store, stride, outputs))) {
+  for await (const records of recordsInSourceOrder(job, cloud, stride, outputs)) {
     const view = dataViewOf(records.bytes);
     for (let row = 0; row < records.count; row++) {
       for (let cell = 0; cell < cells.length; cell++) {

@@ -3,7 +3,7 @@ import { asNumbers } from '../../core/scalars.ts';
 import { type BlobRef, BlobWriter, type Store } from '../../core/store.ts';
 import { type Attribute, COLOR, columnValues, elementBytes, formatOf, RangeTracker } from '../attribute.ts';
 import { boundsOfPoints, unionOf } from '../bounds.ts';
-import { gather } from '../records.ts';
+import { gather } from '../reorder.ts';
 import { BLOCK_POINTS, blockCountOf, type Chunk, type CloudData } from './cloud.ts';
 
 /** A byte for each of a chunk's points, not zero for one that stays. True keeps them all, and false none. */

@@ -1,11 +1,13 @@
 import { MEGABYTE } from '../../core/scalars.ts';
 import type { Store } from '../../core/store.ts';
-import { gather, gatherWords, type Records } from '../records.ts';
+import type { Records } from '../records.ts';
+import { gather, gatherWords, scatter, scatterWords } from '../reorder.ts';
 import { Reusable } from './reusable.ts';
 
 /** Scanners' files have long runs of neighbours, which are quicker to copy whole from about this length. */
 const LONG_RUN = 12;
-const FETCHED_RECORDS = 512;
+/** A piece of a pile this large stays in the cache while it is used. */
+const PIECE_BYTES = 512 * 1024;
 
 export interface IndexedRecords extends Records {
   sourceIndices: Uint32Array;
@@ -26,33 +28,25 @@ export class RecordBuffer {
   }
 }
 
-export function gatherRecords(
-  records: IndexedRecords,
-  stride: number,
-  order: Uint32Array,
-  buffer = new RecordBuffer(),
-): IndexedRecords {
-  const gathered = buffer.take(order.length, stride);
-  for (let first = 0; first < order.length; first += FETCHED_RECORDS) {
-    const some = order.subarray(first, first + FETCHED_RECORDS);
-    gathered.bytes[first * stride] = fetch(records.bytes, stride, some);
-    gather(records.bytes, stride, some, gathered.bytes.subarray(first * stride));
-  }
-  gatherWords(records.sourceIndices, order, gathered.sourceIndices);
-  return gathered;
+export function gatherRecords(records: IndexedRecords, stride: number, order: Uint32Array): IndexedRecords {
+  return {
+    bytes: gather(records.bytes, stride, order),
+    sourceIndices: gatherWords(records.sourceIndices, order),
+    count: order.length,
+  };
 }
 
-/**
- * Brings records into the cache. This loop is short enough for the processor to wait on many at once, where a copying
- * loop waits on one or two. The result only keeps the reads from being optimized away.
- */
-function fetch(bytes: Uint8Array, stride: number, order: Uint32Array): number {
-  let seen = 0;
-  for (let i = 0; i < order.length; i++) {
-    const at = Math.imul(order[i], stride);
-    seen |= bytes[at] | bytes[at + stride - 1];
-  }
-  return seen;
+export function runOfRecords(
+  { bytes, sourceIndices }: IndexedRecords,
+  stride: number,
+  first: number,
+  count: number,
+): IndexedRecords {
+  return {
+    bytes: bytes.subarray(first * stride, (first + count) * stride),
+    sourceIndices: sourceIndices.subarray(first, first + count),
+    count,
+  };
 }
 
 export interface StoredPile {
@@ -96,8 +90,31 @@ export class Pile {
   async read(first: number, limit: number, buffer = new RecordBuffer()): Promise<IndexedRecords> {
     const { bytes, sourceIndices, count } = buffer.take(Math.min(limit, this.count - first), this.stride);
     await this.store.read(this.stored.records, first * this.stride, bytes);
-    await this.store.read(this.stored.sourceIndices, 4 * first, sourceIndices);
-    return { bytes, sourceIndices, count };
+    return { bytes, sourceIndices: await this.readSourceIndices(first, sourceIndices), count };
+  }
+
+  async readSourceIndices(first: number, into: Uint32Array): Promise<Uint32Array> {
+    await this.store.read(this.stored.sourceIndices, 4 * first, into);
+    return into;
+  }
+
+  /** Gives `use` the `count` records from `first`, a piece at a time, each with the number that came before it. */
+  async forEachPiece(first: number, count: number, use: (piece: Records, done: number) => void): Promise<void> {
+    const { store, stored, stride } = this;
+    const step = Math.ceil(PIECE_BYTES / stride);
+    const room = new Uint8Array(Math.min(step, count) * stride);
+    for (let done = 0; done < count; done += step) {
+      const bytes = room.subarray(0, (count - done) * stride);
+      await store.read(stored.records, (first + done) * stride, bytes);
+      use({ bytes, count: bytes.length / stride }, done);
+    }
+  }
+
+  /** Reads records from `first`, each to its place in `bytes`. */
+  readInto(first: number, places: Uint32Array, bytes: Uint8Array): Promise<void> {
+    return this.forEachPiece(first, places.length, (piece, done) =>
+      scatter(piece.bytes, this.stride, places.subarray(done, done + piece.count), bytes),
+    );
   }
 
   async remove(): Promise<void> {
@@ -106,7 +123,7 @@ export class Pile {
   }
 }
 
-/** Appends record `i` to `piles[destinations[i]]`, keeping the order within each pile. */
+/** Appends record `i` to `piles[destinations[i]]`, keeping the order within each pile. It spoils `destinations`. */
 export async function deal(
   records: IndexedRecords,
   destinations: Uint32Array,
@@ -117,19 +134,10 @@ export async function deal(
   const ends = new Uint32Array(piles.length + 1);
   const runs = countRuns(destinations, ends);
   for (let pile = 1; pile < ends.length; pile++) ends[pile] += ends[pile - 1];
-  const { bytes, sourceIndices } =
-    runs * LONG_RUN < records.count
-      ? copyRuns(records, stride, destinations, ends, buffer.take(records.count, stride))
-      : gatherRecords(records, stride, orderOf(destinations, ends), buffer);
-  for (let pile = 0, start = 0; pile < piles.length; start = ends[pile++]) {
-    const end = ends[pile];
-    if (end === start) continue;
-    await piles[pile].append({
-      bytes: bytes.subarray(start * stride),
-      sourceIndices: sourceIndices.subarray(start, end),
-      count: end - start,
-    });
-  }
+  const dealt = buffer.take(records.count, stride);
+  (runs * LONG_RUN < records.count ? copyRuns : copyEach)(records, stride, destinations, ends, dealt);
+  for (let pile = 0, start = 0; pile < piles.length; start = ends[pile++])
+    if (ends[pile] > start) await piles[pile].append(runOfRecords(dealt, stride, start, ends[pile] - start));
 }
 
 /** Also adds each destination's count to the entry after its own. */
@@ -143,10 +151,16 @@ function countRuns(destinations: Uint32Array, counts: Uint32Array): number {
   return runs;
 }
 
-function orderOf(destinations: Uint32Array, next: Uint32Array): Uint32Array {
-  const order = new Uint32Array(destinations.length);
-  for (let i = 0; i < order.length; i++) order[next[destinations[i]]++] = i;
-  return order;
+function copyEach(
+  from: IndexedRecords,
+  stride: number,
+  places: Uint32Array,
+  next: Uint32Array,
+  to: IndexedRecords,
+): void {
+  for (let i = 0; i < places.length; i++) places[i] = next[places[i]]++;
+  scatter(from.bytes, stride, places, to.bytes);
+  scatterWords(from.sourceIndices, places, to.sourceIndices);
 }
 
 function copyRuns(
@@ -155,7 +169,7 @@ function copyRuns(
   destinations: Uint32Array,
   next: Uint32Array,
   to: IndexedRecords,
-): IndexedRecords {
+): void {
   for (let start = 0, end = 1; start < from.count; start = end++) {
     const pile = destinations[start];
     while (end < from.count && destinations[end] === pile) end++;
@@ -163,5 +177,4 @@ function copyRuns(
     to.sourceIndices.set(from.sourceIndices.subarray(start, end), next[pile]);
     next[pile] += end - start;
   }
-  return to;
 }

@@ -15,14 +15,11 @@ export class SplitTree {
   }
 
   regionsOf(points: Float64Array): Uint32Array {
-    const { axes, planes, regionCount } = this;
-    const regions = new Uint32Array(points.length / 3);
-    for (let i = 0; i < regions.length; i++) {
-      let node = 1;
-      while (node < regionCount) node = 2 * node + +(points[3 * i + axes[node]] >= planes[node]);
-      regions[i] = node - regionCount;
-    }
-    return regions;
+    const nodes = new Uint32Array(points.length / 3).fill(1);
+    // A level at a time, so that no step waits for the one before it.
+    for (let level = 2; level <= this.regionCount; level *= 2)
+      descend(points, this.axes, this.planes, nodes, level === this.regionCount ? level : 0);
+    return this.regionCount === 1 ? nodes.fill(0) : nodes;
   }
 
   private fit(node: number, sample: Float64Array, members: Uint32Array): void {
@@ -42,5 +39,12 @@ export class SplitTree {
       sample,
       members.filter((i) => !below(i)),
     );
+  }
+}
+
+function descend(points: Float64Array, axes: Uint8Array, planes: Float64Array, nodes: Uint32Array, less: number): void {
+  for (let i = 0, at = 0; i < nodes.length; i++, at += 3) {
+    const node = nodes[i] | 0;
+    nodes[i] = (node << 1) + +(points[at + axes[node]] >= planes[node]) - less;
   }
 }

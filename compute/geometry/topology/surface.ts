@@ -1,7 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import { TripleList } from '../../core/triple-list.ts';
 import type { Mesh } from '../mesh.ts';
-import { gatherWords } from '../records.ts';
+import { gatherWords } from '../reorder.ts';
 import { firstAtSamePosition } from '../weld.ts';
 import { inBatches } from './batches.ts';
 import { nextCorner, withoutTriangles } from './triangles.ts';

@@ -2,11 +2,12 @@ import type { StoreTask, TaskCall } from '../../core/crew.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { FileSystem } from '../../formats/io/files.ts';
+import { PACK_PILES } from '../../formats/io/pack-piles.ts';
 import { DECODE_LAZ } from '../../formats/laz/tasks.ts';
 import { CHUNK_PILE } from '../../geometry/cloud/chunk-pile.ts';
 import { FIT_PATCHES } from '../../tools/occlusion/patches/tasks.ts';
 
-const STORE_TASKS: StoreTask[] = [CHUNK_PILE, DECODE_LAZ, FIT_PATCHES];
+const STORE_TASKS: StoreTask[] = [CHUNK_PILE, DECODE_LAZ, FIT_PATCHES, PACK_PILES];
 
 function named<Task extends { name: string }>(tasks: Task[], name: string): Task {
   const found = tasks.find((task) => task.name === name);

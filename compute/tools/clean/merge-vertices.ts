@@ -2,7 +2,7 @@ import type { Job } from '../../core/job.ts';
 import { mix32 } from '../../core/random.ts';
 import { elementBytes } from '../../geometry/attribute.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
-import { gatherWords } from '../../geometry/records.ts';
+import { gatherWords } from '../../geometry/reorder.ts';
 import { inBatches } from '../../geometry/topology/batches.ts';
 import { NONE, type Surface } from '../../geometry/topology/surface.ts';
 

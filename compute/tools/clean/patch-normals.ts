@@ -1,7 +1,8 @@
 import { asNumbers, bytesOf, isFloat } from '../../core/scalars.ts';
 import { elementBytes, NORMAL } from '../../geometry/attribute.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
-import { gather, sequence } from '../../geometry/records.ts';
+import { sequence } from '../../geometry/records.ts';
+import { gather } from '../../geometry/reorder.ts';
 import { normalOf, triangleOf } from '../../geometry/topology/triangles.ts';
 import { dot, normalize, type Vec3, vectorAt } from '../../geometry/vector.ts';
 

@@ -2,7 +2,8 @@ import { bytesOf } from '../../core/scalars.ts';
 import { boundsOfPoints, sizeOf } from '../../geometry/bounds.ts';
 import { centresOf } from '../../geometry/distance/bvh.ts';
 import { sortByMortonCode } from '../../geometry/morton.ts';
-import { gather, gatherWords, sequence } from '../../geometry/records.ts';
+import { sequence } from '../../geometry/records.ts';
+import { gather, gatherWords } from '../../geometry/reorder.ts';
 import { scale, subtract } from '../../geometry/vector.ts';
 import { type Collapsed, NONE, type WorkMesh } from './collapser.ts';
 

@@ -5,7 +5,7 @@ import { COLOR, type Column, elementBytes, NORMAL } from '../../geometry/attribu
 import { transformed } from '../../geometry/bounds.ts';
 import { closest, distanceToTriangle } from '../../geometry/distance/closest-point.ts';
 import { compactMesh, type Mesh } from '../../geometry/mesh.ts';
-import { gather, gatherWords } from '../../geometry/records.ts';
+import { gather, gatherWords } from '../../geometry/reorder.ts';
 import { gatherFloats, renumber } from './batches.ts';
 import { linkCorners, NONE, type WorkMesh } from './collapser.ts';
 import type { Prepared } from './prepare.ts';

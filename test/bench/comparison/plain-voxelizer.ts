@@ -2,7 +2,7 @@ import { countBits } from '../../../compute/core/bits.ts';
 import { bytesOf } from '../../../compute/core/scalars.ts';
 import { readModel } from '../../../compute/formats/read-model.ts';
 import { loadMeshShape, type MeshData } from '../../../compute/geometry/mesh.ts';
-import { gather } from '../../../compute/geometry/records.ts';
+import { gather } from '../../../compute/geometry/reorder.ts';
 import { BRICK_WORDS, brickCounts, bricksPerSlab } from '../../../compute/geometry/voxel-grid.ts';
 import type { Gpu } from '../../../compute/gpu/device.ts';
 import { Kernel, MAX_GROUPS } from '../../../compute/gpu/kernel.ts';

@@ -10,7 +10,7 @@ import { UV } from '../../../compute/geometry/attribute.ts';
 import { buildMesh } from '../../../compute/geometry/build-mesh.ts';
 import type { LayerData } from '../../../compute/geometry/layer.ts';
 import { compactMesh, loadMeshShape, type MeshData, storeMesh } from '../../../compute/geometry/mesh.ts';
-import { gatherWords } from '../../../compute/geometry/records.ts';
+import { gatherWords } from '../../../compute/geometry/reorder.ts';
 import { firstAtSamePosition } from '../../../compute/geometry/weld.ts';
 import { nodeFiles } from '../../../compute/hosts/node/file-system.ts';
 import { buildKnot } from '../../../resources/samples/knot.ts';

@@ -1,7 +1,7 @@
 import type { Job } from '../../../core/job.ts';
 import { diagonalOf } from '../../../geometry/bounds.ts';
 import type { Mesh } from '../../../geometry/mesh.ts';
-import { gatherWords } from '../../../geometry/records.ts';
+import { gatherWords } from '../../../geometry/reorder.ts';
 import { type WeldedSurface, weldedOf } from '../../../geometry/topology/surface.ts';
 import { hostsOf } from './hosts.ts';
 import { type Shells, shellsOf } from './shells.ts';
