@@ -7,7 +7,7 @@ import { buildMesh, type RawMesh } from '../../geometry/build-mesh.ts';
 import { buildCloud, checkCloudSize } from '../../geometry/cloud/build-cloud.ts';
 import { checkMeshSize } from '../../geometry/face-list.ts';
 import type { LayerData } from '../../geometry/layer.ts';
-import { extractColumn, type Records } from '../../geometry/records.ts';
+import { extractInto, type Records } from '../../geometry/records.ts';
 import type { Place } from '../format.ts';
 import { type ByteSource, cutShort } from '../io/files.ts';
 import { BATCH_BYTES, buildCloudFromFile, readRecords } from '../io/record-stream.ts';
@@ -152,11 +152,9 @@ async function readVertices(file: PlyFile, points: RawMesh['points'], columns: C
   const { layout } = file;
   let first = 0;
   for await (const records of vertexRecords(file)) {
-    const coordinates = extractColumn(records, layout.stride, layout.coordinates);
-    bytesOf(points).set(coordinates.bytes, first * elementBytes(coordinates));
-    for (const [index, field] of layout.fields.entries()) {
-      columns[index].bytes.set(extractColumn(records, layout.stride, field).bytes, first * elementBytes(field));
-    }
+    extractInto(bytesOf(points), first, records, layout.stride, layout.coordinates);
+    for (const [index, field] of layout.fields.entries())
+      extractInto(columns[index].bytes, first, records, layout.stride, field);
     first += records.count;
   }
 }
