@@ -37,7 +37,10 @@ export async function buildMesh(job: Job, raw: RawMesh): Promise<MeshData> {
   return storeMesh(job.store, {
     origin,
     bounds,
-    positions: points instanceof Float32Array && origin.every((value) => value === 0) ? points : relativePositions(points, origin),
+    positions:
+      points instanceof Float32Array && origin.every((value) => value === 0)
+        ? points
+        : relativePositions(points, origin),
     indices,
     columns,
     ...(materials.length > 0 && { materials }),

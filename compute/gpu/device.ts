@@ -81,19 +81,24 @@ export class Gpu {
   }
 
   pipeline(kernel: Kernel): GPUComputePipeline {
-    let pipeline = this.pipelines.get(kernel);
-    if (!pipeline) {
-      const { entryPoint, source, constants } = kernel;
-      const module = this.modules.get(source) ?? this.device.createShaderModule({ label: entryPoint, code: source });
-      this.modules.set(source, module);
-      pipeline = this.device.createComputePipeline({
-        label: entryPoint,
-        layout: 'auto',
-        compute: { module, entryPoint, constants },
-      });
-      this.pipelines.set(kernel, pipeline);
-    }
+    const pipeline = this.pipelines.get(kernel) ?? this.device.createComputePipeline(this.descriptorOf(kernel));
+    this.pipelines.set(kernel, pipeline);
     return pipeline;
+  }
+
+  /** Compiles on the driver's own threads. A kernel that fails is left for the job that needs it to report. */
+  async compileAhead(kernels: Kernel[]): Promise<void> {
+    await Promise.allSettled(
+      kernels.map(async (kernel) => {
+        this.pipelines.set(kernel, await this.device.createComputePipelineAsync(this.descriptorOf(kernel)));
+      }),
+    );
+  }
+
+  private descriptorOf({ entryPoint, source, constants }: Kernel): GPUComputePipelineDescriptor {
+    const module = this.modules.get(source) ?? this.device.createShaderModule({ label: entryPoint, code: source });
+    this.modules.set(source, module);
+    return { label: entryPoint, layout: 'auto', compute: { module, entryPoint, constants } };
   }
 
   close(): void {

@@ -6,7 +6,7 @@ import source from './nearest.wgsl?raw';
 import { Pacer } from './pacer.ts';
 import type { GpuSession } from './session.ts';
 
-const findNearest = new Kernel(source, 'findNearest');
+export const findNearest = new Kernel(source, 'findNearest');
 const GROUP_SIZE = 64;
 const RUN = 8;
 const TRIANGLE_WORDS = 12;

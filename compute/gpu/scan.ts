@@ -6,6 +6,7 @@ const RUN = 32;
 const GROUP_SIZE = 64;
 const sumRuns = new Kernel(source, 'sumRuns');
 const scanRuns = new Kernel(source, 'scanRuns');
+export const SCAN_KERNELS = [sumRuns, scanRuns];
 
 /** The total of values whose sum does not fit in 32 bits. */
 export const SCAN_OVERFLOW = 0xffffffff;

@@ -4,6 +4,8 @@ import type { BlobRef } from '../core/store.ts';
 import type { FileSystem } from '../formats/io/files.ts';
 import type { Facts } from '../geometry/facts.ts';
 import type { LayerData, LayerKind, ParameterValues, Units, UpAxis } from '../geometry/layer.ts';
+import type { Gpu } from '../gpu/device.ts';
+import type { Kernel } from '../gpu/kernel.ts';
 import type { GpuSession } from '../gpu/session.ts';
 
 interface Described {
@@ -129,6 +131,8 @@ export interface ToolDeclaration {
   example: string;
   /** The computing code loads on first use, so the editor and `--help` never carry it. */
   load: () => Promise<ToolFunction>;
+  /** Those that a usual run needs, which the command line compiles while it reads the inputs. */
+  kernels?: (gpu: Gpu, parameters: ParameterValues) => Promise<Kernel[]>;
 }
 
 export interface ToolContext {

@@ -104,4 +104,5 @@ export const decimate: ToolDeclaration = {
   bytesPerTriangle: 160,
   example: 'meshwright decimate scan.obj -o small.glb --triangles 50000',
   load: async () => (await import('./decimate.ts')).decimateMesh,
+  kernels: async (gpu, parameters) => (await import('./kernels.ts')).usualKernels(gpu, parameters),
 };

@@ -1,4 +1,8 @@
+import type { ParameterValues } from '../../geometry/layer.ts';
+import type { Gpu } from '../../gpu/device.ts';
 import { Kernel } from '../../gpu/kernel.ts';
+import { findNearest } from '../../gpu/nearest.ts';
+import { SCAN_KERNELS } from '../../gpu/scan.ts';
 import { turnsSource } from '../../gpu/turns.ts';
 import wholeSource from '../../gpu/whole.wgsl?raw';
 import collapseSource from './wgsl/collapse.wgsl?raw';
@@ -47,4 +51,14 @@ export function kernelFor(
   const kernel = kernels.get(name) ?? new Kernel(turnsSource(hasSubgroups) + source, entryPoint, features);
   kernels.set(name, kernel);
   return { kernel, buffers };
+}
+
+/** For a mesh with no attributes. */
+export function usualKernels(gpu: Gpu, { method, cost }: ParameterValues): Kernel[] {
+  if (method === 'cluster') return [];
+  const features = { CHANNEL_COUNT: 0, HAS_WEDGES: 0, USES_VOLUME: Number(cost === 'volume') };
+  const own = (Object.keys(ENTRY_POINTS) as EntryPoint[]).map(
+    (name) => kernelFor(name, features, gpu.offers('subgroups')).kernel,
+  );
+  return [...own, ...SCAN_KERNELS, findNearest];
 }

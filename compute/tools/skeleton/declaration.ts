@@ -98,4 +98,7 @@ export const skeleton: ToolDeclaration = {
   output: { kind: 'curves', suffix: 'skeleton', colorBy: RADIUS, keepsInputsVisible: true },
   example: 'meshwright skeleton vessel.stl -o vessel.swc --resolution 200',
   load: async () => (await import('./skeleton.ts')).extractSkeleton,
+  kernels: async (_, parameters) => [
+    (await import('./field/gpu.ts')).fieldKernel({ ...parameters, method: parameters.field }),
+  ],
 };

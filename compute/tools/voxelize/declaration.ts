@@ -81,4 +81,8 @@ export const voxelize: ToolDeclaration = {
   output: { kind: 'voxels', suffix: 'voxels' },
   example: 'meshwright voxelize scan.ply -o scan.nrrd --resolution 512 --solid',
   load: async () => (await import('./voxelize.ts')).voxelizeModel,
+  kernels: async (gpu, { solid }) =>
+    solid
+      ? [(await import('./crossings/gpu.ts')).crossingKernel(gpu)]
+      : (await import('./surface/gpu.ts')).SURFACE_KERNELS,
 };

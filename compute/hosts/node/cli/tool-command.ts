@@ -1,9 +1,11 @@
 import { aboutFile } from '../../../core/errors.ts';
+import type { Job } from '../../../core/job.ts';
 import { outputFormat } from '../../../formats/write-model.ts';
 import { factsOf, type LayerData, type Model, type ParameterValue } from '../../../geometry/layer.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { checkInput, inputKey } from '../../../tools/inputs.ts';
 import { flagOf, resolveParameters } from '../../../tools/parameters.ts';
+import type { ToolResult } from '../../../tools/run-tool.ts';
 import { openModel } from '../open-model.ts';
 import { type CommonOptions, runCommandJob } from './command-job.ts';
 import { isSupervised, supervise } from './supervisor.ts';
@@ -32,31 +34,29 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
   ]);
   await runCommandJob(options, async (job) => {
     const gpu = await openBackend(backend);
-    const models: Model[] = [];
-    const inputs: Record<string, LayerData> = {};
-    // The first input is usually by far the largest, so a fault in another is found before it is read.
-    for (const [index, input] of [...tool.inputs.entries()].reverse()) {
-      const isArgument = index === 0 || input.isArgument;
-      const named = isArgument
-        ? paths.slice(index, input.isRepeated ? undefined : index + 1)
-        : [options[input.name] ?? []].flat();
-      for (const [at, path] of named.map(String).entries()) {
-        const model = await openModel(job, path, input.kinds, { tolerance: options.cadTolerance });
-        await aboutFile(path, async () => checkInput(tool, input, model.data));
-        inputs[inputKey(input.name, at)] = model.data;
-        if (at === 0) models[index] = model;
-      }
-    }
-    const { units = models[0].units, up = models[0].up } = options;
+    const compiling = gpu?.compileAhead((await tool.kernels?.(gpu, parameters)) ?? []);
+    const run = async (): Promise<ToolResult & Setting> => {
+      const setting = await openInputs(job, tool, paths, options);
+      const { inputs, units, up } = setting;
+      return {
+        ...setting,
+        ...(await aboutFile(paths[0], () => runTool(job, tool, inputs, parameters, gpu, { units, up }))),
+      };
+    };
+    // The driver's threads must be idle before its device or the process goes.
     const {
+      inputs,
+      units,
+      up,
       data,
       extras,
       files = [],
       colorBy,
       report,
-    } = await aboutFile(paths[0], () => runTool(job, tool, inputs, parameters, gpu, { units, up })).finally(() =>
-      gpu?.close(),
-    );
+    } = await run().finally(async () => {
+      await compiling;
+      gpu?.close();
+    });
     const { facts, ...timing } = report;
     return {
       summary: { ...(tool.output && factsOf(data)), ...facts, ...timing },
@@ -70,4 +70,26 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
     };
   });
   return 0;
+}
+
+type Setting = Pick<Model, 'units' | 'up'> & { inputs: Record<string, LayerData> };
+
+async function openInputs(job: Job, tool: ToolDeclaration, paths: string[], options: ToolOptions): Promise<Setting> {
+  const models: Model[] = [];
+  const inputs: Record<string, LayerData> = {};
+  // The first input is usually by far the largest, so a fault in another is found before it is read.
+  for (const [index, input] of [...tool.inputs.entries()].reverse()) {
+    const isArgument = index === 0 || input.isArgument;
+    const named = isArgument
+      ? paths.slice(index, input.isRepeated ? undefined : index + 1)
+      : [options[input.name] ?? []].flat();
+    for (const [at, path] of named.map(String).entries()) {
+      const model = await openModel(job, path, input.kinds, { tolerance: options.cadTolerance });
+      await aboutFile(path, async () => checkInput(tool, input, model.data));
+      inputs[inputKey(input.name, at)] = model.data;
+      if (at === 0) models[index] = model;
+    }
+  }
+  const { units = models[0].units, up = models[0].up } = options;
+  return { inputs, units, up };
 }

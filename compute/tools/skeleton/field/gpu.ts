@@ -1,3 +1,4 @@
+import type { ParameterValues } from '../../../geometry/layer.ts';
 import { Kernel, MAX_GROUPS } from '../../../gpu/kernel.ts';
 import { Pacer } from '../../../gpu/pacer.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
@@ -13,7 +14,7 @@ const CHARGES_PER_DISPATCH = { seen: 1024, all: 16_384 };
 
 const kernels = new Map<string, Kernel>();
 
-function kernelFor({ method, visibility, strength }: FieldPlan): Kernel {
+export function fieldKernel({ method, visibility, strength }: ParameterValues | FieldPlan): Kernel {
   const constants = { VISIBILITY: Number(visibility), IS_FIFTH_POWER: Number(strength === 5) };
   const key = JSON.stringify([method, constants]);
   const kernel =
@@ -38,7 +39,7 @@ export function gpuSummer(session: GpuSession): FieldSummer {
       sums: session.buffer('sums', 16 * batchVoxels),
       ...(!isDirect && { blocks: uploaded('blocks', volume.blocks) }),
     };
-    const kernel = kernelFor(plan);
+    const kernel = fieldKernel(plan);
     const chargeCount = plan.charges.length / CHARGE_FLOATS;
     const chargeStep = isDirect ? CHARGES_PER_DISPATCH[plan.visibility ? 'seen' : 'all'] : chargeCount;
     const pacer = isDirect ? new Pacer(512, MAX_GROUPS * GROUP_SIZE) : new Pacer(256, MAX_GROUPS);

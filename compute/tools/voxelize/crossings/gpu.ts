@@ -1,4 +1,5 @@
 import { MAX_GRID_SIDE } from '../../../geometry/voxel-grid.ts';
+import type { Gpu } from '../../../gpu/device.ts';
 import { Kernel } from '../../../gpu/kernel.ts';
 import { Pacer } from '../../../gpu/pacer.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
@@ -13,6 +14,10 @@ const GROUP_SIZE = 64;
 const [alone, inSubgroups] = [false, true].map(
   (hasSubgroups) => new Kernel(turnsSource(hasSubgroups) + wholeSource + productsSource + crossingsSource, 'crossRows'),
 );
+
+export function crossingKernel(gpu: Gpu): Kernel {
+  return gpu.offers('subgroups') ? inSubgroups : alone;
+}
 
 export class GpuCrossingFinder implements CrossingFinder {
   private readonly buffers: Record<'corners' | 'rows' | 'count' | 'crossings', GPUBuffer>;
@@ -43,7 +48,7 @@ export class GpuCrossingFinder implements CrossingFinder {
       const some = Math.min(pacer.batch, fitting, rows.length - first);
       const start = performance.now();
       session.clear(buffers.count);
-      session.dispatch(session.gpu.offers('subgroups') ? inSubgroups : alone, Math.ceil(some / GROUP_SIZE), buffers, {
+      session.dispatch(crossingKernel(session.gpu), Math.ceil(some / GROUP_SIZE), buffers, {
         first,
         end: first + some,
         capacity,

@@ -1,6 +1,6 @@
 import { Kernel, MAX_GROUPS } from '../../../gpu/kernel.ts';
 import { Pacer } from '../../../gpu/pacer.ts';
-import { PrefixScan, SCAN_OVERFLOW } from '../../../gpu/scan.ts';
+import { PrefixScan, SCAN_KERNELS, SCAN_OVERFLOW } from '../../../gpu/scan.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
 import wholeSource from '../../../gpu/whole.wgsl?raw';
 import productsSource from '../exact-products.wgsl?raw';
@@ -13,6 +13,7 @@ const GROUP_SIZE = 64;
 export const SURFACE_SOURCE = wholeSource + productsSource + overlapSource + voxelizeSource;
 const drawSmallTriangles = new Kernel(SURFACE_SOURCE, 'drawSmallTriangles');
 const drawTiles = new Kernel(SURFACE_SOURCE, 'drawTiles');
+export const SURFACE_KERNELS = [drawSmallTriangles, drawTiles, ...SCAN_KERNELS];
 
 export class GpuRasterizer implements Rasterizer {
   private readonly buffers: Record<'corners' | 'tiles' | 'grid', GPUBuffer>;
