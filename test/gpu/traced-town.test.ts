@@ -93,6 +93,19 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
     },
   );
 
+  test.each(!gpu || gpu === BACKENDS[0].gpu ? [0.15, 0.25] : [])(
+    "sparse houses still hide the ground when the noise is %f of the ground's spacing",
+    async (noise) => {
+      const random = seededRandom(9);
+      const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+      const { cloud } = await withCloud(sparseHouses, (point) => point.map((value) => value + 0.2 * noise * normal()));
+      const { cameras, truth } = CASES[1];
+      const { leaked, found } = score(truth, await seenBy(cloud, cameras));
+      expect(leaked).toBeLessThanOrEqual(0.01);
+      expect(found).toBeGreaterThanOrEqual(0.96);
+    },
+  );
+
   const moves = [
     ['random points are moved to 500,000 / 4,500,000', even, (point) => add(point, [500_000, 4_500_000, 0])],
     ['gridded points are moved there', grid, (point) => add(point, [500_000, 4_500_000, 0])],

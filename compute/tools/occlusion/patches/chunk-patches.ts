@@ -23,8 +23,8 @@ export class PatchFitter {
   async fit(plan: FitPlan): Promise<ChunkPatches> {
     const given = await this.readWithHalo(plan);
     plantTree(given, unionOf([plan.bounds, boundsOfPoints(given.subarray(3 * plan.count))]));
-    const { spacing, noise } = grainOfTree();
-    const { faces } = new FaceFinder({ spacing: Math.min(spacing, plan.maxSpacing ?? Infinity), noise });
+    const grain = grainOfTree();
+    const { faces } = new FaceFinder({ ...grain, spacing: Math.min(grain.spacing, plan.maxSpacing ?? Infinity) });
     return patchesOf(faces, plan.count);
   }
 

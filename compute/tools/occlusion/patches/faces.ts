@@ -46,7 +46,7 @@ const CRISP = 0.3;
 /** Points that are not on a plane, and are this many times as far apart as most, are strays and not a surface. */
 const STRAY_SPACING = 6;
 
-/** With a finest tolerance of more spacings than this, as among tie points, any plane meets points by chance. */
+/** Among clumped points with a finest tolerance of more spacings than this, any plane meets points by chance. */
 const COARSE = 0.6;
 
 /** Neighbouring points that lie on one plane, or, if it is rough, only around one. */
@@ -91,7 +91,7 @@ export class FaceFinder {
   constructor(private readonly grain: Grain) {
     faceOf.fill(NO_FACE, 0, sizeOf(ROOT));
     this.finest = Math.min(2 * grain.spacing, Math.max(5 * grain.noise, 0.03 * grain.spacing));
-    this.isCoarse = this.finest > COARSE * grain.spacing;
+    this.isCoarse = grain.isClumped && this.finest > COARSE * grain.spacing;
     for (const widening of [1, 3, 9]) {
       this.tolerance = Math.min(widening * this.finest, Math.max(this.finest, grain.spacing));
       this.takeFlat(ROOT);

@@ -7,12 +7,16 @@ export interface Grain {
   spacing: number;
   /** The scatter of the points about the smoothest surfaces. */
   noise: number;
+  /** Whether much of it is far denser than its median and much far sparser, as tie points are and scans are not. */
+  isClumped: boolean;
 }
 
 const SAMPLES = 64;
 const SAMPLE_POINTS = 40;
 /** Low, because the samples that lie on a crease or in foliage say nothing of the noise. */
 const NOISE_QUANTILE = 0.15;
+/** The densest and the sparsest tenth of clumped points differ from the median spacing by this factor. */
+const CLUMPING = 1.5;
 
 export function grainOfTree(): Grain {
   const fits = Array.from({ length: SAMPLES }, (_, sample) => {
@@ -23,5 +27,7 @@ export function grainOfTree(): Grain {
   });
   const spacings = fits.map(({ spacing }) => spacing);
   const noises = fits.map(({ roughness }) => roughness);
-  return { spacing: quantile(spacings, 0.5), noise: quantile(noises, NOISE_QUANTILE) };
+  const [dense, spacing, sparse] = [0.1, 0.5, 0.9].map((share) => quantile(spacings, share));
+  const isClumped = CLUMPING * dense < spacing && sparse > CLUMPING * spacing;
+  return { spacing, noise: quantile(noises, NOISE_QUANTILE), isClumped };
 }
