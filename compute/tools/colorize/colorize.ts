@@ -53,6 +53,7 @@ export const colorizeCloud: ToolFunction = async (context, inputs, parameters) =
     }
   };
   const watcher: Watcher = {
+    wantsFewBatches: true,
     bytesFor: (camera) => rasterBytes(photos[camera].header),
     async begin(batch, upcoming, advance) {
       for (const camera of samplers.keys()) if (!batch.includes(camera)) samplers.delete(camera);
@@ -62,9 +63,9 @@ export const colorizeCloud: ToolFunction = async (context, inputs, parameters) =
         await advance();
       }
     },
-    see(seen) {
+    async see(answers) {
       isAnySeen = true;
-      return blends.add(seen, samplers);
+      await blends.add(await answers.withPoints(), samplers);
     },
   };
   await findSightings(context, cloud, cameras, false, [watcher]).finally(() => queue.settle());

@@ -5,7 +5,7 @@ import type { CameraData } from '../../geometry/camera.ts';
 import { CHUNK_POINTS, type CloudData } from '../../geometry/cloud/cloud.ts';
 import type { SideFiles } from '../declaration.ts';
 import { PlacedPoints } from './placed-points.ts';
-import type { SeenChunk, Watcher } from './sightings.ts';
+import type { ChunkAnswers, Watcher } from './sightings.ts';
 
 const NO_POINT = 0xffffffff;
 
@@ -45,7 +45,8 @@ export class DepthMaps implements Watcher {
     for (const camera of cameras) this.open.set(camera, this.open.get(camera) ?? this.emptyMaps(camera));
   }
 
-  async see(seen: SeenChunk): Promise<void> {
+  async see(answers: ChunkAnswers): Promise<void> {
+    const seen = await answers.withPoints();
     const sourceIndices = this.sourceIndices.subarray(0, seen.chunk.count);
     await this.store.read(this.cloud.sourceIndices.blob, 4 * seen.chunk.first, sourceIndices);
     for (const sighting of seen.sightings) {

@@ -11,6 +11,7 @@ import { type Load, Room, TASK_WORDS } from './loads.ts';
 import masksSource from './masks.wgsl?raw';
 import type { Advance, PendingMasks } from './method.ts';
 import type { Projector } from './projector.ts';
+import type { ResidentPoints } from './resident-points.ts';
 import type { View } from './views.ts';
 
 const lensLayout = new StructLayout(lensSource, 'Lens');
@@ -38,13 +39,18 @@ type Renamed = Partial<Record<string, string>>;
 
 /** The device's copy of the current load, in buffers that are named as the kernels name them. */
 export class GpuLoads {
-  private readonly buffers = new Map<string, GPUBuffer>();
+  private readonly buffers: Map<string, GPUBuffer>;
   private readonly pacers = new Map<string, Pacer>();
   private readonly masks = new Room(Uint32Array);
   private taskCount = 0;
   private maskWords = 0;
 
-  constructor(private readonly session: GpuSession) {}
+  constructor(
+    private readonly session: GpuSession,
+    points: ResidentPoints,
+  ) {
+    this.buffers = new Map(points.buffers);
+  }
 
   /** Zeroes the first `bytes` of a buffer that has room for `capacity`. */
   clear(name: string, bytes: number, capacity = bytes): void {

@@ -1,7 +1,7 @@
-import type { StoreReader } from '../../core/store.ts';
 import { BLOCK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/cloud.ts';
 import { Reusable } from '../../geometry/cloud/reusable.ts';
 import type { Blocks } from './blocks.ts';
+import { roomOf } from './resident-points.ts';
 import type { View } from './views.ts';
 
 /** A load also ends at these, which keeps its lists small when very many cameras see it. */
@@ -17,8 +17,9 @@ export const TASK_WORDS = 4;
 export interface LoadedChunk {
   index: number;
   chunk: Chunk;
-  /** Among the load's points, and its patches. */
+  /** Among the resident points. */
   firstPoint: number;
+  /** Among the load's patches. */
   firstPatch: number;
 }
 
@@ -29,7 +30,7 @@ export interface Pair<V extends View> extends LoadedChunk {
   firstWord: number;
 }
 
-/** Chunks that are uploaded together, and all that a batch of views has to do with them. */
+/** Chunks that are worked on together, and all that a batch of views has to do with them. */
 export interface Load<V extends View> {
   chunks: LoadedChunk[];
   /** In the order of their chunks. */
@@ -72,6 +73,7 @@ export function* loadsOf<V extends View>(
   chunks: Chunk[],
   maxPoints: number,
   tasksOf: TaskSource<V>,
+  place: (chunk: number) => number,
   patchCountOf: (chunk: number) => number = () => 0,
 ): Generator<Load<V>> {
   const viewsByChunk = new Map<number, V[]>();
@@ -90,15 +92,14 @@ export function* loadsOf<V extends View>(
   let load = empty();
   for (const [done, [index, seeing]] of [...viewsByChunk].sort(([a], [b]) => a - b).entries()) {
     const chunk = chunks[index];
-    const size = load.pointCount + chunk.count + PATCH_POINTS * (load.patchCount + patchCountOf(index));
+    const size = load.pointCount + roomOf(chunk) + PATCH_POINTS * (load.patchCount + patchCountOf(index));
     const isFull = load.tasks.length > TASK_WORDS * MAX_LOAD_TASKS || load.maskWords > MAX_LOAD_MASK_WORDS;
     if (load.tasks.length > 0 && (size > maxPoints || isFull)) {
       yield { ...load, tasks: new Uint32Array(load.tasks), share: done / viewsByChunk.size };
       load = empty();
     }
     const { pairs, tasks } = load;
-    const loaded = { index, chunk, firstPoint: load.pointCount, firstPatch: load.patchCount };
-    const pairsBefore = pairs.length;
+    let loaded: LoadedChunk | undefined;
     for (const view of seeing) {
       const tasksBefore = tasks.length;
       tasksOf(view, index, (first, count, detail = load.maskWords + first / 32) => {
@@ -106,19 +107,20 @@ export function* loadsOf<V extends View>(
         load.work += count;
       });
       if (tasks.length === tasksBefore) continue;
+      loaded ??= { index, chunk, firstPoint: place(index), firstPatch: load.patchCount };
       pairs.push({ ...loaded, view, firstWord: load.maskWords });
       load.maskWords += maskWordsOf(chunk);
     }
-    if (pairs.length === pairsBefore) continue;
+    if (!loaded) continue;
     load.chunks.push(loaded);
-    load.pointCount += chunk.count;
+    load.pointCount += roomOf(chunk);
     load.patchCount += patchCountOf(index);
   }
   if (load.tasks.length > 0) yield { ...load, tasks: new Uint32Array(load.tasks), share: 1 };
 }
 
 /** Two arrays that loads use in turn, since one load's answers are read while the next is on its way. */
-export class Room<T extends Float32Array | Uint32Array | Uint16Array> {
+export class Room<T extends Float32Array | Uint32Array> {
   private readonly arrays: Reusable<T>[];
 
   constructor(arrayType: new (length: number) => T) {
@@ -128,22 +130,6 @@ export class Room<T extends Float32Array | Uint32Array | Uint16Array> {
   take(length: number): T {
     return this.arrays.reverse()[0].take(length);
   }
-}
-
-/** Reads a column of the load's points, with `components` numbers to each. */
-export async function readLoaded<T extends Float32Array | Uint32Array>(
-  store: StoreReader,
-  blob: string,
-  components: number,
-  { chunks, pointCount }: Load<View>,
-  room: Room<T>,
-): Promise<T> {
-  const values = room.take(components * pointCount);
-  for (const { chunk, firstPoint } of chunks) {
-    const run = values.subarray(components * firstPoint, components * (firstPoint + chunk.count));
-    await store.read(blob, 4 * components * chunk.first, run);
-  }
-  return values;
 }
 
 const TASKS_PER_PAUSE = 256;

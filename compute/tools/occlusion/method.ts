@@ -1,7 +1,9 @@
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { ToolContext } from '../declaration.ts';
 import type { Blocks } from './blocks.ts';
-import type { Load } from './loads.ts';
+import type { Load, LoadedChunk } from './loads.ts';
+import type { ChunkPatches } from './patches/patch.ts';
+import type { PointColumn, ResidentPoints } from './resident-points.ts';
 import type { Batch, Sight, View } from './views.ts';
 
 export type Advance = () => Promise<void>;
@@ -23,15 +25,31 @@ export interface Scene {
 export interface TestedLoad<V extends View> {
   load: Load<V>;
   masks: PendingMasks;
-  positions: Float32Array;
   /** Only in surface mode. */
-  patches?: Float32Array;
-  patchOf?: Uint16Array;
+  patchesOf?(chunk: LoadedChunk): Promise<ChunkPatches>;
+}
+
+/** What is set aside once, for all the batches. */
+export interface SweepRoom {
+  maxCells: number;
+  points: ResidentPoints;
 }
 
 export interface Method<V extends View> {
   readonly cellBytes: number;
+  /** What it needs of each point, besides its position. */
+  readonly column: PointColumn;
   viewsOf(sight: Sight, maxCells: number): V[];
   /** Each batch sweeps the cloud twice: to draw its z-buffers, and to test the points against them. */
-  sweep(batch: Batch<V>, maxCells: number, advance: (share: number) => Promise<void>): AsyncGenerator<TestedLoad<V>>;
+  sweep(batch: Batch<V>, room: SweepRoom, advance: (share: number) => Promise<void>): AsyncGenerator<TestedLoad<V>>;
+}
+
+export function storedColumn(
+  { context, cloud }: Scene,
+  name: 'positions' | 'sourceIndices',
+  pointBytes: number,
+): PointColumn {
+  const read: PointColumn['read'] = (chunk, into) =>
+    context.job.store.read(cloud[name].blob, pointBytes * cloud.chunks[chunk].first, into);
+  return { name, pointBytes, read };
 }

@@ -2,6 +2,7 @@ import { rounded } from '../../core/wording.ts';
 import { type Bounds, diagonalOf } from '../../geometry/bounds.ts';
 import type { CameraData } from '../../geometry/camera.ts';
 import type { Chunk, CloudData } from '../../geometry/cloud/cloud.ts';
+import { Reusable } from '../../geometry/cloud/reusable.ts';
 import { length, vec3 } from '../../geometry/vector.ts';
 import type { ToolContext } from '../declaration.ts';
 import { Blocks } from './blocks.ts';
@@ -9,17 +10,10 @@ import { maskWordsOf } from './loads.ts';
 import type { Advance, Method, Scene, TestedLoad } from './method.ts';
 import { NearestMethod } from './nearest/nearest.ts';
 import { CloudPatches } from './patches/cloud-patches.ts';
-import { PATCH_WORDS } from './patches/patch.ts';
+import type { ChunkPatches } from './patches/patch.ts';
 import { SurfaceMethod } from './surface/surface.ts';
-import { batchesOf, planSights, type Sight, type View } from './views.ts';
-
-const BATCH_SHARE = 0.6;
-const POINT_SHARE = 0.25;
-/** Its position and its index or patch, four times over on their way to the device. */
-const BYTES_PER_LOADED_POINT = 80;
-const MAX_LOAD_POINTS = 2 ** 19;
-/** Larger batches save little reading, and cost the time that fresh memory takes. */
-const MAX_BATCH_CELLS = 2 ** 25;
+import { maxLoadPointsOf, planSweeps, type WatcherNeeds } from './sweep-plan.ts';
+import { planSights, type Sight, type View } from './views.ts';
 
 /** The points of a chunk that one camera sees: a bit for each. One camera may have several, with no bit in common. */
 export interface Sighting {
@@ -27,23 +21,24 @@ export interface Sighting {
   mask: Uint32Array;
 }
 
-export interface SeenChunk {
+/** In surface mode it has its patches, and the one that each point lies on. */
+export interface SeenChunk extends Partial<ChunkPatches> {
   chunk: Chunk;
   positions: Float32Array;
   /** At most 255. */
   sightings: Sighting[];
-  /** In surface mode: the records that patches/patch.ts describes, and the one that each point lies on. */
-  patches?: Float32Array;
-  patchOf?: Uint16Array;
+}
+
+export interface ChunkAnswers extends Pick<SeenChunk, 'chunk' | 'sightings'> {
+  /** The arrays are valid until it is next called. */
+  withPoints(): Promise<SeenChunk>;
 }
 
 /** Takes the answers, a batch of cameras at a time. A chunk comes once for each batch that may see it. */
-export interface Watcher {
-  /** The memory that it holds for a camera during that camera's batches. */
-  bytesFor?(camera: number): number;
+export interface Watcher extends WatcherNeeds {
   /** Before each batch. A camera that is missing from it will not come again. */
   begin?(cameras: number[], upcoming: number[], advance: Advance): Promise<void>;
-  see(seen: SeenChunk): Promise<void>;
+  see(answers: ChunkAnswers): Promise<void>;
 }
 
 /** Finds which cameras see each point, and returns how many point-views were left to project after culling. */
@@ -57,8 +52,7 @@ export async function findSightings(
   const { job, clock } = context;
   const boxes = Float64Array.from(cloud.chunks.flatMap(({ min, max }) => [...min, ...max]));
   const blocks = await Blocks.of(job.store, cloud);
-  const maxLoadPoints = Math.min(MAX_LOAD_POINTS, (POINT_SHARE * job.memoryBudget) / BYTES_PER_LOADED_POINT);
-  const scene = { context, cloud, blocks, boxes, maxLoadPoints };
+  const scene = { context, cloud, blocks, boxes, maxLoadPoints: maxLoadPointsOf(job) };
   const sights = await clock.time('plan', () => planSights(job, cameras, boxes));
   if (isNearest) return sweepAll(scene, new NearestMethod(scene), sights, watchers);
 
@@ -72,27 +66,19 @@ export async function findSightings(
 }
 
 async function sweepAll<V extends View>(
-  { context: { job, clock, gpu } }: Scene,
+  scene: Scene,
   method: Method<V>,
   sights: Sight[],
   watchers: Watcher[],
 ): Promise<number> {
-  const { cellBytes } = method;
-  const maxBytes = BATCH_SHARE * job.memoryBudget;
-  const maxCells = Math.floor(
-    Math.min(maxBytes / cellBytes, MAX_BATCH_CELLS, (gpu?.gpu.maxBindingBytes ?? Infinity) / cellBytes),
-  );
-  const bytesFor = (camera: number): number =>
-    watchers.reduce((sum, watcher) => sum + (watcher.bytesFor?.(camera) ?? 0), 0);
-  const views: V[] = [];
-  await clock.time('plan', async () => {
-    for (const [done, sight] of sights.entries()) {
-      await job.advance('Planning views', done / sights.length);
-      for (const view of method.viewsOf(sight, maxCells)) views.push(view);
-    }
-  });
-  const batches = batchesOf(views, { maxCells, maxBytes, cellBytes, bytesFor });
-  const mostCells = batches.reduce((most, { cells }) => Math.max(most, cells), 0);
+  const { job, clock } = scene.context;
+  const { batches, room } = await clock.time('plan', () => planSweeps(scene, method, sights, watchers));
+  const positionRoom = new Reusable(Float32Array);
+  const readPositions = async ({ first, count }: Chunk): Promise<Float32Array> => {
+    const positions = positionRoom.take(3 * count);
+    await job.store.read(scene.cloud.positions.blob, 12 * first, positions);
+    return positions;
+  };
   const camerasOf = (batch: number): number[] => [...new Set(batches[batch]?.views.map(({ sight }) => sight.index))];
 
   let projected = 0;
@@ -103,7 +89,7 @@ async function sweepAll<V extends View>(
       projected += tested.load.work;
       const masks = await clock.time('test', tested.masks);
       await clock.time('store', async () => {
-        for (const seen of chunksOf(tested, masks)) {
+        for (const seen of answersOf(tested, masks, readPositions)) {
           for (const watcher of watchers) await watcher.see(seen);
           await advance((1 + tested.load.share) / 2);
         }
@@ -111,7 +97,7 @@ async function sweepAll<V extends View>(
     };
     // Each load is reported while the device works on the next.
     let waiting: TestedLoad<V> | undefined;
-    for await (const tested of method.sweep(batch, mostCells, advance)) {
+    for await (const tested of method.sweep(batch, room, advance)) {
       if (waiting) await report(waiting);
       waiting = tested;
     }
@@ -121,9 +107,14 @@ async function sweepAll<V extends View>(
   return projected;
 }
 
-function* chunksOf({ load, positions, patches, patchOf }: TestedLoad<View>, masks: Uint32Array): Generator<SeenChunk> {
+function* answersOf(
+  { load, patchesOf }: TestedLoad<View>,
+  masks: Uint32Array,
+  readPositions: (chunk: Chunk) => Promise<Float32Array>,
+): Generator<ChunkAnswers> {
   let pair = 0;
-  for (const { index, chunk, firstPoint, firstPatch } of load.chunks) {
+  for (const loaded of load.chunks) {
+    const { index, chunk } = loaded;
     const sightings: Sighting[] = [];
     for (; load.pairs[pair]?.index === index; pair++) {
       const { view, firstWord } = load.pairs[pair];
@@ -131,13 +122,13 @@ function* chunksOf({ load, positions, patches, patchOf }: TestedLoad<View>, mask
       if (mask.some((word) => word !== 0)) sightings.push({ sight: view.sight, mask });
     }
     if (sightings.length === 0) continue;
-    yield {
+    const withPoints = async (): Promise<SeenChunk> => ({
       chunk,
-      positions: positions.subarray(3 * firstPoint, 3 * (firstPoint + chunk.count)),
       sightings,
-      patches: patches?.subarray(PATCH_WORDS * firstPatch),
-      patchOf: patchOf?.subarray(firstPoint, firstPoint + chunk.count),
-    };
+      positions: await readPositions(chunk),
+      ...(await patchesOf?.(loaded)),
+    });
+    yield { chunk, sightings, withPoints };
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Store } from '../../core/store.ts';
 import type { Attribute } from '../../geometry/attribute.ts';
 import { CHUNK_POINTS } from '../../geometry/cloud/cloud.ts';
-import type { SeenChunk, Watcher } from './sightings.ts';
+import type { ChunkAnswers, Watcher } from './sightings.ts';
 import { VIEWS } from './views-attribute.ts';
 
 /** A blob of zeros. */
@@ -33,7 +33,7 @@ export class ViewCounts implements Watcher {
     return new ViewCounts(store, await createZeros(store, 2 * pointCount), pointCount);
   }
 
-  async see({ chunk, sightings }: SeenChunk): Promise<void> {
+  async see({ chunk, sightings }: ChunkAnswers): Promise<void> {
     const run = this.run.subarray(0, chunk.count);
     await this.store.read(this.blob, 2 * chunk.first, run);
     for (const { mask } of sightings) addMask(this.pairs, mask);

@@ -72,22 +72,27 @@ export interface BatchLimits {
   cellBytes: number;
   /** What else is held for a camera while any of its views is in the batch. */
   bytesFor(camera: number): number;
+  /** For the chunks that a batch's views may see, together. */
+  maxPoints: number;
+  pointsOf(chunks: number[]): number;
 }
 
 /** Sets each view's `firstCell`. Those that see nothing are left out. */
 export function batchesOf<V extends View>(views: V[], limits: BatchLimits): Batch<V>[] {
   const batches: Batch<V>[] = [];
-  let bytes = 0;
+  let [bytes, points, seen] = [0, 0, new Set<number>()];
   for (const view of views.filter(({ chunks }) => chunks.length > 0)) {
     let batch = batches.at(-1);
     const [own, held] = [limits.cellBytes * view.cells, limits.bytesFor(view.sight.index)];
     bytes += own + (batch?.views.at(-1)?.sight === view.sight ? 0 : held);
+    points += limits.pointsOf(view.chunks.filter((chunk) => !seen.has(chunk)));
     const isFull = !batch || batch.cells + view.cells > limits.maxCells || batch.views.length === MAX_BATCH_VIEWS;
-    if (!batch || isFull || bytes > limits.maxBytes) {
+    if (!batch || isFull || bytes > limits.maxBytes || points > limits.maxPoints) {
       batch = { views: [], cells: 0 };
       batches.push(batch);
-      bytes = own + held;
+      [bytes, points, seen] = [own + held, limits.pointsOf(view.chunks), new Set()];
     }
+    for (const chunk of view.chunks) seen.add(chunk);
     view.firstCell = batch.cells;
     batch.views.push(view);
     batch.cells += view.cells;

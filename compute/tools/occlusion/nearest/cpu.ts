@@ -1,8 +1,8 @@
 import { BLOCK_POINTS } from '../../../geometry/cloud/cloud.ts';
 import { forEachTask, type Load, type Pair, Room } from '../loads.ts';
-import type { Advance, PendingMasks } from '../method.ts';
+import type { Advance, PendingMasks, SweepRoom } from '../method.ts';
 import { PlacedPoints } from '../placed-points.ts';
-import { cellOf, LINEAR_KEYS, type LoadedPoints, type PixelBuffers, type PixelView } from './pixel-buffers.ts';
+import { cellOf, LINEAR_KEYS, type PixelBuffers, type PixelView } from './pixel-buffers.ts';
 
 const farDepth = new Float32Array(1);
 const farDepthBits = new Uint32Array(farDepth.buffer);
@@ -11,13 +11,17 @@ const farDepthBits = new Uint32Array(farDepth.buffer);
 export class CpuPixels implements PixelBuffers {
   /** For each pixel, the nearest depth key and that point's source index. */
   private readonly nearest: Uint32Array;
+  private readonly positions: Float32Array;
+  private readonly sourceIndices: Uint32Array;
   private readonly masks = new Room(Uint32Array);
   private readonly placed = new PlacedPoints();
   // The points of the current block that land in the view.
   private readonly hitPoints = new Int32Array(BLOCK_POINTS);
   private readonly hitCells = new Int32Array(BLOCK_POINTS);
 
-  constructor(maxCells: number) {
+  constructor({ maxCells, points }: SweepRoom) {
+    this.positions = new Float32Array(points.arrays.positions);
+    this.sourceIndices = new Uint32Array(points.arrays.sourceIndices);
     this.nearest = new Uint32Array(2 * maxCells);
   }
 
@@ -25,34 +29,29 @@ export class CpuPixels implements PixelBuffers {
     this.nearest.fill(0xffffffff, 0, 2 * cells);
   }
 
-  draw(load: Load<PixelView>, { positions, sourceIndices }: LoadedPoints, advance: Advance): Promise<void> {
+  draw(load: Load<PixelView>, advance: Advance): Promise<void> {
     return forEachTask(load, advance, (pair, first, count) => {
-      const hits = this.project(pair, positions, first, count);
-      this.drawHits(hits, sourceIndices.subarray(pair.firstPoint + first), pair.view.linearDepth);
+      const hits = this.project(pair, first, count);
+      this.drawHits(hits, this.sourceIndices.subarray(pair.firstPoint + first), pair.view.linearDepth);
     });
   }
 
-  async test(load: Load<PixelView>, points: LoadedPoints, advance: Advance): Promise<PendingMasks> {
+  async test(load: Load<PixelView>, advance: Advance): Promise<PendingMasks> {
     const masks = this.masks.take(load.maskWords).fill(0);
     await forEachTask(load, advance, (pair, first, count) => {
-      const hits = this.project(pair, points.positions, first, count);
+      const hits = this.project(pair, first, count);
       this.testHits(
         hits,
-        points.sourceIndices.subarray(pair.firstPoint + first),
+        this.sourceIndices.subarray(pair.firstPoint + first),
         masks.subarray(pair.firstWord + first / 32),
       );
     });
     return async () => masks;
   }
 
-  private project(
-    { view, chunk, firstPoint }: Pair<PixelView>,
-    positions: Float32Array,
-    first: number,
-    count: number,
-  ): number {
+  private project({ view, chunk, firstPoint }: Pair<PixelView>, first: number, count: number): number {
     const { firstRow, endRow, firstCell, sight } = view;
-    const { us, vs } = this.placed.placeRun(sight, chunk.origin, positions, firstPoint + first, count);
+    const { us, vs } = this.placed.placeRun(sight, chunk.origin, this.positions, firstPoint + first, count);
     const { hitPoints, hitCells } = this;
     const { width } = sight.projector.lens;
     let hits = 0;

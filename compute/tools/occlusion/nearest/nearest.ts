@@ -1,22 +1,24 @@
 import { roundUp } from '../../../gpu/struct-layout.ts';
 import { Frustum, type RayWindow, rayWindow } from '../frustum.ts';
-import { blockTasks, type Load, loadsOf, Room, readLoaded } from '../loads.ts';
-import type { Method, Scene, TestedLoad } from '../method.ts';
+import { blockTasks, type Load, loadsOf } from '../loads.ts';
+import { type Method, type Scene, type SweepRoom, storedColumn, type TestedLoad } from '../method.ts';
 import type { Projector } from '../projector.ts';
+import type { PointColumn } from '../resident-points.ts';
 import { type Batch, bandsOf, chunksIn, type Sight, WORLD_ORIGIN } from '../views.ts';
 import { CpuPixels } from './cpu.ts';
 import { GpuPixels } from './gpu.ts';
-import { type LoadedPoints, PIXEL_BYTES, type PixelBuffers, type PixelView, TILE } from './pixel-buffers.ts';
+import { PIXEL_BYTES, type PixelBuffers, type PixelView, TILE } from './pixel-buffers.ts';
 
 /** Only the nearest point of each of a photo's pixels is seen. */
 export class NearestMethod implements Method<PixelView> {
   readonly cellBytes = PIXEL_BYTES;
+  readonly column: PointColumn;
   private buffers: PixelBuffers | undefined;
   private readonly bandWindows = new Map<Projector, RayWindow[]>();
-  private readonly positions = new Room(Float32Array);
-  private readonly sourceIndices = new Room(Uint32Array);
 
-  constructor(private readonly scene: Scene) {}
+  constructor(private readonly scene: Scene) {
+    this.column = storedColumn(scene, 'sourceIndices', 4);
+  }
 
   viewsOf(sight: Sight, maxCells: number): PixelView[] {
     const { boxes } = this.scene;
@@ -47,30 +49,24 @@ export class NearestMethod implements Method<PixelView> {
 
   async *sweep(
     batch: Batch<PixelView>,
-    maxCells: number,
+    room: SweepRoom,
     advance: (share: number) => Promise<void>,
   ): AsyncGenerator<TestedLoad<PixelView>> {
     const { context, cloud, blocks, maxLoadPoints } = this.scene;
-    const { job, clock, gpu } = context;
-    this.buffers ??= gpu ? new GpuPixels(gpu, maxCells) : new CpuPixels(maxCells);
-    const { buffers } = this;
+    const { clock, gpu } = context;
+    this.buffers ??= gpu ? new GpuPixels(gpu, room) : new CpuPixels(room);
+    const [buffers, { points }] = [this.buffers, room];
     const loads = (): Iterable<Load<PixelView>> =>
-      loadsOf(batch.views, cloud.chunks, maxLoadPoints, blockTasks(cloud, blocks));
-    const read = (load: Load<PixelView>): Promise<LoadedPoints> =>
-      clock.time('load', async () => ({
-        positions: await readLoaded(job.store, cloud.positions.blob, 3, load, this.positions),
-        sourceIndices: await readLoaded(job.store, cloud.sourceIndices.blob, 1, load, this.sourceIndices),
-      }));
+      loadsOf(batch.views, cloud.chunks, maxLoadPoints, blockTasks(cloud, blocks), (chunk) => points.place(chunk));
 
     buffers.clear(batch.cells);
     for (const load of loads()) {
-      const points = await read(load);
-      await clock.time('draw', () => buffers.draw(load, points, () => advance(load.share / 2)));
+      await clock.time('load', () => points.fill());
+      await clock.time('draw', () => buffers.draw(load, () => advance(load.share / 2)));
     }
     for (const load of loads()) {
-      const points = await read(load);
-      const masks = await clock.time('test', () => buffers.test(load, points, () => advance((1 + load.share) / 2)));
-      yield { load, masks, positions: points.positions };
+      await clock.time('load', () => points.fill());
+      yield { load, masks: await clock.time('test', () => buffers.test(load, () => advance((1 + load.share) / 2))) };
     }
   }
 }

@@ -21,14 +21,9 @@ export interface PixelView extends View {
   linearDepth: number;
 }
 
-export interface LoadedPoints {
-  positions: Float32Array;
-  sourceIndices: Uint32Array;
-}
-
 /** What differs between the back ends: each pixel's nearest depth and source index, for a batch of views. */
 export interface PixelBuffers {
   clear(cells: number): void;
-  draw(load: Load<PixelView>, points: LoadedPoints, advance: Advance): Promise<void>;
-  test(load: Load<PixelView>, points: LoadedPoints, advance: Advance): Promise<PendingMasks>;
+  draw(load: Load<PixelView>, advance: Advance): Promise<void>;
+  test(load: Load<PixelView>, advance: Advance): Promise<PendingMasks>;
 }

@@ -76,7 +76,7 @@ export class CloudPatches {
     return this.store.read(blob, offset, into);
   }
 
-  readPatchOf(chunk: number, into: Uint16Array): Promise<void> {
+  readPatchOf(chunk: number, into: ArrayBufferView): Promise<void> {
     const { blob, offset, count } = this.of(chunk);
     return this.store.read(blob, offset + 4 * PATCH_WORDS * count, into);
   }

@@ -1,5 +1,5 @@
 import { forEachTask, type Load, type Pair, Room } from '../loads.ts';
-import type { Advance, PendingMasks } from '../method.ts';
+import type { Advance, PendingMasks, SweepRoom } from '../method.ts';
 import { PATCH_WORDS } from '../patches/patch.ts';
 import { drawPatch } from './cpu-draw.ts';
 import { testPoints } from './cpu-test.ts';
@@ -10,10 +10,12 @@ import { type Projection, projectionOf } from './projection.ts';
 /** The kernels of surface.wgsl, in float64. */
 export class CpuGrids implements DepthGrids {
   private readonly cells: Float32Array;
+  private readonly points: Omit<LoadedSurface, 'patches'>;
   private readonly masks = new Room(Uint32Array);
   private last: { pair: Pair<GridView>; projection: Projection } | undefined;
 
-  constructor(maxCells: number) {
+  constructor({ maxCells, points: { arrays } }: SweepRoom) {
+    this.points = { positions: new Float32Array(arrays.positions), patchOf: new Uint16Array(arrays.patchOf) };
     this.cells = new Float32Array(maxCells);
   }
 
@@ -29,7 +31,8 @@ export class CpuGrids implements DepthGrids {
     });
   }
 
-  async test(load: Load<GridView>, surface: LoadedSurface, advance: Advance): Promise<PendingMasks> {
+  async test(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<PendingMasks> {
+    const surface = { ...this.points, patches };
     const masks = this.masks.take(load.maskWords).fill(0);
     await forEachTask(load, advance, (pair, first, count) =>
       testPoints(this.cells, this.projectionOf(pair), pair.view.sight.projector, surface, first, first + count, masks),

@@ -21,7 +21,6 @@ export const TOLERANCES = {
 export interface LoadedSurface {
   positions: Float32Array;
   patches: Float32Array;
-  /** Of an even length. */
   patchOf: Uint16Array;
 }
 
@@ -31,5 +30,5 @@ export interface DepthGrids {
   /** A task is a run of patches. Its detail holds a count of stripes, and above bit 16 the stripe of rows to draw. */
   draw(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<void>;
   /** A task is a block of points. */
-  test(load: Load<GridView>, surface: LoadedSurface, advance: Advance): Promise<PendingMasks>;
+  test(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<PendingMasks>;
 }

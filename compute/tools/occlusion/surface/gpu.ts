@@ -3,8 +3,8 @@ import type { GpuSession } from '../../../gpu/session.ts';
 import { StructLayout } from '../../../gpu/struct-layout.ts';
 import { GpuLoads, withShared } from '../gpu-loads.ts';
 import type { Load } from '../loads.ts';
-import type { Advance, PendingMasks } from '../method.ts';
-import { type DepthGrids, type LoadedSurface, TOLERANCES } from './depth-grids.ts';
+import type { Advance, PendingMasks, SweepRoom } from '../method.ts';
+import { type DepthGrids, TOLERANCES } from './depth-grids.ts';
 import type { GridView } from './grids.ts';
 import { projectionOf } from './projection.ts';
 import source from './surface.wgsl?raw';
@@ -16,13 +16,12 @@ const DRAWING = ['projections', 'tasks', 'patches'];
 const TESTING = ['projections', 'tasks', 'patches', 'cells', 'lenses', 'positions', 'patchOf', 'masks'];
 
 export class GpuGrids implements DepthGrids {
+  private readonly maxCells: number;
   private readonly loads: GpuLoads;
 
-  constructor(
-    session: GpuSession,
-    private readonly maxCells: number,
-  ) {
-    this.loads = new GpuLoads(session);
+  constructor(session: GpuSession, { maxCells, points }: SweepRoom) {
+    this.maxCells = maxCells;
+    this.loads = new GpuLoads(session, points);
   }
 
   clear(cells: number): void {
@@ -34,8 +33,8 @@ export class GpuGrids implements DepthGrids {
     return this.loads.run(drawPatches, DRAWING, { drawnCells: 'cells' }, {}, advance);
   }
 
-  test(load: Load<GridView>, surface: LoadedSurface, advance: Advance): Promise<PendingMasks> {
-    this.loads.take(load, { projections: projectionLayout.pack(load.pairs.map(projectionOf)), ...surface });
+  test(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<PendingMasks> {
+    this.loads.take(load, { projections: projectionLayout.pack(load.pairs.map(projectionOf)), patches });
     return this.loads.test(testPoints, TESTING, {}, {}, advance);
   }
 }

@@ -1,12 +1,14 @@
+import { CHUNK_POINTS } from '../../../geometry/cloud/cloud.ts';
 import type { RayWindow } from '../frustum.ts';
-import { blockTasks, type Load, loadsOf, Room, readLoaded, type TaskSource } from '../loads.ts';
-import type { Method, Scene, TestedLoad } from '../method.ts';
+import { blockTasks, type Load, type LoadedChunk, loadsOf, Room, type TaskSource } from '../loads.ts';
+import type { Method, Scene, SweepRoom, TestedLoad } from '../method.ts';
 import type { CloudPatches } from '../patches/cloud-patches.ts';
-import { GROUP_PATCHES, GROUP_WORDS, PATCH_WORDS } from '../patches/patch.ts';
+import { type ChunkPatches, GROUP_PATCHES, GROUP_WORDS, PATCH_WORDS } from '../patches/patch.ts';
 import type { Projector } from '../projector.ts';
+import type { PointColumn } from '../resident-points.ts';
 import type { Batch, Sight } from '../views.ts';
 import { CpuGrids } from './cpu.ts';
-import type { DepthGrids, LoadedSurface } from './depth-grids.ts';
+import type { DepthGrids } from './depth-grids.ts';
 import { GpuGrids } from './gpu.ts';
 import { type GridView, gridViewsOf, innerWindow } from './grids.ts';
 
@@ -18,11 +20,15 @@ const EDGE_STRETCH = 2;
 /** A point is seen unless one of the patches that were fitted to the cloud lies in front of its own. */
 export class SurfaceMethod implements Method<GridView> {
   readonly cellBytes = 4;
+  readonly column: PointColumn = {
+    name: 'patchOf',
+    pointBytes: 2,
+    read: (chunk, into) => this.patches.readPatchOf(chunk, into),
+  };
   private grids: DepthGrids | undefined;
   private readonly innerWindows = new Map<Projector, RayWindow>();
-  private readonly positions = new Room(Float32Array);
   private readonly patchRoom = new Room(Float32Array);
-  private readonly patchOf = new Room(Uint16Array);
+  private readonly patchOf = new Uint16Array(CHUNK_POINTS);
 
   constructor(
     private readonly scene: Scene,
@@ -37,15 +43,19 @@ export class SurfaceMethod implements Method<GridView> {
 
   async *sweep(
     batch: Batch<GridView>,
-    maxCells: number,
+    room: SweepRoom,
     advance: (share: number) => Promise<void>,
   ): AsyncGenerator<TestedLoad<GridView>> {
     const { context, cloud, blocks, maxLoadPoints } = this.scene;
     const { clock, gpu } = context;
-    this.grids ??= gpu ? new GpuGrids(gpu, maxCells) : new CpuGrids(maxCells);
-    const { grids } = this;
-    const loads = (maxPoints: number, tasksOf: TaskSource<GridView>): Iterable<Load<GridView>> =>
-      loadsOf(batch.views, cloud.chunks, maxPoints, tasksOf, (chunk) => this.patches.of(chunk).count);
+    this.grids ??= gpu ? new GpuGrids(gpu, room) : new CpuGrids(room);
+    const [grids, { points }] = [this.grids, room];
+    const loads = (
+      maxPoints: number,
+      tasksOf: TaskSource<GridView>,
+      place = (_chunk: number): number => 0,
+    ): Iterable<Load<GridView>> =>
+      loadsOf(batch.views, cloud.chunks, maxPoints, tasksOf, place, (chunk) => this.patches.of(chunk).count);
 
     grids.clear(batch.cells);
     // Patches take a small part of the room that their points would.
@@ -53,10 +63,10 @@ export class SurfaceMethod implements Method<GridView> {
       const patches = await clock.time('load', () => this.readPatches(load));
       await clock.time('draw', () => grids.draw(load, patches, () => advance(load.share / 2)));
     }
-    for (const load of loads(maxLoadPoints, blockTasks(cloud, blocks))) {
-      const surface = await clock.time('load', () => this.readSurface(load));
-      const masks = await clock.time('test', () => grids.test(load, surface, () => advance((1 + load.share) / 2)));
-      yield { load, masks, ...surface };
+    for (const load of loads(maxLoadPoints, blockTasks(cloud, blocks), (chunk) => points.place(chunk))) {
+      const patches = await clock.time('load', () => points.fill().then(() => this.readPatches(load)));
+      const masks = await clock.time('test', () => grids.test(load, patches, () => advance((1 + load.share) / 2)));
+      yield { load, masks, patchesOf: (chunk) => this.patchesOf(chunk, patches) };
     }
   }
 
@@ -84,12 +94,9 @@ export class SurfaceMethod implements Method<GridView> {
     return patches;
   }
 
-  private async readSurface(load: Load<GridView>): Promise<LoadedSurface> {
-    const { context, cloud } = this.scene;
-    const patchOf = this.patchOf.take(load.pointCount + (load.pointCount % 2));
-    for (const { index, chunk, firstPoint } of load.chunks)
-      await this.patches.readPatchOf(index, patchOf.subarray(firstPoint, firstPoint + chunk.count));
-    const positions = await readLoaded(context.job.store, cloud.positions.blob, 3, load, this.positions);
-    return { positions, patchOf, patches: await this.readPatches(load) };
+  private async patchesOf({ index, chunk, firstPatch }: LoadedChunk, loaded: Float32Array): Promise<ChunkPatches> {
+    const patchOf = this.patchOf.subarray(0, chunk.count);
+    await this.patches.readPatchOf(index, patchOf);
+    return { patches: loaded.subarray(PATCH_WORDS * firstPatch), patchOf };
   }
 }

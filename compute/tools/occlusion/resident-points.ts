@@ -1,0 +1,79 @@
+import { CHUNK_POINTS, type Chunk } from '../../geometry/cloud/cloud.ts';
+import type { GpuSession } from '../../gpu/session.ts';
+
+export interface PointColumn {
+  /** As the kernels name its buffer. */
+  name: string;
+  pointBytes: number;
+  read(chunk: number, into: Uint8Array): Promise<void>;
+}
+
+/** An even count, so that a chunk starts on a word in a column of 16-bit values. */
+export function roomOf({ count }: Chunk): number {
+  return count + (count % 2);
+}
+
+/**
+ * The chunks that were loaded last, on the device or in the CPU path's memory. They lie in a ring, where each new one
+ * replaces the oldest, so the next sweep and the next cameras find most of theirs already there.
+ */
+export class ResidentPoints {
+  /** By column. Only the back end's own are there. */
+  readonly buffers = new Map<string, GPUBuffer>();
+  readonly arrays: Record<string, ArrayBuffer> = {};
+  private readonly capacity: number;
+  /** The most that one load writes. A chunk this near to being replaced counts as gone. */
+  private readonly loadRoom: number;
+  /** These count on round the ring. */
+  private readonly starts = new Map<number, number>();
+  private end = 0;
+  private readonly fresh: { index: number; firstPoint: number }[] = [];
+  private readonly passage: Uint8Array;
+
+  /** It keeps `keptPoints`, besides a load. */
+  constructor(
+    private readonly session: GpuSession | undefined,
+    private readonly chunks: Chunk[],
+    private readonly columns: PointColumn[],
+    keptPoints: number,
+    maxLoadPoints: number,
+  ) {
+    const all = chunks.reduce((sum, chunk) => sum + roomOf(chunk), 0);
+    const loadRoom = Math.max(maxLoadPoints, CHUNK_POINTS) + CHUNK_POINTS;
+    this.capacity = Math.min(all, 2 * Math.ceil((keptPoints + loadRoom) / 2));
+    this.loadRoom = this.capacity < all ? loadRoom : 0;
+    for (const { name, pointBytes } of columns) {
+      if (session) this.buffers.set(name, session.buffer(name, pointBytes * this.capacity));
+      else this.arrays[name] = new ArrayBuffer(pointBytes * this.capacity);
+    }
+    this.passage = new Uint8Array(
+      session ? CHUNK_POINTS * Math.max(...columns.map(({ pointBytes }) => pointBytes)) : 0,
+    );
+  }
+
+  /** Where a chunk's points will be after the next `fill`, and until the load after its own is placed. */
+  place(index: number): number {
+    const { capacity } = this;
+    const start = this.starts.get(index);
+    if (start !== undefined && this.end + this.loadRoom <= start + capacity) return start % capacity;
+    const room = roomOf(this.chunks[index]);
+    if ((this.end % capacity) + room > capacity) this.end += capacity - (this.end % capacity);
+    const firstPoint = this.end % capacity;
+    this.starts.set(index, this.end);
+    this.fresh.push({ index, firstPoint });
+    this.end += room;
+    return firstPoint;
+  }
+
+  async fill(): Promise<void> {
+    for (const { index, firstPoint } of this.fresh.splice(0)) {
+      const chunk = this.chunks[index];
+      for (const { name, pointBytes, read } of this.columns) {
+        const [offset, buffer] = [pointBytes * firstPoint, this.buffers.get(name)];
+        const room = buffer ? this.passage : new Uint8Array(this.arrays[name], offset);
+        await read(index, room.subarray(0, pointBytes * chunk.count));
+        if (buffer) this.session?.upload(buffer, room.subarray(0, pointBytes * roomOf(chunk)), offset);
+      }
+    }
+  }
+}
