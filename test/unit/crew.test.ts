@@ -9,7 +9,7 @@ import { runTaskJob } from '../../compute/hosts/worker/task-jobs.ts';
 import { packChunks, unpackChunks } from '../../electron/contract/packed-chunks.ts';
 import { buildTown } from '../../resources/samples/survey.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
-import { newJob, store } from '../support/workspace.ts';
+import { file, newJob, store } from '../support/workspace.ts';
 
 const DOUBLE = { name: 'double', load: async () => async (_, value) => 2 * value };
 
@@ -53,13 +53,14 @@ test('a task with no path cannot be one that reads files', async () => {
   await expect(runTaskJob(newJob(), nodeFiles, { task: 'decode-photo', args: {} })).rejects.toThrow('no task named');
 });
 
-test.skipIf(!hasRealFiles)('a LAZ file is the same cloud, byte for byte, when a crew decodes it', async () => {
-  const crew = unevenCrew(3, (call) => runTaskJob(newJob({ store: new FileStore(store.folder) }), nodeFiles, call));
-  const path = realFile('clouds/lone-star.copc.laz');
-  const [alone, shared] = [
-    await readModel(newJob(), nodeFiles, path),
-    await readModel(newJob({ crew }), nodeFiles, path),
-  ];
+const realCrew = () =>
+  unevenCrew(3, (call) => runTaskJob(newJob({ store: new FileStore(store.folder) }), nodeFiles, call));
+
+/** Returns the warnings. */
+async function expectSameWithCrew(path) {
+  const crew = realCrew();
+  const jobs = [newJob(), newJob({ crew })];
+  const [alone, shared] = [await readModel(jobs[0], nodeFiles, path), await readModel(jobs[1], nodeFiles, path)];
   expect(crew.calls).toBeGreaterThan(1);
   const unnamed = (data) => mapBlobs(data, ({ bytes }) => ({ blob: '', bytes }));
   expect(unnamed(shared.data)).toEqual(unnamed(alone.data));
@@ -69,6 +70,22 @@ test.skipIf(!hasRealFiles)('a LAZ file is the same cloud, byte for byte, when a 
     );
     expect(Buffer.compare(one, other)).toBe(0);
   }
+  expect(jobs[1].warnings).toEqual(jobs[0].warnings);
+  return jobs[1].warnings;
+}
+
+test.skipIf(!hasRealFiles)('a LAZ file is the same cloud, byte for byte, when a crew decodes it', async () => {
+  await expectSameWithCrew(realFile('clouds/lone-star.copc.laz'));
+});
+
+test('a table is the same cloud when a crew parses it, and its odd lines keep their numbers', async () => {
+  const note = 'n'.repeat(150);
+  const rows = Array.from({ length: 130_000 }, (_, row) => `${row % 401},${row / 8},${row % 7},${row % 200},${note}`);
+  const tableWith = (line) => file('long.csv', ['x,y,z,intensity,note', ...rows.with(99_998, line)].join('\r\n'));
+  expect((await expectSameWithCrew(tableWith('Page 2'))).join()).toContain('1 line (line 100,000)');
+  await expect(readModel(newJob({ crew: realCrew() }), nodeFiles, tableWith('1,2,3x,4,a'))).rejects.toThrow(
+    'line 100,000',
+  );
 });
 
 test("a cloud's chunks cross the editor's bridge as one array, and come out as they were", async () => {

@@ -95,8 +95,8 @@ test("a spreadsheet's error in the first cell is a missing value, not a comment"
   expect([data.pointCount, warnings]).toEqual([1, ['dropped 2 points with NaN or infinite coordinates']]);
 });
 
-test('PTS may hold several scans', async () => {
-  const { data, warnings } = await read(file('two.pts', `2\n${ROWS}2\n${ROWS}`));
+test.each([ROWS, ROWS.trimEnd()])('PTS may hold several scans, with a last line break or none', async (last) => {
+  const { data, warnings } = await read(file('two.pts', `2\n${ROWS}2\n${last}`));
   expect([data.pointCount, warnings]).toEqual([4, []]);
 });
 

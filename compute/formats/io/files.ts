@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import type { BlobRef, StoreReader } from '../../core/store.ts';
 
 /** Bytes that can be read at any offset. */
 export interface ByteSource {
@@ -52,6 +53,10 @@ export function cutShort(detail: string): InputError {
 export function sourceOfBytes(...pieces: Uint8Array[]): ByteSource {
   const bytes = joinBytes(pieces);
   return { size: bytes.length, read: async (offset, into) => into.set(bytes.subarray(offset, offset + into.length)) };
+}
+
+export function sourceOfBlob(store: StoreReader, { blob, bytes }: BlobRef): ByteSource {
+  return { size: bytes, read: (offset, into) => store.read(blob, offset, into) };
 }
 
 export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {

@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { BlobWriter } from '../../core/store.ts';
-import { type ByteSource, hasSignature, readRange, sourceFrom } from './files.ts';
+import { type ByteSource, hasSignature, readRange, sourceFrom, sourceOfBlob } from './files.ts';
 import { Gunzip } from './gunzip.ts';
 
 const READ_BYTES = MEGABYTE;
@@ -36,8 +36,7 @@ export async function unwrapInPlace(source: ByteSource): Promise<ByteSource | un
 async function spill(job: Job, pieces: AsyncIterable<Uint8Array>): Promise<ByteSource> {
   const writer = await BlobWriter.create(job.store);
   for await (const piece of pieces) await writer.append(piece);
-  const { blob, bytes } = writer.ref;
-  return { size: bytes, read: (offset, into) => job.store.read(blob, offset, into) };
+  return sourceOfBlob(job.store, writer.ref);
 }
 
 async function* inflate(job: Job, source: ByteSource): AsyncGenerator<Uint8Array> {

@@ -1,5 +1,6 @@
 import type { Job } from '../../core/job.ts';
 import { type BlobRef, BlobWriter } from '../../core/store.ts';
+import { sourceOfBlob } from '../io/files.ts';
 import { BATCH_BYTES } from '../io/record-stream.ts';
 import { ChunkDecoder } from './chunk-decoder.ts';
 import type { LazChunk } from './chunk-table.ts';
@@ -15,10 +16,7 @@ export interface LazRun {
 /** Returns the blob of their records, and removes the run's own. */
 export async function decodeRun({ store }: Job, { compressed, chunks, pointFormat, stride }: LazRun): Promise<BlobRef> {
   const decoder = await ChunkDecoder.create(pointFormat, stride);
-  const source = {
-    size: compressed.bytes,
-    read: (offset: number, into: Uint8Array) => store.read(compressed.blob, offset, into),
-  };
+  const source = sourceOfBlob(store, compressed);
   const writer = await BlobWriter.create(store);
   for (const chunk of chunks)
     for await (const bytes of decoder.decode(source, chunk, chunk.count, Math.ceil(BATCH_BYTES / stride)))

@@ -5,7 +5,7 @@ import { BlobWriter } from '../../core/store.ts';
 import { grouped, quoted } from '../../core/wording.ts';
 import type { Place, Reading } from '../format.ts';
 import { Companions } from '../io/companions.ts';
-import { type ByteSource, readRange, sourceFrom } from '../io/files.ts';
+import { type ByteSource, readRange, sourceFrom, sourceOfBlob } from '../io/files.ts';
 import { LineScanner } from '../text/line-scanner.ts';
 import { GzipStream } from '../volume/byte-stream.ts';
 import { importVolume } from '../volume/import-volume.ts';
@@ -100,6 +100,5 @@ async function parseText(job: Job, source: ByteSource, type: NumberType): Promis
     await writer.append(stored);
     await job.advance('Parsing', scanner.fraction);
   }
-  const { blob, bytes } = writer.ref;
-  return { size: bytes, read: (offset, into) => job.store.read(blob, offset, into) };
+  return sourceOfBlob(job.store, writer.ref);
 }

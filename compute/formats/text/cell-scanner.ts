@@ -9,8 +9,8 @@ export class CellScanner extends LineScanner {
   private readonly separator: number;
   private readonly decimalMark: number;
 
-  constructor(source: ByteSource, { separator, decimalMark }: Dialect) {
-    super(source);
+  constructor(source: ByteSource, { separator, decimalMark }: Dialect, blockBytes?: number) {
+    super(source, blockBytes);
     this.separator = separator.charCodeAt(0);
     this.decimalMark = decimalMark === '.' ? DOT : COMMA;
   }

@@ -60,13 +60,28 @@ export class LineScanner {
   joinsLines = false;
   /** Whether the last block that was read ended in a line break. */
   endsInLineBreak = false;
-  protected bytes = new Uint8Array(BLOCK_BYTES + 1);
+  protected bytes: Uint8Array;
   protected at = 0;
   private blockEnd = 0;
   private blockOffset = 0;
   private isInLine = false;
 
-  constructor(private readonly source: ByteSource) {}
+  constructor(
+    private readonly source: ByteSource,
+    blockBytes = BLOCK_BYTES,
+  ) {
+    this.bytes = new Uint8Array(blockBytes + 1);
+  }
+
+  /** The whole lines that `nextBlock` last read. */
+  get block(): Uint8Array {
+    return this.bytes.subarray(0, this.blockEnd);
+  }
+
+  /** Whether it has read up to the file's last byte, with no line break after. */
+  get isAtEnd(): boolean {
+    return this.blockOffset + this.at >= this.source.size;
+  }
 
   get fraction(): number {
     return this.blockOffset / this.source.size;
@@ -239,7 +254,7 @@ export class LineScanner {
 
   /** Like `error`, except that a fault in the file's very last bytes is put down to its being cut short. */
   unexpected(cause: string): InputError {
-    return this.error(this.blockOffset + this.at >= this.source.size ? 'the file is cut short' : cause);
+    return this.error(this.isAtEnd ? 'the file is cut short' : cause);
   }
 
   private unusualNumber(): number {

@@ -1,5 +1,6 @@
 import type { Job } from '../../core/job.ts';
 import { bytesOf, type NumberType } from '../../core/scalars.ts';
+import type { BlobRef } from '../../core/store.ts';
 import { counted, grouped, quoted } from '../../core/wording.ts';
 import { type Attribute, COLOR, NORMAL } from '../../geometry/attribute.ts';
 import { buildCloud } from '../../geometry/cloud/build-cloud.ts';
@@ -14,6 +15,7 @@ import { BATCH_BYTES } from '../io/record-stream.ts';
 import { spreadLines } from '../io/spread.ts';
 import { CellScanner } from '../text/cell-scanner.ts';
 import { numberInCell, splitCells } from '../text/cells.ts';
+import { plainBlocks, SHARED_BLOCK_BYTES } from './plain-blocks.ts';
 import { type ColumnPlan, planColumns } from './plan-columns.ts';
 import { COMMENT, sniffTable, type Table } from './sniff-table.ts';
 
@@ -45,6 +47,7 @@ class RowReader {
   promised = 0;
   private readonly scanner: CellScanner;
   private readonly plan: ColumnPlan;
+  private readonly parsed: ReturnType<typeof plainBlocks>;
   /** Values in a record. */
   private readonly width: number;
   private readonly axes: number[];
@@ -57,8 +60,9 @@ class RowReader {
     private readonly source: ByteSource,
     private readonly table: Table,
   ) {
-    this.scanner = new CellScanner(source, table);
     this.plan = planColumns(job, table);
+    this.parsed = plainBlocks(job, source, table, this.plan.slots);
+    this.scanner = new CellScanner(source, table, this.parsed && SHARED_BLOCK_BYTES);
     this.width = Math.max(...this.plan.slots) + 1;
     this.axes = [0, 1, 2].map((slot) => this.plan.slots.indexOf(slot));
     this.hasFractions = new Uint8Array(this.width);
@@ -91,21 +95,36 @@ class RowReader {
   private async *batches(): AsyncGenerator<Records> {
     const { scanner, width } = this;
     const values = new Float64Array(width * Math.ceil(BATCH_BYTES / 8 / width));
-    let filled = 0;
-    while (await scanner.nextBlock()) {
-      await this.job.advance('Reading', scanner.fraction);
-      for (filled = this.fill(values, filled); filled === values.length; filled = this.fill(values, 0)) {
-        yield this.recordsOf(values);
+    try {
+      while (await scanner.nextBlock()) {
+        await this.job.advance('Reading', scanner.fraction);
+        const parsed: BlobRef | null | undefined = (await this.parsed?.next())?.value;
+        // A line before the first row may look like one.
+        if (parsed && scanner.line + 1 >= this.table.firstLine) yield* this.batchesIn(parsed, values);
+        else
+          for (let filled = this.fill(values); filled > 0; filled = this.fill(values))
+            yield this.recordsOf(values.subarray(0, filled));
+        if (parsed) await this.job.store.remove(parsed.blob);
       }
+    } finally {
+      await this.parsed?.return(null);
     }
-    yield this.recordsOf(values.subarray(0, filled));
+  }
+
+  private async *batchesIn({ blob, bytes }: BlobRef, values: Float64Array): AsyncGenerator<Records> {
+    this.scanner.line += bytes / 8 / this.width;
+    for (let offset = 0; offset < bytes; offset += values.byteLength) {
+      const run = values.subarray(0, (bytes - offset) / 8);
+      await this.job.store.read(blob, offset, run);
+      yield this.recordsOf(run);
+    }
   }
 
   /** Reads rows until the values are full or the block ends, and says how far they are filled. */
-  private fill(values: Float64Array, first: number): number {
+  private fill(values: Float64Array): number {
     const { scanner, width } = this;
     const { slots } = this.plan;
-    let at = first;
+    let at = 0;
     while (at < values.length && scanner.nextLine()) {
       if (scanner.line < this.table.firstLine) continue;
       if (scanner.plainRow(slots, values, at) || this.unusualRow(values.subarray(at, at + width))) at += width;
@@ -132,7 +151,7 @@ class RowReader {
     const cells = splitCells(line.replace('\x1a', ''), table.separator);
     if (COMMENT.test(line) || cells.every((cell) => cell === '')) return false;
     const [, count] = COUNT_LINE.exec(line) ?? [];
-    if (count && this.promised > 0 && scanner.endsInLineBreak) {
+    if (count && this.promised > 0 && !scanner.isAtEnd) {
       this.promised += Number(count);
       return false;
     }

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { StoreReader } from '../../core/store.ts';
-import { type ByteSource, readRange } from '../../formats/io/files.ts';
+import { type ByteSource, readRange, sourceOfBlob } from '../../formats/io/files.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { nodeFiles } from './file-system.ts';
 
@@ -35,6 +35,6 @@ export async function fingerprintOf(paths: readonly string[]): Promise<string | 
   return hash.digest('hex');
 }
 
-export function pointOrderOf(store: StoreReader, { sourceIndices: { blob, bytes } }: CloudData): Promise<string> {
-  return sampledHash({ size: bytes, read: (offset, into) => store.read(blob, offset, into) });
+export function pointOrderOf(store: StoreReader, { sourceIndices }: CloudData): Promise<string> {
+  return sampledHash(sourceOfBlob(store, sourceIndices));
 }
