@@ -76,7 +76,7 @@ function countsOf(piles: Uint32Array): Uint32Array {
 /** Replaces distinct values in [least, least + span) by their places in ascending order. Dropped points leave gaps. */
 function toRanks(values: Uint32Array, least: number, span: number): Uint32Array {
   for (let i = 0; i < values.length; i++) values[i] -= least;
-  if (values.length === span) return values;
+  if (values.length === span || values.length === 0) return values;
   const ranks = new Uint32Array(span + 1);
   for (let i = 0; i < values.length; i++) ranks[values[i] + 1] = 1;
   for (let slot = 1; slot < span; slot++) ranks[slot] += ranks[slot - 1];
