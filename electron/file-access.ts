@@ -10,7 +10,7 @@ import type { LayerKind } from '../compute/geometry/layer.ts';
 import { withAtomicOutputs } from '../compute/hosts/node/atomic-outputs.ts';
 import { isNetworkPath } from '../compute/hosts/node/named-paths.ts';
 import type { JobRequest } from '../compute/hosts/worker/protocol.ts';
-import { readPathsOf } from '../compute/tools/read-paths.ts';
+import { pathsNamedBy } from '../compute/tools/read-paths.ts';
 import type { DocumentKind, PathKind } from './contract/bridge.ts';
 import { isWithin, pathsOf } from './jobs/job-paths.ts';
 
@@ -47,12 +47,11 @@ export class FileAccess {
     return paths;
   }
 
-  /** Its CAD files, and the photo folders and other files that its steps read, so that they can be run again. */
+  /** Its CAD files, its photo folders and the other files that its steps read, so that they can be run again. */
   allowNamedBy({ layers }: Project): void {
     for (const { made } of layers)
       if (made.type === 'file' && isCadFile(made.path) && !isNetworkPath(made.path)) this.readable.add(made.path);
-    for (const { made } of layers)
-      if (made.type === 'tool') for (const path of readPathsOf(made)) this.readable.add(path);
+    for (const path of layers.flatMap(pathsNamedBy)) this.readable.add(path);
   }
 
   async chooseFiles(): Promise<string[]> {

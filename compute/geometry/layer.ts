@@ -74,6 +74,8 @@ export interface Layer extends Model {
   colorBy?: string;
   /** Further settings of how it is drawn, such as its opacity or a slice's place. */
   look?: ParameterValues;
+  /** Where a camera set's photos are, for looking through its cameras. */
+  photoFolder?: string;
   made: Provenance;
 }
 

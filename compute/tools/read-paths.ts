@@ -24,10 +24,17 @@ export function mapReadPaths(
   };
 }
 
-/** The layer with each path that its step read changed. */
-export function withReadPaths(layer: Layer, change: (path: string) => string): Layer {
-  const { made } = layer;
-  return made.type === 'tool'
-    ? { ...layer, made: { ...made, parameters: mapReadPaths(made.tool, made.parameters, change) } }
-    : layer;
+/** The paths that its step read, and its photo folder. */
+export function pathsNamedBy({ made, photoFolder }: Layer): string[] {
+  return [...(made.type === 'tool' ? readPathsOf(made) : []), ...(photoFolder ? [photoFolder] : [])];
+}
+
+/** The layer with each of the paths that it names changed. */
+export function withNamedPaths(layer: Layer, change: (path: string) => string): Layer {
+  const { made, photoFolder } = layer;
+  return {
+    ...layer,
+    ...(made.type === 'tool' && { made: { ...made, parameters: mapReadPaths(made.tool, made.parameters, change) } }),
+    ...(photoFolder && { photoFolder: change(photoFolder) }),
+  };
 }

@@ -17,7 +17,10 @@ interface PathFieldProps {
 
 /** A path cannot be typed, because jobs may use only what the system's dialog gave. */
 export function PathField({ kind, path, isOptional, onChange, ...field }: PathFieldProps): ReactElement {
-  const choose = async (): Promise<void> => onChange((await bridge.choosePath(kind)) ?? path);
+  const choose = async (): Promise<void> => {
+    const chosen = await bridge.choosePath(kind);
+    if (chosen) onChange(chosen);
+  };
   return (
     <Field {...field}>
       {(id) => (

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { encode } from 'fast-png';
 import { test } from './editor.ts';
@@ -94,4 +94,27 @@ test('a photo lines up with the cloud through its camera, and a point lists its 
   await page.mouse.click(pyramid[0], pyramid[1]);
   await expect(bar).toContainText('a.png');
   await expect(list.getByRole('button', { name: 'a.png' })).toHaveAttribute('aria-pressed', 'true');
+});
+
+test('a project keeps the photo folder of its cameras, and moves with it', async ({ launch }, info) => {
+  const [before, after] = [info.outputPath('before'), info.outputPath('after')];
+  mkdirSync(before);
+  writeProject(`${before}/site`);
+  const editor = await launch(`${before}/site`);
+  await editor.answer('showOpenDialog', { canceled: false, filePaths: [`${before}/site`] });
+  await editor.page.getByLabel('Photo folder').click();
+  await expect(editor.page.getByLabel('Photo folder')).toHaveText('site');
+  await editor.menu('undo');
+  await expect(editor.page.getByLabel('Photo folder')).toHaveText('Choose…');
+  await editor.menu('redo');
+  await editor.writeTo('saveAs', `${before}/site.mwproj`);
+  await editor.quit();
+
+  renameSync(before, after);
+  const again = await launch(`${after}/site.mwproj`);
+  await expect(again.page.getByLabel('Photo folder')).toHaveAttribute('title', `${after}/site`);
+  await again.page.getByLabel('Camera list').selectOption({ label: 'a.png' });
+  await again.page.getByLabel('Photo opacity').fill('1');
+  // The disc is a quarter of a per cent of the photo, which fills part of the view.
+  await expect.poll(() => again.share(isRed)).toBeGreaterThan(0.0005);
 });

@@ -55,6 +55,7 @@ const layer: z.ZodType<Layer> = z.object({
   visible: z.boolean(),
   colorBy: z.string().optional(),
   look: parameters.optional().catch(undefined),
+  photoFolder: z.string().optional().catch(undefined),
   units: z.enum(UNITS),
   up: z.enum(UP_AXES),
   made: provenance,

@@ -9,7 +9,7 @@ import { type LinkOpener, openProject } from '../../formats/project/open-project
 import type { Link, OpenedProject, Project } from '../../formats/project/project.ts';
 import { saveProject } from '../../formats/project/save-project.ts';
 import type { Layer } from '../../geometry/layer.ts';
-import { withReadPaths } from '../../tools/read-paths.ts';
+import { withNamedPaths } from '../../tools/read-paths.ts';
 import { withAtomicOutputs } from './atomic-outputs.ts';
 import { checkRoom } from './disk-room.ts';
 import { nodeFiles } from './file-system.ts';
@@ -33,7 +33,7 @@ export function saveProjectFile(
     const linked = project.layers.filter(({ id }) => links.some(({ layerId }) => layerId === id));
     checkRoom(folder, bytesIn(project) - bytesIn(linked));
     const layers = project.layers.map((layer) =>
-      withReadPaths(layer, (named) => nameOfPath(folder, named) ?? fileNameOf(named)),
+      withNamedPaths(layer, (named) => nameOfPath(folder, named) ?? fileNameOf(named)),
     );
     await withAtomicOutputs({ overwrite: true, onTemporary }, (outputs) =>
       saveProject(job, { ...project, layers }, outputs, path, links),
@@ -48,7 +48,7 @@ export function openProjectFile(job: Job, path: string, hints: string[] = []): P
     const project = await openProject(job, nodeFiles, path, linkOpener(job, folder, hints));
     return {
       ...project,
-      layers: project.layers.map((layer) => withReadPaths(layer, (named) => resolveNamedPath(folder, named))),
+      layers: project.layers.map((layer) => withNamedPaths(layer, (named) => resolveNamedPath(folder, named))),
     };
   });
 }

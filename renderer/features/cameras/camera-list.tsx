@@ -3,7 +3,8 @@ import { grouped } from '../../../compute/core/wording.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { useDocument } from '../../document/document.ts';
 import { PathField } from '../../widgets/path-field.tsx';
-import { inNameOrder, lookThroughCamera, setPhotoFolder, useCameras, usePhotoFolder } from './camera-state.ts';
+import { inNameOrder, lookThroughCamera, useCameras } from './camera-state.ts';
+import { setPhotoFolder, usePhotoFolder } from './photo-folder.ts';
 import { type CameraLayer, layerByCloud, moveToCloud, shownCloud } from './placing.ts';
 
 const MAX_LISTED = 2000;
@@ -29,7 +30,7 @@ export function CameraList({ layer }: { layer: CameraLayer }): ReactElement {
   const [filter, setFilter] = useState('');
   const cloud = useDocument(({ layers }) => shownCloud(layers));
   const current = useCameras(({ looking }) => (looking?.layer.id === layer.id ? looking.index : undefined));
-  const folder = usePhotoFolder(data);
+  const folder = usePhotoFolder(layer);
   const all = useMemo(() => inNameOrder(data), [data]);
   const matches = all.filter((index) => data.cameras[index].name.toLowerCase().includes(filter.trim().toLowerCase()));
   // React would highlight the first option of a list whose value matches none.
@@ -45,7 +46,7 @@ export function CameraList({ layer }: { layer: CameraLayer }): ReactElement {
         help="Where the photos are, to blend each over the view from its camera."
         kind="folder"
         path={folder}
-        onChange={(path) => setPhotoFolder(data, path)}
+        onChange={(path) => setPhotoFolder(layer, path)}
       />
       {all.length > MAX_ROWS && (
         <input

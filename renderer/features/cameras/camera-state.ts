@@ -6,7 +6,6 @@ import { nearest } from '../../../compute/tools/nearest/declaration.ts';
 import { photosOfPoint } from '../../../compute/tools/photos-of-point/declaration.ts';
 import { useDocument } from '../../document/document.ts';
 import { askTool } from '../../document/tool-actions.ts';
-import { useTools } from '../../panels/tools/tool-state.ts';
 import { type CameraLayer, layerByCloud, moveToCloud } from './placing.ts';
 
 /** The camera that the view is looking through. */
@@ -31,11 +30,9 @@ interface CameraState {
   looking?: Looking;
   sighting?: Sighting;
   opacity: number;
-  /** Photo folders, by `setKeyOf` their cameras. */
-  folders: Record<string, string | undefined>;
 }
 
-export const useCameras = create<CameraState>(() => ({ opacity: 0.5, folders: {} }));
+export const useCameras = create<CameraState>(() => ({ opacity: 0.5 }));
 
 useDocument.subscribe(({ layers }) => {
   const { looking, sighting } = useCameras.getState();
@@ -47,21 +44,6 @@ useDocument.subscribe(({ layers }) => {
 /** The same for a set and for a copy of it that was placed elsewhere. */
 export function setKeyOf({ cameras }: CameraData): string {
   return `${cameras.length} ${cameras[0].name}`;
-}
-
-/** The one that was chosen for these cameras, or else Colorize's: in its form, or in its latest step. Empty if none. */
-export function usePhotoFolder(data: CameraData): string {
-  const inForm = useTools(({ forms }) => forms.colorize?.entries?.images);
-  const inStep = useDocument(({ layers }) =>
-    layers
-      .map(({ made }) => made.type === 'tool' && made.tool === 'colorize' && made.parameters.images)
-      .findLast(Boolean),
-  );
-  return useCameras(({ folders }) => folders[setKeyOf(data)]) ?? String(inForm || inStep || '');
-}
-
-export function setPhotoFolder(data: CameraData, folder: string): void {
-  if (folder) useCameras.setState(({ folders }) => ({ folders: { ...folders, [setKeyOf(data)]: folder } }));
 }
 
 const collator = new Intl.Collator('en', { numeric: true });

@@ -5,8 +5,9 @@ import { type PhotoSheet, photoSheet } from '../../../compute/display/photo-shee
 import { type PhotoPreview, photoPreview } from '../../../compute/tools/colorize/tasks.ts';
 import { bridge, layerStore } from '../../bridge.ts';
 import { runFileTask } from '../../document/tool-actions.ts';
-import { type Looking, setPhotoFolder, stepCamera, stopLooking, useCameras, usePhotoFolder } from './camera-state.ts';
+import { type Looking, stepCamera, stopLooking, useCameras } from './camera-state.ts';
 import { holdView } from './hold-view.ts';
+import { setPhotoFolder, usePhotoFolder } from './photo-folder.ts';
 import { setPhotoOpacity, showPhoto } from './photo-object.ts';
 
 const MAX_PHOTO_SIDE = 3072;
@@ -38,10 +39,10 @@ export function PhotoBar({ looking }: { looking: Looking }): ReactElement {
   const { layer, index, round, camera, lens } = looking;
   const sheet = useMemo(() => photoSheet(lens), [lens]);
   const opacity = useCameras((state) => state.opacity);
-  const status = usePhoto(looking, sheet, usePhotoFolder(layer.data));
+  const status = usePhoto(looking, sheet, usePhotoFolder(layer));
   useLayoutEffect(() => holdView(camera, sheet), [camera, sheet]);
   useEffect(() => setPhotoOpacity(opacity), [opacity]);
-  const chooseFolder = async (): Promise<void> => setPhotoFolder(layer.data, (await bridge.choosePath('folder')) ?? '');
+  const chooseFolder = async (): Promise<void> => setPhotoFolder(layer, (await bridge.choosePath('folder')) ?? '');
 
   return (
     <section className="view-bar photo-bar" aria-label="Photo" aria-busy={status === 'loading'}>
