@@ -18,38 +18,49 @@ export function lavapipeFolder(): string {
   return join(cacheFolder(), 'lavapipe');
 }
 
-function lavapipeDriver(): string | undefined {
+export function lavapipeDriver(): string | undefined {
   const folder = join(lavapipeFolder(), 'share', 'vulkan', 'icd.d');
   const name = existsSync(folder) ? readdirSync(folder).find((file) => file.startsWith('lvp_icd')) : undefined;
   return name && join(folder, name);
 }
 
-/** The best adapter of the system's drivers, or of the one in a Vulkan driver file. */
-export async function requestAdapter(driverFile?: string): Promise<GPUAdapter | undefined> {
+/** The Vulkan loader reads which drivers to load from the environment. */
+async function requestAdapterWith(variables: Record<string, string>): Promise<GPUAdapter | undefined> {
   // Dawn does not load on a system that is too old for it; that is the same as having no adapter.
   const dawn = await import('webgpu').catch(() => undefined);
   if (!dawn) return undefined;
   if (process.platform === 'linux') process.env.XDG_RUNTIME_DIR ||= tmpdir();
-  const before = process.env.VK_ICD_FILENAMES;
-  if (driverFile) process.env.VK_ICD_FILENAMES = driverFile;
+  const before = Object.keys(variables).map((name) => ({ name, value: process.env[name] }));
+  Object.assign(process.env, variables);
   try {
     const instance = dawn.create([]);
     instances.push(instance);
     return (await instance.requestAdapter({ powerPreference: 'high-performance' })) ?? undefined;
   } finally {
-    if (before === undefined) delete process.env.VK_ICD_FILENAMES;
-    else process.env.VK_ICD_FILENAMES = before;
+    for (const { name, value } of before) {
+      if (value === undefined) delete process.env[name];
+      else process.env[name] = value;
+    }
   }
+}
+
+/** The best adapter of the system's drivers, or of the one in a Vulkan driver file. */
+export function requestAdapter(driverFile?: string): Promise<GPUAdapter | undefined> {
+  return requestAdapterWith(driverFile ? { VK_ICD_FILENAMES: driverFile } : {});
 }
 
 /** Best first. Meshwright's own lavapipe is tried only without hardware, and not if the user has named drivers. */
 export async function findAdapters(): Promise<GPUAdapter[]> {
+  const { VK_ICD_FILENAMES, VK_DRIVER_FILES, VK_LOADER_DRIVERS_DISABLE } = process.env;
+  const driver = VK_ICD_FILENAMES || VK_DRIVER_FILES ? undefined : lavapipeDriver();
+  if (!driver) return [await requestAdapter()].filter((adapter) => adapter !== undefined);
+  // The system's lavapipe would keep its older libraries loaded, and ours cannot start on those.
+  const leftOut = [VK_LOADER_DRIVERS_DISABLE, 'lvp_icd*'].filter(Boolean).join();
+  const system = await requestAdapterWith({ VK_LOADER_DRIVERS_DISABLE: leftOut });
   const rank = (adapter: GPUAdapter): number => ADAPTER_KINDS.indexOf(summarizeAdapter(adapter).kind);
-  const system = await requestAdapter();
-  const isSettled = process.env.VK_ICD_FILENAMES || process.env.VK_DRIVER_FILES || (system && rank(system) === 0);
-  const driver = isSettled ? undefined : lavapipeDriver();
-  const own = driver ? await requestAdapter(driver) : undefined;
-  return [own, system].filter((adapter) => adapter !== undefined).sort((a, b) => rank(a) - rank(b));
+  if (system && rank(system) === 0) return [system];
+  const lavapipe = (await requestAdapter(driver)) ?? (system ? undefined : await requestAdapter());
+  return [lavapipe, system].filter((adapter) => adapter !== undefined).sort((a, b) => rank(a) - rank(b));
 }
 
 export function openAdapter(adapter: GPUAdapter, options: GpuOptions = {}): Promise<Gpu> {

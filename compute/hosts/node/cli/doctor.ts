@@ -1,6 +1,6 @@
 import { MEGABYTE } from '../../../core/scalars.ts';
 import { type AdapterSummary, runsOnGpu, summarizeAdapter } from '../../../gpu/device.ts';
-import { findAdapters, lavapipeFolder } from '../dawn.ts';
+import { findAdapters, lavapipeDriver, lavapipeFolder } from '../dawn.ts';
 import { cacheFolder } from '../folders.ts';
 import { printJson } from './print.ts';
 
@@ -51,6 +51,9 @@ function adviceFor(best: AdapterSummary | undefined): string[] {
     advice.push(
       `Without one, install libvulkan1 and a software adapter: micromamba create -y -p "${lavapipeFolder()}" -c conda-forge mesa-lavapipe`,
     );
+    const driver = lavapipeDriver();
+    if (driver)
+      advice.push(`If other drivers keep the installed one from loading, name it alone: VK_ICD_FILENAMES="${driver}"`);
   }
   return advice;
 }
