@@ -41,9 +41,9 @@ useDocument.subscribe(({ layers }) => {
   if (sighting && (isGone(sighting.layer.id) || isGone(sighting.cloudId))) forgetPoint();
 });
 
-/** The same for a set and for a copy of it that was placed elsewhere. */
-export function setKeyOf({ cameras }: CameraData): string {
-  return `${cameras.length} ${cameras[0].name}`;
+/** Also true of a set and a copy of it that was placed elsewhere. */
+export function isSameSet(a: CameraData, b: CameraData): boolean {
+  return a.cameras.length === b.cameras.length && a.cameras[0].name === b.cameras[0].name;
 }
 
 const collator = new Intl.Collator('en', { numeric: true });

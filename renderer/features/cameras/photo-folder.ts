@@ -1,14 +1,12 @@
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { changeLayer, useDocument } from '../../document/document.ts';
 import { useTools } from '../../panels/tools/tool-state.ts';
-import { setKeyOf } from './camera-state.ts';
+import { isSameSet } from './camera-state.ts';
 import { type CameraLayer, isCameraLayer } from './placing.ts';
 
 /** Its own, or else that of a copy of it that lies elsewhere. */
 function chosenFolder(layers: Layer[], { id, data }: CameraLayer): string | undefined {
-  const copies = layers.filter(
-    (layer) => layer.photoFolder && isCameraLayer(layer) && setKeyOf(layer.data) === setKeyOf(data),
-  );
+  const copies = layers.filter((layer) => layer.photoFolder && isCameraLayer(layer) && isSameSet(layer.data, data));
   return (copies.find((copy) => copy.id === id) ?? copies.at(-1))?.photoFolder;
 }
 

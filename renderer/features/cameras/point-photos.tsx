@@ -3,7 +3,7 @@ import { type ReactElement, useCallback } from 'react';
 import { coordinate, counted } from '../../../compute/core/wording.ts';
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
-import { forgetPoint, lookThroughCamera, type Sighting, setKeyOf, useCameras } from './camera-state.ts';
+import { forgetPoint, isSameSet, lookThroughCamera, type Sighting, useCameras } from './camera-state.ts';
 
 function PointMarker({ point }: { point: Vec3 }): ReactElement {
   const follow = useCallback(
@@ -28,7 +28,7 @@ function headingOf({ answer }: Sighting): string {
 export function PointPhotos({ sighting }: { sighting: Sighting }): ReactElement {
   const { layer, point, answer } = sighting;
   const current = useCameras(({ looking }) =>
-    looking && setKeyOf(looking.layer.data) === setKeyOf(layer.data) ? looking.index : undefined,
+    looking && isSameSet(looking.layer.data, layer.data) ? looking.index : undefined,
   );
   return (
     <>
