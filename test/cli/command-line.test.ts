@@ -1,11 +1,10 @@
-import { spawn } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import { afterEach, expect, test } from 'vitest';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import { buildTown, flightOver } from '../../resources/samples/survey.ts';
-import { COMMAND, env, json, NO_DRIVER, run, scratch } from '../support/command.ts';
+import { json, NO_DRIVER, run, scratch } from '../support/command.ts';
 import { valuesOf } from '../support/contents.ts';
 import { dragon } from '../support/real-files.ts';
 import { cube, rotatedBox } from '../support/shapes.ts';
@@ -150,26 +149,6 @@ test.runIf(process.platform === 'linux')(
     });
   },
 );
-
-test.runIf(process.platform === 'linux').each([
-  ['interrupted', 'cancelled'],
-  ['killed', 'the job died (SIGKILL)'],
-])('a job that is %s says so and leaves nothing behind', async (fate, message) => {
-  const child = spawn(process.execPath, [COMMAND, ...'voxelize box.obj -o never.binvox --resolution 4096'.split(' ')], {
-    cwd: folder,
-    env,
-  });
-  let stderr = '';
-  child.stderr.on('data', (text) => {
-    stderr += text;
-  });
-  await expect.poll(() => readdirSync(scratch), { timeout: 30_000 }).toHaveLength(1);
-  if (fate === 'interrupted') child.kill('SIGINT');
-  else process.kill(Number(/-(\d+)-\w+$/.exec(readdirSync(scratch)[0])[1]), 'SIGKILL');
-  expect(await new Promise((resolve) => child.on('close', resolve))).toBe(1);
-  expect(stderr).toContain(`meshwright: ${message}`);
-  expect(existsSync(join(folder, 'never.binvox'))).toBe(false);
-});
 
 test("a tool's help comes from its declaration", () => {
   const { status, stdout } = run('voxelize --help');

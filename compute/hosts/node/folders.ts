@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { describeError, FileError } from '../../core/errors.ts';
 import { ownedPrefix, removeLeftovers } from './leftovers.ts';
 
+const FOLDER_START = 'meshwright-';
+
 export function cacheFolder(): string {
   const { LOCALAPPDATA, XDG_CACHE_HOME } = process.env;
   if (process.platform === 'win32') return join(LOCALAPPDATA ?? tmpdir(), 'meshwright');
@@ -16,14 +18,18 @@ export function cacheFolder(): string {
  * cache and not the temporary folder, which many systems keep in memory.
  */
 export function createScratchFolder(): string {
-  const chosen = process.env.MESHWRIGHT_SCRATCH;
-  const root = chosen || join(cacheFolder(), 'scratch');
+  const root = scratchRoot();
   try {
     return createIn(root);
   } catch (error) {
-    if (chosen) throw new FileError(root, describeError(error));
+    if (process.env.MESHWRIGHT_SCRATCH) throw new FileError(root, describeError(error));
     return createIn(tmpdir());
   }
+}
+
+/** Removes the scratch space and the unfinished imports of dead processes. */
+export function removeAbandonedFolders(): void {
+  for (const root of [scratchRoot(), tmpdir(), importCacheFolder()]) removeAbandonedIn(root);
 }
 
 /** Beside the scratch space, since blobs can be shared without copying only on one disk. */
@@ -40,6 +46,14 @@ export function removeFolder(folder: string): void {
 /** A new folder in `root`, named after this process so that it is removed once the process is dead. */
 export function createIn(root: string): string {
   mkdirSync(root, { recursive: true });
-  removeLeftovers(root, 'meshwright-', /^\w{6}$/);
-  return mkdtempSync(join(root, ownedPrefix('meshwright-')));
+  removeAbandonedIn(root);
+  return mkdtempSync(join(root, ownedPrefix(FOLDER_START)));
+}
+
+function removeAbandonedIn(root: string): void {
+  removeLeftovers(root, FOLDER_START, /^\w{6}$/);
+}
+
+function scratchRoot(): string {
+  return process.env.MESHWRIGHT_SCRATCH || join(cacheFolder(), 'scratch');
 }

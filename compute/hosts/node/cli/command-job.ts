@@ -31,7 +31,6 @@ export async function withCommandJob<T>(memoryMb: number, work: (job: Job) => Pr
   const signal = stopSignal();
   const progress = new ProgressLine();
   const folder = createScratchFolder();
-  noteTemporary(folder);
   try {
     return await withThreadedJob(
       { store: new FileStore(folder), memoryMb, signal, onProgress: (step) => progress.show(step) },

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { removeAbandonedFolders } from '../folders.ts';
 
 /*
  * Dawn and Vulkan drivers print straight to standard error, and Node cannot redirect its own. So a
@@ -23,6 +24,7 @@ export function say(text: string): Promise<void> {
   return isSupervised ? send({ say: text }) : new Promise((resolve) => process.stderr.write(text, () => resolve()));
 }
 
+/** Call it before the file is made, since the process may die at any moment after. */
 export function noteTemporary(path: string): void {
   if (isSupervised) void send({ temporary: path });
 }
@@ -42,7 +44,8 @@ export async function supervise(): Promise<number> {
   const [status, signal] = await new Promise<[number | null, string | null]>((resolve, reject) => {
     child.on('error', reject).on('close', (...outcome) => resolve(outcome));
   });
-  for (const path of temporaries) rmSync(path, { recursive: true, force: true });
+  for (const path of temporaries) rmSync(path, { force: true });
   if (status !== null && status <= 2) return status;
+  removeAbandonedFolders();
   throw new Error(`the job died (${signal ?? `status ${status}`}); try a lower --memory, or --backend cpu`);
 }
