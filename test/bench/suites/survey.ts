@@ -1,8 +1,8 @@
 // Occlusion at the size of real surveys, on clouds that are already in the store.
-import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Job } from '../../../compute/core/job.ts';
-import { bytesOf } from '../../../compute/core/scalars.ts';
+import { getBlob } from '../../../compute/core/store.ts';
 import { grouped } from '../../../compute/core/wording.ts';
 import { transformed } from '../../../compute/geometry/bounds.ts';
 import { type CloudData, readChunkPositions } from '../../../compute/geometry/cloud/cloud.ts';
@@ -35,6 +35,8 @@ const USUAL: Survey[] = [6.6, 66].map((millions, index) => ({
 }));
 /** It needs 20 GB of disk. */
 const HUGE: Survey[] = [{ millions: 271, strips: [52, 26], modes: ['Surface'] }];
+
+const RIVALS = ['Every point into every camera', 'Open3D', 'Open3D, points sorted'];
 
 function withTown<T>(folder: string, work: (job: Job, cloud: CloudData) => Promise<T>): Promise<T> {
   const cloud = JSON.parse(readFileSync(join(folder, 'town.json'), 'utf8'));
@@ -71,13 +73,21 @@ function measureUnculled(folder: string, strips: Strips): Promise<number> {
   });
 }
 
-function measureOpen3d(folder: string, strips: Strips): Promise<number | undefined> {
+/** Open3D is twice as fast on points that are sorted in space, as our import leaves them. */
+function measureOpen3d(folder: string, strips: Strips, order: 'source' | 'sorted'): Promise<number | undefined> {
   return withTown(folder, async (job, cloud) => {
     const [[{ origin }], path] = [cloud.chunks, join(folder, 'points.f32')];
+    const points = new Float32Array(3 * cloud.pointCount);
+    const sourceIndices = order === 'source' ? await getBlob(job.store, cloud.sourceIndices, Uint32Array) : undefined;
     for (const chunk of cloud.chunks) {
       const positions = await readChunkPositions(job.store, cloud, chunk);
-      appendFileSync(path, bytesOf(transformed(positions, 1, subtract(chunk.origin, origin))));
+      const moved = transformed(positions, 1, subtract(chunk.origin, origin));
+      for (let point = 0; point < chunk.count; point++) {
+        const place = sourceIndices?.[chunk.first + point] ?? chunk.first + point;
+        for (let axis = 0; axis < 3; axis++) points[3 * place + axis] = moved[3 * point + axis];
+      }
     }
+    writeFileSync(path, points);
     return projectWithOpen3d(path, origin, flightOf(strips))?.computeMs;
   });
 }
@@ -92,7 +102,13 @@ export const suite: Suite = {
     for (const { millions, strips, modes, hasRivals } of isHuge ? HUGE : USUAL) {
       const folder = join(scratch, `survey-${millions}`);
       inChild(generateSurvey, folder, millions);
-      const rivals = hasRivals ? [inChild(measureUnculled, folder, strips), await measureOpen3d(folder, strips)] : [];
+      const rivals = hasRivals
+        ? [
+            inChild(measureUnculled, folder, strips),
+            await measureOpen3d(folder, strips, 'source'),
+            await measureOpen3d(folder, strips, 'sorted'),
+          ]
+        : [];
       for (const mode of modes) {
         const { computeMs, fitMs, peakMb, share } = inChild(measureSurvey, folder, strips, mode) as Awaited<
           ReturnType<typeof measureSurvey>
@@ -104,7 +120,9 @@ export const suite: Suite = {
           fitMs ? seconds(fitMs) : '-',
           grouped(peakMb),
           `${(100 * share).toFixed(1)}%`,
-          ...[rivals[0], rivals[1]].map((ms) => (ms ? `≈ ${Math.round(ms / 1000)} s (${ratio(ms, computeMs)})` : '-')),
+          ...RIVALS.map((_, at) => rivals[at]).map((ms) =>
+            ms ? `≈ ${Math.round(ms / 1000)} s (${ratio(ms, computeMs)})` : '-',
+          ),
           ratio(computeMs, smaller.get(mode)),
         ]);
         smaller.set(mode, computeMs);
@@ -112,6 +130,6 @@ export const suite: Suite = {
       rmSync(folder, { recursive: true });
     }
     const heads = ['Points by cameras', 'Mode', 'Compute', 'Of which fitting', 'Peak MB', 'Projected'];
-    return markdownTable([...heads, 'Every point into every camera', 'Open3D', 'This / smaller'], rows);
+    return markdownTable([...heads, ...RIVALS, 'This / smaller'], rows);
   },
 };
