@@ -24,19 +24,42 @@ interface Survey {
   millions: number;
   strips: Strips;
   modes: Mode[];
+  rounds: number;
   hasRivals?: boolean;
+}
+
+interface Measured {
+  computeMs: number;
+  fitMs?: number;
+  peakMb: number;
+  /** Of all the point-views, those that were projected. */
+  share: number;
+}
+
+interface Rival {
+  name: string;
+  /** Milliseconds; undefined where it is not installed. */
+  measure(folder: string, strips: Strips): Promise<number | undefined>;
 }
 
 const USUAL: Survey[] = [6.6, 66].map((millions, index) => ({
   millions,
   strips: [15, 12],
   modes: ['Surface', '`--nearest`'],
+  rounds: 3,
   hasRivals: index > 0,
 }));
-/** It needs 20 GB of disk. */
-const HUGE: Survey[] = [{ millions: 271, strips: [52, 26], modes: ['Surface'] }];
+/** It needs 12 GB of disk. */
+const HUGE: Survey[] = [{ millions: 271, strips: [52, 26], modes: ['Surface'], rounds: 1 }];
 
-const RIVALS = ['Every point into every camera', 'Open3D', 'Open3D, points sorted'];
+const RIVALS: Rival[] = [
+  {
+    name: 'Every point into every camera',
+    measure: async (folder, strips) => inChild(measureUnculled, folder, strips),
+  },
+  { name: 'Open3D', measure: (folder, strips) => measureOpen3d(folder, strips, 'source') },
+  { name: 'Open3D, points sorted', measure: (folder, strips) => measureOpen3d(folder, strips, 'sorted') },
+];
 
 function withTown<T>(folder: string, work: (job: Job, cloud: CloudData) => Promise<T>): Promise<T> {
   const cloud = JSON.parse(readFileSync(join(folder, 'town.json'), 'utf8'));
@@ -50,11 +73,7 @@ async function generateSurvey(folder: string, millions: number): Promise<null> {
   return null;
 }
 
-function measureSurvey(
-  folder: string,
-  strips: Strips,
-  mode: Mode,
-): Promise<{ computeMs: number; fitMs?: number; peakMb: number; share: number }> {
+function measureSurvey(folder: string, strips: Strips, mode: Mode): Promise<Measured> {
   return withTown(folder, async (job, cloud) => {
     const gpu = await openBackend('auto');
     const [cameras, parameters] = [flightOf(strips), { nearest: mode !== 'Surface' }];
@@ -73,7 +92,7 @@ function measureUnculled(folder: string, strips: Strips): Promise<number> {
   });
 }
 
-/** Open3D is twice as fast on points that are sorted in space, as our import leaves them. */
+/** Open3D is faster on points that are sorted in space, as our import leaves them. */
 function measureOpen3d(folder: string, strips: Strips, order: 'source' | 'sorted'): Promise<number | undefined> {
   return withTown(folder, async (job, cloud) => {
     const [[{ origin }], path] = [cloud.chunks, join(folder, 'points.f32')];
@@ -92,44 +111,58 @@ function measureOpen3d(folder: string, strips: Strips, order: 'source' | 'sorted
   });
 }
 
+/** Every program runs once in each round, so that a slow minute of the machine's falls on none of them alone. */
+async function quickestOf(
+  folder: string,
+  { strips, modes, hasRivals, rounds }: Survey,
+): Promise<{ ours: Measured[]; rivalsMs: number[] }> {
+  const [ours, rivalsMs]: [Measured[], number[]] = [[], RIVALS.map(() => Infinity)];
+  for (let round = 0; round < rounds; round++) {
+    for (const [at, mode] of modes.entries()) {
+      const measured = inChild(measureSurvey, folder, strips, mode) as Measured;
+      if (round === 0 || measured.computeMs < ours[at].computeMs) ours[at] = measured;
+    }
+    if (!hasRivals) continue;
+    for (const [at, { measure }] of RIVALS.entries())
+      rivalsMs[at] = Math.min(rivalsMs[at], (await measure(folder, strips)) ?? Infinity);
+  }
+  return { ours, rivalsMs };
+}
+
 export const suite: Suite = {
   name: 'survey',
   tasks: [generateSurvey, measureSurvey, measureUnculled],
   async report({ isQuick, isHuge, folder: scratch }) {
     if (isQuick) return '';
     const rows: string[][] = [];
-    const smaller = new Map<Mode, number>();
-    for (const { millions, strips, modes, hasRivals } of isHuge ? HUGE : USUAL) {
+    let smaller: Measured[] = [];
+    for (const survey of isHuge ? HUGE : USUAL) {
+      const { millions, strips, modes } = survey;
       const folder = join(scratch, `survey-${millions}`);
       inChild(generateSurvey, folder, millions);
-      const rivals = hasRivals
-        ? [
-            inChild(measureUnculled, folder, strips),
-            await measureOpen3d(folder, strips, 'source'),
-            await measureOpen3d(folder, strips, 'sorted'),
-          ]
-        : [];
-      for (const mode of modes) {
-        const { computeMs, fitMs, peakMb, share } = inChild(measureSurvey, folder, strips, mode) as Awaited<
-          ReturnType<typeof measureSurvey>
-        >;
+      const { ours, rivalsMs } = await quickestOf(folder, survey);
+      for (const [at, { computeMs, fitMs, peakMb, share }] of ours.entries()) {
         rows.push([
           `${millions} million by ${grouped(strips[0] * strips[1])}`,
-          mode,
+          modes[at],
           seconds(computeMs),
           fitMs ? seconds(fitMs) : '-',
           grouped(peakMb),
           `${(100 * share).toFixed(1)}%`,
-          ...RIVALS.map((_, at) => rivals[at]).map((ms) =>
-            ms ? `≈ ${Math.round(ms / 1000)} s (${ratio(ms, computeMs)})` : '-',
-          ),
-          ratio(computeMs, smaller.get(mode)),
+          ...(isHuge
+            ? []
+            : [
+                ...rivalsMs.map((ms) =>
+                  ms < Infinity ? `≈ ${Math.round(ms / 1000)} s (${ratio(ms, computeMs)})` : '-',
+                ),
+                ratio(computeMs, smaller[at]?.computeMs),
+              ]),
         ]);
-        smaller.set(mode, computeMs);
       }
+      smaller = ours;
       rmSync(folder, { recursive: true });
     }
     const heads = ['Points by cameras', 'Mode', 'Compute', 'Of which fitting', 'Peak MB', 'Projected'];
-    return markdownTable([...heads, ...RIVALS, 'This / smaller'], rows);
+    return markdownTable(isHuge ? heads : [...heads, ...RIVALS.map(({ name }) => name), 'This / smaller'], rows);
   },
 };
