@@ -1,12 +1,12 @@
+import { bytesOf } from '../../core/scalars.ts';
 import type { Store } from '../../core/store.ts';
 import { CHUNK_POINTS, type Chunk } from '../../geometry/cloud/cloud.ts';
-import { subtract } from '../../geometry/vector.ts';
-import { PATCH_WORDS } from '../occlusion/patches/patch.ts';
-import { PlacedPoints } from '../occlusion/placed-points.ts';
-import type { SeenChunk, Sighting } from '../occlusion/sightings.ts';
+import { PLACED_POINTS, PlacedPoints } from '../occlusion/placed-points.ts';
+import type { SeenChunk } from '../occlusion/sightings.ts';
 import { createZeros } from '../occlusion/view-counts.ts';
 import type { Sampler } from './sampler.ts';
 import type { Target } from './target.ts';
+import { weighViews } from './weights.ts';
 
 /**
  * A point's running blend: its views, their total or greatest weight, and each band's value. Fields then have each
@@ -14,16 +14,18 @@ import type { Target } from './target.ts';
  */
 export const BLEND = { views: 0, weight: 1, values: 2 } as const;
 
-/** Keeps a view that is edge on from having no weight at all. */
-const LEAST_COSINE = 0.01;
-/** For a point with no surface of its own. */
-const UNKNOWN_COSINE = 0.5;
-
 /** The blends of all of a cloud's points, in the store. */
 export class Blends {
   readonly stride: number;
   private readonly run: Float32Array | Float64Array;
   private readonly placed = new PlacedPoints();
+  // For each of the placed points: its bands, its weight, where its blend starts, and the new view's share of that.
+  private readonly values: Float32Array | Float64Array;
+  private readonly weights = new Float32Array(PLACED_POINTS);
+  private readonly starts = new Int32Array(PLACED_POINTS);
+  private readonly shares = new Float64Array(PLACED_POINTS);
+  /** By their first points. The others' blends are zeros, which are slow to read from a file that has never held them. */
+  private readonly begunChunks = new Set<number>();
   private blob = '';
 
   constructor(
@@ -33,7 +35,9 @@ export class Blends {
     private readonly unit: number,
   ) {
     this.stride = BLEND.values + target.bands * (target.fields ? 3 : 1);
-    this.run = new (target.isWide ? Float64Array : Float32Array)(this.stride * CHUNK_POINTS);
+    const Floats = target.isWide ? Float64Array : Float32Array;
+    this.run = new Floats(this.stride * CHUNK_POINTS);
+    this.values = new Floats(target.bands * PLACED_POINTS);
   }
 
   async create(pointCount: number): Promise<void> {
@@ -43,16 +47,25 @@ export class Blends {
   /** Valid until the next call. */
   async read(chunk: Chunk): Promise<Float32Array | Float64Array> {
     const run = this.run.subarray(0, this.stride * chunk.count);
-    await this.store.read(this.blob, run.BYTES_PER_ELEMENT * this.stride * chunk.first, run);
+    if (this.begunChunks.has(chunk.first))
+      await this.store.read(this.blob, run.BYTES_PER_ELEMENT * this.stride * chunk.first, run);
+    else bytesOf(run).fill(0);
     return run;
   }
 
   async add(seen: SeenChunk, samplers: ReadonlyMap<number, Sampler | undefined>): Promise<void> {
+    const { placed, values, weights } = this;
     const run = await this.read(seen.chunk);
-    for (const sighting of seen.sightings) {
-      const sampler = samplers.get(sighting.sight.index);
-      if (sampler) this.addView(seen, sighting, sampler);
+    for (let first = 0; first < seen.chunk.count; first += PLACED_POINTS) {
+      for (const sighting of seen.sightings) {
+        const sampler = samplers.get(sighting.sight.index);
+        if (!sampler || placed.place(seen, sighting, first).count === 0) continue;
+        sampler.sample(placed, values);
+        weighViews(seen, sighting.sight.camera, this.unit, placed, weights);
+        this.blendIn();
+      }
     }
+    this.begunChunks.add(seen.chunk.first);
     await this.store.write(this.blob, run.BYTES_PER_ELEMENT * this.stride * seen.chunk.first, run);
   }
 
@@ -60,42 +73,47 @@ export class Blends {
     return this.store.remove(this.blob);
   }
 
-  /** A view's weight is the cosine of its angle to the surface's normal, over the square of its distance. */
-  private addView(seen: SeenChunk, sighting: Sighting, sampler: Sampler): void {
-    const { run, stride, unit } = this;
-    const { bands, isBest, isWide, fields } = this.target;
-    const { chunk, positions, patches, patchOf } = seen;
-    const { count, points, us, vs } = this.placed.place(seen, sighting);
-    const [ex, ey, ez] = subtract(sighting.sight.camera.centre, chunk.origin);
-    const { values } = sampler;
-    for (let i = 0; i < count; i++) {
-      if (!sampler.sample(us[i], vs[i])) continue;
-      const point = points[i];
-      const x = ex - positions[3 * point];
-      const y = ey - positions[3 * point + 1];
-      const z = ez - positions[3 * point + 2];
-      const squared = x * x + y * y + z * z;
-      let cosine = UNKNOWN_COSINE;
-      if (patches && patchOf) {
-        const patch = PATCH_WORDS * patchOf[point];
-        const [nx, ny, nz] = [patches[patch], patches[patch + 1], patches[patch + 2]];
-        if (nx !== 0 || ny !== 0 || nz !== 0) cosine = Math.abs(nx * x + ny * y + nz * z) / Math.sqrt(squared);
-      }
-      const weight = Math.fround((Math.max(LEAST_COSINE, cosine) * unit * unit) / squared);
+  /** Adds a view to each of the placed points, with its values and weight. */
+  private blendIn(): void {
+    this.addWeights();
+    for (let band = 0; band < this.target.bands; band++) {
+      this.addValues(band);
+      if (this.target.fields) this.addToSpread(band);
+    }
+  }
 
-      const at = stride * point;
-      const views = ++run[at + BLEND.views];
+  private addWeights(): void {
+    const { run, stride, weights, starts, shares } = this;
+    const { count, points } = this.placed;
+    const { isBest } = this.target;
+    for (let i = 0; i < count; i++) {
+      const at = Math.imul(stride, points[i]);
+      const weight = weights[i];
       const before = run[at + BLEND.weight];
-      const share = isBest ? Number(weight > before) : weight / (before + weight);
+      starts[i] = at;
+      shares[i] = isBest ? +(weight > before) : weight / (before + weight);
+      run[at + BLEND.views]++;
       run[at + BLEND.weight] = isBest ? Math.max(before, weight) : before + weight;
-      for (let band = 0, to = at + BLEND.values; band < bands; band++, to++) {
-        const value = isWide ? values[band] : Math.fround(values[band]);
-        run[to] = share === 1 ? value : run[to] + share * (value - run[to]);
-        if (!fields) continue;
-        const difference = value - run[to + bands];
-        run[to + bands] += difference / views;
-        run[to + 2 * bands] += (difference * difference * (views - 1)) / views;
-      }
+    }
+  }
+
+  private addValues(band: number): void {
+    const { run, values, starts, shares } = this;
+    for (let i = 0, from = PLACED_POINTS * band, { count } = this.placed; i < count; i++, from++) {
+      const at = starts[i] + BLEND.values + band;
+      run[at] = shares[i] === 1 ? values[from] : run[at] + shares[i] * (values[from] - run[at]);
+    }
+  }
+
+  private addToSpread(band: number): void {
+    const { run, values, starts } = this;
+    const { bands } = this.target;
+    for (let i = 0, from = PLACED_POINTS * band, { count } = this.placed; i < count; i++, from++) {
+      const views = run[starts[i] + BLEND.views];
+      const at = starts[i] + BLEND.values + bands + band;
+      const difference = values[from] - run[at];
+      run[at] += difference / views;
+      run[at + bands] += (difference * difference * (views - 1)) / views;
     }
   }
 }

@@ -18,19 +18,39 @@ function colorOutput(job: Job, cloud: CloudData, stride: number, isDeep: boolean
   const old = cloud.attributes.find(({ name, components }) => name === COLOR && components >= 3);
   const full = isDeep || (old && fullBrightness(old) > 255) ? 65_535 : 255;
   const fill = async (colors: NumberArray, blends: NumberArray, { first, count }: Chunk): Promise<void> => {
-    const kept = old && asNumbers(old.type, (await readColumn(job.store, old, first, count)).bytes);
-    const [gain, step] = old ? [full / fullBrightness(old), old.components] : [0, 0];
-    for (let point = 0; point < count; point++) {
-      const isSeen = blends[stride * point + BLEND.views] > 0;
-      for (let c = 0; c < 3; c++) {
-        const value = isSeen
-          ? full * blends[stride * point + BLEND.values + c]
-          : gain * (kept?.[step * point + c] ?? 0);
-        colors[3 * point + c] = Math.min(full, value + 0.5);
-      }
+    if (old) {
+      const kept = asNumbers(old.type, (await readColumn(job.store, old, first, count)).bytes);
+      keepUnseen(blends, stride, kept, old.components, fullBrightness(old));
     }
+    roundColors(blends, stride, full, colors);
   };
   return { name: COLOR, type: full > 255 ? 'uint16' : 'uint8', components: 3, fill };
+}
+
+/** Gives the blends that have no view their points' own colours. */
+function keepUnseen(blends: NumberArray, stride: number, colors: NumberArray, components: number, full: number): void {
+  for (let at = 0, from = 0; at < blends.length; at += stride, from += components) {
+    if (blends[at + BLEND.views] > 0) continue;
+    for (let c = 0; c < 3; c++) blends[at + BLEND.values + c] = colors[from + c] / full;
+  }
+}
+
+function roundColors(blends: NumberArray, stride: number, full: number, colors: NumberArray): void {
+  for (let at = BLEND.values, to = 0; to < colors.length; at += stride, to += 3) {
+    colors[to] = Math.min(full, (full * blends[at] + 0.5) | 0);
+    colors[to + 1] = Math.min(full, (full * blends[at + 1] + 0.5) | 0);
+    colors[to + 2] = Math.min(full, (full * blends[at + 2] + 0.5) | 0);
+  }
+}
+
+/** Returns how many points have a view. */
+function copyViews(blends: NumberArray, stride: number, views: NumberArray): number {
+  let seen = 0;
+  for (let point = 0, at = BLEND.views; point < views.length; point++, at += stride) {
+    views[point] = blends[at];
+    seen += +(blends[at] > 0);
+  }
+  return seen;
 }
 
 function fieldOutputs({ fields = [], bands, isWide }: Target, stride: number): Output[] {
@@ -68,10 +88,7 @@ export async function finishColumns(
     type: 'uint16',
     components: 1,
     fill: (views, run) => {
-      for (let point = 0; point < views.length; point++) {
-        views[point] = run[stride * point + BLEND.views];
-        colored += Number(views[point] > 0);
-      }
+      colored += copyViews(run, stride, views);
     },
   });
   await job.store.needRoom(

@@ -1,12 +1,22 @@
 import type { Raster } from '../../formats/photos/photo.ts';
 import type { Lens } from '../../geometry/lens.ts';
+import { PLACED_POINTS, type PlacedPoints } from '../occlusion/placed-points.ts';
 import type { Photo } from './photo-set.ts';
 import type { Target } from './target.ts';
 
+type Values = Float32Array | Float64Array;
+
+// For each placed point: the first sample of the pixel above and left of it, the steps from there to the next column
+// and row, and how far it lies towards each.
+const corners = new Int32Array(PLACED_POINTS);
+const toRight = new Int32Array(PLACED_POINTS);
+const toBelow = new Int32Array(PLACED_POINTS);
+const acrosses = new Float64Array(PLACED_POINTS);
+const downs = new Float64Array(PLACED_POINTS);
+
 /** Reads a photo between its pixels, at places given in its calibration's. */
 export class Sampler {
-  /** The bands at the last place, in the target's units. */
-  readonly values: Float64Array;
+  private readonly bands: number;
   private readonly scaleU: number;
   private readonly scaleV: number;
   /** Zero where one grey band gives red, green and blue. */
@@ -23,7 +33,7 @@ export class Sampler {
     lens: Lens,
     target: Target,
   ) {
-    this.values = new Float64Array(target.bands);
+    this.bands = target.bands;
     this.scaleU = raster.width / lens.width;
     this.scaleV = raster.height / lens.height;
     this.bandStep = Number(header.bands > 1);
@@ -35,28 +45,65 @@ export class Sampler {
     this.mayHaveGaps = raster.hasAlpha || !Number.isNaN(noData) || header.type.startsWith('float');
   }
 
-  /** False where the pixel has no data. Beside such a pixel, the place takes its own pixel's value unmixed. */
-  sample(u: number, v: number): boolean {
-    const { values, bandStep, gain, offset } = this;
-    const { samples, width, height, channels } = this.raster;
-    const x = Math.max(0, u * this.scaleU - 0.5);
-    const y = Math.max(0, v * this.scaleV - 0.5);
-    const across = x - (x | 0);
-    const down = y - (y | 0);
-    const a = channels * ((y | 0) * width + (x | 0));
-    const b = x < width - 1 ? a + channels : a;
-    const below = y < height - 1 ? channels * width : 0;
-    if (this.mayHaveGaps && (this.isGap(a) || this.isGap(b) || this.isGap(a + below) || this.isGap(b + below))) {
-      const own = (across < 0.5 ? a : b) + (down < 0.5 ? 0 : below);
-      for (let band = 0; band < values.length; band++) values[band] = samples[own + band * bandStep] * gain + offset;
-      return !this.isGap(own);
+  /**
+   * Drops the placed points whose pixel has no data, and gives the bands of the rest in the target's units. Each band
+   * takes `PLACED_POINTS` of `values`.
+   */
+  sample(placed: PlacedPoints, values: Values): void {
+    this.locate(placed);
+    if (this.mayHaveGaps) this.avoidGaps(placed);
+    for (let band = 0; band < this.bands; band++) this.interpolate(band, placed.count, values);
+  }
+
+  private locate({ count, us, vs }: PlacedPoints): void {
+    const { scaleU, scaleV } = this;
+    const { width, height, channels } = this.raster;
+    for (let i = 0; i < count; i++) {
+      const x = Math.max(0, us[i] * scaleU - 0.5);
+      const y = Math.max(0, vs[i] * scaleV - 0.5);
+      corners[i] = Math.imul(channels, Math.imul(y | 0, width) + (x | 0));
+      toRight[i] = x < width - 1 ? channels : 0;
+      toBelow[i] = y < height - 1 ? Math.imul(channels, width) : 0;
+      acrosses[i] = x - (x | 0);
+      downs[i] = y - (y | 0);
     }
-    for (let band = 0, at = 0; band < values.length; band++, at += bandStep) {
-      const top = samples[a + at] + across * (samples[b + at] - samples[a + at]);
-      const bottom = samples[a + below + at] + across * (samples[b + below + at] - samples[a + below + at]);
-      values[band] = (top + down * (bottom - top)) * gain + offset;
+  }
+
+  /** Beside a pixel with no data, a point takes its own pixel's value unmixed. */
+  private avoidGaps(placed: PlacedPoints): void {
+    const { count, points } = placed;
+    let kept = 0;
+    for (let i = 0; i < count; i++) {
+      const [at, right, below] = [corners[i], toRight[i], toBelow[i]];
+      const isWhole = !(
+        this.isGap(at) ||
+        this.isGap(at + right) ||
+        this.isGap(at + below) ||
+        this.isGap(at + right + below)
+      );
+      const own = at + (acrosses[i] < 0.5 ? 0 : right) + (downs[i] < 0.5 ? 0 : below);
+      if (!isWhole && this.isGap(own)) continue;
+      corners[kept] = isWhole ? at : own;
+      toRight[kept] = isWhole ? right : 0;
+      toBelow[kept] = isWhole ? below : 0;
+      acrosses[kept] = acrosses[i];
+      downs[kept] = downs[i];
+      points[kept++] = points[i];
     }
-    return true;
+    placed.count = kept;
+  }
+
+  private interpolate(band: number, count: number, values: Values): void {
+    const { gain, offset } = this;
+    const { samples } = this.raster;
+    const channel = band * this.bandStep;
+    for (let i = 0, to = PLACED_POINTS * band; i < count; i++, to++) {
+      const upper = (corners[i] + channel) | 0;
+      const lower = (upper + toBelow[i]) | 0;
+      const top = samples[upper] + acrosses[i] * (samples[(upper + toRight[i]) | 0] - samples[upper]);
+      const bottom = samples[lower] + acrosses[i] * (samples[(lower + toRight[i]) | 0] - samples[lower]);
+      values[to] = (top + downs[i] * (bottom - top)) * gain + offset;
+    }
   }
 
   /** A colour is missing if all its bands are, and a measurement if any is. */
@@ -64,10 +111,10 @@ export class Sampler {
     const { samples, channels, hasAlpha } = this.raster;
     if (hasAlpha && samples[pixel + channels - 1] === 0) return true;
     let missing = 0;
-    for (let band = 0; band < this.values.length; band++) {
+    for (let band = 0; band < this.bands; band++) {
       const stored = samples[pixel + band * this.bandStep];
       missing += Number(stored === this.noData || !Number.isFinite(stored));
     }
-    return this.isColor ? missing === this.values.length : missing > 0;
+    return this.isColor ? missing === this.bands : missing > 0;
   }
 }

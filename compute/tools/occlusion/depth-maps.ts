@@ -4,7 +4,7 @@ import { unusedName } from '../../geometry/attribute.ts';
 import type { CameraData } from '../../geometry/camera.ts';
 import { CHUNK_POINTS, type CloudData } from '../../geometry/cloud/cloud.ts';
 import type { SideFiles } from '../declaration.ts';
-import { PlacedPoints } from './placed-points.ts';
+import { PLACED_POINTS, PlacedPoints } from './placed-points.ts';
 import type { ChunkAnswers, Watcher } from './sightings.ts';
 
 const NO_POINT = 0xffffffff;
@@ -50,17 +50,9 @@ export class DepthMaps implements Watcher {
     const sourceIndices = this.sourceIndices.subarray(0, seen.chunk.count);
     await this.store.read(this.cloud.sourceIndices.blob, 4 * seen.chunk.first, sourceIndices);
     for (const sighting of seen.sightings) {
-      const { depths, indices } = this.open.get(sighting.sight.index) as Maps;
-      const { width } = sighting.sight.projector.lens;
-      const { count, points, us, vs, depths: placedDepths } = this.placed.place(seen, sighting);
-      for (let i = 0; i < count; i++) {
-        const pixel = (vs[i] | 0) * width + (us[i] | 0);
-        const [depth, index] = [Math.fround(placedDepths[i]), sourceIndices[points[i]]];
-        if (depths[pixel] > 0 && (depth > depths[pixel] || (depth === depths[pixel] && index > indices[pixel])))
-          continue;
-        depths[pixel] = depth;
-        indices[pixel] = index;
-      }
+      const maps = this.open.get(sighting.sight.index) as Maps;
+      for (let first = 0; first < seen.chunk.count; first += PLACED_POINTS)
+        keepNearest(maps, sighting.sight.projector.lens.width, this.placed.place(seen, sighting, first), sourceIndices);
     }
   }
 
@@ -95,5 +87,17 @@ export class DepthMaps implements Watcher {
     }
     this.open.delete(camera);
     this.written.add(camera);
+  }
+}
+
+function keepNearest({ depths, indices }: Maps, width: number, placed: PlacedPoints, sourceIndices: Uint32Array): void {
+  const { count, points, us, vs } = placed;
+  for (let i = 0; i < count; i++) {
+    const pixel = (vs[i] | 0) * width + (us[i] | 0);
+    const depth = Math.fround(placed.depths[i]);
+    const index = sourceIndices[points[i]];
+    if (depths[pixel] > 0 && (depth > depths[pixel] || (depth === depths[pixel] && index > indices[pixel]))) continue;
+    depths[pixel] = depth;
+    indices[pixel] = index;
   }
 }
