@@ -53,7 +53,9 @@ export function ensureSystemPackages(needs) {
       `System packages are missing. Run this, then try again:\n  sudo apt-get update && sudo apt-get ${install.join(' ')}`,
     );
   announce(`Installing Debian packages: ${missing.join(' ')}.`);
-  capture('apt-get', install, { env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } });
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  // A new machine may still be running its own updates.
+  capture('apt-get', ['-o', 'DPkg::Lock::Timeout=120', ...install], { env });
 }
 
 /**
