@@ -1,4 +1,6 @@
 // A generated town in which each camera sees about 2% of the points, and the paper's way to project it.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Job } from '../../compute/core/job.ts';
 import { putBlob } from '../../compute/core/store.ts';
 import type { CameraData } from '../../compute/geometry/camera.ts';
@@ -8,6 +10,7 @@ import type { Gpu } from '../../compute/gpu/device.ts';
 import { occlusion } from '../../compute/tools/occlusion/declaration.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
 import { buildTown, flightOver } from '../../resources/samples/survey.ts';
+import { jpegOf } from '../support/photos.ts';
 
 const LOTS = 30;
 const TIMED_CAMERAS = 10;
@@ -22,6 +25,14 @@ export function townOf(job: Job, millions: number): Promise<CloudData> {
 
 export function flightOf([columns, rows]: Strips): CameraData {
   return flightOver({ lots: LOTS, columns, rows, width: 2000, height: 1500, share: 0.02 });
+}
+
+/** The same picture for every camera, with enough grain to decode as slowly as a real one. */
+export function writePhotos(folder: string, { cameras, lenses: [{ width, height }] }: CameraData): void {
+  const grain = (u: number, v: number): number => 12 * Math.sin(u * u + 7 * v * v);
+  const photo = jpegOf(width, height, (u, v) => [u / width, v / height, 0.5].map((c) => 20 + 200 * c + grain(u, v)));
+  mkdirSync(folder);
+  for (const { name } of cameras) writeFileSync(join(folder, name), photo);
 }
 
 export function someOf(flight: CameraData, count = TIMED_CAMERAS): CameraData {

@@ -1,4 +1,4 @@
-// Occlusion at the size of real surveys, on clouds that are already in the store.
+// Occlusion and Colorize at the size of real surveys, on clouds that are already in the store.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Job } from '../../../compute/core/job.ts';
@@ -11,14 +11,15 @@ import { openBackend } from '../../../compute/hosts/node/dawn.ts';
 import { FileStore } from '../../../compute/hosts/node/file-store.ts';
 import { peakMemoryMb } from '../../../compute/hosts/node/peak-memory.ts';
 import { withThreadedJob } from '../../../compute/hosts/node/threaded-job.ts';
+import { colorize } from '../../../compute/tools/colorize/declaration.ts';
 import { occlusion } from '../../../compute/tools/occlusion/declaration.ts';
 import { runTool } from '../../../compute/tools/run-tool.ts';
-import { flightOf, type Strips, someOf, townOf, unculledMs } from '../flights.ts';
+import { flightOf, type Strips, someOf, townOf, unculledMs, writePhotos } from '../flights.ts';
 import { projectWithOpen3d } from '../peers/open3d-projector.ts';
 import { inChild, type Suite } from '../suite.ts';
 import { markdownTable, ratio, seconds } from '../table.ts';
 
-type Mode = 'Surface' | '`--nearest`';
+type Mode = 'Surface' | '`--nearest`' | 'Colorize';
 
 interface Survey {
   millions: number;
@@ -32,7 +33,7 @@ interface Measured {
   computeMs: number;
   fitMs?: number;
   peakMb: number;
-  /** Of all the point-views, those that were projected. */
+  /** Of all the point-views, those that were projected. NaN from Colorize, which does not say. */
   share: number;
 }
 
@@ -45,7 +46,7 @@ interface Rival {
 const USUAL: Survey[] = [6.6, 66].map((millions, index) => ({
   millions,
   strips: [15, 12],
-  modes: ['Surface', '`--nearest`'],
+  modes: ['Surface', '`--nearest`', 'Colorize'],
   rounds: 3,
   hasRivals: index > 0,
 }));
@@ -76,9 +77,11 @@ async function generateSurvey(folder: string, millions: number): Promise<null> {
 function measureSurvey(folder: string, strips: Strips, mode: Mode): Promise<Measured> {
   return withTown(folder, async (job, cloud) => {
     const gpu = await openBackend('auto');
-    const [cameras, parameters] = [flightOf(strips), { nearest: mode !== 'Surface' }];
-    await runTool(job, occlusion, { cloud, cameras: someOf(cameras, 1) }, parameters, gpu);
-    const { computeMs, stagesMs, facts } = (await runTool(job, occlusion, { cloud, cameras }, parameters, gpu)).report;
+    const [cameras, nearest] = [flightOf(strips), mode === '`--nearest`'];
+    const [tool, parameters] =
+      mode === 'Colorize' ? [colorize, { images: join(folder, 'photos') }] : [occlusion, { nearest }];
+    await runTool(job, occlusion, { cloud, cameras: someOf(cameras, 1) }, { nearest }, gpu);
+    const { computeMs, stagesMs, facts } = (await runTool(job, tool, { cloud, cameras }, parameters, gpu)).report;
     gpu?.close();
     const share = Number(facts.projected) / (cloud.pointCount * cameras.cameras.length);
     return { computeMs, fitMs: stagesMs.fit, peakMb: peakMemoryMb(), share };
@@ -140,6 +143,7 @@ export const suite: Suite = {
       const { millions, strips, modes } = survey;
       const folder = join(scratch, `survey-${millions}`);
       inChild(generateSurvey, folder, millions);
+      if (modes.includes('Colorize')) writePhotos(join(folder, 'photos'), flightOf(strips));
       const { ours, rivalsMs } = await quickestOf(folder, survey);
       for (const [at, { computeMs, fitMs, peakMb, share }] of ours.entries()) {
         rows.push([
@@ -148,12 +152,14 @@ export const suite: Suite = {
           seconds(computeMs),
           fitMs ? seconds(fitMs) : '-',
           grouped(peakMb),
-          `${(100 * share).toFixed(1)}%`,
+          share ? `${(100 * share).toFixed(1)}%` : '-',
           ...(isHuge
             ? []
             : [
                 ...rivalsMs.map((ms) =>
-                  ms < Infinity ? `≈ ${Math.round(ms / 1000)} s (${ratio(ms, computeMs)})` : '-',
+                  ms < Infinity && modes[at] !== 'Colorize'
+                    ? `≈ ${Math.round(ms / 1000)} s (${ratio(ms, computeMs)})`
+                    : '-',
                 ),
                 ratio(computeMs, smaller[at]?.computeMs),
               ]),
