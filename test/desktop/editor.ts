@@ -48,6 +48,11 @@ export class Editor {
     return this.page.getByRole('list', { name: 'Jobs' }).getByRole('listitem');
   }
 
+  /** Count these, since chores come and go among the others at any moment. */
+  get doneJobs() {
+    return this.jobs.and(this.page.locator('.done'));
+  }
+
   get error() {
     return this.page.locator('.notices').getByRole('alert');
   }
@@ -79,13 +84,13 @@ export class Editor {
 
   /** Runs a command that asks where to write, and waits for its job. */
   async writeTo(command: string, filePath: string) {
-    const before = await this.jobs.count();
+    const writes = this.doneJobs.filter({ hasText: /^(Save|Export) / });
+    const before = await writes.count();
     await this.answer('showSaveDialog', { canceled: false, filePath });
     await this.menu(command);
     if (/\.(stl|glb|gltf|3mf)$/.test(filePath))
       await this.page.getByRole('dialog').getByRole('button', { name: 'Export' }).click();
-    await expect(this.jobs.nth(before)).toBeAttached();
-    await expect(this.jobs.filter({ hasText: /^(Save|Export) / }).first()).toHaveClass('done');
+    await expect(writes).toHaveCount(before + 1);
   }
 
   answer(dialogName: string, result: object) {

@@ -55,7 +55,7 @@ for (const backend of ['GPU', 'CPU']) {
     await editor.page.getByLabel('Units').selectOption('cm');
     await expect(editor.page.getByRole('button', { name: 'Undo' })).toHaveAttribute('title', /Set the units/);
     await form.getByRole('button', { name: 'Cancel' }).click();
-    await expect(editor.jobs.first()).toContainText('Cancelled');
+    await expect(editor.jobs.filter({ hasText: 'Voxelize Knot' })).toContainText('Cancelled');
     expect(editor.blobCount).toBe(2);
     await expectNextJobWorks(editor);
   });

@@ -25,10 +25,10 @@ test('a skeleton shows through its vessel with its field, and exports follow the
   const rows = properties.getByRole('table', { name: 'Branches' }).locator('tbody tr');
   await expect(rows).toHaveCount(Number(await editor.fact('Branches').innerText()));
 
-  const jobs = await editor.jobs.count();
+  const jobs = await editor.doneJobs.count();
   await properties.getByLabel('Detail', { exact: true }).fill('100');
   await expect(editor.fact('Ends')).not.toHaveText('7');
-  await expect(editor.jobs).toHaveCount(jobs);
+  await expect(editor.doneJobs).toHaveCount(jobs);
   await editor.writeTo('exportLayer', info.outputPath('fine.json'));
   const { ends } = JSON.parse(readFileSync(info.outputPath('fine.json'), 'utf8'));
   await expect(editor.fact('Ends')).toHaveText(String(ends));
