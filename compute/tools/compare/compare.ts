@@ -1,3 +1,4 @@
+import { distancesTo, NearestTriangles } from '../../algorithms/spatial/nearest-triangles.ts';
 import { InputError } from '../../core/errors.ts';
 import { type BlobRef, BlobWriter, putBlob } from '../../core/store.ts';
 import { type Attribute, DISTANCE, withAttribute } from '../../geometry/attribute.ts';
@@ -6,7 +7,6 @@ import { type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.t
 import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
 import { subtract, type Vec3 } from '../../geometry/vector.ts';
-import { distancesTo, NearestTriangles } from '../../gpu/nearest.ts';
 import type { ToolContext, ToolFunction, ToolOutput } from '../declaration.ts';
 import { measureOneSide, type OneSide } from './one-side.ts';
 import { Tally } from './tally.ts';

@@ -1,7 +1,7 @@
+import { FarthestPoint } from '../../algorithms/spatial/farthest-point.ts';
+import { type Advance, distancesTo, type NearestTriangles } from '../../algorithms/spatial/nearest-triangles.ts';
 import type { Surface } from '../../geometry/distance/closest-point.ts';
-import { FarthestPoint } from '../../geometry/distance/farthest-point.ts';
 import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
-import { type Advance, distancesTo, type NearestTriangles } from '../../gpu/nearest.ts';
 import { Tally } from './tally.ts';
 
 /** So many of the triangles with the farthest samples are searched all over for their true maximum. */

@@ -1,5 +1,5 @@
+import { Bvh } from '../../algorithms/spatial/bvh.ts';
 import type { Job } from '../../core/job.ts';
-import { Bvh } from '../../geometry/distance/bvh.ts';
 import type { Surface } from '../../geometry/distance/closest-point.ts';
 import type { Samples } from '../../geometry/distance/surface-samples.ts';
 import { inBatches } from '../../geometry/topology/batches.ts';

@@ -1,6 +1,6 @@
+import { centresOf } from '../../algorithms/spatial/bvh.ts';
 import { bytesOf } from '../../core/scalars.ts';
 import { boundsOfPoints, sizeOf } from '../../geometry/bounds.ts';
-import { centresOf } from '../../geometry/distance/bvh.ts';
 import { sortByMortonCode } from '../../geometry/morton.ts';
 import { sequence } from '../../geometry/records.ts';
 import { gather, gatherWords } from '../../geometry/reorder.ts';

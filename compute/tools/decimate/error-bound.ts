@@ -1,7 +1,7 @@
+import { FarthestPoint } from '../../algorithms/spatial/farthest-point.ts';
+import { type Advance, distancesTo, NearestTriangles } from '../../algorithms/spatial/nearest-triangles.ts';
 import type { Surface } from '../../geometry/distance/closest-point.ts';
-import { FarthestPoint } from '../../geometry/distance/farthest-point.ts';
 import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
-import { type Advance, distancesTo, NearestTriangles } from '../../gpu/nearest.ts';
 import type { ToolContext } from '../declaration.ts';
 
 const SAMPLES_PER_TRIANGLE = 8;

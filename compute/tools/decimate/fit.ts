@@ -1,6 +1,6 @@
+import { type Advance, NearestTriangles } from '../../algorithms/spatial/nearest-triangles.ts';
 import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
 import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
-import { type Advance, NearestTriangles } from '../../gpu/nearest.ts';
 import type { ToolContext } from '../declaration.ts';
 import { type CollapseRules, TUNING } from './collapser.ts';
 import { Fitter, type SeamedSurface } from './fitter.ts';

@@ -1,7 +1,7 @@
+import { findNearest } from '../../algorithms/spatial/nearest-triangles.ts';
 import type { ParameterValues } from '../../geometry/layer.ts';
 import type { Gpu } from '../../gpu/device.ts';
 import { Kernel } from '../../gpu/kernel.ts';
-import { findNearest } from '../../gpu/nearest.ts';
 import { SCAN_KERNELS } from '../../gpu/scan.ts';
 import { turnsSource } from '../../gpu/turns.ts';
 import wholeSource from '../../gpu/whole.wgsl?raw';

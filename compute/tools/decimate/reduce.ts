@@ -1,4 +1,4 @@
-import type { Advance } from '../../gpu/nearest.ts';
+import type { Advance } from '../../algorithms/spatial/nearest-triangles.ts';
 import type { ToolContext } from '../declaration.ts';
 import { type Batch, BatchJoiner, batchesOf, type Capacity } from './batches.ts';
 import type { CollapseRules, WorkMesh } from './collapser.ts';

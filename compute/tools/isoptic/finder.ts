@@ -1,4 +1,4 @@
-import { Bvh } from '../../geometry/distance/bvh.ts';
+import { Bvh } from '../../algorithms/spatial/bvh.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import type { ToolContext } from '../declaration.ts';
 import type { Subject } from '../solid-angle/meter.ts';

@@ -1,6 +1,6 @@
+import type { Advance } from '../../algorithms/spatial/nearest-triangles.ts';
 import type { Job } from '../../core/job.ts';
 import { Kernel, MAX_GROUPS } from '../../gpu/kernel.ts';
-import type { Advance } from '../../gpu/nearest.ts';
 import { Pacer } from '../../gpu/pacer.ts';
 import type { GpuSession } from '../../gpu/session.ts';
 import wholeSource from '../../gpu/whole.wgsl?raw';

@@ -1,6 +1,6 @@
+import type { Advance } from '../../algorithms/spatial/nearest-triangles.ts';
 import type { Job } from '../../core/job.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
-import type { Advance } from '../../gpu/nearest.ts';
 import type { GpuSession } from '../../gpu/session.ts';
 import { CpuView } from './cpu.ts';
 import { GpuViews } from './gpu.ts';

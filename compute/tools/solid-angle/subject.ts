@@ -1,7 +1,7 @@
+import { centresOf } from '../../algorithms/spatial/bvh.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { boundsOfPoints } from '../../geometry/bounds.ts';
-import { centresOf } from '../../geometry/distance/bvh.ts';
 import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
 import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { sortByMortonCode } from '../../geometry/morton.ts';

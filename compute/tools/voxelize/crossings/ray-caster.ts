@@ -1,5 +1,5 @@
+import type { Advance } from '../../../algorithms/spatial/nearest-triangles.ts';
 import { MAX_GRID_SIDE } from '../../../geometry/voxel-grid.ts';
-import type { Advance } from '../../../gpu/nearest.ts';
 import { type GridContext, type GridPart, type GridTriangles, SUBVOXELS, TRIANGLE_WORDS } from '../grid-space.ts';
 import { CpuCrossingFinder } from './cpu.ts';
 import {

@@ -1,5 +1,5 @@
+import type { Advance } from '../../../algorithms/spatial/nearest-triangles.ts';
 import { BRICK_SIDE, brickCounts, type GridFrame } from '../../../geometry/voxel-grid.ts';
-import type { Advance } from '../../../gpu/nearest.ts';
 import { type GridContext, type GridTriangles, SUBVOXELS } from '../grid-space.ts';
 import { CROSSING_WORDS, ROW_BITS, ROW_MASK } from './crossing-finder.ts';
 import { RayCaster } from './ray-caster.ts';

@@ -1,10 +1,10 @@
+import { type Advance, NearestTriangles } from '../../../algorithms/spatial/nearest-triangles.ts';
 import { centreOf, transformed, workingScale } from '../../../geometry/bounds.ts';
 import { closest, distanceToTriangle } from '../../../geometry/distance/closest-point.ts';
 import type { Mesh } from '../../../geometry/mesh.ts';
 import { Spots } from '../../../geometry/spots.ts';
 import { scale, subtract, type Vec3, vec3 } from '../../../geometry/vector.ts';
 import type { GridFrame } from '../../../geometry/voxel-grid.ts';
-import { type Advance, NearestTriangles } from '../../../gpu/nearest.ts';
 import type { GridContext } from '../grid-space.ts';
 
 /** Finds the point of a mesh that is nearest to each voxel's centre, in a grid along the world's axes. */

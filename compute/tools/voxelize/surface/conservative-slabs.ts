@@ -1,5 +1,5 @@
+import type { Advance } from '../../../algorithms/spatial/nearest-triangles.ts';
 import { BRICK_SIDE, BRICK_WORDS, brickCounts, bricksPerSlab, type GridFrame } from '../../../geometry/voxel-grid.ts';
-import type { Advance } from '../../../gpu/nearest.ts';
 import { type GridContext, type GridPart, type GridTriangles, SUBVOXELS, TRIANGLE_WORDS } from '../grid-space.ts';
 import { CpuRasterizer } from './cpu.ts';
 import { GpuRasterizer } from './gpu.ts';

@@ -1,5 +1,5 @@
+import type { Advance } from '../../../algorithms/spatial/nearest-triangles.ts';
 import { BRICK_SIDE, BRICK_WORDS, brickCounts, bricksPerSlab, type GridFrame } from '../../../geometry/voxel-grid.ts';
-import type { Advance } from '../../../gpu/nearest.ts';
 import { CROSSING_WORDS, ROW_BITS, ROW_MASK } from '../crossings/crossing-finder.ts';
 import { RayCaster } from '../crossings/ray-caster.ts';
 import { type GridContext, type GridTriangles, SUBVOXEL_BITS, wordOf } from '../grid-space.ts';

@@ -1,6 +1,6 @@
-import { add, cross, dot, length, scale, subtract, type Vec3, vectorAt } from '../vector.ts';
+import { distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
+import { add, cross, dot, length, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import type { Bvh } from './bvh.ts';
-import { distanceToTriangle, type Surface } from './closest-point.ts';
 
 /** A triangle that needs more pieces than this, plus so many for each of the other surface's, is given up on. */
 const [MAX_PIECES, MAX_PIECES_PER_TRIANGLE] = [20_000, 30];

@@ -1,7 +1,7 @@
-import { boundsOfPoints } from '../bounds.ts';
-import { sortByMortonCode, splitOfCodes } from '../morton.ts';
-import { sequence } from '../records.ts';
-import { distanceToTriangle, type Surface } from './closest-point.ts';
+import { boundsOfPoints } from '../../geometry/bounds.ts';
+import { distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
+import { sortByMortonCode, splitOfCodes } from '../../geometry/morton.ts';
+import { sequence } from '../../geometry/records.ts';
 
 /** A node is min x, y, z, a link, max x, y, z, and a triangle count that is zero unless it is a leaf. */
 export const NODE_WORDS = 8;

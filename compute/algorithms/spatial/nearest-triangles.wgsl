@@ -1,4 +1,4 @@
-// The nearest triangle to each point, through the hierarchy of geometry/distance/bvh.ts.
+// The nearest triangle to each point, through the hierarchy of bvh.ts.
 
 struct Params {
   firstRun: u32,

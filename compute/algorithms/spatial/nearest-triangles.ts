@@ -1,10 +1,10 @@
-import type { Job } from '../core/job.ts';
-import { Bvh } from '../geometry/distance/bvh.ts';
-import { distanceToTriangle, type Surface } from '../geometry/distance/closest-point.ts';
-import { Kernel, MAX_GROUPS } from './kernel.ts';
-import source from './nearest.wgsl?raw';
-import { Pacer } from './pacer.ts';
-import type { GpuSession } from './session.ts';
+import type { Job } from '../../core/job.ts';
+import { distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
+import { Kernel, MAX_GROUPS } from '../../gpu/kernel.ts';
+import { Pacer } from '../../gpu/pacer.ts';
+import type { GpuSession } from '../../gpu/session.ts';
+import { Bvh } from './bvh.ts';
+import source from './nearest-triangles.wgsl?raw';
 
 export const findNearest = new Kernel(source, 'findNearest');
 const GROUP_SIZE = 64;
