@@ -10,7 +10,7 @@ import { extensionOf, withoutGzipExtension } from './io/paths.ts';
 import { unwrap, unwrapInPlace } from './io/unwrap.ts';
 import { extensionsOf, FORMATS } from './registry.ts';
 import { foreignFormatOf, isBinaryStl, isNumberTable, isZip, SIGNATURE_BYTES } from './signatures.ts';
-import { joinTiles, tilesIn } from './tiles.ts';
+import { type IsOutput, joinTiles, tilesIn } from './tiles.ts';
 
 const COMMENTED_FORMATS = ['PLY', 'XYZ', 'CSV'];
 
@@ -27,7 +27,7 @@ export function readModel(
   files: FileSystem,
   path: string,
   wanted?: readonly LayerKind[],
-  { tolerance, recall = readAfresh }: ReadOptions & { recall?: Recall } = {},
+  { tolerance, recall = readAfresh, isOutput }: ReadOptions & { recall?: Recall; isOutput?: IsOutput } = {},
 ): Promise<ReadModel> {
   const place: Place = { files, path, wanted, tolerance };
   return aboutFile(path, async () => {
@@ -38,7 +38,7 @@ export function readModel(
     const names = await files.list(path);
     if (!names) return recall(job, [path], (fileJob) => readFile(fileJob, place));
     if (wanted && !wanted.includes('cloud')) throw new InputError(`the folder does not hold ${kindsInWords(wanted)}`);
-    return readTiles(job, files, tilesIn(job, path, names), recall);
+    return readTiles(job, files, tilesIn(job, path, names, isOutput), recall);
   });
 }
 

@@ -11,14 +11,20 @@ import { extensionOf, fileNameOf, insidePath, stemOf, withoutGzipExtension } fro
 /** A folder's tiles are its files of the first of these groups that it has: the rest are notes, or other exports. */
 const TILE_EXTENSIONS = [['las', 'laz'], ['e57'], ['pcd'], ['ply'], ['pts', 'xyz'], ['asc'], ['csv']];
 
+/** Whether a file in a folder of tiles is made from them. */
+export type IsOutput = (path: string) => boolean;
+
 /** The paths of a folder's tiles, in the order of their names, with "tile2" before "tile10". */
-export function tilesIn(job: Job, folder: string, names: readonly string[]): string[] {
+export function tilesIn(job: Job, folder: string, names: readonly string[], isOutput?: IsOutput): string[] {
   const visible = names
     .filter((name) => !name.startsWith('.'))
     .sort(new Intl.Collator('en', { numeric: true }).compare);
-  const groups = TILE_EXTENSIONS.map((extensions) =>
+  const all = TILE_EXTENSIONS.map((extensions) =>
     visible.filter((name) => extensions.includes(extensionOf(withoutGzipExtension(name)))),
   );
+  const sources = all.map((group) => group.filter((name) => !isOutput?.(insidePath(folder, name))));
+  // A result whose tiles are gone is all that the folder has.
+  const groups = sources.flat().length > 0 ? sources : all;
   const first = groups.find((group) => group.length > 0);
   if (!first) throw new InputError('the folder holds no point cloud files, camera model or image slices');
   // A tile that was unpacked beside its original counts once.

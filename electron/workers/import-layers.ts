@@ -5,6 +5,7 @@ import { tilesIn } from '../../compute/formats/tiles.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { fingerprintOf } from '../../compute/hosts/node/fingerprint.ts';
 import { openModel, openTiles } from '../../compute/hosts/node/open-model.ts';
+import { isOutputOfFolder } from '../../compute/hosts/node/own-outputs.ts';
 import type { ImportedModel } from '../../compute/hosts/worker/protocol.ts';
 
 /** All that a file or folder holds, or with several paths, one cloud. */
@@ -16,7 +17,7 @@ export async function importLayers(job: Job, paths: string[], tolerance?: number
   const name = `${stemOf(path) || fileNameOf(path)}${paths.length > 1 ? ` and ${paths.length - 1} more` : ''}`;
   if (model.data.kind === 'cloud') {
     const inFolder = await nodeFiles.list(path);
-    const files = inFolder ? tilesIn(partOfJob(job), path, inFolder) : paths;
+    const files = inFolder ? tilesIn(partOfJob(job), path, inFolder, isOutputOfFolder) : paths;
     const tiles = files.length > 1 ? files.slice(1) : undefined;
     return [{ ...model, name, made: { type: 'file', path: files[0], tiles, fingerprint: await fingerprintOf(files) } }];
   }

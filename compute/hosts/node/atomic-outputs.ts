@@ -22,8 +22,8 @@ const TEMPORARY_START = '.meshwright-';
 
 export interface OutputOptions {
   overwrite: boolean;
-  /** Hears of each temporary file, so that another process can remove it if this one dies. */
-  onTemporary?: (path: string) => void;
+  /** Hears of each temporary file and the path that it will take, before it is made. Another process can then remove it if this one dies. */
+  onTemporary?: (temporary: string, path: string) => void;
 }
 
 interface PendingFile {
@@ -58,7 +58,7 @@ export async function withAtomicOutputs<T>(
     if (!folders.has(folder)) removeLeftovers(folder, TEMPORARY_START, /^[0-9a-f]+\.partial$/);
     folders.add(folder);
     const temporary = join(folder, `${ownedPrefix(TEMPORARY_START)}${newScope()}.partial`);
-    options.onTemporary?.(temporary);
+    options.onTemporary?.(temporary, path);
     const descriptor = openSync(temporary, 'wx');
     files.push({ path, temporary, descriptor });
     if (replaces) copyPermissions(path, descriptor);

@@ -39,6 +39,12 @@ export function importCacheFolder(): string {
   return MESHWRIGHT_SCRATCH ? join(MESHWRIGHT_SCRATCH, 'meshwright-imports') : join(cacheFolder(), 'imports');
 }
 
+/** Where it is noted which input each result came from. */
+export function resultRecordsFolder(): string {
+  const { MESHWRIGHT_CACHE } = process.env;
+  return MESHWRIGHT_CACHE ? join(MESHWRIGHT_CACHE, 'meshwright-results') : join(cacheFolder(), 'results');
+}
+
 export function removeFolder(folder: string): void {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -11,6 +11,7 @@ import { FileStore } from './file-store.ts';
 import { nodeFiles } from './file-system.ts';
 import { ImportCache } from './import-cache.ts';
 import { importKey, plainBytesOf } from './import-key.ts';
+import { isOutputOfFolder } from './own-outputs.ts';
 
 /** Anything smaller is read in about the time that a glimpse or the cache would take. */
 const BIG_BYTES = 32 * MEGABYTE;
@@ -22,6 +23,8 @@ const ROOM_FACTOR = 3;
 export interface OpenOptions extends ReadOptions {
   cache?: ImportCache;
   bigBytes?: number;
+  /** The file that the result will be written to, which is never one of a folder's tiles. */
+  output?: string;
 }
 
 /** How the command line and the desktop both open a user's file. A big cloud is imported once, and then reopened. */
@@ -32,7 +35,11 @@ export function openModel(
   options?: OpenOptions,
 ): Promise<ReadModel> {
   const recall = wanted?.includes('cloud') === false ? undefined : recallFrom(options);
-  return readModel(job, nodeFiles, path, wanted, { tolerance: options?.tolerance, recall });
+  return readModel(job, nodeFiles, path, wanted, {
+    tolerance: options?.tolerance,
+    recall,
+    isOutput: (tile) => isOutputOfFolder(tile, options?.output),
+  });
 }
 
 /** Opens several cloud files as one cloud. */
@@ -52,7 +59,7 @@ export async function glimpseModel(
   const quiet = partOfJob(job);
   try {
     const names = typeof path === 'string' ? await nodeFiles.list(path) : undefined;
-    const paths = typeof path !== 'string' ? path : names ? tilesIn(quiet, path, names) : [path];
+    const paths = typeof path !== 'string' ? path : names ? tilesIn(quiet, path, names, isOutputOfFolder) : [path];
     if (plainBytesOf(paths) < bigBytes || (cache.limitBytes > 0 && cache.has(importKey(paths)))) return undefined;
     const count = Math.min(paths.length, GLIMPSED_TILES);
     const chosen = Array.from({ length: count }, (_, index) => paths[Math.floor((index * paths.length) / count)]);

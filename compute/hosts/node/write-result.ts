@@ -12,7 +12,8 @@ import type { FactValue } from '../../geometry/facts.ts';
 import { boundsOf, type LayerData, type Model, type Units, type UpAxis } from '../../geometry/layer.ts';
 import type { Convention } from '../../geometry/motion/conventions.ts';
 import type { SideFiles } from '../../tools/declaration.ts';
-import { withAtomicOutputs } from './atomic-outputs.ts';
+import { type OutputOptions, withAtomicOutputs } from './atomic-outputs.ts';
+import { recordOutputsInFolders } from './own-outputs.ts';
 import { writeSideFiles } from './side-files.ts';
 
 /** A group of numbers appears only in JSON. */
@@ -26,6 +27,8 @@ export interface ResultOptions extends WriteOptions {
   toUnits?: Units;
   toUp?: UpAxis;
   keepCoordinates?: boolean;
+  /** The files and folders that the result was made from. */
+  sources?: readonly string[];
 }
 
 /** Its data is written to `--output`, and drawn in `--preview`. */
@@ -40,14 +43,19 @@ export interface CommandResult extends Model {
 }
 
 /** Returns the summary, with the bounds that were written. */
-export function writeResult(
+export async function writeResult(
   job: Job,
   result: CommandResult,
   options: ResultOptions,
-  onTemporary?: (path: string) => void,
+  onTemporary?: OutputOptions['onTemporary'],
 ): Promise<Summary> {
   const { output, preview, units = result.units, up = result.up, force = false } = options;
-  return withAtomicOutputs({ overwrite: force, onTemporary }, async (outputs) => {
+  const paths: string[] = [];
+  const noteFile = (temporary: string, path: string): void => {
+    onTemporary?.(temporary, path);
+    paths.push(path);
+  };
+  const reported = await withAtomicOutputs({ overwrite: force, onTemporary: noteFile }, async (outputs) => {
     const write = async (data: LayerData, path: string): Promise<Model> => {
       const model = await inConvention(job, { data, units, up }, conventionFor({ data, units, up }, path, options));
       await writeModel(job, model.data, outputs, path, { ...options, units: model.units, up: model.up });
@@ -71,6 +79,8 @@ export function writeResult(
     }
     return summary;
   });
+  await recordOutputsInFolders(paths, options.sources ?? []);
+  return reported;
 }
 
 /** A model of unknown units is left as it is unless a flag asks, because its up axis is only a guess too. */

@@ -11,6 +11,7 @@ import type { Parameter, ToolDeclaration } from '../../../tools/declaration.ts';
 import { acceptedValues, flagOf, parseNumber, parseValue } from '../../../tools/parameters.ts';
 import { TOOLS } from '../../../tools/registry.ts';
 import { openModel, openTiles } from '../open-model.ts';
+import { checkNotJoinedInto } from '../own-outputs.ts';
 import { type CommonOptions, runCommandJob } from './command-job.ts';
 import { addOutputOptions } from './output-options.ts';
 import type { RunOptions } from './run-command.ts';
@@ -29,11 +30,12 @@ export async function runCommandLine(args: string[]): Promise<number> {
     .configureOutput({ outputError: () => undefined });
 
   const describeFile = (paths: string[], options: CommonOptions): Promise<void> =>
-    runCommandJob(options, async (job) => {
+    runCommandJob({ ...options, sources: paths }, async (job) => {
+      checkNotJoinedInto(options.output, paths);
       const wanted = options.output === undefined ? undefined : kindsWrittenAs(options.output);
       const { data, units, up } = await (paths.length > 1
         ? openTiles(job, paths)
-        : openModel(job, paths[0], wanted, { tolerance: options.cadTolerance }));
+        : openModel(job, paths[0], wanted, { tolerance: options.cadTolerance, output: options.output }));
       return { summary: { ...factsOf(data), units: options.units ?? units }, data, units, up };
     });
   addCommonOptions(program.command('info'))

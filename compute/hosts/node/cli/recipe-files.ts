@@ -1,14 +1,12 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { aboutFile, InputError } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
 import { MEGABYTE } from '../../../core/scalars.ts';
 import { readRange } from '../../../formats/io/files.ts';
-import { extensionOf, stemOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
+import { extensionOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
 import { unwrap } from '../../../formats/io/unwrap.ts';
-import { extensionsOf, FORMATS, formatsThatWrite } from '../../../formats/registry.ts';
+import { formatsThatWrite } from '../../../formats/registry.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
-import { unusedName } from '../../../geometry/attribute.ts';
 import type { LayerKind } from '../../../geometry/layer.ts';
 import { mapReadPaths } from '../../../tools/read-paths.ts';
 import { parseRecipe } from '../../../tools/recipes/parse-recipe.ts';
@@ -18,8 +16,6 @@ import { nodeFiles } from '../file-system.ts';
 import { resolveNamedPath } from '../named-paths.ts';
 
 const MAX_RECIPE_BYTES = 16 * MEGABYTE;
-/** Readable, but in a folder of models more likely to be notes, the recipe, or another file's data. */
-const COMPANION_EXTENSIONS = ['txt', 'json', 'xml', 'bin'];
 
 /** The files that it names are taken from its own folder. */
 export function loadRecipe(job: Job, path: string): Promise<Recipe> {
@@ -44,49 +40,12 @@ export function loadRecipe(job: Job, path: string): Promise<Recipe> {
   });
 }
 
-export interface BatchItem {
-  file: string;
-  /** The output's path without its extension. No two items share one. */
-  stem: string;
-}
-
-/** A folder stands for the models directly in it. */
-export function batchItems(paths: string[], outDir: string, suffix = ''): BatchItem[] {
-  const readable = FORMATS.filter(({ reader }) => reader)
-    .flatMap(extensionsOf)
-    .filter((extension) => !COMPANION_EXTENSIONS.includes(extension));
-  const isModel = (name: string): boolean =>
-    !name.startsWith('.') && readable.includes(extensionOf(withoutGzipExtension(name)));
-  const files = [
-    ...new Set(
-      paths.flatMap((path) =>
-        existsSync(path) && statSync(path).isDirectory()
-          ? readdirSync(path)
-              .filter(isModel)
-              .sort()
-              .map((name) => join(path, name))
-          : [path],
-      ),
-    ),
-  ];
-  const taken: { name: string }[] = [];
-  // Letter case is ignored, as most disks ignore it.
-  const stems = files.map((file) => stemOf(file).toLowerCase());
-  const uses = new Map<string, number>();
-  for (const stem of stems) uses.set(stem, (uses.get(stem) ?? 0) + 1);
-  return files.map((file, index) => {
-    const isShared = uses.get(stems[index]) !== 1;
-    const name = isShared
-      ? unusedName(`${stemOf(file)}-${extensionOf(withoutGzipExtension(file))}`.toLowerCase(), taken, '-')
-      : stemOf(file);
-    taken.push({ name });
-    return { file, stem: join(outDir, name + suffix) };
-  });
-}
-
-export function outputPath({ file, stem }: BatchItem, kind: LayerKind, extension: string | undefined): string {
+/** The extension of a file's result: the recipe's, else the file's own if that can hold the kind, else the kind's usual one. */
+export function resultExtension({ output }: Recipe, file: string, kind: LayerKind): string {
   const own = withoutGzipExtension(file);
-  return `${stem}.${extension ?? (kindsWrittenAs(own).includes(kind) ? extensionOf(own) : formatsThatWrite(kind)[0].extension)}`;
+  return (
+    output.extension ?? (kindsWrittenAs(own).includes(kind) ? extensionOf(own) : formatsThatWrite(kind)[0].extension)
+  );
 }
 
 /** The kinds that a recipe can end in, known before any file is read. */

@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, realpathSync, statSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { aboutFile, describeError, InputError, isCancelled, printable, UsageError } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
@@ -7,17 +8,27 @@ import type { Gpu } from '../../../gpu/device.ts';
 import { applyRecipe } from '../../../tools/recipes/apply-recipe.ts';
 import type { Recipe } from '../../../tools/recipes/recipe.ts';
 import { toolNamed } from '../../../tools/registry.ts';
+import { batchInputs } from '../batch/inputs.ts';
+import { BatchResults, type ResultPlace } from '../batch/results.ts';
 import { openBackend } from '../dawn.ts';
 import { openModel } from '../open-model.ts';
+import { sourceOf } from '../result-records.ts';
 import { writeResult } from '../write-result.ts';
 import { type CommonOptions, withCommandJob } from './command-job.ts';
 import { printJson } from './print.ts';
-import { type BatchItem, batchItems, loadRecipe, outputPath, resultKinds } from './recipe-files.ts';
+import { loadRecipe, resultExtension, resultKinds } from './recipe-files.ts';
 import { isSupervised, noteTemporary, say, supervise } from './supervisor.ts';
 
 export interface RunOptions extends CommonOptions {
   outDir: string;
   extension?: string;
+}
+
+interface Batch {
+  recipe: Recipe;
+  recipePath: string;
+  results: BatchResults;
+  options: RunOptions;
 }
 
 interface FileReport {
@@ -41,28 +52,28 @@ export async function runRecipeCommand(recipePath: string, paths: string[], opti
   }
   const backend = recipe.steps.every(({ tool }) => toolNamed(tool).isCpuOnly) ? 'cpu' : options.backend;
   if (backend !== 'cpu' && !isSupervised) return supervise();
-  const items = batchItems(paths, options.outDir, recipe.output.suffix);
-  if (items.length === 0) throw new InputError(`${paths[0]}: the folder holds no file that Meshwright reads`);
+  const inputs = batchInputs(paths, options.outDir);
+  if (inputs.files.length === 0) throw new InputError(`${paths[0]}: the folder holds no file that Meshwright reads`);
   await aboutFile(options.outDir, async () => mkdirSync(options.outDir, { recursive: true }));
+  const batch: Batch = {
+    recipe: { ...recipe, output: { ...recipe.output, extension } },
+    recipePath,
+    results: new BatchResults(inputs, { ...options, suffix: recipe.output.suffix }),
+    options,
+  };
 
   const reports: FileReport[] = [];
   let gpu: Gpu | undefined;
-  for (const item of items) {
+  for (const file of inputs.files) {
     if (!gpu || gpu.lostReason) gpu = await openBackend(backend);
-    const report = await runOne(
-      item,
-      { ...recipe, output: { ...recipe.output, extension } },
-      recipePath,
-      gpu,
-      options,
-    ).catch((error: unknown): FileReport => {
+    const report = await aboutFile(file, () => runOne(batch, file, gpu)).catch((error: unknown): FileReport => {
       if (isCancelled(error)) throw error;
-      return { file: item.file, status: 'failed', error: describeError(error), warnings: [] };
+      return { file, status: 'failed', error: describeError(error), warnings: [] };
     });
     reports.push(report);
-    for (const warning of report.warnings) await say(`warning: ${printable(`${item.file}: ${warning}`)}\n`);
+    for (const warning of report.warnings) await say(`warning: ${printable(`${file}: ${warning}`)}\n`);
     if (report.error) await say(`meshwright: ${report.error}\n`);
-    if (!options.json) process.stdout.write(`${report.status.padEnd(8)} ${printable(report.output ?? item.file)}\n`);
+    if (!options.json) process.stdout.write(`${report.status.padEnd(8)} ${printable(report.output ?? file)}\n`);
   }
   gpu?.close();
   const [done, skipped, failed] = ['done', 'skipped', 'failed'].map(
@@ -73,53 +84,51 @@ export async function runRecipeCommand(recipePath: string, paths: string[], opti
   return Number(failed > 0);
 }
 
-function runOne(
-  item: BatchItem,
-  recipe: Recipe,
-  recipePath: string,
-  gpu: Gpu | undefined,
-  options: RunOptions,
-): Promise<FileReport> {
-  const { file } = item;
-  return aboutFile(file, async () => {
-    const changed = Math.max(statSync(file).mtimeMs, statSync(recipePath).mtimeMs);
-    // Outputs are atomic, so one that exists is whole.
-    const output = resultKinds(recipe)
-      .map((kind) => outputPath(item, kind, recipe.output.extension))
-      .find((path) => existsSync(path));
-    if (output && realpathSync(output) === realpathSync(file))
-      throw new InputError('its result would replace it; choose another --out-dir');
-    if (!output || options.force)
-      return withCommandJob(options.memory, (job) => produce(job, item, recipe, gpu, options));
-    const warnings =
-      statSync(output).mtimeMs < changed ? ['its result is older than it or the recipe; --force makes it again'] : [];
-    return { file, status: 'skipped', output, warnings };
-  });
+async function runOne(batch: Batch, file: string, gpu: Gpu | undefined): Promise<FileReport> {
+  const { recipe, recipePath, results, options } = batch;
+  const changed = Math.max(statSync(file).mtimeMs, statSync(recipePath).mtimeMs);
+  const place = await results.placeOf(
+    file,
+    resultKinds(recipe).map((kind) => resultExtension(recipe, file, kind)),
+  );
+  const { done, warnings } = place;
+  if (!done) return withCommandJob(options.memory, (job) => produce(job, batch, file, place, gpu));
+  if (statSync(done).mtimeMs < changed)
+    warnings.push('its result is older than it or the recipe; --force makes it again');
+  return { file, status: 'skipped', output: done, warnings };
 }
 
 async function produce(
   job: Job,
-  item: BatchItem,
-  recipe: Recipe,
+  { recipe, results, options }: Batch,
+  file: string,
+  { stem, replaces, warnings }: ResultPlace,
   gpu: Gpu | undefined,
-  { force, cadTolerance }: RunOptions,
 ): Promise<FileReport> {
-  const input = await openModel(job, item.file, recipe.steps[0] && toolNamed(recipe.steps[0].tool).inputs[0].kinds, {
-    tolerance: cadTolerance,
+  const source = await sourceOf(file);
+  const input = await openModel(job, file, recipe.steps[0] && toolNamed(recipe.steps[0].tool).inputs[0].kinds, {
+    tolerance: options.cadTolerance,
   });
   const { model, extras, files, reports } = await applyRecipe(job, recipe, input, {
     gpu,
     open: (path, wanted) => openModel(job, path, wanted),
   });
-  const output = outputPath(item, model.data.kind, recipe.output.extension);
+  const output = `${stem}.${resultExtension(recipe, file, model.data.kind)}`;
+  mkdirSync(dirname(output), { recursive: true });
   // Whatever folder a step names, its files go beside the result: a recipe cannot write anywhere else.
-  const sideFiles = Object.entries(files).map(([id, made]) => ({ folder: `${item.stem}-${id}`, files: made }));
+  const sideFiles = Object.entries(files).map(([id, made]) => ({ folder: `${stem}-${id}`, files: made }));
+  const written: string[] = [];
   const summary = await writeResult(
     job,
     { ...model, summary: factsOf(model.data), extras, sideFiles },
-    { output, force },
-    noteTemporary,
+    { output, force: replaces },
+    (temporary, path) => {
+      results.checkFree(path, file);
+      written.push(path);
+      noteTemporary(temporary);
+    },
   );
+  results.record(written, source);
   const steps = reports.map(({ facts, ...report }) => ({ ...report, ...facts }));
-  return { file: item.file, status: 'done', output, ...{ ...summary, steps }, warnings: job.warnings };
+  return { file, status: 'done', output, ...{ ...summary, steps }, warnings: [...warnings, ...job.warnings] };
 }

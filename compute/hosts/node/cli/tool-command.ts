@@ -7,6 +7,7 @@ import { checkInput, inputKey } from '../../../tools/inputs.ts';
 import { flagOf, resolveParameters } from '../../../tools/parameters.ts';
 import type { ToolResult } from '../../../tools/run-tool.ts';
 import { openModel } from '../open-model.ts';
+import { checkNotJoinedInto } from '../own-outputs.ts';
 import { type CommonOptions, runCommandJob } from './command-job.ts';
 import { isSupervised, supervise } from './supervisor.ts';
 
@@ -32,7 +33,7 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
     import('../../../tools/run-tool.ts'),
     import('../dawn.ts'),
   ]);
-  await runCommandJob(options, async (job) => {
+  await runCommandJob({ ...options, sources: paths }, async (job) => {
     const gpu = await openBackend(backend);
     const compiling = gpu?.compileAhead((await tool.kernels?.(gpu, parameters)) ?? []);
     const run = async (): Promise<ToolResult & Setting> => {
@@ -83,8 +84,12 @@ async function openInputs(job: Job, tool: ToolDeclaration, paths: string[], opti
     const named = isArgument
       ? paths.slice(index, input.isRepeated ? undefined : index + 1)
       : [options[input.name] ?? []].flat();
+    checkNotJoinedInto(options.output, named.map(String));
     for (const [at, path] of named.map(String).entries()) {
-      const model = await openModel(job, path, input.kinds, { tolerance: options.cadTolerance });
+      const model = await openModel(job, path, input.kinds, {
+        tolerance: options.cadTolerance,
+        output: options.output,
+      });
       await aboutFile(path, async () => checkInput(tool, input, model.data));
       inputs[inputKey(input.name, at)] = model.data;
       if (at === 0) models[index] = model;

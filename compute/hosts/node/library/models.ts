@@ -3,6 +3,7 @@ import { readExactPoints } from '../../../geometry/cloud/exact-points.ts';
 import { WORLD_AXES } from '../../../geometry/grid-frame.ts';
 import { attributesOf, boundsOf, type Model, UNITS, UP_AXES } from '../../../geometry/layer.ts';
 import { unpackMask } from '../../../geometry/voxel-dense.ts';
+import { checkNotJoinedInto } from '../own-outputs.ts';
 import { writeResult } from '../write-result.ts';
 import type * as Api from './api.d.ts';
 import { type Run, readAttribute, readIndices, readPositions, runWithin } from './arrays.ts';
@@ -11,8 +12,8 @@ import type { JobQueue } from './job-queue.ts';
 
 type Reader<T> = (range?: Api.Range) => Promise<T>;
 
-/** What a caller holds of a model. It shares no object with the model, which tools go on using. */
-export function handleOf(queue: JobQueue, model: Model, warnings: string[]): Api.Model {
+/** What a caller holds of a model. It shares no object with the model, which tools go on using. `sources` are the paths that it was opened from. */
+export function handleOf(queue: JobQueue, model: Model, warnings: string[], sources: string[]): Api.Model {
   const { data, units, up } = model;
   const reader =
     <T>(total: number, read: (store: StoreReader, run: Run) => Promise<T>): Reader<T> =>
@@ -29,7 +30,8 @@ export function handleOf(queue: JobQueue, model: Model, warnings: string[]): Api
       queue.add(async (job) => {
         checkChoice('toUnits', options.toUnits, UNITS.slice(1));
         checkChoice('toUp', options.toUp, UP_AXES);
-        await writeResult(job, { ...model, summary: {} }, { ...options, output: path, force: true });
+        checkNotJoinedInto(path, sources);
+        await writeResult(job, { ...model, summary: {} }, { ...options, output: path, force: true, sources });
         return { warnings: job.warnings };
       }, options),
   };

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { FileError, UsageError } from '../../../core/errors.ts';
 import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
 import { factsOf, KIND_NAMES, type Model, type ParameterValues, UNITS, UP_AXES } from '../../../geometry/layer.ts';
@@ -26,11 +27,13 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
   if (!(memoryMb >= MIN_MEMORY_MB)) throw new UsageError(`memoryMb must be ${MIN_MEMORY_MB} or more`);
   const queue = new JobQueue(memoryMb);
   const models = new WeakMap<object, Model>();
+  const sourcesOf = new WeakMap<Model, string[]>();
   let gpu: Gpu | undefined;
   let hasSoughtGpu = false;
 
-  const share = (model: Model, keep: (model: Model) => void, warnings: string[] = []): Api.Model => {
-    const handle = handleOf(queue, model, warnings);
+  const share = (model: Model, keep: (model: Model) => void, sources: string[], warnings: string[] = []): Api.Model => {
+    const handle = handleOf(queue, model, warnings, sources);
+    sourcesOf.set(model, sources);
     keep(model);
     models.set(handle, model);
     return handle;
@@ -54,7 +57,12 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const { data } = read;
       if (kind && data.kind !== kind)
         throw new FileError(paths[0], `is ${KIND_NAMES[data.kind]}, not ${KIND_NAMES[kind]}`);
-      return share({ data, units: options.units ?? read.units, up: options.up ?? read.up }, keep, job.warnings);
+      return share(
+        { data, units: options.units ?? read.units, up: options.up ?? read.up },
+        keep,
+        paths.map((one) => resolve(one)),
+        job.warnings,
+      );
     }, options);
 
   const run = (name: string, first: unknown, options: Options = {}, control?: Api.Control): Promise<Api.Result> =>
@@ -70,9 +78,13 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const folder = parameters[tool.parameters.find(({ type }) => type === 'output-folder')?.name ?? ''];
       if (typeof folder === 'string')
         await withAtomicOutputs({ overwrite: true }, (outputs) => writeSideFiles(job, { folder, files }, outputs));
+      const joined = given.filter(([key]) => key.split('#')[0] === tool.inputs[0].name);
+      const sources = [...new Set(joined.flatMap(([, model]) => sourcesOf.get(model) ?? []))];
       return {
-        model: share({ data, units, up }, keep),
-        extras: Object.fromEntries(extras.map(({ suffix, data }) => [suffix, share({ data, units, up }, keep)])),
+        model: share({ data, units, up }, keep, sources),
+        extras: Object.fromEntries(
+          extras.map(({ suffix, data }) => [suffix, share({ data, units, up }, keep, sources)]),
+        ),
         facts: structuredClone({ ...(tool.output && factsOf(data)), ...report.facts }),
         warnings: job.warnings,
         backend: report.backend,

@@ -1,0 +1,65 @@
+import { readdirSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { extensionOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
+import { extensionsOf, FORMATS } from '../../../formats/registry.ts';
+import { commonFolder, locationOf, realPathOf } from '../real-paths.ts';
+import { readRecord, stampOf } from '../result-records.ts';
+
+/** Readable, but in a folder of models more likely to be notes, the recipe, or another file's data. */
+const COMPANION_EXTENSIONS = ['txt', 'json', 'xml', 'bin', 'img'];
+
+export interface BatchInputs {
+  files: string[];
+  /** The deepest folder that holds all that was named, as an absolute path. */
+  base: string;
+}
+
+/** A folder stands for the models in it and in its subfolders. The results of those models are not inputs. */
+export function batchInputs(paths: string[], outDir: string): BatchInputs {
+  const passed = new Set([realPathOf(outDir)]);
+  const byLocation = new Map<string, string>();
+  for (const file of paths.flatMap((path) => (isFolder(path) ? modelsUnder(path, passed) : [path])))
+    if (!byLocation.has(locationOf(file))) byLocation.set(locationOf(file), file);
+  const isResult = (file: string): boolean => {
+    const record = readRecord(file);
+    return record !== undefined && byLocation.has(record.source.location) && record.stamp === stampOf(file);
+  };
+  return {
+    files: [...byLocation.values()].filter((file) => !isResult(file)),
+    base: paths.map((path) => resolve(isFolder(path) ? path : dirname(path))).reduce(commonFolder),
+  };
+}
+
+export function isModelName(name: string): boolean {
+  const extension = extensionOf(withoutGzipExtension(name));
+  return (
+    !name.startsWith('.') &&
+    !COMPANION_EXTENSIONS.includes(extension) &&
+    FORMATS.some((format) => format.reader && extensionsOf(format).includes(extension))
+  );
+}
+
+/** `passed` has the real paths of folders to leave out, and gains those that are listed, since links can form a loop. */
+function modelsUnder(folder: string, passed: Set<string>): string[] {
+  passed.add(realPathOf(folder));
+  let names: string[];
+  try {
+    names = readdirSync(folder).sort();
+  } catch {
+    // A folder that cannot be listed fails as an input, so that the report names it and the rest go on.
+    return [folder];
+  }
+  return names.flatMap((name) => {
+    const path = join(folder, name);
+    if (!isFolder(path)) return isModelName(name) ? [path] : [];
+    return name.startsWith('.') || passed.has(realPathOf(path)) ? [] : modelsUnder(path, passed);
+  });
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
