@@ -1,15 +1,11 @@
+import { CUBE_LOSSES } from '../../algorithms/isosurface/cube-losses.ts';
+import type { GridSurface } from '../../algorithms/isosurface/restore-volume.ts';
 import { countBits, lowestBit } from '../../core/bits.ts';
 import type { Job } from '../../core/job.ts';
 import { TripleList } from '../../core/triple-list.ts';
 import { CUBE_CASES, CUBE_EDGES } from '../../geometry/cube-cases.ts';
 import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
 import type { BitGrid } from '../voxel-editing/bit-grid.ts';
-
-/** A mesh in grid coordinates, with a vertex in the middle of each face between a set voxel and an unset one. */
-export interface FaceMesh {
-  positions: Float32Array;
-  indices: Uint32Array;
-}
 
 /**
  * The first x and y of each block of 32 x 32 x 32 cubes, from layer `z` up, that may hold some surface. Cube x, y, z
@@ -55,7 +51,8 @@ export async function countFaces(job: Job, bits: BitGrid): Promise<number> {
   return count;
 }
 
-export async function march(job: Job, bits: BitGrid, faceCount: number): Promise<FaceMesh> {
+/** Marching cubes, with a vertex in the middle of each face between a set voxel and an unset one. */
+export async function march(job: Job, bits: BitGrid, faceCount: number): Promise<GridSurface> {
   const stride = bits.dims[0] + 1;
   const planeSize = 3 * stride * (bits.dims[1] + 1);
   // For the last two layers, the vertices on the three low faces of each voxel.
@@ -68,6 +65,7 @@ export async function march(job: Job, bits: BitGrid, faceCount: number): Promise
   );
   const positions = new TripleList(Float32Array, faceCount);
   const triangles = new TripleList(Uint32Array, Math.ceil(2.02 * faceCount));
+  const losses = new Float32Array(faceCount);
   const corners = new Int32Array(8);
 
   await forEachBusyRow(job, 'Meshing', bits, (firstX, y, z) => {
@@ -90,16 +88,19 @@ export async function march(job: Job, bits: BitGrid, faceCount: number): Promise
         positions.push(axis === 0 ? x : x + 0.5, axis === 1 ? y : y + 0.5, axis === 2 ? z : z + 0.5);
       }
       const edges = CUBE_CASES[inside];
+      const loss = CUBE_LOSSES[inside] / edges.length;
       for (let at = 0; at < edges.length; at += 3) {
-        triangles.push(
-          vertexAt[cell + offsets[edges[at]]],
-          vertexAt[cell + offsets[edges[at + 1]]],
-          vertexAt[cell + offsets[edges[at + 2]]],
-        );
+        const a = vertexAt[cell + offsets[edges[at]]];
+        const b = vertexAt[cell + offsets[edges[at + 1]]];
+        const c = vertexAt[cell + offsets[edges[at + 2]]];
+        triangles.push(a, b, c);
+        losses[a] += loss;
+        losses[b] += loss;
+        losses[c] += loss;
       }
     }
   });
-  return { positions: positions.toArray(), indices: triangles.toArray() };
+  return { anchors: positions.toArray(), indices: triangles.toArray(), losses };
 }
 
 /** Calls `visit` with the set voxel of each vertex's face, and the step from there to the unset one. */

@@ -1,18 +1,18 @@
+import { FREEDOM, type GridSurface } from '../../algorithms/isosurface/restore-volume.ts';
 import type { Job } from '../../core/job.ts';
 import type { BitGrid } from '../voxel-editing/bit-grid.ts';
-import { type FaceMesh, forEachFace } from './march.ts';
+import { forEachFace } from './march.ts';
 
 /** Taubin's pair of steps: the second undoes the shrinking of the first. */
 const STEPS = [0.7, -0.73];
-/** How far a vertex may move, in voxels. It is less where a wall or a gap is one voxel wide, which must not close. */
-const FREEDOM = 0.48;
+/** How far a vertex may move where a wall or a gap is one voxel wide, which must not close. In voxels. */
 const NARROW_FREEDOM = 0.3;
 
 /** The positions with the voxels' steps smoothed away, each near where it began. */
 export async function smoothed(
   job: Job,
   bits: BitGrid,
-  { positions: anchors, indices }: FaceMesh,
+  { anchors, indices }: GridSurface,
   rounds: number,
 ): Promise<Float32Array> {
   const positions = anchors.slice();

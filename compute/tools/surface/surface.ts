@@ -1,11 +1,13 @@
+import { restoreVolume } from '../../algorithms/isosurface/restore-volume.ts';
 import type { Job } from '../../core/job.ts';
 import { asNumbers } from '../../core/scalars.ts';
 import { categoryColors } from '../../display/categories.ts';
 import { COLOR, type Column, formatOf } from '../../geometry/attribute.ts';
 import { boundsOfPoints, originFor } from '../../geometry/bounds.ts';
+import { enclosedVolume } from '../../geometry/enclosed-volume.ts';
 import { checkMeshSize } from '../../geometry/face-list.ts';
-import { voxelVolume, WORLD_AXES, worldBounds } from '../../geometry/grid-frame.ts';
-import { type Mesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
+import { WORLD_AXES, worldBounds } from '../../geometry/grid-frame.ts';
+import { loadMeshShape, type Mesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
 import { add, scale, subtract } from '../../geometry/vector.ts';
 import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ToolContext, ToolFunction } from '../declaration.ts';
@@ -17,16 +19,20 @@ import { solidOf } from '../voxel-editing/solid-of.ts';
 import { countFaces, forEachFace, march } from './march.ts';
 import { smoothed } from './smooth.ts';
 
-/** Three sets of coordinates, two triangles, a rank and two flags. */
-const VERTEX_BYTES = 70;
+/** Four sets of coordinates, two triangles with their areas, and three numbers. */
+const VERTEX_BYTES = 92;
 
 export const surfaceSolid: ToolFunction = async (context, inputs, parameters) => {
   const grid = await solidOf(context, inputs.solid, parameters);
   const data = await surfaceOf(context, grid, parameters.smoothing as number);
-  return { data, facts: { volume: grid.voxelCount * voxelVolume(grid) } };
+  return { data, facts: { volume: await volumeOfMesh(context.job, data) } };
 };
 
-/** The closed surface of a grid that has a voxel set. Each vertex has the attributes of the voxel behind it. */
+export async function volumeOfMesh(job: Job, data: MeshData): Promise<number> {
+  return enclosedVolume(await loadMeshShape(job.store, data));
+}
+
+/** The closed surface of a grid that has a voxel set, with the voxels' volume. Each vertex has the attributes of the voxel behind it. */
 export async function surfaceOf(
   { job, clock }: ToolContext,
   grid: VoxelData,
@@ -44,8 +50,9 @@ export async function surfaceOf(
   await job.store.needRoom(vertexCount * (36 + perVertex));
 
   const faces = await clock.time('mesh', () => march(job, bits, vertexCount));
-  const columns = await clock.time('attributes', () => columnsOf(job, grid, bits, faces.positions));
+  const columns = await clock.time('attributes', () => columnsOf(job, grid, bits, faces.anchors));
   const positions = await clock.time('smooth', () => smoothed(job, bits, faces, rounds));
+  await clock.time('smooth', () => restoreVolume(job, faces, positions));
   return storeMesh(job.store, { ...placeInWorld(grid, positions), indices: faces.indices, columns });
 }
 

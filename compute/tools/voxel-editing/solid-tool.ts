@@ -4,7 +4,7 @@ import { voxelVolume } from '../../geometry/grid-frame.ts';
 import type { LayerData, ParameterValues } from '../../geometry/layer.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ToolContext, ToolFunction, ToolOutput } from '../declaration.ts';
-import { surfaceOf } from '../surface/surface.ts';
+import { surfaceOf, volumeOfMesh } from '../surface/surface.ts';
 import { solidOf } from './solid-of.ts';
 
 export interface SolidResult extends Pick<ToolOutput, 'colorBy'> {
@@ -33,7 +33,8 @@ export function solidTool(stage: string, edit: SolidEdit): ToolFunction {
     if (!parameters.mesh) return result;
     const extras: ToolOutput['extras'] = [];
     for (const { suffix, data } of result.extras ?? []) extras.push({ suffix, data: await surfaceOf(context, data) });
-    return { ...result, data: await surfaceOf(context, result.data), extras };
+    const data = await surfaceOf(context, result.data);
+    return { ...result, data, facts: { ...result.facts, volume: await volumeOfMesh(job, data) }, extras };
   };
 }
 
