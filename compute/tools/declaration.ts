@@ -2,11 +2,15 @@ import type { Job } from '../core/job.ts';
 import type { StageClock } from '../core/stage-clock.ts';
 import type { BlobRef } from '../core/store.ts';
 import type { FileSystem } from '../formats/io/files.ts';
+import type { Extent } from '../geometry/extent.ts';
 import type { Facts } from '../geometry/facts.ts';
 import type { LayerData, LayerKind, ParameterValues, Units, UpAxis } from '../geometry/layer.ts';
 import type { Gpu } from '../gpu/device.ts';
 import type { Kernel } from '../gpu/kernel.ts';
 import type { GpuSession } from '../gpu/session.ts';
+
+/** What a suggested value may go by: the first input's extent, and a cloud's point spacing. */
+export type Measures = Extent & { spacing?: number };
 
 interface Described {
   /** camelCase; the command line's flag is its kebab-case form. */
@@ -43,7 +47,7 @@ export interface NumberParameter extends Setting {
   max?: number;
   default?: number;
   /** A starting value for the panel, where there is no default. */
-  suggest?: (input: LayerData) => number;
+  suggest?: (input: LayerData, measures: Measures) => number;
 }
 
 export interface SwitchParameter extends Setting {
@@ -66,7 +70,7 @@ export interface NumbersParameter extends Setting {
   /** The counts that it takes; any above zero if this is left out. */
   counts?: number[];
   default?: number[];
-  suggest?: (input: LayerData) => number[];
+  suggest?: (input: LayerData, measures: Measures) => number[];
 }
 
 export interface TextParameter extends Setting {

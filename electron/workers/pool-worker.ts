@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { availableParallelism, constants, setPriority } from 'node:os';
+import { measureSpacing } from '../../compute/algorithms/spatial/point-spacing.ts';
 import { makeDisplayCopy } from '../../compute/display/display-copy.ts';
 import { inConvention } from '../../compute/formats/export-convention.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
+import { measureExtent } from '../../compute/geometry/extent.ts';
 import { withAtomicOutputs } from '../../compute/hosts/node/atomic-outputs.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
@@ -43,6 +45,10 @@ const handlers: JobHandlers = {
     return null;
   },
   display: (job, { data, style }) => makeDisplayCopy(job, data, style),
+  measure: async (job, { data }) => ({
+    ...(await measureExtent(job, data)),
+    ...(data.kind === 'cloud' && { spacing: await measureSpacing(job.store, data) }),
+  }),
   tool: (job, request) => runToolJob(job, request),
   task: (job, call) => runTaskJob(job, nodeFiles, call),
   async writeFiles(job, { path, files }, listener) {

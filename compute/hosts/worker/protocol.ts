@@ -9,7 +9,7 @@ import type { LayerData, Model, ParameterValues, Provenance, Units, UpAxis } fro
 import type { MeshData } from '../../geometry/mesh.ts';
 import type { Convention } from '../../geometry/motion/conventions.ts';
 import type { AdapterSummary, BackendChoice } from '../../gpu/device.ts';
-import type { SideFiles } from '../../tools/declaration.ts';
+import type { Measures, SideFiles } from '../../tools/declaration.ts';
 import type { ToolResult } from '../../tools/run-tool.ts';
 
 export interface ImportedModel extends NamedModel {
@@ -28,6 +28,7 @@ interface JobKinds {
   open: [{ path: string; hints?: string[] }, OpenedProject];
   save: [{ project: Project; path: string }, null];
   display: [{ data: MeshData | CloudData; style: DisplayStyle }, DisplayCopy];
+  measure: [{ data: LayerData }, Measures];
   tool: [
     {
       tool: string;
@@ -51,7 +52,7 @@ export type JobValue<Kind extends JobKind = JobKind> = JobKinds[Kind][1];
 
 /** Short jobs, which must not wait behind long ones. */
 export function isErrand({ kind }: JobRequest): boolean {
-  return kind === 'display' || kind === 'task';
+  return kind === 'display' || kind === 'measure' || kind === 'task';
 }
 
 export type JobOutcome<Kind extends JobKind = JobKind> =

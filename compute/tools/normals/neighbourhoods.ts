@@ -1,10 +1,10 @@
+import { Nearest, PointTree } from '../../algorithms/spatial/point-tree.ts';
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import type { Bounds } from '../../geometry/bounds.ts';
 import { squaredGap } from '../../geometry/cloud/chunk-spacing.ts';
 import type { Chunk, CloudData } from '../../geometry/cloud/cloud.ts';
 import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
-import { Nearest, PointTree } from './point-tree.ts';
 
 const TREE_BYTES_PER_POINT = 30;
 const MAX_CACHE_BYTES = 256 * MEGABYTE;

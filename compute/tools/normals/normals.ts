@@ -1,3 +1,4 @@
+import { Nearest, PointTree } from '../../algorithms/spatial/point-tree.ts';
 import { InputError, UsageError } from '../../core/errors.ts';
 import { BlobWriter } from '../../core/store.ts';
 import { counted } from '../../core/wording.ts';
@@ -10,7 +11,6 @@ import type { UpAxis } from '../../geometry/layer.ts';
 import type { ToolFunction } from '../declaration.ts';
 import { fitPlane } from './fit-plane.ts';
 import { Neighbourhoods } from './neighbourhoods.ts';
-import { Nearest, PointTree } from './point-tree.ts';
 
 /** Writes the unit direction that the normal of the point at `points[at]` should not turn away from. */
 type Facing = (points: Float64Array, at: number, direction: Float64Array) => void;

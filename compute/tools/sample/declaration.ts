@@ -1,6 +1,4 @@
-import { diagonalOf } from '../../geometry/bounds.ts';
 import { MAX_CLOUD_POINTS } from '../../geometry/cloud/cloud.ts';
-import { boundsOf } from '../../geometry/layer.ts';
 import type { ToolDeclaration } from '../declaration.ts';
 
 const SUGGESTED_STEPS = 500;
@@ -27,10 +25,7 @@ export const sample: ToolDeclaration = {
       help: "One point for each square of this side, in the mesh's units.",
       type: 'length',
       placeholder: 'S',
-      suggest: (mesh) => {
-        const bounds = boundsOf(mesh);
-        return Number(((bounds ? diagonalOf(bounds) : 0) / SUGGESTED_STEPS).toPrecision(1)) || 1;
-      },
+      suggest: (_, { diagonal }) => Number((diagonal / SUGGESTED_STEPS).toPrecision(1)) || 1,
     },
   ],
   alternatives: { label: 'Density by', names: ['points', 'spacing'] },

@@ -1,3 +1,4 @@
+import { typicalSpacing } from '../../geometry/cloud/chunk-spacing.ts';
 import type { ToolDeclaration } from '../declaration.ts';
 import { suggestedSpacing } from './suggested-spacing.ts';
 
@@ -13,7 +14,8 @@ export const subsample: ToolDeclaration = {
       help: "The least distance between two points that stay, in the cloud's units. By default, about twice its own spacing.",
       type: 'length',
       placeholder: 'S',
-      suggest: (cloud) => (cloud.kind === 'cloud' ? suggestedSpacing(cloud) : 1),
+      suggest: (cloud, { spacing }) =>
+        suggestedSpacing(spacing ?? (cloud.kind === 'cloud' ? typicalSpacing(cloud) : 0)),
     },
   ],
   output: { kind: 'cloud', suffix: 'subsampled' },

@@ -1,3 +1,4 @@
+import { measureSpacing } from '../../algorithms/spatial/point-spacing.ts';
 import { InputError } from '../../core/errors.ts';
 import { BlobWriter, type Store } from '../../core/store.ts';
 import { type Bounds, boundsOfPoints } from '../../geometry/bounds.ts';
@@ -21,7 +22,8 @@ export const subsampleCloud: ToolFunction = async ({ job }, inputs, parameters) 
   const cloud = inputs.cloud as CloudData;
   if (cloud.pointCount === 0) throw new InputError('the cloud has no points');
   warnIfInDegrees(job, cloud);
-  const spacing = (parameters.spacing as number | undefined) ?? suggestedSpacing(cloud);
+  const spacing =
+    (parameters.spacing as number | undefined) ?? suggestedSpacing(await measureSpacing(job.store, cloud));
   const reach = spacing * ROUNDING_ALLOWANCE;
   const earlier = new KeptPoints(job.store, await BlobWriter.create(job.store));
 

@@ -1,5 +1,5 @@
 import type { Layer, ParameterValue } from '../../../compute/geometry/layer.ts';
-import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
+import type { Measures, Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { acceptedValues, accepts, isPath, parseValue } from '../../../compute/tools/parameters.ts';
 
 /** What a control holds: a number is kept as typed, so that half-typed text is not rewritten. */
@@ -14,10 +14,10 @@ export function entryOf(value: ParameterValue): Entry {
   return typeof value === 'boolean' ? value : [value].flat().join(', ');
 }
 
-export function startingEntry(parameter: Parameter, input: Layer | undefined): Entry {
+export function startingEntry(parameter: Parameter, input: Layer | undefined, measures: Measures): Entry {
   if (parameter.type === 'switch') return parameter.default ?? false;
   if (parameter.type === 'choice') return parameter.default;
-  return entryOf(parameter.default ?? (input && parameter.suggest?.(input.data)) ?? '');
+  return entryOf(parameter.default ?? (input && parameter.suggest?.(input.data, measures)) ?? '');
 }
 
 /** An entry's value, or what is wrong with it. An optional one that is left empty has neither. */

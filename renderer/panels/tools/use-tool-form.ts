@@ -4,6 +4,7 @@ import { useDocument } from '../../document/document.ts';
 import { candidatesFor, inputLayers, keyedInputs } from './default-inputs.ts';
 import { type Entry, entryOf, readEntry, startingEntry } from './entries.ts';
 import { changeForm, useTools } from './tool-state.ts';
+import { useMeasures } from './use-measures.ts';
 
 export interface ToolFormState {
   /** The first layer of each input, in the declaration's order. */
@@ -31,11 +32,14 @@ export function useToolForm(tool: ToolDeclaration): ToolFormState {
   } = useTools().forms[tool.name] ?? {};
   const pickedIds = picked && picked.selectedId === selectedId ? picked.ids : {};
   const firsts = inputLayers(tool, state, pickedIds, useTools().editedId);
+  const measures = useMeasures(
+    tool.parameters.some((parameter) => 'suggest' in parameter) ? firsts[0]?.data : undefined,
+  );
 
   const all = tool.parameters
     .filter(({ name }) => !tool.alternatives?.names.includes(name) || name === alternative)
     .map((parameter) => {
-      const entry = entries?.[parameter.name] ?? startingEntry(parameter, firsts[0]);
+      const entry = entries?.[parameter.name] ?? startingEntry(parameter, firsts[0], measures);
       return { parameter, entry, ...readEntry(tool, parameter, entry) };
     });
   const valuesOf = (some: typeof all): ParameterValues =>
