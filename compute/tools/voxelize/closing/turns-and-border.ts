@@ -1,8 +1,8 @@
 import type { Job } from '../../../core/job.ts';
 import { TripleList } from '../../../core/triple-list.ts';
+import { facesToTurn, hasClash, trianglesOnOpenEdges } from '../../../geometry/topology/agree-faces.ts';
 import { openVertices } from '../../../geometry/topology/open-vertices.ts';
-import { linked, type Surface, twinOf, type WeldedSurface } from '../../../geometry/topology/surface.ts';
-import { facesToTurn } from './agree-faces.ts';
+import { linked, type WeldedSurface } from '../../../geometry/topology/surface.ts';
 import { type Border, borderOf } from './border.ts';
 
 /**
@@ -26,22 +26,4 @@ export async function turnsAndBorder(job: Job, welded: WeldedSurface): Promise<{
     if (balances[values[at]] !== 0 && balances[values[at + 1]] !== 0)
       border.push(values[at], values[at + 1], values[at + 2]);
   return { turns, border };
-}
-
-function trianglesOnOpenEdges(points: Uint32Array, balances: Int32Array): Uint32Array {
-  const kept = new TripleList(Uint32Array);
-  for (let at = 0; at < points.length; at += 3) {
-    const open = +(balances[points[at]] !== 0) + +(balances[points[at + 1]] !== 0) + +(balances[points[at + 2]] !== 0);
-    if (open >= 2) kept.push(points[at], points[at + 1], points[at + 2]);
-  }
-  return kept.toArray();
-}
-
-function hasClash(surface: Surface): boolean {
-  const { points } = surface;
-  for (let side = 0; side < points.length; side++) {
-    const twin = twinOf(surface, side);
-    if (twin > side && points[twin] === points[side]) return true;
-  }
-  return false;
 }

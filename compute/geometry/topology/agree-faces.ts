@@ -1,9 +1,10 @@
-import type { Job } from '../../../core/job.ts';
-import { areaVector } from '../../../geometry/distance/closest-point.ts';
-import { inBatches } from '../../../geometry/topology/batches.ts';
-import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
-import { type Surface, twinOf } from '../../../geometry/topology/surface.ts';
-import { triangleOf } from '../../../geometry/topology/triangles.ts';
+import type { Job } from '../../core/job.ts';
+import { TripleList } from '../../core/triple-list.ts';
+import { areaVector } from '../distance/closest-point.ts';
+import { inBatches } from './batches.ts';
+import { DisjointSets } from './disjoint-sets.ts';
+import { type Surface, twinOf } from './surface.ts';
+import { triangleOf } from './triangles.ts';
 
 const STAGE = 'Orienting';
 
@@ -47,4 +48,24 @@ export async function facesToTurn(job: Job, surface: Surface): Promise<Uint8Arra
     turns[triangle] = Number(areas[front ^ 1] > areas[front] || (areas[front ^ 1] === areas[front] && front % 2 === 1));
   }
   return turns;
+}
+
+/** The triangles with an edge between two of `openVertices`. Every border edge and every clash is among theirs. */
+export function trianglesOnOpenEdges(points: Uint32Array, balances: Int32Array): Uint32Array {
+  const kept = new TripleList(Uint32Array);
+  for (let at = 0; at < points.length; at += 3) {
+    const open = +(balances[points[at]] !== 0) + +(balances[points[at + 1]] !== 0) + +(balances[points[at + 2]] !== 0);
+    if (open >= 2) kept.push(points[at], points[at + 1], points[at + 2]);
+  }
+  return kept.toArray();
+}
+
+/** Whether two neighbours face opposite ways. */
+export function hasClash(surface: Surface): boolean {
+  const { points } = surface;
+  for (let side = 0; side < points.length; side++) {
+    const twin = twinOf(surface, side);
+    if (twin > side && points[twin] === points[side]) return true;
+  }
+  return false;
 }
