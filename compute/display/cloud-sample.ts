@@ -4,7 +4,7 @@ import { type Bounds, unionOf } from '../geometry/bounds.ts';
 import { typicalSpacing } from '../geometry/cloud/chunk-spacing.ts';
 import type { Chunk, CloudData } from '../geometry/cloud/cloud.ts';
 import { axisOf } from '../geometry/cloud/point-fields.ts';
-import type { UpAxis } from '../geometry/layer.ts';
+import type { UpAxis } from '../geometry/frame.ts';
 import { subtract, type Vec3 } from '../geometry/vector.ts';
 import { columnColors, scaleColors } from './colors.ts';
 import { evenPicks, readPicks } from './detail/read-picks.ts';

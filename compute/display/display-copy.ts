@@ -1,7 +1,7 @@
 import type { Job } from '../core/job.ts';
 import { type BlobRef, putBlob } from '../core/store.ts';
 import type { CloudData } from '../geometry/cloud/cloud.ts';
-import type { UpAxis } from '../geometry/layer.ts';
+import type { UpAxis } from '../geometry/frame.ts';
 import type { MeshData } from '../geometry/mesh.ts';
 import { type Tally, tallyChunks } from './cloud-tally.ts';
 import { type PatchPlan, readPatch } from './detail/patch.ts';

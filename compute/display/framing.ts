@@ -1,5 +1,6 @@
 import { type Bounds, boundsOfPoints } from '../geometry/bounds.ts';
-import type { LayerData, UpAxis } from '../geometry/layer.ts';
+import type { UpAxis } from '../geometry/frame.ts';
+import type { LayerData } from '../geometry/layer.ts';
 import { add, normalize, type Vec3 } from '../geometry/vector.ts';
 import { cameraLines } from './camera-lines.ts';
 import { mainBoundsOf } from './cloud-sample.ts';

@@ -1,5 +1,6 @@
 import type { Job } from '../core/job.ts';
 import type { Model } from '../geometry/layer.ts';
+import { frameAfterMove } from '../geometry/motion/common-frame.ts';
 import { type Convention, motionBetween } from '../geometry/motion/conventions.ts';
 import { outputFormat } from './write-model.ts';
 
@@ -14,5 +15,5 @@ export async function inConvention(job: Job, model: Model, wanted: Convention): 
   if (!motion) return model;
   const { moveData } = await import('../geometry/motion/move-data.ts');
   const units = model.units === 'unknown' || wanted.units === 'unknown' ? model.units : wanted.units;
-  return { data: await moveData(job, model.data, motion), units, up: wanted.up };
+  return { ...frameAfterMove(job, model), data: await moveData(job, model.data, motion), units, up: wanted.up };
 }

@@ -1,5 +1,6 @@
 import type { Job } from '../core/job.ts';
-import type { DataOfKind, LayerData, LayerKind, Units, UpAxis } from '../geometry/layer.ts';
+import type { Frame, Units, UpAxis } from '../geometry/frame.ts';
+import type { DataOfKind, LayerData, LayerKind } from '../geometry/layer.ts';
 import type { Convention } from '../geometry/motion/conventions.ts';
 import type { ByteSink, ByteSource, FileSystem, Outputs } from './io/files.ts';
 
@@ -17,26 +18,22 @@ export interface Place extends ReadOptions {
 }
 
 /** Data with what its own file says of it. */
-export interface Reading {
+export interface Reading extends Partial<Frame> {
   data: LayerData;
-  units?: Units;
-  up?: UpAxis;
   /** Another kind that the file gives when it is `wanted`, as a reconstruction gives its points. */
   alsoHolds?: LayerKind;
 }
 
 export type Reader = (job: Job, source: ByteSource, place: Place) => Promise<LayerData | Reading>;
 
-export interface WriteOptions {
+/** Its frame is the data's own, for a format that records one. */
+export interface WriteOptions extends Partial<Frame> {
   /** Asks for the text form of a format that has two. */
   text?: boolean;
   /** Textures with a longer side, in pixels, are shrunk to it. */
   maxTextureSize?: number;
   /** Asks for meshopt compression of glTF geometry. */
   compress?: boolean;
-  /** The data's own, for a format that records them. */
-  units?: Units;
-  up?: UpAxis;
 }
 
 export interface Destination extends WriteOptions {

@@ -1,8 +1,9 @@
 import { aboutFile, InputError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import { listed, quoted } from '../core/wording.ts';
-import { lengthUnitOf } from '../geometry/cloud/coordinate-system.ts';
-import { kindsInWords, type LayerData, type LayerKind, type Model, type Units } from '../geometry/layer.ts';
+import { type CoordinateSystem, lengthUnitOf } from '../geometry/coordinate-system.ts';
+import { frameOfModel, type Units } from '../geometry/frame.ts';
+import { kindsInWords, type LayerData, type LayerKind, type Model } from '../geometry/layer.ts';
 import { XYZ_FORMAT } from './families/clouds.ts';
 import type { Format, Place, Reading, ReadOptions } from './format.ts';
 import { type ByteSource, type FileSystem, readRange } from './io/files.ts';
@@ -92,16 +93,24 @@ async function readFile(job: Job, place: Place): Promise<ReadModel> {
 async function annotated(job: Job, read: LayerData | Reading, format: Format, source: ByteSource): Promise<Reading> {
   const reading = 'kind' in read ? { data: read } : read;
   if (reading.data.kind !== 'cloud' || !COMMENTED_FORMATS.includes(format.name)) return reading;
-  return { ...reading, ...(await (await import('./io/cloud-notes.ts')).withNotes(job, reading.data, source)) };
+  const noted = await (await import('./io/cloud-notes.ts')).withNotes(job, reading.data, source);
+  return { ...reading, ...noted, crs: noted.crs ?? reading.crs };
 }
 
-function completed({ data, units, up, alsoHolds }: Reading, format: Format): ReadModel {
+function completed({ data, units, up, isUpGuessed, crs, space, alsoHolds }: Reading, format: Format): ReadModel {
   const lost = data.kind === 'cameras' && data.cameras.find(({ centre }) => !centre.every(Number.isFinite));
   if (lost) throw new InputError(`the position of the camera ${quoted(lost.name)} is not finite`);
+  const usualUp = data.kind === 'cloud' && !format.units ? 'z' : format.up;
   return {
     data,
-    units: units ?? format.units ?? unitsOf(data),
-    up: up ?? (data.kind === 'cloud' && !format.units ? 'z' : format.up),
+    ...frameOfModel({
+      units: units ?? format.units ?? unitsOf(crs),
+      up: up ?? usualUp,
+      // Only glTF lays y up down. Other files of that habit often hold scans and CAD parts with z up.
+      isUpGuessed: isUpGuessed || (!up && !format.units && usualUp === 'y'),
+      crs,
+      space,
+    }),
     ...(alsoHolds && { alsoHolds }),
   };
 }
@@ -127,7 +136,7 @@ async function identify(source: ByteSource, path: string): Promise<ReadableForma
   );
 }
 
-function unitsOf(data: LayerData): Units {
-  const unit = (data.kind === 'cloud' && data.crs && lengthUnitOf(data.crs)) || '';
+function unitsOf(crs: CoordinateSystem | undefined): Units {
+  const unit = (crs && lengthUnitOf(crs)) || '';
   return /f(oo|ee)t/i.test(unit) ? 'ft' : /^met(er|re)/i.test(unit) ? 'm' : 'unknown';
 }

@@ -4,8 +4,9 @@ import { partOfJob } from '../core/part-of-job.ts';
 import { blobsIn } from '../core/store.ts';
 import { counted, listed } from '../core/wording.ts';
 import type { CloudData } from '../geometry/cloud/cloud.ts';
-import { checkSameSystem, joinClouds } from '../geometry/cloud/join-clouds.ts';
+import { joinClouds } from '../geometry/cloud/join-clouds.ts';
 import { KIND_NAMES, type Model } from '../geometry/layer.ts';
+import { checkReconcilable, dataInFrame, joinedFrame } from '../geometry/motion/common-frame.ts';
 import { extensionOf, fileNameOf, insidePath, stemOf, withoutGzipExtension } from './io/paths.ts';
 
 /** A folder's tiles are its files of the first of these groups that it has: the rest are notes, or other exports. */
@@ -44,8 +45,7 @@ export async function joinTiles(
 ): Promise<Model> {
   if (paths.length === 0) throw new InputError('there are no tiles to open');
   const names = paths.map(fileNameOf);
-  const clouds: CloudData[] = [];
-  let meaning: Model | undefined;
+  const tiles: Model[] = [];
   for (const [index, path] of paths.entries()) {
     const tileJob = partOfJob(job, paths.length > 1 ? `tile ${index + 1} of ${paths.length}` : undefined);
     const tile = await read(tileJob, path);
@@ -53,12 +53,15 @@ export async function joinTiles(
       throw new FileError(path, `this is ${KIND_NAMES[tile.data.kind]}; only point clouds open as tiles`);
     }
     for (const warning of tileJob.warnings) job.warn(`${names[index]}: ${warning}`);
-    clouds.push(tile.data);
-    checkSameSystem(clouds, names);
-    if (!meaning || meaning.units === 'unknown') meaning = tile;
+    tiles.push(tile);
+    checkReconcilable(tiles.map((other, at) => [names[at], other]));
   }
-  const data = await joinClouds(job, clouds, names);
+  const frame = joinedFrame(job, tiles);
+  const clouds: CloudData[] = [];
+  for (const tile of tiles) clouds.push((await dataInFrame(job, tile, frame)) as CloudData);
+  const data = await joinClouds(job, clouds);
   const kept = new Set(blobsIn(data).map(({ blob }) => blob));
-  for (const { blob } of blobsIn(clouds)) if (!kept.has(blob)) await job.store.remove(blob);
-  return { data, units: meaning?.units ?? 'unknown', up: meaning?.up ?? 'z' };
+  const parts = new Set(blobsIn([tiles, clouds]).map(({ blob }) => blob));
+  for (const blob of parts) if (!kept.has(blob)) await job.store.remove(blob);
+  return { ...frame, data };
 }

@@ -6,6 +6,7 @@ import type { CameraData } from './camera.ts';
 import type { CloudData } from './cloud/cloud.ts';
 import { type CurveData, curveFacts } from './curves.ts';
 import type { Facts } from './facts.ts';
+import type { Frame } from './frame.ts';
 import { texturesOf } from './material.ts';
 import type { MeshData } from './mesh.ts';
 import { type VoxelData, voxelFacts } from './voxel-grid.ts';
@@ -15,16 +16,9 @@ export type LayerData = MeshData | CloudData | VoxelData | CameraData | CurveDat
 export type LayerKind = LayerData['kind'];
 export type DataOfKind<Kind extends LayerKind> = Extract<LayerData, { kind: Kind }>;
 
-export const UNITS = ['unknown', 'mm', 'cm', 'm', 'in', 'ft'] as const;
-export type Units = (typeof UNITS)[number];
-export const UP_AXES = ['y', 'z'] as const;
-export type UpAxis = (typeof UP_AXES)[number];
-
 /** Data with its meaning in space. */
-export interface Model {
+export interface Model extends Frame {
   data: LayerData;
-  units: Units;
-  up: UpAxis;
 }
 
 export type ParameterValue = number | boolean | string | number[];

@@ -4,7 +4,8 @@ import type { BlobRef } from '../core/store.ts';
 import type { FileSystem } from '../formats/io/files.ts';
 import type { Extent } from '../geometry/extent.ts';
 import type { Facts } from '../geometry/facts.ts';
-import type { LayerData, LayerKind, ParameterValues, Units, UpAxis } from '../geometry/layer.ts';
+import type { Frame } from '../geometry/frame.ts';
+import type { LayerData, LayerKind, ParameterValues } from '../geometry/layer.ts';
 import type { Gpu } from '../gpu/device.ts';
 import type { Kernel } from '../gpu/kernel.ts';
 import type { GpuSession } from '../gpu/session.ts';
@@ -26,6 +27,8 @@ export interface ToolInput extends Described {
   isOptional?: boolean;
   /** It takes any number of layers, which the tool gets from `repeatedInputs`. */
   isRepeated?: boolean;
+  /** The other inputs and the result take its frame, and not the first input's. */
+  givesFrame?: boolean;
 }
 
 interface Setting extends Described {
@@ -132,6 +135,8 @@ export interface ToolDeclaration {
   bytesPerTriangle?: number;
   /** For a tool that is all bookkeeping, and has no kernels. */
   isCpuOnly?: boolean;
+  /** For a tool that measures nothing, and so can work on longitudes and latitudes. */
+  acceptsDegrees?: boolean;
   example: string;
   /** The computing code loads on first use, so the editor and `--help` never carry it. */
   load: () => Promise<ToolFunction>;
@@ -139,14 +144,12 @@ export interface ToolDeclaration {
   kernels?: (gpu: Gpu, parameters: ParameterValues) => Promise<Kernel[]>;
 }
 
-export interface ToolContext {
+/** Its frame is that of every input, which the runner has converted. */
+export interface ToolContext extends Frame {
   job: Job;
   clock: StageClock;
   /** Undefined on the CPU path. */
   gpu: GpuSession | undefined;
-  /** Of the first input. */
-  units: Units;
-  up: UpAxis;
   runTask: TaskRunner;
 }
 
@@ -157,6 +160,8 @@ export interface SideFiles {
 
 export interface ToolOutput {
   data: LayerData;
+  /** In place of the inputs', where the result has left it. */
+  frame?: Frame;
   /** Results beyond those that describe `data`. */
   facts: Facts;
   /** Further results, such as coarser levels of detail. Each suffix goes into a layer's or a file's name. */

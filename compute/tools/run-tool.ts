@@ -1,42 +1,39 @@
 import type { Job } from '../core/job.ts';
 import { StageClock } from '../core/stage-clock.ts';
-import type { LayerData, ParameterValues, ToolReport } from '../geometry/layer.ts';
+import type { Frame } from '../geometry/frame.ts';
+import type { ParameterValues, ToolReport } from '../geometry/layer.ts';
 import type { Gpu } from '../gpu/device.ts';
 import { GpuSession } from '../gpu/session.ts';
 import type { ToolContext, ToolDeclaration, ToolOutput } from './declaration.ts';
-import { checkInput, repeatedInputs } from './inputs.ts';
+import { inputsInOneFrame, type ToolInputs } from './input-frames.ts';
 import { resolveParameters } from './parameters.ts';
 import { withSmallerBudgets } from './smaller-budgets.ts';
 import { tasksOnCrew } from './tasks.ts';
 
 export interface ToolResult extends Omit<ToolOutput, 'facts'> {
+  frame: Frame;
   /** As they were used, with defaults filled in. */
   parameters: ParameterValues;
   report: ToolReport;
 }
 
-export type ToolSetting = Partial<Pick<ToolContext, 'units' | 'up' | 'runTask'>>;
-
 /** Runs a tool on the device that is offered, or on the CPU path without one. */
 export async function runTool(
   job: Job,
   tool: ToolDeclaration,
-  inputs: Record<string, LayerData>,
+  models: ToolInputs,
   given: ParameterValues,
   offered?: Gpu,
-  { units = 'unknown', up = 'z', runTask = tasksOnCrew(job) }: ToolSetting = {},
+  { runTask = tasksOnCrew(job) }: Partial<Pick<ToolContext, 'runTask'>> = {},
 ): Promise<ToolResult> {
   const gpu = tool.isCpuOnly ? undefined : offered;
   const parameters = resolveParameters(tool, given);
-  for (const input of tool.inputs) {
-    const [first, ...others] = repeatedInputs(inputs, input.name);
-    for (const data of [first, ...others]) checkInput(tool, input, data);
-  }
+  const { inputs, frame } = await inputsInOneFrame(job, tool, models);
   const compute = await tool.load();
 
   const start = performance.now();
   const computeWith = async (job: Job, clock: StageClock, session?: GpuSession): Promise<ToolResult> => {
-    const { facts, ...output } = await compute({ job, clock, units, up, runTask, gpu: session }, inputs, parameters);
+    const { facts, ...output } = await compute({ ...frame, job, clock, runTask, gpu: session }, inputs, parameters);
     // Some inputs and settings of a GPU tool need no kernel.
     const used = session?.traffic.dispatches ? session : undefined;
     const report: ToolReport = {
@@ -52,7 +49,7 @@ export async function runTool(
       );
       report.kernelsMs = inTenths(await used.kernelTimes());
     }
-    return { ...output, parameters, report };
+    return { frame, ...output, parameters, report };
   };
   if (!gpu) return computeWith(job, new StageClock());
   return withSmallerBudgets(job, (attempt) => {

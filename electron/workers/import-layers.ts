@@ -23,6 +23,6 @@ export async function importLayers(job: Job, paths: string[], tolerance?: number
   }
   const models = [{ ...model, name: model.data.kind === 'cameras' ? 'Cameras' : name }];
   if (!alsoHolds) return models;
-  const { data, units, up } = await openModel(job, path, [alsoHolds]);
-  return [...models, { data, units, up, name: `${name} points` }];
+  const { alsoHolds: _, ...points } = await openModel(job, path, [alsoHolds]);
+  return [...models, { ...points, name: `${name} points` }];
 }

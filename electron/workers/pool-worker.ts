@@ -5,6 +5,7 @@ import { makeDisplayCopy } from '../../compute/display/display-copy.ts';
 import { inConvention } from '../../compute/formats/export-convention.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
 import { measureExtent } from '../../compute/geometry/extent.ts';
+import { frameOfModel } from '../../compute/geometry/frame.ts';
 import { withAtomicOutputs } from '../../compute/hosts/node/atomic-outputs.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
@@ -26,14 +27,14 @@ const handlers: JobHandlers = {
     return sample.generate(job);
   },
   async export(job, { model, path, options, convention = model }, listener) {
-    const { data, units, up } = await inConvention(job, model, convention);
+    const written = await inConvention(job, model, convention);
     // The save dialog asked only about this name, so files beside it are replaced only if it is.
     const outputOptions = {
       overwrite: existsSync(path),
       onTemporary: (temporary: string) => void listener.temporary(temporary),
     };
     await withAtomicOutputs(outputOptions, (outputs) =>
-      writeModel(job, data, outputs, path, { ...options, units, up }),
+      writeModel(job, written.data, outputs, path, { ...options, ...frameOfModel(written) }),
     );
     return null;
   },

@@ -54,7 +54,7 @@ export function addLayers(label: string, added: NewLayer[], isCovered?: (layer: 
 export function changeLayer(
   label: string,
   id: string,
-  change: Partial<Pick<Layer, 'name' | 'visible' | 'colorBy' | 'units' | 'up' | 'photoFolder'>>,
+  change: Partial<Pick<Layer, 'name' | 'visible' | 'colorBy' | 'units' | 'up' | 'isUpGuessed' | 'photoFolder'>>,
 ): void {
   useDocument.setState((state) =>
     record(state, label, {

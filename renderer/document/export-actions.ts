@@ -1,6 +1,7 @@
 import { describeError } from '../../compute/core/errors.ts';
 import { expectedConvention } from '../../compute/formats/export-convention.ts';
 import { fileNameOf } from '../../compute/formats/io/paths.ts';
+import { frameOfModel } from '../../compute/geometry/frame.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
 import { recipeOf } from '../../compute/tools/recipes/from-layers.ts';
 import type { DocumentKind } from '../../electron/contract/bridge.ts';
@@ -28,7 +29,13 @@ export function exportLayer(layer: Layer): Promise<void> {
     const { options, sourceUnits, convention } = answer;
     await runJob({
       title: `Export ${fileNameOf(path)}`,
-      request: { kind: 'export', model: { data, units: sourceUnits, up }, path, options, convention },
+      request: {
+        kind: 'export',
+        model: { ...frameOfModel(layer), data, units: sourceUnits },
+        path,
+        options,
+        convention,
+      },
     });
   });
 }

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { WriteOptions } from '../../compute/formats/format.ts';
-import type { Layer, Units } from '../../compute/geometry/layer.ts';
+import type { Units } from '../../compute/geometry/frame.ts';
+import type { Layer } from '../../compute/geometry/layer.ts';
 import type { Convention } from '../../compute/geometry/motion/conventions.ts';
 
 export type ExportOptions = Pick<WriteOptions, 'maxTextureSize' | 'compress'>;

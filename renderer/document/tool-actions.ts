@@ -1,4 +1,5 @@
 import { colorOfResult } from '../../compute/display/colors.ts';
+import { frameOfModel } from '../../compute/geometry/frame.ts';
 import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { FileTask, ToolDeclaration } from '../../compute/tools/declaration.ts';
 import type { ToolResult } from '../../compute/tools/run-tool.ts';
@@ -25,7 +26,7 @@ export function askTool(
   use: (result: ToolResult) => void | Promise<void>,
   manner: JobManner = { isChore: true },
 ): Promise<boolean> {
-  const [{ name, units, up }] = Object.values(inputs);
+  const [{ name }] = Object.values(inputs);
   const { backend, memoryMb } = useComputeSettings.getState();
   return runJob({
     ...manner,
@@ -33,10 +34,8 @@ export function askTool(
     request: {
       kind: 'tool',
       tool: tool.name,
-      inputs: byKey(tool, inputs, ({ data }) => data),
+      inputs: byKey(tool, inputs, (layer) => ({ ...frameOfModel(layer), data: layer.data })),
       parameters,
-      units,
-      up,
       backend,
       memoryMb,
     },
@@ -63,9 +62,8 @@ export function runFileTask<Args, Result>(
 
 /** The layers that a run gives, each with a record of how it was made. Further results start hidden. */
 export function resultLayers(tool: ToolDeclaration, inputs: InputLayers, result: ToolResult): NewLayer[] {
-  const { data, extras = [], colorBy = tool.output?.colorBy, parameters, report } = result;
+  const { data, frame, extras = [], colorBy = tool.output?.colorBy, parameters, report } = result;
   const [source] = Object.values(inputs);
-  const { units, up } = source;
   // A run of edits does not make the name ever longer.
   const name = tool.output?.isEdit
     ? source.name.replace(new RegExp(` ${tool.output.suffix}( \\d+)?$`), '')
@@ -73,8 +71,7 @@ export function resultLayers(tool: ToolDeclaration, inputs: InputLayers, result:
   const layerOf = (made: LayerData, extra?: string): NewLayer => ({
     name: `${name} ${extra ?? tool.output?.suffix}`,
     data: made,
-    units,
-    up,
+    ...frame,
     colorBy: colorOfResult(made, colorBy ?? (tool.output?.isEdit ? source.colorBy : undefined)),
     look: tool.output?.look,
     made: {

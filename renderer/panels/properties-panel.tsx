@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Facts } from '../../compute/geometry/facts.ts';
-import { attributesOf, factsOf, type Layer, UNITS, UP_AXES } from '../../compute/geometry/layer.ts';
+import { UNITS, UP_AXES } from '../../compute/geometry/frame.ts';
+import { attributesOf, factsOf, type Layer } from '../../compute/geometry/layer.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';
@@ -72,7 +73,7 @@ function LayerSettings({ layer }: { layer: Layer }): ReactElement {
         value={layer.up}
         options={UP_AXES.map((up) => [up, up.toUpperCase()] as const)}
         onChange={(up) => {
-          changeLayer(`Set the up axis of ${name}`, id, { up });
+          changeLayer(`Set the up axis of ${name}`, id, { up, isUpGuessed: undefined });
           viewer.frame([{ ...layer, up }]);
         }}
       />

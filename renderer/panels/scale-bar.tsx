@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Units } from '../../compute/geometry/layer.ts';
+import type { Units } from '../../compute/geometry/frame.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { gridStepFor, roundLength } from '../viewport/floor-grid.ts';
 import { useFrames } from '../viewport/use-frames.ts';

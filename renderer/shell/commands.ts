@@ -1,4 +1,4 @@
-import type { UpAxis } from '../../compute/geometry/layer.ts';
+import type { UpAxis } from '../../compute/geometry/frame.ts';
 import { COMMANDS, type CommandId } from '../../electron/contract/commands.ts';
 import { bridge } from '../bridge.ts';
 import {

@@ -1,6 +1,6 @@
 import { GridHelper } from 'three';
 import { type Bounds, centreOf, sizeOf } from '../../compute/geometry/bounds.ts';
-import type { UpAxis } from '../../compute/geometry/layer.ts';
+import type { UpAxis } from '../../compute/geometry/frame.ts';
 import { vec3 } from '../../compute/geometry/vector.ts';
 
 const CELLS = 30;

@@ -3,7 +3,7 @@ import { FIRST_VIEW_DIRECTIONS, UP_VECTORS } from '../../compute/display/framing
 import type { Viewpoint } from '../../compute/formats/project/project.ts';
 import { type Bounds, boxCorners, centreOf, diagonalOf } from '../../compute/geometry/bounds.ts';
 import { rotationLookingAt } from '../../compute/geometry/camera.ts';
-import type { UpAxis } from '../../compute/geometry/layer.ts';
+import type { UpAxis } from '../../compute/geometry/frame.ts';
 import { add, dot, length, normalize, scale, subtract, type Vec3 } from '../../compute/geometry/vector.ts';
 
 const FIELD_OF_VIEW = 35;

@@ -1,4 +1,4 @@
-import type { UpAxis } from '../../compute/geometry/layer.ts';
+import type { UpAxis } from '../../compute/geometry/frame.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 import { viewer } from './editor-viewer.ts';
 

@@ -5,7 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { buildMesh, type RawMesh } from '../../compute/geometry/build-mesh.ts';
 import { type CameraData, rotationLookingAt, toCamera } from '../../compute/geometry/camera.ts';
 import type { CloudData } from '../../compute/geometry/cloud/cloud.ts';
-import type { LayerData, ParameterValues, UpAxis } from '../../compute/geometry/layer.ts';
+import type { UpAxis } from '../../compute/geometry/frame.ts';
+import type { LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
 import { add, length, normalize, subtract, type Vec3, vectorAt } from '../../compute/geometry/vector.ts';
 import { cameraPath } from '../../compute/tools/camera-path/declaration.ts';
@@ -24,7 +25,13 @@ const box = await built(cube(1, ([x, y, z]) => [3 * x, y, z]));
 
 async function planned(parameters: ParameterValues, { mesh = box, up = 'z' as UpAxis, gpu = undefined } = {}) {
   const job = newJob();
-  const { data, report } = await runTool(job, cameraPath, { mesh }, parameters, gpu, { up });
+  const { data, report } = await runTool(
+    job,
+    cameraPath,
+    { mesh: { data: mesh, units: 'unknown', up: up ?? 'z' } },
+    parameters,
+    gpu,
+  );
   const path = data as CameraData;
   return { path, eyes: path.cameras.map(({ centre }) => centre), facts: report.facts, warnings: job.warnings };
 }

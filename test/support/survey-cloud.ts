@@ -1,6 +1,6 @@
 import { bytesOf } from '../../compute/core/scalars.ts';
 import { buildCloud } from '../../compute/geometry/cloud/build-cloud.ts';
-import { parseCoordinateSystem } from '../../compute/geometry/cloud/coordinate-system.ts';
+import { parseCoordinateSystem } from '../../compute/geometry/coordinate-system.ts';
 import { insertColumn, packFields } from '../../compute/geometry/records.ts';
 import { newJob } from './workspace.ts';
 
@@ -11,10 +11,12 @@ export function utm(zone: number) {
   return `PROJCS["WGS 84 / UTM zone ${zone}N",GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433],AUTHORITY["EPSG","4326"]],PROJECTION["Transverse_Mercator"],PARAMETER["central_meridian",${6 * zone - 183}],PARAMETER["scale_factor",0.9996],PARAMETER["false_easting",500000],UNIT["metre",1],AUTHORITY["EPSG","326${zone}"]]`;
 }
 
+export const inSystem = (text: string) => ({ crs: parseCoordinateSystem(text) });
+
 /** A cloud whose coordinates are steps of a grid, as in LAS. */
 export async function surveyCloud(
   steps: ArrayLike<number>,
-  { scale = 0.01, offset = [5e5, 4.5e6, 0], crs = '', ...values } = {},
+  { scale = 0.01, offset = [5e5, 4.5e6, 0], ...values } = {},
 ) {
   const count = steps.length / 3;
   const columns = Object.entries({ position: Int32Array.from(steps), ...values });
@@ -28,6 +30,5 @@ export async function surveyCloud(
   const records = { bytes: new Uint8Array(count * stride), count };
   for (const [index, field] of fields.entries()) insertColumn(records, stride, field, bytesOf(columns[index][1]));
   const coordinates = { ...fields[0], scaling: { scale: [scale, scale, scale], offset } };
-  const cloud = await buildCloud(newJob(), { stride, coordinates, fields: fields.slice(1) }, [records]);
-  return { ...cloud, crs: parseCoordinateSystem(crs) };
+  return buildCloud(newJob(), { stride, coordinates, fields: fields.slice(1) }, [records]);
 }

@@ -6,6 +6,7 @@ import { Job, type JobOptions } from '../../compute/core/job.ts';
 import type { WriteOptions } from '../../compute/formats/format.ts';
 import { readModel } from '../../compute/formats/read-model.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
+import type { Frame } from '../../compute/geometry/frame.ts';
 import type { LayerData } from '../../compute/geometry/layer.ts';
 import { withAtomicOutputs } from '../../compute/hosts/node/atomic-outputs.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
@@ -29,7 +30,7 @@ export function file(name: string, content: string | Uint8Array) {
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: a test knows which kind of data it has written
-export async function read(path: string): Promise<{ data: any; units: string; warnings: string[] }> {
+export async function read(path: string): Promise<Frame & { data: any; warnings: string[] }> {
   const job = newJob();
   return { ...(await readModel(job, nodeFiles, path)), warnings: job.warnings };
 }

@@ -1,38 +1,29 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { mapBlobs } from '../../compute/core/store.ts';
-import { cloud as cloudSchema } from '../../compute/formats/project/schema/cloud.ts';
-import { isSameSystem, parseCoordinateSystem } from '../../compute/geometry/cloud/coordinate-system.ts';
+import { isSameSystem, parseCoordinateSystem } from '../../compute/geometry/coordinate-system.ts';
 import { valuesOf } from '../support/contents.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
-import { surveyCloud, utm } from '../support/survey-cloud.ts';
+import { inSystem, surveyCloud, utm } from '../support/survey-cloud.ts';
 import { file, read, write } from '../support/workspace.ts';
 
 const STEPS = [1, -2, 3, 2_000_000_001, 50, -60];
-const through = async (cloud, name) => (await read((await write(cloud, name)).path)).data;
+const modelThrough = async ({ data, crs }, name) => read((await write(data, name, { crs })).path);
+const through = async (data, name) => (await modelThrough({ data }, name)).data;
 
 test.each(
   ['las', 'ply', 'xyz'].flatMap((extension) =>
     [utm(17), 'EPSG:32617+5703'].map((crs) => [extension, crs.slice(0, 10), crs]),
   ),
 )('%s keeps the scale, the offset and a system given as %s', async (extension, _, crs) => {
-  const cloud = await surveyCloud(STEPS, { crs, scale: 0.00025, heat: Float32Array.of(1.5, -2) });
-  const back = await through(cloud, `kept.${extension}`);
-  expect([back.crs, back.coordinates.scaling]).toEqual([cloud.crs, cloud.coordinates.scaling]);
+  const cloud = await surveyCloud(STEPS, { scale: 0.00025, heat: Float32Array.of(1.5, -2) });
+  const { data: back, crs: kept } = await modelThrough({ data: cloud, ...inSystem(crs) }, `kept.${extension}`);
+  expect([kept, back.coordinates.scaling]).toEqual([inSystem(crs).crs, cloud.coordinates.scaling]);
   expect(await valuesOf(back, 'position')).toEqual(await valuesOf(cloud, 'position'));
   expect(await valuesOf(back, 'heat')).toEqual([1.5, -2]);
 });
 
-test('a saved project keeps the coordinate system', async () => {
-  for (const crs of [utm(17), 'EPSG:32617+5703']) {
-    const cloud = await surveyCloud(STEPS, { crs });
-    const saved = JSON.parse(JSON.stringify(mapBlobs(cloud, ({ bytes }) => ({ blob: '0', bytes }))));
-    expect(cloudSchema.parse(saved).crs).toEqual(cloud.crs);
-  }
-});
-
 test('CSV has the digits of the grid, and says that it loses the coordinate system', async () => {
-  const { path, warnings } = await write(await surveyCloud(STEPS, { crs: utm(17) }), 'grid.csv');
+  const { path, warnings } = await write(await surveyCloud(STEPS), 'grid.csv', inSystem(utm(17)));
   expect(readFileSync(path, 'utf8')).toBe('x,y,z\n500000.01,4499999.98,0.03\n20500000.01,4500000.50,-0.60\n');
   expect(warnings).toEqual([expect.stringContaining('CSV cannot hold the coordinate system, WGS 84 / UTM zone 17N')]);
 });
@@ -77,9 +68,9 @@ test
   .each(
     ['mvk-thin', 'epsg_4326', 'autzen-bmx-2010', 'simple'].flatMap((name) => ['ply', 'xyz'].map((via) => [name, via])),
   )('%s.las has the same points and system after a trip through %s', async (name, via) => {
-  const { data } = await read(realFile(`clouds/${name}.las`));
-  const back = await through(await through(data, `trip.${via}`), 'trip.las');
-  expect(back.crs?.epsg).toBe(data.crs?.epsg);
+  const { data, crs } = await read(realFile(`clouds/${name}.las`));
+  const { data: back, crs: kept } = await modelThrough(await modelThrough({ data, crs }, `trip.${via}`), 'trip.las');
+  expect(kept?.epsg).toBe(crs?.epsg);
   for (const { name } of [data.coordinates, ...data.attributes.filter(({ name }) => name !== 'color')])
     expect(await valuesOf(back, name), name).toEqual(await valuesOf(data, name));
 });

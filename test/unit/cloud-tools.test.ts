@@ -27,8 +27,8 @@ const cloud = await numberedCloud(points, [
 
 async function run(name, data, parameters, { cameras, up, memoryMb } = {}) {
   const job = newJob({ memoryMb });
-  const inputs = { cloud: data, ...(cameras && { cameras }) };
-  const result = await runTool(job, toolNamed(name), inputs, parameters, undefined, { up });
+  const inputs = { cloud: { data, units: 'unknown', up: up ?? 'z' }, ...(cameras && { cameras }) };
+  const result = await runTool(job, toolNamed(name), inputs, parameters);
   return { data: result.data, facts: result.report.facts, warnings: job.warnings };
 }
 
@@ -216,12 +216,4 @@ test.each([
 ])('%s refuses a cloud of no points', async (name, parameters) => {
   const empty = await buildCloudFromColumns(newJob(), new Float64Array(0));
   await expect(run(name, empty, parameters)).rejects.toThrow('the cloud has no points');
-});
-
-test.each(['subsample', 'normals'])('%s warns about a cloud in degrees, and no other', async (name) => {
-  const small = await numberedCloud(randomPoints(50, (random) => [random() - 94, random() + 31, random()]));
-  const warningsIn = async (crs) => (await run(name, { ...small, crs }, {})).warnings.join();
-  expect(await warningsIn({ name: 'EPSG:4326', epsg: 4326 })).toContain('in degrees');
-  expect(await warningsIn({ name: 'site', wkt: 'LOCAL_CS["site"]' })).toBe('');
-  expect(await warningsIn(undefined)).toBe('');
 });

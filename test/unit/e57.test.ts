@@ -54,9 +54,9 @@ test('scans of different kinds are posed and joined, without their invalid point
     ],
   };
   const root = '<coordinateMetadata type="String"><![CDATA[EPSG:32617]]></coordinateMetadata>';
-  const { data, warnings } = await read(file('two.e57', e57File([turned, spherical], root)));
+  const { data, crs, warnings } = await read(file('two.e57', e57File([turned, spherical], root)));
   expect(warnings).toEqual(['dropped 2 points that the scanner marked as invalid']);
-  expect(data.crs.epsg).toBe(32617);
+  expect(crs.epsg).toBe(32617);
   expect(await valuesOf(data, 'position')).toEqual(near([499_998, 4_500_001, 4, 0, Math.sqrt(3), 1], 8));
   expect(await valuesOf(data, 'normal')).toEqual(near([0, 1, 0, 0, 0, 0], 6));
   expect(await valuesOf(data, 'color')).toEqual([0, 257, 514, 65_535, 13_107, 0]);

@@ -10,7 +10,7 @@ import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { ImportCache } from '../../compute/hosts/node/import-cache.ts';
 import { glimpseModel, openModel, openTiles } from '../../compute/hosts/node/open-model.ts';
 import { valuesOf } from '../support/contents.ts';
-import { surveyCloud, utm } from '../support/survey-cloud.ts';
+import { inSystem, surveyCloud, utm } from '../support/survey-cloud.ts';
 import { near } from '../support/textured.ts';
 import { file, folder, newJob, read, store, write } from '../support/workspace.ts';
 
@@ -45,20 +45,20 @@ describe('tiles', () => {
 
   test('a folder opens in the order of its names, is exported so, and leaves no tile behind', async () => {
     for (const n of [10, 2, 1])
-      await write(await surveyCloud([0, 0, 100 * n], { offset: [n, 0, 0], crs: utm(17) }), `tiles/t${n}.las`);
+      await write(await surveyCloud([0, 0, 100 * n], { offset: [n, 0, 0] }), `tiles/t${n}.las`, inSystem(utm(17)));
     file('tiles/index.csv', 'name\n');
     const before = readdirSync(store.folder).length;
     const { data, units, warnings } = await read(join(folder, 'tiles'));
     expect(readdirSync(store.folder).length - before).toBe(blobsIn(data).length);
     expect([units, warnings]).toEqual(['m', ['opened 3 tiles, and passed over index.csv']]);
-    const back = (await read((await write(data, 'joined.las')).path)).data;
-    expect([await valuesOf(back, 'position'), back.crs.epsg]).toEqual([[1, 0, 1, 2, 0, 2, 10, 0, 10], 32617]);
+    const { data: back, crs } = await read((await write(data, 'joined.las')).path);
+    expect([await valuesOf(back, 'position'), crs.epsg]).toEqual([[1, 0, 1, 2, 0, 2, 10, 0, 10], 32617]);
   });
 
   test('tiles in different systems are refused by name', async () => {
     const paths = [];
     for (const zone of [17, 18])
-      paths.push((await write(await surveyCloud([0, 0, 0], { crs: utm(zone) }), `z${zone}.las`)).path);
+      paths.push((await write(await surveyCloud([0, 0, 0]), `z${zone}.las`, inSystem(utm(zone)))).path);
     await expect(openTiles(newJob(), paths)).rejects.toThrow(
       'z17.las is in WGS 84 / UTM zone 17N, but z18.las is in WGS 84 / UTM zone 18N',
     );

@@ -1,6 +1,6 @@
 import { type Bounds, centreOf, sizeOf } from '../../geometry/bounds.ts';
 import { type Rotation, rotationLookingAt } from '../../geometry/camera.ts';
-import type { UpAxis } from '../../geometry/layer.ts';
+import type { UpAxis } from '../../geometry/frame.ts';
 import { dot, normalize, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { FIRST_VIEW_DIRECTIONS, UP_VECTORS } from '../framing.ts';
 

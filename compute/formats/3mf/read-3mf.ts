@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { counted, listed, quoted } from '../../core/wording.ts';
 import { buildMesh } from '../../geometry/build-mesh.ts';
-import { UNITS } from '../../geometry/layer.ts';
+import { UNITS } from '../../geometry/frame.ts';
 import type { Texture } from '../../geometry/material.ts';
 import type { Reading } from '../format.ts';
 import { storeTexture } from '../images/import-textures.ts';

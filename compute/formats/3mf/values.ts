@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import { quoted } from '../../core/wording.ts';
-import type { Units } from '../../geometry/layer.ts';
+import type { Units } from '../../geometry/frame.ts';
 import type { PackedColor } from '../io/palette.ts';
 import type { Tag } from './xml-tags.ts';
 

@@ -1,5 +1,5 @@
 // OpenCascade converts lengths but does not say from what, so the units are looked up in the text.
-import type { Units } from '../../geometry/layer.ts';
+import type { Units } from '../../geometry/frame.ts';
 
 export type CadUnits = Exclude<Units, 'unknown'>;
 

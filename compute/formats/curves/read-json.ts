@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { MAX_COORDINATE } from '../../geometry/build-mesh.ts';
 import { graphOfPoints, storeCurves } from '../../geometry/curves.ts';
-import { UNITS } from '../../geometry/layer.ts';
+import { UNITS } from '../../geometry/frame.ts';
 import type { Reader } from '../format.ts';
 import { readRange } from '../io/files.ts';
 import { decodeText } from '../text/line-scanner.ts';

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { MAX_COORDINATE } from '../../geometry/build-mesh.ts';
 import { graphOfPoints, storeCurves } from '../../geometry/curves.ts';
-import { UNITS, type Units } from '../../geometry/layer.ts';
+import { UNITS, type Units } from '../../geometry/frame.ts';
 import type { Reader } from '../format.ts';
 import { LineScanner } from '../text/line-scanner.ts';
 

@@ -3,9 +3,9 @@ import type { Job } from '../../core/job.ts';
 import { dataViewOf, MEGABYTE } from '../../core/scalars.ts';
 import { counted, grouped, listed, quoted } from '../../core/wording.ts';
 import { buildCloud, checkCloudSize } from '../../geometry/cloud/build-cloud.ts';
-import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { parseCoordinateSystem } from '../../geometry/cloud/coordinate-system.ts';
+import { parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
 import type { Records } from '../../geometry/records.ts';
+import type { Reading } from '../format.ts';
 import { type ByteSource, cutShort, hasSignature, readRange } from '../io/files.ts';
 import { scanValues, spreadValues, type Values } from './packets.ts';
 import { Pages } from './pages.ts';
@@ -24,7 +24,7 @@ interface E57File extends Contents {
 }
 
 /** All scans as one cloud, each moved by its pose. */
-export async function readE57(job: Job, source: ByteSource): Promise<CloudData> {
+export async function readE57(job: Job, source: ByteSource): Promise<Reading> {
   const file = await openE57(source);
   const texts = file.scans.flatMap(({ channels }) => channels.filter(({ kind }) => kind === 'text'));
   const unread = [...new Set(texts.map(({ name }) => `the text field ${quoted(name)}`))];
@@ -33,7 +33,7 @@ export async function readE57(job: Job, source: ByteSource): Promise<CloudData> 
   return cloudOfScans(job, file, file.pointCount, (scan) => scanValues(file.pages, scan));
 }
 
-export async function glimpseE57(job: Job, source: ByteSource, wanted: number): Promise<CloudData> {
+export async function glimpseE57(job: Job, source: ByteSource, wanted: number): Promise<Reading> {
   const file = await openE57(source);
   return cloudOfScans(job, file, wanted, (scan) => {
     const share = scan.count / file.pointCount;
@@ -47,7 +47,7 @@ async function cloudOfScans(
   { scans, coordinateMetadata, pointCount }: E57File,
   count: number,
   valuesOf: (scan: Scan) => AsyncIterable<Values>,
-): Promise<CloudData> {
+): Promise<Reading> {
   const layout = layoutOfScans(scans);
   async function* batches(): AsyncGenerator<Records> {
     let [before, invalid] = [0, 0];
@@ -64,7 +64,7 @@ async function cloudOfScans(
   }
   const crs = parseCoordinateSystem(coordinateMetadata);
   if (coordinateMetadata && !crs) job.warn(`the coordinate system ${quoted(coordinateMetadata)} is not understood`);
-  return { ...(await buildCloud(job, layout, batches(), { count })), ...(crs && { crs }) };
+  return { data: await buildCloud(job, layout, batches(), { count }), crs };
 }
 
 async function openE57(source: ByteSource): Promise<E57File> {

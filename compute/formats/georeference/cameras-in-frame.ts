@@ -3,8 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { quoted } from '../../core/wording.ts';
 import { type Bounds, centreOf, diagonalOf } from '../../geometry/bounds.ts';
 import type { CameraData } from '../../geometry/camera.ts';
-import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { coordinateSystemText } from '../../geometry/cloud/coordinate-system.ts';
+import { type CoordinateSystem, coordinateSystemText } from '../../geometry/coordinate-system.ts';
 import { length, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { Move } from './moves.ts';
 
@@ -12,6 +11,12 @@ import type { Move } from './moves.ts';
 const NEARBY = 20_000;
 /** Map projections stretch by a thousandth or so. Degrees, and feet over metres, stretch by far more. */
 const MAX_STRETCH = 0.02;
+
+/** Where a cloud lies. */
+export interface Site {
+  bounds: Bounds | null;
+  crs?: CoordinateSystem;
+}
 
 export interface PlacedCameras {
   cameras: CameraData;
@@ -23,7 +28,7 @@ export interface PlacedCameras {
  * The cameras in the cloud's coordinates, in the same order and with the same lenses. Cameras whose file
  * says nothing of their frame come back as they are. Any move is reported through `job.warn`.
  */
-export async function camerasInFrameOf(job: Job, cameras: CameraData, cloud: CloudData): Promise<CameraData> {
+export async function camerasInFrameOf(job: Job, cameras: CameraData, cloud: Site): Promise<CameraData> {
   const placed = await placeCameras(job, cameras, cloud);
   if (placed.move) job.warn(placed.move);
   return placed.cameras;
@@ -33,7 +38,7 @@ export async function camerasInFrameOf(job: Job, cameras: CameraData, cloud: Clo
 export async function placeCameras(
   job: Job,
   set: CameraData,
-  cloud: Pick<CloudData, 'bounds' | 'crs'> | undefined,
+  cloud: Site | undefined,
   crs?: string,
 ): Promise<PlacedCameras> {
   if (!set.frame && crs === undefined) return { cameras: set };

@@ -1,5 +1,5 @@
 import proj4 from 'proj4';
-import { parseCoordinateSystem } from '../../geometry/cloud/coordinate-system.ts';
+import { parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
 import { add, scale, type Vec3 } from '../../geometry/vector.ts';
 import { definitionOfEpsg, heightUnitOfEpsg } from './epsg.ts';
 import { elementOfWkt, lastUnitOf, projectedPartOf, verticalPartOf } from './wkt.ts';

@@ -1,4 +1,4 @@
-import type { Units } from '../../geometry/layer.ts';
+import type { Units } from '../../geometry/frame.ts';
 
 export const METRES_IN = { metre: 1, foot: 0.3048, surveyFoot: 1200 / 3937 };
 

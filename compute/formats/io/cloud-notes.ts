@@ -2,9 +2,10 @@
 import type { Job } from '../../core/job.ts';
 import { getBlob } from '../../core/store.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { coordinateSystemText, parseCoordinateSystem } from '../../geometry/cloud/coordinate-system.ts';
 import { withGrid } from '../../geometry/cloud/retype.ts';
-import { UNITS, type Units } from '../../geometry/layer.ts';
+import { coordinateSystemText, parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
+import { type Frame, UNITS, UP_AXES } from '../../geometry/frame.ts';
+import type { Reading } from '../format.ts';
 import { parseLasHeader } from '../las/header.ts';
 import { isProjectionRecord } from '../las/projection.ts';
 import { parseVariableRecords } from '../las/variable-records.ts';
@@ -14,8 +15,13 @@ const HEAD_BYTES = 131_072;
 /** Other programs fail on long comments. A piece neither begins nor ends with a space, which an editor could trim. */
 const PIECE = /.{0,199}\S(?!\s)|.{1,200}/gu;
 
-export async function notesOf(job: Job, cloud: CloudData, format: string, units?: Units): Promise<string[]> {
-  const { crs, coordinates, las } = cloud;
+export async function notesOf(
+  job: Job,
+  cloud: CloudData,
+  format: string,
+  { units, up, isUpGuessed, crs }: Partial<Frame>,
+): Promise<string[]> {
+  const { coordinates, las } = cloud;
   if (las && !crs) {
     const head = await getBlob(job.store, las.head, Uint8Array);
     if (parseVariableRecords(head, parseLasHeader(head)).some(isProjectionRecord)) {
@@ -31,16 +37,14 @@ export async function notesOf(job: Job, cloud: CloudData, format: string, units?
       : []
     ).map((piece) => `crs ${piece}`),
     ...(units && units !== 'unknown' ? [`units ${units}`] : []),
+    // A cloud that is read has z up unless it says otherwise.
+    ...(up === 'y' && units !== 'unknown' ? [`up ${isUpGuessed ? 'unknown' : up}`] : []),
     ...(grid ? [`grid ${[...grid.scale, ...grid.offset].join(' ')}`] : []),
   ];
 }
 
 /** Gives a cloud what the comments of its file say. */
-export async function withNotes(
-  job: Job,
-  cloud: CloudData,
-  source: ByteSource,
-): Promise<{ data: CloudData; units?: Units }> {
+export async function withNotes(job: Job, cloud: CloudData, source: ByteSource): Promise<Reading> {
   const [head] = new TextDecoder().decode(await readRange(source, 0, HEAD_BYTES)).split(/^end_header/m, 1);
   const note = (keyword: string): string =>
     [...head.matchAll(new RegExp(`^(?:comment|#) ${keyword} (.*)`, 'gm'))].map((match) => match[1].trim()).join('');
@@ -48,5 +52,11 @@ export async function withNotes(
   const terms = note('grid').split(' ').map(Number);
   const hasGrid = terms.length === 6 && terms.every(Number.isFinite) && !terms.slice(0, 3).includes(0);
   const data = hasGrid ? await withGrid(job, cloud, { scale: terms.slice(0, 3), offset: terms.slice(3) }) : cloud;
-  return { data: { ...data, ...(crs && { crs }) }, units: UNITS.find((units) => units === note('units')) };
+  return {
+    data,
+    crs,
+    units: UNITS.find((units) => units === note('units')),
+    up: UP_AXES.find((up) => up === note('up')),
+    isUpGuessed: note('up') === 'unknown',
+  };
 }

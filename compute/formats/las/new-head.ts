@@ -2,7 +2,7 @@ import type { Job } from '../../core/job.ts';
 import { dataViewOf } from '../../core/scalars.ts';
 import { centreOf, sizeOf } from '../../geometry/bounds.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import type { Units } from '../../geometry/layer.ts';
+import type { Frame } from '../../geometry/frame.ts';
 import { vec3 } from '../../geometry/vector.ts';
 import { joinBytes } from '../io/files.ts';
 import { AT, HEADER_BYTES, type LasHeader, writeTextField } from './header.ts';
@@ -12,7 +12,12 @@ import { encodeProjectionRecord } from './projection.ts';
 const WKT_ENCODING = 16;
 
 /** The header and records of a LAS 1.4 file, for a cloud that came from another format. */
-export function newHead(job: Job, { crs, bounds }: CloudData, pointFormat: number, units?: Units): Uint8Array {
+export function newHead(
+  job: Job,
+  { bounds }: CloudData,
+  pointFormat: number,
+  { crs, units }: Partial<Frame>,
+): Uint8Array {
   const projection = crs && encodeProjectionRecord(crs, bounds, units);
   if (crs && !projection) job.warn(`LAS cannot hold the coordinate system ${crs.name}; PLY can`);
   const bytes = joinBytes([new Uint8Array(HEADER_BYTES), ...(projection ? [projection] : [])]);

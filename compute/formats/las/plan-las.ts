@@ -3,7 +3,7 @@ import { dataViewOf, isFloat, scalarLimits } from '../../core/scalars.ts';
 import { getBlob } from '../../core/store.ts';
 import { type Attribute, COLOR, formatOf, fullBrightness, unusedName } from '../../geometry/attribute.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import type { Units } from '../../geometry/layer.ts';
+import type { Frame } from '../../geometry/frame.ts';
 import { type Field, packFields } from '../../geometry/records.ts';
 import type { OutputField } from '../io/pack-records.ts';
 import {
@@ -36,8 +36,8 @@ export interface LasPlan {
 }
 
 /** A cloud from a LAS file keeps that file's version, format and records. Any other becomes LAS 1.4. */
-export async function planLas(job: Job, cloud: CloudData, units?: Units): Promise<LasPlan> {
-  const { head, tail } = await headAndTail(job, cloud, units);
+export async function planLas(job: Job, cloud: CloudData, frame: Partial<Frame>): Promise<LasPlan> {
+  const { head, tail } = await headAndTail(job, cloud, frame);
   const grid = gridOf(job, cloud);
   for (let axis = 0; axis < 3; axis++) {
     dataViewOf(head).setFloat64(AT.scale + 8 * axis, grid.scale[axis], true);
@@ -89,7 +89,11 @@ export async function planLas(job: Job, cloud: CloudData, units?: Units): Promis
   return { headerBlock: head.slice(0, header.headerBytes), header, variableRecords, tail, stride: extras.end, outputs };
 }
 
-async function headAndTail(job: Job, cloud: CloudData, units?: Units): Promise<{ head: Uint8Array; tail: Uint8Array }> {
+async function headAndTail(
+  job: Job,
+  cloud: CloudData,
+  frame: Partial<Frame>,
+): Promise<{ head: Uint8Array; tail: Uint8Array }> {
   const has = (wanted: string): boolean => cloud.attributes.some(({ name }) => name === wanted);
   const needsExtended = !cloud.attributes.every((attribute) =>
     POINT_FORMATS[0].fields.every((field) => field.name !== attribute.name || !field.bits || fits(attribute, field)),
@@ -97,14 +101,15 @@ async function headAndTail(job: Job, cloud: CloudData, units?: Units): Promise<{
   if (cloud.las) {
     const head = await getBlob(job.store, cloud.las.head, Uint8Array);
     // Tiles of several versions may have classes that the first one's format has no room for.
-    if (!needsExtended || head[AT.pointFormat] >= FIRST_EXTENDED_FORMAT) {
+    const hasRoom = !needsExtended || head[AT.pointFormat] >= FIRST_EXTENDED_FORMAT;
+    if (hasRoom && (cloud.las.hasSystem || !frame.crs)) {
       return { head, tail: await getBlob(job.store, cloud.las.tail, Uint8Array) };
     }
   }
   // The newer formats are meant to have well-known text, which a bare EPSG code does not give.
-  const isLegacy = !needsExtended && !has('scan_angle') && (has('scan_angle_rank') || (cloud.crs && !cloud.crs.wkt));
+  const isLegacy = !needsExtended && !has('scan_angle') && (has('scan_angle_rank') || (frame.crs && !frame.crs.wkt));
   const pointFormat = isLegacy ? Number(has('gps_time')) : has('near_infrared') ? 8 : FIRST_EXTENDED_FORMAT;
-  return { head: newHead(job, cloud, pointFormat, units), tail: new Uint8Array(0) };
+  return { head: newHead(job, cloud, pointFormat, frame), tail: new Uint8Array(0) };
 }
 
 /** Scales the values to fill 16 bits, as other programs expect of intensities. Fractions keep their zero and one. */

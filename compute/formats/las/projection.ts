@@ -1,8 +1,13 @@
 // The coordinate system in a LAS file's records: well-known text, or GeoTIFF's keys.
 import { bytesOf, dataViewOf } from '../../core/scalars.ts';
 import type { Bounds } from '../../geometry/bounds.ts';
-import { type CoordinateSystem, parseCoordinateSystem, systemOfEpsg } from '../../geometry/cloud/coordinate-system.ts';
-import type { Units } from '../../geometry/layer.ts';
+import {
+  type CoordinateSystem,
+  isInDegrees,
+  parseCoordinateSystem,
+  systemOfEpsg,
+} from '../../geometry/coordinate-system.ts';
+import type { Units } from '../../geometry/frame.ts';
 import { readTextField } from './header.ts';
 import { encodeVariableRecord, MAX_PAYLOAD_BYTES, type VariableRecord } from './variable-records.ts';
 
@@ -50,22 +55,22 @@ export function unitsOfGeoKeys(records: VariableRecord[]): Units | undefined {
 
 /** Well-known text where the system has it, or else keys. Undefined if neither can hold it. */
 export function encodeProjectionRecord(
-  { wkt, epsg = 0, verticalEpsg }: CoordinateSystem,
+  crs: CoordinateSystem,
   bounds: Bounds | null,
   units?: Units,
 ): Uint8Array | undefined {
+  const { wkt, epsg = 0, verticalEpsg } = crs;
   if (wkt) {
     const text = new TextEncoder().encode(`${wkt}\0`);
     return text.length <= MAX_PAYLOAD_BYTES ? encodeVariableRecord(USER, WKT, text) : undefined;
   }
   if (epsg >= USER_DEFINED) return undefined;
-  // A code does not say which kind of system it is, but only degrees are this small.
-  const isInDegrees = bounds && [bounds.min, bounds.max].every(([x, y]) => Math.abs(x) <= 360 && Math.abs(y) <= 90);
+  const isGeographic = isInDegrees(crs, bounds);
   const entries = [
-    [KEYS.model, isInDegrees ? GEOGRAPHIC_MODEL : PROJECTED_MODEL],
-    [isInDegrees ? KEYS.geographic : KEYS.projected, epsg],
+    [KEYS.model, isGeographic ? GEOGRAPHIC_MODEL : PROJECTED_MODEL],
+    [isGeographic ? KEYS.geographic : KEYS.projected, epsg],
     // Which foot is meant is left to the code.
-    ...(units === 'm' && !isInDegrees ? [[KEYS.units, 9001]] : []),
+    ...(units === 'm' && !isGeographic ? [[KEYS.units, 9001]] : []),
     ...(verticalEpsg && verticalEpsg < USER_DEFINED ? [[KEYS.vertical, verticalEpsg]] : []),
   ];
   const words = [1, 1, 0, entries.length, ...entries.flatMap(([key, value]) => [key, 0, 1, value])];

@@ -66,7 +66,8 @@ export async function glimpseLas(job: Job, source: ByteSource, wanted: number): 
 function described(cloud: CloudData, { records, extendedRecords }: LasFile): Reading {
   const all = [...records, ...extendedRecords];
   const crs = systemOfRecords(all);
-  return { data: { ...cloud, ...(crs && { crs }) }, units: unitsOfGeoKeys(all) };
+  const las = cloud.las && crs && { las: { ...cloud.las, hasSystem: true } };
+  return { data: { ...cloud, ...las }, crs, units: unitsOfGeoKeys(all) };
 }
 
 async function openLas(job: Job, source: ByteSource): Promise<LasFile> {

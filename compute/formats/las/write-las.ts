@@ -10,8 +10,8 @@ import { FIRST_EXTENDED_FORMAT, RETURN_NUMBER } from './point-formats.ts';
 
 const [LEGACY_RETURNS, RETURNS] = [5, 15];
 
-export async function writeLas(job: Job, cloud: CloudData, { sink, units }: Destination): Promise<void> {
-  const plan = await planLas(job, cloud, units);
+export async function writeLas(job: Job, cloud: CloudData, { sink, ...frame }: Destination): Promise<void> {
+  const plan = await planLas(job, cloud, frame);
   const { stride, outputs } = plan;
   for (const bytes of [plan.headerBlock, ...plan.variableRecords]) await sink.append(bytes);
 

@@ -1,6 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import { quoted } from '../../core/wording.ts';
-import { UNITS, type Units } from '../../geometry/layer.ts';
+import { UNITS, type Units } from '../../geometry/frame.ts';
 import { cross, normalize, scale, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { RAS_TO_LPS, rescaled } from '../volume/placement.ts';
 import type { Placement } from '../volume/volume.ts';

@@ -6,7 +6,7 @@ import { recordsInSourceOrder } from '../io/source-order.ts';
 import { appendText } from '../text/write-text.ts';
 import { headerText, planRows, rowsText } from './vertex-rows.ts';
 
-export async function writePlyCloud(job: Job, cloud: CloudData, { sink, text, units }: Destination): Promise<void> {
+export async function writePlyCloud(job: Job, cloud: CloudData, { sink, text, ...frame }: Destination): Promise<void> {
   const plan = planRows(job, cloud.coordinates.type === 'float32' ? 'float32' : 'float64', cloud.attributes);
   const fields = [plan.position, ...plan.fields];
   const outputs = [cloud.coordinates, ...cloud.attributes].map((attribute, index) => ({
@@ -15,7 +15,7 @@ export async function writePlyCloud(job: Job, cloud: CloudData, { sink, text, un
   }));
   await appendText(
     sink,
-    headerText(plan, text, cloud.pointCount, { comments: await notesOf(job, cloud, 'PLY', units) }),
+    headerText(plan, text, cloud.pointCount, { comments: await notesOf(job, cloud, 'PLY', frame) }),
   );
   for await (const records of recordsInSourceOrder(job, cloud, plan.stride, outputs)) {
     await (text ? appendText(sink, rowsText(records, plan.stride, fields)) : sink.append(records.bytes));

@@ -1,14 +1,16 @@
 import * as z from 'zod';
 import { InputError } from '../../core/errors.ts';
 import { grouped } from '../../core/wording.ts';
-import { type Layer, UNITS, UP_AXES } from '../../geometry/layer.ts';
+import { ANATOMICAL_SPACES, UNITS, UP_AXES } from '../../geometry/frame.ts';
+import type { Layer } from '../../geometry/layer.ts';
 import { PLAIN_WORDING } from '../schema-wording.ts';
+import { migratedLayers } from './migrate.ts';
 import { type Link, PROJECT_FORMAT, PROJECT_VERSION, type Project } from './project.ts';
 import { cameras } from './schema/cameras.ts';
 import { cloud } from './schema/cloud.ts';
 import { curves } from './schema/curves.ts';
 import { mesh } from './schema/mesh.ts';
-import { vec3 } from './schema/shared.ts';
+import { count, vec3 } from './schema/shared.ts';
 import { voxels } from './schema/voxels.ts';
 
 const MAX_LAYERS = 10_000;
@@ -58,6 +60,11 @@ const layer: z.ZodType<Layer> = z.object({
   photoFolder: z.string().optional().catch(undefined),
   units: z.enum(UNITS),
   up: z.enum(UP_AXES),
+  isUpGuessed: z.boolean().optional(),
+  crs: z
+    .object({ name: z.string(), epsg: count.optional(), verticalEpsg: count.optional(), wkt: z.string().optional() })
+    .optional(),
+  space: z.enum(ANATOMICAL_SPACES).optional(),
   made: provenance,
   data: z.discriminatedUnion('kind', [mesh, cloud, voxels, cameras, curves]),
 });
@@ -94,7 +101,7 @@ export function parseManifest(json: unknown): Manifest {
     throw new InputError(`the project has more than ${grouped(MAX_LAYERS)} layers, which is the limit`);
   const layers: Layer[] = [];
   const losses: string[] = [];
-  for (const [index, item] of parsed.data.layers.entries()) {
+  for (const [index, item] of migratedLayers(parsed.data.layers, version).entries()) {
     const { data, error } = layer.safeParse(item, PLAIN_WORDING);
     const name = z.object({ name: z.string() }).safeParse(item).data?.name ?? `layer ${index + 1}`;
     if (data && !layers.some(({ id }) => id === data.id)) layers.push(data);

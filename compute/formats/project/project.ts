@@ -1,9 +1,10 @@
-import type { Layer, ParameterValues, UpAxis } from '../../geometry/layer.ts';
+import type { UpAxis } from '../../geometry/frame.ts';
+import type { Layer, ParameterValues } from '../../geometry/layer.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 
 export const PROJECT_EXTENSION = 'mwproj';
 export const PROJECT_FORMAT = 'meshwright-project';
-export const PROJECT_VERSION = 1;
+export const PROJECT_VERSION = 2;
 
 export const MANIFEST_ENTRY = 'manifest.json';
 export const BLOB_FOLDER = 'blobs/';

@@ -104,6 +104,12 @@ export function hasAxisNames(names: readonly string[]): boolean {
   return columnsNamed(names, AXIS_NAMES) !== undefined;
 }
 
+/** Whether the columns that give x and y are called longitude and latitude. */
+export function hasGeographicNames(names: readonly string[]): boolean {
+  const [x, y] = columnsNamed(names, AXIS_NAMES)?.map((column) => folded(names[column])) ?? [];
+  return /^(lon|lng)/.test(x) && /^lat/.test(y);
+}
+
 export function attributeName(header: string): string {
   const key = folded(header);
   // A leading apostrophe is how an export keeps a spreadsheet from taking a name as a formula.

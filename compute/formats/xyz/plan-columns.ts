@@ -11,7 +11,12 @@ export interface ColumnPlan {
   slots: Int32Array;
   /** What follows x, y and z in a record. */
   formats: ColumnFormat[];
+  /** The point numbers and codes of a surveyor's list, among which a name is no fault, and gives no value. */
+  mayHoldText: number[];
 }
+
+/** Map coordinates are larger than this, and heights and point numbers seldom are. */
+const LEAST_MAP_COORDINATE = 100_000;
 
 export function planColumns(job: Job, { names, rows }: Table): ColumnPlan {
   const width = Math.max(names?.length ?? 0, ...rows.map((row) => row.length));
@@ -33,8 +38,12 @@ export function planColumns(job: Job, { names, rows }: Table): ColumnPlan {
   const namedAxes = names && columnsNamed(names, AXIS_NAMES);
   // Text under a coordinate's name is a fault to report with its line, not a column to pass over.
   if (namedAxes) free = [...new Set([...free, ...namedAxes])].sort((a, b) => a - b);
+  const hasIds = namedAxes
+    ? free[0] < Math.min(...namedAxes) && numbers[free[0]].every(Number.isInteger)
+    : free.length > 3 && arePointNumbers(free.slice(0, 4).map((c) => numbers[c]));
+  const isPointList = hasIds || (free[0] > 0 && texts[0] > 0);
+  const mayHoldText = isPointList ? free.filter((c) => numbers[c].every(Number.isInteger)) : [];
   if (!take('position', namedAxes)) {
-    const hasIds = free.length > 3 && arePointNumbers(numbers[free[0]], numbers[free[3]]);
     const axes = hasIds ? free.slice(1, 4) : free.slice(0, 3);
     if (axes.length < 3) throw new InputError('the table has fewer than three columns of numbers');
     take('position', axes);
@@ -68,16 +77,24 @@ export function planColumns(job: Job, { names, rows }: Table): ColumnPlan {
   if (unread.length > 0) job.warn(`not read from the file: the text in ${listed(unread.map(label), 'and')}`);
   return {
     slots,
+    mayHoldText: mayHoldText.filter((c) => slots[c] > 2),
     formats: groups.slice(1).map(({ name, columns }) => ({ name, type: 'float64', components: columns.length })),
   };
 }
 
-/** Surveyors' lists begin with a rising point number. So does a row of a grid, but its fourth column is whole too. */
-function arePointNumbers(first: number[], fourth: number[]): boolean {
-  const rises = first.every(
-    (value, row) => Number.isInteger(value) && value >= 0 && (row === 0 || value > first[row - 1]),
-  );
-  return first.length > 1 && rises && !fourth.every(Number.isInteger);
+/**
+ * Surveyors' lists begin with a point number, in any order. A grid's rows begin with a whole number too, but one that
+ * repeats, or else all of their columns are whole.
+ */
+function arePointNumbers([first, second, third, fourth]: number[][]): boolean {
+  if (!first.every((value) => Number.isInteger(value) && value >= 0)) return false;
+  const isOnMap = [second, third].every((column) => column.every((value) => Math.abs(value) > LEAST_MAP_COORDINATE));
+  if (isOnMap && fourth.every((value) => Math.abs(value) < LEAST_MAP_COORDINATE / 10)) return true;
+  const hasDecimals = (column: number[]): boolean => !column.every(Number.isInteger);
+  // A point that was shot again may keep its number.
+  const isDistinct = first.length > 1 && new Set(first).size >= 0.8 * first.length;
+  const rises = first.every((value, row) => row === 0 || value > first[row - 1]);
+  return isDistinct && ((hasDecimals(second) && hasDecimals(third)) || (rises && hasDecimals(fourth)));
 }
 
 function areNormals([xs, ys, zs]: number[][]): boolean {

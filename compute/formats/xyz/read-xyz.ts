@@ -7,14 +7,16 @@ import { buildCloud } from '../../geometry/cloud/build-cloud.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { layoutOfColumns } from '../../geometry/cloud/from-columns.ts';
 import { retyped, smallestWholeType } from '../../geometry/cloud/retype.ts';
+import { isInDegrees, LONGITUDE_LATITUDE } from '../../geometry/coordinate-system.ts';
 import type { Records } from '../../geometry/records.ts';
-import type { Place } from '../format.ts';
+import type { Place, Reading } from '../format.ts';
 import { type ByteSource, cutShort, sourceOfBytes } from '../io/files.ts';
 import { extensionOf, withoutGzipExtension } from '../io/paths.ts';
 import { BATCH_BYTES } from '../io/record-stream.ts';
 import { spreadLines } from '../io/spread.ts';
 import { CellScanner } from '../text/cell-scanner.ts';
 import { numberInCell, splitCells } from '../text/cells.ts';
+import { hasGeographicNames } from './column-names.ts';
 import { plainBlocks, SHARED_BLOCK_BYTES } from './plain-blocks.ts';
 import { type ColumnPlan, planColumns } from './plan-columns.ts';
 import { COMMENT, sniffTable, type Table } from './sniff-table.ts';
@@ -23,7 +25,7 @@ import { COMMENT, sniffTable, type Table } from './sniff-table.ts';
 const COUNT_LINE = /^\s*(\d+)[\s,;]*$/;
 
 /** Reads XYZ, CSV, PTS and any other table of points. */
-export async function readXyz(job: Job, source: ByteSource, { path }: Place): Promise<CloudData> {
+export async function readXyz(job: Job, source: ByteSource, { path }: Place): Promise<Reading> {
   const table = await sniffTable(source);
   const rows = new RowReader(job, source, table);
   const cloud = await rows.toCloud();
@@ -33,7 +35,8 @@ export async function readXyz(job: Job, source: ByteSource, { path }: Place): Pr
   }
   if (promised > 0 && promised !== count)
     job.warn(`the file gives its count as ${grouped(promised)}, but holds ${counted(count, 'point')}`);
-  return cloud;
+  const isGeographic = table.names && hasGeographicNames(table.names) && isInDegrees(LONGITUDE_LATITUDE, cloud.bounds);
+  return { data: cloud, crs: isGeographic ? LONGITUDE_LATITUDE : undefined };
 }
 
 export async function glimpseXyz(job: Job, source: ByteSource, wanted: number): Promise<CloudData> {
@@ -146,7 +149,7 @@ class RowReader {
   /** False for a line that is not a point. */
   private unusualRow(record: Float64Array): boolean {
     const { scanner, table, axes } = this;
-    const { slots } = this.plan;
+    const { slots, mayHoldText } = this.plan;
     const line = scanner.rawLine();
     const cells = splitCells(line.replace('\x1a', ''), table.separator);
     if (COMMENT.test(line) || cells.every((cell) => cell === '')) return false;
@@ -171,7 +174,7 @@ class RowReader {
     if (cells.length <= needed) throw scanner.unexpected('the line ends before all its values');
     for (const [c, slot] of slots.entries()) {
       if (slot < 0) continue;
-      if (isText(c)) throw scanner.unexpected(`${quoted(cells[c])} is not a number`);
+      if (isText(c) && !mayHoldText.includes(c)) throw scanner.unexpected(`${quoted(cells[c])} is not a number`);
       record[slot] = values[c] ?? Number.NaN;
     }
     if (cells.some((_, c) => slots[c] === undefined && isNumber(c))) this.note('long');

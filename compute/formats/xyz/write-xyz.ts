@@ -12,17 +12,17 @@ import { NumberWriter } from '../text/number-writer.ts';
 import { appendText, textCell } from '../text/write-text.ts';
 
 /** Spaces between values, under comments that name the columns: programs that want bare numbers skip those. */
-export async function writeXyz(job: Job, cloud: CloudData, { sink, units }: Destination): Promise<void> {
+export async function writeXyz(job: Job, cloud: CloudData, { sink, ...frame }: Destination): Promise<void> {
   const attributes = inUsualOrder(cloud);
-  const comments = await notesOf(job, cloud, 'XYZ', units);
+  const comments = await notesOf(job, cloud, 'XYZ', frame);
   const names = attributes.flatMap(propertyNames);
   if (names.length + comments.length > 0 || cloud.pointCount === 0) comments.push(['x y z', ...names].join(' '));
   await appendText(sink, comments.map((comment) => `# ${comment}\n`).join(''));
   await writeRows(job, cloud, attributes, sink, ' ');
 }
 
-export async function writeCsv(job: Job, cloud: CloudData, { sink }: Destination): Promise<void> {
-  if (cloud.crs) job.warn(`CSV cannot hold the coordinate system, ${cloud.crs.name}; LAS, PLY and XYZ can`);
+export async function writeCsv(job: Job, cloud: CloudData, { sink, crs }: Destination): Promise<void> {
+  if (crs) job.warn(`CSV cannot hold the coordinate system, ${crs.name}; LAS, PLY and XYZ can`);
   const attributes = inUsualOrder(cloud);
   const names = attributes.flatMap((attribute) =>
     attribute.components > 1 ? propertyNames(attribute) : attribute.name,

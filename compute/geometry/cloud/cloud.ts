@@ -2,7 +2,6 @@ import type { BlobRef, StoreReader } from '../../core/store.ts';
 import type { Attribute } from '../attribute.ts';
 import type { Bounds } from '../bounds.ts';
 import type { Vec3 } from '../vector.ts';
-import type { CoordinateSystem } from './coordinate-system.ts';
 
 /** Source indices are 32-bit, and the largest is kept to mean "no point". */
 export const MAX_CLOUD_POINTS = 2 ** 32 - 2;
@@ -23,6 +22,8 @@ export interface LasMetadata {
   head: BlobRef;
   /** The extended variable-length records that follow the points. */
   tail: BlobRef;
+  /** Whether those records state the layer's coordinate system. */
+  hasSystem?: boolean;
 }
 
 export interface CloudData {
@@ -40,9 +41,8 @@ export interface CloudData {
   /** float32 min x, y, z and max x, y, z of each block, relative to the chunk's origin. */
   blockBounds: BlobRef;
   attributes: Attribute[];
+  /** A cloud that is made from another keeps this, unless its points are moved. */
   las?: LasMetadata;
-  /** A cloud that is made from another keeps this and `las`, unless its points are moved. */
-  crs?: CoordinateSystem;
 }
 
 export function blockCountOf(chunk: Pick<Chunk, 'count'>): number {

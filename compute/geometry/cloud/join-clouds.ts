@@ -9,30 +9,15 @@ import { checkCloudSize } from './build-cloud.ts';
 import type { Chunk, CloudData } from './cloud.ts';
 import { commonAttributes, commonCoordinates, type JoinedColumn } from './common-formats.ts';
 import { convertColumn } from './convert-column.ts';
-import { isSameSystem } from './coordinate-system.ts';
 
 const RUN_BYTES = 2 ** 20;
 
-/** Refuses clouds whose stated coordinate systems differ. */
-export function checkSameSystem(clouds: readonly CloudData[], names?: readonly string[]): void {
-  const nameOf = (index: number): string => names?.[index] ?? `cloud ${index + 1}`;
-  const first = clouds.findIndex(({ crs }) => crs);
-  const expected = clouds[first]?.crs;
-  for (const [index, { crs }] of clouds.entries()) {
-    if (!crs || !expected || isSameSystem(crs, expected)) continue;
-    throw new InputError(
-      `${nameOf(first)} is in ${expected.name}, but ${nameOf(index)} is in ${crs.name}; they must share a coordinate system`,
-    );
-  }
-}
-
 /**
  * One cloud of all the points, in new blobs but for the LAS records. Its source order is each cloud's in turn.
- * Chunks are kept as they are, so nothing is sorted again. `names` are for messages.
+ * Chunks are kept as they are, so nothing is sorted again.
  */
-export async function joinClouds(job: Job, all: readonly CloudData[], names?: readonly string[]): Promise<CloudData> {
+export async function joinClouds(job: Job, all: readonly CloudData[]): Promise<CloudData> {
   if (all.length === 0) throw new InputError('there are no clouds to join');
-  checkSameSystem(all, names);
   const clouds = all.filter(({ pointCount }) => pointCount > 0);
   if (clouds.length < 2) return clouds[0] ?? all[0];
 
@@ -53,11 +38,7 @@ export async function joinClouds(job: Job, all: readonly CloudData[], names?: re
   const joiner = new Joiner(job, clouds, totalBytes);
   const joined: Attribute[] = [];
   for (const column of columns) joined.push(await joiner.column(column));
-  const crs = clouds.find((cloud) => cloud.crs)?.crs;
-  if (crs && clouds.some((cloud) => !cloud.crs)) {
-    job.warn(`some of the clouds state no coordinate system, and are taken to be in ${crs.name}`);
-  }
-  const las = (clouds.find((cloud) => cloud.las && cloud.crs) ?? clouds.find((cloud) => cloud.las))?.las;
+  const las = (clouds.find((cloud) => cloud.las?.hasSystem) ?? clouds.find((cloud) => cloud.las))?.las;
   return {
     kind: 'cloud',
     pointCount,
@@ -69,7 +50,6 @@ export async function joinClouds(job: Job, all: readonly CloudData[], names?: re
     blockBounds: await joiner.blobs(clouds.map(({ blockBounds }) => blockBounds)),
     attributes: joined.slice(1),
     ...(las && { las }),
-    ...(crs && { crs }),
   };
 }
 

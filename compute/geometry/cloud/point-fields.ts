@@ -1,6 +1,6 @@
 // What a cloud can be filtered and coloured by, and how typed limits apply to it.
 import type { Attribute, ColumnFormat } from '../attribute.ts';
-import type { UpAxis } from '../layer.ts';
+import type { UpAxis } from '../frame.ts';
 
 /** The coordinate along the up axis, where no attribute has this name. */
 export const HEIGHT = 'height';

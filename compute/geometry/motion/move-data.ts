@@ -57,7 +57,6 @@ async function moveMesh(job: Job, mesh: MeshData, motion: Similarity): Promise<M
 
 /** Chunks stay compact under a similarity, so nothing is sorted again. */
 async function moveCloud(job: Job, cloud: CloudData, motion: Similarity): Promise<CloudData> {
-  if (cloud.crs) job.warn(`the moved cloud is no longer in ${cloud.crs.name}, and states no coordinate system`);
   await job.store.needRoom(40 * cloud.pointCount);
   const writer = await CloudWriter.create(job.store, layoutOfColumns([]));
   const whole = new PartWriter(job.store, writer.target, 0);

@@ -9,7 +9,8 @@ import { formatsThatWrite } from '../../formats/registry.ts';
 import { kindsWrittenAs, writeModel } from '../../formats/write-model.ts';
 import { sizeOf } from '../../geometry/bounds.ts';
 import type { FactValue } from '../../geometry/facts.ts';
-import { boundsOf, type LayerData, type Model, type Units, type UpAxis } from '../../geometry/layer.ts';
+import { type Frame, frameOfModel, type Units, type UpAxis } from '../../geometry/frame.ts';
+import { boundsOf, type LayerData, type Model } from '../../geometry/layer.ts';
 import type { Convention } from '../../geometry/motion/conventions.ts';
 import type { SideFiles } from '../../tools/declaration.ts';
 import { type OutputOptions, withAtomicOutputs } from './atomic-outputs.ts';
@@ -19,8 +20,7 @@ import { writeSideFiles } from './side-files.ts';
 /** A group of numbers appears only in JSON. */
 export type Summary = Record<string, FactValue | Record<string, number | object>>;
 
-/** Its `units` and `up` say what the input's coordinates mean. */
-export interface ResultOptions extends WriteOptions {
+export interface ResultOptions extends Omit<WriteOptions, keyof Frame> {
   output?: string;
   preview?: string;
   force?: boolean;
@@ -49,7 +49,7 @@ export async function writeResult(
   options: ResultOptions,
   onTemporary?: OutputOptions['onTemporary'],
 ): Promise<Summary> {
-  const { output, preview, units = result.units, up = result.up, force = false } = options;
+  const { output, preview, force = false } = options;
   const paths: string[] = [];
   const noteFile = (temporary: string, path: string): void => {
     onTemporary?.(temporary, path);
@@ -57,8 +57,9 @@ export async function writeResult(
   };
   const reported = await withAtomicOutputs({ overwrite: force, onTemporary: noteFile }, async (outputs) => {
     const write = async (data: LayerData, path: string): Promise<Model> => {
-      const model = await inConvention(job, { data, units, up }, conventionFor({ data, units, up }, path, options));
-      await writeModel(job, model.data, outputs, path, { ...options, units: model.units, up: model.up });
+      const given = { ...frameOfModel(result), data };
+      const model = await inConvention(job, given, conventionFor(given, path, options));
+      await writeModel(job, model.data, outputs, path, { ...options, ...frameOfModel(model) });
       return model;
     };
     let { summary } = result;
@@ -74,7 +75,7 @@ export async function writeResult(
         { data: result.data, colorBy: colorOfResult(result.data, result.colorBy) },
         ...(result.context ?? []).map((data) => ({ data })),
       ];
-      const png = await renderPreview(job, items, up);
+      const png = await renderPreview(job, items, result.up);
       await aboutFile(preview, async () => (await outputs.create(preview)).append(png));
     }
     return summary;

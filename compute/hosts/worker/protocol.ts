@@ -5,7 +5,7 @@ import type { DisplayCopy, DisplayStyle } from '../../display/display-copy.ts';
 import type { WriteOptions } from '../../formats/format.ts';
 import type { OpenedProject, Project } from '../../formats/project/project.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import type { LayerData, Model, ParameterValues, Provenance, Units, UpAxis } from '../../geometry/layer.ts';
+import type { LayerData, Model, ParameterValues, Provenance } from '../../geometry/layer.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import type { Convention } from '../../geometry/motion/conventions.ts';
 import type { AdapterSummary, BackendChoice } from '../../gpu/device.ts';
@@ -32,10 +32,8 @@ interface JobKinds {
   tool: [
     {
       tool: string;
-      inputs: Record<string, LayerData>;
+      inputs: Record<string, Model>;
       parameters: ParameterValues;
-      units: Units;
-      up: UpAxis;
       backend: BackendChoice;
       memoryMb: number;
     },

@@ -5,6 +5,6 @@ import { runTool, type ToolResult } from '../../tools/run-tool.ts';
 import type { JobRequest } from './protocol.ts';
 
 export function runToolJob(job: Job, request: JobRequest<'tool'>, gpu?: Gpu): Promise<ToolResult> {
-  const { tool, inputs, parameters, units, up } = request;
-  return runTool(job, toolNamed(tool), inputs, parameters, gpu, { units, up });
+  const { tool, inputs, parameters } = request;
+  return runTool(job, toolNamed(tool), inputs, parameters, gpu);
 }

@@ -1,11 +1,12 @@
 import { UsageError } from '../../core/errors.ts';
+import { frameAfterMove } from '../../geometry/motion/common-frame.ts';
 import { moveData } from '../../geometry/motion/move-data.ts';
 import { matrixOf, moved } from '../../geometry/motion/similarity.ts';
 import { length, subtract, vectorsIn } from '../../geometry/vector.ts';
 import type { ToolFunction } from '../declaration.ts';
 import { fitSimilarity } from './fit.ts';
 
-export const alignLayer: ToolFunction = async ({ job }, { layer }, parameters) => {
+export const alignLayer: ToolFunction = async ({ job, ...frame }, { layer }, parameters) => {
   const [from, to] = [parameters.from, parameters.to] as number[][];
   if (from.length !== to.length || from.length % 3 !== 0 || from.length < 9) {
     throw new UsageError(`give three or more pairs of points: from has ${from.length} numbers and to has ${to.length}`);
@@ -16,6 +17,7 @@ export const alignLayer: ToolFunction = async ({ job }, { layer }, parameters) =
   const rms = Math.hypot(...residuals) / Math.sqrt(residuals.length);
   return {
     data: await moveData(job, layer, motion),
+    frame: frameAfterMove(job, frame),
     facts: { rms, scaleFactor: motion.scale, residuals, matrix: matrixOf(motion) },
   };
 };

@@ -1,4 +1,4 @@
-import type { UpAxis } from '../../geometry/layer.ts';
+import type { UpAxis } from '../../geometry/frame.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { type Level, outermostCrossings } from '../isoptic/isoptic.ts';
 

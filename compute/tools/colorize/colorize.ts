@@ -25,7 +25,10 @@ export const colorizeCloud: ToolFunction = async (context, inputs, parameters) =
   const cloud = inputs.cloud as CloudData;
   const folder = parameters.images as string;
   const names = parseFieldNames(parameters.fields as string | undefined);
-  const set = headOnRig(await camerasInFrameOf(job, inputs.cameras as CameraData, cloud), parameters);
+  const set = headOnRig(
+    await camerasInFrameOf(job, inputs.cameras as CameraData, { bounds: cloud.bounds, crs: context.crs }),
+    parameters,
+  );
   const leftOut = new LeftOut();
   const matching = { turning: parameters.orientation as Turning, asFields: asksForFields(parameters) };
   const photos = await clock.time('find', () => matchPhotos(runTask, folder, set, matching, leftOut));

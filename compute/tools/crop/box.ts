@@ -1,6 +1,6 @@
 import type { Bounds } from '../../geometry/bounds.ts';
 import { axisOf, roundedOutwards } from '../../geometry/cloud/point-fields.ts';
-import type { UpAxis } from '../../geometry/layer.ts';
+import type { UpAxis } from '../../geometry/frame.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 
 /** A box in short numbers that just holds `bounds`. */

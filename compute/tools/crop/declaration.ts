@@ -44,6 +44,7 @@ export const crop: ToolDeclaration = {
   ],
   output: { kind: 'cloud', suffix: 'cropped' },
   isCpuOnly: true,
+  acceptsDegrees: true,
   example: 'meshwright crop survey.las -o plot.las --min 500100,4500200 --max 500300,4500350',
   load: async () => (await import('./crop.ts')).cropCloud,
 };

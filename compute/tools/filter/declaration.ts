@@ -66,6 +66,7 @@ export const filter: ToolDeclaration = {
   ],
   output: { kind: 'cloud', suffix: 'filtered' },
   isCpuOnly: true,
+  acceptsDegrees: true,
   example: 'meshwright filter survey.las -o ground.las --classes 2',
   load: async () => (await import('./filter.ts')).filterCloud,
 };

@@ -5,7 +5,7 @@ import type { Bounds } from '../../geometry/bounds.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { keepPoints } from '../../geometry/cloud/keep-points.ts';
 import { axisOf, HEIGHT, holdsClasses, inclusiveLimits, valueRange } from '../../geometry/cloud/point-fields.ts';
-import type { UpAxis } from '../../geometry/layer.ts';
+import type { UpAxis } from '../../geometry/frame.ts';
 import type { ToolFunction } from '../declaration.ts';
 
 interface Settings {

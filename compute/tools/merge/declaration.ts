@@ -3,7 +3,8 @@ import type { ToolDeclaration } from '../declaration.ts';
 export const merge: ToolDeclaration = {
   name: 'merge',
   title: 'Merge',
-  summary: 'Makes one layer of several meshes, clouds or camera sets. Nothing is moved or welded.',
+  summary:
+    'Makes one layer of several meshes, clouds or camera sets. Known units are converted, and nothing is welded.',
   inputs: [
     {
       name: 'layers',
@@ -16,6 +17,7 @@ export const merge: ToolDeclaration = {
   parameters: [],
   output: { suffix: 'merged' },
   isCpuOnly: true,
+  acceptsDegrees: true,
   example: 'meshwright merge north.las south.las -o site.las',
   load: async () => (await import('./merge.ts')).mergeLayers,
 };

@@ -5,9 +5,8 @@ import { counted } from '../../core/wording.ts';
 import { type Attribute, NORMAL, RangeTracker, withAttribute } from '../../geometry/attribute.ts';
 import type { CameraData } from '../../geometry/camera.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { warnIfInDegrees } from '../../geometry/cloud/degrees.ts';
 import { axisOf } from '../../geometry/cloud/point-fields.ts';
-import type { UpAxis } from '../../geometry/layer.ts';
+import type { UpAxis } from '../../geometry/frame.ts';
 import type { ToolFunction } from '../declaration.ts';
 import { fitPlane } from './fit-plane.ts';
 import { Neighbourhoods } from './neighbourhoods.ts';
@@ -22,7 +21,6 @@ export const estimateNormals: ToolFunction = async ({ job, up }, inputs, paramet
   if (cameras && towards) throw new UsageError('normals can face cameras or a point, but not both');
   if (cameras?.cameras.length === 0) throw new InputError('the camera set has no cameras');
   if (cloud.pointCount < 3) throw new InputError(`a plane needs 3 points, and the cloud has ${cloud.pointCount}`);
-  warnIfInDegrees(job, cloud);
   await job.store.needRoom(12 * cloud.pointCount);
 
   const size = Math.min(parameters.neighbours as number, cloud.pointCount);

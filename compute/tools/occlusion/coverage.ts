@@ -4,7 +4,7 @@ import { encodeImage } from '../../formats/images/codecs.ts';
 import { type Attribute, COLOR } from '../../geometry/attribute.ts';
 import { type Bounds, sizeOf } from '../../geometry/bounds.ts';
 import { type Chunk, type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.ts';
-import type { UpAxis } from '../../geometry/layer.ts';
+import type { UpAxis } from '../../geometry/frame.ts';
 import type { SideFiles } from '../declaration.ts';
 import { COVERAGE_CLASSES } from './views-attribute.ts';
 

@@ -11,7 +11,7 @@ import { ViewCounts } from './view-counts.ts';
 export const countViews: ToolFunction = async (context, inputs, parameters) => {
   const { job, clock, up } = context;
   const cloud = inputs.cloud as CloudData;
-  const cameras = await camerasInFrameOf(job, inputs.cameras as CameraData, cloud);
+  const cameras = await camerasInFrameOf(job, inputs.cameras as CameraData, { bounds: cloud.bounds, crs: context.crs });
   const exports = (kind: string): boolean =>
     parameters.maps !== undefined && ['all', kind].includes(parameters.mapKinds as string);
 

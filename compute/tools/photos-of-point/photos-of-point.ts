@@ -6,9 +6,9 @@ import type { ToolFunction } from '../declaration.ts';
 import { clearLines } from '../occlusion/lines-of-sight.ts';
 import { Projector } from '../occlusion/projector.ts';
 
-export const listPhotos: ToolFunction = async ({ job }, inputs, parameters) => {
+export const listPhotos: ToolFunction = async ({ job, crs }, inputs, parameters) => {
   const cloud = inputs.cloud as CloudData;
-  const { cameras, lenses } = await camerasInFrameOf(job, inputs.cameras as CameraData, cloud);
+  const { cameras, lenses } = await camerasInFrameOf(job, inputs.cameras as CameraData, { bounds: cloud.bounds, crs });
   const at = parameters.at as Vec3;
   const projectors = lenses.map((lens) => new Projector(lens));
   const framing = cameras

@@ -12,6 +12,7 @@ export const placeCameras: ToolDeclaration = {
       label: 'Cloud',
       help: "The cloud to put them by. Without one they go to their project's own coordinates.",
       isOptional: true,
+      givesFrame: true,
     },
   ],
   parameters: [

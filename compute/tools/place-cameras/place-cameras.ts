@@ -4,15 +4,15 @@ import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { add, length, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { ToolFunction } from '../declaration.ts';
 
-export const placeByCloud: ToolFunction = async ({ job }, inputs, parameters) => {
+export const placeByCloud: ToolFunction = async (context, inputs, parameters) => {
   const cloud = inputs.cloud as CloudData | undefined;
   const crs = (parameters.crs as string | undefined) || undefined;
   const shift = parameters.shift as Vec3 | undefined;
   // The cameras are to be by the cloud once they are shifted, so the move is chosen for where it was before.
   const unshifted = cloud?.bounds &&
     shift && { min: subtract(cloud.bounds.min, shift), max: subtract(cloud.bounds.max, shift) };
-  const target = cloud && { crs: cloud.crs, bounds: unshifted ?? cloud.bounds };
-  const { cameras: placed, move } = await placeCameras(job, inputs.cameras as CameraData, target, crs);
+  const target = cloud && { crs: context.crs, bounds: unshifted ?? cloud.bounds };
+  const { cameras: placed, move } = await placeCameras(context.job, inputs.cameras as CameraData, target, crs);
   const cameras = placed.cameras.map((camera) => (shift ? { ...camera, centre: add(camera.centre, shift) } : camera));
 
   const box = cloud?.bounds;

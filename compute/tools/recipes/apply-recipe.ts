@@ -1,5 +1,6 @@
 import { describeError, FileError, InputError, isCancelled } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import { restated } from '../../geometry/frame.ts';
 import type { LayerData, LayerKind, Model, ToolReport } from '../../geometry/layer.ts';
 import type { Gpu } from '../../gpu/device.ts';
 import type { SideFiles } from '../declaration.ts';
@@ -22,24 +23,25 @@ export interface RecipeResult {
 }
 
 export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: RecipeHost): Promise<RecipeResult> {
-  const input = { ...given, ...recipe.input };
-  const made = new Map<string, LayerData>([[RECIPE_INPUT, input.data]]);
+  const input = restated(given, recipe.input ?? {});
+  const made = new Map<string, Model>([[RECIPE_INPUT, input]]);
   const result: RecipeResult = { model: input, extras: [], files: {}, reports: [] };
-  const dataOf = async (source: Source, kinds: readonly LayerKind[] = []): Promise<LayerData> => {
-    const data = typeof source === 'string' ? made.get(source) : (await host.open(source.file, kinds)).data;
-    if (!data) throw new InputError(`no step gave ${source}`);
-    return data;
+  const modelOf = async (source: Source, kinds: readonly LayerKind[] = []): Promise<Model> => {
+    if (typeof source !== 'string') return restated(await host.open(source.file, kinds), recipe.input ?? {}, given);
+    const model = made.get(source);
+    if (!model) throw new InputError(`no step gave ${source}`);
+    return model;
   };
 
   for (const { id, tool: name, inputs: sources, parameters } of recipe.steps) {
     const tool = toolNamed(name);
     try {
-      const inputs: Record<string, LayerData> = {};
+      const inputs: Record<string, Model> = {};
       for (const [key, source] of Object.entries(sources))
-        inputs[key] = await dataOf(source, tool.inputs.find((other) => other.name === key.split('#')[0])?.kinds);
-      const { data, extras = [], files, report } = await runTool(job, tool, inputs, parameters, host.gpu, input);
-      made.set(id, data);
-      for (const extra of extras) made.set(`${id}:${extra.suffix}`, extra.data);
+        inputs[key] = await modelOf(source, tool.inputs.find((other) => other.name === key.split('#')[0])?.kinds);
+      const { data, frame, extras = [], files, report } = await runTool(job, tool, inputs, parameters, host.gpu);
+      made.set(id, { ...frame, data });
+      for (const extra of extras) made.set(`${id}:${extra.suffix}`, { ...frame, data: extra.data });
       if (id === recipe.output.from) result.extras = extras;
       if (files?.length) result.files[id] = files;
       result.reports.push({ id, tool: name, ...report });
@@ -47,5 +49,5 @@ export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: 
       throw isCancelled(error) || error instanceof FileError ? error : new InputError(`${id}: ${describeError(error)}`);
     }
   }
-  return { ...result, model: { ...input, data: await dataOf(recipe.output.from ?? RECIPE_INPUT) } };
+  return { ...result, model: await modelOf(recipe.output.from ?? RECIPE_INPUT) };
 }

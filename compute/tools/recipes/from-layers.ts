@@ -32,11 +32,11 @@ export function recipeOf(result: Layer, layers: Layer[]): Recipe {
   };
 
   const from = sourceOf(result) as string;
-  const { units, up } = result;
+  const { units, up, isUpGuessed } = root ?? result;
   return {
     format: RECIPE_FORMAT,
     version: RECIPE_VERSION,
-    input: { ...(units !== 'unknown' && { units }), up },
+    input: { ...(units !== 'unknown' && { units }), ...(!isUpGuessed && { up }) },
     steps,
     output: { from },
   };

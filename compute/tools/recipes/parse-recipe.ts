@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { describeError, InputError } from '../../core/errors.ts';
 import { quoted } from '../../core/wording.ts';
 import { PLAIN_WORDING } from '../../formats/schema-wording.ts';
-import { UNITS, UP_AXES } from '../../geometry/layer.ts';
+import { UNITS, UP_AXES } from '../../geometry/frame.ts';
 import { resolveParameters } from '../parameters.ts';
 import { toolNamed } from '../registry.ts';
 import { RECIPE_FORMAT, RECIPE_INPUT, RECIPE_VERSION, type Recipe, type RecipeStep, type Source } from './recipe.ts';

@@ -1,4 +1,5 @@
-import type { ParameterValues, Units, UpAxis } from '../../geometry/layer.ts';
+import type { Units, UpAxis } from '../../geometry/frame.ts';
+import type { ParameterValues } from '../../geometry/layer.ts';
 
 export const RECIPE_FORMAT = 'meshwright-recipe';
 export const RECIPE_VERSION = 1;

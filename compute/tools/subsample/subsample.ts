@@ -4,7 +4,6 @@ import { BlobWriter, type Store } from '../../core/store.ts';
 import { type Bounds, boundsOfPoints } from '../../geometry/bounds.ts';
 import { squaredGap } from '../../geometry/cloud/chunk-spacing.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { warnIfInDegrees } from '../../geometry/cloud/degrees.ts';
 import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
 import { keepPoints } from '../../geometry/cloud/keep-points.ts';
 import type { ToolFunction } from '../declaration.ts';
@@ -21,7 +20,6 @@ const ROUNDING_ALLOWANCE = 1 - 1e-6;
 export const subsampleCloud: ToolFunction = async ({ job }, inputs, parameters) => {
   const cloud = inputs.cloud as CloudData;
   if (cloud.pointCount === 0) throw new InputError('the cloud has no points');
-  warnIfInDegrees(job, cloud);
   const spacing =
     (parameters.spacing as number | undefined) ?? suggestedSpacing(await measureSpacing(job.store, cloud));
   const reach = spacing * ROUNDING_ALLOWANCE;

@@ -43,7 +43,7 @@ export async function layerByCloud(layer: CameraLayer): Promise<CameraLayer> {
   if (!cloud || !result || !layers.some(({ id }) => id === layer.id)) return layer;
   const earlier = layers.filter(isCameraLayer).find(({ data }) => data === result.data);
   if (earlier) return earlier;
-  const made = resultLayers(placeCameras, [layer, cloud], result).map((one) => ({ ...one, units: cloud.units }));
+  const made = resultLayers(placeCameras, [layer, cloud], result);
   const [placed] = addLayers(`Place ${layer.name}`, made, ({ id }) => id === layer.id);
   viewer.frame([cloud, placed]);
   return placed as CameraLayer;

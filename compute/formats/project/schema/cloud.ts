@@ -13,10 +13,7 @@ export const cloud = z
     sourceIndices: blob,
     blockBounds: blob,
     attributes: z.array(attribute),
-    las: z.object({ head: blob, tail: blob }).optional(),
-    crs: z
-      .object({ name: z.string(), epsg: count.optional(), verticalEpsg: count.optional(), wkt: z.string().optional() })
-      .optional(),
+    las: z.object({ head: blob, tail: blob, hasSystem: z.boolean().optional() }).optional(),
   })
   .refine(
     ({ pointCount, chunks, positions, sourceIndices, blockBounds, coordinates, attributes }) =>

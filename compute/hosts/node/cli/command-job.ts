@@ -1,6 +1,7 @@
 import { UsageError } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
 import { extensionOf } from '../../../formats/io/paths.ts';
+import type { StatedFrame } from '../../../geometry/frame.ts';
 import type { BackendChoice } from '../../../gpu/device.ts';
 import { checkWritable } from '../atomic-outputs.ts';
 import { FileStore } from '../file-store.ts';
@@ -11,7 +12,7 @@ import { printSummary } from './print.ts';
 import { ProgressLine } from './progress.ts';
 import { noteTemporary, STOP_SIGNALS } from './supervisor.ts';
 
-export interface CommonOptions extends ResultOptions {
+export interface CommonOptions extends ResultOptions, StatedFrame {
   backend: BackendChoice;
   memory: number;
   cadTolerance?: number;

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { UNITS, UP_AXES } from '../../../geometry/layer.ts';
+import { UNITS, UP_AXES } from '../../../geometry/frame.ts';
 import { parseNumber } from '../../../tools/parameters.ts';
 
 /** `-o`, and a flag for each of the `ResultOptions` that shape the file, under the same name. */

@@ -5,7 +5,8 @@ import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
 import { listed } from '../../../core/wording.ts';
 import { formatsThatWrite } from '../../../formats/registry.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
-import { factsOf, UNITS, UP_AXES } from '../../../geometry/layer.ts';
+import { restated, UNITS, UP_AXES } from '../../../geometry/frame.ts';
+import { factsOf } from '../../../geometry/layer.ts';
 import { BACKENDS } from '../../../gpu/device.ts';
 import type { Parameter, ToolDeclaration } from '../../../tools/declaration.ts';
 import { acceptedValues, flagOf, parseNumber, parseValue } from '../../../tools/parameters.ts';
@@ -33,10 +34,11 @@ export async function runCommandLine(args: string[]): Promise<number> {
     runCommandJob({ ...options, sources: paths }, async (job) => {
       checkNotJoinedInto(options.output, paths);
       const wanted = options.output === undefined ? undefined : kindsWrittenAs(options.output);
-      const { data, units, up } = await (paths.length > 1
+      const read = await (paths.length > 1
         ? openTiles(job, paths)
         : openModel(job, paths[0], wanted, { tolerance: options.cadTolerance, output: options.output }));
-      return { summary: { ...factsOf(data), units: options.units ?? units }, data, units, up };
+      const model = restated(read, options);
+      return { ...model, summary: { ...factsOf(model.data), units: model.units } };
     });
   addCommonOptions(program.command('info'))
     .description('Says what a file holds.')

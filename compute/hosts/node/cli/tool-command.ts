@@ -1,7 +1,8 @@
 import { aboutFile } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
 import { outputFormat } from '../../../formats/write-model.ts';
-import { factsOf, type LayerData, type Model, type ParameterValue } from '../../../geometry/layer.ts';
+import { restated } from '../../../geometry/frame.ts';
+import { factsOf, type Model, type ParameterValue } from '../../../geometry/layer.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { checkInput, inputKey } from '../../../tools/inputs.ts';
 import { flagOf, resolveParameters } from '../../../tools/parameters.ts';
@@ -36,19 +37,14 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
   await runCommandJob({ ...options, sources: paths }, async (job) => {
     const gpu = await openBackend(backend);
     const compiling = gpu?.compileAhead((await tool.kernels?.(gpu, parameters)) ?? []);
-    const run = async (): Promise<ToolResult & Setting> => {
-      const setting = await openInputs(job, tool, paths, options);
-      const { inputs, units, up } = setting;
-      return {
-        ...setting,
-        ...(await aboutFile(paths[0], () => runTool(job, tool, inputs, parameters, gpu, { units, up }))),
-      };
+    const run = async (): Promise<ToolResult & { inputs: Record<string, Model> }> => {
+      const inputs = await openInputs(job, tool, paths, options);
+      return { inputs, ...(await aboutFile(paths[0], () => runTool(job, tool, inputs, parameters, gpu))) };
     };
     // The driver's threads must be idle before its device or the process goes.
     const {
       inputs,
-      units,
-      up,
+      frame,
       data,
       extras,
       files = [],
@@ -64,20 +60,23 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
       data,
       extras,
       ...(folder && { sideFiles: [{ folder, files }] }),
-      units,
-      up,
+      ...frame,
       colorBy: colorBy ?? tool.output?.colorBy,
-      context: Object.values(inputs).filter((input) => input.kind === 'cameras' && data.kind !== 'cameras'),
+      context: Object.values(inputs)
+        .map((input) => input.data)
+        .filter(({ kind }) => kind === 'cameras' && data.kind !== 'cameras'),
     };
   });
   return 0;
 }
 
-type Setting = Pick<Model, 'units' | 'up'> & { inputs: Record<string, LayerData> };
-
-async function openInputs(job: Job, tool: ToolDeclaration, paths: string[], options: ToolOptions): Promise<Setting> {
-  const models: Model[] = [];
-  const inputs: Record<string, LayerData> = {};
+async function openInputs(
+  job: Job,
+  tool: ToolDeclaration,
+  paths: string[],
+  options: ToolOptions,
+): Promise<Record<string, Model>> {
+  const models: Record<string, Model> = {};
   // The first input is usually by far the largest, so a fault in another is found before it is read.
   for (const [index, input] of [...tool.inputs.entries()].reverse()) {
     const isArgument = index === 0 || input.isArgument;
@@ -91,10 +90,9 @@ async function openInputs(job: Job, tool: ToolDeclaration, paths: string[], opti
         output: options.output,
       });
       await aboutFile(path, async () => checkInput(tool, input, model.data));
-      inputs[inputKey(input.name, at)] = model.data;
-      if (at === 0) models[index] = model;
+      models[inputKey(input.name, at)] = model;
     }
   }
-  const { units = models[0].units, up = models[0].up } = options;
-  return { inputs, units, up };
+  const first = models[tool.inputs[0].name];
+  return Object.fromEntries(Object.entries(models).map(([key, model]) => [key, restated(model, options, first)]));
 }

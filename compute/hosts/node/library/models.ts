@@ -1,7 +1,8 @@
 import type { BlobRef, StoreReader } from '../../../core/store.ts';
 import { readExactPoints } from '../../../geometry/cloud/exact-points.ts';
+import { UNITS, UP_AXES } from '../../../geometry/frame.ts';
 import { WORLD_AXES } from '../../../geometry/grid-frame.ts';
-import { attributesOf, boundsOf, type Model, UNITS, UP_AXES } from '../../../geometry/layer.ts';
+import { attributesOf, boundsOf, type Model } from '../../../geometry/layer.ts';
 import { unpackMask } from '../../../geometry/voxel-dense.ts';
 import { checkNotJoinedInto } from '../own-outputs.ts';
 import { writeResult } from '../write-result.ts';

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { FileError, UsageError } from '../../../core/errors.ts';
 import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
-import { factsOf, KIND_NAMES, type Model, type ParameterValues, UNITS, UP_AXES } from '../../../geometry/layer.ts';
+import { restated, UNITS, UP_AXES } from '../../../geometry/frame.ts';
+import { factsOf, KIND_NAMES, type Model, type ParameterValues } from '../../../geometry/layer.ts';
 import { BACKENDS, type Gpu } from '../../../gpu/device.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { inputKey } from '../../../tools/inputs.ts';
@@ -58,7 +59,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       if (kind && data.kind !== kind)
         throw new FileError(paths[0], `is ${KIND_NAMES[data.kind]}, not ${KIND_NAMES[kind]}`);
       return share(
-        { data, units: options.units ?? read.units, up: options.up ?? read.up },
+        restated(read, options),
         keep,
         paths.map((one) => resolve(one)),
         job.warnings,
@@ -68,22 +69,26 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
   const run = (name: string, first: unknown, options: Options = {}, control?: Api.Control): Promise<Api.Result> =>
     queue.add(async (job, keep) => {
       const tool = toolNamed(name);
-      const given = inputsOf(tool, { ...options, [tool.inputs[0].name]: first }, models);
+      const inputs = Object.fromEntries(inputsOf(tool, { ...options, [tool.inputs[0].name]: first }, models));
       const parameters = parametersOf(tool, options);
-      const inputs = Object.fromEntries(given.map(([key, { data }]) => [key, data]));
-      const { units, up } = given[0][1];
       const offered = tool.isCpuOnly ? undefined : await device();
-      const setting = { units, up, runTask: job.crew ? undefined : tasksInPlace(job, nodeFiles) };
-      const { data, extras = [], files = [], report } = await runTool(job, tool, inputs, parameters, offered, setting);
+      const setting = { runTask: job.crew ? undefined : tasksInPlace(job, nodeFiles) };
+      const {
+        data,
+        frame,
+        extras = [],
+        files = [],
+        report,
+      } = await runTool(job, tool, inputs, parameters, offered, setting);
       const folder = parameters[tool.parameters.find(({ type }) => type === 'output-folder')?.name ?? ''];
       if (typeof folder === 'string')
         await withAtomicOutputs({ overwrite: true }, (outputs) => writeSideFiles(job, { folder, files }, outputs));
-      const joined = given.filter(([key]) => key.split('#')[0] === tool.inputs[0].name);
+      const joined = Object.entries(inputs).filter(([key]) => key.split('#')[0] === tool.inputs[0].name);
       const sources = [...new Set(joined.flatMap(([, model]) => sourcesOf.get(model) ?? []))];
       return {
-        model: share({ data, units, up }, keep, sources),
+        model: share({ ...frame, data }, keep, sources),
         extras: Object.fromEntries(
-          extras.map(({ suffix, data }) => [suffix, share({ data, units, up }, keep, sources)]),
+          extras.map(({ suffix, data }) => [suffix, share({ ...frame, data }, keep, sources)]),
         ),
         facts: structuredClone({ ...(tool.output && factsOf(data)), ...report.facts }),
         warnings: job.warnings,

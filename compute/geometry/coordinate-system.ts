@@ -1,3 +1,5 @@
+import type { Bounds } from './bounds.ts';
+
 /** What a file says of the map that its coordinates are on. It has an EPSG code, well-known text, or both. */
 export interface CoordinateSystem {
   /** For people: "WGS 84 / UTM zone 17N", or "EPSG:32617". */
@@ -19,6 +21,12 @@ interface WktNode {
 const HORIZONTAL = /^(PROJCS|GEOGCS|GEOCCS|PROJCRS|PROJECTEDCRS|GEOGCRS|GEOGRAPHICCRS|GEODCRS|GEODETICCRS)$/;
 const VERTICAL = /^(VERT_CS|VERTCS|VERTCRS|VERTICALCRS)$/;
 const MAX_WKT_DEPTH = 32;
+
+/** Of a table that calls its columns so, and names no datum. */
+export const LONGITUDE_LATITUDE: CoordinateSystem = {
+  name: 'longitude and latitude',
+  wkt: 'GEOGCS["longitude and latitude",DATUM["unknown",SPHEROID["WGS 84",6378137,298.257223563]],PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]]',
+};
 
 export function systemOfEpsg(epsg: number, verticalEpsg?: number): CoordinateSystem {
   return { name: `EPSG:${epsg}${verticalEpsg ? `+${verticalEpsg}` : ''}`, epsg, ...(verticalEpsg && { verticalEpsg }) };
@@ -65,6 +73,15 @@ export function lengthUnitOf({ wkt = '' }: CoordinateSystem): string | undefined
   const projected = parseWkt(wkt).find(({ keyword }) => keyword.startsWith('PROJ') && HORIZONTAL.test(keyword));
   const parts = projected?.children.flatMap((child) => (child.keyword === 'AXIS' ? child.children : [child]));
   return parts?.find(({ keyword }) => keyword === 'UNIT' || keyword === 'LENGTHUNIT')?.values[0];
+}
+
+/** Whether x and y are longitudes and latitudes. */
+export function isInDegrees(crs: CoordinateSystem | undefined, bounds: Bounds | null): boolean {
+  if (!crs || !bounds || [bounds.min, bounds.max].some(([x, y]) => Math.abs(x) > 360 || Math.abs(y) > 90)) return false;
+  if (crs.wkt) return /GEO[GD]/.test(crs.wkt) && !/PROJ/.test(crs.wkt);
+  // A bare code does not say which kind of system it is, but these ranges hold only map projections.
+  const { epsg = 0 } = crs;
+  return epsg >= 3819 && epsg < 20_000 && epsg !== 3857;
 }
 
 function epsgOf(node: WktNode | undefined): number | undefined {

@@ -1,0 +1,35 @@
+// Turns the layers of an earlier format into today's, before they are checked.
+import * as z from 'zod';
+
+const made = z.looseObject({
+  type: z.string(),
+  path: z.string().optional(),
+  inputs: z.record(z.string(), z.string()).optional(),
+});
+const layerOfFormat1 = z.looseObject({
+  id: z.string(),
+  up: z.string(),
+  made,
+  data: z.looseObject({ crs: z.unknown().optional(), las: z.looseObject({}).optional() }),
+});
+type LayerOfFormat1 = z.infer<typeof layerOfFormat1>;
+
+export function migratedLayers(layers: unknown[], version: number): unknown[] {
+  if (version > 1) return layers;
+  const parsed = layers.map((layer) => layerOfFormat1.safeParse(layer).data);
+  const statingUp = new Set<string>();
+  // A layer that is damaged is left for the schema to name.
+  return parsed.map((layer, index) => (layer ? withFrame(layer, statingUp) : layers[index]));
+}
+
+/** Format 1 kept a coordinate system in a cloud's data, and did not tell glTF's y up from a mesh file's usual one. */
+function withFrame({ data: { crs, ...data }, ...layer }: LayerOfFormat1, statingUp: Set<string>): unknown {
+  const { path = '', inputs = {} } = layer.made;
+  if (layer.up !== 'y' || /\.gl(b|tf)$/i.test(path) || statingUp.has(Object.values(inputs)[0])) statingUp.add(layer.id);
+  return {
+    ...layer,
+    ...(!statingUp.has(layer.id) && { isUpGuessed: true }),
+    ...(crs !== undefined && { crs }),
+    data: crs !== undefined && data.las ? { ...data, las: { ...data.las, hasSystem: true } } : data,
+  };
+}
