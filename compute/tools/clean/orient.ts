@@ -1,3 +1,4 @@
+import { sheetsOf } from '../../algorithms/repair/sheets.ts';
 import type { Job } from '../../core/job.ts';
 import { asNumbers } from '../../core/scalars.ts';
 import { type Column, NORMAL } from '../../geometry/attribute.ts';
@@ -8,7 +9,6 @@ import type { Surface } from '../../geometry/topology/surface.ts';
 import { normalOf, solidAngleOf } from '../../geometry/topology/triangles.ts';
 import { dot, length, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import type { Repair } from './repair.ts';
-import { sheetsOf } from './sheets.ts';
 
 const STAGE = 'Orienting';
 /** A sheet has an inside if its openings, seen from any one way, come to at most this share of its area. */

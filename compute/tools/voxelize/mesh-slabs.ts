@@ -1,3 +1,4 @@
+import type { ClosedMesh } from '../../algorithms/repair/close-mesh.ts';
 import type { Advance } from '../../algorithms/spatial/nearest-triangles.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import {
@@ -7,7 +8,6 @@ import {
   bricksPerSlab,
   type GridFrame,
 } from '../../geometry/voxel-grid.ts';
-import type { ClosedMesh } from './closing/close-mesh.ts';
 import { fillRays } from './crossings/fill-rays.ts';
 import { type SlabRays, sortedRays } from './crossings/sorted-rays.ts';
 import type { GridContext } from './grid-space.ts';

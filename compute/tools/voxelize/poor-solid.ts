@@ -1,7 +1,7 @@
+import type { ClosedMesh } from '../../algorithms/repair/close-mesh.ts';
 import type { Job } from '../../core/job.ts';
 import { areaVector } from '../../geometry/distance/closest-point.ts';
 import { MAX_GRID_SIDE, type VoxelData } from '../../geometry/voxel-grid.ts';
-import type { ClosedMesh } from './closing/close-mesh.ts';
 
 /** Caps of more than this share of the mesh's own area are more guess than repair. */
 const MAX_CAP_SHARE = 0.5;

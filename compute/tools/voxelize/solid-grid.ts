@@ -1,7 +1,8 @@
 // What other tools use of Voxelize.
+
+import { closeMesh } from '../../algorithms/repair/close-mesh.ts';
 import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { type GridFrame, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
-import { closeMesh } from './closing/close-mesh.ts';
 import { frameAround, type GridContext, type GridSize } from './grid-space.ts';
 import { meshSlabs, type SurfaceKind } from './mesh-slabs.ts';
 

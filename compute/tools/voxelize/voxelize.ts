@@ -1,3 +1,4 @@
+import { closeMesh } from '../../algorithms/repair/close-mesh.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { getBlob } from '../../core/store.ts';
@@ -9,7 +10,6 @@ import { surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
 import { GridWriter, MATERIAL } from '../../geometry/voxel-grid.ts';
 import type { ToolContext, ToolFunction, ToolOutput } from '../declaration.ts';
 import { loadSurfaceLook, type SurfaceLook } from '../shared/surface-look.ts';
-import { closeMesh } from './closing/close-mesh.ts';
 import { cloudGrid } from './cloud-grid.ts';
 import { frameAround, type GridSize } from './grid-space.ts';
 import { meshSlabs, type SurfaceKind } from './mesh-slabs.ts';

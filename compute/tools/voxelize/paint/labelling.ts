@@ -1,3 +1,4 @@
+import type { ClosedMesh } from '../../../algorithms/repair/close-mesh.ts';
 import type { Job } from '../../../core/job.ts';
 import { type NumberArray, newNumbers } from '../../../core/scalars.ts';
 import { grouped } from '../../../core/wording.ts';
@@ -7,7 +8,6 @@ import type { Mesh } from '../../../geometry/mesh.ts';
 import { type Vec3, vec3 } from '../../../geometry/vector.ts';
 import { MATERIAL, MAX_LABEL, type VoxelMaterial } from '../../../geometry/voxel-grid.ts';
 import { SlabPlaces } from '../../../geometry/voxel-slab.ts';
-import type { ClosedMesh } from '../closing/close-mesh.ts';
 import { forEachOwnedRun } from '../crossings/fill-rays.ts';
 import type { MeshSlab } from '../mesh-slabs.ts';
 

@@ -1,8 +1,8 @@
-import type { Job } from '../../../core/job.ts';
-import { diagonalOf } from '../../../geometry/bounds.ts';
-import type { Mesh } from '../../../geometry/mesh.ts';
-import { gatherWords } from '../../../geometry/reorder.ts';
-import { type WeldedSurface, weldedOf } from '../../../geometry/topology/surface.ts';
+import type { Job } from '../../core/job.ts';
+import { diagonalOf } from '../../geometry/bounds.ts';
+import type { Mesh } from '../../geometry/mesh.ts';
+import { gatherWords } from '../../geometry/reorder.ts';
+import { type WeldedSurface, weldedOf } from '../../geometry/topology/surface.ts';
 import { hostsOf } from './hosts.ts';
 import { type Shells, shellsOf } from './shells.ts';
 import { type Caps, spanBorder } from './span-border.ts';

@@ -1,6 +1,6 @@
-import { boundsOfPoints } from '../../../geometry/bounds.ts';
-import type { Surface } from '../../../geometry/distance/closest-point.ts';
-import { NONE } from '../../../geometry/topology/surface.ts';
+import { boundsOfPoints } from '../../geometry/bounds.ts';
+import type { Surface } from '../../geometry/distance/closest-point.ts';
+import { NONE } from '../../geometry/topology/surface.ts';
 import type { Shells } from './shells.ts';
 
 /** A shell is tested at its furthest vertex in each direction along each axis. */

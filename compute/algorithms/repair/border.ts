@@ -1,6 +1,6 @@
-import { TripleList } from '../../../core/triple-list.ts';
-import { NONE, type Surface, standsForEdge } from '../../../geometry/topology/surface.ts';
-import { nextCorner, triangleOf } from '../../../geometry/topology/triangles.ts';
+import { TripleList } from '../../core/triple-list.ts';
+import { NONE, type Surface, standsForEdge } from '../../geometry/topology/surface.ts';
+import { nextCorner, triangleOf } from '../../geometry/topology/triangles.ts';
 
 /** Directed edges as from, to and a weight above zero. As much weight leaves each vertex as reaches it. */
 export type Border = TripleList<Uint32Array>;

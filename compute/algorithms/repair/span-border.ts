@@ -1,7 +1,7 @@
-import type { Job } from '../../../core/job.ts';
-import { TripleList } from '../../../core/triple-list.ts';
-import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
-import { add, length, scale, subtract, vectorAt } from '../../../geometry/vector.ts';
+import type { Job } from '../../core/job.ts';
+import { TripleList } from '../../core/triple-list.ts';
+import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
+import { add, length, scale, subtract, vectorAt } from '../../geometry/vector.ts';
 import { type Border, movedBorder } from './border.ts';
 import { mergeNear } from './merge-near.ts';
 

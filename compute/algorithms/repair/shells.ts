@@ -1,6 +1,6 @@
-import { areaVector, type Surface } from '../../../geometry/distance/closest-point.ts';
-import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
-import { NONE } from '../../../geometry/topology/surface.ts';
+import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
+import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
+import { NONE } from '../../geometry/topology/surface.ts';
 
 const RUN_CORNERS = 3 * 4096;
 const normal = new Float64Array(3);

@@ -1,8 +1,8 @@
-import type { Job } from '../../../core/job.ts';
-import { TripleList } from '../../../core/triple-list.ts';
-import { facesToTurn, hasClash, trianglesOnOpenEdges } from '../../../geometry/topology/agree-faces.ts';
-import { openVertices } from '../../../geometry/topology/open-vertices.ts';
-import { linked, type WeldedSurface } from '../../../geometry/topology/surface.ts';
+import type { Job } from '../../core/job.ts';
+import { TripleList } from '../../core/triple-list.ts';
+import { facesToTurn, hasClash, trianglesOnOpenEdges } from '../../geometry/topology/agree-faces.ts';
+import { openVertices } from '../../geometry/topology/open-vertices.ts';
+import { linked, type WeldedSurface } from '../../geometry/topology/surface.ts';
 import { type Border, borderOf } from './border.ts';
 
 /**

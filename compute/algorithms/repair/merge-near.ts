@@ -1,6 +1,6 @@
-import { mix32 } from '../../../core/random.ts';
-import type { TripleList } from '../../../core/triple-list.ts';
-import { NONE } from '../../../geometry/topology/surface.ts';
+import { mix32 } from '../../core/random.ts';
+import type { TripleList } from '../../core/triple-list.ts';
+import { NONE } from '../../geometry/topology/surface.ts';
 
 /**
  * Gathers `live` vertices into clusters that lie within `reach` of their first member, and adds a vertex at the mean
