@@ -1,11 +1,13 @@
 import { InputError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
+import { getBlob, putBlob, type Store } from '../core/store.ts';
 import { counted } from '../core/wording.ts';
 import type { Column } from './attribute.ts';
 import { boundsOfPoints, originFor, relativePositions } from './bounds.ts';
 import { checkMeshSize } from './face-list.ts';
+import { type ExactShape, originOfWideMesh } from './far-pieces.ts';
 import type { Material } from './material.ts';
-import { type MeshData, storeMesh } from './mesh.ts';
+import { type Mesh, type MeshData, storeMesh } from './mesh.ts';
 
 /** Coordinates beyond this are treated as not finite: their squares would overflow float32. */
 export const MAX_COORDINATE = 1e18;
@@ -32,20 +34,45 @@ export async function buildMesh(job: Job, raw: RawMesh): Promise<MeshData> {
   }
   for (let vertex = 0; unusable && vertex < unusable.length; vertex++)
     if (unusable[vertex]) points.copyWithin(3 * vertex, 3 * indices[0], 3 * indices[0] + 3);
-  const bounds = boundsOfPoints(points, usesEveryVertex(indices, points.length / 3) ? undefined : indices);
-  const origin = originFor(bounds);
-  return storeMesh(job.store, {
-    origin,
-    bounds,
-    positions:
-      points instanceof Float32Array && origin.every((value) => value === 0)
-        ? points
-        : relativePositions(points, origin),
+  const { isWide, ...placed } = placement({ points, indices });
+  const data = await storeMesh(job.store, {
+    ...placed,
     indices,
     columns,
     ...(materials.length > 0 && { materials }),
     ...(materials.length > 1 && { triangleMaterials }),
   });
+  return isWide ? { ...data, coordinates: await putBlob(job.store, points) } : data;
+}
+
+/** The same triangles with their vertices at other absolute x, y, z. */
+export async function withCoordinates(store: Store, mesh: MeshData, points: ExactShape['points']): Promise<MeshData> {
+  const { coordinates: _, ...rest } = mesh;
+  const { isWide, positions, ...placed } = placement({
+    points,
+    indices: await getBlob(store, mesh.indices, Uint32Array),
+  });
+  return {
+    ...rest,
+    ...placed,
+    positions: await putBlob(store, positions),
+    ...(isWide && { coordinates: await putBlob(store, points) }),
+  };
+}
+
+function placement(shape: ExactShape): Pick<Mesh, 'origin' | 'bounds' | 'positions'> & { isWide: boolean } {
+  const { points, indices } = shape;
+  const bounds = boundsOfPoints(points, usesEveryVertex(indices, points.length / 3) ? undefined : indices);
+  // Float32 input loses nothing about the usual origin, however wide it is.
+  const wideOrigin = points instanceof Float64Array ? originOfWideMesh(shape, bounds) : undefined;
+  const origin = wideOrigin ?? originFor(bounds);
+  const isKept = points instanceof Float32Array && origin.every((value) => value === 0);
+  return {
+    origin,
+    bounds,
+    positions: isKept ? points : relativePositions(points, origin),
+    isWide: wideOrigin !== undefined,
+  };
 }
 
 /** A flag for each vertex; undefined if all are usable. */

@@ -35,6 +35,8 @@ export interface MeshData {
   vertexCount: number;
   triangleCount: number;
   positions: BlobRef;
+  /** Absolute float64 x, y, z, of a mesh that is too wide for `positions` to hold all of it precisely. */
+  coordinates?: BlobRef;
   indices: BlobRef;
   attributes: Attribute[];
   materials?: Material[];
@@ -70,6 +72,14 @@ export async function loadMeshShape(store: StoreReader, data: MeshData): Promise
     indices: await getBlob(store, data.indices, Uint32Array),
     columns: [],
   };
+}
+
+/** Absolute x, y, z of every vertex, as exactly as they are known. */
+export async function loadCoordinates(store: StoreReader, data: MeshData): Promise<Float64Array> {
+  if (data.coordinates) return getBlob(store, data.coordinates, Float64Array);
+  const points = new Float64Array(await getBlob(store, data.positions, Float32Array));
+  for (let at = 0; at < points.length; at++) points[at] += data.origin[at % 3];
+  return points;
 }
 
 export async function loadMesh(store: StoreReader, data: MeshData): Promise<Mesh> {

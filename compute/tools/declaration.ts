@@ -137,6 +137,11 @@ export interface ToolDeclaration {
   isCpuOnly?: boolean;
   /** For a tool that measures nothing, and so can work on longitudes and latitudes. */
   acceptsDegrees?: boolean;
+  /**
+   * For a mesh whose pieces lie too far apart for float32. An `exact` tool reads its float64 coordinates. A `gathered`
+   * one treats each piece alone, so the runner moves them together for it and back. Any other refuses to spoil one.
+   */
+  farPieces?: 'exact' | 'gathered';
   example: string;
   /** The computing code loads on first use, so the editor and `--help` never carry it. */
   load: () => Promise<ToolFunction>;

@@ -9,6 +9,7 @@ import { inputsInOneFrame, type ToolInputs } from './input-frames.ts';
 import { resolveParameters } from './parameters.ts';
 import { withSmallerBudgets } from './smaller-budgets.ts';
 import { tasksOnCrew } from './tasks.ts';
+import { forWideMeshes } from './wide-meshes.ts';
 
 export interface ToolResult extends Omit<ToolOutput, 'facts'> {
   frame: Frame;
@@ -29,7 +30,7 @@ export async function runTool(
   const gpu = tool.isCpuOnly ? undefined : offered;
   const parameters = resolveParameters(tool, given);
   const { inputs, frame } = await inputsInOneFrame(job, tool, models);
-  const compute = await tool.load();
+  const compute = forWideMeshes(tool, await tool.load());
 
   const start = performance.now();
   const computeWith = async (job: Job, clock: StageClock, session?: GpuSession): Promise<ToolResult> => {

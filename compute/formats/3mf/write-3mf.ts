@@ -2,11 +2,12 @@ import { TextReader, Uint8ArrayReader, ZipWriter } from '@zip.js/zip.js/lib/zip-
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { counted } from '../../core/wording.ts';
-import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
+import type { MeshData } from '../../geometry/mesh.ts';
 import type { Destination } from '../format.ts';
+import { type ExportShape, loadExportShape } from '../io/mesh-export.ts';
 import { stemOf } from '../io/paths.ts';
 import { sharePositions } from '../io/shared-positions.ts';
-import { shortDecimal } from '../text/write-text.ts';
+import { vertexText } from '../text/write-text.ts';
 import { RELATIONSHIPS, ROOT_MODEL } from './package.ts';
 import { UNIT_NAMES } from './values.ts';
 import { OBJECT_ID, type Properties, propertiesOf } from './write-properties.ts';
@@ -28,7 +29,7 @@ const PIECE_LENGTH = 262_144;
 export async function write3mf(job: Job, data: MeshData, destination: Destination): Promise<void> {
   const { sink, path, units = 'unknown' } = destination;
   if (units === 'unknown') job.warn('3MF must state its units, and the mesh has none; it is marked as millimetres');
-  const mesh = await loadMeshShape(job.store, data);
+  const mesh = await loadExportShape(job.store, data);
   const properties = await propertiesOf(job, data, mesh.indices, destination);
 
   const zip = new ZipWriter(new WritableStream<Uint8Array>({ write: (piece) => sink.append(piece) }), {
@@ -64,7 +65,7 @@ function relationships(type: string, targets: string[]): TextReader {
 /** A slicer takes a mesh as closed only if it is closed by index, so each position is written once. */
 function* modelLines(
   job: Job,
-  { positions, indices, origin }: Mesh,
+  { positions, indices, origin }: ExportShape,
   properties: Properties,
   name: string,
   unit: string,
@@ -75,10 +76,10 @@ function* modelLines(
   yield* properties.resources();
   yield `<object id="${OBJECT_ID}" name="${escaped(name)}" type="model"${properties.ofObject}>\n<mesh>\n<vertices>\n`;
   const { vertices, places } = sharePositions(positions);
-  const along = (axis: number, vertex: number): string => shortDecimal(positions[3 * vertex + axis], origin[axis]);
   for (const vertex of vertices) {
     progress.fraction = vertex / places.length / 2;
-    yield `<vertex x="${along(0, vertex)}" y="${along(1, vertex)}" z="${along(2, vertex)}"/>\n`;
+    const [x, y, z] = vertexText(positions, vertex, origin).split(' ');
+    yield `<vertex x="${x}" y="${y}" z="${z}"/>\n`;
   }
   yield '</vertices>\n<triangles>\n';
   let collapsed = 0;

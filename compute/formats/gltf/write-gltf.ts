@@ -20,6 +20,7 @@ import { appendText } from '../text/write-text.ts';
 import { MAX_BUFFER_BYTES } from './container.ts';
 import { materialGroupsOf } from './material-groups.ts';
 import { OfflineIo } from './offline-io.ts';
+import { pieceNodesOf } from './piece-nodes.ts';
 import { UINT16_MAX, type VertexArray, vertexArraysOf } from './vertex-arrays.ts';
 import { addMaterials } from './write-materials.ts';
 
@@ -61,7 +62,7 @@ function checkSize(sizes: number[]): void {
     throw new InputError('glTF cannot hold more than 4 GB; PLY and OBJ can');
 }
 
-/** One node, whose translation is the mesh's float64 origin, with a primitive for each material. */
+/** A node for each far piece, whose translation is its float64 origin, with a primitive for each material. */
 async function documentOf(job: Job, data: MeshData, destination: Destination): Promise<[PlatformIO, Document]> {
   await job.advance('Writing', 0);
   const io = new OfflineIo()
@@ -69,18 +70,24 @@ async function documentOf(job: Job, data: MeshData, destination: Destination): P
     .registerExtensions([EXTTextureWebP, KHRMaterialsUnlit, KHRTextureBasisu]);
   const document = new Document();
   const name = stemOf(destination.path);
-  const target = document.createMesh(name);
-  const node = document.createNode(name).setMesh(target).setTranslation(data.origin);
-  document.getRoot().setDefaultScene(document.createScene().addChild(node)).getAsset().generator = 'Meshwright';
-
   const mesh = await loadMeshShape(job.store, data);
-  const arrays = await vertexArraysOf(job, data, mesh);
+  const { positions, origins, pieces } = await pieceNodesOf(job.store, data, mesh);
+  const scene = document.createScene();
+  const nodes = origins.map((origin) =>
+    document.createNode(name).setMesh(document.createMesh(name)).setTranslation(origin),
+  );
+  for (const node of nodes) scene.addChild(node);
+  document.getRoot().setDefaultScene(scene).getAsset().generator = 'Meshwright';
+
+  const arrays = await vertexArraysOf(job, data, { ...mesh, positions });
   const groups = materialGroupsOf(
     mesh,
     data.triangleMaterials && (await getBlob(job.store, data.triangleMaterials, Uint16Array)),
+    pieces,
   );
-  if (destination.compress)
-    await (await import('./compress.ts')).compress(job, io, mesh, { document, node, arrays, groups });
+  if (destination.compress && pieces) job.warn('written without compression, whose 16 bits cannot hold so wide a mesh');
+  else if (destination.compress)
+    await (await import('./compress.ts')).compress(job, io, mesh, { document, node: nodes[0], arrays, groups });
   const materials = await addMaterials(
     job,
     document,
@@ -95,7 +102,7 @@ async function documentOf(job: Job, data: MeshData, destination: Destination): P
       .createAccessor('', buffer)
       .setType(type as GLTF.AccessorType)
       .setArray(values as TypedArray);
-  for (const [index, { material, vertices, indices }] of groups.entries()) {
+  for (const [index, { material, piece, vertices, indices }] of groups.entries()) {
     await job.advance('Writing', index / groups.length);
     const primitive = document
       .createPrimitive()
@@ -106,7 +113,7 @@ async function documentOf(job: Job, data: MeshData, destination: Destination): P
       const own = asNumbers(values instanceof Float32Array ? 'float32' : 'uint16', bytes);
       primitive.setAttribute(semantic, accessorOf(own, `VEC${components}`).setNormalized(isNormalized));
     }
-    target.addPrimitive(primitive);
+    nodes[piece].getMesh()?.addPrimitive(primitive);
   }
   return [io, document];
 }

@@ -1,24 +1,37 @@
 import type { Job } from '../../core/job.ts';
+import { getBlob, type StoreReader } from '../../core/store.ts';
 import { listed } from '../../core/wording.ts';
 import type { Attribute } from '../../geometry/attribute.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
 import { type Material, TEXTURE_SLOTS, type TextureSlot } from '../../geometry/material.ts';
-import type { Mesh } from '../../geometry/mesh.ts';
+import { loadCoordinates, loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 
 /** Rounding below this share of a mesh's size is no worse than the mesh's own float32. */
 const HARMLESS_ROUNDING = 2 ** -22;
 
+/** A mesh's triangles, with positions in float64 about zero where it has those. */
+export interface ExportShape extends Pick<Mesh, 'origin' | 'bounds' | 'indices'> {
+  positions: Float32Array | Float64Array;
+}
+
+export async function loadExportShape(store: StoreReader, data: MeshData): Promise<ExportShape> {
+  if (!data.coordinates) return loadMeshShape(store, data);
+  const indices = await getBlob(store, data.indices, Uint32Array);
+  return { origin: [0, 0, 0], bounds: data.bounds, positions: await loadCoordinates(store, data), indices };
+}
+
 /** The largest error of writing the mesh's absolute coordinates as float32, or zero if it is harmless. */
-export function float32Loss({ origin, positions, bounds }: Mesh): number {
+export function float32Loss({ origin, positions, bounds }: ExportShape): number {
+  const isWide = positions instanceof Float64Array;
   let loss = 0;
   for (let axis = 0; axis < 3; axis++) {
-    if (origin[axis] === 0) continue;
+    if (origin[axis] === 0 && !isWide) continue;
     for (let at = axis; at < positions.length; at += 3) {
       const value = origin[axis] + positions[at];
       loss = Math.max(loss, Math.abs(value - Math.fround(value)));
     }
   }
-  return loss > HARMLESS_ROUNDING * diagonalOf(bounds) ? loss : 0;
+  return isWide || loss > HARMLESS_ROUNDING * diagonalOf(bounds) ? loss : 0;
 }
 
 export function warnOfLostAttributes(job: Job, format: string, lost: readonly Attribute[]): void {

@@ -1,5 +1,5 @@
 import { type Column, elementBytes } from '../../geometry/attribute.ts';
-import { firstAtSamePosition } from '../../geometry/weld.ts';
+import { firstAtSamePosition, VertexWelder } from '../../geometry/weld.ts';
 
 /** The distinct positions of a mesh, for formats that keep seams apart from connectivity. */
 export interface SharedPositions {
@@ -9,8 +9,8 @@ export interface SharedPositions {
   places: Uint32Array;
 }
 
-export function sharePositions(positions: Float32Array): SharedPositions {
-  const places = firstAtSamePosition(positions);
+export function sharePositions(positions: Float32Array | Float64Array): SharedPositions {
+  const places = positions instanceof Float32Array ? firstAtSamePosition(positions) : firstAtSameCoordinates(positions);
   const vertices = new Uint32Array(places.length);
   let count = 0;
   for (let vertex = 0; vertex < places.length; vertex++) {
@@ -19,6 +19,15 @@ export function sharePositions(positions: Float32Array): SharedPositions {
     places[vertex] = first === vertex ? count++ : places[first];
   }
   return { vertices: vertices.subarray(0, count), places };
+}
+
+function firstAtSameCoordinates(points: Float64Array): Uint32Array {
+  const [welder, firsts] = [new VertexWelder(points.length / 3), [] as number[]];
+  return new Uint32Array(points.length / 3).map((_, vertex) => {
+    const place = welder.indexOf(points[3 * vertex], points[3 * vertex + 1], points[3 * vertex + 2]);
+    firsts[place] ??= vertex;
+    return firsts[place];
+  });
 }
 
 /** Whether sharing positions would lose some of a column's values. */

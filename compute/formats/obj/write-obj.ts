@@ -3,18 +3,18 @@ import { asNumbers } from '../../core/scalars.ts';
 import { getBlob } from '../../core/store.ts';
 import { rounded } from '../../core/wording.ts';
 import { type Attribute, fullBrightness, readColumn } from '../../geometry/attribute.ts';
-import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
+import type { MeshData } from '../../geometry/mesh.ts';
 import { readFloats, surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
 import type { Destination } from '../format.ts';
 import type { ByteSink } from '../io/files.ts';
-import { inRuns, warnOfLostAttributes } from '../io/mesh-export.ts';
+import { type ExportShape, inRuns, loadExportShape, warnOfLostAttributes } from '../io/mesh-export.ts';
 import { differsAtSeams, type SharedPositions, sharePositions } from '../io/shared-positions.ts';
 import { appendText, shortDecimal, vertexText } from '../text/write-text.ts';
 import { writeMtl } from './write-mtl.ts';
 
 export async function writeObj(job: Job, data: MeshData, destination: Destination): Promise<void> {
   const { sink } = destination;
-  const mesh = await loadMeshShape(job.store, data);
+  const mesh = await loadExportShape(job.store, data);
   const { color, normal, uv, others } = surfaceAttributesOf(data);
   warnOfLostAttributes(job, 'OBJ', others);
   const library = data.materials && (await writeMtl(job, data.materials, destination));
@@ -50,7 +50,7 @@ export async function writeObj(job: Job, data: MeshData, destination: Destinatio
 async function writePositions(
   job: Job,
   sink: ByteSink,
-  { positions, origin }: Mesh,
+  { positions, origin }: ExportShape,
   color: Attribute | undefined,
   shared: SharedPositions | undefined,
 ): Promise<void> {

@@ -1,9 +1,9 @@
 import type { Job } from '../../core/job.ts';
 import { getBlob } from '../../core/store.ts';
-import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import type { MeshData } from '../../geometry/mesh.ts';
 import { readFloats, surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
 import type { Destination } from '../format.ts';
-import { inRuns, warnOfLostAttributes, warnOfLostMaterialParts } from '../io/mesh-export.ts';
+import { inRuns, loadExportShape, warnOfLostAttributes, warnOfLostMaterialParts } from '../io/mesh-export.ts';
 import { colorOfMaterial, vertexColorsOf } from '../io/packed-colors.ts';
 import type { PackedColor } from '../io/palette.ts';
 import { sharePositions } from '../io/shared-positions.ts';
@@ -15,7 +15,7 @@ function colorWords([rgb, alpha]: PackedColor): string {
 
 /** Vertex colours make it COFF, and normals NOFF. Without vertex colours, each face has its material's. */
 export async function writeOff(job: Job, data: MeshData, { sink }: Destination): Promise<void> {
-  const { positions, indices, origin } = await loadMeshShape(job.store, data);
+  const { positions, indices, origin } = await loadExportShape(job.store, data);
   const { color, normal, uv, others } = surfaceAttributesOf(data);
   const { materials = [], vertexCount, triangleCount } = data;
   warnOfLostAttributes(job, 'OFF', uv ? [uv, ...others] : others);

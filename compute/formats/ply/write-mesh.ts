@@ -3,13 +3,13 @@ import { bytesOf } from '../../core/scalars.ts';
 import { getBlob } from '../../core/store.ts';
 import { listed } from '../../core/wording.ts';
 import { type Attribute, readColumn } from '../../geometry/attribute.ts';
-import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import type { MeshData } from '../../geometry/mesh.ts';
 import { insertColumn, sequence } from '../../geometry/records.ts';
 import { gather } from '../../geometry/reorder.ts';
 import { readFloats, surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
 import type { Destination } from '../format.ts';
 import { writeTextureFiles } from '../images/export-textures.ts';
-import { float32Loss, inRuns, warnOfLostMaterialParts } from '../io/mesh-export.ts';
+import { float32Loss, inRuns, loadExportShape, warnOfLostMaterialParts } from '../io/mesh-export.ts';
 import { packRecords } from '../io/pack-records.ts';
 import { differsAtSeams, type SharedPositions, sharePositions } from '../io/shared-positions.ts';
 import { appendText, vertexText } from '../text/write-text.ts';
@@ -25,7 +25,7 @@ interface Texturing extends SharedPositions, FaceTextures {
 
 export async function writePlyMesh(job: Job, data: MeshData, destination: Destination): Promise<void> {
   const { sink, text } = destination;
-  const mesh = await loadMeshShape(job.store, data);
+  const mesh = await loadExportShape(job.store, data);
   const { positions, indices, origin } = mesh;
   const texturing = await writeTextures(job, data, positions, destination);
   if (data.materials && !texturing) job.warn('PLY cannot hold materials other than colour textures; GLB and OBJ can');
@@ -74,7 +74,7 @@ export async function writePlyMesh(job: Job, data: MeshData, destination: Destin
 async function writeTextures(
   job: Job,
   data: MeshData,
-  positions: Float32Array,
+  positions: Float32Array | Float64Array,
   destination: Destination,
 ): Promise<Texturing | undefined> {
   const { uv } = surfaceAttributesOf(data);

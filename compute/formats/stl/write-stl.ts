@@ -1,23 +1,32 @@
 import type { Job } from '../../core/job.ts';
 import { dataViewOf } from '../../core/scalars.ts';
 import { rounded } from '../../core/wording.ts';
-import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
+import { grainOf } from '../../geometry/far-pieces.ts';
+import type { MeshData } from '../../geometry/mesh.ts';
 import { cross, length, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import type { Destination } from '../format.ts';
 import type { ByteSink } from '../io/files.ts';
-import { float32Loss, inRuns, warnOfLostAttributes } from '../io/mesh-export.ts';
+import { type ExportShape, float32Loss, inRuns, loadExportShape, warnOfLostAttributes } from '../io/mesh-export.ts';
 import { STL_HEADER_BYTES, STL_TRIANGLE_BYTES } from '../signatures.ts';
 import { appendText, vertexText } from '../text/write-text.ts';
+
+/** Of a typical edge. Binary STL is float32, which at survey coordinates has steps of half a metre. */
+const HARMFUL_ROUNDING = 0.001;
 
 export async function writeStl(job: Job, data: MeshData, { sink, text }: Destination): Promise<void> {
   warnOfLostAttributes(job, 'STL', data.attributes);
   if (data.materials) job.warn('STL cannot hold materials or textures; GLB and OBJ can');
-  await (text ? writeText : writeBinary)(job, await loadMeshShape(job.store, data), sink);
+  const mesh = await loadExportShape(job.store, data);
+  const loss = text ? 0 : float32Loss(mesh);
+  const isSpoilt = loss > HARMFUL_ROUNDING * grainOf({ points: mesh.positions, indices: mesh.indices }).edge;
+  if (isSpoilt)
+    job.warn(`written as text, since binary STL would round these coordinates by up to ${rounded(loss, 2)}`);
+  else if (loss > 0)
+    job.warn(`binary STL rounds these coordinates by up to ${rounded(loss, 2)}; PLY and OBJ keep them`);
+  await (text || isSpoilt ? writeText : writeBinary)(job, mesh, sink);
 }
 
-async function writeBinary(job: Job, mesh: Mesh, sink: ByteSink): Promise<void> {
-  const loss = float32Loss(mesh);
-  if (loss > 0) job.warn(`binary STL rounds these coordinates by up to ${rounded(loss, 2)}; PLY and OBJ keep them`);
+async function writeBinary(job: Job, mesh: ExportShape, sink: ByteSink): Promise<void> {
   const { positions, indices, origin } = mesh;
   const header = new Uint8Array(STL_HEADER_BYTES);
   new TextEncoder().encodeInto('Meshwright', header);
@@ -43,7 +52,7 @@ async function writeBinary(job: Job, mesh: Mesh, sink: ByteSink): Promise<void> 
   });
 }
 
-async function writeText(job: Job, mesh: Mesh, sink: ByteSink): Promise<void> {
+async function writeText(job: Job, mesh: ExportShape, sink: ByteSink): Promise<void> {
   await appendText(sink, 'solid Meshwright\n');
   await inRuns(job, mesh.indices.length / 3, [0, 1], (first, end) => {
     let text = '';
@@ -61,7 +70,7 @@ async function writeText(job: Job, mesh: Mesh, sink: ByteSink): Promise<void> {
 }
 
 /** Zero for a triangle of no area. */
-function unitNormal({ positions, indices }: Mesh, triangle: number): Vec3 {
+function unitNormal({ positions, indices }: ExportShape, triangle: number): Vec3 {
   const a = vectorAt(positions, indices[3 * triangle]);
   const b = vectorAt(positions, indices[3 * triangle + 1]);
   const c = vectorAt(positions, indices[3 * triangle + 2]);

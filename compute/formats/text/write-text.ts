@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../geometry/vector.ts';
+import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { ByteSink } from '../io/files.ts';
 
 const encoder = new TextEncoder();
@@ -22,8 +22,9 @@ export function shortDecimal(relative: number, origin = 0): string {
 }
 
 /** "x y z" of one vertex, in absolute coordinates. */
-export function vertexText(positions: Float32Array, vertex: number, origin: Vec3): string {
+export function vertexText(positions: Float32Array | Float64Array, vertex: number, origin: Vec3): string {
   const at = 3 * vertex;
+  if (positions instanceof Float64Array) return vec3((axis) => origin[axis] + positions[at + axis]).join(' ');
   return `${shortDecimal(positions[at], origin[0])} ${shortDecimal(positions[at + 1], origin[1])} ${shortDecimal(positions[at + 2], origin[2])}`;
 }
 

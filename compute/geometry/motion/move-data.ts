@@ -2,8 +2,8 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { bytesOf } from '../../core/scalars.ts';
 import { type BlobRef, getBlob, putBlob } from '../../core/store.ts';
-import { boundsOfPoints, originFor, relativePositions } from '../bounds.ts';
-import { MAX_COORDINATE } from '../build-mesh.ts';
+import { boundsOfPoints } from '../bounds.ts';
+import { MAX_COORDINATE, withCoordinates } from '../build-mesh.ts';
 import type { CameraData, Rotation } from '../camera.ts';
 import type { CloudData } from '../cloud/cloud.ts';
 import { CloudWriter } from '../cloud/cloud-writer.ts';
@@ -13,7 +13,7 @@ import { PartWriter } from '../cloud/part-writer.ts';
 import type { CurveData, CurveExtent } from '../curves.ts';
 import { type Axes, type GridFrame, WORLD_AXES } from '../grid-frame.ts';
 import { boundsOf, type LayerData } from '../layer.ts';
-import type { MeshData } from '../mesh.ts';
+import { loadCoordinates, type MeshData } from '../mesh.ts';
 import { add, scale } from '../vector.ts';
 import type { VoxelData } from '../voxel-grid.ts';
 import { moveAttributes } from './move-attributes.ts';
@@ -45,14 +45,11 @@ export async function moveData(job: Job, data: LayerData, motion: Similarity): P
 }
 
 async function moveMesh(job: Job, mesh: MeshData, motion: Similarity): Promise<MeshData> {
-  const points = movedTriples(
-    { ...motion, shift: moved(motion, mesh.origin) },
-    await getBlob(job.store, mesh.positions, Float32Array),
-  );
-  const bounds = boundsOfPoints(points, await getBlob(job.store, mesh.indices, Uint32Array));
-  const origin = originFor(bounds);
-  const positions = await putBlob(job.store, relativePositions(points, origin));
-  return { ...mesh, origin, bounds, positions, attributes: await moveAttributes(job, mesh.attributes, motion) };
+  const points = movedTriples(motion, await loadCoordinates(job.store, mesh));
+  return {
+    ...(await withCoordinates(job.store, mesh, points)),
+    attributes: await moveAttributes(job, mesh.attributes, motion),
+  };
 }
 
 /** Chunks stay compact under a similarity, so nothing is sorted again. */

@@ -33,6 +33,7 @@ export const align: ToolDeclaration = {
   ],
   output: { suffix: 'aligned' },
   isCpuOnly: true,
+  farPieces: 'exact',
   example: 'meshwright align scan.ply -o placed.ply --from 0,0,0,1,0,0,0,1,0 --to 5,5,0,5,7,0,3,5,0 --scale',
   load: async () => (await import('./align.ts')).alignLayer,
 };

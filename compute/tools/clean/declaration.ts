@@ -49,6 +49,7 @@ export const clean: ToolDeclaration = {
   ],
   output: { kind: 'mesh', suffix: 'clean' },
   isCpuOnly: true,
+  farPieces: 'gathered',
   example: 'meshwright clean part.stl -o sound.stl --max-hole 100',
   load: async () => (await import('./clean.ts')).cleanMesh,
 };

@@ -27,6 +27,7 @@ export const compare: ToolDeclaration = {
     },
   ],
   output: { suffix: 'distances', colorBy: DISTANCE },
+  farPieces: 'gathered',
   example: 'meshwright compare small.ply scan.ply --preview error.png',
   load: async () => (await import('./compare.ts')).compareToMesh,
 };

@@ -102,6 +102,7 @@ export const decimate: ToolDeclaration = {
   alternatives: { label: 'Target', names: ['ratio', 'triangles', 'maxError'] },
   output: { kind: 'mesh', suffix: 'decimated', colorBy: PATCH },
   bytesPerTriangle: 160,
+  farPieces: 'gathered',
   example: 'meshwright decimate scan.obj -o small.glb --triangles 50000',
   load: async () => (await import('./decimate.ts')).decimateMesh,
   kernels: async (gpu, parameters) => (await import('./kernels.ts')).usualKernels(gpu, parameters),

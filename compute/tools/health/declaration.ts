@@ -9,6 +9,7 @@ export const health: ToolDeclaration = {
   parameters: [],
   output: { suffix: 'health', colorBy: DEFECTS },
   isCpuOnly: true,
+  farPieces: 'gathered',
   example: 'meshwright health part.stl --preview defects.png',
   load: async () => (await import('./health.ts')).checkHealth,
 };

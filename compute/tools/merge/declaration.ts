@@ -18,6 +18,7 @@ export const merge: ToolDeclaration = {
   output: { suffix: 'merged' },
   isCpuOnly: true,
   acceptsDegrees: true,
+  farPieces: 'exact',
   example: 'meshwright merge north.las south.las -o site.las',
   load: async () => (await import('./merge.ts')).mergeLayers,
 };

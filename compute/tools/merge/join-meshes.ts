@@ -8,7 +8,7 @@ import { convertColumn } from '../../geometry/cloud/convert-column.ts';
 import { completeNormals } from '../../geometry/complete-normals.ts';
 import { checkMeshSize } from '../../geometry/face-list.ts';
 import { checkMaterialCount, type Material, plainMaterial } from '../../geometry/material.ts';
-import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import { loadCoordinates, type MeshData } from '../../geometry/mesh.ts';
 
 export async function joinMeshes(job: Job, meshes: MeshData[]): Promise<MeshData> {
   const vertexCount = meshes.reduce((sum, mesh) => sum + mesh.vertexCount, 0);
@@ -19,8 +19,8 @@ export async function joinMeshes(job: Job, meshes: MeshData[]): Promise<MeshData
   let [firstVertex, firstCorner] = [0, 0];
   for (const data of meshes) {
     await job.advance('Merging', firstCorner / indices.length);
-    const { positions, origin, indices: own } = await loadMeshShape(job.store, data);
-    for (let at = 0; at < positions.length; at++) points[3 * firstVertex + at] = positions[at] + origin[at % 3];
+    const own = await getBlob(job.store, data.indices, Uint32Array);
+    points.set(await loadCoordinates(job.store, data), 3 * firstVertex);
     for (let at = 0; at < own.length; at++) indices[firstCorner + at] = own[at] + firstVertex;
     firstVertex += data.vertexCount;
     firstCorner += own.length;

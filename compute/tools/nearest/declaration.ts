@@ -18,6 +18,7 @@ export const nearest: ToolDeclaration = {
   ],
   isCpuOnly: true,
   isUnlisted: true,
+  farPieces: 'exact',
   example: 'meshwright nearest survey.las --at 500020,4500031,102',
   load: async () => (await import('./nearest.ts')).findNearest,
 };

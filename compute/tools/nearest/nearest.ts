@@ -1,8 +1,9 @@
-import { getBlob, type StoreReader } from '../../core/store.ts';
+import type { StoreReader } from '../../core/store.ts';
 import type { Bounds } from '../../geometry/bounds.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
-import { add, subtract, type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
+import { loadCoordinates } from '../../geometry/mesh.ts';
+import { type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
 import type { ToolFunction } from '../declaration.ts';
 
 type Found = { point: Vec3; distance: number };
@@ -10,8 +11,7 @@ type Found = { point: Vec3; distance: number };
 export const findNearest: ToolFunction = async ({ job }, { layer }, parameters) => {
   const at = parameters.at as Vec3;
   let found: Found | undefined;
-  if (layer.kind === 'mesh')
-    found = nearestOf(await getBlob(job.store, layer.positions, Float32Array), at, layer.origin);
+  if (layer.kind === 'mesh') found = nearestOf(await loadCoordinates(job.store, layer), at);
   else if (layer.kind === 'cameras')
     found = nearestOf(
       layer.cameras.flatMap(({ centre }) => centre),
@@ -21,14 +21,13 @@ export const findNearest: ToolFunction = async ({ job }, { layer }, parameters) 
   return { data: layer, facts: found ?? { point: null, distance: null } };
 };
 
-function nearestOf(triples: ArrayLike<number>, at: Vec3, origin: Vec3 = [0, 0, 0]): Found {
-  const [x, y, z] = subtract(at, origin);
+function nearestOf(triples: ArrayLike<number>, [x, y, z]: Vec3): Found {
   let [best, least] = [0, Infinity];
   for (let i = 0; 3 * i < triples.length; i++) {
     const squared = (triples[3 * i] - x) ** 2 + (triples[3 * i + 1] - y) ** 2 + (triples[3 * i + 2] - z) ** 2;
     if (squared < least) [best, least] = [i, squared];
   }
-  return { point: add(vectorAt(triples, best), origin), distance: Math.sqrt(least) };
+  return { point: vectorAt(triples, best), distance: Math.sqrt(least) };
 }
 
 async function nearestInCloud(store: StoreReader, cloud: CloudData, at: Vec3): Promise<Found | undefined> {

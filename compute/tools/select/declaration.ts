@@ -36,6 +36,7 @@ export const select: ToolDeclaration = {
   output: { suffix: 'edited', isEdit: true },
   isCpuOnly: true,
   acceptsDegrees: true,
+  farPieces: 'exact',
   example: 'meshwright select site.las -o plot.las --outline 0,0,0,40,0,0,40,25,0,0,30,0 --action keep',
   load: async () => (await import('./select.ts')).selectPart,
 };

@@ -46,10 +46,10 @@ export class Region {
     }
   }
 
-  /** 1 for each x, y, z triple about `origin` that is inside. */
-  mark(triples: ArrayLike<number>, origin: Vec3 = [0, 0, 0]): Uint8Array {
+  /** 1 for each x, y, z triple that is inside. */
+  mark(triples: ArrayLike<number>): Uint8Array {
     const [[ux, uy, uz], [vx, vy, vz], [wx, wy, wz]] = this.axes;
-    const [dx, dy, dz] = subtract(origin, this.apex);
+    const [dx, dy, dz] = scale(this.apex, -1);
     const marks = new Uint8Array(triples.length / 3);
     for (let i = 0; i < marks.length; i++) {
       const x = triples[3 * i] + dx;

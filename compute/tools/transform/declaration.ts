@@ -47,6 +47,7 @@ export const transform: ToolDeclaration = {
   output: { suffix: 'moved', isEdit: true },
   isCpuOnly: true,
   acceptsDegrees: true,
+  farPieces: 'exact',
   example: 'meshwright transform scan.ply -o upright.ply --rotate 90,0,0 --scale 1000',
   load: async () => (await import('./transform.ts')).transformLayer,
 };

@@ -33,14 +33,16 @@ export const mesh = z
     vertexCount: count.max(MAX_MESH_ELEMENTS),
     triangleCount: count.max(MAX_MESH_ELEMENTS),
     positions: blob,
+    coordinates: blob.optional(),
     indices: blob,
     attributes: z.array(attribute),
     materials: z.array(material).max(MAX_MATERIALS).optional(),
     triangleMaterials: blob.optional(),
   })
   .refine(
-    ({ positions, indices, attributes, triangleMaterials, vertexCount, triangleCount }) =>
+    ({ positions, coordinates, indices, attributes, triangleMaterials, vertexCount, triangleCount }) =>
       positions.bytes === 12 * vertexCount &&
+      (!coordinates || coordinates.bytes === 24 * vertexCount) &&
       indices.bytes === 12 * triangleCount &&
       allHold(attributes, vertexCount) &&
       (!triangleMaterials || triangleMaterials.bytes === 2 * triangleCount),

@@ -25,6 +25,11 @@ export async function readIndices(store: StoreReader, ref: BlobRef, width: numbe
 }
 
 export async function readPositions(store: StoreReader, data: MeshData | CurveData, run: Run): Promise<Float64Array> {
+  if (data.kind === 'mesh' && data.coordinates) {
+    const exact = new Float64Array(3 * run.count);
+    await store.read(data.coordinates.blob, 24 * run.first, exact);
+    return exact;
+  }
   const relative = new Float32Array(3 * run.count);
   await store.read(data.positions.blob, 12 * run.first, relative);
   const positions = new Float64Array(relative);
