@@ -7,6 +7,8 @@ import type { ByteSink, ByteSource, FileSystem, Outputs } from './io/files.ts';
 export interface ReadOptions {
   /** How far triangles may lie from a CAD model's surfaces, in the file's units. By default it follows the size. */
   tolerance?: number;
+  /** Where else a mesh's textures may be. The user gives it, since a model may not lead far from its own folder. */
+  textureFolder?: string;
 }
 
 /** Where a model's file lies, for a format that names other files. */

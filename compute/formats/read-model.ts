@@ -28,9 +28,9 @@ export function readModel(
   files: FileSystem,
   path: string,
   wanted?: readonly LayerKind[],
-  { tolerance, recall = readAfresh, isOutput }: ReadOptions & { recall?: Recall; isOutput?: IsOutput } = {},
+  { recall = readAfresh, isOutput, ...options }: ReadOptions & { recall?: Recall; isOutput?: IsOutput } = {},
 ): Promise<ReadModel> {
-  const place: Place = { files, path, wanted, tolerance };
+  const place: Place = { ...options, files, path, wanted };
   return aboutFile(path, async () => {
     for (const format of FORMATS) {
       const reading = await format.readFolder?.(job, place);

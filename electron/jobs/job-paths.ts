@@ -10,6 +10,7 @@ export function pathsOf(request: JobRequest): { reads: string[]; writes: string[
     case 'tool':
       return { reads: readPathsOf(request), writes: [] };
     case 'import':
+      return { reads: [request.path, ...(request.tiles ?? []), ...[request.textureFolder ?? []].flat()], writes: [] };
     case 'glimpse':
       return { reads: [request.path, ...(request.tiles ?? [])], writes: [] };
     case 'open':

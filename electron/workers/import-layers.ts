@@ -1,5 +1,6 @@
 import type { Job } from '../../compute/core/job.ts';
 import { partOfJob } from '../../compute/core/part-of-job.ts';
+import type { ReadOptions } from '../../compute/formats/format.ts';
 import { fileNameOf, stemOf } from '../../compute/formats/io/paths.ts';
 import { tilesIn } from '../../compute/formats/tiles.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
@@ -9,11 +10,11 @@ import { isOutputOfFolder } from '../../compute/hosts/node/own-outputs.ts';
 import type { ImportedModel } from '../../compute/hosts/worker/protocol.ts';
 
 /** All that a file or folder holds, or with several paths, one cloud. */
-export async function importLayers(job: Job, paths: string[], tolerance?: number): Promise<ImportedModel[]> {
+export async function importLayers(job: Job, paths: string[], options?: ReadOptions): Promise<ImportedModel[]> {
   const [path] = paths;
   const { alsoHolds, ...model } = await (paths.length > 1
     ? openTiles(job, paths)
-    : openModel(job, path, undefined, { tolerance }));
+    : openModel(job, path, undefined, options));
   const name = `${stemOf(path) || fileNameOf(path)}${paths.length > 1 ? ` and ${paths.length - 1} more` : ''}`;
   if (model.data.kind === 'cloud') {
     const inFolder = await nodeFiles.list(path);

@@ -19,7 +19,8 @@ import { endpointOf } from '../jobs/port-endpoint.ts';
 import { importLayers } from './import-layers.ts';
 
 const handlers: JobHandlers = {
-  import: (job, { path, tiles = [], tolerance }) => importLayers(job, [path, ...tiles], tolerance),
+  import: (job, { path, tiles = [], tolerance, textureFolder }) =>
+    importLayers(job, [path, ...tiles], { tolerance, textureFolder }),
   glimpse: async (job, { path, tiles }) => (await glimpseModel(job, tiles ? [path, ...tiles] : path)) ?? null,
   async sample(job, request) {
     const sample = SAMPLES.find(({ id }) => id === request.sample);

@@ -16,6 +16,8 @@ const NOT_AN_IMAGE = `it is not a ${listed(
   'or',
 )} image`;
 
+const OUT_OF_REACH = "it lies far outside the model's folder; to take it, give its folder as the texture folder";
+
 function warnOfSkipped(job: Job, name: string, cause: string): undefined {
   job.warn(`left out the texture ${quoted(fileNameOf(name))}: ${cause}`);
   return undefined;
@@ -39,8 +41,9 @@ export class TextureFiles {
 
   /** Undefined, with a warning, where there is no such image. */
   async load(name: string): Promise<Texture | undefined> {
-    const path = await this.companions.find(name, true);
-    if (path === undefined) return warnOfSkipped(this.job, name, 'the file is missing');
+    const path = await this.companions.findTexture(name);
+    if (path === undefined)
+      return warnOfSkipped(this.job, name, this.companions.isOutOfReach(name) ? OUT_OF_REACH : 'the file is missing');
     if (!this.byPath.has(path)) {
       const bytes = await this.companions
         .read(path, readImage)

@@ -79,7 +79,7 @@ export class MaterialLibrary {
   }
 
   private async readFile(path: string): Promise<void> {
-    const companions = new Companions({ files: this.place.files, path });
+    const companions = new Companions(this.place, path);
     const textures = new TextureFiles(this.job, companions);
     try {
       const entries = await companions.read(path, async (file) =>

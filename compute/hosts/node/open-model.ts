@@ -37,6 +37,7 @@ export function openModel(
   const recall = wanted?.includes('cloud') === false ? undefined : recallFrom(options);
   return readModel(job, nodeFiles, path, wanted, {
     tolerance: options?.tolerance,
+    textureFolder: options?.textureFolder,
     recall,
     isOutput: (tile) => isOutputOfFolder(tile, options?.output),
   });

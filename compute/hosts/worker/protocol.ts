@@ -2,7 +2,7 @@ import type { NamedModel } from '../../../resources/samples/catalogue.ts';
 import type { TaskCall } from '../../core/crew.ts';
 import type { Progress } from '../../core/job.ts';
 import type { DisplayCopy, DisplayStyle } from '../../display/display-copy.ts';
-import type { WriteOptions } from '../../formats/format.ts';
+import type { ReadOptions, WriteOptions } from '../../formats/format.ts';
 import type { OpenedProject, Project } from '../../formats/project/project.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { LayerData, Model, ParameterValues, Provenance } from '../../geometry/layer.ts';
@@ -19,7 +19,7 @@ export interface ImportedModel extends NamedModel {
 /** Each kind of desktop job: what it is given, and what it returns. Bulk data stays in the store. */
 interface JobKinds {
   /** With `tiles`, those files and `path` open as one cloud. */
-  import: [{ path: string; tiles?: string[]; tolerance?: number }, ImportedModel[]];
+  import: [{ path: string; tiles?: string[] } & ReadOptions, ImportedModel[]];
   /** A few of its points to show meanwhile, if the import will take long. */
   glimpse: [{ path: string; tiles?: string[] }, Model | null];
   sample: [{ sample: string }, NamedModel[]];

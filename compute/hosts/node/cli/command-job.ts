@@ -1,5 +1,6 @@
 import { UsageError } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
+import type { ReadOptions } from '../../../formats/format.ts';
 import { extensionOf } from '../../../formats/io/paths.ts';
 import type { StatedFrame } from '../../../geometry/frame.ts';
 import type { BackendChoice } from '../../../gpu/device.ts';
@@ -16,7 +17,16 @@ export interface CommonOptions extends ResultOptions, StatedFrame {
   backend: BackendChoice;
   memory: number;
   cadTolerance?: number;
+  textureFolder?: string;
   json?: boolean;
+}
+
+/** What the flags say of how to read each input. */
+export function readOptionsOf({
+  cadTolerance,
+  textureFolder,
+}: Pick<CommonOptions, 'cadTolerance' | 'textureFolder'>): ReadOptions {
+  return { tolerance: cadTolerance, textureFolder };
 }
 
 let stop: AbortController | undefined;

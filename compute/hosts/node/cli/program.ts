@@ -13,7 +13,7 @@ import { acceptedValues, flagOf, parseNumber, parseValue } from '../../../tools/
 import { TOOLS } from '../../../tools/registry.ts';
 import { openModel, openTiles } from '../open-model.ts';
 import { checkNotJoinedInto } from '../own-outputs.ts';
-import { type CommonOptions, runCommandJob } from './command-job.ts';
+import { type CommonOptions, readOptionsOf, runCommandJob } from './command-job.ts';
 import { addOutputOptions } from './output-options.ts';
 import type { RunOptions } from './run-command.ts';
 import { isSupervised, say, supervise } from './supervisor.ts';
@@ -36,7 +36,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
       const wanted = options.output === undefined ? undefined : kindsWrittenAs(options.output);
       const read = await (paths.length > 1
         ? openTiles(job, paths)
-        : openModel(job, paths[0], wanted, { tolerance: options.cadTolerance, output: options.output }));
+        : openModel(job, paths[0], wanted, { ...readOptionsOf(options), output: options.output }));
       const model = restated(read, options);
       return { ...model, summary: { ...factsOf(model.data), units: model.units } };
     });
@@ -140,6 +140,7 @@ function addJobOptions(command: Command): Command {
       'how far the triangles of a STEP or IGES input may stray from its surfaces',
       parseTolerance,
     )
+    .option('--texture-folder <DIR>', "where else a mesh's textures may be")
     .option('--json', 'print one JSON object')
     .option('--force', 'replace files that exist');
 }

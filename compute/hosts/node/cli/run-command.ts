@@ -14,7 +14,7 @@ import { openBackend } from '../dawn.ts';
 import { openModel } from '../open-model.ts';
 import { sourceOf } from '../result-records.ts';
 import { writeResult } from '../write-result.ts';
-import { type CommonOptions, withCommandJob } from './command-job.ts';
+import { type CommonOptions, readOptionsOf, withCommandJob } from './command-job.ts';
 import { printJson } from './print.ts';
 import { loadRecipe, resultExtension, resultKinds } from './recipe-files.ts';
 import { isSupervised, noteTemporary, say, supervise } from './supervisor.ts';
@@ -106,12 +106,15 @@ async function produce(
   gpu: Gpu | undefined,
 ): Promise<FileReport> {
   const source = await sourceOf(file);
-  const input = await openModel(job, file, recipe.steps[0] && toolNamed(recipe.steps[0].tool).inputs[0].kinds, {
-    tolerance: options.cadTolerance,
-  });
+  const input = await openModel(
+    job,
+    file,
+    recipe.steps[0] && toolNamed(recipe.steps[0].tool).inputs[0].kinds,
+    readOptionsOf(options),
+  );
   const { model, extras, files, reports } = await applyRecipe(job, recipe, input, {
     gpu,
-    open: (path, wanted) => openModel(job, path, wanted),
+    open: (path, wanted) => openModel(job, path, wanted, readOptionsOf(options)),
   });
   const output = `${stem}.${resultExtension(recipe, file, model.data.kind)}`;
   mkdirSync(dirname(output), { recursive: true });

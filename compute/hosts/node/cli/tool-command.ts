@@ -9,7 +9,7 @@ import { flagOf, resolveParameters } from '../../../tools/parameters.ts';
 import type { ToolResult } from '../../../tools/run-tool.ts';
 import { openModel } from '../open-model.ts';
 import { checkNotJoinedInto } from '../own-outputs.ts';
-import { type CommonOptions, runCommandJob } from './command-job.ts';
+import { type CommonOptions, readOptionsOf, runCommandJob } from './command-job.ts';
 import { isSupervised, supervise } from './supervisor.ts';
 
 /** The common options, and each of the tool's further inputs and parameters under its name. */
@@ -86,7 +86,7 @@ async function openInputs(
     checkNotJoinedInto(options.output, named.map(String));
     for (const [at, path] of named.map(String).entries()) {
       const model = await openModel(job, path, input.kinds, {
-        tolerance: options.cadTolerance,
+        ...readOptionsOf(options),
         output: options.output,
       });
       await aboutFile(path, async () => checkInput(tool, input, model.data));

@@ -39,6 +39,8 @@ export interface OpenOptions<K extends Kind = Kind> extends Control {
   /** What the coordinates mean, in place of what the file or its format says. */
   units?: Units;
   up?: UpAxis;
+  /** Where else a mesh's textures may be. */
+  textureFolder?: string;
 }
 
 export interface SaveOptions extends Control {

@@ -48,13 +48,15 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
 
   const open = (path: string | readonly string[], options: Api.OpenOptions = {}): Promise<Api.Model> =>
     queue.add(async (job, keep) => {
-      const { kind } = options;
+      const { kind, textureFolder } = options;
       checkChoice('kind', kind, Object.keys(KIND_NAMES));
       checkChoice('units', options.units, UNITS);
       checkChoice('up', options.up, UP_AXES);
       const paths = [path].flat();
       if (paths.length === 0) throw new UsageError('there is no file to open');
-      const read = await (paths.length > 1 ? openTiles(job, paths) : openModel(job, paths[0], kind && [kind]));
+      const read = await (paths.length > 1
+        ? openTiles(job, paths)
+        : openModel(job, paths[0], kind && [kind], { textureFolder }));
       const { data } = read;
       if (kind && data.kind !== kind)
         throw new FileError(paths[0], `is ${KIND_NAMES[data.kind]}, not ${KIND_NAMES[kind]}`);
