@@ -139,7 +139,7 @@ describe('clean', () => {
     const isFlipped = faces.map(() => random() < 0.6);
     const damaged = [
       ...faces.map((face, at) => (isFlipped[at] ? face.toReversed() : face)),
-      ...faces.slice(100, 105),
+      ...faces.map((face, at) => (isFlipped[at] ? face.toReversed() : face)).slice(100, 105),
       ...box(1, 0.005, [2, 0, 0]),
       [faces[0][0], faces[0][0], faces[0][1]],
     ].map((face) => face.map((point) => point.map((value) => value + 1e-5 * random())));

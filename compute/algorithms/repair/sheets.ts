@@ -1,6 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import { inBatches } from '../../geometry/topology/batches.ts';
-import { NONE, type Surface, twinOf } from '../../geometry/topology/surface.ts';
+import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
+import { NONE, type Surface, standsForEdge, twinOf } from '../../geometry/topology/surface.ts';
 import { triangleOf } from '../../geometry/topology/triangles.ts';
 
 /** A sheet is the triangles that are joined through edges of exactly two, so that each fixes the others' facing. */
@@ -41,4 +42,43 @@ export async function sheetsOf(job: Job, surface: Surface): Promise<Sheets> {
   });
   starts[sheets] = order.length;
   return { order, starts: starts.subarray(0, sheets + 1), flips };
+}
+
+/**
+ * The triangles of each set of sheets that close one another. Where bodies touch, a sheet may end on an edge of four
+ * triangles, and alone it says nothing of which side is in. A sheet that is closed by itself stays apart.
+ * Each list in `linked` names triangles whose sheets belong together for another reason.
+ */
+export function joinedSheets(
+  surface: Surface,
+  { order, starts, flips }: Sheets,
+  linked: number[][] = [],
+): Uint32Array[] {
+  const { points, nextOnEdge } = surface;
+  const sheets = Array.from({ length: starts.length - 1 }, (_, sheet) =>
+    order.subarray(starts[sheet], starts[sheet + 1]),
+  );
+  if (sheets.length === 1) return sheets;
+  const sheetOf = new Uint32Array(order.length);
+  for (const [sheet, triangles] of sheets.entries()) for (const triangle of triangles) sheetOf[triangle] = sheet;
+  const sets = new DisjointSets(sheets.length);
+  for (const triangles of linked) for (const triangle of triangles) sets.join(sheetOf[triangles[0]], sheetOf[triangle]);
+  for (let edge = 0; edge < points.length; edge++) {
+    if (nextOnEdge[nextOnEdge[edge]] === edge || !standsForEdge(surface, edge)) continue;
+    const balances = new Map<number, number>();
+    let [side, total] = [edge, 0];
+    do {
+      side = nextOnEdge[side];
+      const step = (points[side] === points[edge]) === (flips[triangleOf(side)] === 0) ? 1 : -1;
+      balances.set(sheetOf[triangleOf(side)], (balances.get(sheetOf[triangleOf(side)]) ?? 0) + step);
+      total += step;
+    } while (side !== edge);
+    const open = total === 0 ? [...balances.keys()].filter((sheet) => balances.get(sheet) !== 0) : [];
+    for (const sheet of open) sets.join(open[0], sheet);
+  }
+  const groups: Uint32Array[][] = sheets.map(() => []);
+  for (const [sheet, root] of sets.roots().entries()) groups[root].push(sheets[sheet]);
+  return groups
+    .filter((group) => group.length > 0)
+    .map((group) => (group.length === 1 ? group[0] : Uint32Array.from(group.flatMap((triangles) => [...triangles]))));
 }

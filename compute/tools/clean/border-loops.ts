@@ -1,33 +1,43 @@
-import { NONE, type Surface } from '../../geometry/topology/surface.ts';
-import { nextCorner } from '../../geometry/topology/triangles.ts';
+import { turnedPoints } from '../../algorithms/repair/agreed-surface.ts';
+import { loopsOf } from '../../algorithms/repair/loops.ts';
+import { type MissingFace, missingFaces } from '../../algorithms/repair/missing-faces.ts';
+import type { Job } from '../../core/job.ts';
+import { TripleList } from '../../core/triple-list.ts';
+import type { Surface } from '../../geometry/topology/surface.ts';
+import { nextCorner, triangleOf } from '../../geometry/topology/triangles.ts';
+import { type Vec3, vectorAt } from '../../geometry/vector.ts';
 
-/** The sides round each hole, in order. Holes that touch at a point come apart, and borders that do not close are left out. */
-export function* borderLoops({ points, nextOnEdge, pointOfVertex }: Surface): Generator<number[]> {
-  const firstLeaving = new Int32Array(pointOfVertex.length).fill(NONE);
-  const nextLeaving = new Int32Array(points.length);
+// `flips` marks triangles to take as turned over.
+
+function startOf({ points }: Surface, side: number, flips?: Uint8Array): number {
+  return points[flips?.[triangleOf(side)] ? nextCorner(side) : side];
+}
+
+/** The sides round each hole, in order. */
+export function borderLoops(surface: Surface, flips?: Uint8Array): number[][] {
+  const { points, nextOnEdge, pointOfVertex } = surface;
+  const border = new TripleList(Uint32Array);
+  const sides: number[] = [];
   for (let side = 0; side < points.length; side++) {
     if (nextOnEdge[side] !== side) continue;
-    nextLeaving[side] = firstLeaving[points[side]];
-    firstLeaving[points[side]] = side;
+    const from = startOf(surface, side, flips);
+    border.push(from, points[side] + points[nextCorner(side)] - from, 1);
+    sides.push(side);
   }
-  const placeInPath = new Int32Array(pointOfVertex.length).fill(NONE);
-  const path: number[] = [];
-  const cutPath = (place: number): number[] => {
-    const cut = path.splice(place);
-    for (const side of cut) placeInPath[points[side]] = NONE;
-    return cut;
-  };
-  for (let start = 0; start < firstLeaving.length; start++) {
-    for (let point = start; path.length > 0 || firstLeaving[point] !== NONE; ) {
-      const side = firstLeaving[point];
-      if (side === NONE) {
-        point = points[cutPath(path.length - 1)[0]];
-        continue;
-      }
-      firstLeaving[point] = nextLeaving[side];
-      placeInPath[point] = path.push(side) - 1;
-      point = points[nextCorner(side)];
-      if (placeInPath[point] !== NONE) yield cutPath(placeInPath[point]);
-    }
-  }
+  return Array.from(loopsOf(border, pointOfVertex.length), (edges) => edges.map((edge) => sides[edge]));
+}
+
+/** The missing faces that have several of the loops as their rims. */
+export function facesAcross(
+  job: Job,
+  surface: Surface,
+  loops: number[][],
+  diagonal: number,
+  flips?: Uint8Array,
+): Promise<MissingFace[]> {
+  const { positions } = surface.mesh;
+  const indices = flips && loops.length > 1 ? turnedPoints(surface.points, flips) : surface.points;
+  const cornersOf = (sides: number[]): Vec3[] =>
+    sides.map((side) => vectorAt(positions, startOf(surface, side, flips)));
+  return missingFaces(job, { positions, indices }, loops, cornersOf, diagonal);
 }

@@ -1,6 +1,7 @@
+import { weldNearPoints } from '../../algorithms/repair/weld-near.ts';
 import { InputError, UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { diagonalOf } from '../../geometry/bounds.ts';
+import { extentOfMesh } from '../../geometry/extent.ts';
 import { compactMesh, loadMesh, type Mesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
 import { ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
 import { DEFECTS } from '../../geometry/topology/defects.ts';
@@ -14,7 +15,6 @@ import { mergeEqualVertices } from './merge-vertices.ts';
 import { orientFaces } from './orient.ts';
 import type { Repair } from './repair.ts';
 import { dropSmallParts } from './small-parts.ts';
-import { weldNearPoints } from './weld-near.ts';
 
 /** Flat faces that touch are taken in turn. The limit keeps the time linear. */
 const MAX_FLAT_ROUNDS = 8;
@@ -23,7 +23,6 @@ export const cleanMesh: ToolFunction = async ({ job, clock }, inputs, parameters
   const data = inputs.mesh as MeshData;
   if (parameters.weld === 'exact' && 'tolerance' in parameters)
     throw new UsageError('a tolerance does not apply when only equal positions are welded');
-  const tolerance = Number(parameters.tolerance ?? ROUNDING_TOLERANCE * diagonalOf(data.bounds));
   const changes = {
     weldedVertices: 0,
     degenerateRemoved: 0,
@@ -43,6 +42,11 @@ export const cleanMesh: ToolFunction = async ({ job, clock }, inputs, parameters
   const attributes = data.attributes.filter(({ name }) => name !== DEFECTS);
   let surface = await connect(await loadMesh(job.store, { ...data, attributes }));
 
+  // A mesh with no border has nothing to weld or fill, and so need not be measured.
+  const isMeasured = parameters.weld === 'all' || surface.nextOnEdge.some((next, side) => next === side);
+  const diagonal = isMeasured ? extentOfMesh(surface.mesh).diagonal : 0;
+  const tolerance = Number(parameters.tolerance ?? ROUNDING_TOLERANCE * diagonal);
+
   const apply = async <Result extends Repair>(
     change: keyof typeof changes,
     step: (job: Job, surface: Surface) => Promise<Result>,
@@ -59,11 +63,11 @@ export const cleanMesh: ToolFunction = async ({ job, clock }, inputs, parameters
   for (let round = 0; round < MAX_FLAT_ROUNDS; round++)
     if ((await apply('degenerateRemoved', removeFlatFaces)).count === 0) break;
   await apply('partsRemoved', () => dropSmallParts(job, surface, Number(parameters.minPart) / 100));
-  const first = parameters.orient ? await apply('facesFlipped', orientFaces) : undefined;
-  await apply('holesFilled', () => fillHoles(job, surface, Number(parameters.maxHole)));
+  const first = parameters.orient ? await apply('facesFlipped', () => orientFaces(job, surface, diagonal)) : undefined;
+  await apply('holesFilled', () => fillHoles(job, surface, Number(parameters.maxHole), diagonal));
   if (first && changes.holesFilled > 0) {
     // A shell that was too open to have an inside may have one now.
-    const { flips } = await apply('facesFlipped', orientFaces);
+    const { flips } = await apply('facesFlipped', () => orientFaces(job, surface, diagonal));
     changes.facesFlipped = first.flips.reduce((count, flip, triangle) => count + (flip ^ flips[triangle]), 0);
   }
 

@@ -1,23 +1,24 @@
-import { sheetsOf } from '../../algorithms/repair/sheets.ts';
+import { enclosureOf, MAX_OPENING } from '../../algorithms/repair/enclosure.ts';
+import { joinedSheets, sheetsOf } from '../../algorithms/repair/sheets.ts';
 import type { Job } from '../../core/job.ts';
 import { asNumbers } from '../../core/scalars.ts';
 import { type Column, NORMAL } from '../../geometry/attribute.ts';
 import { type Bounds, boundsOfPoints } from '../../geometry/bounds.ts';
+import { areaVector } from '../../geometry/distance/closest-point.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { inBatches } from '../../geometry/topology/batches.ts';
 import type { Surface } from '../../geometry/topology/surface.ts';
-import { normalOf, solidAngleOf } from '../../geometry/topology/triangles.ts';
-import { dot, length, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
+import { normalOf, solidAngleOf, triangleOf } from '../../geometry/topology/triangles.ts';
+import { dot, type Vec3, vectorAt } from '../../geometry/vector.ts';
+import { borderLoops, facesAcross } from './border-loops.ts';
 import type { Repair } from './repair.ts';
 
 const STAGE = 'Orienting';
-/** A sheet has an inside if its openings, seen from any one way, come to at most this share of its area. */
-const MAX_OPENING = 0.25;
 /** These two keep the search for cavities linear. Past the second, a shell's bounds alone say what it holds. */
 const MAX_HOSTS = 64;
 const MAX_TESTS_PER_TRIANGLE = 16;
 
-/** A sheet that has an inside. */
+/** Sheets that together have an inside. */
 interface Shell {
   triangles: Uint32Array;
   /** Negative if most of it faces inwards. */
@@ -25,17 +26,27 @@ interface Shell {
 }
 
 /** Makes each sheet face the way most of its area does, then turns round the shells that face inwards. */
-export async function orientFaces(job: Job, surface: Surface): Promise<Repair & { flips: Uint8Array }> {
+export async function orientFaces(
+  job: Job,
+  surface: Surface,
+  diagonal: number,
+): Promise<Repair & { flips: Uint8Array }> {
   const { mesh } = surface;
-  const { order, starts, flips } = await sheetsOf(job, surface);
-  const shells: Shell[] = [];
+  const sheets = await sheetsOf(job, surface);
+  const { order, starts, flips } = sheets;
   await inBatches(job, STAGE, starts.length - 1, (first, end) => {
-    for (let sheet = first; sheet < end; sheet++) {
-      const triangles = order.subarray(starts[sheet], starts[sheet + 1]);
-      const volume = followMajority(mesh, triangles, flips);
-      if (volume !== 0) shells.push({ triangles, volume });
-    }
+    for (let sheet = first; sheet < end; sheet++)
+      followMajority(mesh, order.subarray(starts[sheet], starts[sheet + 1]), flips);
   });
+  // A bore that has lost the faces at both its ends still belongs to its part, and must go on facing inwards.
+  const missing =
+    starts.length > 2 ? await facesAcross(job, surface, borderLoops(surface, flips), diagonal, flips) : [];
+  const linked = missing.map(({ loops }) => loops.map(([side]) => triangleOf(side)));
+  const shells: Shell[] = [];
+  for (const triangles of joinedSheets(surface, sheets, linked)) {
+    const { opening, volume } = enclosureOf(mesh, triangles, (triangle) => flips[triangle]);
+    if (opening <= MAX_OPENING && volume !== 0) shells.push({ triangles, volume });
+  }
   for (const { triangles } of await shellsToTurn(job, mesh, shells, flips)) turn(triangles, flips);
 
   const indices = mesh.indices.slice();
@@ -57,37 +68,20 @@ function turn(triangles: Uint32Array, flips: Uint8Array): void {
   for (let at = 0; at < triangles.length; at++) flips[triangles[at]] ^= 1;
 }
 
-/** Returns the signed volume that the sheet then holds, or 0 if it has no inside. */
-function followMajority(mesh: Mesh, triangles: Uint32Array, flips: Uint8Array): number {
-  const start = vectorAt(mesh.positions, mesh.indices[3 * triangles[0]]);
-  const opening: Vec3 = [0, 0, 0];
-  const moment: Vec3 = [0, 0, 0];
-  let [area, vote, volume] = [0, 0, 0];
-  for (let at = 0; at < triangles.length; at++) {
-    const triangle = triangles[at];
-    const sign = 1 - 2 * flips[triangle];
-    const normal = normalOf(mesh, triangle);
-    const size = length(normal);
-    const corner = subtract(vectorAt(mesh.positions, mesh.indices[3 * triangle]), start);
-    area += size;
-    vote += sign * size;
-    volume += sign * dot(normal, corner);
-    for (let axis = 0; axis < 3; axis++) {
-      opening[axis] += sign * normal[axis];
-      moment[axis] += size * corner[axis];
-    }
-  }
+function followMajority(mesh: Mesh, triangles: Uint32Array, flips: Uint8Array): void {
+  if (!triangles.some((triangle) => flips[triangle])) return;
+  const normal = new Float64Array(3);
+  let vote = 0;
+  for (let at = 0; at < triangles.length; at++)
+    vote += (1 - 2 * flips[triangles[at]]) * areaVector(mesh, triangles[at], normal);
   if (vote < 0) turn(triangles, flips);
-  if (area === 0 || length(opening) > MAX_OPENING * area) return 0;
-  // An open sheet's volume depends on the point that it is measured from, which is moved to its centre.
-  return ((vote < 0 ? -1 : 1) * (volume - dot(opening, moment) / area)) / 6;
 }
 
-/** A shell inside another turns only if that one does, so that the cavity of a hollow part stays a cavity. */
+/** A shell inside a solid turns only if that does, so that the cavity of a hollow part stays a cavity. */
 async function shellsToTurn(job: Job, mesh: Mesh, shells: Shell[], flips: Uint8Array): Promise<Shell[]> {
   const inward = shells.filter(({ volume }) => volume < 0);
   if (inward.length === 0 || inward.length === shells.length) return inward;
-  const hosts: (Shell & { bounds: Bounds })[] = [];
+  const hosts: (Shell & { bounds: Bounds; isTurned: boolean })[] = [];
   const turned: Shell[] = [];
   let testsLeft = MAX_TESTS_PER_TRIANGLE * flips.length;
   for (const [index, shell] of shells.sort((a, b) => Math.abs(b.volume) - Math.abs(a.volume)).entries()) {
@@ -96,13 +90,16 @@ async function shellsToTurn(job: Job, mesh: Mesh, shells: Shell[], flips: Uint8A
       (_, at) => mesh.indices[3 * shell.triangles[Math.floor(at / 3)] + (at % 3)],
     );
     const bounds = boundsOfPoints(mesh.positions, vertices);
-    const host = hosts.find(({ triangles, bounds: { min, max } }) => {
+    const around = hosts.filter(({ triangles, bounds: { min, max } }) => {
       if (![0, 1, 2].every((axis) => min[axis] < bounds.min[axis] && bounds.max[axis] < max[axis])) return false;
       testsLeft -= triangles.length;
       return testsLeft < 0 || surrounds(mesh, triangles, flips, vectorAt(mesh.positions, vertices[0]));
     });
-    if (!host && hosts.length < MAX_HOSTS) hosts.push({ ...shell, bounds });
-    if ((host ?? shell).volume < 0) turned.push(shell);
+    const isInSolid = around.reduce((winding, host) => winding + (host.volume < 0 === host.isTurned ? 1 : -1), 0) > 0;
+    const isTurned = isInSolid ? around[0].isTurned : shell.volume < 0;
+    const limit = around.length > 0 ? MAX_HOSTS : 2 * MAX_HOSTS;
+    if (hosts.length < limit) hosts.push({ ...shell, bounds, isTurned });
+    if (isTurned) turned.push(shell);
   }
   return turned;
 }

@@ -1,18 +1,18 @@
 import type { Job } from '../../core/job.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
+import type { Mesh } from '../../geometry/mesh.ts';
 import { NearWelder } from '../../geometry/near-welder.ts';
 import { inBatches } from '../../geometry/topology/batches.ts';
 import type { Surface } from '../../geometry/topology/surface.ts';
 import { nextCorner } from '../../geometry/topology/triangles.ts';
-import type { Repair } from './repair.ts';
 
-/** Moves each point onto an earlier one within `tolerance`. */
+/** Moves each point onto an earlier one within `tolerance`, and counts those that moved. */
 export async function weldNearPoints(
   job: Job,
   surface: Surface,
   tolerance: number,
   isBordersOnly: boolean,
-): Promise<Repair> {
+): Promise<{ mesh: Mesh; count: number }> {
   const { mesh, pointOfVertex } = surface;
   const candidates = candidatePoints(surface, isBordersOnly);
   const positions = mesh.positions.slice();

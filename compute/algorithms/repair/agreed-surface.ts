@@ -1,0 +1,69 @@
+import type { Job } from '../../core/job.ts';
+import { TripleList } from '../../core/triple-list.ts';
+import { gatherWords } from '../../geometry/reorder.ts';
+import { facesToTurn, hasClash, trianglesOnOpenEdges } from '../../geometry/topology/agree-faces.ts';
+import { openVertices } from '../../geometry/topology/open-vertices.ts';
+import { linked, type WeldedSurface } from '../../geometry/topology/surface.ts';
+import { withoutTriangles } from '../../geometry/topology/triangles.ts';
+import { type Border, borderOf } from './border.ts';
+import { hasRepeatedEdges } from './repeated-edges.ts';
+import { surplusFaces } from './repeated-faces.ts';
+
+export interface AgreedSurface {
+  /** Without the faces that only repeat others. */
+  surface: WeldedSurface;
+  /** 1 for each triangle that must turn to agree with its neighbours. */
+  turns: Uint8Array;
+  /** What is open once they have. */
+  border: Border;
+}
+
+/** Repeats that change a solid's inside leave a border or repeated edges, so only then are they sought. */
+export async function agreedSurface(job: Job, welded: WeldedSurface): Promise<AgreedSurface> {
+  const plain = hasRepeatedEdges(welded) ? undefined : await turnsAndBorder(job, welded);
+  if (plain?.border.count === 0) return plain;
+  const surface = await withoutSurplus(job, welded);
+  return surface === welded && plain ? plain : turnsAndBorder(job, surface);
+}
+
+export async function withoutSurplus(job: Job, welded: WeldedSurface): Promise<WeldedSurface> {
+  const isDropped = await surplusFaces(job, await linked(job, welded));
+  if (!isDropped) return welded;
+  const mesh = withoutTriangles(welded.mesh, isDropped);
+  return { ...welded, mesh, points: gatherWords(welded.pointOfVertex, mesh.indices) };
+}
+
+export function turnTriangle(indices: Uint32Array, triangle: number): void {
+  const second = indices[3 * triangle + 1];
+  indices[3 * triangle + 1] = indices[3 * triangle + 2];
+  indices[3 * triangle + 2] = second;
+}
+
+export function turnedPoints(points: Uint32Array, turns: Uint8Array): Uint32Array {
+  const turned = turns.includes(1) ? points.slice() : points;
+  for (let at = turns.indexOf(1); at >= 0; at = turns.indexOf(1, at + 1)) turnTriangle(turned, at);
+  return turned;
+}
+
+/**
+ * Which faces to turn, and the border that is then left. A border edge and a clash between neighbours both have open
+ * vertices at their ends, so unless faces clash, only the triangles there need their edges found.
+ */
+export async function turnsAndBorder(job: Job, welded: WeldedSurface): Promise<AgreedSurface> {
+  const { mesh, points } = welded;
+  const balances = openVertices({ positions: mesh.positions, indices: points });
+  const rim = await linked(job, { ...welded, points: trianglesOnOpenEdges(points, balances) });
+  if (hasClash(rim)) {
+    const surface = await linked(job, welded);
+    const turns = await facesToTurn(job, surface);
+    return { surface: welded, turns, border: borderOf(surface, turns) };
+  }
+  const turns = new Uint8Array(points.length / 3);
+  const { values, count } = borderOf(rim, turns);
+  // The rim's other edges only lack the triangles that were left out.
+  const border = new TripleList(Uint32Array);
+  for (let at = 0; at < 3 * count; at += 3)
+    if (balances[values[at]] !== 0 && balances[values[at + 1]] !== 0)
+      border.push(values[at], values[at + 1], values[at + 2]);
+  return { surface: welded, turns, border };
+}
