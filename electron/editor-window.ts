@@ -9,7 +9,7 @@ import { NOT_CHOSEN } from './jobs/job-paths.ts';
 import type { Workshop } from './jobs/workshop.ts';
 import { installMenu, showMenuState } from './menu.ts';
 import { pageUrl } from './pages.ts';
-import { askAboutChanges, askAboutMissingFile } from './questions.ts';
+import { askAboutChanges, askAboutJobs, askAboutMissingFile } from './questions.ts';
 import { noteRecentFile, recentFiles } from './recent-files.ts';
 import { Recovery } from './recovery.ts';
 import { createSandboxedWindow } from './windows.ts';
@@ -76,7 +76,8 @@ export function openEditor(workshop: Workshop): Editor {
     chooseProjectPath: (suggestion) => files.chooseProjectPath(suggestion),
     chooseExportPath: (kind, layerName) => files.chooseExportPath(kind, layerName),
     acceptDrop: async (paths) => files.allowReading(paths),
-    saveDocument: (kind, name, content) => files.saveDocument(kind, name, content),
+    saveScreenshot: (name, png) => files.saveScreenshot(name, png),
+    saveRecipe: (name, recipe) => files.saveRecipe(name, recipe),
     recentFiles: async () => files.allowReading(recentFiles().reverse()).reverse(),
     copyText: async (text) => clipboard.writeText(text),
     takeStartupFiles: async () => {
@@ -85,6 +86,7 @@ export function openEditor(workshop: Workshop): Editor {
       return files.allowReading(paths);
     },
     askAboutChanges: (projectName) => askAboutChanges(window, projectName),
+    askAboutJobs: (titles) => askAboutJobs(window, titles),
     runJob: async (id, request) => packChunks(await runJob(id, unpackChunks(request))),
     askAboutMissingFile: (name) => askAboutMissingFile(window, name),
     autosave: async (project) => recovery.keep(unpackChunks(project)),
@@ -118,7 +120,7 @@ export function openEditor(workshop: Workshop): Editor {
   renewMenu();
   window.on('page-title-updated', (event) => event.preventDefault());
   window.on('close', (event) => {
-    if (!state?.hasUnsavedChanges || webContents.isCrashed()) return;
+    if (!(state?.hasUnsavedChanges || state?.hasJobs) || webContents.isCrashed()) return;
     event.preventDefault();
     emit('command', 'close');
   });

@@ -8,18 +8,16 @@ import { PROJECT_EXTENSION, type Project } from '../compute/formats/project/proj
 import { extensionsOf, FORMATS, formatsThatWrite, isCadFile } from '../compute/formats/registry.ts';
 import type { LayerKind } from '../compute/geometry/layer.ts';
 import { withAtomicOutputs } from '../compute/hosts/node/atomic-outputs.ts';
-import { isNetworkPath } from '../compute/hosts/node/named-paths.ts';
+import { isNetworkPath, recipeToSave } from '../compute/hosts/node/named-paths.ts';
 import type { JobRequest } from '../compute/hosts/worker/protocol.ts';
-import { pathsNamedBy } from '../compute/tools/read-paths.ts';
-import type { DocumentKind, PathKind } from './contract/bridge.ts';
-import { isWithin, pathsOf } from './jobs/job-paths.ts';
+import { pathsNamedBy, sourcePathsOf } from '../compute/tools/read-paths.ts';
+import type { Recipe } from '../compute/tools/recipes/recipe.ts';
+import type { PathKind } from './contract/bridge.ts';
+import { covers, pathsOf } from './jobs/job-paths.ts';
 
 const PROJECT_FILTER: FileFilter = { name: 'Meshwright project', extensions: [PROJECT_EXTENSION] };
-
-const DOCUMENT_FILTERS: Record<DocumentKind, FileFilter> = {
-  screenshot: { name: 'PNG image', extensions: ['png'] },
-  recipe: { name: 'Meshwright recipe', extensions: ['json'] },
-};
+const SCREENSHOT_FILTER: FileFilter = { name: 'PNG image', extensions: ['png'] };
+const RECIPE_FILTER: FileFilter = { name: 'Meshwright recipe', extensions: ['json'] };
 
 /** Asks the user for paths and remembers them: jobs may use those and no others. */
 export class FileAccess {
@@ -32,7 +30,7 @@ export class FileAccess {
   allows(request: JobRequest): boolean {
     const { reads, writes } = pathsOf(request);
     return (
-      reads.every((path) => [...this.readable].some((place) => isWithin(place, path))) &&
+      reads.every((path) => [...this.readable].some((place) => covers(place, path))) &&
       writes.every((path) => this.writable.has(path))
     );
   }
@@ -47,11 +45,11 @@ export class FileAccess {
     return paths;
   }
 
-  /** Its CAD files, its photo folders and the other files that its steps read, so that they can be run again. */
-  allowNamedBy({ layers }: Project): void {
-    for (const { made } of layers)
-      if (made.type === 'file' && isCadFile(made.path) && !isNetworkPath(made.path)) this.readable.add(made.path);
-    for (const path of layers.flatMap(pathsNamedBy)) this.readable.add(path);
+  /** The files that its steps may read when they are run again: CAD files, deleted layers' files and photo folders. */
+  allowNamedBy({ layers, deleted = [] }: Project): void {
+    const sources = [...layers.flatMap(sourcePathsOf).filter(isCadFile), ...deleted.flatMap(sourcePathsOf)];
+    for (const path of sources) if (!isNetworkPath(path)) this.readable.add(path);
+    for (const path of [...layers, ...deleted].flatMap(pathsNamedBy)) this.readable.add(path);
   }
 
   async chooseFiles(): Promise<string[]> {
@@ -91,12 +89,25 @@ export class FileAccess {
     );
   }
 
-  async saveDocument(kind: DocumentKind, name: string, content: Uint8Array): Promise<string | undefined> {
-    const filter = DOCUMENT_FILTERS[kind];
+  saveScreenshot(name: string, png: Uint8Array): Promise<string | undefined> {
+    return this.saveDocument(SCREENSHOT_FILTER, name, () => png);
+  }
+
+  saveRecipe(name: string, recipe: Recipe): Promise<string | undefined> {
+    return this.saveDocument(RECIPE_FILTER, name, (path) =>
+      Buffer.from(`${JSON.stringify(recipeToSave(recipe, dirname(path)), null, 2)}\n`),
+    );
+  }
+
+  private async saveDocument(
+    filter: FileFilter,
+    name: string,
+    contentFor: (path: string) => Uint8Array,
+  ): Promise<string | undefined> {
     const path = await this.chooseSavePath(`${name}.${filter.extensions[0]}`, [filter]);
     if (!path) return undefined;
     const write = (): Promise<void> =>
-      withAtomicOutputs({ overwrite: true }, async (outputs) => (await outputs.create(path)).append(content));
+      withAtomicOutputs({ overwrite: true }, async (outputs) => (await outputs.create(path)).append(contentFor(path)));
     return aboutFile(path, write).then(() => undefined, describeError);
   }
 

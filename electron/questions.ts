@@ -1,6 +1,8 @@
 import { type BrowserWindow, dialog } from 'electron';
 import type { Calls } from './contract/bridge.ts';
 
+const MAX_LISTED_JOBS = 8;
+
 /** The first answer is the default, and the last is what Escape gives. */
 async function ask<Answer extends string>(
   window: BrowserWindow,
@@ -21,6 +23,12 @@ async function ask<Answer extends string>(
 
 export function askAboutChanges(window: BrowserWindow, projectName: string): ReturnType<Calls['askAboutChanges']> {
   return ask(window, `Save the changes to ${projectName}?`, { save: 'Save', discard: "Don't Save", cancel: 'Cancel' });
+}
+
+export function askAboutJobs(window: BrowserWindow, titles: string[]): ReturnType<Calls['askAboutJobs']> {
+  const message = titles.length > 1 ? `${titles.length} jobs are still running.` : 'A job is still running.';
+  const detail = `${titles.slice(0, MAX_LISTED_JOBS).join('\n')}\n\nA job that is stopped gives no result.`;
+  return ask(window, message, { wait: 'Wait', stop: 'Stop', cancel: 'Cancel' }, detail);
 }
 
 export function askAboutMissingFile(window: BrowserWindow, name: string): ReturnType<Calls['askAboutMissingFile']> {

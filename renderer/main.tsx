@@ -11,8 +11,10 @@ import { startAutosave } from './document/autosave.ts';
 import { openPaths } from './document/file-actions.ts';
 import { App } from './shell/app.tsx';
 import { connectWindow } from './shell/commands.ts';
+import { ignoreRepeats } from './shell/single-clicks.ts';
 
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);
+ignoreRepeats();
 connectWindow();
 bridge.on('open', (paths) => void openPaths(paths));
 void startAutosave().then(bridge.takeStartupFiles).then(openPaths);

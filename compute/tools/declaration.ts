@@ -124,7 +124,7 @@ export interface ToolDeclaration {
     look?: ParameterValues;
     /** Whether the inputs stay in view, because the result does not lie where they do. */
     keepsInputsVisible?: boolean;
-    /** Whether the panel goes on from the result, where it would otherwise offer another try on the same input. */
+    /** Whether it is a hand edit, of which many follow one another. The panel offers no second try on the same input. */
     isEdit?: boolean;
   };
   /** Every task that it runs. */

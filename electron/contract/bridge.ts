@@ -2,17 +2,19 @@ import type { Progress } from '../../compute/core/job.ts';
 import type { OpenedProject, Project } from '../../compute/formats/project/project.ts';
 import type { LayerKind } from '../../compute/geometry/layer.ts';
 import type { JobKind, JobOutcome, JobRequest } from '../../compute/hosts/worker/protocol.ts';
+import type { Recipe } from '../../compute/tools/recipes/recipe.ts';
 import type { CommandId } from './commands.ts';
 
 export interface WindowState {
   title: string;
   hasUnsavedChanges: boolean;
+  /** Whether closing would stop a job. */
+  hasJobs: boolean;
   enabledCommands: CommandId[];
   checkedCommands: CommandId[];
   theme: 'dark' | 'light';
 }
 
-export type DocumentKind = 'screenshot' | 'recipe';
 export type PathKind = 'file' | 'folder' | 'output-folder';
 
 /** All that the editor can ask of the main process. A job may use only paths that came from the user through these. */
@@ -21,14 +23,16 @@ export interface Calls {
   choosePath(kind: PathKind): Promise<string | undefined>;
   chooseProjectPath(suggestion: string): Promise<string | undefined>;
   chooseExportPath(kind: LayerKind, layerName: string): Promise<string | undefined>;
-  /** Asks where to put a small file that the editor made, and writes it. Returns the error, if there was one. */
-  saveDocument(kind: DocumentKind, name: string, content: Uint8Array): Promise<string | undefined>;
+  /** These two ask where to put the file, and write it. They return the error, if there was one. */
+  saveScreenshot(name: string, png: Uint8Array): Promise<string | undefined>;
+  saveRecipe(name: string, recipe: Recipe): Promise<string | undefined>;
   /** The newest first. They may be opened. */
   recentFiles(): Promise<string[]>;
   copyText(text: string): Promise<void>;
   /** The files that the app was started with. */
   takeStartupFiles(): Promise<string[]>;
   askAboutChanges(projectName: string): Promise<'save' | 'discard' | 'cancel'>;
+  askAboutJobs(titles: string[]): Promise<'wait' | 'stop' | 'cancel'>;
   askAboutMissingFile(name: string): Promise<'locate' | 'skip' | 'cancel'>;
   /** Keeps unsaved work against a crash; undefined says that there is none. */
   autosave(project: Project | undefined): Promise<void>;

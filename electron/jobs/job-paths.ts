@@ -1,4 +1,5 @@
-import { isAbsolute, relative, sep } from 'node:path';
+import { isAbsolute } from 'node:path';
+import { isWithin } from '../../compute/hosts/node/real-paths.ts';
 import type { JobRequest } from '../../compute/hosts/worker/protocol.ts';
 import { readPathsOf } from '../../compute/tools/read-paths.ts';
 
@@ -23,8 +24,7 @@ export function pathsOf(request: JobRequest): { reads: string[]; writes: string[
   }
 }
 
-/** Whether `path` is `place` itself or lies under it. */
-export function isWithin(place: string, path: string): boolean {
-  const way = relative(place, path);
-  return isAbsolute(path) && !isAbsolute(way) && way.split(sep)[0] !== '..';
+/** Whether the user's choice of `place` covers `path`. */
+export function covers(place: string, path: string): boolean {
+  return isAbsolute(path) && isWithin(path, place);
 }

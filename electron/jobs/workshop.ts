@@ -13,7 +13,7 @@ import { isErrand, type JobOutcome, type JobRequest } from '../../compute/hosts/
 import { crewSizeFor } from '../../compute/hosts/worker/remote-crew.ts';
 import { UNHEARD, WorkerPool } from '../../compute/hosts/worker/worker-pool.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
-import { isWithin, NOT_CHOSEN, pathsOf } from './job-paths.ts';
+import { covers, NOT_CHOSEN, pathsOf } from './job-paths.ts';
 import { computeWindows, forkUtility, poolProcesses } from './start-workers.ts';
 
 const POOL_SIZE = Math.min(4, Math.max(2, availableParallelism() - 1));
@@ -55,7 +55,7 @@ export class Workshop {
     const tasks: Promise<JobOutcome>[] = [];
     const task = async (call: TaskCall): Promise<JobOutcome> => {
       const { path } = call;
-      if (path !== undefined && !pathsOf(request).reads.some((chosen) => isWithin(chosen, path)))
+      if (path !== undefined && !pathsOf(request).reads.some((chosen) => covers(chosen, path)))
         return { status: 'failed', message: NOT_CHOSEN };
       const scope = store.scope + tasks.length.toString(16);
       return tasks[

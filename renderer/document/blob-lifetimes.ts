@@ -6,16 +6,24 @@ const owned = new Set<string>();
 const holds = new Set<{ value: unknown }>();
 const blobNames = new WeakMap<object, string[]>();
 
-/** Keeps the blobs in `value` for as long as `use` runs. After that they live only if a layer or an undo step has them. */
-export async function holdingBlobs<T>(value: unknown, use: () => T | Promise<T>): Promise<T> {
+/** Keeps the blobs in `value` until the returned function is called. After that they live only if a layer or an undo step has them. */
+export function holdBlobs(value: unknown): () => void {
   const hold = { value };
   holds.add(hold);
   for (const { blob } of blobsIn(value)) owned.add(blob);
+  return () => {
+    holds.delete(hold);
+    releaseUnused();
+  };
+}
+
+/** Keeps the blobs in `value` for as long as `use` runs. */
+export async function holdingBlobs<T>(value: unknown, use: () => T | Promise<T>): Promise<T> {
+  const release = holdBlobs(value);
   try {
     return await use();
   } finally {
-    holds.delete(hold);
-    releaseUnused();
+    release();
   }
 }
 

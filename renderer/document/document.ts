@@ -3,23 +3,27 @@ import { labelOf } from '../../compute/display/fact-text.ts';
 import { stemOf } from '../../compute/formats/io/paths.ts';
 import { unusedName } from '../../compute/geometry/attribute.ts';
 import type { Layer, ParameterValues } from '../../compute/geometry/layer.ts';
-import { type History, record, startHistory } from './history.ts';
+import type { DeletedLayer } from '../../compute/geometry/layer-record.ts';
+import { type History, record, recordResult, type Snapshot, startHistory } from './history.ts';
+import { checkedAgainst } from './outdated.ts';
 
 export interface DocumentState extends History {
   /** Changes when another project takes this one's place, so that late results are not added to it. */
   id: string;
   path: string | undefined;
   savedLayers: Layer[];
+  /** How often the user has chosen another layer, so that a late result does not take the selection from that choice. */
+  selections: number;
 }
 
-function documentOf(layers: Layer[], path?: string): DocumentState {
-  return { ...startHistory(layers), id: crypto.randomUUID(), path, savedLayers: layers };
+function documentOf(layers: Layer[], deleted?: DeletedLayer[], path?: string): DocumentState {
+  return { ...startHistory(layers, deleted), id: crypto.randomUUID(), path, savedLayers: layers, selections: 0 };
 }
 
 export const useDocument = create<DocumentState>(() => documentOf([]));
 
-export function replaceDocument(layers: Layer[], path?: string): void {
-  useDocument.setState(documentOf(layers, path));
+export function replaceDocument(layers: Layer[], deleted?: DeletedLayer[], path?: string): void {
+  useDocument.setState(documentOf(layers, deleted, path));
 }
 
 export function hasUnsavedChanges({ layers, savedLayers }: DocumentState): boolean {
@@ -35,20 +39,56 @@ export function selectedLayer({ layers, selectedId }: DocumentState): Layer | un
 }
 
 export function selectLayer(selectedId: string): void {
-  useDocument.setState({ selectedId });
+  useDocument.setState((state) => ({
+    selectedId,
+    selections: state.selections + Number(selectedId !== state.selectedId),
+  }));
 }
 
 export type NewLayer = Omit<Layer, 'id' | 'visible'> & { visible?: boolean };
 
-/** One undo step. Layers that the new ones would be drawn on top of are hidden in the same step. */
-export function addLayers(label: string, added: NewLayer[], isCovered?: (layer: Layer) => boolean): Layer[] {
+/** Records a job's result as one undo step. `start` is the document as it was when the job began. */
+export function commitResult(
+  start: DocumentState,
+  label: string,
+  change: (snapshot: Snapshot) => Partial<Snapshot>,
+): void {
+  useDocument.setState((state) => (state.id === start.id ? recordResult(state, start, label, change) : state));
+}
+
+interface Sources {
+  /** The layers that the new ones were made from, as the job was given them. */
+  inputs?: Layer[];
+  /** Whether the new layers would be drawn on top of this one, which is then hidden in the same step. */
+  isCovered?: (layer: Layer, snapshot: Snapshot) => boolean;
+}
+
+/** Adds a job's results as one undo step, and returns them. There are none if another project is open by now. */
+export function addLayers(
+  start: DocumentState,
+  label: string,
+  made: NewLayer[],
+  { inputs = [], isCovered }: Sources = {},
+): Layer[] {
   const state = useDocument.getState();
-  const layers = state.layers.map((layer) => (isCovered?.(layer) ? { ...layer, visible: false } : layer));
-  for (const layer of added)
-    layers.push({ visible: true, ...layer, name: unusedName(layer.name, layers, ' '), id: crypto.randomUUID() });
-  const result = layers.slice(state.layers.length);
-  useDocument.setState(record(state, label, { layers, selectedId: result[0].id }));
-  return result;
+  if (state.id !== start.id) return [];
+  const named = [state, ...(state.future === start.future ? [] : state.future)].flatMap(({ layers }) => layers);
+  const added: Layer[] = [];
+  for (const layer of made)
+    added.push({
+      visible: true,
+      ...layer,
+      name: unusedName(layer.name, [...named, ...added], ' '),
+      id: crypto.randomUUID(),
+    });
+  commitResult(start, label, (snapshot) => ({
+    layers: [
+      ...snapshot.layers.map((layer) => (isCovered?.(layer, snapshot) ? { ...layer, visible: false } : layer)),
+      ...added.map((layer) => checkedAgainst(layer, inputs, snapshot.layers)),
+    ],
+    selectedId: (state.selections !== start.selections && snapshot.selectedId) || added[0].id,
+  }));
+  return added;
 }
 
 export function changeLayer(
@@ -59,7 +99,6 @@ export function changeLayer(
   useDocument.setState((state) =>
     record(state, label, {
       layers: state.layers.map((layer) => (layer.id === id ? { ...layer, ...change } : layer)),
-      selectedId: state.selectedId,
     }),
   );
 }
@@ -74,14 +113,18 @@ export function changeLook({ id, name }: Layer, change: ParameterValues): void {
       layer.id === id ? { ...layer, look: { ...layer.look, ...change } } : layer,
     );
     const continues = state.past.at(-1)?.label === label && state.future.length === 0;
-    return continues ? { layers } : record(state, label, { layers, selectedId: state.selectedId });
+    return continues ? { layers } : record(state, label, { layers });
   });
 }
 
 export function deleteLayer({ id, name }: Layer): void {
   useDocument.setState((state) => {
     const layers = state.layers.filter((layer) => layer.id !== id);
+    if (layers.length === state.layers.length) return state;
     const neighbour = layers[state.layers.findIndex((layer) => layer.id === id)] ?? layers.at(-1);
-    return record(state, `Delete ${name}`, { layers, selectedId: neighbour?.id });
+    return record(state, `Delete ${name}`, {
+      layers,
+      selectedId: state.selectedId === id ? neighbour?.id : state.selectedId,
+    });
   });
 }

@@ -4,13 +4,13 @@ import { fileNameOf } from '../../compute/formats/io/paths.ts';
 import { frameOfModel } from '../../compute/geometry/frame.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
 import { recipeOf } from '../../compute/tools/recipes/from-layers.ts';
-import type { DocumentKind } from '../../electron/contract/bridge.ts';
 import { bridge } from '../bridge.ts';
 import { runJob } from '../jobs/jobs.ts';
 import { notify } from '../jobs/notices.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { projectName, useDocument } from './document.ts';
 import { askExportOptions } from './export-options.ts';
+import { recordsOf } from './history.ts';
 
 /** What a step throws is shown as a notice. */
 async function withNotice(step: () => Promise<void>): Promise<void> {
@@ -36,14 +36,22 @@ export function exportLayer(layer: Layer): Promise<void> {
         options,
         convention,
       },
+      use: () => noteReplaced(path),
     });
   });
 }
 
+/** A saved project may only link to a cloud's files. Once one is replaced, the cloud is safe only in a new save. */
+function noteReplaced(path: string): void {
+  const isLinkedTo = ({ made }: Layer): boolean =>
+    made.type === 'file' && made.fingerprint !== undefined && [made.path, ...(made.tiles ?? [])].includes(path);
+  if (useDocument.getState().savedLayers.some(isLinkedTo)) useDocument.setState({ savedLayers: [] });
+}
+
 export function exportRecipe(layer: Layer): Promise<void> {
   return withNotice(async () => {
-    const text = `${JSON.stringify(recipeOf(layer, useDocument.getState().layers), null, 2)}\n`;
-    await saveDocument('recipe', layer.name, new Blob([text]));
+    const failure = await bridge.saveRecipe(layer.name, recipeOf(layer, recordsOf(useDocument.getState())));
+    if (failure) throw new Error(failure);
   });
 }
 
@@ -51,11 +59,8 @@ export function saveScreenshot(): Promise<void> {
   return withNotice(async () => {
     const picture = await viewer.screenshot();
     if (!picture) throw new Error('the view could not be captured');
-    await saveDocument('screenshot', projectName(useDocument.getState()), picture);
+    const png = new Uint8Array(await picture.arrayBuffer());
+    const failure = await bridge.saveScreenshot(projectName(useDocument.getState()), png);
+    if (failure) throw new Error(failure);
   });
-}
-
-async function saveDocument(kind: DocumentKind, name: string, content: Blob): Promise<void> {
-  const failure = await bridge.saveDocument(kind, name, new Uint8Array(await content.arrayBuffer()));
-  if (failure) throw new Error(failure);
 }

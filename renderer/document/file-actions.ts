@@ -76,13 +76,14 @@ function addModels(
   made: Provenance,
   isFramed?: () => boolean,
 ): Promise<boolean> {
-  const documentId = useDocument.getState().id;
+  const start = useDocument.getState();
   const use = async (models: ImportedModel[]): Promise<void> => {
-    if (useDocument.getState().id !== documentId) return;
     const added = addLayers(
+      start,
       title,
       models.map((model) => ({ made, ...model, colorBy: defaultColorOf(model.data) })),
     );
+    if (added.length === 0) return;
     const clouds = useDocument.getState().layers.filter(({ data, visible }) => visible && data.kind === 'cloud');
     // Cameras mean little without the cloud that they look at.
     if (!isFramed?.()) viewer.frame(added[0].data.kind === 'cameras' ? [...clouds, ...added] : added);

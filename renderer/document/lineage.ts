@@ -1,9 +1,11 @@
 import type { Layer } from '../../compute/geometry/layer.ts';
+import { inputIdsOf, type LayerRecord, withAncestors } from '../../compute/geometry/layer-record.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
+import type { Snapshot } from './history.ts';
 
-/** The layers that a tool made this one from, in the order of its inputs. A deleted one is undefined. */
-function inputsOf({ made }: Layer, layers: Layer[]): (Layer | undefined)[] {
-  return made.type === 'tool' ? Object.values(made.inputs).map((id) => layers.find((layer) => layer.id === id)) : [];
+/** The layers that a tool made this one from, in the order of its inputs. One that is not among `layers` is undefined. */
+function inputsOf<T extends LayerRecord>(layer: T, layers: T[]): (T | undefined)[] {
+  return inputIdsOf(layer).map((id) => layers.find((other) => other.id === id));
 }
 
 export function sourceMeshOf(layer: Layer, layers: Layer[]): Layer | undefined {
@@ -16,11 +18,10 @@ export function sourceOf(layer: Layer, layers: Layer[]): Layer | undefined {
 }
 
 /** The layer, its first input, that one's first input, and so on. */
-export function ancestryOf(layer: Layer, layers: Layer[]): Layer[] {
-  const line: Layer[] = [];
+export function ancestryOf<T extends LayerRecord>(layer: T, layers: T[]): T[] {
+  const line: T[] = [];
   // A project file could name a layer as its own input.
-  for (let next: Layer | undefined = layer; next && !line.includes(next); next = inputsOf(next, layers)[0])
-    line.push(next);
+  for (let next: T | undefined = layer; next && !line.includes(next); next = inputsOf(next, layers)[0]) line.push(next);
   return line;
 }
 
@@ -37,9 +38,9 @@ export function resultBehind(layer: Layer | undefined, layers: Layer[], tool: st
 }
 
 /** Every layer that was made from this one, however indirectly. */
-export function dependentsOf(layer: Layer, layers: Layer[]): Layer[] {
-  const found = [layer];
-  for (const other of layers)
-    if (other !== layer && inputsOf(other, layers).some((input) => input && found.includes(input))) found.push(other);
-  return found.slice(1);
+export function dependentsOf({ id }: LayerRecord, snapshot: Snapshot): Layer[] {
+  const found = new Set([id]);
+  for (const record of withAncestors(snapshot.layers, snapshot.deleted))
+    if (inputIdsOf(record).some((input) => found.has(input))) found.add(record.id);
+  return snapshot.layers.filter((layer) => layer.id !== id && found.has(layer.id));
 }

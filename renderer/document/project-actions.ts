@@ -5,24 +5,30 @@ import { cancelJobs, runJob } from '../jobs/jobs.ts';
 import { notify } from '../jobs/notices.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { hasUnsavedChanges, projectName, replaceDocument, useDocument } from './document.ts';
+import { type Leaving, mayLeaveJobs } from './leaving.ts';
 import { applySettings, presentSettings } from './project-settings.ts';
 
 export function presentProject(): Project {
-  return { layers: useDocument.getState().layers, viewpoint: viewer.viewpoint, settings: presentSettings() };
+  const { layers, deleted } = useDocument.getState();
+  return { layers, deleted, viewpoint: viewer.viewpoint, settings: presentSettings() };
 }
 
-/** Whether the open project may go: it is saved, or the user has said so. */
-export async function mayDiscardDocument(): Promise<boolean> {
+/** Whether the open project may go: its jobs are done and it is saved, or the user has said so. */
+export async function mayDiscardDocument(leaving: Leaving): Promise<boolean> {
+  return (await mayLeaveJobs(leaving)) && mayDiscardChanges();
+}
+
+async function mayDiscardChanges(): Promise<boolean> {
   const state = useDocument.getState();
   if (!hasUnsavedChanges(state)) return true;
   const answer = await bridge.askAboutChanges(projectName(state));
-  return answer === 'discard' || (answer === 'save' && (await saveProject(state.path)) && mayDiscardDocument());
+  return answer === 'discard' || (answer === 'save' && (await saveProject(state.path)) && mayDiscardChanges());
 }
 
 /** A project that has lost layers gets no path, so that saving it cannot replace the file that may still hold them. */
-export function switchTo({ layers, viewpoint, settings, losses }: OpenedProject, path?: string): void {
+export function switchTo({ layers, deleted, viewpoint, settings, losses }: OpenedProject, path?: string): void {
   cancelJobs(({ kind }) => kind === 'import' || kind === 'sample' || kind === 'tool');
-  replaceDocument(layers, losses ? undefined : path);
+  replaceDocument(layers, deleted, losses ? undefined : path);
   if (settings) applySettings(settings);
   if (viewpoint) viewer.setViewpoint(viewpoint);
   else viewer.frame(layers);
@@ -30,7 +36,7 @@ export function switchTo({ layers, viewpoint, settings, losses }: OpenedProject,
 }
 
 export async function newProject(): Promise<void> {
-  if (await mayDiscardDocument()) switchTo({ layers: [] });
+  if (await mayDiscardDocument('switch')) switchTo({ layers: [] });
 }
 
 /** The question about unsaved changes comes last, so a bad file costs nothing and edits made meanwhile are asked about. */
@@ -41,7 +47,7 @@ export async function openProject(path: string, hints: string[] = []): Promise<b
     const hint = answer === 'locate' && (await bridge.choosePath('file'));
     if (hint) isOpen = await openProject(path, [...hints, hint]);
     const before = useDocument.getState().savedLayers;
-    if (answer !== 'skip' || !(await mayDiscardDocument())) return;
+    if (answer !== 'skip' || !(await mayDiscardDocument('switch'))) return;
     const state = useDocument.getState();
     // Answering "Save" has just rewritten the file that was read.
     const isStale = state.path === path && state.savedLayers !== before;

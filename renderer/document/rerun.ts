@@ -1,97 +1,187 @@
-import { attributesOf, type Layer, type ParameterValues } from '../../compute/geometry/layer.ts';
+import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
+import {
+  type DeletedLayer,
+  inputIdsOf,
+  isLayer,
+  type LayerRecord,
+  signatureOf,
+  withAncestors,
+} from '../../compute/geometry/layer-record.ts';
+import type { JobRequest } from '../../compute/hosts/worker/protocol.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
-import type { ToolResult } from '../../compute/tools/run-tool.ts';
-import { useDocument } from './document.ts';
-import { record } from './history.ts';
+import { runJob } from '../jobs/jobs.ts';
+import { notify } from '../jobs/notices.ts';
+import { holdBlobs } from './blob-lifetimes.ts';
+import { commitResult, type NewLayer, useDocument } from './document.ts';
+import { recordsOf } from './history.ts';
+import { type Remade, withProblem, withRemade } from './outdated.ts';
 import { askTool, resultLayers } from './tool-actions.ts';
 
-type Outcome = Pick<Layer, 'data' | 'made' | 'colorBy'>;
+/** A step that cannot be run. Its message is the layer's `problem`. */
+class StepFailure extends Error {
+  constructor(
+    message: string,
+    /** Whether a job has told the user of it. */
+    readonly isReported = false,
+  ) {
+    super(message);
+  }
+}
+class Cancelled extends Error {}
+
+let lastReplay: Promise<unknown> = Promise.resolve();
 
 /** Runs a layer's step again with other parameters, and then every step that depends on it. */
-export async function rerunLayer(layer: Layer, parameters: ParameterValues): Promise<boolean> {
-  const replay = new Replay(layer);
-  await replay.run(layer, parameters);
-  return replay.isDone;
+export function rerunLayer(layer: LayerRecord, parameters: ParameterValues): Promise<void> {
+  return replayFrom(layer, (replay, step) => replay.runAgain(step, parameters));
 }
 
 /** Gives a layer other data, whose blobs the caller holds, and runs every step that depends on it again. */
-export function replaceLayer(layer: Layer, outcome: Outcome): Promise<void> {
-  const replay = new Replay(layer);
-  replay.remade.set(layer.id, outcome);
-  return replay.goOn();
+export function replaceLayer(layer: Layer, remade: Remade): Promise<void> {
+  return replayFrom(layer, (replay) => replay.remade.set(layer.id, remade));
+}
+
+/** Replays take turns, so that each builds on the one before. */
+function replayFrom(first: LayerRecord, begin: (replay: Replay, step: LayerRecord) => unknown): Promise<void> {
+  const documentId = useDocument.getState().id;
+  const play = async (): Promise<void> => {
+    if (useDocument.getState().id !== documentId) return;
+    const replay = new Replay();
+    try {
+      await begin(replay, replay.records.find(({ id }) => id === first.id) ?? first);
+      await replay.runDependents();
+      commitResult(replay.start, `Change ${first.name}`, (snapshot) => withRemade(snapshot, replay.remade));
+    } catch (error) {
+      if (!(error instanceof StepFailure || error instanceof Cancelled)) throw error;
+      if (error instanceof StepFailure && !error.isReported)
+        notify('error', `${first.name} cannot be made again: ${error.message}`);
+    } finally {
+      replay.release();
+    }
+  };
+  const played = lastReplay.then(play, play);
+  lastReplay = played;
+  return played;
 }
 
 /**
  * The layers keep their names and places, and it is all one undo step. A later step that fails keeps its data, and
- * records the problem. Each step goes on from inside the last one's `use`, which holds its blobs until the end.
+ * records the problem. A deleted layer that a step needs is made again on the way, and stays deleted.
  */
 class Replay {
-  readonly remade = new Map<string, Outcome>();
-  isDone = false;
-  private readonly start = useDocument.getState();
+  readonly start = useDocument.getState();
+  readonly records = withAncestors(recordsOf(this.start), []);
+  readonly remade = new Map<string, Remade>();
+  private readonly restored = new Map<string, LayerData | undefined>();
+  private readonly releases = [holdBlobs(this.start.layers)];
 
-  constructor(private readonly first: Layer) {}
-
-  async run(step: Layer, parameters?: ParameterValues): Promise<void> {
-    const { made } = step;
-    if (made.type !== 'tool') return;
-    const tool = TOOLS.find(({ name }) => name === made.tool);
-    const inputs = this.presentInputs(made.inputs);
-    let problem = tool && inputs ? undefined : 'a layer that it was made from is deleted or out of date';
-    const onFailure = (message: string): void => {
-      problem = message;
-    };
-    if (tool && inputs) {
-      const use = (result: ToolResult): Promise<void> => this.take(step, resultLayers(tool, inputs, result));
-      await askTool(tool, inputs, parameters ?? made.parameters, use, { onFailure });
+  /** With `parameters`, the step is the one that the user changed. */
+  async runAgain(step: LayerRecord, parameters?: ParameterValues): Promise<void> {
+    const { results, inputs } = await this.run(step, parameters);
+    for (const { id, made } of [step, ...this.records.filter((other) => isSameRun(other, step))]) {
+      const result = results.find((other) => extraOf(other) === extraOf({ made }));
+      const replaces = parameters ? undefined : made;
+      const gone = { made: withProblem(made, 'its step no longer gives this result') };
+      this.remade.set(id, { ...(result ?? gone), inputs, replaces });
     }
-    if (problem === undefined || step === this.first) return;
-    this.remade.set(step.id, { data: step.data, colorBy: step.colorBy, made: { ...made, problem } });
-    await this.goOn();
   }
 
-  async goOn(): Promise<void> {
+  async runDependents(): Promise<void> {
     const { remade } = this;
-    const next = this.start.layers.find(
-      ({ id, made }) =>
-        !remade.has(id) && made.type === 'tool' && Object.values(made.inputs).some((input) => remade.has(input)),
-    );
-    if (next) return this.run(next);
-    const state = useDocument.getState();
-    if (state.id !== this.start.id) return;
-    const layers = state.layers.map((layer) => ({ ...layer, ...remade.get(layer.id) }));
-    useDocument.setState(record(state, `Change ${this.first.name}`, { layers, selectedId: state.selectedId }));
-    this.isDone = true;
-  }
-
-  private take(step: Layer, results: Outcome[]): Promise<void> {
-    for (const layer of this.start.layers.filter((other) => other.id === step.id || isSameRun(other, step))) {
-      const gone = { ...layer, made: { ...layer.made, problem: 'its step no longer gives this result' } };
-      const { data, made, colorBy } = results.find((result) => extraOf(result) === extraOf(layer)) ?? gone;
-      const keepsColor = attributesOf(data).some(({ name }) => name === layer.colorBy);
-      this.remade.set(layer.id, { data, made, colorBy: keepsColor ? layer.colorBy : colorBy });
+    for (const step of this.records) {
+      if (remade.has(step.id) || !inputIdsOf(step).some((id) => remade.has(id))) continue;
+      await this.runAgain(step).catch((error: unknown) => {
+        if (!(error instanceof StepFailure)) throw error;
+        remade.set(step.id, { made: withProblem(step.made, error.message), replaces: step.made });
+      });
     }
-    return this.goOn();
   }
 
-  private presentInputs(ids: Record<string, string>): Record<string, Layer> | undefined {
+  release(): void {
+    for (const release of this.releases) release();
+  }
+
+  private async run(
+    { made }: LayerRecord,
+    parameters?: ParameterValues,
+  ): Promise<{ results: NewLayer[]; inputs: Layer[] }> {
+    const tool = TOOLS.find(({ name }) => made.type === 'tool' && name === made.tool);
+    if (made.type !== 'tool' || !tool) throw new StepFailure('its tool is not known');
     const inputs: Record<string, Layer> = {};
-    for (const [key, id] of Object.entries(ids)) {
-      const [layer, fresh] = [this.start.layers.find((other) => other.id === id), this.remade.get(id)];
-      if (!layer || (fresh?.made.type === 'tool' && fresh.made.problem)) return undefined;
-      inputs[key] = { ...layer, ...fresh };
+    for (const [key, id] of Object.entries(made.inputs)) inputs[key] = await this.layerOf(id);
+    const results = await this.outcomeOf<NewLayer[]>((keep, onFailure) =>
+      askTool(tool, inputs, parameters ?? made.parameters, (result) => keep(resultLayers(tool, inputs, result)), {
+        onFailure,
+      }),
+    );
+    return { results, inputs: Object.values(inputs) };
+  }
+
+  private async layerOf(id: string): Promise<Layer> {
+    const [record, fresh] = [this.records.find((other) => other.id === id), this.remade.get(id)];
+    if (!record) throw new StepFailure('a layer that it was made from is missing');
+    if (!fresh && isLayer(record)) return record;
+    const data = fresh ? fresh.data : await this.restore(record as DeletedLayer);
+    if (!data) throw new StepFailure('a layer that it was made from is out of date');
+    return { visible: false, ...record, data };
+  }
+
+  private async restore(layer: DeletedLayer): Promise<LayerData | undefined> {
+    const { id, made } = layer;
+    if (!this.restored.has(id)) {
+      // A project file could name a layer as its own input.
+      this.restored.set(id, undefined);
+      const data =
+        made.type === 'tool'
+          ? (await this.run(layer)).results.find((result) => extraOf(result) === made.extra)?.data
+          : await this.openAgain(
+              layer,
+              made.type === 'file' ? { kind: 'import', ...made } : { kind: 'sample', ...made },
+            );
+      this.restored.set(id, data);
     }
-    return inputs;
+    return this.restored.get(id);
+  }
+
+  private async openAgain(
+    { name, signature }: DeletedLayer,
+    request: JobRequest<'import' | 'sample'>,
+  ): Promise<LayerData> {
+    const models = await this.outcomeOf<{ data: LayerData }[]>((use, onFailure) =>
+      runJob({ title: `Open ${name} again`, request, use, onFailure }),
+    );
+    const same = models.find(({ data }) => signatureOf(data) === signature);
+    if (!same) throw new StepFailure(`${name} is deleted, and its file has changed since it was opened`);
+    return same.data;
+  }
+
+  /** What a job passes to `keep`, with its blobs held until the replay ends. */
+  private async outcomeOf<T>(
+    start: (keep: (value: T) => void, fail: (message: string) => void) => Promise<boolean>,
+  ): Promise<T> {
+    let outcome: { value: T } | Error = new Cancelled();
+    await start(
+      (value) => {
+        this.releases.push(holdBlobs(value));
+        outcome = { value };
+      },
+      (message) => {
+        outcome = new StepFailure(message, true);
+      },
+    );
+    if (useDocument.getState().id !== this.start.id) throw new Cancelled();
+    if (outcome instanceof Error) throw outcome;
+    return (outcome as { value: T }).value;
   }
 }
 
-function extraOf({ made }: Outcome): string | undefined {
+function extraOf({ made }: Pick<Layer, 'made'>): string | undefined {
   return made.type === 'tool' ? made.extra : undefined;
 }
 
 /** Whether two layers are different results of one run. */
-function isSameRun(a: Layer, b: Layer): boolean {
-  const keyOf = ({ made }: Layer): string | undefined =>
+function isSameRun(a: LayerRecord, b: LayerRecord): boolean {
+  const keyOf = ({ made }: LayerRecord): string | undefined =>
     made.type === 'tool' ? JSON.stringify([made.tool, made.inputs, made.parameters, made.report.computeMs]) : undefined;
   return extraOf(a) !== extraOf(b) && keyOf(a) === keyOf(b);
 }

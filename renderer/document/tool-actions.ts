@@ -6,6 +6,7 @@ import type { ToolResult } from '../../compute/tools/run-tool.ts';
 import { type JobManner, runJob } from '../jobs/jobs.ts';
 import { useComputeSettings } from '../jobs/settings.ts';
 import { addLayers, type NewLayer, useDocument } from './document.ts';
+import { recordsOf, type Snapshot } from './history.ts';
 import { ancestryOf } from './lineage.ts';
 
 /** In the order of the tool's declaration, or by the keys that the tool gets them under. */
@@ -92,25 +93,23 @@ export function resultLayers(tool: ToolDeclaration, inputs: InputLayers, result:
 
 /** Runs a tool and adds its results as layers, in one undo step. */
 export function startTool(tool: ToolDeclaration, inputs: InputLayers, given: ParameterValues): Promise<boolean> {
-  const documentId = useDocument.getState().id;
+  const start = useDocument.getState();
   const used = Object.values(inputs);
   const use = async (result: ToolResult): Promise<void> => {
-    const { id, layers } = useDocument.getState();
-    if (id !== documentId) return;
     // The inputs, and all else that was made from them, lie where the result does.
     const covered = used
       .filter(({ data }) => (data.kind === 'cameras') === (result.data.kind === 'cameras'))
       .map((input) => input.id);
-    const isCovered = (layer: Layer): boolean =>
+    const isCovered = (layer: Layer, snapshot: Snapshot): boolean =>
       tool.output?.keepsInputsVisible
         ? layer.made.type === 'tool' &&
           layer.made.tool === tool.name &&
           !covered.includes(layer.id) &&
           covered.includes(Object.values(layer.made.inputs)[0])
-        : ancestryOf(layer, layers)
+        : ancestryOf(layer, recordsOf(snapshot))
             .slice(0, tool.output?.isEdit ? 1 : undefined)
             .some((ancestor) => covered.includes(ancestor.id));
-    addLayers(`${tool.title} ${used[0].name}`, resultLayers(tool, inputs, result), isCovered);
+    addLayers(start, `${tool.title} ${used[0].name}`, resultLayers(tool, inputs, result), { inputs: used, isCovered });
     await writeSideFiles(tool, result);
   };
   return askTool(tool, inputs, given, use, {});

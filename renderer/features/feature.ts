@@ -15,6 +15,8 @@ export interface ToolSlotProps {
 /** What a tool's panel has beyond the form that its declaration gives. */
 export interface ToolExtras {
   icon: LucideIcon;
+  /** The settings that make a run a quick preview. The tool does not go on from such a result, but from its input. */
+  previewValues?: ParameterValues;
   /** Under the fields. */
   Settings?: ComponentType<ToolSlotProps>;
   /** Beside the tool's button. */

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { describeError } from '../../compute/core/errors.ts';
 import type { Progress } from '../../compute/core/job.ts';
 import type { ToolReport } from '../../compute/geometry/layer.ts';
 import type { JobKind, JobOutcome, JobRequest, JobValue } from '../../compute/hosts/worker/protocol.ts';
@@ -15,6 +16,7 @@ export interface JobEntry {
   kind: JobKind;
   /** The tool's name, for a tool's job. */
   tool?: string;
+  isChore?: boolean;
   status: 'queued' | 'running' | JobOutcome['status'];
   progress?: Progress;
   /** When the present stage was first heard of, and how far along it was then. */
@@ -80,6 +82,7 @@ export function runJob<Kind extends JobKind>({
     title,
     kind: request.kind,
     tool: 'tool' in request && !isChore ? String(request.tool) : undefined,
+    isChore,
     status: 'queued',
     messages: [],
   };
@@ -90,7 +93,9 @@ export function runJob<Kind extends JobKind>({
   const start = performance.now();
 
   return holdingBlobs(request, async () => {
-    const outcome = await bridge.runJob(id, request);
+    const outcome = await bridge
+      .runJob(id, request)
+      .catch((error: unknown): JobOutcome<Kind> => ({ status: 'failed', message: describeError(error) }));
     const messages =
       outcome.status === 'done' ? outcome.warnings : outcome.status === 'failed' ? [outcome.message] : [];
     const report =

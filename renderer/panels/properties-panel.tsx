@@ -5,6 +5,7 @@ import { attributesOf, factsOf, type Layer } from '../../compute/geometry/layer.
 import { TOOLS } from '../../compute/tools/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';
+import type { Snapshot } from '../document/history.ts';
 import { FEATURES } from '../features/registry.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { FactTable } from '../widgets/fact-table.tsx';
@@ -24,7 +25,7 @@ export function PropertiesPanel(): ReactElement {
       <FactTable facts={contents} />
       <h3>How it was made</h3>
       {layer.made.type === 'tool' && <StepList layer={layer} />}
-      <FactTable facts={historyOf(layer, state.layers)} />
+      <FactTable facts={historyOf(layer, state)} />
     </section>
   );
 }
@@ -81,13 +82,14 @@ function LayerSettings({ layer }: { layer: Layer }): ReactElement {
   );
 }
 
-function historyOf({ made }: Layer, layers: Layer[]): Facts {
+function historyOf({ made }: Layer, { layers, deleted }: Snapshot): Facts {
   if (made.type === 'file') return { file: made.path };
   if (made.type === 'sample') return { sample: SAMPLES.find(({ id }) => id === made.sample)?.title ?? made.sample };
   const { backend, adapter, computeMs, facts } = made.report;
   const inputs = Object.entries(made.inputs).map(([input, id]) => [
     input.startsWith('layer') ? input : `${input}Layer`,
-    layers.find((layer) => layer.id === id)?.name ?? 'deleted',
+    layers.find((layer) => layer.id === id)?.name ??
+      `${deleted.find((layer) => layer.id === id)?.name ?? 'A layer'} (deleted)`,
   ]);
   const tool = TOOLS.find(({ name }) => name === made.tool)?.title ?? made.tool;
   return {

@@ -3,18 +3,21 @@ import type { ReactElement } from 'react';
 import { flushSync } from 'react-dom';
 import { fileNameOf } from '../../compute/formats/io/paths.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
+import { isLayer, type LayerRecord } from '../../compute/geometry/layer-record.ts';
 import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
 import { selectLayer, useDocument } from '../document/document.ts';
+import { recordsOf } from '../document/history.ts';
 import { ancestryOf } from '../document/lineage.ts';
 import { changeForm, useTools } from './tools/tool-state.ts';
 import { setFormValues } from './tools/use-tool-form.ts';
 
 /** Opens a step's tool with the settings that it had. */
-function editStep({ id, made }: Layer, tool: ToolDeclaration): void {
+function editStep(step: LayerRecord, tool: ToolDeclaration): void {
+  const { id, made } = step;
   // The form that this replaces may reset its values as it goes, so it goes first.
   flushSync(() => {
-    selectLayer(id);
+    if (isLayer(step)) selectLayer(id);
     useTools.setState({ current: tool.name, editedId: id });
   });
   changeForm(tool.name, { entries: {}, picked: undefined });
@@ -23,10 +26,10 @@ function editStep({ id, made }: Layer, tool: ToolDeclaration): void {
 
 /** The steps that led to a layer, from the first. */
 export function StepList({ layer }: { layer: Layer }): ReactElement {
-  const { layers } = useDocument();
+  const state = useDocument();
   return (
     <ol className="steps" aria-label="Steps">
-      {ancestryOf(layer, layers)
+      {ancestryOf(layer, recordsOf(state))
         .reverse()
         .map((step, index) => {
           const { id, made, name } = step;
@@ -36,6 +39,7 @@ export function StepList({ layer }: { layer: Layer }): ReactElement {
               <span>
                 <span className="muted">{index + 1}.</span>{' '}
                 {made.type === 'file' ? `Open ${fileNameOf(made.path)}` : (tool?.title ?? name)}
+                {!isLayer(step) && <span className="muted"> (layer deleted)</span>}
               </span>
               {tool && !tool.isUnlisted && (
                 <button

@@ -12,8 +12,10 @@ import {
 import { exportLayer, exportRecipe, saveScreenshot } from '../document/export-actions.ts';
 import { openPaths, openTiles } from '../document/file-actions.ts';
 import { redo, undo } from '../document/history.ts';
+import { isStoppedBy } from '../document/leaving.ts';
 import { mayDiscardDocument, newProject, saveProject } from '../document/project-actions.ts';
 import { toggleMeasuring, useMeasuring } from '../features/measure/measuring.ts';
+import { type JobEntry, useJobs } from '../jobs/jobs.ts';
 import { findAdapter } from '../jobs/settings.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { viewFrom } from '../viewport/standard-views.ts';
@@ -65,7 +67,7 @@ export function actionsFor(state: DocumentState): Record<CommandId, Action | und
     exportLayer: layer && { run: () => exportLayer(layer) },
     exportRecipe: layer && when(layer.made.type === 'tool', () => exportRecipe(layer)),
     screenshot: inView(saveScreenshot),
-    close: { run: async () => (await mayDiscardDocument()) && bridge.closeWindow() },
+    close: { run: async () => (await mayDiscardDocument('close')) && bridge.closeWindow() },
     undo: when(state.past.length > 0, () => useDocument.setState(undo)),
     redo: when(state.future.length > 0, () => useDocument.setState(redo)),
     deleteLayer: layer && { run: () => deleteLayer(layer) },
@@ -110,7 +112,13 @@ function runMenuCommand(id: CommandId): void {
   const { activeElement } = document;
   const isTyping = activeElement instanceof HTMLInputElement && activeElement.type === 'text';
   if ((id === 'undo' || id === 'redo') && isTyping && document.execCommand(id)) return;
+  // A name that is being typed counts once its field is left.
+  if (isTyping && /^(save|export|close|newProject)/.test(id)) activeElement.blur();
   runCommand(id);
+}
+
+function hasJobs({ jobs }: { jobs: JobEntry[] }): boolean {
+  return jobs.some((job) => isStoppedBy('close', job));
 }
 
 function publishWindowState(): void {
@@ -122,6 +130,7 @@ function publishWindowState(): void {
   void bridge.setWindowState({
     title: `${hasUnsavedChanges(state) ? '• ' : ''}${projectName(state)} – Meshwright`,
     hasUnsavedChanges: hasUnsavedChanges(state),
+    hasJobs: hasJobs(useJobs.getState()),
     enabledCommands: ids.filter((id) => actions[id]),
     checkedCommands: ids.filter((id) => actions[id]?.isOn),
     theme,
@@ -134,6 +143,7 @@ export function connectWindow(): void {
   // Deferred, so that the view has followed the same change.
   for (const store of [useDocument, useViewSettings, useMeasuring])
     store.subscribe(() => queueMicrotask(publishWindowState));
+  useJobs.subscribe((state, before) => hasJobs(state) !== hasJobs(before) && queueMicrotask(publishWindowState));
   bridge.on('command', runMenuCommand);
   void findAdapter().then(() => viewer.start());
 }

@@ -72,6 +72,7 @@ export function Toolbar(): ReactElement {
       aria-label={label}
       title={`${COMMANDS[id].label}${steps[id] ? `: ${steps[id]}` : ''} (${shortcutOf(id)})`}
       aria-pressed={'isToggle' in COMMANDS[id] ? (actions[id]?.isOn ?? false) : undefined}
+      data-repeats={id in steps || undefined}
       disabled={!actions[id]}
       onClick={() => runCommand(id)}
     >

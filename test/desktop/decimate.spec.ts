@@ -40,7 +40,7 @@ test('the error of a result is shown as a heat map with a histogram', async ({ l
   expect(await editor.share(isCold)).toBeGreaterThan(0.05);
   expect(await numberIn(editor.result('Hausdorff'))).toBeGreaterThan(await numberIn(editor.result('Mean')));
   // Another try starts from the original, and not from the map.
-  await expect(editor.page.getByLabel('Mesh', { exact: true }).locator(':checked')).toHaveText(SOURCE);
+  await expect(editor.button(`Try again on ${SOURCE}`)).toBeVisible();
 });
 
 test('Compare needs two layers, and offers a result and its source', async ({ launch }) => {

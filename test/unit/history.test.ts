@@ -9,7 +9,7 @@ test('any run of edits, undos and redos matches a list with a cursor', () => {
   for (let step = 0; step < 400; step++) {
     const choice = random();
     if (choice < 0.3) {
-      const layers = [{ id: String(step) }];
+      const layers = [{ id: String(step), made: { type: 'sample' } }];
       history = record(history, `edit ${step}`, { layers, selectedId: layers[0].id });
       states = [...states.slice(0, ++cursor), layers];
     } else if (choice < 0.65) [history, cursor] = [undo(history), Math.max(0, cursor - 1)];

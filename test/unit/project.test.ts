@@ -162,6 +162,11 @@ test.each([
   expect(losses[0]).toContain(cause);
 });
 
+test('a layer that is lost stays in the history of those made from it', async () => {
+  const damaged = saved.with(entryAt(1) + 100, saved[entryAt(1) + 100] ^ 1);
+  expect((await open(file('hurt.mwproj', damaged))).deleted).toMatchObject([{ id: 'mesh', made: { type: 'file' } }]);
+});
+
 test('a project that has lost only the directory at its end opens whole', async () => {
   expect(
     withBytes(await open(file('tailless.mwproj', saved.subarray(0, saved.indexOf('PK\x01\x02', entryAt(4)) + 9)))),

@@ -51,13 +51,9 @@ const provenance = z.discriminatedUnion('type', [
   }),
 ]);
 
-const layer: z.ZodType<Layer> = z.object({
+const layerRecord = z.object({
   id: z.string(),
   name: z.string(),
-  visible: z.boolean(),
-  colorBy: z.string().optional(),
-  look: parameters.optional().catch(undefined),
-  photoFolder: z.string().optional().catch(undefined),
   units: z.enum(UNITS),
   up: z.enum(UP_AXES),
   isUpGuessed: z.boolean().optional(),
@@ -66,11 +62,23 @@ const layer: z.ZodType<Layer> = z.object({
     .optional(),
   space: z.enum(ANATOMICAL_SPACES).optional(),
   made: provenance,
+});
+
+const layer: z.ZodType<Layer> = layerRecord.extend({
+  visible: z.boolean(),
+  colorBy: z.string().optional(),
+  look: parameters.optional().catch(undefined),
+  photoFolder: z.string().optional().catch(undefined),
   data: z.discriminatedUnion('kind', [mesh, cloud, voxels, cameras, curves]),
 });
 
 const project = z.object({
   layers: z.array(z.unknown()),
+  deleted: z
+    .array(layerRecord.extend({ signature: z.string() }))
+    .max(MAX_LAYERS)
+    .optional()
+    .catch(undefined),
   links: z.array(z.object({ layerId: z.string(), paths: z.array(z.string()).min(1), order: z.string() })).default([]),
   settings: parameters.optional().catch(undefined),
   viewpoint: z

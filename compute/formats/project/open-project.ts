@@ -4,6 +4,7 @@ import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { type BlobRef, BlobWriter, blobsIn, mapBlobs } from '../../core/store.ts';
 import type { Layer } from '../../geometry/layer.ts';
+import { deletedBehind } from '../../geometry/layer-record.ts';
 import type { FileSystem } from '../io/files.ts';
 import { fileNameOf } from '../io/paths.ts';
 import { DamagedEntry, extract, listEntries } from './archive.ts';
@@ -55,7 +56,8 @@ export function openProject(job: Job, files: FileSystem, path: string, openLink?
       return {
         ...rest,
         layers,
-        ...(losses.length > 0 && { losses }),
+        // The layers that remain keep their history.
+        ...(losses.length > 0 && { losses, deleted: deletedBehind(layers, [...saved, ...(rest.deleted ?? [])]) }),
         ...(missingFiles.length > 0 && { missingFiles }),
       };
     } finally {

@@ -1,5 +1,6 @@
 import type { UpAxis } from '../../geometry/frame.ts';
 import type { Layer, ParameterValues } from '../../geometry/layer.ts';
+import type { DeletedLayer } from '../../geometry/layer-record.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 
 export const PROJECT_EXTENSION = 'mwproj';
@@ -18,6 +19,8 @@ export interface Viewpoint {
 
 export interface Project {
   layers: Layer[];
+  /** The deleted layers that `layers` were made from. */
+  deleted?: DeletedLayer[];
   viewpoint?: Viewpoint;
   /** The editor's view and compute settings, by name. */
   settings?: ParameterValues;

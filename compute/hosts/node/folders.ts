@@ -39,10 +39,10 @@ export function importCacheFolder(): string {
   return MESHWRIGHT_SCRATCH ? join(MESHWRIGHT_SCRATCH, 'meshwright-imports') : join(cacheFolder(), 'imports');
 }
 
-/** Where it is noted which input each result came from. */
-export function resultRecordsFolder(): string {
+/** Where this machine notes paths that must not travel with a project or a folder of results. */
+export function notesFolder(): string {
   const { MESHWRIGHT_CACHE } = process.env;
-  return MESHWRIGHT_CACHE ? join(MESHWRIGHT_CACHE, 'meshwright-results') : join(cacheFolder(), 'results');
+  return MESHWRIGHT_CACHE ? join(MESHWRIGHT_CACHE, 'meshwright-notes') : join(cacheFolder(), 'notes');
 }
 
 export function removeFolder(folder: string): void {

@@ -1,5 +1,8 @@
-import { relative, resolve, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { InputError } from '../../core/errors.ts';
+import { fileNameOf } from '../../formats/io/paths.ts';
+import { withRecipePaths } from '../../tools/read-paths.ts';
+import type { Recipe } from '../../tools/recipes/recipe.ts';
 
 /** On Windows, merely looking at such a path connects to the machine that it names. */
 export function isNetworkPath(path: string): boolean {
@@ -13,8 +16,13 @@ export function resolveNamedPath(folder: string, named: string): string {
   return resolve(folder, named);
 }
 
-/** How a project in `folder` names a path. Undefined if it could not follow that name. */
+/** How a project or a recipe in `folder` names a path. Undefined if no relative path leads there, as on another drive. */
 export function nameOfPath(folder: string, path: string): string | undefined {
-  const named = relative(folder, path).replaceAll(sep, '/') || '.';
-  return isNetworkPath(named) ? undefined : named;
+  const way = relative(folder, resolve(folder, path));
+  return isAbsolute(way) ? undefined : way.replaceAll(sep, '/') || '.';
+}
+
+/** The recipe as it is written in `folder`, with no absolute path. */
+export function recipeToSave(recipe: Recipe, folder: string): Recipe {
+  return withRecipePaths(recipe, (path, role) => (role === 'read' && nameOfPath(folder, path)) || fileNameOf(path));
 }

@@ -1,25 +1,27 @@
 import { dirname, join } from 'node:path';
-import { aboutFile } from '../../core/errors.ts';
+import { aboutFile, InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { partOfJob } from '../../core/part-of-job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { blobsIn } from '../../core/store.ts';
 import { fileNameOf } from '../../formats/io/paths.ts';
+import { parseManifest } from '../../formats/project/manifest.ts';
 import { type LinkOpener, openProject } from '../../formats/project/open-project.ts';
-import type { Link, OpenedProject, Project } from '../../formats/project/project.ts';
+import { type Link, manifestText, type OpenedProject, type Project } from '../../formats/project/project.ts';
 import { saveProject } from '../../formats/project/save-project.ts';
 import type { Layer } from '../../geometry/layer.ts';
-import { withNamedPaths } from '../../tools/read-paths.ts';
+import { sourcePathsOf } from '../../tools/read-paths.ts';
 import { withAtomicOutputs } from './atomic-outputs.ts';
 import { checkRoom } from './disk-room.ts';
 import { nodeFiles } from './file-system.ts';
 import { fingerprintOf, pointOrderOf } from './fingerprint.ts';
-import { nameOfPath, resolveNamedPath } from './named-paths.ts';
+import { resolveNamedPath } from './named-paths.ts';
 import { openModel, openTiles } from './open-model.ts';
+import { storedPath, withLocalPaths, withStoredPaths } from './project-paths.ts';
 
 const DEFAULT_LINK_MB = 256;
 
-/** Saves atomically. Huge clouds whose files are unchanged are linked, and photo folders named from the project's. */
+/** Saves atomically. Huge clouds whose files are unchanged are linked, and no path is kept absolute. */
 export function saveProjectFile(
   job: Job,
   project: Project,
@@ -32,11 +34,10 @@ export function saveProjectFile(
     for (const layer of project.layers) links.push(...(await linksOf(job, layer, folder)));
     const linked = project.layers.filter(({ id }) => links.some(({ layerId }) => layerId === id));
     checkRoom(folder, bytesIn(project) - bytesIn(linked));
-    const layers = project.layers.map((layer) =>
-      withNamedPaths(layer, (named) => nameOfPath(folder, named) ?? fileNameOf(named)),
-    );
+    const stored = withStoredPaths(project, folder);
+    checkOpens(stored);
     await withAtomicOutputs({ overwrite: true, onTemporary }, (outputs) =>
-      saveProject(job, { ...project, layers }, outputs, path, links),
+      saveProject(job, stored, outputs, path, links),
     );
   });
 }
@@ -45,24 +46,27 @@ export function saveProjectFile(
 export function openProjectFile(job: Job, path: string, hints: string[] = []): Promise<OpenedProject> {
   return aboutFile(path, async () => {
     const folder = dirname(path);
-    const project = await openProject(job, nodeFiles, path, linkOpener(job, folder, hints));
-    return {
-      ...project,
-      layers: project.layers.map((layer) => withNamedPaths(layer, (named) => resolveNamedPath(folder, named))),
-    };
+    return withLocalPaths(await openProject(job, nodeFiles, path, linkOpener(job, folder, hints)), folder);
   });
+}
+
+/** A layer that would be refused on opening must not seem to be saved. */
+function checkOpens(project: Project): void {
+  const [loss] = parseManifest(JSON.parse(manifestText(project))).losses;
+  if (loss) throw new InputError(`one layer could not be opened again, so export and delete it first. ${loss}`);
 }
 
 function bytesIn(value: unknown): number {
   return blobsIn(value).reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
-async function linksOf(job: Job, { id, data, made }: Layer, folder: string): Promise<Link[]> {
+async function linksOf(job: Job, layer: Layer, folder: string): Promise<Link[]> {
+  const { id, data, made } = layer;
   const leastBytes = Number(process.env.MESHWRIGHT_LINK_MB ?? DEFAULT_LINK_MB) * MEGABYTE;
   if (data.kind !== 'cloud' || made.type !== 'file' || !made.fingerprint || bytesIn(data) < leastBytes) return [];
-  const files = [made.path, ...(made.tiles ?? [])];
-  const paths = files.flatMap((file) => nameOfPath(folder, file) ?? []);
-  if (paths.length < files.length || (await fingerprintOf(files)) !== made.fingerprint) return [];
+  const files = sourcePathsOf(layer);
+  if ((await fingerprintOf(files)) !== made.fingerprint) return [];
+  const paths = files.map((file) => storedPath(folder, file, 'read'));
   return [{ layerId: id, paths, order: await pointOrderOf(job.store, data) }];
 }
 
@@ -72,6 +76,7 @@ function linkOpener(job: Job, folder: string, hints: string[]): LinkOpener {
     if (made.type !== 'file' || !made.fingerprint) return undefined;
     const candidates = [
       paths.map((named) => resolveNamedPath(folder, named)),
+      sourcePathsOf(withLocalPaths({ layers: [layer] }, folder).layers[0]),
       ...[folder, ...hints.map((hint) => dirname(hint))].map((place) =>
         paths.map((named) => join(place, fileNameOf(named))),
       ),

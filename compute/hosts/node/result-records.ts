@@ -1,12 +1,10 @@
 // Which input each result came from. The records are in the cache, so that a folder of results can be
 // shared without the names of its inputs' folders.
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import * as z from 'zod';
-import { resultRecordsFolder } from './folders.ts';
-import { succeeds } from './leftovers.ts';
+import { readNote, writeNote } from './local-notes.ts';
 import { locationOf, realPathOf } from './real-paths.ts';
 
 const schema = z.object({
@@ -33,22 +31,9 @@ export async function sourceOf(file: string): Promise<Source> {
 }
 
 export function readRecord(result: string): ResultRecord | undefined {
-  if (!existsSync(result)) return undefined;
-  try {
-    return schema.parse(JSON.parse(readFileSync(recordPathOf(result), 'utf8')));
-  } catch {
-    return undefined;
-  }
+  return existsSync(result) ? readNote(['result', realPathOf(result)], schema) : undefined;
 }
 
-/** A cache that cannot be written does not fail the batch. */
 export function writeRecord(result: string, source: Source): void {
-  succeeds(() => {
-    mkdirSync(resultRecordsFolder(), { recursive: true });
-    writeFileSync(recordPathOf(result), JSON.stringify({ source, stamp: stampOf(result) }));
-  });
-}
-
-function recordPathOf(result: string): string {
-  return join(resultRecordsFolder(), `${createHash('sha256').update(realPathOf(result)).digest('hex')}.json`);
+  writeNote(['result', realPathOf(result)], { source, stamp: stampOf(result) });
 }

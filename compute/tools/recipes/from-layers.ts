@@ -1,14 +1,14 @@
 import { InputError } from '../../core/errors.ts';
-import type { Layer } from '../../geometry/layer.ts';
+import type { LayerRecord } from '../../geometry/layer-record.ts';
 import { RECIPE_FORMAT, RECIPE_INPUT, RECIPE_VERSION, type Recipe, type RecipeStep, type Source } from './recipe.ts';
 
 /** The steps that led to a layer. The file at the start of its first inputs becomes the recipe's input. */
-export function recipeOf(result: Layer, layers: Layer[]): Recipe {
+export function recipeOf(result: LayerRecord, layers: LayerRecord[]): Recipe {
   const steps: RecipeStep[] = [];
-  const visiting = new Set<Layer>();
-  let root: Layer | undefined;
+  const visiting = new Set<LayerRecord>();
+  let root: LayerRecord | undefined;
 
-  const sourceOf = (layer: Layer): Source => {
+  const sourceOf = (layer: LayerRecord): Source => {
     const { made } = layer;
     if (made.type !== 'tool') {
       root ??= layer;
@@ -20,7 +20,7 @@ export function recipeOf(result: Layer, layers: Layer[]): Recipe {
     visiting.add(layer);
     const inputs = Object.entries(made.inputs).map(([key, id]) => {
       const input = layers.find((other) => other.id === id);
-      if (!input) throw new InputError(`a layer that ${layer.name} was made from has been deleted`);
+      if (!input) throw new InputError(`a layer that ${layer.name} was made from is missing`);
       return [key, sourceOf(input)];
     });
     visiting.delete(layer);

@@ -37,14 +37,19 @@ export async function moveToCloud(layer: CameraLayer, cloud: Layer | undefined):
 
 /** The layer itself if it lies by the cloud that is shown; otherwise a placed copy, which takes its place in the view. */
 export async function layerByCloud(layer: CameraLayer): Promise<CameraLayer> {
-  const cloud = shownCloud(useDocument.getState().layers);
+  const start = useDocument.getState();
+  const cloud = shownCloud(start.layers);
   const result = await moveToCloud(layer, cloud);
   const { layers } = useDocument.getState();
   if (!cloud || !result || !layers.some(({ id }) => id === layer.id)) return layer;
   const earlier = layers.filter(isCameraLayer).find(({ data }) => data === result.data);
   if (earlier) return earlier;
   const made = resultLayers(placeCameras, [layer, cloud], result);
-  const [placed] = addLayers(`Place ${layer.name}`, made, ({ id }) => id === layer.id);
+  const [placed] = addLayers(start, `Place ${layer.name}`, made, {
+    inputs: [layer, cloud],
+    isCovered: ({ id }) => id === layer.id,
+  });
+  if (!placed) return layer;
   viewer.frame([cloud, placed]);
   return placed as CameraLayer;
 }

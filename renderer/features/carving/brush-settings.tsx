@@ -3,7 +3,6 @@ import { create } from 'zustand';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { parseNumber } from '../../../compute/tools/parameters.ts';
 import { shareOfSize } from '../../../compute/tools/voxel-editing/declarations.ts';
-import { selectedLayer, useDocument } from '../../document/document.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { Field } from '../../widgets/field.tsx';
 import type { ToolSlotProps } from '../feature.ts';
@@ -14,11 +13,8 @@ const useBrush = create<{ isOn: boolean; typedRadius?: string }>(() => ({ isOn: 
 
 export function BrushSettings({ inputs }: ToolSlotProps): ReactElement {
   const { isOn, typedRadius } = useBrush();
-  const selected = useDocument(selectedLayer);
-  // The form names the solid that a carved layer was made from, but the brush goes on with the carved one.
-  const isCarved = selected?.made.type === 'tool' && selected.made.tool === 'carve';
-  const layer = isCarved && selected.visible ? selected : inputs.solid;
-  const entry = typedRadius ?? (inputs.solid ? String(shareOfSize(0.04)(inputs.solid.data)) : '');
+  const layer: Layer | undefined = inputs.solid;
+  const entry = typedRadius ?? (layer ? String(shareOfSize(0.04)(layer.data)) : '');
   const radius = parseNumber(entry);
   const isValid = radius > 0 && Number.isFinite(radius);
   const layerId = layer?.visible && layer.data.kind === 'voxels' ? layer.id : undefined;

@@ -1,8 +1,10 @@
 import type { Layer } from '../../../compute/geometry/layer.ts';
+import { inputIdsOf, type LayerRecord } from '../../../compute/geometry/layer-record.ts';
 import { carve, LIFT } from '../../../compute/tools/carve/declaration.ts';
 import type { ToolResult } from '../../../compute/tools/run-tool.ts';
-import { addLayers, useDocument } from '../../document/document.ts';
-import { record } from '../../document/history.ts';
+import { addLayers, commitResult, useDocument } from '../../document/document.ts';
+import { recordsOf } from '../../document/history.ts';
+import { withRemade } from '../../document/outdated.ts';
 import { askTool, resultLayers } from '../../document/tool-actions.ts';
 
 let queue = Promise.resolve();
@@ -16,7 +18,8 @@ export function commitStroke(layerId: string, strokes: number[]): Promise<void> 
 }
 
 async function carveLayer(drawnOn: string, strokes: number[]): Promise<void> {
-  const shown = useDocument.getState().layers.filter(({ visible }) => visible);
+  const start = useDocument.getState();
+  const shown = start.layers.filter(({ visible }) => visible);
   const layer = shown.find(({ id }) => id === drawnOn) ?? shown.find(({ id }) => id === successors.get(drawnOn));
   if (!layer) return;
   const layerId = layer.id;
@@ -26,21 +29,25 @@ async function carveLayer(drawnOn: string, strokes: number[]): Promise<void> {
     const current = state.layers.find(({ id, data }) => id === layerId && data === layer.data);
     if (!current || result.report.facts.removedVoxels === 0) return;
     const label = `Carve ${current.name}`;
-    const longer = isBuiltOn(current, state.layers) ? undefined : withStroke(current, result);
+    const longer = isBuiltOn(current, recordsOf(state)) ? undefined : withStroke(current, result);
     if (longer) {
-      const layers = state.layers.map((other) => (other === current ? longer : other));
-      useDocument.setState(record(state, label, { layers, selectedId: layerId }));
+      const remade = new Map([[layerId, { ...longer, replaces: current.made }]]);
+      commitResult(start, label, (snapshot) => withRemade(snapshot, remade));
       return;
     }
     const [made] = resultLayers(carve, [current], result);
     const { look, colorBy } = current;
-    successors.set(layerId, addLayers(label, [{ ...made, look, colorBy }], (other) => other === current)[0].id);
+    const [carved] = addLayers(start, label, [{ ...made, look, colorBy }], {
+      inputs: [current],
+      isCovered: ({ id }) => id === layerId,
+    });
+    if (carved) successors.set(layerId, carved.id);
   });
 }
 
 /** A layer that another was made from must stay as it is, or that one's record would be untrue. */
-function isBuiltOn({ id }: Layer, layers: Layer[]): boolean {
-  return layers.some(({ made }) => made.type === 'tool' && Object.values(made.inputs).includes(id));
+function isBuiltOn({ id }: Layer, records: LayerRecord[]): boolean {
+  return records.some((record) => inputIdsOf(record).includes(id));
 }
 
 /** A carved layer with one more stroke, recorded as if all had been carved in one run. Undefined for any other layer. */

@@ -27,7 +27,7 @@ export function PairPicking({ values, setValues }: ToolSlotProps): ReactElement 
           : `Click point ${from.length + 1} where it is now.`}
       </p>
       <div className="button-row">
-        <button type="button" disabled={from.length === 0} onClick={takeBack}>
+        <button type="button" data-repeats disabled={from.length === 0} onClick={takeBack}>
           Take back a point
         </button>
         <button type="button" disabled={from.length + to.length === 0} onClick={() => setValues({ from: [], to: [] })}>

@@ -8,6 +8,8 @@ import { isActive, useJobs } from '../../jobs/jobs.ts';
 import { useViewSettings } from '../../viewport/view-settings.ts';
 import type { ToolSlotProps } from '../feature.ts';
 
+export const PREVIEW_VALUES = { method: 'cluster' };
+
 export function QuickPreview({ values, run }: ToolSlotProps): ReactElement {
   const canCluster = 'ratio' in values || 'triangles' in values;
   return (
@@ -15,7 +17,7 @@ export function QuickPreview({ values, run }: ToolSlotProps): ReactElement {
       type="button"
       title={canCluster ? 'A rough result at once, by vertex clustering' : 'Needs a ratio or a number of triangles'}
       disabled={!run || !canCluster}
-      onClick={() => run?.({ method: 'cluster' })}
+      onClick={() => run?.(PREVIEW_VALUES)}
     >
       Quick preview
     </button>

@@ -4,7 +4,7 @@ import type { Layer } from '../../../compute/geometry/layer.ts';
 import { changeLook } from '../../document/document.ts';
 import { Field } from '../../widgets/field.tsx';
 import type { Feature } from '../feature.ts';
-import { DecimateResultActions, QuickPreview } from './decimate-extras.tsx';
+import { DecimateResultActions, PREVIEW_VALUES, QuickPreview } from './decimate-extras.tsx';
 
 function Opacity({ layer }: { layer: Layer }): ReactElement | undefined {
   if (layer.data.kind !== 'mesh') return undefined;
@@ -27,7 +27,12 @@ function Opacity({ layer }: { layer: Layer }): ReactElement | undefined {
 
 export const feature: Feature = {
   tools: {
-    decimate: { icon: TriangleDashed, Buttons: QuickPreview, Result: DecimateResultActions },
+    decimate: {
+      icon: TriangleDashed,
+      previewValues: PREVIEW_VALUES,
+      Buttons: QuickPreview,
+      Result: DecimateResultActions,
+    },
     compare: { icon: Diff },
     clean: { icon: BrushCleaning },
     health: { icon: Stethoscope },

@@ -1,7 +1,8 @@
-import type { Layer } from '../../../compute/geometry/layer.ts';
+import type { Layer, ParameterValues } from '../../../compute/geometry/layer.ts';
+import type { LayerRecord } from '../../../compute/geometry/layer-record.ts';
 import type { ToolDeclaration, ToolInput } from '../../../compute/tools/declaration.ts';
 import { inputKey } from '../../../compute/tools/inputs.ts';
-import type { Snapshot } from '../../document/history.ts';
+import { recordsOf, type Snapshot } from '../../document/history.ts';
 import { ancestryOf, resultBehind } from '../../document/lineage.ts';
 
 export function candidatesFor({ kinds }: ToolInput, layers: Layer[]): Layer[] {
@@ -9,30 +10,41 @@ export function candidatesFor({ kinds }: ToolInput, layers: Layer[]): Layer[] {
 }
 
 /**
- * An input follows the selection until the user picks one. While one of the tool's own results is selected,
- * the inputs are those that made it, so that running again tries another setting and does not feed on the result.
+ * An input follows the selection until the user picks one. While one of the tool's own results is selected, the
+ * further inputs are those that made it, and so is the first if the tool should not go on from that result.
  * A layer is never the default for two inputs: the second takes what the first was made from, or else another.
  */
 export function inputLayers(
   tool: ToolDeclaration,
-  { layers, selectedId }: Snapshot,
+  snapshot: Snapshot,
   pickedIds: Record<string, string>,
-  editedId: string | undefined,
+  isPreview: (parameters: ParameterValues) => boolean,
 ): (Layer | undefined)[] {
+  const { layers, selectedId } = snapshot;
   const selected = layers.find(({ id }) => id === selectedId);
-  const made =
-    tool.output?.isEdit && editedId !== selectedId ? undefined : resultBehind(selected, layers, tool.name)?.made;
+  const made = resultBehind(selected, layers, tool.name)?.made;
   const usedIds = made?.type === 'tool' ? made.inputs : {};
+  // A slice or a skeleton describes its input, and a preview stands in for the real result.
+  const goesOn = !tool.output?.keepsInputsVisible && !(made?.type === 'tool' && isPreview(made.parameters));
   const chosen = tool.inputs.map(({ name }) => layers.find(({ id }) => id === pickedIds[name]));
   for (const [index, input] of tool.inputs.entries()) {
     const free = candidatesFor(input, layers).filter((layer) => !chosen.includes(layer));
-    const sources = chosen[0] ? ancestryOf(chosen[0], layers).map(({ id }) => id) : [];
-    const preferred = [usedIds[input.name], ...sources, selectedId].flatMap((id) =>
+    const sources = chosen[0] ? ancestryOf(chosen[0], recordsOf(snapshot)).map(({ id }) => id) : [];
+    const preferred = [index === 0 && goesOn && selectedId, usedIds[input.name], ...sources, selectedId].flatMap((id) =>
       free.filter((layer) => layer.id === id),
     );
     if (!input.isOptional) chosen[index] ??= preferred[0] ?? free.at(-1);
   }
   return chosen;
+}
+
+/** The layers that a step was given and that are not deleted, by the keys that the tool gets them under. */
+export function inputsOfStep({ made }: LayerRecord, layers: Layer[]): Record<string, Layer> {
+  return Object.fromEntries(
+    Object.entries(made.type === 'tool' ? made.inputs : {}).flatMap(([key, id]) =>
+      layers.filter((layer) => layer.id === id).map((layer) => [key, layer]),
+    ),
+  );
 }
 
 /** The layers by the keys that the tool gets them under. A repeated input's further layers are those picked. */

@@ -2,13 +2,15 @@ import { Check, SquareTerminal } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { counted } from '../../../compute/core/wording.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
+import type { LayerRecord } from '../../../compute/geometry/layer-record.ts';
 import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { commandText } from '../../../compute/tools/recipes/command-text.ts';
 import { bridge } from '../../bridge.ts';
 import { useDocument } from '../../document/document.ts';
 import { dependentsOf } from '../../document/lineage.ts';
-import { rerunLayer } from '../../document/rerun.ts';
-import { useTools } from './tool-state.ts';
+import { startTool } from '../../document/tool-actions.ts';
+import { inputsOfStep } from './default-inputs.ts';
+import { stopEditingStep } from './tool-state.ts';
 import type { ToolFormState } from './use-tool-form.ts';
 
 const SHELL = navigator.platform.startsWith('Win') ? 'powershell' : 'posix';
@@ -36,25 +38,42 @@ export function CopyCommand({
   );
 }
 
-/** Offered once the user has asked to change a step. */
-export function UpdateResult({
+/** In the place of the tool's own button, once the user has asked to change a step. */
+export function UpdateStep({ step, canRun }: { step: LayerRecord; canRun: boolean }): ReactElement {
+  const later = dependentsOf(step, useDocument()).length;
+  return (
+    <>
+      <button type="submit" className="primary" title={`Replaces ${step.name}`} disabled={!canRun}>
+        Update this step{later > 0 && ` and ${counted(later, 'later layer')}`}
+      </button>
+      <button type="button" title="Leaves the step as it is now" onClick={stopEditingStep}>
+        Done
+      </button>
+    </>
+  );
+}
+
+/** Runs the form's settings on what the selected result was made from, where the main button would go on from it. */
+export function TryAgain({
+  tool,
   result,
-  form: { values },
+  form,
 }: {
+  tool: ToolDeclaration;
   result: Layer;
   form: ToolFormState;
 }): ReactElement | undefined {
-  const { layers } = useDocument();
-  const isEditing = useTools(({ editedId }) => editedId === result.id);
-  const later = dependentsOf(result, layers).length;
-  if (!isEditing) return undefined;
+  const { name } = tool.inputs[0];
+  const source = inputsOfStep(result, useDocument().layers)[name];
+  if (!source || tool.output?.isEdit || Object.values(form.inputs)[0] === source) return undefined;
   return (
     <button
       type="button"
-      title="Replaces the result, where the main button would add another"
-      onClick={() => void rerunLayer(result, values)}
+      className="try-again"
+      title={`Applies these settings to ${source.name}, which ${result.name} was made from`}
+      onClick={() => void startTool(tool, { ...form.inputs, [name]: source }, form.values)}
     >
-      Update this step{later > 0 && ` and ${counted(later, 'later layer')}`}
+      Try again on {source.name}
     </button>
   );
 }

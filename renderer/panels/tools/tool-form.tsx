@@ -3,6 +3,7 @@ import type { ParameterValues } from '../../../compute/geometry/layer.ts';
 import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { selectedLayer, useDocument } from '../../document/document.ts';
 import { resultBehind } from '../../document/lineage.ts';
+import { rerunLayer } from '../../document/rerun.ts';
 import { askTool, startTool } from '../../document/tool-actions.ts';
 import type { ToolSlotProps } from '../../features/feature.ts';
 import { extrasOf } from '../../features/registry.ts';
@@ -14,20 +15,21 @@ import { InputFields } from './input-fields.tsx';
 import { MemoryNote } from './memory-note.tsx';
 import { ParameterField } from './parameter-field.tsx';
 import { AnswerSummary, ResultSummary } from './result-summary.tsx';
-import { CopyCommand, UpdateResult } from './step-buttons.tsx';
+import { CopyCommand, TryAgain, UpdateStep } from './step-buttons.tsx';
 import { changeForm, useTools } from './tool-state.ts';
 import { setFormValues, useToolForm } from './use-tool-form.ts';
 
 /** A tool's form, made from its declaration. The settings scroll; the button and the results stay in view. */
 export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
   const state = useDocument();
-  const form = useToolForm(tool);
-  const { inputs, values, obstacle } = form;
+  const { Settings, Buttons, Result, previewValues } = extrasOf(tool.name) ?? {};
+  const form = useToolForm(tool, previewValues);
+  const { inputs, values, obstacle, edited } = form;
+  const isRunnable = !obstacle && !edited;
   const answer = useTools(({ forms }) => forms[tool.name]?.answer);
   const jobs = useJobs().jobs.filter((job) => job.tool === tool.name && isActive(job));
   const selected = selectedLayer(state);
-  const result = resultBehind(selected, state.layers, tool.name);
-  const { Settings, Buttons, Result } = extrasOf(tool.name) ?? {};
+  const result = edited && edited !== selected ? undefined : resultBehind(selected, state.layers, tool.name);
 
   const run = (overrides?: ParameterValues): void => {
     const given = { ...values, ...overrides };
@@ -36,13 +38,14 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
   };
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
-    run();
+    if (edited) void rerunLayer(edited, values);
+    else run();
   };
   const slot: ToolSlotProps = {
     inputs,
     values,
     setValues: (given) => setFormValues(tool, given),
-    run: obstacle ? undefined : run,
+    run: isRunnable ? run : undefined,
   };
   const fieldsFor = (panel: Parameter['panel']): ReactElement[] =>
     form.fields
@@ -64,7 +67,7 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
     <form className="tool-form" aria-label={tool.title} onSubmit={submit}>
       <div className="form tool-settings">
         <p className="muted">{tool.summary}</p>
-        <InputFields tool={tool} form={form} />
+        {edited ? <p>Changing the step that made {edited.name}.</p> : <InputFields tool={tool} form={form} />}
         {tool.alternatives && (
           <SelectField
             label={tool.alternatives.label}
@@ -84,18 +87,22 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
           </details>
         )}
         {(!tool.isCpuOnly || worksInSlabs) && <ComputeFields hasKernels={!tool.isCpuOnly} />}
-        {!obstacle && <MemoryNote tool={tool} form={form} />}
+        {isRunnable && <MemoryNote tool={tool} form={form} />}
       </div>
       <div className="form tool-outcome">
-        <div className="button-row">
-          <button type="submit" className="primary" disabled={obstacle !== undefined}>
-            {tool.title}
-          </button>
-          {Buttons && <Buttons {...slot} />}
-          <CopyCommand tool={tool} form={form} />
-        </div>
+        {edited ? (
+          <UpdateStep step={edited} canRun={!obstacle} />
+        ) : (
+          <div className="button-row">
+            <button type="submit" className="primary" disabled={obstacle !== undefined}>
+              {tool.title}
+            </button>
+            {Buttons && <Buttons {...slot} />}
+            <CopyCommand tool={tool} form={form} />
+          </div>
+        )}
         {obstacle && <p className="obstacle">{obstacle}</p>}
-        {result && !obstacle && <UpdateResult result={result} form={form} />}
+        {result && isRunnable && <TryAgain tool={tool} result={result} form={form} />}
         {jobs.map((job) => (
           <JobProgress key={job.id} job={job} />
         ))}

@@ -3,6 +3,7 @@ import type { Facts } from '../../../compute/geometry/facts.ts';
 import type { LayerKind } from '../../../compute/geometry/layer.ts';
 import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { TOOLS, toolNamed } from '../../../compute/tools/registry.ts';
+import { useDocument } from '../../document/document.ts';
 import type { Entry } from './entries.ts';
 
 /** What the user has set in one tool's form. */
@@ -20,7 +21,7 @@ export interface FormState {
 interface ToolsState {
   current: string;
   forms: Record<string, FormState | undefined>;
-  /** The layer whose step the user has asked to change. */
+  /** The layer whose step the user has asked to change. It holds until another layer or tool is chosen. */
   editedId?: string;
 }
 
@@ -29,6 +30,15 @@ export const useTools = create<ToolsState>(() => ({
   current: TOOLS[0].name,
   forms: {},
 }));
+
+export function stopEditingStep(): void {
+  useTools.setState({ editedId: undefined });
+}
+
+useDocument.subscribe(({ selectedId }, before) => selectedId !== before.selectedId && stopEditingStep());
+useTools.subscribe(({ current, editedId }, before) => {
+  if (current !== before.current && editedId === before.editedId) stopEditingStep();
+});
 
 export function changeForm(tool: string, change: FormState): void {
   useTools.setState(({ forms }) => ({ forms: { ...forms, [tool]: { ...forms[tool], ...change } } }));

@@ -1,12 +1,16 @@
 import { kindsInWords, type Layer, type ParameterValues } from '../../../compute/geometry/layer.ts';
+import type { LayerRecord } from '../../../compute/geometry/layer-record.ts';
 import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { useDocument } from '../../document/document.ts';
-import { candidatesFor, inputLayers, keyedInputs } from './default-inputs.ts';
+import { recordsOf } from '../../document/history.ts';
+import { candidatesFor, inputLayers, inputsOfStep, keyedInputs } from './default-inputs.ts';
 import { type Entry, entryOf, readEntry, startingEntry } from './entries.ts';
 import { changeForm, useTools } from './tool-state.ts';
 import { useMeasures } from './use-measures.ts';
 
 export interface ToolFormState {
+  /** The step that the user has asked to change. The inputs are then that step's, less any that are deleted. */
+  edited: LayerRecord | undefined;
   /** The first layer of each input, in the declaration's order. */
   firsts: (Layer | undefined)[];
   inputs: Record<string, Layer>;
@@ -21,7 +25,7 @@ export interface ToolFormState {
 }
 
 /** What a tool's form holds: the user's entries, and defaults from the document for the rest. */
-export function useToolForm(tool: ToolDeclaration): ToolFormState {
+export function useToolForm(tool: ToolDeclaration, previewValues: ParameterValues = {}): ToolFormState {
   const state = useDocument();
   const { layers, selectedId } = state;
   const {
@@ -31,7 +35,16 @@ export function useToolForm(tool: ToolDeclaration): ToolFormState {
     furtherIds = {},
   } = useTools().forms[tool.name] ?? {};
   const pickedIds = picked && picked.selectedId === selectedId ? picked.ids : {};
-  const firsts = inputLayers(tool, state, pickedIds, useTools().editedId);
+  const { editedId } = useTools();
+  const edited = recordsOf(state).find(
+    ({ id, made }) => id === editedId && made.type === 'tool' && made.tool === tool.name,
+  );
+  const kept = edited && inputsOfStep(edited, layers);
+  // The settings of a preview that the user has also put in the form are meant for real.
+  const preview = Object.entries(previewValues);
+  const isPreview = (used: ParameterValues): boolean =>
+    preview.some(([name, value]) => used[name] === value && entries?.[name] !== entryOf(value));
+  const firsts = kept ? tool.inputs.map(({ name }) => kept[name]) : inputLayers(tool, state, pickedIds, isPreview);
   const measures = useMeasures(
     tool.parameters.some((parameter) => 'suggest' in parameter) ? firsts[0]?.data : undefined,
   );
@@ -46,12 +59,14 @@ export function useToolForm(tool: ToolDeclaration): ToolFormState {
     Object.fromEntries(some.flatMap(({ parameter, value }) => (value === undefined ? [] : [[parameter.name, value]])));
   const fields = all.filter(({ parameter }) => parameter.appliesWhen?.(valuesOf(all)) ?? true);
   return {
+    edited,
     firsts,
-    inputs: keyedInputs(tool, firsts, layers, furtherIds),
+    inputs: kept ?? keyedInputs(tool, firsts, layers, furtherIds),
     alternative,
     fields,
     values: valuesOf(fields),
-    obstacle: missingInput(tool, firsts, layers) ?? fields.find(({ problem }) => problem)?.problem,
+    obstacle:
+      (edited ? undefined : missingInput(tool, firsts, layers)) ?? fields.find(({ problem }) => problem)?.problem,
     pickInput: (name, id) => changeForm(tool.name, { picked: { selectedId, ids: { ...pickedIds, [name]: id } } }),
     setEntries: (typed) => addEntries(tool.name, typed),
   };

@@ -8,7 +8,7 @@ import { unwrap } from '../../../formats/io/unwrap.ts';
 import { formatsThatWrite } from '../../../formats/registry.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
 import type { LayerKind } from '../../../geometry/layer.ts';
-import { mapReadPaths } from '../../../tools/read-paths.ts';
+import { withRecipePaths } from '../../../tools/read-paths.ts';
 import { parseRecipe } from '../../../tools/recipes/parse-recipe.ts';
 import type { Recipe } from '../../../tools/recipes/recipe.ts';
 import { toolNamed } from '../../../tools/registry.ts';
@@ -27,13 +27,9 @@ export function loadRecipe(job: Job, path: string): Promise<Recipe> {
       const recipe = parseRecipe(
         new TextDecoder().decode(await readRange(await unwrap(job, file), 0, MAX_RECIPE_BYTES)),
       );
-      const locate = (named: string): string => resolveNamedPath(dirname(path), named);
-      for (const step of recipe.steps) {
-        for (const source of Object.values(step.inputs))
-          if (typeof source !== 'string') source.file = locate(source.file);
-        step.parameters = mapReadPaths(step.tool, step.parameters, locate);
-      }
-      return recipe;
+      return withRecipePaths(recipe, (named, role) =>
+        role === 'read' ? resolveNamedPath(dirname(path), named) : named,
+      );
     } finally {
       file.close();
     }
