@@ -2,6 +2,7 @@ import { boundsOfPoints } from '../../geometry/bounds.ts';
 import { distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
 import { sortByMortonCode, splitOfCodes } from '../../geometry/morton.ts';
 import { sequence } from '../../geometry/records.ts';
+import { OrientedBoxes } from './oriented-boxes.ts';
 
 /** A node is min x, y, z, a link, max x, y, z, and a triangle count that is zero unless it is a leaf. */
 export const NODE_WORDS = 8;
@@ -18,7 +19,8 @@ export class Bvh {
   readonly order: Uint32Array;
   /** The squared distance to the triangle that `nearest` last returned. */
   distanceSquared = 0.5;
-  private nodeCount = 1;
+  nodeCount = 1;
+  private orientedBoxes: OrientedBoxes | undefined | null = null;
   private readonly stack = new Uint32Array(MAX_DEPTH);
   private readonly stackDistances = new Float64Array(MAX_DEPTH);
 
@@ -32,6 +34,23 @@ export class Bvh {
     this.boxes = this.boxes.subarray(0, NODE_WORDS * this.nodeCount);
   }
 
+  /** Made when a search for the nearest first needs them. */
+  get oriented(): OrientedBoxes | undefined {
+    if (this.orientedBoxes === null) this.orientedBoxes = OrientedBoxes.of(this);
+    return this.orientedBoxes;
+  }
+
+  /** The first of a node's two children; undefined for a leaf. */
+  childOf(node: number): number | undefined {
+    return this.links[NODE_WORDS * node + 7] === 0 ? this.links[NODE_WORDS * node + 3] : undefined;
+  }
+
+  /** A leaf's places in `order`. */
+  runOf(leaf: number): [first: number, end: number] {
+    const first = this.links[NODE_WORDS * leaf + 3];
+    return [first, first + this.links[NODE_WORDS * leaf + 7]];
+  }
+
   /** Whether any triangle is nearer to a point than `reach`. */
   isWithin(x: number, y: number, z: number, reach: number): boolean {
     this.nearest(x, y, z, 0, reach);
@@ -40,7 +59,7 @@ export class Bvh {
 
   /** The triangle nearest to a point. A `hint` near the answer makes the search much shorter. It ends at `reach`. */
   nearest(x: number, y: number, z: number, hint = 0, reach = Infinity): number {
-    const { links, order, stack, stackDistances, surface } = this;
+    const { links, order, stack, stackDistances, surface, oriented } = this;
     let best = hint;
     let bestDistance = Math.min(reach * reach, distanceToTriangle(surface, hint, x, y, z));
     stack[0] = 0;
@@ -50,8 +69,12 @@ export class Bvh {
       let distance = stackDistances[depth];
       while (distance < bestDistance && links[at + 7] === 0) {
         const left = NODE_WORDS * links[at + 3];
-        const toLeft = this.distanceToBox(left, x, y, z);
-        const toRight = this.distanceToBox(left + NODE_WORDS, x, y, z);
+        let toLeft = this.distanceToBox(left, x, y, z);
+        let toRight = this.distanceToBox(left + NODE_WORDS, x, y, z);
+        if (oriented) {
+          if (toLeft < bestDistance) toLeft = Math.max(toLeft, oriented.distanceTo(links[at + 3], x, y, z));
+          if (toRight < bestDistance) toRight = Math.max(toRight, oriented.distanceTo(links[at + 3] + 1, x, y, z));
+        }
         const isLeftNearer = toLeft <= toRight;
         stack[depth] = isLeftNearer ? left + NODE_WORDS : left;
         stackDistances[depth] = isLeftNearer ? toRight : toLeft;

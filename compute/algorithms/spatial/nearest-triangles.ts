@@ -5,8 +5,10 @@ import { Pacer } from '../../gpu/pacer.ts';
 import type { GpuSession } from '../../gpu/session.ts';
 import { Bvh } from './bvh.ts';
 import source from './nearest-triangles.wgsl?raw';
+import { ORIENTED_WORDS } from './oriented-boxes.ts';
 
 export const findNearest = new Kernel(source, 'findNearest');
+const findNearestAmongSlivers = new Kernel(source, 'findNearestAmongSlivers');
 const GROUP_SIZE = 64;
 const RUN = 8;
 const TRIANGLE_WORDS = 12;
@@ -18,7 +20,7 @@ export type Advance = (fraction: number) => Promise<void>;
 /** Finds the triangle of a surface that is nearest to each of many points. Coordinates should be scaled by `workingScale`. */
 export class NearestTriangles {
   readonly bvh: Bvh;
-  private buffers: { nodes: GPUBuffer; triangles: GPUBuffer } | undefined;
+  private buffers: Record<string, GPUBuffer> | undefined;
   private readonly pacer = new Pacer(32, MAX_GROUPS);
 
   /** A surface that is too large for the device, or for the budget, is searched on the CPU. */
@@ -29,14 +31,21 @@ export class NearestTriangles {
   ) {
     this.bvh = new Bvh(surface);
     const bytes = 4 * TRIANGLE_WORDS * this.bvh.order.length;
-    if (!session || bytes > session.gpu.maxBindingBytes || bytes + this.bvh.boxes.byteLength > job.memoryBudget / 2)
-      return;
-    this.buffers = {
-      nodes: session.buffer('hierarchy', this.bvh.boxes.byteLength),
-      triangles: session.buffer('triangles', bytes),
+    if (!session) return;
+    const { boxes, oriented = { places: new Uint32Array(1), boxes: new Float32Array(ORIENTED_WORDS) } } = this.bvh;
+    if (Math.max(bytes, oriented.boxes.byteLength) > session.gpu.maxBindingBytes) return;
+    if (bytes + boxes.byteLength + oriented.boxes.byteLength > job.memoryBudget / 2) return;
+    const arrays = {
+      nodes: boxes,
+      triangles: packTriangles(this.bvh),
+      orientedPlaces: oriented.places,
+      orientedBoxes: oriented.boxes,
     };
-    session.upload(this.buffers.nodes, this.bvh.boxes);
-    session.upload(this.buffers.triangles, packTriangles(this.bvh));
+    this.buffers = {};
+    for (const [name, array] of Object.entries(arrays)) {
+      this.buffers[name] = session.buffer(name, array.byteLength);
+      session.upload(this.buffers[name], array);
+    }
   }
 
   async find(points: Float32Array, advance: Advance): Promise<Uint32Array> {
@@ -71,7 +80,7 @@ export class NearestTriangles {
     session.upload(points, run);
     const encode = (firstGroup: number, groups: number): void =>
       session.dispatch(
-        findNearest,
+        this.bvh.oriented ? findNearestAmongSlivers : findNearest,
         groups,
         { ...this.buffers, points, nearest },
         { firstRun: firstGroup * GROUP_SIZE, pointCount: out.length },
@@ -83,13 +92,16 @@ export class NearestTriangles {
   }
 }
 
-function packTriangles({ surface: { positions, indices }, order }: Bvh): Float32Array {
+function packTriangles({ surface, order, oriented }: Bvh): Float32Array {
+  const { positions, indices } = surface;
   const packed = new Float32Array(TRIANGLE_WORDS * order.length);
   const words = new Uint32Array(packed.buffer);
   for (let place = 0, at = 0; place < order.length; place++, at += TRIANGLE_WORDS) {
-    const a = 3 * indices[3 * order[place]];
-    const b = 3 * indices[3 * order[place] + 1];
-    const c = 3 * indices[3 * order[place] + 2];
+    // The cross product of a sliver's two long edges cancels to noise in float32.
+    const first = oriented ? widestCorner(surface, order[place]) : 0;
+    const a = 3 * indices[3 * order[place] + first];
+    const b = 3 * indices[3 * order[place] + ((first + 1) % 3)];
+    const c = 3 * indices[3 * order[place] + ((first + 2) % 3)];
     for (let axis = 0; axis < 3; axis++) {
       packed[at + axis] = positions[a + axis];
       packed[at + 4 + axis] = positions[b + axis] - positions[a + axis];
@@ -98,6 +110,21 @@ function packTriangles({ surface: { positions, indices }, order }: Bvh): Float32
     words[at + 3] = order[place];
   }
   return packed;
+}
+
+/** The corner that faces the longest edge. */
+function widestCorner({ positions, indices }: Surface, triangle: number): number {
+  let [widest, longest] = [0, 0];
+  for (let corner = 0; corner < 3; corner++) {
+    const from = 3 * indices[3 * triangle + ((corner + 1) % 3)];
+    const to = 3 * indices[3 * triangle + ((corner + 2) % 3)];
+    let squared = 0;
+    for (let axis = 0; axis < 3; axis++) squared += (positions[to + axis] - positions[from + axis]) ** 2;
+    if (squared <= longest) continue;
+    widest = corner;
+    longest = squared;
+  }
+  return widest;
 }
 
 /** The distance from each point to its triangle, in float64. */

@@ -20,11 +20,19 @@ struct Triangle {
   v: vec3f,
 }
 
+// See oriented-boxes.ts.
+struct OrientedBox {
+  axes: mat3x4f,
+  halfSides: vec3f,
+}
+
 @group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read> nodes: array<Node>;
 @group(0) @binding(2) var<storage, read> triangles: array<Triangle>;
 @group(0) @binding(3) var<storage, read> points: array<f32>;
 @group(0) @binding(4) var<storage, read_write> nearest: array<u32>;
+@group(0) @binding(5) var<storage, read> orientedPlaces: array<u32>;
+@group(0) @binding(6) var<storage, read> orientedBoxes: array<OrientedBox>;
 
 const MAX_DEPTH = 64u;
 // A thread takes a run of points. They are usually neighbours, so each answer bounds the next search.
@@ -57,12 +65,17 @@ fn toBox(node: Node, p: vec3f) -> f32 {
   return squared(max(max(node.low - p, p - node.high), vec3f(0.0)));
 }
 
+fn toOrientedBox(node: u32, p: vec3f) -> f32 {
+  let box = orientedBoxes[orientedPlaces[node]];
+  return squared(max(abs(vec4f(p, -1.0) * box.axes) - box.halfSides, vec3f(0.0)));
+}
+
 // A node's link and count in one word, so that the stack need not load the node again.
 fn pack(node: Node) -> u32 {
   return (node.link << 3u) | node.count;
 }
 
-fn search(p: vec3f, hint: u32) -> u32 {
+fn search(p: vec3f, hint: u32, isOriented: bool) -> u32 {
   var best = hint;
   var bestDistance = toTriangle(triangles[hint], p);
   var depth = 0u;
@@ -71,8 +84,12 @@ fn search(p: vec3f, hint: u32) -> u32 {
     while (current != DONE && (current & 7u) == 0u) {
       let left = nodes[current >> 3u];
       let right = nodes[(current >> 3u) + 1u];
-      let toLeft = toBox(left, p);
-      let toRight = toBox(right, p);
+      var toLeft = toBox(left, p);
+      var toRight = toBox(right, p);
+      if (isOriented) {
+        toLeft = max(toLeft, toOrientedBox(current >> 3u, p));
+        toRight = max(toRight, toOrientedBox((current >> 3u) + 1u, p));
+      }
       let isLeftNearer = toLeft <= toRight;
       if (max(toLeft, toRight) < bestDistance) {
         stack[depth] = vec2u(select(pack(left), pack(right), isLeftNearer), bitcast<u32>(max(toLeft, toRight)));
@@ -100,12 +117,22 @@ fn search(p: vec3f, hint: u32) -> u32 {
   return best;
 }
 
-@compute @workgroup_size(64)
-fn findNearest(@builtin(global_invocation_id) id: vec3u) {
-  let first = (params.firstRun + id.x) * RUN;
+fn searchRun(run: u32, isOriented: bool) {
+  let first = (params.firstRun + run) * RUN;
   var place = 0u;
   for (var point = first; point < min(first + RUN, params.pointCount); point++) {
-    place = search(vec3f(points[3u * point], points[3u * point + 1u], points[3u * point + 2u]), place);
+    place = search(vec3f(points[3u * point], points[3u * point + 1u], points[3u * point + 2u]), place, isOriented);
     nearest[point] = triangles[place].id;
   }
+}
+
+// Two kernels, since a software adapter would pay for a branch that no lane takes.
+@compute @workgroup_size(64)
+fn findNearest(@builtin(global_invocation_id) id: vec3u) {
+  searchRun(id.x, false);
+}
+
+@compute @workgroup_size(64)
+fn findNearestAmongSlivers(@builtin(global_invocation_id) id: vec3u) {
+  searchRun(id.x, true);
 }
