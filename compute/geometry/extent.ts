@@ -42,10 +42,26 @@ export function extentOfBounds(given: Bounds | null): Extent {
   return extentOf(bounds, sizeOf(bounds), 0);
 }
 
-/** Only a part that no triangle joins to the body can be a stray, so the tip of a long cone is none. */
 export function extentOfMesh(mesh: Surface & { origin?: Vec3; bounds?: Bounds }): Extent {
-  const { positions, indices, origin = [0, 0, 0] } = mesh;
-  if (indices.length === 0) return extentOfBounds(null);
+  const { positions, origin = [0, 0, 0] } = mesh;
+  if (mesh.indices.length === 0) return extentOfBounds(null);
+  const indices = trianglesOfBody(mesh);
+  const strayCorners = mesh.indices.length - indices.length;
+  const isOfBody = new Uint8Array(positions.length / 3);
+  for (let at = 0; at < indices.length; at++) isOfBody[indices[at]] = 1;
+  const body = keptPoints(positions, isOfBody);
+  // A sample can miss the few corners of a plain base under a dense scan, so the true extremes join it.
+  const sample = [...sampleOf(body)];
+  let spans = new Spans(tightAxes(sample)).add(body);
+  if (sample.length < body.length) spans = new Spans(tightAxes([...sample, ...spans.ends.flat()])).add(body);
+  const { min, max } = boundsOfPoints(body);
+  const bounds = (strayCorners === 0 && mesh.bounds) || { min: add(min, origin), max: add(max, origin) };
+  return extentOf(bounds, spans.sides, strayCorners / 3);
+}
+
+/** A mesh's indices without its strays. Only a part that no triangle joins to the body is one, so a cone's tip is not. */
+export function trianglesOfBody(mesh: Surface): Uint32Array {
+  const { positions, indices } = mesh;
   const shells = shellsOf(positions, medianPoint(sampleOf(positions, indices)));
   const [profile, normal] = [new RadialProfile(), new Float64Array(3)];
   for (let at = 0; at < indices.length; at += 3) {
@@ -55,20 +71,7 @@ export function extentOfMesh(mesh: Surface & { origin?: Vec3; bounds?: Bounds })
     profile.add(Math.min(a, b, c), Math.max(a, b, c), areaVector(mesh, at / 3, normal));
   }
   const last = profile.lastShellOfBody();
-  const isOfBody = new Uint8Array(shells.length);
-  let strayCorners = 0;
-  for (let at = 0; at < indices.length; at++) {
-    if (shells[indices[at]] <= last) isOfBody[indices[at]] = 1;
-    else strayCorners++;
-  }
-  const body = keptPoints(positions, isOfBody);
-  // A sample can miss the few corners of a plain base under a dense scan, so the true extremes join it.
-  const sample = [...sampleOf(body)];
-  let spans = new Spans(tightAxes(sample)).add(body);
-  if (sample.length < body.length) spans = new Spans(tightAxes([...sample, ...spans.ends.flat()])).add(body);
-  const { min, max } = boundsOfPoints(body);
-  const bounds = (strayCorners === 0 && mesh.bounds) || { min: add(min, origin), max: add(max, origin) };
-  return extentOf(bounds, spans.sides, strayCorners / 3);
+  return shells.some((shell) => shell > last) ? indices.filter((vertex) => shells[vertex] <= last) : indices;
 }
 
 async function extentOfCloud(job: Job, cloud: CloudData, whole: Bounds): Promise<Extent> {

@@ -11,9 +11,6 @@ import { unwrap } from '../io/unwrap.ts';
 import { LineScanner } from '../text/line-scanner.ts';
 import { type MapStatement, type MtlEntry, parseMtl, unquoted } from './parse-mtl.ts';
 
-/** The value of each map option that changes nothing. */
-const NEUTRAL_OPTIONS = { o: 0, s: 1, t: 0 };
-
 function nameKey(name: string): string {
   return name.normalize('NFC').toLowerCase().replace(/\s+/g, ' ');
 }
@@ -23,6 +20,7 @@ export class MaterialLibrary {
   /** False once a warning has named a file that could not be read. */
   isWhole = true;
   private readonly entries = new Map<string, { entry: MtlEntry; textures: TextureFiles }>();
+  private readonly mappings = new Map<Material['textures'], number[]>();
   private readonly namesByKey = new Map<string, string>();
 
   private constructor(
@@ -54,6 +52,11 @@ export class MaterialLibrary {
     const glow: Material['emissive'] =
       emissive && !isBlack(emissive) ? emissive : material.textures.emissive && [1, 1, 1];
     return { ...material, ...(glow && { emissive: glow }), ...(material.color[3] < 1 && { alphaMode: 'blend' }) };
+  }
+
+  /** The scale along u and v, and then the offset, that a loaded material gives its texture coordinates. */
+  mappingOf({ textures }: Material): number[] {
+    return this.mappings.get(textures) ?? [1, 1, 0, 0];
   }
 
   private async findFiles(statements: string[]): Promise<Set<string>> {
@@ -110,13 +113,13 @@ export class MaterialLibrary {
     if (mayHoldHeights && !(await this.holdsNormals(texture))) {
       return this.job.warn(`left out the bump map ${quoted(texture.name)}: only normal maps are read`);
     }
-    const isMoved = Object.entries(NEUTRAL_OPTIONS).some(([option, neutral]) =>
-      options
-        .get(option)
-        ?.slice(0, 2)
-        .some((value) => Number(value) !== neutral),
-    );
-    if (isMoved) this.job.warn(`the scale and offset of the texture ${quoted(texture.name)} are not applied`);
+    const pair = (option: string, neutral: number): number[] =>
+      [0, 1].map((axis) => Number(options.get(option)?.[axis] ?? neutral));
+    const mapping = [...pair('s', 1), ...pair('o', 0)];
+    const earlier = this.mappings.get(material.textures);
+    if (earlier && earlier.join() !== mapping.join())
+      this.job.warn(`the textures of ${quoted(material.name)} are mapped in different ways; all now follow one`);
+    if ((!earlier || slot === 'color') && mapping.every(Number.isFinite)) this.mappings.set(material.textures, mapping);
     material.textures[slot] = options.get('clamp')?.[0] === 'on' ? { ...texture, wrap: ['clamp', 'clamp'] } : texture;
     const strength = Number(options.get('bm')?.[0]);
     if (slot === 'normal' && Number.isFinite(strength) && strength !== 1) material.normalScale = strength;

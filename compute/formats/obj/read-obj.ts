@@ -12,7 +12,7 @@ import type { Place } from '../format.ts';
 import { type ByteSource, readRange } from '../io/files.ts';
 import { looksLikeText, SIGNATURE_BYTES } from '../signatures.ts';
 import { LineScanner } from '../text/line-scanner.ts';
-import { assignMaterials } from './assign-materials.ts';
+import { assignMaterials, mappedUvs } from './assign-materials.ts';
 import { ObjParser } from './parser.ts';
 
 /** The shade, out of 1, of vertices without a colour in a file where others have one. */
@@ -44,10 +44,12 @@ export async function readObj(job: Job, source: ByteSource, place: Place): Promi
     points,
     attributes.map(({ corners }) => corners),
   );
-  const mesh: RawMesh = splitSeams({ points, indices, columns }, attributes);
+  const assigned = await assignMaterials(job, place, parser);
+  const mapped = attributes.map((attribute) => (attribute.name === UV ? mappedUvs(attribute, assigned) : attribute));
+  const mesh: RawMesh = splitSeams({ points, indices, columns }, mapped);
   const normals = mesh.columns?.find(({ name }) => name === NORMAL);
   if (normals) completeNormals(asNumbers('float32', normals.bytes) as Float32Array, mesh.points, indices);
-  return buildMesh(job, { ...mesh, ...(await assignMaterials(job, place, parser)) });
+  return buildMesh(job, { ...mesh, ...assigned });
 }
 
 function cloudOf(job: Job, { points, normals }: ObjParser, columns: Column[]): Promise<LayerData> {

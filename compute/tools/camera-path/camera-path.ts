@@ -10,6 +10,7 @@ import { add, length, subtract, type Vec3 } from '../../geometry/vector.ts';
 import type { ToolContext, ToolFunction } from '../declaration.ts';
 import { goalOf, isDense, Level, StandIns } from '../isoptic/isoptic.ts';
 import { anglesOf, pictureSize } from '../isoptic/picture.ts';
+import { mainBodyOf } from '../solid-angle/main-body.ts';
 import { loadSubject, type Measure } from '../solid-angle/meter.ts';
 import { orbit, spiral } from './courses.ts';
 import { spread } from './spread.ts';
@@ -34,9 +35,9 @@ interface Settings {
 export const planCameraPath: ToolFunction = async (context, inputs, parameters) => {
   const { job, clock, up } = context;
   const settings = parameters as unknown as Settings;
-  const mesh = inputs.mesh as MeshData;
+  const { mesh, extent } = await clock.time('prepare', () => mainBodyOf(job, inputs.mesh as MeshData));
   const goal = goalOf(anglesOf(parameters)[0], settings.tolerance, settings.measure);
-  const [lens, limits] = [lensOf(parameters), limitsOf(context, mesh, settings)];
+  const [lens, limits] = [lensOf(parameters), limitsOf(context, { ...mesh, bounds: extent.bounds }, settings)];
   const wanted = settings.views * (settings.path === 'orbit' ? settings.elevation.length : 1);
   if (wanted > MAX_CAMERAS) throw new UsageError(`a path has at most ${grouped(MAX_CAMERAS)} views`);
 

@@ -7,6 +7,7 @@ import type { LayerData } from '../../geometry/layer.ts';
 import { type MeshData, storeMesh } from '../../geometry/mesh.ts';
 import { add, type Vec3 } from '../../geometry/vector.ts';
 import type { ToolFunction } from '../declaration.ts';
+import { mainBodyOf } from '../solid-angle/main-body.ts';
 import { loadSubject, type Measure } from '../solid-angle/meter.ts';
 import { Finder } from './finder.ts';
 import { type Goal, goalOf, searchRadius } from './level.ts';
@@ -31,12 +32,12 @@ interface Settings {
 export const findIsoptics: ToolFunction = async (context, inputs, parameters) => {
   const { job, clock } = context;
   const settings = parameters as unknown as Settings;
-  const mesh = inputs.mesh as MeshData;
+  const { mesh, radiusLimit } = await clock.time('prepare', () => mainBodyOf(job, inputs.mesh as MeshData));
   const angles = anglesOf(parameters);
   const subject = await clock.time('prepare', () => loadSubject(job, mesh));
   const plans = angles.map((angle) => {
     const reach = searchRadius(subject.radius, angle);
-    const step = settings.step ?? reach / STEPS_TO_REACH;
+    const step = settings.step ?? searchRadius(Math.min(subject.radius, radiusLimit), angle) / STEPS_TO_REACH;
     checkStep(step, reach);
     return { goal: goalOf(angle, settings.tolerance, settings.measure), reach, step };
   });

@@ -2,8 +2,9 @@ import type { Job } from '../../core/job.ts';
 import { BlobWriter, putBlob } from '../../core/store.ts';
 import { encodeImage } from '../../formats/images/codecs.ts';
 import { type Attribute, COLOR } from '../../geometry/attribute.ts';
-import { type Bounds, sizeOf } from '../../geometry/bounds.ts';
+import { sizeOf } from '../../geometry/bounds.ts';
 import { type Chunk, type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.ts';
+import { measureExtent } from '../../geometry/extent.ts';
 import type { UpAxis } from '../../geometry/frame.ts';
 import type { SideFiles } from '../declaration.ts';
 import { COVERAGE_CLASSES } from './views-attribute.ts';
@@ -43,10 +44,10 @@ export async function paintCoverage(job: Job, cloud: CloudData, views: Attribute
 export async function coveragePicture(
   job: Job,
   cloud: CloudData,
-  bounds: Bounds,
   views: Attribute,
   up: UpAxis,
 ): Promise<SideFiles['files']> {
+  const { bounds, strays } = await measureExtent(job, cloud);
   // Seen from above, +y is at the top of a z-up model and -z at the top of a y-up one.
   const [axis, down, top] = up === 'z' ? [1, -1, bounds.max[1]] : [2, 1, bounds.min[2]];
   const [across, along] = [sizeOf(bounds)[0], sizeOf(bounds)[axis]];
@@ -59,9 +60,10 @@ export async function coveragePicture(
     const positions = await readChunkPositions(job.store, cloud, chunk);
     const [shiftX, shiftY] = [chunk.origin[0] - bounds.min[0], chunk.origin[axis] - top];
     for (let at = 0; at < positions.length; at += 3) {
-      const column = Math.min(width - 1, ((positions[at] + shiftX) / pixelSize) | 0);
-      const row = Math.min(height - 1, ((down * (positions[at + axis] + shiftY)) / pixelSize) | 0);
-      const pixel = 4 * (row * width + column);
+      const column = (positions[at] + shiftX) / pixelSize;
+      const row = (down * (positions[at + axis] + shiftY)) / pixelSize;
+      if (strays > 0 && !(column > -1 && column <= width && row > -1 && row <= height)) continue;
+      const pixel = 4 * (Math.min(height - 1, row | 0) * width + Math.min(width - 1, column | 0));
       for (let c = 0; c < 3; c++) sums[pixel + c] += colors[at + c];
       sums[pixel + 3]++;
     }

@@ -23,7 +23,7 @@ export const countViews: ToolFunction = async (context, inputs, parameters) => {
   const views = await clock.time('store', () => counts.finish());
   if (counts.seen === 0 && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));
 
-  const picture = exports('coverage') && cloud.bounds ? await coveragePicture(job, cloud, cloud.bounds, views, up) : [];
+  const picture = exports('coverage') && cloud.bounds ? await coveragePicture(job, cloud, views, up) : [];
   const painted = parameters.paint
     ? withAttribute(cloud.attributes, await paintCoverage(job, cloud, views))
     : undefined;

@@ -1,6 +1,6 @@
-import { centreOf, diagonalOf } from '../../geometry/bounds.ts';
+import { centreOf } from '../../geometry/bounds.ts';
+import type { Extent } from '../../geometry/extent.ts';
 import type { LayerData } from '../../geometry/layer.ts';
-import type { MeshData } from '../../geometry/mesh.ts';
 import { add, type Vec3 } from '../../geometry/vector.ts';
 import type { Parameter, ToolDeclaration, ToolInput } from '../declaration.ts';
 import { STERADIANS } from './steradians-attribute.ts';
@@ -23,9 +23,8 @@ export const MEASURE: Parameter = {
 };
 
 /** A place from which all of a mesh is in view. */
-export function placeBeside(mesh: LayerData): Vec3 {
-  const { bounds } = mesh as MeshData;
-  return add(centreOf(bounds), [0.7 * diagonalOf(bounds), 0, 0]);
+function placeBeside(_: LayerData, { bounds, diagonal }: Extent): Vec3 {
+  return add(centreOf(bounds), [0.7 * diagonal, 0, 0]);
 }
 
 export const solidAngle: ToolDeclaration = {

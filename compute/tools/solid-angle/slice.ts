@@ -3,6 +3,7 @@ import { bytesOf } from '../../core/scalars.ts';
 import { buildMesh, MAX_COORDINATE } from '../../geometry/build-mesh.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import type { ToolFunction } from '../declaration.ts';
+import { mainBodyOf } from './main-body.ts';
 import { loadSubject, type Measure, SolidAngleMeter } from './meter.ts';
 import { STERADIANS } from './steradians-attribute.ts';
 
@@ -15,9 +16,10 @@ interface Settings {
 }
 
 export const sliceSolidAngle: ToolFunction = async ({ job, clock, gpu, up }, inputs, parameters) => {
-  const data = inputs.mesh as MeshData;
+  const { mesh: data, radiusLimit } = await clock.time('prepare', () => mainBodyOf(job, inputs.mesh as MeshData));
   const subject = await clock.time('prepare', () => loadSubject(job, data));
-  const { axis, position, width = 4 * subject.radius, resolution, measure } = parameters as unknown as Settings;
+  const usualWidth = 4 * Math.min(subject.radius, radiusLimit);
+  const { axis, position, width = usualWidth, resolution, measure } = parameters as unknown as Settings;
   if (Math.max(width, Math.abs(position ?? 0)) > MAX_COORDINATE / 2)
     throw new UsageError('the slice is too wide or too far off');
   const normal = 'xyz'.indexOf(axis === 'up' ? up : axis);

@@ -1,3 +1,5 @@
+import { extentOfBounds, measureExtent } from '../../geometry/extent.ts';
+import { boundsOf } from '../../geometry/layer.ts';
 import { frameAfterMove } from '../../geometry/motion/common-frame.ts';
 import { moveData } from '../../geometry/motion/move-data.ts';
 import { matrixOf } from '../../geometry/motion/similarity.ts';
@@ -5,7 +7,9 @@ import type { ToolFunction } from '../declaration.ts';
 import { motionOf } from './motion.ts';
 
 export const transformLayer: ToolFunction = async ({ job, ...frame }, { layer }, parameters) => {
-  const motion = motionOf(layer, parameters);
+  const { pivot, rotate = [], scale = 1 } = parameters;
+  const needsPivot = pivot === undefined && (scale !== 1 || (rotate as number[]).some(Boolean));
+  const motion = motionOf(needsPivot ? await measureExtent(job, layer) : extentOfBounds(boundsOf(layer)), parameters);
   return {
     data: await moveData(job, layer, motion),
     frame: frameAfterMove(job, frame),

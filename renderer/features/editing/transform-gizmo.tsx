@@ -1,8 +1,8 @@
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
-import { diagonalOf } from '../../../compute/geometry/bounds.ts';
-import { boundsOf, type Layer } from '../../../compute/geometry/layer.ts';
+import type { Layer } from '../../../compute/geometry/layer.ts';
 import { add, subtract, type Vec3 } from '../../../compute/geometry/vector.ts';
 import { motionOf, pivotOf } from '../../../compute/tools/transform/motion.ts';
+import { useMeasures } from '../../panels/tools/use-measures.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { SelectField } from '../../widgets/field.tsx';
 import type { ToolSlotProps } from '../feature.ts';
@@ -24,10 +24,10 @@ export function TransformGizmo(props: ToolSlotProps): ReactElement | undefined {
 function Handles({ layer, values, setValues }: ToolSlotProps & { layer: Layer }): ReactElement {
   const [mode, setMode] = useState<GizmoMode>('translate');
   const [gizmo, setGizmo] = useState<Gizmo>();
-  const pivot = pivotOf(layer.data, values);
+  const extent = useMeasures(layer.data);
+  const pivot = pivotOf(extent, values);
   const follow = useEffectEvent(({ position, degrees, scale }: Placement) => {
-    const bounds = boundsOf(layer.data);
-    const places = Math.max(0, Math.min(20, 4 - Math.floor(Math.log10((bounds && diagonalOf(bounds)) || 1))));
+    const places = Math.max(0, Math.min(20, 4 - Math.floor(Math.log10(extent.diagonal || 1))));
     if (mode === 'translate')
       setValues({ move: subtract(position, pivot).map((value) => Number(value.toFixed(places))) });
     else if (mode === 'rotate') setValues({ rotate: degrees.map((value) => Number(value.toFixed(2))) });
@@ -45,7 +45,7 @@ function Handles({ layer, values, setValues }: ToolSlotProps & { layer: Layer })
   useEffect(() => {
     const { move, rotate, scale } = { ...UNMOVED, ...values };
     gizmo?.place(mode, { position: add(pivot, move as Vec3), degrees: rotate as Vec3, scale });
-    viewer.objects.preview(layer.id, motionOf(layer.data, values));
+    viewer.objects.preview(layer.id, motionOf(extent, values));
     return () => viewer.objects.preview(layer.id, undefined);
   });
   return (
