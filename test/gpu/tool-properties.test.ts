@@ -10,6 +10,7 @@ import { FRAMES } from '../fuzz/models.ts';
 import { checkRefusal, checkSound } from '../fuzz/soundness.ts';
 import { DEGENERATE, inputsOf, PHOTOS, settingsOf, typicalInput } from '../fuzz/tool-cases.ts';
 import { GPUS } from '../support/backends.ts';
+import { isOfWork, powerOf } from '../support/figures.ts';
 
 /** The GPU collapses many edges at once, and the CPU one at a time. */
 const DIFFERS_BY_BACK_END = ['decimate'];
@@ -49,8 +50,7 @@ async function run({ tool, kind, variant }, make, frame, gpu) {
 /** What differs between a result in `frame` and the plain one, by more than `tolerance`. */
 function differences(plain, other, frame, tolerance = 1e-3) {
   const isNear = (a, b) => Math.abs(a - b) <= tolerance * Math.max(1, Math.abs(a));
-  // A number is a count, a length, an area or a volume.
-  const scales = (a, b) => [0, 1, 2, 3].some((power) => isNear(a, b / frame.size ** power));
+  const scales = (name) => (a, b) => isNear(a, b / frame.size ** powerOf(name));
   const found: string[] = [];
   const compare = (what, a, b, agree) => agree(a, b) || found.push(`${what}: ${a} and ${b}`);
   compare('size', sizeInWords(plain.data), sizeInWords(other.data), Object.is);
@@ -58,10 +58,9 @@ function differences(plain, other, frame, tolerance = 1e-3) {
     for (const [axis, shift] of frame.shift.entries())
       compare(end, boundsOf(plain.data)[end][axis], (boundsOf(other.data)[end][axis] - shift) / frame.size, isNear);
   for (const [index, { name, range }] of attributesOf(plain.data).entries())
-    for (const end of [0, 1]) compare(name, range[end], attributesOf(other.data)[index].range[end], scales);
+    for (const end of [0, 1]) compare(name, range[end], attributesOf(other.data)[index].range[end], scales(name));
   for (const [name, fact] of Object.entries(plain.report.facts))
-    if (typeof fact === 'number' && !/Ms$|Bytes$|[eE]valuations$|^(dispatches|readbacks)$/.test(name))
-      compare(name, fact, other.report.facts[name], scales);
+    if (typeof fact === 'number' && !isOfWork(name)) compare(name, fact, other.report.facts[name], scales(name));
   return found;
 }
 
