@@ -61,6 +61,12 @@ export function columnValues({ type, bytes, components, scaling }: Column): Numb
   return values;
 }
 
+/** The least and greatest value that an attribute of one number stands for. */
+export function scaledRange({ range, scaling }: Attribute): [number, number] {
+  const [one, other] = range.map((end) => end * (scaling?.scale[0] ?? 1) + (scaling?.offset[0] ?? 0));
+  return [Math.min(one, other), Math.max(one, other)];
+}
+
 /** A loop that meets every type of array is several times slower than a copy and a loop over one type. */
 const widened = new Float64Array(4096);
 

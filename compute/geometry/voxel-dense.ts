@@ -107,6 +107,10 @@ export function packRun(dims: Vec3, brickAt: BrickLookup, { format, values }: De
   const run = newNumbers(numberType(format), components * (brickStarts(dims, brickAt).at(-1) ?? 0));
   forEachRow(dims, brickAt, (word, x, y, z, first) => {
     const start = x + dx * (y + dy * z);
+    if (word === -1 && components === 1) {
+      for (let bit = 0; bit < BRICK_SIDE; bit++) run[first + bit] = values[start + bit];
+      return;
+    }
     for (let bits = word, to = components * first; bits !== 0; bits &= bits - 1) {
       const from = components * (start + lowestBit(bits));
       for (let c = 0; c < components; c++) run[to++] = values[from + c];

@@ -1,7 +1,8 @@
 import type { Job } from '../core/job.ts';
 import { type Attribute, COLOR, columnValues, elementBytes } from './attribute.ts';
 import { gather } from './reorder.ts';
-import { BRICK_WORDS, bricksPerSlab, GridWriter, type VoxelData } from './voxel-grid.ts';
+import { packLayers, unpackMask } from './voxel-dense.ts';
+import { BRICK_SIDE, BRICK_WORDS, bricksPerSlab, GridWriter, type VoxelData } from './voxel-grid.ts';
 import { readSlab } from './voxel-slab.ts';
 
 /** The voxels whose value of `tested` passes, on the same frame and with the attributes in `carried`. */
@@ -40,4 +41,17 @@ export async function keepVoxels(
   for (const [index, attribute] of result.attributes?.entries() ?? [])
     if (attribute.name === COLOR) attribute.range = carried[index].range;
   return grid.materials ? { ...result, materials: grid.materials } : result;
+}
+
+/** A mask on the grid's frame, of its set voxels, its empty ones, both or neither. */
+export async function maskOf(job: Job, grid: VoxelData, takes: { set: boolean; empty: boolean }): Promise<VoxelData> {
+  const [ofSet, ofEmpty] = [Number(takes.set), Number(takes.empty)];
+  const writer = new GridWriter(job.store, grid);
+  for (let firstZ = 0; firstZ < grid.dims[2]; firstZ += BRICK_SIDE) {
+    await job.advance('Choosing voxels', firstZ / grid.dims[2]);
+    const mask = await unpackMask(job.store, grid, firstZ, Math.min(grid.dims[2], firstZ + BRICK_SIDE));
+    for (let at = 0; at < mask.length; at++) mask[at] = mask[at] ? ofSet : ofEmpty;
+    await packLayers(writer, mask);
+  }
+  return writer.finish();
 }

@@ -1,6 +1,6 @@
 import { countBits, lowestBit } from '../core/bits.ts';
 import { type BlobRef, getBlob, putBlob, type Store, type StoreReader } from '../core/store.ts';
-import { type Attribute, COLOR, type ColumnFormat } from './attribute.ts';
+import { type Attribute, COLOR, type ColumnFormat, scaledRange } from './attribute.ts';
 import { AttributeWriter } from './attribute-writer.ts';
 import { type Bounds, emptyBounds } from './bounds.ts';
 import type { Facts } from './facts.ts';
@@ -24,7 +24,7 @@ export const FIRST_STORED_BRICK = 2;
 /** The attribute that holds each voxel's label: uint8 or uint16, and never zero. */
 export const MATERIAL = 'material';
 
-/** The attribute that holds a scan's grey values. */
+/** The attribute that holds a scalar volume's grey values, as its file stores them. */
 export const INTENSITY = 'intensity';
 export const MAX_LABEL = 65_535;
 export const VOXEL_COLOR: ColumnFormat = { name: COLOR, type: 'uint8', components: 3 };
@@ -38,8 +38,14 @@ export interface VoxelMaterial {
   color?: Vec3;
   /** For a label that stands for the voxels that several segments share: the labels of those. */
   overlapOf?: number[];
+  /** Where a Slicer segmentation kept it, with its ID and terminology. */
+  segment?: { layer: number; value: number; id?: string; tags?: string };
 }
 
+/**
+ * A mask; labels, in the attribute `material`; or a scalar volume such as a CT scan, in `intensity`. A scalar volume is
+ * read with every voxel set, zeros and NaN included.
+ */
 export interface VoxelData extends GridFrame {
   kind: 'voxels';
   voxelCount: number;
@@ -56,9 +62,14 @@ export interface VoxelData extends GridFrame {
   attributes?: Attribute[];
   /** The labels in the `material` attribute that have a name. */
   materials?: VoxelMaterial[];
+  /** What a mask's file holds for a set voxel, where that is not 1. */
+  maskValue?: number;
+  /** The file of a mask or of labels holds NaN for an empty voxel, and not 0. */
+  isEmptyNaN?: boolean;
 }
 
-export function voxelFacts({ voxelCount, dims, origin, voxelSize, axes, materials }: VoxelData): Facts {
+export function voxelFacts({ voxelCount, dims, origin, voxelSize, axes, materials, attributes }: VoxelData): Facts {
+  const grey = attributes?.find(({ name }) => name === INTENSITY);
   const isCubic = voxelSize.every((size) => size === voxelSize[0]);
   return {
     voxels: voxelCount,
@@ -66,6 +77,7 @@ export function voxelFacts({ voxelCount, dims, origin, voxelSize, axes, material
     origin,
     voxelSize: isCubic ? voxelSize[0] : voxelSize,
     ...(axes && { axes: axes.flat() }),
+    ...(grey && { greyValues: scaledRange(grey) }),
     ...(materials && { labels: materials.slice(0, MAX_LISTED_LABELS).map(({ label, name }) => `${label}: ${name}`) }),
   };
 }

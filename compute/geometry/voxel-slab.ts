@@ -1,7 +1,9 @@
 // A slab together with the attribute values of its set voxels.
-import { countBits } from '../core/bits.ts';
+import { countBits, lowestBit } from '../core/bits.ts';
+import type { Job } from '../core/job.ts';
 import type { StoreReader } from '../core/store.ts';
 import { type Attribute, type Column, readColumn } from './attribute.ts';
+import { type Bounds, emptyBounds } from './bounds.ts';
 import type { Vec3 } from './vector.ts';
 import {
   BRICK_SIDE,
@@ -84,6 +86,23 @@ export function forEachRow(
       first += countBits(word);
     }
   }
+}
+
+/** The box of the set voxels, in grid coordinates. */
+export async function occupiedBox(job: Job, grid: VoxelData): Promise<Bounds> {
+  const { min, max } = emptyBounds();
+  for (const slab of grid.slabs.keys()) {
+    forEachRow(grid.dims, await loadSlab(job.store, grid, slab), (word, x, y, z) => {
+      min[0] = Math.min(min[0], x + lowestBit(word));
+      max[0] = Math.max(max[0], x + 32 - Math.clz32(word));
+      min[1] = Math.min(min[1], y);
+      max[1] = Math.max(max[1], y + 1);
+      min[2] = Math.min(min[2], BRICK_SIDE * slab + z);
+      max[2] = Math.max(max[2], BRICK_SIDE * slab + z + 1);
+    });
+    await job.advance('Reading the grid', slab / grid.slabs.length);
+  }
+  return { min, max };
 }
 
 /** Finds a set voxel's place among those of its slab. */

@@ -27,6 +27,12 @@ export interface ToolInput extends Described {
   isOptional?: boolean;
   /** It takes any number of layers, which the tool gets from `repeatedInputs`. */
   isRepeated?: boolean;
+  /** A grid is taken as a shape: a scalar volume is refused, and a sheared grid is resampled to square axes. */
+  solid?: {
+    /** Whether these parameters only take voxels away, which masks a scan and leaves the rest of its grey values. */
+    masksScan?: (parameters: ParameterValues) => boolean;
+    takesShear?: boolean;
+  };
   /** The other inputs and the result take its frame, and not the first input's. */
   givesFrame?: boolean;
 }

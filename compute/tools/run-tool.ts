@@ -8,6 +8,7 @@ import type { ToolContext, ToolDeclaration, ToolOutput } from './declaration.ts'
 import { inputsInOneFrame, type ToolInputs } from './input-frames.ts';
 import { resolveParameters } from './parameters.ts';
 import { withSmallerBudgets } from './smaller-budgets.ts';
+import { asSolids } from './solid-inputs.ts';
 import { tasksOnCrew } from './tasks.ts';
 import { forWideMeshes } from './wide-meshes.ts';
 
@@ -29,7 +30,8 @@ export async function runTool(
 ): Promise<ToolResult> {
   const gpu = tool.isCpuOnly ? undefined : offered;
   const parameters = resolveParameters(tool, given);
-  const { inputs, frame } = await inputsInOneFrame(job, tool, models);
+  const { inputs: framed, frame } = await inputsInOneFrame(job, tool, models);
+  const inputs = await asSolids(job, tool, framed, parameters);
   const compute = forWideMeshes(tool, await tool.load());
 
   const start = performance.now();

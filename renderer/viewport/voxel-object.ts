@@ -67,8 +67,12 @@ export async function buildVoxelObject({ data: grid, layer, signal }: ObjectOrde
   const [width, height, depth] = grid.dims;
   const box = new Mesh(new BoxGeometry(width, height, depth).translate(width / 2, height / 2, depth / 2), material);
   const [x, y, z] = (grid.axes ?? WORLD_AXES).map((axis) => new Vector3(...axis));
-  box.quaternion.setFromRotationMatrix(new Matrix4().makeBasis(x, y, z));
-  box.scale.set(...grid.voxelSize);
+  const basis = new Matrix4().makeBasis(x, y, z).scale(new Vector3(...grid.voxelSize));
+  // A rotation and a scale cannot say that axes are out of square.
+  box.updateMatrix = () => {
+    box.matrix.copy(basis).setPosition(box.position);
+    box.matrixWorldNeedsUpdate = true;
+  };
 
   box.onBeforeRender = (renderer, _scene, camera) => {
     const toGrid = box.matrixWorld.clone().invert();

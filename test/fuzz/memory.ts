@@ -116,6 +116,7 @@ export class MemoryFiles implements FileSystem {
 export async function filesWrittenBy(write: (outputs: Outputs) => Promise<void>): Promise<Files> {
   const written = new Map<string, GrowingBytes>();
   await write({
+    supersede: async () => {},
     async create(path) {
       const file = new GrowingBytes();
       written.set(path, file);

@@ -107,7 +107,7 @@ describe('NRRD', () => {
     [['data file: absent.raw'], '"absent.raw" is not beside it'],
     [['data file: slice%03d.raw 1 37 1'], 'in several files'],
     [['space directions: (1,0,0) (0,0,0) (0,0,1)'], 'damaged'],
-    [['space directions: (1,0,0) (0,1,0) (0,0.3,1)'], '17° out of square'],
+    [['space directions: (1,0,0) (0,1,0) (1,1,0)'], 'damaged'],
     [['dimension: 4', 'sizes: 3 5 4 37', 'kinds: RGB-color domain domain domain'], 'each voxel has 3 values'],
   ])('refuses %j', (lines, message) =>
     expect(read(file('bad.nrrd', nrrd([...START, 'encoding: raw', ...lines], samples)))).rejects.toThrow(message),
@@ -144,7 +144,7 @@ describe('a Slicer segmentation with two layers', async () => {
     voxelsOf((await runTool(newJob(), labels, { grid: from }, parameters)).data);
 
   test('keeps names and colours, and gives the overlap a label', () => {
-    expect(grid.materials).toEqual([
+    expect(grid.materials).toMatchObject([
       { label: 1, name: 'Liver', color: [204, 102, 51] },
       { label: 2, name: 'Kidney, left', color: [0, 255, 0] },
       { label: 3, name: 'Läsion', color: [0, 0, 255] },
@@ -165,7 +165,7 @@ describe('a Slicer segmentation with two layers', async () => {
   test('is written with its names and colours', async () => {
     const { path } = await write(grid, 'again.seg.nrrd');
     expect(readFileSync(path, 'utf8')).toContain('Segment2_Name:=Läsion\n');
-    expect((await read(path)).data.materials).toEqual(grid.materials.map(({ overlapOf: _, ...material }) => material));
+    expect((await read(path)).data.materials).toMatchObject(grid.materials);
   });
 });
 
@@ -210,12 +210,10 @@ describe('NIfTI', () => {
     expect([data.voxelCount, data.attributes]).toEqual([7, undefined]);
   });
 
-  test('a time series with no orientation is read with warnings', async () => {
-    const { data, warnings } = await read(
-      file('series.nii', nifti([...sizes, 2], Buffer.concat([samples, samples]), [])),
-    );
-    expect(data.voxelCount).toBe(samples.filter(Boolean).length);
-    expect(warnings).toEqual([expect.stringContaining('only the first'), expect.stringContaining('left and right')]);
+  test('a file with no orientation is read with a warning, in no anatomical space', async () => {
+    const { data, space, warnings } = await read(file('adrift.nii', nifti(sizes, samples, [])));
+    expect([data.voxelCount, space]).toEqual([samples.filter(Boolean).length, undefined]);
+    expect(warnings).toEqual([expect.stringContaining('left and right')]);
   });
 
   test.each([

@@ -11,6 +11,8 @@ import {
   lookUpBrick,
   type VoxelData,
 } from '../../geometry/voxel-grid.ts';
+import { asUprightCubes } from '../../geometry/voxel-resample.ts';
+import { checkIsSolid } from '../../geometry/voxel-scalars.ts';
 import type { Destination } from '../format.ts';
 import { appendText } from '../text/write-text.ts';
 import { warnOfDropped } from '../volume/export-volume.ts';
@@ -73,10 +75,11 @@ interface TurnedBrick {
 }
 
 /** binvox runs along y, then z, then x. Its readers expect a cube, so the grid is padded to one. */
-export async function writeBinvox(job: Job, grid: VoxelData, { sink }: Destination): Promise<void> {
-  if (grid.voxelSize.some((size) => Math.abs(size / grid.voxelSize[0] - 1) > 1e-6))
+export async function writeBinvox(job: Job, given: VoxelData, { sink }: Destination): Promise<void> {
+  checkIsSolid(given, 'binvox');
+  if (given.voxelSize.some((size) => Math.abs(size / given.voxelSize[0] - 1) > 1e-6))
     throw new InputError("binvox's voxels are cubes and these are not; write .nrrd or .nii instead");
-  if (grid.axes) job.warn('binvox cannot hold an oblique grid, so it is turned onto the axes about its low corner');
+  const grid = await asUprightCubes(job, given);
   warnOfDropped(job, grid, 'binvox');
   const side = Math.max(...grid.dims);
   const scale = side * grid.voxelSize[0];

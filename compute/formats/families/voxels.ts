@@ -28,9 +28,10 @@ export const VOXEL_FORMATS: Format[] = [
     recognises: (head) => NiftiHeader.at(head) !== undefined,
     reader: async () => (await import('../nifti/read-nifti.ts')).readNifti,
     // This comes before gzip is taken off, which has a limit on its ratio that any large segmentation passes.
+    // The .img of a pair is bare samples, which could pass for any format.
     readFolder: async (job, place) =>
-      /\.nii\.gz$/i.test(place.path)
-        ? (await import('../nifti/read-nifti.ts')).readGzippedNifti(job, place)
+      /\.(nii\.gz|img|img\.gz)$/i.test(place.path)
+        ? (await import('../nifti/read-nifti.ts')).readNiftiByName(job, place)
         : undefined,
     writers: { voxels: async () => (await import('../nifti/write-nifti.ts')).writeNifti },
   },

@@ -27,6 +27,11 @@ export interface ByteSink {
 /** Creates output files. The host shows them under their names only once all are complete. */
 export interface Outputs {
   create(path: string): Promise<ByteSink>;
+  /**
+   * Gives `pick` the names in the folder of `path`. Those that it returns are the rest of what the new files replace:
+   * they are removed once all is complete, and refused where a file would not be replaced.
+   */
+  supersede(path: string, pick: (names: ReadonlySet<string>) => string[]): Promise<void>;
 }
 
 /** Up to `length` bytes: fewer at the end of the source. */

@@ -30,14 +30,17 @@ export interface Layout {
   magicAt: number;
   /** Of a file that holds its own data. A header with an .img beside it has "i" for "+". */
   magic: string;
+  /** Sixteen characters that name the values. */
+  intentNameAt: number;
   fields: Record<Field, [number, NumberType | 'int64']>;
 }
 
-export const NIFTI_1: Layout = { bytes: 348, magicAt: 344, magic: 'n+1\0', fields: VERSION_1 };
+export const NIFTI_1: Layout = { bytes: 348, magicAt: 344, magic: 'n+1\0', intentNameAt: 328, fields: VERSION_1 };
 export const NIFTI_2: Layout = {
   bytes: 540,
   magicAt: 4,
   magic: 'n+2\0\r\n\x1a\n',
+  intentNameAt: 508,
   fields: {
     dataType: [12, 'int16'],
     bits: [14, 'int16'],
@@ -68,7 +71,10 @@ export const TYPE_CODES: Record<ScalarType, number> = {
   uint64: 1280,
 };
 export const LABEL_INTENT = 1002;
+export const NEURONAMES_INTENT = 1003;
 export const UNIT_CODES = { m: 1, mm: 2, micron: 3 };
+/** The bits of the field `units` that are for lengths, and for time. */
+export const UNIT_BITS = { space: 0x07, time: 0x38 };
 
 export class NiftiHeader {
   private readonly view: DataView;
@@ -94,6 +100,11 @@ export class NiftiHeader {
 
   get holdsData(): boolean {
     return this.bytes[this.layout.magicAt + 1] === 0x2b;
+  }
+
+  get intentName(): string {
+    const { intentNameAt } = this.layout;
+    return String.fromCharCode(...this.bytes.subarray(intentNameAt, intentNameAt + 16)).split('\0')[0];
   }
 
   get(field: Field, index = 0): number {

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { ScalarType } from '../../core/scalars.ts';
-import { grouped, quoted } from '../../core/wording.ts';
+import { quoted } from '../../core/wording.ts';
 import { rotationOfQuaternion } from '../../geometry/camera.ts';
 import { scale, type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { Place, Reading } from '../format.ts';
@@ -9,22 +9,45 @@ import { Companions } from '../io/companions.ts';
 import { type ByteSource, cutShort, hasSignature, readRange } from '../io/files.ts';
 import { stemOf } from '../io/paths.ts';
 import { type ByteStream, GzipStream } from '../volume/byte-stream.ts';
+import { knownMeasure } from '../volume/export-volume.ts';
 import { importVolume } from '../volume/import-volume.ts';
-import { RAS_TO_LPS, rescaled } from '../volume/placement.ts';
-import { checkSizes, type Placement } from '../volume/volume.ts';
-import { LABEL_INTENT, NIFTI_1, NIFTI_2, NiftiHeader, TYPE_CODES, UNIT_CODES } from './layout.ts';
+import { MICRONS_PER_MM, RAS_TO_LPS, rescaled } from '../volume/placement.ts';
+import { checkSizes, notScalars, type Placement } from '../volume/volume.ts';
+import { readLabelExtension } from './label-extension.ts';
+import {
+  LABEL_INTENT,
+  NEURONAMES_INTENT,
+  NIFTI_1,
+  NIFTI_2,
+  NiftiHeader,
+  TYPE_CODES,
+  UNIT_BITS,
+  UNIT_CODES,
+} from './layout.ts';
 
-/** For a path that ends in .nii.gz. Undefined if the file is not gzip after all. */
-export async function readGzippedNifti(job: Job, place: Place): Promise<Reading | undefined> {
-  const file = await place.files.open(place.path);
-  try {
-    return (await isGzip(file)) ? await readNifti(job, new GzipStream(file), place) : undefined;
-  } finally {
-    file.close();
-  }
+/** For a .nii.gz, and for the .img of a pair. Undefined if a .nii.gz is not gzip after all. */
+export async function readNiftiByName(job: Job, place: Place): Promise<Reading | undefined> {
+  const companions = new Companions(place);
+  if (/\.nii\.gz$/i.test(place.path))
+    return companions.read(place.path, async (file) =>
+      (await isGzip(file)) ? readNifti(job, new GzipStream(file), place) : undefined,
+    );
+  const path = await findPartner(place, 'hdr');
+  if (!path) throw new InputError(`its header ${quoted(`${stemOf(place.path)}.hdr`)} is not beside it`);
+  return companions.read(path, async (file) =>
+    readImage(job, await readHeader((await isGzip(file)) ? new GzipStream(file) : file), place, place.path),
+  );
 }
 
 export async function readNifti(job: Job, source: ByteStream, place: Place): Promise<Reading> {
+  const header = await readHeader(source);
+  if (header.holdsData) return readVolume(job, header, source);
+  const path = await findPartner(place, 'img');
+  if (!path) throw new InputError(`its data file ${quoted(`${stemOf(place.path)}.img`)} is not beside it`);
+  return readImage(job, header, place, path);
+}
+
+async function readHeader(source: ByteSource): Promise<NiftiHeader> {
   const start = NiftiHeader.at(await readRange(source, 0, NIFTI_1.bytes));
   if (!start)
     throw new InputError('not a NIfTI file: its header lacks the signature, as an Analyze file or a cut one does');
@@ -33,12 +56,19 @@ export async function readNifti(job: Job, source: ByteStream, place: Place): Pro
       ? new NiftiHeader(NIFTI_2, await readRange(source, 0, NIFTI_2.bytes), start.isBigEndian)
       : start;
   if (header.bytes.length < header.layout.bytes) throw cutShort('it ends inside its header');
-  if (header.holdsData) return readVolume(job, header, source);
-  const companions = new Companions(place);
-  const name = `${stemOf(place.path)}.img`;
-  const path = (await companions.find(name, false)) ?? (await companions.find(`${name}.gz`, false));
-  if (!path) throw new InputError(`its data file ${quoted(name)} is not beside it`);
-  return companions.read(path, (file) => readVolume(job, header, /\.gz$/i.test(path) ? new GzipStream(file) : file));
+  return header;
+}
+
+/** The other file of a pair. Either may be gzipped. */
+async function findPartner(place: Place, extension: 'hdr' | 'img'): Promise<string | undefined> {
+  const [companions, name] = [new Companions(place), `${stemOf(place.path)}.${extension}`];
+  return (await companions.find(name, false)) ?? (await companions.find(`${name}.gz`, false));
+}
+
+function readImage(job: Job, header: NiftiHeader, place: Place, path: string): Promise<Reading> {
+  return new Companions(place).read(path, (file) =>
+    readVolume(job, header, /\.gz$/i.test(path) ? new GzipStream(file) : file),
+  );
 }
 
 async function isGzip(source: ByteSource): Promise<boolean> {
@@ -49,10 +79,11 @@ async function readVolume(job: Job, header: NiftiHeader, stream: ByteStream): Pr
   const dimensions = header.get('dim');
   if (dimensions < 1 || dimensions > 7) throw new InputError("the volume's sizes are damaged");
   const sizeAt = (axis: number): number => (axis < dimensions ? header.get('dim', 1 + axis) : 1);
-  const sizes = vec3(sizeAt);
-  checkSizes(sizes);
-  const repeats = [3, 4, 5, 6].reduce((all, axis) => all * sizeAt(axis), 1);
-  if (repeats > 1) job.warn(`the file holds ${grouped(repeats)} volumes, and only the first is read`);
+  // Some writers leave a 0 for an axis that they do not use.
+  const [sizes, repeats] = [vec3(sizeAt), Math.max(1, sizeAt(3))];
+  checkSizes(sizes, repeats);
+  const components = [4, 5, 6].reduce((all, axis) => all * Math.max(1, sizeAt(axis)), 1);
+  if (components > 1) throw notScalars(components);
   const type = (Object.keys(TYPE_CODES) as ScalarType[]).find((name) => TYPE_CODES[name] === header.get('dataType'));
   if (!type)
     throw new InputError(
@@ -62,18 +93,27 @@ async function readVolume(job: Job, header: NiftiHeader, stream: ByteStream): Pr
 
   const [slope, intercept] = [header.get('scaling'), header.get('scaling', 1) || 0];
   const isScaled = slope !== 0 && Number.isFinite(slope + intercept) && (slope !== 1 || intercept !== 0);
-  const unitCode = header.get('units') & 7;
+  const unitCode = header.get('units') & UNIT_BITS.space;
+  const isInMicrons = unitCode === UNIT_CODES.micron;
+  const niftiSpace = Math.max(0, header.get('sformCode') > 0 ? header.get('sformCode') : header.get('qformCode'));
+  const step = header.get('spacing', 4);
+  const timeStep = { size: Number.isFinite(step) ? step : 1, unitCode: header.get('units') & UNIT_BITS.time };
+  const holdsLabels = [LABEL_INTENT, NEURONAMES_INTENT].includes(header.get('intent'));
   const data = await importVolume(job, {
-    ...rescaled(placementIn(job, header, sizes), scale(RAS_TO_LPS, unitCode === UNIT_CODES.micron ? 0.001 : 1)),
+    ...rescaled(placementIn(job, header, sizes), scale(RAS_TO_LPS, isInMicrons ? 1 / MICRONS_PER_MM : 1)),
     stream,
     offset,
     type,
     isBigEndian: header.isBigEndian,
     layers: 1,
+    repeats,
     scaling: isScaled ? { scale: slope, offset: intercept } : undefined,
-    segments: header.get('intent') === LABEL_INTENT ? [] : undefined,
+    segments: holdsLabels ? await readLabelExtension(header, stream, offset) : undefined,
+    measure: knownMeasure(header.intentName),
+    conventions: { niftiSpace, ...(isInMicrons && { isInMicrons }), ...(repeats > 1 && { timeStep }) },
   });
-  return { data, units: unitCode === UNIT_CODES.m ? 'm' : unitCode === 0 ? 'unknown' : 'mm' };
+  const units = unitCode === UNIT_CODES.m ? 'm' : unitCode === 0 ? 'unknown' : 'mm';
+  return { data, units, ...(niftiSpace > 0 && { space: 'LPS' }) };
 }
 
 /** In RAS: by the sform, or else the qform, or else the spacing alone. */

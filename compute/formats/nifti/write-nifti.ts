@@ -1,12 +1,18 @@
 import type { Job } from '../../core/job.ts';
 import { dataViewOf, SCALAR_BYTES } from '../../core/scalars.ts';
 import { quaternionOfRotation } from '../../geometry/camera.ts';
-import { type Vec3, vec3 } from '../../geometry/vector.ts';
+import type { Units } from '../../geometry/frame.ts';
+import { type FileLayout, isSheared } from '../../geometry/grid-frame.ts';
+import { motionBetween } from '../../geometry/motion/conventions.ts';
+import { cross, dot, length, normalize, scale, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import type { Destination } from '../format.ts';
 import { extensionOf } from '../io/paths.ts';
-import { appendGzipped, appendRaw, denseLayers, samplesOf } from '../volume/export-volume.ts';
-import { placementOf, RAS_TO_LPS, rescaled } from '../volume/placement.ts';
+import { densePlanes } from '../volume/dense-planes.ts';
+import { appendGzipped, appendRaw, measureOf, volumesOf } from '../volume/export-volume.ts';
+import { MICRONS_PER_MM, PLAIN_LAYOUT, placementOf, RAS_TO_LPS, rescaled } from '../volume/placement.ts';
+import type { Placement } from '../volume/volume.ts';
+import { labelExtension } from './label-extension.ts';
 import { LABEL_INTENT, NIFTI_1, NIFTI_2, NiftiHeader, TYPE_CODES, UNIT_CODES } from './layout.ts';
 
 /** Where float32 would move the grid by more than this share of a voxel, NIfTI-2 is written. */
@@ -18,39 +24,72 @@ export async function writeNifti(
   grid: VoxelData,
   { sink, path, units = 'unknown' }: Destination,
 ): Promise<void> {
-  const { attribute, type } = samplesOf(job, grid, 'NIfTI');
-  if (attribute?.name === MATERIAL && grid.materials?.some(({ label, name }) => name !== `Label ${label}`))
+  const { layout: fileLayout = PLAIN_LAYOUT } = grid;
+  const volumes = volumesOf(job, grid, 'NIfTI');
+  const [{ attribute, type }] = volumes;
+  const materials = (attribute?.name === MATERIAL && grid.materials) || [];
+  if (materials.some(({ overlapOf }) => overlapOf))
+    job.warn('NIfTI has one label for each voxel, so other programs see each overlap as a label; .seg.nrrd has layers');
+  else if (materials.some(({ label, name }) => name !== `Label ${label}`))
     job.warn("NIfTI keeps the labels' numbers but not their names or colours; NRRD keeps those too");
-  if (!['unknown', 'mm', 'm'].includes(units))
-    job.warn(`NIfTI cannot say that the units are ${units}, and most programs will take them as mm`);
-  const { sizes, steps, firstCentre } = rescaled(placementOf(grid), RAS_TO_LPS);
-  const fitsFloat32 = firstCentre.every(
-    (value) => Math.abs(Math.fround(value) - value) < MAX_SHIFT * Math.min(...grid.voxelSize),
+  const { unitCode, factor } = lengthUnitFor(units, fileLayout);
+  const placement = rescaled(placementOf(grid), scale(RAS_TO_LPS, factor));
+  const fitsFloat32 = placement.firstCentre.every(
+    (value) => Math.abs(Math.fround(value) - value) < MAX_SHIFT * Math.min(...placement.steps.map(length)),
   );
   const layout = fitsFloat32 ? NIFTI_1 : NIFTI_2;
 
-  const header = new NiftiHeader(layout, new Uint8Array(layout.bytes + 4));
+  const header = new NiftiHeader(layout, new Uint8Array(layout.bytes));
+  const extension = labelExtension(materials);
+  const timeStep = volumes.length > 1 ? fileLayout.timeStep : undefined;
   dataViewOf(header.bytes).setInt32(0, layout.bytes, true);
   header.bytes.set(new TextEncoder().encode(layout.magic), layout.magicAt);
-  header.set('dim', 3, ...sizes, 1, 1, 1, 1);
+  header.bytes.set(new TextEncoder().encode(measureOf(grid, volumes[0]) ?? ''), layout.intentNameAt);
+  header.set('dim', volumes.length > 1 ? 4 : 3, ...placement.sizes, volumes.length, 1, 1, 1);
   header.set('intent', attribute?.name === MATERIAL ? LABEL_INTENT : 0);
   header.set('dataType', TYPE_CODES[type]);
   header.set('bits', 8 * SCALAR_BYTES[type]);
-  header.set('spacing', 1, ...grid.voxelSize, 1, 1, 1, 1);
-  header.set('dataOffset', header.bytes.length);
+  header.set('dataOffset', layout.bytes + extension.length);
   header.set('scaling', attribute?.scaling?.scale[0] ?? 1, attribute?.scaling?.offset[0] ?? 0);
-  header.set('units', units === 'mm' || units === 'm' ? UNIT_CODES[units] : 0);
-  header.set('qformCode', SCANNER_SPACE);
-  header.set('sformCode', SCANNER_SPACE);
-  const row = (index: number): Vec3 => vec3((axis) => steps[axis][index] / grid.voxelSize[axis]);
+  header.set('units', unitCode | (timeStep?.unitCode ?? 0));
+  setPlacement(header, placement, timeStep?.size ?? 1);
+  const space = spaceCodeOf(placement, fileLayout);
+  header.set('sformCode', space);
+  // A quaternion cannot say that axes are out of square.
+  header.set('qformCode', isSheared(grid) ? 0 : space);
+
+  async function* pieces(): AsyncGenerator<ArrayBufferView> {
+    yield header.bytes;
+    yield extension;
+    for (const samples of volumes) yield* densePlanes(job, grid, fileLayout, samples);
+  }
+  await (extensionOf(path) === 'gz' ? appendGzipped : appendRaw)(sink, pieces());
+}
+
+/** NIfTI has metres, millimetres and microns. Any other known unit is converted to millimetres. */
+function lengthUnitFor(units: Units, { isInMicrons }: FileLayout): { unitCode: number; factor: number } {
+  if (units === 'unknown') return { unitCode: 0, factor: 1 };
+  if (units === 'm') return { unitCode: UNIT_CODES.m, factor: 1 };
+  if (units === 'mm' && isInMicrons) return { unitCode: UNIT_CODES.micron, factor: MICRONS_PER_MM };
+  return { unitCode: UNIT_CODES.mm, factor: motionBetween({ units, up: 'z' }, { units: 'mm', up: 'z' })?.scale ?? 1 };
+}
+
+/** Programs differ on where a file with no space lies, so what still lies as such a source did has none either. */
+function spaceCodeOf({ steps, firstCentre }: Placement, { niftiSpace = SCANNER_SPACE }: FileLayout): number {
+  const isPlain =
+    steps.every((step, axis) => step[axis] === length(step)) && length(firstCentre) < 1e-6 * length(steps[0]);
+  return niftiSpace > 0 || isPlain ? niftiSpace : SCANNER_SPACE;
+}
+
+/** Both forms. The quaternion is a rotation, so left-handed axes have their third mirrored by the first spacing. */
+function setPlacement(header: NiftiHeader, { steps, firstCentre }: Placement, timeStep: number): void {
+  const [x, y] = steps.map(normalize);
+  const z = normalize(cross(x, y));
+  header.set('spacing', dot(z, steps[2]) < 0 ? -1 : 1, ...steps.map(length), timeStep, 1, 1, 1);
+  const columns = [x, cross(z, x), z];
+  const row = (index: number): Vec3 => vec3((axis) => columns[axis][index]);
   const [first, ...rest] = quaternionOfRotation([row(0), row(1), row(2)]);
   header.set('quaternion', ...rest.map((value) => (first < 0 ? -value : value)));
   header.set('qformOrigin', ...firstCentre);
   header.set('sform', ...[0, 1, 2].flatMap((index) => [...steps.map((step) => step[index]), firstCentre[index]]));
-
-  async function* pieces(): AsyncGenerator<ArrayBufferView> {
-    yield header.bytes;
-    yield* denseLayers(job, grid, attribute);
-  }
-  await (extensionOf(path) === 'gz' ? appendGzipped : appendRaw)(sink, pieces());
 }

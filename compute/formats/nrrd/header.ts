@@ -24,6 +24,7 @@ export const TYPE_NAMES: Record<ScalarType, string[]> = {
 /** Pairs of our own, for what NRRD has no field for. */
 export const UP_KEY = 'Meshwright_Up';
 export const UNITS_KEY = 'Meshwright_Units';
+export const MEASURE_KEY = 'Meshwright_Measure';
 
 export class NrrdHeader {
   /** By names in lower case with no spaces, since the format allows "data file" and "datafile" alike. */
@@ -72,18 +73,19 @@ export class NrrdHeader {
   }
 
   words(name: string): string[] {
-    return this.field(name)?.toLowerCase().replaceAll('"', '').split(/\s+/) ?? [];
+    const words = this.field(name)?.match(/"[^"]*"|\S+/g) ?? [];
+    return words.map((word) => word.toLowerCase().replaceAll('"', ''));
   }
 
   numbers(name: string): number[] {
     return this.words(name).map((word) => this.number(name, word));
   }
 
-  /** Undefined stands for "none". */
+  /** Undefined stands for "none", which some writers give as NaN. */
   vectors(name: string): (number[] | undefined)[] {
     const items = this.field(name)?.match(/\([^)]*\)|\S+/g) ?? [];
     return items.map((item) =>
-      item.toLowerCase() === 'none'
+      /^(none|\((\s*nan\s*,?)+\))$/i.test(item)
         ? undefined
         : item
             .replace(/[()]/g, '')

@@ -2,15 +2,16 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { isNumberType, type NumberType, newNumbers, SCALAR_BYTES } from '../../core/scalars.ts';
 import { BlobWriter } from '../../core/store.ts';
-import { grouped, quoted } from '../../core/wording.ts';
+import { quoted } from '../../core/wording.ts';
 import type { Place, Reading } from '../format.ts';
 import { Companions } from '../io/companions.ts';
 import { type ByteSource, readRange, sourceFrom, sourceOfBlob } from '../io/files.ts';
 import { LineScanner } from '../text/line-scanner.ts';
 import { GzipStream } from '../volume/byte-stream.ts';
+import { knownMeasure } from '../volume/export-volume.ts';
 import { importVolume } from '../volume/import-volume.ts';
-import { checkSizes, type Volume } from '../volume/volume.ts';
-import { NrrdHeader, UP_KEY } from './header.ts';
+import { checkSizes, notScalars, type Volume } from '../volume/volume.ts';
+import { MEASURE_KEY, NrrdHeader, UP_KEY } from './header.ts';
 import { spaceOf } from './nrrd-space.ts';
 import { readSegments } from './segments.ts';
 
@@ -18,18 +19,15 @@ const BLOCK = 65_536;
 
 export async function readNrrd(job: Job, source: ByteSource, place: Place): Promise<Reading> {
   const header = await NrrdHeader.read(source);
-  const { units, repeats, ...space } = spaceOf(header);
-  checkSizes(space.sizes);
-  const segments = readSegments(header.pairs, space.layers);
-  if (space.layers > 1 && !segments)
-    throw new InputError(
-      `each voxel has ${grouped(space.layers)} values, as colours or vectors do; only labels and grey values are read`,
-    );
-  if (repeats > 1) job.warn(`the file holds ${grouped(repeats)} volumes, and only the first is read`);
-  const count = space.sizes.reduce((all, size) => all * size, space.layers * repeats);
+  const { frame, ...array } = spaceOf(header);
+  checkSizes(array.sizes, array.repeats);
+  const segments = readSegments(header.pairs, array.layers);
+  if (array.layers > 1 && (!segments || array.repeats > 1)) throw notScalars(array.layers);
+  const count = array.sizes.reduce((all, size) => all * size, array.layers * array.repeats);
+  const measure = knownMeasure(header.pairs.get(MEASURE_KEY));
   const read = async (body: ByteSource): Promise<Reading> => ({
-    data: await importVolume(job, { ...space, segments, ...(await samplesIn(job, header, body, count)) }),
-    units,
+    data: await importVolume(job, { ...array, segments, measure, ...(await samplesIn(job, header, body, count)) }),
+    ...frame,
     up: header.pairs.get(UP_KEY) === 'y' ? 'y' : 'z',
   });
 

@@ -1,15 +1,26 @@
 import type { Job } from '../../core/job.ts';
-import { bytesOf, type NumberArray } from '../../core/scalars.ts';
-import { type Attribute, columnValues } from '../../geometry/attribute.ts';
+import { type NumberArray, type NumberType, newNumbers, scalarLimits } from '../../core/scalars.ts';
+import { scale } from '../../geometry/vector.ts';
 import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
-import { labelColor } from '../../geometry/voxel-labels.ts';
+import { checkIsSolid } from '../../geometry/voxel-scalars.ts';
 import type { Destination } from '../format.ts';
 import { besidePath, extensionOf, safeStemOf } from '../io/paths.ts';
 import { appendText } from '../text/write-text.ts';
-import { appendGzipped, appendRaw, denseLayers, samplesOf } from '../volume/export-volume.ts';
-import { placementOf } from '../volume/placement.ts';
-import { TYPE_NAMES, UNITS_KEY, UP_KEY } from './header.ts';
-import { segmentPairs } from './segments.ts';
+import { densePlanes, type Samples } from '../volume/dense-planes.ts';
+import { appendGzipped, appendRaw, measureOf, volumesOf } from '../volume/export-volume.ts';
+import { MICRONS_PER_MM, PLAIN_LAYOUT, placementOf, rescaled } from '../volume/placement.ts';
+import { MEASURE_KEY, TYPE_NAMES, UNITS_KEY, UP_KEY } from './header.ts';
+import { PATIENT_SPACES } from './nrrd-space.ts';
+import { type Layering, layeringOf, segmentPairs } from './segments.ts';
+
+/** Samples are converted this many at a time. */
+const RUN = 2 ** 18;
+
+/** The type that is written, and how stored samples become it if they differ. */
+interface Conversion {
+  type: NumberType;
+  convert?: (stored: NumberArray) => NumberArray;
+}
 
 /** A .nhdr gets its data in a file beside it, and a .seg.nrrd is always a segmentation. */
 export async function writeNrrd(
@@ -17,39 +28,87 @@ export async function writeNrrd(
   grid: VoxelData,
   { sink, path, outputs, text, units = 'unknown', up }: Destination,
 ): Promise<void> {
+  const { layout = PLAIN_LAYOUT } = grid;
   const isSegmentation = /\.seg\.(nrrd|nhdr)$/i.test(path);
-  const { attribute, type } = samplesOf(job, grid, 'NRRD', isSegmentation);
+  if (isSegmentation) checkIsSolid(grid, 'a segmentation');
+  const volumes = volumesOf(job, grid, 'NRRD', isSegmentation);
+  const [{ attribute }] = volumes;
   const named =
     attribute?.name === MATERIAL ? grid.materials : isSegmentation ? [{ label: 1, name: 'Segment 1' }] : undefined;
-  const segments = named?.map((material) => ({ ...material, color: labelColor(material) }));
+  const layering = named && layeringOf(named);
+  const layers = layering?.layers ?? 1;
+  // Overlaps whose other segments have gone are written as the one that is left.
+  const hasOverlaps = named?.some(({ overlapOf }) => overlapOf);
+  const { type, convert } = layering && hasOverlaps ? intoLayers(layering) : scaled(volumes);
+
+  const space = PATIENT_SPACES[layout.nrrdSpace ?? 'LPS'];
+  const [unit, factor] = units === 'mm' && layout.isInMicrons ? ['um', MICRONS_PER_MM] : [units, 1];
+  const { sizes, steps, firstCentre } = rescaled(placementOf(grid), scale(space.signs, factor));
+  const listOf = (size: number): string[][] => (size > 1 ? [[`${size}`, 'none', 'list']] : []);
+  const inSpace = steps.map((step, axis) => [`${sizes[axis]}`, `(${step})`, 'domain']);
+  const axes = [...listOf(layers), ...inSpace, ...listOf(volumes.length)];
+  const measure = measureOf(grid, volumes[0]);
   const dataName = extensionOf(path) === 'nhdr' ? `${safeStemOf(path)}.${text ? 'txt' : 'raw.gz'}` : undefined;
-  const { sizes, steps, firstCentre } = placementOf(grid);
   const lines = [
     'NRRD0004',
-    `type: ${TYPE_NAMES[attribute?.scaling ? 'float64' : type][0]}`,
-    'dimension: 3',
-    'space: left-posterior-superior',
-    `sizes: ${sizes.join(' ')}`,
-    `space directions: ${steps.map((step) => `(${step})`).join(' ')}`,
-    'kinds: domain domain domain',
+    `type: ${TYPE_NAMES[type][0]}`,
+    `dimension: ${axes.length}`,
+    `space: ${space.name}`,
+    ...['sizes', 'space directions', 'kinds'].map((field, at) => `${field}: ${axes.map((axis) => axis[at]).join(' ')}`),
     'endian: little',
     `encoding: ${text ? 'ascii' : 'gzip'}`,
     `space origin: (${firstCentre})`,
-    ...(units === 'unknown' ? [`${UNITS_KEY}:=unknown`] : [`space units: "${units}" "${units}" "${units}"`]),
+    units === 'unknown' ? `${UNITS_KEY}:=unknown` : `space units: "${unit}" "${unit}" "${unit}"`,
     ...(up === 'y' ? [`${UP_KEY}:=y`] : []),
-    ...(segments ? segmentPairs(grid, segments) : []),
+    ...(measure ? [`${MEASURE_KEY}:=${measure}`] : []),
+    ...(layering ? segmentPairs(sizes, layering) : []),
     dataName ? `data file: ${dataName}` : '',
   ];
   await appendText(sink, `${lines.join('\n')}\n`);
+
+  async function* pieces(): AsyncGenerator<NumberArray> {
+    const run = sizes[0] * Math.ceil(RUN / sizes[0]);
+    for (const samples of volumes) {
+      for await (const stored of densePlanes(job, grid, layout, samples)) {
+        if (!convert) yield stored;
+        else for (let at = 0; at < stored.length; at += run) yield convert(stored.subarray(at, at + run));
+      }
+    }
+  }
   const body = dataName ? await outputs.create(besidePath(path, dataName)) : sink;
-  const layers = scaledLayers(job, grid, attribute);
-  await (text ? appendRaw(body, asText(layers, sizes[0])) : appendGzipped(body, layers));
+  await (text ? appendRaw(body, asText(pieces(), layers * sizes[0])) : appendGzipped(body, pieces()));
 }
 
-/** NRRD has no scale factor. */
-async function* scaledLayers(job: Job, grid: VoxelData, attribute?: Attribute): AsyncGenerator<NumberArray> {
-  for await (const values of denseLayers(job, grid, attribute))
-    yield attribute?.scaling ? columnValues({ ...attribute, bytes: bytesOf(values) }) : values;
+function intoLayers({ layers, table }: Layering): Conversion {
+  const type = table.some((value) => value > 255) ? 'uint16' : 'uint8';
+  const convert = (labels: NumberArray): NumberArray => {
+    const values = newNumbers(type, layers * labels.length);
+    for (let at = 0; at < labels.length; at++)
+      for (let layer = 0; labels[at] && layer < layers; layer++)
+        values[layers * at + layer] = table[layers * labels[at] + layer];
+    return values;
+  };
+  return { type, convert };
+}
+
+/** NRRD has no scale factor. Scaled values that are whole numbers, as a CT scan's are, stay integers. */
+function scaled(volumes: Samples[]): Conversion {
+  const [{ attribute, type: storedType }] = volumes;
+  if (!attribute?.scaling) return { type: storedType };
+  const [[factor], [offset]] = [attribute.scaling.scale, attribute.scaling.offset];
+  const ends = volumes.flatMap(({ attribute, background }) => [background, ...(attribute?.range ?? [])]);
+  const holdsAll = (type: NumberType): boolean => {
+    const [least, greatest] = scalarLimits(type);
+    return ends.every((end) => end * factor + offset >= least && end * factor + offset <= greatest);
+  };
+  const areWhole = storedType.includes('int') && Number.isInteger(factor) && Number.isInteger(offset);
+  const type = (areWhole && (['int16', 'int32'] as const).find(holdsAll)) || 'float64';
+  const convert = (stored: NumberArray): NumberArray => {
+    const values = newNumbers(type, stored.length);
+    for (let at = 0; at < values.length; at++) values[at] = stored[at] * factor + offset;
+    return values;
+  };
+  return { type, convert };
 }
 
 async function* asText(layers: AsyncIterable<NumberArray>, rowLength: number): AsyncGenerator<Uint8Array> {

@@ -1,61 +1,83 @@
 import { encode } from 'fast-png';
 import { lowestBit } from '../../core/bits.ts';
 import type { Job } from '../../core/job.ts';
-import type { NumberArray } from '../../core/scalars.ts';
-import { COLOR, fullBrightness } from '../../geometry/attribute.ts';
+import { isFloat, type NumberArray } from '../../core/scalars.ts';
+import { type Attribute, COLOR, fullBrightness } from '../../geometry/attribute.ts';
 import { loadSlab, MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { resampled } from '../../geometry/voxel-resample.ts';
+import { scalarsOf } from '../../geometry/voxel-scalars.ts';
 import { attributeNamed, forEachRow } from '../../geometry/voxel-slab.ts';
 import type { Destination } from '../format.ts';
-import { denseLayers, warnOfDropped } from '../volume/export-volume.ts';
+import { besidePath } from '../io/paths.ts';
+import { densePlanes } from '../volume/dense-planes.ts';
+import { samplesOf, warnOfDropped } from '../volume/export-volume.ts';
+import { arrange, PLAIN_LAYOUT, placementOf } from '../volume/placement.ts';
+import { StackNames } from './stack-names.ts';
 
-/** "slice_0000.png" or "slice-01.png" */
-const FIRST_OF_A_SERIES = /^(.*[_/\\-])(0+[01])(\.png)$/i;
+/** A pixel is `value * factor + offset`. */
+interface Shading {
+  channels: number;
+  factor: number;
+  offset: number;
+  isDeep: boolean;
+}
 
 /**
- * One image for each z, seen from above: colours, else labels as grey values, else white on black. A name that ends in
- * a first number is the first slice. Any other gets a view through the whole stack, with the slices beside it.
+ * One image for each z, seen from above: colours, else labels or a scan's values as greys, else white on black. A name
+ * that ends in a first number is the first slice. Any other gets a view through the whole stack, with the slices beside it.
  */
-export async function writeSlices(job: Job, grid: VoxelData, { sink, path, outputs }: Destination): Promise<void> {
-  const [width, height] = grid.dims;
-  const attribute = attributeNamed(grid, COLOR) ?? attributeNamed(grid, MATERIAL);
+export async function writeSlices(job: Job, given: VoxelData, { sink, path, outputs }: Destination): Promise<void> {
+  const grid = await withNearestAxes(job, given);
+  const [width, height, depth] = grid.dims;
+  const attribute = attributeNamed(grid, COLOR) ?? attributeNamed(grid, MATERIAL) ?? scalarsOf(grid);
   warnOfDropped(job, grid, 'A PNG stack', attribute);
-  const channels = attribute?.components ?? 1;
-  const factor = !attribute ? 255 : attribute.name === COLOR ? 255 / fullBrightness(attribute) : 1;
-  const isDeep = attribute?.name === MATERIAL && attribute.range[1] > 255;
-  const series = FIRST_OF_A_SERIES.exec(path);
-  const [, prefix, first, suffix] = series ?? ['', `${path.slice(0, -4)}_`, '0000', path.slice(-4)];
-  const digits = Math.max(first.length, String(Number(first) + grid.dims[2] - 1).length);
+  const shading = shadingOf(attribute);
+  const names = new StackNames(path, depth);
+  await outputs.supersede(path, (present) => names.staleAmong(present));
 
   let slice = 0;
-  for await (const layers of denseLayers(job, grid, attribute)) {
-    for (let at = 0; at < layers.length; at += width * height * channels, slice++) {
-      await job.advance('Writing', slice / grid.dims[2]);
-      const name = `${prefix}${String(Number(first) + slice).padStart(digits, '0')}${suffix}`;
-      const file = series && slice === 0 ? sink : await outputs.create(name);
-      await file.append(imageOf(layers.subarray(at), width, height, channels, factor, isDeep));
+  for await (const planes of densePlanes(job, grid, PLAIN_LAYOUT, { ...samplesOf(grid, attribute), maskValue: 1 })) {
+    for (let at = 0; at < planes.length; at += width * height * shading.channels, slice++) {
+      await job.advance('Writing', slice / depth);
+      const file = names.startsAtPath && slice === 0 ? sink : await outputs.create(besidePath(path, names.of(slice)));
+      await file.append(imageOf(planes.subarray(at), width, height, shading));
     }
   }
-  if (series) return;
+  if (names.startsAtPath) return;
   const depths = await depthsThrough(job, grid);
-  await sink.append(
-    imageOf(depths, width, height, 1, 255 / depths.reduce((most, depth) => Math.max(most, depth), 1), false),
-  );
+  const factor = 255 / depths.reduce((most, count) => Math.max(most, count), 1);
+  await sink.append(imageOf(depths, width, height, { ...shadingOf(), factor }));
+}
+
+/** A grid that was turned has the same voxels in another order, so that its z is the axis nearest to the world's. */
+async function withNearestAxes(job: Job, grid: VoxelData): Promise<VoxelData> {
+  const { layout, ...frame } = arrange(placementOf(grid, PLAIN_LAYOUT));
+  const isInOrder = layout.fileAxes.every((from, axis) => from === axis && !layout.isReversed[axis]);
+  return isInOrder ? grid : resampled(job, grid, frame);
+}
+
+/** Whole numbers that fit in 16 bits are kept. Any other values are spread from black to white. */
+function shadingOf(attribute?: Attribute): Shading {
+  const plain = { channels: attribute?.components ?? 1, factor: 1, offset: 0, isDeep: false };
+  if (!attribute) return { ...plain, factor: 255 };
+  if (attribute.name === COLOR) return { ...plain, factor: 255 / fullBrightness(attribute) };
+  const { range, type, scaling } = attribute;
+  if (!isFloat(type) && !scaling && range[0] >= 0 && range[1] <= 0xffff) return { ...plain, isDeep: range[1] > 255 };
+  const [black, white] = (scaling?.scale[0] ?? 1) < 0 ? range.toReversed() : range;
+  const factor = 0xffff / (white - black || 1);
+  return { ...plain, factor, offset: -black * factor, isDeep: true };
 }
 
 /** An image's first row is its top, where y is greatest. */
-function imageOf(
-  values: NumberArray,
-  width: number,
-  height: number,
-  channels: number,
-  factor: number,
-  isDeep: boolean,
-): Uint8Array {
+function imageOf(values: NumberArray, width: number, height: number, shading: Shading): Uint8Array {
+  const { channels, factor, offset, isDeep } = shading;
   const rowLength = width * channels;
   const data = new (isDeep ? Uint16Array : Uint8Array)(rowLength * height);
+  const white = isDeep ? 0xffff : 0xff;
   for (let y = 0; y < height; y++) {
     const [from, to] = [y * rowLength, (height - 1 - y) * rowLength];
-    for (let at = 0; at < rowLength; at++) data[to + at] = values[from + at] * factor + 0.5;
+    for (let at = 0; at < rowLength; at++)
+      data[to + at] = Math.min(white, Math.max(0, values[from + at] * factor + offset + 0.5));
   }
   return encode({ width, height, data, channels, depth: isDeep ? 16 : 8 });
 }

@@ -34,7 +34,7 @@ export class GzipStream implements ByteStream {
     }
   }
 
-  /** Data that goes on long after the volume, as a time series does, is left unchecked. */
+  /** Data that goes on long after the volume is left unchecked. */
   async verify(): Promise<void> {
     if (await this.nextPiece()) await this.nextPiece();
   }

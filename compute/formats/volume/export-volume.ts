@@ -1,54 +1,64 @@
 import type { Job } from '../../core/job.ts';
-import { bytesOf, isNumberType, type NumberArray, type NumberType, SCALAR_BYTES } from '../../core/scalars.ts';
+import { bytesOf, isFloat, isNumberType, scalarLimits } from '../../core/scalars.ts';
 import { listed } from '../../core/wording.ts';
-import type { Attribute } from '../../geometry/attribute.ts';
-import { unpackMask, unpackValues } from '../../geometry/voxel-dense.ts';
-import { BRICK_SIDE, INTENSITY, MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { type Attribute, scaledRange } from '../../geometry/attribute.ts';
+import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { scalarsOf, seriesOf } from '../../geometry/voxel-scalars.ts';
 import type { ByteSink } from '../io/files.ts';
+import type { Samples } from './dense-planes.ts';
 
 const GZIP_PIECE_BYTES = 2 ** 20;
+/** The attributes that tools measure on a solid. None is ever zero, so a file's zeros are the empty voxels. */
+const MEASURES = ['distance', 'thickness'];
 
-/** The one value for each voxel that a file gets. */
-export interface Samples {
-  /** Absent for a mask of ones. */
-  attribute?: Attribute;
-  type: NumberType;
-}
-
-export function warnOfDropped(job: Job, grid: VoxelData, formatName: string, kept?: Attribute): void {
-  const dropped = (grid.attributes ?? []).filter((attribute) => attribute !== kept).map(({ name }) => name);
+export function warnOfDropped(job: Job, grid: VoxelData, formatName: string, ...kept: (Attribute | undefined)[]): void {
+  const dropped = (grid.attributes ?? []).filter((attribute) => !kept.includes(attribute)).map(({ name }) => name);
   if (dropped.length > 0) job.warn(`${formatName} is written without the voxels' ${listed(dropped, 'and')}`);
 }
 
-/** The newest attribute of one number, since that is what the last tool was run for. */
-export function samplesOf(job: Job, grid: VoxelData, formatName: string, isSegmentation = false): Samples {
-  const attribute = grid.attributes?.findLast(
+/**
+ * The volumes that a file gets: the newest attribute of one number, since that is what the last tool was run for, or
+ * all of a series.
+ */
+export function volumesOf(job: Job, grid: VoxelData, formatName: string, isSegmentation = false): Samples[] {
+  const newest = grid.attributes?.findLast(
     ({ name, components }) => components === 1 && (!isSegmentation || name === MATERIAL),
   );
-  warnOfDropped(job, grid, formatName, attribute);
-  const type = attribute?.type ?? 'uint8';
-  return { attribute, type: isNumberType(type) ? type : 'float64' };
+  const series = seriesOf(grid);
+  const attributes = newest && series.includes(newest) ? series : [newest];
+  warnOfDropped(job, grid, formatName, ...attributes);
+  return attributes.map((attribute) => {
+    if (isSegmentation) return { ...samplesOf(grid, attribute), maskValue: 1 };
+    return { ...samplesOf(grid, attribute), ...(grid.isEmptyNaN && { type: 'float32', background: Number.NaN }) };
+  });
 }
 
-/** The stored samples, some whole layers at a time. Empty voxels are zero, or the darkest of signed grey values. */
-export async function* denseLayers(job: Job, grid: VoxelData, attribute?: Attribute): AsyncGenerator<NumberArray> {
-  const [dx, dy, dz] = grid.dims;
-  const layerBytes = dx * dy * (attribute ? 1 + attribute.components * SCALAR_BYTES[attribute.type] : 1);
-  let depth = BRICK_SIDE;
-  while (depth > 1 && depth * layerBytes > job.memoryBudget / 4) depth /= 2;
-  const background = attribute?.name === INTENSITY ? Math.min(0, attribute.range[0]) : 0;
-  for (let firstZ = 0; firstZ < dz; firstZ += depth) {
-    await job.advance('Writing', firstZ / dz);
-    const endZ = Math.min(dz, firstZ + depth);
-    const values = await (attribute
-      ? unpackValues(job.store, grid, attribute, firstZ, endZ)
-      : unpackMask(job.store, grid, firstZ, endZ));
-    if (background !== 0) {
-      const mask = await unpackMask(job.store, grid, firstZ, endZ);
-      for (let at = 0; at < mask.length; at++) if (!mask[at]) values[at] = background;
-    }
-    yield values;
-  }
+/** One attribute as it is stored, or a mask. */
+export function samplesOf(grid: VoxelData, attribute?: Attribute): Samples {
+  const type = attribute?.type ?? 'uint8';
+  return {
+    attribute,
+    maskValue: grid.maskValue ?? 1,
+    background: attribute && seriesOf(grid).includes(attribute) ? darkestOf(attribute) : 0,
+    type: isNumberType(type) ? type : 'float64',
+  };
+}
+
+/** What to store where part of a scan was cut away: zero, or its least value if that is lower, as air is in a CT scan. */
+function darkestOf(attribute: Attribute): number {
+  const { type, scaling } = attribute;
+  const stored = (Math.min(0, scaledRange(attribute)[0]) - (scaling?.offset[0] ?? 0)) / (scaling?.scale[0] ?? 1);
+  const [least, greatest] = scalarLimits(type);
+  return Math.min(greatest, Math.max(least, isFloat(type) ? stored : Math.round(stored)));
+}
+
+/** The name that a file gives its values, so that they are read back as a solid's and not as a scan's. */
+export function measureOf(grid: VoxelData, { attribute }: Samples): string | undefined {
+  return scalarsOf(grid) ? undefined : knownMeasure(attribute?.name);
+}
+
+export function knownMeasure(name: string | undefined): string | undefined {
+  return MEASURES.find((measure) => measure === name);
 }
 
 export async function appendRaw(sink: ByteSink, pieces: AsyncIterable<ArrayBufferView>): Promise<void> {

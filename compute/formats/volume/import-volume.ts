@@ -1,10 +1,14 @@
 import type { Job } from '../../core/job.ts';
 import { type NumberArray, newNumbers, SCALAR_BYTES } from '../../core/scalars.ts';
+import { rounded } from '../../core/wording.ts';
+import { scaledRange } from '../../geometry/attribute.ts';
+import type { FileLayout, GridFrame } from '../../geometry/grid-frame.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import { packLayers } from '../../geometry/voxel-dense.ts';
 import { BRICK_SIDE, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { seriesName, seriesOf } from '../../geometry/voxel-scalars.ts';
 import { type Meaning, meaningOf } from './meanings.ts';
-import { type Arrangement, arrange } from './placement.ts';
+import { arrange } from './placement.ts';
 import { PlaneReader, type Volume } from './volume.ts';
 
 const MAX_PASS_BYTES = 2 ** 29;
@@ -21,50 +25,75 @@ interface Pass {
   strides: Vec3;
 }
 
-/** Stores a volume as a grid, in as many passes as the budget needs. */
+/** Stores a volume as a grid. Each further volume of a series is a further attribute. */
 export async function importVolume(job: Job, volume: Volume): Promise<VoxelData> {
   const planes = new PlaneReader(volume);
-  const arrangement = arrange(volume);
-  const { frame, fileAxes, isReversed } = arrangement;
-  const [dx, dy, dz] = frame.dims;
+  const arranged = arrange(volume);
+  const frame = { ...arranged, layout: { ...arranged.layout, ...volume.conventions } };
   const meaning = await meaningOf(job, volume);
-  const { format } = meaning;
-  const valueBytes = format ? SCALAR_BYTES[format.type] : 0;
-  if (!meaning.isZeroEmpty) await job.store.needRoom(dx * dy * dz * valueBytes);
+  const valueBytes = meaning.format ? SCALAR_BYTES[meaning.format.type] : 0;
+  if (!meaning.isZeroEmpty)
+    await job.store.needRoom(frame.dims.reduce((all, size) => all * size, valueBytes * volume.repeats));
 
+  const grid = await importOne(job, volume, planes, frame, meaning, 0);
+  for (let index = 1; index < volume.repeats; index++) {
+    const { slabs, attributes = [] } = await importOne(job, volume, planes, frame, meaning, index);
+    for (const { blob } of slabs) await job.store.remove(blob);
+    grid.attributes?.push({ ...attributes[0], name: seriesName(index) });
+  }
+  await volume.stream.verify?.();
+  if (grid.voxelCount === 0) job.warn('the volume is empty');
+  const [grey] = seriesOf(grid);
+  if (grey) {
+    const [least, greatest] = scaledRange(grey).map((end) => rounded(end, 4));
+    job.warn(
+      `the volume holds grey values from ${least} to ${greatest}, not labels; Threshold picks a shape out of it`,
+    );
+  }
+  return { ...grid, ...meaning.description };
+}
+
+/** One volume of the file, in as many passes as the budget needs. */
+async function importOne(
+  job: Job,
+  { sizes, layers, repeats }: Volume,
+  planes: PlaneReader,
+  frame: Required<Pick<GridFrame, 'layout'>> & GridFrame,
+  meaning: Meaning,
+  index: number,
+): Promise<VoxelData> {
+  const { fileAxes, isReversed } = frame.layout;
+  const [dx, dy, dz] = frame.dims;
+  const { format } = meaning;
+  const voxelBytes = 1 + (format ? SCALAR_BYTES[format.type] : 0);
   // A file in the grid's own order is read once however small the passes are. Any other is read for each pass.
-  const affordable = Math.min(MAX_PASS_BYTES, job.memoryBudget / 2) / (BRICK_SIDE * dx * dy * (1 + valueBytes));
+  const affordable = Math.min(MAX_PASS_BYTES, job.memoryBudget / 2) / (BRICK_SIDE * dx * dy * voxelBytes);
   const depth = BRICK_SIDE * (fileAxes[2] === 2 && !isReversed[2] ? 1 : Math.max(1, Math.floor(affordable)));
   const writer = new GridWriter(job.store, frame, format ? [format] : []);
   for (let firstZ = 0; firstZ < dz; firstZ += depth) {
     const endZ = Math.min(dz, firstZ + depth);
-    const pass = planPass(arrangement, meaning, firstZ, endZ);
+    const pass = planPass(frame.dims, frame.layout, meaning, firstZ, endZ);
     for (let k = pass.first[2]; k < pass.end[2]; k++) {
-      await job.advance(
-        'Reading',
-        (firstZ + ((endZ - firstZ) * (k - pass.first[2])) / (pass.end[2] - pass.first[2])) / dz,
-      );
-      await planes.load(k);
+      const done = firstZ + ((endZ - firstZ) * (k - pass.first[2])) / (pass.end[2] - pass.first[2]);
+      await job.advance('Reading', (index + done / dz) / repeats);
+      await planes.load(index * sizes[2] + k);
       for (let j = pass.first[1]; j < pass.end[1]; j++) {
         if (meaning.isZeroEmpty && planes.isBlank(j)) continue;
-        placeRow(planes.rowAt(j), volume.layers, meaning, pass, pass.start + j * pass.strides[1] + k * pass.strides[2]);
+        placeRow(planes.rowAt(j), layers, meaning, pass, pass.start + j * pass.strides[1] + k * pass.strides[2]);
       }
     }
     await packLayers(writer, pass.mask, format && pass.values ? [{ format, values: pass.values }] : []);
   }
-  await volume.stream.verify?.();
-  const grid = writer.finish();
-  if (grid.voxelCount === 0) job.warn('the volume is empty');
-  return meaning.materials ? { ...grid, materials: meaning.materials } : grid;
+  return writer.finish();
 }
 
 function planPass(
-  { frame, fileAxes, isReversed }: Arrangement,
-  { format }: Meaning,
+  dims: Vec3,
+  { fileAxes, isReversed }: FileLayout,
+  { format, valueAt }: Meaning,
   firstZ: number,
   endZ: number,
 ): Pass {
-  const { dims } = frame;
   const gridStrides = [1, dims[0], dims[0] * dims[1]];
   const [low, high] = [
     [0, 0, firstZ],
@@ -73,7 +102,7 @@ function planPass(
   const byFileAxis = (value: (axis: number) => number): Vec3 => vec3((from) => value(fileAxes.indexOf(from)));
   const count = gridStrides[2] * (endZ - firstZ);
   return {
-    mask: new Uint8Array(count),
+    mask: valueAt ? new Uint8Array(count) : new Uint8Array(count).fill(1),
     values: format && newNumbers(format.type, count),
     first: byFileAxis((axis) => (isReversed[axis] ? dims[axis] - high[axis] : low[axis])),
     end: byFileAxis((axis) => (isReversed[axis] ? dims[axis] - low[axis] : high[axis])),
@@ -88,10 +117,15 @@ function planPass(
 function placeRow(row: Float64Array, layers: number, meaning: Meaning, pass: Pass, rowStart: number): void {
   const { mask, values } = pass;
   const [stride, end] = [pass.strides[0], pass.end[0]];
+  const { valueAt } = meaning;
+  if (!valueAt) {
+    for (let i = pass.first[0]; values && i < end; i++) values[rowStart + i * stride] = row[i];
+    return;
+  }
   const skipsZeros = meaning.isZeroEmpty && layers === 1;
   for (let i = pass.first[0]; i < end; i++) {
     if (skipsZeros && row[i] === 0) continue;
-    const value = meaning.valueAt(row, layers * i);
+    const value = valueAt(row, layers * i);
     if (!Number.isFinite(value)) continue;
     mask[rowStart + i * stride] = 1;
     if (values) values[rowStart + i * stride] = value;

@@ -1,11 +1,10 @@
 import { InputError } from '../../core/errors.ts';
-import { rounded } from '../../core/wording.ts';
-import { type Axes, type GridFrame, gridToWorld, WORLD_AXES } from '../../geometry/grid-frame.ts';
+import { type Axes, type FileLayout, type GridFrame, gridToWorld, WORLD_AXES } from '../../geometry/grid-frame.ts';
 import { add, cross, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { Placement } from './volume.ts';
 
-/** Headers round directions to as few as four decimals. */
-const MAX_SHEAR = 1e-3;
+/** Of the box between three unit axes. A gantry tilts by 30° at most, which leaves 0.87. */
+const LEAST_VOLUME = 0.1;
 /** Less than this is float32 noise, and moves the far end of the largest grid by a 200th of a voxel. */
 const LEAST_TILT = 1e-6;
 const ORDERS: Vec3[] = [
@@ -17,45 +16,47 @@ const ORDERS: Vec3[] = [
   [2, 1, 0],
 ];
 
-/** A file's samples as a grid whose axes lie as near to the world's as flips and permutations can bring them. */
-export interface Arrangement {
-  frame: GridFrame;
-  /** For each of the grid's axes: the file's that it is, and whether that runs the other way. */
-  fileAxes: Vec3;
-  isReversed: boolean[];
-}
+/** The grid's own order. */
+export const PLAIN_LAYOUT: FileLayout = { fileAxes: [0, 1, 2], isReversed: [false, false, false] };
 
-export function arrange({ sizes, steps, firstCentre }: Placement): Arrangement {
-  if (!steps.every((step) => length(step) > 0 && length(step) < Infinity) || !firstCentre.every(Number.isFinite))
-    throw new InputError("the volume's spacing, directions or origin are damaged");
+/** A file's samples as a grid whose axes lie as near to the world's as flips and permutations can bring them. */
+export function arrange({ sizes, steps, firstCentre }: Placement): GridFrame & { layout: FileLayout } {
   const directions = steps.map(normalize);
-  const shear = Math.max(...directions.map((direction, axis) => Math.abs(dot(direction, directions[(axis + 1) % 3]))));
-  if (shear > MAX_SHEAR) {
-    const degrees = rounded((Math.asin(Math.min(1, shear)) * 180) / Math.PI, 2);
-    throw new InputError(
-      `the volume's axes are ${degrees}° out of square, as from a tilted gantry; resample it to square axes first`,
-    );
-  }
+  const isSound = steps.every((step) => length(step) < Infinity) && firstCentre.every(Number.isFinite);
+  if (!isSound || !(Math.abs(dot(cross(directions[0], directions[1]), directions[2])) > LEAST_VOLUME))
+    throw new InputError("the volume's spacing, directions or origin are damaged");
   const alignment = (order: Vec3): number =>
     order.reduce((sum, from, axis) => sum + Math.abs(directions[from][axis]), 0);
   const fileAxes = ORDERS.reduce((best, order) => (alignment(order) > alignment(best) ? order : best));
-  const isReversed = fileAxes.map((from, axis) => directions[from][axis] < 0);
-  const [x, y] = fileAxes.map((from, axis) => scale(directions[from], isReversed[axis] ? -1 : 1));
-  const z = normalize(cross(x, y));
-  isReversed[2] = dot(z, directions[fileAxes[2]]) < 0;
-  const axes: Axes = [x, cross(z, x), z];
-
-  let origin = firstCentre;
-  for (const [axis, from] of fileAxes.entries())
-    origin = add(origin, scale(steps[from], isReversed[axis] ? sizes[from] - 0.5 : -0.5));
+  const forwards = (axis: number, isReversed: boolean): Vec3 => scale(directions[fileAxes[axis]], isReversed ? -1 : 1);
+  const [flipsX, flipsY] = [0, 1].map((axis) => directions[fileAxes[axis]][axis] < 0);
+  const [x, y] = [forwards(0, flipsX), forwards(1, flipsY)];
+  const flipsZ = dot(cross(x, y), directions[fileAxes[2]]) < 0;
+  const axes: Axes = [x, y, forwards(2, flipsZ)];
   const isOblique = axes.some((direction, axis) => length(subtract(direction, WORLD_AXES[axis])) > LEAST_TILT);
-  const [dims, voxelSize] = [vec3((axis) => sizes[fileAxes[axis]]), vec3((axis) => length(steps[fileAxes[axis]]))];
-  return { frame: { dims, origin, voxelSize, ...(isOblique && { axes }) }, fileAxes, isReversed };
+
+  const frame = {
+    dims: vec3((axis) => sizes[fileAxes[axis]]),
+    origin: firstCentre,
+    voxelSize: vec3((axis) => length(steps[fileAxes[axis]])),
+    ...(isOblique && { axes: axes.map((axis) => add(axis, [0, 0, 0])) as Axes }),
+    layout: { fileAxes, isReversed: [flipsX, flipsY, flipsZ] } satisfies FileLayout,
+  };
+  return { ...frame, origin: gridToWorld(frame, scale(firstSampleOf(frame, frame.layout), -1)) };
 }
 
-export function placementOf(frame: GridFrame): Placement {
-  const [x, y, z] = (frame.axes ?? WORLD_AXES).map((direction, axis) => scale(direction, frame.voxelSize[axis]));
-  return { sizes: frame.dims, steps: [x, y, z], firstCentre: gridToWorld(frame, [0.5, 0.5, 0.5]) };
+/** The centre of the voxel that a file stores first, in grid coordinates. */
+function firstSampleOf({ dims }: GridFrame, { isReversed }: FileLayout): Vec3 {
+  return vec3((axis) => (isReversed[axis] ? dims[axis] - 0.5 : 0.5));
+}
+
+/** Undoes `arrange`. */
+export function placementOf(frame: GridFrame, layout = frame.layout ?? PLAIN_LAYOUT): Placement {
+  const { dims, voxelSize, axes = WORLD_AXES } = frame;
+  const gridAxes = vec3((from) => layout.fileAxes.indexOf(from));
+  const [i, j, k] = gridAxes.map((axis) => scale(axes[axis], voxelSize[axis] * (layout.isReversed[axis] ? -1 : 1)));
+  const firstCentre = gridToWorld(frame, firstSampleOf(frame, layout));
+  return { sizes: vec3((from) => dims[gridAxes[from]]), steps: [i, j, k], firstCentre };
 }
 
 /** Multiplies each of the world's coordinates. */
@@ -67,3 +68,5 @@ export function rescaled({ sizes, steps: [x, y, z], firstCentre }: Placement, fa
 
 /** Half a turn about z, which also takes LPS to RAS. */
 export const RAS_TO_LPS: Vec3 = [-1, -1, 1];
+
+export const MICRONS_PER_MM = 1000;

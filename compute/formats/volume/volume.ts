@@ -2,12 +2,15 @@
 import { InputError } from '../../core/errors.ts';
 import { asNumbers, type NumberArray, SCALAR_BYTES, type ScalarType } from '../../core/scalars.ts';
 import { grouped } from '../../core/wording.ts';
+import type { FileLayout } from '../../geometry/grid-frame.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { MAX_GRID_SIDE, type VoxelMaterial } from '../../geometry/voxel-grid.ts';
 import { cutShort } from '../io/files.ts';
 import type { ByteStream } from './byte-stream.ts';
 
 const MAX_PLANE_BYTES = 2 ** 28;
+/** Each volume of a series becomes an attribute. */
+const MAX_SERIES = 2048;
 
 /** In LPS: x runs to the patient's left, y to the back and z to the head. */
 export interface Placement {
@@ -18,11 +21,6 @@ export interface Placement {
   firstCentre: Vec3;
 }
 
-/** The voxels that have the value `label` in one layer. */
-export interface Segment extends VoxelMaterial {
-  layer: number;
-}
-
 export interface Volume extends Placement {
   stream: ByteStream;
   offset: number;
@@ -30,22 +28,36 @@ export interface Volume extends Placement {
   isBigEndian: boolean;
   /** Samples for each voxel, side by side. */
   layers: number;
+  /** Whole volumes, one after another, as in a time series. */
+  repeats: number;
   /** A sample means `stored * scale + offset`. */
   scaling?: { scale: number; offset: number };
   /** Present, if only empty, where the file says that it holds labels. */
-  segments?: Segment[];
+  segments?: VoxelMaterial[];
+  /** What the file says that its values are, if they are a tool's measure of a solid and zero elsewhere. */
+  measure?: string;
+  /** What a writer needs of the header, besides the order of its axes. */
+  conventions: Omit<FileLayout, 'fileAxes' | 'isReversed'>;
 }
 
-export function checkSizes(sizes: number[]): void {
+export function checkSizes(sizes: number[], repeats = 1): void {
   if (!sizes.every((size) => Number.isInteger(size) && size >= 1))
     throw new InputError("the volume's sizes are damaged");
   if (Math.max(...sizes) > MAX_GRID_SIDE)
     throw new InputError(
       `the volume is ${sizes.map(grouped).join(' x ')} voxels, and the limit is ${grouped(MAX_GRID_SIDE)} a side`,
     );
+  if (repeats > MAX_SERIES)
+    throw new InputError(`the series has ${grouped(repeats)} volumes, and the limit is ${grouped(MAX_SERIES)}`);
 }
 
-/** Reads a volume one plane of its two fastest axes at a time. */
+export function notScalars(components: number): InputError {
+  return new InputError(
+    `each voxel has ${grouped(components)} values, as colours or vectors do; only labels and grey values are read`,
+  );
+}
+
+/** Reads one plane of the two fastest axes at a time. The planes of a series are counted on from volume to volume. */
 export class PlaneReader {
   private readonly words: Int32Array;
   private readonly bytes: Uint8Array;
@@ -53,10 +65,10 @@ export class PlaneReader {
   private samples: NumberArray = new Uint8Array(0);
 
   constructor(private readonly volume: Volume) {
-    const { sizes, layers, type, stream, offset } = volume;
-    checkSizes(sizes);
+    const { sizes, layers, repeats, type, stream, offset } = volume;
+    checkSizes(sizes, repeats);
     const planeBytes = sizes[0] * sizes[1] * layers * SCALAR_BYTES[type];
-    if (offset < 0 || offset + planeBytes * sizes[2] > stream.size)
+    if (offset < 0 || offset + planeBytes * sizes[2] * repeats > stream.size)
       throw cutShort(`its header promises ${sizes.map(grouped).join(' x ')} voxels, which is more than it holds`);
     if (planeBytes > MAX_PLANE_BYTES) throw new InputError(`the volume has too many layers for its size: ${layers}`);
     this.words = new Int32Array(Math.ceil(planeBytes / 4));

@@ -5,6 +5,8 @@ import { asNumbers, bytesOf } from '../../core/scalars.ts';
 import { grouped } from '../../core/wording.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import { BRICK_SIDE, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { asUprightCubes } from '../../geometry/voxel-resample.ts';
+import { checkIsSolid } from '../../geometry/voxel-scalars.ts';
 import { forEachRow, readSlab } from '../../geometry/voxel-slab.ts';
 import type { Destination } from '../format.ts';
 import { warnOfDropped } from '../volume/export-volume.ts';
@@ -26,14 +28,14 @@ interface Model {
 }
 
 /** MagicaVoxel has z up, so a grid with y up is turned a quarter about x. */
-export async function writeVox(job: Job, grid: VoxelData, { sink, up }: Destination): Promise<void> {
+export async function writeVox(job: Job, given: VoxelData, { sink, up }: Destination): Promise<void> {
+  checkIsSolid(given, 'MagicaVoxel');
+  const grid = await asUprightCubes(job, given);
   if (grid.voxelCount === 0) throw new InputError('the grid is empty, which MagicaVoxel cannot open');
   if (grid.voxelCount > MAX_VOXELS)
     throw new InputError(
       `the grid has ${grouped(grid.voxelCount)} voxels, and the limit for MagicaVoxel is ${grouped(MAX_VOXELS)}; lower the resolution, or voxelize only the surface`,
     );
-  if (grid.voxelSize.some((size) => Math.abs(size / grid.voxelSize[0] - 1) > 1e-6))
-    job.warn("MagicaVoxel's voxels are cubes and these are not, so the shape is stretched");
   const palette = await paletteOf(job, grid);
   warnOfDropped(job, grid, 'MagicaVoxel', palette.attribute);
   const isTurned = up === 'y';

@@ -6,12 +6,13 @@ import {
   fchmodSync,
   fsyncSync,
   openSync,
+  readdirSync,
   realpathSync,
   renameSync,
   rmSync,
   statSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { aboutFile, FileError } from '../../core/errors.ts';
 import type { ByteSink, Outputs } from '../../formats/io/files.ts';
 import { writeFully } from './descriptors.ts';
@@ -64,13 +65,24 @@ export async function withAtomicOutputs<T>(
     if (replaces) copyPermissions(path, descriptor);
     return sinkOf(descriptor);
   };
+  const superseded: string[] = [];
+  const supersede: Outputs['supersede'] = async (path, pick) => {
+    for (const name of pick(new Set(readdirSync(dirname(path))))) {
+      const stale = join(dirname(path), name);
+      await checkWritable(stale, options.overwrite);
+      superseded.push(stale);
+    }
+  };
 
   try {
-    const result = await write({ create });
+    const result = await write({ create, supersede });
     for (const file of files) await aboutFile(file.path, async () => close(file, true));
     // The first file names the others, so it comes last.
     for (const { path, temporary } of files.toReversed())
       await aboutFile(path, async () => renameSync(temporary, path));
+    const written = new Set(files.map(({ path }) => resolve(path)));
+    for (const path of superseded.filter((stale) => !written.has(resolve(stale))))
+      await aboutFile(path, async () => rmSync(path, { force: true }));
     for (const folder of folders) flushNames(folder);
     return result;
   } finally {

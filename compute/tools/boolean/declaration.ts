@@ -6,13 +6,17 @@ export const booleanTool: ToolDeclaration = {
   title: 'Boolean',
   summary: "Joins two solids, keeps what they share, or takes one from the other, on the first one's voxels.",
   inputs: [
-    SOLID_INPUT,
+    {
+      ...SOLID_INPUT,
+      solid: { masksScan: ({ mesh, operation }) => !mesh && operation !== 'union', takesShear: true },
+    },
     {
       name: 'other',
       kinds: ['voxels', 'mesh'],
       label: 'Other solid',
       help: 'A mesh, or a grid with any place, voxel size and axes.',
       isArgument: true,
+      solid: { takesShear: true },
     },
   ],
   parameters: [

@@ -81,7 +81,8 @@ function joinMaterials(job: Job, first: VoxelData, second: VoxelData): Joined & 
     const isTaken = materials.some(({ label }) => label === material.label);
     const label = same?.label ?? (isTaken ? ++highest : material.label);
     relabelled.set(material.label, label);
-    if (!same) materials.push({ ...material, label });
+    const overlapOf = material.overlapOf?.map((segment) => relabelled.get(segment) ?? segment);
+    if (!same) materials.push({ ...material, label, ...(overlapOf && { overlapOf }) });
   }
   if (!attributes.every(Boolean)) materials.push({ label: ++highest, name: attributes[0] ? 'added' : 'original' });
   if (highest > 0xffff) throw new InputError('the solids have more than 65,535 materials between them');

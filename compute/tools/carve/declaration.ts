@@ -8,7 +8,7 @@ export const carve: ToolDeclaration = {
   name: 'carve',
   title: 'Carve',
   summary: 'Removes what a ball touches along its strokes.',
-  inputs: [SOLID_INPUT],
+  inputs: [{ ...SOLID_INPUT, solid: { masksScan: ({ mesh }) => !mesh } }],
   parameters: [
     {
       name: 'strokes',

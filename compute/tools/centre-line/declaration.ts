@@ -9,6 +9,7 @@ export const centreLine: ToolDeclaration = {
     {
       name: 'model',
       kinds: ['curves', 'mesh', 'voxels'],
+      solid: {},
       label: 'Skeleton',
       help: 'A skeleton; or a mesh or voxel grid, whose skeleton is found first.',
     },

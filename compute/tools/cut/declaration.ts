@@ -5,7 +5,7 @@ export const cut: ToolDeclaration = {
   name: 'cut',
   title: 'Plane cut',
   summary: 'Cuts a solid along a plane, and leaves the cut face closed.',
-  inputs: [SOLID_INPUT],
+  inputs: [{ ...SOLID_INPUT, solid: { masksScan: ({ mesh }) => !mesh, takesShear: true } }],
   parameters: [
     {
       name: 'normal',

@@ -10,6 +10,7 @@ export const skeleton: ToolDeclaration = {
     {
       name: 'model',
       kinds: ['mesh', 'voxels'],
+      solid: {},
       label: 'Model',
       help: 'A mesh, which need not be closed, or a voxel grid. Cavities are filled.',
     },

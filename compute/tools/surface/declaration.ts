@@ -5,7 +5,7 @@ export const surface: ToolDeclaration = {
   name: 'surface',
   title: 'Surface',
   summary: 'Makes a smooth, closed, manifold mesh of a solid.',
-  inputs: [SOLID_INPUT],
+  inputs: [{ ...SOLID_INPUT, solid: { takesShear: true } }],
   parameters: [
     {
       name: 'smoothing',

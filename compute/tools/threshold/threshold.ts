@@ -1,10 +1,18 @@
 import { InputError, UsageError } from '../../core/errors.ts';
-import { quoted } from '../../core/wording.ts';
+import type { Job } from '../../core/job.ts';
+import { grouped, quoted } from '../../core/wording.ts';
+import type { Attribute } from '../../geometry/attribute.ts';
 import { voxelVolume } from '../../geometry/grid-frame.ts';
-import { keepVoxels } from '../../geometry/voxel-filter.ts';
-import { INTENSITY, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { keepVoxels, maskOf } from '../../geometry/voxel-filter.ts';
+import { INTENSITY, MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { seriesName, seriesOf } from '../../geometry/voxel-scalars.ts';
 import type { ToolFunction } from '../declaration.ts';
 import { rangeInWords, testedAttribute } from './tested.ts';
+
+interface Range {
+  min: number;
+  max: number;
+}
 
 export const keepRange: ToolFunction = async ({ job }, inputs, parameters) => {
   const grid = inputs.grid as VoxelData;
@@ -16,16 +24,45 @@ export const keepRange: ToolFunction = async ({ job }, inputs, parameters) => {
   if (min === -Infinity && max === Infinity)
     throw new UsageError('give the least value to keep, the greatest, or both');
   if (min > max) throw new UsageError('the least value to keep is above the greatest');
-  const { attributes = [] } = grid;
   const tested = testedAttribute(grid, name);
-  if (!tested)
+  if (!tested && (grid.attributes?.length || (name ?? INTENSITY) !== INTENSITY))
     throw new InputError(`the grid has no attribute${name ? ` ${quoted(name)}` : ''} with one number for each voxel`);
+  const series = seriesOf(grid);
+  if (!name && series.length > 1 && tested === series[0])
+    job.warn(`this is the first of ${grouped(series.length)} volumes; the attribute ${seriesName(1)} is the second`);
 
-  // The shape is what is wanted of a scan. With its grey values it would be written, and read again, as a scan.
-  const carried = attributes.filter((attribute) => attribute !== tested || attribute.name !== INTENSITY);
-  // A float32 that was meant to be the bound may lie just outside it.
-  const [least, greatest] = tested.type === 'float32' && !tested.scaling ? [min, max].map(Math.fround) : [min, max];
-  const data = await keepVoxels(job, grid, tested, (value) => value >= least && value <= greatest, carried);
-  if (data.voxelCount === 0) job.warn(`no voxel is left: the ${rangeInWords(tested)}`);
+  const data = await (tested ? ofValues(job, grid, tested, { min, max }) : ofMask(job, grid, { min, max }));
+  if (data.voxelCount === 0)
+    job.warn(
+      `no voxel is left: ${tested ? `the ${rangeInWords(tested)}` : `the mask's value is ${grid.maskValue ?? 1}`}`,
+    );
   return { data, facts: { volume: data.voxelCount * voxelVolume(data) } };
 };
+
+async function ofValues(job: Job, grid: VoxelData, tested: Attribute, range: Range): Promise<VoxelData> {
+  // A float32 that was meant to be the bound may lie just outside it.
+  const [least, greatest] = [range.min, range.max].map((end) =>
+    tested.type === 'float32' && !tested.scaling ? Math.fround(end) : end,
+  );
+  const passes = (value: number): boolean => value >= least && value <= greatest;
+  if (tested.name === MATERIAL && takesBackground(grid, tested.range[0], range)) {
+    const failing = await keepVoxels(job, grid, tested, (label) => !passes(label), []);
+    return maskOf(job, failing, { set: false, empty: true });
+  }
+  // The shape is what is wanted of a scan. With its grey values it would still be one.
+  const dropped = seriesOf(grid).includes(tested) ? seriesOf(grid) : [];
+  const carried = grid.attributes?.filter((attribute) => !dropped.includes(attribute));
+  return keepVoxels(job, grid, tested, passes, carried);
+}
+
+function ofMask(job: Job, grid: VoxelData, range: Range): Promise<VoxelData> {
+  const { maskValue = 1 } = grid;
+  const set = maskValue >= range.min && maskValue <= range.max;
+  return maskOf(job, grid, { set, empty: takesBackground(grid, maskValue, range) });
+}
+
+/** The empty voxels of a mask or of labels are zeros. "At most 3", of labels that count from 1, does not mean those. */
+function takesBackground({ isEmptyNaN }: VoxelData, firstLabel: number, { min, max }: Range): boolean {
+  const countsLabels = min === -Infinity && firstLabel === 1 && max >= 1;
+  return !isEmptyNaN && min <= 0 && max >= 0 && !countsLabels;
+}

@@ -15,6 +15,7 @@ export const SOLID_INPUT: ToolInput = {
   name: 'solid',
   kinds: ['voxels', 'mesh'],
   label: 'Solid',
+  solid: {},
   help: 'A voxel grid, or a mesh to voxelize first.',
 };
 

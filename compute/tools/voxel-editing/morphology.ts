@@ -1,9 +1,11 @@
 // Growing and shrinking a solid by a distance.
 import { lowestBit } from '../../core/bits.ts';
 import type { Job } from '../../core/job.ts';
-import { add, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
+import { type Bounds, unionOf } from '../../geometry/bounds.ts';
+import { worldToGrid } from '../../geometry/grid-frame.ts';
+import { add, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { BRICK_SIDE, type GridFrame, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
-import { brickStarts, forEachRow } from '../../geometry/voxel-slab.ts';
+import { brickStarts, forEachRow, occupiedBox } from '../../geometry/voxel-slab.ts';
 import { BitGrid } from './bit-grid.ts';
 import { DistancePlanes, PLANE_BYTES, setByDistance, spacingOf, unitOf } from './distance-planes.ts';
 import { brickBytes, bytesPerVoxel, checkMemory, checkSide } from './limits.ts';
@@ -50,10 +52,13 @@ export function moved(bits: BitGrid, from: GridFrame, to: GridFrame): BitGrid {
   return result;
 }
 
-/** The frame with room on each side for all that lies within `distance`. */
-export function frameWithMargin(grid: GridFrame, distance: number): GridFrame {
+/** The frame with room on each side for all that lies within `distance` of it, or of the box `held` in its voxels. */
+export function frameWithMargin(grid: GridFrame, distance: number, held?: Bounds): GridFrame {
   const margin = vec3((axis) => Math.floor(reachOf(grid, distance) / spacingOf(grid)[axis]));
-  const frame = reframed(grid, scale(margin, -1), add(grid.dims, margin));
+  const whole: Bounds = { min: [0, 0, 0], max: grid.dims };
+  const { min, max } = held ?? whole;
+  const box = unionOf([whole, { min: subtract(min, margin), max: add(max, margin) }]);
+  const frame = reframed(grid, box.min, box.max);
   checkSide(grid, frame);
   return frame;
 }
@@ -62,8 +67,10 @@ export function frameWithMargin(grid: GridFrame, distance: number): GridFrame {
 export async function grow(job: Job, grid: VoxelData, distance: number): Promise<VoxelData> {
   const { attributes = [] } = grid;
   const reach = reachOf(grid, distance);
-  const frame = frameWithMargin(grid, distance);
-  const margin = scale(subtract(frame.dims, grid.dims), 0.5);
+  // A grid from a file keeps that file's box as far as it can, so that it still lies on its scan index by index.
+  const held = grid.layout && (await occupiedBox(job, grid));
+  const frame = frameWithMargin(grid, distance, held);
+  const margin = vec3((axis) => Math.round(worldToGrid(frame, grid.origin)[axis]));
   const [width, height, depth] = frame.dims;
   const perVoxel = attributes.length > 0 ? 16 + bytesPerVoxel(attributes) : 0;
   const slabBytes = width * height * (PLANE_BYTES + 8 + Math.min(depth, BRICK_SIDE) * perVoxel);

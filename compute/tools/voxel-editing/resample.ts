@@ -1,5 +1,5 @@
 import { boundsOfPoints, boxCorners } from '../../geometry/bounds.ts';
-import { frameOf, type GridFrame, gridToWorld, WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
+import { dualAxes, frameOf, type GridFrame, gridToWorld, WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
 import { add, dot, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { BRICK_SIDE, BRICK_WORDS, FULL_BRICK_WORDS } from '../../geometry/voxel-grid.ts';
 import { type BitGrid, spanMask } from './bit-grid.ts';
@@ -22,7 +22,7 @@ export class Resampler {
     from: GridFrame,
     private readonly to: GridFrame,
   ) {
-    const [fromAxes, toAxes] = [from.axes ?? WORLD_AXES, to.axes ?? WORLD_AXES];
+    const [fromAxes, toAxes] = [dualAxes(from), to.axes ?? WORLD_AXES];
     this.steps = toAxes.map((toAxis, a) =>
       vec3((b) => (dot(toAxis, fromAxes[b]) * to.voxelSize[a]) / from.voxelSize[b]),
     );

@@ -1,6 +1,6 @@
 import { TripleList } from '../../core/triple-list.ts';
 import { type Bounds, boxCorners } from '../../geometry/bounds.ts';
-import { WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
+import { dualAxes, worldToGrid } from '../../geometry/grid-frame.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { scale, type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
 import type { GridFrame } from '../../geometry/voxel-grid.ts';
@@ -44,7 +44,7 @@ function toSubvoxels({ positions, origin }: Shape, frame: GridFrame): Float64Arr
   const points = new Float64Array(positions.length);
   const start = worldToGrid(frame, origin);
   for (let axis = 0; axis < 3; axis++) {
-    const [perX, perY, perZ] = scale((frame.axes ?? WORLD_AXES)[axis], SUBVOXELS / frame.voxelSize[axis]);
+    const [perX, perY, perZ] = scale(dualAxes(frame)[axis], SUBVOXELS / frame.voxelSize[axis]);
     const shift = start[axis] * SUBVOXELS;
     for (let at = 0; at < positions.length; at += 3) {
       points[at + axis] = shift + perX * positions[at] + perY * positions[at + 1] + perZ * positions[at + 2];

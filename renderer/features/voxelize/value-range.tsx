@@ -6,5 +6,8 @@ export function ValueRange({ inputs, values }: ToolSlotProps): ReactElement | un
   const grid = inputs.grid?.data;
   if (grid?.kind !== 'voxels') return undefined;
   const tested = testedAttribute(grid, values.attribute as string | undefined);
-  return <p className="muted">{tested ? `The ${rangeInWords(tested)}.` : 'There are no values to test.'}</p>;
+  const untested = grid.attributes?.length
+    ? 'There are no values to test.'
+    : `The mask holds 0 and ${grid.maskValue ?? 1}.`;
+  return <p className="muted">{tested ? `The ${rangeInWords(tested)}.` : untested}</p>;
 }

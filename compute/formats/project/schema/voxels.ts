@@ -2,6 +2,27 @@ import * as z from 'zod';
 import { brickCounts, bricksPerSlab, MAX_GRID_SIDE } from '../../../geometry/voxel-grid.ts';
 import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, triple, vec3 } from './shared.ts';
 
+export const materials = z.array(
+  z.object({
+    label: count,
+    name: z.string(),
+    color: vec3.optional(),
+    overlapOf: z.array(count).optional(),
+    segment: z
+      .object({ layer: count, value: count, id: z.string().optional(), tags: z.string().optional() })
+      .optional(),
+  }),
+);
+
+const layout = z.object({
+  fileAxes: triple(z.int().min(0).max(2)).refine((axes) => new Set(axes).size === 3, 'an axis is repeated'),
+  isReversed: triple(z.boolean()),
+  isInMicrons: z.boolean().optional(),
+  nrrdSpace: z.enum(['RAS', 'LAS']).optional(),
+  niftiSpace: count.optional(),
+  timeStep: z.object({ size: z.number(), unitCode: count }).optional(),
+});
+
 export const voxels = z
   .object({
     kind: z.literal('voxels'),
@@ -9,14 +30,15 @@ export const voxels = z
     origin: vec3,
     voxelSize: triple(z.number().positive()),
     axes: triple(vec3).optional(),
+    layout: layout.optional(),
     voxelCount: count,
     bounds: bounds.nullable(),
     slabs: z.array(blob),
     slabVoxels: z.array(count).optional(),
     attributes: z.array(attribute).optional(),
-    materials: z
-      .array(z.object({ label: count, name: z.string(), color: vec3.optional(), overlapOf: z.array(count).optional() }))
-      .optional(),
+    materials: materials.optional(),
+    maskValue: z.number().optional(),
+    isEmptyNaN: z.boolean().optional(),
   })
   .refine(
     ({ dims, slabs, slabVoxels, voxelCount, attributes = [] }) =>
