@@ -4,13 +4,19 @@ import { bridge } from '../bridge.ts';
 import { cancelJobs, runJob } from '../jobs/jobs.ts';
 import { notify } from '../jobs/notices.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
+import { projectFrameOf, viewpointIn } from '../viewport/view-frames.ts';
 import { hasUnsavedChanges, projectName, replaceDocument, useDocument } from './document.ts';
 import { type Leaving, mayLeaveJobs } from './leaving.ts';
 import { applySettings, presentSettings } from './project-settings.ts';
 
 export function presentProject(): Project {
   const { layers, deleted } = useDocument.getState();
-  return { layers, deleted, viewpoint: viewer.viewpoint, settings: presentSettings() };
+  return {
+    layers,
+    deleted,
+    viewpoint: viewpointIn(viewer.viewpoint, viewer.sharedFrame, projectFrameOf(layers)),
+    settings: presentSettings(),
+  };
 }
 
 /** Whether the open project may go: its jobs are done and it is saved, or the user has said so. */
@@ -30,7 +36,7 @@ export function switchTo({ layers, deleted, viewpoint, settings, losses }: Opene
   cancelJobs(({ kind }) => kind === 'import' || kind === 'sample' || kind === 'tool');
   replaceDocument(layers, deleted, losses ? undefined : path);
   if (settings) applySettings(settings);
-  if (viewpoint) viewer.setViewpoint(viewpoint);
+  if (viewpoint) viewer.setViewpoint(viewpointIn(viewpoint, projectFrameOf(layers), viewer.sharedFrame));
   else viewer.frame(layers);
   if (losses) notify('warning', `The project opened as an unsaved copy, without these layers. ${losses.join('. ')}.`);
 }

@@ -1,11 +1,14 @@
 import { Plane, Vector3 } from 'three';
 import { BACKGROUND, type Rgb } from '../../compute/display/colors.ts';
 import type { Bounds } from '../../compute/geometry/bounds.ts';
+import { frameOfModel, UNKNOWN_FRAME } from '../../compute/geometry/frame.ts';
+import { motionIntoFrame } from '../../compute/geometry/motion/conventions.ts';
 import { useDocument } from '../document/document.ts';
 import { usePreferences } from '../shell/preferences.ts';
 import { FloorGrid } from './floor-grid.ts';
 import { useGlimpses } from './glimpses.ts';
 import type { Comparison } from './panes.ts';
+import { projectFrameOf, viewpointIn } from './view-frames.ts';
 import { comparedPairOf, useViewSettings, type ViewSettings } from './view-settings.ts';
 import { Viewer } from './viewer.ts';
 
@@ -57,7 +60,15 @@ viewer.onFrame(() => {
 useDocument.subscribe(({ id, layers, selectedId }, before) => {
   const { isWiping, isSideBySide } = useViewSettings.getState();
   if (id !== before.id) useViewSettings.setState({ isWiping: false, isSideBySide: false });
-  if (layers !== before.layers || (selectedId !== before.selectedId && (isWiping || isSideBySide))) showDocument();
+  const last = id === before.id ? viewer.sharedFrame : UNKNOWN_FRAME;
+  const selected = layers.find((layer) => layer.id === selectedId && layer.units !== 'unknown');
+  viewer.sharedFrame = frameOfModel(selected ?? (last.units === 'unknown' ? projectFrameOf(layers) : last));
+  const isConverted = motionIntoFrame(last, viewer.sharedFrame) !== undefined;
+  // Where the selected layer was only relabelled, it is the others that move.
+  if (isConverted && selectedId !== before.selectedId)
+    viewer.setViewpoint(viewpointIn(viewer.viewpoint, last, viewer.sharedFrame));
+  if (isConverted || layers !== before.layers || (selectedId !== before.selectedId && (isWiping || isSideBySide)))
+    showDocument();
 });
 for (const store of [useViewSettings, useGlimpses]) store.subscribe(showDocument);
 usePreferences.subscribe(({ theme }, before) => theme !== before.theme && showDocument());

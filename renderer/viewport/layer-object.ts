@@ -3,6 +3,7 @@ import {
   BufferGeometry,
   Color,
   type Material,
+  type Matrix4,
   type Object3D,
   type OrthographicCamera,
   type PerspectiveCamera,
@@ -35,6 +36,8 @@ export interface FrameView {
   camera: PerspectiveCamera | OrthographicCamera;
   width: number;
   height: number;
+  /** From the layer's coordinates to the view's. */
+  toWorld?: Matrix4;
 }
 
 /** A layer as three.js draws it. */

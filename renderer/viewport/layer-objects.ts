@@ -2,7 +2,9 @@ import { Group } from 'three';
 import { describeError } from '../../compute/core/errors.ts';
 import { boundsToFrame } from '../../compute/display/framing.ts';
 import type { Bounds } from '../../compute/geometry/bounds.ts';
+import type { Frame } from '../../compute/geometry/frame.ts';
 import { boundsOf, type Layer } from '../../compute/geometry/layer.ts';
+import { motionOfModel } from '../../compute/geometry/motion/common-frame.ts';
 import { matrixOf, movedBounds, type Similarity } from '../../compute/geometry/motion/similarity.ts';
 import { notify } from '../jobs/notices.ts';
 import { buildLayerObject } from './build-object.ts';
@@ -16,9 +18,10 @@ interface Entry {
   look: Layer['look'];
   isVisible: boolean;
   bounds: Bounds | null;
-  /** Holds the built object, and moves it for a preview. */
+  /** Holds the built object, and moves it for a preview or into the view's frame. */
   holder: Group;
-  motion?: Similarity;
+  preview?: Similarity;
+  placement?: Similarity;
   built?: LayerObject;
   building?: AbortController;
 }
@@ -31,6 +34,13 @@ function isUpToDate(
   if (data.kind === 'cloud' && built.up !== up) return false;
   if (data.kind === 'mesh' && (hasWireframe !== options.hasWireframe || shading !== options.shading)) return false;
   return built.data === data && built.colorBy === colorBy;
+}
+
+function place({ holder, placement, preview: motion = placement }: Entry): void {
+  if (motion) holder.matrix.fromArray(matrixOf(motion)).transpose();
+  else holder.matrix.identity();
+  holder.matrixAutoUpdate = false;
+  holder.updateMatrixWorld(true);
 }
 
 /** Keeps a three.js object for each layer that has been shown. An old object stays up until its successor is ready. */
@@ -50,7 +60,7 @@ export class LayerObjects {
   }
 
   get visibleBounds(): Bounds[] {
-    return [...this.entries.values()].flatMap(({ isVisible, bounds, motion }) =>
+    return [...this.entries.values()].flatMap(({ isVisible, bounds, placement, preview: motion = placement }) =>
       isVisible && bounds ? [motion ? movedBounds(motion, bounds) : bounds] : [],
     );
   }
@@ -70,16 +80,13 @@ export class LayerObjects {
   preview(layerId: string, motion: Similarity | undefined): void {
     const entry = this.entries.get(layerId);
     if (!entry) return;
-    const { holder } = Object.assign(entry, { motion });
-    if (motion) holder.matrix.fromArray(matrixOf(motion)).transpose();
-    else holder.matrix.identity();
-    holder.matrixAutoUpdate = false;
-    holder.updateMatrixWorld(true);
+    place(Object.assign(entry, { preview: motion }));
     this.onChange();
   }
 
   update(view: FrameView): void {
-    for (const { built, isVisible } of this.entries.values()) if (isVisible) built?.update?.(view);
+    for (const { built, isVisible, holder } of this.entries.values())
+      if (isVisible) built?.update?.({ ...view, toWorld: holder.matrix });
   }
 
   /** Readies the objects for a pass that draws only these layers. */
@@ -87,7 +94,7 @@ export class LayerObjects {
     for (const { layer, built } of this.entries.values()) if (built) built.object.visible = layers.includes(layer);
   }
 
-  sync(layers: Layer[], options: DrawOptions): void {
+  sync(layers: Layer[], options: DrawOptions, frame: Frame): void {
     for (const [id, entry] of this.entries) {
       if (layers.some((layer) => layer.id === id && (layer.visible || layer.data === entry.layer.data))) continue;
       entry.building?.abort();
@@ -102,6 +109,8 @@ export class LayerObjects {
         entry.built?.restyle?.(layer.look ?? {});
       }
       if (layer.visible && !(entry && isUpToDate(entry, layer, options))) void this.build(layer, entry, options);
+      const shown = this.entries.get(layer.id);
+      if (shown) place(Object.assign(shown, { placement: motionOfModel(layer, frame) }));
     }
     this.onChange();
   }

@@ -1,3 +1,5 @@
+import { motionOfModel } from '../../compute/geometry/motion/common-frame.ts';
+import { inverseOf, moved } from '../../compute/geometry/motion/similarity.ts';
 import { length, subtract, type Vec3 } from '../../compute/geometry/vector.ts';
 import { nearest } from '../../compute/tools/nearest/declaration.ts';
 import { useDocument } from '../document/document.ts';
@@ -19,8 +21,10 @@ export async function pickPoint(at: ScreenPoint): Promise<Vec3 | undefined> {
     length(subtract(point, orbit.viewpoint.eye)) / length(subtract(orbit.viewpoint.target, orbit.viewpoint.eye));
   const pixel = (orbit.spanAtTarget * (orbit.isOrthographic ? 1 : distance)) / canvas.clientHeight;
   if (nearest.inputs[0].kinds.includes(layer.data.kind)) {
-    await askTool(nearest, [layer], { at: point }, ({ report: { facts } }) => {
-      if (layer.data.kind !== 'mesh' || Number(facts.distance) <= SNAP_PIXELS * pixel) point = facts.point as Vec3;
+    const motion = motionOfModel(layer, viewer.sharedFrame);
+    await askTool(nearest, [layer], { at: motion ? moved(inverseOf(motion), point) : point }, ({ report }) => {
+      const exact = motion ? moved(motion, report.facts.point as Vec3) : (report.facts.point as Vec3);
+      if (layer.data.kind !== 'mesh' || length(subtract(exact, point)) <= SNAP_PIXELS * pixel) point = exact;
     });
   }
   return point;

@@ -2,7 +2,10 @@ import { type Group, type Ray, Raycaster, Vector2, Vector3, type WebGLRenderer }
 import { boundsToFrame } from '../../compute/display/framing.ts';
 import type { Viewpoint } from '../../compute/formats/project/project.ts';
 import { type Bounds, unionOf } from '../../compute/geometry/bounds.ts';
+import { type Frame, UNKNOWN_FRAME } from '../../compute/geometry/frame.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
+import { motionOfModel } from '../../compute/geometry/motion/common-frame.ts';
+import { movedBounds } from '../../compute/geometry/motion/similarity.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 import { createRenderer, drawsInSoftware } from './create-renderer.ts';
 import { FrameLoop } from './frame-loop.ts';
@@ -67,6 +70,9 @@ export class Viewer {
     return this.painter.overlays;
   }
 
+  /** That of the selected layer. Others are drawn converted to it, so they lie where a tool will take them to. */
+  sharedFrame: Frame = UNKNOWN_FRAME;
+
   get viewpoint(): Viewpoint {
     return this.orbit.viewpoint;
   }
@@ -109,20 +115,28 @@ export class Viewer {
     if (layers.length > 0) this.start();
     this.comparison = comparison;
     const compared = comparison && [...comparison.leftIds, ...comparison.rightIds];
-    this.objects.sync(compared ? layers.map((layer) => ({ ...layer, visible: compared.includes(layer.id) })) : layers, {
-      ...options,
-      maxPoints: this.maxPoints,
-      maxTextureSide: this.maxTextureSide,
-    });
+    this.objects.sync(
+      compared ? layers.map((layer) => ({ ...layer, visible: compared.includes(layer.id) })) : layers,
+      {
+        ...options,
+        maxPoints: this.maxPoints,
+        maxTextureSide: this.maxTextureSide,
+      },
+      this.sharedFrame,
+    );
   }
 
   /** Fits the layers in view, from where the view is or afresh with the first one's up axis. */
   frame(layers: Layer[], keepsDirection = false): void {
-    const bounds = layers.flatMap(({ data }) => boundsToFrame(data) ?? []);
+    const bounds = layers.flatMap((layer) => {
+      const [own, motion] = [boundsToFrame(layer.data), motionOfModel(layer, this.sharedFrame)];
+      return own ? [motion ? movedBounds(motion, own) : own] : [];
+    });
     if (bounds.length === 0) return;
     this.lookThrough(undefined);
     const [, , width, height] = this.panes[0].viewport;
-    this.orbit.fit(unionOf(bounds), keepsDirection ? this.viewpoint.up : layers[0].up, width / height, keepsDirection);
+    const { up } = motionOfModel(layers[0], this.sharedFrame)?.rotation[1][1] === 0 ? this.sharedFrame : layers[0];
+    this.orbit.fit(unionOf(bounds), keepsDirection ? this.viewpoint.up : up, width / height, keepsDirection);
   }
 
   resize(width: number, height: number): void {

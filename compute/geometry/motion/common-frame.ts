@@ -5,6 +5,7 @@ import { isSameSystem } from '../coordinate-system.ts';
 import { type Frame, frameOfModel } from '../frame.ts';
 import type { LayerData, Model } from '../layer.ts';
 import { motionIntoFrame } from './conventions.ts';
+import type { Similarity } from './similarity.ts';
 
 export type NamedFrame = [name: string, frame: Frame];
 
@@ -33,10 +34,14 @@ export function joinedFrame(job: Job, frames: readonly Frame[]): Frame {
   return { ...frame, ...(crs && { crs }) };
 }
 
-/** The model's data in the units and up axis of `frame`. */
-export async function dataInFrame(job: Job, model: Model, frame: Frame): Promise<LayerData> {
+/** What brings a model into the units and up axis of `frame`. Undefined where nothing changes. */
+export function motionOfModel(model: Model, frame: Frame): Similarity | undefined {
   // Georeferenced cameras go by their own file's offset and system, once the cloud that they look at is known.
-  const motion = model.data.kind === 'cameras' && model.data.frame ? undefined : motionIntoFrame(model, frame);
+  return model.data.kind === 'cameras' && model.data.frame ? undefined : motionIntoFrame(model, frame);
+}
+
+export async function dataInFrame(job: Job, model: Model, frame: Frame): Promise<LayerData> {
+  const motion = motionOfModel(model, frame);
   return motion ? (await import('./move-data.ts')).moveData(job, model.data, motion) : model.data;
 }
 

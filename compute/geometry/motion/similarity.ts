@@ -1,5 +1,5 @@
 import { type Bounds, boundsOfPoints, boxCorners } from '../bounds.ts';
-import type { Rotation } from '../camera.ts';
+import { type Rotation, transposed } from '../camera.ts';
 import { add, dot, scale, subtract, type Vec3, vec3 } from '../vector.ts';
 
 /** Takes p to `scale * rotation * p + shift`. It keeps shapes, so it suits cameras and voxels as well as meshes. */
@@ -16,6 +16,10 @@ export function turned(rotation: Rotation, direction: Vec3): Vec3 {
 
 export function moved(motion: Similarity, point: Vec3): Vec3 {
   return add(scale(turned(motion.rotation, point), motion.scale), motion.shift);
+}
+
+export function inverseOf(motion: Similarity): Similarity {
+  return aboutPivot(transposed(motion.rotation), 1 / motion.scale, motion.shift, [0, 0, 0]);
 }
 
 /** Turns and scales about `pivot`, and puts it at `destination`. */

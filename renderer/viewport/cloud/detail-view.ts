@@ -11,16 +11,18 @@ function boxOf({ min, max }: Bounds): Box3 {
   return box;
 }
 
-export function detailViewOf({ camera, height }: FrameView): DetailView {
+export function detailViewOf({ camera, height, toWorld = new Matrix4() }: FrameView): DetailView {
+  const eye = camera.position.clone().applyMatrix4(toWorld.clone().invert());
   const frustum = new Frustum().setFromProjectionMatrix(
-    new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
+    new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse).multiply(toWorld),
   );
   const focal = 0.5 * height * camera.projectionMatrix.elements[5];
+  const factor = toWorld.getMaxScaleOnAxis();
   return {
     sees: (bounds) => frustum.intersectsBox(boxOf(bounds)),
     pixelsPerUnit: (bounds) =>
       camera instanceof PerspectiveCamera
-        ? focal / Math.max(camera.near, boxOf(bounds).distanceToPoint(camera.position))
-        : focal,
+        ? focal / Math.max(camera.near / factor, boxOf(bounds).distanceToPoint(eye))
+        : focal * factor,
   };
 }

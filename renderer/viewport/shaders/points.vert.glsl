@@ -33,7 +33,7 @@ vec3 colorOfPoint() {
 void main() {
   vec4 mvPosition = modelViewMatrix * vec4(position, 1.0);
   gl_Position = projectionMatrix * mvPosition;
-  float pixelsPerUnit = 0.5 * viewHeight * projectionMatrix[1][1] / gl_Position.w;
+  float pixelsPerUnit = 0.5 * viewHeight * projectionMatrix[1][1] * length(modelViewMatrix[0].xyz) / gl_Position.w;
   // Wider than the spacing, so that unevenly spread points still close into a surface.
   gl_PointSize = max(1.0, pointSize * clamp(2.0 * spacing * pixelsPerUnit, 1.5, 0.012 * viewHeight));
   pointColor = colorOfPoint();
