@@ -40,6 +40,7 @@ test('a part and its GLB are drawn in one place, whichever is selected, and are 
   await editor.runTool('Compare');
   await expect(editor.layers).toHaveCount(3);
   expect(Number(await editor.result('Hausdorff').textContent())).toBeLessThan(1e-6);
+  expect(await editor.share((red, _, blue) => blue > 2 * red + 40)).toBeGreaterThan(0.1);
 });
 
 test('a texture from far outside is left out until its folder is chosen', async ({ launch }, { outputDir }) => {

@@ -62,6 +62,16 @@ describe('further inputs', () => {
       expect(await hausdorff(await saved({ ...frame, data }, name), mm)).toBeLessThan(1e-5);
   });
 
+  test.each(['nrrd', 'nii.gz'])(
+    'and a grid made from a model with y up still lies on it, through %s',
+    async (extension) => {
+      const { data, frame } = await run('voxelize', { mesh: metres }, { resolution: 40, solid: true });
+      const [solid, other] = toolNamed('boolean').inputs.map(({ name }) => name);
+      const inputs = { [solid]: await saved({ ...frame, data }, `grid.${extension}`), [other]: mm };
+      expect((await run('boolean', inputs, { operation: 'intersect' })).data.voxelCount).toBe(40 * 30 * 20);
+    },
+  );
+
   test("take what is said of the first one's file, if theirs says the same", () => {
     expect(restated(metres, { units: 'mm', up: 'z' }, metres)).toMatchObject({ units: 'mm', up: 'z' });
     expect(restated(inches, { units: 'mm', up: 'y' }, metres)).toMatchObject({ units: 'in', up: 'z' });

@@ -4,24 +4,20 @@ import { getBlob } from '../../core/store.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { withGrid } from '../../geometry/cloud/retype.ts';
 import { coordinateSystemText, parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
-import { type Frame, UNITS, UP_AXES } from '../../geometry/frame.ts';
+import { type Frame, UNITS } from '../../geometry/frame.ts';
 import type { Reading } from '../format.ts';
 import { parseLasHeader } from '../las/header.ts';
 import { isProjectionRecord } from '../las/projection.ts';
 import { parseVariableRecords } from '../las/variable-records.ts';
 import { type ByteSource, readRange } from './files.ts';
+import { frameOfUpNote, upNoteOf } from './up-note.ts';
 
 const HEAD_BYTES = 131_072;
 /** Other programs fail on long comments. A piece neither begins nor ends with a space, which an editor could trim. */
 const PIECE = /.{0,199}\S(?!\s)|.{1,200}/gu;
 
-export async function notesOf(
-  job: Job,
-  cloud: CloudData,
-  format: string,
-  { units, up, isUpGuessed, crs }: Partial<Frame>,
-): Promise<string[]> {
-  const { coordinates, las } = cloud;
+export async function notesOf(job: Job, cloud: CloudData, format: string, frame: Partial<Frame>): Promise<string[]> {
+  const [{ coordinates, las }, { units, crs }, up] = [cloud, frame, upNoteOf(frame)];
   if (las && !crs) {
     const head = await getBlob(job.store, las.head, Uint8Array);
     if (parseVariableRecords(head, parseLasHeader(head)).some(isProjectionRecord)) {
@@ -37,8 +33,7 @@ export async function notesOf(
       : []
     ).map((piece) => `crs ${piece}`),
     ...(units && units !== 'unknown' ? [`units ${units}`] : []),
-    // A cloud that is read has z up unless it says otherwise.
-    ...(up === 'y' && units !== 'unknown' ? [`up ${isUpGuessed ? 'unknown' : up}`] : []),
+    ...(up && units !== 'unknown' ? [`up ${up}`] : []),
     ...(grid ? [`grid ${[...grid.scale, ...grid.offset].join(' ')}`] : []),
   ];
 }
@@ -56,7 +51,6 @@ export async function withNotes(job: Job, cloud: CloudData, source: ByteSource):
     data,
     crs,
     units: UNITS.find((units) => units === note('units')),
-    up: UP_AXES.find((up) => up === note('up')),
-    isUpGuessed: note('up') === 'unknown',
+    ...frameOfUpNote(note('up')),
   };
 }

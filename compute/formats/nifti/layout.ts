@@ -32,15 +32,25 @@ export interface Layout {
   magic: string;
   /** Sixteen characters that name the values. */
   intentNameAt: number;
+  /** Eighty characters of free text. */
+  descriptionAt: number;
   fields: Record<Field, [number, NumberType | 'int64']>;
 }
 
-export const NIFTI_1: Layout = { bytes: 348, magicAt: 344, magic: 'n+1\0', intentNameAt: 328, fields: VERSION_1 };
+export const NIFTI_1: Layout = {
+  bytes: 348,
+  magicAt: 344,
+  magic: 'n+1\0',
+  intentNameAt: 328,
+  descriptionAt: 148,
+  fields: VERSION_1,
+};
 export const NIFTI_2: Layout = {
   bytes: 540,
   magicAt: 4,
   magic: 'n+2\0\r\n\x1a\n',
   intentNameAt: 508,
+  descriptionAt: 240,
   fields: {
     dataType: [12, 'int16'],
     bits: [14, 'int16'],
@@ -70,6 +80,7 @@ export const TYPE_CODES: Record<ScalarType, number> = {
   int64: 1024,
   uint64: 1280,
 };
+export const UP_WORDS = 'Meshwright, up ';
 export const LABEL_INTENT = 1002;
 export const NEURONAMES_INTENT = 1003;
 export const UNIT_CODES = { m: 1, mm: 2, micron: 3 };
@@ -103,8 +114,16 @@ export class NiftiHeader {
   }
 
   get intentName(): string {
-    const { intentNameAt } = this.layout;
-    return String.fromCharCode(...this.bytes.subarray(intentNameAt, intentNameAt + 16)).split('\0')[0];
+    return this.textAt(this.layout.intentNameAt, 16);
+  }
+
+  /** What follows `UP_WORDS` in the description. */
+  get upNote(): string | undefined {
+    return this.textAt(this.layout.descriptionAt, 80).split(UP_WORDS)[1];
+  }
+
+  private textAt(start: number, most: number): string {
+    return String.fromCharCode(...this.bytes.subarray(start, start + most)).split('\0')[0];
   }
 
   get(field: Field, index = 0): number {

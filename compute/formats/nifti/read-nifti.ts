@@ -8,6 +8,7 @@ import type { Place, Reading } from '../format.ts';
 import { Companions } from '../io/companions.ts';
 import { type ByteSource, cutShort, hasSignature, readRange } from '../io/files.ts';
 import { stemOf } from '../io/paths.ts';
+import { frameOfUpNote } from '../io/up-note.ts';
 import { type ByteStream, GzipStream } from '../volume/byte-stream.ts';
 import { knownMeasure } from '../volume/export-volume.ts';
 import { importVolume } from '../volume/import-volume.ts';
@@ -113,7 +114,7 @@ async function readVolume(job: Job, header: NiftiHeader, stream: ByteStream): Pr
     conventions: { niftiSpace, ...(isInMicrons && { isInMicrons }), ...(repeats > 1 && { timeStep }) },
   });
   const units = unitCode === UNIT_CODES.m ? 'm' : unitCode === 0 ? 'unknown' : 'mm';
-  return { data, units, ...(niftiSpace > 0 && { space: 'LPS' }) };
+  return { data, units, ...frameOfUpNote(header.upNote), ...(niftiSpace > 0 && { space: 'LPS' }) };
 }
 
 /** In RAS: by the sform, or else the qform, or else the spacing alone. */

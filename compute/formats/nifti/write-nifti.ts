@@ -8,12 +8,13 @@ import { cross, dot, length, normalize, scale, type Vec3, vec3 } from '../../geo
 import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import type { Destination } from '../format.ts';
 import { extensionOf } from '../io/paths.ts';
+import { upNoteOf } from '../io/up-note.ts';
 import { densePlanes } from '../volume/dense-planes.ts';
 import { appendGzipped, appendRaw, measureOf, volumesOf } from '../volume/export-volume.ts';
 import { MICRONS_PER_MM, PLAIN_LAYOUT, placementOf, RAS_TO_LPS, rescaled } from '../volume/placement.ts';
 import type { Placement } from '../volume/volume.ts';
 import { labelExtension } from './label-extension.ts';
-import { LABEL_INTENT, NIFTI_1, NIFTI_2, NiftiHeader, TYPE_CODES, UNIT_CODES } from './layout.ts';
+import { LABEL_INTENT, NIFTI_1, NIFTI_2, NiftiHeader, TYPE_CODES, UNIT_CODES, UP_WORDS } from './layout.ts';
 
 /** Where float32 would move the grid by more than this share of a voxel, NIfTI-2 is written. */
 const MAX_SHIFT = 0.001;
@@ -22,7 +23,7 @@ const SCANNER_SPACE = 1;
 export async function writeNifti(
   job: Job,
   grid: VoxelData,
-  { sink, path, units = 'unknown' }: Destination,
+  { sink, path, units = 'unknown', ...frame }: Destination,
 ): Promise<void> {
   const { layout: fileLayout = PLAIN_LAYOUT } = grid;
   const volumes = volumesOf(job, grid, 'NIfTI');
@@ -45,6 +46,8 @@ export async function writeNifti(
   dataViewOf(header.bytes).setInt32(0, layout.bytes, true);
   header.bytes.set(new TextEncoder().encode(layout.magic), layout.magicAt);
   header.bytes.set(new TextEncoder().encode(measureOf(grid, volumes[0]) ?? ''), layout.intentNameAt);
+  const up = upNoteOf(frame);
+  if (up) header.bytes.set(new TextEncoder().encode(UP_WORDS + up), layout.descriptionAt);
   header.set('dim', volumes.length > 1 ? 4 : 3, ...placement.sizes, volumes.length, 1, 1, 1);
   header.set('intent', attribute?.name === MATERIAL ? LABEL_INTENT : 0);
   header.set('dataType', TYPE_CODES[type]);

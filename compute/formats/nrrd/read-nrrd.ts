@@ -6,6 +6,7 @@ import { quoted } from '../../core/wording.ts';
 import type { Place, Reading } from '../format.ts';
 import { Companions } from '../io/companions.ts';
 import { type ByteSource, readRange, sourceFrom, sourceOfBlob } from '../io/files.ts';
+import { frameOfUpNote } from '../io/up-note.ts';
 import { LineScanner } from '../text/line-scanner.ts';
 import { GzipStream } from '../volume/byte-stream.ts';
 import { knownMeasure } from '../volume/export-volume.ts';
@@ -28,7 +29,7 @@ export async function readNrrd(job: Job, source: ByteSource, place: Place): Prom
   const read = async (body: ByteSource): Promise<Reading> => ({
     data: await importVolume(job, { ...array, segments, measure, ...(await samplesIn(job, header, body, count)) }),
     ...frame,
-    up: header.pairs.get(UP_KEY) === 'y' ? 'y' : 'z',
+    ...frameOfUpNote(header.pairs.get(UP_KEY)),
   });
 
   const name = header.field('data file');

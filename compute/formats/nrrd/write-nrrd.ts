@@ -5,6 +5,7 @@ import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { checkIsSolid } from '../../geometry/voxel-scalars.ts';
 import type { Destination } from '../format.ts';
 import { besidePath, extensionOf, safeStemOf } from '../io/paths.ts';
+import { upNoteOf } from '../io/up-note.ts';
 import { appendText } from '../text/write-text.ts';
 import { densePlanes, type Samples } from '../volume/dense-planes.ts';
 import { appendGzipped, appendRaw, measureOf, volumesOf } from '../volume/export-volume.ts';
@@ -26,7 +27,7 @@ interface Conversion {
 export async function writeNrrd(
   job: Job,
   grid: VoxelData,
-  { sink, path, outputs, text, units = 'unknown', up }: Destination,
+  { sink, path, outputs, text, units = 'unknown', ...frame }: Destination,
 ): Promise<void> {
   const { layout = PLAIN_LAYOUT } = grid;
   const isSegmentation = /\.seg\.(nrrd|nhdr)$/i.test(path);
@@ -59,7 +60,7 @@ export async function writeNrrd(
     `encoding: ${text ? 'ascii' : 'gzip'}`,
     `space origin: (${firstCentre})`,
     units === 'unknown' ? `${UNITS_KEY}:=unknown` : `space units: "${unit}" "${unit}" "${unit}"`,
-    ...(up === 'y' ? [`${UP_KEY}:=y`] : []),
+    ...(upNoteOf(frame) ? [`${UP_KEY}:=${upNoteOf(frame)}`] : []),
     ...(measure ? [`${MEASURE_KEY}:=${measure}`] : []),
     ...(layering ? segmentPairs(sizes, layering) : []),
     dataName ? `data file: ${dataName}` : '',

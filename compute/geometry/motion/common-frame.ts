@@ -11,7 +11,8 @@ export type NamedFrame = [name: string, frame: Frame];
 
 /** Refuses frames that no change of units and up axis can bring together, naming both. */
 export function checkReconcilable(frames: readonly NamedFrame[]): void {
-  const placed = frames.filter(([, { crs, space }]) => crs ?? space);
+  // NRRD and NIfTI put even a voxelized site in a patient's space, but no patient is measured in metres or feet.
+  const placed = frames.filter(([, { crs, space, units }]) => crs ?? (units === 'mm' && space));
   for (const [name, { crs, space }] of placed.slice(1)) {
     const [firstName, first] = placed[0];
     if (crs && first.crs ? isSameSystem(crs, first.crs) : space === first.space) continue;
