@@ -9,6 +9,8 @@ export interface ReadOptions {
   tolerance?: number;
   /** Where else a mesh's textures may be. The user gives it, since a model may not lead far from its own folder. */
   textureFolder?: string;
+  /** A reconstruction's points and keypoints are passed over, where its cameras will not be written again. */
+  posesOnly?: boolean;
 }
 
 /** Where a model's file lies, for a format that names other files. */

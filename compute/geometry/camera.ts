@@ -1,4 +1,5 @@
 import type { Lens } from './lens.ts';
+import type { SparseModel } from './sparse-model.ts';
 import { add, cross, dot, length, normalize, scale, subtract, type Vec3, vec3 } from './vector.ts';
 
 export const MAX_CAMERAS = 65_535;
@@ -36,6 +37,8 @@ export interface CameraData {
   lenses: Lens[];
   cameras: Camera[];
   frame?: CameraFrame;
+  /** One for each reconstruction that the cameras came from, if it had points or ids of its own. */
+  sparseModels?: SparseModel[];
 }
 
 /** Takes a direction from camera axes to world axes. */

@@ -9,6 +9,7 @@ import type { Facts } from './facts.ts';
 import type { Frame } from './frame.ts';
 import { texturesOf } from './material.ts';
 import type { MeshData } from './mesh.ts';
+import { sparseFacts } from './sparse-model.ts';
 import { type VoxelData, voxelFacts } from './voxel-grid.ts';
 
 /** Immutable, and plain JSON: the bulk is in the store. */
@@ -134,6 +135,12 @@ export function factsOf(data: LayerData): Facts {
     case 'curves':
       return { kind: data.kind, ...curveFacts(data), ...extent, attributes };
     case 'cameras':
-      return { kind: data.kind, cameras: data.cameras.length, lenses: data.lenses.length, ...extent };
+      return {
+        kind: data.kind,
+        cameras: data.cameras.length,
+        lenses: data.lenses.length,
+        ...sparseFacts(data.sparseModels),
+        ...extent,
+      };
   }
 }

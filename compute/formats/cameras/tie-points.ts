@@ -12,6 +12,16 @@ const COLORS: ColumnFormat = { name: COLOR, type: 'uint8', components: 3 };
 export interface TiePoints {
   positions: number[];
   colors: number[];
+  /** `tracks` has an image's id and a keypoint's index for each observation. */
+  observed?: { ids: number[]; errors: number[]; trackLengths: number[]; tracks: number[] };
+}
+
+export function emptyRun(withTracks = false): TiePoints {
+  return {
+    positions: [],
+    colors: [],
+    ...(withTracks && { observed: { ids: [], errors: [], trackLengths: [], tracks: [] } }),
+  };
 }
 
 export async function buildTiePointCloud(job: Job, runs: AsyncIterable<TiePoints>): Promise<CloudData> {

@@ -4,16 +4,17 @@ import { dataViewOf, MEGABYTE } from '../../core/scalars.ts';
 import { counted, grouped } from '../../core/wording.ts';
 import type { Lens } from '../../geometry/lens.ts';
 import { checkCameraCount } from '../cameras/checks.ts';
-import type { TiePoints } from '../cameras/tie-points.ts';
+import type { SparseWriter } from '../cameras/sparse-writer.ts';
+import { emptyRun, type TiePoints } from '../cameras/tie-points.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
 import { decodeText } from '../text/line-scanner.ts';
 import { modelOfId } from './lens-models.ts';
-import { type Fields, type Form, type Image, parseImage } from './records.ts';
+import { type Fields, type Form, type Image, parseImage, pointIdOf } from './records.ts';
 
 export const BINARY_FORM: Form = { forEach, images, points, hasPoints };
 
 const WINDOW_BYTES = MEGABYTE;
-/** More than any record takes, apart from its keypoints or track, which are skipped. */
+/** More than any record takes, apart from its keypoints or track. */
 const RECORD_BYTES = 65_536;
 const [KEYPOINT_BYTES, TRACK_ITEM_BYTES] = [24, 8];
 /** An empty rig, an image with a one-letter name, and a point with no track. */
@@ -92,11 +93,22 @@ class Cursor implements Fields {
     return decodeText(this.bytes.subarray(start, end));
   }
 
-  /** Passes over a counted list. */
-  skipList(itemBytes: number): void {
+  /** Passes over a counted list, and returns its size in bytes. */
+  skipList(itemBytes: number): number {
     const bytes = this.uint64() * itemBytes;
     if (this.start + this.at + bytes > this.source.size) throw this.endedEarly();
     this.at += bytes;
+    return bytes;
+  }
+
+  /** A counted list, which may reach beyond the window. */
+  async list(itemBytes: number): Promise<DataView> {
+    const bytes = this.skipList(itemBytes);
+    const first = this.at - bytes;
+    const isInWindow = this.at <= this.bytes.length;
+    return dataViewOf(
+      isInWindow ? this.bytes.subarray(first, this.at) : await readRange(this.source, this.start + first, bytes),
+    );
   }
 
   error(cause: string): InputError {
@@ -121,7 +133,12 @@ async function forEach(source: ByteSource, use: (fields: Fields) => void): Promi
   }
 }
 
-async function images(job: Job, source: ByteSource, lenses: Map<number, Lens>): Promise<Image[]> {
+async function images(
+  job: Job,
+  source: ByteSource,
+  lenses: Map<number, Lens>,
+  sparse?: SparseWriter,
+): Promise<Image[]> {
   const cursor = new Cursor(source);
   const count = await cursor.count(LEAST_IMAGE_BYTES);
   checkCameraCount(count);
@@ -129,28 +146,52 @@ async function images(job: Job, source: ByteSource, lenses: Map<number, Lens>): 
   while (cursor.record++ < count) {
     await job.advance('Reading', cursor.fraction);
     if (cursor.isNearEdge) await cursor.slide();
-    found.push({ ...parseImage(cursor, lenses), name: cursor.name() });
-    cursor.skipList(KEYPOINT_BYTES);
+    const image = { ...parseImage(cursor, lenses), name: cursor.name(), keypoints: 0 };
+    found.push(image);
+    if (sparse) {
+      const triples = keypointsIn(await cursor.list(KEYPOINT_BYTES));
+      image.keypoints = triples.length / 3;
+      await sparse.addKeypoints(triples);
+    } else cursor.skipList(KEYPOINT_BYTES);
   }
   return found;
 }
 
-async function* points(job: Job, source: ByteSource): AsyncGenerator<TiePoints> {
+function keypointsIn(list: DataView): Float64Array {
+  const triples = new Float64Array(list.byteLength / 8);
+  for (let at = 0; at < triples.length; at += 3) {
+    triples[at] = list.getFloat64(8 * at, true);
+    triples[at + 1] = list.getFloat64(8 * at + 8, true);
+    triples[at + 2] = pointIdOf(list.getUint32(8 * at + 16, true) + 2 ** 32 * list.getUint32(8 * at + 20, true));
+  }
+  return triples;
+}
+
+async function* points(job: Job, source: ByteSource, withTracks = false): AsyncGenerator<TiePoints> {
   const cursor = new Cursor(source);
   const count = await cursor.count(LEAST_POINT_BYTES);
-  let run: TiePoints = { positions: [], colors: [] };
+  let run = emptyRun(withTracks);
   while (cursor.record++ < count) {
     if (cursor.isNearEdge) {
       yield run;
-      run = { positions: [], colors: [] };
+      run = emptyRun(withTracks);
       await job.advance('Reading', cursor.fraction);
       await cursor.slide();
     }
-    cursor.uint64();
+    const id = cursor.uint64();
     run.positions.push(cursor.float64(), cursor.float64(), cursor.float64());
     run.colors.push(cursor.uint8(), cursor.uint8(), cursor.uint8());
-    cursor.float64();
-    cursor.skipList(TRACK_ITEM_BYTES);
+    const error = cursor.float64();
+    const { observed } = run;
+    if (!observed) {
+      cursor.skipList(TRACK_ITEM_BYTES);
+      continue;
+    }
+    const track = await cursor.list(TRACK_ITEM_BYTES);
+    observed.ids.push(id);
+    observed.errors.push(error);
+    observed.trackLengths.push(track.byteLength / TRACK_ITEM_BYTES);
+    for (let at = 0; at < track.byteLength; at += 4) observed.tracks.push(track.getUint32(at, true));
   }
   yield run;
 }

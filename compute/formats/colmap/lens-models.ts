@@ -29,6 +29,10 @@ export function modelOfId(id: number): string {
   return MODELS[id]?.[0] ?? `number ${id}`;
 }
 
+export function idOfModel(model: string): number {
+  return MODELS.findIndex(([name]) => name === model);
+}
+
 export function lensOfParameters(width: number, height: number, named: Record<string, number>, model = ''): Lens {
   const { f, fx = f, fy = f, cx, cy, k1 = 0, k2 = 0, k3 = 0, k4 = 0, k5 = 0, k6 = 0, p1 = 0, p2 = 0, sx1, sy1 } = named;
   const lens: Lens = {
@@ -47,10 +51,20 @@ export function lensOfParameters(width: number, height: number, named: Record<st
   return { ...lens, fisheye: true, rational: [0, 0, 0], radial8: k4, ...(sx1 !== undefined && { prism: [sx1, sy1] }) };
 }
 
-/** The name and parameters of the smallest model with two focal lengths that holds as much of the lens as any. */
-export function modelOfLens(lens: Lens): [string, number[]] {
+/**
+ * A model's name and parameters: the one that the lens was read with, or else the smallest with two focal lengths that
+ * holds as much of it as any.
+ */
+export function modelOfLens(lens: Lens, own = ''): [string, number[]] {
   const { fx, fy, cx, cy, radial, rational, tangential, radial8 = 0, prism = [0, 0] } = lens;
   const [k1, k2, k3] = radial;
+  const names = LENS_MODELS.get(own);
+  if (names) {
+    const [[p1, p2], [sx1, sy1], [, k5, k6]] = [tangential, prism, rational];
+    const k4 = lens.fisheye ? radial8 : rational[0];
+    const named: Record<string, number> = { f: fx, fx, fy, cx, cy, k1, k2, k3, k4, k5, k6, p1, p2, sx1, sy1 };
+    return [own, names.map((name) => named[name])];
+  }
   if (lens.fisheye) {
     return [...tangential, ...prism].some((term) => term !== 0)
       ? ['THIN_PRISM_FISHEYE', [fx, fy, cx, cy, k1, k2, ...tangential, k3, radial8, ...prism]]

@@ -2,7 +2,9 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { Pose } from '../../geometry/camera.ts';
 import type { Lens } from '../../geometry/lens.ts';
+import type { SparseModel } from '../../geometry/sparse-model.ts';
 import { wantsPoints, withFile } from '../cameras/project-files.ts';
+import { SparseWriter } from '../cameras/sparse-writer.ts';
 import { buildTiePointCloud } from '../cameras/tie-points.ts';
 import type { Place, Reading } from '../format.ts';
 import type { ByteSource } from '../io/files.ts';
@@ -22,14 +24,16 @@ export async function readColmap(job: Job, place: Place, model: ColmapModel): Pr
   }
 
   const lenses = new Map<number, Lens>();
+  const lensModels: SparseModel['lenses'] = [];
+  const sparse = place.posesOnly ? undefined : await SparseWriter.create(job.store);
   await read(model.cameras, async (source) => {
     if (source.size === 0) throw new InputError('the file is empty');
-    await form.forEach(source, (fields) => parseLens(fields, lenses));
+    await form.forEach(source, (fields) => lensModels.push(parseLens(fields, lenses)));
     if (lenses.size === 0) throw new InputError('the file lists no cameras');
   });
   const images = await read(model.images, async (source) => {
     if (source.size === 0) throw new InputError('the file is empty');
-    const found = await form.images(job, source, lenses);
+    const found = await form.images(job, source, lenses, sparse);
     if (found.length === 0) throw new InputError('the file lists no images');
     return found;
   });
@@ -42,13 +46,18 @@ export async function readColmap(job: Job, place: Place, model: ColmapModel): Pr
     await read(model.frames, (source) => form.forEach(source, (fields) => parseFrame(fields, rigs, poses)));
   }
   const indices = new Map([...lenses.keys()].map((id, index) => [id, index]));
-  const cameras = images.map(({ id, lens, ...image }) => ({
+  const cameras = images.map(({ id, lens, keypoints: _, ...image }) => ({
     ...image,
     lens: indices.get(lens) as number,
     ...poses.get(id),
   }));
+  if (sparse && model.points) await read(model.points, (source) => sparse.addPoints(form.points(job, source, true)));
+  const own = sparse?.finish(
+    images.map(({ id, keypoints }) => ({ id, keypoints })),
+    lensModels,
+  );
   return {
-    data: { kind: 'cameras', lenses: [...lenses.values()], cameras },
+    data: { kind: 'cameras', lenses: [...lenses.values()], cameras, ...(own && { sparseModels: [own] }) },
     ...(model.points && (await read(model.points, form.hasPoints)) && { alsoHolds: 'cloud' }),
   };
 }

@@ -8,8 +8,10 @@ import {
   rotationOfQuaternion,
 } from '../../geometry/camera.ts';
 import type { Lens } from '../../geometry/lens.ts';
+import { NO_POINT } from '../../geometry/sparse-model.ts';
 import { vec3 } from '../../geometry/vector.ts';
 import { faultOfLens, unsupportedLens } from '../cameras/checks.ts';
+import type { SparseWriter } from '../cameras/sparse-writer.ts';
 import type { TiePoints } from '../cameras/tie-points.ts';
 import type { ByteSource } from '../io/files.ts';
 import { LENS_MODELS, lensOfParameters } from './lens-models.ts';
@@ -30,14 +32,17 @@ export interface Fields {
 /** An image, whose `lens` is still COLMAP's camera id. */
 export interface Image extends Camera {
   id: number;
+  /** How many were stored. */
+  keypoints: number;
 }
 
 /** How one form of the files, text or binary, is read. */
 export interface Form {
   /** Calls `use` on each record of cameras, rigs or frames. */
   forEach(source: ByteSource, use: (fields: Fields) => void): Promise<void>;
-  images(job: Job, source: ByteSource, lenses: Map<number, Lens>): Promise<Image[]>;
-  points(job: Job, source: ByteSource): AsyncGenerator<TiePoints>;
+  /** Keypoints are passed over unless there is a `sparse` to store them. */
+  images(job: Job, source: ByteSource, lenses: Map<number, Lens>, sparse?: SparseWriter): Promise<Image[]>;
+  points(job: Job, source: ByteSource, withTracks?: boolean): AsyncGenerator<TiePoints>;
   hasPoints(source: ByteSource): Promise<boolean>;
 }
 
@@ -48,7 +53,13 @@ export function parsePose(fields: Fields): Pose {
   return poseOfTranslation(rotation, translation);
 }
 
-export function parseLens(fields: Fields, into: Map<number, Lens>): void {
+/** A keypoint with no point has -1, or the same bits as an unsigned number. */
+export function pointIdOf(value: number): number {
+  return value >= 0 && Number.isSafeInteger(value) ? value : NO_POINT;
+}
+
+/** Returns its id and the name of its model. */
+export function parseLens(fields: Fields, into: Map<number, Lens>): { id: number; model: string } {
   const [id, model] = [fields.uint32(), fields.model()];
   const names = LENS_MODELS.get(model.toUpperCase());
   if (!names) throw fields.error(unsupportedLens(model, LENS_MODELS.keys()));
@@ -58,10 +69,11 @@ export function parseLens(fields: Fields, into: Map<number, Lens>): void {
   const fault = into.has(id) ? `camera ${id} is listed twice` : faultOfLens(lens);
   if (fault) throw fields.error(fault);
   into.set(id, lens);
+  return { id, model: model.toUpperCase() };
 }
 
 /** An image's fields up to its name. */
-export function parseImage(fields: Fields, lenses: Map<number, Lens>): Omit<Image, 'name'> {
+export function parseImage(fields: Fields, lenses: Map<number, Lens>): Omit<Image, 'name' | 'keypoints'> {
   const [id, pose, lens] = [fields.uint32(), parsePose(fields), fields.uint32()];
   if (!lenses.has(lens)) throw fields.error(`the image uses camera ${lens}, which the model does not list`);
   return { id, lens, ...pose };

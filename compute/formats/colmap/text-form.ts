@@ -2,12 +2,15 @@ import type { Job } from '../../core/job.ts';
 import { counted, grouped } from '../../core/wording.ts';
 import type { Lens } from '../../geometry/lens.ts';
 import { checkCameraCount, finiteNumber } from '../cameras/checks.ts';
-import type { TiePoints } from '../cameras/tie-points.ts';
+import { type SparseWriter, UNKNOWN_ERROR } from '../cameras/sparse-writer.ts';
+import { emptyRun, type TiePoints } from '../cameras/tie-points.ts';
 import { type ByteSource, cutShort } from '../io/files.ts';
 import { LineScanner } from '../text/line-scanner.ts';
-import { type Fields, type Form, type Image, parseImage } from './records.ts';
+import { type Fields, type Form, type Image, parseImage, pointIdOf } from './records.ts';
 
 export const TEXT_FORM: Form = { forEach, images, points, hasPoints };
+
+const KEYPOINTS_FAULT = 'keypoints must come as x, y and a point id';
 
 function fieldsOf(scanner: LineScanner): Fields {
   const integer = (): number => scanner.integer();
@@ -31,7 +34,12 @@ async function forEach(source: ByteSource, use: (fields: Fields) => void): Promi
   }
 }
 
-async function images(job: Job, source: ByteSource, lenses: Map<number, Lens>): Promise<Image[]> {
+async function images(
+  job: Job,
+  source: ByteSource,
+  lenses: Map<number, Lens>,
+  sparse?: SparseWriter,
+): Promise<Image[]> {
   const scanner = new LineScanner(source);
   const found: Image[] = [];
   let promised = 0;
@@ -41,11 +49,14 @@ async function images(job: Job, source: ByteSource, lenses: Map<number, Lens>): 
     if (!scanner.hasMore()) {
       promised = Number(/^#\s*Number of images:\s*(\d+)/.exec(scanner.rest())?.[1] ?? promised);
     } else if (expectsKeypoints && isKeypointLine(scanner.peekRest())) {
-      if (scanner.rest().split(/\s+/).length % 3 !== 0)
-        throw scanner.unexpected('keypoints must come as x, y and a point id');
+      if (sparse) {
+        const triples = keypointsOn(scanner);
+        found[found.length - 1].keypoints = triples.length / 3;
+        await sparse.addKeypoints(triples);
+      } else if (scanner.rest().split(/\s+/).length % 3 !== 0) throw scanner.unexpected(KEYPOINTS_FAULT);
       expectsKeypoints = false;
     } else {
-      const image = { ...parseImage(fieldsOf(scanner), lenses), name: scanner.rest() };
+      const image = { ...parseImage(fieldsOf(scanner), lenses), name: scanner.rest(), keypoints: 0 };
       if (image.name === '') throw scanner.error('the image has no name');
       checkCameraCount(found.push(image));
       expectsKeypoints = true;
@@ -61,6 +72,13 @@ async function images(job: Job, source: ByteSource, lenses: Map<number, Lens>): 
   return found;
 }
 
+function keypointsOn(scanner: LineScanner): Float64Array {
+  const values: number[] = [];
+  while (scanner.hasMore()) values.push(values.length % 3 === 2 ? pointIdOf(scanner.number()) : scanner.number());
+  if (values.length % 3 !== 0) throw scanner.unexpected(KEYPOINTS_FAULT);
+  return new Float64Array(values);
+}
+
 /**
  * Each image's line is followed by one of keypoints, which is empty if it has none, and which editors
  * and scripts drop. An image's line has ten words or more and nearly always letters in its name.
@@ -70,21 +88,28 @@ function isKeypointLine(line: string): boolean {
   return line.length > 400 || line.split(/\s+/).length !== 10;
 }
 
-async function* points(job: Job, source: ByteSource): AsyncGenerator<TiePoints> {
+async function* points(job: Job, source: ByteSource, withTracks = false): AsyncGenerator<TiePoints> {
   const scanner = new LineScanner(source);
   let [promised, count] = [0, 0];
   while (await scanner.nextBlock()) {
     await job.advance('Reading', scanner.fraction);
-    const run: TiePoints = { positions: [], colors: [] };
+    const run = emptyRun(withTracks);
+    const { observed } = run;
     while (scanner.nextLine()) {
       if (!scanner.hasMore()) {
         promised = Number(/^#\s*Number of points:\s*(\d+)/.exec(scanner.rest())?.[1] ?? promised);
         continue;
       }
-      scanner.integer();
+      const id = scanner.integer();
       run.positions.push(scanner.number(), scanner.number(), scanner.number());
       run.colors.push(scanner.integer(), scanner.integer(), scanner.integer());
       count++;
+      if (!observed) continue;
+      observed.ids.push(id);
+      observed.errors.push(scanner.hasMore() ? scanner.number() : UNKNOWN_ERROR);
+      const before = observed.tracks.length;
+      while (scanner.hasMore()) observed.tracks.push(scanner.integer(), scanner.integer());
+      observed.trackLengths.push((observed.tracks.length - before) / 2);
     }
     yield run;
   }

@@ -1,47 +1,40 @@
-import { printable, UsageError } from '../../core/errors.ts';
+import { UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { coordinate, rounded } from '../../core/wording.ts';
-import { type CameraData, quaternionOfRotation } from '../../geometry/camera.ts';
+import type { CameraData } from '../../geometry/camera.ts';
 import { type Lens, pixelOf, radiusLimit, rayOf } from '../../geometry/lens.ts';
-import { dot } from '../../geometry/vector.ts';
 import type { Destination } from '../format.ts';
-import { besidePath, fileNameOf } from '../io/paths.ts';
-import { appendText } from '../text/write-text.ts';
-import { LENS_MODELS, lensOfParameters, modelOfLens } from './lens-models.ts';
+import { besidePath, extensionOf, fileNameOf } from '../io/paths.ts';
+import { LENS_MODELS, lensOfParameters } from './lens-models.ts';
+import { ModelRecords } from './model-records.ts';
+import { writeBinaryModel } from './write-binary.ts';
+import { writeTextModel } from './write-text.ts';
 
 export const COLMAP_MAIN_FILE = 'images.txt';
 
-/** Writes images.txt, and cameras.txt and an empty points3D.txt beside it. */
+/** Writes images.txt or images.bin, with the cameras and the points beside it in the same form. */
 export async function writeColmap(job: Job, data: CameraData, { path, sink, outputs }: Destination): Promise<void> {
-  if (fileNameOf(path) !== COLMAP_MAIN_FILE) {
-    throw new UsageError(
-      `${path}: a COLMAP model's files have fixed names; write to ${besidePath(path, COLMAP_MAIN_FILE)}`,
-    );
-  }
+  const extension = extensionOf(path);
+  const named = (stem: string): string => besidePath(path, `${stem}.${extension}`);
+  if (fileNameOf(path) !== `images.${extension}`)
+    throw new UsageError(`${path}: a COLMAP model's files have fixed names; write to ${named('images')}`);
   const offset = data.frame?.offset;
   if (offset?.some((value) => value !== 0)) {
     job.warn(
       `COLMAP has no place for the project's offset (${offset.map(coordinate).join(', ')}); place-cameras applies it`,
     );
   }
-  const lenses = data.lenses.map((lens, index) => {
-    const [model, parameters] = modelOfLens(lens);
-    warnOfLostTerms(job, lens, model, parameters);
-    return `${[index + 1, model, lens.width, lens.height, ...parameters].join(' ')}\n`;
-  });
-  const images = data.cameras.map(({ name, lens, centre, rotation }, index) => {
-    const translation = rotation.map((row) => -dot(row, centre));
-    return `${[index + 1, ...quaternionOfRotation(rotation), ...translation, lens + 1, printable(name)].join(' ')}\n\n`;
-  });
-  await appendText(
-    sink,
-    `# id qw qx qy qz tx ty tz camera name, then a line of keypoints\n# Number of images: ${images.length}\n${images.join('')}`,
+  const records = new ModelRecords(job, data);
+  for (const { lens, model, parameters } of records.lenses) warnOfLostTerms(job, lens, model, parameters);
+  // An older model's frames would put the images back where they were.
+  await outputs.supersede(path, (names) =>
+    [`rigs.${extension}`, `frames.${extension}`].filter((name) => names.has(name)),
   );
-  await appendText(
-    await outputs.create(besidePath(path, 'cameras.txt')),
-    `# id model width height parameters\n${lenses.join('')}`,
-  );
-  await appendText(await outputs.create(besidePath(path, 'points3D.txt')), '# Number of points: 0\n');
+  await (extension === 'bin' ? writeBinaryModel : writeTextModel)(records, {
+    images: sink,
+    cameras: await outputs.create(named('cameras')),
+    points: await outputs.create(named('points3D')),
+  });
 }
 
 function warnOfLostTerms(job: Job, lens: Lens, model: string, parameters: number[]): void {

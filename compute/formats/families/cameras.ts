@@ -1,6 +1,7 @@
+import type { CameraData } from '../../geometry/camera.ts';
 import { folderOf, pathsInProject, readOnlyFile, wantsPoints } from '../cameras/project-files.ts';
 import { findColmapModel } from '../colmap/find-model.ts';
-import type { Format, Reader } from '../format.ts';
+import type { Format, Reader, Writer } from '../format.ts';
 import { extensionOf, fileNameOf, insidePath, stemOf } from '../io/paths.ts';
 import { findMetashapeFiles, isMetashapeXml } from '../metashape/find-files.ts';
 
@@ -8,6 +9,7 @@ const PIX4D_FILE = /calibrated_camera_parameters\.txt(\.gz)?$/i;
 const OPENSFM_FILE = /^reconstruction\.json(\.gz)?$/i;
 const OPENSFM_START = /^\s*\[\s*\{\s*"(cameras|shots|points|biases|rig_cameras|rig_instances|reference_lla)"\s*:\s*\{/;
 
+const colmap = async (): Promise<Writer<CameraData>> => (await import('../colmap/write-colmap.ts')).writeColmap;
 const metashape = async (): Promise<Reader> => (await import('../metashape/read-metashape.ts')).readMetashape;
 const pix4d = async (): Promise<Reader> => (await import('../pix4d/read-pix4d.ts')).readPix4d;
 const openSfm = async (): Promise<Reader> => (await import('../opensfm/read-opensfm.ts')).readOpenSfm;
@@ -21,10 +23,10 @@ export const CAMERA_FORMATS: Format[] = [
       const model = await findColmapModel(job, place.files, place.path);
       return model && (await import('../colmap/read-colmap.ts')).readColmap(job, place, model);
     },
-    writers: { cameras: async () => (await import('../colmap/write-colmap.ts')).writeColmap },
+    writers: { cameras: colmap },
   },
-  // Listed so that file dialogs offer it. The entry above finds and reads both forms.
-  { name: 'COLMAP binary', extension: 'bin', up: 'z', writers: {} },
+  // The entry above finds and reads both forms.
+  { name: 'COLMAP binary', extension: 'bin', up: 'z', writers: { cameras: colmap } },
   {
     name: 'OpenSfM',
     extension: 'json',

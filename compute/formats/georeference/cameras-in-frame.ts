@@ -22,6 +22,8 @@ export interface PlacedCameras {
   cameras: CameraData;
   /** What was done to them, if anything. */
   move?: string;
+  /** What it does to a point. A reconstruction's own points are left to the caller, since few need them. */
+  map?: Move['map'];
 }
 
 /**
@@ -47,7 +49,7 @@ export async function placeCameras(
   if (crs !== undefined && !stated) {
     throw new UsageError(`the coordinate system ${quoted(crs)} is not known; give it as WKT or as a PROJ string`);
   }
-  const { frame = {}, ...unframed } = set;
+  const { frame = {}, sparseModels: _, ...unframed } = set;
   const middle = vec3((axis) => median(set.cameras.map(({ centre }) => centre[axis])));
   const isForced = crs !== undefined;
   const moves = movesOf(frame, middle, stated, isForced);
@@ -79,7 +81,7 @@ export async function placeCameras(
     }
     cameras.push({ ...camera, centre, rotation });
   }
-  return { cameras: { ...unframed, cameras }, move: move.description };
+  return { cameras: { ...unframed, cameras }, move: move.description, map: move.map };
 }
 
 function median(values: number[]): number {

@@ -1,11 +1,18 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { counted, grouped, quoted } from '../../core/wording.ts';
-import { type Camera, poseOfTranslation, type Rotation, rotationOfQuaternion } from '../../geometry/camera.ts';
+import {
+  type Camera,
+  type CameraData,
+  poseOfTranslation,
+  type Rotation,
+  rotationOfQuaternion,
+} from '../../geometry/camera.ts';
 import type { Lens } from '../../geometry/lens.ts';
 import { length, scale, type Vec3 } from '../../geometry/vector.ts';
 import { checkCameraCount } from '../cameras/checks.ts';
 import { wantsPoints } from '../cameras/project-files.ts';
+import { SparseWriter } from '../cameras/sparse-writer.ts';
 import { buildTiePointCloud, type TiePoints } from '../cameras/tie-points.ts';
 import type { Place, Reading } from '../format.ts';
 import type { ByteSource } from '../io/files.ts';
@@ -43,11 +50,14 @@ export async function readOpenSfm(job: Job, source: ByteSource, place: Place): P
   const cameras = parts.flatMap((part) => camerasOf(part, lenses)).sort((a, b) => (a.name < b.name ? -1 : 1));
   checkCameraCount(cameras.length);
   const frame = { ...(origin && { topocentricOrigin: origin }), ...(await odmFrameOf(job, place)) };
-  return {
-    data: { kind: 'cameras', lenses, cameras, ...(Object.keys(frame).length > 0 && { frame }) },
-    units,
-    ...(parts.some(({ hasPoints }) => hasPoints) && { alsoHolds: 'cloud' }),
-  };
+  const data: CameraData = { kind: 'cameras', lenses, cameras, ...(Object.keys(frame).length > 0 && { frame }) };
+  if (!parts.some(({ hasPoints }) => hasPoints)) return { data, units };
+  if (!place.posesOnly) {
+    const sparse = await SparseWriter.create(job.store);
+    await sparse.addPoints(pointsOf(job, source, parts));
+    data.sparseModels = [sparse.finish()];
+  }
+  return { data, units, alsoHolds: 'cloud' };
 }
 
 async function readParts(job: Job, source: ByteSource): Promise<Part[]> {

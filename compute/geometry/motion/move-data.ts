@@ -14,6 +14,7 @@ import type { CurveData, CurveExtent } from '../curves.ts';
 import { type Axes, type GridFrame, WORLD_AXES } from '../grid-frame.ts';
 import { boundsOf, type LayerData } from '../layer.ts';
 import { loadCoordinates, type MeshData } from '../mesh.ts';
+import { moveSparseModels } from '../sparse-model.ts';
 import { add, scale } from '../vector.ts';
 import type { VoxelData } from '../voxel-grid.ts';
 import { moveAttributes } from './move-attributes.ts';
@@ -38,7 +39,7 @@ export async function moveData(job: Job, data: LayerData, motion: Similarity): P
     case 'voxels':
       return moveGrid(job, data, motion);
     case 'cameras':
-      return moveCameras(data, motion);
+      return moveCameras(job, data, motion);
     case 'curves':
       return moveCurves(job, data, motion);
   }
@@ -89,13 +90,15 @@ async function moveGrid(job: Job, grid: VoxelData, motion: Similarity): Promise<
 }
 
 /** The file's word on where the cameras lie no longer holds, so it goes. */
-function moveCameras({ frame: _frame, ...set }: CameraData, motion: Similarity): CameraData {
+async function moveCameras(job: Job, { frame: _frame, ...set }: CameraData, motion: Similarity): Promise<CameraData> {
   const cameras = set.cameras.map((camera) => ({
     ...camera,
     centre: moved(motion, camera.centre),
     rotation: camera.rotation.map((axis) => turned(motion.rotation, axis)) as Rotation,
   }));
-  return { ...set, cameras };
+  if (!set.sparseModels) return { ...set, cameras };
+  const sparseModels = await moveSparseModels(job, set.sparseModels, (triples) => movedTriples(motion, triples));
+  return { ...set, cameras, sparseModels };
 }
 
 async function moveCurves(job: Job, curves: CurveData, motion: Similarity): Promise<CurveData> {

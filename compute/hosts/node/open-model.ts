@@ -38,6 +38,7 @@ export function openModel(
   return readModel(job, nodeFiles, path, wanted, {
     tolerance: options?.tolerance,
     textureFolder: options?.textureFolder,
+    posesOnly: options?.posesOnly,
     recall,
     isOutput: (tile) => isOutputOfFolder(tile, options?.output),
   });

@@ -31,5 +31,16 @@ function joinCameras(a: CameraData, b: CameraData): CameraData {
   if (a.cameras.length + b.cameras.length > MAX_CAMERAS)
     throw new InputError(`that is more than ${grouped(MAX_CAMERAS)} cameras, which is the limit`);
   const added = b.cameras.map((camera) => ({ ...camera, lens: camera.lens + a.lenses.length }));
-  return { ...a, lenses: [...a.lenses, ...b.lenses], cameras: [...a.cameras, ...added] };
+  const addedModels = (b.sparseModels ?? []).map((model) => ({
+    ...model,
+    firstCamera: model.firstCamera + a.cameras.length,
+    firstLens: model.firstLens + a.lenses.length,
+  }));
+  const sparseModels = [...(a.sparseModels ?? []), ...addedModels];
+  return {
+    ...a,
+    lenses: [...a.lenses, ...b.lenses],
+    cameras: [...a.cameras, ...added],
+    ...(sparseModels.length > 0 && { sparseModels }),
+  };
 }

@@ -10,7 +10,7 @@ import { RECIPE_INPUT, type Recipe, type Source } from './recipe.ts';
 
 export interface RecipeHost {
   gpu: Gpu | undefined;
-  open(file: string, wanted: readonly LayerKind[]): Promise<Model>;
+  open(file: string, wanted: readonly LayerKind[], posesOnly: boolean): Promise<Model>;
 }
 
 export interface RecipeResult {
@@ -26,8 +26,9 @@ export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: 
   const input = restated(given, recipe.input ?? {});
   const made = new Map<string, Model>([[RECIPE_INPUT, input]]);
   const result: RecipeResult = { model: input, extras: [], files: {}, reports: [] };
-  const modelOf = async (source: Source, kinds: readonly LayerKind[] = []): Promise<Model> => {
-    if (typeof source !== 'string') return restated(await host.open(source.file, kinds), recipe.input ?? {}, given);
+  const modelOf = async (source: Source, kinds: readonly LayerKind[] = [], posesOnly = false): Promise<Model> => {
+    if (typeof source !== 'string')
+      return restated(await host.open(source.file, kinds, posesOnly), recipe.input ?? {}, given);
     const model = made.get(source);
     if (!model) throw new InputError(`no step gave ${source}`);
     return model;
@@ -37,8 +38,10 @@ export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: 
     const tool = toolNamed(name);
     try {
       const inputs: Record<string, Model> = {};
-      for (const [key, source] of Object.entries(sources))
-        inputs[key] = await modelOf(source, tool.inputs.find((other) => other.name === key.split('#')[0])?.kinds);
+      for (const [key, source] of Object.entries(sources)) {
+        const index = tool.inputs.findIndex((other) => other.name === key.split('#')[0]);
+        inputs[key] = await modelOf(source, tool.inputs[index]?.kinds, index > 0);
+      }
       const { data, frame, extras = [], files, report } = await runTool(job, tool, inputs, parameters, host.gpu);
       made.set(id, { ...frame, data });
       for (const extra of extras) made.set(`${id}:${extra.suffix}`, { ...frame, data: extra.data });

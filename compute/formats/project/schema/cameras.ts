@@ -1,7 +1,29 @@
 import * as z from 'zod';
 import { MAX_CAMERAS } from '../../../geometry/camera.ts';
 import { MAX_IMAGE_SIDE } from '../../../geometry/lens.ts';
-import { count, pair, triple, vec3 } from './shared.ts';
+import { POINT_FIELDS, TRIPLE_BYTES } from '../../../geometry/sparse-model.ts';
+import { blob, count, pair, SIZE_MISMATCH, triple, vec3 } from './shared.ts';
+
+const sparseModel = z
+  .object({
+    firstCamera: count,
+    firstLens: count,
+    images: z.array(z.object({ id: z.number(), keypoints: count })),
+    lenses: z.array(z.object({ id: z.number(), model: z.string() })),
+    keypoints: blob,
+    pointCount: count,
+    lastPointId: z.number().min(0),
+    positions: blob,
+    points: blob,
+    tracks: blob,
+  })
+  .refine(
+    ({ images, keypoints, pointCount, positions, points }) =>
+      keypoints.bytes === TRIPLE_BYTES * images.reduce((sum, image) => sum + image.keypoints, 0) &&
+      positions.bytes === TRIPLE_BYTES * pointCount &&
+      points.bytes === 8 * POINT_FIELDS * pointCount,
+    SIZE_MISMATCH,
+  );
 
 const imageSide = z.int().min(1).max(MAX_IMAGE_SIDE);
 export const cameras = z
@@ -36,5 +58,15 @@ export const cameras = z
         system: z.string().optional(),
       })
       .optional(),
+    sparseModels: z.array(sparseModel).optional(),
   })
-  .refine((set) => set.cameras.every(({ lens }) => lens < set.lenses.length), 'a camera has no lens');
+  .refine((set) => set.cameras.every(({ lens }) => lens < set.lenses.length), 'a camera has no lens')
+  .refine(
+    ({ cameras, lenses, sparseModels = [] }) =>
+      sparseModels.every(
+        (model) =>
+          model.firstCamera + model.images.length <= cameras.length &&
+          model.firstLens + model.lenses.length <= lenses.length,
+      ),
+    SIZE_MISMATCH,
+  );

@@ -114,7 +114,7 @@ async function produce(
   );
   const { model, extras, files, reports } = await applyRecipe(job, recipe, input, {
     gpu,
-    open: (path, wanted) => openModel(job, path, wanted, readOptionsOf(options)),
+    open: (path, wanted, posesOnly) => openModel(job, path, wanted, { ...readOptionsOf(options), posesOnly }),
   });
   const output = `${stem}.${resultExtension(recipe, file, model.data.kind)}`;
   mkdirSync(dirname(output), { recursive: true });

@@ -88,6 +88,7 @@ async function openInputs(
       const model = await openModel(job, path, input.kinds, {
         ...readOptionsOf(options),
         output: options.output,
+        posesOnly: index > 0,
       });
       await aboutFile(path, async () => checkInput(tool, input, model.data));
       models[inputKey(input.name, at)] = model;
