@@ -44,6 +44,9 @@ export function planColumns(job: Job, { names, rows }: Table): ColumnPlan {
   const isPointList = hasIds || (free[0] > 0 && texts[0] > 0);
   const mayHoldText = isPointList ? free.filter((c) => numbers[c].every(Number.isInteger)) : [];
   if (!take('position', namedAxes)) {
+    const [first, ...others] = free.map((c) => numbers[c]);
+    if (others.length === 2 && others.every(isOnMap) && first.every(Number.isInteger) && !isOnMap(first))
+      throw new InputError('the table has point numbers, eastings and northings, but no heights');
     const axes = hasIds ? free.slice(1, 4) : free.slice(0, 3);
     if (axes.length < 3) throw new InputError('the table has fewer than three columns of numbers');
     take('position', axes);
@@ -88,13 +91,17 @@ export function planColumns(job: Job, { names, rows }: Table): ColumnPlan {
  */
 function arePointNumbers([first, second, third, fourth]: number[][]): boolean {
   if (!first.every((value) => Number.isInteger(value) && value >= 0)) return false;
-  const isOnMap = [second, third].every((column) => column.every((value) => Math.abs(value) > LEAST_MAP_COORDINATE));
-  if (isOnMap && fourth.every((value) => Math.abs(value) < LEAST_MAP_COORDINATE / 10)) return true;
+  if ([second, third].every(isOnMap) && fourth.every((value) => Math.abs(value) < LEAST_MAP_COORDINATE / 10))
+    return true;
   const hasDecimals = (column: number[]): boolean => !column.every(Number.isInteger);
   // A point that was shot again may keep its number.
   const isDistinct = first.length > 1 && new Set(first).size >= 0.8 * first.length;
   const rises = first.every((value, row) => row === 0 || value > first[row - 1]);
   return isDistinct && ((hasDecimals(second) && hasDecimals(third)) || (rises && hasDecimals(fourth)));
+}
+
+function isOnMap(column: number[]): boolean {
+  return column.length > 0 && column.every((value) => Math.abs(value) > LEAST_MAP_COORDINATE);
 }
 
 function areNormals([xs, ys, zs]: number[][]): boolean {

@@ -14,7 +14,7 @@ import { type ByteSource, cutShort, sourceOfBytes } from '../io/files.ts';
 import { extensionOf, withoutGzipExtension } from '../io/paths.ts';
 import { BATCH_BYTES } from '../io/record-stream.ts';
 import { spreadLines } from '../io/spread.ts';
-import { CellScanner } from '../text/cell-scanner.ts';
+import { CellScanner, isSummary } from '../text/cell-scanner.ts';
 import { numberInCell, splitCells } from '../text/cells.ts';
 import { hasGeographicNames } from './column-names.ts';
 import { plainBlocks, SHARED_BLOCK_BYTES } from './plain-blocks.ts';
@@ -162,11 +162,11 @@ class RowReader {
     const isNumber = (c: number): boolean => values[c] !== undefined && cells[c] !== '';
     const isText = (c: number): boolean => c < cells.length && values[c] === undefined;
     // Such as a second header, a total or a page number.
-    if (
+    const lacksCoordinates =
       cells.some((_, c) => isText(c)) &&
       axes.filter(isNumber).length < 2 &&
-      !axes.some((c) => isText(c) && /^[-+]?\d/.test(cells[c]))
-    ) {
+      !axes.some((c) => isText(c) && /^[-+]?\d/.test(cells[c]));
+    if (lacksCoordinates || isSummary(cells[0])) {
       this.note('text');
       return false;
     }

@@ -99,10 +99,10 @@ function readAs(lines: string[], separator: string): Reading {
   const [width, score] = [...counts].reduce((most, entry) => (entry[1] >= most[1] ? entry : most), [0, 0]);
   // A title may have numbers in it, but not in the places where the data has them. A faulty row has most of them.
   const usual = rows.findLast(({ values }) => values.length === width)?.values ?? [];
-  const places = usual.flatMap((value, c) => (Number.isFinite(value) ? c : [])).slice(0, 3);
+  const places = usual.flatMap((value, c) => (Number.isFinite(value) ? c : [])).slice(0, 4);
   const start = split.findIndex((cells) => {
-    const numbers = places.filter((c) => Number.isFinite(numberInCell(cells[c] ?? '', decimalMark))).length;
-    return numbers === 3 || (numbers === 2 && cells.length === width);
+    const found = places.map((c) => Number.isFinite(numberInCell(cells[c] ?? '', decimalMark)));
+    return (found[0] && found[1] && found[2]) || (found.filter(Boolean).length >= 2 && cells.length === width);
   });
   const data = rows.filter(({ index }) => index >= start);
   return { separator, decimalMark, data, start: start < 0 ? (data[0]?.index ?? lines.length) : start, width, score };
