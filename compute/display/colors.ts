@@ -1,7 +1,8 @@
 import { asNumbers } from '../core/scalars.ts';
 import { type Attribute, COLOR, type Column, DISTANCE, fullBrightness, NORMAL } from '../geometry/attribute.ts';
-import { attributesOf, type LayerData, type LayerKind } from '../geometry/layer.ts';
+import { attributesOf, type Layer, type LayerData, type LayerKind } from '../geometry/layer.ts';
 import { MATERIAL } from '../geometry/voxel-grid.ts';
+import { scalarsOf } from '../geometry/voxel-scalars.ts';
 import { categoryColors, isCategorical, NO_DATA_COLOR } from './categories.ts';
 
 export type Rgb = [number, number, number];
@@ -117,6 +118,11 @@ export function defaultColorOf(data: LayerData): string | undefined {
   const own = data.kind === 'voxels' && data.attributes?.find(({ name }) => name === MATERIAL || name === 'intensity');
   if (own) return defaultColorBy(attributesOf(data)) ?? own.name;
   return isTextured ? undefined : defaultColorBy(attributesOf(data));
+}
+
+/** A scalar volume opens cut through its middle, since from outside it is only a box. */
+export function firstLookOf(data: LayerData): Pick<Layer, 'look'> {
+  return data.kind === 'voxels' && scalarsOf(data) ? { look: { slice: 'z', sliceAt: 0.5 } } : {};
 }
 
 /** What to colour a tool's result by: the attribute that the tool names, if the result has it. */

@@ -64,8 +64,10 @@ export interface VoxelData extends GridFrame {
   materials?: VoxelMaterial[];
   /** What a mask's file holds for a set voxel, where that is not 1. */
   maskValue?: number;
-  /** The file of a mask or of labels holds NaN for an empty voxel, and not 0. */
+  /** Its file holds NaN for an empty voxel, and not 0. */
   isEmptyNaN?: boolean;
+  /** A scan whose empty voxels are zeros, and were not cut away. Projects of format 1 have these. */
+  isEmptyZero?: boolean;
 }
 
 export function voxelFacts({ voxelCount, dims, origin, voxelSize, axes, materials, attributes }: VoxelData): Facts {

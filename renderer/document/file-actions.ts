@@ -1,4 +1,4 @@
-import { defaultColorOf } from '../../compute/display/colors.ts';
+import { defaultColorOf, firstLookOf } from '../../compute/display/colors.ts';
 import { extensionOf, fileNameOf } from '../../compute/formats/io/paths.ts';
 import { PROJECT_EXTENSION } from '../../compute/formats/project/project.ts';
 import type { Layer, Model, Provenance } from '../../compute/geometry/layer.ts';
@@ -81,7 +81,7 @@ function addModels(
     const added = addLayers(
       start,
       title,
-      models.map((model) => ({ made, ...model, colorBy: defaultColorOf(model.data) })),
+      models.map((model) => ({ made, ...model, colorBy: defaultColorOf(model.data), ...firstLookOf(model.data) })),
     );
     if (added.length === 0) return;
     const clouds = useDocument.getState().layers.filter(({ data, visible }) => visible && data.kind === 'cloud');

@@ -1,11 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
+import { migratedLayers } from '../../compute/formats/project/migrate.ts';
 import { voxels as schema } from '../../compute/formats/project/schema/voxels.ts';
 import { factsOf } from '../../compute/geometry/layer.ts';
+import { packGrid } from '../../compute/geometry/voxel-dense.ts';
 import { ballShape, edit, frameOf, gridOf } from '../support/solids.ts';
 import { gapBetween, IDENTITY, niftiFile, parseVolume, volumeOf } from '../support/volume-files.ts';
 import { nrrd } from '../support/volumes.ts';
-import { file, read, write } from '../support/workspace.ts';
+import { file, read, store, write } from '../support/workspace.ts';
 
 const random = seededRandom(3);
 const noise = (sigma) => sigma * Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
@@ -37,6 +39,17 @@ describe('Threshold counts as the array does', () => {
     const asText = (await read((await write(grid, 'text.nrrd', { text: true })).path)).data;
     for (const range of ranges)
       expect([await countIn(grid, range), await countIn(asText, range)]).toEqual(Array(2).fill(countOf(values, range)));
+  });
+
+  test.each([
+    ['zeros', 'uint16', Uint16Array.of(0, 0, 7, 500)],
+    ['NaN', 'float64', Float64Array.of(Number.NaN, Number.NaN, -0.1, 500)],
+  ])('on a scan whose %s a project of format 1 left out', async (_, type, values) => {
+    const column = { format: { name: 'intensity', type, components: 1 }, values };
+    const data = await packGrid(store, frameOf([4, 1, 1]), Uint8Array.of(0, 0, 1, 1), [column]);
+    const grid = schema.parse(migratedLayers([{ id: 'a', up: 'z', made: { type: 'file' }, data }], 1)[0].data);
+    expect(await countIn(grid, { max: 200 })).toBe(countOf(values, { max: 200 }));
+    expect(gapBetween(parseVolume((await write(grid, 'old.nii')).path).values, values)).toBe(0);
   });
 
   test('but "at most 2" of counted labels leaves the background out', async () => {

@@ -14,12 +14,25 @@ const layerOfFormat1 = z.looseObject({
 });
 type LayerOfFormat1 = z.infer<typeof layerOfFormat1>;
 
+const scanOfFormat1 = z.object({
+  kind: z.literal('voxels'),
+  attributes: z.tuple([z.object({ name: z.literal('intensity'), type: z.string(), range: z.array(z.number()) })]),
+});
+
 export function migratedLayers(layers: unknown[], version: number): unknown[] {
   if (version > 1) return layers;
   const parsed = layers.map((layer) => layerOfFormat1.safeParse(layer).data);
   const statingUp = new Set<string>();
   // A layer that is damaged is left for the schema to name.
-  return parsed.map((layer, index) => (layer ? withFrame(layer, statingUp) : layers[index]));
+  return parsed.map((layer, index) => (layer ? withFrame(withScanBackground(layer), statingUp) : layers[index]));
+}
+
+/** Format 1 left a scan's NaN out of its grid, and its zeros too if no value was below them. */
+function withScanBackground(layer: LayerOfFormat1): LayerOfFormat1 {
+  const grey = scanOfFormat1.safeParse(layer.data).data?.attributes[0];
+  if (!grey || layer.made.type !== 'file') return layer;
+  const background = grey.type.startsWith('float') && grey.range[0] <= 0 ? 'isEmptyNaN' : 'isEmptyZero';
+  return { ...layer, data: { ...layer.data, [background]: true } };
 }
 
 /** Format 1 kept a coordinate system in a cloud's data, and did not tell glTF's y up from a mesh file's usual one. */

@@ -28,8 +28,10 @@ export function volumesOf(job: Job, grid: VoxelData, formatName: string, isSegme
   const attributes = newest && series.includes(newest) ? series : [newest];
   warnOfDropped(job, grid, formatName, ...attributes);
   return attributes.map((attribute) => {
-    if (isSegmentation) return { ...samplesOf(grid, attribute), maskValue: 1 };
-    return { ...samplesOf(grid, attribute), ...(grid.isEmptyNaN && { type: 'float32', background: Number.NaN }) };
+    const samples = samplesOf(grid, attribute);
+    if (isSegmentation) return { ...samples, maskValue: 1 };
+    if (!grid.isEmptyNaN) return samples;
+    return { ...samples, type: isFloat(samples.type) ? samples.type : 'float32', background: Number.NaN };
   });
 }
 

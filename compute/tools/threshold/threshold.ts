@@ -45,8 +45,10 @@ async function ofValues(job: Job, grid: VoxelData, tested: Attribute, range: Ran
     tested.type === 'float32' && !tested.scaling ? Math.fround(end) : end,
   );
   const passes = (value: number): boolean => value >= least && value <= greatest;
-  if (tested.name === MATERIAL && takesBackground(grid, tested.range[0], range)) {
-    const failing = await keepVoxels(job, grid, tested, (label) => !passes(label), []);
+  const takesZeros =
+    tested.name === MATERIAL ? takesBackground(grid, tested.range[0], range) : grid.isEmptyZero && passes(0);
+  if (takesZeros) {
+    const failing = await keepVoxels(job, grid, tested, (value) => !passes(value), []);
     return maskOf(job, failing, { set: false, empty: true });
   }
   // The shape is what is wanted of a scan. With its grey values it would still be one.

@@ -39,6 +39,7 @@ export const voxels = z
     materials: materials.optional(),
     maskValue: z.number().optional(),
     isEmptyNaN: z.boolean().optional(),
+    isEmptyZero: z.boolean().optional(),
   })
   .refine(
     ({ dims, slabs, slabVoxels, voxelCount, attributes = [] }) =>
