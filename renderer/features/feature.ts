@@ -1,6 +1,7 @@
 import type { LucideIcon } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { Layer, ParameterValues } from '../../compute/geometry/layer.ts';
+import type { Entry } from '../panels/tools/entries.ts';
 
 export interface ToolSlotProps {
   /** The form's layers, by the keys that the tool gets them under. */
@@ -12,11 +13,14 @@ export interface ToolSlotProps {
   run?: (overrides?: ParameterValues) => void;
 }
 
+/** `used` are the result's parameters, and `entries` what the user has put in the form. */
+export type GoesBack = (result: Layer, used: ParameterValues, entries: Record<string, Entry>) => boolean;
+
 /** What a tool's panel has beyond the form that its declaration gives. */
 export interface ToolExtras {
   icon: LucideIcon;
-  /** The settings that make a run a quick preview. The tool does not go on from such a result, but from its input. */
-  previewValues?: ParameterValues;
+  /** Whether the tool cannot sensibly go on from this result of its own, and so starts from that result's input. */
+  goesBackFrom?: GoesBack;
   /** Under the fields. */
   Settings?: ComponentType<ToolSlotProps>;
   /** Beside the tool's button. */

@@ -82,6 +82,18 @@ test('another scan under the same name is not given the earlier result', () => {
   expect(batch('c', ['scan.ply'], 'c/out')).toEqual(['skipped scan.off 2']);
 });
 
+test("an edited recipe makes its results again, and leaves another recipe's alone", () => {
+  model('h/scan.ply', 1);
+  const scaling = (name, scale) => {
+    file(`h/${name}`, JSON.stringify({ steps: [{ tool: 'transform', parameters: { scale } }] }));
+    return command('h', ['run', name, 'scan.ply', '--out-dir', 'out']).files[0];
+  };
+  expect(scaling('first.json', 2).status).toBe('done');
+  const { min, max } = scaling('first.json', 3);
+  expect(max[0] - min[0]).toBe(3);
+  expect(scaling('second.json', 4).error).toContain('another recipe made');
+});
+
 test('names that differ only in case get results that differ in more', ({ skip }) => {
   model('d/Scan.ply', 1);
   if (existsSync(join(folder, 'd/scan.ply'))) skip();

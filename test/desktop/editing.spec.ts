@@ -82,6 +82,7 @@ test('a handle moves a layer, pairs of points put it back, and the export says i
   await expect(editor.page.getByText('Click point 4 where it is now.')).toBeVisible();
   await editor.runTool('Align');
   await expect(editor.layers).toHaveCount(3);
+  await expect(editor.page.getByLabel('Layer', { exact: true }).locator(':checked')).toHaveText('brick moved');
   expect((await editor.fact('Max').innerText()).split(',').map((value) => Number(Number(value).toFixed(4)))).toEqual([
     40, 20, 10,
   ]);

@@ -55,6 +55,6 @@ test("Clean's form takes every type of entry, keeps them, and closes the hole", 
   await expect(editor.result('Closed')).toHaveText('yes');
   await expect(editor.result('Holes filled')).toHaveText('1');
   await expect(editor.result('Volume')).toHaveText('1');
-  await expect(editor.fact('Mesh layer')).toHaveText('box');
+  await expect(editor.fact('Mesh layer')).toHaveText('box clean');
   await editor.picture();
 });

@@ -214,14 +214,14 @@ test.each([
   ['decimate', 'mesh', 'mesh', true, 'source'],
   ['voxelize', 'mesh', 'voxels', false, 'source'],
   ['isoptic', 'mesh', 'mesh', false, 'source'],
-])('%s from %s to %s, with its own result selected (a preview: %s), takes the %s', (tool, from, to, isPreview, id) => {
+])('%s from %s to %s, with its own result selected (a dead end: %s), takes the %s', (tool, from, to, goesBack, id) => {
   const inputs = { [toolNamed(tool).inputs[0].name]: 'source' };
   const layers = [
     { id: 'source', data: { kind: from }, made: { type: 'file' } },
     { id: 'other', data: { kind: from }, made: { type: 'file' } },
     { id: 'result', data: { kind: to }, made: { type: 'tool', tool, inputs } },
   ];
-  expect(inputLayers(toolNamed(tool), { layers, deleted: [], selectedId: 'result' }, {}, () => isPreview)[0].id).toBe(
+  expect(inputLayers(toolNamed(tool), { layers, deleted: [], selectedId: 'result' }, {}, () => goesBack)[0].id).toBe(
     id,
   );
 });

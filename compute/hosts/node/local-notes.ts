@@ -2,14 +2,13 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ZodType } from 'zod';
 import { notesFolder } from './folders.ts';
 import { succeeds } from './leftovers.ts';
 
-/** Undefined if there is no sound note. */
-export function readNote<T>(key: string[], schema: ZodType<T>): T | undefined {
+/** Undefined if there is no whole note. A value that changes its shape needs a new key. */
+export function readNote<T>(key: string[]): T | undefined {
   try {
-    return schema.parse(JSON.parse(readFileSync(pathOf(key), 'utf8')));
+    return JSON.parse(readFileSync(pathOf(key), 'utf8'));
   } catch {
     return undefined;
   }

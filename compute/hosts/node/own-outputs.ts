@@ -16,7 +16,7 @@ export async function recordOutputsInFolders(written: readonly string[], inputs:
   const read = new Set(inputs.map(realPathOf));
   for (const path of written) {
     const folder = realPathOf(dirname(path));
-    if (read.has(folder)) writeRecord(path, await sourceOf(folder));
+    if (read.has(folder)) writeRecord(path, { source: await sourceOf(folder) });
   }
 }
 

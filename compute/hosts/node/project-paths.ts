@@ -2,7 +2,6 @@
 // only relative paths and bare names, and the machine that saves it notes where each bare name's file lies.
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, resolve, win32 } from 'node:path';
-import * as z from 'zod';
 import { fileNameOf } from '../../formats/io/paths.ts';
 import type { Project } from '../../formats/project/project.ts';
 import type { LayerRecord } from '../../geometry/layer-record.ts';
@@ -30,7 +29,7 @@ export function withStoredPaths(project: Project, folder: string): Project {
     withPaths(withoutFoldersInText(layer), (path, role, slot) => {
       const stored = storedPath(folder, path, role);
       const key = noteKey(layer, slot, stored);
-      if (resolve(folder, stored) !== resolve(folder, path) || readNote(key, z.string())) writeNote(key, path);
+      if (resolve(folder, stored) !== resolve(folder, path) || readNote(key)) writeNote(key, path);
       return stored;
     }),
   );
@@ -40,7 +39,7 @@ export function withStoredPaths(project: Project, folder: string): Project {
 export function withLocalPaths<T extends Project>(project: T, folder: string): T {
   return mapRecords(project, (layer) =>
     withPaths(layer, (stored, role, slot) => {
-      const noted = readNote(noteKey(layer, slot, stored), z.string());
+      const noted = readNote<string>(noteKey(layer, slot, stored));
       if (noted && existsSync(noted)) return noted;
       const isOutOfReach = isOfOtherSystem(stored) || (role !== 'read' && isNetworkPath(stored));
       return resolveNamedPath(folder, isOutOfReach ? fileNameOf(stored) : stored);

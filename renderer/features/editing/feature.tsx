@@ -4,7 +4,7 @@ import { PointMarks } from '../../widgets/point-marks.tsx';
 import type { Feature } from '../feature.ts';
 import { useMarks } from './marks.ts';
 import { OutlineDrawing } from './outline-drawing.tsx';
-import { PairPicking } from './pair-picking.tsx';
+import { hasSamePoints, PairPicking } from './pair-picking.tsx';
 import { TransformGizmo } from './transform-gizmo.tsx';
 
 function EditingMarks(): ReactElement | undefined {
@@ -15,7 +15,7 @@ function EditingMarks(): ReactElement | undefined {
 export const feature: Feature = {
   tools: {
     transform: { icon: Move3d, Settings: TransformGizmo },
-    align: { icon: Crosshair, Settings: PairPicking },
+    align: { icon: Crosshair, Settings: PairPicking, goesBackFrom: hasSamePoints },
     select: { icon: LassoSelect, Settings: OutlineDrawing },
     merge: { icon: Combine },
   },

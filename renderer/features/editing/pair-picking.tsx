@@ -1,8 +1,14 @@
 import { type ReactElement, useEffect, useEffectEvent } from 'react';
 import { type Vec3, vectorsIn } from '../../../compute/geometry/vector.ts';
 import { onPointPicked } from '../../viewport/pick-point.ts';
-import type { ToolSlotProps } from '../feature.ts';
+import type { GoesBack, ToolSlotProps } from '../feature.ts';
 import { useShownMarks } from './marks.ts';
+
+/** While the form holds points that were picked before the move, they lie on the input and not on the result. */
+export const hasSamePoints: GoesBack = (_result, { from }, entries) =>
+  String(entries.from)
+    .split(/[\s,;]+/, 3)
+    .every((text, axis) => Number(text) === (from as number[])[axis]);
 
 /** Clicks fill From and To in turn. Either can also be typed, as surveyed control points are. */
 export function PairPicking({ values, setValues }: ToolSlotProps): ReactElement {

@@ -6,9 +6,13 @@ import { sourceMeshOf } from '../../document/lineage.ts';
 import { startTool } from '../../document/tool-actions.ts';
 import { isActive, useJobs } from '../../jobs/jobs.ts';
 import { useViewSettings } from '../../viewport/view-settings.ts';
-import type { ToolSlotProps } from '../feature.ts';
+import type { GoesBack, ToolSlotProps } from '../feature.ts';
 
-export const PREVIEW_VALUES = { method: 'cluster' };
+const PREVIEW_METHOD = 'cluster';
+
+/** A preview stands in for the real result, unless the user has chosen its method in the form. */
+export const isPreview: GoesBack = (_result, { method }, entries) =>
+  method === PREVIEW_METHOD && entries.method !== method;
 
 export function QuickPreview({ values, run }: ToolSlotProps): ReactElement {
   const canCluster = 'ratio' in values || 'triangles' in values;
@@ -17,7 +21,7 @@ export function QuickPreview({ values, run }: ToolSlotProps): ReactElement {
       type="button"
       title={canCluster ? 'A rough result at once, by vertex clustering' : 'Needs a ratio or a number of triangles'}
       disabled={!run || !canCluster}
-      onClick={() => run?.(PREVIEW_VALUES)}
+      onClick={() => run?.({ method: PREVIEW_METHOD })}
     >
       Quick preview
     </button>

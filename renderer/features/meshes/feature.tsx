@@ -4,7 +4,7 @@ import type { Layer } from '../../../compute/geometry/layer.ts';
 import { changeLook } from '../../document/document.ts';
 import { Field } from '../../widgets/field.tsx';
 import type { Feature } from '../feature.ts';
-import { DecimateResultActions, PREVIEW_VALUES, QuickPreview } from './decimate-extras.tsx';
+import { DecimateResultActions, isPreview, QuickPreview } from './decimate-extras.tsx';
 
 function Opacity({ layer }: { layer: Layer }): ReactElement | undefined {
   if (layer.data.kind !== 'mesh') return undefined;
@@ -29,7 +29,7 @@ export const feature: Feature = {
   tools: {
     decimate: {
       icon: TriangleDashed,
-      previewValues: PREVIEW_VALUES,
+      goesBackFrom: isPreview,
       Buttons: QuickPreview,
       Result: DecimateResultActions,
     },

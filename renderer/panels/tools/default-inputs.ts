@@ -1,4 +1,4 @@
-import type { Layer, ParameterValues } from '../../../compute/geometry/layer.ts';
+import type { Layer } from '../../../compute/geometry/layer.ts';
 import type { LayerRecord } from '../../../compute/geometry/layer-record.ts';
 import type { ToolDeclaration, ToolInput } from '../../../compute/tools/declaration.ts';
 import { inputKey } from '../../../compute/tools/inputs.ts';
@@ -18,14 +18,14 @@ export function inputLayers(
   tool: ToolDeclaration,
   snapshot: Snapshot,
   pickedIds: Record<string, string>,
-  isPreview: (parameters: ParameterValues) => boolean,
+  goesBack: (result: Layer) => boolean,
 ): (Layer | undefined)[] {
   const { layers, selectedId } = snapshot;
   const selected = layers.find(({ id }) => id === selectedId);
-  const made = resultBehind(selected, layers, tool.name)?.made;
-  const usedIds = made?.type === 'tool' ? made.inputs : {};
-  // A slice or a skeleton describes its input, and a preview stands in for the real result.
-  const goesOn = !tool.output?.keepsInputsVisible && !(made?.type === 'tool' && isPreview(made.parameters));
+  const result = resultBehind(selected, layers, tool.name);
+  const usedIds = result?.made.type === 'tool' ? result.made.inputs : {};
+  // A slice or a skeleton only describes its input.
+  const goesOn = !tool.output?.keepsInputsVisible && !(result && goesBack(result));
   const chosen = tool.inputs.map(({ name }) => layers.find(({ id }) => id === pickedIds[name]));
   for (const [index, input] of tool.inputs.entries()) {
     const free = candidatesFor(input, layers).filter((layer) => !chosen.includes(layer));

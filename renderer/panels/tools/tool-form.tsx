@@ -22,8 +22,8 @@ import { setFormValues, useToolForm } from './use-tool-form.ts';
 /** A tool's form, made from its declaration. The settings scroll; the button and the results stay in view. */
 export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
   const state = useDocument();
-  const { Settings, Buttons, Result, previewValues } = extrasOf(tool.name) ?? {};
-  const form = useToolForm(tool, previewValues);
+  const { Settings, Buttons, Result, goesBackFrom } = extrasOf(tool.name) ?? {};
+  const form = useToolForm(tool, goesBackFrom);
   const { inputs, values, obstacle, edited } = form;
   const isRunnable = !obstacle && !edited;
   const answer = useTools(({ forms }) => forms[tool.name]?.answer);

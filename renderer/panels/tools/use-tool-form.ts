@@ -3,6 +3,7 @@ import type { LayerRecord } from '../../../compute/geometry/layer-record.ts';
 import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { useDocument } from '../../document/document.ts';
 import { recordsOf } from '../../document/history.ts';
+import type { GoesBack } from '../../features/feature.ts';
 import { candidatesFor, inputLayers, inputsOfStep, keyedInputs } from './default-inputs.ts';
 import { type Entry, entryOf, readEntry, startingEntry } from './entries.ts';
 import { changeForm, useTools } from './tool-state.ts';
@@ -25,7 +26,7 @@ export interface ToolFormState {
 }
 
 /** What a tool's form holds: the user's entries, and defaults from the document for the rest. */
-export function useToolForm(tool: ToolDeclaration, previewValues: ParameterValues = {}): ToolFormState {
+export function useToolForm(tool: ToolDeclaration, goesBackFrom?: GoesBack): ToolFormState {
   const state = useDocument();
   const { layers, selectedId } = state;
   const {
@@ -40,11 +41,9 @@ export function useToolForm(tool: ToolDeclaration, previewValues: ParameterValue
     ({ id, made }) => id === editedId && made.type === 'tool' && made.tool === tool.name,
   );
   const kept = edited && inputsOfStep(edited, layers);
-  // The settings of a preview that the user has also put in the form are meant for real.
-  const preview = Object.entries(previewValues);
-  const isPreview = (used: ParameterValues): boolean =>
-    preview.some(([name, value]) => used[name] === value && entries?.[name] !== entryOf(value));
-  const firsts = kept ? tool.inputs.map(({ name }) => kept[name]) : inputLayers(tool, state, pickedIds, isPreview);
+  const goesBack = (result: Layer): boolean =>
+    result.made.type === 'tool' && (goesBackFrom?.(result, result.made.parameters, entries ?? {}) ?? false);
+  const firsts = kept ? tool.inputs.map(({ name }) => kept[name]) : inputLayers(tool, state, pickedIds, goesBack);
   const measures = useMeasures(
     tool.parameters.some((parameter) => 'suggest' in parameter) ? firsts[0]?.data : undefined,
   );

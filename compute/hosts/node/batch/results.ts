@@ -9,6 +9,7 @@ import type { BatchInputs } from './inputs.ts';
 import { folderAboveNamesakes, namesakesBeside } from './namesakes.ts';
 
 interface ResultSettings {
+  recipe: Source;
   outDir: string;
   suffix?: string;
   force?: boolean;
@@ -65,7 +66,9 @@ export class BatchResults {
         // Outputs are atomic, so one that exists is whole.
         const existing = outputs.find((output) => existsSync(output));
         const place = { stem, replaces: this.settings.force, warnings };
-        return existing === undefined || this.settings.force ? place : withExisting(place, existing, file);
+        return existing === undefined || this.settings.force
+          ? place
+          : withExisting(place, existing, file, this.settings.recipe);
       }
       const taken = outputs[rivals.indexOf(rival)];
       if (!this.claims.has(keyOf(taken)) && !outputs.some((output) => this.inputs.has(realPathOf(output))))
@@ -88,7 +91,7 @@ export class BatchResults {
   record(written: string[], source: Source): void {
     for (const path of written) {
       this.claims.set(keyOf(path), source.location);
-      writeRecord(path, source);
+      writeRecord(path, { source, recipe: this.settings.recipe });
     }
   }
 
@@ -124,14 +127,19 @@ export class BatchResults {
   }
 }
 
-/** A result is made again if its input now holds something else, as when each scan is copied to the same name. */
-async function withExisting(place: ResultPlace, output: string, file: string): Promise<ResultPlace> {
+/** A result is made again if its recipe was edited or its input holds something else, as when scans reuse one name. */
+async function withExisting(place: ResultPlace, output: string, file: string, recipe: Source): Promise<ResultPlace> {
   const record = readRecord(output);
   if (!record) return { ...place, done: output };
   const { stamp, hash } = record.source;
-  if (stamp === stampOf(file) || hash === (await sourceOf(file)).hash) return { ...place, done: output };
-  if (record.stamp === stampOf(output)) return { ...place, replaces: true };
-  throw new InputError(`it and ${output} have both changed since that was made; give --force to replace it`);
+  const isSameRecipe = record.recipe?.hash === recipe.hash;
+  if (isSameRecipe && (stamp === stampOf(file) || hash === (await sourceOf(file)).hash))
+    return { ...place, done: output };
+  if (!isSameRecipe && record.recipe?.location !== recipe.location)
+    throw new InputError(`another recipe made ${output}; choose another --out-dir, or give --force to replace it`);
+  if (record.stamp !== stampOf(output))
+    throw new InputError(`${output} is out of date, but has been edited; give --force to replace it`);
+  return { ...place, replaces: true };
 }
 
 async function isMoved({ stamp, hash }: Source, file: string): Promise<boolean> {

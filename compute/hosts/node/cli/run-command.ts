@@ -58,7 +58,7 @@ export async function runRecipeCommand(recipePath: string, paths: string[], opti
   const batch: Batch = {
     recipe: { ...recipe, output: { ...recipe.output, extension } },
     recipePath,
-    results: new BatchResults(inputs, { ...options, suffix: recipe.output.suffix }),
+    results: new BatchResults(inputs, { ...options, recipe: await sourceOf(recipePath), suffix: recipe.output.suffix }),
     options,
   };
 
