@@ -7,7 +7,7 @@ import type { Sample } from '../../resources/samples/catalogue.ts';
 import { runJob } from '../jobs/jobs.ts';
 import { notify } from '../jobs/notices.ts';
 import { nextTask } from '../next-task.ts';
-import { showToolFor } from '../panels/tools/tool-state.ts';
+import { showToolFor, useTools } from '../panels/tools/tool-state.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { useGlimpses } from '../viewport/glimpses.ts';
 import { addLayers, useDocument } from './document.ts';
@@ -77,6 +77,7 @@ function addModels(
   isFramed?: () => boolean,
 ): Promise<boolean> {
   const start = useDocument.getState();
+  const toolBefore = useTools.getState().current;
   const use = async (models: ImportedModel[]): Promise<void> => {
     const added = addLayers(
       start,
@@ -88,7 +89,7 @@ function addModels(
     // Cameras mean little without the cloud that they look at.
     if (!isFramed?.()) viewer.frame(added[0].data.kind === 'cameras' ? [...clouds, ...added] : added);
     await nextTask();
-    showToolFor(added[0].data.kind);
+    showToolFor(added[0].data.kind, toolBefore);
   };
   return runJob({ title, request, use });
 }

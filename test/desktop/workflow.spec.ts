@@ -56,7 +56,8 @@ test('the survey sample gets a map of views, with its cameras drawn, alike on bo
 
   const seen = [];
   for (const backend of ['CPU', 'GPU']) {
-    await editor.runTool('Occlusion', { 'Back end': backend });
+    await editor.fillTool('Occlusion', { 'Back end': backend });
+    await editor.button(backend === 'CPU' ? 'Occlusion' : 'Try again on Town').click();
     await expect(editor.fact('Back end')).toHaveText(backend);
     await expect(editor.fact('Cloud layer')).toHaveText('Town');
     seen.push(Number((await editor.fact('Seen').innerText()).replaceAll(',', '')));

@@ -44,10 +44,11 @@ export function changeForm(tool: string, change: FormState): void {
   useTools.setState(({ forms }) => ({ forms: { ...forms, [tool]: { ...forms[tool], ...change } } }));
 }
 
-/** Picks a tool that takes this kind of layer, unless the present one does. */
-export function showToolFor(kind: LayerKind): void {
+/** Picks a tool that takes this kind of layer, unless the present one does. One that was chosen since `toolBefore` need only accept it. */
+export function showToolFor(kind: LayerKind, toolBefore: string): void {
   const isMadeForIt = ({ inputs, isUnlisted }: ToolDeclaration): boolean =>
     !isUnlisted && inputs.some(({ kinds }) => kinds[0] === kind);
   const { current } = useTools.getState();
+  if (current !== toolBefore && toolNamed(current).inputs[0].kinds.includes(kind)) return;
   if (!isMadeForIt(toolNamed(current))) useTools.setState({ current: TOOLS.find(isMadeForIt)?.name ?? current });
 }
