@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useLayoutEffect, useRef } from 'react';
 import { attributesOf, boundsOf, type Layer } from '../../../compute/geometry/layer.ts';
 import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { Field, SelectField } from '../../widgets/field.tsx';
@@ -18,6 +18,12 @@ interface ParameterFieldProps {
 
 export function ParameterField({ tool, parameter, entry, input, onChange }: ParameterFieldProps): ReactElement {
   const { label, help } = parameter;
+  const textField = useRef<HTMLInputElement>(null);
+  const typed = useRef<Entry>(undefined);
+  // A suggestion that arrives in the focused field is selected, so that typing replaces it and does not add to it.
+  useLayoutEffect(() => {
+    if (entry !== typed.current && document.activeElement === textField.current) textField.current?.select();
+  }, [entry]);
   if (parameter.type === 'choice') {
     const options = Object.entries(parameter.choices);
     return <SelectField label={label} help={help} value={String(entry)} options={options} onChange={onChange} />;
@@ -59,12 +65,16 @@ export function ParameterField({ tool, parameter, entry, input, onChange }: Para
           <>
             <input
               id={id}
+              ref={textField}
               type="text"
               inputMode={parameter.type === 'text' ? 'text' : 'decimal'}
               value={entry}
               placeholder={isOptional(tool, parameter) ? 'optional' : undefined}
               aria-invalid={problem !== undefined}
-              onChange={({ target }) => onChange(target.value)}
+              onChange={({ target }) => {
+                typed.current = target.value;
+                onChange(target.value);
+              }}
             />
             {(unit || percentage) && <span className="muted">{unit || percentage}</span>}
           </>

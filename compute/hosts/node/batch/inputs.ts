@@ -6,7 +6,7 @@ import { commonFolder, locationOf, realPathOf } from '../real-paths.ts';
 import { readRecord, stampOf } from '../result-records.ts';
 
 /** Readable, but in a folder of models more likely to be notes, the recipe, or another file's data. */
-const COMPANION_EXTENSIONS = ['txt', 'json', 'xml', 'bin', 'img'];
+const COMPANION_EXTENSIONS = ['txt', 'json', 'xml', 'bin'];
 
 export interface BatchInputs {
   files: string[];
