@@ -13,6 +13,8 @@ const SAMPLE_POINTS = 2048;
 const SAMPLE_CHUNKS = 32;
 /** A model whose bounds' longest side is within this factor of its tight box's lies along the axes, near enough. */
 const ALIGNED = 1.12;
+/** But not if its bounds have over this many times that box's area: then it is plainly turned. */
+const SNUG = 1.35;
 /** With fewer points, one far from the rest is not told from a sparse shape. */
 const LEAST_POINTS_FOR_STRAYS = 16;
 
@@ -117,7 +119,9 @@ function extentOf(bounds: Bounds, tight: Vec3, strays: number): Extent {
   // Rounding in the search must not make a box along the axes differ from its own bounds.
   const isSame = Math.abs(diagonalOf(bounds) - length(tight)) <= 1e-6 * length(tight);
   const sides = (isSame ? sizeOf(bounds) : tight).sort((a, b) => b - a);
-  const isAligned = longest <= ALIGNED * sides[0] && sides[0] <= ALIGNED * longest;
+  const areaOf = ([x, y, z]: Vec3): number => x * y + y * z + z * x;
+  const isSnug = areaOf(sizeOf(bounds)) <= SNUG * areaOf(sides);
+  const isAligned = isSnug && longest <= ALIGNED * sides[0] && sides[0] <= ALIGNED * longest;
   return { bounds, sides, diagonal: length(sides), longestSide: isAligned ? longest : sides[0], strays };
 }
 

@@ -114,8 +114,8 @@ export interface ToolDeclaration {
   summary: string;
   inputs: ToolInput[];
   parameters: Parameter[];
-  /** Parameters of which just one applies. The first is used when none is given. */
-  alternatives?: { label: string; names: string[] };
+  /** Parameters of which just one applies. The first is used when none is given, unless all may be left out. */
+  alternatives?: { label: string; names: string[]; isOptional?: boolean };
   /** Absent for a tool that only answers a question, in its facts. It returns its first input as its data. */
   output?: {
     /** Absent where the result is the first input with something added. The command's `-o` is then optional. */

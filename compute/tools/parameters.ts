@@ -95,7 +95,8 @@ export function resolveParameters(
     if (alternatives.includes(parameter) && parameter !== (chosen[0] ?? alternatives[0])) continue;
     const found = given[parameter.name] ?? parameter.default ?? (parameter.type === 'switch' ? false : undefined);
     const value = parameter.type === 'numbers' && typeof found === 'number' ? [found] : found;
-    if (value === undefined && !parameter.isRequired && !alternatives.includes(parameter)) continue;
+    const isNeeded = parameter.isRequired || (alternatives.includes(parameter) && !tool.alternatives?.isOptional);
+    if (value === undefined && !isNeeded) continue;
     if (value === undefined || !accepts(parameter, value)) {
       throw new UsageError(`${nameOf(parameter)} must be ${acceptedValues(parameter)}`);
     }

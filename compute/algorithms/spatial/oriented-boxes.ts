@@ -65,6 +65,21 @@ export class OrientedBoxes {
       this.boxes.set(boxRound(surface, order.subarray(...run)), ORIENTED_WORDS * (index + 1));
   }
 
+  /** Whether the stretch of a line from `near` to `far` may meet any of the node's triangles. */
+  meetsLine(node: number, point: Vec3, direction: Vec3, near: number, far: number): boolean {
+    const { boxes } = this;
+    const at = ORIENTED_WORDS * this.places[node];
+    let [enter, leave] = [near, far];
+    for (let axis = 0, row = at; at > 0 && axis < 3; axis++, row += 4) {
+      const along = boxes[row] * point[0] + boxes[row + 1] * point[1] + boxes[row + 2] * point[2] - boxes[row + 3];
+      const speed = boxes[row] * direction[0] + boxes[row + 1] * direction[1] + boxes[row + 2] * direction[2] || 1e-100;
+      const half = Math.sign(speed) * boxes[at + 12 + axis];
+      enter = Math.max(enter, (-half - along) / speed);
+      leave = Math.min(leave, (half - along) / speed);
+    }
+    return enter <= leave + 1e-9 * Math.abs(leave);
+  }
+
   /** Squared, and never more than that to any of the node's triangles. */
   distanceTo(node: number, x: number, y: number, z: number): number {
     const { boxes } = this;

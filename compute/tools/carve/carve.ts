@@ -1,9 +1,37 @@
 import { UsageError } from '../../core/errors.ts';
-import { alongGrid, clearGroove, type Groove } from '../voxel-editing/grooves.ts';
-import { removeVoxels } from '../voxel-editing/remove-voxels.ts';
-import { removal, solidTool } from '../voxel-editing/solid-tool.ts';
+import { type Bounds, emptyBounds, unionOf } from '../../geometry/bounds.ts';
+import type { ParameterValues } from '../../geometry/layer.ts';
+import { length, type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
+import type { GridFrame } from '../../geometry/voxel-grid.ts';
+import { alongGrid, clearGroove, clearMiddleLine, type Groove } from '../voxel-editing/grooves.ts';
+import { measureRemoval } from '../voxel-editing/measure-removal.ts';
+import { type Remover, removeVoxels } from '../voxel-editing/remove-voxels.ts';
+import { removal, type SolidEdit, solidTool } from '../voxel-editing/solid-tool.ts';
 
-export const carveSolid = solidTool('carve', async (context, grid, parameters) => {
+/** In voxels. The count of a narrower groove's voxels says little of its volume. */
+const NARROW = 4;
+
+const carve: SolidEdit = async (context, grid, parameters) => {
+  const { job } = context;
+  const strokes = strokesOf(parameters);
+  // A ball as wide as a voxel's diagonal holds the centre of the voxel that it is in.
+  const carved = await removeVoxels(job, grid, 'Carving', removerOn(grid, strokes, length(grid.voxelSize) / 2));
+  const isNarrow = strokes.some(({ radius }) => 2 * radius < NARROW * Math.max(...grid.voxelSize));
+  const measured = isNarrow
+    ? await measureRemoval(job, grid, carved, boundsOf(strokes), (frame) => removerOn(frame, strokes, 0))
+    : undefined;
+  return { ...removal(context, grid, carved, 'the ball touches no voxel'), measured };
+};
+
+export const carveSolid = solidTool('carve', carve, (_context, _inputs, parameters) => ({
+  cutter: (voxelSize) => {
+    const width = strokesOf(parameters).reduce((least, { radius }) => Math.min(least, 2 * radius), Infinity);
+    return width < 2 * voxelSize ? width : undefined;
+  },
+}));
+
+/** In the world's coordinates. */
+function strokesOf(parameters: ParameterValues): Groove[] {
   const numbers = parameters.strokes as number[];
   if (numbers.length % 4 !== 0 || numbers.some((value, at) => at % 4 === 3 && value < 0)) {
     throw new UsageError('strokes take four numbers for each place of the ball: x, y, z and a radius of 0 or more');
@@ -11,18 +39,38 @@ export const carveSolid = solidTool('carve', async (context, grid, parameters) =
   const grooves: Groove[] = [];
   let last: Groove | undefined;
   for (let at = 0; at < numbers.length; at += 4) {
-    const [x, y, z, radius] = numbers.slice(at, at + 4);
-    const to = alongGrid(grid, [x, y, z]);
+    const [to, radius] = [vectorAt(numbers.slice(at, at + 3), 0), numbers[at + 3]];
     const ball = radius > 0 ? { from: to, to, radius } : undefined;
     if (ball && last) grooves.push({ from: last.to, to, radius: Math.min(radius, last.radius) });
     if (ball && radius !== last?.radius) grooves.push(ball);
     last = ball;
   }
-  const carved = await removeVoxels(context.job, grid, 'Carving', async (edit) => {
+  return grooves;
+}
+
+/** A stroke whose radius is under `narrow` also takes the voxels that its middle passes through. */
+function removerOn(frame: GridFrame, strokes: Groove[], narrow: number): Remover {
+  const grooves = strokes.map(({ from, to, radius }) => ({
+    from: alongGrid(frame, from),
+    to: alongGrid(frame, to),
+    radius,
+  }));
+  return async (edit) => {
     for (const [index, groove] of grooves.entries()) {
-      clearGroove(edit, grid.voxelSize, groove);
+      clearGroove(edit, frame.voxelSize, groove);
+      if (groove.radius < narrow) clearMiddleLine(edit, frame.voxelSize, groove);
       if (index % 16 === 15) await edit.advance(index / grooves.length);
     }
+  };
+}
+
+function boundsOf(strokes: Groove[]): Bounds {
+  const round = (point: Vec3, radius: number): Bounds => ({
+    min: vec3((axis) => point[axis] - radius),
+    max: vec3((axis) => point[axis] + radius),
   });
-  return removal(context, grid, carved, 'the ball touches no voxel');
-});
+  return strokes.reduce(
+    (box, { from, to, radius }) => unionOf([box, round(from, radius), round(to, radius)]),
+    emptyBounds(),
+  );
+}

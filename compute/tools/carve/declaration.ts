@@ -17,7 +17,7 @@ export const carve: ToolDeclaration = {
       type: 'numbers',
       placeholder: 'X,Y,Z,R,...',
       isRequired: true,
-      suggest: (input) => [...middleOf(input), shareOfSize(0.2)(input)],
+      suggest: (input, measures) => [...middleOf(input, measures), shareOfSize(0.2)(input, measures)],
     },
     ...SOLID_PARAMETERS,
   ],

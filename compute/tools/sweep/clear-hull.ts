@@ -11,7 +11,9 @@ const OVERLAP = 1e-7;
 export class HullClearer {
   /** x, y, z in grid coordinates, for the caller to fill. */
   readonly corners = new Float64Array(18);
-  private readonly section = new Float64Array(2 * TWISTED_EDGES.length);
+  /** In voxels. The hull is widened by this along each axis, both ways. */
+  margin = 0;
+  private readonly section = new Float64Array(4 * TWISTED_EDGES.length);
   private readonly left: Float64Array;
   private readonly right: Float64Array;
 
@@ -22,6 +24,7 @@ export class HullClearer {
 
   clear(isTwisted: boolean): void {
     const { bits, firstZ, endZ } = this.edit;
+    const slack = this.margin + OVERLAP;
     const lowZ = Math.max(firstZ, this.firstCentre(2));
     const highZ = Math.min(endZ - 1, this.lastCentre(2));
     if (lowZ > highZ || !this.mayMeetVoxels(lowZ, highZ)) return;
@@ -33,8 +36,8 @@ export class HullClearer {
       // The outline of the section is among the lines between its corners.
       for (let a = 0; a < count; a += 2) {
         for (let b = a + 2; b < count; b += 2) {
-          const first = Math.max(0, Math.ceil(Math.min(section[a + 1], section[b + 1]) - 0.5 - OVERLAP));
-          const last = Math.min(left.length - 1, Math.floor(Math.max(section[a + 1], section[b + 1]) - 0.5 + OVERLAP));
+          const first = Math.max(0, Math.ceil(Math.min(section[a + 1], section[b + 1]) - 0.5 - slack));
+          const last = Math.min(left.length - 1, Math.floor(Math.max(section[a + 1], section[b + 1]) - 0.5 + slack));
           if (first > last) continue;
           lowY = Math.min(lowY, first);
           highY = Math.max(highY, last);
@@ -42,7 +45,7 @@ export class HullClearer {
         }
       }
       for (let y = lowY; y <= highY; y++) {
-        bits.clearBetween(left[y] - OVERLAP, right[y] + OVERLAP, y, z);
+        bits.clearBetween(left[y] - slack, right[y] + slack, y, z);
         left[y] = Infinity;
         right[y] = -Infinity;
       }
@@ -52,14 +55,20 @@ export class HullClearer {
   private firstCentre(axis: number): number {
     const c = this.corners;
     return Math.ceil(
-      Math.min(c[axis], c[axis + 3], c[axis + 6], c[axis + 9], c[axis + 12], c[axis + 15]) - 0.5 - OVERLAP,
+      Math.min(c[axis], c[axis + 3], c[axis + 6], c[axis + 9], c[axis + 12], c[axis + 15]) -
+        0.5 -
+        OVERLAP -
+        this.margin,
     );
   }
 
   private lastCentre(axis: number): number {
     const c = this.corners;
     return Math.floor(
-      Math.max(c[axis], c[axis + 3], c[axis + 6], c[axis + 9], c[axis + 12], c[axis + 15]) - 0.5 + OVERLAP,
+      Math.max(c[axis], c[axis + 3], c[axis + 6], c[axis + 9], c[axis + 12], c[axis + 15]) -
+        0.5 +
+        OVERLAP +
+        this.margin,
     );
   }
 
@@ -79,15 +88,22 @@ export class HullClearer {
     return false;
   }
 
-  /** Fills `section` with the x and y at which edges cross a level, and says how many numbers that is. */
+  /** Fills `section` with the x and y of the hull's corners within the margin of a level, and says how many numbers that is. */
   private cutAt(level: number, edges: Uint8Array): number {
-    const { corners, section } = this;
+    const { corners, section, margin } = this;
     let count = 0;
     for (let at = 0; at < corners.length; at += 3) {
-      if (Math.abs(corners[at + 2] - level) > 2 * OVERLAP) continue;
+      if (Math.abs(corners[at + 2] - level) > margin + 2 * OVERLAP) continue;
       section[count++] = corners[at];
       section[count++] = corners[at + 1];
     }
+    count = this.addCrossings(level - margin, edges, count);
+    return margin > 0 ? this.addCrossings(level + margin, edges, count) : count;
+  }
+
+  private addCrossings(level: number, edges: Uint8Array, before: number): number {
+    const { corners, section } = this;
+    let count = before;
     for (let at = 0; at < edges.length; at += 2) {
       const a = 3 * edges[at];
       const b = 3 * edges[at + 1];
@@ -100,19 +116,23 @@ export class HullClearer {
   }
 
   private widenRows(a: number, b: number, first: number, last: number): void {
-    const { section, left, right } = this;
+    const { section, left, right, margin } = this;
     const rise = section[b + 1] - section[a + 1];
     const run = section[b] - section[a];
     if (Math.abs(rise) <= 2 * OVERLAP) {
-      left[first] = Math.min(left[first], section[a], section[b]);
-      right[first] = Math.max(right[first], section[a], section[b]);
+      for (let y = first; y <= last; y++) {
+        left[y] = Math.min(left[y], section[a], section[b]);
+        right[y] = Math.max(right[y], section[a], section[b]);
+      }
       return;
     }
     const perRow = 1 / rise;
     for (let y = first; y <= last; y++) {
-      const x = section[a] + run * Math.min(1, Math.max(0, (y + 0.5 - section[a + 1]) * perRow));
-      if (x < left[y]) left[y] = x;
-      if (x > right[y]) right[y] = x;
+      for (let side = margin > 0 ? -1 : 1; side <= 1; side += 2) {
+        const x = section[a] + run * Math.min(1, Math.max(0, (y + 0.5 + side * margin - section[a + 1]) * perRow));
+        if (x < left[y]) left[y] = x;
+        if (x > right[y]) right[y] = x;
+      }
     }
   }
 }

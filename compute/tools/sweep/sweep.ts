@@ -1,45 +1,96 @@
+import { closeMesh } from '../../algorithms/repair/close-mesh.ts';
+import { Chords } from '../../algorithms/walls/chords.ts';
+import { thinnestWall } from '../../algorithms/walls/thinnest-wall.ts';
 import { UsageError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
 import { getBlob } from '../../core/store.ts';
 import { centreOf } from '../../geometry/bounds.ts';
 import type { Quaternion } from '../../geometry/camera.ts';
 import type { ParameterValues } from '../../geometry/layer.ts';
-import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
-import { loadSlab } from '../../geometry/voxel-grid.ts';
+import { type GridFrame, loadSlab } from '../../geometry/voxel-grid.ts';
 import type { ToolContext } from '../declaration.ts';
-import { combineBricks } from '../voxel-editing/combine-bricks.ts';
+import { combineBricks, combineSlab } from '../voxel-editing/combine-bricks.ts';
 import { unitVector } from '../voxel-editing/direction.ts';
-import { removeVoxels } from '../voxel-editing/remove-voxels.ts';
-import { removal, solidTool } from '../voxel-editing/solid-tool.ts';
+import { brickBytes } from '../voxel-editing/limits.ts';
+import { measureRemoval } from '../voxel-editing/measure-removal.ts';
+import { type Remover, removeVoxels } from '../voxel-editing/remove-voxels.ts';
+import { removal, type SolidEdit, solidTool } from '../voxel-editing/solid-tool.ts';
 import { solidGrid } from '../voxelize/solid-grid.ts';
 import { MovingTool } from './moving-tool.ts';
 import { NO_TURN, POSE_NUMBERS, type Pose } from './poses.ts';
 import { spunMesh } from './spun-mesh.ts';
 import { READ_POSES } from './tasks.ts';
+import { leftByThinCut, thicknessBehind } from './thin-cuts.ts';
 
 /** Of each approximation of a curve, in voxels. */
 const TOLERANCE = 0.08;
+/** In voxels. A default grid is fitted to a tool that is thinner than this, and its cut is always measured. */
+const SLENDER = 4;
+/** Removing voxels costs little, so a slender tool may have a grid this large. */
+const MOST_VOXELS = 2 ** 28;
+/** Up to this many moves of a triangle, measuring any cut costs little. */
+const CHEAP_PRISMS = 50_000;
 
-export const sweepTool = solidTool('sweep', async (context, grid, parameters, inputs) => {
+const sweepSolid: SolidEdit = async (context, grid, parameters, inputs) => {
   const { job } = context;
   const path = await pathOf(context, parameters);
-  const given = await loadMeshShape(job.store, inputs.tool as MeshData);
-  const tolerance = TOLERANCE * Math.min(...grid.voxelSize);
+  const [least, most] = [Math.min(...grid.voxelSize), Math.max(...grid.voxelSize)];
+  const mesh = await cuttingMesh(job, inputs.tool as MeshData, parameters, least);
+  const tool = new MovingTool(mesh, TOLERANCE * least);
+  const removerOn = async (frame: GridFrame): Promise<Remover> => {
+    const atStart = await solidGrid(context, tool.at(path[0]), frame);
+    return async (edit) => {
+      const [own, tools] = [edit.bits.slab(edit.slab), await loadSlab(job.store, atStart, edit.slab)];
+      edit.bits.setSlab(edit.slab, (brick) => combineBricks('subtract', own(brick), tools(brick)));
+      await tool.sweep(edit, frame, path);
+    };
+  };
+
+  const behind = await thicknessBehind(job, mesh, SLENDER * most);
+  const thin = behind.map((thickness) => (thickness < length(grid.voxelSize) ? thickness : Infinity));
+  let remove = await removerOn(grid);
+  if (thin.some(Number.isFinite)) {
+    const moves = path.length > 1 ? path : [path[0], path[0]];
+    const left = await leftByThinCut(job, grid, remove, (edit) => tool.sweep(edit, grid, moves, thin));
+    remove = (edit) => combineSlab('intersect', edit, left);
+  }
+  const swept = await removeVoxels(job, grid, 'Sweeping', remove);
+  const isMeasured =
+    behind.some(Number.isFinite) ||
+    (behind.length * path.length <= CHEAP_PRISMS && brickBytes(grid) < job.memoryBudget / 2);
+  const measured = isMeasured ? await measureRemoval(job, grid, swept, tool.boundsAlong(path), removerOn) : undefined;
+  const { facts } = removal(
+    context,
+    grid,
+    swept,
+    measured ? 'the tool only grazes the solid' : 'the tool does not reach the solid',
+  );
+  const travel = path.slice(1).reduce((sum, { place }, at) => sum + length(subtract(place, path[at].place)), 0);
+  return { data: swept, facts: { ...facts, poseCount: path.length, travel }, measured };
+};
+
+export const sweepTool = solidTool('sweep', sweepSolid, ({ job }, inputs, parameters) => ({
+  mostVoxels: MOST_VOXELS,
+  cutter: async (voxelSize) => {
+    const chords = new Chords(await cuttingMesh(job, inputs.tool as MeshData, parameters, voxelSize));
+    return thinnestWall(chords, 0, SLENDER * voxelSize, [1]).thickness;
+  },
+}));
+
+/** The tool, or the solid that it fills as it spins, closed and facing outwards. */
+async function cuttingMesh(job: Job, data: MeshData, parameters: ParameterValues, voxelSize: number): Promise<Mesh> {
+  const given = await loadMeshShape(job.store, data);
   const spinAxis = ['x', 'y', 'z'].indexOf(parameters.spin as string);
   const isInPlace = parameters.poses === undefined && parameters.from === undefined;
   const pivot = (parameters.pivot ?? (isInPlace ? centreOf(given.bounds) : [0, 0, 0])) as Vec3;
-  const tool = new MovingTool(spinAxis < 0 ? given : spunMesh(given, spinAxis, pivot, tolerance), grid, tolerance);
-
-  const atStart = await solidGrid(context, tool.at(path[0]), grid);
-  const swept = await removeVoxels(job, grid, 'Sweeping', async (edit) => {
-    const [own, tools] = [edit.bits.slab(edit.slab), await loadSlab(job.store, atStart, edit.slab)];
-    edit.bits.setSlab(edit.slab, (brick) => combineBricks('subtract', own(brick), tools(brick)));
-    await tool.sweep(edit, path);
-  });
-  const { facts } = removal(context, grid, swept, 'the tool does not reach the solid');
-  const travel = path.slice(1).reduce((sum, { place }, at) => sum + length(subtract(place, path[at].place)), 0);
-  return { data: swept, facts: { ...facts, poseCount: path.length, travel } };
-});
+  const { origin, bounds, positions, indices } = await closeMesh(
+    job,
+    spinAxis < 0 ? given : spunMesh(given, spinAxis, pivot, TOLERANCE * voxelSize),
+  );
+  return { origin, bounds, positions, indices, columns: [] };
+}
 
 async function pathOf(
   { job, up, runTask }: ToolContext,

@@ -48,11 +48,13 @@ function diameterAt(depths: Float32Array, dims: Vec3, spacing: Vec3, place: Vec3
 
 /**
  * Balls that stand for all those which fit in the solid. `depths` has each voxel's distance from the nearest unset one.
- * A voxel's ball is passed over if a larger one, that stands for a neighbour, all but holds it.
+ * A voxel's ball is passed over if a larger one, that stands for a neighbour, all but holds it. `owners` is
+ * scratch space of the same length.
  */
 export async function inscribedBalls(
   job: Job,
   depths: Float32Array,
+  owners: Int32Array,
   count: number,
   dims: Vec3,
   spacing: Vec3,
@@ -64,7 +66,7 @@ export async function inscribedBalls(
   const order = byDepth(depths, count);
   const balls: Ball[] = [];
   const [sizeX, sizeY, sizeZ] = spacing;
-  const owners = new Int32Array(depths.length).fill(-1);
+  owners.fill(-1);
 
   const visit = (first: number, end: number): void => {
     for (let index = first; index < end; index++) {

@@ -73,6 +73,15 @@ export class BitGrid {
     return ((this.row(x, y, z) >>> (x & 31)) & 1) === 1;
   }
 
+  holds(x: number, y: number, z: number): boolean {
+    const { dims } = this;
+    return x >= 0 && y >= 0 && z >= 0 && x < dims[0] && y < dims[1] && z < dims[2];
+  }
+
+  setIfWithin(x: number, y: number, z: number): void {
+    if (this.holds(x, y, z)) this.setInRow(x, y, z, 1 << (x & 31));
+  }
+
   /** What the bricks that meet a box of voxels hold. `max` is its last voxel. */
   fillOf(min: Vec3, max: Vec3): Fill {
     const { dims } = this;

@@ -1,11 +1,11 @@
 // What the declarations of the voxel-editing tools share.
 import { coordinate } from '../../core/wording.ts';
-import { centreOf, sizeOf } from '../../geometry/bounds.ts';
-import { boundsOf, type LayerData } from '../../geometry/layer.ts';
+import { centreOf } from '../../geometry/bounds.ts';
+import type { LayerData } from '../../geometry/layer.ts';
 import { MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
-import type { Parameter, ToolDeclaration, ToolInput } from '../declaration.ts';
+import type { Measures, Parameter, ToolDeclaration, ToolInput } from '../declaration.ts';
+import { DEFAULT_RESOLUTION } from '../voxelize/grid-space.ts';
 
-export const MESH_RESOLUTION = 256;
 export const SMOOTHING_ROUNDS = 16;
 /** A drain hole's usual diameter. */
 export const DRAIN_PER_WALL = 1.5;
@@ -22,7 +22,7 @@ export const SOLID_INPUT: ToolInput = {
 export const RESOLUTION: Parameter = {
   name: 'resolution',
   label: 'Resolution of a mesh',
-  help: `Voxels along the longest side, where the solid is a mesh. Without it, ${MESH_RESOLUTION}.`,
+  help: `Voxels along the longest side, where the solid is a mesh. Without it, ${DEFAULT_RESOLUTION}, or more for thin walls.`,
   type: 'integer',
   placeholder: 'N',
   min: 1,
@@ -45,15 +45,13 @@ export function solidOutput(suffix: string): NonNullable<ToolDeclaration['output
 }
 
 /** Suggests a round length near a share of the input's longest side. */
-export function shareOfSize(share: number): (input: LayerData) => number {
-  return (input) => {
-    const bounds = boundsOf(input);
+export function shareOfSize(share: number): (input: LayerData, measures: Measures) => number {
+  return (input, { longestSide }) => {
     const least = input.kind === 'voxels' ? 1.5 * Math.max(...input.voxelSize) : 0;
-    return Number(Math.max(least, share * Math.max(...(bounds ? sizeOf(bounds) : [0]))).toPrecision(1)) || 1;
+    return Number(Math.max(least, share * longestSide).toPrecision(1)) || 1;
   };
 }
 
-export function middleOf(input: LayerData): number[] {
-  const bounds = boundsOf(input);
-  return bounds ? centreOf(bounds).map((value) => Number(coordinate(value))) : [0, 0, 0];
+export function middleOf(_: LayerData, { bounds }: Measures): number[] {
+  return centreOf(bounds).map((value) => Number(coordinate(value)));
 }

@@ -61,3 +61,32 @@ function cylinderSpan(row: Vec3, direction: Vec3, distance: number, radius: numb
   const [start, end] = [-along / direction[0], (distance - along) / direction[0]];
   return [Math.max(low, Math.min(start, end)), Math.min(high, Math.max(start, end))];
 }
+
+/** Clears the voxels that a groove's middle line passes through, so that one which is narrower than they are has no break. */
+export function clearMiddleLine({ bits, firstZ, endZ }: SlabEdit, size: Vec3, { from, to }: Groove): void {
+  const [start, travel] = [
+    vec3((axis) => from[axis] / size[axis]),
+    vec3((axis) => (to[axis] - from[axis]) / size[axis]),
+  ];
+  const shares = [0, 1];
+  for (const [axis, first] of [0, 0, firstZ].entries()) {
+    const [low, high] = [
+      Math.min(start[axis], start[axis] + travel[axis]),
+      Math.max(start[axis], start[axis] + travel[axis]),
+    ];
+    const last = Math.min(high, axis === 2 ? endZ : bits.dims[axis]);
+    // The slight lag makes a line through a corner of voxels cross their faces one at a time.
+    for (let face = Math.max(first, Math.ceil(low)); face <= last && low < high; face++)
+      shares.push((face - start[axis] - lag(axis)) / travel[axis]);
+  }
+  shares.sort((a, b) => a - b);
+  for (let at = 1; at < shares.length; at++) {
+    const share = Math.min(1, Math.max(0, (shares[at - 1] + shares[at]) / 2));
+    const [x, y, z] = vec3((axis) => Math.floor(start[axis] + lag(axis) + share * travel[axis]));
+    if (bits.holds(x, y, z) && z >= firstZ && z < endZ) bits.clearInRow(x, y, z, 1 << (x & 31));
+  }
+}
+
+function lag(axis: number): number {
+  return 1e-6 * (1 + axis * axis);
+}

@@ -23,6 +23,19 @@ export interface SlabEdit {
   advance(share: number): Promise<void>;
 }
 
+export type Remover = (edit: SlabEdit) => void | Promise<void>;
+
+/** Fills a slab of `bits`, beyond the grid's sides too, so that a remover leaves all that it does not cut. */
+export function uncutSlab(job: Job, stage: string, bits: BitGrid, slab: number): SlabEdit {
+  bits.setSlab(slab, () => FULL_BRICK_WORDS);
+  return editOf(job, stage, bits, slab);
+}
+
+function editOf(job: Job, stage: string, bits: BitGrid, slab: number): SlabEdit {
+  const [firstZ, endZ] = [BRICK_SIDE * slab, Math.min(bits.dims[2], BRICK_SIDE * (slab + 1))];
+  return { bits, slab, firstZ, endZ, advance: (share) => job.advance(stage, (slab + share) / bits.slabCount) };
+}
+
 /** Bytes that `removeVoxels` works in. */
 export function removalBytes(grid: VoxelData): number {
   return 4 * Math.max(...grid.slabs.map(({ bytes }) => bytes)) + mostInSlab(grid) * bytesPerVoxel(grid.attributes);
@@ -32,12 +45,7 @@ export function removalBytes(grid: VoxelData): number {
  * The grid less whatever `remove` clears, slab by slab. The voxels that stay keep their attributes, and unchanged
  * slabs are shared with the input. Slabs with nothing in them are not offered.
  */
-export async function removeVoxels(
-  job: Job,
-  grid: VoxelData,
-  stage: string,
-  remove: (edit: SlabEdit) => void | Promise<void>,
-): Promise<VoxelData> {
+export async function removeVoxels(job: Job, grid: VoxelData, stage: string, remove: Remover): Promise<VoxelData> {
   const { store } = job;
   checkMemory(job, grid, { byArea: removalBytes(grid) });
   await store.needRoom(brickBytes(grid) + grid.voxelCount * bytesPerVoxel(grid.attributes));
@@ -45,13 +53,12 @@ export async function removeVoxels(
   const bits = new BitGrid(grid.dims);
   const counts: number[] = [];
   for (let slab = 0; slab < bits.slabCount; slab++) {
-    const advance = (share: number): Promise<void> => job.advance(stage, (slab + share) / bits.slabCount);
-    await advance(0);
+    const edit = editOf(job, stage, bits, slab);
+    await edit.advance(0);
     const { brickAt, columns, count } = await readSlab(store, grid, slab);
     counts.push(count);
     bits.setSlab(slab, columns.length > 0 ? (brick) => copyOf(brickAt(brick)) : brickAt);
-    const [firstZ, endZ] = [BRICK_SIDE * slab, Math.min(grid.dims[2], BRICK_SIDE * (slab + 1))];
-    if (count > 0) await remove({ bits, slab, firstZ, endZ, advance });
+    if (count > 0) await remove(edit);
     const runs = columns.map((column) => keptValues(column, bits.perSlab, brickAt, bits.slab(slab)));
     await writer.addSlab(bits.slab(slab), runs);
     bits.setSlab(slab);

@@ -1,29 +1,53 @@
 import { InputError } from '../../core/errors.ts';
-import { COLOR } from '../../geometry/attribute.ts';
+import type { Job } from '../../core/job.ts';
+import { rounded } from '../../core/wording.ts';
 import type { LayerData, ParameterValues } from '../../geometry/layer.ts';
-import type { MeshData } from '../../geometry/mesh.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ToolContext } from '../declaration.ts';
-import { resolveParameters } from '../parameters.ts';
-import { voxelize } from '../voxelize/declaration.ts';
-import { MESH_RESOLUTION } from './declarations.ts';
+import { warnOfCaps, warnOfPoorSolid } from '../voxelize/poor-solid.ts';
+import { type MeshSolid, meshSolid, type Refinement } from './mesh-solid.ts';
 
-/** A tool's first input as a grid with a voxel set. A mesh's voxels take its colours, if it has any. */
-export async function solidOf(context: ToolContext, input: LayerData, parameters: ParameterValues): Promise<VoxelData> {
-  const { resolution } = parameters;
+/** In faces of voxels. Less thin wall than this is a scan's noise, or the tip of a blade. */
+const NOTABLE_AREA = 2000;
+
+/** A tool's first input as a grid with a voxel set, and what else is known of it if it was a mesh. */
+export type Solid = Pick<MeshSolid, 'grid'> & Partial<MeshSolid>;
+
+/** A mesh keeps its walls and gaps, however thin. */
+export async function loadSolid(
+  context: ToolContext,
+  input: LayerData,
+  parameters: ParameterValues,
+  refinement?: Refinement,
+): Promise<Solid> {
+  const { job } = context;
+  const resolution = parameters.resolution as number | undefined;
   if (input.kind === 'mesh') {
-    const given = { resolution: resolution ?? MESH_RESOLUTION, solid: true, color: isColored(input) };
-    const { data } = await (await voxelize.load())(context, { mesh: input }, resolveParameters(voxelize, given));
-    // Voxelize only warns of an empty result, with a resolution that would work. Here it is the end.
-    if (data.kind === 'voxels' && data.voxelCount > 0) return data;
-    throw new InputError(context.job.warnings.at(-1) ?? 'no voxel has its centre inside the mesh');
+    const solid = await meshSolid(context, input, resolution, refinement);
+    if (solid.grid.voxelCount === 0 || (resolution !== undefined && solid.centreCount === 0)) {
+      // Voxelize only warns of an empty result, with a resolution that would work. Here it is the end.
+      warnOfPoorSolid(job, solid.closed, { ...solid.grid, voxelCount: 0 });
+      throw new InputError(job.warnings.at(-1) ?? 'no voxel has its centre inside the mesh');
+    }
+    warnOfCaps(job, solid.closed);
+    return solid;
   }
   if (input.kind !== 'voxels' || input.voxelCount === 0) throw new InputError('the solid has no voxels');
-  if (resolution !== undefined) context.job.warn('the resolution was not used: the solid is a grid already');
-  return input;
+  if (resolution !== undefined) job.warn('the resolution was not used: the solid is a grid already');
+  return { grid: input };
 }
 
-function isColored({ attributes, materials = [] }: MeshData): boolean {
-  const hasVertexColors = attributes.some(({ name, range }) => name === COLOR && range[1] > 0);
-  return hasVertexColors || materials.length > 1 || materials.some(({ textures }) => textures.color);
+export async function solidOf(context: ToolContext, input: LayerData, parameters: ParameterValues): Promise<VoxelData> {
+  const solid = await loadSolid(context, input, parameters);
+  noteThinWalls(context.job, solid);
+  return solid.grid;
+}
+
+export function noteThinWalls(job: Job, { grid, thin }: Solid): void {
+  if (!thin || thin.lostArea < NOTABLE_AREA) return;
+  const [side] = grid.voxelSize;
+  const thickness = (side * thin.lostMoment) / thin.lostArea;
+  job.warn(
+    `walls of about ${rounded(thickness, 2)} are kept as one layer of voxels, which is ${rounded(side, 2)} thick`,
+  );
 }

@@ -1,15 +1,21 @@
 import { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
 import type { Facts } from '../../geometry/facts.ts';
 import { voxelVolume } from '../../geometry/grid-frame.ts';
 import type { LayerData, ParameterValues } from '../../geometry/layer.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ToolContext, ToolFunction, ToolOutput } from '../declaration.ts';
 import { surfaceOf, volumeOfMesh } from '../surface/surface.ts';
-import { solidOf } from './solid-of.ts';
+import type { Refinement } from './mesh-solid.ts';
+import { loadSolid, noteThinWalls, type Solid } from './solid-of.ts';
 
 export interface SolidResult extends Pick<ToolOutput, 'colorBy'> {
   data: VoxelData;
   facts: Facts;
+  /** What was truly removed, where the count of voxels does not tell it. */
+  measured?: number;
+  /** Whether `volume` needs no correction for thin walls. */
+  isVolumeTrue?: boolean;
   extras?: { suffix: string; data: VoxelData }[];
 }
 
@@ -18,14 +24,24 @@ export type SolidEdit = (
   grid: VoxelData,
   parameters: ParameterValues,
   inputs: Record<string, LayerData>,
+  solid: Solid,
 ) => Promise<SolidResult>;
 
 /** Makes a tool of an edit: a mesh is voxelized on the way in, and `mesh` asks for a surface on the way out. */
-export function solidTool(stage: string, edit: SolidEdit): ToolFunction {
+export function solidTool(
+  stage: string,
+  edit: SolidEdit,
+  refinementFor?: (...call: Parameters<ToolFunction>) => Refinement,
+): ToolFunction {
   return async (context, inputs, parameters) => {
     const { job, clock } = context;
-    const grid = await solidOf(context, inputs.solid, parameters);
-    const result = await clock.time(stage, () => edit(context, grid, parameters, inputs));
+    const refinement = refinementFor?.(context, inputs, parameters);
+    const solid = await loadSolid(context, inputs.solid, parameters, refinement);
+    if (refinement?.mostVoxels !== 0 || parameters.mesh) noteThinWalls(job, solid);
+    const { measured, isVolumeTrue, ...result } = await clock.time(stage, () =>
+      edit(context, solid.grid, parameters, inputs, solid),
+    );
+    if (!isVolumeTrue) result.facts = await withTrueVolumes(job, solid, { ...result, measured });
     if (result.data.voxelCount === 0) {
       if (parameters.mesh) throw new InputError('nothing is left to make a mesh of');
       job.warn('nothing is left: the result has no voxels');
@@ -36,6 +52,22 @@ export function solidTool(stage: string, edit: SolidEdit): ToolFunction {
     const data = await surfaceOf(context, result.data);
     return { ...result, data, facts: { ...result.facts, volume: await volumeOfMesh(job, data) }, extras };
   };
+}
+
+/** The voxels of a thin wall, or of a thin cut, hold more than it does. */
+async function withTrueVolumes(
+  job: Job,
+  { grid, thin }: Solid,
+  { data, facts, measured }: SolidResult,
+): Promise<Facts> {
+  const { volume, removedVolume } = facts;
+  if (typeof volume !== 'number') return facts;
+  const excess = (await thin?.excessIn(job, grid)) ?? 0;
+  if (typeof removedVolume !== 'number') return { ...facts, volume: volume - excess };
+  const ofVoxels = removedVolume - excess + ((await thin?.excessIn(job, data)) ?? 0);
+  const removed = measured === undefined ? ofVoxels : measured * (removedVolume > 0 ? ofVoxels / removedVolume : 1);
+  const left = data.voxelCount > 0 ? Math.max(0, volume + (removedVolume - removed) - excess) : 0;
+  return { ...facts, volume: left, removedVolume: removed };
 }
 
 /** The volume that is left, and the change, in model units. */

@@ -47,16 +47,21 @@ export async function cloudGrid(job: Job, cloud: CloudData, frame: GridFrame, co
   return writer.finish();
 }
 
-/** As with a mesh's vertices, a point within half a subvoxel of a boundary is on it. */
+/** As with a mesh's vertices, a point within half a subvoxel of a boundary is on it. A stray outside the grid is in no slab. */
 function voxelsOf(positions: Float32Array, chunk: Chunk, frame: GridFrame, firstZ: number): Int32Array {
   const voxels = new Int32Array(positions.length);
   const start = worldToGrid(frame, chunk.origin);
+  const strays: number[] = [];
   for (let axis = 0; axis < 3; axis++) {
     const [shift, perUnit] = [start[axis] + 0.5 / SUBVOXELS, 1 / frame.voxelSize[axis]];
     const [first, last] = [axis === 2 ? firstZ : 0, frame.dims[axis] - 1];
-    for (let at = axis; at < positions.length; at += 3)
-      voxels[at] = Math.max(0, Math.min(last, Math.floor(shift + positions[at] * perUnit))) - first;
+    for (let at = axis; at < positions.length; at += 3) {
+      const voxel = Math.floor(shift + positions[at] * perUnit);
+      if (voxel < -1 || voxel > last + 1) strays.push(at - axis);
+      voxels[at] = Math.max(0, Math.min(last, voxel)) - first;
+    }
   }
+  for (const at of strays) voxels[at + 2] = -1;
   return voxels;
 }
 

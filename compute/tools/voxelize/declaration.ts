@@ -1,9 +1,6 @@
-import { sizeOf } from '../../geometry/bounds.ts';
-import { boundsOf } from '../../geometry/layer.ts';
 import { MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
 import type { ToolDeclaration } from '../declaration.ts';
-
-const DEFAULT_RESOLUTION = 256;
+import { DEFAULT_RESOLUTION } from './grid-space.ts';
 
 export const voxelize: ToolDeclaration = {
   name: 'voxelize',
@@ -21,12 +18,11 @@ export const voxelize: ToolDeclaration = {
     {
       name: 'resolution',
       label: 'Resolution',
-      help: 'Voxels along the longest side of the model.',
+      help: `Voxels along the longest side of the model's bounds; by default ${DEFAULT_RESOLUTION} along its own length, however it is turned.`,
       type: 'integer',
       placeholder: 'N',
       min: 1,
       max: MAX_GRID_SIDE,
-      default: DEFAULT_RESOLUTION,
     },
     {
       name: 'voxelSize',
@@ -35,10 +31,7 @@ export const voxelize: ToolDeclaration = {
       type: 'numbers',
       counts: [1, 3],
       placeholder: 'S',
-      suggest: (mesh) => {
-        const bounds = boundsOf(mesh);
-        return [Number((Math.max(...(bounds ? sizeOf(bounds) : [0])) / DEFAULT_RESOLUTION).toPrecision(1)) || 1];
-      },
+      suggest: (_, { longestSide }) => [Number((longestSide / DEFAULT_RESOLUTION).toPrecision(1)) || 1],
     },
     {
       name: 'solid',
@@ -77,7 +70,7 @@ export const voxelize: ToolDeclaration = {
       type: 'switch',
     },
   ],
-  alternatives: { label: 'Grid by', names: ['resolution', 'voxelSize'] },
+  alternatives: { label: 'Grid by', names: ['resolution', 'voxelSize'], isOptional: true },
   output: { kind: 'voxels', suffix: 'voxels' },
   example: 'meshwright voxelize scan.ply -o scan.nrrd --resolution 512 --solid',
   load: async () => (await import('./voxelize.ts')).voxelizeModel,

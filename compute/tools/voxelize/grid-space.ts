@@ -14,6 +14,8 @@ export const SUBVOXELS = 2 ** SUBVOXEL_BITS;
 /** Three corners of three coordinates, in subvoxels. */
 export const TRIANGLE_WORDS = 9;
 
+export const DEFAULT_RESOLUTION = 256;
+
 export type GridContext = Pick<ToolContext, 'job' | 'clock' | 'gpu'>;
 
 export interface GridSize {

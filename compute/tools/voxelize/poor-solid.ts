@@ -8,8 +8,7 @@ const MAX_CAP_SHARE = 0.5;
 /** A mesh this thin on average, in voxels, is missed by enough centres to fall apart. */
 const LEAST_THICKNESS = 0.5;
 
-/** Says where a solid is not what the user may take it for. */
-export function warnOfPoorSolid(job: Job, closed: ClosedMesh, { dims, voxelSize, voxelCount }: VoxelData): void {
+function areasOf(closed: ClosedMesh): { ownArea: number; capArea: number } {
   const normal = new Float64Array(3);
   let ownArea = 0;
   let capArea = 0;
@@ -17,6 +16,12 @@ export function warnOfPoorSolid(job: Job, closed: ClosedMesh, { dims, voxelSize,
     if (triangle < closed.ownTriangles) ownArea += areaVector(closed, triangle, normal) / 2;
     else capArea += areaVector(closed, triangle, normal) / 2;
   }
+  return { ownArea, capArea };
+}
+
+/** Says where a solid is not what the user may take it for. */
+export function warnOfPoorSolid(job: Job, closed: ClosedMesh, { dims, voxelSize, voxelCount }: VoxelData): void {
+  const { ownArea, capArea } = areasOf(closed);
   // A plate's thickness is twice its volume over its area.
   const thickness = (2 * closed.volume) / (ownArea + capArea || 1) / Math.min(...voxelSize);
   if (voxelCount === 0 || thickness < LEAST_THICKNESS) {
@@ -28,7 +33,11 @@ export function warnOfPoorSolid(job: Job, closed: ClosedMesh, { dims, voxelSize,
         ? `use a resolution of ${resolution} or more, or add`
         : 'no grid is fine enough for it, so use';
     job.warn(`${state}; ${cure} the surface's voxels`);
-  } else if (capArea > MAX_CAP_SHARE * ownArea) {
+  } else warnOfCaps(job, closed, { ownArea, capArea });
+}
+
+export function warnOfCaps(job: Job, closed: ClosedMesh, { ownArea, capArea } = areasOf(closed)): void {
+  if (capArea > MAX_CAP_SHARE * ownArea) {
     job.warn('the mesh is far from closed, so much of the solid is bounded by caps that span its openings');
   }
 }

@@ -1,10 +1,10 @@
 // What other tools use of Voxelize.
 
-import { closeMesh } from '../../algorithms/repair/close-mesh.ts';
+import { type ClosedMesh, closeMesh } from '../../algorithms/repair/close-mesh.ts';
 import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { type GridFrame, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { frameAround, type GridContext, type GridSize } from './grid-space.ts';
-import { meshSlabs, type SurfaceKind } from './mesh-slabs.ts';
+import { type Content, meshSlabs, type SurfaceKind } from './mesh-slabs.ts';
 
 export { frameAround, type GridSize };
 
@@ -23,11 +23,19 @@ export async function solidGrid(
   const frame = 'dims' in grid ? grid : frameAround(source.bounds, grid);
   const mesh = 'kind' in source ? await clock.time('load', () => loadMeshShape(job.store, source)) : source;
   const solid = await clock.time('close', () => closeMesh(job, mesh));
+  return closedGrid(context, solid, frame, surfaceKind && { mesh, kind: surfaceKind });
+}
+
+/** The same, of a mesh that is closed already. */
+export async function closedGrid(
+  context: GridContext,
+  solid: ClosedMesh,
+  frame: GridFrame,
+  surface?: Content['surface'],
+): Promise<VoxelData> {
+  const { job, clock } = context;
   const writer = new GridWriter(job.store, frame);
-  for await (const { brickAt } of meshSlabs(context, frame, {
-    solid,
-    surface: surfaceKind && { mesh, kind: surfaceKind },
-  }))
+  for await (const { brickAt } of meshSlabs(context, frame, { solid, surface }))
     await clock.time('store', () => writer.addSlab(brickAt));
   return writer.finish();
 }

@@ -5,13 +5,14 @@ import { getBlob } from '../../core/store.ts';
 import { COLOR } from '../../geometry/attribute.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { voxelVolume } from '../../geometry/grid-frame.ts';
-import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
+import type { Mesh, MeshData } from '../../geometry/mesh.ts';
 import { surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
 import { GridWriter, MATERIAL } from '../../geometry/voxel-grid.ts';
 import type { ToolContext, ToolFunction, ToolOutput } from '../declaration.ts';
 import { loadSurfaceLook, type SurfaceLook } from '../shared/surface-look.ts';
 import { cloudGrid } from './cloud-grid.ts';
-import { frameAround, type GridSize } from './grid-space.ts';
+import { fitCloudGrid, fitMeshGrid } from './fit-grid.ts';
+import type { GridSize } from './grid-space.ts';
 import { meshSlabs, type SurfaceKind } from './mesh-slabs.ts';
 import { type Labelling, labellingByMaterials, labellingByParts, labelsInside } from './paint/labelling.ts';
 import { paintFromMesh } from './paint/paint-from-mesh.ts';
@@ -32,10 +33,9 @@ export const voxelizeModel: ToolFunction = (context, { mesh: data }, parameters)
     : voxelizeMesh(context, data as MeshData, options);
 };
 
-async function voxelizeMesh(context: ToolContext, data: MeshData, options: Options): Promise<ToolOutput> {
+async function voxelizeMesh(context: ToolContext, given: MeshData, options: Options): Promise<ToolOutput> {
   const { job, clock } = context;
-  const frame = frameAround(data.bounds, options);
-  const mesh = await clock.time('load', () => loadMeshShape(job.store, data));
+  const { data, mesh, frame } = await clock.time('load', () => fitMeshGrid(job, given, options));
   if (options.material === 'materials') {
     mesh.materials = data.materials;
     mesh.triangleMaterials = data.triangleMaterials && (await getBlob(job.store, data.triangleMaterials, Uint16Array));
@@ -81,7 +81,7 @@ async function voxelizeMesh(context: ToolContext, data: MeshData, options: Optio
   };
 }
 
-async function lookOf(job: Job, data: MeshData, mesh: Mesh): Promise<SurfaceLook | undefined> {
+export async function lookOf(job: Job, data: MeshData, mesh: Mesh): Promise<SurfaceLook | undefined> {
   const { color, uv } = surfaceAttributesOf(data);
   if (color || data.materials?.length)
     return loadSurfaceLook(job, { ...data, attributes: [color ?? [], uv ?? []].flat() }, mesh);
@@ -93,7 +93,7 @@ async function voxelizeCloud({ job, clock }: ToolContext, cloud: CloudData, opti
   if (!cloud.bounds) throw new InputError('the cloud has no points');
   if (options.solid) throw new InputError('a point cloud has no inside; only a mesh can be made solid');
   if (options.material !== 'none') throw new InputError(`a point cloud has no ${options.material} to label voxels by`);
-  const frame = frameAround(cloud.bounds, options);
+  const frame = await fitCloudGrid(job, cloud, cloud.bounds, options);
   const color = cloud.attributes.find(({ name, components }) => options.color && name === COLOR && components >= 3);
   if (options.color && !color) job.warn('the cloud has no colours, so the voxels have none');
   const data = await clock.time('bin points', () => cloudGrid(job, cloud, frame, color));

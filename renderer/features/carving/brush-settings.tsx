@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { parseNumber } from '../../../compute/tools/parameters.ts';
 import { shareOfSize } from '../../../compute/tools/voxel-editing/declarations.ts';
+import { useMeasures } from '../../panels/tools/use-measures.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { Field } from '../../widgets/field.tsx';
 import type { ToolSlotProps } from '../feature.ts';
@@ -14,7 +15,8 @@ const useBrush = create<{ isOn: boolean; typedRadius?: string }>(() => ({ isOn: 
 export function BrushSettings({ inputs }: ToolSlotProps): ReactElement {
   const { isOn, typedRadius } = useBrush();
   const layer: Layer | undefined = inputs.solid;
-  const entry = typedRadius ?? (layer ? String(shareOfSize(0.04)(layer.data)) : '');
+  const measures = useMeasures(layer?.data);
+  const entry = typedRadius ?? (layer ? String(shareOfSize(0.04)(layer.data, measures)) : '');
   const radius = parseNumber(entry);
   const isValid = radius > 0 && Number.isFinite(radius);
   const layerId = layer?.visible && layer.data.kind === 'voxels' ? layer.id : undefined;

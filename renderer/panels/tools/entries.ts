@@ -7,7 +7,12 @@ export type Entry = string | boolean;
 
 export function isOptional({ alternatives }: ToolDeclaration, parameter: Parameter): boolean {
   const { type, isRequired, name } = parameter;
-  return type !== 'switch' && parameter.default === undefined && !isRequired && !alternatives?.names.includes(name);
+  return (
+    type !== 'switch' &&
+    parameter.default === undefined &&
+    !isRequired &&
+    (alternatives?.isOptional || !alternatives?.names.includes(name))
+  );
 }
 
 export function entryOf(value: ParameterValue): Entry {
