@@ -25,6 +25,8 @@ export interface CurveMeasures {
 export interface Branch {
   /** In order. A ring's first is also its last. */
   nodes: number[];
+  /** Without those at its ends that lie inside the branches which it meets. Its radii are measured on these. */
+  ownNodes: number[];
   /** `end` has a free end, `link` joins two junctions, and `loop` comes back to where it starts. */
   type: 'end' | 'link' | 'loop';
   length: number;
@@ -85,26 +87,56 @@ export function chainsOf(neighbours: readonly number[][]): number[][] {
   return chains;
 }
 
+/** In radii of a junction: how far along a branch another may still lie inside it. */
+const JUNCTION_REACH = 6;
+
+/** How many of a branch's first nodes lie inside the other branches of the junction that it starts from. */
+function countInsideOthers(graph: CurveGraph, neighbours: readonly number[][], nodes: readonly number[]): number {
+  const { radii } = graph;
+  const [junction, own] = [nodes[0], new Set(nodes)];
+  if (neighbours[junction].length < 3) return 0;
+  const others = new Set([junction]);
+  // A set's loop also visits what is added meanwhile.
+  for (const node of others)
+    for (const other of neighbours[node])
+      if (!own.has(other) && nodeGap(graph, junction, other) < JUNCTION_REACH * radii[junction]) others.add(other);
+  const balls = [...others];
+  const isInside = (node: number): boolean =>
+    balls.some((ball) => radii[ball] >= radii[node] && nodeGap(graph, ball, node) < radii[ball]);
+  const count = nodes.findIndex((node) => !isInside(node));
+  return count < 0 ? nodes.length : count;
+}
+
+/** A branch that is all inside others, as a short link is, is measured at its narrowest node. */
+function ownNodesOf(graph: CurveGraph, neighbours: readonly number[][], nodes: number[]): number[] {
+  const [before, after] = [nodes, nodes.toReversed()].map((way) => countInsideOthers(graph, neighbours, way));
+  if (before + after < nodes.length) return nodes.slice(before, nodes.length - after);
+  return [nodes.reduce((a, b) => (graph.radii[b] < graph.radii[a] ? b : a))];
+}
+
 /** Longest first. */
 export function branchesOf(graph: CurveGraph): Branch[] {
   const { radii } = graph;
   const neighbours = neighboursOf(radii.length, graph.edges);
   const branches = chainsOf(neighbours).map((nodes): Branch => {
     const [first, last] = [nodes[0], nodes[nodes.length - 1]];
-    let [length, radiusSum, leastRadius] = [0, 0, radii[first]];
-    for (let i = 1; i < nodes.length; i++) {
-      const step = nodeGap(graph, nodes[i - 1], nodes[i]);
-      length += step;
-      radiusSum += (step * (radii[nodes[i - 1]] + radii[nodes[i]])) / 2;
-      leastRadius = Math.min(leastRadius, radii[nodes[i]]);
+    const length = distancesAlong(graph, nodes)[nodes.length - 1];
+    const ownNodes = ownNodesOf(graph, neighbours, nodes);
+    let [ownLength, radiusSum, leastRadius] = [0, 0, radii[ownNodes[0]]];
+    for (let i = 1; i < ownNodes.length; i++) {
+      const step = nodeGap(graph, ownNodes[i - 1], ownNodes[i]);
+      ownLength += step;
+      radiusSum += (step * (radii[ownNodes[i - 1]] + radii[ownNodes[i]])) / 2;
+      leastRadius = Math.min(leastRadius, radii[ownNodes[i]]);
     }
     const span = nodeGap(graph, first, last);
     const hasEnd = neighbours[first].length === 1 || neighbours[last].length === 1;
     return {
       nodes,
+      ownNodes,
       type: first === last ? 'loop' : hasEnd ? 'end' : 'link',
       length,
-      meanRadius: length > 0 ? radiusSum / length : leastRadius,
+      meanRadius: ownLength > 0 ? radiusSum / ownLength : leastRadius,
       leastRadius,
       tortuosity: span > 0 ? Math.max(1, length / span) : null,
     };

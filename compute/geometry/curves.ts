@@ -95,9 +95,14 @@ export function graphOfPoints(points: Float64Array, edges: Uint32Array, radii: F
   return { origin, positions: relativePositions(points, origin), edges, radii };
 }
 
-export async function nodeAttribute(store: Store, name: string, values: Float32Array): Promise<Attribute> {
+export async function nodeAttribute(
+  store: Store,
+  name: string,
+  values: Float32Array | Float64Array,
+): Promise<Attribute> {
   const { range } = new RangeTracker().add(values);
-  return { name, type: 'float32', components: 1, range, values: await putBlob(store, values) };
+  const type = values instanceof Float32Array ? 'float32' : 'float64';
+  return { name, type, components: 1, range, values: await putBlob(store, values) };
 }
 
 export async function storeCurves(store: Store, graph: CurveGraph): Promise<CurveData> {

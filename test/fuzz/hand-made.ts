@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { encodeImage } from '../../compute/formats/images/codecs.ts';
 import { e57File } from '../support/e57-file.ts';
+import { vtkLines } from '../support/vtk-file.ts';
 
 export type Sample = Record<string, string | Uint8Array>;
 
@@ -101,6 +102,7 @@ function shortLaz(pointFormat: number): Uint8Array {
 
 /** By the format's name. */
 export const HAND_MADE: Record<string, Sample[] | undefined> = {
+  VTK: [{ 'm.vtk': vtkLines({ isBinary: true, hasOffsets: true }) }, { 'm.vtk': vtkLines({ isGrid: true }) }],
   PLY: [
     {
       'm.ply': joined(

@@ -77,6 +77,10 @@ export const CLAIMS: Record<string, Claim[]> = {
   ],
   NIfTI: [['.nii', wordsAt([42, 44], 0x10001000)]],
   SWC: [],
+  VTK: [
+    ['.vtk', text(/(?<start>POINTS )\d+/)],
+    ['.vtk', text(/(?<start>LINES \d+ )\d+/)],
+  ],
   'curve JSON': [],
   LAS: [['.las', lasCount]],
   LAZ: [['.laz', lasCount]],

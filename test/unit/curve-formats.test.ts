@@ -73,8 +73,8 @@ test('VTK has the counts that it declares', async () => {
 test('CSV is the table of branches, or of their nodes', async () => {
   expect((await linesOf('kite.csv')).map((line) => line.split(',').slice(0, 6).join())).toEqual([
     'branch,type,length,mean_radius,least_radius,tortuosity',
-    '1,loop,12,0.5729167,0.25,',
-    '2,end,2,1.5,1,1',
+    '1,loop,12,0.375,0.25,',
+    '2,end,2,2,2,1',
   ]);
   const distances = (await linesOf('kite.nodes.csv')).map((line) => line.split(',')[5]);
   expect(distances).toEqual(['distance', '0', '3', '7', '12', '0', '2']);

@@ -23,7 +23,7 @@ export function loneNodes(graph: CurveGraph): number[] {
 }
 
 /** A branch's measures to seven digits, which is all that float32 nodes give. */
-export function measuresOf(branch: Branch): Omit<Branch, 'nodes'> {
+export function measuresOf(branch: Branch): Omit<Branch, 'nodes' | 'ownNodes'> {
   const short = (value: number): number => Number(value.toPrecision(7));
   return {
     type: branch.type,

@@ -2,19 +2,31 @@ import * as z from 'zod';
 import { InputError } from '../../core/errors.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { MAX_COORDINATE } from '../../geometry/build-mesh.ts';
-import { graphOfPoints, storeCurves } from '../../geometry/curves.ts';
+import { graphOfPoints } from '../../geometry/curves.ts';
 import { UNITS } from '../../geometry/frame.ts';
 import type { Reader } from '../format.ts';
 import { readRange } from '../io/files.ts';
 import { decodeText } from '../text/line-scanner.ts';
-
-const MAX_MEGABYTES = 256;
+import { MAX_MEGABYTES, NODE_COLUMNS, storeWithColumns } from './node-columns.ts';
 
 const coordinate = z.number().min(-MAX_COORDINATE).max(MAX_COORDINATE);
+const whole = z.int().optional();
 const curveFile = z.object({
   version: z.literal(1),
   units: z.enum(UNITS).optional(),
-  nodes: z.array(z.object({ x: coordinate, y: coordinate, z: coordinate, radius: coordinate })).min(1),
+  nodes: z
+    .array(
+      z.object({
+        x: coordinate,
+        y: coordinate,
+        z: coordinate,
+        radius: coordinate,
+        type: whole,
+        parent: whole,
+        id: whole,
+      }),
+    )
+    .min(1),
   edges: z.array(z.tuple([z.int().min(0), z.int().min(0)])),
 });
 
@@ -46,5 +58,6 @@ export const readCurveJson: Reader = async (job, source) => {
     Uint32Array.from(edges.flat()),
     Float32Array.from(nodes, ({ radius }) => radius),
   );
-  return { data: await storeCurves(job.store, graph), units };
+  const [type, parent, id] = NODE_COLUMNS.map((name) => nodes.flatMap((node) => node[name] ?? []));
+  return { data: await storeWithColumns(job.store, graph, { type, parent, id }), units };
 };

@@ -5,6 +5,7 @@ import type { Vec3 } from '../../geometry/vector.ts';
 import type { Writer } from '../format.ts';
 import { shortDecimal, vertexText } from '../text/write-text.ts';
 import { measuresOf, nodesOf, writeLines } from './curve-text.ts';
+import { loadColumns } from './node-columns.ts';
 
 function placeOf(positions: Float32Array, index: number, origin: Vec3): Record<'x' | 'y' | 'z', number> {
   const [x, y, z] = vertexText(positions, index, origin).split(' ').map(Number);
@@ -29,9 +30,11 @@ export const writeCurveJson: Writer<CurveData> = async (job, data, { sink, units
   const { positions, origin, radii, edges } = graph;
   const { components, loops, ends, length } = data.measures;
   const summary = { format: 'meshwright-curves', version: 1, units, components, loops, ends, length };
+  const columns = Object.entries(await loadColumns(job.store, data));
   const nodes = nodesOf(graph).map((node) => ({
     ...placeOf(positions, node, origin),
     radius: Number(shortDecimal(radii[node])),
+    ...Object.fromEntries(columns.map(([name, values]) => [name, values[node]])),
   }));
   const pairs = Array.from({ length: edges.length / 2 }, (_, edge) => [edges[2 * edge], edges[2 * edge + 1]]);
   const branches = branchesOf(graph).map((branch) => ({ ...measuresOf(branch), nodes: branch.nodes }));

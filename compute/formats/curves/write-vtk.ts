@@ -3,6 +3,7 @@ import { type CurveData, loadCurves } from '../../geometry/curves.ts';
 import type { Writer } from '../format.ts';
 import { shortDecimal, vertexText } from '../text/write-text.ts';
 import { loneNodes, measuresOf, nodesOf, writeLines } from './curve-text.ts';
+import { loadColumns } from './node-columns.ts';
 
 const BRANCH_COLUMNS = ['length', 'meanRadius', 'leastRadius', 'tortuosity'] as const;
 
@@ -13,7 +14,7 @@ function cellSection(name: string, cells: number[][]): string[] {
 }
 
 /** Legacy text PolyData: a polyline for each branch, with its measures, and a radius for each point. */
-export const writeVtk: Writer<CurveData> = async (job, data, { sink }) => {
+export const writeVtk: Writer<CurveData> = async (job, data, { sink, units = 'unknown' }) => {
   const graph = await loadCurves(job.store, data);
   const [nodes, lone, branches] = [nodesOf(graph), loneNodes(graph), branchesOf(graph)];
   const cellCount = lone.length + branches.length;
@@ -23,9 +24,14 @@ export const writeVtk: Writer<CurveData> = async (job, data, { sink }) => {
     ...lone.map((node) => (name.endsWith('Radius') ? shortDecimal(graph.radii[node]) : '0')),
     ...branches.map((branch) => String(measuresOf(branch)[name] ?? 0)),
   ]);
+  const columns = Object.entries(await loadColumns(job.store, data));
+  const pointColumns = columns.flatMap(([name, values]) => [
+    `${name} 1 ${nodes.length} double`,
+    ...Array.from(values, String),
+  ]);
   await writeLines(job, sink, [
     '# vtk DataFile Version 3.0',
-    'Curves from Meshwright',
+    `Curves from Meshwright${units === 'unknown' ? '' : `, units: ${units}`}`,
     'ASCII',
     'DATASET POLYDATA',
     `POINTS ${nodes.length} double`,
@@ -42,6 +48,7 @@ export const writeVtk: Writer<CurveData> = async (job, data, { sink }) => {
     'SCALARS radius double 1',
     'LOOKUP_TABLE default',
     ...nodes.map((node) => shortDecimal(graph.radii[node])),
+    ...(columns.length > 0 ? [`FIELD tree ${columns.length}`, ...pointColumns] : []),
     `CELL_DATA ${cellCount}`,
     `FIELD branches ${BRANCH_COLUMNS.length}`,
     ...cellColumns,

@@ -18,6 +18,8 @@ export const CURVE_FORMATS: Format[] = [
     name: 'VTK',
     extension: 'vtk',
     up: 'z',
+    recognises: (head) => /^# vtk DataFile/i.test(String.fromCharCode(...head)),
+    reader: async () => (await import('../curves/read-vtk.ts')).readVtk,
     writers: { curves: async () => (await import('../curves/write-vtk.ts')).writeVtk },
   },
   {
