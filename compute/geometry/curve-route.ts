@@ -1,14 +1,4 @@
-import { type CurveGraph, neighboursOf, nodeGap, nodePoint } from './curve-graph.ts';
-import { length, subtract, type Vec3 } from './vector.ts';
-
-export function nearestNode(graph: CurveGraph, point: Vec3): number {
-  let [nearest, least] = [0, Infinity];
-  for (let node = 0; node < graph.radii.length; node++) {
-    const gap = length(subtract(nodePoint(graph, node), point));
-    if (gap < least) [nearest, least] = [node, gap];
-  }
-  return nearest;
-}
+import { type CurveGraph, neighboursOf, nodeGap } from './curve-graph.ts';
 
 /** The shortest ways along the curves from one node to all the others. */
 export class Routes {

@@ -78,7 +78,7 @@ export const PHOTOS = new MemoryFiles(Object.fromEntries([0, 1, 2].map((at) => [
 /** Longer than it is wide, since the centre line of a ball is a point. */
 export function typicalInput(job: Job, kind: LayerKind, frame: Frame): Promise<LayerData> {
   if (kind === 'voxels')
-    return gridOf(job, 16, ([x, y, z]) => (Math.hypot(x / 2.2, y, z) < 0.45 ? (x < 0 ? 1 : 2) : 0), frame);
+    return gridOf(job, 16, ([x, y, z]) => (Math.hypot(x / 2.2, y, z) < 0.45 ? (x < 0.6 ? 1 : 2) : 0), frame);
   if (kind !== 'mesh') return RANDOM_MODELS[kind](job, frame, 1, 3);
   const { points, indices } = lump(3, 1);
   return meshOf(job, { indices, points: points.map((value, at) => (at % 3 === 0 ? value : value / 2)) }, frame);

@@ -179,7 +179,7 @@ describe('loops equal the tunnels that the Euler number gives', () => {
       mask.set(solid.subarray(line * inner[0], (line + 1) * inner[0]), to);
     }
     fillCavities(mask, dims);
-    const exact = await skeletonOf(mesh, { resolution: 100, keepPinholes: true });
+    const exact = await skeletonOf(grid, { keepPinholes: true });
     expect(exact.counts[1]).toBe(topologyOf(mask, dims)[1]);
     expect((await skeletonOf(mesh, { resolution: 100 })).counts.slice(0, 2)).toEqual([1, 1]);
   });
@@ -274,7 +274,7 @@ describe('a centre line', () => {
 
   test('takes the short way round a loop, from start to end', async () => {
     const { data } = await skeletonOfSolid(union(ring(12, 3), capsule([12, 0, 0], [28, 0, 0], 3)));
-    const { counts, points, data: line } = await lineOf(data, { from: [0, 13, 0], to: [40, 0, 0] });
+    const { counts, points, data: line } = await lineOf(data, { from: [0, 13, 0], to: [31, 0, 0] });
     expect(counts).toEqual([1, 0, 2]);
     expect(nearest([points[0]], [0, 12, 0])).toBeLessThan(1);
     expect(nearest([points.at(-1)], [28, 0, 0])).toBeLessThan(1);

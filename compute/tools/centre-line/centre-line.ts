@@ -1,12 +1,14 @@
 import { InputError } from '../../core/errors.ts';
+import type { StoreReader } from '../../core/store.ts';
 import { branchesOf, type CurveGraph, distancesAlong, neighboursOf, nodePoint } from '../../geometry/curve-graph.ts';
-import { nearestNode, Routes } from '../../geometry/curve-route.ts';
-import { type CurveData, loadCurves, storeCurves } from '../../geometry/curves.ts';
+import { Routes } from '../../geometry/curve-route.ts';
+import { atDetail, type CurveData, loadCurves, storeCurves } from '../../geometry/curves.ts';
 import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import type { ToolFunction } from '../declaration.ts';
 import { resolveParameters } from '../parameters.ts';
 import { skeleton } from '../skeleton/declaration.ts';
+import { footOf, withEndAt } from './ends.ts';
 
 const ROUNDING_STEPS = 8;
 /** The farthest that a node is moved, as a share of its radius. */
@@ -23,19 +25,18 @@ function nodeOfLargestPart({ radii, edges }: CurveGraph): number {
 function routeBetween(
   graph: CurveGraph,
   neighbours: number[][],
-  from: Vec3 | undefined,
-  to: Vec3 | undefined,
+  from: number | undefined,
+  end: number | undefined,
 ): number[] {
-  const end = to && nearestNode(graph, to);
-  const start = from
-    ? nearestNode(graph, from)
-    : new Routes(graph, end ?? nodeOfLargestPart(graph), neighbours).farthest;
+  const start = from ?? new Routes(graph, end ?? nodeOfLargestPart(graph), neighbours).farthest;
   const routes = new Routes(graph, start, neighbours);
   const last = end ?? routes.farthest;
   if (routes.distances[last] === Infinity)
-    throw new InputError('the two ends are on separate parts of the skeleton, so no line joins them');
+    throw new InputError('the two ends are on separate parts or labels, so no line joins them');
   if (last === start) throw new InputError('both ends are at one node of the skeleton, so there is no line between');
-  return routes.to(last);
+  const route = routes.to(last);
+  // A line with no given end runs from its thicker one.
+  return from === undefined && end === undefined && graph.radii[last] > graph.radii[start] ? route.reverse() : route;
 }
 
 /** A route turns sharply from one branch into the next. This rounds each such corner, within a radius of it. */
@@ -59,6 +60,12 @@ function roundedAtJunctions(graph: CurveGraph, neighbours: number[][], nodes: nu
   return points;
 }
 
+/** The skeleton as it is shown, or with its hidden branches if it takes those to reach the points. */
+async function graphReaching(store: StoreReader, data: CurveData, points: Vec3[]): Promise<CurveGraph> {
+  const shown = await loadCurves(store, data);
+  return points.every((point) => footOf(shown, point).isNear) ? shown : loadCurves(store, atDetail(data, 100));
+}
+
 export const traceCentreLine: ToolFunction = async (context, { model }, { from, to, ...forSkeleton }) => {
   const { job, clock } = context;
   if (model.kind === 'curves' && 'resolution' in forSkeleton) job.warn('the resolution has no effect on a skeleton');
@@ -66,11 +73,13 @@ export const traceCentreLine: ToolFunction = async (context, { model }, { from, 
     model.kind === 'curves'
       ? model
       : (await (await skeleton.load())(context, { model }, resolveParameters(skeleton, forSkeleton))).data;
-  const graph = await loadCurves(job.store, data as CurveData);
+  let graph = await graphReaching(job.store, data as CurveData, [from, to].filter(Boolean) as Vec3[]);
+  let start: number | undefined;
+  let end: number | undefined;
+  if (from) [graph, start] = withEndAt(graph, from as Vec3, 'start');
+  if (to) [graph, end] = withEndAt(graph, to as Vec3, 'end');
   const neighbours = neighboursOf(graph.radii.length, graph.edges);
-  const nodes = await clock.time('route', () =>
-    routeBetween(graph, neighbours, from as Vec3 | undefined, to as Vec3 | undefined),
-  );
+  const nodes = await clock.time('route', () => routeBetween(graph, neighbours, start, end));
   const line: CurveGraph = {
     origin: graph.origin,
     positions: Float32Array.from(roundedAtJunctions(graph, neighbours, nodes).flat()),

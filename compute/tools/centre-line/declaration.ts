@@ -18,7 +18,7 @@ export const centreLine: ToolDeclaration = {
     {
       name: 'from',
       label: 'From',
-      help: 'The line starts at the node nearest to this. If it is left out, at the node farthest from the other end.',
+      help: 'A point in the solid or on its wall. The line starts in the middle there. If it is left out, at the node farthest from the other end.',
       type: 'numbers',
       counts: [3],
       placeholder: 'X,Y,Z',
@@ -26,7 +26,7 @@ export const centreLine: ToolDeclaration = {
     {
       name: 'to',
       label: 'To',
-      help: 'The line ends at the node nearest to this. If it is left out, at the node farthest from the start.',
+      help: 'A point in the solid or on its wall. The line ends in the middle there. If it is left out, at the node farthest from the start.',
       type: 'numbers',
       counts: [3],
       placeholder: 'X,Y,Z',

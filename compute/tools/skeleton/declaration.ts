@@ -1,6 +1,6 @@
 import { RADIUS } from '../../geometry/curves.ts';
 import type { ToolDeclaration } from '../declaration.ts';
-import { MESH_RESOLUTION, USUAL_DETAIL } from './defaults.ts';
+import { USUAL_DETAIL } from './defaults.ts';
 
 export const skeleton: ToolDeclaration = {
   name: 'skeleton',
@@ -12,14 +12,14 @@ export const skeleton: ToolDeclaration = {
       kinds: ['mesh', 'voxels'],
       solid: {},
       label: 'Model',
-      help: 'A mesh, which need not be closed, or a voxel grid. Cavities are filled.',
+      help: 'A mesh, which need not be closed, or a voxel grid, whose labels are taken one by one. Cavities are filled.',
     },
   ],
   parameters: [
     {
       name: 'resolution',
       label: 'Resolution',
-      help: `Voxels along the longest side. If it is left out, ${MESH_RESOLUTION} for a mesh and a grid's own. Parts and gaps should be four voxels wide.`,
+      help: "Voxels along the longest side. If it is left out, a grid's own, and for a mesh what its thin parts and gaps need.",
       type: 'integer',
       placeholder: 'N',
       min: 1,
@@ -91,13 +91,13 @@ export const skeleton: ToolDeclaration = {
     {
       name: 'keepPinholes',
       label: 'Keep pinholes',
-      help: 'Give a loop even to tunnels one voxel wide, which are otherwise taken for roughness and blocked.',
+      help: 'Give a loop even to tunnels and handles about a voxel wide, which are otherwise taken for roughness.',
       type: 'switch',
       panel: 'more',
     },
   ],
   output: { kind: 'curves', suffix: 'skeleton', colorBy: RADIUS, keepsInputsVisible: true },
-  example: 'meshwright skeleton vessel.stl -o vessel.swc --resolution 200',
+  example: 'meshwright skeleton vessel.stl -o vessel.swc',
   load: async () => (await import('./skeleton.ts')).extractSkeleton,
   kernels: async (_, parameters) => [
     (await import('./field/gpu.ts')).fieldKernel({ ...parameters, method: parameters.field }),

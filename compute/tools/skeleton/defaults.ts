@@ -1,3 +1,2 @@
-export const MESH_RESOLUTION = 128;
 /** The branch detail at which every limb is shown and no spur. */
 export const USUAL_DETAIL = 25;

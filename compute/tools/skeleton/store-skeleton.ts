@@ -14,8 +14,6 @@ import {
 import { type GridFrame, gridToWorld } from '../../geometry/grid-frame.ts';
 import { add, type Vec3 } from '../../geometry/vector.ts';
 import type { CriticalPoint } from './field/critical-points.ts';
-import type { Field } from './field/field.ts';
-import { storeSamples } from './field/samples.ts';
 import type { Sketch } from './graph/assemble.ts';
 
 function detailSteps(graph: CurveGraph, details: readonly number[]): DetailStep[] {
@@ -29,30 +27,43 @@ function detailSteps(graph: CurveGraph, details: readonly number[]): DetailStep[
   });
 }
 
-/** The skeleton in the model's coordinates, at full detail. */
-export async function storeSkeleton(
-  store: Store,
-  frame: GridFrame,
-  field: Field,
-  { points, edges, details }: Sketch,
-  criticalPoints: readonly CriticalPoint[],
-): Promise<CurveData> {
-  const inWorld = (all: Vec3[]): Float64Array =>
-    Float64Array.from(all.flatMap((point) => gridToWorld(frame, add(point, [0.5, 0.5, 0.5]))));
-  const radii = Float32Array.from(points, (point) => field.volume.radiusAt(point) * frame.voxelSize[0]);
-  const graph = graphOfPoints(inWorld(points), Uint32Array.from(edges), radii);
+/** What was found in one solid, in its voxels. */
+export interface Piece extends Sketch {
+  frame: GridFrame;
+  criticalPoints: CriticalPoint[];
+}
+
+const inWorld = (frame: GridFrame, point: Vec3): Vec3 => gridToWorld(frame, add(point, [0.5, 0.5, 0.5]));
+
+/** The skeletons as one, in the model's coordinates and at full detail. */
+export async function storeSkeleton(store: Store, pieces: readonly Piece[]): Promise<CurveData> {
+  const nodes = pieces
+    .flatMap((piece, index) => piece.details.map((detail, node) => ({ piece, index, node, detail })))
+    .sort((a, b) => a.detail - b.detail);
+  const places = pieces.map(({ points }) => new Uint32Array(points.length));
+  for (const [place, { index, node }] of nodes.entries()) places[index][node] = place;
+  const edges = pieces
+    .flatMap((piece, index) => piece.edges.map((pair) => pair.map((node) => places[index][node])))
+    .sort((a, b) => Math.max(...a) - Math.max(...b));
+  const graph = graphOfPoints(
+    Float64Array.from(nodes.flatMap(({ piece, node }) => inWorld(piece.frame, piece.points[node]))),
+    Uint32Array.from(edges.flat()),
+    Float32Array.from(nodes, ({ piece, node }) => piece.radii[node] * piece.frame.voxelSize[0]),
+  );
   const data = await storeCurves(store, graph);
+  const details = nodes.map(({ detail }) => detail);
   const byType = CRITICAL_TYPES.map((wanted) =>
-    criticalPoints.filter(({ type }) => type === wanted).map(({ point }) => point),
+    pieces.flatMap(({ frame, criticalPoints }) =>
+      criticalPoints.filter(({ type }) => type === wanted).map(({ point }) => inWorld(frame, point)),
+    ),
   );
   return {
     ...data,
     attributes: [...data.attributes, await nodeAttribute(store, DETAIL, Float32Array.from(details))],
     detail: { percent: 100, steps: detailSteps(graph, details) },
     criticalPoints: {
-      positions: await putBlob(store, relativePositions(inWorld(byType.flat()), graph.origin)),
+      positions: await putBlob(store, relativePositions(Float64Array.from(byType.flat(2)), graph.origin)),
       counts: byType.map((ofType) => ofType.length),
     },
-    field: await storeSamples(store, field, frame),
   };
 }

@@ -1,4 +1,4 @@
-import { FACES, neighbourBits, STEPS } from '../solid/neighbourhood.ts';
+import { FACES, neighbourBits, STEPS } from '../../../algorithms/skeleton/neighbourhood.ts';
 import type { Volume } from '../solid/volume.ts';
 
 /**

@@ -1,16 +1,11 @@
 // The shape of the solid in the plane across a curve.
-import { add, cross, dot, normalize, scale, type Vec3 } from '../../../geometry/vector.ts';
-import { STEPS } from '../solid/neighbourhood.ts';
+
+import { STEPS } from '../../../algorithms/skeleton/neighbourhood.ts';
+import { spokesOf } from '../../../algorithms/skeleton/spokes.ts';
+import { add, dot, scale, type Vec3 } from '../../../geometry/vector.ts';
 import type { Volume } from '../solid/volume.ts';
 
 const CHORDS = 8;
-
-/** The unit vector at each angle round a unit tangent. */
-export function spokesOf(tangent: Vec3): (angle: number) => Vec3 {
-  const across = normalize(cross(tangent, Math.abs(tangent[0]) < 0.6 ? [1, 0, 0] : [0, 1, 0]));
-  const up = cross(tangent, across);
-  return (angle) => add(scale(across, Math.cos(angle)), scale(up, Math.sin(angle)));
-}
 
 /** The longest chord through the point, or any of at least `enough`. */
 export function widthAt(volume: Volume, point: Vec3, tangent: Vec3, enough = Infinity): number {

@@ -1,7 +1,7 @@
+import { CENTRE_BIT, STEPS } from '../../../algorithms/skeleton/neighbourhood.ts';
 import { chainsOf, neighboursOf } from '../../../geometry/curve-graph.ts';
 import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
 import { dot } from '../../../geometry/vector.ts';
-import { CENTRE_BIT, STEPS } from '../solid/neighbourhood.ts';
 import type { Volume } from '../solid/volume.ts';
 
 export interface Loops {

@@ -1,9 +1,11 @@
 // Moves a curve of voxel centres to the middle of the solid, and smooths it.
+
+import { spokesOf } from '../../../algorithms/skeleton/spokes.ts';
 import { add, dot, length, normalize, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
 import type { Field } from '../field/field.ts';
 import type { Volume } from '../solid/volume.ts';
 import { Chain, type Hold, isWellInside } from './chain.ts';
-import { circleAt, spokesOf } from './cross-section.ts';
+import { circleAt } from './cross-section.ts';
 
 /** Taubin's pairs of steps take out the grid's ripple and shrink nothing. */
 const SMOOTHING_STEPS = [0.5, -0.53, 0.5, -0.53, 0.5, -0.53, 0.5, -0.53];

@@ -1,7 +1,7 @@
+import { CENTRE_BIT, isSimple, neighbourBits, STEPS } from '../../../algorithms/skeleton/neighbourhood.ts';
 import { lowestBit } from '../../../core/bits.ts';
 import type { Job } from '../../../core/job.ts';
 import { length } from '../../../geometry/vector.ts';
-import { CENTRE_BIT, isSimple, neighbourBits, STEPS } from '../solid/neighbourhood.ts';
 import type { Volume } from '../solid/volume.ts';
 
 /**

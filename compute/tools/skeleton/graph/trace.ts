@@ -1,5 +1,5 @@
-import type { Job } from '../../../core/job.ts';
-import { counted } from '../../../core/wording.ts';
+import type { FineSolid } from '../../../algorithms/skeleton/fine-solid.ts';
+import { Wall } from '../../../algorithms/skeleton/wall.ts';
 import type { ToolContext } from '../../declaration.ts';
 import type { CriticalPoint } from '../field/critical-points.ts';
 import type { Field } from '../field/field.ts';
@@ -11,41 +11,41 @@ import { type Thinning, thin } from './thin.ts';
 import { findTips } from './tips.ts';
 
 /** A loose piece of fewer voxels is dust, if it is also a small share of the largest. A ball 4 wide has about 33. */
-const SPECK_VOXELS = 20;
+export const SPECK_VOXELS = 20;
 const SPECK_SHARE = 0.2;
 
 /** The kernel's voxels that are each all that is left of a part, without those of specks. */
-function rootsOfParts(job: Job, { removed, parents }: Thinning, roots: number[], hasLoops: boolean): number[] {
+function rootsOfParts({ removed, parents }: Thinning, roots: number[], hasLoops: boolean): number[] {
   const sizes = new Uint8Array(parents.length).fill(1);
   for (const slot of removed) sizes[parents[slot]] = Math.min(255, sizes[parents[slot]] + sizes[slot]);
   const largest = hasLoops ? parents.length : roots.reduce((most, root) => Math.max(most, sizes[root]), 0);
-  const kept = roots.filter((root) => sizes[root] >= Math.min(SPECK_VOXELS, SPECK_SHARE * largest));
-  if (kept.length < roots.length)
-    job.warn(`left out ${counted(roots.length - kept.length, 'loose speck')} of under ${SPECK_VOXELS} voxels`);
-  return kept;
+  return roots.filter((root) => sizes[root] >= Math.min(SPECK_VOXELS, SPECK_SHARE * largest));
 }
 
-/** The skeleton of the field's solid, with its branches at every detail. */
+/** The skeleton of the field's solid, with its branches at every detail, and the count of specks left out. */
 export async function traceSkeleton(
   { job, clock }: Pick<ToolContext, 'job' | 'clock'>,
   field: Field,
   criticalPoints: readonly CriticalPoint[],
   curvaturePercent: number,
-): Promise<Sketch> {
+  fine?: FineSolid,
+): Promise<Sketch & { specks: number }> {
   const { volume } = field;
   const stage = (name: string) => (fraction: number) => job.advance(name, fraction);
   const thinning = await clock.time('thin', () => thin(job, volume));
   const { chains, strays } = await clock.time('thin', () => loopsOf(volume, thinning.kernel));
+  const onLoops = new Set(chains.flat());
+  const lone = thinning.kernel.filter((slot) => !onLoops.has(slot) && !strays.has(slot));
+  const roots = rootsOfParts(thinning, lone, chains.length > 0);
   const strands = await clock.time('branches', async () => {
     const tips = await findTips(volume, thinning, stage('Finding limbs'));
-    const onLoops = new Set(chains.flat());
-    const lone = thinning.kernel.filter((slot) => !onLoops.has(slot) && !strays.has(slot));
-    const roots = rootsOfParts(job, thinning, lone, chains.length > 0);
     const { parents } = thinning;
     for (const [stray, nearer] of strays) parents[stray] = nearer;
     const corners = new Set(curvatureSeeds(volume, curvaturePercent));
     const scale = new DetailScale(field, criticalPoints);
     return pruneForest(volume, { parents, roots, onLoops, tips, corners }, scale, stage('Ranking branches'));
   });
-  return clock.time('centre', () => assemble(field, chains, strands, stage('Centring')));
+  const wall = fine && fine.factor > 1 ? new Wall(fine, (point) => volume.depthAt(point)) : undefined;
+  const sketch = await clock.time('centre', () => assemble(field, wall, chains, strands, stage('Centring')));
+  return { ...sketch, specks: lone.length - roots.length };
 }

@@ -1,7 +1,13 @@
 // Both functions change a mask of zeros and ones in place. Its two outermost layers must be empty.
+
+import {
+  bitsWhere,
+  neighbourBits,
+  neighbourOffsets,
+  spaceIsOnePiece,
+} from '../../../algorithms/skeleton/neighbourhood.ts';
 import { ByteRuns } from '../../../core/byte-runs.ts';
 import type { Vec3 } from '../../../geometry/vector.ts';
-import { bitsWhere, neighbourBits, neighbourOffsets, spaceIsOnePiece } from './neighbourhood.ts';
 
 const OCTANTS = Array.from({ length: 8 }, (_, octant) =>
   bitsWhere((step) => step.every((along, axis) => along * ((octant >> axis) & 1 ? 1 : -1) >= 0)),

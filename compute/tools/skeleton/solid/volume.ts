@@ -1,8 +1,8 @@
+import { neighbourOffsets } from '../../../algorithms/skeleton/neighbourhood.ts';
 import { ByteRuns } from '../../../core/byte-runs.ts';
 import type { Job } from '../../../core/job.ts';
 import { squaredDistancesInSteps } from '../../../geometry/distance-transform.ts';
 import { add, length, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
-import { neighbourOffsets } from './neighbourhood.ts';
 
 /** Voxels are listed in cubic blocks of this side, each of which is one workgroup's share of the field. */
 export const BLOCK_SIDE = 4;

@@ -1,6 +1,6 @@
 // A voxel's 3 x 3 x 3 neighbourhood as 27 bits: bit `x + 3 y + 9 z`. The solid is joined across faces, edges and
 // corners, and the space round it across faces only.
-import type { Vec3 } from '../../../geometry/vector.ts';
+import type { Vec3 } from '../../geometry/vector.ts';
 
 export const CENTRE_BIT = 13;
 
@@ -42,7 +42,7 @@ export function neighbourBits(mask: Uint8Array, cell: number, offsets: Int32Arra
   return bits & AROUND;
 }
 
-function solidIsOnePiece(solid: number): boolean {
+export function solidIsOnePiece(solid: number): boolean {
   for (let reached = solid & -solid, before = 0; reached !== before; ) {
     before = reached;
     reached |= movedInX(reached);
