@@ -45,6 +45,7 @@ test('the command has its kernels, its threads and its codecs', () => {
   expect(grid).toMatchObject({ voxels: 240, backend: 'gpu' });
   file('poses.csv', 'x,y,z\n0,0,3\n20,0,3\n');
   expect(meshwright('sweep box.binvox box.stl --poses poses.csv -o cut.binvox').voxels).toBe(180);
+  expect(meshwright('cut box.stl -o half.stl')).toMatchObject({ kind: 'mesh', volume: 120 });
   expect(meshwright('info grid.laz').points).toBe(110_000);
 });
 

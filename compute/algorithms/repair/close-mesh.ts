@@ -57,7 +57,8 @@ export async function closeMesh(job: Job, mesh: Mesh): Promise<ClosedMesh> {
   };
 }
 
-function withCaps(
+/** `sameAs` gives the mesh's own vertex for each copy of one in the caps. */
+export function withCaps(
   { mesh, points, pointOfVertex }: WeldedSurface,
   caps: Caps,
 ): Pick<Mesh, 'positions' | 'indices'> & { sameAs: Uint32Array } {

@@ -3,6 +3,8 @@ import { type GridFrame, gridToWorld, worldToGrid } from '../../geometry/grid-fr
 import type { MeshData } from '../../geometry/mesh.ts';
 import { vec3 } from '../../geometry/vector.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
+import type { ToolFunction } from '../declaration.ts';
+import { UNUSED_RESOLUTION } from '../shared/exact-solids.ts';
 import { BitGrid } from '../voxel-editing/bit-grid.ts';
 import { combineBricks, type Operation } from '../voxel-editing/combine-bricks.ts';
 import { brickBytes, checkMemory, checkSide } from '../voxel-editing/limits.ts';
@@ -10,9 +12,19 @@ import { removalBytes, removeVoxels } from '../voxel-editing/remove-voxels.ts';
 import { bricksOfSlab, Resampler, reframed } from '../voxel-editing/resample.ts';
 import { removal, solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
 import { solidGrid } from '../voxelize/solid-grid.ts';
+import { combineMeshes, MISSES } from './combine-meshes.ts';
 import { unite } from './unite.ts';
 
-export const combineSolids = solidTool('combine', async (context, grid, parameters, inputs) => {
+export const combineSolids: ToolFunction = (context, inputs, parameters) => {
+  const { solid, other } = inputs;
+  const operation = parameters.operation as Operation;
+  const keepsMesh = solid.kind === 'mesh' || (other.kind === 'mesh' && operation === 'union');
+  if (!parameters.mesh || !keepsMesh) return combineVoxels(context, inputs, parameters);
+  if (parameters.resolution !== undefined) context.job.warn(UNUSED_RESOLUTION);
+  return combineMeshes(context, [solid, other], operation);
+};
+
+const combineVoxels = solidTool('combine', async (context, grid, parameters, inputs) => {
   const { job } = context;
   const operation = parameters.operation as Operation;
   const given = inputs.other as VoxelData | MeshData;
@@ -35,8 +47,7 @@ export const combineSolids = solidTool('combine', async (context, grid, paramete
       await advance(low[0] / grid.dims[0]);
     }
   });
-  const miss = operation === 'subtract' ? 'the solids do not overlap' : 'the other solid holds all of the first';
-  return removal(context, grid, data, miss);
+  return removal(context, grid, data, MISSES[operation]);
 });
 
 /** The grid's frame, with whole voxels added on each side until it holds the other solid. */

@@ -4,7 +4,7 @@ import { SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../voxel-editing/dec
 export const booleanTool: ToolDeclaration = {
   name: 'boolean',
   title: 'Boolean',
-  summary: "Joins two solids, keeps what they share, or takes one from the other, on the first one's voxels.",
+  summary: 'Joins two solids, keeps what they share, or takes one from the other.',
   inputs: [
     {
       ...SOLID_INPUT,

@@ -1,12 +1,25 @@
 import { type Bounds, centreOf } from '../../geometry/bounds.ts';
+import { measureExtent } from '../../geometry/extent.ts';
 import { WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
 import { dot, type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
+import type { ToolFunction } from '../declaration.ts';
+import { UNUSED_RESOLUTION } from '../shared/exact-solids.ts';
 import { unitVector } from '../voxel-editing/direction.ts';
 import { removeVoxels } from '../voxel-editing/remove-voxels.ts';
 import { removal, solidTool } from '../voxel-editing/solid-tool.ts';
+import { cutMesh, MISSED } from './cut-mesh.ts';
 
-export const cutSolid = solidTool('cut', async (context, grid, parameters) => {
+export const cutSolid: ToolFunction = async (context, inputs, parameters) => {
+  const { solid } = inputs;
+  if (solid.kind !== 'mesh' || !parameters.mesh) return cutVoxels(context, inputs, parameters);
+  if (parameters.resolution !== undefined) context.job.warn(UNUSED_RESOLUTION);
+  const normal = unitVector(parameters.normal as number[], 'normal');
+  const at = (parameters.at ?? centreOf((await measureExtent(context.job, solid)).bounds)) as Vec3;
+  return cutMesh(context, solid, at, normal, Boolean(parameters.both));
+};
+
+const cutVoxels = solidTool('cut', async (context, grid, parameters) => {
   const normal = unitVector(parameters.normal as number[], 'normal');
   const at = worldToGrid(grid, (parameters.at ?? centreOf(grid.bounds as Bounds)) as Vec3);
   const slope = vec3((axis) => dot(normal, (grid.axes ?? WORLD_AXES)[axis]) * grid.voxelSize[axis]);
@@ -27,7 +40,7 @@ export const cutSolid = solidTool('cut', async (context, grid, parameters) => {
     });
 
   const kept = await without('front');
-  const result = removal(context, grid, kept, 'the solid lies wholly behind the plane');
+  const result = removal(context, grid, kept, MISSED);
   if (!parameters.both || kept.voxelCount === grid.voxelCount) return result;
   return { ...result, extras: [{ suffix: 'offcut', data: await without('back') }] };
 });

@@ -30,6 +30,6 @@ export const cut: ToolDeclaration = {
   ],
   output: solidOutput('cut'),
   isCpuOnly: true,
-  example: 'meshwright cut statue.ply -o half.stl --normal 0,0,1 --at 0,0,40 --both --mesh',
+  example: 'meshwright cut statue.ply -o half.stl --normal 0,0,1 --at 0,0,40 --both',
   load: async () => (await import('./cut.ts')).cutSolid,
 };

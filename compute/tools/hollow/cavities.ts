@@ -3,7 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { TripleList } from '../../core/triple-list.ts';
 import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
 import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
-import type { BitGrid } from '../voxel-editing/bit-grid.ts';
+import { type BitGrid, spanMask } from '../voxel-editing/bit-grid.ts';
 
 /** Voxels that are joined by their faces. */
 export interface Cavity {
@@ -12,15 +12,16 @@ export interface Cavity {
   voxelCount: number;
 }
 
-export async function findCavities(job: Job, core: BitGrid): Promise<Cavity[]> {
-  const [width, height, depth] = core.dims;
+export async function findRegions(job: Job, bits: BitGrid, state: 'set' | 'unset'): Promise<Cavity[]> {
+  const [width, height, depth] = bits.dims;
   const list = new TripleList(Uint32Array);
   const firstOfLine = new Uint32Array(height * depth + 1);
   for (let z = 0, line = 0; z < depth; z++) {
     await job.advance('Finding cavities', z / depth);
     for (let y = 0; y < height; y++, line++) {
       for (let x = 0, start = -1; x <= width; x += BRICK_SIDE) {
-        const row = core.row(x, y, z);
+        const row =
+          state === 'set' ? bits.row(x, y, z) : x < width ? ~bits.row(x, y, z) & spanMask(0, width - 1 - x) : 0;
         for (let changes = row ^ ((row << 1) | Number(start >= 0)); changes !== 0; changes &= changes - 1) {
           if (start >= 0) list.push(start, x + lowestBit(changes) - 1, line);
           start = start < 0 ? x + lowestBit(changes) : -1;

@@ -44,6 +44,6 @@ export const hollow: ToolDeclaration = {
   ],
   output: solidOutput('hollow'),
   isCpuOnly: true,
-  example: 'meshwright hollow figure.stl -o shell.stl --wall 2 --drain-diameter 3 --resolution 512 --mesh',
+  example: 'meshwright hollow figure.stl -o shell.stl --wall 2 --drain-diameter 3',
   load: async () => (await import('./hollow.ts')).hollowSolid,
 };

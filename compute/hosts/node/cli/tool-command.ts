@@ -1,6 +1,6 @@
 import { aboutFile } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
-import { outputFormat } from '../../../formats/write-model.ts';
+import { kindsWrittenAs, outputFormat } from '../../../formats/write-model.ts';
 import { restated } from '../../../geometry/frame.ts';
 import { factsOf, type Model, type ParameterValue } from '../../../geometry/layer.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
@@ -22,6 +22,10 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
       options[name] === undefined ? [] : [[name, options[name] as ParameterValue]],
     ),
   );
+  // A mesh's file name says what `--mesh` would.
+  const writable = options.output ? kindsWrittenAs(options.output) : [];
+  if (tool.output?.kindFor?.({ mesh: true }) === 'mesh' && writable.includes('mesh') && !writable.includes('voxels'))
+    given.mesh = true;
   const parameters = resolveParameters(tool, given, flagOf);
   const kind = tool.output?.kindFor?.(parameters) ?? tool.output?.kind;
   if (kind && options.output) outputFormat(kind, options.output);

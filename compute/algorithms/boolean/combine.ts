@@ -1,0 +1,33 @@
+import type { Job } from '../../core/job.ts';
+import type { Bounds } from '../../geometry/bounds.ts';
+import type { Operation } from './manifold.ts';
+import { farPiece, proxyOf } from './proxy.ts';
+import { boundsOfSolid, type Solid, stitched } from './solid.ts';
+import { tolerantBoolean } from './tolerant-boolean.ts';
+
+/**
+ * The union, difference or intersection of two solids, in which every triangle that the other's surface does not
+ * cross is as it was. The Manifold library (Smith and Dodgson's robust Booleans) gets only the triangles near that
+ * surface, so the rest cost a few linear passes.
+ */
+export async function combine(job: Job, one: Solid, other: Solid, operation: Operation): Promise<Solid> {
+  if (one.faces.length === 0 || other.faces.length === 0 || !overlap(boundsOfSolid(one), boundsOfSolid(other)))
+    return stitched({ union: [one, other], subtract: [one], intersect: [] }[operation]);
+  // The second proxy keeps clear of the first as it has become.
+  const isFirstLarger = one.faces.length >= other.faces.length;
+  const larger = await proxyOf(job, isFirstLarger ? one : other, isFirstLarger ? other : one);
+  const smaller = await proxyOf(job, isFirstLarger ? other : one, larger.solid);
+  const [first, second] = isFirstLarger ? [larger, smaller] : [smaller, larger];
+  const near = await tolerantBoolean(job, first.solid, second.solid, operation);
+  const outside = (winding: number): number => 1 - winding;
+  const inside = (winding: number): number => (operation === 'subtract' ? -winding : winding);
+  return stitched([
+    near,
+    farPiece(one, first.far, other, operation === 'intersect' ? inside : outside),
+    farPiece(other, second.far, one, operation === 'union' ? outside : inside),
+  ]);
+}
+
+export function overlap(one: Bounds, other: Bounds): boolean {
+  return [0, 1, 2].every((axis) => one.min[axis] <= other.max[axis] && other.min[axis] <= one.max[axis]);
+}

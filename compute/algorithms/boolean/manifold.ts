@@ -1,0 +1,85 @@
+/// <reference path="./wasm-import.d.ts" />
+import createModule, { type Manifold, type ManifoldToplevel } from 'manifold-3d';
+import wasmUrl from 'manifold-3d/manifold.wasm?url&inline';
+import { InputError } from '../../core/errors.ts';
+import type { Job } from '../../core/job.ts';
+import { MEGABYTE } from '../../core/scalars.ts';
+import { byteSize, grouped } from '../../core/wording.ts';
+import { sequence } from '../../geometry/records.ts';
+import { boundsOfSolid, newSolid, type Solid } from './solid.ts';
+
+export type Operation = 'union' | 'subtract' | 'intersect';
+
+/** The library's peak, as measured. */
+export const BYTES_PER_TRIANGLE = 500;
+/** WebAssembly addresses 4 GB. */
+const MAX_TRIANGLES = 7_000_000;
+
+/** The library's least relative precision. It takes zero to mean float32's. */
+const FINEST = 1e-12;
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+
+/** Refuses more triangles than the library can take within the budget. */
+export function checkRoom(job: Job, triangles: number): void {
+  const bytes = BYTES_PER_TRIANGLE * triangles;
+  if (triangles > MAX_TRIANGLES)
+    throw new InputError(
+      `this needs exact work on ${grouped(triangles)} triangles, and the limit is ${grouped(MAX_TRIANGLES)}`,
+    );
+  if (bytes > job.memoryBudget) {
+    throw new InputError(
+      `this needs ${byteSize(bytes)} of memory and the budget is ${byteSize(job.memoryBudget)}; use a budget of ${Math.ceil(bytes / MEGABYTE)} MB`,
+    );
+  }
+}
+
+/** An instance for each piece of work: its memory never shrinks, and all of it goes with the instance. */
+async function start(job: Job, triangles: number): Promise<ManifoldToplevel> {
+  checkRoom(job, triangles);
+  compiled ??= WebAssembly.compile(Uint8Array.from(atob(wasmUrl.split(',')[1]), (letter) => letter.charCodeAt(0)));
+  const module = await compiled;
+  const library = await createModule({
+    instantiateWasm: (imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void) =>
+      receive(new WebAssembly.Instance(module, imports)),
+  } as never);
+  library.setup();
+  return library;
+}
+
+function manifoldOf(library: ManifoldToplevel, { points, indices }: Solid, faceID?: Uint32Array): Manifold {
+  return new library.Manifold(new library.Mesh64({ numProp: 3, vertProperties: points, triVerts: indices, faceID }));
+}
+
+/**
+ * One Boolean by the Manifold library. It keeps every edge between two source triangles, and collapses slivers that
+ * are narrower than `tolerance`.
+ */
+export async function manifoldBoolean(
+  job: Job,
+  one: Solid,
+  other: Solid,
+  operation: Operation,
+  tolerance: number,
+): Promise<Solid> {
+  const [first, second] = [one.faces.length, other.faces.length];
+  const library = await start(job, first + second);
+  const largest = Math.max(
+    ...[one, other].map(boundsOfSolid).flatMap(({ min, max }) => [...min, ...max].map(Math.abs)),
+  );
+  const operands = [manifoldOf(library, one, sequence(first)), manifoldOf(library, other, sequence(second, first))].map(
+    (operand) => operand.withPrecision(Math.max(FINEST, tolerance / largest)),
+  );
+  await job.advance('Combining', 0.5);
+  const method = operation === 'union' ? 'add' : operation;
+  const { vertProperties, triVerts, faceID } = operands[0][method](operands[1]).getMesh64();
+  const faces = faceID.map((face) => (face < first ? one.faces[face] : other.faces[face - first]));
+  return { points: vertProperties, indices: triVerts, faces };
+}
+
+/** The same shape in fewer triangles, to within about `tolerance`. */
+export async function simplified(job: Job, solid: Solid, tolerance: number): Promise<Solid> {
+  const library = await start(job, solid.faces.length);
+  const { vertProperties, triVerts } = manifoldOf(library, solid).simplify(tolerance).getMesh64();
+  return newSolid(vertProperties, triVerts);
+}

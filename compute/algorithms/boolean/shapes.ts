@@ -1,0 +1,48 @@
+import { type Bounds, centreOf, diagonalOf } from '../../geometry/bounds.ts';
+import { add, cross, dot, length, normalize, scale, subtract, type Vec3 } from '../../geometry/vector.ts';
+import { newSolid, type Solid, stitched } from './solid.ts';
+
+const CAPSULE_SIDES = 32;
+/** From a capsule's pole to its straight part. */
+const CAPSULE_RINGS = 4;
+
+/** The point at an angle round an axis, on the circle of radius 1. */
+function roundAxis(axis: Vec3, angle: number): Vec3 {
+  const u = normalize(cross(axis, Math.abs(axis[0]) < 0.6 ? [1, 0, 0] : [0, 1, 0]));
+  return add(scale(u, Math.cos(angle)), scale(cross(axis, u), Math.sin(angle)));
+}
+
+/** As much of the space in front of a plane as matters within `bounds`: a tetrahedron, whose base has no seam. */
+export function halfSpace(point: Vec3, normal: Vec3, bounds: Bounds): Solid {
+  const size = diagonalOf(bounds) || 1;
+  const offset = subtract(centreOf(bounds), point);
+  const height = dot(offset, normal);
+  const foot =
+    Math.abs(height) <= size
+      ? add(point, subtract(offset, scale(normal, height)))
+      : subtract(centreOf(bounds), scale(normal, Math.sign(height) * size));
+  const base = [0, 1, 2].flatMap((corner) => add(foot, scale(roundAxis(normal, (2 * Math.PI * corner) / 3), 3 * size)));
+  const points = Float64Array.from([...base, ...add(foot, scale(normal, 4 * size))]);
+  return newSolid(points, Uint32Array.of(0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3));
+}
+
+/** What a ball passes through from one point to another. Its flats lie outside the true shape, so a hole is no narrower. */
+export function capsule(from: Vec3, to: Vec3, radius: number): Solid {
+  const axis: Vec3 = length(subtract(to, from)) > 0 ? normalize(subtract(to, from)) : [0, 0, 1];
+  const reach = radius / Math.cos(Math.PI / CAPSULE_SIDES);
+  const points: number[] = [];
+  const indices: number[] = [];
+  for (let ring = 0; ring < 2 * CAPSULE_RINGS + 2; ring++) {
+    const isFar = ring > CAPSULE_RINGS;
+    const fromPole = (Math.PI / 2 / CAPSULE_RINGS) * (isFar ? 2 * CAPSULE_RINGS + 1 - ring : ring);
+    const centre = add(isFar ? to : from, scale(axis, (isFar ? reach : -reach) * Math.cos(fromPole)));
+    for (let side = 0; side < CAPSULE_SIDES; side++) {
+      points.push(
+        ...add(centre, scale(roundAxis(axis, (2 * Math.PI * side) / CAPSULE_SIDES), reach * Math.sin(fromPole))),
+      );
+      const [c, d] = [side, (side + 1) % CAPSULE_SIDES].map((at) => ring * CAPSULE_SIDES + at);
+      if (ring > 0) indices.push(c - CAPSULE_SIDES, d - CAPSULE_SIDES, d, c - CAPSULE_SIDES, d, c);
+    }
+  }
+  return stitched([newSolid(Float64Array.from(points), Uint32Array.from(indices))]);
+}
