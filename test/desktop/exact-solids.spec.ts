@@ -12,6 +12,7 @@ test("a mesh is cut exactly in the desktop's workers", async ({ launch }, testIn
   ];
   writeFileSync(testInfo.outputPath('brick.obj'), lines.join('\n'));
   const editor = await launch(testInfo.outputPath('brick.obj'));
+  await expect(editor.fact('Triangles')).toHaveText('12');
   await editor.runTool('Plane cut', { 'Give a mesh': true });
   await expect(editor.result('Removed volume')).toHaveText('4,000');
   await expect(editor.fact('Triangles')).toHaveText('20');
