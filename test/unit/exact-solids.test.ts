@@ -237,6 +237,18 @@ test('slivers that the plane does not cross are left, and open no crack', async 
   expect((await namesOf(await built(rod))).filter((name) => isLow(name) && !names.has(name))).toEqual([]);
 });
 
+test('a finely gridded box with triangles of no area is cut closed', async () => {
+  const grid = box([0, 0, 0], [32, 32, 32], 32);
+  const points = [...grid.points];
+  const indices = vectorsIn(grid.indices).flatMap(([a, b, c], triangle) => {
+    if (triangle % 5 > 0) return [a, b, c];
+    const middle = points.push(...add(vectorAt(points, a), vectorAt(points, b)).map((sum) => sum / 2)) / 3 - 1;
+    return [a, middle, c, middle, b, c, a, b, middle];
+  });
+  const mesh = { points: Float64Array.from(points), indices: Uint32Array.from(indices) };
+  await expectSolid(await run('cut', [mesh], { normal: [1, 2, 3] }), 32 ** 3 / 2);
+});
+
 test('a plane through a ring of vertices, all a little off it by rounding, leaves a manifold', async () => {
   const whole = await edit('health', [await built(ball(8))]);
   await expectSolid(

@@ -2,7 +2,7 @@ import type { Job } from '../../core/job.ts';
 import type { Bounds } from '../../geometry/bounds.ts';
 import type { Operation } from './manifold.ts';
 import { farPiece, proxyOf } from './proxy.ts';
-import { boundsOfSolid, type Solid, stitched } from './solid.ts';
+import { boundsOfSolid, hasBorder, type Solid, stitched } from './solid.ts';
 import { tolerantBoolean } from './tolerant-boolean.ts';
 
 /**
@@ -21,11 +21,14 @@ export async function combine(job: Job, one: Solid, other: Solid, operation: Ope
   const near = await tolerantBoolean(job, first.solid, second.solid, operation);
   const outside = (winding: number): number => 1 - winding;
   const inside = (winding: number): number => (operation === 'subtract' ? -winding : winding);
-  return stitched([
+  const result = stitched([
     near,
     farPiece(one, first.far, other, operation === 'intersect' ? inside : outside),
     farPiece(other, second.far, one, operation === 'union' ? outside : inside),
   ]);
+  // Should the library have changed the edges where the near triangles end, it gets all of them.
+  const isCracked = first.far.length + second.far.length > 0 && hasBorder(result);
+  return isCracked ? stitched([await tolerantBoolean(job, one, other, operation)]) : result;
 }
 
 export function overlap(one: Bounds, other: Bounds): boolean {

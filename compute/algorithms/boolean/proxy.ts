@@ -1,4 +1,5 @@
 import type { Job } from '../../core/job.ts';
+import { areaVector } from '../../geometry/distance/closest-point.ts';
 import { inBatches } from '../../geometry/topology/batches.ts';
 import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
 import { NONE } from '../../geometry/topology/surface.ts';
@@ -14,6 +15,9 @@ export const STAND_IN = CAP - 1;
 const LEAST_TRIANGLES = 10_000;
 /** In cells: from the middle of one to the corners of those round it, and a little more. */
 const CELL_REACH = 2.7;
+
+/** Of a cell's face: a triangle with less area may be taken for a line. */
+const FLAT = 1e-8;
 
 export interface Proxy {
   /** The solid as it is near the other's surface, and coarse elsewhere. */
@@ -57,17 +61,26 @@ export async function proxyOf(job: Job, solid: Solid, other: Solid): Promise<Pro
     }
   }
 
-  const leaders = new Int32Array(isNear.length).fill(NONE);
+  fixRoundFlatTriangles(solid, isFixed, FLAT * side * side);
+
+  // The far triangles next to the near ones keep their shape, since the library may mend a stand-in of no area at the
+  // expense of its neighbour.
   const coarse = { points, indices: indices.slice(), faces: faces.slice() };
   const far: number[] = [];
+  const isMoved = isFixed.map((flag) => 1 - flag);
+  for (let at = 0; at < indices.length; at += 3) {
+    const fixed = isFixed[indices[at]] + isFixed[indices[at + 1]] + isFixed[indices[at + 2]];
+    if (fixed === 3) continue;
+    far.push(at / 3);
+    coarse.faces[at / 3] = STAND_IN;
+    if (fixed > 0) isMoved[indices[at]] = isMoved[indices[at + 1]] = isMoved[indices[at + 2]] = 0;
+  }
+  const leaders = new Int32Array(isNear.length).fill(NONE);
   for (let corner = 0; corner < indices.length; corner++) {
     const point = indices[corner];
-    if (isFixed[point]) continue;
+    if (!isMoved[point]) continue;
     if (leaders[cellOf[point]] === NONE) leaders[cellOf[point]] = point;
     coarse.indices[corner] = leaders[cellOf[point]];
-    const triangle = Math.floor(corner / 3);
-    if (coarse.faces[triangle] !== STAND_IN) far.push(triangle);
-    coarse.faces[triangle] = STAND_IN;
   }
   const isWhole = (triangle: number): boolean => {
     const a = coarse.indices[3 * triangle];
@@ -76,6 +89,18 @@ export async function proxyOf(job: Job, solid: Solid, other: Solid): Promise<Pro
     return a !== b && b !== c && c !== a;
   };
   return { solid: pieceWhere(coarse, isWhole), far };
+}
+
+/** The library mends a triangle of no area by cutting its neighbour, so both must be its to change. */
+function fixRoundFlatTriangles({ points, indices }: Solid, isFixed: Uint8Array, leastArea: number): void {
+  const [surface, normal] = [{ positions: points, indices }, new Float64Array(3)];
+  const isOnFlat = new Uint8Array(isFixed.length);
+  for (let at = 0; at < indices.length; at += 3)
+    if (areaVector(surface, at / 3, normal) < leastArea)
+      isOnFlat[indices[at]] = isOnFlat[indices[at + 1]] = isOnFlat[indices[at + 2]] = 1;
+  for (let at = 0; at < indices.length; at += 3)
+    if (isOnFlat[indices[at]] + isOnFlat[indices[at + 1]] + isOnFlat[indices[at + 2]] >= 2)
+      isFixed[indices[at]] = isFixed[indices[at + 1]] = isFixed[indices[at + 2]] = 1;
 }
 
 /**

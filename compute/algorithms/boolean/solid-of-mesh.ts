@@ -6,12 +6,11 @@ import { ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
 import { sequence } from '../../geometry/records.ts';
 import { facesToTurn } from '../../geometry/topology/agree-faces.ts';
 import { type Surface, surfaceOf } from '../../geometry/topology/surface.ts';
-import { nextCorner, normalOf, withoutTriangles } from '../../geometry/topology/triangles.ts';
-import { add, dot, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
+import { withoutTriangles } from '../../geometry/topology/triangles.ts';
+import type { Vec3 } from '../../geometry/vector.ts';
 import { turnedPoints } from '../repair/agreed-surface.ts';
 import { borderOf } from '../repair/border.ts';
 import { withCaps } from '../repair/close-mesh.ts';
-import { enclosureOf } from '../repair/enclosure.ts';
 import { nestShells } from '../repair/hosts.ts';
 import { surplusFaces } from '../repair/repeated-faces.ts';
 import { joinedSheets, sheetsOf } from '../repair/sheets.ts';
@@ -19,15 +18,9 @@ import { shellsOf } from '../repair/shells.ts';
 import { spanBorder } from '../repair/span-border.ts';
 import { tidyCaps } from '../repair/tidy-caps.ts';
 import { weldNearPoints } from '../repair/weld-near.ts';
+import { isSheet, withoutFlaps } from './open-sheets.ts';
 import { CAP, pieceOf, type Solid } from './solid.ts';
 import { layersOf, uniteAll } from './unite-bodies.ts';
-
-/** A surface with an opening of more than this fraction of its area, which it faces along its border too, is a sheet. */
-const SHEET_OPENING = 0.5;
-const SHEET_BORDER_COSINE = 0.7;
-
-/** Of the bodies' area: a smaller sheet that hangs from one is a scan's flaw. */
-const MAX_FLAP = 1e-3;
 
 export interface MeshSolid {
   /** The input without the faces that repeat others, and with the cracks of rounding welded. */
@@ -82,42 +75,13 @@ async function closedSurface(job: Job, open: Surface, diagonal: number): Promise
   const turns = await facesToTurn(job, open);
   const border = borderOf(open, turns);
   if (border.count === 0 && !turns.includes(1)) return open;
-  const { mesh, pointOfVertex } = open;
+  const { mesh } = open;
   const points = turnedPoints(open.points, turns);
   const size = diagonal || extentOfMesh(mesh).diagonal;
-  const caps = await spanBorder(job, { positions: mesh.positions, indices: points }, border, size);
-  const { positions, indices } = withCaps({ ...open, points }, tidyCaps(caps, border, pointOfVertex.length));
+  const turned = { positions: mesh.positions, indices: points };
+  const caps = await spanBorder(job, turned, border, size);
+  const { positions, indices } = withCaps({ ...open, points }, tidyCaps(caps, border, turned));
   return surfaceOf(job, { origin: mesh.origin, bounds: mesh.bounds, positions, indices, columns: [] });
-}
-
-/** Whether a closed shell is flat, or only a surface with its cap folded back along it. */
-function isSheet({ points, nextOnEdge }: Surface, closed: Mesh, triangles: Uint32Array): boolean {
-  if (enclosureOf(closed, triangles).volume === 0) return true;
-  const own = triangles.filter((triangle) => 3 * triangle < points.length);
-  if (own.length === triangles.length) return false;
-  if (own.length === 0 || enclosureOf(closed, own).opening <= SHEET_OPENING) return own.length === 0;
-  let [facing, atBorder, perimeter]: [Vec3, Vec3, number] = [[0, 0, 0], [0, 0, 0], 0];
-  for (const triangle of own) {
-    const normal = normalOf(closed, triangle);
-    facing = add(facing, normal);
-    for (let side = 3 * triangle; side < 3 * triangle + 3; side++) {
-      if (nextOnEdge[side] !== side || length(normal) === 0) continue;
-      const [from, to] = [side, nextCorner(side)].map((corner) => vectorAt(closed.positions, points[corner]));
-      atBorder = add(atBorder, scale(normalize(normal), length(subtract(to, from))));
-      perimeter += length(subtract(to, from));
-    }
-  }
-  return dot(atBorder, normalize(facing)) > SHEET_BORDER_COSINE * perimeter;
-}
-
-function withoutFlaps({ mesh, points }: Surface, sheets: Uint32Array[], shells: Uint32Array[]): Uint32Array[] {
-  if (sheets.length === 0) return sheets;
-  const isOnBody = new Uint8Array(mesh.positions.length / 3);
-  for (const shell of shells)
-    for (let at = 0; at < 3 * shell.length; at++) isOnBody[points[3 * shell[Math.floor(at / 3)] + (at % 3)]] = 1;
-  const least = MAX_FLAP * shells.reduce((sum, shell) => sum + enclosureOf(mesh, shell).area, 0);
-  const hangs = (triangle: number): boolean => vectorAt(points, triangle).some((point) => isOnBody[point]);
-  return sheets.filter((sheet) => !sheet.some(hangs) || enclosureOf(mesh, sheet).area >= least);
 }
 
 /** The shells' triangles, as `~t` where one must turn, in sets of whole parts that do not overlap. */

@@ -1,5 +1,6 @@
 import { type Bounds, boundsOfPoints } from '../../geometry/bounds.ts';
 import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
+import { openVertices } from '../../geometry/topology/open-vertices.ts';
 import { VertexWelder } from '../../geometry/weld.ts';
 
 /** In `faces`: a cap over a hole in a mesh, and surface that an operation made. */
@@ -86,6 +87,10 @@ export function turnedOver(solid: Solid): Solid {
 /** For the searches, which work in float32. */
 export function roundedSurface({ points, indices }: Pick<Solid, 'points' | 'indices'>): Surface {
   return { positions: new Float32Array(points), indices };
+}
+
+export function hasBorder(solid: Solid): boolean {
+  return openVertices(roundedSurface(solid)).some(Boolean);
 }
 
 export function measuresOf({ points, indices }: Solid): { area: number; volume: number } {

@@ -1,12 +1,20 @@
 import type { Job } from '../../core/job.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
 import { areaVector } from '../../geometry/distance/closest-point.ts';
-import { openVertices } from '../../geometry/topology/open-vertices.ts';
 import { dot, subtract, vectorAt } from '../../geometry/vector.ts';
 import { firstAtSamePosition, VertexWelder } from '../../geometry/weld.ts';
 import { manifoldBoolean, type Operation } from './manifold.ts';
 import { STAND_IN } from './proxy.ts';
-import { boundsOfSolid, measuresOf, pieceWhere, roundedSurface, type Solid, stitched, turnedOver } from './solid.ts';
+import {
+  boundsOfSolid,
+  hasBorder,
+  measuresOf,
+  pieceWhere,
+  roundedSurface,
+  type Solid,
+  stitched,
+  turnedOver,
+} from './solid.ts';
 
 /** Of the first solid's size, and at most of the smaller's: faces this close were meant to be flush. */
 const FLUSH = 2 ** -17;
@@ -44,8 +52,7 @@ export async function tolerantBoolean(job: Job, one: Solid, other: Solid, operat
   if (!hasPointsTooClose(result)) return result;
   const tidy = await run(operand, SLIVER * hair);
   // The library collapses the input's own slivers too, which may move the border that the far triangles need.
-  const difference = roundedSurface(stitched([tidy, turnedOver(result)]));
-  return openVertices(difference).some(Boolean) ? result : tidy;
+  return hasBorder(stitched([tidy, turnedOver(result)])) ? result : tidy;
 }
 
 /** Whether float32 would make one point of two. */

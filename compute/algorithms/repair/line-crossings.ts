@@ -1,7 +1,21 @@
 import { boundsOfPoints } from '../../geometry/bounds.ts';
+import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { NONE } from '../../geometry/topology/surface.ts';
 
 type Coordinates = Float32Array | Float64Array;
+
+/** A place within a triangle that no regular mesh lines up with an edge. */
+const WEIGHTS = [0.2713, 0.3391, 0.3896] as const;
+
+/** x, y, z of a point in each of some triangles. */
+export function probesOn({ positions, indices }: Surface, triangles: number[]): Float64Array {
+  return new Float64Array(3 * triangles.length).map((_, at) =>
+    WEIGHTS.reduce(
+      (sum, weight, k) => sum + weight * positions[3 * indices[3 * triangles[Math.floor(at / 3)] + k] + (at % 3)],
+      0,
+    ),
+  );
+}
 
 /** `step` is 1 for a triangle that faces along x, and otherwise -1. `side` is 1 ahead of the probe and -1 behind it. */
 export type CrossingVisitor = (probe: number, triangle: number, step: number, side: number) => void;

@@ -1,22 +1,27 @@
-import { areaVector } from '../../geometry/distance/closest-point.ts';
+import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
 import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
+import { NONE } from '../../geometry/topology/surface.ts';
+import { nextCorner } from '../../geometry/topology/triangles.ts';
 import { type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { type Border, movedBorder } from './border.ts';
 import { loopsOf } from './loops.ts';
 import { rimOf } from './rim.ts';
 import type { Caps } from './span-border.ts';
+import { spanLoop } from './span-loop.ts';
 import { spanFace } from './span-rims.ts';
 
 /** Triangles on a rim's own corners that are this much larger than its swept cap span something else than the hole. */
 const MAX_GROWTH = 1.2;
+/** The search for the least area takes the cube of this. */
+const MAX_SEARCHED_EDGES = 160;
 
 /**
  * Swept caps fold over themselves and have triangles of no area, which a grid never sees but a mesh would keep. A hole
  * that closed on its own gets the triangles of its rim instead.
  */
-export function tidyCaps(caps: Caps, given: Border, vertexCount: number): Caps {
+export function tidyCaps(caps: Caps, given: Border, surface: Surface): Caps {
   const { points, sources, indices } = caps;
-  const copies = new Int32Array(vertexCount);
+  const copies = new Int32Array(surface.positions.length / 3).fill(NONE);
   for (const [copy, vertex] of sources.entries()) copies[vertex] = copy;
   const border = movedBorder(given, copies, sources.length);
   const { values } = border;
@@ -31,19 +36,29 @@ export function tidyCaps(caps: Caps, given: Border, vertexCount: number): Caps {
     if (values[at + 2] > 1 || rims.find(values[at]) !== patch) isKept[patch] = 1;
   }
 
+  // No cap may use an edge that the surface or another cap has.
+  const keyOf = (from: number, to: number): number => Math.min(from, to) * sources.length + Math.max(from, to);
+  const taken = new Set<number>();
+  for (let side = 0; side < surface.indices.length; side++) {
+    const [from, to] = [copies[surface.indices[side]], copies[surface.indices[nextCorner(side)]]];
+    if (from !== NONE && to !== NONE) taken.add(keyOf(from, to));
+  }
   const spanned: number[] = [];
   for (const edges of loopsOf(border, sources.length)) {
     const loop = edges.map((edge) => values[3 * edge]);
     if (isKept[patches.find(loop[0])]) continue;
-    const rim = rimOf(loop.map((point) => vectorAt(points, point)));
-    const fan = (): Vec3[] => loop.slice(2).map((_, at) => [at + 2, at + 1, 0]);
-    for (const [a, b, c] of (rim.area > 0 && spanFace(rim)) || fan()) spanned.push(loop[a], loop[b], loop[c]);
+    const corners = loop.map((point) => vectorAt(points, point));
+    for (const triangle of trianglesOn(corners, (from, to) => taken.has(keyOf(loop[from], loop[to])))) {
+      const [a, b, c] = triangle.map((place) => loop[place]);
+      spanned.push(a, b, c);
+      taken.add(keyOf(a, b)).add(keyOf(b, c)).add(keyOf(c, a));
+    }
   }
   const areasOf = (corners: Uint32Array): Float64Array => {
     const [areas, normal] = [new Float64Array(isKept.length), new Float64Array(3)];
-    const surface = { positions: points, indices: corners };
+    const patch = { positions: points, indices: corners };
     for (let at = 0; at < corners.length; at += 3)
-      areas[patches.find(corners[at])] += areaVector(surface, at / 3, normal);
+      areas[patches.find(corners[at])] += areaVector(patch, at / 3, normal);
     return areas;
   };
   const tidy = Uint32Array.from(spanned);
@@ -56,4 +71,17 @@ export function tidyCaps(caps: Caps, given: Border, vertexCount: number): Caps {
     ...caps,
     indices: Uint32Array.from([...indices.filter(isSwept), ...tidy.filter((point) => !isSwept(point))]),
   };
+}
+
+/** Delaunay's if the rim is flat enough, then those of least area, and for a slit of no width a fan. */
+function trianglesOn(corners: Vec3[], isTaken: (from: number, to: number) => boolean): Vec3[] {
+  const rim = rimOf(corners);
+  const isFree = (from: number, to: number): boolean => (to + 1) % corners.length === from || !isTaken(from, to);
+  const flat = rim.area > 0 ? spanFace(rim) : undefined;
+  if (flat?.every(([a, b, c]) => isFree(a, b) && isFree(b, c) && isFree(c, a))) return flat;
+  const least =
+    corners.length > MAX_SEARCHED_EDGES
+      ? undefined
+      : spanLoop(Float32Array.from(corners.flat()), [...corners.keys()], isTaken);
+  return least?.triangles ?? flat ?? corners.slice(2).map((_, at) => [at + 2, at + 1, 0]);
 }

@@ -2,7 +2,7 @@ import { combine } from '../../algorithms/boolean/combine.ts';
 import type { Operation } from '../../algorithms/boolean/manifold.ts';
 import type { Source } from '../../algorithms/boolean/mesh-of-solid.ts';
 import { NEW_FACE, stitched } from '../../algorithms/boolean/solid.ts';
-import { type MeshSolid, solidOfMesh } from '../../algorithms/boolean/solid-of-mesh.ts';
+import type { MeshSolid } from '../../algorithms/boolean/solid-of-mesh.ts';
 import { trimSheets } from '../../algorithms/boolean/trim-sheets.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
@@ -32,14 +32,7 @@ export async function combineMeshes(
   const first = await asMesh(context, inputs[0]);
   const one = await loadMeshSolid(context, first);
   const load = (data: MeshData): Promise<MeshSolid> =>
-    clock.time('close', async () =>
-      solidOfMesh(
-        job,
-        await loadMesh(job.store, data),
-        subtract(data.origin, first.origin),
-        one.mesh.indices.length / 3,
-      ),
-    );
+    loadMeshSolid(context, data, subtract(data.origin, first.origin), one.mesh.indices.length / 3);
   let second = await asMesh(context, inputs[1]);
   let other = await load(second);
   if (other.bodies.faces.length === 0 && operation !== 'union') {

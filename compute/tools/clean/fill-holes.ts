@@ -1,3 +1,4 @@
+import { spanLoop } from '../../algorithms/repair/span-loop.ts';
 import type { Job } from '../../core/job.ts';
 import { TripleList } from '../../core/triple-list.ts';
 import { Neighbours } from '../../geometry/topology/neighbours.ts';
@@ -8,7 +9,6 @@ import type { Vec3 } from '../../geometry/vector.ts';
 import { borderLoops, facesAcross } from './border-loops.ts';
 import { withPatchNormals } from './patch-normals.ts';
 import type { Repair } from './repair.ts';
-import { spanLoop } from './span-loop.ts';
 
 /** A loop that takes more than this share of its part's area to span is the outline of a sheet, and no hole. */
 const MAX_PATCH_SHARE = 0.5;

@@ -1,6 +1,6 @@
 // What Boolean, Plane cut and Hollow share when they work on a mesh's own triangles.
 import { meshOfSolid, type Source } from '../../algorithms/boolean/mesh-of-solid.ts';
-import { measuresOf, type Solid, stitched } from '../../algorithms/boolean/solid.ts';
+import { CAP, measuresOf, pieceWhere, type Solid, stitched } from '../../algorithms/boolean/solid.ts';
 import { type MeshSolid, solidOfMesh } from '../../algorithms/boolean/solid-of-mesh.ts';
 import { InputError } from '../../core/errors.ts';
 import { buildMesh } from '../../geometry/build-mesh.ts';
@@ -8,14 +8,29 @@ import type { Facts } from '../../geometry/facts.ts';
 import { loadMesh, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import type { ToolContext } from '../declaration.ts';
+import { warnOfCapArea } from '../voxelize/poor-solid.ts';
 
 /** Of a volume or an area: a smaller change is rounding. */
 const LEAST_CHANGE = 1e-12;
 
 export type Pieces = Pick<MeshSolid, 'bodies' | 'sheets'>;
 
-export function loadMeshSolid({ job, clock }: ToolContext, data: MeshData): Promise<MeshSolid> {
-  return clock.time('close', async () => solidOfMesh(job, await loadMesh(job.store, data)));
+/** Its points move by `shift`, and its faces are numbered from `firstFace`. */
+export async function loadMeshSolid(
+  { job, clock }: ToolContext,
+  data: MeshData,
+  shift?: Vec3,
+  firstFace?: number,
+): Promise<MeshSolid> {
+  const solid = await clock.time('close', async () =>
+    solidOfMesh(job, await loadMesh(job.store, data), shift, firstFace),
+  );
+  const { bodies } = solid;
+  if (bodies.faces.includes(CAP)) {
+    const caps = measuresOf(pieceWhere(bodies, (triangle) => bodies.faces[triangle] === CAP)).area;
+    warnOfCapArea(job, caps, measuresOf(bodies).area - caps);
+  }
+  return solid;
 }
 
 export function sourceOf({ positions, indices, columns, materials, triangleMaterials }: Mesh): Source {

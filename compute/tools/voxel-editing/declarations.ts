@@ -34,7 +34,7 @@ export const SOLID_PARAMETERS: Parameter[] = [
   {
     name: 'mesh',
     label: 'Give a mesh',
-    help: "Gives the result as a mesh instead of voxels.",
+    help: 'Gives the result as a mesh instead of voxels.',
     type: 'switch',
   },
   RESOLUTION,

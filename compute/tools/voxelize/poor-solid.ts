@@ -33,10 +33,15 @@ export function warnOfPoorSolid(job: Job, closed: ClosedMesh, { dims, voxelSize,
         ? `use a resolution of ${resolution} or more, or add`
         : 'no grid is fine enough for it, so use';
     job.warn(`${state}; ${cure} the surface's voxels`);
-  } else warnOfCaps(job, closed, { ownArea, capArea });
+  } else warnOfCapArea(job, capArea, ownArea);
 }
 
-export function warnOfCaps(job: Job, closed: ClosedMesh, { ownArea, capArea } = areasOf(closed)): void {
+export function warnOfCaps(job: Job, closed: ClosedMesh): void {
+  const { ownArea, capArea } = areasOf(closed);
+  warnOfCapArea(job, capArea, ownArea);
+}
+
+export function warnOfCapArea(job: Job, capArea: number, ownArea: number): void {
   if (capArea > MAX_CAP_SHARE * ownArea) {
     job.warn('the mesh is far from closed, so much of the solid is bounded by caps that span its openings');
   }
