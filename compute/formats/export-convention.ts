@@ -4,8 +4,10 @@ import { frameAfterMove } from '../geometry/motion/common-frame.ts';
 import { type Convention, motionBetween } from '../geometry/motion/conventions.ts';
 import { outputFormat } from './write-model.ts';
 
-/** What a mesh or a camera path is best written as in this file. Undefined where its format expects nothing. */
-export function expectedConvention({ data }: Pick<Model, 'data'>, path: string): Convention | undefined {
+/** What a model is best written as in this file. Undefined where its format expects nothing. */
+export function expectedConvention({ data, crs }: Pick<Model, 'data' | 'crs'>, path: string): Convention | undefined {
+  // A cloud on a map stays in its map's units, which the file then names.
+  if (data.kind === 'cloud') return crs ? undefined : outputFormat(data.kind, path).expects;
   return data.kind === 'mesh' || data.kind === 'cameras' ? outputFormat(data.kind, path).expects : undefined;
 }
 

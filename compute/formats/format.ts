@@ -38,6 +38,8 @@ export interface WriteOptions extends Partial<Frame> {
   maxTextureSize?: number;
   /** Asks for meshopt compression of glTF geometry. */
   compress?: boolean;
+  /** PLY's colours have 8 bits, as other programs expect. 16 keeps deeper ones as they are. */
+  colorBits?: 8 | 16;
 }
 
 export interface Destination extends WriteOptions {

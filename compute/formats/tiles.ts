@@ -10,7 +10,7 @@ import { checkReconcilable, dataInFrame, joinedFrame } from '../geometry/motion/
 import { extensionOf, fileNameOf, insidePath, stemOf, withoutGzipExtension } from './io/paths.ts';
 
 /** A folder's tiles are its files of the first of these groups that it has: the rest are notes, or other exports. */
-const TILE_EXTENSIONS = [['las', 'laz'], ['e57'], ['pcd'], ['ply'], ['pts', 'xyz'], ['asc'], ['csv']];
+const TILE_EXTENSIONS = [['las', 'laz'], ['e57'], ['ptx'], ['pcd'], ['ply'], ['pts', 'xyz'], ['asc'], ['csv']];
 
 /** Whether a file in a folder of tiles is made from them. */
 export type IsOutput = (path: string) => boolean;

@@ -110,6 +110,16 @@ export function fullBrightness({ type, range }: Attribute): number {
   return range[1] <= 255 ? 255 : 65535;
 }
 
+/** Whether it is a colour in more than 8 bits, between black and full brightness, so that 8 can stand for it. */
+export function isDeepColor(attribute: Attribute): boolean {
+  const { name, type, components, scaling, range } = attribute;
+  if (name !== COLOR || components < 3 || type === 'uint8' || scaling || range[0] < 0 || range[1] > 65_535)
+    return false;
+  // Floats that reach a little over 1 are bright light, and not the darkest steps of 255.
+  if (isFloat(type)) return fullBrightness(attribute) === 1 || range[1] >= 16;
+  return type !== 'uint16' || fullBrightness(attribute) > 255;
+}
+
 /** `name`, or `name_2` and so on if it is taken. */
 export function unusedName(name: string, taken: readonly { name: string }[], separator = '_'): string {
   let candidate = name;

@@ -9,7 +9,7 @@ import { runJob } from '../jobs/jobs.ts';
 import { notify } from '../jobs/notices.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { projectName, useDocument } from './document.ts';
-import { askExportOptions } from './export-options.ts';
+import { askExportOptions, hasColorChoice } from './export-options.ts';
 import { recordsOf } from './history.ts';
 
 /** What a step throws is shown as a notice. */
@@ -22,9 +22,10 @@ export function exportLayer(layer: Layer): Promise<void> {
     const { data, name, units, up } = layer;
     const path = await bridge.chooseExportPath(data.kind, name);
     if (!path) return;
-    const answer = expectedConvention(layer, path)
-      ? await askExportOptions(path, layer)
-      : { options: {}, sourceUnits: units, convention: { units, up } };
+    const answer =
+      expectedConvention(layer, path) || hasColorChoice(layer, path)
+        ? await askExportOptions(path, layer)
+        : { options: {}, sourceUnits: units, convention: { units, up } };
     if (!answer) return;
     const { options, sourceUnits, convention } = answer;
     await runJob({

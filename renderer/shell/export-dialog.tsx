@@ -8,11 +8,20 @@ import { boundsOf } from '../../compute/geometry/layer.ts';
 import { texturesOf } from '../../compute/geometry/material.ts';
 import { motionBetween } from '../../compute/geometry/motion/conventions.ts';
 import { movedBounds } from '../../compute/geometry/motion/similarity.ts';
-import { type ExportOptions, type ExportQuestion, useExportOptions } from '../document/export-options.ts';
+import {
+  type ExportOptions,
+  type ExportQuestion,
+  hasColorChoice,
+  useExportOptions,
+} from '../document/export-options.ts';
 import { Field, SelectField } from '../widgets/field.tsx';
 import { openModally } from '../widgets/modal.ts';
 
 const TEXTURE_SIZES = [8192, 4096, 2048, 1024, 512, 256].map((side) => [String(side), `${side} pixels`] as const);
+const COLOR_DEPTHS: [string, string][] = [
+  ['8', '8 bits'],
+  ['16', 'As they are'],
+];
 const UNIT_OPTIONS = UNITS.map((units) => [units, units] as const);
 
 export function ExportDialog(): ReactElement | undefined {
@@ -31,7 +40,7 @@ function ExportForm({ path, layer, answer }: ExportQuestion): ReactElement {
   const size = sizeOf(motion ? movedBounds(motion, bounds) : bounds).map((side) => rounded(side, 5));
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
-    answer({ options: canCompress ? options : {}, sourceUnits, convention });
+    answer({ options: canCompress ? options : { colorBits: options.colorBits }, sourceUnits, convention });
   };
   return (
     <dialog ref={openModally} aria-label={`Export ${fileNameOf(path)}`} onClose={() => answer(undefined)}>
@@ -55,7 +64,7 @@ function ExportForm({ path, layer, answer }: ExportQuestion): ReactElement {
         )}
         <SelectField
           label="Up axis"
-          help={`It is now ${layer.up.toUpperCase()}. The mesh is turned to suit.`}
+          help={`It is now ${layer.up.toUpperCase()}. The layer is turned to suit.`}
           value={convention.up}
           options={UP_AXES.map((up) => [up, up.toUpperCase()] as const)}
           onChange={(up) => setConvention({ ...convention, up })}
@@ -67,6 +76,15 @@ function ExportForm({ path, layer, answer }: ExportQuestion): ReactElement {
             </output>
           )}
         </Field>
+        {hasColorChoice(layer, path) && (
+          <SelectField
+            label="Colours"
+            help="Most programs show only 8-bit colours rightly."
+            value={String(options.colorBits ?? 8)}
+            options={COLOR_DEPTHS}
+            onChange={(bits) => setOptions({ ...options, colorBits: bits === '16' ? 16 : 8 })}
+          />
+        )}
         {canCompress && (
           <GltfOptions
             hasTextures={data.kind === 'mesh' && texturesOf(data.materials).length > 0}

@@ -150,6 +150,13 @@ export const HAND_MADE: Record<string, Sample[] | undefined> = {
   ],
   LAZ: [3, 7].map((format) => ({ 'm.laz': shortLaz(format) })),
   E57: [{ 'm.e57': E57 }],
+  PTX: [
+    {
+      'm.ptx': ['1 0 0 0.5 9 8 7\n0 0 0 0.5 0 0 0\n1 1 0 0.5 1 2 3\n1 1 1 0.5 4 5 6\n', '1 2 3 0.5\n'.repeat(4)]
+        .map((points) => `2\n2\n5 6 7\n0 1 0\n-1 0 0\n0 0 1\n0 1 0 0\n-1 0 0 0\n0 0 1 0\n5 6 7 1\n${points}`)
+        .join(''),
+    },
+  ],
   PCD: [
     { 'm.pcd': `${pcd('ascii')}1 2 3 4278190335 1 2\n4 5 6 255 3 4\n` },
     { 'm.pcd': joined(pcd('binary'), PCD_ROWS) },

@@ -85,6 +85,7 @@ export const CLAIMS: Record<string, Claim[]> = {
   LAS: [['.las', lasCount]],
   LAZ: [['.laz', lasCount]],
   E57: [['.e57', wordsAt([32])]],
+  PTX: [['.ptx', text(/^(?<start>)\d+/)]],
   PCD: [['.pcd', text(/(?<start>WIDTH |POINTS )\d+/g)]],
   XYZ: [['.gz', () => endlessGzip(Buffer.from('1 2 3\n'))]],
   CSV: [],

@@ -6,9 +6,9 @@ import { cutShort, joinBytes, readRange } from '../io/files.ts';
 import type { Pages } from './pages.ts';
 import type { Channel, Scan } from './scans.ts';
 
-const [POINT_SECTION, SECTION_HEADER_BYTES] = [1, 32];
-const [DATA_PACKET, LAST_PACKET_TYPE, LENGTHS_AT] = [1, 2, 6];
-const MAX_PACKET_BYTES = 65_536;
+export const [POINT_SECTION, SECTION_HEADER_BYTES] = [1, 32];
+export const [DATA_PACKET, LAST_PACKET_TYPE, LENGTHS_AT] = [1, 2, 6];
+export const MAX_PACKET_BYTES = 65_536;
 const BLOCK_BYTES = MEGABYTE;
 const BATCH_POINTS = 32_768;
 /** How far one channel may run ahead of another. */

@@ -1,9 +1,11 @@
 import { InputError } from '../../core/errors.ts';
-import { dataViewOf } from '../../core/scalars.ts';
+import { dataViewOf, MEGABYTE } from '../../core/scalars.ts';
 import { grouped } from '../../core/wording.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
 
-const CHECKSUM_BYTES = 4;
+export const CHECKSUM_BYTES = 4;
+export const HEADER_BYTES = 48;
+export const MAX_XML_BYTES = 64 * MEGABYTE;
 
 /** Four tables for CRC-32C, to take a word at each step. */
 const CRC = new Int32Array(1024);
@@ -13,7 +15,7 @@ for (let entry = 0; entry < CRC.length; entry++) {
   CRC[entry] = crc;
 }
 
-function checksum(words: Int32Array, first: number, end: number): number {
+export function checksum(words: Int32Array, first: number, end: number): number {
   let crc = -1;
   for (let at = first; at < end; at++) {
     crc ^= words[at];

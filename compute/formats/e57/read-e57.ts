@@ -3,18 +3,19 @@ import type { Job } from '../../core/job.ts';
 import { dataViewOf, MEGABYTE } from '../../core/scalars.ts';
 import { counted, grouped, listed, quoted } from '../../core/wording.ts';
 import { buildCloud, checkCloudSize } from '../../geometry/cloud/build-cloud.ts';
+import type { CloudScan } from '../../geometry/cloud/scans.ts';
 import { parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
 import type { Records } from '../../geometry/records.ts';
 import type { Reading } from '../format.ts';
 import { type ByteSource, cutShort, hasSignature, readRange } from '../io/files.ts';
+import { withScans } from '../io/with-scans.ts';
 import { scanValues, spreadValues, type Values } from './packets.ts';
-import { Pages } from './pages.ts';
+import { HEADER_BYTES, MAX_XML_BYTES, Pages } from './pages.ts';
 import { layoutOfScans } from './scan-layout.ts';
 import { recordsOfScan } from './scan-records.ts';
+import { scannerPoseOf } from './scanner-pose.ts';
 import { type Contents, parseContents, type Scan } from './scans.ts';
 
-const HEADER_BYTES = 48;
-const MAX_XML_BYTES = 64 * MEGABYTE;
 /** A glimpse reads the headers of this many packets, which is about 1 GB of points. */
 const GLIMPSED_PACKETS = 16_384;
 
@@ -49,13 +50,17 @@ async function cloudOfScans(
   valuesOf: (scan: Scan) => AsyncIterable<Values>,
 ): Promise<Reading> {
   const layout = layoutOfScans(scans);
+  const kept: CloudScan[] = [];
   async function* batches(): AsyncGenerator<Records> {
-    let [before, invalid] = [0, 0];
+    let [before, invalid, first] = [0, 0, 0];
     for (const [index, scan] of scans.entries()) {
+      const pose = scannerPoseOf(scan, scans);
+      kept.push({ first, ...(scan.name && { name: scan.name }), ...(pose && { pose }) });
       for await (const values of valuesOf(scan)) {
         await job.advance('Reading', (before + values.fraction * scan.count) / pointCount);
         const records = recordsOfScan(layout, scan, index + 1, values);
         invalid += values.count - records.count;
+        first += records.count;
         yield records;
       }
       before += scan.count;
@@ -64,7 +69,7 @@ async function cloudOfScans(
   }
   const crs = parseCoordinateSystem(coordinateMetadata);
   if (coordinateMetadata && !crs) job.warn(`the coordinate system ${quoted(coordinateMetadata)} is not understood`);
-  return { data: await buildCloud(job, layout, batches(), { count }), crs };
+  return { data: withScans(await buildCloud(job, layout, batches(), { count }), kept), crs };
 }
 
 async function openE57(source: ByteSource): Promise<E57File> {

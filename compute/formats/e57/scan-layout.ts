@@ -11,12 +11,15 @@ export const SPHERICAL = ['sphericalRange', 'sphericalAzimuth', 'sphericalElevat
 export const COLORS = ['colorRed', 'colorGreen', 'colorBlue'];
 export const NORMALS = ['nor:normalX', 'nor:normalY', 'nor:normalZ'];
 export const [CARTESIAN_STATE, SPHERICAL_STATE] = ['cartesianInvalidState', 'sphericalInvalidState'];
+export const [INTENSITY, INTENSITY_STATE] = ['intensity', 'isIntensityInvalid'];
 export const SCAN = 'scan';
 
 export interface ScanField extends Field {
   type: NumberType;
   /** The channel that fills it, for a field that is a plain copy. */
   channel?: string;
+  /** For intensities that become fractions of each scan's limits. */
+  isFraction?: boolean;
 }
 
 export interface ScanLayout extends RecordLayout {
@@ -38,6 +41,14 @@ export function colorLimitsOf(scan: Scan, { minimum, maximum, scale, offset }: C
   return black >= 0 && full > black && full <= 65_535 ? [black, full] : [0, scale === 1 && full < 2 ** 32 ? 255 : 1];
 }
 
+/** Without stated limits, a short integer's declared range serves. A float's is often just that of its type. */
+export function intensityLimitsOf(scan: Scan): [number, number] | undefined {
+  if (scan.intensityLimits && scan.intensityLimits[1] - scan.intensityLimits[0] <= 2 ** 32) return scan.intensityLimits;
+  const channel = scan.channels.find(({ name }) => name === INTENSITY);
+  if (channel?.kind !== 'integer' || channel.bits < 1 || channel.bits > 16 || !(channel.scale > 0)) return undefined;
+  return [channel.minimum * channel.scale + channel.offset, channel.maximum * channel.scale + channel.offset];
+}
+
 export function layoutOfScans(scans: Scan[]): ScanLayout {
   const formats: ScanFormat[] = [];
   const fullColors = scans.flatMap((scan) => {
@@ -54,7 +65,7 @@ export function layoutOfScans(scans: Scan[]): ScanLayout {
 
   const others = new Map<string, Channel[]>();
   for (const scan of scans) {
-    const groups = [CARTESIAN, SPHERICAL, COLORS, NORMALS, [CARTESIAN_STATE], [SPHERICAL_STATE]];
+    const groups = [CARTESIAN, SPHERICAL, COLORS, NORMALS, [CARTESIAN_STATE], [SPHERICAL_STATE], [INTENSITY_STATE]];
     const grouped = groups.flatMap((names) => channelsNamed(scan, names) ?? []);
     for (const [place, channel] of scan.channels.entries()) {
       if (grouped.includes(place) || channel.kind === 'text') continue;
@@ -69,10 +80,18 @@ export function layoutOfScans(scans: Scan[]): ScanLayout {
         .toLowerCase(),
       formats,
     );
-    formats.push({ name, type: typeFor(all), components: 1, channel });
+    const type = typeFor(all);
+    const isFraction = channel === INTENSITY && needsFractions(scans, type);
+    formats.push({ name, type: isFraction ? 'float32' : type, components: 1, channel, isFraction });
   }
   const { fields, end } = packFields([coordinateFormat(scans), ...formats]);
   return { stride: end, coordinates: fields[0], fields: fields.slice(1) };
+}
+
+/** Whole intensities that span 16 bits are on the scale of LAS already, and stay as they are. */
+function needsFractions(scans: Scan[], type: NumberType): boolean {
+  const limits = scans.filter((scan) => channelsNamed(scan, [INTENSITY])).map(intensityLimitsOf);
+  return limits.some(Boolean) && !(type === 'uint16' && limits.every((ends) => ends?.[0] === 0 && ends[1] === 65_535));
 }
 
 function typeFor(channels: Channel[]): NumberType {

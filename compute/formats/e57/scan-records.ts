@@ -1,5 +1,6 @@
 import { bytesOf, isFloat, newNumbers, scalarLimits } from '../../core/scalars.ts';
 import { COLOR, NORMAL } from '../../geometry/attribute.ts';
+import type { ScannerPose } from '../../geometry/cloud/scans.ts';
 import { insertColumn, type Records } from '../../geometry/records.ts';
 import { gather } from '../../geometry/reorder.ts';
 import type { Values } from './packets.ts';
@@ -9,6 +10,9 @@ import {
   COLORS,
   channelsNamed,
   colorLimitsOf,
+  INTENSITY,
+  INTENSITY_STATE,
+  intensityLimitsOf,
   NORMALS,
   SCAN,
   type ScanField,
@@ -16,7 +20,7 @@ import {
   SPHERICAL,
   SPHERICAL_STATE,
 } from './scan-layout.ts';
-import type { Pose, Scan } from './scans.ts';
+import type { Scan } from './scans.ts';
 
 /** The records of the valid points among `values`, which are overwritten. Scans are numbered from 1. */
 export function recordsOfScan(layout: ScanLayout, scan: Scan, scanNumber: number, values: Values): Records {
@@ -41,12 +45,18 @@ export function recordsOfScan(layout: ScanLayout, scan: Scan, scanNumber: number
   put(coordinates, moved(cartesian ?? fromSpherical(scaled(SPHERICAL) ?? []), scan.pose));
   for (const field of layout.fields) {
     if (field.channel) {
-      put(field, scaled([field.channel]) ?? [new Float64Array(count).fill(isFloat(field.type) ? Number.NaN : 0)]);
+      const missing = isFloat(field.type) ? Number.NaN : 0;
+      const [column] = scaled([field.channel]) ?? [new Float64Array(count).fill(missing)];
+      const limits = field.isFraction && intensityLimitsOf(scan);
+      if (limits) toFractions(column, limits);
+      const [states] = (field.channel === INTENSITY && stored([INTENSITY_STATE])) || [];
+      if (states) for (let i = 0; i < count; i++) if (states[i] !== 0) column[i] = missing;
+      put(field, [column]);
     } else if (field.name === SCAN) {
       put(field, [new Float64Array(count).fill(scanNumber)]);
     } else if (field.name === NORMAL) {
       const normals = scaled(NORMALS);
-      if (normals) put(field, moved(normals, scan.pose && { ...scan.pose, translation: [0, 0, 0] }));
+      if (normals) put(field, moved(normals, scan.pose && { ...scan.pose, position: [0, 0, 0] }));
     } else if (field.name === COLOR) {
       const [red] = channelsNamed(scan, COLORS) ?? [];
       const brightest = scalarLimits(field.type)[1];
@@ -70,6 +80,11 @@ function rescale(values: Float64Array, scale: number, offset: number): Float64Ar
   return values;
 }
 
+function toFractions(values: Float64Array, [least, greatest]: [number, number]): void {
+  for (let i = 0; i < values.length; i++)
+    values[i] = Math.min(1, Math.max(0, (values[i] - least) / (greatest - least)));
+}
+
 function stretched(band: Float64Array, [black, full]: [number, number], brightest: number): Float64Array {
   const gain = brightest / (full - black);
   for (let i = 0; i < band.length; i++) band[i] = Math.min(brightest, Math.max(0, (band[i] - black) * gain + 0.5));
@@ -89,11 +104,11 @@ function fromSpherical(axes: Float64Array[]): Float64Array[] {
   return axes;
 }
 
-function moved(axes: Float64Array[], pose: Pose | undefined): Float64Array[] {
+export function moved(axes: Float64Array[], pose: ScannerPose | undefined): Float64Array[] {
   if (!pose) return axes;
   const [xs, ys, zs] = axes;
   return pose.rotation.map(([a, b, c], axis) => {
-    const shift = pose.translation[axis];
+    const shift = pose.position[axis];
     const result = new Float64Array(xs.length);
     for (let i = 0; i < result.length; i++) result[i] = a * xs[i] + b * ys[i] + c * zs[i] + shift;
     return result;

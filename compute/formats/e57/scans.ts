@@ -2,9 +2,11 @@
 import { XMLParser } from 'fast-xml-parser';
 import { InputError } from '../../core/errors.ts';
 import { quoted } from '../../core/wording.ts';
-import type { Vec3 } from '../../geometry/vector.ts';
+import { rotationOfQuaternion } from '../../geometry/camera.ts';
+import type { ScannerPose } from '../../geometry/cloud/scans.ts';
+import { vec3 } from '../../geometry/vector.ts';
 
-const MAX_CHANNELS = 256;
+export const MAX_CHANNELS = 256;
 const TAG_MARK = 'e57.';
 
 /** One value of each point, kept in a stream of its own. */
@@ -19,19 +21,19 @@ export interface Channel {
   offset: number;
 }
 
-export interface Pose {
-  /** By rows. */
-  rotation: Vec3[];
-  translation: Vec3;
-}
-
 export interface Scan {
   count: number;
   /** Physical, of its section of points. */
   fileOffset: number;
   channels: Channel[];
   /** Absent where it changes nothing. */
-  pose?: Pose;
+  pose?: ScannerPose;
+  /** Whether the file gives a pose, even one that changes nothing. */
+  statesPose: boolean;
+  namesSensor: boolean;
+  name: string;
+  /** The weakest and strongest return that the scanner can give, where the scan states them. */
+  intensityLimits?: [number, number];
   /** The values of black and of full brightness, where the scan states them. */
   colorLimits?: [number, number];
 }
@@ -119,14 +121,16 @@ function scanOf(element: Element): Scan | undefined {
     throw new InputError(`a scan has over ${MAX_CHANNELS} fields, which is the limit`);
   const count = numberOf(points.attributes.recordCount, 0);
   if (!Number.isInteger(count) || count < 0) throw new InputError(`the file is damaged: a scan has ${count} points`);
-  const limits = childOf(element, 'colorLimits');
-  const [black, full] = [numberIn(limits, 'colorRedMinimum'), numberIn(limits, 'colorRedMaximum')];
   return {
     count,
     fileOffset: numberOf(points.attributes.fileOffset, 0),
     channels,
     pose: poseOf(childOf(element, 'pose')),
-    colorLimits: full > black ? [black, full] : undefined,
+    statesPose: childOf(element, 'pose') !== undefined,
+    namesSensor: Boolean(childOf(element, 'sensorModel')?.text),
+    name: childOf(element, 'name')?.text ?? '',
+    intensityLimits: limitsIn(childOf(element, 'intensityLimits'), 'intensity'),
+    colorLimits: limitsIn(childOf(element, 'colorLimits'), 'colorRed'),
   };
 }
 
@@ -148,17 +152,19 @@ function channelsOf(elements: Element[], prefix = ''): Channel[] {
   });
 }
 
-function poseOf(element: Element | undefined): Pose | undefined {
-  const [tx, ty, tz] = [...'xyz'].map((axis) => numberIn(childOf(element, 'translation'), axis));
+/** Undefined unless the scan states a range that has some width. */
+function limitsIn(element: Element | undefined, name: string): [number, number] | undefined {
+  const [least, greatest] = [numberIn(element, `${name}Minimum`), numberIn(element, `${name}Maximum`)];
+  return greatest > least ? [least, greatest] : undefined;
+}
+
+function poseOf(element: Element | undefined): ScannerPose | undefined {
+  const position = vec3((axis) => numberIn(childOf(element, 'translation'), 'xyz'[axis]));
   const quaternion = [...'wxyz'].map((part) => numberIn(childOf(element, 'rotation'), part));
-  const [w, x, y, z] = quaternion.map((part) => part / (Math.hypot(...quaternion) || 1));
-  if ([x, y, z, tx, ty, tz].every((value) => value === 0)) return undefined;
-  return {
-    rotation: [
-      [1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)],
-      [2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)],
-      [2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)],
-    ],
-    translation: [tx, ty, tz],
-  };
+  if (![...position, ...quaternion].every(Number.isFinite))
+    throw new InputError("the file is damaged: a scan's pose is not finite");
+  const size = Math.hypot(...quaternion);
+  const [w, x, y, z] = size > 0 && size < Infinity ? quaternion.map((part) => part / size) : [1, 0, 0, 0];
+  if ([x, y, z, ...position].every((value) => value === 0)) return undefined;
+  return { rotation: rotationOfQuaternion([w, x, y, z]), position };
 }

@@ -30,8 +30,16 @@ export const CLOUD_FORMATS: Format[] = [
     extension: 'e57',
     up: 'z',
     units: 'm',
+    expects: { units: 'm', up: 'z' },
     recognises: (head) => hasSignature(head, 'ASTM-E57'),
     reader: async () => (await import('../e57/read-e57.ts')).readE57,
+    writers: { cloud: async () => (await import('../e57/write-e57.ts')).writeE57 },
+  },
+  {
+    name: 'PTX',
+    extension: 'ptx',
+    up: 'z',
+    reader: async () => (await import('../ptx/read-ptx.ts')).readPtx,
     writers: {},
   },
   {

@@ -1,6 +1,6 @@
 import type { Job } from '../../core/job.ts';
 import { dataViewOf, isNumberType, type NumberType, readScalar } from '../../core/scalars.ts';
-import { type Attribute, COLOR, fullBrightness } from '../../geometry/attribute.ts';
+import { type Attribute, COLOR, fullBrightness, isDeepColor } from '../../geometry/attribute.ts';
 import { type Field, packFields, type Records } from '../../geometry/records.ts';
 import { shortDecimal } from '../text/write-text.ts';
 import { PLY_TYPE_NAMES } from './header.ts';
@@ -14,14 +14,22 @@ interface RowPlan {
   fields: PlyField[];
 }
 
-export function planRows(job: Job, coordinateType: NumberType, attributes: Attribute[]): RowPlan {
+export function planRows(job: Job, coordinateType: NumberType, attributes: Attribute[], colorBits = 8): RowPlan {
   const formats = attributes.map((attribute) => ({
     name: attribute.name,
     components: attribute.components,
-    type: plyType(job, attribute),
+    ...(colorBits === 8 && isDeepColor(attribute) ? eightBitFormat(attribute) : { type: plyType(job, attribute) }),
   }));
   const { fields, end } = packFields([{ name: 'position', type: coordinateType, components: 3 }, ...formats]);
   return { stride: end, position: fields[0], fields: fields.slice(1) };
+}
+
+function eightBitFormat(color: Attribute): Pick<PlyField, 'type' | 'scaling'> {
+  const full = fullBrightness(color);
+  // The high byte, which undoes both ways of widening 8 bits: times 256 and times 257.
+  const [scale, offset] = full === 65_535 ? [256, 127.5] : [full / 255, 0];
+  const each = (value: number): number[] => new Array(color.components).fill(value);
+  return { type: 'uint8', scaling: { scale: each(scale), offset: each(offset) } };
 }
 
 function plyType(job: Job, attribute: Attribute): NumberType {

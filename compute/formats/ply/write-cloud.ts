@@ -6,8 +6,12 @@ import { recordsInSourceOrder } from '../io/source-order.ts';
 import { appendText } from '../text/write-text.ts';
 import { headerText, planRows, rowsText } from './vertex-rows.ts';
 
-export async function writePlyCloud(job: Job, cloud: CloudData, { sink, text, ...frame }: Destination): Promise<void> {
-  const plan = planRows(job, cloud.coordinates.type === 'float32' ? 'float32' : 'float64', cloud.attributes);
+export async function writePlyCloud(
+  job: Job,
+  cloud: CloudData,
+  { sink, text, colorBits, ...frame }: Destination,
+): Promise<void> {
+  const plan = planRows(job, cloud.coordinates.type === 'float32' ? 'float32' : 'float64', cloud.attributes, colorBits);
   const fields = [plan.position, ...plan.fields];
   const outputs = [cloud.coordinates, ...cloud.attributes].map((attribute, index) => ({
     attribute,

@@ -32,7 +32,7 @@ export async function writePlyMesh(job: Job, data: MeshData, destination: Destin
 
   const needsDoubles = float32Loss(mesh) > 0;
   const { attributes } = texturing ?? data;
-  const plan = planRows(job, needsDoubles ? 'float64' : 'float32', attributes);
+  const plan = planRows(job, needsDoubles ? 'float64' : 'float32', attributes, destination.colorBits);
   const outputs = attributes.map((attribute, index) => ({ attribute, field: plan.fields[index] }));
   const faces = new FaceRows(indices, texturing);
   const comments = texturing?.files.map((name) => `TextureFile ${name}`);

@@ -2,6 +2,7 @@ import type { BlobRef, StoreReader } from '../../core/store.ts';
 import type { Attribute } from '../attribute.ts';
 import type { Bounds } from '../bounds.ts';
 import type { Vec3 } from '../vector.ts';
+import type { CloudScan } from './scans.ts';
 
 /** Source indices are 32-bit, and the largest is kept to mean "no point". */
 export const MAX_CLOUD_POINTS = 2 ** 32 - 2;
@@ -43,6 +44,8 @@ export interface CloudData {
   attributes: Attribute[];
   /** A cloud that is made from another keeps this, unless its points are moved. */
   las?: LasMetadata;
+  /** From E57 or PTX, in order. Whatever moves the points must move their poses. */
+  scans?: CloudScan[];
 }
 
 export function blockCountOf(chunk: Pick<Chunk, 'count'>): number {

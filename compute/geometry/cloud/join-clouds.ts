@@ -9,6 +9,7 @@ import { checkCloudSize } from './build-cloud.ts';
 import type { Chunk, CloudData } from './cloud.ts';
 import { commonAttributes, commonCoordinates, type JoinedColumn } from './common-formats.ts';
 import { convertColumn } from './convert-column.ts';
+import { joinedScans } from './scans.ts';
 
 const RUN_BYTES = 2 ** 20;
 
@@ -39,6 +40,8 @@ export async function joinClouds(job: Job, all: readonly CloudData[]): Promise<C
   const joined: Attribute[] = [];
   for (const column of columns) joined.push(await joiner.column(column));
   const las = (clouds.find((cloud) => cloud.las?.hasSystem) ?? clouds.find((cloud) => cloud.las))?.las;
+  const { sourceIndices, starts } = await joiner.sourceIndices();
+  const scans = clouds.map((cloud) => cloud.scans);
   return {
     kind: 'cloud',
     pointCount,
@@ -46,10 +49,11 @@ export async function joinClouds(job: Job, all: readonly CloudData[]): Promise<C
     chunks,
     positions: await joiner.blobs(clouds.map(({ positions }) => positions)),
     coordinates: joined[0],
-    sourceIndices: await joiner.sourceIndices(),
+    sourceIndices,
     blockBounds: await joiner.blobs(clouds.map(({ blockBounds }) => blockBounds)),
     attributes: joined.slice(1),
     ...(las && { las }),
+    ...(scans.some(Boolean) && { scans: joinedScans(scans, starts) }),
   };
 }
 
@@ -106,10 +110,12 @@ class Joiner {
     return writer.ref;
   }
 
-  async sourceIndices(): Promise<BlobRef> {
+  /** `starts` has each cloud's first index, and then the end of the last one's. */
+  async sourceIndices(): Promise<{ sourceIndices: BlobRef; starts: number[] }> {
     const writer = await BlobWriter.create(this.job.store);
     // A cloud that has lost points has gaps in its indices, so the next starts after its greatest.
     let end = 0;
+    const starts = [0];
     for (const { sourceIndices } of this.clouds) {
       const start = end;
       for await (const indices of this.wordsOf(sourceIndices)) {
@@ -120,8 +126,9 @@ class Joiner {
         checkCloudSize(end);
         await this.append(writer, indices);
       }
+      starts.push(end);
     }
-    return writer.ref;
+    return { sourceIndices: writer.ref, starts };
   }
 
   private async *wordsOf({ blob, bytes }: BlobRef): AsyncGenerator<Uint32Array> {

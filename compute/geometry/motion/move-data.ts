@@ -10,6 +10,7 @@ import { CloudWriter } from '../cloud/cloud-writer.ts';
 import { readExactPoints } from '../cloud/exact-points.ts';
 import { layoutOfColumns } from '../cloud/from-columns.ts';
 import { PartWriter } from '../cloud/part-writer.ts';
+import { movedScans } from '../cloud/scans.ts';
 import type { CurveData, CurveExtent } from '../curves.ts';
 import { type Axes, type GridFrame, WORLD_AXES } from '../grid-frame.ts';
 import { boundsOf, type LayerData } from '../layer.ts';
@@ -66,7 +67,11 @@ async function moveCloud(job: Job, cloud: CloudData, motion: Similarity): Promis
     await whole.addChunk({ bytes, count: chunk.count, sourceIndices });
   }
   await writer.add(whole.part);
-  return { ...writer.finish(), attributes: await moveAttributes(job, cloud.attributes, motion) };
+  return {
+    ...writer.finish(),
+    attributes: await moveAttributes(job, cloud.attributes, motion),
+    ...(cloud.scans && { scans: movedScans(cloud.scans, motion) }),
+  };
 }
 
 function movedFrame({ dims, origin, voxelSize, axes: before = WORLD_AXES }: GridFrame, motion: Similarity): GridFrame {

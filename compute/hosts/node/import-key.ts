@@ -3,7 +3,7 @@ import { closeSync, fstatSync, openSync, readSync, realpathSync, statSync } from
 import { extensionOf, fileNameOf } from '../../formats/io/paths.ts';
 
 /** Raise this whenever a reader would give another cloud for the same file, or a cloud's layout changes. */
-const IMPORT_VERSION = 2;
+const IMPORT_VERSION = 3;
 const [SAMPLES, SAMPLE_BYTES] = [32, 4096];
 /** About how many bytes of plain points one compressed byte stands for. */
 const EXPANSIONS: Record<string, number | undefined> = { laz: 6, gz: 3 };

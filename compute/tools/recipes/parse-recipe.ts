@@ -30,7 +30,12 @@ const schema = z.strictObject({
     )
     .max(MAX_STEPS),
   output: z
-    .strictObject({ from: z.string().optional(), extension: namePart.optional(), suffix: namePart.optional() })
+    .strictObject({
+      from: z.string().optional(),
+      extension: namePart.optional(),
+      suffix: namePart.optional(),
+      colorBits: z.literal([8, 16]).optional(),
+    })
     .optional(),
 });
 
@@ -56,14 +61,14 @@ export function parseRecipe(text: string): Recipe {
       throw new InputError(`step ${index + 1}: ${describeError(cause)}`);
     }
   }
-  const { from = steps.at(-1)?.id ?? RECIPE_INPUT, extension, suffix } = data.output ?? {};
+  const { from = steps.at(-1)?.id ?? RECIPE_INPUT, extension, suffix, colorBits } = data.output ?? {};
   checkSource(from, steps);
   return {
     format: RECIPE_FORMAT,
     version,
     input: data.input,
     steps,
-    output: { from, extension: extension?.replace(/^\./, ''), suffix },
+    output: { from, extension: extension?.replace(/^\./, ''), suffix, colorBits },
   };
 }
 

@@ -29,5 +29,7 @@ export interface Recipe {
     extension?: string;
     /** Follows the input's name in the output's. */
     suffix?: string;
+    /** As `WriteOptions` has it. */
+    colorBits?: 8 | 16;
   };
 }

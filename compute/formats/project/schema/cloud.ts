@@ -1,6 +1,12 @@
 import * as z from 'zod';
 import { blockCountOf, CHUNK_POINTS } from '../../../geometry/cloud/cloud.ts';
-import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, vec3 } from './shared.ts';
+import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, triple, vec3 } from './shared.ts';
+
+const scan = z.object({
+  first: count,
+  name: z.string().optional(),
+  pose: z.object({ rotation: triple(vec3), position: vec3 }).optional(),
+});
 
 export const cloud = z
   .object({
@@ -14,6 +20,7 @@ export const cloud = z
     blockBounds: blob,
     attributes: z.array(attribute),
     las: z.object({ head: blob, tail: blob, hasSystem: z.boolean().optional() }).optional(),
+    scans: z.array(scan).min(1).optional(),
   })
   .refine(
     ({ pointCount, chunks, positions, sourceIndices, blockBounds, coordinates, attributes }) =>

@@ -124,7 +124,7 @@ async function produce(
   const summary = await writeResult(
     job,
     { ...model, summary: factsOf(model.data), extras, sideFiles },
-    { output, force: replaces },
+    { output, force: replaces, colorBits: recipe.output.colorBits },
     (temporary, path) => {
       results.checkFree(path, file);
       written.push(path);

@@ -46,6 +46,8 @@ export interface OpenOptions<K extends Kind = Kind> extends Control {
 export interface SaveOptions extends Control {
   /** Write PLY or STL as text. */
   text?: boolean;
+  /** PLY's colours have 8 bits by default. 16 keeps deeper ones as they are. */
+  colorBits?: 8 | 16;
   /** Compress GLB or glTF geometry with meshopt. */
   compress?: boolean;
   /** Shrink textures that have a longer side, in pixels. */
