@@ -5,12 +5,17 @@ export const normals: ToolDeclaration = {
   title: 'Normals',
   summary: "Estimates each point's normal from the plane that fits its nearest neighbours.",
   inputs: [
-    { name: 'cloud', kinds: ['cloud'], label: 'Cloud', help: 'The points. Any normals that they have are replaced.' },
+    {
+      name: 'cloud',
+      kinds: ['cloud'],
+      label: 'Cloud',
+      help: 'The points. New normals keep the side of any old ones, or else face the scanner, or else up.',
+    },
     {
       name: 'cameras',
       kinds: ['cameras'],
       label: 'Face cameras',
-      help: 'Turn each normal towards the nearest of these cameras, and not upwards.',
+      help: 'Turn each normal towards the nearest of these cameras.',
       isOptional: true,
     },
   ],
@@ -18,7 +23,7 @@ export const normals: ToolDeclaration = {
     {
       name: 'neighbours',
       label: 'Neighbours',
-      help: 'How many points each plane is fitted to, the point itself included. More smooth out noise, and round edges.',
+      help: 'How many points each plane is fitted to, the point itself included. More smooth out noise, and round edges. More are taken where these lie along a line.',
       type: 'integer',
       placeholder: 'K',
       min: 3,
@@ -28,7 +33,7 @@ export const normals: ToolDeclaration = {
     {
       name: 'towards',
       label: 'Face a point',
-      help: "Turn the normals towards this place, such as the scanner's, and not upwards.",
+      help: "Turn the normals towards this place, such as the scanner's.",
       type: 'numbers',
       placeholder: 'X,Y,Z',
       counts: [3],
