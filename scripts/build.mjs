@@ -2,6 +2,7 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
+import { EPSG_REGISTRY } from './build/epsg-registry.mjs';
 import { writeLibraryTypes } from './build/library-types.mjs';
 import { LICENCES_FILE, licencesOf, notePackages } from './build/licences.mjs';
 import { REPLACEABLE_FILES } from './build/replaceable-files.mjs';
@@ -118,8 +119,8 @@ for (const name of names) {
       configFile: false,
       logLevel: 'warn',
       ...config,
-      plugins: [...(config.plugins ?? []), notePackages(packages)],
-      worker: { ...config.worker, plugins: () => [WITHOUT_CODECS, notePackages(packages)] },
+      plugins: [...(config.plugins ?? []), EPSG_REGISTRY, notePackages(packages)],
+      worker: { ...config.worker, plugins: () => [WITHOUT_CODECS, EPSG_REGISTRY, notePackages(packages)] },
     });
   }
   if (name in SHIPPED) writeFileSync(join(ROOT, 'dist', SHIPPED[name], LICENCES_FILE), licencesOf(packages));

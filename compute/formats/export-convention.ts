@@ -1,6 +1,7 @@
 import type { Job } from '../core/job.ts';
+import { frameOfModel } from '../geometry/frame.ts';
 import type { Model } from '../geometry/layer.ts';
-import { frameAfterMove } from '../geometry/motion/common-frame.ts';
+import { withoutSystem } from '../geometry/motion/common-frame.ts';
 import { type Convention, motionBetween } from '../geometry/motion/conventions.ts';
 import { outputFormat } from './write-model.ts';
 
@@ -17,5 +18,6 @@ export async function inConvention(job: Job, model: Model, wanted: Convention): 
   if (!motion) return model;
   const { moveData } = await import('../geometry/motion/move-data.ts');
   const units = model.units === 'unknown' || wanted.units === 'unknown' ? model.units : wanted.units;
-  return { ...frameAfterMove(job, model), data: await moveData(job, model.data, motion), units, up: wanted.up };
+  const frame = units === model.units ? frameOfModel(model) : withoutSystem(job, model);
+  return { ...frame, data: await moveData(job, model.data, motion), units, up: wanted.up };
 }

@@ -1,8 +1,7 @@
 import { aboutFile, InputError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import { listed, quoted } from '../core/wording.ts';
-import { type CoordinateSystem, lengthUnitOf } from '../geometry/coordinate-system.ts';
-import { frameOfModel, type Units } from '../geometry/frame.ts';
+import { frameOfModel, unitsIn } from '../geometry/frame.ts';
 import { kindsInWords, type LayerData, type LayerKind, type Model } from '../geometry/layer.ts';
 import { XYZ_FORMAT } from './families/clouds.ts';
 import type { Format, Place, Reading, ReadOptions } from './format.ts';
@@ -69,7 +68,7 @@ export async function glimpseFile(
     const format = await identify(source, path);
     const glimpse = await (await import('./glimpse.ts')).GLIMPSERS[format.name]?.();
     const read = await glimpse?.(job, source, count, { files, path });
-    return read && completed(await annotated(job, read, format, source), format);
+    return read && (await completed(await annotated(job, read, format, source), format));
   } finally {
     file.close();
   }
@@ -83,7 +82,7 @@ async function readFile(job: Job, place: Place): Promise<ReadModel> {
     const source = isPlain ? file : await unwrap(job, file);
     const format = await identify(source, place.path);
     const reading = await annotated(job, await (await format.reader())(job, source, place), format, source);
-    return completed(reading, format);
+    return await completed(reading, format);
   } finally {
     file.close();
   }
@@ -97,14 +96,16 @@ async function annotated(job: Job, read: LayerData | Reading, format: Format, so
   return { ...reading, ...noted, crs: noted.crs ?? reading.crs };
 }
 
-function completed({ data, units, up, isUpGuessed, crs, space, alsoHolds }: Reading, format: Format): ReadModel {
+async function completed(reading: Reading, format: Format): Promise<ReadModel> {
+  const { data, units, up, isUpGuessed, space, alsoHolds } = reading;
+  const crs = reading.crs && (await import('./georeference/registered.ts')).registered(reading.crs);
   const lost = data.kind === 'cameras' && data.cameras.find(({ centre }) => !centre.every(Number.isFinite));
   if (lost) throw new InputError(`the position of the camera ${quoted(lost.name)} is not finite`);
   const usualUp = data.kind === 'cloud' && !format.units ? 'z' : format.up;
   return {
     data,
     ...frameOfModel({
-      units: units ?? format.units ?? unitsOf(crs),
+      units: unitsIn(crs, units ?? format.units),
       up: up ?? usualUp,
       // Only glTF lays y up down. Other files of that habit often hold scans and CAD parts with z up.
       isUpGuessed: isUpGuessed || (!up && !format.units && usualUp === 'y'),
@@ -134,9 +135,4 @@ async function identify(source: ByteSource, path: string): Promise<ReadableForma
   throw new InputError(
     `${foreign ? `this is ${foreign}` : 'this is not a known format'}; Meshwright reads ${supported}`,
   );
-}
-
-function unitsOf(crs: CoordinateSystem | undefined): Units {
-  const unit = (crs && lengthUnitOf(crs)) || '';
-  return /f(oo|ee)t/i.test(unit) ? 'ft' : /^met(er|re)/i.test(unit) ? 'm' : 'unknown';
 }

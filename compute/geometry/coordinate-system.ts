@@ -1,4 +1,5 @@
 import type { Bounds } from './bounds.ts';
+import { epsgOf, isGeographic, lengthUnitOfWkt, parseWkt, partsOfWkt, unitOf } from './wkt.ts';
 
 /** What a file says of the map that its coordinates are on. It has an EPSG code, well-known text, or both. */
 export interface CoordinateSystem {
@@ -10,17 +11,6 @@ export interface CoordinateSystem {
   verticalEpsg?: number;
   wkt?: string;
 }
-
-interface WktNode {
-  keyword: string;
-  /** Quoted text and bare words, in order. */
-  values: string[];
-  children: WktNode[];
-}
-
-const HORIZONTAL = /^(PROJCS|GEOGCS|GEOCCS|PROJCRS|PROJECTEDCRS|GEOGCRS|GEOGRAPHICCRS|GEODCRS|GEODETICCRS)$/;
-const VERTICAL = /^(VERT_CS|VERTCS|VERTCRS|VERTICALCRS)$/;
-const MAX_WKT_DEPTH = 32;
 
 /** Of a table that calls its columns so, and names no datum. */
 export const LONGITUDE_LATITUDE: CoordinateSystem = {
@@ -39,8 +29,8 @@ export function parseCoordinateSystem(text: string): CoordinateSystem | undefine
   const wkt = text.replace(/\s*[\r\n]\s*/g, '').trim();
   const nodes = parseWkt(wkt);
   if (nodes.length === 0) return undefined;
-  const epsg = epsgOf(nodes.find(({ keyword }) => HORIZONTAL.test(keyword)));
-  const verticalEpsg = epsgOf(nodes.find(({ keyword }) => VERTICAL.test(keyword)));
+  const { horizontal, vertical } = partsOfWkt(wkt);
+  const [epsg, verticalEpsg] = [epsgOf(horizontal), epsgOf(vertical)];
   const name = nodes.find(({ values }) => values[0])?.values[0] ?? 'unnamed';
   return { name, ...(epsg && { epsg }), ...(verticalEpsg && { verticalEpsg }), wkt };
 }
@@ -50,62 +40,27 @@ export function coordinateSystemText({ wkt, epsg = 0, verticalEpsg }: Coordinate
   return wkt ?? systemOfEpsg(epsg, verticalEpsg).name;
 }
 
-/** Codes decide where both have one, since programs word the same system differently. */
-export function isSameSystem(a: CoordinateSystem, b: CoordinateSystem): boolean {
-  if (a.verticalEpsg && b.verticalEpsg && a.verticalEpsg !== b.verticalEpsg) return false;
-  if (a.epsg && b.epsg) return a.epsg === b.epsg;
-  if (!a.wkt || !b.wkt) return false;
-  return projectionOf(a.wkt) === projectionOf(b.wkt);
+/** Metres in one unit of z: that of the system's heights, or else that of its x and y. */
+export function heightUnitOf({ wkt }: CoordinateSystem): number | undefined {
+  return unitOf(partsOfWkt(wkt).vertical) ?? lengthUnitOfWkt(wkt);
 }
 
-/** The numbers that define a projection, without the names and codes round them. */
-function projectionOf(wkt: string): string {
-  return parseWkt(wkt)
-    .filter(({ keyword }) => /^(SPHEROID|ELLIPSOID|PARAMETER|UNIT)$/.test(keyword))
-    .map(({ values }) => Number(values[1]).toPrecision(9))
-    .filter((value, index, all) => all.indexOf(value) === index)
-    .sort()
-    .join();
+/** How `info`, the library and Reproject report a system. */
+export function summaryOfSystem(crs: CoordinateSystem | undefined): { name: string; epsg: number | null } | null {
+  return crs ? { name: crs.name, epsg: crs.epsg ?? null } : null;
 }
 
-/** The length unit's name, if the system is a projected one. */
-export function lengthUnitOf({ wkt = '' }: CoordinateSystem): string | undefined {
-  const projected = parseWkt(wkt).find(({ keyword }) => keyword.startsWith('PROJ') && HORIZONTAL.test(keyword));
-  const parts = projected?.children.flatMap((child) => (child.keyword === 'AXIS' ? child.children : [child]));
-  return parts?.find(({ keyword }) => keyword === 'UNIT' || keyword === 'LENGTHUNIT')?.values[0];
+/** "WGS 84 / UTM zone 17N (EPSG:32617)". */
+export function systemInWords({ name, epsg }: { name: string; epsg?: number | null }): string {
+  return epsg && !name.startsWith('EPSG:') ? `${name} (EPSG:${epsg})` : name;
 }
 
 /** Whether x and y are longitudes and latitudes. */
 export function isInDegrees(crs: CoordinateSystem | undefined, bounds: Bounds | null): boolean {
   if (!crs || !bounds || [bounds.min, bounds.max].some(([x, y]) => Math.abs(x) > 360 || Math.abs(y) > 90)) return false;
-  if (crs.wkt) return /GEO[GD]/.test(crs.wkt) && !/PROJ/.test(crs.wkt);
+  const { horizontal } = partsOfWkt(crs.wkt);
+  if (crs.wkt) return horizontal !== undefined && isGeographic(horizontal);
   // A bare code does not say which kind of system it is, but these ranges hold only map projections.
   const { epsg = 0 } = crs;
   return epsg >= 3819 && epsg < 20_000 && epsg !== 3857;
-}
-
-function epsgOf(node: WktNode | undefined): number | undefined {
-  const authority = node?.children.find(
-    ({ keyword, values }) => (keyword === 'AUTHORITY' || keyword === 'ID') && /^epsg$/i.test(values[0]),
-  );
-  const code = Number(authority?.values[1]);
-  return Number.isInteger(code) && code > 0 ? code : undefined;
-}
-
-/** Every node, each before its children. Empty if the text is not well-known text. */
-function parseWkt(text: string): WktNode[] {
-  if (!/^[A-Z_]*(CS|CRS)\s*\[/i.test(text)) return [];
-  const nodes: WktNode[] = [];
-  const open: WktNode[] = [];
-  for (const [token, word, bracket] of text.matchAll(/"[^"]*"|([^\s,"[\]]+)\s*(\[?)|\]/g)) {
-    if (token === ']') open.pop();
-    else if (!bracket) open.at(-1)?.values.push(word ?? token.slice(1, -1));
-    else {
-      const node = { keyword: word.toUpperCase(), values: [], children: [] };
-      open.at(-1)?.children.push(node);
-      nodes.push(node);
-      if (open.push(node) > MAX_WKT_DEPTH) return [];
-    }
-  }
-  return nodes;
 }

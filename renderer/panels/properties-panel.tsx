@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { systemInWords } from '../../compute/geometry/coordinate-system.ts';
 import type { Facts } from '../../compute/geometry/facts.ts';
 import { UNITS, UP_AXES } from '../../compute/geometry/frame.ts';
 import { attributesOf, factsOf, type Layer } from '../../compute/geometry/layer.ts';
@@ -22,7 +23,7 @@ export function PropertiesPanel(): ReactElement {
       <LayerSettings layer={layer} />
       {FEATURES.map(([key, { LayerSection }]) => LayerSection && <LayerSection key={key + layer.id} layer={layer} />)}
       <h3>Contents</h3>
-      <FactTable facts={contents} />
+      <FactTable facts={{ ...contents, coordinateSystem: layer.crs ? systemInWords(layer.crs) : 'none' }} />
       <h3>How it was made</h3>
       {layer.made.type === 'tool' && <StepList layer={layer} />}
       <FactTable facts={historyOf(layer, state)} />

@@ -4,6 +4,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { build } from 'vite';
 import { ROOT } from '../setup/shell.mjs';
+import { EPSG_REGISTRY } from './epsg-registry.mjs';
 
 const SOURCE = join(ROOT, 'compute');
 const NATIVE_FOLDER = join(ROOT, 'dist', 'native');
@@ -25,6 +26,7 @@ export async function setup() {
     configFile: false,
     logLevel: 'warn',
     root: ROOT,
+    plugins: [EPSG_REGISTRY],
     ssr: { noExternal: true, external: ['webgpu'] },
     build: {
       ssr: true,

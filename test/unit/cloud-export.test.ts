@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { isSameSystem, parseCoordinateSystem } from '../../compute/geometry/coordinate-system.ts';
+import { registered } from '../../compute/formats/georeference/registered.ts';
+import { parseCoordinateSystem } from '../../compute/geometry/coordinate-system.ts';
+import { isSameSystem } from '../../compute/geometry/same-system.ts';
 import { valuesOf } from '../support/contents.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
 import { inSystem, surveyCloud, utm } from '../support/survey-cloud.ts';
@@ -17,7 +19,7 @@ test.each(
 )('%s keeps the scale, the offset and a system given as %s', async (extension, _, crs) => {
   const cloud = await surveyCloud(STEPS, { scale: 0.00025, heat: Float32Array.of(1.5, -2) });
   const { data: back, crs: kept } = await modelThrough({ data: cloud, ...inSystem(crs) }, `kept.${extension}`);
-  expect([kept, back.coordinates.scaling]).toEqual([inSystem(crs).crs, cloud.coordinates.scaling]);
+  expect([kept, back.coordinates.scaling]).toEqual([registered(inSystem(crs).crs), cloud.coordinates.scaling]);
   expect(await valuesOf(back, 'position')).toEqual(await valuesOf(cloud, 'position'));
   expect(await valuesOf(back, 'heat')).toEqual([1.5, -2]);
 });

@@ -85,7 +85,12 @@ describe('further inputs', () => {
 
   test('in US survey feet are scaled by that foot', async () => {
     const data = await surveyCloud([0, 0, 0], { offset: [3_937_000, 0, 0] });
-    const feet = { data, units: 'ft', up: 'z', ...inSystem('PROJCS["State plane",UNIT["US survey foot",0.3048006]]') };
+    const feet = {
+      data,
+      units: 'us-ft',
+      up: 'z',
+      ...inSystem('PROJCS["State plane",UNIT["US survey foot",0.3048006]]'),
+    };
     const site = { data: await surveyCloud([0, 0, 0], { offset: [0, 0, 0] }), units: 'm', up: 'z' };
     const merged = await run('merge', { layers: site, 'layers#2': feet });
     expect([merged.data.bounds.max, merged.frame.crs]).toEqual([near([1_200_000, 0, 0]), undefined]);
@@ -100,10 +105,10 @@ test('tiles in different units are converted to those of the first', async () =>
   expect([joined.units, joined.data.bounds.max]).toEqual(['ft', near([328.084, 32.8084, 3.28084], 3)]);
 });
 
-test('a result inherits the coordinate system, unless it is moved', async () => {
+test('a result inherits the coordinate system, unless it is scaled', async () => {
   const cloud = { data: await surveyCloud([0, 0, 0, 500, 500, 500]), units: 'm', up: 'z', ...inSystem(utm(17)) };
   expect((await run('voxelize', { mesh: cloud }, { resolution: 4 })).frame.crs).toEqual(cloud.crs);
-  expect((await run('transform', { layer: cloud }, { move: [1, 0, 0] })).frame).toEqual({ units: 'm', up: 'z' });
+  expect((await run('transform', { layer: cloud }, { scale: 1.02 })).frame).toEqual({ units: 'm', up: 'z' });
 });
 
 describe('a layer in degrees', () => {

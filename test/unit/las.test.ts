@@ -98,7 +98,7 @@ test('the coordinate system, extended records and scaled extra bytes are read an
   const { bytes, points } = lasFile({ format: 6, spare: 2, records, tail: Buffer.alloc(70, 9) });
 
   const { data, units } = await read(file('full.las', bytes));
-  expect(units).toBe('ft');
+  expect(units).toBe('us-ft');
   expect((await valuesOf(data, 'Amplitude'))[0]).toBe(0.5 * points.readInt16LE(30));
   const out = await rewritten(bytes);
   expect(out.subarray(375).equals(bytes.subarray(375))).toBe(true);

@@ -93,7 +93,7 @@ describe('earth-centred cameras', () => {
     [
       "their project's system, where the cloud's code is not known",
       overOregon(OREGON_FEET),
-      'EPSG:2994',
+      'EPSG:29',
       FEET,
       -1.793466,
     ],
@@ -128,7 +128,7 @@ describe('earth-centred cameras', () => {
       placed: set,
       said: expect.stringContaining('no offset or conv'),
     });
-    expect((await place(set, FEET, 'EPSG:2994')).said).toContain('coordinate system (EPSG:2994) is not known');
+    expect((await place(set, FEET, 'EPSG:29')).said).toContain('coordinate system (EPSG:29) is not known');
   });
 
   test('warn of a geoid, and are refused where a pose cannot be rigid', async () => {

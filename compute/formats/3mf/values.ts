@@ -10,6 +10,7 @@ export const UNIT_NAMES: Record<Exclude<Units, 'unknown'>, string> = {
   m: 'meter',
   in: 'inch',
   ft: 'foot',
+  'us-ft': 'foot',
 };
 
 /** Where the x, y and z axes go, and then the origin: twelve numbers. */

@@ -1,7 +1,7 @@
 // OpenCascade converts lengths but does not say from what, so the units are looked up in the text.
 import type { Units } from '../../geometry/frame.ts';
 
-export type CadUnits = Exclude<Units, 'unknown'>;
+export type CadUnits = Exclude<Units, 'unknown' | 'us-ft'>;
 
 export const MILLIMETRES: Record<CadUnits, number> = { mm: 1, cm: 10, m: 1000, in: 25.4, ft: 304.8 };
 

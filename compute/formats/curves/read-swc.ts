@@ -7,7 +7,7 @@ import { LineScanner } from '../text/line-scanner.ts';
 import { distinctEdges, MAX_NODES, storeWithColumns } from './node-columns.ts';
 
 const LOOP_CUT = /^#\s*loop cut between nodes (\d+) and (\d+)/;
-const UNITS_LINE = /^#\s*units:\s*(\w+)/;
+const UNITS_LINE = /^#\s*units:\s*([\w-]+)/;
 
 /** Rows may come in any order. Loops that the header says were cut are joined again. */
 export const readSwc: Reader = async (job, source) => {

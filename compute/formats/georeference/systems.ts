@@ -1,8 +1,8 @@
 import proj4 from 'proj4';
 import { parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
 import { add, scale, type Vec3 } from '../../geometry/vector.ts';
-import { definitionOfEpsg, heightUnitOfEpsg } from './epsg.ts';
-import { elementOfWkt, lastUnitOf, projectedPartOf, verticalPartOf } from './wkt.ts';
+import { flatTextOf, GEOGRAPHIC, isEarthCentred, nodesIn, partsOfWkt, unitOf } from '../../geometry/wkt.ts';
+import { epsgEntry } from './epsg.ts';
 
 export type PointMap = (point: Vec3) => Vec3;
 
@@ -19,8 +19,6 @@ export interface System {
   isInDegrees: boolean;
 }
 
-const GEOGRAPHIC = ['GEOGCS', 'GEOGCRS', 'GEOGRAPHICCRS'];
-
 export const WGS84: System = {
   name: 'WGS 84',
   definition: '+proj=longlat +datum=WGS84',
@@ -33,11 +31,11 @@ export const WGS84: System = {
 export function systemOf(text: string | undefined): System | undefined {
   if (text === undefined) return undefined;
   const { name = text.trim(), epsg, verticalEpsg, wkt = '' } = parseCoordinateSystem(text) ?? {};
-  const vertical = verticalPartOf(wkt);
+  const { horizontal, vertical } = partsOfWkt(wkt);
   const definitions = [
     /^\s*\+/.test(text) ? text.trim() : undefined,
-    /^GEOCCS/.test(wkt) ? definitionOfEpsg(4978) : (projectedPartOf(wkt) ?? elementOfWkt(wkt, GEOGRAPHIC)),
-    epsg === undefined ? undefined : definitionOfEpsg(epsg),
+    horizontal && (isEarthCentred(horizontal) ? epsgEntry(4978)?.proj4 : flatTextOf(horizontal)),
+    epsgEntry(epsg)?.proj4,
   ];
   for (const definition of definitions) {
     const projection = definition && projectionOf(definition);
@@ -49,8 +47,8 @@ export function systemOf(text: string | undefined): System | undefined {
       epsg,
       definition,
       isInDegrees,
-      heightUnit: lastUnitOf(vertical) ?? (verticalEpsg ? heightUnitOfEpsg(verticalEpsg) : mapUnit),
-      hasGeoid: vertical ? !/ellipsoid/i.test(vertical) : verticalEpsg !== undefined,
+      heightUnit: unitOf(vertical ?? partsOfWkt(epsgEntry(verticalEpsg)?.wkt).vertical) ?? mapUnit,
+      hasGeoid: vertical ? !/ellipsoid/i.test(vertical.text) : verticalEpsg !== undefined,
     };
   }
   return undefined;
@@ -74,7 +72,7 @@ function projectionOf(definition: string): Projection | undefined {
 
 /** The longitudes, latitudes and heights in metres that a map is made from. */
 export function geographicBaseOf(system: System | undefined): System {
-  const definition = system && elementOfWkt(system.definition, ['GEOGCS']);
+  const definition = system && nodesIn(partsOfWkt(system.definition).horizontal, GEOGRAPHIC)[0]?.text;
   return definition && projectionOf(definition) ? { ...WGS84, definition } : WGS84;
 }
 

@@ -1,14 +1,10 @@
 // What PLY and XYZ have no field for goes in comments at the head of the file, one fact to a keyword.
 import type { Job } from '../../core/job.ts';
-import { getBlob } from '../../core/store.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { withGrid } from '../../geometry/cloud/retype.ts';
-import { coordinateSystemText, parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
+import { parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
 import { type Frame, UNITS } from '../../geometry/frame.ts';
 import type { Reading } from '../format.ts';
-import { parseLasHeader } from '../las/header.ts';
-import { isProjectionRecord } from '../las/projection.ts';
-import { parseVariableRecords } from '../las/variable-records.ts';
 import { type ByteSource, readRange } from './files.ts';
 import { frameOfUpNote, upNoteOf } from './up-note.ts';
 
@@ -16,22 +12,12 @@ const HEAD_BYTES = 131_072;
 /** Other programs fail on long comments. A piece neither begins nor ends with a space, which an editor could trim. */
 const PIECE = /.{0,199}\S(?!\s)|.{1,200}/gu;
 
-export async function notesOf(job: Job, cloud: CloudData, format: string, frame: Partial<Frame>): Promise<string[]> {
-  const [{ coordinates, las }, { units, crs }, up] = [cloud, frame, upNoteOf(frame)];
-  if (las && !crs) {
-    const head = await getBlob(job.store, las.head, Uint8Array);
-    if (parseVariableRecords(head, parseLasHeader(head)).some(isProjectionRecord)) {
-      job.warn(`${format} cannot hold a coordinate system that has no EPSG code or well-known text; LAS can`);
-    }
-  }
+export async function notesOf(cloud: CloudData, frame: Partial<Frame>): Promise<string[]> {
+  const [{ coordinates }, { units, crs }, up] = [cloud, frame, upNoteOf(frame)];
+  const system = crs ? (await import('../georeference/registered.ts')).shortestTextOf(crs) : '';
   const grid = coordinates.type === 'int32' ? coordinates.scaling : undefined;
   return [
-    ...(crs
-      ? (coordinateSystemText(crs)
-          .replace(/\p{Cc}|[\u2028\u2029]/gu, ' ')
-          .match(PIECE) ?? [])
-      : []
-    ).map((piece) => `crs ${piece}`),
+    ...(system.replace(/\p{Cc}|[\u2028\u2029]/gu, ' ').match(PIECE) ?? []).map((piece) => `crs ${piece}`),
     ...(units && units !== 'unknown' ? [`units ${units}`] : []),
     ...(up && units !== 'unknown' ? [`up ${up}`] : []),
     ...(grid ? [`grid ${[...grid.scale, ...grid.offset].join(' ')}`] : []),

@@ -4,6 +4,7 @@ import { centreOf, sizeOf } from '../../geometry/bounds.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { Frame } from '../../geometry/frame.ts';
 import { vec3 } from '../../geometry/vector.ts';
+import { registered } from '../georeference/registered.ts';
 import { joinBytes } from '../io/files.ts';
 import { AT, HEADER_BYTES, type LasHeader, writeTextField } from './header.ts';
 import { FIRST_EXTENDED_FORMAT, POINT_FORMATS } from './point-formats.ts';
@@ -22,7 +23,7 @@ export function newHead(
   if (crs && !projection) job.warn(`LAS cannot hold the coordinate system ${crs.name}; PLY can`);
   const bytes = joinBytes([new Uint8Array(HEADER_BYTES), ...(projection ? [projection] : [])]);
   const view = dataViewOf(bytes);
-  const usesKeys = crs ? !crs.wkt : pointFormat < FIRST_EXTENDED_FORMAT;
+  const usesKeys = crs ? !registered(crs).wkt : pointFormat < FIRST_EXTENDED_FORMAT;
   writeTextField(bytes, 0, 4, 'LASF');
   view.setUint16(AT.globalEncoding, usesKeys ? 0 : WKT_ENCODING, true);
   bytes.set([1, 4], AT.versionMajor);

@@ -1,23 +1,24 @@
 // The coordinate system in a LAS file's records: well-known text, or GeoTIFF's keys.
 import { bytesOf, dataViewOf } from '../../core/scalars.ts';
 import type { Bounds } from '../../geometry/bounds.ts';
+import { type CoordinateSystem, isInDegrees, parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
+import { type Units, unitsOfLength } from '../../geometry/frame.ts';
 import {
-  type CoordinateSystem,
-  isInDegrees,
-  parseCoordinateSystem,
-  systemOfEpsg,
-} from '../../geometry/coordinate-system.ts';
-import type { Units } from '../../geometry/frame.ts';
+  GEOGRAPHIC_MODEL,
+  type GeoKeys,
+  KEYS,
+  lengthUnitOfKeys,
+  PROJECTED_MODEL,
+  systemOfKeys,
+  USER_DEFINED,
+  withHeightsOfKeys,
+} from '../georeference/geo-keys.ts';
+import { registered } from '../georeference/registered.ts';
 import { readTextField } from './header.ts';
 import { encodeVariableRecord, MAX_PAYLOAD_BYTES, type VariableRecord } from './variable-records.ts';
 
 const USER = 'LASF_Projection';
-const [KEY_DIRECTORY, WKT] = [34735, 2112];
-const KEYS = { model: 1024, geographic: 2048, projected: 3072, units: 3076, vertical: 4096 };
-const [PROJECTED_MODEL, GEOGRAPHIC_MODEL] = [1, 2];
-const USER_DEFINED = 32767;
-/** EPSG's codes for the metre, the foot and the US survey foot. */
-const EPSG_UNITS: Record<number, Units> = { 9001: 'm', 9002: 'ft', 9003: 'ft' };
+const [KEY_DIRECTORY, KEY_DOUBLES, WKT] = [34735, 34736, 2112];
 
 export function isProjectionRecord({ user }: VariableRecord): boolean {
   return user === USER;
@@ -27,39 +28,39 @@ function payloadOf(records: VariableRecord[], id: number): Uint8Array {
   return records.find((record) => isProjectionRecord(record) && record.id === id)?.payload ?? new Uint8Array(0);
 }
 
-/** The keys whose values are in the directory itself. */
-function geoKeys(records: VariableRecord[]): Map<number, number> {
-  const view = dataViewOf(payloadOf(records, KEY_DIRECTORY));
+/** The keys that hold a number. */
+function geoKeys(records: VariableRecord[]): GeoKeys {
+  const [view, doubles] = [KEY_DIRECTORY, KEY_DOUBLES].map((id) => dataViewOf(payloadOf(records, id)));
   const keys = new Map<number, number>();
   for (let at = 8; at + 8 <= view.byteLength; at += 8) {
-    if (view.getUint16(at + 2, true) === 0) keys.set(view.getUint16(at, true), view.getUint16(at + 6, true));
+    const [key, record, , value] = [0, 2, 4, 6].map((field) => view.getUint16(at + field, true));
+    if (record === 0) keys.set(key, value);
+    else if (record === KEY_DOUBLES && 8 * value + 8 <= doubles.byteLength)
+      keys.set(key, doubles.getFloat64(8 * value, true));
   }
   return keys;
 }
 
 export function systemOfRecords(records: VariableRecord[]): CoordinateSystem | undefined {
   const keys = geoKeys(records);
-  const codeOf = (key: number): number | undefined =>
-    ((keys.get(key) ?? 0) % USER_DEFINED && keys.get(key)) || undefined;
-  const isProjected = keys.get(KEYS.model) === PROJECTED_MODEL || Boolean(keys.get(KEYS.projected));
-  const epsg = codeOf(isProjected ? KEYS.projected : KEYS.geographic);
-  const coded = epsg ? systemOfEpsg(epsg, codeOf(KEYS.vertical)) : undefined;
   const text = payloadOf(records, WKT);
   const written = parseCoordinateSystem(readTextField(text, 0, text.length));
-  return written ? { ...coded, ...written } : coded;
+  return written ? withHeightsOfKeys(written, keys) : systemOfKeys(keys);
 }
 
+/** For a file with no system. Where there is one, it has the units. */
 export function unitsOfGeoKeys(records: VariableRecord[]): Units | undefined {
-  return EPSG_UNITS[geoKeys(records).get(KEYS.units) ?? 0];
+  const metres = lengthUnitOfKeys(geoKeys(records));
+  return metres && !systemOfRecords(records)?.wkt ? unitsOfLength(metres) : undefined;
 }
 
-/** Well-known text where the system has it, or else keys. Undefined if neither can hold it. */
+/** Well-known text, or keys for a code that the registry lacks. Undefined if neither can hold it. */
 export function encodeProjectionRecord(
   crs: CoordinateSystem,
   bounds: Bounds | null,
   units?: Units,
 ): Uint8Array | undefined {
-  const { wkt, epsg = 0, verticalEpsg } = crs;
+  const { wkt, epsg = 0, verticalEpsg } = registered(crs);
   if (wkt) {
     const text = new TextEncoder().encode(`${wkt}\0`);
     return text.length <= MAX_PAYLOAD_BYTES ? encodeVariableRecord(USER, WKT, text) : undefined;

@@ -2,10 +2,11 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { counted, quoted } from '../../core/wording.ts';
 import { type Camera, isRotation } from '../../geometry/camera.ts';
+import { unitsOfLength } from '../../geometry/frame.ts';
 import { length } from '../../geometry/vector.ts';
+import { lengthUnitOfWkt } from '../../geometry/wkt.ts';
 import { checkCameraCount, someNames } from '../cameras/checks.ts';
 import type { Reading } from '../format.ts';
-import { lengthUnitOfWkt, unitsOfLength } from '../georeference/wkt.ts';
 import type { ByteSource } from '../io/files.ts';
 import { attributeOf, childOf, childrenOf, type Element, parseXml, textOf } from './elements.ts';
 import {

@@ -17,10 +17,7 @@ export async function writePlyCloud(
     attribute,
     field: fields[index],
   }));
-  await appendText(
-    sink,
-    headerText(plan, text, cloud.pointCount, { comments: await notesOf(job, cloud, 'PLY', frame) }),
-  );
+  await appendText(sink, headerText(plan, text, cloud.pointCount, { comments: await notesOf(cloud, frame) }));
   for await (const records of recordsInSourceOrder(job, cloud, plan.stride, outputs)) {
     await (text ? appendText(sink, rowsText(records, plan.stride, fields)) : sink.append(records.bytes));
   }

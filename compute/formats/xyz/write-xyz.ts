@@ -14,7 +14,7 @@ import { appendText, textCell } from '../text/write-text.ts';
 /** Spaces between values, under comments that name the columns: programs that want bare numbers skip those. */
 export async function writeXyz(job: Job, cloud: CloudData, { sink, ...frame }: Destination): Promise<void> {
   const attributes = inUsualOrder(cloud);
-  const comments = await notesOf(job, cloud, 'XYZ', frame);
+  const comments = await notesOf(cloud, frame);
   const names = attributes.flatMap(propertyNames);
   if (names.length + comments.length > 0 || cloud.pointCount === 0) comments.push(['x y z', ...names].join(' '));
   await appendText(sink, comments.map((comment) => `# ${comment}\n`).join(''));

@@ -1,9 +1,10 @@
 // Brings the inputs of one job into one frame.
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { isSameSystem } from '../coordinate-system.ts';
-import { type Frame, frameOfModel } from '../frame.ts';
+import { heightUnitOf } from '../coordinate-system.ts';
+import { type Frame, frameOfModel, unitsOfLength, unitsOfSystem } from '../frame.ts';
 import type { LayerData, Model } from '../layer.ts';
+import { isSameSystem } from '../same-system.ts';
 import { motionIntoFrame } from './conventions.ts';
 import type { Similarity } from './similarity.ts';
 
@@ -17,19 +18,23 @@ export function checkReconcilable(frames: readonly NamedFrame[]): void {
     const [firstName, first] = placed[0];
     if (crs && first.crs ? isSameSystem(crs, first.crs) : space === first.space) continue;
     throw new InputError(
-      `${firstName} is in ${placeOf(first)}, but ${name} is in ${placeOf({ crs, space })}; they must share a coordinate system`,
+      `${firstName} is in ${placeOf(first)}, but ${name} is in ${placeOf({ crs, space })}; they must share a coordinate system${crs && first.crs ? ', and Reproject converts one' : ''}`,
     );
   }
 }
 
 function placeOf({ crs, space }: Pick<Frame, 'crs' | 'space'>): string {
-  return crs?.name ?? `a patient's ${space} space`;
+  if (!crs) return `a patient's ${space} space`;
+  const [units, heights] = [unitsOfSystem(crs), unitsOfLength(heightUnitOf(crs))];
+  if (heights !== units && units !== 'unknown') return `${crs.name} (${units}, with heights in ${heights})`;
+  return units === 'unknown' || (units === 'm' && crs.epsg) ? crs.name : `${crs.name} (${units})`;
 }
 
 /** The frame of several models that become one: that of the first which knows its units, and any one's system. */
 export function joinedFrame(job: Job, frames: readonly Frame[]): Frame {
   const frame = frameOfModel(frames.find(({ units }) => units !== 'unknown') ?? frames[0]);
-  const crs = frames.find((other) => other.crs && !motionIntoFrame(other, frame))?.crs;
+  const systems = frames.flatMap((other) => (other.crs && !motionIntoFrame(other, frame) ? other.crs : []));
+  const crs = systems.find(({ verticalEpsg }) => verticalEpsg) ?? systems.at(0);
   if (crs && frames.some((other) => !other.crs))
     job.warn(`some of the layers state no coordinate system, and are taken to be in ${crs.name}`);
   return { ...frame, ...(crs && { crs }) };
@@ -46,9 +51,16 @@ export async function dataInFrame(job: Job, model: Model, frame: Frame): Promise
   return motion ? (await import('./move-data.ts')).moveData(job, model.data, motion) : model.data;
 }
 
-/** The frame of a model once it has been moved off its place on the map. */
-export function frameAfterMove(job: Job, model: Frame): Frame {
+/** A survey's corrections are far smaller than this, and any change of units is far larger. */
+const MAX_CHANGE_OF_SCALE = 0.01;
+
+/** A move or a turn corrects a model's place on its map. A change of scale takes it off the map. */
+export function frameAfterMove(job: Job, model: Frame, { scale }: Similarity): Frame {
+  return Math.abs(scale - 1) <= MAX_CHANGE_OF_SCALE + 1e-12 ? frameOfModel(model) : withoutSystem(job, model);
+}
+
+export function withoutSystem(job: Job, model: Frame): Frame {
   const { crs, ...frame } = frameOfModel(model);
-  if (crs) job.warn(`the moved layer is no longer in ${crs.name}, and states no coordinate system`);
+  if (crs) job.warn(`the scaled layer is no longer in ${crs.name}, and states no coordinate system`);
   return frame;
 }

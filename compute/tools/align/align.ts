@@ -17,7 +17,7 @@ export const alignLayer: ToolFunction = async ({ job, ...frame }, { layer }, par
   const rms = Math.hypot(...residuals) / Math.sqrt(residuals.length);
   return {
     data: await moveData(job, layer, motion),
-    frame: frameAfterMove(job, frame),
+    frame: frameAfterMove(job, frame, motion),
     facts: { rms, scaleFactor: motion.scale, residuals, matrix: matrixOf(motion) },
   };
 };

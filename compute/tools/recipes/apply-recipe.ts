@@ -1,6 +1,6 @@
 import { describeError, FileError, InputError, isCancelled } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { restated } from '../../geometry/frame.ts';
+import { restated, unitsIn, unitsOfSystem } from '../../geometry/frame.ts';
 import type { LayerData, LayerKind, Model, ToolReport } from '../../geometry/layer.ts';
 import type { Gpu } from '../../gpu/device.ts';
 import type { SideFiles } from '../declaration.ts';
@@ -23,6 +23,7 @@ export interface RecipeResult {
 }
 
 export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: RecipeHost): Promise<RecipeResult> {
+  checkUnits(recipe, given);
   const input = restated(given, recipe.input ?? {});
   const made = new Map<string, Model>([[RECIPE_INPUT, input]]);
   const result: RecipeResult = { model: input, extras: [], files: {}, reports: [] };
@@ -53,4 +54,13 @@ export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: 
     }
   }
   return { ...result, model: await modelOf(recipe.output.from ?? RECIPE_INPUT) };
+}
+
+/** A recipe's lengths are in its own units, and it may not relabel a file whose coordinate system has others. */
+function checkUnits({ input }: Recipe, { crs }: Model): void {
+  const [wanted, own] = [unitsIn(crs, input?.units), unitsOfSystem(crs)];
+  if (own === 'unknown' || wanted === own) return;
+  throw new InputError(
+    `the recipe is for units of ${wanted}, but this file is in ${own} (${crs?.name}); reproject the file, or change the recipe's lengths and units`,
+  );
 }

@@ -12,7 +12,7 @@ export const transformLayer: ToolFunction = async ({ job, ...frame }, { layer },
   const motion = motionOf(needsPivot ? await measureExtent(job, layer) : extentOfBounds(boundsOf(layer)), parameters);
   return {
     data: await moveData(job, layer, motion),
-    frame: frameAfterMove(job, frame),
+    frame: frameAfterMove(job, frame, motion),
     facts: { matrix: matrixOf(motion) },
   };
 };

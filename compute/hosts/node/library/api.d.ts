@@ -74,7 +74,7 @@ export interface Result<Output extends Model = Model> {
 export type Kind = 'mesh' | 'cloud' | 'voxels' | 'curves' | 'cameras';
 export type Model = Mesh | Cloud | Voxels | Curves | Cameras;
 export type ModelOf<K extends Kind> = Extract<Model, { kind: K }>;
-export type Units = 'unknown' | 'mm' | 'cm' | 'm' | 'in' | 'ft';
+export type Units = 'unknown' | 'mm' | 'cm' | 'm' | 'in' | 'ft' | 'us-ft';
 export type UpAxis = 'y' | 'z';
 export type Vec3 = readonly [number, number, number];
 /** Named as in the command's `--json`. */
@@ -91,6 +91,8 @@ export interface Range {
 interface AnyModel {
   readonly units: Units;
   readonly up: UpAxis;
+  /** Its coordinate system, with the EPSG code of the horizontal one. */
+  readonly crs: { readonly name: string; readonly epsg: number | null } | null;
   /** Null if it is empty. */
   readonly bounds: { readonly min: Vec3; readonly max: Vec3 } | null;
   /** From reading its file. */

@@ -1,5 +1,6 @@
 import type { BlobRef, StoreReader } from '../../../core/store.ts';
 import { readExactPoints } from '../../../geometry/cloud/exact-points.ts';
+import { summaryOfSystem } from '../../../geometry/coordinate-system.ts';
 import { UNITS, UP_AXES } from '../../../geometry/frame.ts';
 import { WORLD_AXES } from '../../../geometry/grid-frame.ts';
 import { attributesOf, boundsOf, type Model } from '../../../geometry/layer.ts';
@@ -25,6 +26,7 @@ export function handleOf(queue: JobQueue, model: Model, warnings: string[], sour
   const common = {
     units,
     up,
+    crs: summaryOfSystem(model.crs),
     bounds: structuredClone(boundsOf(data)),
     warnings,
     save: (path: string, options: Api.SaveOptions = {}) =>
