@@ -1,5 +1,5 @@
 import type { Job } from '../core/job.ts';
-import { frameOfModel } from '../geometry/frame.ts';
+import { frameOfModel, heightFactorOf } from '../geometry/frame.ts';
 import type { Model } from '../geometry/layer.ts';
 import { withoutSystem } from '../geometry/motion/common-frame.ts';
 import { type Convention, motionBetween } from '../geometry/motion/conventions.ts';
@@ -12,8 +12,15 @@ export function expectedConvention({ data, crs }: Pick<Model, 'data' | 'crs'>, p
   return data.kind === 'mesh' || data.kind === 'cameras' ? outputFormat(data.kind, path).expects : undefined;
 }
 
+export interface WantedConvention extends Convention {
+  /** Whether heights that have a unit of their own are converted even if x and y need not be. */
+  isForEveryAxis?: boolean;
+}
+
 /** The model scaled and turned to other units and another up axis. */
-export async function inConvention(job: Job, model: Model, wanted: Convention): Promise<Model> {
+export async function inConvention(job: Job, given: Model, wanted: WantedConvention): Promise<Model> {
+  const evensHeights = heightFactorOf(given) !== 1 && (wanted.isForEveryAxis || motionBetween(given, wanted));
+  const model = evensHeights ? await (await import('./georeference/height-units.ts')).inOneUnit(job, given) : given;
   const motion = motionBetween(model, wanted);
   if (!motion) return model;
   const { moveData } = await import('../geometry/motion/move-data.ts');

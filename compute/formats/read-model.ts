@@ -5,6 +5,7 @@ import { frameOfModel, unitsIn } from '../geometry/frame.ts';
 import { kindsInWords, type LayerData, type LayerKind, type Model } from '../geometry/layer.ts';
 import { XYZ_FORMAT } from './families/clouds.ts';
 import type { Format, Place, Reading, ReadOptions } from './format.ts';
+import { withPrj } from './georeference/prj-file.ts';
 import { type ByteSource, type FileSystem, readRange } from './io/files.ts';
 import { extensionOf, withoutGzipExtension } from './io/paths.ts';
 import { unwrap, unwrapInPlace } from './io/unwrap.ts';
@@ -33,10 +34,10 @@ export function readModel(
   return aboutFile(path, async () => {
     for (const format of FORMATS) {
       const reading = await format.readFolder?.(job, place);
-      if (reading) return completed(reading, format);
+      if (reading) return withPrj(job, files, path, await completed(reading, format));
     }
     const names = await files.list(path);
-    if (!names) return recall(job, [path], (fileJob) => readFile(fileJob, place));
+    if (!names) return withPrj(job, files, path, await recall(job, [path], (fileJob) => readFile(fileJob, place)));
     if (wanted && !wanted.includes('cloud')) throw new InputError(`the folder does not hold ${kindsInWords(wanted)}`);
     return readTiles(job, files, tilesIn(job, path, names, isOutput), recall);
   });

@@ -10,6 +10,11 @@ function isNamedAs(format: Format, path: string): boolean {
   return extensionsOf(format).some((extension) => path.toLowerCase().endsWith(`.${extension}`));
 }
 
+/** In a field of its own, or in a comment. */
+function holdsSystem({ name }: Format, kind: LayerKind): boolean {
+  return kind === 'cloud' && ['LAS', 'LAZ', 'COPC', 'E57', 'PLY', 'XYZ'].includes(name);
+}
+
 export function kindsWrittenAs(path: string): LayerKind[] {
   return FORMATS.filter((format) => isNamedAs(format, path)).flatMap(
     ({ writers }) => Object.keys(writers) as LayerKind[],
@@ -38,5 +43,8 @@ export function writeModel(
     if (options.compress && !format.canCompress) job.warn(`${format.name} is written without compression; GLB has it`);
     const write = (await format.writers[data.kind]?.()) as Writer<LayerData>;
     await write(job, data, { ...options, path, outputs, sink: await outputs.create(path) });
+    const { writePrj } = await import('./georeference/prj-file.ts');
+    if (!holdsSystem(format, data.kind))
+      await writePrj(outputs, path, options.crs, (name) => kindsWrittenAs(name).length > 0);
   });
 }

@@ -46,12 +46,14 @@ export function heightUnitOf({ wkt }: CoordinateSystem): number | undefined {
 }
 
 /** How `info`, the library and Reproject report a system. */
-export function summaryOfSystem(crs: CoordinateSystem | undefined): { name: string; epsg: number | null } | null {
+export type SystemSummary = { name: string; epsg: number | null };
+
+export function summaryOfSystem(crs: CoordinateSystem | undefined): SystemSummary | null {
   return crs ? { name: crs.name, epsg: crs.epsg ?? null } : null;
 }
 
 /** "WGS 84 / UTM zone 17N (EPSG:32617)". */
-export function systemInWords({ name, epsg }: { name: string; epsg?: number | null }): string {
+export function systemInWords({ name, epsg }: CoordinateSystem | SystemSummary): string {
   return epsg && !name.startsWith('EPSG:') ? `${name} (EPSG:${epsg})` : name;
 }
 

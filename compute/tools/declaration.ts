@@ -85,9 +85,9 @@ export interface NumbersParameter extends Setting {
 export interface TextParameter extends Setting {
   /**
    * An `attribute` names a column of the first input. A `file` or `folder` is read through `context.runTask`, and
-   * an `output-folder` receives the output's `files`.
+   * an `output-folder` receives the output's `files`. A `system` is a coordinate system, or a file that holds one.
    */
-  type: 'text' | 'attribute' | 'file' | 'folder' | 'output-folder';
+  type: 'text' | 'attribute' | 'system' | 'file' | 'folder' | 'output-folder';
   placeholder: string;
   default?: string;
   suggest?: (input: LayerData) => string | undefined;

@@ -26,7 +26,7 @@ export async function inputsInOneFrame(
       const name = input.isRepeated ? `input ${index + 1}` : `the ${input.label.toLowerCase()}`;
       if (!tool.acceptsDegrees && isInDegrees(model.crs, boundsOf(model.data))) {
         throw new InputError(
-          `${name} is in degrees (${model.crs?.name}), and ${tool.title} needs lengths; project it first, as to its UTM zone`,
+          `${name} is in degrees (${model.crs?.name}), and ${tool.title} needs lengths; use Reproject first, as to its UTM zone`,
         );
       }
       return { input, key: inputKey(input.name, index), name, model };

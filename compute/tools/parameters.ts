@@ -10,6 +10,7 @@ export function flagOf({ name }: { name: string }): string {
 const TEXT_NOUNS: Record<TextParameter['type'], string> = {
   text: 'some text',
   attribute: "an attribute's name",
+  system: 'a coordinate system',
   file: 'a file',
   folder: 'a folder',
   'output-folder': 'a folder',
@@ -21,6 +22,11 @@ export function isText(parameter: Parameter): parameter is TextParameter {
 
 export function isPath({ type }: Parameter): boolean {
   return type === 'file' || type === 'folder' || type === 'output-folder';
+}
+
+/** Whether the value of a `system` parameter is a file's path. */
+export function namesSystemFile(value: ParameterValue): boolean {
+  return /\.(prj|wkt)$/i.test(String(value));
 }
 
 /** What a parameter accepts, to follow "must be". */

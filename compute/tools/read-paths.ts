@@ -1,6 +1,6 @@
 import type { Layer, ParameterValues } from '../geometry/layer.ts';
 import type { LayerRecord } from '../geometry/layer-record.ts';
-import { isPath } from './parameters.ts';
+import { isPath, namesSystemFile } from './parameters.ts';
 import type { Recipe } from './recipes/recipe.ts';
 import { TOOLS } from './registry.ts';
 
@@ -11,7 +11,10 @@ export type PathRole = 'source' | 'read' | 'written';
 function pathParameters(tool: string, parameters: ParameterValues): { name: string; role: PathRole }[] {
   const declared = TOOLS.find(({ name }) => name === tool)?.parameters ?? [];
   return declared
-    .filter((parameter) => parameter.name in parameters && isPath(parameter))
+    .filter((parameter) => parameter.name in parameters)
+    .filter(
+      (parameter) => isPath(parameter) || (parameter.type === 'system' && namesSystemFile(parameters[parameter.name])),
+    )
     .map(({ name, type }) => ({ name, role: type === 'output-folder' ? 'written' : 'read' }));
 }
 

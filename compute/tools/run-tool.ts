@@ -6,6 +6,7 @@ import type { Gpu } from '../gpu/device.ts';
 import { GpuSession } from '../gpu/session.ts';
 import type { ToolContext, ToolDeclaration, ToolOutput } from './declaration.ts';
 import { inputsInOneFrame, type ToolInputs } from './input-frames.ts';
+import { forMixedUnits } from './mixed-units.ts';
 import { resolveParameters } from './parameters.ts';
 import { withSmallerBudgets } from './smaller-budgets.ts';
 import { asSolids } from './solid-inputs.ts';
@@ -32,7 +33,7 @@ export async function runTool(
   const parameters = resolveParameters(tool, given);
   const { inputs: framed, frame } = await inputsInOneFrame(job, tool, models);
   const inputs = await asSolids(job, tool, framed, parameters);
-  const compute = forWideMeshes(tool, await tool.load());
+  const compute = forMixedUnits(tool, forWideMeshes(tool, await tool.load()));
 
   const start = performance.now();
   const computeWith = async (job: Job, clock: StageClock, session?: GpuSession): Promise<ToolResult> => {

@@ -50,6 +50,8 @@ const SETTINGS: Record<string, Settings | undefined> = {
   filter: () => [{ attribute: 'heat', min: 0.5 }],
   transform: (at, size) => [{ move: [size, 0, 0], rotate: [0, 0, 90], scale: 2, pivot: at(0, 0, 0) }],
   align: (at) => [{ from: at(0, 0, 0, 1, 0, 0, 0, 1, 0), to: at(1, 0, 0, 1, 1, 0, 0, 0, 0) }],
+  // These inputs have no system, so they are given one.
+  reproject: () => [{ to: 'EPSG:32633' }],
   select: (at) => [{ outline: at(0.1, -3, 0, 3, 0, 0, 0.1, 3, 0) }],
   nearest: (at) => [{ at: at(2, 1, 3) }],
 };

@@ -24,10 +24,10 @@ test.each(
   expect(await valuesOf(back, 'heat')).toEqual([1.5, -2]);
 });
 
-test('CSV has the digits of the grid, and says that it loses the coordinate system', async () => {
+test('CSV has the digits of the grid, and its coordinate system beside it', async () => {
   const { path, warnings } = await write(await surveyCloud(STEPS), 'grid.csv', inSystem(utm(17)));
   expect(readFileSync(path, 'utf8')).toBe('x,y,z\n500000.01,4499999.98,0.03\n20500000.01,4500000.50,-0.60\n');
-  expect(warnings).toEqual([expect.stringContaining('CSV cannot hold the coordinate system, WGS 84 / UTM zone 17N')]);
+  expect([warnings, readFileSync(path.replace(/csv$/, 'prj'), 'utf8').trim()]).toEqual([[], utm(17)]);
 });
 
 test('a grid in a comment is not forced on points that were moved off it', async () => {

@@ -123,7 +123,7 @@ describe('a layer in degrees', () => {
     inputs[tool.inputs[0].name] = { data, units: 'unknown', up: 'z', ...inSystem('EPSG:4326') };
     const said = await runTool(job, tool, inputs, settingsOf(tool, 'cloud', FRAMES.plain)[0]).then(() => '', String);
     expect(said.includes('is in degrees (EPSG:4326)')).toBe(
-      !['crop', 'filter', 'select', 'merge', 'transform'].includes(name),
+      !['crop', 'filter', 'select', 'merge', 'transform', 'reproject'].includes(name),
     );
   });
 

@@ -131,9 +131,9 @@ describe('earth-centred cameras', () => {
     expect((await place(set, FEET, 'EPSG:29')).said).toContain('coordinate system (EPSG:29) is not known');
   });
 
-  test('warn of a geoid, and are refused where a pose cannot be rigid', async () => {
+  test('are refused over a geoid, and where a pose cannot be rigid', async () => {
     const compound = (unit) => `COMPD_CS["both",${OREGON_FEET},${heights(unit)}]`;
-    expect((await place(overOregon(), FEET, compound('"foot",0.3048'))).said).toContain('above a geoid');
+    await expect(place(overOregon(), FEET, compound('"foot",0.3048'))).rejects.toThrow('from the ellipsoid to NAVD88');
     await expect(place(overOregon(), FEET, compound('"metre",1'))).rejects.toThrow('must be lengths in one unit');
     await expect(place(overOregon(), [-123, 44, 0], 'EPSG:4326')).rejects.toThrow('must be lengths in one unit');
   });

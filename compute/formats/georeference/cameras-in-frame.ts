@@ -4,7 +4,9 @@ import { quoted } from '../../core/wording.ts';
 import { type Bounds, centreOf, diagonalOf } from '../../geometry/bounds.ts';
 import type { CameraData } from '../../geometry/camera.ts';
 import { type CoordinateSystem, coordinateSystemText } from '../../geometry/coordinate-system.ts';
-import { length, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
+import { moveSparseModels } from '../../geometry/sparse-model.ts';
+import { add, length, subtract, type Vec3, vec3, vectorsIn } from '../../geometry/vector.ts';
+import type { Grids } from './grids.ts';
 import type { Move } from './moves.ts';
 
 /** Beyond the cloud's own size. A flight is smaller, and a wrong zone, unit or offset is larger. */
@@ -22,8 +24,16 @@ export interface PlacedCameras {
   cameras: CameraData;
   /** What was done to them, if anything. */
   move?: string;
-  /** What it does to a point. A reconstruction's own points are left to the caller, since few need them. */
-  map?: Move['map'];
+}
+
+export interface Placing {
+  /** In place of the cloud's own system. */
+  crs?: string;
+  grids?: Grids;
+  /** Added last. Giving one takes the place of a geoid. */
+  shift?: Vec3;
+  /** Whether a reconstruction's own points are moved too. Few callers need them. */
+  keepsPoints?: boolean;
 }
 
 /**
@@ -41,18 +51,44 @@ export async function placeCameras(
   job: Job,
   set: CameraData,
   cloud: Site | undefined,
-  crs?: string,
+  placing: Placing = {},
 ): Promise<PlacedCameras> {
-  if (!set.frame && crs === undefined) return { cameras: set };
+  const { shift, keepsPoints } = placing;
+  const move = await moveFor(job, set, cloud, placing);
+  if (!move && !shift) return { cameras: set };
+  const { movedPose } = await import('./moves.ts');
+  const map = (point: Vec3): Vec3 => add(move ? move.map(point) : point, shift ?? [0, 0, 0]);
+  const cameras = [];
+  for (const camera of set.cameras) {
+    await job.advance('Placing cameras', cameras.length / set.cameras.length);
+    const { centre, rotation } = movedPose(camera, { map, isShift: !move || move.isShift });
+    if (![...centre, ...rotation.flat()].every(Number.isFinite)) {
+      throw new InputError(`the camera ${quoted(camera.name)} lies outside the coordinate system`);
+    }
+    cameras.push({ ...camera, centre, rotation });
+  }
+  const placePoints = (triples: Float64Array): Float64Array =>
+    Float64Array.from(vectorsIn(triples).flatMap((point) => (point.every(Number.isFinite) ? map(point) : point)));
+  const { frame: _, sparseModels: points, ...unframed } = set;
+  const sparseModels = keepsPoints && points && (await moveSparseModels(job, points, placePoints));
+  return { cameras: { ...unframed, cameras, ...(sparseModels && { sparseModels }) }, move: move?.description };
+}
+
+async function moveFor(
+  job: Job,
+  set: CameraData,
+  cloud: Site | undefined,
+  { crs, grids, shift }: Placing,
+): Promise<Move | undefined> {
+  if (!set.frame && crs === undefined) return undefined;
   const [{ movedPose, movesOf }, { systemOf }] = await Promise.all([import('./moves.ts'), import('./systems.ts')]);
   const stated = systemOf(crs ?? (cloud?.crs && coordinateSystemText(cloud.crs)));
   if (crs !== undefined && !stated) {
     throw new UsageError(`the coordinate system ${quoted(crs)} is not known; give it as WKT or as a PROJ string`);
   }
-  const { frame = {}, sparseModels: _, ...unframed } = set;
   const middle = vec3((axis) => median(set.cameras.map(({ centre }) => centre[axis])));
   const isForced = crs !== undefined;
-  const moves = movesOf(frame, middle, stated, isForced);
+  const moves = movesOf(set.frame ?? {}, middle, stated, isForced, grids);
   if (isForced && moves.length === 0) {
     throw new InputError("the cameras' file does not say where on the earth they are, so they cannot be converted");
   }
@@ -61,27 +97,16 @@ export async function placeCameras(
     isForced || !cloud?.bounds
       ? (moves.find(isUsable) ?? moves[0])
       : chooseMove(job, moves, middle, cloud.bounds, stated ? undefined : cloud.crs?.name);
-  if (!move) return { cameras: set };
+  if (!move) return undefined;
   if (!isUsable(move)) {
     throw new InputError(
       `cameras cannot be placed in ${stated?.name ?? "the project's system"}: x, y and z must be lengths in one unit, as in the local UTM zone`,
     );
   }
-  if (move.missesGeoid) {
-    job.warn(
-      "the cameras' heights are above the ellipsoid, but the project's are above a geoid; correct them with place-cameras --shift",
-    );
-  }
-  const cameras = [];
-  for (const camera of set.cameras) {
-    await job.advance('Placing cameras', cameras.length / set.cameras.length);
-    const { centre, rotation } = movedPose(camera, move);
-    if (![...centre, ...rotation.flat()].every(Number.isFinite)) {
-      throw new InputError(`the camera ${quoted(camera.name)} lies outside the coordinate system`);
-    }
-    cameras.push({ ...camera, centre, rotation });
-  }
-  return { cameras: { ...unframed, cameras }, move: move.description, map: move.map };
+  const obstacle =
+    move.datumObstacle ?? (move.heightObstacle && !shift && `${move.heightObstacle}, or its height with --shift`);
+  if (obstacle) throw new InputError(`the cameras need more for place-cameras to place them: ${obstacle}`);
+  return move;
 }
 
 function median(values: number[]): number {

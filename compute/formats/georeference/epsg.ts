@@ -1,3 +1,4 @@
+/// <reference path="../../raw-imports.d.ts" />
 // The EPSG registry. It is large for a module, so only code that is itself loaded on demand imports it.
 import PAGES from 'virtual:epsg-pages';
 import { inflateSync } from 'fflate';

@@ -1,13 +1,14 @@
 import { coordinate } from '../../core/wording.ts';
 import type { CameraFrame, Pose, Rotation } from '../../geometry/camera.ts';
 import { add, cross, dot, length, scale, subtract, type Vec3 } from '../../geometry/vector.ts';
+import { datumObstacle, geographicOf, type PointMap } from './datums.ts';
 import { utmCodeAt } from './epsg.ts';
+import type { Grids } from './grids.ts';
 import {
   conversion,
   geographicBaseOf,
-  geographicOfEarthCentred,
   geographicOfTopocentric,
-  type PointMap,
+  heightObstacle,
   type System,
   systemOf,
   WGS84,
@@ -22,46 +23,65 @@ export interface Move {
   isShift?: boolean;
   /** Whether nothing but the cameras' place on the earth suggests it. */
   isGuess?: boolean;
-  /** Whether it gives heights above the ellipsoid, where the cloud's are probably above a geoid. */
-  missesGeoid?: boolean;
+  /** Why it would leave the cameras metres off on the map, and why in height. */
+  datumObstacle?: string;
+  heightObstacle?: string;
 }
 
 /** The moves that a frame allows, likeliest first. `sample` is a point among the cameras. */
-export function movesOf(frame: CameraFrame, sample: Vec3, wanted: System | undefined, isForced: boolean): Move[] {
+export function movesOf(
+  frame: CameraFrame,
+  sample: Vec3,
+  wanted: System | undefined,
+  isForced: boolean,
+  grids?: Grids,
+): Move[] {
   const { offset, isEarthCentred, topocentricOrigin } = frame;
   const own = systemOf(frame.system);
   // Two wordings of one map may disagree about its datum, which would shift the cameras by a metre or so.
-  const stated = wanted && own?.epsg && own.epsg === wanted.epsg ? { ...wanted, definition: own.definition } : wanted;
+  const stated =
+    wanted && own?.crs?.epsg && own.crs.epsg === wanted.crs?.epsg ? { ...wanted, datum: own.datum } : wanted;
+  const between = (from: System, to: System): Pick<Move, 'map' | 'datumObstacle' | 'heightObstacle'> => ({
+    map: conversion(from, to, grids),
+    datumObstacle: datumObstacle(from.datum, to.datum, grids?.datum),
+    heightObstacle: from.heights || grids?.geoid ? heightObstacle(from, to, grids) : undefined,
+  });
   const moves: Move[] = [];
   if (offset?.some((value) => value !== 0)) {
     const description = `added the project's offset (${offset.map(coordinate).join(', ')}) to the cameras`;
     const shift: Move = { description, map: (point) => add(point, offset), isShift: true };
-    const isConverted = own && stated && (own.definition !== stated.definition || own.heightUnit !== stated.heightUnit);
-    if (!(isConverted && isForced)) moves.push(shift);
+    const onward = own && stated && between(own, stated);
+    const place = add(sample, offset);
+    const isConverted =
+      onward && (onward.datumObstacle || onward.heightObstacle || !(length(subtract(onward.map(place), place)) < 1e-3));
     if (isConverted) {
-      const convert = conversion(own, stated);
       moves.push({
+        ...onward,
         description: `${description}, and converted them from ${own.name} to ${stated.name}`,
-        map: (point) => convert(add(point, offset)),
+        map: (point) => onward.map(add(point, offset)),
       });
     }
+    if (!(isConverted && isForced)) moves.push(shift);
   }
   if (!isEarthCentred && !topocentricOrigin) return moves;
 
   const base = isEarthCentred ? geographicBaseOf(own) : WGS84;
-  const toGeographic = topocentricOrigin ? geographicOfTopocentric(topocentricOrigin) : geographicOfEarthCentred(base);
+  const toGeographic: PointMap = topocentricOrigin
+    ? geographicOfTopocentric(topocentricOrigin)
+    : (point) => geographicOf(base.datum, point);
   const [longitude, latitude] = toGeographic(sample);
   const zone = Number.isFinite(longitude) ? systemOf(`EPSG:${utmCodeAt(longitude, latitude)}`) : undefined;
   const from = isEarthCentred ? 'earth-centred coordinates' : "metres about the reconstruction's reference point";
-  for (const target of isForced ? [stated] : [stated, own?.isInDegrees ? undefined : own, zone]) {
+  for (const target of isForced ? [stated] : [stated, own?.kind === 'degrees' ? undefined : own, zone]) {
     if (!target) continue;
-    const convert = conversion(base, target);
+    // A map that says nothing of its heights has those of the cameras' project.
+    const onward = between(base, { ...target, heights: target.heights ?? own?.heights });
     const isGuess = target === zone;
     moves.push({
+      ...onward,
       description: `converted the cameras from ${from} to ${target.name}${isGuess ? ', the UTM zone that they are in' : ''}`,
-      map: (point) => convert(toGeographic(point)),
+      map: (point) => onward.map(toGeographic(point)),
       isGuess,
-      missesGeoid: isEarthCentred && (target.hasGeoid || own?.hasGeoid),
     });
   }
   return moves;
@@ -74,7 +94,10 @@ const STEP = 10;
  * A map turns directions by an angle that depends on the place, so the camera's axes are carried over as
  * short lines. `stretch` is how far they then were from a rotation: the share by which lengths disagree.
  */
-export function movedPose({ centre, rotation }: Pose, { map, isShift }: Move): Pose & { stretch: number } {
+export function movedPose(
+  { centre, rotation }: Pose,
+  { map, isShift }: Pick<Move, 'map' | 'isShift'>,
+): Pose & { stretch: number } {
   if (isShift) return { centre: map(centre), rotation, stretch: 0 };
   const lines = rotation.map((axis) =>
     subtract(map(add(centre, scale(axis, STEP))), map(add(centre, scale(axis, -STEP)))),

@@ -49,7 +49,7 @@ export async function readOpenSfm(job: Job, source: ByteSource, place: Place): P
   const lenses: Lens[] = [];
   const cameras = parts.flatMap((part) => camerasOf(part, lenses)).sort((a, b) => (a.name < b.name ? -1 : 1));
   checkCameraCount(cameras.length);
-  const frame = { ...(origin && { topocentricOrigin: origin }), ...(await odmFrameOf(job, place)) };
+  const frame = { ...(origin && { topocentricOrigin: origin }), ...(await odmFrameOf(job, place, origin)) };
   const data: CameraData = { kind: 'cameras', lenses, cameras, ...(Object.keys(frame).length > 0 && { frame }) };
   if (!parts.some(({ hasPoints }) => hasPoints)) return { data, units };
   if (!place.posesOnly) {

@@ -1,11 +1,13 @@
 // Turns the layers of an earlier format into today's, before they are checked.
 import * as z from 'zod';
+import { unitsOfSystem } from '../../geometry/frame.ts';
 
 const made = z.looseObject({
   type: z.string(),
   path: z.string().optional(),
   inputs: z.record(z.string(), z.string()).optional(),
 });
+const worded = z.object({ name: z.string(), wkt: z.string() });
 const layerOfFormat1 = z.looseObject({
   id: z.string(),
   up: z.string(),
@@ -43,6 +45,7 @@ function withFrame({ data: { crs, ...data }, ...layer }: LayerOfFormat1, stating
     ...layer,
     ...(!statingUp.has(layer.id) && { isUpGuessed: true }),
     ...(crs !== undefined && { crs }),
+    ...(layer.units === 'ft' && unitsOfSystem(worded.safeParse(crs).data) === 'us-ft' && { units: 'us-ft' }),
     data: crs !== undefined && data.las ? { ...data, las: { ...data.las, hasSystem: true } } : data,
   };
 }

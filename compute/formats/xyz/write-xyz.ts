@@ -21,8 +21,7 @@ export async function writeXyz(job: Job, cloud: CloudData, { sink, ...frame }: D
   await writeRows(job, cloud, attributes, sink, ' ');
 }
 
-export async function writeCsv(job: Job, cloud: CloudData, { sink, crs }: Destination): Promise<void> {
-  if (crs) job.warn(`CSV cannot hold the coordinate system, ${crs.name}; LAS, PLY and XYZ can`);
+export async function writeCsv(job: Job, cloud: CloudData, { sink }: Destination): Promise<void> {
   const attributes = inUsualOrder(cloud);
   const names = attributes.flatMap((attribute) =>
     attribute.components > 1 ? propertyNames(attribute) : attribute.name,

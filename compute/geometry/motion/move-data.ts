@@ -106,11 +106,21 @@ async function moveCameras(job: Job, { frame: _frame, ...set }: CameraData, moti
   return { ...set, cameras, sparseModels };
 }
 
-async function moveCurves(job: Job, curves: CurveData, motion: Similarity): Promise<CurveData> {
+/** `warp` moves the nodes, where `motion` is only near to what is wanted. */
+export async function moveCurves(
+  job: Job,
+  curves: CurveData,
+  motion: Similarity,
+  warp?: (triples: Float64Array) => Float64Array,
+): Promise<CurveData> {
   const { detail, criticalPoints, field } = curves;
   const origin = moved(motion, curves.origin);
-  const load = async (blob: BlobRef): Promise<Float32Array> =>
-    new Float32Array(movedTriples({ ...motion, shift: [0, 0, 0] }, await getBlob(job.store, blob, Float32Array)));
+  const load = async (blob: BlobRef): Promise<Float32Array> => {
+    const offsets = await getBlob(job.store, blob, Float32Array);
+    if (!warp) return new Float32Array(movedTriples({ ...motion, shift: [0, 0, 0] }, offsets));
+    const points = warp(Float64Array.from(offsets, (value, at) => value + curves.origin[at % 3]));
+    return Float32Array.from(points, (value, at) => value - origin[at % 3]);
+  };
   const nodes = await load(curves.positions);
   const extentOf = ({ nodeCount, measures }: CurveExtent): CurveExtent => {
     const { min, max } = boundsOfPoints(nodes.subarray(0, 3 * nodeCount));

@@ -3,7 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { rounded } from '../../core/wording.ts';
 import { colorOfResult } from '../../display/colors.ts';
 import type { PreviewItem } from '../../display/preview/render-preview.ts';
-import { expectedConvention, inConvention } from '../../formats/export-convention.ts';
+import { expectedConvention, inConvention, type WantedConvention } from '../../formats/export-convention.ts';
 import type { WriteOptions } from '../../formats/format.ts';
 import { formatsThatWrite } from '../../formats/registry.ts';
 import { kindsWrittenAs, writeModel } from '../../formats/write-model.ts';
@@ -11,14 +11,13 @@ import { sizeOf } from '../../geometry/bounds.ts';
 import type { FactValue } from '../../geometry/facts.ts';
 import { type Frame, frameOfModel, type Units, type UpAxis } from '../../geometry/frame.ts';
 import { boundsOf, type LayerData, type Model } from '../../geometry/layer.ts';
-import type { Convention } from '../../geometry/motion/conventions.ts';
 import type { SideFiles } from '../../tools/declaration.ts';
 import { type OutputOptions, withAtomicOutputs } from './atomic-outputs.ts';
 import { recordOutputsInFolders } from './own-outputs.ts';
 import { writeSideFiles } from './side-files.ts';
 
 /** A group of numbers appears only in JSON. */
-export type Summary = Record<string, FactValue | Record<string, number | object>>;
+export type Summary = Record<string, FactValue | Record<string, number | string | object | null>>;
 
 export interface ResultOptions extends Omit<WriteOptions, keyof Frame> {
   output?: string;
@@ -85,11 +84,19 @@ export async function writeResult(
 }
 
 /** A model of unknown units is left as it is unless a flag asks, because its up axis is only a guess too. */
-function conventionFor(model: Model, path: string, { toUnits, toUp, keepCoordinates }: ResultOptions): Convention {
+function conventionFor(
+  model: Model,
+  path: string,
+  { toUnits, toUp, keepCoordinates }: ResultOptions,
+): WantedConvention {
   if (toUnits && model.units === 'unknown')
     throw new UsageError('--to-units needs --units, because the input does not state its own');
   const usual = (model.units !== 'unknown' && !keepCoordinates && expectedConvention(model, path)) || model;
-  return { units: toUnits ?? usual.units, up: toUp ?? usual.up };
+  return {
+    units: toUnits ?? usual.units,
+    up: toUp ?? usual.up,
+    isForEveryAxis: toUnits !== undefined || usual !== model,
+  };
 }
 
 function reportConversion(job: Job, { data, units, up }: Model, { toUnits, toUp }: ResultOptions): Summary {

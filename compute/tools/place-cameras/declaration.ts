@@ -1,4 +1,5 @@
 import type { ToolDeclaration } from '../declaration.ts';
+import { GRID_PARAMETERS, READ_GRID } from '../shared/grid-files.ts';
 
 export const placeCameras: ToolDeclaration = {
   name: 'place-cameras',
@@ -31,7 +32,9 @@ export const placeCameras: ToolDeclaration = {
       placeholder: 'X,Y,Z',
       counts: [3],
     },
+    ...GRID_PARAMETERS,
   ],
+  tasks: [READ_GRID],
   output: { kind: 'cameras', suffix: 'placed' },
   isCpuOnly: true,
   example: 'meshwright place-cameras cameras.xml --cloud survey.las -o placed/images.txt',

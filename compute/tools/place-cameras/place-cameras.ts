@@ -1,9 +1,11 @@
 import { placeCameras } from '../../formats/georeference/cameras-in-frame.ts';
 import type { CameraData } from '../../geometry/camera.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { moveSparseModels } from '../../geometry/sparse-model.ts';
-import { add, length, subtract, type Vec3, vec3, vectorsIn } from '../../geometry/vector.ts';
+import { parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
+import { type Frame, unitsIn } from '../../geometry/frame.ts';
+import { length, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { ToolFunction } from '../declaration.ts';
+import { gridsOf } from '../shared/grid-files.ts';
 
 export const placeByCloud: ToolFunction = async (context, inputs, parameters) => {
   const cloud = inputs.cloud as CloudData | undefined;
@@ -14,24 +16,31 @@ export const placeByCloud: ToolFunction = async (context, inputs, parameters) =>
     shift && { min: subtract(cloud.bounds.min, shift), max: subtract(cloud.bounds.max, shift) };
   const target = cloud && { crs: context.crs, bounds: unshifted ?? cloud.bounds };
   const set = inputs.cameras as CameraData;
-  const { cameras: placed, move, map = (point) => point } = await placeCameras(context.job, set, target, crs);
-  const cameras = placed.cameras.map((camera) => (shift ? { ...camera, centre: add(camera.centre, shift) } : camera));
-  const placePoints = (triples: Float64Array): Float64Array =>
-    Float64Array.from(
-      vectorsIn(triples).flatMap((point) =>
-        point.every(Number.isFinite) ? add(map(point), shift ?? [0, 0, 0]) : point,
-      ),
-    );
-  const sparseModels = set.sparseModels && (await moveSparseModels(context.job, set.sparseModels, placePoints));
+  const grids = await gridsOf(context, parameters);
+  const { cameras: placed, move } = await placeCameras(context.job, set, target, {
+    crs,
+    grids,
+    shift,
+    keepsPoints: true,
+  });
+  const { frame: _, ...data } = placed;
 
   const box = cloud?.bounds;
   const gapOf = ({ centre }: { centre: Vec3 }): number =>
     box ? length(vec3((axis) => Math.max(0, box.min[axis] - centre[axis], centre[axis] - box.max[axis]))) : 0;
   return {
-    data: { kind: 'cameras', lenses: placed.lenses, cameras, ...(sparseModels && { sparseModels }) },
+    data,
+    ...(await frameOf(crs, shift)),
     facts: {
       move: move ?? 'none',
-      ...(box && { distanceToCloud: cameras.reduce((least, camera) => Math.min(least, gapOf(camera)), Infinity) }),
+      ...(box && { distanceToCloud: data.cameras.reduce((least, camera) => Math.min(least, gapOf(camera)), Infinity) }),
     },
   };
 };
+
+/** Cameras that were put in a stated system are in it, unless they were then shifted across the map. */
+async function frameOf(text: string | undefined, shift: Vec3 | undefined): Promise<{ frame?: Frame }> {
+  const stated = text && !shift?.[0] && !shift?.[1] ? parseCoordinateSystem(text) : undefined;
+  const crs = stated && (await import('../../formats/georeference/registered.ts')).registered(stated);
+  return crs ? { frame: { units: unitsIn(crs), up: 'z', crs } } : {};
+}

@@ -1,4 +1,4 @@
-import { Combine, Crosshair, LassoSelect, Move3d } from 'lucide-react';
+import { Combine, Crosshair, Globe, LassoSelect, Move3d } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { PointMarks } from '../../widgets/point-marks.tsx';
 import type { Feature } from '../feature.ts';
@@ -16,6 +16,7 @@ export const feature: Feature = {
   tools: {
     transform: { icon: Move3d, Settings: TransformGizmo },
     align: { icon: Crosshair, Settings: PairPicking, goesBackFrom: hasSamePoints },
+    reproject: { icon: Globe },
     select: { icon: LassoSelect, Settings: OutlineDrawing },
     merge: { icon: Combine },
   },

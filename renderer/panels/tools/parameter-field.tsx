@@ -1,6 +1,9 @@
+import { FolderOpen } from 'lucide-react';
 import { type ReactElement, useLayoutEffect, useRef } from 'react';
 import { attributesOf, boundsOf, type Layer } from '../../../compute/geometry/layer.ts';
 import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
+import { isText } from '../../../compute/tools/parameters.ts';
+import { bridge } from '../../bridge.ts';
 import { Field, SelectField } from '../../widgets/field.tsx';
 import { PathField } from '../../widgets/path-field.tsx';
 import { type Entry, isOptional, readEntry } from './entries.ts';
@@ -67,7 +70,7 @@ export function ParameterField({ tool, parameter, entry, input, onChange }: Para
               id={id}
               ref={textField}
               type="text"
-              inputMode={parameter.type === 'text' ? 'text' : 'decimal'}
+              inputMode={isText(parameter) ? 'text' : 'decimal'}
               value={entry}
               placeholder={isOptional(tool, parameter) ? 'optional' : undefined}
               aria-invalid={problem !== undefined}
@@ -76,6 +79,16 @@ export function ParameterField({ tool, parameter, entry, input, onChange }: Para
                 onChange(target.value);
               }}
             />
+            {parameter.type === 'system' && (
+              <button
+                type="button"
+                className="icon"
+                aria-label="Choose a .prj file"
+                onClick={() => void bridge.choosePath('file').then((path) => path && onChange(path))}
+              >
+                <FolderOpen size={14} />
+              </button>
+            )}
             {(unit || percentage) && <span className="muted">{unit || percentage}</span>}
           </>
         )

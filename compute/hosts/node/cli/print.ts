@@ -1,5 +1,6 @@
 import { printable } from '../../../core/errors.ts';
 import { factText, labelOf } from '../../../display/fact-text.ts';
+import { type SystemSummary, systemInWords } from '../../../geometry/coordinate-system.ts';
 import type { FactValue } from '../../../geometry/facts.ts';
 import { peakMemoryMb } from '../peak-memory.ts';
 import type { Summary } from '../write-result.ts';
@@ -12,6 +13,8 @@ export async function printSummary(summary: Summary, warnings: string[], asJson:
     return;
   }
   const rows = Object.entries(summary).flatMap(([name, value]) => {
+    if (name === 'crs' && value && typeof value === 'object' && 'name' in value)
+      return [['Coordinate system', printable(systemInWords(value as SystemSummary))]];
     const isShown = typeof value !== 'object' || (Array.isArray(value) && value.length > 0);
     return isShown ? [[labelOf(name), printable(factText(name, value as FactValue))]] : [];
   });

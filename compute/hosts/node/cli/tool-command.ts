@@ -1,6 +1,7 @@
 import { aboutFile } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
 import { kindsWrittenAs, outputFormat } from '../../../formats/write-model.ts';
+import { summaryOfSystem } from '../../../geometry/coordinate-system.ts';
 import { restated } from '../../../geometry/frame.ts';
 import { factsOf, type Model, type ParameterValue } from '../../../geometry/layer.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
@@ -60,7 +61,12 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
     });
     const { facts, ...timing } = report;
     return {
-      summary: { ...(tool.output && factsOf(data)), ...facts, ...timing },
+      summary: {
+        ...(tool.output && factsOf(data)),
+        ...(frame.crs && { crs: summaryOfSystem(frame.crs) }),
+        ...facts,
+        ...timing,
+      },
       data,
       extras,
       ...(folder && { sideFiles: [{ folder, files }] }),
