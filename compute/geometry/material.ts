@@ -19,6 +19,13 @@ export interface Texture {
   image: BlobRef;
   /** Along u and v. Absent where both repeat. */
   wrap?: [WrapMode, WrapMode];
+  /** Whether its pixels are drawn as squares, unblended, as a palette or pixel art needs. */
+  isNearest?: boolean;
+}
+
+/** An image with the way that one material reads it. */
+export function sampledTexture(image: Texture, wrap: [WrapMode, WrapMode], isNearest: boolean): Texture {
+  return { ...image, ...(wrap.some((mode) => mode !== 'repeat') && { wrap }), ...(isNearest && { isNearest }) };
 }
 
 export interface Material {

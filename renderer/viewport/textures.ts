@@ -1,10 +1,11 @@
-import { RepeatWrapping, Texture } from 'three';
+import { ClampToEdgeWrapping, MirroredRepeatWrapping, NearestFilter, RepeatWrapping, Texture } from 'three';
 import { getBlob } from '../../compute/core/store.ts';
 import type { Material, Texture as StoredTexture } from '../../compute/geometry/material.ts';
 import { layerStore } from '../bridge.ts';
 import { notify } from '../jobs/notices.ts';
 
 const AS_STORED: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
+const WRAPPINGS = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping } as const;
 
 /** The materials' colour textures by the name of their blob, without any that cannot be decoded. */
 export async function loadColorTextures(materials: Material[], maxSide: number): Promise<Map<string, Texture>> {
@@ -12,7 +13,7 @@ export async function loadColorTextures(materials: Material[], maxSide: number):
   const loaded = new Map<string, Texture>();
   for (const [blob, texture] of stored) {
     const bitmap = await decode(texture, maxSide);
-    if (bitmap) loaded.set(blob, textureOf(bitmap));
+    if (bitmap) loaded.set(blob, textureOf(bitmap, texture));
     else notify('warning', `The texture ${texture.name} is damaged or of a kind that cannot be shown.`);
   }
   return loaded;
@@ -31,10 +32,10 @@ async function decode({ image, mediaType }: StoredTexture, maxSide: number): Pro
   return createImageBitmap(file, { ...options, resizeWidth, resizeHeight, resizeQuality: 'medium' });
 }
 
-function textureOf(bitmap: ImageBitmap): Texture {
+function textureOf(bitmap: ImageBitmap, { wrap = ['repeat', 'repeat'], isNearest }: StoredTexture): Texture {
   const texture = new Texture(bitmap);
-  texture.wrapS = RepeatWrapping;
-  texture.wrapT = RepeatWrapping;
+  [texture.wrapS, texture.wrapT] = wrap.map((mode) => WRAPPINGS[mode]);
+  if (isNearest) [texture.magFilter, texture.minFilter] = [NearestFilter, NearestFilter];
   texture.flipY = false;
   texture.needsUpdate = true;
   texture.addEventListener('dispose', () => bitmap.close());

@@ -105,13 +105,21 @@ export const HAND_MADE: Record<string, Sample[] | undefined> = {
   VTK: [{ 'm.vtk': vtkLines({ isBinary: true, hasOffsets: true }) }, { 'm.vtk': vtkLines({ isGrid: true }) }],
   PLY: [
     {
+      'm.ply':
+        'ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement face 2\nproperty list uchar int vertex_indices\nproperty uchar red\nproperty uchar green\nproperty uchar blue\nend_header\n0 0 0\n1 0 0\n0 1 0\n3 0 1 2 255 0 0\n3 0 2 1 0 0 255\n',
+    },
+    {
       'm.ply': joined(
         'ply\nformat binary_big_endian 1.0\nelement vertex 3\nproperty uchar x\nproperty uchar y\nproperty short z\nelement edge 1\nproperty list uchar uchar ends\nelement tristrips 1\nproperty list uchar char vertex_indices\nend_header\n',
         Uint8Array.of(0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 2, 2, 0, 1, 4, 0, 1, 2, 255),
       ),
     },
   ],
-  OBJ: [TEXTURED_OBJ, { 'm.obj': Buffer.from('\ufeffv 1 2 3\r\nv 4 5 6\r\n', 'utf16le') }],
+  OBJ: [
+    TEXTURED_OBJ,
+    { 'm.obj': 'v 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB ffff0000ff00ff00\n#MRGB ff0000ff\nf 1 2 3\n' },
+    { 'm.obj': Buffer.from('\ufeffv 1 2 3\r\nv 4 5 6\r\n', 'utf16le') },
+  ],
   glTF: [{ 'm.gltf': JSON.stringify(GLTF) }],
   COLMAP: [
     {

@@ -42,7 +42,7 @@ export class Contents {
   readonly palette = new Palette();
   /** Each corner's entry in the palette. */
   readonly paints = new CornerList();
-  readonly textures: { material: Material; path: string; wrap: [WrapMode, WrapMode] }[] = [];
+  readonly textures: { material: Material; path: string; wrap: [WrapMode, WrapMode]; isNearest: boolean }[] = [];
   readonly unread = new Set<string>();
 }
 
@@ -97,7 +97,12 @@ export class ModelPart {
       const material = plainMaterial(stemOf(path));
       const wrapIn = (name: string): WrapMode => WRAPS[tag.attribute(name) ?? ''] ?? 'repeat';
       this.textured.set(numberIn(tag, 'id'), material);
-      textures.push({ material, path, wrap: [wrapIn('tilestyleu'), wrapIn('tilestylev')] });
+      textures.push({
+        material,
+        path,
+        wrap: [wrapIn('tilestyleu'), wrapIn('tilestylev')],
+        isNearest: tag.attribute('filter') === 'nearest',
+      });
     } else if (['base', 'color', 'tex2coord'].includes(tag.name)) {
       if (tag.name === 'color') palette.addColor(colorIn(tag, 'color'));
       else if (tag.name === 'tex2coord')

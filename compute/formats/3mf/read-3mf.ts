@@ -3,7 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { counted, listed, quoted } from '../../core/wording.ts';
 import { buildMesh } from '../../geometry/build-mesh.ts';
 import { UNITS } from '../../geometry/frame.ts';
-import type { Texture } from '../../geometry/material.ts';
+import { sampledTexture, type Texture } from '../../geometry/material.ts';
 import type { Reading } from '../format.ts';
 import { storeTexture } from '../images/import-textures.ts';
 import type { ByteSource } from '../io/files.ts';
@@ -96,11 +96,11 @@ function removeHelpers(root: ModelPart, contents: Contents, helpers: HelperVolum
 
 async function loadTextures(job: Job, archive: Package, { textures }: Contents): Promise<void> {
   const loaded = new Map<string, Texture | undefined>();
-  for (const { material, path, wrap } of textures) {
+  for (const { material, path, wrap, isNearest } of textures) {
     if (!archive.has(path)) job.warn(`left out the texture ${quoted(fileNameOf(path))}: the archive lacks it`);
     else if (!loaded.has(path))
       loaded.set(path, await storeTexture(job, fileNameOf(path), await archive.bytesOf(path)));
     const texture = loaded.get(path);
-    if (texture) material.textures.color = wrap.every((mode) => mode === 'repeat') ? texture : { ...texture, wrap };
+    if (texture) material.textures.color = sampledTexture(texture, wrap, isNearest);
   }
 }

@@ -104,7 +104,7 @@ export async function propertiesOf(
         if (!texture || !uvs || coordinates[material].length === 0) continue;
         const id = FIRST_TEXTURE_ID + 2 * material;
         const [alongU, alongV] = (texture.wrap ?? (['repeat', 'repeat'] as const)).map((mode) => TILE_STYLES[mode]);
-        yield `<m:texture2d id="${id}" path="/${images.get(texture.image.blob)?.path}" contenttype="${texture.mediaType}" tilestyleu="${alongU}" tilestylev="${alongV}"/>\n`;
+        yield `<m:texture2d id="${id}" path="/${images.get(texture.image.blob)?.path}" contenttype="${texture.mediaType}" tilestyleu="${alongU}" tilestylev="${alongV}"${texture.isNearest ? ' filter="nearest"' : ''}/>\n`;
         yield `<m:texture2dgroup id="${id + 1}" texid="${id}">\n`;
         for (const vertex of coordinates[material])
           yield `<m:tex2coord u="${shortDecimal(uvs[2 * vertex] || 0)}" v="${shortDecimal(uvs[2 * vertex + 1] || 0)}"/>\n`;

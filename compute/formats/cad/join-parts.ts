@@ -6,6 +6,7 @@ import { FaceList } from '../../geometry/face-list.ts';
 import { checkMaterialCount, type Material, plainMaterial } from '../../geometry/material.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import { VertexWelder } from '../../geometry/weld.ts';
+import { someNames } from '../cameras/checks.ts';
 import { srgbOfLinear } from '../images/srgb.ts';
 import type { CadModel, CadPart } from './open-cascade.ts';
 
@@ -16,6 +17,11 @@ export function joinParts(job: Job, model: CadModel, millimetresPerUnit: number)
   const materials = new PartMaterials();
   const triangleMaterials = new Uint16Array(model.meshes.reduce((sum, { index }) => sum + index.array.length / 3, 0));
   const names = partNames(model);
+  const empty = names.filter((_, part) => {
+    const { brep_faces, index } = model.meshes[part];
+    return brep_faces.length > 0 && index.array.length === 0;
+  });
+  if (empty.length > 0) job.warn(`left out ${counted(empty.length, 'part')} with no triangles: ${someNames(empty)}`);
   let failedFaces = 0;
   for (const [number, part] of model.meshes.entries()) {
     const vertices = addVertices(points, part, millimetresPerUnit);

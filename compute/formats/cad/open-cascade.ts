@@ -43,7 +43,11 @@ export async function tessellate(
   content: Uint8Array,
   toleranceMm: number | undefined,
 ): Promise<CadModel | undefined> {
-  const library = await startLibrary<OpenCascade>({ script, factory: 'occtimportjs', wasmDataUrl });
+  let isOutOfMemory = false;
+  const onOutOfMemory = (): void => {
+    isOutOfMemory = true;
+  };
+  const library = await startLibrary<OpenCascade>({ script, factory: 'occtimportjs', wasmDataUrl, onOutOfMemory });
   try {
     const model = library.ReadFile(format.toLowerCase(), content, {
       linearUnit: 'millimeter',
@@ -51,8 +55,13 @@ export async function tessellate(
       linearDeflection: DEFLECTION_PER_TOLERANCE * (toleranceMm ?? DEFAULT_TOLERANCE_SHARE),
       angularDeflection: MAX_TURN,
     });
-    return model.success ? model : undefined;
+    // OpenCascade reports success all the same, with no triangles on the faces that it had no room for.
+    if (!isOutOfMemory) return model.success ? model : undefined;
   } catch {
-    throw new InputError(`the ${format} data is damaged, or needs more than 2 GB of memory at this tolerance`);
+    if (!isOutOfMemory) throw new InputError(`the ${format} data is damaged`);
   }
+  throw new InputError(
+    `the ${format} model needs more memory than the reader can have, which is 2 GB at most; ` +
+      'give a coarser tolerance, or export it in parts',
+  );
 }

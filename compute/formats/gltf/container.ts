@@ -8,7 +8,9 @@ import { type ByteSource, cutShort, hasSignature, readRange } from '../io/files.
 const HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
 const MAX_JSON_BYTES = 500 * MEGABYTE;
-export const MAX_BUFFER_BYTES = 2 ** 32 - 1;
+/** An `ArrayBuffer` ends a little short of 2 GiB in the editor, and a GLB's JSON shares it with the buffer. */
+export const MAX_BUFFER_BYTES = 2000 * MEGABYTE;
+export const BUFFER_LIMIT = `${grouped(MAX_BUFFER_BYTES / MEGABYTE)} MB`;
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -47,6 +49,7 @@ async function readGlb(source: ByteSource, head: Uint8Array): Promise<JSONDocume
   const next = HEADER_BYTES + CHUNK_HEADER_BYTES + jsonLength;
   const binaryLength = next < source.size ? await chunkLength(next, 'BIN\0') : undefined;
   if (binaryLength === undefined) return { json, resources: {} };
+  checkBufferSize(binaryLength);
   return {
     json,
     resources: { [GLB_BUFFER]: (await readRange(source, next + CHUNK_HEADER_BYTES, binaryLength)) as Bytes },
@@ -86,9 +89,13 @@ async function readBufferFile(companions: Companions, { uri = '', byteLength }: 
         `the buffer ${quoted(pathOfUri(uri))} is cut short: it should have ${counted(byteLength, 'byte')}, but has ${grouped(file.size)}`,
       );
     }
-    if (byteLength > MAX_BUFFER_BYTES) throw new InputError('a buffer is over 4 GB, which is the limit');
+    checkBufferSize(byteLength);
     return readRange(file, 0, byteLength);
   });
+}
+
+function checkBufferSize(bytes: number): void {
+  if (bytes > MAX_BUFFER_BYTES) throw new InputError(`a buffer is over ${BUFFER_LIMIT}, which is the limit`);
 }
 
 export function pathOfUri(uri: string): string {

@@ -5,10 +5,11 @@ import { listed } from '../../core/wording.ts';
 import { COLOR, type Column, NORMAL, UV } from '../../geometry/attribute.ts';
 import { completeNormals } from '../../geometry/complete-normals.ts';
 import { checkMeshSize } from '../../geometry/face-list.ts';
-import { cross, dot, scale, type Vec3 } from '../../geometry/vector.ts';
+import type { Vec3 } from '../../geometry/vector.ts';
 import { srgbOfLinear } from '../images/srgb.ts';
 import { damaged } from './check-sizes.ts';
 import type { Placement } from './placements.ts';
+import { columnsOf, morphed, normalColumnsOf, sideOf, skinning } from './pose.ts';
 import { floatsOf, type PrimitiveShape, shapeOf, triangleCountOf } from './primitive.ts';
 import { type UvMapping, uvMappingOf } from './uv-mapping.ts';
 
@@ -52,14 +53,20 @@ export async function flatten(job: Job, placements: Placement[]): Promise<FlatSc
   for (const [index, part] of placed.entries()) {
     await job.advance('Reading', vertex / vertexCount);
     const { position, normal, uv, color, vertices } = part;
-    const [x, y, z, shift] = [0, 4, 8, 12].map((at) => placements[index].matrix.slice(at, at + 3) as Vec3);
-    const side = dot(x, cross(y, z)) < 0 ? -1 : 1;
-    if (position) transform(valuesOf(position), vertices, [x, y, z, shift], points.subarray(3 * vertex));
-    if (normals && normal) {
-      // The inverse transpose, up to a positive factor.
-      const columns = [cross(y, z), cross(z, x), cross(x, y)].map((column) => scale(column, side));
-      transform(valuesOf(normal), vertices, [...columns, [0, 0, 0]], normals.subarray(3 * vertex));
-    }
+    const { primitive, matrix, weights, joints } = placements[index];
+    const positions = position && morphed(primitive, 'POSITION', weights, valuesOf);
+    const directions = normal && morphed(primitive, 'NORMAL', weights, valuesOf);
+    const place = (run: Uint32Array, columns: Vec3[], first: number): number => {
+      if (positions) transform(positions, run, columns, points.subarray(3 * first));
+      if (normals && directions) transform(directions, run, normalColumnsOf(columns), normals.subarray(3 * first));
+      return sideOf(columns);
+    };
+    let side = 0;
+    if (joints) {
+      const columnsAt = skinning(primitive, joints, valuesOf);
+      for (let i = 0; i < vertices.length; i++)
+        side += place(vertices.subarray(i, i + 1), columnsAt(vertices[i]), vertex + i);
+    } else side = place(vertices, columnsOf(matrix), vertex);
     if (uvs && uv) mapUvs(valuesOf(uv), vertices, part.mapping, uvs.subarray(2 * vertex));
     if (color)
       copyColors(valuesOf(color), color.getElementSize(), vertices, colors.subarray(channels * vertex), channels);
@@ -84,7 +91,7 @@ export async function flatten(job: Job, placements: Placement[]): Promise<FlatSc
 
 function partOf(job: Job, primitive: Primitive): Part {
   const mapping = uvMappingOf(job, primitive.getMaterial());
-  const unread = new Set(primitive.listSemantics());
+  const unread = new Set(primitive.listSemantics().filter((semantic) => !/^(JOINTS|WEIGHTS)_/.test(semantic)));
   const take = (semantic: string, ...sizes: number[]): Accessor | null => {
     const accessor = primitive.getAttribute(semantic);
     if (accessor && !sizes.includes(accessor.getElementSize()))

@@ -4,12 +4,14 @@ import {
   type mat4,
   type Node,
   type Primitive,
+  type Skin,
   type vec3,
   type vec4,
 } from '@gltf-transform/core';
 import type { InstancedMesh } from '@gltf-transform/extensions';
 import { InputError } from '../../core/errors.ts';
 import { grouped } from '../../core/wording.ts';
+import { damaged } from './check-sizes.ts';
 
 const MAX_PLACEMENTS = 4_000_000;
 
@@ -17,6 +19,10 @@ const MAX_PLACEMENTS = 4_000_000;
 export interface Placement {
   primitive: Primitive;
   matrix: number[];
+  /** Those of its morph targets. */
+  weights: number[];
+  /** For a skinned primitive, each joint's matrix from the mesh to the world. They take the place of `matrix`. */
+  joints?: number[][];
 }
 
 const IDENTITY = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -34,24 +40,58 @@ export function placementsOf(document: Document): Placement[] {
   if (root.listNodes().length === 0) {
     return root
       .listMeshes()
-      .flatMap((mesh) => mesh.listPrimitives().map((primitive) => ({ primitive, matrix: IDENTITY })));
+      .flatMap((mesh) =>
+        mesh.listPrimitives().map((primitive) => ({ primitive, matrix: IDENTITY, weights: mesh.getWeights() })),
+      );
   }
   const scene = root.getDefaultScene() ?? root.listScenes().at(0);
   const tops = scene?.listChildren() ?? root.listNodes().filter((node) => !node.getParentNode());
   const placements: Placement[] = [];
+  const jointsOf = jointFinder();
   const pending = tops.map((node) => ({ node, parent: IDENTITY })).reverse();
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { node, parent } = next;
     const world = multiply(parent, node.getMatrix());
     const primitives = node.getMesh()?.listPrimitives() ?? [];
+    const weights = node.getWeights().length > 0 ? node.getWeights() : (node.getMesh()?.getWeights() ?? []);
+    const skin = node.getSkin();
     for (const matrix of primitives.length > 0 ? instancesOf(node, world) : []) {
-      for (const primitive of primitives) placements.push({ primitive, matrix });
+      for (const primitive of primitives) {
+        const isSkinned = skin && skin.listJoints().length > 0 && primitive.getAttribute('JOINTS_0');
+        placements.push({ primitive, matrix, weights, ...(isSkinned && { joints: jointsOf(skin) }) });
+      }
       if (placements.length > MAX_PLACEMENTS)
         throw new InputError(`the scene has more than ${grouped(MAX_PLACEMENTS)} parts, which is the limit`);
     }
     for (const child of node.listChildren().reverse()) pending.push({ node: child, parent: world });
   }
   return placements;
+}
+
+function jointFinder(): (skin: Skin) => number[][] {
+  const worlds = new Map<Node | null, number[]>([[null, IDENTITY]]);
+  const worldOf = (node: Node): number[] => {
+    const unplaced = new Set<Node>();
+    for (let next: Node | null = node; next && !worlds.has(next); next = next.getParentNode()) {
+      if (unplaced.has(next)) throw damaged('its nodes do not form a tree');
+      unplaced.add(next);
+    }
+    for (const next of [...unplaced].reverse())
+      worlds.set(next, multiply(worlds.get(next.getParentNode()) as number[], next.getMatrix()));
+    return worlds.get(node) as number[];
+  };
+  const found = new Map<Skin, number[][]>();
+  return (skin) => {
+    if (found.has(skin)) return found.get(skin) as number[][];
+    const [joints, inverses] = [skin.listJoints(), skin.getInverseBindMatrices()];
+    if (inverses && (inverses.getElementSize() !== 16 || inverses.getCount() < joints.length))
+      throw damaged('a skin does not have a matrix for each joint');
+    const matrices = joints.map((joint, index) =>
+      multiply(worldOf(joint), inverses?.getElement(index, [...IDENTITY]) ?? IDENTITY),
+    );
+    found.set(skin, matrices);
+    return matrices;
+  };
 }
 
 function* instancesOf(node: Node, world: number[]): Generator<number[]> {

@@ -40,11 +40,11 @@ function warnOfUnreadParts(job: Job, document: Document, all: Placement[], isMes
     points: isMesh && all.some(isPoints),
     lines: all.some((placement) => !isSurface(placement.primitive) && !isPoints(placement)),
     animations: root.listAnimations().length > 0,
-    skins: root.listSkins().length > 0,
-    'morph targets': all.some(({ primitive }) => primitive.listTargets().length > 0),
     cameras: root.listCameras().length > 0,
     'other scenes': root.listScenes().length > 1,
   };
   const unread = Object.entries(present).flatMap(([what, isPresent]) => (isPresent ? [what] : []));
+  if (all.some(({ primitive, joints }) => joints || primitive.listTargets().length > 0))
+    job.warn('the mesh is read in the pose that the file has it in; its skins and morph targets are not kept');
   if (unread.length > 0) job.warn(`the file's ${listed(unread, 'and')} are not read`);
 }

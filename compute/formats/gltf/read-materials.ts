@@ -1,10 +1,16 @@
-import type { GLTF, Material as GltfMaterial, Texture as GltfTexture } from '@gltf-transform/core';
+import {
+  type GLTF,
+  type Material as GltfMaterial,
+  type Texture as GltfTexture,
+  TextureInfo,
+} from '@gltf-transform/core';
 import type { Job } from '../../core/job.ts';
 import type { RawMesh } from '../../geometry/build-mesh.ts';
 import {
   checkMaterialCount,
   type Material,
   plainMaterial,
+  sampledTexture,
   type Texture,
   WRAP_MODES,
   type WrapMode,
@@ -45,10 +51,13 @@ export async function readMaterials(
       if (!images.has(texture)) images.set(texture, await importImage(texture));
       const image = images.get(texture);
       const wrap: Texture['wrap'] = [wrapModeOf(info.getWrapS()), wrapModeOf(info.getWrapT())];
-      if (image) material.textures[slot] = wrap.every((mode) => mode === 'repeat') ? image : { ...image, wrap };
+      if (image) material.textures[slot] = sampledTexture(image, wrap, isNearest(info));
     }
     materials.push(material);
   }
+
+  // Such a material says only that the mesh is not metal, which goes without saying here.
+  if (materials.length === 1 && JSON.stringify(materials[0]) === JSON.stringify(plainMaterial())) return {};
 
   const indexOf = new Map(used.map((material, index) => [material, index]));
   const triangleMaterials = new Uint16Array(triangleCount);
@@ -59,6 +68,10 @@ export async function readMaterials(
     triangleMaterials.fill(indexOf.get(primitive.getMaterial()) ?? 0, first, end);
   }
   return { materials, triangleMaterials };
+}
+
+function isNearest(info: TextureInfo): boolean {
+  return (info.getMagFilter() ?? info.getMinFilter()) === TextureInfo.MagFilter.NEAREST;
 }
 
 function wrapModeOf(code: GLTF.TextureWrapMode): WrapMode {

@@ -11,13 +11,14 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { asNumbers, bytesOf } from '../../core/scalars.ts';
 import { getBlob } from '../../core/store.ts';
+import { plainMaterial } from '../../geometry/material.ts';
 import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
 import { gather } from '../../geometry/reorder.ts';
 import type { Destination } from '../format.ts';
 import { writeBeside } from '../images/export-textures.ts';
 import { safeStemOf, stemOf } from '../io/paths.ts';
 import { appendText } from '../text/write-text.ts';
-import { MAX_BUFFER_BYTES } from './container.ts';
+import { BUFFER_LIMIT, MAX_BUFFER_BYTES } from './container.ts';
 import { materialGroupsOf } from './material-groups.ts';
 import { OfflineIo } from './offline-io.ts';
 import { pieceNodesOf } from './piece-nodes.ts';
@@ -59,7 +60,7 @@ export async function writeGltf(job: Job, data: MeshData, destination: Destinati
 
 function checkSize(sizes: number[]): void {
   if (sizes.reduce((sum, size) => sum + size, 0) > MAX_BUFFER_BYTES)
-    throw new InputError('glTF cannot hold more than 4 GB; PLY and OBJ can');
+    throw new InputError(`the glTF data would take over ${BUFFER_LIMIT}, which is the limit; PLY and OBJ hold more`);
 }
 
 /** A node for each far piece, whose translation is its float64 origin, with a primitive for each material. */
@@ -91,7 +92,8 @@ async function documentOf(job: Job, data: MeshData, destination: Destination): P
   const materials = await addMaterials(
     job,
     document,
-    data.materials ?? [],
+    // A primitive with no material is drawn as bare metal.
+    data.materials?.length ? data.materials : [plainMaterial()],
     arrays.TEXCOORD_0 !== undefined,
     destination,
   );

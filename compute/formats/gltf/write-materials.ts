@@ -1,4 +1,9 @@
-import type { Document, Material as GltfMaterial, Texture as GltfTexture } from '@gltf-transform/core';
+import {
+  type Document,
+  type Material as GltfMaterial,
+  type Texture as GltfTexture,
+  TextureInfo,
+} from '@gltf-transform/core';
 import { EXTTextureWebP, KHRMaterialsUnlit, KHRTextureBasisu } from '@gltf-transform/extensions';
 import type { Job } from '../../core/job.ts';
 import { quoted } from '../../core/wording.ts';
@@ -55,7 +60,10 @@ function addMaterial(document: Document, material: Material, images: Map<string,
     if (!image) continue;
     const [alongU, alongV] = texture.wrap ?? ['repeat', 'repeat'];
     added[`set${SLOT_NAMES[slot]}Texture`](image);
-    added[`get${SLOT_NAMES[slot]}TextureInfo`]()?.setWrapS(WRAP_CODES[alongU]).setWrapT(WRAP_CODES[alongV]);
+    const info = added[`get${SLOT_NAMES[slot]}TextureInfo`]();
+    info?.setWrapS(WRAP_CODES[alongU]).setWrapT(WRAP_CODES[alongV]);
+    if (texture.isNearest)
+      info?.setMagFilter(TextureInfo.MagFilter.NEAREST).setMinFilter(TextureInfo.MinFilter.NEAREST);
   }
   return added;
 }

@@ -4,6 +4,7 @@ import { counted, grouped } from '../../core/wording.ts';
 import { CornerList } from '../../geometry/corner-list.ts';
 import { checkMeshSize, FaceList } from '../../geometry/face-list.ts';
 import type { LineScanner } from '../text/line-scanner.ts';
+import { Polypaint } from './polypaint.ts';
 
 /** Statements that hold something which the import leaves out. */
 const UNREAD_STATEMENTS: [string, string][] = [
@@ -58,6 +59,10 @@ export class ObjParser {
   readonly libraries = new Set<string>();
   readonly materialRuns: MaterialRun[] = [{ first: 0, name: '' }];
   readonly unread = new Set<string>();
+  readonly polypaint = new Polypaint();
+  /** The first vertex after each run of faces. */
+  readonly partStarts = [0];
+  private trianglesAtLastVertex = 0;
   private readonly corners: number[] = [];
   /** A face may name a vertex that comes later, so the highest index is checked at the end. */
   private highest = { index: -1, line: 0 };
@@ -67,8 +72,9 @@ export class ObjParser {
   parseBlock(): void {
     const { scanner } = this;
     while (scanner.nextLine()) {
-      if (!scanner.hasMore()) continue;
-      if (scanner.takeKeyword('v')) this.parseVertex();
+      if (!scanner.hasMore()) {
+        if (scanner.startsWith('#MRGB')) this.polypaint.addComment(scanner.rest(), this.points.count);
+      } else if (scanner.takeKeyword('v')) this.parseVertex();
       else if (scanner.takeKeyword('f')) this.parseFace();
       else if (scanner.takeKeyword('vt'))
         this.uvs.values.push(scanner.number(), scanner.hasMore() ? scanner.number() : 0, 0);
@@ -95,6 +101,10 @@ export class ObjParser {
 
   private parseVertex(): void {
     const { scanner } = this;
+    if (this.faces.triangleCount !== this.trianglesAtLastVertex) {
+      this.trianglesAtLastVertex = this.faces.triangleCount;
+      this.partStarts.push(this.points.count);
+    }
     this.points.push(scanner.number(), scanner.number(), scanner.number());
     if (!scanner.hasMore()) return;
     const red = scanner.number();

@@ -35,7 +35,8 @@ export async function readObj(job: Job, source: ByteSource, place: Place): Promi
   if (parser.unread.size > 0) job.warn(`the file's ${listed([...parser.unread], 'and')} are not read`);
 
   const points = parser.points.toArray();
-  const columns: Column[] = parser.colors.count > 0 ? [colorColumn(parser.colors.toArray())] : [];
+  const colors = vertexColors(job, parser);
+  const columns: Column[] = colors ? [colorColumn(colors)] : [];
   const { triangleCount } = parser.faces;
   if (triangleCount === 0) return cloudOf(job, parser, columns);
 
@@ -78,6 +79,14 @@ function cornerAttributes(job: Job, { uvs, normals, faces }: ObjParser): CornerA
     } else if (channel.values.count > 1) job.warn(`left out the ${words}: no face uses them`);
     return [];
   });
+}
+
+function vertexColors(job: Job, { colors, polypaint, points, partStarts }: ObjParser): Float32Array | undefined {
+  if (colors.count > 0) return colors.toArray();
+  if (!polypaint.isPresent) return undefined;
+  const painted = polypaint.colors(points.count, new Set(partStarts));
+  if (!painted) job.warn('left out the colours on the "#MRGB" lines: they are not eight hex digits for each vertex');
+  return painted;
 }
 
 function colorColumn(colors: Float32Array): Column {

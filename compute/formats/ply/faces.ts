@@ -3,27 +3,30 @@ import type { Job } from '../../core/job.ts';
 import type { NumberType } from '../../core/scalars.ts';
 import { TripleList } from '../../core/triple-list.ts';
 import { counted, grouped } from '../../core/wording.ts';
-import { type Column, UV } from '../../geometry/attribute.ts';
+import { COLOR, type Column, elementBytes, UV } from '../../geometry/attribute.ts';
 import type { RawMesh } from '../../geometry/build-mesh.ts';
 import { CornerList } from '../../geometry/corner-list.ts';
 import { FaceList } from '../../geometry/face-list.ts';
 import { splitSeams } from '../../geometry/split-seams.ts';
 import { BinaryBody, type PlyBody, readRows, skipProperty } from './body.ts';
+import { colorPropertiesOf, FaceColors } from './face-colors.ts';
 import { leastRowBytes, type PlyElement, type PlyProperty } from './header.ts';
 
 interface FaceProperties {
   corners: PlyProperty;
   uvs?: PlyProperty;
   textureNumber?: PlyProperty;
+  colors: PlyProperty[];
 }
 
 export function facePropertiesOf(face: PlyElement): FaceProperties {
   const lists = face.properties.filter(({ lengthType }) => lengthType);
   const corners = lists.find(({ name }) => /^vertex_ind/i.test(name)) ?? lists[0];
   if (!corners) throw new InputError('the PLY faces have no list of vertices');
-  if (face.name === 'tristrips') return { corners };
+  if (face.name === 'tristrips') return { corners, colors: [] };
   return {
     corners,
+    colors: colorPropertiesOf(face),
     uvs: lists.find((list) => list !== corners && /^texcoords?$/i.test(list.name)),
     textureNumber: face.properties.find(({ name, lengthType }) => /^texnumber$/i.test(name) && !lengthType),
   };
@@ -36,6 +39,7 @@ export class PlyFaces {
   /** Element 0 is for the faces that have no texture coordinates. */
   private readonly uvs: TripleList<Float32Array>;
   private readonly uvCorners = new CornerList();
+  private colors?: FaceColors;
   private numbers = new Int32Array(0);
   private readonly row = { corners: [] as number[], uvs: [] as number[], uvIndices: [] as number[] };
 
@@ -54,8 +58,11 @@ export class PlyFaces {
     return this.properties.textureNumber && this.numbers.subarray(0, this.faces.triangleCount);
   }
 
-  async read(job: Job, body: PlyBody): Promise<void> {
+  /** `wantsColors` is false where a texture or the vertices give the mesh its colours. */
+  async read(job: Job, body: PlyBody, wantsColors: boolean): Promise<void> {
     const { element, properties, faces } = this;
+    const colors = wantsColors && properties.colors.length > 0 ? new FaceColors(properties.colors) : undefined;
+    this.colors = colors;
     const isStrips = element.name === 'tristrips';
     let tooShort = 0;
     const readRow = (row: number): void => {
@@ -70,6 +77,8 @@ export class PlyFaces {
           uvCount = body.value(lengthType);
           for (let i = 0; i < uvCount && !body.isOverrun; i++) this.row.uvs[i] = body.value(type);
         } else if (property === properties.textureNumber) textureNumber = body.value(type);
+        else if (colors?.properties.includes(property))
+          colors.row[colors.properties.indexOf(property)] = body.value(type);
         else skipProperty(body, type, lengthType);
       }
       if (body.isOverrun) return;
@@ -84,6 +93,14 @@ export class PlyFaces {
 
   /** The faces' texture coordinates take the place of any that the vertices have. */
   toMesh(points: RawMesh['points'], columns: Column[]): RawMesh {
+    const { colors } = this;
+    const others = columns.filter(({ name }) => name !== COLOR);
+    if (!colors || (colors.isUniform && others.length < columns.length)) return this.withUvs(points, columns);
+    const mesh = this.withUvs(points, others);
+    return mesh.indices.length > 0 ? colors.paint(mesh) : mesh;
+  }
+
+  private withUvs(points: RawMesh['points'], columns: Column[]): RawMesh {
     if (this.uvCorners.isEmpty) return { points, indices: this.faces.triangulate(points), columns };
     const corners = this.uvCorners.toArray(this.faces.triangleCount);
     return splitSeams(
@@ -105,6 +122,7 @@ export class PlyFaces {
       lengthType === 'uint8' &&
       (type === 'int32' || type === 'uint32') &&
       !properties.textureNumber &&
+      !this.colors &&
       others.every((property) => !property.lengthType);
     if (!isPlain || !(body instanceof BinaryBody)) return undefined;
     const spareBytes = leastRowBytes(element) - 1;
@@ -130,6 +148,7 @@ export class PlyFaces {
     const { faces, row } = this;
     const first = faces.triangleCount;
     faces.addPolygon(row.corners, count);
+    this.colors?.addFace(first, count);
     if (hasUvs) {
       for (let i = 0; i < count; i++) {
         row.uvIndices[i] = this.uvs.count;
@@ -145,6 +164,14 @@ export class PlyFaces {
     }
     for (let triangle = first; triangle < faces.triangleCount; triangle++) this.numbers[triangle] = textureNumber;
   }
+}
+
+/** MeshLab gives every vertex one colour in a mesh where only the faces were painted. */
+export function hasPaintedVertices(columns: Column[]): boolean {
+  const color = columns.find(({ name }) => name === COLOR);
+  if (!color) return false;
+  const [{ bytes }, size] = [color, elementBytes(color)];
+  return bytes.some((byte, at) => byte !== bytes[at % size]);
 }
 
 /** Strips are separated by -1, and every other triangle of a strip is turned over. */

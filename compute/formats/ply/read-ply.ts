@@ -12,7 +12,7 @@ import type { Place } from '../format.ts';
 import { type ByteSource, cutShort } from '../io/files.ts';
 import { BATCH_BYTES, buildCloudFromFile, readRecords } from '../io/record-stream.ts';
 import { BinaryBody, missingRows, openBody, type PlyBody, readRows, skipProperty } from './body.ts';
-import { facePropertiesOf, PlyFaces } from './faces.ts';
+import { facePropertiesOf, hasPaintedVertices, PlyFaces } from './faces.ts';
 import { hasLists, leastRowBytes, type PlyElement, type PlyHeader, type PlyProperty, readPlyHeader } from './header.ts';
 import { textureMaterials } from './texture-materials.ts';
 import { type VertexLayout, vertexLayout } from './vertex-layout.ts';
@@ -58,8 +58,12 @@ export async function readPly(job: Job, source: ByteSource, place: Place): Promi
   const lastNeeded = Math.max(header.elements.indexOf(vertex), header.elements.indexOf(face));
   for (const element of header.elements.slice(0, lastNeeded + 1)) {
     if (element === vertex) await readVertices(file, points, columns);
-    else if (element === face) await faces.read(job, file.body);
-    else await skipElement(file, element);
+    else if (element === face) {
+      const hasOwnColors = header.textureFiles.length > 0 || hasPaintedVertices(columns);
+      if (hasOwnColors && facePropertiesOf(face).colors.length > 0)
+        job.warn("the faces' colours are not read: the mesh has a texture or vertex colours");
+      await faces.read(job, file.body, !hasOwnColors);
+    } else await skipElement(file, element);
   }
   const mesh = faces.toMesh(points, columns.map(withFloat32Uvs));
   return buildMesh(job, {
@@ -96,7 +100,7 @@ function warnOfUnreadParts(job: Job, header: PlyHeader, vertex: PlyElement, face
     const isUnread = (property: PlyProperty): boolean =>
       element === vertex
         ? property.lengthType !== undefined
-        : !Object.values(facePropertiesOf(element)).includes(property);
+        : !Object.values(facePropertiesOf(element)).flat().includes(property);
     return element.properties.filter(isUnread).map(({ name }) => `${element.name} "${name}"`);
   });
   if (unread.length > 0) job.warn(`not read from the file: ${listed(unread, 'and')}`);

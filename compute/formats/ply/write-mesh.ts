@@ -11,6 +11,7 @@ import type { Destination } from '../format.ts';
 import { writeTextureFiles } from '../images/export-textures.ts';
 import { float32Loss, inRuns, loadExportShape, warnOfLostMaterialParts } from '../io/mesh-export.ts';
 import { packRecords } from '../io/pack-records.ts';
+import { colorOfMaterial } from '../io/packed-colors.ts';
 import { differsAtSeams, type SharedPositions, sharePositions } from '../io/shared-positions.ts';
 import { appendText, vertexText } from '../text/write-text.ts';
 import { FaceRows, type FaceTextures } from './face-rows.ts';
@@ -28,13 +29,15 @@ export async function writePlyMesh(job: Job, data: MeshData, destination: Destin
   const mesh = await loadExportShape(job.store, data);
   const { positions, indices, origin } = mesh;
   const texturing = await writeTextures(job, data, positions, destination);
-  if (data.materials && !texturing) job.warn('PLY cannot hold materials other than colour textures; GLB and OBJ can');
+  const faceColors = texturing ? undefined : await faceColorsOf(job, data);
+  if (faceColors) warnOfLostMaterialParts(job, 'PLY', data.materials ?? [], ['colours']);
+  else if (data.materials && !texturing) job.warn('PLY cannot hold these materials; GLB and OBJ can');
 
   const needsDoubles = float32Loss(mesh) > 0;
   const { attributes } = texturing ?? data;
   const plan = planRows(job, needsDoubles ? 'float64' : 'float32', attributes, destination.colorBits);
   const outputs = attributes.map((attribute, index) => ({ attribute, field: plan.fields[index] }));
-  const faces = new FaceRows(indices, texturing);
+  const faces = new FaceRows(indices, texturing, faceColors);
   const comments = texturing?.files.map((name) => `TextureFile ${name}`);
   await appendText(
     sink,
@@ -68,6 +71,16 @@ export async function writePlyMesh(job: Job, data: MeshData, destination: Destin
     const records = faces.pack(first, end);
     return text ? appendText(sink, rowsText(records, faces.stride, faces.fields)) : sink.append(records.bytes);
   });
+}
+
+/** Each triangle's material as red, green, blue and alpha. Undefined if all are white, or the vertices have colours. */
+async function faceColorsOf(job: Job, data: MeshData): Promise<Uint8Array | undefined> {
+  const { materials = [], triangleMaterials, triangleCount } = data;
+  if (surfaceAttributesOf(data).color || materials.every(({ color }) => color.every((value) => value === 1)))
+    return undefined;
+  const palette = materials.map(colorOfMaterial).flatMap(([rgb, alpha]) => [rgb >> 16, rgb >> 8, rgb, alpha]);
+  const numbers = triangleMaterials && (await getBlob(job.store, triangleMaterials, Uint16Array));
+  return gather(Uint8Array.from(palette), 4, numbers ? Uint32Array.from(numbers) : new Uint32Array(triangleCount));
 }
 
 /** Undefined for a mesh with no colour texture. */

@@ -58,6 +58,8 @@ export class LineScanner {
   line = 0;
   /** Whether a backslash at the end of a line joins it to the next. */
   joinsLines = false;
+  /** Whether a number may have a comma after it, before the space. */
+  allowsTrailingCommas = false;
   /** Whether the last block that was read ended in a line break. */
   endsInLineBreak = false;
   protected bytes: Uint8Array;
@@ -137,6 +139,11 @@ export class LineScanner {
       if (byte <= SPACE) this.at++;
       else if (byte !== BACKSLASH || !this.skipLineJoin()) return true;
     }
+  }
+
+  startsWith(text: string): boolean {
+    for (let i = 0; i < text.length; i++) if (this.bytes[this.at + i] !== text.charCodeAt(i)) return false;
+    return true;
   }
 
   /** Takes the next word if it is `keyword`, in either case. `keyword` must be lower case. */
@@ -259,7 +266,7 @@ export class LineScanner {
 
   private unusualNumber(): number {
     const word = this.word();
-    const text = word.replace(',', '.');
+    const text = (this.allowsTrailingCommas ? word.replace(/,$/, '') : word).replace(',', '.');
     if (NOT_FINITE.test(text)) return /inf/i.test(text) ? (text.startsWith('-') ? -Infinity : Infinity) : Number.NaN;
     const beforeComment = text.replace(/#.*/, '');
     if (!DECIMAL.test(beforeComment)) throw this.unexpected(`${quoted(word)} is not a number`);

@@ -72,7 +72,7 @@ async function decodeTextures(job: Job, materials: Material[]): Promise<SurfaceL
       }
     }
     const pixels = color && images.get(color.image.blob);
-    decoded.push(pixels && { ...pixels, wrap: color.wrap ?? ['repeat', 'repeat'] });
+    decoded.push(pixels && { ...pixels, wrap: color.wrap ?? ['repeat', 'repeat'], isNearest: color.isNearest });
   }
   return decoded;
 }

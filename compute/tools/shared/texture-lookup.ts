@@ -3,12 +3,18 @@ import type { WrapMode } from '../../geometry/material.ts';
 
 export interface DecodedTexture extends Pixels {
   wrap: [WrapMode, WrapMode];
+  isNearest?: boolean;
 }
 
-/** Sets `into` to the red, green and blue, out of 255, blended from the four nearest pixels. */
-export function lookUp({ width, height, data, wrap }: DecodedTexture, u: number, v: number, into: Float64Array): void {
-  const x = u * width - 0.5;
-  const y = (1 - v) * height - 0.5;
+/** Sets `into` to the red, green and blue, out of 255, blended from the four nearest pixels unless it `isNearest`. */
+export function lookUp(
+  { width, height, data, wrap, isNearest }: DecodedTexture,
+  u: number,
+  v: number,
+  into: Float64Array,
+): void {
+  const x = isNearest ? Math.floor(u * width) : u * width - 0.5;
+  const y = isNearest ? Math.floor((1 - v) * height) : (1 - v) * height - 0.5;
   const [left, top] = [Math.floor(x), Math.floor(y)];
   into.fill(0);
   for (let corner = 0; corner < 4; corner++) {

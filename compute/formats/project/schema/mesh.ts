@@ -8,6 +8,7 @@ const texture = z.object({
   mediaType: z.string(),
   image: blob,
   wrap: z.tuple([z.enum(WRAP_MODES), z.enum(WRAP_MODES)]).optional(),
+  isNearest: z.boolean().optional(),
 });
 
 const material = z.object({
