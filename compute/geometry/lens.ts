@@ -14,6 +14,8 @@ export interface Lens {
   /** Its denominator, likewise. */
   rational: [number, number, number];
   tangential: [number, number];
+  /** The tangential shift is scaled by one plus these times r² and r⁴: Metashape's p3 and p4. */
+  tangentialGrowth?: [number, number];
   /** The numerator's term in r⁸. */
   radial8?: number;
   /** A ray is first scaled so that its radius is its angle from the axis. Every other term acts on the result. */
@@ -22,6 +24,14 @@ export interface Lens {
   prism?: [number, number];
   /** Pixels added to u for each unit of distorted y. */
   skew?: number;
+  /** What the calibration's file has and this model lacks. */
+  unapplied?: UnappliedTerms[];
+}
+
+export interface UnappliedTerms {
+  name: string;
+  /** About how far they move a pixel. Absent where the file does not tell. */
+  pixels?: number;
 }
 
 export const MAX_IMAGE_SIDE = 65_536;
@@ -40,10 +50,15 @@ export function radialFactor({ radial: k, rational: q, radial8 = 0 }: Lens, r2: 
   return (1 + r2 * (k[0] + r2 * (k[1] + r2 * (k[2] + r2 * radial8)))) / (1 + r2 * (q[0] + r2 * (q[1] + r2 * q[2])));
 }
 
+function tangentialFactor({ tangentialGrowth: growth }: Lens, r2: number): number {
+  return growth ? 1 + r2 * (growth[0] + r2 * growth[1]) : 1;
+}
+
 function distort(lens: Lens, x: number, y: number): [number, number] {
   const r2 = x * x + y * y;
   const factor = radialFactor(lens, r2);
-  const [p1, p2] = lens.tangential;
+  const growth = tangentialFactor(lens, r2);
+  const [p1, p2] = [growth * lens.tangential[0], growth * lens.tangential[1]];
   return [
     x * factor + 2 * p1 * x * y + p2 * (r2 + 2 * x * x) + (lens.prism?.[0] ?? 0) * r2,
     y * factor + p1 * (r2 + 2 * y * y) + 2 * p2 * x * y + (lens.prism?.[1] ?? 0) * r2,
@@ -71,12 +86,13 @@ export function radiusLimit(lens: Lens): number {
   const corner = Math.max(
     ...[0, lens.width].flatMap((u) => [0, lens.height].map((v) => Math.hypot(...distortedOfPixel(lens, u, v)))),
   );
-  const sidewaysReach = 3 * Math.hypot(...lens.tangential) + Math.hypot(...(lens.prism ?? []));
+  const [tangentialReach, prismReach] = [3 * Math.hypot(...lens.tangential), Math.hypot(...(lens.prism ?? []))];
   const most = lens.fisheye ? MAX_FISHEYE_ANGLE : 1e4;
   const growth = 1.001;
   let [r, reached] = [Math.min(corner, 1) / 16, 0];
   while (r < most) {
     const next = r * growth;
+    const sidewaysReach = tangentialReach * Math.abs(tangentialFactor(lens, next * next)) + prismReach;
     const distorted = next * radialFactor(lens, next * next) - sidewaysReach * next * next;
     if (!(distorted > reached)) break;
     r = next;

@@ -75,7 +75,7 @@ describe('Metashape XML', () => {
   });
 
   test.each([
-    [XML.replaceAll('"fisheye"', '"spherical"'), 'sensor "red": the lens model "spherical" is not supported'],
+    [XML.replace(/"fisheye"|"frame"/g, '"spherical"'), 'sensor "wide": the lens model "spherical" is not supported'],
     [XML.replace('<f>500', '<f>-500'), 'sensor "wide": the focal length must be positive'],
     [XML.replace('1 0 0 2 0', '1 0 2 0'), '<transform> of "IMG" must hold 16 numbers'],
     [XML.replace('1 0 0 2 0', '0 0 0 2 0'), 'the transform of "day 2/IMG" is not a rotation'],

@@ -46,7 +46,7 @@ describe('a COLMAP text model', () => {
   });
 
   test.each([
-    [CAMERAS.replace('SIMPLE_RADIAL', 'FOV'), IMAGES, 'cameras.txt: line 2: the lens model "FOV" is not supported'],
+    [CAMERAS.replace('SIMPLE_RADIAL', 'ODD'), IMAGES, 'cameras.txt: line 2: the lens model "ODD" is not supported'],
     [CAMERAS.replace(' -0.1', ''), IMAGES, 'cameras.txt: line 2: the line ends before all its values'],
     [CAMERAS.replace('640', '999999'), IMAGES, "cameras.txt: line 2: an image's sides must be from 1 to 65,536"],
     ['', IMAGES, 'cameras.txt: the file is empty'],
@@ -199,8 +199,8 @@ describe('a COLMAP model with rigs and points', () => {
 
   test.each([
     [
-      { 'cameras.bin': packed('q iiqq ddddd', 1, 1, 7, 64, 48, 1, 1, 1, 1, 1) },
-      'record 1: the lens model "FOV" is not',
+      { 'cameras.bin': packed('q iiqq ddddd iiqq dd', 2, 1, 7, 64, 48, 1, 1, 1, 1, 1, 2, 17, 64, 32, 64, 32) },
+      'the lens model "FOV" is not',
     ],
     [{ 'cameras.bin': packed('q iiqq ddd', 1, 1, 99, 64, 48, 1, 1, 1) }, 'the lens model "number 99" is not supported'],
     [

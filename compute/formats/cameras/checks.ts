@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors.ts';
-import { grouped, listed, quoted } from '../../core/wording.ts';
+import type { Job } from '../../core/job.ts';
+import { counted, grouped, listed, quoted, rounded } from '../../core/wording.ts';
 import { MAX_CAMERAS } from '../../geometry/camera.ts';
-import { type Lens, MAX_IMAGE_SIDE } from '../../geometry/lens.ts';
+import { type Lens, MAX_IMAGE_SIDE, type UnappliedTerms } from '../../geometry/lens.ts';
 import type { LineScanner } from '../text/line-scanner.ts';
 
 /** Why a calibration cannot be used, if it cannot. */
@@ -19,6 +20,28 @@ export function faultOfLens(lens: Lens): string | undefined {
 
 export function unsupportedLens(model: string, supported: Iterable<string>): string {
   return `the lens model ${quoted(model)} is not supported; ${listed([...supported], 'and')} are`;
+}
+
+export function unappliedMessage({ name, pixels }: UnappliedTerms): string {
+  const size = pixels === undefined ? 'an unknown distance' : `about ${rounded(pixels, 2)}`;
+  return `the ${name} are not applied, and would move pixels by ${size}`;
+}
+
+/** Leaves out, with a warning, the cameras that `causeOf` finds an unsupported lens on. Refuses if that is all of them. */
+export function withSupportedLenses<T extends { name: string }>(
+  job: Job,
+  cameras: T[],
+  causeOf: (camera: T) => string | undefined,
+): T[] {
+  const causes = cameras.map(causeOf);
+  const kept = cameras.filter((_, index) => causes[index] === undefined);
+  for (const cause of new Set(causes)) {
+    if (cause === undefined) continue;
+    if (kept.length === 0) throw new InputError(cause);
+    const names = cameras.filter((_, index) => causes[index] === cause).map(({ name }) => name);
+    job.warn(`left out ${counted(names.length, 'camera')} (${someNames(names)}): ${cause}`);
+  }
+  return kept;
 }
 
 export function checkCameraCount(count: number): void {

@@ -2,14 +2,13 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { dataViewOf, MEGABYTE } from '../../core/scalars.ts';
 import { counted, grouped } from '../../core/wording.ts';
-import type { Lens } from '../../geometry/lens.ts';
 import { checkCameraCount } from '../cameras/checks.ts';
 import type { SparseWriter } from '../cameras/sparse-writer.ts';
 import { emptyRun, type TiePoints } from '../cameras/tie-points.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
 import { decodeText } from '../text/line-scanner.ts';
 import { modelOfId } from './lens-models.ts';
-import { type Fields, type Form, type Image, parseImage, pointIdOf } from './records.ts';
+import { type Fields, type Form, type Image, type Lenses, parseImage, pointIdOf } from './records.ts';
 
 export const BINARY_FORM: Form = { forEach, images, points, hasPoints };
 
@@ -133,12 +132,7 @@ async function forEach(source: ByteSource, use: (fields: Fields) => void): Promi
   }
 }
 
-async function images(
-  job: Job,
-  source: ByteSource,
-  lenses: Map<number, Lens>,
-  sparse?: SparseWriter,
-): Promise<Image[]> {
+async function images(job: Job, source: ByteSource, lenses: Lenses, sparse?: SparseWriter): Promise<Image[]> {
   const cursor = new Cursor(source);
   const count = await cursor.count(LEAST_IMAGE_BYTES);
   checkCameraCount(count);
@@ -148,7 +142,7 @@ async function images(
     if (cursor.isNearEdge) await cursor.slide();
     const image = { ...parseImage(cursor, lenses), name: cursor.name(), keypoints: 0 };
     found.push(image);
-    if (sparse) {
+    if (sparse && typeof lenses.get(image.lens) !== 'string') {
       const triples = keypointsIn(await cursor.list(KEYPOINT_BYTES));
       image.keypoints = triples.length / 3;
       await sparse.addKeypoints(triples);

@@ -1,7 +1,7 @@
 import type { Lens } from '../../geometry/lens.ts';
 
-/** COLMAP's camera models, in the order of their ids in a binary file, with the parameters of those that are read. */
-const MODELS: [name: string, parameters?: string][] = [
+/** COLMAP's camera models, in the order of their ids in a binary file, with the parameters of those that are read and the count of the others'. */
+const MODELS: [name: string, parameters: string | number][] = [
   ['SIMPLE_PINHOLE', 'f cx cy'],
   ['PINHOLE', 'fx fy cx cy'],
   ['SIMPLE_RADIAL', 'f cx cy k1'],
@@ -9,21 +9,28 @@ const MODELS: [name: string, parameters?: string][] = [
   ['OPENCV', 'fx fy cx cy k1 k2 p1 p2'],
   ['OPENCV_FISHEYE', 'fx fy cx cy k1 k2 k3 k4'],
   ['FULL_OPENCV', 'fx fy cx cy k1 k2 p1 p2 k3 k4 k5 k6'],
-  ['FOV'],
+  ['FOV', 5],
   ['SIMPLE_RADIAL_FISHEYE', 'f cx cy k1'],
   ['RADIAL_FISHEYE', 'f cx cy k1 k2'],
   ['THIN_PRISM_FISHEYE', 'fx fy cx cy k1 k2 p1 p2 k3 k4 sx1 sy1'],
-  ['RAD_TAN_THIN_PRISM_FISHEYE'],
-  ['SIMPLE_DIVISION'],
-  ['DIVISION'],
+  ['RAD_TAN_THIN_PRISM_FISHEYE', 16],
+  ['SIMPLE_DIVISION', 4],
+  ['DIVISION', 5],
   ['SIMPLE_FISHEYE', 'f cx cy'],
   ['FISHEYE', 'fx fy cx cy'],
-  ['EUCM'],
-  ['EQUIRECTANGULAR'],
+  ['EUCM', 6],
+  ['EQUIRECTANGULAR', 2],
 ];
 
 /** The parameters of each supported model, in the file's order. */
-export const LENS_MODELS = new Map(MODELS.flatMap(([name, terms]) => (terms ? [[name, terms.split(' ')]] : [])));
+export const LENS_MODELS = new Map(
+  MODELS.flatMap(([name, terms]) => (typeof terms === 'string' ? [[name, terms.split(' ')]] : [])),
+);
+
+/** How many parameters each unsupported model has, which is enough to read past it. */
+export const OTHER_MODELS = new Map(
+  MODELS.flatMap(([name, terms]) => (typeof terms === 'number' ? [[name, terms]] : [])),
+);
 
 export function modelOfId(id: number): string {
   return MODELS[id]?.[0] ?? `number ${id}`;

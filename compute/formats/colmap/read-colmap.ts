@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { Pose } from '../../geometry/camera.ts';
-import type { Lens } from '../../geometry/lens.ts';
 import type { SparseModel } from '../../geometry/sparse-model.ts';
+import { withSupportedLenses } from '../cameras/checks.ts';
 import { wantsPoints, withFile } from '../cameras/project-files.ts';
 import { SparseWriter } from '../cameras/sparse-writer.ts';
 import { buildTiePointCloud } from '../cameras/tie-points.ts';
@@ -10,7 +10,7 @@ import type { Place, Reading } from '../format.ts';
 import type { ByteSource } from '../io/files.ts';
 import { BINARY_FORM } from './binary-form.ts';
 import type { ColmapModel } from './find-model.ts';
-import { parseLens } from './records.ts';
+import { type Lenses, parseLens } from './records.ts';
 import { parseFrame, parseRig, type Rig } from './rigs.ts';
 import { TEXT_FORM } from './text-form.ts';
 
@@ -23,7 +23,7 @@ export async function readColmap(job: Job, place: Place, model: ColmapModel): Pr
     return { data: await read(model.points, (source) => buildTiePointCloud(job, form.points(job, source))) };
   }
 
-  const lenses = new Map<number, Lens>();
+  const lenses: Lenses = new Map();
   const lensModels: SparseModel['lenses'] = [];
   const sparse = place.posesOnly ? undefined : await SparseWriter.create(job.store);
   await read(model.cameras, async (source) => {
@@ -35,7 +35,10 @@ export async function readColmap(job: Job, place: Place, model: ColmapModel): Pr
     if (source.size === 0) throw new InputError('the file is empty');
     const found = await form.images(job, source, lenses, sparse);
     if (found.length === 0) throw new InputError('the file lists no images');
-    return found;
+    return withSupportedLenses(job, found, ({ lens }) => {
+      const listed = lenses.get(lens);
+      return typeof listed === 'string' ? listed : undefined;
+    });
   });
 
   // Where there are frames, COLMAP takes an image's pose from them.
@@ -45,7 +48,8 @@ export async function readColmap(job: Job, place: Place, model: ColmapModel): Pr
     await read(model.rigs, (source) => form.forEach(source, (fields) => parseRig(fields, rigs)));
     await read(model.frames, (source) => form.forEach(source, (fields) => parseFrame(fields, rigs, poses)));
   }
-  const indices = new Map([...lenses.keys()].map((id, index) => [id, index]));
+  const usable = lensModels.filter(({ id }) => typeof lenses.get(id) !== 'string');
+  const indices = new Map(usable.map(({ id }, index) => [id, index]));
   const cameras = images.map(({ id, lens, keypoints: _, ...image }) => ({
     ...image,
     lens: indices.get(lens) as number,
@@ -54,10 +58,15 @@ export async function readColmap(job: Job, place: Place, model: ColmapModel): Pr
   if (sparse && model.points) await read(model.points, (source) => sparse.addPoints(form.points(job, source, true)));
   const own = sparse?.finish(
     images.map(({ id, keypoints }) => ({ id, keypoints })),
-    lensModels,
+    usable,
   );
   return {
-    data: { kind: 'cameras', lenses: [...lenses.values()], cameras, ...(own && { sparseModels: [own] }) },
+    data: {
+      kind: 'cameras',
+      lenses: [...lenses.values()].filter((lens) => typeof lens !== 'string'),
+      cameras,
+      ...(own && { sparseModels: [own] }),
+    },
     ...(model.points && (await read(model.points, form.hasPoints)) && { alsoHolds: 'cloud' }),
   };
 }

@@ -14,7 +14,7 @@ import { faultOfLens, unsupportedLens } from '../cameras/checks.ts';
 import type { SparseWriter } from '../cameras/sparse-writer.ts';
 import type { TiePoints } from '../cameras/tie-points.ts';
 import type { ByteSource } from '../io/files.ts';
-import { LENS_MODELS, lensOfParameters } from './lens-models.ts';
+import { LENS_MODELS, lensOfParameters, OTHER_MODELS } from './lens-models.ts';
 
 /** One record's values, in order. Text and binary files have the same fields, and differ only in how they spell them. */
 export interface Fields {
@@ -36,12 +36,15 @@ export interface Image extends Camera {
   keypoints: number;
 }
 
+/** By COLMAP's camera id. An unsupported model has the message that says so. */
+export type Lenses = Map<number, Lens | string>;
+
 /** How one form of the files, text or binary, is read. */
 export interface Form {
   /** Calls `use` on each record of cameras, rigs or frames. */
   forEach(source: ByteSource, use: (fields: Fields) => void): Promise<void>;
-  /** Keypoints are passed over unless there is a `sparse` to store them. */
-  images(job: Job, source: ByteSource, lenses: Map<number, Lens>, sparse?: SparseWriter): Promise<Image[]>;
+  /** Keypoints are passed over unless there is a `sparse` to store them and the image's lens is supported. */
+  images(job: Job, source: ByteSource, lenses: Lenses, sparse?: SparseWriter): Promise<Image[]>;
   points(job: Job, source: ByteSource, withTracks?: boolean): AsyncGenerator<TiePoints>;
   hasPoints(source: ByteSource): Promise<boolean>;
 }
@@ -59,10 +62,18 @@ export function pointIdOf(value: number): number {
 }
 
 /** Returns its id and the name of its model. */
-export function parseLens(fields: Fields, into: Map<number, Lens>): { id: number; model: string } {
+export function parseLens(fields: Fields, into: Lenses): { id: number; model: string } {
   const [id, model] = [fields.uint32(), fields.model()];
   const names = LENS_MODELS.get(model.toUpperCase());
-  if (!names) throw fields.error(unsupportedLens(model, LENS_MODELS.keys()));
+  if (!names) {
+    const cause = unsupportedLens(model, LENS_MODELS.keys());
+    const count = OTHER_MODELS.get(model.toUpperCase());
+    if (count === undefined || into.has(id)) throw fields.error(cause);
+    for (let side = 0; side < 2; side++) fields.uint64();
+    for (let parameter = 0; parameter < count; parameter++) fields.float();
+    into.set(id, cause);
+    return { id, model };
+  }
   const [width, height] = [fields.uint64(), fields.uint64()];
   const named = Object.fromEntries(names.map((name) => [name, fields.float()]));
   const lens = lensOfParameters(width, height, named, model.toUpperCase());
@@ -73,7 +84,7 @@ export function parseLens(fields: Fields, into: Map<number, Lens>): { id: number
 }
 
 /** An image's fields up to its name. */
-export function parseImage(fields: Fields, lenses: Map<number, Lens>): Omit<Image, 'name' | 'keypoints'> {
+export function parseImage(fields: Fields, lenses: Lenses): Omit<Image, 'name' | 'keypoints'> {
   const [id, pose, lens] = [fields.uint32(), parsePose(fields), fields.uint32()];
   if (!lenses.has(lens)) throw fields.error(`the image uses camera ${lens}, which the model does not list`);
   return { id, lens, ...pose };

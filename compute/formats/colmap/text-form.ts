@@ -1,16 +1,22 @@
 import type { Job } from '../../core/job.ts';
 import { counted, grouped } from '../../core/wording.ts';
-import type { Lens } from '../../geometry/lens.ts';
 import { checkCameraCount, finiteNumber } from '../cameras/checks.ts';
 import { type SparseWriter, UNKNOWN_ERROR } from '../cameras/sparse-writer.ts';
 import { emptyRun, type TiePoints } from '../cameras/tie-points.ts';
 import { type ByteSource, cutShort } from '../io/files.ts';
 import { LineScanner } from '../text/line-scanner.ts';
-import { type Fields, type Form, type Image, parseImage, pointIdOf } from './records.ts';
+import { type Fields, type Form, type Image, type Lenses, parseImage, pointIdOf } from './records.ts';
 
 export const TEXT_FORM: Form = { forEach, images, points, hasPoints };
 
 const KEYPOINTS_FAULT = 'keypoints must come as x, y and a point id';
+
+/** COLMAP reads a number up to its last digit, so lists that were pasted with their commas work there. */
+function scannerOf(source: ByteSource): LineScanner {
+  const scanner = new LineScanner(source);
+  scanner.allowsTrailingCommas = true;
+  return scanner;
+}
 
 function fieldsOf(scanner: LineScanner): Fields {
   const integer = (): number => scanner.integer();
@@ -19,14 +25,14 @@ function fieldsOf(scanner: LineScanner): Fields {
     uint32: integer,
     uint64: integer,
     float: () => finiteNumber(scanner),
-    model: () => scanner.word(),
-    isCamera: () => scanner.word().toUpperCase() === 'CAMERA',
+    model: () => scanner.word().replace(/,$/, ''),
+    isCamera: () => /^CAMERA,?$/i.test(scanner.word()),
     error: (cause) => scanner.error(cause),
   };
 }
 
 async function forEach(source: ByteSource, use: (fields: Fields) => void): Promise<void> {
-  const scanner = new LineScanner(source);
+  const scanner = scannerOf(source);
   while (await scanner.advanceLine()) {
     if (!scanner.hasMore()) continue;
     use(fieldsOf(scanner));
@@ -34,13 +40,8 @@ async function forEach(source: ByteSource, use: (fields: Fields) => void): Promi
   }
 }
 
-async function images(
-  job: Job,
-  source: ByteSource,
-  lenses: Map<number, Lens>,
-  sparse?: SparseWriter,
-): Promise<Image[]> {
-  const scanner = new LineScanner(source);
+async function images(job: Job, source: ByteSource, lenses: Lenses, sparse?: SparseWriter): Promise<Image[]> {
+  const scanner = scannerOf(source);
   const found: Image[] = [];
   let promised = 0;
   let expectsKeypoints = false;
@@ -49,7 +50,7 @@ async function images(
     if (!scanner.hasMore()) {
       promised = Number(/^#\s*Number of images:\s*(\d+)/.exec(scanner.rest())?.[1] ?? promised);
     } else if (expectsKeypoints && isKeypointLine(scanner.peekRest())) {
-      if (sparse) {
+      if (sparse && typeof lenses.get(found[found.length - 1].lens) !== 'string') {
         const triples = keypointsOn(scanner);
         found[found.length - 1].keypoints = triples.length / 3;
         await sparse.addKeypoints(triples);
@@ -89,7 +90,7 @@ function isKeypointLine(line: string): boolean {
 }
 
 async function* points(job: Job, source: ByteSource, withTracks = false): AsyncGenerator<TiePoints> {
-  const scanner = new LineScanner(source);
+  const scanner = scannerOf(source);
   let [promised, count] = [0, 0];
   while (await scanner.nextBlock()) {
     await job.advance('Reading', scanner.fraction);
@@ -121,7 +122,7 @@ async function* points(job: Job, source: ByteSource, withTracks = false): AsyncG
 }
 
 async function hasPoints(source: ByteSource): Promise<boolean> {
-  const scanner = new LineScanner(source);
+  const scanner = scannerOf(source);
   while (await scanner.advanceLine()) if (scanner.hasMore()) return true;
   return false;
 }

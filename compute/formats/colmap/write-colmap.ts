@@ -3,6 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { coordinate, rounded } from '../../core/wording.ts';
 import type { CameraData } from '../../geometry/camera.ts';
 import { type Lens, pixelOf, radiusLimit, rayOf } from '../../geometry/lens.ts';
+import { someNames } from '../cameras/checks.ts';
 import type { Destination } from '../format.ts';
 import { besidePath, extensionOf, fileNameOf } from '../io/paths.ts';
 import { LENS_MODELS, lensOfParameters } from './lens-models.ts';
@@ -26,6 +27,13 @@ export async function writeColmap(job: Job, data: CameraData, { path, sink, outp
   }
   const records = new ModelRecords(job, data);
   for (const { lens, model, parameters } of records.lenses) warnOfLostTerms(job, lens, model, parameters);
+  const spaced = extension === 'bin' ? [] : data.cameras.map(({ name }) => name).filter((name) => /\s/.test(name));
+  if (spaced.length > 0) {
+    job.warn(
+      `COLMAP reads a name in a text model only up to its first space, and there are spaces in ${someNames(spaced)}; ` +
+        'write images.bin, which keeps names whole',
+    );
+  }
   // An older model's frames would put the images back where they were.
   await outputs.supersede(path, (names) =>
     [`rigs.${extension}`, `frames.${extension}`].filter((name) => names.has(name)),
@@ -38,7 +46,11 @@ export async function writeColmap(job: Job, data: CameraData, { path, sink, outp
 }
 
 function warnOfLostTerms(job: Job, lens: Lens, model: string, parameters: number[]): void {
-  const lost = [...(lens.skew ? ['skew'] : []), ...(lens.radial8 && !lens.fisheye ? ['r⁸ term'] : [])];
+  const lost = [
+    ...(lens.skew ? ['skew'] : []),
+    ...(lens.radial8 && !lens.fisheye ? ['r⁸ term'] : []),
+    ...(lens.tangentialGrowth ? ['p3 and p4'] : []),
+  ];
   if (lost.length === 0) return;
   const names = LENS_MODELS.get(model) ?? [];
   const named = Object.fromEntries(names.map((name, index) => [name, parameters[index]]));

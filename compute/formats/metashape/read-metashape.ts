@@ -5,7 +5,7 @@ import { type Camera, isRotation } from '../../geometry/camera.ts';
 import { unitsOfLength } from '../../geometry/frame.ts';
 import { length } from '../../geometry/vector.ts';
 import { lengthUnitOfWkt } from '../../geometry/wkt.ts';
-import { checkCameraCount, someNames } from '../cameras/checks.ts';
+import { checkCameraCount, someNames, withSupportedLenses } from '../cameras/checks.ts';
 import type { Reading } from '../format.ts';
 import type { ByteSource } from '../io/files.ts';
 import { attributeOf, childOf, childrenOf, type Element, parseXml, textOf } from './elements.ts';
@@ -18,7 +18,7 @@ import {
   slavePlacementOf,
   worldPlacementOf,
 } from './placements.ts';
-import { lensOfSensor } from './sensors.ts';
+import { lensOfSensor, unsupportedSensor } from './sensors.ts';
 
 /** Less than any distance from the earth's centre to its surface, in metres. */
 const LEAST_EARTH_RADIUS = 6.3e6;
@@ -55,9 +55,7 @@ export async function readMetashape(job: Job, source: ByteSource): Promise<Readi
   leaveOut('disabled in Metashape', ({ element }) => /^(false|0)$/.test(attributeOf(element, 'enabled') ?? ''));
   if (photos.length === 0) throw new InputError('every aligned camera is disabled');
   checkCameraCount(photos.length);
-  if (photos.some(({ element }) => childOf(element, 'rolling_shutter'))) {
-    job.warn("the cameras' rolling-shutter corrections are left out");
-  }
+  photos = withSupportedLenses(job, photos, ({ sensor }) => sensor && unsupportedSensor(sensor));
 
   const system = textOf(chunk, 'reference');
   const isLocal = !system || /^(LOCAL_CS|ENGCRS)/.test(system);
@@ -71,7 +69,10 @@ export async function readMetashape(job: Job, source: ByteSource): Promise<Readi
     if (!isRotation(pose.rotation)) throw new InputError(`the transform of ${quoted(name)} is not a rotation`);
     return { name, lens: sensors.indexOf(sensor), ...pose };
   });
-  const lenses = (sensors as Element[]).map((sensor) => lensOfSensor(job, sensor));
+  const lenses = (sensors as Element[]).map((sensor) => {
+    const own = photos.filter((photo) => photo.sensor === sensor).map(({ element }) => element);
+    return lensOfSensor(job, sensor, chunk, own);
+  });
   if (isLocal || length(cameras[0].centre) < LEAST_EARTH_RADIUS) {
     return { data: { kind: 'cameras', lenses, cameras }, units: unit === 1 ? 'unknown' : unitsOfLength(unit) };
   }

@@ -2,18 +2,34 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { quoted } from '../../core/wording.ts';
 import type { Lens } from '../../geometry/lens.ts';
-import { faultOfLens, unsupportedLens } from '../cameras/checks.ts';
+import { faultOfLens, unappliedMessage, unsupportedLens } from '../cameras/checks.ts';
 import { attributeOf, childOf, childrenOf, type Element, numbersOf } from './elements.ts';
+import { fourierTermsOf, rollingShutterOf } from './unapplied-terms.ts';
 
 const SENSOR_TYPES = ['frame', 'fisheye', 'equidistant_fisheye'];
 
-export function lensOfSensor(job: Job, sensor: Element): Lens {
-  const title = `sensor ${quoted(attributeOf(sensor, 'label') ?? attributeOf(sensor, 'id') ?? '')}`;
-  const calibrations = childrenOf(sensor, 'calibration');
-  const calibration = calibrations.find((one) => attributeOf(one, 'class') === 'adjusted') ?? calibrations[0];
-  const type = attributeOf(calibration, 'type') ?? attributeOf(sensor, 'type') ?? 'frame';
-  if (!SENSOR_TYPES.includes(type)) throw new InputError(`${title}: ${unsupportedLens(type, SENSOR_TYPES)}`);
+function titleOf(sensor: Element): string {
+  return `sensor ${quoted(attributeOf(sensor, 'label') ?? attributeOf(sensor, 'id') ?? '')}`;
+}
 
+function calibrationOf(sensor: Element): Element | undefined {
+  const calibrations = childrenOf(sensor, 'calibration');
+  return calibrations.find((one) => attributeOf(one, 'class') === 'adjusted') ?? calibrations[0];
+}
+
+function typeOf(sensor: Element): string {
+  return attributeOf(calibrationOf(sensor), 'type') ?? attributeOf(sensor, 'type') ?? 'frame';
+}
+
+/** Why the sensor's kind of lens cannot be used, if it cannot. */
+export function unsupportedSensor(sensor: Element): string | undefined {
+  const type = typeOf(sensor);
+  return SENSOR_TYPES.includes(type) ? undefined : `${titleOf(sensor)}: ${unsupportedLens(type, SENSOR_TYPES)}`;
+}
+
+/** `cameras` are those of the chunk that use the sensor. */
+export function lensOfSensor(job: Job, sensor: Element, chunk: Element, cameras: Element[]): Lens {
+  const [title, calibration, type] = [titleOf(sensor), calibrationOf(sensor), typeOf(sensor)];
   const resolution = childOf(calibration, 'resolution') ?? childOf(sensor, 'resolution');
   const [width, height] = ['width', 'height'].map((side) => Number(attributeOf(resolution, side) ?? 0));
   const term = (name: string): number => numbersOf(calibration, name, 1)?.[0] ?? 0;
@@ -22,7 +38,6 @@ export function lensOfSensor(job: Job, sensor: Element): Lens {
     if (!(f > 0)) throw new InputError(`${title} has no calibration`);
     job.warn(`${title} has no calibration, so its nominal focal length is used`);
   }
-  if (term('p3') !== 0 || term('p4') !== 0) job.warn(`${title}: the tangential terms p3 and p4 are left out`);
 
   // Early PhotoScan wrote OpenCV's form. Since then the principal point is from the centre, and p1 and p2 change places.
   const isEarly = term('fx') !== 0;
@@ -37,13 +52,16 @@ export function lensOfSensor(job: Job, sensor: Element): Lens {
     radial: [term('k1'), term('k2'), term('k3')],
     rational: [0, 0, 0],
     tangential: isEarly ? [term('p1'), term('p2')] : [term('p2'), term('p1')],
+    ...((term('p3') !== 0 || term('p4') !== 0) && { tangentialGrowth: [term('p3'), term('p4')] }),
     ...(term('k4') !== 0 && { radial8: term('k4') }),
     ...(skew !== 0 && { skew }),
     ...(type !== 'frame' && { fisheye: true }),
   };
   const fault = faultOfLens(lens);
   if (fault) throw new InputError(`${title}: ${fault}`);
-  return lens;
+  const unapplied = [...fourierTermsOf(calibration), ...rollingShutterOf(chunk, cameras, lens.fx)];
+  for (const terms of unapplied) job.warn(`${title}: ${unappliedMessage(terms)}`);
+  return unapplied.length > 0 ? { ...lens, unapplied } : lens;
 }
 
 /** In pixels, from the photos' own metadata. */

@@ -5,10 +5,15 @@ import { faultOfLens, unsupportedLens } from '../cameras/checks.ts';
 
 const PROJECTIONS = ['perspective', 'brown', 'radial', 'simple_radial', 'fisheye', 'fisheye_opencv'];
 
+/** Why a camera's projection cannot be used, if it cannot. */
+export function unsupportedProjection(camera: unknown): string | undefined {
+  const type = String((camera as Record<string, unknown> | undefined)?.projection_type ?? 'perspective');
+  return PROJECTIONS.includes(type) ? undefined : unsupportedLens(type, PROJECTIONS);
+}
+
 /** Focal lengths and the principal point are in units of the image's longer side, from its centre. */
 export function lensOfCamera(id: string, camera: Record<string, unknown>): Lens {
   const type = String(camera.projection_type ?? 'perspective');
-  if (!PROJECTIONS.includes(type)) throw new InputError(unsupportedLens(type, PROJECTIONS));
   const term = (name: string, otherwise = 0): number => {
     const value = name in camera ? camera[name] : otherwise;
     return typeof value === 'number' ? value : Number.NaN;

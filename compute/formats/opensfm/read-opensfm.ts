@@ -10,13 +10,13 @@ import {
 } from '../../geometry/camera.ts';
 import type { Lens } from '../../geometry/lens.ts';
 import { length, scale, type Vec3 } from '../../geometry/vector.ts';
-import { checkCameraCount } from '../cameras/checks.ts';
+import { checkCameraCount, withSupportedLenses } from '../cameras/checks.ts';
 import { wantsPoints } from '../cameras/project-files.ts';
 import { SparseWriter } from '../cameras/sparse-writer.ts';
 import { buildTiePointCloud, type TiePoints } from '../cameras/tie-points.ts';
 import type { Place, Reading } from '../format.ts';
 import type { ByteSource } from '../io/files.ts';
-import { lensOfCamera } from './lenses.ts';
+import { lensOfCamera, unsupportedProjection } from './lenses.ts';
 import { odmFrameOf } from './odm-frame.ts';
 import { notOpenSfm, readSections } from './sections.ts';
 
@@ -46,6 +46,7 @@ export async function readOpenSfm(job: Job, source: ByteSource, place: Place): P
   const units = origin ? 'm' : 'unknown';
   if (wantsPoints(place)) return { data: await buildTiePointCloud(job, pointsOf(job, source, parts)), units };
 
+  leaveOutUnsupported(job, parts);
   const lenses: Lens[] = [];
   const cameras = parts.flatMap((part) => camerasOf(part, lenses)).sort((a, b) => (a.name < b.name ? -1 : 1));
   checkCameraCount(cameras.length);
@@ -81,6 +82,15 @@ async function readParts(job: Job, source: ByteSource): Promise<Part[]> {
   const posed = [...parts.values()].filter(({ shots }) => shots.size > 0);
   if (posed.length === 0) throw new InputError('the reconstruction has no shots');
   return posed;
+}
+
+function leaveOutUnsupported(job: Job, parts: Part[]): void {
+  const all = parts.flatMap((part) => [...part.shots].map(([name, shot]) => ({ name, shot: shot as Fields, part })));
+  const kept = withSupportedLenses(job, all, ({ shot, part }) =>
+    unsupportedProjection(part.cameras.get(String(shot?.camera ?? ''))),
+  );
+  for (const part of parts) part.shots.clear();
+  for (const { name, shot, part } of kept) part.shots.set(name, shot);
 }
 
 function isVector(value: unknown): value is Vec3 {

@@ -26,6 +26,7 @@ function lensValues({ lens, radiusLimit }: Projector): StructValues {
     rational: lens.rational,
     radiusLimitSquared: isDistorted(lens) ? radiusLimit ** 2 : 0,
     tangential: lens.tangential,
+    tangentialGrowth: lens.tangentialGrowth ?? [0, 0],
     prism: lens.prism ?? [0, 0],
     focal: [lens.fx, lens.fy],
     principal: [lens.cx, lens.cy],

@@ -7,6 +7,7 @@ struct Lens {
   // Zero for a lens with no distortion.
   radiusLimitSquared: f32,
   tangential: vec2f,
+  tangentialGrowth: vec2f,
   prism: vec2f,
   focal: vec2f,
   principal: vec2f,
@@ -44,6 +45,7 @@ fn distortion(lens: Lens, ray: vec2f) -> vec2f {
   let r2 = dot(ray, ray);
   let powers = vec4f(r2, r2 * r2, r2 * r2 * r2, r2 * r2 * r2 * r2);
   let radial = dot(lens.radialExcess, powers) / (1.0 + dot(lens.rational, powers.xyz));
-  let shift = ray * (radial + 2.0 * dot(lens.tangential, ray.yx)) + (lens.tangential.yx + lens.prism) * r2;
+  let tangential = lens.tangential * (1.0 + dot(lens.tangentialGrowth, powers.xy));
+  let shift = ray * (radial + 2.0 * dot(tangential, ray.yx)) + (tangential.yx + lens.prism) * r2;
   return lens.focal * shift + vec2f(lens.skew * (ray.y + shift.y), 0.0);
 }

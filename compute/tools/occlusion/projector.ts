@@ -36,8 +36,10 @@ export class Projector {
     const q3 = rational[2];
     const p1 = tangential[0];
     const p2 = tangential[1];
-    const xShift = p2 + (prism?.[0] ?? 0);
-    const yShift = p1 + (prism?.[1] ?? 0);
+    const p3 = this.lens.tangentialGrowth?.[0] ?? 0;
+    const p4 = this.lens.tangentialGrowth?.[1] ?? 0;
+    const s1 = prism?.[0] ?? 0;
+    const s2 = prism?.[1] ?? 0;
     const limit = this.squaredLimit;
     for (let i = 0; i < count; i++) {
       let x = xs[i];
@@ -54,9 +56,10 @@ export class Projector {
         r2 *= bend * bend;
       }
       const factor = (1 + r2 * (k1 + r2 * (k2 + r2 * (k3 + r2 * k4)))) / (1 + r2 * (q1 + r2 * (q2 + r2 * q3)));
-      const sideways = 2 * (p1 * y + p2 * x) + factor;
-      const dy = y * sideways + yShift * r2;
-      xs[i] = fx * (x * sideways + xShift * r2) + skew * dy + cx;
+      const growth = 1 + r2 * (p3 + r2 * p4);
+      const sideways = 2 * growth * (p1 * y + p2 * x) + factor;
+      const dy = y * sideways + (growth * p1 + s2) * r2;
+      xs[i] = fx * (x * sideways + (growth * p2 + s1) * r2) + skew * dy + cx;
       ys[i] = fy * dy + cy;
     }
   }

@@ -40,10 +40,12 @@ export const cameras = z
         radial: vec3,
         rational: vec3,
         tangential: pair,
+        tangentialGrowth: pair.optional(),
         radial8: z.number().optional(),
         fisheye: z.boolean().optional(),
         prism: pair.optional(),
         skew: z.number().optional(),
+        unapplied: z.array(z.object({ name: z.string(), pixels: z.number().optional() })).optional(),
       }),
     ),
     cameras: z
