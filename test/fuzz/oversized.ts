@@ -97,5 +97,6 @@ export const CLAIMS: Record<string, Claim[]> = {
   ],
   recipe: [],
   poses: [],
+  'WebP in TIFF': [['.tif', wordsAt([18, 30], 65_535)]],
   'photo header': [['.png', wordsAt([16, 20], 0x7f7f7f7f)]],
 };

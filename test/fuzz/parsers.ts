@@ -4,7 +4,7 @@ import type { Job } from '../../compute/core/job.ts';
 import { getBlob } from '../../compute/core/store.ts';
 import type { Format, WriteOptions } from '../../compute/formats/format.ts';
 import type { FileSystem } from '../../compute/formats/io/files.ts';
-import { readPhotoHeader } from '../../compute/formats/photos/read-photo.ts';
+import { readPhoto, readPhotoHeader } from '../../compute/formats/photos/read-photo.ts';
 import { tiffHeader } from '../../compute/formats/photos/write-tiff.ts';
 import { openProject } from '../../compute/formats/project/open-project.ts';
 import { MANIFEST_ENTRY, type Project } from '../../compute/formats/project/project.ts';
@@ -15,6 +15,7 @@ import { writeModel } from '../../compute/formats/write-model.ts';
 import type { LayerData, LayerKind } from '../../compute/geometry/layer.ts';
 import { parseRecipe } from '../../compute/tools/recipes/parse-recipe.ts';
 import { readPoses } from '../../compute/tools/sweep/read-poses.ts';
+import { webpTiff } from '../support/photos.ts';
 import { HAND_MADE, JPEG, PNG, type Sample, TEXTURED_OBJ } from './hand-made.ts';
 import { type Files, filesWrittenBy, MemoryFiles, MemoryJob } from './memory.ts';
 import { FRAMES, RANDOM_MODELS } from './models.ts';
@@ -45,7 +46,7 @@ export function variantsOf({ canCompress }: Format): WriteOptions[] {
 }
 
 export function outputName(format: Format, extension = format.extension): string {
-  return `${format.name === 'COLMAP' ? 'images' : 'm'}.${extension}`;
+  return `${format.name.startsWith('COLMAP') ? 'images' : 'm'}.${extension}`;
 }
 
 async function samplesOf(format: Format): Promise<Files[]> {
@@ -153,6 +154,16 @@ export const PARSERS: Parser[] = [
       const { width, height, bands } = await readPhotoHeader(files, path);
       if (![width, height, bands].every((size) => Number.isInteger(size) && size > 0))
         throw new Error('unsound photo: its size is not in whole numbers');
+      return [];
+    },
+    changes: () => true,
+  },
+  {
+    name: 'WebP in TIFF',
+    samples: given({ 'm.tif': webpTiff(3) }, { 'm.tif': webpTiff(4) }),
+    async parse(_, files, path) {
+      const { width, height, channels, samples } = (await readPhoto(files, path)).raster;
+      if (samples.length !== width * height * channels) throw new Error('unsound photo: its samples do not fill it');
       return [];
     },
     changes: () => true,

@@ -14,7 +14,7 @@ import { runTool } from '../../compute/tools/run-tool.ts';
 import { tasksInPlace } from '../../compute/tools/tasks.ts';
 import { BACKENDS } from '../support/backends.ts';
 import { valuesOf } from '../support/contents.ts';
-import { exifSegment, jpegOf, paint, pngOf, tiffOf } from '../support/photos.ts';
+import { exifSegment, jpegOf, paint, pngOf, tiffOf, tiffWithTags } from '../support/photos.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
 import { samplePanel } from '../support/traced-town.ts';
 import { file, folder, newJob, read, store, write } from '../support/workspace.ts';
@@ -96,7 +96,50 @@ describe.each(BACKENDS)('colorize on $name', ({ gpu }) => {
   });
 });
 
+describe('calibrations', () => {
+  const withLens = (terms) => ({ ...one('a.png'), lenses: [{ ...LENS, ...terms }] });
+  const sized = (width) => ({ 'a.png': pngOf(width, Math.round(0.75 * width), () => [9, 9, 9]) });
+
+  test('with a distorted lens, a photo of an odd size is taken to be undistorted', async () => {
+    const bent = withLens({ radial: [-0.1, 0, 0] });
+    for (const width of [92, 75]) await expect(run(bent, sized(width))).rejects.toThrow(/undistorted copies.*a.png/);
+    for (const width of [80, 60, 53, 37, 160]) expect((await run(bent, sized(width))).facts.photos).toBe(1);
+    expect((await run(bent, sized(92), { anyScale: true })).facts.photos).toBe(1);
+    expect((await run(one('a.png'), sized(92))).facts.photos).toBe(1);
+  });
+
+  test('corrections that are not applied are refused where they would show', async () => {
+    const shifted = (pixels) => withLens({ unapplied: [{ name: 'Fourier corrections', pixels }] });
+    await expect(run(shifted(5), sized(80))).rejects.toThrow('Fourier corrections are not applied');
+    expect((await run(shifted(0.5), sized(80))).facts.photos).toBe(1);
+    expect((await run(shifted(5), sized(80), { maxPixelError: 0 })).facts.photos).toBe(1);
+  });
+
+  test.each(BACKENDS)('p3 and p4 decide what is in the photo, on $name', async ({ gpu }) => {
+    const cameras = withLens({ cx: 60, tangential: [0, 0.01], tangentialGrowth: [20, 50] });
+    const isInside = ([x, y]) => {
+      const r2 = (x * x + y * y) / 100;
+      return 60 + FOCAL * (x / 10 + 0.01 * (r2 + (2 * x * x) / 100) * (1 + 20 * r2 + 50 * r2 * r2)) < WIDTH;
+    };
+    expect((await run(cameras, sized(80), {}, { gpu })).facts.colored).toBe(floor.filter(isInside).length);
+  });
+});
+
 describe('photos', () => {
+  test('16-bit RGBA is colour, unless its fourth band is given a name', async () => {
+    const tags = { 256: [8], 257: [6], 258: [16, 16, 16, 16], 262: [2], 277: [4], 338: [2] };
+    const tiff = (last) => ({
+      'a.tif': tiffWithTags(
+        tags,
+        new Uint8Array(paint(Uint16Array, 8, 6, () => [51_400, 25_700, 12_850, last]).buffer),
+      ),
+    });
+    const colored = await run(one('a'), tiff(65_535));
+    expect(await worstError(colored.data, 'color', () => [51_400, 25_700, 12_850])).toBe(0);
+    const { data } = await run(one('a'), tiff(0), { fields: 'b,g,r,nir' });
+    expect(await worstError(data, 'nir', () => [0])).toBe(0);
+  });
+
   test.each([
     ['a JPEG', 'a.jpg', () => jpegOf(WIDTH, HEIGHT, ramp), 3],
     [

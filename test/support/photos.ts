@@ -38,6 +38,42 @@ export function exifSegment(make: string, orientation: number): [number, Uint8Ar
   return [0xe1, Buffer.from(`Exif\0\0MM\0*\0\0\0\x08\0\x02${entries}\0\0\0\0`, 'latin1')];
 }
 
+/** Two pixels each way, made without loss by libwebp. */
+export const WEBP_PIXELS = [200, 100, 50, 255, 1, 2, 3, 128, 250, 0, 9, 255, 7, 77, 177, 255];
+export const WEBP = Buffer.from(
+  'UklGRjoAAABXRUJQVlA4TC0AAAAvAUAAEB8gICFTcsIoQgKi8X+SW5KQgMhmO2SgJCAhPJflgllvsgQ/QIjofwgA',
+  'base64',
+);
+
+/** A TIFF whose tags are all 16-bit numbers. It is one strip, unless the tags give offsets into `strip`. */
+export function tiffWithTags(tags: Record<number, number[]>, strip: Uint8Array, isLittle = true) {
+  const start = 256 + 2 * Object.values(tags).flat().length;
+  const offsets = (tags[273] ?? [0]).map((offset) => start + offset);
+  const entries = Object.entries({ 279: [strip.length], 278: tags[257], ...tags, 273: offsets });
+  const head = new DataView(new ArrayBuffer(start));
+  head.setUint16(0, isLittle ? 0x4949 : 0x4d4d);
+  head.setUint16(2, 42, isLittle);
+  head.setUint32(4, 8, isLittle);
+  head.setUint16(8, entries.length, isLittle);
+  let spare = 256;
+  for (const [index, [tag, values]] of entries.entries()) {
+    const at = 10 + 12 * index;
+    head.setUint16(at, Number(tag), isLittle);
+    head.setUint16(at + 2, 3, isLittle);
+    head.setUint32(at + 4, values.length, isLittle);
+    if (values.length > 2) head.setUint32(at + 8, spare, isLittle);
+    for (const [i, value] of values.entries())
+      head.setUint16((values.length > 2 ? spare : at + 8) + 2 * i, value, isLittle);
+    if (values.length > 2) spare += 2 * values.length;
+  }
+  return Buffer.concat([new Uint8Array(head.buffer), strip]);
+}
+
+export function webpTiff(channels: 3 | 4) {
+  const tags = { 256: [2], 257: [2], 258: Array(channels).fill(8), 259: [50_001], 262: [2], 277: [channels] };
+  return tiffWithTags({ ...tags, ...(channels === 4 && { 338: [2] }) }, WEBP);
+}
+
 /** An uncompressed TIFF of interleaved bands. */
 export function tiffOf(
   width: number,

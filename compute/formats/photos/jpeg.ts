@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import { bytesOf, dataViewOf } from '../../core/scalars.ts';
 import { type ByteSource, hasSignature, readRange } from '../io/files.ts';
 import { DAMAGED, type PhotoHeader, type Raster } from './photo.ts';
+import { codecSettings } from './wasm-codec.ts';
 
 const [APP1, APP3] = [0xe1, 0xe3];
 const EXIF_TAG = { make: 0x010f, orientation: 0x0112 };
@@ -55,25 +56,15 @@ function parseExif(bytes: Uint8Array): { make: string; orientation: number } {
   return found;
 }
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+const settings = codecSettings(decoderUrl);
 
 export async function decodeJpeg(bytes: Uint8Array): Promise<Raster> {
-  compiled ??= WebAssembly.compile(
-    Uint8Array.from(atob(decoderUrl.slice(decoderUrl.indexOf(',') + 1)), (character) => character.charCodeAt(0)),
-  );
-  const module = await compiled;
   let isCutShort = false;
   // An instance for each photo: its memory never shrinks, and a damaged file leaves it unusable.
   const decoder = await createDecoder({
-    noInitialRun: true,
-    locateFile: (name: string) => name,
+    ...(await settings()),
     printErr: (message: string) => {
       isCutShort ||= /premature end/i.test(message);
-    },
-    instantiateWasm: (imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void) => {
-      const instance = new WebAssembly.Instance(module, imports);
-      receive(instance);
-      return instance.exports;
     },
   } as never);
   const image = decoder.decode(bytes as BufferSource, false);

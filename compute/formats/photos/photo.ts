@@ -7,6 +7,8 @@ export interface PhotoHeader {
   height: number;
   /** Values to a pixel, not counting opacity. */
   bands: number;
+  /** Whether a TIFF marks one more band as opacity. */
+  hasAlphaBand?: boolean;
   type: NumberType;
   /** Whether it is a picture (red, green and blue, or 8-bit grey) and not measurements. */
   isPicture: boolean;

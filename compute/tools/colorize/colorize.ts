@@ -1,3 +1,5 @@
+import { InputError } from '../../core/errors.ts';
+import { unappliedMessage } from '../../formats/cameras/checks.ts';
 import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
 import type { Turning } from '../../formats/photos/orientation.ts';
 import { rasterBytes } from '../../formats/photos/photo.ts';
@@ -5,6 +7,7 @@ import { withAttribute } from '../../geometry/attribute.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
 import type { CameraData } from '../../geometry/camera.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import type { Lens } from '../../geometry/lens.ts';
 import type { ToolFunction } from '../declaration.ts';
 import { findSightings, nothingSeenMessage, type Watcher } from '../occlusion/sightings.ts';
 import { Blends } from './blends.ts';
@@ -20,6 +23,16 @@ const DECODING_SHARE = 0.5;
 /** A decoder holds about this many copies of its photo. */
 const DECODER_COPIES = 3;
 
+/** A limit of zero takes any calibration. */
+function checkUnappliedTerms(lenses: Lens[], limit: number): void {
+  const terms = lenses.flatMap(({ unapplied = [] }) => unapplied).find(({ pixels = Infinity }) => pixels > limit);
+  if (!terms || limit === 0) return;
+  throw new InputError(
+    `${unappliedMessage(terms)}, where the pixel error may be ${limit}; ` +
+      'optimize the cameras without them, or set the largest pixel error to 0 to go on all the same',
+  );
+}
+
 export const colorizeCloud: ToolFunction = async (context, inputs, parameters) => {
   const { job, clock, runTask } = context;
   const cloud = inputs.cloud as CloudData;
@@ -30,8 +43,17 @@ export const colorizeCloud: ToolFunction = async (context, inputs, parameters) =
     parameters,
   );
   const leftOut = new LeftOut();
-  const matching = { turning: parameters.orientation as Turning, asFields: asksForFields(parameters) };
+  const matching = {
+    turning: parameters.orientation as Turning,
+    asFields: asksForFields(parameters),
+    anyScale: parameters.anyScale === true,
+    fieldCount: names?.length ?? 0,
+  };
   const photos = await clock.time('find', () => matchPhotos(runTask, folder, set, matching, leftOut));
+  checkUnappliedTerms(
+    photos.map(({ camera }) => set.lenses[camera.lens]),
+    parameters.maxPixelError as number,
+  );
   const target = targetOf(job, cloud, photos, names, parameters);
   const cameras = { ...set, cameras: photos.map(({ camera }) => camera) };
 

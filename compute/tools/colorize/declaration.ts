@@ -76,6 +76,23 @@ export const colorize: ToolDeclaration = {
       panel: 'more',
     },
     {
+      name: 'anyScale',
+      label: 'Allow any scale',
+      help: 'Take photos of an odd size to be scaled copies, and not undistorted ones.',
+      type: 'switch',
+      panel: 'more',
+    },
+    {
+      name: 'maxPixelError',
+      label: 'Largest pixel error',
+      help: "Refuse cameras whose unapplied corrections, such as a rolling shutter's, move pixels further than this. 0 takes any.",
+      type: 'number',
+      placeholder: 'PIXELS',
+      min: 0,
+      default: 2,
+      panel: 'more',
+    },
+    {
       name: 'rename',
       label: 'Change names',
       help: "Change part of each camera's name to find its photo, as in _RGB=_NIR.",

@@ -16,9 +16,11 @@ export async function previewPhoto(
   request: PreviewRequest,
 ): Promise<PhotoPreview> {
   const path = await aboutFile(folder, async () => {
-    const found = (await PhotoFolder.open(files, folder)).find(request.name);
-    if (!found) throw new InputError(`it has no photo named ${quoted(request.name)}`);
-    return found;
+    const { name, names = [name] } = request;
+    const found = (await PhotoFolder.open(files, folder)).match(names)[names.indexOf(name)];
+    if (found === 'missing') throw new InputError(`it has no photo named ${quoted(name)}`);
+    if (found === 'unclear') throw new InputError(`the name ${quoted(name)} fits several photos or several cameras`);
+    return found.path;
   });
   const { header, raster } = await aboutFile(path, () => readPhoto(files, path));
   const upright = turned(raster, orientationFor(header, request, 'auto') ?? 1);
@@ -34,15 +36,14 @@ export async function inspectPhotos(
 ): Promise<FoundPhoto[]> {
   const photos = await aboutFile(folder, () => PhotoFolder.open(files, folder));
   const found: FoundPhoto[] = [];
-  for (const name of names) {
+  for (const match of photos.match(names)) {
     await job.advance('Finding photos', found.length / names.length);
-    const path = photos.find(name);
     found.push(
-      path === undefined
-        ? null
-        : await readPhotoHeader(files, path).then(
-            (header) => ({ path, header }),
-            (error) => ({ path, problem: describeError(error) }),
+      typeof match === 'string'
+        ? match
+        : await readPhotoHeader(files, match.path).then(
+            (header) => ({ ...match, header }),
+            (error) => ({ ...match, problem: describeError(error) }),
           ),
     );
   }

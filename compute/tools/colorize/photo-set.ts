@@ -3,6 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { counted, grouped } from '../../core/wording.ts';
 import { orientationFor, type Turning } from '../../formats/photos/orientation.ts';
 import type { PhotoHeader } from '../../formats/photos/photo.ts';
+import { looksUndistorted } from '../../formats/photos/undistorted.ts';
 import type { Camera, CameraData } from '../../geometry/camera.ts';
 import type { Facts } from '../../geometry/facts.ts';
 import type { TaskRunner } from '../declaration.ts';
@@ -20,7 +21,10 @@ export interface Photo {
 
 const FAULTS = {
   missing: 'not found',
+  unclear: 'whose name fits several files or several cameras',
   wrongSize: 'not the calibrated size, nor evenly scaled from it',
+  undistorted:
+    'of a size that suggests undistorted copies, which need the pinhole cameras written with them (if they are only scaled, allow any scale)',
   unreadable: 'unreadable',
   otherBands: 'with other bands than the rest',
 };
@@ -67,27 +71,45 @@ function kindOf({ header }: Photo, asFields: boolean): number {
   return header.isPicture && !asFields ? 0 : header.bands;
 }
 
+export interface Matching {
+  turning: Turning;
+  asFields: boolean;
+  /** Whether a photo of an odd size is taken on trust to be a scaled copy. */
+  anyScale: boolean;
+  /** How many fields were named. */
+  fieldCount: number;
+}
+
+/** Writers of four bands often mark the last as opacity unasked, so a name for it makes it a band. */
+function withNamedBands(header: PhotoHeader, fieldCount: number): PhotoHeader {
+  const isNamed = header.hasAlphaBand && fieldCount === header.bands + 1;
+  return isNamed ? { ...header, bands: fieldCount, isPicture: false, hasAlphaBand: false } : header;
+}
+
 /** The usable photos of a camera set, in its order. There is at least one. */
 export async function matchPhotos(
   runTask: TaskRunner,
   folder: string,
   { cameras, lenses }: CameraData,
-  { turning, asFields }: { turning: Turning; asFields: boolean },
+  { turning, asFields, anyScale, fieldCount }: Matching,
   leftOut: LeftOut,
 ): Promise<Photo[]> {
   const found = await runTask(findPhotos, folder, { names: cameras.map(({ name }) => name) });
   const photos: Photo[] = [];
   for (const [index, camera] of cameras.entries()) {
     const [photo, lens] = [found[index], lenses[camera.lens]];
-    if (!photo) {
-      leftOut.add('missing', camera.name);
+    if (typeof photo === 'string') {
+      leftOut.add(photo, camera.name);
     } else if ('problem' in photo) {
       leftOut.add('unreadable', camera.name, photo.problem);
     } else {
       const { width, height } = photo.header;
       const orientation = orientationFor(photo.header, lens, turning);
-      if (orientation) photos.push({ camera, ...photo, orientation });
-      else leftOut.add('wrongSize', camera.name, `${width} x ${height}, not ${lens.width} x ${lens.height}`);
+      const sizes = `${width} x ${height}, not ${lens.width} x ${lens.height}`;
+      if (!orientation) leftOut.add('wrongSize', camera.name, sizes);
+      else if (!anyScale && looksUndistorted(Math.max(width, height), lens))
+        leftOut.add('undistorted', camera.name, sizes);
+      else photos.push({ camera, path: photo.path, header: withNamedBands(photo.header, fieldCount), orientation });
     }
   }
   if (photos.length === 0) throw leftOut.noneUsable(folder);

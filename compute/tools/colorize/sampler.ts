@@ -25,6 +25,7 @@ export class Sampler {
   private readonly offset: number;
   private readonly noData: number;
   private readonly isColor: boolean;
+  private readonly hasAlpha: boolean;
   private readonly mayHaveGaps: boolean;
 
   constructor(
@@ -42,7 +43,8 @@ export class Sampler {
     this.offset = target.offset;
     const noData = target.noData ?? header.noData ?? Number.NaN;
     this.noData = header.type === 'float32' ? Math.fround(noData) : noData;
-    this.mayHaveGaps = raster.hasAlpha || !Number.isNaN(noData) || header.type.startsWith('float');
+    this.hasAlpha = raster.hasAlpha && raster.channels > header.bands;
+    this.mayHaveGaps = this.hasAlpha || !Number.isNaN(noData) || header.type.startsWith('float');
   }
 
   /**
@@ -108,8 +110,8 @@ export class Sampler {
 
   /** A colour is missing if all its bands are, and a measurement if any is. */
   private isGap(pixel: number): boolean {
-    const { samples, channels, hasAlpha } = this.raster;
-    if (hasAlpha && samples[pixel + channels - 1] === 0) return true;
+    const { samples, channels } = this.raster;
+    if (this.hasAlpha && samples[pixel + channels - 1] === 0) return true;
     let missing = 0;
     for (let band = 0; band < this.bands; band++) {
       const stored = samples[pixel + band * this.bandStep];

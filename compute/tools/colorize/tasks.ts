@@ -5,6 +5,8 @@ import type { FileTask } from '../declaration.ts';
 export interface PreviewRequest {
   /** The camera's name. */
   name: string;
+  /** Those of its whole set, whose photos it must not take. */
+  names?: string[];
   /** The size that its lens was calibrated at. */
   width: number;
   height: number;
@@ -24,8 +26,8 @@ export const photoPreview: FileTask<PreviewRequest, PhotoPreview> = {
   load: async () => (await import('./photo-files.ts')).previewPhoto,
 };
 
-/** Null for a photo that is not there. */
-export type FoundPhoto = { path: string; header: PhotoHeader } | { path: string; problem: string } | null;
+export type FoundPhoto =
+  { path: string; header: PhotoHeader } | { path: string; problem: string } | 'missing' | 'unclear';
 
 /** Finds the photo of each name in a folder, and reads its header. */
 export const findPhotos: FileTask<{ names: string[] }, FoundPhoto[]> = {

@@ -14,7 +14,8 @@ const MAX_PHOTO_SIDE = 3072;
 
 type PhotoStatus = 'absent' | 'loading' | 'shown';
 
-function usePhoto({ camera, lens }: Looking, sheet: PhotoSheet, folder: string): PhotoStatus {
+function usePhoto({ layer, camera, lens }: Looking, sheet: PhotoSheet, folder: string): PhotoStatus {
+  const { cameras } = layer.data;
   const [status, setStatus] = useState<PhotoStatus>('absent');
   useLayoutEffect(() => {
     setStatus(folder ? 'loading' : 'absent');
@@ -25,12 +26,13 @@ function usePhoto({ camera, lens }: Looking, sheet: PhotoSheet, folder: string):
       const picture = { width, height, pixels: await getBlob(layerStore, pixels, Uint8Array) };
       if (!signal.aborted) signal.addEventListener('abort', showPhoto(picture, sheet, camera.rotation));
     };
-    const request = { name: camera.name, width: lens.width, height: lens.height, maxSide: MAX_PHOTO_SIDE };
+    const names = cameras.map(({ name }) => name);
+    const request = { name: camera.name, names, width: lens.width, height: lens.height, maxSide: MAX_PHOTO_SIDE };
     void runFileTask(`Show ${camera.name}`, photoPreview, folder, request, show, { isChore: true, signal }).then(
       (isShown) => signal.aborted || setStatus(isShown ? 'shown' : 'absent'),
     );
     return () => loading.abort();
-  }, [camera, lens, sheet, folder]);
+  }, [cameras, camera, lens, sheet, folder]);
   return status;
 }
 
