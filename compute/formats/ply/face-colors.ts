@@ -38,7 +38,8 @@ export class FaceColors {
   addFace(firstTriangle: number, count: number): void {
     const { row, levels, alphas, entries } = this;
     const last = alphas.length - 1;
-    const isSame = alphas[last] === row[3] && [0, 1, 2].every((c) => levels.values[3 * last + c] === row[c]);
+    let isSame = alphas[last] === row[3];
+    for (let c = 0; isSame && c < 3; c++) isSame = levels.values[3 * last + c] === row[c];
     if (!isSame) {
       levels.push(row[0], row[1], row[2]);
       alphas.push(row[3]);
