@@ -71,7 +71,7 @@ export function tiffWithTags(tags: Record<number, number[]>, strip: Uint8Array, 
 
 export function webpTiff(channels: 3 | 4) {
   const tags = { 256: [2], 257: [2], 258: Array(channels).fill(8), 259: [50_001], 262: [2], 277: [channels] };
-  return tiffWithTags({ ...tags, ...(channels === 4 && { 338: [2] }) }, WEBP);
+  return tiffWithTags(channels === 4 ? { ...tags, 338: [2] } : tags, WEBP);
 }
 
 /** An uncompressed TIFF of interleaved bands. */
