@@ -99,7 +99,7 @@ describe('Pix4D', () => {
     file(`${params}_wkt.prj`, 'PROJCS["x",GEOGCS["y",UNIT["degree",0.017]],UNIT["US survey foot",0.3048006096]]');
     for (const opened of [path, dirname(dirname(dirname(path))), file('farm.p4d', '<?xml version="1.0"?>')]) {
       const { data, units } = await read(opened);
-      expect([names(data), data.lenses.length, units]).toEqual([['flight 1 20.JPG', 'b.JPG'], 1, 'ft']);
+      expect([names(data), data.lenses.length, units]).toEqual([['flight 1 20.JPG', 'b.JPG'], 1, 'us-ft']);
       expect(cameraSchema.parse(data).frame).toEqual({ offset: [368109, 3956043, 96], system: expect.any(String) });
       // x = 0.2 and y = 0, so x' = 0.2 (1 + 0.004) + 0.02 * 0.12, and y' = 0.01 * 0.04.
       expect(project(data, 0, [11, 2, 0])).toEqual(near([311.6, 140.2]));
