@@ -38,7 +38,8 @@ export function readModel(
     }
     const names = await files.list(path);
     if (!names) return withPrj(job, files, path, await recall(job, [path], (fileJob) => readFile(fileJob, place)));
-    if (wanted && !wanted.includes('cloud')) throw new InputError(`the folder does not hold ${kindsInWords(wanted)}`);
+    if (wanted?.length && !wanted.includes('cloud'))
+      throw new InputError(`the folder does not hold ${kindsInWords(wanted)}`);
     return readTiles(job, files, tilesIn(job, path, names, isOutput), recall);
   });
 }

@@ -27,8 +27,7 @@ export function outputFormat(kind: LayerKind, path: string): Format {
   const format = formats.find((candidate) => isNamedAs(candidate, path));
   if (format) return format;
   const extensions = formats.map(({ extension }) => `.${extension}`);
-  const advice = /\.laz$/i.test(path) ? '; for LAZ, write .las and compress it with laszip or PDAL' : '';
-  throw new UsageError(`${path}: ${KIND_NAMES[kind]} is written as ${listed(extensions, 'or')}${advice}`);
+  throw new UsageError(`${path}: ${KIND_NAMES[kind]} is written as ${listed(extensions, 'or')}`);
 }
 
 export function writeModel(

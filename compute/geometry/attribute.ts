@@ -8,13 +8,18 @@ export const DISTANCE = 'distance';
 /** float32 u, v, with v = 0 at the bottom of the image. */
 export const UV = 'uv';
 
+/** Component `c` means `stored * scale[c] + offset[c]`. */
+export interface Scaling {
+  scale: number[];
+  offset: number[];
+}
+
 /** What a column holds for each point or vertex. */
 export interface ColumnFormat {
   name: string;
   type: ScalarType;
   components: number;
-  /** Where present, component `c` means `stored * scale[c] + offset[c]`. */
-  scaling?: { scale: number[]; offset: number[] };
+  scaling?: Scaling;
 }
 
 /** A column in the store. */

@@ -2,10 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { valuesOf } from '../support/contents.ts';
+import { RECORD_BYTES, variableRecord } from '../support/las-file.ts';
 import { file, read, write } from '../support/workspace.ts';
-
-/** From the LAS 1.4 specification: the bytes of a point in formats 0 to 10. */
-const RECORD_BYTES = [20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67];
 
 function lasFile({ format, count = 200, spare = 0, records = [], tail = Buffer.alloc(0) }) {
   const stride = RECORD_BYTES[format] + spare;
@@ -28,14 +26,6 @@ function lasFile({ format, count = 200, spare = 0, records = [], tail = Buffer.a
     header.writeUInt32LE(1, 243);
   }
   return { bytes: Buffer.concat([header, ...records, points, tail]), points, stride };
-}
-
-function variableRecord(user, id, payload) {
-  const header = Buffer.alloc(54);
-  header.write(user, 2);
-  header.writeUInt16LE(id, 18);
-  header.writeUInt16LE(payload.length, 20);
-  return Buffer.concat([header, payload]);
 }
 
 async function rewritten(bytes) {

@@ -132,7 +132,7 @@ test('a cancelled run leaves nothing, and closing removes the scratch folder', a
 
 test("the lists are plain data, and no tool's options share a name", () => {
   expect(JSON.parse(JSON.stringify({ tools, formats }))).toEqual({ tools, formats });
-  expect(formats).toContainEqual({ name: 'LAZ', extensions: ['laz'], isRead: true, writes: [] });
+  expect(formats).toContainEqual({ name: 'LAZ', extensions: ['laz'], isRead: true, writes: ['cloud'] });
   for (const { inputs, parameters } of tools) {
     const names = [...inputs.slice(1), ...parameters].map(({ name }) => name);
     expect(names).toEqual([...new Set(names)]);

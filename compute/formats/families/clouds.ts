@@ -24,7 +24,21 @@ export const CLOUD_FORMATS: Format[] = [
     reader: lasReader,
     writers: { cloud: async () => (await import('../las/write-las.ts')).writeLas },
   },
-  { name: 'LAZ', extension: 'laz', up: 'z', reader: lasReader, writers: {} },
+  // Before LAZ, whose extension ends its own.
+  {
+    name: 'COPC',
+    extension: 'copc.laz',
+    up: 'z',
+    reader: lasReader,
+    writers: { cloud: async () => (await import('../copc/write-copc.ts')).writeCopc },
+  },
+  {
+    name: 'LAZ',
+    extension: 'laz',
+    up: 'z',
+    reader: lasReader,
+    writers: { cloud: async () => (await import('../laz/write-laz.ts')).writeLaz },
+  },
   {
     name: 'E57',
     extension: 'e57',

@@ -1,3 +1,4 @@
+import { asNumbers } from '../../core/scalars.ts';
 import type { StoreReader } from '../../core/store.ts';
 import { type Attribute, readColumn } from '../../geometry/attribute.ts';
 import { convertColumn } from '../../geometry/cloud/convert-column.ts';
@@ -9,6 +10,8 @@ export interface OutputField {
   field: Field;
   /** Multiplies the values, as when 8-bit colours go into 16-bit fields. */
   gain?: number;
+  /** For each component, the stored value that takes the place of NaN. */
+  noData?: number[];
 }
 
 /** Fills `records` with those of the elements from `first` on. */
@@ -20,8 +23,12 @@ export async function packRecords(
   stride: number,
 ): Promise<void> {
   records.bytes.fill(0);
-  for (const { attribute, field, gain } of outputs) {
+  for (const { attribute, field, gain, noData } of outputs) {
     const column = await readColumn(store, attribute, first, records.count);
+    if (noData) {
+      const values = asNumbers(column.type, column.bytes);
+      for (let at = 0; at < values.length; at++) if (Number.isNaN(values[at])) values[at] = noData[at % noData.length];
+    }
     insertColumn(records, stride, field, convertColumn(column, field, gain));
   }
 }

@@ -22,9 +22,9 @@ export function withoutGzipExtension(path: string): string {
   return path.replace(/\.gz$/i, '');
 }
 
-/** "scans/Head.ply.gz" gives "Head". */
+/** "scans/Head.ply.gz" gives "Head", and "site.copc.laz" gives "site". */
 export function stemOf(path: string): string {
-  return withoutGzipExtension(fileNameOf(path)).replace(/(?<=.)\.[^.]*$/, '');
+  return withoutGzipExtension(fileNameOf(path)).replace(/(?<=.)\.(copc\.laz|[^.]*)$/i, '');
 }
 
 /** The stem with nothing that an MTL line, a URI or a file system could trip on. */

@@ -25,13 +25,22 @@ export const AT = {
   extendedRecordCount: 243,
   pointCount: 247,
   returnCounts: 255,
+  timeRange: 375,
 } as const;
 
 export const LEGACY_HEADER_BYTES = 227;
 export const HEADER_BYTES = 375;
+/** Of LAS 1.5, which adds the range of the times and their offset. */
+export const TIMED_HEADER_BYTES = 393;
+export const COMPRESSED = 0x80;
 const COMPRESSION_BITS = 0xc0;
 
-export interface LasHeader {
+export interface LasGrid {
+  scale: Vec3;
+  offset: Vec3;
+}
+
+export interface LasHeader extends LasGrid {
   /** Whether the header has the fields that LAS 1.4 added. */
   isExtended: boolean;
   headerBytes: number;
@@ -41,8 +50,7 @@ export interface LasHeader {
   isCompressed: boolean;
   stride: number;
   pointCount: number;
-  scale: Vec3;
-  offset: Vec3;
+  extendedRecordCount: number;
   /** Zero if there are no extended records. */
   extendedRecordOffset: number;
 }
@@ -52,12 +60,12 @@ export function parseLasHeader(bytes: Uint8Array): LasHeader {
   if (bytes.length < LEGACY_HEADER_BYTES) throw cutShort('it ends inside the LAS header');
   const view = dataViewOf(bytes);
   const [major, minor] = [bytes[AT.versionMajor], bytes[AT.versionMinor]];
-  if (major !== 1 || minor > 4) throw new InputError(`LAS ${major}.${minor} is not supported; versions 1.0 to 1.4 are`);
+  if (major !== 1 || minor > 5) throw new InputError(`LAS ${major}.${minor} is not supported; versions 1.0 to 1.5 are`);
   const headerBytes = view.getUint16(AT.headerBytes, true);
-  const isExtended = minor === 4 && headerBytes >= HEADER_BYTES;
+  const isExtended = minor >= 4 && headerBytes >= HEADER_BYTES;
   if (isExtended && bytes.length < HEADER_BYTES) throw cutShort('it ends inside the LAS header');
 
-  const hasExtendedRecords = isExtended && view.getUint32(AT.extendedRecordCount, true) > 0;
+  const extendedRecordCount = isExtended ? view.getUint32(AT.extendedRecordCount, true) : 0;
   const header: LasHeader = {
     isExtended,
     headerBytes,
@@ -70,7 +78,8 @@ export function parseLasHeader(bytes: Uint8Array): LasHeader {
       (isExtended && Number(view.getBigUint64(AT.pointCount, true))) || view.getUint32(AT.legacyPointCount, true),
     scale: vec3((axis) => view.getFloat64(AT.scale + 8 * axis, true)),
     offset: vec3((axis) => view.getFloat64(AT.offset + 8 * axis, true)),
-    extendedRecordOffset: hasExtendedRecords ? Number(view.getBigUint64(AT.extendedRecordOffset, true)) : 0,
+    extendedRecordCount,
+    extendedRecordOffset: extendedRecordCount > 0 ? Number(view.getBigUint64(AT.extendedRecordOffset, true)) : 0,
   };
   checkHeader(header);
   return header;

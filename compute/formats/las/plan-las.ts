@@ -1,133 +1,185 @@
 import type { Job } from '../../core/job.ts';
-import { dataViewOf, isFloat, scalarLimits } from '../../core/scalars.ts';
+import { dataViewOf } from '../../core/scalars.ts';
 import { getBlob } from '../../core/store.ts';
-import { type Attribute, COLOR, formatOf, fullBrightness, unusedName } from '../../geometry/attribute.ts';
+import { type Attribute, scaledRange } from '../../geometry/attribute.ts';
+import type { Bounds } from '../../geometry/bounds.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import { ENCODING, GPS_TIME, SCAN_ANGLE_RANK, STANDARD_EPOCH, timeEpochOf } from '../../geometry/cloud/las-metadata.ts';
+import { heightUnitOf } from '../../geometry/coordinate-system.ts';
 import type { Frame } from '../../geometry/frame.ts';
-import { type Field, packFields } from '../../geometry/records.ts';
+import { isSameSystem } from '../../geometry/same-system.ts';
+import { registered } from '../georeference/registered.ts';
 import type { OutputField } from '../io/pack-records.ts';
-import {
-  canDescribe,
-  encodeExtraBytesRecord,
-  extraFields,
-  isExtraBytesRecord,
-  MAX_DESCRIPTORS,
-} from './extra-bytes.ts';
-import { AT, type LasHeader, parseLasHeader } from './header.ts';
-import { gridOf, newHead } from './new-head.ts';
-import { FIRST_EXTENDED_FORMAT, POINT_FORMATS } from './point-formats.ts';
+import { type ExtraField, encodeExtraBytesRecord, extraFields, isExtraBytesRecord } from './extra-bytes.ts';
+import { AT, HEADER_BYTES, type LasGrid, type LasHeader, parseLasHeader, writeTextField } from './header.ts';
+import { boundsOnGrid, lasGridOf } from './las-grid.ts';
+import { hasWaveforms, needsExtendedFormat, planFields, pointFormatFor } from './plan-fields.ts';
+import { FIRST_EXTENDED_FORMAT } from './point-formats.ts';
+import { encodeProjectionRecord, isProjectionRecord, systemOfRecords, unitsOfGeoKeys } from './projection.ts';
 import { coordinateField } from './read-las.ts';
-import { parseVariableRecords } from './variable-records.ts';
+import {
+  isWaveformRecord,
+  parseExtendedRecords,
+  parseVariableRecords,
+  recordOf,
+  type VariableRecord,
+} from './variable-records.ts';
 
-/** For each point format, the next that has colours too. */
-const COLORED_FORMATS = [2, 3, 2, 3, 5, 5, 7, 7, 8, 10, 10];
-const INTENSITY = 'intensity';
+export type Container = 'LAS' | 'LAZ' | 'COPC';
 
-/** Everything about a LAS export that is known before its points are written. */
+const WKT_RECORD = 2112;
+const WEEK_SECONDS = 604_800;
+const NO_BOUNDS: Bounds = { min: [0, 0, 0], max: [0, 0, 0] };
+
+/** Everything about an export that is known before its points are written. */
 export interface LasPlan {
-  /** The header, with its totals still to be filled in. */
-  headerBlock: Uint8Array;
-  header: LasHeader;
-  variableRecords: Uint8Array[];
-  /** The extended records, which follow the points. */
-  tail: Uint8Array;
+  container: Container;
+  /** With its version and encoding set, and what it says of the points and records still to be filled in. */
+  header: Uint8Array;
+  pointFormat: number;
   stride: number;
   outputs: OutputField[];
+  grid: LasGrid;
+  bounds: Bounds;
+  timeRange: [number, number];
+  records: Uint8Array[];
+  /** These follow the points. */
+  extendedRecords: Uint8Array[];
 }
 
-/** A cloud from a LAS file keeps that file's version, format and records. Any other becomes LAS 1.4. */
-export async function planLas(job: Job, cloud: CloudData, frame: Partial<Frame>): Promise<LasPlan> {
-  const { head, tail } = await headAndTail(job, cloud, frame);
-  const grid = gridOf(job, cloud);
-  for (let axis = 0; axis < 3; axis++) {
-    dataViewOf(head).setFloat64(AT.scale + 8 * axis, grid.scale[axis], true);
-    dataViewOf(head).setFloat64(AT.offset + 8 * axis, grid.offset[axis], true);
-  }
-  const source = parseLasHeader(head);
-  const records = parseVariableRecords(head, source);
-  const header = {
-    ...source,
-    pointFormat: cloud.attributes.some(isColor) ? COLORED_FORMATS[source.pointFormat] : source.pointFormat,
-  };
-  head[AT.pointFormat] = header.pointFormat;
-  // Colours came with LAS 1.2.
-  if (header.pointFormat !== source.pointFormat) head[AT.versionMinor] = Math.max(2, head[AT.versionMinor]);
-  const standard = POINT_FORMATS[header.pointFormat];
-  const outputs: OutputField[] = [{ attribute: cloud.coordinates, field: coordinateField(header) }];
-
-  const others: Attribute[] = [];
-  for (const attribute of cloud.attributes) {
-    const field = standard.fields.find(({ name }) => name === attribute.name);
-    if (field && isColor(attribute)) {
-      if (attribute.components > 3) job.warn('LAS cannot hold the alpha of colours; PLY can');
-      const isAsRead = cloud.las && attribute.type === 'uint16';
-      outputs.push({ attribute, field, gain: isAsRead ? 1 : 65_535 / fullBrightness(attribute) });
-    } else if (field && fits(attribute, field)) outputs.push({ attribute, field });
-    else if (!canDescribe(attribute) || others.length >= MAX_DESCRIPTORS)
-      job.warn(`LAS cannot hold ${attribute.name}; PLY can`);
-    else if (field) {
-      const name = unusedName(`original_${attribute.name}`, cloud.attributes);
-      job.warn(
-        `LAS's own ${attribute.name} field cannot hold these values exactly; they are in the extra bytes ${name}`,
-      );
-      if (field.name === INTENSITY) outputs.push({ attribute, field: stretchedOver(attribute, field) });
-      others.push({ ...attribute, name });
-    } else others.push(attribute);
-  }
-
-  const originals = extraFields(records, source.pointFormat, source.stride);
-  const descriptorOf = (attribute: Attribute): Uint8Array | undefined =>
-    originals.find((field) => JSON.stringify(formatOf(field)) === JSON.stringify(formatOf(attribute)))?.descriptor;
-  const extras = packFields(
-    others.map((attribute) => ({ ...formatOf(attribute), descriptor: descriptorOf(attribute) })),
-    standard.bytes,
-  );
-  outputs.push(...extras.fields.map((field, index) => ({ attribute: others[index], field })));
-
-  const variableRecords = records.filter((record) => !isExtraBytesRecord(record)).map(({ bytes }) => bytes);
-  if (others.length > 0) variableRecords.push(encodeExtraBytesRecord(extras.fields));
-  return { headerBlock: head.slice(0, header.headerBytes), header, variableRecords, tail, stride: extras.end, outputs };
+interface Source {
+  block: Uint8Array;
+  header: LasHeader;
+  records: VariableRecord[];
+  extendedRecords: VariableRecord[];
+  extras: ExtraField[];
 }
 
-async function headAndTail(
+/** A cloud from a LAS file keeps its header and records, and its version and point format where they will do. */
+export async function planLas(
   job: Job,
-  cloud: CloudData,
+  given: CloudData,
   frame: Partial<Frame>,
-): Promise<{ head: Uint8Array; tail: Uint8Array }> {
-  const has = (wanted: string): boolean => cloud.attributes.some(({ name }) => name === wanted);
-  const needsExtended = !cloud.attributes.every((attribute) =>
-    POINT_FORMATS[0].fields.every((field) => field.name !== attribute.name || !field.bits || fits(attribute, field)),
+  container: Container,
+): Promise<LasPlan> {
+  const source = await sourceOf(job, given);
+  const isExtended = container === 'COPC' || takesExtendedFormat(given.attributes, source, frame);
+  const hadWaves = source !== undefined && hasWaveforms(source.header.pointFormat);
+  if (hadWaves && container !== 'LAS')
+    job.warn(`${container} is written without waveforms, and their fields go in the extra bytes; LAS keeps them`);
+  const pointFormat = pointFormatFor(given.attributes, isExtended, hadWaves && container === 'LAS');
+  const all = source ? [...source.records, ...source.extendedRecords] : [];
+  const projection = newProjection(job, all, given, frame, isExtended);
+  // The newer point formats and well-known text both came with LAS 1.4, and COPC is that version alone.
+  const needsNewHeader =
+    container === 'COPC' || (!source?.header.isExtended && (isExtended || projection?.some(isWktRecord)));
+  const { header, cloud } =
+    source && !needsNewHeader ? { header: keptHeader(source, pointFormat), cloud: given } : asVersion14(given, source);
+  const grid = lasGridOf(job, cloud, cloud.bounds ?? NO_BOUNDS);
+  const { outputs, extras, stride } = planFields(job, cloud, pointFormat, source?.extras ?? []);
+
+  const isKept = (record: VariableRecord): boolean =>
+    !isExtraBytesRecord(record) &&
+    !isIndexRecord(record) &&
+    !(projection && (isProjectionRecord(record) || isWktRecord(record))) &&
+    !(container !== 'LAS' && isWaveformRecord(record));
+  const records = [...(projection ?? []), ...(source?.records.filter(isKept) ?? [])];
+  const extendedRecords = source?.extendedRecords.filter(isKept) ?? [];
+  const stated = [...records, ...extendedRecords].filter(isProjectionRecord);
+  const setFlag = (flag: number, isSet: boolean): void => {
+    header[AT.globalEncoding] = (header[AT.globalEncoding] & ~flag) | (isSet ? flag : 0);
+  };
+  if (header[AT.versionMinor] >= 4 && (projection || !source || isExtended))
+    setFlag(ENCODING.wkt, stated.length > 0 ? stated.some(isWktRecord) : isExtended);
+  if (!extendedRecords.some(isWaveformRecord)) setFlag(ENCODING.internalWaveforms, false);
+  if (!hasWaveforms(pointFormat)) setFlag(ENCODING.externalWaveforms, false);
+
+  const time = cloud.attributes.find(({ name }) => name === GPS_TIME);
+  const timeRange = time ? scaledRange(time) : ([0, 0] as [number, number]);
+  // Other formats do not say which kind their times are, but these cannot be seconds of a week.
+  if (!source) setFlag(ENCODING.standardTime, timeRange[0] < 0 || timeRange[1] > 2 * WEEK_SECONDS);
+  return {
+    container,
+    header,
+    pointFormat,
+    stride,
+    outputs: [{ attribute: cloud.coordinates, field: coordinateField(grid) }, ...outputs],
+    grid,
+    bounds: boundsOnGrid(cloud.bounds ?? NO_BOUNDS, grid),
+    timeRange,
+    records: [...records.map(({ bytes }) => bytes), ...(extras.length > 0 ? [encodeExtraBytesRecord(extras)] : [])],
+    extendedRecords: extendedRecords.map(({ bytes }) => bytes),
+  };
+}
+
+async function sourceOf({ store }: Job, { las }: CloudData): Promise<Source | undefined> {
+  if (!las) return undefined;
+  const [head, tail] = [await getBlob(store, las.head, Uint8Array), await getBlob(store, las.tail, Uint8Array)];
+  const header = parseLasHeader(head);
+  const [records, extendedRecords] = [parseVariableRecords(head, header), parseExtendedRecords(tail, header)];
+  const extras = extraFields([...records, ...extendedRecords], header.pointFormat, header.stride);
+  return { block: head.slice(0, header.headerBytes), header, records, extendedRecords, extras };
+}
+
+function takesExtendedFormat(attributes: Attribute[], source: Source | undefined, { crs }: Partial<Frame>): boolean {
+  if (needsExtendedFormat(attributes)) return true;
+  if (source) return source.header.pointFormat >= FIRST_EXTENDED_FORMAT;
+  // The newer formats are meant to have well-known text, which a code outside the registry does not give.
+  return !attributes.some(({ name }) => name === SCAN_ANGLE_RANK) && !(crs && !registered(crs).wkt);
+}
+
+function keptHeader({ block, header }: Source, pointFormat: number): Uint8Array {
+  // Colours came with LAS 1.2.
+  if (pointFormat !== header.pointFormat) block[AT.versionMinor] = Math.max(2, block[AT.versionMinor]);
+  return block;
+}
+
+/** A LAS 1.4 header with what the source's says of the survey, and the cloud with its times as that version counts them. */
+function asVersion14(cloud: CloudData, source?: Source): { header: Uint8Array; cloud: CloudData } {
+  const header = new Uint8Array(HEADER_BYTES);
+  if (source) header.set(source.block.subarray(0, AT.headerBytes));
+  writeTextField(header, 0, 4, 'LASF');
+  header.set([1, 4], AT.versionMajor);
+  dataViewOf(header).setUint16(AT.headerBytes, HEADER_BYTES, true);
+  header[AT.globalEncoding] &= ~ENCODING.timeOffset;
+  const lag = ((source && timeEpochOf(source.block)) ?? STANDARD_EPOCH) - STANDARD_EPOCH;
+  const attributes = cloud.attributes.map((attribute) =>
+    lag !== 0 && attribute.name === GPS_TIME ? { ...attribute, scaling: { scale: [1], offset: [lag] } } : attribute,
   );
-  if (cloud.las) {
-    const head = await getBlob(job.store, cloud.las.head, Uint8Array);
-    // Tiles of several versions may have classes that the first one's format has no room for.
-    const hasRoom = !needsExtended || head[AT.pointFormat] >= FIRST_EXTENDED_FORMAT;
-    if (hasRoom && (cloud.las.hasSystem || !frame.crs)) {
-      return { head, tail: await getBlob(job.store, cloud.las.tail, Uint8Array) };
-    }
-  }
-  // The newer formats are meant to have well-known text, which a bare EPSG code does not give.
-  const isLegacy = !needsExtended && !has('scan_angle') && (has('scan_angle_rank') || (frame.crs && !frame.crs.wkt));
-  const pointFormat = isLegacy ? Number(has('gps_time')) : has('near_infrared') ? 8 : FIRST_EXTENDED_FORMAT;
-  return { head: newHead(job, cloud, pointFormat, frame), tail: new Uint8Array(0) };
+  return { header, cloud: { ...cloud, attributes } };
 }
 
-/** Scales the values to fill 16 bits, as other programs expect of intensities. Fractions keep their zero and one. */
-function stretchedOver({ range, scaling }: Attribute, field: Field): Field {
-  const ends = range.map((value) => value * (scaling?.scale[0] ?? 1) + (scaling?.offset[0] ?? 0));
-  const [least, greatest] = [Math.min(0, ...ends), Math.max(1, ...ends)];
-  return { ...field, scaling: { scale: [(greatest - least) / 65_535], offset: [least] } };
+/** The records that state the frame's system, which may be none. Undefined where the source's own still do. */
+function newProjection(
+  job: Job,
+  records: VariableRecord[],
+  { bounds }: CloudData,
+  { crs, units }: Partial<Frame>,
+  needsText: boolean,
+): VariableRecord[] | undefined {
+  const stated = systemOfRecords(records);
+  // With no frame at all, there is nothing that the records could contradict.
+  if (!crs) return units === undefined || (!stated && (unitsOfGeoKeys(records) ?? units) === units) ? undefined : [];
+  const full = registered(crs);
+  const isStated =
+    stated &&
+    isSameSystem(stated, full) &&
+    stated.verticalEpsg === full.verticalEpsg &&
+    heightUnitOf(stated) === heightUnitOf(full);
+  if (isStated && (!needsText || records.some(isWktRecord))) return undefined;
+  const bytes = encodeProjectionRecord(crs, bounds, units);
+  const record = bytes && recordOf(bytes);
+  if (isStated && !(record && isWktRecord(record))) return undefined;
+  if (!record) job.warn(`LAS cannot hold the coordinate system ${crs.name}; PLY can`);
+  return record ? [record] : [];
 }
 
-function isColor({ name, components }: Attribute): boolean {
-  return name === COLOR && components >= 3;
+/** libLAS and PDAL keep a copy under their own name. */
+function isWktRecord(record: VariableRecord): boolean {
+  return record.id === WKT_RECORD && (isProjectionRecord(record) || record.user === 'liblas');
 }
 
-/** Whether a standard field holds all of an attribute's values exactly. */
-function fits({ type, components, range, scaling }: Attribute, field: Field): boolean {
-  if (scaling || components !== field.components) return false;
-  if (type === field.type && !field.bits) return true;
-  if (field.type === 'float64') return true;
-  const [least, greatest] = field.bits ? [0, 2 ** field.bits.width - 1] : scalarLimits(field.type);
-  return !isFloat(type) && !isFloat(field.type) && field.type !== 'uint64' && range[0] >= least && range[1] <= greatest;
+/** LAStools' spatial index names points by their places in the source file. */
+function isIndexRecord({ user, id }: VariableRecord): boolean {
+  return user === 'LAStools' && id === 30;
 }

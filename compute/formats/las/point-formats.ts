@@ -1,30 +1,36 @@
 import { SCALAR_BYTES, type ScalarType } from '../../core/scalars.ts';
 import { COLOR } from '../../geometry/attribute.ts';
+import {
+  GPS_TIME,
+  RETURN_COUNT,
+  RETURN_NUMBER,
+  SCAN_ANGLE,
+  SCAN_ANGLE_RANK,
+} from '../../geometry/cloud/las-metadata.ts';
 import type { Field } from '../../geometry/records.ts';
 
 export const COORDINATE_BYTES = 12;
 export const FIRST_EXTENDED_FORMAT = 6;
-export const RETURN_NUMBER = 'return_number';
 
 /** A named value, or one byte shared by bit fields of the given widths, lowest bits first. */
 type Part = [name: string, type: ScalarType, components?: number] | Record<string, number>;
 
 const LEGACY_CORE: Part[] = [
   ['intensity', 'uint16'],
-  { [RETURN_NUMBER]: 3, number_of_returns: 3, scan_direction: 1, edge_of_flight_line: 1 },
+  { [RETURN_NUMBER]: 3, [RETURN_COUNT]: 3, scan_direction: 1, edge_of_flight_line: 1 },
   { classification: 5, classification_flags: 3 },
-  ['scan_angle_rank', 'int8'],
+  [SCAN_ANGLE_RANK, 'int8'],
   ['user_data', 'uint8'],
   ['point_source_id', 'uint16'],
 ];
-const TIME: Part[] = [['gps_time', 'float64']];
+const TIME: Part[] = [[GPS_TIME, 'float64']];
 const CORE: Part[] = [
   ['intensity', 'uint16'],
-  { [RETURN_NUMBER]: 4, number_of_returns: 4 },
+  { [RETURN_NUMBER]: 4, [RETURN_COUNT]: 4 },
   { classification_flags: 4, scanner_channel: 2, scan_direction: 1, edge_of_flight_line: 1 },
   ['classification', 'uint8'],
   ['user_data', 'uint8'],
-  ['scan_angle', 'int16'],
+  [SCAN_ANGLE, 'int16'],
   ['point_source_id', 'uint16'],
   ...TIME,
 ];

@@ -11,8 +11,9 @@ import { type ByteSource, cutShort, joinBytes, readRange } from '../io/files.ts'
 import { buildCloudFromFile } from '../io/record-stream.ts';
 import { spreadRecords } from '../io/spread.ts';
 import { isLaszipRecord, readChunkTable } from '../laz/chunk-table.ts';
-import { extraFields } from './extra-bytes.ts';
-import { AT, HEADER_BYTES, type LasHeader, parseLasHeader } from './header.ts';
+import { type ExtraField, extraFields } from './extra-bytes.ts';
+import { AT, HEADER_BYTES, type LasGrid, type LasHeader, parseLasHeader } from './header.ts';
+import { withGaps } from './no-data.ts';
 import { POINT_FORMATS } from './point-formats.ts';
 import { systemOfRecords, unitsOfGeoKeys } from './projection.ts';
 import { parseExtendedRecords, parseVariableRecords, type VariableRecord } from './variable-records.ts';
@@ -22,13 +23,14 @@ const MAX_METADATA_BYTES = 64 * MEGABYTE;
 interface LasFile {
   header: LasHeader;
   layout: RecordLayout;
+  extras: ExtraField[];
   head: Uint8Array;
   tail: Uint8Array;
   records: VariableRecord[];
   extendedRecords: VariableRecord[];
 }
 
-export function coordinateField({ scale, offset }: Pick<LasHeader, 'scale' | 'offset'>): CoordinateField {
+export function coordinateField({ scale, offset }: LasGrid): CoordinateField {
   return { name: 'position', type: 'int32', components: 3, offsets: [0, 4, 8], scaling: { scale, offset } };
 }
 
@@ -46,7 +48,7 @@ export async function readLas(job: Job, source: ByteSource): Promise<Reading> {
   }
   const { head, tail } = header.isCompressed ? asUncompressed(file) : file;
   const las = { head: await putBlob(job.store, head), tail: await putBlob(job.store, tail) };
-  return described({ ...cloud, las }, file);
+  return described({ ...(await withGaps(job, cloud, file.extras)), las }, file);
 }
 
 export async function glimpseLas(job: Job, source: ByteSource, wanted: number): Promise<Reading> {
@@ -60,7 +62,7 @@ export async function glimpseLas(job: Job, source: ByteSource, wanted: number): 
         wanted,
       )
     : [await spreadRecords(source, header.pointOffset, header.stride, header.pointCount, wanted)];
-  return described(await buildCloud(job, layout, batches), file);
+  return described(await withGaps(job, await buildCloud(job, layout, batches), file.extras), file);
 }
 
 function described(cloud: CloudData, { records, extendedRecords }: LasFile): Reading {
@@ -85,12 +87,13 @@ async function openLas(job: Job, source: ByteSource): Promise<LasFile> {
 
   const head = await readRange(source, 0, pointOffset);
   const tail = await readTail(job, source, header);
-  const [records, extendedRecords] = [parseVariableRecords(head, header), parseExtendedRecords(tail)];
+  const [records, extendedRecords] = [parseVariableRecords(head, header), parseExtendedRecords(tail, header)];
   const extras = extraFields([...records, ...extendedRecords], pointFormat, stride);
   const fields = [...POINT_FORMATS[pointFormat].fields, ...extras];
   return {
     header,
     layout: { stride, coordinates: coordinateField(header), fields },
+    extras,
     head,
     tail,
     records,

@@ -6,8 +6,9 @@ import type { LasHeader } from '../las/header.ts';
 import type { VariableRecord } from '../las/variable-records.ts';
 import { IntegerDecoder } from './integer-decoder.ts';
 
-const [CHUNK_SIZE_AT, ITEM_COUNT_AT, ITEMS_AT, ITEM_BYTES] = [12, 32, 34, 6];
-const VARIABLE_CHUNKS = 0xffffffff;
+export const LASZIP_USER = 'laszip encoded';
+export const [CHUNK_SIZE_AT, ITEM_COUNT_AT, ITEMS_AT, ITEM_BYTES] = [12, 32, 34, 6];
+export const VARIABLE_CHUNKS = 0xffffffff;
 const UNCHUNKED = 1;
 const DECODED_FORMATS = [0, 1, 2, 3, 6, 7, 8];
 const MAX_CHUNKS = 4_000_000;
@@ -15,14 +16,17 @@ const MAX_CHUNK_BYTES = 512 * MEGABYTE;
 /** Real points take over a byte each, and even a repeated one takes over a thousandth. */
 const MAX_POINTS_PER_BYTE = 1000;
 
-export interface LazChunk {
-  offset: number;
+export interface ChunkSize {
   bytes: number;
   count: number;
 }
 
+export interface LazChunk extends ChunkSize {
+  offset: number;
+}
+
 export function isLaszipRecord({ user }: Pick<VariableRecord, 'user'>): boolean {
-  return user === 'laszip encoded';
+  return user === LASZIP_USER;
 }
 
 export async function readChunkTable(

@@ -1,68 +1,7 @@
 // The adaptive arithmetic coding in which LASzip keeps a file's table of chunks. laz-perf decodes that table
 // only from a whole file in its memory.
 
-const MIN_INTERVAL = 2 ** 24;
-const [SYMBOL_SHIFT, BIT_SHIFT] = [15, 13];
-/** A correction's bits beyond this many are stored raw. */
-const MODELLED_BITS = 8;
-
-class SymbolModel {
-  /** Where each symbol's share of 2^15 begins. */
-  readonly starts: Uint32Array;
-  private readonly counts: Uint32Array;
-  private total = 0;
-  private cycle: number;
-  private untilUpdate = 0;
-
-  constructor(symbols: number) {
-    this.starts = new Uint32Array(symbols);
-    this.counts = new Uint32Array(symbols).fill(1);
-    this.cycle = symbols;
-    this.update();
-    this.untilUpdate = this.cycle = (symbols + 6) >> 1;
-  }
-
-  count(symbol: number): void {
-    this.counts[symbol]++;
-    if (--this.untilUpdate === 0) this.update();
-  }
-
-  private update(): void {
-    const { counts, starts } = this;
-    this.total += this.cycle;
-    if (this.total > 2 ** SYMBOL_SHIFT) {
-      for (let symbol = 0; symbol < counts.length; symbol++) counts[symbol] = (counts[symbol] + 1) >> 1;
-      this.total = counts.reduce((sum, count) => sum + count);
-    }
-    const scale = Math.floor(2 ** 31 / this.total);
-    for (let symbol = 0, sum = 0; symbol < counts.length; sum += counts[symbol++]) {
-      starts[symbol] = (scale * sum) >>> (31 - SYMBOL_SHIFT);
-    }
-    this.untilUpdate = this.cycle = Math.min((5 * this.cycle) >> 2, (counts.length + 6) << 3);
-  }
-}
-
-class BitModel {
-  /** Out of 2^13. */
-  zeroShare = 2 ** (BIT_SHIFT - 1);
-  private zeros = 1;
-  private total = 2;
-  private cycle = 4;
-  private untilUpdate = 4;
-
-  count(bit: number): void {
-    if (bit === 0) this.zeros++;
-    if (--this.untilUpdate > 0) return;
-    this.total += this.cycle;
-    if (this.total > 2 ** BIT_SHIFT) {
-      this.total = (this.total + 1) >> 1;
-      this.zeros = (this.zeros + 1) >> 1;
-      if (this.zeros === this.total) this.total++;
-    }
-    this.zeroShare = (this.zeros * Math.floor(2 ** 31 / this.total)) >>> (31 - BIT_SHIFT);
-    this.untilUpdate = this.cycle = Math.min((5 * this.cycle) >> 2, 64);
-  }
-}
+import { BIT_SHIFT, BitModel, MIN_INTERVAL, MODELLED_BITS, SYMBOL_SHIFT, SymbolModel } from './models.ts';
 
 /** Reads 32-bit integers, each stored as its difference from a prediction. */
 export class IntegerDecoder {

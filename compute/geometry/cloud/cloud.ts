@@ -1,5 +1,5 @@
 import type { BlobRef, StoreReader } from '../../core/store.ts';
-import type { Attribute } from '../attribute.ts';
+import type { Attribute, Scaling } from '../attribute.ts';
 import type { Bounds } from '../bounds.ts';
 import type { Vec3 } from '../vector.ts';
 import type { CloudScan } from './scans.ts';
@@ -23,8 +23,13 @@ export interface LasMetadata {
   head: BlobRef;
   /** The extended variable-length records that follow the points. */
   tail: BlobRef;
-  /** Whether those records state the layer's coordinate system. */
+  /** Whether those records state a coordinate system. An export holds them to the layer's own. */
   hasSystem?: boolean;
+}
+
+export interface Coordinates extends Attribute {
+  /** Of points that were turned, scaled or joined off their source's grid: the one that LAS rounds them to. */
+  sourceGrid?: Scaling;
 }
 
 export interface CloudData {
@@ -36,16 +41,21 @@ export interface CloudData {
   /** float32 x, y, z relative to the chunk's origin: what tools and the viewport use. */
   positions: BlobRef;
   /** The coordinates exactly as the source gave them: what exports use. */
-  coordinates: Attribute;
+  coordinates: Coordinates;
   /** uint32: each point's place in the source file. */
   sourceIndices: BlobRef;
   /** float32 min x, y, z and max x, y, z of each block, relative to the chunk's origin. */
   blockBounds: BlobRef;
   attributes: Attribute[];
-  /** A cloud that is made from another keeps this, unless its points are moved. */
+  /** A cloud that is made from another keeps this. */
   las?: LasMetadata;
   /** From E57 or PTX, in order. Whatever moves the points must move their poses. */
   scans?: CloudScan[];
+}
+
+/** The grid that points are on, or came from. */
+export function gridOf({ type, scaling, sourceGrid }: Coordinates): Scaling | undefined {
+  return type === 'int32' ? scaling : sourceGrid;
 }
 
 export function blockCountOf(chunk: Pick<Chunk, 'count'>): number {

@@ -1,7 +1,16 @@
 // The column formats that hold several clouds' values without loss.
 import { isFloat, type NumberType, SCALAR_BYTES, scalarLimits } from '../../core/scalars.ts';
-import { type Attribute, COLOR, type ColumnFormat, formatOf, fullBrightness, unusedName } from '../attribute.ts';
+import {
+  type Attribute,
+  COLOR,
+  type ColumnFormat,
+  formatOf,
+  fullBrightness,
+  type Scaling,
+  unusedName,
+} from '../attribute.ts';
 import { type Bounds, centreOf } from '../bounds.ts';
+import { type Coordinates, gridOf } from './cloud.ts';
 import { haveSameScaling } from './convert-column.ts';
 import { WHOLE_TYPES } from './retype.ts';
 
@@ -45,6 +54,14 @@ export function commonCoordinates(parts: readonly Attribute[], bounds: Bounds): 
     scaling.offset[axis] = offset;
   }
   return { ...plain, type: 'int32', scaling };
+}
+
+/** The finest steps of the clouds' grids from the first one's offset, if every cloud has a grid. */
+export function commonGrid(parts: readonly Coordinates[]): Scaling | undefined {
+  const grids = parts.flatMap((part) => gridOf(part) ?? []);
+  if (grids.length < parts.length) return undefined;
+  const scale = [0, 1, 2].map((axis) => Math.min(...grids.map((grid) => Math.abs(grid.scale[axis]))));
+  return { scale, offset: grids[0].offset };
 }
 
 /** Attributes are matched by name. One of the same name but another length stays apart, under a new name. */

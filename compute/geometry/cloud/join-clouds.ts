@@ -7,8 +7,10 @@ import { type Attribute, elementBytes, fullBrightness, RangeTracker, readColumn 
 import { unionOf } from '../bounds.ts';
 import { checkCloudSize } from './build-cloud.ts';
 import type { Chunk, CloudData } from './cloud.ts';
-import { commonAttributes, commonCoordinates, type JoinedColumn } from './common-formats.ts';
+import { commonAttributes, commonCoordinates, commonGrid, type JoinedColumn } from './common-formats.ts';
 import { convertColumn } from './convert-column.ts';
+import { leadingMetadata, withCommonAngles, withCommonTimes } from './join-las.ts';
+import { RETURN_COUNT, RETURN_NUMBER } from './las-metadata.ts';
 import { joinedScans } from './scans.ts';
 
 const RUN_BYTES = 2 ** 20;
@@ -19,8 +21,10 @@ const RUN_BYTES = 2 ** 20;
  */
 export async function joinClouds(job: Job, all: readonly CloudData[]): Promise<CloudData> {
   if (all.length === 0) throw new InputError('there are no clouds to join');
-  const clouds = all.filter(({ pointCount }) => pointCount > 0);
-  if (clouds.length < 2) return clouds[0] ?? all[0];
+  const filled = all.filter(({ pointCount }) => pointCount > 0);
+  if (filled.length < 2) return filled[0] ?? all[0];
+  const las = leadingMetadata(filled);
+  const clouds = await withCommonTimes(job, filled, las);
 
   const chunks: Chunk[] = [];
   let pointCount = 0;
@@ -31,7 +35,7 @@ export async function joinClouds(job: Job, all: readonly CloudData[]): Promise<C
   checkCloudSize(pointCount);
   const bounds = unionOf(chunks);
   const parts = clouds.map(({ coordinates }) => coordinates);
-  const columns = [{ format: commonCoordinates(parts, bounds), parts }, ...commonAttributes(clouds)];
+  const columns = [{ format: commonCoordinates(parts, bounds), parts }, ...withCommonAngles(commonAttributes(clouds))];
   warnOfMissingAttributes(job, columns);
   const totalBytes = pointCount * columns.reduce((sum, { format }) => sum + elementBytes(format), 16);
   await job.store.needRoom(totalBytes);
@@ -39,7 +43,7 @@ export async function joinClouds(job: Job, all: readonly CloudData[]): Promise<C
   const joiner = new Joiner(job, clouds, totalBytes);
   const joined: Attribute[] = [];
   for (const column of columns) joined.push(await joiner.column(column));
-  const las = (clouds.find((cloud) => cloud.las?.hasSystem) ?? clouds.find((cloud) => cloud.las))?.las;
+  const sourceGrid = joined[0].scaling ? undefined : commonGrid(parts);
   const { sourceIndices, starts } = await joiner.sourceIndices();
   const scans = clouds.map((cloud) => cloud.scans);
   return {
@@ -48,7 +52,7 @@ export async function joinClouds(job: Job, all: readonly CloudData[]): Promise<C
     bounds,
     chunks,
     positions: await joiner.blobs(clouds.map(({ positions }) => positions)),
-    coordinates: joined[0],
+    coordinates: { ...joined[0], ...(sourceGrid && { sourceGrid }) },
     sourceIndices,
     blockBounds: await joiner.blobs(clouds.map(({ blockBounds }) => blockBounds)),
     attributes: joined.slice(1),
@@ -58,16 +62,18 @@ export async function joinClouds(job: Job, all: readonly CloudData[]): Promise<C
 }
 
 function warnOfMissingAttributes(job: Job, columns: JoinedColumn[]): void {
-  for (const filler of ['zero', 'NaN']) {
+  for (const [word, filler] of Object.entries({ zero: 0, NaN: Number.NaN })) {
     const names = columns
       .filter(({ parts }) => parts.includes(undefined))
-      .filter((column) => Number.isNaN(fillerOf(column)) === (filler === 'NaN'))
+      .filter((column) => Object.is(fillerOf(column), filler))
       .map(({ format }) => format.name);
-    if (names.length > 0) job.warn(`not every cloud has ${listed(names, 'and')}; the missing values are ${filler}`);
+    if (names.length > 0) job.warn(`not every cloud has ${listed(names, 'and')}; the missing values are ${word}`);
   }
 }
 
 function fillerOf({ format, brightness }: JoinedColumn): number {
+  // A point that says nothing of returns is its pulse's only one.
+  if (format.name === RETURN_NUMBER || format.name === RETURN_COUNT) return 1;
   return isFloat(format.type) && brightness === undefined ? Number.NaN : 0;
 }
 

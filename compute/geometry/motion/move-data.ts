@@ -1,16 +1,9 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { bytesOf } from '../../core/scalars.ts';
 import { type BlobRef, getBlob, putBlob } from '../../core/store.ts';
 import { boundsOfPoints } from '../bounds.ts';
 import { MAX_COORDINATE, withCoordinates } from '../build-mesh.ts';
 import type { CameraData, Rotation } from '../camera.ts';
-import type { CloudData } from '../cloud/cloud.ts';
-import { CloudWriter } from '../cloud/cloud-writer.ts';
-import { readExactPoints } from '../cloud/exact-points.ts';
-import { layoutOfColumns } from '../cloud/from-columns.ts';
-import { PartWriter } from '../cloud/part-writer.ts';
-import { movedScans } from '../cloud/scans.ts';
 import type { CurveData, CurveExtent } from '../curves.ts';
 import { type Axes, type GridFrame, WORLD_AXES } from '../grid-frame.ts';
 import { boundsOf, type LayerData } from '../layer.ts';
@@ -19,6 +12,7 @@ import { moveSparseModels } from '../sparse-model.ts';
 import { add, scale } from '../vector.ts';
 import type { VoxelData } from '../voxel-grid.ts';
 import { moveAttributes } from './move-attributes.ts';
+import { moveCloud } from './move-cloud.ts';
 import { moved, movedBounds, movedTriples, type Similarity, turned } from './similarity.ts';
 
 /** The same data in another place. It shares every array that does not change. */
@@ -51,26 +45,6 @@ async function moveMesh(job: Job, mesh: MeshData, motion: Similarity): Promise<M
   return {
     ...(await withCoordinates(job.store, mesh, points)),
     attributes: await moveAttributes(job, mesh.attributes, motion),
-  };
-}
-
-/** Chunks stay compact under a similarity, so nothing is sorted again. */
-async function moveCloud(job: Job, cloud: CloudData, motion: Similarity): Promise<CloudData> {
-  await job.store.needRoom(40 * cloud.pointCount);
-  const writer = await CloudWriter.create(job.store, layoutOfColumns([]));
-  const whole = new PartWriter(job.store, writer.target, 0);
-  for (const chunk of cloud.chunks) {
-    await job.advance('Moving points', chunk.first / cloud.pointCount);
-    const sourceIndices = new Uint32Array(chunk.count);
-    await job.store.read(cloud.sourceIndices.blob, 4 * chunk.first, sourceIndices);
-    const bytes = bytesOf(movedTriples(motion, await readExactPoints(job.store, cloud, chunk)));
-    await whole.addChunk({ bytes, count: chunk.count, sourceIndices });
-  }
-  await writer.add(whole.part);
-  return {
-    ...writer.finish(),
-    attributes: await moveAttributes(job, cloud.attributes, motion),
-    ...(cloud.scans && { scans: movedScans(cloud.scans, motion) }),
   };
 }
 

@@ -65,15 +65,19 @@ async function warpCloud(job: Job, cloud: CloudData, { map, local, grid }: Warp)
 }
 
 /** Multiplies every z. A cloud's steps stay as they are, on a grid that is stretched with them. */
-export function stretchHeights(job: Job, data: LayerData, factor: number): Promise<LayerData> {
+export async function stretchHeights(job: Job, data: LayerData, factor: number): Promise<LayerData> {
   const scaling = data.kind === 'cloud' && data.coordinates.type === 'int32' ? data.coordinates.scaling : undefined;
   // Rounding brings a grid back to its round numbers when a stretch is undone.
   const stretched = ([x, y, z]: number[]): number[] => [x, y, rounded(z * factor)];
-  return warpData(job, data, {
+  const result = await warpData(job, data, {
     map: (triples) => triples.map((value, at) => (at % 3 === 2 ? value * factor : value)),
     local: { rotation: rotationOfDegrees([0, 0, 0]), scale: 1, shift: [0, 0, 0] },
     grid: scaling && { scale: stretched(scaling.scale), offset: stretched(scaling.offset) },
   });
+  const former = data.kind === 'cloud' && data.coordinates.sourceGrid;
+  if (!former || result.kind !== 'cloud') return result;
+  const sourceGrid = { scale: stretched(former.scale), offset: stretched(former.offset) };
+  return { ...result, coordinates: { ...result.coordinates, sourceGrid } };
 }
 
 function rounded(value: number): number {

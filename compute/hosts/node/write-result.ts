@@ -114,5 +114,5 @@ function reportConversion(job: Job, { data, units, up }: Model, { toUnits, toUp 
 /** A further result of another kind gets that kind's usual extension. */
 function pathOfExtra(output: string, suffix: string, { kind }: LayerData): string {
   const extension = kindsWrittenAs(output).includes(kind) ? '$&' : `.${formatsThatWrite(kind)[0].extension}`;
-  return output.replace(/(\.nii)?\.[^.]*$/i, `-${suffix}${extension}`);
+  return output.replace(/(\.nii|\.copc)?\.[^.]*$/i, `-${suffix}${extension}`);
 }

@@ -3,12 +3,12 @@ import { UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { FileSystem } from '../../formats/io/files.ts';
 import { PACK_PILES } from '../../formats/io/pack-piles.ts';
-import { DECODE_LAZ } from '../../formats/laz/tasks.ts';
+import { DECODE_LAZ, ENCODE_LAZ } from '../../formats/laz/tasks.ts';
 import { PARSE_BLOCK } from '../../formats/xyz/plain-blocks.ts';
 import { CHUNK_PILE } from '../../geometry/cloud/chunk-pile.ts';
 import { FIT_PATCHES } from '../../tools/occlusion/patches/tasks.ts';
 
-const STORE_TASKS: StoreTask[] = [CHUNK_PILE, DECODE_LAZ, FIT_PATCHES, PACK_PILES, PARSE_BLOCK];
+const STORE_TASKS: StoreTask[] = [CHUNK_PILE, DECODE_LAZ, ENCODE_LAZ, FIT_PATCHES, PACK_PILES, PARSE_BLOCK];
 
 function named<Task extends { name: string }>(tasks: Task[], name: string): Task {
   const found = tasks.find((task) => task.name === name);

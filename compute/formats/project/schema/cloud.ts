@@ -15,7 +15,9 @@ export const cloud = z
     bounds: bounds.nullable(),
     chunks: z.array(bounds.extend({ first: count, count: count.max(CHUNK_POINTS), origin: vec3 })),
     positions: blob,
-    coordinates: attribute,
+    coordinates: attribute.extend({
+      sourceGrid: z.object({ scale: z.array(z.number().positive()).length(3), offset: vec3 }).optional(),
+    }),
     sourceIndices: blob,
     blockBounds: blob,
     attributes: z.array(attribute),

@@ -3,7 +3,7 @@ import { aboutFile, InputError } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
 import { MEGABYTE } from '../../../core/scalars.ts';
 import { readRange } from '../../../formats/io/files.ts';
-import { extensionOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
+import { fileNameOf, stemOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
 import { unwrap } from '../../../formats/io/unwrap.ts';
 import { formatsThatWrite } from '../../../formats/registry.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
@@ -39,9 +39,10 @@ export function loadRecipe(job: Job, path: string): Promise<Recipe> {
 /** The extension of a file's result: the recipe's, else the file's own if that can hold the kind, else the kind's usual one. */
 export function resultExtension({ output }: Recipe, file: string, kind: LayerKind): string {
   const own = withoutGzipExtension(file);
-  return (
-    output.extension ?? (kindsWrittenAs(own).includes(kind) ? extensionOf(own) : formatsThatWrite(kind)[0].extension)
-  );
+  const ownExtension = fileNameOf(own)
+    .slice(stemOf(own).length + 1)
+    .toLowerCase();
+  return output.extension ?? (kindsWrittenAs(own).includes(kind) ? ownExtension : formatsThatWrite(kind)[0].extension);
 }
 
 /** The kinds that a recipe can end in, known before any file is read. */
