@@ -83,6 +83,7 @@ export const CLAIMS: Record<string, Claim[]> = {
   ],
   'curve JSON': [],
   LAS: [['.las', lasCount]],
+  COPC: [['.laz', lasCount]],
   LAZ: [['.laz', lasCount]],
   E57: [['.e57', wordsAt([32])]],
   PTX: [['.ptx', text(/^(?<start>)\d+/)]],
