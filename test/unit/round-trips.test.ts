@@ -79,8 +79,12 @@ describe.each(WRITERS)('$kind as $name', (format) => {
       for (const { name } of attributesOf(data)) {
         const isKept = attributesOf(again).some((attribute) => attribute.name === name);
         if (!isKept) expect(warnings, name).toMatch(new RegExp(name.replace('color', 'colou?r')));
-        else if (data.kind === 'cloud' && name === 'heat')
-          expect((await valuesOf(again, name)).map(Math.fround)).toEqual(await valuesOf(data, name));
+        else if (data.kind === 'cloud' && name === 'heat') {
+          const heats = [(await valuesOf(again, name)).map(Math.fround), await valuesOf(data, name)];
+          // Its points are in the order of its octree.
+          if (format.name === 'COPC') for (const values of heats) values.sort();
+          expect(heats[0]).toEqual(heats[1]);
+        }
       }
     }
   });
