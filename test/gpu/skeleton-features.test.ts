@@ -103,6 +103,16 @@ test('a bore thinner than a voxel is a loop, and a wall thinner than one is none
   expect([await loopsOf([drilled]), await loopsOf([torus(48, 24), plate])]).toEqual([1, 0]);
 });
 
+test('a ring that two grooves nearly cut through has one loop', async () => {
+  // biome-ignore format: a radius and a height a pair
+  const profile = [[6, 0], [8, 0], [8, 0.99], [8.4, 0], [10, 0], [10, 2], [8.02, 2], [8.02, 1.01], [7.6, 2], [6, 2]];
+  const grooved = wrappedGrid(profile.length, 48, (ring, side) => {
+    const [[radius, z], angle] = [profile[ring], (Math.PI * side) / 24];
+    return [radius * Math.cos(angle), radius * Math.sin(angle), z];
+  });
+  expect((await skeletonOf((await posedMesh([grooved], { seed: 1 })).mesh, { tolerance: 1 }, GPU)).counts[1]).toBe(1);
+});
+
 test('parts that lie far apart each get a grid of their own', async () => {
   const { mesh } = await posedMesh([rod([0, 0, 0], [60, 0, 0], 1), rod([50_000, 0, 0], [50_000, 40, 0], 1)]);
   const { counts, branches } = await skeletonOf(mesh, {}, GPU);

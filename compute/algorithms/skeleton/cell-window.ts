@@ -1,4 +1,4 @@
-import { countBits } from '../../core/bits.ts';
+import { countBits, lowestBit } from '../../core/bits.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { type FineSolid, MARGIN } from './fine-solid.ts';
 import { CENTRE_BIT, STEPS } from './neighbourhood.ts';
@@ -40,18 +40,21 @@ export class CellWindow {
   }
 
   /**
-   * Whether all the space in the cell and in the given neighbours is one piece within the window, by ways two voxels
-   * wide. Undefined if the cell has no space so wide.
+   * Which of the given neighbours the cell's space leads into by ways two voxels wide. Undefined if it or one of them
+   * has such space that is cut off, as on the far side of a wall.
    */
-  isSpaceJoined(cell: Vec3, neighbours: number): boolean | undefined {
+  neighboursOpenTo(cell: Vec3, neighbours: number): number | undefined {
     this.load(cell, true);
     this.erode();
+    if (this.countIn(this.open, CENTRE_BIT) === 0) return 0;
     this.floodMainPiece(false);
-    const bits = neighbours | (1 << CENTRE_BIT);
-    if (this.countIn(this.open, CENTRE_BIT) === 0) return undefined;
-    return STEPS.every(
-      (_, bit) => !((bits >> bit) & 1) || this.countIn(this.reached, bit) >= 0.98 * this.countIn(this.open, bit),
-    );
+    let found = 0;
+    for (let bits = neighbours | (1 << CENTRE_BIT); bits !== 0; bits &= bits - 1) {
+      const reached = this.countIn(this.reached, lowestBit(bits));
+      if (reached < 0.98 * this.countIn(this.open, lowestBit(bits))) return undefined;
+      if (reached > 0) found |= bits & -bits;
+    }
+    return found & neighbours;
   }
 
   private load(cell: Vec3, isSpace: boolean): void {

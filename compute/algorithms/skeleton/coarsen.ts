@@ -156,11 +156,12 @@ class Coarsening {
     if (layers[cell] === 0 || (~joined & FACES) === 0 || spaceIsOnePiece(joined)) return false;
     // The two sides of a thin wall are joined round its edge.
     if (offsets.some((offset) => layers[cell + offset] === THIN)) return false;
-    const isOpen = (at: number): boolean | undefined =>
-      this.window.isSpaceJoined(this.pointOf(at), this.openFacesOf(at));
-    if (!isOpen(cell) || this.hasWayRound(cell, 0)) return false;
+    const waysOut = (at: number): number | undefined =>
+      this.window.neighboursOpenTo(this.pointOf(at), this.openFacesOf(at));
+    const ways = waysOut(cell);
+    if (!ways || spaceIsOnePiece(joined, ways) || this.hasWayRound(cell, 0)) return false;
     // A wall that the cell only leans on lies in a neighbour that is gone already.
-    if (this.cellsAt(cell, this.openFacesOf(cell)).some((other) => isOpen(other) === false)) return false;
+    if (this.cellsAt(cell, ways).some((other) => waysOut(other) === undefined)) return false;
     this.mask[cell] = 0;
     return true;
   }

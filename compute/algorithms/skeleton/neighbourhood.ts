@@ -53,12 +53,12 @@ export function solidIsOnePiece(solid: number): boolean {
   return false;
 }
 
-/** Whether the voxel touches the space round the solid, and does not stand between two parts of it. */
-export function spaceIsOnePiece(solid: number): boolean {
+/** Whether the voxel touches the space round the solid, and does not stand between two parts of it at `faces`. */
+export function spaceIsOnePiece(solid: number, faces = FACES): boolean {
   const space = ~solid & FACES_AND_EDGES;
-  const openFaces = space & FACES;
+  const openFaces = space & faces;
   for (let reached = openFaces & -openFaces, before = 0; reached !== before; ) {
-    if ((reached & FACES) === openFaces) return true;
+    if ((reached & faces) === openFaces) return true;
     before = reached;
     reached = (reached | movedInX(reached) | movedInY(reached) | movedInZ(reached)) & space;
   }
