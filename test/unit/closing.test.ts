@@ -1,10 +1,13 @@
 // Voxelize's solid and Clean, on meshes with missing faces and with faces that are there more than once.
 import { describe, expect, test } from 'vitest';
+import { bytesOf } from '../../compute/core/scalars.ts';
 import { buildMesh, type RawMesh } from '../../compute/geometry/build-mesh.ts';
 import { plainMaterial } from '../../compute/geometry/material.ts';
+import { vectorAt, vectorsIn } from '../../compute/geometry/vector.ts';
 import { box, flipped, joined, shattered } from '../support/damage.ts';
 import { ball, sheet, soup } from '../support/shapes.ts';
 import { edit } from '../support/solids.ts';
+import { cornerValuesOf } from '../support/textured.ts';
 import { mapped, moved, reversedQuads, revolved, revolvedVolume, shuffled, toSurvey } from '../support/turned-parts.ts';
 import { newJob } from '../support/workspace.ts';
 
@@ -165,6 +168,22 @@ describe('one stray triangle far away', () => {
     const volumeOf = async (mesh) => (await run('voxelize', mesh, { solid: true, voxelSize: [0.25] })).volume;
     expect(await volumeOf(joined(...cups, STRAY))).toBe(await volumeOf(joined(...cups)));
   });
+});
+
+test('a patch across a texture seam keeps each triangle to one chart', async () => {
+  const whole = box([0, 0, 0], [8, 8, 8], 8);
+  const faces = vectorsIn(whole.indices).map((face) => face.map((vertex) => vectorAt(whole.points, vertex)));
+  const kept = faces.filter(
+    (face) => !face.every(([x, y, z]) => z === 8 && Math.abs(x - 4) <= 2 && Math.abs(y - 4) <= 1),
+  );
+  const uvs = kept.flatMap((face) =>
+    face.flatMap(([x, y]) => [x / 80 + (face.some(([at]) => at > 4) ? 0.8 : 0), y / 80]),
+  );
+  const columns = [{ name: 'uv', type: 'float32', components: 2, bytes: bytesOf(Float32Array.from(uvs)) } as const];
+  const { data, facts } = await edit('clean', [await buildMesh(newJob(), { ...soup(kept.flat(2)), columns })]);
+  expect(facts).toMatchObject({ closed: true, holesFilled: 1 });
+  const us = vectorsIn((await cornerValuesOf(data, 'uv')).filter((_, at) => at % 2 === 0));
+  expect(us.filter((three) => Math.max(...three) - Math.min(...three) > 0.1)).toEqual([]);
 });
 
 test('a ball that lacks both poles is no bead', async () => {

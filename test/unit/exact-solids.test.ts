@@ -191,6 +191,12 @@ describe('boolean', () => {
     expect(data.bounds).toEqual({ min: [-20, -10, -5], max: [20, 10, 5] });
   });
 
+  test('a blade thinner than a voxel parts a grid', async () => {
+    const grid = await gridOf(frameOf([10, 10, 10]), () => true);
+    const { data } = await edit('boolean', [grid, await built(box([0.1, -9, -9], [0.2, 9, 9]))]);
+    expect(data.voxelCount).toBe(900);
+  });
+
   test('says so if nothing changes, and refuses to give nothing', async () => {
     const apart = [BRICK, moved(PEG, [50, 0, 0])];
     expect((await run('boolean', apart)).warnings).toEqual(['nothing was removed: the solids do not overlap']);

@@ -1,17 +1,18 @@
+import { closeMesh } from '../../algorithms/repair/close-mesh.ts';
 import { type Bounds, boundsOfPoints, boxCorners, unionOf } from '../../geometry/bounds.ts';
 import { type GridFrame, gridToWorld, worldToGrid } from '../../geometry/grid-frame.ts';
-import type { MeshData } from '../../geometry/mesh.ts';
+import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
 import { vec3 } from '../../geometry/vector.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
-import type { ToolFunction } from '../declaration.ts';
+import type { ToolContext, ToolFunction } from '../declaration.ts';
 import { UNUSED_RESOLUTION } from '../shared/exact-solids.ts';
 import { BitGrid } from '../voxel-editing/bit-grid.ts';
 import { combineBricks, type Operation } from '../voxel-editing/combine-bricks.ts';
 import { brickBytes, checkMemory, checkSide } from '../voxel-editing/limits.ts';
+import { solidOn } from '../voxel-editing/mesh-solid.ts';
 import { removalBytes, removeVoxels } from '../voxel-editing/remove-voxels.ts';
 import { bricksOfSlab, Resampler, reframed } from '../voxel-editing/resample.ts';
 import { removal, solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
-import { solidGrid } from '../voxelize/solid-grid.ts';
 import { combineMeshes, MISSES } from './combine-meshes.ts';
 import { unite } from './unite.ts';
 
@@ -30,7 +31,7 @@ const combineVoxels = solidTool('combine', async (context, grid, parameters, inp
   const given = inputs.other as VoxelData | MeshData;
   const frame = operation === 'union' ? frameOfBoth(grid, given) : grid;
   checkSide(grid, frame);
-  const other = given.kind === 'voxels' ? given : await solidGrid(context, given, frame);
+  const other = given.kind === 'voxels' ? given : await voxelsOf(context, given, frame);
   if (operation === 'union') {
     const data = await unite(job, frame, [grid, other]);
     if (data.voxelCount === grid.voxelCount)
@@ -49,6 +50,13 @@ const combineVoxels = solidTool('combine', async (context, grid, parameters, inp
   });
   return removal(context, grid, data, MISSES[operation]);
 });
+
+/** With its thin walls, so that a blade cuts however coarse the first solid's voxels are. */
+async function voxelsOf(context: ToolContext, data: MeshData, frame: GridFrame): Promise<VoxelData> {
+  const { job, clock } = context;
+  const closed = await clock.time('close', async () => closeMesh(job, await loadMeshShape(job.store, data)));
+  return (await solidOn(context, closed, frame)).grid;
+}
 
 /** The grid's frame, with whole voxels added on each side until it holds the other solid. */
 function frameOfBoth(grid: VoxelData, other: VoxelData | MeshData): GridFrame {

@@ -7,7 +7,7 @@ import type { Surface } from '../../geometry/topology/surface.ts';
 import { triangleOf } from '../../geometry/topology/triangles.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { borderLoops, facesAcross } from './border-loops.ts';
-import { withPatchNormals } from './patch-normals.ts';
+import { patchTriangles, withPatchNormals, withPatchUvs } from './patch-attributes.ts';
 import type { Repair } from './repair.ts';
 
 /** A loop that takes more than this share of its part's area to span is the outline of a sheet, and no hole. */
@@ -27,13 +27,15 @@ export async function fillHoles(job: Job, surface: Surface, maxEdges: number, di
   // Holes that share two points must not both put an edge between them.
   const addedNeighbours = new Map<number, number[]>();
   let count = 0;
-  const addPatch = (sides: number[], triangles: Vec3[]): void => {
-    for (const places of triangles) {
-      const [a, b, c] = places.map((place) => mesh.indices[sides[place]]);
+  const donors: number[] = [];
+  const addPatch = (rims: number[][], triangles: Vec3[]): void => {
+    for (const triangle of patchTriangles(mesh, rims, triangles)) {
+      const [a, b, c] = triangle.vertices;
       added.push(a, b, c);
-      if (mesh.triangleMaterials) addedMaterials.push(mesh.triangleMaterials[triangleOf(sides[places[1]])]);
+      donors.push(...triangle.donors);
+      if (mesh.triangleMaterials) addedMaterials.push(mesh.triangleMaterials[triangleOf(triangle.side)]);
       // Each inner edge comes once in each direction.
-      const corners = places.map((place) => points[sides[place]]);
+      const corners = triangle.vertices.map((vertex) => surface.pointOfVertex[vertex]);
       for (const [k, point] of corners.entries())
         addedNeighbours.set(point, [...(addedNeighbours.get(point) ?? []), corners[(k + 1) % 3]]);
     }
@@ -41,8 +43,7 @@ export async function fillHoles(job: Job, surface: Surface, maxEdges: number, di
   };
 
   const faces = await facesAcross(job, surface, loops, diagonal);
-  for (const face of faces)
-    if (face.triangles && face.loops.every(isShort)) addPatch(face.loops.flat(), face.triangles);
+  for (const face of faces) if (face.triangles && face.loops.every(isShort)) addPatch(face.loops, face.triangles);
   const shared = new Set(faces.flatMap((face) => face.loops));
   const [neighbours, parts] = [new Neighbours(surface), await partsOf(job, surface)];
   for (const [index, sides] of loops.entries()) {
@@ -52,7 +53,7 @@ export async function fillHoles(job: Job, surface: Surface, maxEdges: number, di
     const joined = loop.map((point) => new Set([...neighbours.of(point), ...(addedNeighbours.get(point) ?? [])]));
     const span = spanLoop(mesh.positions, loop, (from, to) => joined[from].has(loop[to]));
     if (span && span.area <= MAX_PATCH_SHARE * parts.areas[parts.partOfTriangle[triangleOf(sides[0])]])
-      addPatch(sides, span.triangles);
+      addPatch([sides], span.triangles);
   }
   if (count === 0) return { mesh, count };
 
@@ -62,5 +63,6 @@ export async function fillHoles(job: Job, surface: Surface, maxEdges: number, di
   const triangleMaterials = mesh.triangleMaterials && new Uint16Array(indices.length / 3);
   triangleMaterials?.set(mesh.triangleMaterials ?? []);
   triangleMaterials?.set(addedMaterials, mesh.indices.length / 3);
-  return { mesh: withPatchNormals({ ...mesh, indices, triangleMaterials }, mesh.indices.length), count };
+  const patched = withPatchUvs({ ...mesh, indices, triangleMaterials }, mesh.indices.length, donors);
+  return { mesh: withPatchNormals(patched, mesh.indices.length), count };
 }
