@@ -16,17 +16,19 @@ export interface AgreedSurface {
   turns: Uint8Array;
   /** What is open once they have. */
   border: Border;
+  /** Whether three or more triangles meet on an edge near that. */
+  hasJunction: boolean;
 }
 
-/** Repeats that change a solid's inside leave a border or repeated edges, so only then are they sought. */
+/** Repeats that change a solid's inside leave repeated edges, or a junction on the border, so only then are they sought. */
 export async function agreedSurface(job: Job, welded: WeldedSurface): Promise<AgreedSurface> {
   const plain = hasRepeatedEdges(welded) ? undefined : await turnsAndBorder(job, welded);
-  if (plain?.border.count === 0) return plain;
+  if (plain && (plain.border.count === 0 || !plain.hasJunction)) return plain;
   const surface = await withoutSurplus(job, welded);
   return surface === welded && plain ? plain : turnsAndBorder(job, surface);
 }
 
-export async function withoutSurplus(job: Job, welded: WeldedSurface): Promise<WeldedSurface> {
+async function withoutSurplus(job: Job, welded: WeldedSurface): Promise<WeldedSurface> {
   const isDropped = await surplusFaces(job, await linked(job, welded));
   if (!isDropped) return welded;
   const mesh = withoutTriangles(welded.mesh, isDropped);
@@ -49,14 +51,15 @@ export function turnedPoints(points: Uint32Array, turns: Uint8Array): Uint32Arra
  * Which faces to turn, and the border that is then left. A border edge and a clash between neighbours both have open
  * vertices at their ends, so unless faces clash, only the triangles there need their edges found.
  */
-export async function turnsAndBorder(job: Job, welded: WeldedSurface): Promise<AgreedSurface> {
+async function turnsAndBorder(job: Job, welded: WeldedSurface): Promise<AgreedSurface> {
   const { mesh, points } = welded;
   const balances = openVertices({ positions: mesh.positions, indices: points });
   const rim = await linked(job, { ...welded, points: trianglesOnOpenEdges(points, balances) });
+  const hasJunction = rim.nextOnEdge.some((next, side) => rim.nextOnEdge[next] !== side);
   if (hasClash(rim)) {
     const surface = await linked(job, welded);
     const turns = await facesToTurn(job, surface);
-    return { surface: welded, turns, border: borderOf(surface, turns) };
+    return { surface: welded, turns, border: borderOf(surface, turns), hasJunction };
   }
   const turns = new Uint8Array(points.length / 3);
   const { values, count } = borderOf(rim, turns);
@@ -65,5 +68,5 @@ export async function turnsAndBorder(job: Job, welded: WeldedSurface): Promise<A
   for (let at = 0; at < 3 * count; at += 3)
     if (balances[values[at]] !== 0 && balances[values[at + 1]] !== 0)
       border.push(values[at], values[at + 1], values[at + 2]);
-  return { surface: welded, turns, border };
+  return { surface: welded, turns, border, hasJunction };
 }

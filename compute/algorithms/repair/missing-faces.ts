@@ -54,7 +54,7 @@ export async function missingFaces(
   surface: Surface,
   loops: number[][],
   cornersOf: (loop: number[]) => Vec3[],
-  diagonal: number,
+  diagonal: () => number,
 ): Promise<MissingFace[]> {
   if (loops.length < 2) return [];
   const rims: Opening[] = loops
@@ -89,7 +89,7 @@ export async function missingFaces(
     const isRing = isRingBetween(pair, lips) && !face?.inners.some((other) => overlap(outer, other, inner));
     if (!isRing && (face || !isWallBetween(pair, lips))) continue;
     const mouths = isRing ? (nested.get(outer) ?? []) : [];
-    if (!isClear(bvh, pair, mouths) || [outer, inner].some((rim) => isCrack(rim, rims, pair, diagonal))) continue;
+    if (!isClear(bvh, pair, mouths) || [outer, inner].some((rim) => isCrack(rim, rims, pair, diagonal()))) continue;
     faces.set(outer, { inners: [...(face?.inners ?? []), inner], isWall: !isRing });
     taken.add(inner);
   }

@@ -67,7 +67,7 @@ async function withoutMissingFaces(
   const loops = [...loopsOf(border, points.count)];
   const cornersOf = (edges: number[]): Vec3[] => edges.map((edge) => vectorAt(points.values, values[3 * edge]));
   const weights = values.slice();
-  for (const face of await missingFaces(job, surface, loops, cornersOf, diagonal)) {
+  for (const face of await missingFaces(job, surface, loops, cornersOf, () => diagonal)) {
     if (!face.triangles) continue;
     const edges = face.loops.flat();
     for (const [a, b, c] of face.triangles)

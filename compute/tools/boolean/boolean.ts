@@ -13,8 +13,12 @@ import { solidOn } from '../voxel-editing/mesh-solid.ts';
 import { removalBytes, removeVoxels } from '../voxel-editing/remove-voxels.ts';
 import { bricksOfSlab, Resampler, reframed } from '../voxel-editing/resample.ts';
 import { removal, solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
+import { closedGrid } from '../voxelize/solid-grid.ts';
 import { combineMeshes, MISSES } from './combine-meshes.ts';
 import { unite } from './unite.ts';
+
+/** Of a mesh's mean section: fewer voxels that are there for thinness alone are only the tips of its sharp edges. */
+const SHARP_TIPS = 0.1;
 
 export const combineSolids: ToolFunction = (context, inputs, parameters) => {
   const { solid, other } = inputs;
@@ -55,7 +59,9 @@ const combineVoxels = solidTool('combine', async (context, grid, parameters, inp
 async function voxelsOf(context: ToolContext, data: MeshData, frame: GridFrame): Promise<VoxelData> {
   const { job, clock } = context;
   const closed = await clock.time('close', async () => closeMesh(job, await loadMeshShape(job.store, data)));
-  return (await solidOn(context, closed, frame)).grid;
+  const { grid, centreCount } = await solidOn(context, closed, frame);
+  const added = grid.voxelCount - centreCount;
+  return added > 0 && added <= SHARP_TIPS * centreCount ** (2 / 3) ? closedGrid(context, closed, frame) : grid;
 }
 
 /** The grid's frame, with whole voxels added on each side until it holds the other solid. */

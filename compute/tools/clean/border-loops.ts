@@ -32,7 +32,7 @@ export function facesAcross(
   job: Job,
   surface: Surface,
   loops: number[][],
-  diagonal: number,
+  diagonal: () => number,
   flips?: Uint8Array,
 ): Promise<MissingFace[]> {
   const { positions } = surface.mesh;

@@ -1,6 +1,7 @@
 import { weldNearPoints } from '../../algorithms/repair/weld-near.ts';
 import { InputError, UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import { diagonalOf } from '../../geometry/bounds.ts';
 import { extentOfMesh } from '../../geometry/extent.ts';
 import { compactMesh, loadMesh, type Mesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
 import { ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
@@ -42,10 +43,19 @@ export const cleanMesh: ToolFunction = async ({ job, clock }, inputs, parameters
   const attributes = data.attributes.filter(({ name }) => name !== DEFECTS);
   let surface = await connect(await loadMesh(job.store, { ...data, attributes }));
 
-  // A mesh with no border has nothing to weld or fill, and so need not be measured.
-  const isMeasured = parameters.weld === 'all' || surface.nextOnEdge.some((next, side) => next === side);
-  const diagonal = isMeasured ? extentOfMesh(surface.mesh).diagonal : 0;
-  const tolerance = Number(parameters.tolerance ?? ROUNDING_TOLERANCE * diagonal);
+  // Measuring costs a tenth of the whole, and most meshes never need it.
+  let measured: number | undefined;
+  const diagonal = (): number => {
+    measured ??= extentOfMesh(surface.mesh).diagonal;
+    return measured;
+  };
+  const weld = async (): Promise<Repair> => {
+    const within = (tolerance: number): Promise<Repair> =>
+      weldNearPoints(job, surface, tolerance, parameters.weld === 'borders');
+    if ('tolerance' in parameters) return within(Number(parameters.tolerance));
+    const widest = await within(ROUNDING_TOLERANCE * diagonalOf(data.bounds));
+    return widest.count === 0 ? widest : within(ROUNDING_TOLERANCE * diagonal());
+  };
 
   const apply = async <Result extends Repair>(
     change: keyof typeof changes,
@@ -57,8 +67,7 @@ export const cleanMesh: ToolFunction = async ({ job, clock }, inputs, parameters
     return repair;
   };
 
-  if (parameters.weld !== 'exact')
-    await apply('weldedVertices', () => weldNearPoints(job, surface, tolerance, parameters.weld === 'borders'));
+  if (parameters.weld !== 'exact') await apply('weldedVertices', weld);
   await apply('duplicatesRemoved', dropDuplicates);
   for (let round = 0; round < MAX_FLAT_ROUNDS; round++)
     if ((await apply('degenerateRemoved', removeFlatFaces)).count === 0) break;

@@ -17,7 +17,7 @@ const MAX_PATCH_SHARE = 0.5;
  * Spans each hole of at most `maxEdges` edges with triangles on the vertices of its rim. A missing face with several
  * rims is one hole, which is filled only if each rim is that short.
  */
-export async function fillHoles(job: Job, surface: Surface, maxEdges: number, diagonal: number): Promise<Repair> {
+export async function fillHoles(job: Job, surface: Surface, maxEdges: number, diagonal: () => number): Promise<Repair> {
   const { mesh, points } = surface;
   const loops = borderLoops(surface);
   const isShort = (sides: number[]): boolean => sides.length <= maxEdges;

@@ -29,7 +29,7 @@ interface Shell {
 export async function orientFaces(
   job: Job,
   surface: Surface,
-  diagonal: number,
+  diagonal: () => number,
 ): Promise<Repair & { flips: Uint8Array }> {
   const { mesh } = surface;
   const sheets = await sheetsOf(job, surface);
