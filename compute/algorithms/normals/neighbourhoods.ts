@@ -6,6 +6,8 @@ import type { ChunkTrees } from './chunk-trees.ts';
 
 /** Points are searched in batches of this many neighbours, which bounds the memory and lets a cancel in. */
 const BATCH_NEIGHBOURS = 2 ** 17;
+/** A search is first tried within this many times the usual squared reach. */
+const REACH_MARGIN = 1.5;
 
 /** `offsets` lead from the point at `place` in its chunk's tree to its neighbours, and `members` are their places in the cloud. */
 export type NeighbourhoodVisitor = (place: number, offsets: Float64Array, members: Uint32Array) => void;
@@ -25,6 +27,8 @@ interface BorderPoint extends Found {
 export class Neighbourhoods {
   private readonly nearest: Nearest;
   private readonly found: Found;
+  /** A running mean of the last searches' squared reach. */
+  private usualReach = Infinity;
 
   /** Neighbours are taken from one point in every `stride`. `size` is at most the number of those. */
   constructor(
@@ -52,8 +56,7 @@ export class Neighbourhoods {
       const end = Math.min(places.length, first + batch);
       for (let i = first; i < end; i++) {
         const at = 3 * places[i];
-        nearest.clear();
-        tree.search(points[at], points[at + 1], points[at + 2], nearest);
+        this.searchAfresh(tree, points, at);
         this.gather(chunk, tree, points, at, found);
         if (reachesAny(others, points, at, nearest.distances[size - 1])) {
           const distances = nearest.distances.slice();
@@ -65,6 +68,18 @@ export class Neighbourhoods {
       for (const { at, offsets, members } of border) visitor(at / 3, offsets, members);
       border = [];
     }
+  }
+
+  private searchAfresh(tree: PointTree, points: Float64Array, at: number): void {
+    const { nearest, size } = this;
+    nearest.clear(REACH_MARGIN * this.usualReach);
+    tree.search(points[at], points[at + 1], points[at + 2], nearest);
+    if (nearest.indices[size - 1] < 0) {
+      nearest.clear();
+      tree.search(points[at], points[at + 1], points[at + 2], nearest);
+    }
+    const reach = nearest.distances[size - 1];
+    this.usualReach = this.usualReach < 4 * reach ? 0.75 * this.usualReach + 0.25 * reach : reach;
   }
 
   private async completeBorder(points: Float64Array, border: BorderPoint[], others: NearChunk[]): Promise<void> {

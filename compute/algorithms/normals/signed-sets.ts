@@ -1,23 +1,29 @@
 /** Disjoint sets whose members each agree with their set's root or oppose it, and vote for which way the set faces. */
 export class SignedSets {
   /** At a root: the sum of its set's votes, as the root faces. */
-  readonly votes: number[];
+  votes: Float64Array;
   /** At a root, minus the size of its set. */
-  private readonly parents: number[];
+  private parents: Int32Array;
   /** 1 or -1, against the parent. */
-  private readonly signs: number[];
+  private signs: Int8Array;
 
-  constructor(count = 0) {
-    this.votes = new Array(count).fill(0);
-    this.parents = new Array(count).fill(-1);
-    this.signs = new Array(count).fill(1);
+  constructor(private count = 0) {
+    this.votes = new Float64Array(count);
+    this.parents = new Int32Array(count).fill(-1);
+    this.signs = new Int8Array(count).fill(1);
   }
 
   /** Returns the number of a new member, in a set of its own. */
   add(vote: number): number {
-    this.votes.push(vote);
-    this.signs.push(1);
-    return this.parents.push(-1) - 1;
+    if (this.count === this.votes.length) {
+      const { votes, parents, signs } = new SignedSets(2 * this.count + 1);
+      votes.set(this.votes);
+      parents.set(this.parents);
+      signs.set(this.signs);
+      [this.votes, this.parents, this.signs] = [votes, parents, signs];
+    }
+    this.votes[this.count] = vote;
+    return this.count++;
   }
 
   /** Afterwards the member's sign is against the root. */

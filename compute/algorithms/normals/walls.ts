@@ -4,7 +4,7 @@ import { CHUNK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/c
 import { SignedSets } from './signed-sets.ts';
 
 /** How many of its neighbours a wall's point is compared with. */
-const LINKS = 8;
+const LINKS = 6;
 /** Least cosines between normals that are joined. Flat stretches go first, so that clutter cannot split a wall. */
 const LIKENESSES = [0.95, 0.75];
 /** A closed shape's top and bottom disagree, since both face up. The top is the one that faces outwards. */
@@ -50,17 +50,16 @@ export class Walls {
 
   /** Turns the marked normals of a chunk. Those of earlier chunks must be in the blob. */
   async addChunk(chunk: Chunk, normals: Float32Array): Promise<void> {
-    const points: number[] = [];
-    for (let i = 0; i < chunk.count; i++) if (this.isWall[i]) points.push(i);
-    if (points.length === 0) return;
+    if (!this.isWall.includes(1)) return;
     const sets = new SignedSets(chunk.count);
-    const outward = this.joinWithin(chunk, points, normals, sets);
+    const outward = this.joinWithin(chunk, normals, sets);
     const labels = new Int32Array(chunk.count);
     for (const link of outward) {
       const root = sets.rootOf(Math.floor(link / LINKS));
       labels[root] ||= 1 + this.open.add(Math.abs(sets.votes[root]));
     }
-    for (const i of points) {
+    for (let i = 0; i < chunk.count; i++) {
+      if (!this.isWall[i]) continue;
       labels[i] = labels[sets.rootOf(i)];
       if (sets.sideOf(i) < 0) flip(normals, i);
     }
@@ -81,10 +80,11 @@ export class Walls {
   }
 
   /** Returns the links that lead out of the chunk. */
-  private joinWithin({ first, count }: Chunk, points: number[], normals: Float32Array, sets: SignedSets): number[] {
+  private joinWithin({ first, count }: Chunk, normals: Float32Array, sets: SignedSets): number[] {
     const { links, isWall } = this;
     const [outward, weak]: number[][] = [[], []];
-    for (const i of points) {
+    for (let i = 0; i < count; i++) {
+      if (!isWall[i]) continue;
       let vote = normals[3 * i + this.upAxis];
       for (let link = LINKS * i; link < LINKS * (i + 1); link++) {
         const j = links[link] - first;

@@ -4,7 +4,7 @@ const LEAF_POINTS = 16;
 
 /** The nearest points found so far to one place, nearest first. */
 export class Nearest {
-  /** Squared; infinite where none has been found. */
+  /** Squared; the reach of the search where none has been found. */
   readonly distances: Float64Array;
   /** Into the points of the tree that was searched last. */
   readonly indices: Int32Array;
@@ -14,9 +14,10 @@ export class Nearest {
     this.indices = new Int32Array(size);
   }
 
-  clear(): void {
+  /** The next search finds only what is nearer than `squaredReach`, which is quicker. */
+  clear(squaredReach = Infinity): void {
     for (let i = 0; i < this.size; i++) {
-      this.distances[i] = Infinity;
+      this.distances[i] = squaredReach;
       this.indices[i] = -1;
     }
   }
