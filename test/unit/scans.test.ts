@@ -69,6 +69,14 @@ describe('scanner poses', async () => {
     await expectFacing(await run('filter', moved, { max: -1 }), (at) => stations[at < 100 ? 0 : 1]);
   });
 
+  test('are reprojected with the cloud', async () => {
+    const onMap = await run('transform', data, { move: [800_000, 4_500_000, 0] });
+    const other = await run('reproject', onMap, { from: 'EPSG:32617', to: 'EPSG:32618' });
+    const points = vectorsIn(await valuesOf(other, 'position'));
+    // Each scan's first point lies straight below its scanner.
+    expect(stationsOf(other).flat()).toEqual(near([...points[0].with(2, 1.5), ...points[200].with(2, 5)], 2));
+  });
+
   test('stay with their points among tiles, and in a project', async () => {
     file('tiles/1.e57', e57File([{ channels: channelsOf(ROOM.map(([x, y]) => [x, y, 0]).slice(0, 100)) }]));
     const { data: joined } = await read(dirname(file('tiles/2.e57', storeys)));
@@ -138,6 +146,15 @@ describe('E57 intensities', () => {
   });
 });
 
+test("each of an E57 scan's colours has its own limits", async () => {
+  const limits = { colorRedMaximum: 10, colorGreenMaximum: 100, colorBlueMinimum: 5, colorBlueMaximum: 10 };
+  const bands = ['Red', 'Green', 'Blue'].map((band) => ({ name: `color${band}`, range: [0, 100], values: [10] }));
+  const scan = { xml: structure('colorLimits', limits), channels: [...channelsOf([[1, 2, 3]]), ...bands] };
+  expect(await valuesOf((await read(file('bands.e57', e57File([scan])))).data, 'color')).toEqual([
+    65_535, 6554, 65_535,
+  ]);
+});
+
 describe('an E57 export', () => {
   test('keeps every value over many packets and pages, and the coordinate system', async () => {
     const [count, random] = [40_001, seededRandom(1)];
@@ -158,6 +175,14 @@ describe('an E57 export', () => {
     expect(crs.epsg).toBe(32617);
     for (const name of ['position', 'id', 'color', 'intensity', 'classification', 'same', 'wide', 'gps_time'])
       expect(countDifferences(await valuesOf(data, name), await valuesOf(cloud, name)), name).toBe(0);
+  });
+
+  test('of a map in feet reads back in feet', async () => {
+    const { path, warnings } = await write(await numberedCloud(terrain(9)), 'feet.e57', {
+      crs: systemOfEpsg(2263),
+      units: 'us-ft',
+    });
+    expect([warnings[0], (await read(path)).units]).toEqual([expect.stringContaining('stay in us-ft'), 'us-ft']);
   });
 
   test("keeps a survey's grid", async () => {

@@ -73,7 +73,8 @@ export async function fitNormals(
         if (shape !== 'plane' && hasPlane[index]) return;
         const isGiven = facing(index, points, 3 * place, direction);
         if (!isGiven) for (let c = 0; c < 3; c++) direction[c] = c === upAxis ? 1 : 0;
-        if (shape === 'none') for (let c = 0; c < 3; c++) normal[c] = direction[c] / Math.hypot(direction[0], direction[1], direction[2]);
+        if (shape === 'none')
+          for (let c = 0; c < 3; c++) normal[c] = direction[c] / Math.hypot(direction[0], direction[1], direction[2]);
         else hasPlane[index] = 1;
         const sign = normal[0] * direction[0] + normal[1] * direction[1] + normal[2] * direction[2] < 0 ? -1 : 1;
         for (let c = 0; c < 3; c++) normals[3 * index + c] = sign * normal[c];

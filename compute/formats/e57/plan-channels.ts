@@ -6,8 +6,8 @@ import { type Attribute, COLOR, fullBrightness, NORMAL, scaledRange, unusedName 
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { packFields } from '../../geometry/records.ts';
 import type { OutputField } from '../io/pack-records.ts';
-import { CARTESIAN, COLORS, INTENSITY, INTENSITY_STATE, NORMALS, SCAN } from './scan-layout.ts';
-import { type Channel, MAX_CHANNELS } from './scans.ts';
+import { CARTESIAN, INTENSITY, INTENSITY_STATE, NORMALS, SCAN } from './scan-layout.ts';
+import { type Channel, COLORS, MAX_CHANNELS } from './scans.ts';
 
 /** The prefix of fields that the standard has no name for. */
 export const OWN_PREFIX = 'mw';

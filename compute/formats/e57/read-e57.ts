@@ -5,6 +5,7 @@ import { counted, grouped, listed, quoted } from '../../core/wording.ts';
 import { buildCloud, checkCloudSize } from '../../geometry/cloud/build-cloud.ts';
 import type { CloudScan } from '../../geometry/cloud/scans.ts';
 import { parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
+import { unitsOfSystem } from '../../geometry/frame.ts';
 import type { Records } from '../../geometry/records.ts';
 import type { Reading } from '../format.ts';
 import { type ByteSource, cutShort, hasSignature, readRange } from '../io/files.ts';
@@ -69,7 +70,13 @@ async function cloudOfScans(
   }
   const crs = parseCoordinateSystem(coordinateMetadata);
   if (coordinateMetadata && !crs) job.warn(`the coordinate system ${quoted(coordinateMetadata)} is not understood`);
-  return { data: withScans(await buildCloud(job, layout, batches(), { count }), kept), crs };
+  // The standard asks for metres, but a survey that names a map in feet is in feet.
+  const units = crs && unitsOfSystem((await import('../georeference/registered.ts')).registered(crs));
+  return {
+    units: units === 'unknown' ? undefined : units,
+    data: withScans(await buildCloud(job, layout, batches(), { count }), kept),
+    crs,
+  };
 }
 
 async function openE57(source: ByteSource): Promise<E57File> {

@@ -4,11 +4,10 @@ import type { NumberType } from '../../core/scalars.ts';
 import { COLOR, type ColumnFormat, NORMAL, unusedName } from '../../geometry/attribute.ts';
 import { smallestWholeType } from '../../geometry/cloud/retype.ts';
 import { type Field, packFields, type RecordLayout } from '../../geometry/records.ts';
-import type { Channel, Scan } from './scans.ts';
+import { type Channel, COLORS, type Scan } from './scans.ts';
 
 export const CARTESIAN = ['cartesianX', 'cartesianY', 'cartesianZ'];
 export const SPHERICAL = ['sphericalRange', 'sphericalAzimuth', 'sphericalElevation'];
-export const COLORS = ['colorRed', 'colorGreen', 'colorBlue'];
 export const NORMALS = ['nor:normalX', 'nor:normalY', 'nor:normalZ'];
 export const [CARTESIAN_STATE, SPHERICAL_STATE] = ['cartesianInvalidState', 'sphericalInvalidState'];
 export const [INTENSITY, INTENSITY_STATE] = ['intensity', 'isIntensityInvalid'];
@@ -35,8 +34,9 @@ export function channelsNamed({ channels }: Scan, names: string[]): number[] | u
 }
 
 /** Black and full brightness. A float's declared range is often just that of its type. */
-export function colorLimitsOf(scan: Scan, { minimum, maximum, scale, offset }: Channel): [number, number] {
-  if (scan.colorLimits && scan.colorLimits[1] <= 65_535) return scan.colorLimits;
+export function colorLimitsOf(scan: Scan, { name, minimum, maximum, scale, offset }: Channel): [number, number] {
+  const stated = scan.colorLimits[name] ?? scan.colorLimits[COLORS[0]];
+  if (stated && stated[1] <= 65_535) return stated;
   const [black, full] = [minimum * scale + offset, maximum * scale + offset];
   return black >= 0 && full > black && full <= 65_535 ? [black, full] : [0, scale === 1 && full < 2 ** 32 ? 255 : 1];
 }
@@ -53,7 +53,7 @@ export function layoutOfScans(scans: Scan[]): ScanLayout {
   const formats: ScanFormat[] = [];
   const fullColors = scans.flatMap((scan) => {
     const places = channelsNamed(scan, COLORS);
-    return places ? colorLimitsOf(scan, scan.channels[places[0]])[1] : [];
+    return places?.map((place) => colorLimitsOf(scan, scan.channels[place])[1]) ?? [];
   });
   if (fullColors.length > 0) {
     formats.push({ name: COLOR, type: fullColors.every((full) => full === 255) ? 'uint8' : 'uint16', components: 3 });

@@ -7,7 +7,6 @@ import type { Values } from './packets.ts';
 import {
   CARTESIAN,
   CARTESIAN_STATE,
-  COLORS,
   channelsNamed,
   colorLimitsOf,
   INTENSITY,
@@ -20,7 +19,7 @@ import {
   SPHERICAL,
   SPHERICAL_STATE,
 } from './scan-layout.ts';
-import type { Scan } from './scans.ts';
+import { COLORS, type Scan } from './scans.ts';
 
 /** The records of the valid points among `values`, which are overwritten. Scans are numbered from 1. */
 export function recordsOfScan(layout: ScanLayout, scan: Scan, scanNumber: number, values: Values): Records {
@@ -58,11 +57,13 @@ export function recordsOfScan(layout: ScanLayout, scan: Scan, scanNumber: number
       const normals = scaled(NORMALS);
       if (normals) put(field, moved(normals, scan.pose && { ...scan.pose, position: [0, 0, 0] }));
     } else if (field.name === COLOR) {
-      const [red] = channelsNamed(scan, COLORS) ?? [];
+      const places = channelsNamed(scan, COLORS) ?? [];
       const brightest = scalarLimits(field.type)[1];
       put(
         field,
-        (scaled(COLORS) ?? []).map((band) => stretched(band, colorLimitsOf(scan, scan.channels[red]), brightest)),
+        (scaled(COLORS) ?? []).map((band, c) =>
+          stretched(band, colorLimitsOf(scan, scan.channels[places[c]]), brightest),
+        ),
       );
     }
   }

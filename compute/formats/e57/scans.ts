@@ -7,6 +7,7 @@ import type { ScannerPose } from '../../geometry/cloud/scans.ts';
 import { vec3 } from '../../geometry/vector.ts';
 
 export const MAX_CHANNELS = 256;
+export const COLORS = ['colorRed', 'colorGreen', 'colorBlue'];
 const TAG_MARK = 'e57.';
 
 /** One value of each point, kept in a stream of its own. */
@@ -34,8 +35,8 @@ export interface Scan {
   name: string;
   /** The weakest and strongest return that the scanner can give, where the scan states them. */
   intensityLimits?: [number, number];
-  /** The values of black and of full brightness, where the scan states them. */
-  colorLimits?: [number, number];
+  /** The values of black and of full brightness, by the names of the colours for which the scan states them. */
+  colorLimits: Record<string, [number, number] | undefined>;
 }
 
 export interface Contents {
@@ -130,7 +131,7 @@ function scanOf(element: Element): Scan | undefined {
     namesSensor: Boolean(childOf(element, 'sensorModel')?.text),
     name: childOf(element, 'name')?.text ?? '',
     intensityLimits: limitsIn(childOf(element, 'intensityLimits'), 'intensity'),
-    colorLimits: limitsIn(childOf(element, 'colorLimits'), 'colorRed'),
+    colorLimits: Object.fromEntries(COLORS.map((band) => [band, limitsIn(childOf(element, 'colorLimits'), band)])),
   };
 }
 

@@ -3,8 +3,7 @@ import type { Bounds } from '../../geometry/bounds.ts';
 import { quaternionOfRotation } from '../../geometry/camera.ts';
 import type { CloudScan, ScannerPose } from '../../geometry/cloud/scans.ts';
 import { type ChannelPlan, OWN_PREFIX } from './plan-channels.ts';
-import { COLORS } from './scan-layout.ts';
-import type { Channel } from './scans.ts';
+import { type Channel, COLORS } from './scans.ts';
 
 export interface WrittenScan extends CloudScan {
   count: number;

@@ -30,11 +30,16 @@ export function scanIndexOf(scans: readonly CloudScan[], sourceIndex: number): n
   return low;
 }
 
-export function movedScans(scans: readonly CloudScan[], motion: Similarity): CloudScan[] {
+/** `move` gives a scanner's new place, where the motion only stands for a map that bends. */
+export function movedScans(
+  scans: readonly CloudScan[],
+  motion: Similarity,
+  move = (place: Vec3): Vec3 => moved(motion, place),
+): CloudScan[] {
   return scans.map((scan) => {
     if (!scan.pose) return scan;
     const axes = transposed(scan.pose.rotation).map((axis) => turned(motion.rotation, axis)) as Rotation;
-    return { ...scan, pose: { rotation: transposed(axes), position: moved(motion, scan.pose.position) } };
+    return { ...scan, pose: { rotation: transposed(axes), position: move(scan.pose.position) } };
   });
 }
 

@@ -9,8 +9,10 @@ import { readExactPoints } from '../cloud/exact-points.ts';
 import { layoutOfColumns } from '../cloud/from-columns.ts';
 import { PartWriter } from '../cloud/part-writer.ts';
 import { withGrid } from '../cloud/retype.ts';
+import { movedScans } from '../cloud/scans.ts';
 import { KIND_NAMES, type LayerData } from '../layer.ts';
 import { loadCoordinates } from '../mesh.ts';
+import { vectorAt } from '../vector.ts';
 import { moveAttributes } from './move-attributes.ts';
 import { moveCurves } from './move-data.ts';
 import { rotationOfDegrees, type Similarity } from './similarity.ts';
@@ -61,6 +63,7 @@ async function warpCloud(job: Job, cloud: CloudData, { map, local, grid }: Warp)
   }
   await writer.add(whole.part);
   const warped = { ...cloud, ...writer.finish(), attributes: await moveAttributes(job, cloud.attributes, local) };
+  if (cloud.scans) warped.scans = movedScans(cloud.scans, local, (place) => vectorAt(map(Float64Array.from(place)), 0));
   return grid ? withGrid(job, warped, grid) : warped;
 }
 
