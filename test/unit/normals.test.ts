@@ -104,6 +104,19 @@ describe('walls', () => {
     expect(cosines.filter((cosine) => cosine < cosineOf(20)).length).toBe(0);
   });
 
+  test('a wall so rough that some of its normals are far from level keeps its side', async () => {
+    const points = randomPoints(30_000, (random) => {
+      const [along, across] = [30 * random() - 10, 10 * random()];
+      // A roof, a wall at x = 0, and the ground.
+      const place = [Math.min(0, along) + Math.max(0, along - 10), across, Math.min(10, Math.max(0, 10 - along))];
+      return place.map((value) => value + noiseOf(random, 0.05));
+    });
+    const normals = await normalsOf(await numberedCloud(points));
+    const wall = normals.filter((_, at) => Math.abs(points[3 * at + 2] - 5) < 4.5);
+    expect(wall.filter(([, , z]) => Math.abs(z) > 0.35).length / wall.length).toBeGreaterThan(0.01);
+    expect(wall.filter(([x]) => x < 0).length / wall.length).toBeLessThan(0.002);
+  });
+
   test('a tower with no roof and no ground has one side, under any memory budget', async () => {
     const points = randomPoints(140_000, (random) => {
       const [angle, radius] = [2 * Math.PI * random(), 2 + noiseOf(random, 0.002)];

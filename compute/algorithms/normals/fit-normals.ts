@@ -20,8 +20,6 @@ const WIDER = [
 const LEAST_TO_JUDGE = 8;
 /** One point in this many is tried with a wider neighbourhood, for a line whose noise hides it from the nearest. */
 const PROBE_STEP = 128;
-/** The sine of 20°: a normal that is nearer to level is a wall's. */
-const WALL_SINE = 0.342;
 
 /**
  * Writes the direction that the normal of a chunk's point `index`, which is at `points[at]`, should not turn away
@@ -78,8 +76,7 @@ export async function fitNormals(
         else hasPlane[index] = 1;
         const sign = normal[0] * direction[0] + normal[1] * direction[1] + normal[2] * direction[2] < 0 ? -1 : 1;
         for (let c = 0; c < 3; c++) normals[3 * index + c] = sign * normal[c];
-        if (!isGiven && Math.abs(normal[upAxis]) < WALL_SINE) walls.mark(index, offsets, members);
-        else walls.unmark(index);
+        if (!isGiven) walls.note(index, Math.abs(normal[upAxis]), offsets, members);
       });
       places = Uint32Array.from(narrow);
       if (places.length === 0) break;

@@ -3,10 +3,13 @@ import type { Store } from '../../core/store.ts';
 import { CHUNK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/cloud.ts';
 import { SignedSets } from './signed-sets.ts';
 
+/** The sines of 20° and 45°. A normal within the first of level is a wall's; within the second, if among a wall's. */
+const [WALL_RISE, STEEP_RISE] = [0.342, Math.SQRT1_2];
+const [OTHER, STEEP, WALL] = [0, 1, 2];
 /** How many of its neighbours a wall's point is compared with. */
 const LINKS = 6;
 /** Least cosines between normals that are joined. Flat stretches go first, so that clutter cannot split a wall. */
-const LIKENESSES = [0.95, 0.75];
+const LIKENESSES = [0.95, 0.7];
 /** A closed shape's top and bottom disagree, since both face up. The top is the one that faces outwards. */
 const WEIGHT_FROM_ABOVE = 2;
 
@@ -16,8 +19,8 @@ const WEIGHT_FROM_ABOVE = 2;
  * Chunks are added in order; only the walls that reach from one chunk into another stay in memory.
  */
 export class Walls {
-  /** For the chunk in hand: 1 for a wall's point; its neighbours' places in the cloud; a bit for each that is above. */
-  private readonly isWall = new Uint8Array(CHUNK_POINTS);
+  /** For the chunk in hand: each point's kind, its neighbours' places in the cloud, and a bit for each above it. */
+  private readonly kinds = new Uint8Array(CHUNK_POINTS);
   private readonly links = new Uint32Array(LINKS * CHUNK_POINTS);
   private readonly above = new Uint8Array(CHUNK_POINTS);
   private readonly open = new SignedSets();
@@ -32,34 +35,35 @@ export class Walls {
     private readonly labelsBlob: string,
   ) {}
 
-  /** Marks point `index` of the chunk in hand as a wall's, with its neighbourhood from the nearest outwards. */
-  mark(index: number, offsets: Float64Array, members: Uint32Array): void {
+  /**
+   * Takes point `index` of the chunk in hand, with its normal's upward part and its neighbourhood from the nearest
+   * outwards.
+   */
+  note(index: number, rise: number, offsets: Float64Array, members: Uint32Array): void {
+    this.kinds[index] = rise < WALL_RISE ? WALL : rise < STEEP_RISE ? STEEP : OTHER;
+    if (rise >= STEEP_RISE) return;
     let above = 0;
     for (let link = 0; link < LINKS; link++) {
       const slot = Math.ceil(((link + 1) * members.length) / LINKS) - 1;
       this.links[LINKS * index + link] = members[slot];
       if (offsets[3 * slot + this.upAxis] > 0) above |= 1 << link;
     }
-    this.isWall[index] = 1;
     this.above[index] = above;
   }
 
-  unmark(index: number): void {
-    this.isWall[index] = 0;
-  }
-
-  /** Turns the marked normals of a chunk. Those of earlier chunks must be in the blob. */
+  /** Turns the normals of a chunk's walls. Those of earlier chunks must be in the blob. */
   async addChunk(chunk: Chunk, normals: Float32Array): Promise<void> {
-    if (!this.isWall.includes(1)) return;
+    const isWall = this.takeWallPoints(chunk);
+    if (!isWall.includes(1)) return;
     const sets = new SignedSets(chunk.count);
-    const outward = this.joinWithin(chunk, normals, sets);
+    const outward = this.joinWithin(chunk, isWall, normals, sets);
     const labels = new Int32Array(chunk.count);
     for (const link of outward) {
       const root = sets.rootOf(Math.floor(link / LINKS));
       labels[root] ||= 1 + this.open.add(Math.abs(sets.votes[root]));
     }
     for (let i = 0; i < chunk.count; i++) {
-      if (!this.isWall[i]) continue;
+      if (!isWall[i]) continue;
       labels[i] = labels[sets.rootOf(i)];
       if (sets.sideOf(i) < 0) flip(normals, i);
     }
@@ -68,7 +72,6 @@ export class Walls {
       await this.store.write(this.labelsBlob, 4 * chunk.first, bytesOf(labels));
       await this.joinToEarlier(chunk, outward, normals, labels);
     }
-    this.isWall.fill(0);
   }
 
   /** Turns the normals of a chunk's open walls, once every chunk is added. False if it has none. */
@@ -79,9 +82,25 @@ export class Walls {
     return true;
   }
 
+  /** 1 for each of a wall's points, and for each that only noise has tilted among them. */
+  private takeWallPoints({ first, count }: Chunk): Uint8Array {
+    const { kinds, links } = this;
+    const isWall = new Uint8Array(count);
+    for (let i = 0; i < count; i++) {
+      let among = 0;
+      for (let link = LINKS * i; kinds[i] === STEEP && link < LINKS * (i + 1); link++) {
+        const j = links[link] - first;
+        if (j >= 0 && j < count && kinds[j] === WALL) among++;
+      }
+      if (kinds[i] === WALL || 2 * among >= LINKS) isWall[i] = 1;
+    }
+    kinds.fill(OTHER);
+    return isWall;
+  }
+
   /** Returns the links that lead out of the chunk. */
-  private joinWithin({ first, count }: Chunk, normals: Float32Array, sets: SignedSets): number[] {
-    const { links, isWall } = this;
+  private joinWithin({ first, count }: Chunk, isWall: Uint8Array, normals: Float32Array, sets: SignedSets): number[] {
+    const { links } = this;
     const [outward, weak]: number[][] = [[], []];
     for (let i = 0; i < count; i++) {
       if (!isWall[i]) continue;
