@@ -140,3 +140,9 @@ test.each(['xyz', 'csv'])('%s gives back every value', async (extension) => {
   for (const { name } of [cloud.coordinates, ...columns])
     expect(countDifferences(await valuesOf(data, name), await valuesOf(cloud, name)), name).toBe(0);
 });
+
+test.each([', ', '; '])('names that %j separates are taken without it', async (mark) => {
+  const text = 'Point,Easting,Northing,Elevation,Depth\n1,10.5,20.5,30.5,7\n2,11.5,21.5,31.5,8\n';
+  const { data } = await read(file('spaced.csv', text.replaceAll(',', mark)));
+  expect(data.attributes.map(({ name }) => name.toLowerCase())).toEqual(['point', 'depth']);
+});

@@ -34,7 +34,8 @@ export async function sniffTable(source: ByteSource): Promise<Table> {
   const preamble = lines.slice(0, start);
   const headers = preamble.flatMap((line) => {
     const text = line.replace(/^\s*(#+|\/\/|%) */, '');
-    return [...new Set([separator, ...SEPARATORS])].map((mark) => splitCells(text, mark));
+    // The last that fits is taken, so the rows' own separator goes there.
+    return [...new Set([separator, ...SEPARATORS])].reverse().map((mark) => splitCells(text, mark));
   });
   const fitting = headers.filter((cells) => widthOf(cells) >= 3 && (data.length === 0 || widthOf(cells) <= width + 64));
   const names =
