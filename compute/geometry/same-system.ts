@@ -79,6 +79,9 @@ export function datumNamesOf(node: WktNode): string[] {
         .replace(/^north(?:ern)?americanvertical/, 'navd')
         .replace(/^nationalgeodeticvertical/, 'ngvd')
         .replace(/^northamerican/, 'nad')
+        .replace(/^belge/, 'bd')
+        .replace(/^australian(?=\d)/, 'agd')
+        .replace(/^newzealand(?=\d)/, 'nzgd')
         .replace(/^worldgeodeticsystem/, 'wgs')
         .replace(/^europeanterrestrialreferencesystem/, 'etrs'),
     )
@@ -91,7 +94,10 @@ function differ(a: number | undefined, b: number | undefined, tolerance = 1e-7):
 
 function methodOf(node: WktNode): string {
   const name = nodesIn(node, /^(PROJECTION|METHOD)$/)[0]?.values[0] ?? (isEarthCentred(node) ? 'geocentric' : '');
-  const plain = name.toLowerCase().replace(/[^a-z\d]/g, '');
+  // The first version of WKT tells the web's Mercator from the true one only by its name.
+  const plain = (/pseudo.mercator|web.mercator/i.test(node.values[0]) ? 'pseudomercator' : name)
+    .toLowerCase()
+    .replace(/[^a-z\d]/g, '');
   return METHODS.find((method) => method.test(plain))?.source ?? plain;
 }
 
@@ -107,6 +113,7 @@ function parametersOf(node: WktNode): Map<string, number> {
     if (role === 'parallel') parallels.push(value);
     else parameters.set(role, value);
   }
+  if (parallels.length === 1 && methodOf(node).startsWith('polar')) parameters.set('latitude', parallels[0]);
   // ESRI repeats a tangent cone's latitude as its parallel, and leaves out a skew that equals the azimuth.
   if (parallels.some((parallel) => parallel !== parameters.get('latitude'))) {
     parameters.set('least parallel', Math.min(...parallels)).set('greatest parallel', Math.max(...parallels));

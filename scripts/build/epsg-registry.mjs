@@ -8,8 +8,10 @@ const FOLDER = join(ROOT, 'node_modules', 'epsg-index');
 /** Inside the package, so that its licence is noted. */
 const MODULE = join(FOLDER, 'pages.js');
 const PAGE_ENTRIES = 128;
+/** Many of the package's shifts are wrong, and another program would obey one that we wrote in a file. */
+const DATUM_SHIFT = /,(TOWGS84\[|EXTENSION\["PROJ4_GRIDS")[^\]]*\]/g;
 
-/** @typedef {{ code: string, kind: string, name: string, wkt: string | null, proj4: string | null, bbox: number[] | null, accuracy: number | null }} Entry */
+/** @typedef {{ code: string, kind: string, name: string, wkt: string | null, proj4: string | null, bbox: number[] | null }} Entry */
 
 /** Each page's first code, and its lines in base64. A line is an `EpsgEntry` of `georeference/epsg.ts`, as JSON. */
 function pages() {
@@ -19,10 +21,12 @@ function pages() {
   const entries = all.flatMap((entry) => {
     // The first version of WKT has no three-dimensional geographic system, so such a one takes its flat twin's words.
     const twin = entry.kind === 'CRS-GEOG3DCRS' ? flat.get(entry.name) : undefined;
-    const { wkt, proj4, accuracy } = twin ?? entry;
+    const { wkt, proj4 } = twin ?? entry;
     const code = Number(entry.code);
     const text = twin ? wkt?.replace(`"${twin.code}"]]`, `"${code}"]]`) : wkt;
-    return text ? [{ code, wkt: text, proj4, bbox: entry.bbox, accuracy, ...(twin && { is3d: true }) }] : [];
+    return text
+      ? [{ code, wkt: text.replace(DATUM_SHIFT, ''), proj4, bbox: entry.bbox, ...(twin && { is3d: true }) }]
+      : [];
   });
   return Array.from({ length: Math.ceil(entries.length / PAGE_ENTRIES) }, (_, index) => {
     const page = entries.slice(index * PAGE_ENTRIES, (index + 1) * PAGE_ENTRIES);

@@ -3,6 +3,7 @@
 import type { Job } from '../../compute/core/job.ts';
 import { getBlob } from '../../compute/core/store.ts';
 import type { Format, WriteOptions } from '../../compute/formats/format.ts';
+import { parseDatumGrid, parseGeoid, readGridFile } from '../../compute/formats/georeference/grids.ts';
 import type { FileSystem } from '../../compute/formats/io/files.ts';
 import { readPhoto, readPhotoHeader } from '../../compute/formats/photos/read-photo.ts';
 import { tiffHeader } from '../../compute/formats/photos/write-tiff.ts';
@@ -12,9 +13,11 @@ import { saveProject } from '../../compute/formats/project/save-project.ts';
 import { readModel } from '../../compute/formats/read-model.ts';
 import { extensionsOf, FORMATS } from '../../compute/formats/registry.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
+import { LONGITUDE_LATITUDE } from '../../compute/geometry/coordinate-system.ts';
 import type { LayerData, LayerKind } from '../../compute/geometry/layer.ts';
 import { parseRecipe } from '../../compute/tools/recipes/parse-recipe.ts';
 import { readPoses } from '../../compute/tools/sweep/read-poses.ts';
+import { gtx, ntv2 } from '../support/grid-files.ts';
 import { webpTiff } from '../support/photos.ts';
 import { HAND_MADE, JPEG, PNG, type Sample, TEXTURED_OBJ } from './hand-made.ts';
 import { type Files, filesWrittenBy, MemoryFiles, MemoryJob } from './memory.ts';
@@ -134,6 +137,23 @@ export const PARSERS: Parser[] = [
       return [];
     },
   },
+  {
+    name: 'datum grid',
+    samples: given({ 'm.gsb': ntv2(() => [1, 2]) }),
+    async parse(job, files, path) {
+      parseDatumGrid(await getBlob(job.store, await readGridFile(job, files, path), Uint8Array)).shiftAt(9, 49);
+      return [];
+    },
+  },
+  {
+    name: 'geoid',
+    samples: given({ 'm.gtx': gtx(() => 47) }),
+    async parse(job, files, path) {
+      (await parseGeoid(await getBlob(job.store, await readGridFile(job, files, path), Uint8Array)))(9, 49);
+      return [];
+    },
+  },
+  { name: 'prj', samples: given({ 'm.xyz': '1 2 3\n', 'm.prj': LONGITUDE_LATITUDE.wkt as string }), parse: parseModel },
   {
     name: 'poses',
     samples: given(

@@ -1,7 +1,9 @@
 // Datums, and the shifts between them that can be trusted.
+
 import { datumNamesOf, isSameDatum } from '../../geometry/same-system.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
-import { epsgOf, GEOGRAPHIC, nodesIn, type WktNode } from '../../geometry/wkt.ts';
+import { epsgOf, GEOGRAPHIC, nodesIn, partsOfWkt, type WktNode } from '../../geometry/wkt.ts';
+import { DATUM_SHIFTS } from './datum-shifts.ts';
 import { type EpsgEntry, epsgEntry, identify } from './epsg.ts';
 import type { DatumGrid } from './grids.ts';
 
@@ -18,15 +20,13 @@ export interface Datum extends Ellipsoid {
   /** The system that it is the datum of. */
   node?: WktNode;
   /** To WGS 84, as TOWGS84 has it: metres, seconds of arc and parts per million. Absent where there is no shift. */
-  helmert?: number[];
+  helmert?: readonly number[];
   /** Why it cannot be shifted to WGS 84 without a grid. */
   lack?: string;
 }
 
 export const DEGREE = Math.PI / 180;
 const WGS84_AXIS = 6_378_137;
-/** In metres. The registry gives such a figure to a country's own parameters, and more to a continent's average. */
-const MAX_SHIFT_ERROR = 2;
 /** These follow no plate, so their shift to a national datum grows by centimetres a year. */
 const GLOBAL_FRAME = /^(ITRF|IG[Sb]\d|WGS 84 \()/;
 /** EPSG:8048. The registry has both datums equal to WGS 84, though Australia moved 1.8 m between them. */
@@ -44,16 +44,16 @@ export function datumOf(definition: string, ellipsoid: Ellipsoid, node?: WktNode
   const es = inverse === undefined ? ellipsoid.es : inverse && (2 - 1 / inverse) / inverse;
   const datum = { name: (geographic ?? node)?.values[0] ?? definition, node, a, es };
   const isModern = Math.abs(a - WGS84_AXIS) < 0.5;
-  const entry = own ?? epsgEntry(epsgOf(geographic)) ?? (geographic && !isModern ? identify(geographic) : undefined);
-  const [stated, usual] = [helmertIn(definition), helmertIn(entry?.proj4)];
-  const isRegistrys = stated?.every((term, index) => Math.abs(term - (usual?.[index] ?? Number.NaN)) < 1e-6);
-  if (stated?.some(Boolean) && !isRegistrys) return { ...datum, helmert: stated };
-  if (isModern && !usual?.some(Boolean)) return datum;
-  const error = entry?.accuracy ?? Infinity;
-  if (usual && error <= MAX_SHIFT_ERROR) return { ...datum, helmert: usual };
+  const entry = own ?? epsgEntry(epsgOf(geographic)) ?? (geographic && identify(geographic));
+  const code = epsgOf(nodesIn(partsOfWkt(entry?.wkt).horizontal, GEOGRAPHIC)[0]) ?? 0;
+  const [stated, usual, known] = [helmertIn(definition), helmertIn(entry?.proj4), DATUM_SHIFTS[code]];
+  // Programs copy a default shift into their files, which is no surveyor's word on the site.
+  const isCopied = stated?.slice(0, 3).every((term, index) => Math.abs(term - (usual?.[index] ?? Infinity)) < 1e-3);
+  if (stated?.some(Boolean) && !isCopied) return { ...datum, helmert: stated };
+  if (known) return { ...datum, helmert: known };
+  if (isModern && !usual?.slice(0, 3).some((metres) => Math.abs(metres) > 2)) return datum;
   const grid = /\+nadgrids="?([^@+]\S*\.gsb)/i.exec(entry?.proj4 ?? '')?.[1];
-  if (grid) return { ...datum, lack: `needs a grid, such as ${grid}` };
-  return { ...datum, lack: usual && error < 100 ? `is known only to ${error} m without a grid` : 'is not known' };
+  return { ...datum, lack: grid ? `needs a grid, such as ${grid}` : 'is not known to within 2 m' };
 }
 
 export function isOneDatum(from: Datum, to: Datum): boolean {
@@ -86,6 +86,8 @@ export function datumObstacle(from: Datum, to: Datum, grid?: DatumGrid): string 
 export function datumShift(from: Datum, to: Datum, grid?: DatumGrid): PointMap {
   if (isOneDatum(from, to)) return (point) => point;
   const names = [from, to].map(({ node }) => (node ? datumNamesOf(node) : []));
+  // NAD83's versions lie nearer to each other than their shifts to WGS 84 would put them.
+  if (names.every((own) => own.some((name) => name.startsWith('nad83')))) return (point) => point;
   const australian = names.findIndex((own, side) => own.includes('gda94') && names[1 - side].includes('gda2020'));
   const gridded = grid && griddedOf([from, to], grid);
   const [forward, back] = [from, to].map((datum, side): PointMap => {
@@ -114,10 +116,10 @@ function unshiftedBy({ shiftAt }: DatumGrid): PointMap {
 export const WGS84_ELLIPSOID: Ellipsoid = { a: WGS84_AXIS, es: (2 - 1 / 298.257223563) / 298.257223563 };
 
 /** The position vector transformation, EPSG method 9606, to WGS 84 or back. */
-function helmertShift(datum: Ellipsoid, terms: number[], isInverse: boolean): PointMap {
-  const [tx, ty, tz] = terms;
-  const [rx, ry, rz] = terms.slice(3, 6).map((seconds) => ((isInverse ? -seconds : seconds) * DEGREE) / 3600);
-  const factor = 1 + terms[6] / 1e6;
+function helmertShift(datum: Ellipsoid, terms: readonly number[], isInverse: boolean): PointMap {
+  const [tx, ty, tz, sx = 0, sy = 0, sz = 0, ppm = 0] = terms;
+  const [rx, ry, rz] = [sx, sy, sz].map((seconds) => ((isInverse ? -seconds : seconds) * DEGREE) / 3600);
+  const factor = 1 + ppm / 1e6;
   const turned = (x: number, y: number, z: number): Vec3 => [
     x - rz * y + ry * z,
     rz * x + y - rx * z,

@@ -11,8 +11,6 @@ export interface EpsgEntry {
   proj4: string | null;
   /** Where it is meant for: north, west, south and east, in degrees. */
   bbox: number[] | null;
-  /** Of its datum's shift to WGS 84, in metres. */
-  accuracy: number | null;
   /** Whether it has heights above its ellipsoid. */
   is3d?: boolean;
 }

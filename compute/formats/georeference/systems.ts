@@ -67,6 +67,8 @@ export function systemOfCrs(given: CoordinateSystem): System | undefined {
   const usual = partsOfWkt(entry?.wkt).horizontal;
   // The registry's PROJ string is the surer, unless the text was edited and kept its code.
   const isEdited = !usual || !isSameMap(horizontal, usual);
+  // proj4 misreads ESRI's wording of a polar map.
+  if (isEdited && /PROJECTION\["Stereographic_\w+_Pole/.test(horizontal.text)) return undefined;
   const words = isEarthCentred(horizontal) ? '+proj=geocent +datum=WGS84' : flatTextOf(horizontal);
   const projection = (isEdited ? projectionOf(words) : undefined) ?? projectionOf(entry?.proj4);
   if (!projection) return undefined;
