@@ -1,7 +1,7 @@
 import { aboutFile, InputError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import { listed, quoted } from '../core/wording.ts';
-import { frameOfModel, unitsIn } from '../geometry/frame.ts';
+import { frameOfModel, unitsIn, unitsOfSystem } from '../geometry/frame.ts';
 import { kindsInWords, type LayerData, type LayerKind, type Model } from '../geometry/layer.ts';
 import { XYZ_FORMAT } from './families/clouds.ts';
 import type { Format, Place, Reading, ReadOptions } from './format.ts';
@@ -107,7 +107,7 @@ async function completed(reading: Reading, format: Format): Promise<ReadModel> {
   return {
     data,
     ...frameOfModel({
-      units: unitsIn(crs, units ?? format.units),
+      units: unitsIn(crs, units ?? (unitsOfSystem(crs) === 'unknown' ? format.units : undefined)),
       up: up ?? usualUp,
       // Only glTF lays y up down. Other files of that habit often hold scans and CAD parts with z up.
       isUpGuessed: isUpGuessed || (!up && !format.units && usualUp === 'y'),

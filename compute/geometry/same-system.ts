@@ -80,6 +80,7 @@ export function datumNamesOf(node: WktNode): string[] {
         .replace(/^nationalgeodeticvertical/, 'ngvd')
         .replace(/^northamerican/, 'nad')
         .replace(/^belge/, 'bd')
+        .replace(/^israel$/, 'israel93')
         .replace(/^australian(?=\d)/, 'agd')
         .replace(/^newzealand(?=\d)/, 'nzgd')
         .replace(/^worldgeodeticsystem/, 'wgs')

@@ -113,7 +113,7 @@ describe('a .prj file', () => {
     ['mesh', 'obj'],
     ['mesh', 'ply'],
     ['cloud', 'csv'],
-    ['cloud', 'pcd'],
+    ['cloud', 'e57'],
     ['curves', 'swc'],
     ['cameras', 'txt'],
   ])('keeps the system of %s as .%s', async (kind, extension) => {
