@@ -99,9 +99,10 @@ describe('feet', () => {
 
   test('are refused by a recipe in metres, and not relabelled by one in feet', async () => {
     const model = modelIn('EPSG:2227', await cloud());
-    const apply = (units) => applyRecipe(newJob(), { input: { units }, steps: [], output: {} }, model, {});
-    await expect(apply('m')).rejects.toThrow('units of m, but this file is in us-ft');
-    expect((await apply('ft')).model.units).toBe('us-ft');
+    const thin = { id: 'thin', tool: 'subsample', inputs: { cloud: 'input' }, parameters: { spacing: 0.1 } };
+    const apply = (units, steps) => applyRecipe(newJob(), { input: { units }, steps, output: {} }, model, {});
+    await expect(apply('m', [thin])).rejects.toThrow('units of m, but this file is in us-ft');
+    expect([(await apply('ft', [thin])).model.units, (await apply('m', [])).model.units]).toEqual(['us-ft', 'us-ft']);
   });
 });
 

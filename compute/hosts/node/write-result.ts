@@ -8,6 +8,7 @@ import type { WriteOptions } from '../../formats/format.ts';
 import { formatsThatWrite } from '../../formats/registry.ts';
 import { kindsWrittenAs, writeModel } from '../../formats/write-model.ts';
 import { sizeOf } from '../../geometry/bounds.ts';
+import { summaryOfSystem } from '../../geometry/coordinate-system.ts';
 import type { FactValue } from '../../geometry/facts.ts';
 import { type Frame, frameOfModel, type Units, type UpAxis } from '../../geometry/frame.ts';
 import { boundsOf, type LayerData, type Model } from '../../geometry/layer.ts';
@@ -99,7 +100,7 @@ function conventionFor(
   };
 }
 
-function reportConversion(job: Job, { data, units, up }: Model, { toUnits, toUp }: ResultOptions): Summary {
+function reportConversion(job: Job, { data, units, up, crs }: Model, { toUnits, toUp }: ResultOptions): Summary {
   const bounds = boundsOf(data);
   if (!bounds) return { units };
   if (!toUnits && !toUp) {
@@ -108,7 +109,7 @@ function reportConversion(job: Job, { data, units, up }: Model, { toUnits, toUp 
       `written ${size.join(' x ')} ${units} with ${up} up, as the format expects; --keep-coordinates prevents that`,
     );
   }
-  return { ...bounds, size: sizeOf(bounds), units, up };
+  return { ...bounds, size: sizeOf(bounds), units, up, crs: summaryOfSystem(crs) };
 }
 
 /** A further result of another kind gets that kind's usual extension. */

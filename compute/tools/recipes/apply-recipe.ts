@@ -1,6 +1,6 @@
 import { describeError, FileError, InputError, isCancelled } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { restated, unitsIn, unitsOfSystem } from '../../geometry/frame.ts';
+import { restated, type StatedFrame, unitsIn, unitsOfSystem } from '../../geometry/frame.ts';
 import type { LayerData, LayerKind, Model, ToolReport } from '../../geometry/layer.ts';
 import type { Gpu } from '../../gpu/device.ts';
 import type { SideFiles } from '../declaration.ts';
@@ -23,13 +23,12 @@ export interface RecipeResult {
 }
 
 export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: RecipeHost): Promise<RecipeResult> {
-  checkUnits(recipe, given);
-  const input = restated(given, recipe.input ?? {});
+  const stated = statedFor(recipe, given);
+  const input = restated(given, stated);
   const made = new Map<string, Model>([[RECIPE_INPUT, input]]);
   const result: RecipeResult = { model: input, extras: [], files: {}, reports: [] };
   const modelOf = async (source: Source, kinds: readonly LayerKind[] = [], posesOnly = false): Promise<Model> => {
-    if (typeof source !== 'string')
-      return restated(await host.open(source.file, kinds, posesOnly), recipe.input ?? {}, given);
+    if (typeof source !== 'string') return restated(await host.open(source.file, kinds, posesOnly), stated, given);
     const model = made.get(source);
     if (!model) throw new InputError(`no step gave ${source}`);
     return model;
@@ -56,10 +55,14 @@ export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: 
   return { ...result, model: await modelOf(recipe.output.from ?? RECIPE_INPUT) };
 }
 
-/** A recipe's lengths are in its own units, and it may not relabel a file whose coordinate system has others. */
-function checkUnits({ input }: Recipe, { crs }: Model): void {
-  const [wanted, own] = [unitsIn(crs, input?.units), unitsOfSystem(crs)];
-  if (own === 'unknown' || wanted === own) return;
+/** A recipe may not relabel a file whose coordinate system has other units, nor apply its own lengths to it. */
+function statedFor({ input = {}, steps }: Recipe, { crs }: Model): StatedFrame {
+  const [wanted, own] = [unitsIn(crs, input.units), unitsOfSystem(crs)];
+  if (own === 'unknown' || wanted === own) return input;
+  const hasLengths = ({ tool, parameters }: Recipe['steps'][number]): boolean =>
+    toolNamed(tool).parameters.some(({ name, type }) => name in parameters && /^(length|numbers?)$/.test(type));
+  const first = steps.find((step) => step.tool === 'reproject' || hasLengths(step));
+  if (!first || first.tool === 'reproject') return { up: input.up };
   throw new InputError(
     `the recipe is for units of ${wanted}, but this file is in ${own} (${crs?.name}); reproject the file, or change the recipe's lengths and units`,
   );
