@@ -1,9 +1,11 @@
 // Takes a layer's data from one coordinate system to another.
+
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { coordinate } from '../../core/wording.ts';
 import { centreOf } from '../../geometry/bounds.ts';
 import { type CameraData, transposed } from '../../geometry/camera.ts';
+import { gridOf } from '../../geometry/cloud/cloud.ts';
 import { WORLD_AXES } from '../../geometry/grid-frame.ts';
 import { boundsOf, type LayerData } from '../../geometry/layer.ts';
 import { aboutPivot } from '../../geometry/motion/similarity.ts';
@@ -75,12 +77,13 @@ function mappedTriples(map: PointMap, triples: Float64Array): Float64Array {
 
 /** A cloud on a grid, as LAS has it, gets one of a thousandth of a unit, or finer if its own heights were. */
 function gridFor(data: LayerData, { kind }: System, middle: Vec3): Grid | undefined {
-  if (data.kind !== 'cloud' || data.coordinates.type !== 'int32' || !data.coordinates.scaling) return undefined;
-  const power = Math.min(-3, Math.floor(Math.log10(Math.abs(data.coordinates.scaling.scale[2])) + 1e-9));
+  const own = data.kind === 'cloud' ? gridOf(data.coordinates) : undefined;
+  if (!own) return undefined;
+  const power = Math.min(-3, Math.floor(Math.log10(Math.abs(own.scale[2])) + 1e-9));
   const powers = vec3((axis) => (kind === 'degrees' && axis < 2 ? power - 5 : power));
-  const roundness = powers.map((own) => Number(`1e${own + 6}`));
+  const roundness = powers.map((exponent) => Number(`1e${exponent + 6}`));
   return {
-    scale: powers.map((own) => Number(`1e${own}`)),
+    scale: powers.map((exponent) => Number(`1e${exponent}`)),
     offset: middle.map((value, axis) =>
       Number((Math.round(value / roundness[axis]) * roundness[axis]).toPrecision(15)),
     ),
