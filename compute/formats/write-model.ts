@@ -3,6 +3,7 @@ import type { Job } from '../core/job.ts';
 import { listed } from '../core/wording.ts';
 import { KIND_NAMES, type LayerData, type LayerKind } from '../geometry/layer.ts';
 import type { Format, WriteOptions, Writer } from './format.ts';
+import { writePrj } from './georeference/prj-file.ts';
 import type { Outputs } from './io/files.ts';
 import { extensionsOf, FORMATS, formatsThatWrite } from './registry.ts';
 
@@ -42,7 +43,6 @@ export function writeModel(
     if (options.compress && !format.canCompress) job.warn(`${format.name} is written without compression; GLB has it`);
     const write = (await format.writers[data.kind]?.()) as Writer<LayerData>;
     await write(job, data, { ...options, path, outputs, sink: await outputs.create(path) });
-    const { writePrj } = await import('./georeference/prj-file.ts');
     if (!holdsSystem(format, data.kind))
       await writePrj(outputs, path, options.crs, (name) => kindsWrittenAs(name).length > 0);
   });

@@ -1,7 +1,7 @@
 /// <reference path="../../raw-imports.d.ts" />
 // The EPSG registry. It is large for a module, so only code that is itself loaded on demand imports it.
 import PAGES from 'virtual:epsg-pages';
-import { inflateSync } from 'fflate';
+import { inflateSync, strToU8 } from 'fflate';
 import { datumNamesOf, isSameMap } from '../../geometry/same-system.ts';
 import { nodesIn, partsOfWkt, type WktNode } from '../../geometry/wkt.ts';
 
@@ -18,7 +18,7 @@ export interface EpsgEntry {
 const unpacked = new Map<number, string[]>();
 
 function linesOfPage(index: number): string[] {
-  const unpack = (): Uint8Array => inflateSync(Uint8Array.from(atob(PAGES[index][1]), (byte) => byte.charCodeAt(0)));
+  const unpack = (): Uint8Array => inflateSync(strToU8(atob(PAGES[index][1]), true));
   const lines = unpacked.get(index) ?? new TextDecoder().decode(unpack()).split('\n');
   unpacked.set(index, lines);
   return lines;

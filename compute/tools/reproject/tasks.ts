@@ -1,6 +1,7 @@
+import { readNote } from '../../formats/cameras/project-files.ts';
 import type { FileTask } from '../declaration.ts';
 
 export const READ_PRJ: FileTask<null, string> = {
   name: 'read-prj',
-  load: async () => (await import('../../formats/cameras/project-files.ts')).readNote,
+  load: async () => readNote,
 };
