@@ -141,12 +141,13 @@ describe.each(BACKENDS)('decimate on $name', ({ gpu }) => {
 describe.each([BACKENDS[0], BACKENDS.at(-1)])('options on $name', ({ gpu }) => {
   const run = (source, parameters, options) => decimateOn(gpu, source, parameters, options);
 
-  test('it stops at the least mesh of the same genus, and says so', async () => {
+  test('a count under the least of its genus stops at a sound mesh, and says so', async () => {
     const { faces, facts, warnings } = await run(ball(4), { triangles: 1 });
-    expect([faces.length, topologyOf(faces).euler]).toEqual([4, 2]);
+    expect([faces.length < 160, topologyOf(faces).euler]).toEqual([true, 2]);
+    expect(Math.max(...latticeOn(faces, 4).map((point) => Math.abs(point.length() - 1)))).toBeLessThan(0.1);
     expect([facts.stoppedBy, warnings[0]]).toEqual([
       expect.stringContaining('handles'),
-      expect.stringContaining('stopped at 4 triangles'),
+      expect.stringContaining(`stopped at ${faces.length} triangles`),
     ]);
   });
 
@@ -280,7 +281,7 @@ describe.each([BACKENDS[0], BACKENDS.at(-1)])('on $name, against meshoptimizer',
     ['a small dragon', dragon(3)],
     ...(hasRealFiles ? ['bunny.ply', 'fandisk.obj'].map((name) => [name, realFile(`meshes/${name}`)]) : []),
   ];
-  test.each(cases)('%s at 10%% has a lower mean distance, and no much larger maximum', async (_, path) => {
+  test.each(cases)('%s at 10%% has a lower mean distance, and a lower maximum', async (_, path) => {
     const { positions, indices, origin } = await loadMesh(store, (await read(path)).data);
     const first = firstAtSamePosition(positions);
     const bare = compactMesh({ origin, positions, indices: indices.map((vertex) => first[vertex]), columns: [] });
@@ -305,7 +306,7 @@ describe.each([BACKENDS[0], BACKENDS.at(-1)])('on $name, against meshoptimizer',
     for (const measured of results)
       facts.push((await runTool(newJob(), compare, { measured, reference }, { samples: 50_000 }, gpu)).report.facts);
     expect(facts[0].mean / facts[1].mean).toBeLessThan(0.9);
-    expect(facts[0].hausdorff / facts[1].hausdorff).toBeLessThan(1.25);
+    expect(facts[0].hausdorff / facts[1].hausdorff).toBeLessThan(1);
   });
 });
 

@@ -39,7 +39,7 @@ export function sampleSurface(surface: Surface, count: number, areas = areasOf(s
   return { points, triangles, area };
 }
 
-function areasOf(surface: Surface): Float32Array {
+export function areasOf(surface: Surface): Float32Array {
   const areas = new Float32Array(surface.indices.length / 3);
   const normal = new Float64Array(3);
   for (let triangle = 0; triangle < areas.length; triangle++)

@@ -1,11 +1,13 @@
+import { NONE } from '../../algorithms/decimate/corner-links.ts';
 import { centresOf } from '../../algorithms/spatial/bvh.ts';
 import { bytesOf } from '../../core/scalars.ts';
 import { boundsOfPoints, sizeOf } from '../../geometry/bounds.ts';
+import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { sortByMortonCode } from '../../geometry/morton.ts';
 import { sequence } from '../../geometry/records.ts';
 import { gather, gatherWords } from '../../geometry/reorder.ts';
 import { scale, subtract } from '../../geometry/vector.ts';
-import { type Collapsed, NONE, type WorkMesh } from './collapser.ts';
+import type { Collapsed, WorkMesh } from './collapser.ts';
 
 export interface Capacity {
   vertices: number;
@@ -18,6 +20,8 @@ export interface Batch {
   /** The whole mesh's number for each. Without `wedges`, those keep their numbers. */
   vertices: Uint32Array;
   wedges?: Uint32Array;
+  /** Absent if the batch has them all. */
+  triangles?: Uint32Array;
   /** About how many triangles the cuts hold in place. */
   lockedTriangles: number;
 }
@@ -103,6 +107,13 @@ export function renumber(values: Uint32Array): Uint32Array {
   return old.subarray(0, count);
 }
 
+/** The mesh with only the vertices that it uses, and their numbers in it. */
+export function packed({ positions, indices: all }: Surface): Surface & { vertices: Uint32Array } {
+  const indices = all.slice();
+  const vertices = renumber(indices);
+  return { positions: gatherFloats(positions, 3, vertices), indices, vertices };
+}
+
 export function gatherFloats(values: Float32Array, each: number, order: Uint32Array): Float32Array {
   return each === 0 ? values : new Float32Array(gather(bytesOf(values), 4 * each, order).buffer);
 }
@@ -117,6 +128,7 @@ function extract(mesh: WorkMesh, run?: Uint32Array, isLocked?: Uint8Array): Batc
   return {
     vertices,
     wedges,
+    triangles: run,
     lockedTriangles: isLocked ? 2 * vertices.reduce((sum, vertex) => sum + isLocked[vertex], 0) : 0,
     mesh: {
       positions: gatherFloats(mesh.positions, 3, vertices),
@@ -124,6 +136,7 @@ function extract(mesh: WorkMesh, run?: Uint32Array, isLocked?: Uint8Array): Batc
       wedges: localWedges,
       channels: gatherFloats(mesh.channels, channelCount, wedges ?? vertices),
       channelCount,
+      holds: mesh.holds && { ...mesh.holds, ofVertex: gatherWords(mesh.holds.ofVertex, vertices) },
       weights:
         isLocked || mesh.weights
           ? new Float32Array(vertices.length).map((_, local) => weightOf(vertices[local]))
@@ -137,22 +150,25 @@ export class BatchJoiner {
   private readonly positions: Float32Array;
   private readonly indices: Uint32Array;
   private readonly wedges: Uint32Array | undefined;
+  private readonly holds: WorkMesh['holds'];
   private used = 0;
 
   constructor(private readonly whole: WorkMesh) {
     this.positions = whole.positions.slice();
+    this.holds = whole.holds && { ...whole.holds, ofVertex: whole.holds.ofVertex.slice() };
     // Memory that is never written is never taken from the system.
     this.indices = new Uint32Array(whole.indices.length);
     this.wedges = whole.wedges && new Uint32Array(whole.indices.length);
   }
 
-  add(batch: Batch, { positions, indices, wedges }: Collapsed): void {
+  add(batch: Batch, { positions, indices, wedges, held }: Collapsed): void {
     const { vertices } = batch;
     for (let local = 0; local < vertices.length; local++) {
       const at = 3 * vertices[local];
       this.positions[at] = positions[3 * local];
       this.positions[at + 1] = positions[3 * local + 1];
       this.positions[at + 2] = positions[3 * local + 2];
+      if (this.holds && held) this.holds.ofVertex[vertices[local]] = held[local];
     }
     gatherWords(vertices, indices, this.indices.subarray(this.used));
     if (wedges) this.wedges?.set(batch.wedges ? gatherWords(batch.wedges, wedges) : wedges, this.used);
@@ -163,6 +179,7 @@ export class BatchJoiner {
     return {
       ...this.whole,
       positions: this.positions,
+      holds: this.holds,
       indices: this.indices.subarray(0, this.used),
       wedges: this.wedges?.subarray(0, this.used),
     };

@@ -1,7 +1,9 @@
+import type { Advance } from '../../algorithms/spatial/nearest-triangles.ts';
 import { asNumbers } from '../../core/scalars.ts';
 import { COLOR, fullBrightness, UV } from '../../geometry/attribute.ts';
-import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
+import { areaVector, closest, type Surface } from '../../geometry/distance/closest-point.ts';
 import type { Mesh, MeshData } from '../../geometry/mesh.ts';
+import { ChartWalker } from './chart-walker.ts';
 import type { WorkMesh } from './collapser.ts';
 
 /** A texture that slides by some distance costs as much as a surface that moves by this share of it. */
@@ -51,6 +53,31 @@ export function channelsOf(
     first += count;
   }
   return { channels, channelCount };
+}
+
+/** A collapse moves a vertex, so before its channels are used again they are read off the original at its new place. */
+export async function withChannelsOf(original: WorkMesh, mesh: WorkMesh, advance: Advance): Promise<WorkMesh> {
+  const { channelCount, positions, indices, wedges = indices } = mesh;
+  if (channelCount === 0 || mesh === original) return mesh;
+  const walker = new ChartWalker(original);
+  const sources = original.wedges ?? original.indices;
+  const channels = new Float32Array(original.channels.length);
+  const isDone = new Uint8Array(channels.length / channelCount);
+  for (let corner = 0; corner < indices.length; corner++) {
+    if (corner % 16_384 === 0) await advance(corner / indices.length);
+    const wedge = wedges[corner];
+    if (isDone[wedge]) continue;
+    isDone[wedge] = 1;
+    const at = 3 * indices[corner];
+    const first = 3 * walker.walk(wedge, positions[at], positions[at + 1], positions[at + 2]);
+    for (let channel = 0; channel < channelCount; channel++) {
+      channels[channelCount * wedge + channel] =
+        (1 - closest.s - closest.t) * original.channels[channelCount * sources[first] + channel] +
+        closest.s * original.channels[channelCount * sources[first + 1] + channel] +
+        closest.t * original.channels[channelCount * sources[first + 2] + channel];
+    }
+  }
+  return { ...mesh, channels };
 }
 
 export function areaOf(surface: Surface): number {

@@ -1,6 +1,4 @@
-import type { Surface } from '../../geometry/distance/closest-point.ts';
-
-export const NONE = 0xffffffff;
+import { type EditRules, type HeldSurface, MIN_HEIGHT } from '../../algorithms/decimate/editable-mesh.ts';
 
 /** What a vertex may do. An edge collapses towards the end of the higher kind. */
 export const INTERIOR = 0;
@@ -18,12 +16,7 @@ export const BLOCKED_KEY = 0xfffffffe;
 export const DEAD_KEY = 0xffffffff;
 
 /** A welded mesh in working units. */
-export interface WorkMesh extends Surface {
-  /**
-   * For each corner, which set of attributes it has. Where two triangles differ at an edge, the edge is a seam.
-   * Absent if there is no seam; a corner's wedge is then its vertex.
-   */
-  wedges?: Uint32Array;
+export interface WorkMesh extends HeldSurface {
   /** Attribute values that count in the cost, `channelCount` for each wedge, scaled to act as lengths. */
   channels: Float32Array;
   channelCount: number;
@@ -31,15 +24,16 @@ export interface WorkMesh extends Surface {
   weights?: Float32Array;
 }
 
-export interface CollapseRules {
+export interface CollapseRules extends EditRules {
   usesVolume: boolean;
-  locksBorders: boolean;
-  /** Infinity for no limit. */
-  maxEdge: number;
   /** A limit on a vertex's root mean square distance from the surface that it stands for. */
   maxDeviation: number;
+  /** One of `FACING_RELIEF`. */
+  facingRelief: number;
   /** Prices an edge by one end's quadric at the other end. That takes a third of the time, and orders less well. */
   isRough?: boolean;
+  /** Tests every collapse against the rest of the mesh, on the CPU. */
+  avoidsCrossings?: boolean;
 }
 
 /** The mesh's own numbering is kept. */
@@ -48,6 +42,8 @@ export interface Collapsed {
   /** Of the triangles that are left. */
   indices: Uint32Array;
   wedges?: Uint32Array;
+  /** Each vertex's planes, if the mesh has flat faces. */
+  held?: Uint32Array;
 }
 
 export interface Survey {
@@ -82,34 +78,25 @@ export interface Collapser {
   release(): void;
 }
 
+/** `minFacing` falls by this times the square of how far the surface's normals cancel, or thin limbs could not go. */
+export const FACING_RELIEF = { usual: 12, loose: 1000 };
+
 /** Numbers that both back ends use; they are among the kernels' parameters. */
 export const TUNING = {
   /** The weight of the plane that holds a border or seam in place, relative to a square on its edge. */
   lineWeight: 1,
   /** How firmly the tip of a spike or a fin is held. */
-  tipWeight: 100,
+  tipWeight: 20,
   /** A vertex is a tip once its normals cancel by this share, and has no direction left at the second. */
   tipFold: 0.3,
   shapelessFold: 0.6,
   /** The pull of a new vertex towards its edge's midpoint, which settles it on flat areas. */
-  midpointPull: 1e-3,
+  midpointPull: 1e-4,
   /** The price of an edge's length, which orders collapses on flat areas and evens out triangles. */
-  lengthPrice: 1e-6,
+  lengthPrice: 1e-11,
   /** The least cosine of the angle by which a collapse may turn a triangle. */
   minTurnCosine: 0.25,
   /** The least cosine between a triangle and the surface that its corner stands for, unless it was lower already. */
   minFacing: 0.75,
-  /** The least height of a new triangle, as a share of its longest edge. */
-  minHeight: 0.002,
+  minHeight: MIN_HEIGHT,
 };
-
-/** Links the corners at each vertex into a list: `heads` by vertex, `nexts` by corner. */
-export function linkCorners(indices: Uint32Array, vertexCount: number): { heads: Uint32Array; nexts: Uint32Array } {
-  const heads = new Uint32Array(vertexCount).fill(NONE);
-  const nexts = new Uint32Array(indices.length);
-  for (let corner = 0; corner < indices.length; corner++) {
-    nexts[corner] = heads[indices[corner]];
-    heads[indices[corner]] = corner;
-  }
-  return { heads, nexts };
-}

@@ -9,7 +9,8 @@ import {
   surveyOf,
   type WorkMesh,
 } from './collapser.ts';
-import { reprice, tryCollapse } from './cpu/collapse.ts';
+import type { BatchGuard } from './cpu/batch-guard.ts';
+import { forgetRefusals, reprice, tryCollapse } from './cpu/collapse.ts';
 import { startVertex } from './cpu/start.ts';
 import { CollapseState } from './cpu/state.ts';
 
@@ -27,8 +28,9 @@ export class CpuCollapser implements Collapser {
     mesh: WorkMesh,
     rules: CollapseRules,
     private readonly advance: () => Promise<void>,
+    guard?: BatchGuard,
   ) {
-    this.state = new CollapseState(mesh, rules);
+    this.state = new CollapseState(mesh, rules, guard);
     this.live = sequence(mesh.positions.length / 3);
   }
 
@@ -40,6 +42,8 @@ export class CpuCollapser implements Collapser {
     let count = 0;
     const liveKeys = new Uint32Array(this.live.length);
     await this.forEach(this.live, (vertex) => {
+      // What stood in a vertex's way need not have been its neighbour, and may be gone.
+      if (state.guard && state.floors[vertex] > 0) forgetRefusals(state, vertex);
       if (keys[vertex] === STALE_KEY) reprice(state, vertex);
       if (keys[vertex] === DEAD_KEY) return;
       liveKeys[count] = keys[vertex];
@@ -69,14 +73,14 @@ export class CpuCollapser implements Collapser {
   }
 
   async read(): Promise<Collapsed> {
-    const { positions, vertexAt, wedges } = this.state;
+    const { positions, vertexAt, wedges, held } = this.state;
     let count = 0;
     for (let corner = 0; corner < vertexAt.length; corner++) {
       if (vertexAt[corner] < 0) continue;
       if (wedges) wedges[count] = wedges[corner];
       vertexAt[count++] = vertexAt[corner];
     }
-    return { positions, indices: new Uint32Array(vertexAt.buffer, 0, count), wedges: wedges?.subarray(0, count) };
+    return { positions, indices: new Uint32Array(vertexAt.buffer, 0, count), wedges: wedges?.subarray(0, count), held };
   }
 
   release(): void {}

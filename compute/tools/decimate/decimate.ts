@@ -1,16 +1,16 @@
 import { UsageError } from '../../core/errors.ts';
 import { grouped, listed } from '../../core/wording.ts';
-import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { type MeshData, storeMesh } from '../../geometry/mesh.ts';
-import type { ToolContext, ToolFunction } from '../declaration.ts';
-import { gatherFloats, renumber } from './batches.ts';
+import type { ToolFunction } from '../declaration.ts';
+import { packed } from './batches.ts';
 import { cluster } from './cluster.ts';
-import type { CollapseRules, WorkMesh } from './collapser.ts';
+import { FACING_RELIEF, type WorkMesh } from './collapser.ts';
 import { ErrorBound } from './error-bound.ts';
 import { finish } from './finish.ts';
-import { fitToSurface } from './fit.ts';
 import { prepare } from './prepare.ts';
-import { reduce, type Trace } from './reduce.ts';
+import type { Trace } from './reduce.ts';
+import { type Outcome, reduceSoundly } from './sound-mesh.ts';
+import { type Run, reduceAndFit } from './uncrossed.ts';
 
 interface Settings {
   ratio?: number;
@@ -24,13 +24,6 @@ interface Settings {
   shapeOnly: boolean;
   levels: number;
   showPatches: boolean;
-}
-
-interface Run {
-  context: ToolContext;
-  original: WorkMesh;
-  rules: CollapseRules;
-  trace: Trace;
 }
 
 /** The first attempt at an error bound lets vertices stray this share of it, as a root mean square. Each further one allows less. */
@@ -60,9 +53,10 @@ export const decimateMesh: ToolFunction = async (context, inputs, parameters) =>
     locksBorders: settings.borders === 'lock',
     maxEdge: scale * (settings.maxEdge ?? Infinity),
     maxDeviation: Infinity,
+    facingRelief: FACING_RELIEF.usual,
   };
   const trace: Trace = { passes: 0, batches: 0, patches: showPatches ? new Uint32Array(data.vertexCount) : undefined };
-  const run = { context, original, rules, trace };
+  const run = { context, prepared, rules, trace };
   const bound = maxError !== undefined && (await clock.time('check', () => new ErrorBound(context, original)));
 
   const levels: MeshData[] = [];
@@ -74,14 +68,15 @@ export const decimateMesh: ToolFunction = async (context, inputs, parameters) =>
     if (bound) result = await reduceWithin(run, bound, BOUND_MARGIN * scale * maxError * 2 ** level);
     else if (method === 'cluster') result = await clock.time('cluster', () => cluster(original, goal));
     else {
-      coarsest = await timedReduce(context, coarsest, rules, goal, trace, (share) => job.advance('Collapsing', share));
-      result = await fitted(run, coarsest);
+      const outcome = await reduceSoundly(run, coarsest, goal);
+      coarsest = result = outcome.mesh;
       const count = result.indices.length / 3;
       if (count > 1.01 * goal) {
+        const obstacles = obstaclesOf(original, settings, outcome);
         job.warn(
-          `stopped at ${grouped(count)} triangles, not ${grouped(goal)}: ${obstaclesOf(original, settings)} allow no further collapse`,
+          `stopped at ${grouped(count)} triangles, not ${grouped(goal)}: ${obstacles} allow no fewer${outcome.wasWrecked ? ' without wrecking the shape' : ''}`,
         );
-        if (level === 0) stoppedBy = obstaclesOf(original, settings);
+        if (level === 0) stoppedBy = obstacles;
       }
     }
     levels.push(
@@ -103,39 +98,20 @@ export const decimateMesh: ToolFunction = async (context, inputs, parameters) =>
   };
 };
 
-const timedReduce: typeof reduce = (context, ...rest) => context.clock.time('collapse', () => reduce(context, ...rest));
-
-function obstaclesOf({ wedges }: WorkMesh, { borders, maxEdge }: Settings): string {
+function obstaclesOf({ wedges }: WorkMesh, { borders, maxEdge }: Settings, { wasGuarded }: Outcome): string {
   const others = [
-    wedges && 'its seams or sharp edges',
+    wasGuarded && 'thin walls',
+    wedges && 'seams or sharp edges',
     borders === 'lock' && 'the locked borders',
     maxEdge && 'the longest edge',
   ];
-  return listed(["the mesh's parts, holes and handles", ...others.filter((text) => typeof text === 'string')], 'and');
-}
-
-/** The mesh with only the vertices that it uses, and their numbers in it. */
-function packed({ positions, indices: all }: Surface): Surface & { vertices: Uint32Array } {
-  const indices = all.slice();
-  const vertices = renumber(indices);
-  return { positions: gatherFloats(positions, 3, vertices), indices, vertices };
-}
-
-async function fitted({ context, original, rules }: Run, mesh: WorkMesh): Promise<WorkMesh> {
-  if (mesh.indices.length === original.indices.length) return mesh;
-  const surface = { ...packed(mesh), wedges: mesh.wedges };
-  await context.clock.time('fit', () =>
-    fitToSurface(context, surface, original, rules, (share) => context.job.advance('Fitting', share)),
-  );
-  const positions = mesh.positions.slice();
-  for (let at = 0; at < surface.positions.length; at++)
-    positions[3 * surface.vertices[(at / 3) | 0] + (at % 3)] = surface.positions[at];
-  return { ...mesh, positions };
+  return listed(["the mesh's parts", 'holes', 'handles', ...others.filter((text) => typeof text === 'string')], 'and');
 }
 
 /** Collapses, checks, and starts again more carefully where the check failed. The original itself is the last resort. */
 async function reduceWithin(run: Run, bound: ErrorBound, limit: number): Promise<WorkMesh> {
-  const { context, original, rules, trace } = run;
+  const { context, rules } = run;
+  const original = run.prepared.work;
   const { job, clock } = context;
   const weights = new Float32Array(original.positions.length / 3).fill(1);
   for (const [index, deviation] of DEVIATIONS.entries()) {
@@ -143,16 +119,12 @@ async function reduceWithin(run: Run, bound: ErrorBound, limit: number): Promise
       (name: string) =>
       (share: number): Promise<void> =>
         job.advance(`${name}, attempt ${index + 1}`, share);
-    const mesh = await fitted(
+    const { mesh } = await reduceAndFit(
       run,
-      await timedReduce(
-        context,
-        { ...original, weights },
-        { ...rules, maxDeviation: deviation * limit },
-        0,
-        trace,
-        stage('Collapsing'),
-      ),
+      { ...original, weights },
+      { ...rules, maxDeviation: deviation * limit },
+      0,
+      stage,
     );
     const faults = await clock.time('check', () => bound.faults(packed(mesh), limit, stage('Checking')));
     if (faults.length === 0) return mesh;

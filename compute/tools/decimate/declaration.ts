@@ -1,5 +1,4 @@
 import { PATCH } from '../../display/categories.ts';
-import { diagonalOf } from '../../geometry/bounds.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import type { ToolDeclaration } from '../declaration.ts';
 
@@ -34,7 +33,7 @@ export const decimate: ToolDeclaration = {
       help: "A proven bound on the two-sided Hausdorff distance, in the mesh's units.",
       type: 'length',
       placeholder: 'E',
-      suggest: (mesh) => Number((diagonalOf((mesh as MeshData).bounds) / 1000).toPrecision(1)) || 1,
+      suggest: (_, { diagonal }) => Number((diagonal / 1000).toPrecision(1)) || 1,
     },
     {
       name: 'method',

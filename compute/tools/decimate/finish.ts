@@ -3,11 +3,12 @@ import { asNumbers, bytesOf, isFloat, type NumberType } from '../../core/scalars
 import { PATCH } from '../../display/categories.ts';
 import { COLOR, type Column, elementBytes, NORMAL } from '../../geometry/attribute.ts';
 import { transformed } from '../../geometry/bounds.ts';
-import { closest, distanceToTriangle } from '../../geometry/distance/closest-point.ts';
+import { closest } from '../../geometry/distance/closest-point.ts';
 import { compactMesh, type Mesh } from '../../geometry/mesh.ts';
 import { gather, gatherWords } from '../../geometry/reorder.ts';
 import { gatherFloats, renumber } from './batches.ts';
-import { linkCorners, NONE, type WorkMesh } from './collapser.ts';
+import { ChartWalker } from './chart-walker.ts';
+import type { WorkMesh } from './collapser.ts';
 import type { Prepared } from './prepare.ts';
 
 /** Where on the source each new vertex takes its attributes from: three source vertices and their shares. */
@@ -65,44 +66,6 @@ export async function finish(
     mesh.columns = [...mesh.columns.filter(({ name }) => name !== PATCH), column];
   }
   return compactMesh(mesh);
-}
-
-/** Finds closest points by walking over the source from wedge to wedge, and so never crosses a seam. */
-class ChartWalker {
-  private readonly wedges: Uint32Array;
-  private readonly heads: Uint32Array;
-  private readonly nexts: Uint32Array;
-
-  constructor(private readonly work: WorkMesh) {
-    this.wedges = work.wedges ?? work.indices;
-    const links = linkCorners(this.wedges, this.wedges.reduce((most, wedge) => Math.max(most, wedge)) + 1);
-    this.heads = links.heads;
-    this.nexts = links.nexts;
-  }
-
-  triangleOf(wedge: number): number {
-    return Math.floor(this.heads[wedge] / 3);
-  }
-
-  /** Leaves the point's place on the triangle in `closest`. */
-  walk(wedge: number, x: number, y: number, z: number): number {
-    const { work, wedges, heads, nexts } = this;
-    let best = this.triangleOf(wedge);
-    let least = distanceToTriangle(work, best, x, y, z);
-    for (let from = -1; from !== best && least > 0; ) {
-      from = best;
-      for (let at = 3 * from; at < 3 * from + 3; at++) {
-        for (let corner = heads[wedges[at]]; corner !== NONE; corner = nexts[corner]) {
-          const distance = distanceToTriangle(work, (corner / 3) | 0, x, y, z);
-          if (distance >= least) continue;
-          least = distance;
-          best = (corner / 3) | 0;
-        }
-      }
-    }
-    distanceToTriangle(work, best, x, y, z);
-    return best;
-  }
 }
 
 async function findAnchors(

@@ -1,8 +1,9 @@
-import { areaVector, closest, distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
+import type { EditRules, HeldSurface } from '../../algorithms/decimate/editable-mesh.ts';
+import { PlaneSolver } from '../../algorithms/decimate/holds.ts';
+import { solution, solveDamped } from '../../algorithms/decimate/solve.ts';
+import { areaVector, closest, distanceToTriangle } from '../../geometry/distance/closest-point.ts';
 import { openVertices } from '../../geometry/topology/open-vertices.ts';
 import { length, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
-import type { CollapseRules, WorkMesh } from './collapser.ts';
-import { solution, solveDamped } from './solve.ts';
 
 const FIT = {
   /** Each step goes this much further than its safe estimate, which is always too short. */
@@ -16,7 +17,7 @@ const FIT = {
   inertia: 2,
   /** And by this share of its points in every direction, since they say little about sliding sideways. */
   sideInertia: 0.02,
-  /** The same on a border or a seam, where no point would object to a slide. */
+  /** The same on a border, a seam or a flat face, where no point would object to a slide. */
   lineInertia: 0.5,
 };
 /** How far a triangle may turn from where the collapses left it. Reaching an outlier is worth more. */
@@ -25,8 +26,6 @@ const MIN_TURN_COSINE = { usual: 0.9, towardsOutlier: 0.6 };
 const SYSTEM_WORDS = 10;
 
 const normal = new Float64Array(3);
-
-export type SeamedSurface = Surface & Pick<WorkMesh, 'wedges'>;
 
 /** Steps of reweighted least squares that move a surface's vertices towards points. */
 export class Fitter {
@@ -40,15 +39,19 @@ export class Fitter {
   /** Vertices that an outlier has pulled. */
   private readonly isReaching: Uint8Array;
   private readonly everyVertex: Uint8Array;
-  private mean = Number.NaN;
+  private readonly planeSolver: PlaneSolver | undefined;
+  /** Of the points' distances: the mean before the first step, and the largest before the last. */
+  mean = Number.NaN;
+  largest = 0;
 
   constructor(
-    private readonly surface: SeamedSurface,
+    private readonly surface: HeldSurface,
     private readonly points: Float32Array,
     /** The points after these count only when they are outliers. */
     private readonly evenCount: number,
-    private readonly rules: CollapseRules,
+    private readonly rules: EditRules,
   ) {
+    this.planeSolver = surface.holds && new PlaneSolver(surface.holds.planes);
     this.normals = new Float32Array(surface.indices.length);
     this.isOpen = openVertices(surface);
     this.isOnLine = Uint8Array.from(this.isOpen, (balance) => Number(balance !== 0));
@@ -68,11 +71,11 @@ export class Fitter {
 
   step(nearest: Uint32Array): void {
     if (Number.isNaN(this.mean)) this.mean = this.sampleMean(nearest);
-    // Nothing is gained on a mesh that is already exact to float32.
-    if (this.mean < 1e-4) return;
     this.pulls.fill(0);
     this.systems.fill(0);
     this.gatherPulls(nearest);
+    // Nothing is gained on a mesh that is already exact to float32.
+    if (this.mean < 1e-4) return;
     this.addPulls();
     const { positions } = this.surface;
     const before = positions.slice();
@@ -123,12 +126,14 @@ export class Fitter {
     const { positions, indices } = surface;
     const soft = FIT.softening * mean;
     const far = FIT.outlier * mean;
+    let largest = 0;
     for (let point = 0; point < nearest.length; point++) {
       const at = 3 * nearest[point];
       const x = points[3 * point];
       const y = points[3 * point + 1];
       const z = points[3 * point + 2];
       const distance = Math.sqrt(distanceToTriangle(surface, nearest[point], x, y, z));
+      if (distance > largest) largest = distance;
       if (distance > far)
         this.pullTowardsOutlier(at, x, y, z, distance, (FIT.outlierPull * (distance / far - 1) * distance) / far);
       if (point >= evenCount) continue;
@@ -148,6 +153,7 @@ export class Fitter {
       pulls[2 * at + 4] += onC;
       pulls[2 * at + 5] += onC * height;
     }
+    this.largest = largest;
   }
 
   /** Straight towards the point, which may be beyond the triangle's edge. */
@@ -162,6 +168,8 @@ export class Fitter {
     const dz = (z - (1 - s - t) * positions[a + 2] - s * positions[b + 2] - t * positions[c + 2]) / distance;
     for (let corner = 0; corner < 3; corner++) {
       const pull = weight * (corner === 0 ? 1 - s - t : corner === 1 ? s : t);
+      // What is far from a flat face is a pocket that has gone, and is not to be reached by denting the face.
+      if (this.surface.holds?.ofVertex[indices[at + corner]]) continue;
       if (pull > 1) this.isReaching[indices[at + corner]] = 1;
       this.addPull(indices[at + corner], pull, (pull * distance) / FIT.overshoot, dx, dy, dz);
     }
@@ -183,16 +191,19 @@ export class Fitter {
   }
 
   private move(vertex: number): void {
+    const { systems, planeSolver, surface } = this;
     const at = SYSTEM_WORDS * vertex;
-    solveDamped(
-      this.systems,
-      at,
-      FIT.inertia + (this.isOnLine[vertex] ? FIT.lineInertia : FIT.sideInertia) * this.systems[at + 9],
-      this.systems[at + 6],
-      this.systems[at + 7],
-      this.systems[at + 8],
-    );
-    for (let axis = 0; axis < 3; axis++) this.surface.positions[3 * vertex + axis] += FIT.overshoot * solution[axis];
+    const planes = surface.holds?.ofVertex[vertex];
+    const damping = FIT.inertia + (this.isOnLine[vertex] || planes ? FIT.lineInertia : FIT.sideInertia) * systems[at + 9];
+    const x = FIT.overshoot * systems[at + 6];
+    const y = FIT.overshoot * systems[at + 7];
+    const z = FIT.overshoot * systems[at + 8];
+    solveDamped(systems, at, damping, x, y, z);
+    if (planes && planeSolver) {
+      planeSolver.gather(planes, 0, surface.positions, 3 * vertex, solution);
+      if (planeSolver.isOutside) planeSolver.solve(systems, at, damping, x, y, z);
+    }
+    for (let axis = 0; axis < 3; axis++) surface.positions[3 * vertex + axis] += solution[axis];
   }
 
   /**

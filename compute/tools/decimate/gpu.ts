@@ -82,6 +82,7 @@ export class GpuCollapser implements Collapser {
         'weights',
         mesh.weights?.map((weight) => Math.min(weight, 2 * LOCKED_WEIGHT)),
       ),
+      holds: filled('holds', mesh.holds?.ofVertex, mesh.holds && 4 * vertexCount + mesh.holds.planes.byteLength),
       lists: filled('lists', sequence(vertexCount), 4 * LIST_COUNT * vertexCount),
       vertices: session.buffer('vertices', VERTEX_BYTES * vertexCount),
       states: session.buffer('states', 32 * vertexCount),
@@ -89,6 +90,7 @@ export class GpuCollapser implements Collapser {
       tallies: session.buffer('tallies', 12 + 8 * Math.ceil(vertexCount / PATCH_VERTICES)),
       cells: session.buffer('cells', 4 * cellCount),
     };
+    if (mesh.holds) session.upload(this.buffers.holds, mesh.holds.planes, 4 * vertexCount);
     this.scan = new PrefixScan(session, Math.max(cellCount, runs));
     this.keys = new Uint32Array(vertexCount);
     this.liveCorners = mesh.indices.length;
@@ -111,7 +113,9 @@ export class GpuCollapser implements Collapser {
       },
       isRough: Number(rules.isRough === true),
       hasWeights: Number(mesh.weights !== undefined),
+      hasPlanes: Number(mesh.holds !== undefined),
       locksBorders: Number(rules.locksBorders),
+      facingRelief: rules.facingRelief,
       maxEdge: Math.min(rules.maxEdge, HUGE_LENGTH),
       maxDeviation: Math.min(rules.maxDeviation, Math.sqrt(HUGE_LENGTH)),
     };
@@ -162,7 +166,13 @@ export class GpuCollapser implements Collapser {
     this.scan.encode(buffers.runStarts, runs);
     this.dispatch('packCorners', 0, runs);
     const packed = await session.download(buffers.packed, new Uint32Array(words));
-    return { positions, indices: packed.subarray(0, liveCorners), wedges: mesh.wedges && packed.subarray(liveCorners) };
+    const held = mesh.holds && (await session.download(buffers.holds, new Uint32Array(this.vertexCount)));
+    return {
+      positions,
+      held,
+      indices: packed.subarray(0, liveCorners),
+      wedges: mesh.wedges && packed.subarray(liveCorners),
+    };
   }
 
   release(): void {

@@ -25,13 +25,13 @@ const ENTRY_POINTS = {
   countCorners: [RESULTS, ['corners', 'runStarts']],
   packCorners: [RESULTS, ['corners', 'wedges', 'runStarts', 'packed']],
   listStale: [PASSES, ['states', 'lists', 'tallies']],
-  priceStale: [PASSES, [...MESH, 'fields', 'lists']],
-  priceDoubtful: [PASSES, [...MESH, 'wedges', 'fields', 'lists']],
+  priceStale: [PASSES, [...MESH, 'fields', 'holds', 'lists']],
+  priceDoubtful: [PASSES, [...MESH, 'wedges', 'fields', 'holds', 'lists']],
   listKeys: [PASSES, ['states', 'lists']],
   countCells: [PASSES, ['vertices', 'states', 'lists', 'cells']],
   assignPatches: [PASSES, ['states', 'lists', 'tallies', 'cells']],
   lockBorders: [PASSES, [...MESH, 'lists', 'tallies']],
-  collapsePatches: [PASSES, [...MESH, 'wedges', 'fields', 'lists', 'tallies']],
+  collapsePatches: [PASSES, [...MESH, 'wedges', 'fields', 'holds', 'lists', 'tallies']],
 } as const;
 
 export type EntryPoint = keyof typeof ENTRY_POINTS;

@@ -1,15 +1,24 @@
 import { type Collapser, KEY_BIN_BITS, type Survey } from './collapser.ts';
 
 /** The share of the vertices that may propose in one pass, and its rounds. A claim has room for seven. */
-const PASS = { share: 0.5, rounds: 6 };
-/** Far from the result, the order of collapses matters little, and fewer passes are quicker. */
-const EARLY_PASS = { share: 0.8, rounds: 7 };
+const PASSES = {
+  usual: { share: 0.5, rounds: 6 },
+  /** Far from the result, the order of collapses matters little, and fewer passes are quicker. */
+  early: { share: 0.8, rounds: 7 },
+  /** Two skins that are in each other's way must take turns. */
+  guarded: { share: 0.15, rounds: 3 },
+};
 /** A result may fall this far below its target, which saves the many small passes that an exact count takes. */
 const SLACK = 0.003;
 /** An early stage need not land on its count. */
 const EARLY_LOWEST = 0.6;
 /** This near the target, a vertex proposes only once, in case it takes neighbours that are over the threshold. */
 const SINGLE_ROUND_EXCESS = 200;
+/**
+ * Cheap collapses may wait on each other, and a quantile would then take dear ones in their place. So a pass goes only
+ * so far above the cheapest of its candidates: a key rises by 2 ** 23 as its cost doubles.
+ */
+const [CHEAPEST, MAX_COST_SPAN] = [1 / 16, 8 * 2 ** 23];
 const MAX_IDLE_PASSES = 60;
 
 export interface PassProgress {
@@ -25,21 +34,23 @@ export async function collapseTo(
   collapser: Collapser,
   progress: PassProgress,
   target: number,
-  isEarly: boolean,
+  pace: keyof typeof PASSES,
   afterPass?: () => Promise<void>,
 ): Promise<void> {
-  const { share, rounds } = isEarly ? EARLY_PASS : PASS;
+  const { share, rounds } = PASSES[pace];
   const lowest = target - Math.max(1, Math.floor(SLACK * target));
   for (let idle = 0; progress.triangles > target && idle < MAX_IDLE_PASSES; ) {
     const survey = await collapser.survey();
-    const excess = progress.triangles - (isEarly ? EARLY_LOWEST * target : lowest);
+    const excess = progress.triangles - (pace === 'early' ? EARLY_LOWEST * target : lowest);
     // A collapse removes one of the vertices under the threshold and two triangles, so this cannot overshoot.
-    const { threshold, count } = thresholdFor(
-      survey,
-      Math.max(1, Math.floor(Math.min(share * survey.live, excess / 2))),
-    );
+    const wanted = Math.max(1, Math.floor(Math.min(share * survey.live, excess / 2)));
+    const { threshold, count } = thresholdFor(survey, wanted);
+    const cheap = pace === 'early' ? Infinity : thresholdFor(survey, Math.ceil(CHEAPEST * wanted)).threshold;
     if (count === 0) return;
-    const removed = await collapser.collapse(threshold, excess < SINGLE_ROUND_EXCESS ? 1 : rounds);
+    const removed = await collapser.collapse(
+      Math.min(threshold, cheap + MAX_COST_SPAN),
+      excess < SINGLE_ROUND_EXCESS ? 1 : rounds,
+    );
     idle = removed > 0 ? 0 : idle + 1;
     progress.triangles -= removed;
     progress.passes++;

@@ -1,7 +1,11 @@
+import { CrossingGuard } from '../../algorithms/decimate/crossing-guard.ts';
+import { Bvh } from '../../algorithms/spatial/bvh.ts';
 import type { Advance } from '../../algorithms/spatial/nearest-triangles.ts';
 import type { ToolContext } from '../declaration.ts';
 import { type Batch, BatchJoiner, batchesOf, type Capacity } from './batches.ts';
+import { withChannelsOf } from './channels.ts';
 import type { CollapseRules, WorkMesh } from './collapser.ts';
+import { BatchGuard } from './cpu/batch-guard.ts';
 import { CpuCollapser } from './cpu.ts';
 import { FIELD_BYTES, GpuCollapser, MAX_GPU_VERTICES, VERTEX_BYTES } from './gpu.ts';
 import { collapseTo } from './passes.ts';
@@ -16,6 +20,11 @@ const HANDOVER = 0.7;
 const RESTART = 2.5;
 /** Early collapses are priced roughly down to this many triangles. On a coarser mesh that would cost small features. */
 const LEAST_ROUGH_TRIANGLES = 100_000;
+/** A large mesh stops on its way at this many times the target, where it can stand in for the original. */
+const REFERENCE = 10;
+/** A guard's boxes only grow, so it is made anew after a reduction by this much. */
+const GUARDED_REDUCTION = 3;
+const KEPT_STAGES = 3;
 const MAX_TURNS = 24;
 
 /** What a run notes besides its result. */
@@ -43,27 +52,39 @@ interface Goal {
   isEarly: boolean;
 }
 
-/** Collapses a mesh to at most `target` triangles, or as far as the rules allow. A mesh that does not fit goes in batches, cut anew each turn. */
+/**
+ * Collapses a mesh to at most `target` triangles, or as far as the rules allow. A mesh that does not fit goes in
+ * batches, cut anew each turn. Returns the meshes that the last few turns left, the result last.
+ */
 export async function reduce(
   context: ToolContext,
+  original: WorkMesh,
   start: WorkMesh,
   rules: CollapseRules,
   target: number,
   trace: Trace,
   advance: Advance,
-): Promise<WorkMesh> {
+): Promise<WorkMesh[]> {
   const capacity = capacityOf(context, start);
   const handover = HANDOVER * Math.min(capacity.triangles, 2 * capacity.vertices);
   const toRemove = start.indices.length / 3 - target;
   const mayBeRough = start.channelCount === 0 && !rules.usesVolume;
   let removed = 0;
   let mesh = start;
+  let stages = [start];
 
   for (let turn = 0, isLast = false; !isLast && mesh.indices.length > 3 * target; turn++) {
     const count = mesh.indices.length / 3;
+    mesh = await withChannelsOf(original, mesh, () => advance(removed / toRemove));
+    const guard =
+      rules.avoidsCrossings &&
+      new CrossingGuard(new Bvh({ positions: mesh.positions.slice(), indices: mesh.indices.slice() }));
     const restarts = target > 0 && count > 2 * RESTART * target;
-    const roughGoal = count > 2 * LEAST_ROUGH_TRIANGLES && mayBeRough ? LEAST_ROUGH_TRIANGLES : 0;
-    const earlyGoal = Math.max(RESTART * target, roughGoal);
+    const referenceGoal =
+      count > 2 * Math.max(REFERENCE * target, LEAST_ROUGH_TRIANGLES)
+        ? Math.max(REFERENCE * target, LEAST_ROUGH_TRIANGLES)
+        : 0;
+    const earlyGoal = Math.max(RESTART * target, referenceGoal, guard ? count / GUARDED_REDUCTION : 0);
     // The first turn leaves work for a second, which thins out the vertices that its cuts had locked.
     const batchedGoal =
       1.5 * target <= handover && count > handover
@@ -93,23 +114,26 @@ export async function reduce(
         ...rules,
         isRough: isEarly && mayBeRough && (size < count ? batchedGoal : triangles) >= LEAST_ROUGH_TRIANGLES,
       };
-      const collapser = context.gpu
-        ? new GpuCollapser(context.gpu, batch.mesh, batchRules, tick)
-        : new CpuCollapser(batch.mesh, batchRules, tick);
-      await collapseTo(collapser, progress, triangles, isEarly, async () => {
+      const collapser =
+        context.gpu && !guard
+          ? new GpuCollapser(context.gpu, batch.mesh, batchRules, tick)
+          : new CpuCollapser(batch.mesh, batchRules, tick, guard ? new BatchGuard(guard, batch) : undefined);
+      await collapseTo(collapser, progress, triangles, guard ? 'guarded' : isEarly ? 'early' : 'usual', async () => {
         if (progress.passes === 1) patches?.add(batch, await collapser.readPatches());
       });
       joiner.add(batch, await collapser.read());
       collapser.release();
-      isLast = size === count && !restarts;
+      // Quadrics that start afresh offer other places, so a guarded turn that was stopped is worth another.
+      isLast = size === count && !restarts && !guard;
       removed += size - progress.triangles;
       trace.passes += progress.passes;
       trace.batches++;
     }
     mesh = joiner.finish();
+    stages = [...stages, mesh].slice(-KEPT_STAGES);
     isLast ||= turn + 1 === MAX_TURNS || (turn > 0 && mesh.indices.length > 0.999 * 3 * count);
   }
-  return mesh;
+  return stages;
 }
 
 /** Numbers the patches of several batches in one series. */

@@ -1,7 +1,7 @@
+import { linkCorners, NONE } from '../../algorithms/decimate/corner-links.ts';
 import { type Column, elementBytes } from '../../geometry/attribute.ts';
 import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
 import { nextCorner, previousCorner } from '../../geometry/topology/triangles.ts';
-import { linkCorners, NONE } from './collapser.ts';
 
 /** For each vertex, the first vertex that has the same welded position and the same values in `columns`. */
 export function firstWithSameValues(welded: Uint32Array, columns: Column[]): Uint32Array {
@@ -27,26 +27,30 @@ export function firstWithSameValues(welded: Uint32Array, columns: Column[]): Uin
 
 export interface Splits {
   materials: Uint16Array | undefined;
+  /** For each triangle, whether its texture is mirrored. */
+  mirrored: Uint8Array | undefined;
   /** Degrees. */
   sharpAngle: number | undefined;
 }
 
 /**
- * Gives new wedges, in place, to corners that a change of material or a sharp edge parts from the rest
+ * Gives new wedges, in place, to corners that a change of material, a mirror line or a sharp edge parts from the rest
  * of their wedge. Such edges then behave as seams. Returns the old wedge of each new one, in order.
  */
 export function splitWedges(
   surface: Surface,
   wedges: Uint32Array,
   wedgeCount: number,
-  { materials, sharpAngle }: Splits,
+  { materials, mirrored, sharpAngle }: Splits,
 ): number[] {
   const { indices } = surface;
   const { heads, nexts } = linkCorners(indices, surface.positions.length / 3);
   const [normalA, normalB] = [new Float64Array(3), new Float64Array(3)];
   const leastCosine = Math.cos(((sharpAngle ?? 180) * Math.PI) / 180);
+  const isAlike = (a: number, b: number): boolean =>
+    materials?.[a] === materials?.[b] && mirrored?.[a] === mirrored?.[b];
   const isSmooth = (a: number, b: number): boolean => {
-    if (materials && materials[a] !== materials[b]) return false;
+    if (!isAlike(a, b)) return false;
     if (sharpAngle === undefined) return true;
     const sizes = areaVector(surface, a, normalA) * areaVector(surface, b, normalB);
     return normalA[0] * normalB[0] + normalA[1] * normalB[1] + normalA[2] * normalB[2] >= (leastCosine - 1e-9) * sizes;
@@ -69,7 +73,7 @@ export function splitWedges(
     for (let corner = heads[vertex]; corner !== NONE; corner = nexts[corner], size++) {
       fan[size] = corner;
       groups[size] = size;
-      maySplit ||= materials?.[(corner / 3) | 0] !== materials?.[(fan[0] / 3) | 0];
+      maySplit ||= !isAlike((corner / 3) | 0, (fan[0] / 3) | 0);
     }
     let groupCount = size;
     for (let side = 0; maySplit && side < 2 * size; side++) {

@@ -1,13 +1,18 @@
 // The CPU's collapse.wgsl: whether an edge may collapse, and the collapse itself.
 
+import { commonPlanes, facesPlane, hasPlane, MAX_PLANES, PLANE_BITS } from '../../../algorithms/decimate/holds.ts';
 import { nextCorner, previousCorner } from '../../../geometry/topology/triangles.ts';
+import { add, subtract, vectorAt } from '../../../geometry/vector.ts';
 import { BLOCKED_KEY, DEAD_KEY, INTERIOR, STALE_KEY, TUNING } from '../collapser.ts';
+import type { BatchGuard } from './batch-guard.ts';
 import { isKept, merged, price, priceVertex, step } from './price.ts';
-import { AREA, addShifted, type CollapseState, QUADRIC_WORDS } from './state.ts';
+import { AREA, addShifted, type CollapseState, errorAt, QUADRIC_WORDS } from './state.ts';
 
 const MAX_EDGE_TRIANGLES = 4;
 /** Below any cost, but enough to mark a vertex as once refused. */
 const LOWEST_FLOOR = 1e-35;
+/** A collapse that would cross may go where its error is this many times as large. */
+const DETOUR_ERROR = 2;
 /** For each triangle on the edge: its third vertex, and its wedges at the kept and the gone end. */
 const apexes = new Int32Array(MAX_EDGE_TRIANGLES);
 const keptWedges = new Int32Array(MAX_EDGE_TRIANGLES);
@@ -34,11 +39,38 @@ function examine(state: CollapseState, vertex: number): boolean {
     findEdge(state, kept, gone) &&
     keepsTopology(state, kept, gone) &&
     keepsShape(state, kept, gone) &&
-    keepsShape(state, gone, kept)
+    keepsShape(state, gone, kept) &&
+    !dentsFace(state, kept, gone) &&
+    (!state.guard || findsRoom(state, state.guard, kept, gone))
   )
     return true;
   state.floors[vertex] = state.costs[vertex] * 1.0001;
   state.keys[vertex] = STALE_KEY;
+  return false;
+}
+
+/** Whether the collapse makes no crossing, at its own place or at one of the guard's, which then becomes its place. */
+function findsRoom(state: CollapseState, guard: BatchGuard, kept: number, gone: number): boolean {
+  const { positions, planeSolver, kinds } = state;
+  if (guard.allows(state, kept, gone, place)) return true;
+  if (kinds[kept] !== INTERIOR) return false;
+  const from = vectorAt(positions, kept);
+  const limit = Math.min(
+    DETOUR_ERROR * errorAt(merged, 0, step[0], step[1], step[2]),
+    state.rules.maxDeviation ** 2 * merged[AREA],
+  );
+  const detours = guard.detours(state, kept, gone, vectorAt(place, 0), vectorAt(facing, 0)).map((detour) => {
+    const offset = subtract(detour, from);
+    if (state.mergedPlanes !== 0) planeSolver?.project(offset);
+    return { offset, error: errorAt(merged, 0, ...offset) };
+  });
+  for (const { offset, error } of detours.sort((a, b) => a.error - b.error)) {
+    if (!(error <= limit)) break;
+    step.set(offset);
+    place.set(add(from, offset));
+    if (keepsShape(state, kept, gone) && keepsShape(state, gone, kept) && guard.allows(state, kept, gone, place))
+      return true;
+  }
   return false;
 }
 
@@ -48,11 +80,19 @@ export function reprice(state: CollapseState, vertex: number): void {
   while (state.floors[vertex] > 0 && state.keys[vertex] < STALE_KEY && !examine(state, vertex));
 }
 
+export function forgetRefusals({ keys, floors }: CollapseState, vertex: number): void {
+  if (keys[vertex] === DEAD_KEY) return;
+  keys[vertex] = STALE_KEY;
+  floors[vertex] = LOWEST_FLOOR;
+}
+
 /** Returns the triangles removed. */
 export function tryCollapse(state: CollapseState, vertex: number): number {
   if (!examine(state, vertex)) return 0;
   const partner = state.partners[vertex];
   const kept = isKept(state, vertex, partner) ? vertex : partner;
+  state.guard?.commit();
+  if (state.held) state.held[kept] = state.mergedPlanes;
   mergeVertices(state, kept, vertex + partner - kept);
   relink(state, kept, vertex + partner - kept);
   return edgeTriangles;
@@ -110,7 +150,7 @@ function keepsTopology(state: CollapseState, kept: number, gone: number): boolea
 
 /** No triangle of `vertex` that stays may turn over or away from the surface, become a sliver or grow too long. */
 function keepsShape(
-  { positions, vertexAt, heads, nexts, rules }: CollapseState,
+  { positions, vertexAt, heads, nexts, rules, held, mergedPlanes, mesh }: CollapseState,
   vertex: number,
   other: number,
 ): boolean {
@@ -118,7 +158,8 @@ function keepsShape(
   const dy = positions[3 * vertex + 1] - place[1];
   const dz = positions[3 * vertex + 2] - place[2];
   if (dx === 0 && dy === 0 && dz === 0) return true;
-  const leastFacing = TUNING.minFacing * (facing[0] ** 2 + facing[1] ** 2 + facing[2] ** 2);
+  const spread = 1 - facing[0] ** 2 - facing[1] ** 2 - facing[2] ** 2;
+  const leastFacing = TUNING.minFacing * (1 - spread) - rules.facingRelief * spread * spread;
   for (let corner = heads[vertex]; corner >= 0; corner = nexts[corner]) {
     const b = vertexAt[nextCorner(corner)];
     const c = vertexAt[previousCorner(corner)];
@@ -140,12 +181,44 @@ function keepsShape(
     const longestNew = Math.max(ux * ux + uy * uy + uz * uz, (ux + ex) ** 2 + (uy + ey) ** 2 + (uz + ez) ** 2);
     const longest = Math.max(longestNew, ex * ex + ey * ey + ez * ez);
     const wasFlat = oldSize <= 1e-6 * longest;
+    if (newSize < Math.min(TUNING.minHeight * longest, 0.99 * oldSize) || longestNew > rules.maxEdge ** 2) return false;
+    const face = held && mergedPlanes !== 0 ? commonPlanes(commonPlanes(mergedPlanes, held[b]), held[c]) : 0;
+    if (face !== 0 && mesh.holds && facesPlane(mesh.holds.planes, face, nx, ny, nz)) continue;
     if (!wasFlat && nx * ox + ny * oy + nz * oz <= TUNING.minTurnCosine * newSize * oldSize) return false;
     const oldFacing = wasFlat ? 0 : (ox * facing[0] + oy * facing[1] + oz * facing[2]) / oldSize - 0.01;
     if (nx * facing[0] + ny * facing[1] + nz * facing[2] < Math.min(leastFacing, oldFacing) * newSize) return false;
-    if (newSize < Math.min(TUNING.minHeight * longest, 0.99 * oldSize) || longestNew > rules.maxEdge ** 2) return false;
   }
   return true;
+}
+
+function dentsFace({ positions, vertexAt, heads, nexts, held, dents, mergedPlanes }: CollapseState, kept: number, gone: number): boolean {
+  if (!held || !dents) return false;
+  for (let rest = mergedPlanes; rest > 0; rest >>>= PLANE_BITS) {
+    const plane = rest & MAX_PLANES;
+    dents.start(plane);
+    for (let isGone = 0; isGone < 2; isGone++) {
+      const vertex = isGone ? gone : kept;
+      const other = kept + gone - vertex;
+      for (let corner = heads[vertex]; corner >= 0; corner = nexts[corner]) {
+        const b = vertexAt[nextCorner(corner)];
+        const c = vertexAt[previousCorner(corner)];
+        const isLost = b === other || c === other;
+        if (b < 0 || (isLost && isGone)) continue;
+        const isInFace = hasPlane(held[b], plane) && hasPlane(held[c], plane);
+        const ex = positions[3 * c] - positions[3 * b];
+        const ey = positions[3 * c + 1] - positions[3 * b + 1];
+        const ez = positions[3 * c + 2] - positions[3 * b + 2];
+        for (let isAfter = 0; isAfter < (isLost ? 1 : 2); isAfter++) {
+          const ux = positions[3 * b] - (isAfter ? place[0] : positions[3 * vertex]);
+          const uy = positions[3 * b + 1] - (isAfter ? place[1] : positions[3 * vertex + 1]);
+          const uz = positions[3 * b + 2] - (isAfter ? place[2] : positions[3 * vertex + 2]);
+          dents.add(isAfter === 1, isInFace && (isAfter === 1 || hasPlane(held[vertex], plane)), uy * ez - uz * ey, uz * ex - ux * ez, ux * ey - uy * ex);
+        }
+      }
+    }
+    if (dents.isDented) return true;
+  }
+  return false;
 }
 
 function mergeVertices(

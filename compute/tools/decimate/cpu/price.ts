@@ -1,8 +1,9 @@
 // The CPU's price.wgsl: where an edge would collapse to, and at what cost.
+
+import { solution, solveDamped } from '../../../algorithms/decimate/solve.ts';
 import { mix32 } from '../../../core/random.ts';
 import { nextCorner, previousCorner } from '../../../geometry/topology/triangles.ts';
 import { BLOCKED_KEY, DEAD_KEY, FIXED, INTERIOR, TUNING } from '../collapser.ts';
-import { solution, solveDamped } from '../solve.ts';
 import { AREA, addShifted, addSquare, type CollapseState, errorAt, LINEAR, QUADRIC_WORDS, VOLUME } from './state.ts';
 
 /** Results of the last `price`: the merged quadric about the kept vertex, and the new place relative to that vertex. */
@@ -24,12 +25,32 @@ export function price(state: CollapseState, kept: number, gone: number): number 
   for (let i = 0; i < QUADRIC_WORDS; i++) merged[i] = quadrics[QUADRIC_WORDS * kept + i];
   addShifted(merged, quadrics, QUADRIC_WORDS * gone, -x, -y, -z);
   if (state.fieldWords > 0) addFieldDifferences(state, kept, gone, x, y, z);
-  const error = rules.usesVolume
-    ? placeByVolume(state, kept, gone, x, y, z)
-    : placeByQuadric(state, kept, gone, x, y, z);
+  let error = rules.usesVolume ? placeByVolume(state, kept, gone, x, y, z) : placeByQuadric(state, kept, gone, x, y, z);
   const area = merged[AREA] + 1e-20;
+  if (state.held) error = holdToPlanes(state, kept, gone, error);
   if (error > rules.maxDeviation ** 2 * area) return Infinity;
   return costOf(error, area, x * x + y * y + z * z, kept, gone);
+}
+
+/** Brings `step` into the planes of the flat faces that either end is on, and returns the error there. */
+function holdToPlanes(state: CollapseState, kept: number, gone: number, error: number): number {
+  const { held, planeSolver } = state;
+  state.mergedPlanes = held?.[kept] ?? 0;
+  if (!held || !planeSolver || (held[kept] | held[gone]) === 0 || state.kinds[kept] === FIXED) return error;
+  state.mergedPlanes = planeSolver.gather(held[kept], held[gone], state.positions, 3 * kept, step);
+  if (!planeSolver.isOutside) return error;
+  const q = merged;
+  const x = step[0];
+  const y = step[1];
+  const z = step[2];
+  if (state.rules.usesVolume) {
+    planeSolver.project(step);
+    return error + q[AREA] * ((step[0] - x) ** 2 + (step[1] - y) ** 2 + (step[2] - z) ** 2);
+  }
+  // Pulling towards the free solution, not the midpoint, leaves the corner of a border where it is.
+  const pull = TUNING.midpointPull * (q[0] + q[3] + q[5]) + 1e-12;
+  planeSolver.solve(q, 0, pull, pull * x - q[LINEAR], pull * y - q[LINEAR + 1], pull * z - q[LINEAR + 2]);
+  return errorAt(q, 0, step[0], step[1], step[2]);
 }
 
 function roughPrice({ positions, quadrics: q }: CollapseState, vertex: number, other: number): number {

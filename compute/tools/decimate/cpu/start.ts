@@ -1,4 +1,5 @@
 // The CPU's start.wgsl: each vertex's kind, quadric and attribute fields.
+import { mix32 } from '../../../core/random.ts';
 import { areaVector } from '../../../geometry/distance/closest-point.ts';
 import { nextCorner, previousCorner } from '../../../geometry/topology/triangles.ts';
 import { DEAD_KEY, FIXED, INTERIOR, MAX_VALENCE, ON_LINE, TUNING } from '../collapser.ts';
@@ -17,9 +18,11 @@ export function startVertex(state: CollapseState, vertex: number): void {
     state.keys[vertex] = DEAD_KEY;
     return;
   }
-  quadric.fill(0);
-  facing.fill(0);
+  for (let i = 0; i < QUADRIC_WORDS; i++) quadric[i] = 0;
+  facing[0] = facing[1] = facing[2] = 0;
   let size = 0;
+  // Each neighbour is added once as a next vertex and taken away once as a previous one.
+  let imbalance = 0;
   for (let corner = heads[vertex]; corner >= 0; corner = nexts[corner], size += 2) {
     const twiceArea = areaVector(mesh, (corner / 3) | 0, normal);
     if (twiceArea > 0 && !state.rules.usesVolume)
@@ -31,6 +34,7 @@ export function startVertex(state: CollapseState, vertex: number): void {
     ringCorners[size + 1] = previousCorner(corner);
     ring[size] = vertexAt[ringCorners[size]];
     ring[size + 1] = vertexAt[ringCorners[size + 1]];
+    imbalance = (imbalance + mix32(ring[size]) - mix32(ring[size + 1])) | 0;
   }
 
   anchorTip();
@@ -38,7 +42,8 @@ export function startVertex(state: CollapseState, vertex: number): void {
 
   let borders = 0;
   let seamSides = 0;
-  for (let i = 0; i < size && size <= ring.length; i++) {
+  const mayBeOnLine = size <= ring.length && (imbalance !== 0 || wedges !== undefined);
+  for (let i = 0; i < size && mayBeOnLine; i++) {
     let others = 0;
     let other = 0;
     for (let j = 0; j < size; j++) {
@@ -46,7 +51,6 @@ export function startVertex(state: CollapseState, vertex: number): void {
       others++;
       other = j;
     }
-    const ownCorner = (at: number): number => (at % 2 === 0 ? previousCorner : nextCorner)(ringCorners[at]);
     const isSeam =
       wedges !== undefined &&
       others > 0 &&
@@ -69,11 +73,16 @@ export function startVertex(state: CollapseState, vertex: number): void {
   }
 }
 
+function ownCorner(at: number): number {
+  return (at % 2 === 0 ? previousCorner : nextCorner)(ringCorners[at]);
+}
+
 /** Planes alone would let a spike or a fin shrink for free, so its tip is held in the direction that it points. */
 function anchorTip(): void {
   const size = Math.sqrt(facing[0] ** 2 + facing[1] ** 2 + facing[2] ** 2);
   const fold = 1 - size / (quadric[AREA] + 1e-20);
-  const weight = quadric[AREA] * TUNING.tipWeight * Math.max(0, fold - TUNING.tipFold) ** 2;
+  if (fold <= TUNING.tipFold) return;
+  const weight = quadric[AREA] * TUNING.tipWeight * (fold - TUNING.tipFold) ** 2;
   if (fold < TUNING.shapelessFold) addSquare(quadric, weight / (size * size), facing[0], facing[1], facing[2], 0);
   else for (const diagonal of [0, 3, 5]) quadric[diagonal] += weight;
 }

@@ -1,4 +1,7 @@
-import { type CollapseRules, linkCorners, STALE_KEY, type WorkMesh } from '../collapser.ts';
+import { linkCorners } from '../../../algorithms/decimate/corner-links.ts';
+import { DentTally, PlaneSolver } from '../../../algorithms/decimate/holds.ts';
+import { type CollapseRules, STALE_KEY, type WorkMesh } from '../collapser.ts';
+import type { BatchGuard } from './batch-guard.ts';
 
 /** A quadric, about its vertex: xx, xy, xz, yy, yz, zz; the linear terms x, y, z; the constant; the area; the volume swept so far. */
 export const QUADRIC_WORDS = 12;
@@ -30,10 +33,16 @@ export class CollapseState {
   /** For telling in one step whether a vertex was met on the last walk. */
   readonly marks: Int32Array;
   lastMark = 0;
+  /** Each vertex's planes, if the mesh has flat faces, and those of the collapse that was last priced. */
+  readonly held: Uint32Array | undefined;
+  mergedPlanes = 0;
+  readonly planeSolver: PlaneSolver | undefined;
+  readonly dents: DentTally | undefined;
 
   constructor(
     readonly mesh: WorkMesh,
     readonly rules: CollapseRules,
+    readonly guard?: BatchGuard,
   ) {
     const count = mesh.positions.length / 3;
     const { heads, nexts } = linkCorners(mesh.indices, count);
@@ -52,6 +61,9 @@ export class CollapseState {
     this.partners = new Int32Array(count);
     this.marks = new Int32Array(count);
     this.floors = new Float32Array(count);
+    this.dents = mesh.holds && new DentTally(mesh.holds.planes);
+    this.held = mesh.holds?.ofVertex.slice();
+    this.planeSolver = mesh.holds && new PlaneSolver(mesh.holds.planes);
   }
 }
 

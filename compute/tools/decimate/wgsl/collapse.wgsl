@@ -51,11 +51,64 @@ fn hasNeighbour(vertex: u32, neighbour: u32) -> bool {
 struct Place {
   position: vec3f,
   facing: vec3f,
+  planes: u32,
+}
+
+const JOINS_FACE = 0.99;
+// DENT in holds.ts.
+const DENT_AREA = 0.002;
+const DENT_COSINE = 0.75;
+
+fn planesIn(planes: u32) -> vec3u {
+  return (vec3u(planes) >> vec3u(0u, PLANE_BITS, 2u * PLANE_BITS)) & vec3u(MAX_PLANES);
+}
+
+// For each of three planes, whether the vertex is held to it.
+fn isHeldTo(vertex: u32, planes: vec3u) -> vec3<bool> {
+  let own = planesIn(holds[vertex]);
+  return ((planes == own.xxx) | (planes == own.yyy) | (planes == own.zzz)) & (planes != vec3u(0u));
+}
+
+// The last wall of a pocket turns by a right angle as it joins the face.
+fn joinsFace(place: Place, ends: vec2u, normal: vec3f) -> bool {
+  let planes = planesIn(place.planes);
+  let isShared = isHeldTo(ends.x, planes) & isHeldTo(ends.y, planes);
+  let first = select(select(select(0u, planes.z, isShared.z), planes.y, isShared.y), planes.x, isShared.x);
+  return dot(normalOfPlane(first), normal) > JOINS_FACE * length(normal);
+}
+
+// Whether triangles that lie off one of the flat faces would spread over it; see DentTally in holds.ts.
+fn dentsFace(kept: u32, gone: u32, place: Place) -> bool {
+  let planes = planesIn(place.planes);
+  let normals = mat3x3f(normalOfPlane(planes.x), normalOfPlane(planes.y), normalOfPlane(planes.z));
+  var lost = vec3f(0.0);
+  var isCovered = vec3(false);
+  for (var isGone = 0u; isGone < 2u; isGone++) {
+    let vertex = select(kept, gone, isGone == 1u);
+    for (var corner = states[vertex].head; corner != NONE; corner = corners[corner].next) {
+      let ends = otherVertices(corner);
+      let isLost = any(ends == vec2u(kept ^ gone ^ vertex));
+      if (ends.x == NONE || (isLost && isGone == 1u)) {
+        continue;
+      }
+      let b = vertices[ends.x].position;
+      let side = vertices[ends.y].position - b;
+      let after = select(cross(b - place.position, side), vec3f(0.0), isLost);
+      let isInFace = isHeldTo(ends.x, planes) & isHeldTo(ends.y, planes);
+      lost += select(vec3f(0.0), cross(b - vertices[vertex].position, side) * normals, isInFace & isHeldTo(vertex, planes));
+      lost -= select(vec3f(0.0), after * normals, isInFace);
+      isCovered |= !isInFace & (after * normals > vec3f(DENT_COSINE * length(after)));
+    }
+  }
+  let areas = bitcast<vec3f>(vec3u(holds[planeAt(planes.x) + 5u], holds[planeAt(planes.y) + 5u], holds[planeAt(planes.z) + 5u]));
+  return any(isCovered & (lost > 2.0 * DENT_AREA * areas));
 }
 
 // The triangle may not turn over, become a sliver or grow too long as its corner moves. Nor may it
 // turn further from the surface once it is well off it, or many small turns would flip it.
-fn keepsShape(before: vec3f, place: Place, b: vec3f, c: vec3f) -> bool {
+fn keepsShape(before: vec3f, place: Place, ends: vec2u) -> bool {
+  let b = vertices[ends.x].position;
+  let c = vertices[ends.y].position;
   let after = place.position;
   let old = cross(b - before, c - b);
   let normal = cross(b - after, c - b);
@@ -64,8 +117,12 @@ fn keepsShape(before: vec3f, place: Place, b: vec3f, c: vec3f) -> bool {
   let longestNew = max(squared(b - after), squared(c - after));
   let longest = max(longestNew, squared(c - b));
   let wasFlat = oldSize <= 1e-6 * longest;
-  let leastFacing = min(params.minFacing * squared(place.facing), select(dot(old, place.facing) / oldSize - 0.01, 0.0, wasFlat));
-  let isUpright = (wasFlat | (dot(old, normal) > params.minTurnCosine * oldSize * size)) & (dot(normal, place.facing) >= leastFacing * size);
+  let spread = 1.0 - squared(place.facing);
+  let leastFacing = min(params.minFacing * (1.0 - spread) - params.facingRelief * spread * spread, select(dot(old, place.facing) / oldSize - 0.01, 0.0, wasFlat));
+  var isUpright = (wasFlat | (dot(old, normal) > params.minTurnCosine * oldSize * size)) & (dot(normal, place.facing) >= leastFacing * size);
+  if (params.hasPlanes != 0u) {
+    isUpright |= joinsFace(place, ends, normal);
+  }
   return all(before == after) | (isUpright & (size >= min(params.minHeight * longest, 0.99 * oldSize)) & (longestNew <= params.maxEdge * params.maxEdge));
 }
 
@@ -87,7 +144,7 @@ fn inspectFan(vertex: u32, other: u32, place: Place, edge: Edge, ownWedges: vec4
     fan.spansApexes |= all(isApex);
     fan.neighbours |= firstBits | secondBits;
     // A wedge of the gone end that is not on the edge would have no wedge to become.
-    fan.isSound = (any(sides) | !isGone) & keepsShape(before, place, vertices[ends.x].position, vertices[ends.y].position);
+    fan.isSound = (any(sides) | !isGone) & keepsShape(before, place, ends);
     if (all((firstBits & otherFilter) != vec4u(0u)) && hasNeighbour(other, ends.x)) {
       fan.isSound = false;
     }
@@ -109,6 +166,11 @@ fn mayCollapse(kept: u32, gone: u32, place: Place, edge: Edge) -> bool {
   // No part and no chart may vanish, and a tetrahedron may not fold flat.
   let sides = keptFan.sides | goneFan.sides;
   let folds = edge.count == 2u && edge.apexes.x != edge.apexes.y && keptFan.spansApexes && goneFan.spansApexes;
+  if (params.hasPlanes != 0u) {
+    if (place.planes != 0u && dentsFace(kept, gone, place)) {
+      return false;
+    }
+  }
   return keptFan.isSound && goneFan.isSound && select(any(sides), all(sides.xy), isSeam) && !folds;
 }
 
@@ -196,7 +258,7 @@ fn examine(vertex: u32) -> Proposal {
   let edge = findEdge(kept, gone);
   let facings = mat2x4f(unpack4x8snorm(states[vertex].facing), unpack4x8snorm(states[partner].facing));
   let facing = (facings * vec2f(own.quadric.area, other.quadric.area)).xyz / (offer.quadric.area + 1e-20);
-  let isAllowed = mayCollapse(kept, gone, Place(offer.position, facing), edge);
+  let isAllowed = mayCollapse(kept, gone, Place(offer.position, facing, offer.planes), edge);
   if (!isAllowed) {
     // The margin covers a different rounding of the same cost in another kernel.
     atomicStore(&states[vertex].floor, atomicLoad(&states[vertex].key) + 1024u);
@@ -215,6 +277,9 @@ fn tryCollapse(vertex: u32) -> u32 {
     mergeFields(p.kept, p.gone, p.offer.position);
   }
   vertices[p.kept] = Vertex(p.offer.position, p.kind, p.offer.quadric);
+  if (params.hasPlanes != 0u) {
+    holds[p.kept] = p.offer.planes;
+  }
   states[p.kept].facing = pack4x8snorm(vec4f(p.facing, 0.0));
   relink(p.kept, p.gone, p.edge);
   atomicStore(&states[p.gone].key, DEAD_KEY);

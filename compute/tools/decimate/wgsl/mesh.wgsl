@@ -23,9 +23,11 @@ struct Params {
 
   isRough: u32,
   hasWeights: u32,
+  hasPlanes: u32,
   locksBorders: u32,
   maxEdge: f32,
   maxDeviation: f32,
+  facingRelief: f32,
 
   // Explained at TUNING in collapser.ts.
   lineWeight: f32,

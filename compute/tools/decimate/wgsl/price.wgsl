@@ -1,10 +1,19 @@
 // Where an edge would collapse to, and at what cost; follows mesh.wgsl.
 
+// Each vertex's planes, and after those the planes themselves; see holds.ts.
+@group(0) @binding(9) var<storage, read_write> holds: array<u32>;
+
+const PLANE_WORDS = 6u;
+const PLANE_BITS = 10u;
+const MAX_PLANES = 1023u;
+const LEAST_INDEPENDENCE = 1e-4;
+
 struct Offer {
   // The two quadrics merged, about the new position.
   quadric: Quadric,
   position: vec3f,
   key: u32,
+  planes: u32,
 }
 
 // Whether a is the end that stays.
@@ -22,6 +31,58 @@ fn solveDamped(q: Quadric, pull: f32, b: vec3f) -> vec3f {
   let z = (b.z - byX.y * b.x - zByY * yRest) / (diagonal.z - byX.y * q.mixed.y - zByY * zByY * yPivot);
   let y = yRest / yPivot - zByY * z;
   return vec3f(b.x / diagonal.x - byX.x * y - byX.y * z, y, z);
+}
+
+fn planeAt(plane: u32) -> u32 {
+  return params.vertexCount + PLANE_WORDS * plane;
+}
+
+fn normalOfPlane(plane: u32) -> vec3f {
+  let at = planeAt(plane);
+  return bitcast<vec3f>(vec3u(holds[at], holds[at + 1u], holds[at + 2u]));
+}
+
+struct Held {
+  step: vec3f,
+  planes: u32,
+}
+
+// Brings a step from `origin` into the planes of two vertices. Where they conflict, the smaller face yields.
+fn holdToPlanes(q: Quadric, origin: vec3f, step: vec3f, both: vec2u) -> Held {
+  // The shortest step that reaches every plane, and the projection onto the directions that are left free.
+  var base = vec3f(0.0);
+  var free = mat3x3f(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
+  var isOutside = false;
+  var planes = 0u;
+  var shift = 0u;
+  var rest = both;
+  while (any(rest != vec2u(0u))) {
+    let firsts = select(rest & vec2u(MAX_PLANES), vec2u(MAX_PLANES), rest == vec2u(0u));
+    let plane = min(firsts.x, firsts.y);
+    rest = select(rest, rest >> vec2u(PLANE_BITS), firsts == vec2u(plane));
+    let at = planeAt(plane);
+    let normal = normalOfPlane(plane);
+    let across = free * normal;
+    if (squared(across) >= LEAST_INDEPENDENCE) {
+      let gap = bitcast<f32>(holds[at + 3u]) - dot(normal, origin);
+      let share = across / squared(across);
+      isOutside |= abs(gap - dot(normal, step)) >= bitcast<f32>(holds[at + 4u]);
+      base += share * (gap - dot(normal, base));
+      free -= mat3x3f(share * across.x, share * across.y, share * across.z);
+      planes |= plane << shift;
+      shift += PLANE_BITS;
+    }
+  }
+  var inside = step;
+  if (!USES_VOLUME) {
+    // Pulling towards the free solution, not the midpoint, leaves the corner of a border where it is.
+    let pull = params.midpointPull * dot(q.diagonal, vec3f(1.0)) + 1e-12;
+    let m = free * mat3x3f(q.diagonal.x, q.mixed.z, q.mixed.y, q.mixed.z, q.diagonal.y, q.mixed.x, q.mixed.y, q.mixed.x, q.diagonal.z);
+    let s = m * free;
+    let system = Quadric(vec3f(s[0].x, s[1].y, s[2].z), 0.0, vec3f(s[1].z, s[2].x, s[0].y), 0.0, vec3f(0.0), 0.0);
+    inside = solveDamped(system, pull, free * (pull * step - q.linear) - m * base);
+  }
+  return Held(select(step, base + free * inside, isOutside), planes);
 }
 
 // Two sets of linear fits, pooled, gain the square of the difference between their means.
@@ -90,12 +151,24 @@ fn price(a: u32, own: Vertex, b: u32, other: Vertex) -> Offer {
     step = solveDamped(q, pull, pull * step - q.linear);
     share = -1.0;
   }
+  var planes = 0u;
+  if (params.hasPlanes != 0u) {
+    let both = vec2u(holds[a], holds[b]);
+    planes = select(both.y, both.x, own.kind > other.kind);
+    if (max(own.kind, other.kind) != FIXED) {
+      let held = holdToPlanes(q, own.position, step, both);
+      error += q.area * squared(held.step - step);
+      share = select(-1.0, share, all(held.step == step));
+      step = held.step;
+      planes = held.planes;
+    }
+  }
   q = shifted(q, step);
   error = max(0.0, select(q.constant, error, USES_VOLUME));
 
   let cost = costOf(error, area, edge, a, b);
   let isAllowed = min(own.kind, other.kind) != FIXED && error <= params.maxDeviation * params.maxDeviation * area && cost < 1e38;
-  return Offer(q, select(own.position + step, other.position, share == 1.0), select(BLOCKED_KEY, bitcast<u32>(cost), isAllowed));
+  return Offer(q, select(own.position + step, other.position, share == 1.0), select(BLOCKED_KEY, bitcast<u32>(cost), isAllowed), planes);
 }
 
 // Finds the vertex's cheapest collapse above its floor. A fixed vertex leaves that to its neighbours.

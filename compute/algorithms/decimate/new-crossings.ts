@@ -1,0 +1,78 @@
+import { boundsOfPoints } from '../../geometry/bounds.ts';
+import { distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
+import { length, vec3 } from '../../geometry/vector.ts';
+import { Bvh, NODE_WORDS } from '../spatial/bvh.ts';
+import type { Advance } from '../spatial/nearest-triangles.ts';
+import { boxOfTriangle, crossingPairs, HIGH, trianglesInBox } from '../spatial/overlaps.ts';
+
+/** The original is sifted in runs of triangles, which in most files lie together. */
+const RUN = 32;
+const RUNS_PER_PAUSE = 1024;
+
+/**
+ * Of a reduced mesh's crossing `pairs`, those that it did not inherit: no crossing of the original is within `reach`
+ * of both triangles. Only the original's triangles near the pairs are searched, after one pass over the rest.
+ */
+export async function newCrossings(
+  reduced: Surface,
+  pairs: Uint32Array,
+  original: Surface,
+  reach: number,
+  advance: Advance,
+): Promise<Uint32Array> {
+  if (pairs.length === 0) return pairs;
+  const triangles = [...new Set(pairs)];
+  const indices = Uint32Array.from(
+    triangles.flatMap((triangle) => [...reduced.indices.subarray(3 * triangle, 3 * triangle + 3)]),
+  );
+  const crossed = new Bvh({ positions: reduced.positions, indices });
+  const near = await trianglesNear(original, crossed, reach, advance);
+  const inherited = near.indices.length > 0 ? await crossingPairs(new Bvh(near), advance, true) : [];
+
+  const excused = new Set<number>();
+  const box = new Float32Array(2 * NODE_WORDS);
+  for (let at = 0; at < inherited.length; at += 2) {
+    if (at % RUNS_PER_PAUSE === 0) await advance(at / inherited.length);
+    boxOfTriangle(near, inherited[at], box, 0);
+    boxOfTriangle(near, inherited[at + 1], box, NODE_WORDS);
+    const low = vec3((axis) => Math.max(box[axis], box[NODE_WORDS + axis]));
+    const half = vec3((axis) => (Math.min(box[HIGH + axis], box[NODE_WORDS + HIGH + axis]) - low[axis]) / 2);
+    const centre = vec3((axis) => low[axis] + half[axis]);
+    const radius = reach + length(half);
+    box.set(centre);
+    box.set(centre, HIGH);
+    for (const index of around(crossed, box, radius))
+      if (distanceToTriangle(crossed.surface, index, ...centre) <= radius * radius) excused.add(triangles[index]);
+  }
+  return pairs.filter((_, at) => !excused.has(pairs[at]) || !excused.has(pairs[at ^ 1]));
+}
+
+/** Widens `box` by `reach`, and returns the triangles that may be in it. */
+function around(bvh: Bvh, box: Float32Array, reach: number): number[] {
+  for (let axis = 0; axis < 3; axis++) {
+    box[axis] -= reach;
+    box[HIGH + axis] += reach;
+  }
+  const found: number[] = [];
+  trianglesInBox(bvh, box, found);
+  return found;
+}
+
+async function trianglesNear(surface: Surface, bvh: Bvh, reach: number, advance: Advance): Promise<Surface> {
+  const { positions, indices } = surface;
+  const box = new Float32Array(NODE_WORDS);
+  const kept: number[] = [];
+  for (let first = 0; first < indices.length; first += 3 * RUN) {
+    if (first % (3 * RUN * RUNS_PER_PAUSE) === 0) await advance(first / indices.length);
+    const run = indices.subarray(first, first + 3 * RUN);
+    const { min, max } = boundsOfPoints(positions, run);
+    box.set(min);
+    box.set(max, HIGH);
+    if (around(bvh, box, reach).length === 0) continue;
+    for (let at = 0; at < run.length; at += 3) {
+      boxOfTriangle(surface, (first + at) / 3, box, 0);
+      if (around(bvh, box, reach).length > 0) kept.push(run[at], run[at + 1], run[at + 2]);
+    }
+  }
+  return { positions, indices: Uint32Array.from(kept) };
+}

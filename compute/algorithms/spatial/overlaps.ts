@@ -1,0 +1,146 @@
+import type { Surface } from '../../geometry/distance/closest-point.ts';
+import { type Bvh, MAX_DEPTH, NODE_WORDS } from './bvh.ts';
+import type { Advance } from './nearest-triangles.ts';
+import { CrossingTest } from './triangle-crossing.ts';
+
+/** A box is laid out as a node is: its least corner at word 0, and its greatest at this word. */
+export const HIGH = 4;
+export const [LINK, COUNT] = [3, 7];
+const LEAF_PAIRS_PER_PAUSE = 16_384;
+
+/**
+ * The pairs of triangles that cross, as `CrossingTest` has it: two numbers each, the lower first, in order. The
+ * hierarchy is descended against itself, so the cost is linear in the triangles and the pairs whose boxes overlap.
+ */
+export async function crossingPairs(bvh: Bvh, advance: Advance, countsTouching = false): Promise<Uint32Array> {
+  const search = new PairSearch(bvh, new CrossingTest(bvh.surface, countsTouching));
+  while (search.resume()) await advance(search.progress);
+  // A triangle may be in several leaves, so a pair may have been found twice.
+  const keys = BigUint64Array.from(search.found)
+    .sort()
+    .filter((key, at, all) => at === 0 || key !== all[at - 1]);
+  return new Uint32Array(2 * keys.length).map((_, at) =>
+    Number(at % 2 ? keys[at >> 1] & 0xffffffffn : keys[at >> 1] >> 32n),
+  );
+}
+
+class PairSearch {
+  readonly found: bigint[] = [];
+  private readonly triangleBoxes: Float32Array;
+  /** Pairs of nodes whose boxes overlap. It starts with the root against itself. */
+  private readonly stack = new Uint32Array(8 * MAX_DEPTH);
+  private depth = 2;
+  private placesDone = 0;
+
+  constructor(
+    private readonly bvh: Bvh,
+    private readonly test: CrossingTest,
+  ) {
+    const { order, surface } = bvh;
+    this.triangleBoxes = new Float32Array(NODE_WORDS * order.length);
+    for (let place = 0; place < order.length; place++)
+      boxOfTriangle(surface, order[place], this.triangleBoxes, NODE_WORDS * place);
+    if (order.length === 0) this.depth = 0;
+  }
+
+  get progress(): number {
+    return this.placesDone / this.bvh.order.length;
+  }
+
+  /** Searches for a while, and returns whether there is more to do. */
+  resume(): boolean {
+    const { stack } = this;
+    const { links, boxes } = this.bvh;
+    for (let leafPairs = 0; this.depth > 0 && leafPairs < LEAF_PAIRS_PER_PAUSE; ) {
+      const b = stack[--this.depth];
+      const a = stack[--this.depth];
+      if (links[a + COUNT] > 0 && links[b + COUNT] > 0) {
+        this.testLeaves(a, b);
+        leafPairs++;
+      } else if (a === b) {
+        const left = NODE_WORDS * links[a + LINK];
+        this.push(left + NODE_WORDS, left + NODE_WORDS);
+        this.push(left, left + NODE_WORDS);
+        this.push(left, left);
+      } else {
+        const opensA = links[b + COUNT] > 0 || (links[a + COUNT] === 0 && girthOf(boxes, a) > girthOf(boxes, b));
+        const left = NODE_WORDS * links[(opensA ? a : b) + LINK];
+        this.push(left, opensA ? b : a);
+        this.push(left + NODE_WORDS, opensA ? b : a);
+      }
+    }
+    return this.depth > 0;
+  }
+
+  private push(a: number, b: number): void {
+    if (!boxesOverlap(this.bvh.boxes, a, this.bvh.boxes, b)) return;
+    this.stack[this.depth++] = a;
+    this.stack[this.depth++] = b;
+  }
+
+  private testLeaves(a: number, b: number): void {
+    const { triangleBoxes, test } = this;
+    const { links, boxes, order } = this.bvh;
+    const otherEnd = links[b + LINK] + links[b + COUNT];
+    for (let place = links[a + LINK], end = place + links[a + COUNT]; place < end; place++) {
+      if (!boxesOverlap(triangleBoxes, NODE_WORDS * place, boxes, b)) continue;
+      for (let other = a === b ? place + 1 : links[b + LINK]; other < otherEnd; other++) {
+        if (!boxesOverlap(triangleBoxes, NODE_WORDS * place, triangleBoxes, NODE_WORDS * other)) continue;
+        const low = Math.min(order[place], order[other]);
+        const high = Math.max(order[place], order[other]);
+        if (low !== high && test.crosses(low, high)) this.found.push((BigInt(low) << 32n) | BigInt(high));
+      }
+    }
+    if (a === b) this.placesDone += links[a + COUNT];
+  }
+}
+
+/** Adds to `found` the triangles of every leaf that overlaps `box`, some perhaps twice. */
+export function trianglesInBox(bvh: Bvh, box: Float32Array, found: number[], at = 0): void {
+  const { links, boxes, order } = bvh;
+  if (!boxesOverlap(boxes, at, box, 0)) return;
+  if (links[at + COUNT] === 0) {
+    trianglesInBox(bvh, box, found, NODE_WORDS * links[at + LINK]);
+    trianglesInBox(bvh, box, found, NODE_WORDS * (links[at + LINK] + 1));
+  }
+  for (let place = links[at + LINK], end = place + links[at + COUNT]; place < end; place++) found.push(order[place]);
+}
+
+export function boxOfTriangle({ positions, indices }: Surface, triangle: number, out: Float32Array, at: number): void {
+  const a = 3 * indices[3 * triangle];
+  const b = 3 * indices[3 * triangle + 1];
+  const c = 3 * indices[3 * triangle + 2];
+  for (let axis = 0; axis < 3; axis++) {
+    out[at + axis] = Math.min(positions[a + axis], positions[b + axis], positions[c + axis]);
+    out[at + HIGH + axis] = Math.max(positions[a + axis], positions[b + axis], positions[c + axis]);
+  }
+}
+
+/** Written without a branch, which here would be unpredictable. */
+export function boxesOverlap(some: Float32Array, a: number, others: Float32Array, b: number): boolean {
+  return (
+    (+(some[a] <= others[b + HIGH]) &
+      +(others[b] <= some[a + HIGH]) &
+      +(some[a + 1] <= others[b + HIGH + 1]) &
+      +(others[b + 1] <= some[a + HIGH + 1]) &
+      +(some[a + 2] <= others[b + HIGH + 2]) &
+      +(others[b + 2] <= some[a + HIGH + 2])) !==
+    0
+  );
+}
+
+export function emptyBox(box: Float32Array): Float32Array {
+  return box.fill(Infinity, 0, HIGH).fill(-Infinity, HIGH);
+}
+
+/** Makes the box at `boxes[at]` hold the one at `others[from]`. */
+export function growBox(boxes: Float32Array, at: number, others: Float32Array, from: number): void {
+  for (let axis = 0; axis < 3; axis++) {
+    boxes[at + axis] = Math.min(boxes[at + axis], others[from + axis]);
+    boxes[at + HIGH + axis] = Math.max(boxes[at + HIGH + axis], others[from + HIGH + axis]);
+  }
+}
+
+function girthOf(boxes: Float32Array, at: number): number {
+  return boxes[at + HIGH] - boxes[at] + boxes[at + HIGH + 1] - boxes[at + 1] + boxes[at + HIGH + 2] - boxes[at + 2];
+}
