@@ -91,7 +91,9 @@ describe.each([BACKENDS[0], BACKENDS.at(-1)])('decimate on $name', ({ gpu }) => 
           [a, b, c].map((corner) => (corner.getComponent(axis) - side) * Math.sign(side));
         expect(Math.max(...faces.flatMap(heights))).toBeLessThan(tolerance);
         const inPlane = faces.filter((face) => Math.min(...heights(face)) > -tolerance);
-        expect(inPlane.reduce((sum, face) => sum + face.getArea(), 0)).toBeGreaterThan(('cost' in options ? 0.8 : 0.9) * 1600);
+        expect(inPlane.reduce((sum, face) => sum + face.getArea(), 0)).toBeGreaterThan(
+          ('cost' in options ? 0.8 : 0.9) * 1600,
+        );
       }
     }
   });

@@ -1,5 +1,6 @@
-import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
+import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { areasOf } from '../../geometry/distance/surface-samples.ts';
+import { enclosedVolume } from '../../geometry/enclosed-volume.ts';
 import { openVertices } from '../../geometry/topology/open-vertices.ts';
 import { add, dot, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import type { Advance } from '../spatial/nearest-triangles.ts';
@@ -48,8 +49,8 @@ export async function restoreVolume(
 ): Promise<number> {
   if (openVertices(original).some(Boolean)) return 0;
   const { surface } = mesh;
-  const wanted = volumeOf(original);
-  const missing = (): number => wanted - volumeOf(surface);
+  const wanted = enclosedVolume(original);
+  const missing = (): number => wanted - enclosedVolume(surface);
   const area = areasOf(surface).reduce((sum, part) => sum + part);
   for (let round = 0; round < VOLUME_ROUNDS && Math.abs(missing()) > VOLUME_TOLERANCE * area * reach; round++) {
     const lift = Math.max(-reach, Math.min(reach, missing() / area));
@@ -61,16 +62,6 @@ export async function restoreVolume(
     await approach(mesh, goals, (share) => advance((round + share) / VOLUME_ROUNDS));
   }
   return Math.abs(missing() / wanted) || 0;
-}
-
-function volumeOf({ positions, indices }: Surface): number {
-  const normal = new Float64Array(3);
-  let sum = 0;
-  for (let triangle = 0; 3 * triangle < indices.length; triangle++) {
-    areaVector({ positions, indices }, triangle, normal);
-    for (let axis = 0; axis < 3; axis++) sum += normal[axis] * positions[3 * indices[3 * triangle] + axis];
-  }
-  return sum / 6;
 }
 
 function normalAt(mesh: EditableMesh, vertex: number): Vec3 {

@@ -4,7 +4,16 @@ import type { Bvh } from '../spatial/bvh.ts';
 import { type CornerLinks, linkCorners, NONE } from './corner-links.ts';
 import { CrossingGuard } from './crossing-guard.ts';
 import { type Edit, isGone, swapEdit } from './edit.ts';
-import { commonPlanes, DentTally, facesPlane, type Holds, hasPlane, MAX_PLANES, PLANE_BITS, PlaneSolver } from './holds.ts';
+import {
+  commonPlanes,
+  DentTally,
+  facesPlane,
+  type Holds,
+  hasPlane,
+  MAX_PLANES,
+  PLANE_BITS,
+  PlaneSolver,
+} from './holds.ts';
 
 /** The least height of a new triangle, as a fraction of its longest edge. */
 export const MIN_HEIGHT = 0.002;
@@ -189,7 +198,8 @@ export class EditableMesh {
       const size = areaVector(surface, triangle, otherNormal);
       const edge = this.longestEdge(triangle);
       return (
-        (!(x * otherNormal[0] + y * otherNormal[1] + z * otherNormal[2] < minCosine * size) || this.joinsFace(triangle)) &&
+        (!(x * otherNormal[0] + y * otherNormal[1] + z * otherNormal[2] < minCosine * size) ||
+          this.joinsFace(triangle)) &&
         size > Math.min(MIN_HEIGHT, height) * edge * edge &&
         edge <= Math.max(rules.maxEdge, longest)
       );
@@ -230,7 +240,9 @@ export class EditableMesh {
   }
 
   private joinsFace(triangle: number): boolean {
-    const planes = this.cornersOf(triangle).map((vertex) => this.planesOf(vertex)).reduce(commonPlanes);
+    const planes = this.cornersOf(triangle)
+      .map((vertex) => this.planesOf(vertex))
+      .reduce(commonPlanes);
     return this.holds !== undefined && facesPlane(this.holds.planes, planes, ...this.normalOf(triangle));
   }
 

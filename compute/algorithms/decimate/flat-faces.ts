@@ -3,9 +3,14 @@ import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
 import { nextCorner, normalOn, previousCorner } from '../../geometry/topology/triangles.ts';
 import { add, dot, normalize, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { type CornerLinks, linkCorners, NONE } from './corner-links.ts';
-import { type Holds, MAX_PLANES, PLANE_BITS, PLANE_WORDS } from './holds.ts';
+import { DENT, type Holds, MAX_PLANES, PLANE_BITS, PLANE_WORDS } from './holds.ts';
 
 const SEEDS = 2048;
+/** The least area of a face that is held in its plane. */
+const LEAST_FACE = { ofResultTriangle: 0.25, ofMesh: 1 / 1024 };
+/** A face under this many of the result's triangles may be covered by its neighbours, or none could go. */
+const LEAST_UNDENTED = 2;
+const ANY_AREA = 1e30;
 /** An exact face is flat to this fraction of the mesh's diagonal, or to a few roundings of its coordinates. */
 const [FLATNESS, ROUNDINGS] = [2e-6, 4 * 2 ** -24];
 /** A noisy face is sought from one seed in so many, since it must be large to be told from a gentle curve. */
@@ -40,19 +45,19 @@ interface Face {
 }
 
 /**
- * Finds the flat faces with at least `leastFraction` of the area, exact or scanned, by growing regions from seeds that are spread by
+ * Finds the flat faces that matter to a result of `target` triangles, exact or scanned, by growing regions from seeds that are spread by
  * area. Growth soon ends on a curved surface, so the cost is linear in the flat triangles. Undefined if there is none.
  */
 export function findFlatFaces(
   surface: Surface,
   areas: Float32Array,
   diagonal: number,
-  leastFraction: number,
+  target: number,
 ): Holds | undefined {
   const links = linkCorners(surface.indices, surface.positions.length / 3);
   const region = new Region(surface, links, areas);
   const { triangles: seeds, points, area } = sampleSurface(surface, SEEDS, areas);
-  const leastArea = leastFraction * area;
+  const leastArea = area * Math.max(LEAST_FACE.ofResultTriangle / target, LEAST_FACE.ofMesh);
   const faces: Face[] = [];
   const isTried = new Uint8Array(areas.length);
   for (const [index, seed] of seeds.entries()) {
@@ -80,7 +85,7 @@ export function findFlatFaces(
       faces.push(region.take(NOISY.slack * region.spread));
   }
   const held = withoutFacets(faces, links.heads.length).filter((face) => face.area >= leastArea);
-  return held.length > 0 ? holdsOf(held, links.heads.length) : undefined;
+  return held.length > 0 ? holdsOf(held, links.heads.length, (LEAST_UNDENTED * area) / target) : undefined;
 }
 
 /** A facet that is cut finely has small triangles beside it, so it is told by the whole faces beside it instead. */
@@ -103,13 +108,13 @@ function withoutFacets(faces: Face[], vertexCount: number): Face[] {
   );
 }
 
-function holdsOf(faces: Face[], vertexCount: number): Holds {
+function holdsOf(faces: Face[], vertexCount: number, leastUndented: number): Holds {
   const largest = faces.sort((a, b) => b.area - a.area).slice(0, MAX_PLANES);
   const planes = new Float32Array(PLANE_WORDS * (largest.length + 1));
   const ofVertex = new Uint32Array(vertexCount);
   for (let number = largest.length; number > 0; number--) {
-    const { plane, vertices } = largest[number - 1];
-    planes.set(plane, PLANE_WORDS * number);
+    const { plane, vertices, area } = largest[number - 1];
+    planes.set([...plane, area >= leastUndented ? DENT.area * area : ANY_AREA], PLANE_WORDS * number);
     for (const vertex of vertices)
       ofVertex[vertex] = ((ofVertex[vertex] << PLANE_BITS) | number) & (2 ** (3 * PLANE_BITS) - 1);
   }
@@ -207,7 +212,7 @@ class Region {
   take(slack: number): Face {
     for (const triangle of this.triangles) this.triangleMarks[triangle] = NONE;
     const vertices = this.vertices.filter((vertex) => slack === 0 || Math.abs(this.heightOf(vertex)) < slack);
-    return { area: this.area, plane: [...this.plane, slack, this.area], vertices };
+    return { area: this.area, plane: [...this.plane, slack], vertices };
   }
 
   private add(triangle: number): void {

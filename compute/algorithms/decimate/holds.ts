@@ -1,6 +1,6 @@
 import { solution, solveDamped } from './solve.ts';
 
-/** A plane is its unit normal, its distance from the origin, how far a vertex may be from it, and its face's area. */
+/** A plane is its unit normal, its distance from the origin, how far a vertex may be from it, and the area that one dent may take. */
 export const PLANE_WORDS = 6;
 export const PLANE_BITS = 10;
 export const MAX_PLANES = 2 ** PLANE_BITS - 1;
@@ -28,7 +28,11 @@ export function commonPlanes(a: number, b: number): number {
 }
 
 export function hasPlane(planes: number, plane: number): boolean {
-  return (planes & MAX_PLANES) === plane || ((planes >>> PLANE_BITS) & MAX_PLANES) === plane || planes >>> (2 * PLANE_BITS) === plane;
+  return (
+    (planes & MAX_PLANES) === plane ||
+    ((planes >>> PLANE_BITS) & MAX_PLANES) === plane ||
+    planes >>> (2 * PLANE_BITS) === plane
+  );
 }
 
 /**
@@ -55,7 +59,7 @@ export class DentTally {
   constructor(private readonly planes: Float32Array) {}
 
   get isDented(): boolean {
-    return this.isCovered && this.lost > DENT.area * this.planes[this.at + 5];
+    return this.isCovered && this.lost > this.planes[this.at + 5];
   }
 
   start(plane: number): void {

@@ -37,7 +37,12 @@ export interface PolishGoal {
  * flips or collapses an edge, or splits one and pays for that with a collapse elsewhere. No edit makes the mesh cross
  * itself. It ends when nothing helps, or after the work that it is given.
  */
-export async function polish(mesh: EditableMesh, deviation: Deviation, goal: PolishGoal, advance: Advance): Promise<void> {
+export async function polish(
+  mesh: EditableMesh,
+  deviation: Deviation,
+  goal: PolishGoal,
+  advance: Advance,
+): Promise<void> {
   const polisher = new Polisher(mesh, deviation, goal);
   const [start, count] = [deviation.work, mesh.triangleCount];
   while (deviation.work - start < goal.work && polisher.step()) await advance((deviation.work - start) / goal.work);
@@ -106,7 +111,8 @@ class Polisher {
     for (const slide of SLIDES) {
       for (const vertex of sliding) {
         this.considerMove(vertex, scale(subtract(gap.onOriginal, mesh.positionOf(vertex)), slide));
-        for (const other of mesh.neighboursOf(vertex)) if (!this.best) this.considerMove(vertex, scale(this.edge(vertex, other), slide));
+        for (const other of mesh.neighboursOf(vertex))
+          if (!this.best) this.considerMove(vertex, scale(this.edge(vertex, other), slide));
       }
     }
     if (this.bestError > GAIN.fair * largest) {
@@ -116,7 +122,9 @@ class Polisher {
     }
     for (let tries = 0; tries < RANDOM_MOVES && !this.best && sliding.length > 0; tries++) {
       const vertex = this.pick(sliding);
-      const slides = [0, 1].map(() => scale(this.edge(vertex, this.pick(mesh.neighboursOf(vertex))), this.random() ** 2 * 0.4));
+      const slides = [0, 1].map(() =>
+        scale(this.edge(vertex, this.pick(mesh.neighboursOf(vertex))), this.random() ** 2 * 0.4),
+      );
       this.considerMove(vertex, slides.reduce(add, scale(towards, this.random() - 0.2)));
     }
     if (this.best) this.commit(this.best);
@@ -176,7 +184,9 @@ class Polisher {
   /** A new vertex takes the number of one of the original's nearby, where the search for its attributes will start. */
   private freeVertexAt(place: Vec3): number | undefined {
     const { triangle } = this.deviation.onOriginal(place);
-    return this.deviation.original.surface.indices.subarray(3 * triangle, 3 * triangle + 3).find((corner) => !this.mesh.hasVertex(corner));
+    return this.deviation.original.surface.indices
+      .subarray(3 * triangle, 3 * triangle + 3)
+      .find((corner) => !this.mesh.hasVertex(corner));
   }
 
   /** A collapse that leaves well under the largest error, and touches none of `busy`. */
@@ -206,7 +216,8 @@ class Polisher {
     const errors = new Map<number, number>();
     for (let corner = 0; corner < surface.indices.length; corner++) {
       const [vertex, triangle] = [surface.indices[corner], (corner / 3) | 0];
-      if (!isGone(surface, triangle)) errors.set(vertex, Math.max(errors.get(vertex) ?? 0, this.deviation.errors[triangle]));
+      if (!isGone(surface, triangle))
+        errors.set(vertex, Math.max(errors.get(vertex) ?? 0, this.deviation.errors[triangle]));
     }
     return [...errors].sort((a, b) => b[1] - a[1]).map(([vertex]) => vertex);
   }

@@ -34,7 +34,7 @@ export class Bvh {
     this.boxes = this.boxes.subarray(0, NODE_WORDS * this.nodeCount);
   }
 
-  /** Made when a search for the nearest first needs them. */
+  /** Made when a search first needs them. */
   get oriented(): OrientedBoxes | undefined {
     if (this.orientedBoxes === null) this.orientedBoxes = OrientedBoxes.of(this);
     return this.orientedBoxes;

@@ -74,6 +74,9 @@ class PairSearch {
 
   private push(a: number, b: number): void {
     if (!boxesOverlap(this.bvh.boxes, a, this.bvh.boxes, b)) return;
+    const { oriented } = this.bvh;
+    if (oriented?.separates(a / NODE_WORDS, b / NODE_WORDS) || oriented?.separates(b / NODE_WORDS, a / NODE_WORDS))
+      return;
     this.stack[this.depth++] = a;
     this.stack[this.depth++] = b;
   }

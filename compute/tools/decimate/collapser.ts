@@ -79,7 +79,7 @@ export interface Collapser {
 }
 
 /** `minFacing` falls by this times the square of how far the surface's normals cancel, or thin limbs could not go. */
-export const FACING_RELIEF = { usual: 12, loose: 1000 };
+export const FACING_RELIEF = { usual: 30, loose: 1000 };
 
 /** Numbers that both back ends use; they are among the kernels' parameters. */
 export const TUNING = {
@@ -98,5 +98,7 @@ export const TUNING = {
   minTurnCosine: 0.25,
   /** The least cosine between a triangle and the surface that its corner stands for, unless it was lower already. */
   minFacing: 0.75,
+  /** How far the surface's normals cancel before `FACING_RELIEF` begins. */
+  reliefSpread: 0.1,
   minHeight: MIN_HEIGHT,
 };

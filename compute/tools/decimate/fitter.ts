@@ -3,7 +3,7 @@ import { PlaneSolver } from '../../algorithms/decimate/holds.ts';
 import { solution, solveDamped } from '../../algorithms/decimate/solve.ts';
 import { areaVector, closest, distanceToTriangle } from '../../geometry/distance/closest-point.ts';
 import { openVertices } from '../../geometry/topology/open-vertices.ts';
-import { length, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
+import { add, dot, length, normalize, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 
 const FIT = {
   /** Each step goes this much further than its safe estimate, which is always too short. */
@@ -22,6 +22,8 @@ const FIT = {
 };
 /** How far a triangle may turn from where the collapses left it. Reaching an outlier is worth more. */
 const MIN_TURN_COSINE = { usual: 0.9, towardsOutlier: 0.6 };
+/** Nor may it turn further from the triangles round it, once it is this far off them. */
+const [MIN_FACING, SLIGHT_TURN_COSINE] = [0.5, 0.99];
 /** Six terms of a symmetric matrix, a right-hand side, and the sum of weights. */
 const SYSTEM_WORDS = 10;
 
@@ -31,6 +33,8 @@ const normal = new Float64Array(3);
 export class Fitter {
   private readonly firstNormals: Float32Array;
   private readonly normals: Float32Array;
+  /** For each vertex, the sum of its triangles' first normals. */
+  private readonly facings: Float32Array;
   /** For each corner, the sum of its points' weights and of their weighted heights. */
   private readonly pulls: Float32Array;
   private readonly systems: Float64Array;
@@ -65,6 +69,10 @@ export class Fitter {
     this.everyVertex = new Uint8Array(this.isOpen.length).fill(1);
     for (let at = 0; at < indices.length; at += 3) this.findNormal(at);
     this.firstNormals = this.normals.slice();
+    this.facings = new Float32Array(surface.positions.length);
+    for (let corner = 0; corner < indices.length; corner++)
+      for (let axis = 0; axis < 3; axis++)
+        this.facings[3 * indices[corner] + axis] += this.normals[corner - (corner % 3) + axis];
     this.pulls = new Float32Array(2 * surface.indices.length);
     this.systems = new Float64Array((SYSTEM_WORDS * surface.positions.length) / 3);
   }
@@ -194,7 +202,8 @@ export class Fitter {
     const { systems, planeSolver, surface } = this;
     const at = SYSTEM_WORDS * vertex;
     const planes = surface.holds?.ofVertex[vertex];
-    const damping = FIT.inertia + (this.isOnLine[vertex] || planes ? FIT.lineInertia : FIT.sideInertia) * systems[at + 9];
+    const damping =
+      FIT.inertia + (this.isOnLine[vertex] || planes ? FIT.lineInertia : FIT.sideInertia) * systems[at + 9];
     const x = FIT.overshoot * systems[at + 6];
     const y = FIT.overshoot * systems[at + 7];
     const z = FIT.overshoot * systems[at + 8];
@@ -226,7 +235,8 @@ export class Fitter {
         normals[at + 2] * firstNormals[at + 2];
       const least =
         isReaching[a] | isReaching[b] | isReaching[c] ? MIN_TURN_COSINE.towardsOutlier : MIN_TURN_COSINE.usual;
-      if (cosine > least && !(this.rules.maxEdge < Infinity && this.isTooLong(at))) continue;
+      const isUpright = cosine > least && (cosine > SLIGHT_TURN_COSINE || !this.turnsAway(at));
+      if (isUpright && !(this.rules.maxEdge < Infinity && this.isTooLong(at))) continue;
       for (let i = 0; i < 9; i++) {
         const vertex = indices[at + Math.floor(i / 3)];
         const place = 3 * vertex + (i % 3);
@@ -237,6 +247,15 @@ export class Fitter {
       }
     }
     return putBack;
+  }
+
+  private turnsAway(at: number): boolean {
+    const corners = [...this.surface.indices.subarray(at, at + 3)];
+    const around = normalize(corners.map((vertex) => vectorAt(this.facings, vertex)).reduce(add));
+    return (
+      dot(vectorAt(this.normals, at / 3), around) <
+      Math.min(MIN_FACING, dot(vectorAt(this.firstNormals, at / 3), around))
+    );
   }
 
   private isTooLong(at: number): boolean {

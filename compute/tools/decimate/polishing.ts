@@ -48,7 +48,12 @@ export class Polishing {
       if (triangle % 256 === 0) await advance(0.2 + (0.2 * triangle) / count);
       deviation.measure(triangle, error);
     }
-    const goal = { triangles: Math.max(target, count), mayCollapse: mesh.channelCount === 0 && !mesh.wedges, error, work: WORK };
+    const goal = {
+      triangles: Math.max(target, count),
+      mayCollapse: mesh.channelCount === 0 && !mesh.wedges,
+      error,
+      work: WORK,
+    };
     await polish(editable, deviation, goal, (share) => advance(0.4 + 0.6 * share));
     const largest = deviation.errors.reduce((most, value) => Math.max(most, value));
     return { ...reduced, mesh: { ...mesh, ...editable.result() }, largest };

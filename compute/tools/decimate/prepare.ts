@@ -35,8 +35,6 @@ export interface Prepared {
 /** A stray may lie this many times as far off as the rest is wide before the working units shrink to hold it. */
 const MAX_STRAY_REACH = 2 ** 16;
 const EXTENT_TRIANGLES = 20_000;
-/** The least area of a flat face that is held in its plane. */
-const LEAST_FACE = { ofResultTriangle: 0.25, ofMesh: 1 / 1024 };
 
 export async function prepare(
   job: Job,
@@ -69,8 +67,7 @@ export async function prepare(
   const areas = areasOf(surface);
   let area = 0;
   for (let triangle = 0; triangle < areas.length; triangle++) area += areas[triangle];
-  const leastFace = Math.max(LEAST_FACE.ofResultTriangle / target, LEAST_FACE.ofMesh);
-  const holds = findFlatFaces(surface, areas, scale * extent.diagonal, leastFace);
+  const holds = findFlatFaces(surface, areas, scale * extent.diagonal, target);
 
   const distinct = welded && findSeams(job, source, welded);
   await job.advance('Preparing', 0.6);

@@ -37,7 +37,10 @@ export async function reduceSoundly(run: Run, start: WorkMesh, target: number): 
   let attempts = 0;
   const attempt = async (from: WorkMesh, triangles: number, rules: CollapseRules = run.rules): Promise<Reduced> => {
     const note = ++attempts > 1 ? `, attempt ${attempts}` : '';
-    const stage = (name: string): Advance => (share) => job.advance(name + note, share);
+    const stage =
+      (name: string): Advance =>
+      (share) =>
+        job.advance(name + note, share);
     const reduced = await reduceAndFit(run, from, rules, triangles, stage);
     return clock.time('polish', () => polishing.polished(reduced, triangles, stage('Polishing')));
   };

@@ -79,7 +79,9 @@ export async function reduceAndFit(
   }
   if (!hasThinWalls) return { ...goal, mesh, stages, wasGuarded: true };
   const moved = editable(mesh, rules);
-  const volumeError = await clock.time('crossings', () => restoreVolume(moved, prepared.work, goal.mean, stage('Fitting')));
+  const volumeError = await clock.time('crossings', () =>
+    restoreVolume(moved, prepared.work, goal.mean, stage('Fitting')),
+  );
   return { ...goal, mesh: { ...mesh, ...moved.result() }, stages, wasGuarded: true, volumeError };
 }
 

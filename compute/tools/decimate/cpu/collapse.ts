@@ -159,7 +159,8 @@ function keepsShape(
   const dz = positions[3 * vertex + 2] - place[2];
   if (dx === 0 && dy === 0 && dz === 0) return true;
   const spread = 1 - facing[0] ** 2 - facing[1] ** 2 - facing[2] ** 2;
-  const leastFacing = TUNING.minFacing * (1 - spread) - rules.facingRelief * spread * spread;
+  const leastFacing =
+    TUNING.minFacing * (1 - spread) - rules.facingRelief * Math.max(0, spread - TUNING.reliefSpread) ** 2;
   for (let corner = heads[vertex]; corner >= 0; corner = nexts[corner]) {
     const b = vertexAt[nextCorner(corner)];
     const c = vertexAt[previousCorner(corner)];
@@ -191,7 +192,11 @@ function keepsShape(
   return true;
 }
 
-function dentsFace({ positions, vertexAt, heads, nexts, held, dents, mergedPlanes }: CollapseState, kept: number, gone: number): boolean {
+function dentsFace(
+  { positions, vertexAt, heads, nexts, held, dents, mergedPlanes }: CollapseState,
+  kept: number,
+  gone: number,
+): boolean {
   if (!held || !dents) return false;
   for (let rest = mergedPlanes; rest > 0; rest >>>= PLANE_BITS) {
     const plane = rest & MAX_PLANES;
@@ -212,7 +217,13 @@ function dentsFace({ positions, vertexAt, heads, nexts, held, dents, mergedPlane
           const ux = positions[3 * b] - (isAfter ? place[0] : positions[3 * vertex]);
           const uy = positions[3 * b + 1] - (isAfter ? place[1] : positions[3 * vertex + 1]);
           const uz = positions[3 * b + 2] - (isAfter ? place[2] : positions[3 * vertex + 2]);
-          dents.add(isAfter === 1, isInFace && (isAfter === 1 || hasPlane(held[vertex], plane)), uy * ez - uz * ey, uz * ex - ux * ez, ux * ey - uy * ex);
+          dents.add(
+            isAfter === 1,
+            isInFace && (isAfter === 1 || hasPlane(held[vertex], plane)),
+            uy * ez - uz * ey,
+            uz * ex - ux * ez,
+            ux * ey - uy * ex,
+          );
         }
       }
     }

@@ -56,7 +56,6 @@ struct Place {
 
 const JOINS_FACE = 0.99;
 // DENT in holds.ts.
-const DENT_AREA = 0.002;
 const DENT_COSINE = 0.75;
 
 fn planesIn(planes: u32) -> vec3u {
@@ -101,7 +100,7 @@ fn dentsFace(kept: u32, gone: u32, place: Place) -> bool {
     }
   }
   let areas = bitcast<vec3f>(vec3u(holds[planeAt(planes.x) + 5u], holds[planeAt(planes.y) + 5u], holds[planeAt(planes.z) + 5u]));
-  return any(isCovered & (lost > 2.0 * DENT_AREA * areas));
+  return any(isCovered & (lost > 2.0 * areas));
 }
 
 // The triangle may not turn over, become a sliver or grow too long as its corner moves. Nor may it
@@ -118,7 +117,8 @@ fn keepsShape(before: vec3f, place: Place, ends: vec2u) -> bool {
   let longest = max(longestNew, squared(c - b));
   let wasFlat = oldSize <= 1e-6 * longest;
   let spread = 1.0 - squared(place.facing);
-  let leastFacing = min(params.minFacing * (1.0 - spread) - params.facingRelief * spread * spread, select(dot(old, place.facing) / oldSize - 0.01, 0.0, wasFlat));
+  let excess = max(0.0, spread - params.reliefSpread);
+  let leastFacing = min(params.minFacing * (1.0 - spread) - params.facingRelief * excess * excess, select(dot(old, place.facing) / oldSize - 0.01, 0.0, wasFlat));
   var isUpright = (wasFlat | (dot(old, normal) > params.minTurnCosine * oldSize * size)) & (dot(normal, place.facing) >= leastFacing * size);
   if (params.hasPlanes != 0u) {
     isUpright |= joinsFace(place, ends, normal);

@@ -38,6 +38,7 @@ struct Params {
   lengthPrice: f32,
   minTurnCosine: f32,
   minFacing: f32,
+  reliefSpread: f32,
   minHeight: f32,
 }
 
