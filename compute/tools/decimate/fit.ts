@@ -11,7 +11,7 @@ import type { Prepared } from './prepare.ts';
 const RUN = 4096;
 const SEARCHES = 2;
 const STEPS_PER_SEARCH = 3;
-const SAMPLES_PER_TRIANGLE = { least: 1.5, most: 20 };
+const SAMPLES_PER_TRIANGLE = { least: 1, most: 20 };
 const USUAL_SAMPLES = 70_000;
 /** Above this many triangles, a second search costs more than it gains. */
 const MAX_TRIANGLES_SEARCHED_AGAIN = 40_000;

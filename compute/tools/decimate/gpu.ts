@@ -97,6 +97,7 @@ export class GpuCollapser implements Collapser {
     this.features = {
       CHANNEL_COUNT: mesh.channelCount,
       HAS_WEDGES: Number(mesh.wedges !== undefined),
+      HAS_PLANES: Number(mesh.holds !== undefined),
       USES_VOLUME: Number(rules.usesVolume),
     };
     this.params = {
@@ -113,7 +114,6 @@ export class GpuCollapser implements Collapser {
       },
       isRough: Number(rules.isRough === true),
       hasWeights: Number(mesh.weights !== undefined),
-      hasPlanes: Number(mesh.holds !== undefined),
       locksBorders: Number(rules.locksBorders),
       facingRelief: rules.facingRelief,
       maxEdge: Math.min(rules.maxEdge, HUGE_LENGTH),

@@ -36,7 +36,7 @@ const ENTRY_POINTS = {
 
 export type EntryPoint = keyof typeof ENTRY_POINTS;
 export type BufferName = (typeof ENTRY_POINTS)[EntryPoint][1][number];
-export type Features = Record<'CHANNEL_COUNT' | 'HAS_WEDGES' | 'USES_VOLUME', number>;
+export type Features = Record<'CHANNEL_COUNT' | 'HAS_WEDGES' | 'HAS_PLANES' | 'USES_VOLUME', number>;
 
 const kernels = new Map<string, Kernel>();
 
@@ -47,16 +47,18 @@ export function kernelFor(
   hasSubgroups: boolean,
 ): { kernel: Kernel; buffers: readonly BufferName[] } {
   const [source, buffers] = ENTRY_POINTS[entryPoint];
-  const name = JSON.stringify([entryPoint, features, hasSubgroups]);
-  const kernel = kernels.get(name) ?? new Kernel(turnsSource(hasSubgroups) + source, entryPoint, features);
+  // Only the kernels that bind the planes differ with them, so the rest are compiled once.
+  const own = { ...features, HAS_PLANES: features.HAS_PLANES * +buffers.some((buffer) => buffer === 'holds') };
+  const name = JSON.stringify([entryPoint, own, hasSubgroups]);
+  const kernel = kernels.get(name) ?? new Kernel(turnsSource(hasSubgroups) + source, entryPoint, own);
   kernels.set(name, kernel);
   return { kernel, buffers };
 }
 
-/** For a mesh with no attributes. */
+/** For a mesh with no attributes or flat faces. */
 export function usualKernels(gpu: Gpu, { method, cost }: ParameterValues): Kernel[] {
   if (method === 'cluster') return [];
-  const features = { CHANNEL_COUNT: 0, HAS_WEDGES: 0, USES_VOLUME: Number(cost === 'volume') };
+  const features = { CHANNEL_COUNT: 0, HAS_WEDGES: 0, HAS_PLANES: 0, USES_VOLUME: Number(cost === 'volume') };
   const own = (Object.keys(ENTRY_POINTS) as EntryPoint[]).map(
     (name) => kernelFor(name, features, gpu.offers('subgroups')).kernel,
   );

@@ -120,7 +120,7 @@ fn keepsShape(before: vec3f, place: Place, ends: vec2u) -> bool {
   let excess = max(0.0, spread - params.reliefSpread);
   let leastFacing = min(params.minFacing * (1.0 - spread) - params.facingRelief * excess * excess, select(dot(old, place.facing) / oldSize - 0.01, 0.0, wasFlat));
   var isUpright = (wasFlat | (dot(old, normal) > params.minTurnCosine * oldSize * size)) & (dot(normal, place.facing) >= leastFacing * size);
-  if (params.hasPlanes != 0u) {
+  if (HAS_PLANES) {
     isUpright |= joinsFace(place, ends, normal);
   }
   return all(before == after) | (isUpright & (size >= min(params.minHeight * longest, 0.99 * oldSize)) & (longestNew <= params.maxEdge * params.maxEdge));
@@ -166,7 +166,7 @@ fn mayCollapse(kept: u32, gone: u32, place: Place, edge: Edge) -> bool {
   // No part and no chart may vanish, and a tetrahedron may not fold flat.
   let sides = keptFan.sides | goneFan.sides;
   let folds = edge.count == 2u && edge.apexes.x != edge.apexes.y && keptFan.spansApexes && goneFan.spansApexes;
-  if (params.hasPlanes != 0u) {
+  if (HAS_PLANES) {
     if (place.planes != 0u && dentsFace(kept, gone, place)) {
       return false;
     }
@@ -277,7 +277,7 @@ fn tryCollapse(vertex: u32) -> u32 {
     mergeFields(p.kept, p.gone, p.offer.position);
   }
   vertices[p.kept] = Vertex(p.offer.position, p.kind, p.offer.quadric);
-  if (params.hasPlanes != 0u) {
+  if (HAS_PLANES) {
     holds[p.kept] = p.offer.planes;
   }
   states[p.kept].facing = pack4x8snorm(vec4f(p.facing, 0.0));

@@ -23,7 +23,6 @@ struct Params {
 
   isRough: u32,
   hasWeights: u32,
-  hasPlanes: u32,
   locksBorders: u32,
   maxEdge: f32,
   maxDeviation: f32,
@@ -92,6 +91,7 @@ struct Corner {
 // Fixed when a kernel is compiled, so that a plain mesh pays nothing for them.
 override CHANNEL_COUNT: u32;
 override HAS_WEDGES: bool;
+override HAS_PLANES: bool;
 override USES_VOLUME: bool;
 
 const NONE = 0xffffffffu;

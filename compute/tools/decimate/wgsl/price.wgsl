@@ -152,7 +152,7 @@ fn price(a: u32, own: Vertex, b: u32, other: Vertex) -> Offer {
     share = -1.0;
   }
   var planes = 0u;
-  if (params.hasPlanes != 0u) {
+  if (HAS_PLANES) {
     let both = vec2u(holds[a], holds[b]);
     planes = select(both.y, both.x, own.kind > other.kind);
     if (max(own.kind, other.kind) != FIXED) {
