@@ -12,6 +12,8 @@ const SOUND_VOLUME = 0.08;
  * fraction, or be as rough as that count makes any shape, which is this fraction over the count's square root.
  */
 const COARSE = { mean: 0.005, largest: 0.7 };
+/** A coarse result of up to this many triangles is worth a second attempt, under looser rules. */
+const MAX_RETRIED = 1000;
 /** Further attempts start from a mesh of this many times the first's count, if the original is far larger still. */
 const BASE = { factor: 8, leastSaved: 50_000 };
 /** The search for the last sound mesh ends within this factor of a count that is too low. */
@@ -52,7 +54,7 @@ export async function reduceSoundly(run: Run, start: WorkMesh, target: number): 
     (reduced.mean <= COARSE.mean * size || reduced.largest <= (COARSE.largest * size) / Math.sqrt(target));
 
   const first = await attempt(start, target);
-  if (isSound(first)) return { ...first, wasWrecked: false };
+  if (isSound(first) || (target > MAX_RETRIED && isMerelyCoarse(first))) return { ...first, wasWrecked: false };
 
   const baseCount = BASE.factor * countOf(first.mesh);
   const base = countOf(start) > 2 * baseCount + BASE.leastSaved ? await attempt(start, baseCount) : undefined;
