@@ -10,6 +10,8 @@ import { Spans, tightAxes } from './tight-box.ts';
 import { add, length, subtract, type Vec3 } from './vector.ts';
 
 const SAMPLE_POINTS = 2048;
+/** A sample that spans less than this much of the whole has missed some of its shape. */
+const MISSED = 0.97;
 const SAMPLE_CHUNKS = 32;
 /** A model whose bounds' longest side is within this factor of its tight box's lies along the axes, near enough. */
 const ALIGNED = 1.12;
@@ -53,9 +55,11 @@ export function extentOfMesh(mesh: Surface & { origin?: Vec3; bounds?: Bounds })
   for (let at = 0; at < indices.length; at++) isOfBody[indices[at]] = 1;
   const body = keptPoints(positions, isOfBody);
   // A sample can miss the few corners of a plain base under a dense scan, so the true extremes join it.
-  const sample = [...sampleOf(body)];
-  let spans = new Spans(tightAxes(sample)).add(body);
-  if (sample.length < body.length) spans = new Spans(tightAxes([...sample, ...spans.ends.flat()])).add(body);
+  const sample = sampleOf(body);
+  const axes = tightAxes(sample);
+  let spans = new Spans(axes).add(body);
+  if (new Spans(axes).add(sample).sides.some((side, axis) => side < MISSED * spans.sides[axis]))
+    spans = new Spans(tightAxes(Float64Array.from([...sample, ...spans.ends.flat()]))).add(body);
   const { min, max } = boundsOfPoints(body);
   const bounds = (strayCorners === 0 && mesh.bounds) || { min: add(min, origin), max: add(max, origin) };
   return extentOf(bounds, spans.sides, strayCorners / 3);

@@ -6,6 +6,9 @@ const SUPPORT_DIRECTIONS = 48;
 const REFINED_STARTS = 3;
 const REFINING_STEPS = 240;
 
+/** x, y, z triples. */
+type Points = Float32Array | Float64Array;
+
 /** The least and the greatest of some points along each of three axes. */
 export class Spans {
   readonly low: Vec3 = [Infinity, Infinity, Infinity];
@@ -15,29 +18,38 @@ export class Spans {
 
   constructor(private readonly axes: Axes) {}
 
-  add(points: ArrayLike<number>): this {
-    for (const [axis, [x, y, z]] of this.axes.entries()) {
-      let [low, high, lowAt, highAt] = [this.low[axis], this.high[axis], -1, -1];
-      for (let at = 0; at < points.length; at += 3) {
-        const along = x * points[at] + y * points[at + 1] + z * points[at + 2];
-        if (along < low) {
-          low = along;
-          lowAt = at;
-        }
-        if (along > high) {
-          high = along;
-          highAt = at;
-        }
-      }
-      [this.low[axis], this.high[axis]] = [low, high];
-      if (lowAt >= 0) this.ends[2 * axis] = vectorAt(points, lowAt / 3);
-      if (highAt >= 0) this.ends[2 * axis + 1] = vectorAt(points, highAt / 3);
-    }
+  add(points: Points): this {
+    for (let axis = 0; axis < 3; axis++) this.addAlong(axis, points);
     return this;
   }
 
   get sides(): Vec3 {
     return subtract(this.high, this.low);
+  }
+
+  private addAlong(axis: number, points: Points): void {
+    const x = this.axes[axis][0];
+    const y = this.axes[axis][1];
+    const z = this.axes[axis][2];
+    let low = this.low[axis];
+    let high = this.high[axis];
+    let lowAt = -1;
+    let highAt = -1;
+    for (let at = 0; at < points.length; at += 3) {
+      const along = x * points[at] + y * points[at + 1] + z * points[at + 2];
+      if (along < low) {
+        low = along;
+        lowAt = at;
+      }
+      if (along > high) {
+        high = along;
+        highAt = at;
+      }
+    }
+    this.low[axis] = low;
+    this.high[axis] = high;
+    if (lowAt >= 0) this.ends[2 * axis] = vectorAt(points, lowAt / 3);
+    if (highAt >= 0) this.ends[2 * axis + 1] = vectorAt(points, highAt / 3);
   }
 }
 
@@ -45,7 +57,7 @@ export class Spans {
  * The axes of a box of about the least area round x, y, z triples. It tries the frames of a large double tetrahedron
  * inside them (Larsson and Källberg's DiTO), and refines the best by a random search on their extreme points.
  */
-export function tightAxes(points: ArrayLike<number>): Axes {
+export function tightAxes(points: Points): Axes {
   const a = farthest(points, fromPoint(farthest(points, fromPoint(vectorAt(points, 0)))));
   const b = farthest(points, fromPoint(a));
   const c = farthest(points, (point) => length(cross(subtract(point, a), subtract(b, a))));
@@ -75,7 +87,7 @@ function fromPoint(from: Vec3): (point: Vec3) => number {
   return (point) => length(subtract(point, from));
 }
 
-function farthest(points: ArrayLike<number>, distanceOf: (point: Vec3) => number): Vec3 {
+function farthest(points: Points, distanceOf: (point: Vec3) => number): Vec3 {
   let [best, most] = [0, -1];
   for (let index = 0; index < points.length / 3; index++) {
     const distance = distanceOf(vectorAt(points, index));
@@ -96,7 +108,7 @@ function axesOfTriangle(a: Vec3, b: Vec3, c: Vec3): Axes | undefined {
 }
 
 /** Extreme points in directions that are even once the shape is stretched to a cube, so a thin shape keeps its sides. */
-function supportOf(points: ArrayLike<number>, axes: Axes, sides: Vec3): Float64Array {
+function supportOf(points: Points, axes: Axes, sides: Vec3): Float64Array {
   const direction = (index: number): Vec3 => {
     const [z, angle] = [(index + 0.5) / SUPPORT_DIRECTIONS, index * Math.PI * (3 - Math.sqrt(5))];
     const even = [Math.sqrt(1 - z * z) * Math.cos(angle), Math.sqrt(1 - z * z) * Math.sin(angle), z];

@@ -7,7 +7,7 @@ import { voxelize } from '../../compute/tools/voxelize/declaration.ts';
 
 test('defaults are filled in, and only one alternative applies', () => {
   const others = { solid: false, withSurface: false, surface: 'conservative', material: 'none', color: false };
-  expect(resolveParameters(voxelize, {})).toEqual({ resolution: 256, ...others });
+  expect(resolveParameters(voxelize, {})).toEqual(others);
   expect(resolveParameters(voxelize, { voxelSize: [0.5] })).toEqual({ voxelSize: [0.5], ...others });
   expect(() => resolveParameters(voxelize, { voxelSize: 1, resolution: 2 })).toThrow(
     'give only one of resolution and voxelSize',

@@ -41,7 +41,7 @@ function gridAxesOf(positions: Float32Array): Axes | undefined {
   const step = Math.ceil(positions.length / 3 / SAMPLE_POINTS);
   const aligned = new Spans(WORLD_AXES).add(positions);
   const sample = Array.from({ length: positions.length / 3 / step }, (_, at) => vectorAt(positions, at * step));
-  const [x, y] = tightAxes([...sample, ...aligned.ends].flat());
+  const [x, y] = tightAxes(Float64Array.from([...sample, ...aligned.ends].flat()));
   const axes: Axes = [x, y, cross(x, y)];
   const volumeOf = ({ sides }: Spans): number => sides[0] * sides[1] * sides[2];
   return TURNING_GAIN * volumeOf(new Spans(axes).add(positions)) < volumeOf(aligned) ? axes : undefined;
