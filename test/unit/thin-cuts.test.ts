@@ -79,3 +79,35 @@ test.each<[Vec3, Vec3]>([
   expect((await partSizes(bore, 'faces')).length).toBe(1);
   expect([bore.bounds.min[0], bore.bounds.max[0]]).toEqual([-20, 20]);
 });
+
+test.each(places)('from a mesh to a mesh, a blade finer than any grid cuts exactly, %s', async (_, place) => {
+  const path = { from: place([3.3, 0, 40]), direction: place([0, 0, -1]), depth: 45, mesh: true };
+  const { data, facts } = await edit('sweep', [await meshOf([block], place), await meshOf([blade(0.02)], place)], path);
+  expectNear(facts.removedVolume, 0.02 * 24 * 12, 1e-3);
+  const { facts: health } = await edit('health', [data]);
+  expect(health).toMatchObject({ closed: true, parts: 2 });
+  expectNear(100 * 24 * 12 - health.volume, 0.02 * 24 * 12, 0.01);
+  expect(data.triangleCount).toBeLessThan(100);
+});
+
+test('a spinning bit drills a mesh exactly, and a forked tool is not taken for its hull', async () => {
+  const [solid, path] = [await meshOf([box([-50, -3, -2], [50, 3, 2])]), { from: [0, 0, 10], depth: 20, mesh: true }];
+  const drilled = await edit('sweep', [solid, await meshOf([box([-2, -0.01, 0], [2, 0.01, 3])])], {
+    ...path,
+    spin: 'z',
+  });
+  expectNear(drilled.facts.removedVolume, Math.PI * 4 * 4, 0.002);
+  const fork = await meshOf([box([-9, -5, 0], [-6, 5, 3]), box([6, -5, 0], [9, 5, 3])]);
+  expectNear((await edit('sweep', [solid, fork], path)).facts.removedVolume, 2 * 3 * 6 * 4, 0.03);
+});
+
+test('Boolean keeps a second mesh that is thinner than a voxel, and reports its true volume', async () => {
+  const grid = await gridOf(frameOf([24, 24, 24]), () => true);
+  const sheet = await meshOf([box([0.1, -20, -20], [0.3, 20, 20])]);
+  const cut = await edit('boolean', [grid, sheet]);
+  expectNear(cut.facts.removedVolume, 0.2 * 24 * 24, 0.05);
+  expect((await partSizes(cut.data, 'corners')).length).toBe(2);
+  expectNear((await edit('boolean', [grid, sheet], { operation: 'intersect' })).facts.volume, 0.2 * 24 * 24, 0.05);
+  const fin = await meshOf([box([12, 0.1, -12], [42, 0.3, 12])]);
+  expectNear((await edit('boolean', [grid, fin], { operation: 'union' })).facts.addedVolume, 0.2 * 30 * 24, 0.05);
+});

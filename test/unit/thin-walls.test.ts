@@ -130,3 +130,11 @@ test('by default the voxels are fitted to a thin wall, so the result itself has 
   expectNear((await edit('offset', [mesh], { distance: d })).facts.volume, grown, 0.05);
   expectNear((await edit('surface', [mesh])).facts.volume, 1270, 0.03);
 });
+
+test('parts that overlap by a hair have no thin wall between them', async () => {
+  const mesh = await meshOf([box([0, 0, 0], [60, 60, 2.5]), box([0, 0, 2.49], [60, 60, 5])], slanted);
+  const { facts, warnings } = await edit('distance', [mesh], { resolution: 64 });
+  expect(warnings).toEqual([]);
+  expect(facts.leastDistance).toBeLessThan(-2);
+  expect((await edit('thickness', [mesh], { thinnerThan: 4, resolution: 32 })).facts.thinVolume).toBe(0);
+});

@@ -6,6 +6,7 @@ import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { byteSize, grouped } from '../../core/wording.ts';
 import { sequence } from '../../geometry/records.ts';
+import type { Vec3 } from '../../geometry/vector.ts';
 import { boundsOfSolid, newSolid, type Solid } from './solid.ts';
 
 export type Operation = 'union' | 'subtract' | 'intersect';
@@ -81,5 +82,11 @@ export async function manifoldBoolean(
 export async function simplified(job: Job, solid: Solid, tolerance: number): Promise<Solid> {
   const library = await start(job, solid.faces.length);
   const { vertProperties, triVerts } = manifoldOf(library, solid).simplify(tolerance).getMesh64();
+  return newSolid(vertProperties, triVerts);
+}
+
+export async function convexHull(job: Job, points: Vec3[]): Promise<Solid> {
+  const library = await start(job, 2 * points.length);
+  const { vertProperties, triVerts } = library.Manifold.hull(points).getMesh64();
   return newSolid(vertProperties, triVerts);
 }

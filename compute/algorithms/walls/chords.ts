@@ -26,10 +26,19 @@ export class Chords {
   private readonly rays: RayCrossings;
   private readonly normal = new Float64Array(3);
 
-  constructor(readonly surface: Surface) {
+  constructor(
+    readonly surface: Surface,
+    private readonly partOfVertex?: Uint32Array,
+  ) {
     this.rays = new RayCrossings(new Bvh(surface));
     const { min, max } = boundsOfPoints(surface.positions, surface.indices);
     this.tolerance = TOUCHING * Math.max(...[...min, ...max].map(Math.abs));
+  }
+
+  /** Whether a chord ends on another part than it starts on, as one does from a face that is buried in that part. */
+  changesPart({ crossings, triangle }: Chord): boolean {
+    const partOf = (one: number): number | undefined => this.partOfVertex?.[this.surface.indices[3 * one]];
+    return partOf(crossings[0].triangle) !== partOf(triangle);
   }
 
   /** Outwards, of unit length. */
@@ -72,14 +81,17 @@ export class Chords {
 
   /**
    * Whether a chord along a face's normal crosses a wall or a wire, and not just an edge of something thick. Between
-   * faces at an angle, it is a wire if their bisector too leaves the solid within `reach`.
+   * faces at an angle, it is a wire if their bisector too leaves the solid within `reach`, and it runs on both ways, as
+   * a corner does not.
    */
   crossesWall(point: Vec3, normal: Vec3, chord: Chord, reach: number): boolean {
     const other = this.normalOf(chord.triangle);
     if (areOpposed(normal, other)) return true;
-    return (
-      this.through(pointAlong(point, normal, -chord.length / 2), 1, normalize(add(normal, other)), reach) !== undefined
-    );
+    const middle = pointAlong(point, normal, -chord.length / 2);
+    const section = this.through(middle, 1, normalize(add(normal, other)), reach);
+    if (!section) return false;
+    const run = 3 * (section.end.distance - section.start.distance);
+    return this.rays.along(middle, normalize(cross(normal, other)), -run, run).length === 0;
   }
 
   /** Whether a point of the surface has open space before it, and is not buried in another part. */

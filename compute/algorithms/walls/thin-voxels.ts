@@ -13,6 +13,7 @@ const PATCH_RADIUS = 0.8;
 const HALF_DIAGONAL = 0.87;
 /** In thicknesses of its wall. */
 const DEEPEST_CHORD = 1.5;
+const EXPOSURE_USES = 8;
 /** It decides for a wall whose middle lies just between two layers, as the rule for centres on a face does. */
 const NUDGE: Readonly<Vec3> = [-1.3e-3, -0.7e-3, -1.9e-3];
 
@@ -49,6 +50,7 @@ export function isBacked(mask: Mask, point: Vec3, normal: Vec3, side: 1 | -1, re
  */
 export class ThinVoxels {
   private pieces = 0;
+  private exposure = { triangle: -1, uses: 0, isExposed: false };
 
   /** The chords are in grid coordinates, and `centres` has the voxels whose centres are inside. */
   constructor(
@@ -65,12 +67,19 @@ export class ThinVoxels {
   private findWall(point: Vec3, normal: Vec3, area: number): void {
     const { marks } = this;
     const chord = this.wallBehind(point, normal);
-    if (!chord) return;
+    if (!chord || (this.chords.changesPart(chord) && !this.isExposed(point, normal, chord))) return;
     const [middle, width] = [pointAlong(point, normal, -chord.length / 2), layerWidth(normal)];
     const isNeeded = chord.length < width + 1e-3;
     forEachInPatch(middle, normal, Math.max(chord.length, width), (x, y, z) => marks.wall(x, y, z, isNeeded));
     const own = area / chord.layers;
     marks.piece(middle, (own * this.diffuseRun(point, normal, chord.length)) / 4, own, chord.length);
+  }
+
+  /** That ray is long, so its answer stands for the next few samples that face the same triangle. */
+  private isExposed(point: Vec3, normal: Vec3, { triangle }: Chord): boolean {
+    if (this.exposure.triangle !== triangle || ++this.exposure.uses > EXPOSURE_USES)
+      this.exposure = { triangle, uses: 1, isExposed: this.chords.isExposed(point, normal) };
+    return this.exposure.isExposed;
   }
 
   private wallBehind(point: Vec3, normal: Vec3): Chord | undefined {
@@ -96,7 +105,7 @@ export class ThinVoxels {
     const width = layerWidth(normal);
     const chord = chords.from(point, normal, width, -1);
     if (!chord || chord.length < LEAST_GAP || chord.length > width) return;
-    if (!areOpposed(normal, chords.normalOf(chord.triangle)) || !chords.isExposed(point, normal)) return;
+    if (!areOpposed(normal, chords.normalOf(chord.triangle)) || !this.isExposed(point, normal, chord)) return;
     forEachInPatch(pointAlong(point, normal, chord.length / 2), normal, width, marks.gap);
   }
 }

@@ -1,24 +1,19 @@
-import { closeMesh } from '../../algorithms/repair/close-mesh.ts';
 import { type Bounds, boundsOfPoints, boxCorners, unionOf } from '../../geometry/bounds.ts';
-import { type GridFrame, gridToWorld, worldToGrid } from '../../geometry/grid-frame.ts';
-import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import { type GridFrame, gridToWorld, voxelVolume, worldToGrid } from '../../geometry/grid-frame.ts';
+import type { MeshData } from '../../geometry/mesh.ts';
 import { vec3 } from '../../geometry/vector.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
-import type { ToolContext, ToolFunction } from '../declaration.ts';
+import type { ToolFunction } from '../declaration.ts';
 import { UNUSED_RESOLUTION } from '../shared/exact-solids.ts';
 import { BitGrid } from '../voxel-editing/bit-grid.ts';
 import { combineBricks, type Operation } from '../voxel-editing/combine-bricks.ts';
 import { brickBytes, checkMemory, checkSide } from '../voxel-editing/limits.ts';
-import { solidOn } from '../voxel-editing/mesh-solid.ts';
+import { meshOn, thinnestOf } from '../voxel-editing/mesh-solid.ts';
 import { removalBytes, removeVoxels } from '../voxel-editing/remove-voxels.ts';
 import { bricksOfSlab, Resampler, reframed } from '../voxel-editing/resample.ts';
-import { removal, solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
-import { closedGrid } from '../voxelize/solid-grid.ts';
+import { removal, type SolidEdit, solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
 import { combineMeshes, MISSES } from './combine-meshes.ts';
 import { unite } from './unite.ts';
-
-/** Of a mesh's mean section: fewer voxels that are there for thinness alone are only the tips of its sharp edges. */
-const SHARP_TIPS = 0.1;
 
 export const combineSolids: ToolFunction = (context, inputs, parameters) => {
   const { solid, other } = inputs;
@@ -29,18 +24,20 @@ export const combineSolids: ToolFunction = (context, inputs, parameters) => {
   return combineMeshes(context, [solid, other], operation);
 };
 
-const combineVoxels = solidTool('combine', async (context, grid, parameters, inputs) => {
+const combineGrids: SolidEdit = async (context, grid, parameters, inputs) => {
   const { job } = context;
   const operation = parameters.operation as Operation;
   const given = inputs.other as VoxelData | MeshData;
   const frame = operation === 'union' ? frameOfBoth(grid, given) : grid;
   checkSide(grid, frame);
-  const other = given.kind === 'voxels' ? given : await voxelsOf(context, given, frame);
+  const { grid: other, thin } =
+    given.kind === 'voxels' ? { grid: given, thin: undefined } : await meshOn(context, given, frame);
+  const excess = (await thin?.excessIn(job, grid)) ?? 0;
   if (operation === 'union') {
     const data = await unite(job, frame, [grid, other]);
     if (data.voxelCount === grid.voxelCount)
       job.warn('nothing was added: the other solid has no voxel outside the first');
-    return { data, facts: volumeFacts(grid, data, 'added') };
+    return { data, facts: volumeFacts(grid, data, 'added', ((await thin?.excessIn(job, other)) ?? 0) - excess) };
   }
 
   checkMemory(job, grid, { byArea: brickBytes(other) + removalBytes(grid) });
@@ -52,17 +49,14 @@ const combineVoxels = solidTool('combine', async (context, grid, parameters, inp
       await advance(low[0] / grid.dims[0]);
     }
   });
-  return removal(context, grid, data, MISSES[operation]);
-});
+  const measured =
+    (grid.voxelCount - data.voxelCount) * voxelVolume(grid) + (operation === 'subtract' ? -excess : excess);
+  return { ...removal(context, grid, data, MISSES[operation]), ...(excess !== 0 && { measured }) };
+};
 
-/** With its thin walls, so that a blade cuts however coarse the first solid's voxels are. */
-async function voxelsOf(context: ToolContext, data: MeshData, frame: GridFrame): Promise<VoxelData> {
-  const { job, clock } = context;
-  const closed = await clock.time('close', async () => closeMesh(job, await loadMeshShape(job.store, data)));
-  const { grid, centreCount } = await solidOn(context, closed, frame);
-  const added = grid.voxelCount - centreCount;
-  return added > 0 && added <= SHARP_TIPS * centreCount ** (2 / 3) ? closedGrid(context, closed, frame) : grid;
-}
+const combineVoxels = solidTool('combine', combineGrids, ({ job }, { other }) => ({
+  cutter: (voxelSize) => (other.kind === 'mesh' ? thinnestOf(job, other, voxelSize) : undefined),
+}));
 
 /** The grid's frame, with whole voxels added on each side until it holds the other solid. */
 function frameOfBoth(grid: VoxelData, other: VoxelData | MeshData): GridFrame {

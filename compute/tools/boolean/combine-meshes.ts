@@ -27,6 +27,7 @@ export async function combineMeshes(
   context: ToolContext,
   inputs: LayerData[],
   operation: Operation,
+  miss = MISSES[operation],
 ): Promise<ToolOutput> {
   const { job, clock } = context;
   const first = await asMesh(context, inputs[0]);
@@ -47,7 +48,7 @@ export async function combineMeshes(
   const source = operation === 'subtract' ? sourceOf(one.mesh) : await sourceOfBoth(job, [first, second], [one, other]);
   return {
     data: await storePieces(context, result, source, first.origin),
-    facts: changeFacts(context, one, result, operation === 'union' ? 'added' : 'removed', MISSES[operation]),
+    facts: changeFacts(context, one, result, operation === 'union' ? 'added' : 'removed', miss),
   };
 }
 

@@ -11,14 +11,14 @@ import { removal, type SolidEdit, solidTool } from '../voxel-editing/solid-tool.
 /** In voxels. The count of a narrower groove's voxels says little of its volume. */
 const NARROW = 4;
 
-const carve: SolidEdit = async (context, grid, parameters) => {
+const carve: SolidEdit = async (context, grid, parameters, _, solid) => {
   const { job } = context;
   const strokes = strokesOf(parameters);
   // A ball as wide as a voxel's diagonal holds the centre of the voxel that it is in.
   const carved = await removeVoxels(job, grid, 'Carving', removerOn(grid, strokes, length(grid.voxelSize) / 2));
   const isNarrow = strokes.some(({ radius }) => 2 * radius < NARROW * Math.max(...grid.voxelSize));
   const measured = isNarrow
-    ? await measureRemoval(job, grid, carved, boundsOf(strokes), (frame) => removerOn(frame, strokes, 0))
+    ? await measureRemoval(context, solid, carved, boundsOf(strokes), (frame) => removerOn(frame, strokes, 0))
     : undefined;
   return { ...removal(context, grid, carved, 'the ball touches no voxel'), measured };
 };

@@ -4,20 +4,24 @@ import { thinnestWall } from '../../algorithms/walls/thinnest-wall.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { getBlob } from '../../core/store.ts';
-import { centreOf } from '../../geometry/bounds.ts';
+import { centreOf, sizeOf } from '../../geometry/bounds.ts';
 import type { Quaternion } from '../../geometry/camera.ts';
+import type { Facts } from '../../geometry/facts.ts';
 import type { ParameterValues } from '../../geometry/layer.ts';
 import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { type GridFrame, loadSlab } from '../../geometry/voxel-grid.ts';
-import type { ToolContext } from '../declaration.ts';
+import { combineMeshes } from '../boolean/combine-meshes.ts';
+import type { ToolContext, ToolFunction } from '../declaration.ts';
 import { combineBricks, combineSlab } from '../voxel-editing/combine-bricks.ts';
 import { unitVector } from '../voxel-editing/direction.ts';
 import { brickBytes } from '../voxel-editing/limits.ts';
 import { measureRemoval } from '../voxel-editing/measure-removal.ts';
 import { type Remover, removeVoxels } from '../voxel-editing/remove-voxels.ts';
 import { removal, type SolidEdit, solidTool } from '../voxel-editing/solid-tool.ts';
+import { DEFAULT_RESOLUTION } from '../voxelize/grid-space.ts';
 import { solidGrid } from '../voxelize/solid-grid.ts';
+import { isStraight, sweptHull } from './exact-sweep.ts';
 import { MovingTool } from './moving-tool.ts';
 import { NO_TURN, POSE_NUMBERS, type Pose } from './poses.ts';
 import { spunMesh } from './spun-mesh.ts';
@@ -33,7 +37,9 @@ const MOST_VOXELS = 2 ** 28;
 /** Up to this many moves of a triangle, measuring any cut costs little. */
 const CHEAP_PRISMS = 50_000;
 
-const sweepSolid: SolidEdit = async (context, grid, parameters, inputs) => {
+const MISS = 'the tool does not reach the solid';
+
+const sweepSolid: SolidEdit = async (context, grid, parameters, inputs, solid) => {
   const { job } = context;
   const path = await pathOf(context, parameters);
   const [least, most] = [Math.min(...grid.voxelSize), Math.max(...grid.voxelSize)];
@@ -60,24 +66,40 @@ const sweepSolid: SolidEdit = async (context, grid, parameters, inputs) => {
   const isMeasured =
     behind.some(Number.isFinite) ||
     (behind.length * path.length <= CHEAP_PRISMS && brickBytes(grid) < job.memoryBudget / 2);
-  const measured = isMeasured ? await measureRemoval(job, grid, swept, tool.boundsAlong(path), removerOn) : undefined;
-  const { facts } = removal(
-    context,
-    grid,
-    swept,
-    measured ? 'the tool only grazes the solid' : 'the tool does not reach the solid',
-  );
-  const travel = path.slice(1).reduce((sum, { place }, at) => sum + length(subtract(place, path[at].place)), 0);
-  return { data: swept, facts: { ...facts, poseCount: path.length, travel }, measured };
+  const measured = isMeasured
+    ? await measureRemoval(context, solid, swept, tool.boundsAlong(path), removerOn)
+    : undefined;
+  const { facts } = removal(context, grid, swept, measured ? 'the tool only grazes the solid' : MISS);
+  return { data: swept, facts: { ...facts, ...pathFacts(path) }, measured };
 };
 
-export const sweepTool = solidTool('sweep', sweepSolid, ({ job }, inputs, parameters) => ({
+const sweepVoxels = solidTool('sweep', sweepSolid, ({ job }, inputs, parameters) => ({
   mostVoxels: MOST_VOXELS,
   cutter: async (voxelSize) => {
     const chords = new Chords(await cuttingMesh(job, inputs.tool as MeshData, parameters, voxelSize));
     return thinnestWall(chords, 0, SLENDER * voxelSize, [1]).thickness;
   },
 }));
+
+/** From a mesh to a mesh, a convex tool's straight move is cut exactly, and the rest of the mesh stays as it was. */
+export const sweepTool: ToolFunction = async (context, inputs, parameters) => {
+  const { job } = context;
+  const mayBeExact = inputs.solid.kind === 'mesh' && parameters.mesh && parameters.resolution === undefined;
+  const path = mayBeExact ? await pathOf(context, parameters) : undefined;
+  if (!path || !isStraight(path)) return sweepVoxels(context, inputs, parameters);
+  const given = inputs.tool as MeshData;
+  const step = Math.max(...sizeOf(given.bounds)) / DEFAULT_RESOLUTION;
+  const tool = step > 0 && new MovingTool(await cuttingMesh(job, given, parameters, step), step).at(path[0]);
+  const swept = tool && (await sweptHull(job, tool, path));
+  if (!swept) return sweepVoxels(context, inputs, parameters);
+  const { data, facts } = await combineMeshes(context, [inputs.solid, swept], 'subtract', MISS);
+  return { data, facts: { ...facts, ...pathFacts(path) } };
+};
+
+function pathFacts(path: Pose[]): Facts {
+  const travel = path.slice(1).reduce((sum, { place }, at) => sum + length(subtract(place, path[at].place)), 0);
+  return { poseCount: path.length, travel };
+}
 
 /** The tool, or the solid that it fills as it spins, closed and facing outwards. */
 async function cuttingMesh(job: Job, data: MeshData, parameters: ParameterValues, voxelSize: number): Promise<Mesh> {

@@ -1,17 +1,21 @@
-import type { Job } from '../../core/job.ts';
 import { type Bounds, boundsOfPoints, boxCorners, sizeOf } from '../../geometry/bounds.ts';
 import { rotationOfQuaternion } from '../../geometry/camera.ts';
 import { gridToWorld, voxelVolume, worldToGrid } from '../../geometry/grid-frame.ts';
 import { vec3 } from '../../geometry/vector.ts';
 import { FULL_BRICK_WORDS, type GridFrame, MAX_GRID_SIDE, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { countInBrick } from '../../geometry/voxel-slab.ts';
+import type { GridContext } from '../voxelize/grid-space.ts';
+import { closedGrid } from '../voxelize/solid-grid.ts';
 import { BitGrid } from './bit-grid.ts';
 import { combineBricks } from './combine-bricks.ts';
 import { brickBytes, checkMemory } from './limits.ts';
 import { type Remover, uncutSlab } from './remove-voxels.ts';
 import { bricksOfSlab, Resampler } from './resample.ts';
+import type { Solid } from './solid-of.ts';
 
 const SAMPLES = 2 ** 23;
+/** A mesh of up to this many is sampled itself. A larger one is slow to clip, and its grid stands for it. */
+const MOST_TRIANGLES = 100_000;
 /** A few degrees about an axis that no design favours. */
 const TILT = rotationOfQuaternion([1, 0.0437, -0.0611, 0.0523]);
 /** A count of voxels that is this near the measure is taken to be exact. */
@@ -22,16 +26,20 @@ const AGREEMENT = 0.01;
  * one may be none or twice too many. On a tilted lattice its faces pass the points at every phase, so the count is fair.
  */
 export async function measureRemoval(
-  job: Job,
-  before: VoxelData,
+  context: GridContext,
+  { grid: before, closed, thin }: Solid,
   after: VoxelData,
   cutterBounds: Bounds,
   removerOn: (frame: GridFrame) => Remover | Promise<Remover>,
 ): Promise<number | undefined> {
-  const frame = before.bounds && tiltedFrame(before.bounds, cutterBounds);
+  const { job } = context;
+  const mesh = closed && closed.indices.length <= 3 * MOST_TRIANGLES ? closed : undefined;
+  const bounds = mesh?.bounds ?? before.bounds;
+  const frame = bounds && tiltedFrame(bounds, cutterBounds);
   if (!frame) return undefined;
-  checkMemory(job, before, { byArea: brickBytes(before) });
-  const solid = new Resampler(await BitGrid.load(job, before), before, frame);
+  const source = mesh ? await closedGrid(context, mesh, frame) : before;
+  checkMemory(job, before, { byArea: brickBytes(source) });
+  const solid = new Resampler(await BitGrid.load(job, source), source, frame);
   const [remove, uncut] = [await removerOn(frame), new BitGrid(frame.dims)];
   let count = 0;
   for (let slab = 0; slab < uncut.slabCount; slab++) {
@@ -45,11 +53,10 @@ export async function measureRemoval(
     }
     uncut.setSlab(slab);
   }
-  const [measured, counted] = [
-    count * voxelVolume(frame),
-    (before.voxelCount - after.voxelCount) * voxelVolume(before),
-  ];
-  return Math.abs(measured - counted) <= AGREEMENT * measured ? undefined : measured;
+  const counted = (before.voxelCount - after.voxelCount) * voxelVolume(before);
+  const excess = thin ? (await thin.excessIn(job, before)) - (await thin.excessIn(job, after)) : 0;
+  const measured = count * voxelVolume(frame) * (mesh || counted === 0 ? 1 : 1 - excess / counted);
+  return Math.abs(measured - (counted - excess)) <= AGREEMENT * measured ? undefined : measured;
 }
 
 /** Round what two boxes share, if they meet. */

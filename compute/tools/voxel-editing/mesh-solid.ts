@@ -3,15 +3,17 @@
 import { type ClosedMesh, closeMesh } from '../../algorithms/repair/close-mesh.ts';
 import { Chords } from '../../algorithms/walls/chords.ts';
 import { thinnestWall } from '../../algorithms/walls/thinnest-wall.ts';
+import type { Job } from '../../core/job.ts';
 import { COLOR } from '../../geometry/attribute.ts';
 import type { Extent } from '../../geometry/extent.ts';
 import { WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
-import type { Mesh, MeshData } from '../../geometry/mesh.ts';
+import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
 import { type GridFrame, MAX_GRID_SIDE, type VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ToolContext } from '../declaration.ts';
 import { fitMeshGrid } from '../voxelize/fit-grid.ts';
 import { frameAround, type GridContext } from '../voxelize/grid-space.ts';
 import { paintFromMesh } from '../voxelize/paint/paint-from-mesh.ts';
+import { isFarFromClosed } from '../voxelize/poor-solid.ts';
 import { closedGrid } from '../voxelize/solid-grid.ts';
 import { lookOf } from '../voxelize/voxelize.ts';
 import { type ThinParts, withThinParts } from './thin-parts.ts';
@@ -28,8 +30,8 @@ export interface MeshSolid {
   grid: VoxelData;
   closed: ClosedMesh;
   /** Of the closed mesh, in grid coordinates. */
-  chords: Chords;
-  thin: ThinParts;
+  chords?: Chords;
+  thin?: ThinParts;
   /** How many voxels have their centres inside. */
   centreCount: number;
 }
@@ -54,7 +56,7 @@ export async function meshSolid(
   const closed = await clock.time('close', () => closeMesh(job, mesh));
   const chords = await clock.time('thin walls', () => chordsOn(closed, frame));
   let finer: number | undefined;
-  if (resolution === undefined && mostVoxels > 0) {
+  if (chords && resolution === undefined && mostVoxels > 0) {
     const [usual] = frame.voxelSize;
     const { thickness, area } = await clock.time('thin walls', () => thinnestWall(chords, FINEST, THIN_WALL));
     const least = Math.max(FINEST * usual, usual * Math.sqrt(area / MOST_FACES), leastVoxel(extent, frame, mostVoxels));
@@ -72,24 +74,37 @@ export async function meshSolid(
   return { ...solid, grid: await clock.time('paint', () => paintFromMesh(context, solid.grid, mesh, paint)) };
 }
 
-/** A closed mesh on any frame, which need not hold it. */
-export async function solidOn(
-  context: GridContext,
-  closed: ClosedMesh,
-  frame: GridFrame,
-  known?: Chords,
-): Promise<MeshSolid> {
+/** A second mesh on the first solid's frame, which need not hold it. It has no colours. */
+export async function meshOn(context: GridContext, data: MeshData, frame: GridFrame): Promise<MeshSolid> {
+  const closed = await context.clock.time('close', () => loadClosed(context.job, data));
+  return solidOn(context, closed, frame);
+}
+
+/** The thinnest wall of a second mesh, if that asks for finer voxels. */
+export async function thinnestOf(job: Job, data: MeshData, voxelSize: number): Promise<number | undefined> {
+  const closed = await loadClosed(job, data);
+  return isFarFromClosed(closed)
+    ? undefined
+    : thinnestWall(new Chords(closed), FINEST * voxelSize, THIN_WALL * voxelSize).thickness;
+}
+
+async function loadClosed(job: Job, data: MeshData): Promise<ClosedMesh> {
+  return closeMesh(job, await loadMeshShape(job.store, data));
+}
+
+async function solidOn(context: GridContext, closed: ClosedMesh, frame: GridFrame, known?: Chords): Promise<MeshSolid> {
   const centres = await closedGrid(context, closed, frame);
+  const solid = { grid: centres, closed, centreCount: centres.voxelCount };
   return context.clock.time('thin walls', async () => {
     const chords = known ?? chordsOn(closed, frame);
-    return { ...(await withThinParts(context.job, centres, chords)), closed, chords, centreCount: centres.voxelCount };
+    return chords ? { ...solid, chords, ...(await withThinParts(context.job, centres, chords)) } : solid;
   });
 }
 
-export function chordsOn(
-  { positions, indices, origin }: Pick<Mesh, 'positions' | 'indices' | 'origin'>,
-  frame: GridFrame,
-): Chords {
+/** There are none where the walls are mostly caps: those are a guess, and their slivers would make every ray slow. */
+function chordsOn(closed: ClosedMesh, frame: GridFrame): Chords | undefined {
+  if (isFarFromClosed(closed)) return undefined;
+  const { positions, indices, origin, partOfVertex } = closed;
   const placed = new Float32Array(positions.length);
   const start = worldToGrid(frame, origin);
   const [perX, perY, perZ] = WORLD_AXES.map((axis) => worldToGrid({ ...frame, origin: [0, 0, 0] }, axis));
@@ -98,7 +113,7 @@ export function chordsOn(
       placed[at + axis] =
         start[axis] + perX[axis] * positions[at] + perY[axis] * positions[at + 1] + perZ[axis] * positions[at + 2];
   }
-  return new Chords({ positions: placed, indices });
+  return new Chords({ positions: placed, indices }, closed.partCount > 1 ? partOfVertex : undefined);
 }
 
 /** The finest voxel that keeps the body's tight box within `mostVoxels`, and the whole grid within what it can hold. */

@@ -64,17 +64,25 @@ async function withTrueVolumes(
   if (typeof volume !== 'number') return facts;
   const excess = (await thin?.excessIn(job, grid)) ?? 0;
   if (typeof removedVolume !== 'number') return { ...facts, volume: volume - excess };
-  const ofVoxels = removedVolume - excess + ((await thin?.excessIn(job, data)) ?? 0);
-  const removed = measured === undefined ? ofVoxels : measured * (removedVolume > 0 ? ofVoxels / removedVolume : 1);
+  const removed = measured ?? removedVolume - excess + ((await thin?.excessIn(job, data)) ?? 0);
   const left = data.voxelCount > 0 ? Math.max(0, volume + (removedVolume - removed) - excess) : 0;
   return { ...facts, volume: left, removedVolume: removed };
 }
 
-/** The volume that is left, and the change, in model units. */
-export function volumeFacts(before: VoxelData, after: VoxelData, change: 'removed' | 'added' = 'removed'): Facts {
+/** The volume that is left, and the change, in model units. `excess` is how much more the added voxels hold than they stand for. */
+export function volumeFacts(
+  before: VoxelData,
+  after: VoxelData,
+  change: 'removed' | 'added' = 'removed',
+  excess = 0,
+): Facts {
   const voxels = Math.abs(after.voxelCount - before.voxelCount);
   const each = voxelVolume(before);
-  return { volume: after.voxelCount * each, [`${change}Volume`]: voxels * each, [`${change}Voxels`]: voxels };
+  return {
+    volume: after.voxelCount * each - excess,
+    [`${change}Volume`]: Math.max(0, voxels * each - excess),
+    [`${change}Voxels`]: voxels,
+  };
 }
 
 /** The result of taking material away. It warns with `miss` if none was taken. */

@@ -2,12 +2,13 @@ import type { Chords } from '../../algorithms/walls/chords.ts';
 import { forEachSample } from '../../algorithms/walls/surface-samples.ts';
 import { SAMPLE_SPACING, type ThinMarks, ThinVoxels } from '../../algorithms/walls/thin-voxels.ts';
 import type { Job } from '../../core/job.ts';
-import { voxelVolume } from '../../geometry/grid-frame.ts';
+import { frameOf, voxelVolume } from '../../geometry/grid-frame.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { BRICK_SIDE, type GridFrame, GridWriter, loadSlab, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { countInBrick } from '../../geometry/voxel-slab.ts';
 import { BitGrid } from './bit-grid.ts';
 import { combineBricks } from './combine-bricks.ts';
+import { bricksOfSlab, Resampler } from './resample.ts';
 
 /** In voxels. A wall whose face lies this far outside a grid may still mark it. */
 const MARGIN = 2;
@@ -44,19 +45,27 @@ export class ThinParts implements ThinMarks {
     this.lostMoment += area * thickness;
   }
 
-  /** How much more volume the thin walls' voxels have than the walls, within a grid on their frame. */
+  /** How much more volume the thin walls' voxels have than the walls, within a grid on any frame. */
   async excessIn(job: Job, grid: VoxelData): Promise<number> {
+    if (this.volumes.size === 0) return 0;
+    const { walls, frame } = this;
+    const isSame = JSON.stringify(frameOf(grid)) === JSON.stringify(frameOf(frame));
+    const resampler = isSame ? undefined : new Resampler(await BitGrid.load(job, grid), grid, frame);
     let voxels = 0;
-    for (let slab = 0; this.volumes.size > 0 && slab < this.walls.slabCount; slab++) {
-      const [brickAt, wallsAt] = [await loadSlab(job.store, grid, slab), this.walls.slab(slab)];
-      for (let brick = 0; brick < this.walls.perSlab; brick++) {
-        const all = countInBrick(wallsAt(brick));
+    for (let slab = 0; slab < walls.slabCount; slab++) {
+      const brickAt = isSame ? await loadSlab(job.store, grid, slab) : undefined;
+      for (const [brick, low] of bricksOfSlab(walls, slab)) {
+        const all = countInBrick(walls.bricks[brick]);
         if (all === 0) continue;
-        const volume = this.volumes.get(slab * this.walls.perSlab + brick) ?? 0;
-        voxels += countInBrick(combineBricks('intersect', wallsAt(brick), brickAt(brick))) * (1 - volume / all);
+        const within = combineBricks(
+          'intersect',
+          walls.bricks[brick],
+          brickAt?.(brick % walls.perSlab) ?? resampler?.brick(low),
+        );
+        voxels += countInBrick(within) * (1 - (this.volumes.get(brick) ?? 0) / all);
       }
     }
-    return voxels * voxelVolume(this.frame);
+    return voxels * voxelVolume(frame);
   }
 }
 

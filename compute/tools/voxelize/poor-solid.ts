@@ -36,6 +36,12 @@ export function warnOfPoorSolid(job: Job, closed: ClosedMesh, { dims, voxelSize,
   } else warnOfCapArea(job, capArea, ownArea);
 }
 
+export function isFarFromClosed(closed: ClosedMesh): boolean {
+  if (closed.openEdges === 0) return false;
+  const { ownArea, capArea } = areasOf(closed);
+  return capArea > MAX_CAP_SHARE * ownArea;
+}
+
 export function warnOfCaps(job: Job, closed: ClosedMesh): void {
   const { ownArea, capArea } = areasOf(closed);
   warnOfCapArea(job, capArea, ownArea);
