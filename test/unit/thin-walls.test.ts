@@ -138,3 +138,9 @@ test('parts that overlap by a hair have no thin wall between them', async () => 
   expect(facts.leastDistance).toBeLessThan(-2);
   expect((await edit('thickness', [mesh], { thinnerThan: 4, resolution: 32 })).facts.thinVolume).toBe(0);
 });
+
+test("an offset of less than the usual voxel moves a mesh's surface by that much", async () => {
+  const { data, warnings } = await edit('offset', [await meshOf([box([0, 0, 0], [100, 6, 4])])], { distance: -0.2 });
+  expectNear(data.voxelCount * voxelVolume(data), 99.6 * 5.6 * 3.6, 0.005);
+  expect(warnings).toEqual([]);
+});

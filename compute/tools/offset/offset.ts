@@ -5,13 +5,19 @@ import { combineSlab } from '../voxel-editing/combine-bricks.ts';
 import { checkMemory } from '../voxel-editing/limits.ts';
 import { coreOf, grow, shrinkingBytes } from '../voxel-editing/morphology.ts';
 import { removeVoxels } from '../voxel-editing/remove-voxels.ts';
-import { solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
+import { type SolidEdit, solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
 
-export const offsetSolid = solidTool('offset', async ({ job }, grid, parameters) => {
+const offset: SolidEdit = async ({ job }, grid, parameters) => {
   const distance = parameters.distance as number;
   const data = await (distance < 0 ? shrink(job, grid, -distance) : grow(job, grid, distance));
   if (data.voxelCount === grid.voxelCount) job.warn('nothing changed: the distance is less than a voxel');
   return { data, facts: volumeFacts(grid, data, distance < 0 ? 'removed' : 'added') };
+};
+
+/** A mesh's default voxel is fitted to a distance of a voxel or two, which would otherwise be rounded away. */
+export const offsetSolid = solidTool('offset', offset, (_context, _inputs, parameters) => {
+  const distance = Math.abs(parameters.distance as number);
+  return { cutter: (voxelSize) => (distance < 2 * voxelSize ? distance : undefined) };
 });
 
 async function shrink(job: Job, grid: VoxelData, depth: number): Promise<VoxelData> {

@@ -40,7 +40,7 @@ export interface MeshSolid {
 export interface Refinement {
   /** Zero leaves it as it is. */
   mostVoxels?: number;
-  /** The thickness of what cuts the solid, if that is thin beside the given voxel. */
+  /** The thickness of what the tool cuts or adds, if that is thin beside the given voxel. */
   cutter?: (voxelSize: number) => Promise<number | undefined> | number | undefined;
 }
 
