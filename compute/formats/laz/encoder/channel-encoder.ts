@@ -43,13 +43,13 @@ const RETURN_CONTEXTS: Readonly<Uint8Array> = Uint8Array.from(
   Number,
 );
 
-/** The streams that all channels share. Three that cost time at every point are absent if their field never changes. */
+/** The streams that all channels share. Those that cost time at every point are absent if their field never changes. */
 export interface CoreLayers {
   plan: ArithmeticEncoder;
   height: ArithmeticEncoder;
   class?: ArithmeticEncoder;
   flags?: ArithmeticEncoder;
-  intensity: ArithmeticEncoder;
+  intensity?: ArithmeticEncoder;
   angle: ArithmeticEncoder;
   userData?: ArithmeticEncoder;
   source: ArithmeticEncoder;
@@ -73,7 +73,7 @@ export class ChannelEncoder {
   private readonly flags = new ContextModels(64, 64);
   private readonly userData = new ContextModels(64, 256);
   private readonly lastIntensities: Uint16Array;
-  private readonly intensities: IntegerEncoder;
+  private readonly intensities: IntegerEncoder | undefined;
   private readonly angles: IntegerEncoder;
   private readonly sources: IntegerEncoder;
   private readonly positions: PositionEncoder;
@@ -88,7 +88,7 @@ export class ChannelEncoder {
     const records = dataViewOf(bytes);
     this.records = records;
     this.lastIntensities = new Uint16Array(8).fill(records.getUint16(last + AT.intensity, true));
-    this.intensities = new IntegerEncoder(layers.intensity, 16, 4);
+    this.intensities = layers.intensity && new IntegerEncoder(layers.intensity, 16, 4);
     this.angles = new IntegerEncoder(layers.angle, 16, 2);
     this.sources = new IntegerEncoder(layers.source, 16, 1);
     this.positions = new PositionEncoder(records, layers.plan, layers.height, records.getInt32(last + AT.z, true));
@@ -153,7 +153,7 @@ export class ChannelEncoder {
     layers.flags?.symbol(this.flags.of(flagsOf(bytes, last)), flagsOf(bytes, at));
     layers.userData?.symbol(this.userData.of(bytes[last + AT.userData] >> 2), bytes[at + AT.userData]);
     const intensity = this.records.getUint16(at + AT.intensity, true);
-    this.intensities.write(lastIntensities[2 * rank + timeChanged], intensity, rank);
+    this.intensities?.write(lastIntensities[2 * rank + timeChanged], intensity, rank);
     lastIntensities[2 * rank + timeChanged] = intensity;
   }
 }

@@ -1,5 +1,5 @@
 // Point formats 6 to 8: each field has a stream of its own, its layer, which is empty if the field never changes.
-import { bytesOf } from '../../../core/scalars.ts';
+import { bytesOf, dataViewOf } from '../../../core/scalars.ts';
 import { joinBytes } from '../../io/files.ts';
 import { FIRST_EXTENDED_FORMAT, POINT_FORMATS } from '../../las/point-formats.ts';
 import { ArithmeticEncoder } from './arithmetic-encoder.ts';
@@ -15,13 +15,14 @@ export function encodeLayeredChunk(bytes: Uint8Array, pointFormat: number, strid
   const varying = varyingBits(bytes, stride);
   varying[AT.flags] &= ~CHANNEL_BITS;
   const varies = (at: number, length = 1): boolean => varying.subarray(at, at + length).some((bits) => bits !== 0);
-  const layerFor = (at: number): ArithmeticEncoder | undefined => (varies(at) ? new ArithmeticEncoder() : undefined);
+  const layerFor = (at: number, length = 1): ArithmeticEncoder | undefined =>
+    varies(at, length) ? new ArithmeticEncoder() : undefined;
   const core: CoreLayers = {
     plan: new ArithmeticEncoder(),
     height: new ArithmeticEncoder(),
     class: layerFor(AT.class),
     flags: layerFor(AT.flags),
-    intensity: new ArithmeticEncoder(),
+    intensity: layerFor(AT.intensity, 2),
     angle: new ArithmeticEncoder(),
     userData: layerFor(AT.userData),
     source: new ArithmeticEncoder(),
@@ -34,7 +35,7 @@ export function encodeLayeredChunk(bytes: Uint8Array, pointFormat: number, strid
     core.height,
     core.class,
     core.flags,
-    varies(AT.intensity, 2) ? core.intensity : undefined,
+    core.intensity,
     varies(AT.angle, 2) ? core.angle : undefined,
     core.userData,
     varies(AT.source, 2) ? core.source : undefined,
@@ -49,14 +50,14 @@ export function encodeLayeredChunk(bytes: Uint8Array, pointFormat: number, strid
 
 /** For each byte of a record, the bits that are not the same in all. */
 function varyingBits(bytes: Uint8Array, stride: number): Uint8Array {
-  const varying = new Uint8Array(stride);
-  for (let byte: number = AT.intensity; byte < stride; byte++) {
-    const first = bytes[byte];
-    // Only in the flags does it matter which bits differ.
-    const enough = byte === AT.flags ? ~CHANNEL_BITS : 255;
+  const [records, varying] = [dataViewOf(bytes), new Uint8Array(stride)];
+  for (let next: number = AT.intensity; next < stride; next += 4) {
+    // The last word may overlap the one before.
+    const word = Math.min(next, stride - 4);
+    const first = records.getInt32(word, true);
     let bits = 0;
-    for (let at = byte; at < bytes.length && (bits & enough) === 0; at += stride) bits |= bytes[at] ^ first;
-    varying[byte] = bits;
+    for (let at = word; at < bytes.length; at += stride) bits |= records.getInt32(at, true) ^ first;
+    dataViewOf(varying).setInt32(word, bits, true);
   }
   return varying;
 }
