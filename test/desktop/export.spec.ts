@@ -55,3 +55,18 @@ test('a GLB export offers smaller textures and compression, and can be called of
   await startExport('next.gltf');
   await expect(dialog.getByLabel('Compress geometry')).toBeChecked();
 });
+
+test('a PLY export of 16-bit colours writes bytes, or keeps them if asked', async ({ launch }, { outputDir }) => {
+  const editor = await launch();
+  writeFileSync(`${outputDir}/deep.xyz`, 'x y z red green blue\n0 0 0 51200 25600 12800\n1 2 3 0 0 65535\n');
+  await editor.open(`${outputDir}/deep.xyz`);
+  const dialog = editor.page.getByRole('dialog');
+  for (const type of ['uchar', 'ushort']) {
+    await editor.answer('showSaveDialog', { canceled: false, filePath: `${outputDir}/${type}.ply` });
+    await editor.menu('exportLayer');
+    if (type === 'ushort') await dialog.getByLabel('Colours').selectOption('16');
+    await dialog.getByRole('button', { name: 'Export' }).click();
+    await expect(editor.jobs.filter({ hasText: `${type}.ply` })).toHaveClass('done');
+    expect(readFileSync(`${outputDir}/${type}.ply`, 'latin1')).toContain(`property ${type} red`);
+  }
+});
