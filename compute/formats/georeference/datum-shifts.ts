@@ -85,6 +85,18 @@ export const DATUM_SHIFTS: Readonly<Record<number, readonly number[] | undefined
   6207: [293.17, 726.18, 245.36], // Nepal 1981
   6311: [8.846, -4.394, -1.122, -0.00237, -0.146528, 0.130428, 0.783926], // CGRS93
   6892: [-76.269, -16.683, 68.562, -6.275, 10.536, -4.286, -13.686], // South East Island 1943
+  6990: [23.772, 17.49, 17.859, -0.3132, -1.85274, 1.67299, -5.4262], // IG05/12 Intermediate CRS
   7881: [-0.077, 0.079, 0.086], // St. Helena Tritan
   8351: [485.021, 169.465, 483.839, 7.786342, 4.397554, 4.102655, 0], // S-JTSK [JTSK03]
+  9294: [1.16835, -1.42001, -2.24431, -0.00822, -0.05508, 0.01818, 0.23388], // ONGD17
+  9333: [0, 0, 0, -0.008393, 0.000749, -0.010276, 0], // KSA-GRF17
+  9470: [0.2773, -0.0534, -0.4819, 0.0192858, -0.0058992, 0.0019987, 0.028], // SRGI2013
 };
+
+/** They have WGS 84's ellipsoid, but lie elsewhere by a shift that EPSG does not give directly: IG05 and IGD05/12. */
+export const UNSHIFTABLE_DATUMS: readonly number[] = [6983, 7139];
+
+/** NAD83(HARN)'s shift is the American mainland's, and is over a metre out on the Pacific's islands. */
+export function isBeyondItsShift(code: number, bbox: readonly number[] | null | undefined): boolean {
+  return code === 4152 && Boolean(bbox && bbox[0] < 30 && Math.abs(bbox[1]) > 140);
+}

@@ -3,7 +3,7 @@
 import { datumNamesOf, isSameDatum } from '../../geometry/same-system.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { epsgOf, GEOGRAPHIC, nodesIn, partsOfWkt, type WktNode } from '../../geometry/wkt.ts';
-import { DATUM_SHIFTS } from './datum-shifts.ts';
+import { DATUM_SHIFTS, isBeyondItsShift, UNSHIFTABLE_DATUMS } from './datum-shifts.ts';
 import { type EpsgEntry, epsgEntry, identify } from './epsg.ts';
 import type { DatumGrid } from './grids.ts';
 
@@ -50,8 +50,9 @@ export function datumOf(definition: string, ellipsoid: Ellipsoid, node?: WktNode
   // Programs copy a default shift into their files, which is no surveyor's word on the site.
   const isCopied = stated?.slice(0, 3).every((term, index) => Math.abs(term - (usual?.[index] ?? Infinity)) < 1e-3);
   if (stated?.some(Boolean) && !isCopied) return { ...datum, helmert: stated };
-  if (known) return { ...datum, helmert: known };
-  if (isModern && !usual?.slice(0, 3).some((metres) => Math.abs(metres) > 2)) return datum;
+  const isUnknown = UNSHIFTABLE_DATUMS.includes(code) || isBeyondItsShift(code, entry?.bbox);
+  if (known && !isUnknown) return { ...datum, helmert: known };
+  if (isModern && !isUnknown && !usual?.slice(0, 3).some((metres) => Math.abs(metres) > 2)) return datum;
   const grid = /\+nadgrids="?([^@+]\S*\.gsb)/i.exec(entry?.proj4 ?? '')?.[1];
   return { ...datum, lack: grid ? `needs a grid, such as ${grid}` : 'is not known to within 2 m' };
 }
