@@ -8,6 +8,8 @@ import { type Edit, isGone, swapEdit } from './edit.ts';
 export class CrossingGuard {
   /** The triangles outside the edit that the last count found crossed. */
   readonly obstacles: number[] = [];
+  /** The triangles looked at so far, which measures the work done. */
+  work = 0;
   private readonly test: CrossingTest;
   private readonly parents: Uint32Array;
   private readonly leaves: Int32Array;
@@ -75,6 +77,7 @@ export class CrossingGuard {
     }
     near.length = obstacles.length = 0;
     trianglesInBox(this.bvh, reach, near);
+    this.work += near.length;
     for (const first of near) {
       for (let other = first; other >= 0; other = nextInLeaf[other]) {
         if (visits[other] === visit || isGone(surface, other)) continue;

@@ -7,6 +7,7 @@ import { boxOfTriangle, crossingPairs, HIGH, trianglesInBox } from '../spatial/o
 
 /** The original is sifted in runs of triangles, which in most files lie together. */
 const RUN = 32;
+const CELLS_PER_REACH = 4;
 const RUNS_PER_PAUSE = 1024;
 
 /**
@@ -30,8 +31,9 @@ export async function newCrossings(
   const inherited = near.indices.length > 0 ? await crossingPairs(new Bvh(near), advance, true) : [];
 
   const excused = new Set<number>();
+  const cells = new Set<string>();
   const box = new Float32Array(2 * NODE_WORDS);
-  for (let at = 0; at < inherited.length; at += 2) {
+  for (let at = 0; at < inherited.length && excused.size < triangles.length; at += 2) {
     if (at % RUNS_PER_PAUSE === 0) await advance(at / inherited.length);
     boxOfTriangle(near, inherited[at], box, 0);
     boxOfTriangle(near, inherited[at + 1], box, NODE_WORDS);
@@ -39,22 +41,30 @@ export async function newCrossings(
     const half = vec3((axis) => (Math.min(box[HIGH + axis], box[NODE_WORDS + HIGH + axis]) - low[axis]) / 2);
     const centre = vec3((axis) => low[axis] + half[axis]);
     const radius = reach + length(half);
+    // Parts that touch cross all over, and one crossing tells as much as the next.
+    const cell = [
+      ...centre.map((value) => Math.floor((CELLS_PER_REACH * value) / reach)),
+      Math.round(Math.log2(radius)),
+    ].join();
+    if (reach > 0 && cells.has(cell)) continue;
+    cells.add(cell);
     box.set(centre);
     box.set(centre, HIGH);
     for (const index of around(crossed, box, radius))
-      if (distanceToTriangle(crossed.surface, index, ...centre) <= radius * radius) excused.add(triangles[index]);
+      if (!excused.has(triangles[index]) && distanceToTriangle(crossed.surface, index, ...centre) <= radius * radius)
+        excused.add(triangles[index]);
   }
   return pairs.filter((_, at) => !excused.has(pairs[at]) || !excused.has(pairs[at ^ 1]));
 }
 
 /** Widens `box` by `reach`, and returns the triangles that may be in it. */
-function around(bvh: Bvh, box: Float32Array, reach: number): number[] {
+function around(bvh: Bvh, box: Float32Array, reach: number, enough = Infinity): number[] {
   for (let axis = 0; axis < 3; axis++) {
     box[axis] -= reach;
     box[HIGH + axis] += reach;
   }
   const found: number[] = [];
-  trianglesInBox(bvh, box, found);
+  trianglesInBox(bvh, box, found, enough);
   return found;
 }
 
@@ -68,10 +78,10 @@ async function trianglesNear(surface: Surface, bvh: Bvh, reach: number, advance:
     const { min, max } = boundsOfPoints(positions, run);
     box.set(min);
     box.set(max, HIGH);
-    if (around(bvh, box, reach).length === 0) continue;
+    if (around(bvh, box, reach, 1).length === 0) continue;
     for (let at = 0; at < run.length; at += 3) {
       boxOfTriangle(surface, (first + at) / 3, box, 0);
-      if (around(bvh, box, reach).length > 0) kept.push(run[at], run[at + 1], run[at + 2]);
+      if (around(bvh, box, reach, 1).length > 0) kept.push(run[at], run[at + 1], run[at + 2]);
     }
   }
   return { positions, indices: Uint32Array.from(kept) };

@@ -44,8 +44,9 @@ export async function polish(
   advance: Advance,
 ): Promise<void> {
   const polisher = new Polisher(mesh, deviation, goal);
-  const [start, count] = [deviation.work, mesh.triangleCount];
-  while (deviation.work - start < goal.work && polisher.step()) await advance((deviation.work - start) / goal.work);
+  const work = (): number => deviation.work + mesh.guard.work;
+  const [start, count] = [work(), mesh.triangleCount];
+  while (work() - start < goal.work && polisher.step()) await advance((work() - start) / goal.work);
   polisher.refill(count);
 }
 

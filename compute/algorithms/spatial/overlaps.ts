@@ -98,13 +98,13 @@ class PairSearch {
   }
 }
 
-/** Adds to `found` the triangles of every leaf that overlaps `box`, some perhaps twice. */
-export function trianglesInBox(bvh: Bvh, box: Float32Array, found: number[], at = 0): void {
+/** Adds to `found` the triangles of every leaf that overlaps `box`, until it has `enough`. */
+export function trianglesInBox(bvh: Bvh, box: Float32Array, found: number[], enough = Infinity, at = 0): void {
   const { links, boxes, order } = bvh;
-  if (!boxesOverlap(boxes, at, box, 0)) return;
+  if (found.length >= enough || !boxesOverlap(boxes, at, box, 0)) return;
   if (links[at + COUNT] === 0) {
-    trianglesInBox(bvh, box, found, NODE_WORDS * links[at + LINK]);
-    trianglesInBox(bvh, box, found, NODE_WORDS * (links[at + LINK] + 1));
+    trianglesInBox(bvh, box, found, enough, NODE_WORDS * links[at + LINK]);
+    trianglesInBox(bvh, box, found, enough, NODE_WORDS * (links[at + LINK] + 1));
   }
   for (let place = links[at + LINK], end = place + links[at + COUNT]; place < end; place++) found.push(order[place]);
 }

@@ -14,6 +14,10 @@ const SOUND_VOLUME = 0.08;
 const COARSE = { mean: 0.005, largest: 0.7 };
 /** A coarse result of up to this many triangles is worth a second attempt, under looser rules. */
 const MAX_RETRIED = 1000;
+/** Polishing does not bring an error of this many times the sound one under it. */
+const HOPELESS = 3;
+/** About the fewest triangles that keep a handle open. */
+const HANDLE_TRIANGLES = 14;
 /** Further attempts start from a mesh of this many times the first's count, if the original is far larger still. */
 const BASE = { factor: 8, leastSaved: 50_000 };
 /** The search for the last sound mesh ends within this factor of a count that is too low. */
@@ -27,6 +31,12 @@ export interface Outcome {
 }
 
 const countOf = ({ indices }: WorkMesh): number => indices.length / 3;
+
+/** The genus comes from Euler's formula for one closed surface. Parts and borders only lower it. */
+function isMostlyHandles(mesh: WorkMesh): boolean {
+  const genus = 1 - (new Set(mesh.indices).size - countOf(mesh) / 2) / 2;
+  return HANDLE_TRIANGLES * genus > countOf(mesh) / 2;
+}
 
 /**
  * Reduces `start` to `target` triangles. Where parts, handles, seams or thin walls keep many triangles, the rest of
@@ -44,6 +54,8 @@ export async function reduceSoundly(run: Run, start: WorkMesh, target: number): 
       (share) =>
         job.advance(name + note, share);
     const reduced = await reduceAndFit(run, from, rules, triangles, stage);
+    const isHopeless = countOf(reduced.mesh) > 1.01 * triangles && reduced.largest > HOPELESS * SOUND_ERROR * size;
+    if (isHopeless) return reduced;
     return clock.time('polish', () => polishing.polished(reduced, triangles, stage('Polishing')));
   };
   const keepsWalls = ({ volumeError = 0 }: Reduced): boolean => volumeError <= SOUND_VOLUME;
@@ -51,7 +63,8 @@ export async function reduceSoundly(run: Run, start: WorkMesh, target: number): 
   const isMerelyCoarse = (reduced: Reduced): boolean =>
     countOf(reduced.mesh) <= 1.01 * target &&
     keepsWalls(reduced) &&
-    (reduced.mean <= COARSE.mean * size || reduced.largest <= (COARSE.largest * size) / Math.sqrt(target));
+    (reduced.mean <= COARSE.mean * size ||
+      (reduced.largest <= (COARSE.largest * size) / Math.sqrt(target) && !isMostlyHandles(reduced.mesh)));
 
   const first = await attempt(start, target);
   if (isSound(first) || (target > MAX_RETRIED && isMerelyCoarse(first))) return { ...first, wasWrecked: false };
@@ -60,7 +73,10 @@ export async function reduceSoundly(run: Run, start: WorkMesh, target: number): 
   const base = countOf(start) > 2 * baseCount + BASE.leastSaved ? await attempt(start, baseCount) : undefined;
   let sound = base && isSound(base) ? base.mesh : start;
   // At a few triangles to a limb, the rule on facing may be what holds them.
-  const loose = await attempt(sound, target, { ...run.rules, facingRelief: FACING_RELIEF.loose });
+  const loose =
+    countOf(first.mesh) > MAX_RETRIED
+      ? first
+      : await attempt(sound, target, { ...run.rules, facingRelief: FACING_RELIEF.loose });
   const [best] = [first, loose].filter(isMerelyCoarse).sort((a, b) => a.largest - b.largest);
   if (best) return { ...best, wasWrecked: false };
 
