@@ -47,15 +47,20 @@ export async function reduceSoundly(run: Run, start: WorkMesh, target: number): 
   const { size } = run.prepared;
   const polishing = new Polishing(run);
   let attempts = 0;
-  const attempt = async (from: WorkMesh, triangles: number, rules: CollapseRules = run.rules): Promise<Reduced> => {
+  const attempt = async (
+    from: WorkMesh,
+    triangles: number,
+    rules: CollapseRules = run.rules,
+    mayGuard = true,
+  ): Promise<Reduced> => {
     const note = ++attempts > 1 ? `, attempt ${attempts}` : '';
     const stage =
       (name: string): Advance =>
       (share) =>
         job.advance(name + note, share);
-    const reduced = await reduceAndFit(run, from, rules, triangles, stage);
+    const reduced = await reduceAndFit(run, from, rules, triangles, stage, mayGuard);
     const isHopeless = countOf(reduced.mesh) > 1.01 * triangles && reduced.largest > HOPELESS * SOUND_ERROR * size;
-    if (isHopeless) return reduced;
+    if (isHopeless || reduced.largest === Infinity) return reduced;
     return clock.time('polish', () => polishing.polished(reduced, triangles, stage('Polishing')));
   };
   const keepsWalls = ({ volumeError = 0 }: Reduced): boolean => volumeError <= SOUND_VOLUME;
@@ -82,7 +87,8 @@ export async function reduceSoundly(run: Run, start: WorkMesh, target: number): 
 
   for (let tooFew = countOf(first.mesh); countOf(sound) > NEAR_ENOUGH * tooFew + 1; ) {
     const triangles = Math.min(2 * tooFew, Math.ceil(Math.sqrt(tooFew * countOf(sound))));
-    const reduced = await attempt(sound, triangles);
+    // Once there is a sound mesh, a few triangles fewer are not worth guarded collapses, unless walls are what stop it.
+    const reduced = await attempt(sound, triangles, run.rules, sound === start || first.wasGuarded);
     if (isSound(reduced)) sound = reduced.mesh;
     if (!isSound(reduced) || countOf(sound) > triangles) tooFew = Math.max(triangles, countOf(reduced.mesh));
   }

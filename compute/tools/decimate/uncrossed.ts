@@ -39,7 +39,8 @@ type Stage = (name: string) => Advance;
 
 /**
  * Collapses and fits `start`, and leaves no crossing that the original lacks. Most meshes get few or none, so it
- * collapses without looking and then parts those. Failing that, it goes back and tests every collapse and move.
+ * collapses without looking and then parts those. Failing that, it goes back and tests every collapse and move,
+ * or without `mayGuard` gives up, and reports an infinite error.
  */
 export async function reduceAndFit(
   run: Run,
@@ -47,6 +48,7 @@ export async function reduceAndFit(
   rules: CollapseRules,
   target: number,
   stage: Stage,
+  mayGuard = true,
 ): Promise<Reduced> {
   const { context, prepared, trace } = run;
   const { clock } = context;
@@ -64,6 +66,7 @@ export async function reduceAndFit(
     clock.time('crossings', () => uncrossed(run, mesh, earlier, fit.largest, target, stage('Parting crossings')));
   const quick = await parted(fit.mesh, last);
   if (quick) return { ...fit, mesh: quick, stages, wasGuarded: false };
+  if (!mayGuard) return { ...fit, largest: Infinity, stages, wasGuarded: false };
 
   let from: WorkMesh | undefined;
   for (const mesh of stages.toReversed()) from ??= mesh === start ? start : await parted(mesh, mesh);
