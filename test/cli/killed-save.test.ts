@@ -8,6 +8,7 @@ import { expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { blobsIn } from '../../compute/core/store.ts';
 import { openProjectFile, saveProjectFile } from '../../compute/hosts/node/project-files.ts';
+import { EPSG_REGISTRY } from '../../scripts/build/epsg-registry.mjs';
 import { MemoryJob } from '../fuzz/memory.ts';
 import { numberedProject } from '../fuzz/numbered-project.ts';
 import { folder } from '../support/workspace.ts';
@@ -20,6 +21,7 @@ async function bundledSaver() {
   await build({
     configFile: false,
     logLevel: 'error',
+    plugins: [EPSG_REGISTRY],
     ssr: { noExternal: true, external: ['webgpu'] },
     build: { ssr: true, outDir: join(folder, 'saver'), rolldownOptions: { input, output } },
   });
