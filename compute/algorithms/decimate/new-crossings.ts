@@ -1,4 +1,3 @@
-import { boundsOfPoints } from '../../geometry/bounds.ts';
 import { distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
 import { length, vec3 } from '../../geometry/vector.ts';
 import { Bvh, NODE_WORDS } from '../spatial/bvh.ts';
@@ -68,6 +67,21 @@ function around(bvh: Bvh, box: Float32Array, reach: number, enough = Infinity): 
   return found;
 }
 
+/** Unlike `boundsOfPoints` it makes no object and sees one type of array, which matters at a call for each run. */
+function boxOfCorners(positions: Float32Array, corners: Uint32Array, box: Float32Array): void {
+  for (let axis = 0; axis < 3; axis++) {
+    let least = Infinity;
+    let greatest = -Infinity;
+    for (let at = 0; at < corners.length; at++) {
+      const value = positions[3 * corners[at] + axis];
+      if (value < least) least = value;
+      if (value > greatest) greatest = value;
+    }
+    box[axis] = least;
+    box[HIGH + axis] = greatest;
+  }
+}
+
 async function trianglesNear(surface: Surface, bvh: Bvh, reach: number, advance: Advance): Promise<Surface> {
   const { positions, indices } = surface;
   const box = new Float32Array(NODE_WORDS);
@@ -75,9 +89,7 @@ async function trianglesNear(surface: Surface, bvh: Bvh, reach: number, advance:
   for (let first = 0; first < indices.length; first += 3 * RUN) {
     if (first % (3 * RUN * RUNS_PER_PAUSE) === 0) await advance(first / indices.length);
     const run = indices.subarray(first, first + 3 * RUN);
-    const { min, max } = boundsOfPoints(positions, run);
-    box.set(min);
-    box.set(max, HIGH);
+    boxOfCorners(positions, run, box);
     if (around(bvh, box, reach, 1).length === 0) continue;
     for (let at = 0; at < run.length; at += 3) {
       boxOfTriangle(surface, (first + at) / 3, box, 0);

@@ -5,7 +5,7 @@ import { add, cross, dot, length, normalize, scale, subtract, type Vec3, vectorA
 export const ORIENTED_WORDS = 16;
 /** Triangles are slivers at a slant where their boxes' faces have this many times their own area. */
 const SLANTED = 24;
-/** A few slivers slow no search. */
+/** A few slivers slow no search, nor do a scan's, whose boxes together are smaller than its surface. */
 const LEAST_SLIVERS = 32;
 /** Of the coordinates: it covers their rounding in a kernel. */
 const PADDING = 2 ** -21;
@@ -35,11 +35,18 @@ export class OrientedBoxes {
     const normal = new Float64Array(3);
     const isSliver = new Uint8Array(order.length);
     let count = 0;
+    let area = 0;
+    let sliverBoxArea = 0;
     for (let place = 0; place < order.length; place++) {
-      isSliver[place] = +(2 * boxAreaOf(surface, order[place]) > SLANTED * areaVector(surface, order[place], normal));
-      count += isSliver[place];
+      const boxArea = boxAreaOf(surface, order[place]);
+      const own = areaVector(surface, order[place], normal) / 2;
+      area += own;
+      if (boxArea <= SLANTED * own) continue;
+      isSliver[place] = 1;
+      sliverBoxArea += boxArea;
+      count++;
     }
-    return count >= LEAST_SLIVERS ? new OrientedBoxes(hierarchy, isSliver) : undefined;
+    return count >= LEAST_SLIVERS && sliverBoxArea > area ? new OrientedBoxes(hierarchy, isSliver) : undefined;
   }
 
   private constructor(hierarchy: Hierarchy, isSliver: Uint8Array) {
