@@ -204,8 +204,13 @@ describe.each([BACKENDS[0], BACKENDS.at(-1)])('decimate on $name', ({ gpu }) => 
     expect(Math.max(...latticeOn(faces, 3).map((point) => Math.abs(point.length() - 1)))).toBeLessThan(0.025);
   });
 
-  test.each([1100, 400])("the dragon's largest error at %i triangles is under meshoptimizer's", async (triangles) => {
-    const reference = (await read(dragon(4))).data;
+  // The last is too large to be polished.
+  test.each([
+    [1100, 4],
+    [400, 4],
+    [87_141, 1],
+  ])("the dragon's largest error at %i triangles is under meshoptimizer's", async (triangles, level) => {
+    const reference = (await read(dragon(level))).data;
     const mesh = await loadMesh(store, reference);
     await MeshoptSimplifier.ready;
     const [plain] = MeshoptSimplifier.simplify(mesh.indices, mesh.positions, 3, 3 * triangles, 1);

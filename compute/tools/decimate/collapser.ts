@@ -24,12 +24,27 @@ export interface WorkMesh extends HeldSurface {
   weights?: Float32Array;
 }
 
-export interface CollapseRules extends EditRules {
+/** How closely a new vertex keeps to the old ones. */
+export interface Restraint {
+  /** How firmly the tip of a spike or a fin is held. */
+  tipWeight: number;
+  /** The pull of a new vertex towards its edge's midpoint, which settles it on flat areas. */
+  midpointPull: number;
+  /** `minFacing` falls by this times the square of how far the surface's normals cancel, or thin limbs could not go. */
+  facingRelief: number;
+}
+
+/** Slack lowers the mean error, but lets a few vertices fly off, which only polishing brings back. */
+export const RESTRAINTS = {
+  slack: { tipWeight: 20, midpointPull: 1e-4, facingRelief: 30 },
+  loose: { tipWeight: 20, midpointPull: 1e-4, facingRelief: 1000 },
+  firm: { tipWeight: 100, midpointPull: 1e-3, facingRelief: 0 },
+} satisfies Record<string, Restraint>;
+
+export interface CollapseRules extends EditRules, Restraint {
   usesVolume: boolean;
   /** A limit on a vertex's root mean square distance from the surface that it stands for. */
   maxDeviation: number;
-  /** One of `FACING_RELIEF`. */
-  facingRelief: number;
   /** Prices an edge by one end's quadric at the other end. That takes a third of the time, and orders less well. */
   isRough?: boolean;
   /** Tests every collapse against the rest of the mesh, on the CPU. */
@@ -78,27 +93,20 @@ export interface Collapser {
   release(): void;
 }
 
-/** `minFacing` falls by this times the square of how far the surface's normals cancel, or thin limbs could not go. */
-export const FACING_RELIEF = { usual: 30, loose: 1000 };
-
 /** Numbers that both back ends use; they are among the kernels' parameters. */
 export const TUNING = {
   /** The weight of the plane that holds a border or seam in place, relative to a square on its edge. */
   lineWeight: 1,
-  /** How firmly the tip of a spike or a fin is held. */
-  tipWeight: 20,
   /** A vertex is a tip once its normals cancel by this share, and has no direction left at the second. */
   tipFold: 0.3,
   shapelessFold: 0.6,
-  /** The pull of a new vertex towards its edge's midpoint, which settles it on flat areas. */
-  midpointPull: 1e-4,
   /** The price of an edge's length, which orders collapses on flat areas and evens out triangles. */
   lengthPrice: 1e-11,
   /** The least cosine of the angle by which a collapse may turn a triangle. */
   minTurnCosine: 0.25,
   /** The least cosine between a triangle and the surface that its corner stands for, unless it was lower already. */
   minFacing: 0.75,
-  /** How far the surface's normals cancel before `FACING_RELIEF` begins. */
+  /** How far the surface's normals cancel before `facingRelief` begins. */
   reliefSpread: 0.1,
   minHeight: MIN_HEIGHT,
 };

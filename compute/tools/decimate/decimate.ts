@@ -4,9 +4,10 @@ import { type MeshData, storeMesh } from '../../geometry/mesh.ts';
 import type { ToolFunction } from '../declaration.ts';
 import { packed } from './batches.ts';
 import { cluster } from './cluster.ts';
-import { FACING_RELIEF, type WorkMesh } from './collapser.ts';
+import { RESTRAINTS, type WorkMesh } from './collapser.ts';
 import { ErrorBound } from './error-bound.ts';
 import { finish } from './finish.ts';
+import { MAX_POLISHED_TRIANGLES } from './polishing.ts';
 import { prepare } from './prepare.ts';
 import type { Trace } from './reduce.ts';
 import { type Outcome, reduceSoundly } from './sound-mesh.ts';
@@ -53,7 +54,7 @@ export const decimateMesh: ToolFunction = async (context, inputs, parameters) =>
     locksBorders: settings.borders === 'lock',
     maxEdge: scale * (settings.maxEdge ?? Infinity),
     maxDeviation: Infinity,
-    facingRelief: FACING_RELIEF.usual,
+    ...(target > MAX_POLISHED_TRIANGLES ? RESTRAINTS.firm : RESTRAINTS.slack),
   };
   const trace: Trace = { passes: 0, batches: 0, patches: showPatches ? new Uint32Array(data.vertexCount) : undefined };
   const run = { context, prepared, rules, trace };

@@ -116,6 +116,8 @@ export class GpuCollapser implements Collapser {
       hasWeights: Number(mesh.weights !== undefined),
       locksBorders: Number(rules.locksBorders),
       facingRelief: rules.facingRelief,
+      tipWeight: rules.tipWeight,
+      midpointPull: rules.midpointPull,
       maxEdge: Math.min(rules.maxEdge, HUGE_LENGTH),
       maxDeviation: Math.min(rules.maxDeviation, Math.sqrt(HUGE_LENGTH)),
     };

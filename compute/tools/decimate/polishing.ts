@@ -10,7 +10,7 @@ import type { WorkMesh } from './collapser.ts';
 import type { Reduced, Run } from './uncrossed.ts';
 
 /** Above this many triangles, measuring every one both ways would take about as long as all the collapses. */
-const MAX_TRIANGLES = 40_000;
+export const MAX_POLISHED_TRIANGLES = 40_000;
 /** A mesh on the way stands in for the original if it has so many triangles, and so many times the result's. */
 const STAND_IN = { triangles: 50_000, factor: 5 };
 /** The original is measured at its vertices, and as densely as so many points would be. */
@@ -30,7 +30,7 @@ export class Polishing {
   async polished(reduced: Reduced, target: number, advance: Advance): Promise<Reduced> {
     const { context, prepared, rules } = this.run;
     const count = reduced.mesh.indices.length / 3;
-    if (count > MAX_TRIANGLES || count === prepared.work.indices.length / 3) return reduced;
+    if (count > MAX_POLISHED_TRIANGLES || count === prepared.work.indices.length / 3) return reduced;
     const standIn = reduced.stages.findLast(
       ({ indices }) => indices.length / 3 >= Math.max(STAND_IN.triangles, STAND_IN.factor * count),
     );

@@ -1,5 +1,5 @@
 import type { Advance } from '../../algorithms/spatial/nearest-triangles.ts';
-import { type CollapseRules, FACING_RELIEF, type WorkMesh } from './collapser.ts';
+import { type CollapseRules, RESTRAINTS, type WorkMesh } from './collapser.ts';
 import { Polishing } from './polishing.ts';
 import { type Reduced, type Run, reduceAndFit } from './uncrossed.ts';
 
@@ -79,9 +79,7 @@ export async function reduceSoundly(run: Run, start: WorkMesh, target: number): 
   let sound = base && isSound(base) ? base.mesh : start;
   // At a few triangles to a limb, the rule on facing may be what holds them.
   const loose =
-    countOf(first.mesh) > MAX_RETRIED
-      ? first
-      : await attempt(sound, target, { ...run.rules, facingRelief: FACING_RELIEF.loose });
+    countOf(first.mesh) > MAX_RETRIED ? first : await attempt(sound, target, { ...run.rules, ...RESTRAINTS.loose });
   const [best] = [first, loose].filter(isMerelyCoarse).sort((a, b) => a.largest - b.largest);
   if (best) return { ...best, wasWrecked: false };
 

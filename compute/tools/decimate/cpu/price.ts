@@ -48,7 +48,7 @@ function holdToPlanes(state: CollapseState, kept: number, gone: number, error: n
     return error + q[AREA] * ((step[0] - x) ** 2 + (step[1] - y) ** 2 + (step[2] - z) ** 2);
   }
   // Pulling towards the free solution, not the midpoint, leaves the corner of a border where it is.
-  const pull = TUNING.midpointPull * (q[0] + q[3] + q[5]) + 1e-12;
+  const pull = state.rules.midpointPull * (q[0] + q[3] + q[5]) + 1e-12;
   planeSolver.solve(q, 0, pull, pull * x - q[LINEAR], pull * y - q[LINEAR + 1], pull * z - q[LINEAR + 2]);
   return errorAt(q, 0, step[0], step[1], step[2]);
 }
@@ -79,7 +79,7 @@ function placeByQuadric(state: CollapseState, kept: number, gone: number, x: num
     return errorAt(q, 0, 0, 0, 0);
   }
   const share = state.kinds[kept] === state.kinds[gone] ? 0.5 : 0;
-  const pull = TUNING.midpointPull * (q[0] + q[3] + q[5]) + 1e-12;
+  const pull = state.rules.midpointPull * (q[0] + q[3] + q[5]) + 1e-12;
   solveDamped(
     q,
     0,

@@ -37,7 +37,7 @@ export function startVertex(state: CollapseState, vertex: number): void {
     imbalance = (imbalance + mix32(ring[size]) - mix32(ring[size + 1])) | 0;
   }
 
-  anchorTip();
+  anchorTip(state.rules.tipWeight);
   for (let axis = 0; axis < 3; axis++) state.facings[3 * vertex + axis] = facing[axis] / (quadric[AREA] + 1e-20);
 
   let borders = 0;
@@ -78,11 +78,11 @@ function ownCorner(at: number): number {
 }
 
 /** Planes alone would let a spike or a fin shrink for free, so its tip is held in the direction that it points. */
-function anchorTip(): void {
+function anchorTip(tipWeight: number): void {
   const size = Math.sqrt(facing[0] ** 2 + facing[1] ** 2 + facing[2] ** 2);
   const fold = 1 - size / (quadric[AREA] + 1e-20);
   if (fold <= TUNING.tipFold) return;
-  const weight = quadric[AREA] * TUNING.tipWeight * (fold - TUNING.tipFold) ** 2;
+  const weight = quadric[AREA] * tipWeight * (fold - TUNING.tipFold) ** 2;
   if (fold < TUNING.shapelessFold) addSquare(quadric, weight / (size * size), facing[0], facing[1], facing[2], 0);
   else for (const diagonal of [0, 3, 5]) quadric[diagonal] += weight;
 }
