@@ -11,7 +11,7 @@ test('a cloud is reprojected in its panel, and its LAZ export states the new sys
     '# crs EPSG:32633\n700000 4500000 100\n700020 4500010 101\n700010 4500020 102\n',
   );
   const editor = await launch(`${outputDir}/site.xyz`);
-  const properties = editor.page.getByRole('region', { name: 'Properties' });
+  const properties = editor.page.getByRole('region', { name: 'Properties' }).last();
   await expect(properties).toContainText('UTM zone 33N');
   await editor.runTool('Reproject', { To: 'EPSG:32634' });
   await expect(properties).toContainText('UTM zone 34N');
