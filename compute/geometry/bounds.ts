@@ -39,6 +39,12 @@ export function unionOf(all: readonly Bounds[]): Bounds {
   );
 }
 
+/** Boxes that only touch overlap too. */
+export function overlap(a: Bounds, b: Bounds): boolean {
+  for (let axis = 0; axis < 3; axis++) if (a.min[axis] > b.max[axis] || a.max[axis] < b.min[axis]) return false;
+  return true;
+}
+
 export function boxCorners(min: Vec3, max: Vec3): Vec3[] {
   return Array.from({ length: 8 }, (_, corner) => vec3((axis) => ((corner >> axis) & 1 ? max : min)[axis]));
 }

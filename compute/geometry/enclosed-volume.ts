@@ -1,24 +1,24 @@
-import type { Surface } from './distance/closest-point.ts';
+import { areaVector, type Surface } from './distance/closest-point.ts';
+
+const normal = new Float64Array(3);
 
 /** The volume within a closed, oriented surface; below zero if it is inside out. */
-export function enclosedVolume({ positions, indices }: Surface): number {
+export function enclosedVolume(surface: Surface): number {
   // An apex on the surface keeps the terms small wherever the mesh lies.
-  const [x, y, z] = positions.subarray(3 * indices[0]);
+  return volumeAbout(surface, surface.indices[0], 0, surface.indices.length);
+}
+
+/** Of the cones from a vertex to the triangles of a run of corners. */
+export function volumeAbout(surface: Surface, apex: number, first: number, end: number): number {
+  const { positions, indices } = surface;
   let sum = 0;
-  for (let at = 0; at < indices.length; at += 3) {
-    const a = 3 * indices[at];
-    const b = 3 * indices[at + 1];
-    const c = 3 * indices[at + 2];
-    const ux = positions[b] - positions[a];
-    const uy = positions[b + 1] - positions[a + 1];
-    const uz = positions[b + 2] - positions[a + 2];
-    const vx = positions[c] - positions[a];
-    const vy = positions[c + 1] - positions[a + 1];
-    const vz = positions[c + 2] - positions[a + 2];
+  for (let corner = first; corner < end; corner += 3) {
+    const at = 3 * indices[corner];
+    areaVector(surface, (corner / 3) | 0, normal);
     sum +=
-      (positions[a] - x) * (uy * vz - uz * vy) +
-      (positions[a + 1] - y) * (uz * vx - ux * vz) +
-      (positions[a + 2] - z) * (ux * vy - uy * vx);
+      normal[0] * (positions[at] - positions[3 * apex]) +
+      normal[1] * (positions[at + 1] - positions[3 * apex + 1]) +
+      normal[2] * (positions[at + 2] - positions[3 * apex + 2]);
   }
   return sum / 6;
 }

@@ -1,3 +1,4 @@
+import { median } from '../core/quantile.ts';
 import { type Vec3, vec3 } from './vector.ts';
 
 /** Shells about the centre, each this many times as wide as the last. */
@@ -53,7 +54,5 @@ export class RadialProfile {
 /** The median along each axis of x, y, z triples, which no stray can move far. */
 export function medianPoint(points: ArrayLike<number>): Vec3 {
   const count = points.length / 3;
-  return vec3(
-    (axis) => Float64Array.from({ length: count }, (_, index) => points[3 * index + axis]).sort()[count >> 1],
-  );
+  return vec3((axis) => median(Array.from({ length: count }, (_, index) => points[3 * index + axis])));
 }

@@ -1,5 +1,5 @@
 import type { Job } from '../../core/job.ts';
-import type { Bounds } from '../../geometry/bounds.ts';
+import { overlap } from '../../geometry/bounds.ts';
 import type { Operation } from './manifold.ts';
 import { farPiece, proxyOf } from './proxy.ts';
 import { boundsOfSolid, hasBorder, type Solid, stitched } from './solid.ts';
@@ -29,8 +29,4 @@ export async function combine(job: Job, one: Solid, other: Solid, operation: Ope
   // Should the library have changed the edges where the near triangles end, it gets all of them.
   const isCracked = first.far.length + second.far.length > 0 && hasBorder(result);
   return isCracked ? stitched([await tolerantBoolean(job, one, other, operation)]) : result;
-}
-
-export function overlap(one: Bounds, other: Bounds): boolean {
-  return [0, 1, 2].every((axis) => one.min[axis] <= other.max[axis] && other.min[axis] <= one.max[axis]);
 }

@@ -1,6 +1,6 @@
 import type { Job } from '../../core/job.ts';
-import type { Bounds } from '../../geometry/bounds.ts';
-import { combine, overlap } from './combine.ts';
+import { type Bounds, overlap } from '../../geometry/bounds.ts';
+import { combine } from './combine.ts';
 import { type Solid, stitched } from './solid.ts';
 
 /** Sorts bodies into layers in which no two have bounds that overlap, so that each layer is a solid as it stands. */

@@ -50,18 +50,19 @@ export async function restoreVolume(
   if (openVertices(original).some(Boolean)) return 0;
   const { surface } = mesh;
   const wanted = enclosedVolume(original);
-  const missing = (): number => wanted - enclosedVolume(surface);
+  let missing = wanted - enclosedVolume(surface);
   const area = areasOf(surface).reduce((sum, part) => sum + part);
-  for (let round = 0; round < VOLUME_ROUNDS && Math.abs(missing()) > VOLUME_TOLERANCE * area * reach; round++) {
-    const lift = Math.max(-reach, Math.min(reach, missing() / area));
+  for (let round = 0; round < VOLUME_ROUNDS && Math.abs(missing) > VOLUME_TOLERANCE * area * reach; round++) {
+    const lift = Math.max(-reach, Math.min(reach, missing / area));
     const goals = surface.positions.slice();
     for (const vertex of new Set(surface.indices)) {
       const step = scale(normalAt(mesh, vertex), lift);
       if (length(step) > 0) goals.set(add(mesh.positionOf(vertex), step), 3 * vertex);
     }
     await approach(mesh, goals, (share) => advance((round + share) / VOLUME_ROUNDS));
+    missing = wanted - enclosedVolume(surface);
   }
-  return Math.abs(missing() / wanted) || 0;
+  return Math.abs(missing / wanted) || 0;
 }
 
 function normalAt(mesh: EditableMesh, vertex: number): Vec3 {

@@ -1,9 +1,9 @@
-import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
+import type { Surface } from '../../geometry/distance/closest-point.ts';
+import { volumeAbout } from '../../geometry/enclosed-volume.ts';
 import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
 import { NONE } from '../../geometry/topology/surface.ts';
 
 const RUN_CORNERS = 3 * 4096;
-const normal = new Float64Array(3);
 
 /** The connected pieces of a closed surface, from the largest volume to the smallest. */
 export interface Shells {
@@ -42,19 +42,4 @@ function joinCorners(sets: DisjointSets, indices: Uint32Array): void {
     sets.join(indices[at], indices[at + 1]);
     sets.join(indices[at], indices[at + 2]);
   }
-}
-
-/** Of the cones from a vertex to the triangles of a run of corners. */
-function volumeAbout(surface: Surface, apex: number, first: number, end: number): number {
-  const { positions, indices } = surface;
-  let sum = 0;
-  for (let corner = first; corner < end; corner += 3) {
-    const at = 3 * indices[corner];
-    areaVector(surface, (corner / 3) | 0, normal);
-    sum +=
-      normal[0] * (positions[at] - positions[3 * apex]) +
-      normal[1] * (positions[at + 1] - positions[3 * apex + 1]) +
-      normal[2] * (positions[at + 2] - positions[3 * apex + 2]);
-  }
-  return sum / 6;
 }

@@ -1,3 +1,4 @@
+import { median } from '../../core/quantile.ts';
 import type { StoreReader } from '../../core/store.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
@@ -40,8 +41,4 @@ export async function measureSpacing(store: StoreReader, cloud: CloudData): Prom
   }
   // Four times the neighbours reach twice as far on a surface, and four times as far along a line.
   return median(median(growths) > 3.5 ? onLine : onSurface);
-}
-
-function median(values: number[]): number {
-  return values.sort((a, b) => a - b)[values.length >> 1] ?? 0;
 }

@@ -1,5 +1,6 @@
 import { InputError, UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import { median } from '../../core/quantile.ts';
 import { quoted } from '../../core/wording.ts';
 import { type Bounds, centreOf, diagonalOf } from '../../geometry/bounds.ts';
 import type { CameraData } from '../../geometry/camera.ts';
@@ -107,10 +108,6 @@ async function moveFor(
     move.datumObstacle ?? (move.heightObstacle && !shift && `${move.heightObstacle}, or its height with --shift`);
   if (obstacle) throw new InputError(`the cameras need more for place-cameras to place them: ${obstacle}`);
   return move;
-}
-
-function median(values: number[]): number {
-  return values.sort((a, b) => a - b)[values.length >> 1];
 }
 
 /** Moves that differ by a few metres cannot be told apart by distance, so the first that comes near is taken. */

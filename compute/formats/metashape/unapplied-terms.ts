@@ -1,4 +1,5 @@
 // Agisoft does not publish how these terms act, so they are sized and not applied.
+import { median } from '../../core/quantile.ts';
 import type { UnappliedTerms } from '../../geometry/lens.ts';
 import { dot, subtract, vectorAt } from '../../geometry/vector.ts';
 import { childOf, type Element, numbersOf, textOf } from './elements.ts';
@@ -35,7 +36,7 @@ export function rollingShutterOf(chunk: Element, cameras: Element[], focalLength
     return [angleOf(rotation) + (travel === 0 ? 0 : travel / depth)];
   });
   if (angles.length === 0) return [];
-  return sized('rolling-shutter corrections', (focalLength * Float64Array.from(angles).sort()[angles.length >> 1]) / 2);
+  return sized('rolling-shutter corrections', (focalLength * median(angles)) / 2);
 }
 
 function normOf(values: number[]): number {

@@ -1,4 +1,5 @@
 // Tells a scan from a label map where both are whole numbers and the header does not say.
+import { median } from '../../core/quantile.ts';
 import { mix32 } from '../../core/random.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 
@@ -102,10 +103,6 @@ export class RowSample {
     }
     return { occurrences: Object.values(byValue), meanStep: stepSum / steps };
   }
-}
-
-function median(values: number[]): number {
-  return values.sort((a, b) => a - b)[values.length >> 1];
 }
 
 /** Of the box round them all, in voxels. */

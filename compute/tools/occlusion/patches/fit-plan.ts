@@ -1,8 +1,8 @@
-import type { Bounds } from '../../../geometry/bounds.ts';
+import { quantile } from '../../../core/quantile.ts';
+import { type Bounds, overlap } from '../../../geometry/bounds.ts';
 import { BLOCK_POINTS, blockCountOf, type Chunk, type CloudData } from '../../../geometry/cloud/cloud.ts';
 import { subtract, type Vec3, vec3 } from '../../../geometry/vector.ts';
 import type { Blocks } from '../blocks.ts';
-import { quantile } from './quantile.ts';
 
 /** How far, in spacings, a chunk borrows its neighbours' points, so that patches run across its border. */
 const HALO = 8;
@@ -70,11 +70,6 @@ function runsNear({ min, max }: Bounds, chunk: Chunk, boxes: Float32Array): numb
     runs.push(chunk.first + first, Math.min(chunk.count, (block + 1) * BLOCK_POINTS) - first);
   }
   return runs;
-}
-
-function overlap(a: Bounds, b: Bounds): boolean {
-  for (let axis = 0; axis < 3; axis++) if (a.min[axis] > b.max[axis] || a.max[axis] < b.min[axis]) return false;
-  return true;
 }
 
 /** From the sizes of its blocks alone, taking each to hold a surface across its two longest sides. */

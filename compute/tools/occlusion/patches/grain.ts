@@ -1,6 +1,6 @@
+import { quantile } from '../../../core/quantile.ts';
 import { fitPlane, members } from './plane.ts';
 import { firsts, nodeAround, ROOT, sizeOf } from './point-tree.ts';
-import { quantile } from './quantile.ts';
 
 /** How finely a region is sampled, which sets the scale of every tolerance. */
 export interface Grain {
