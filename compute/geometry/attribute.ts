@@ -4,6 +4,7 @@ import type { BlobRef, StoreReader } from '../core/store.ts';
 export const COLOR = 'color';
 export const NORMAL = 'normal';
 /** From a reference surface. */
+export const THICKNESS = 'thickness';
 export const DISTANCE = 'distance';
 /** float32 u, v, with v = 0 at the bottom of the image. */
 export const UV = 'uv';

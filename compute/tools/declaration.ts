@@ -1,14 +1,11 @@
-import type { Job } from '../core/job.ts';
-import type { StageClock } from '../core/stage-clock.ts';
-import type { BlobRef } from '../core/store.ts';
-import type { FileSystem } from '../formats/io/files.ts';
+import type { ComputeContext, Computed, SideFile } from '../algorithms/context.ts';
+import type { FileTask, TaskRunner } from '../formats/io/file-task.ts';
 import type { Extent } from '../geometry/extent.ts';
-import type { Facts } from '../geometry/facts.ts';
+import type { Dimension } from '../geometry/facts.ts';
 import type { Frame } from '../geometry/frame.ts';
 import type { LayerData, LayerKind, ParameterValues } from '../geometry/layer.ts';
 import type { Gpu } from '../gpu/device.ts';
 import type { Kernel } from '../gpu/kernel.ts';
-import type { GpuSession } from '../gpu/session.ts';
 
 /** What a suggested value may go by: the first input's extent, and a cloud's point spacing. */
 export type Measures = Extent & { spacing?: number };
@@ -25,7 +22,7 @@ export interface ToolInput extends Described {
   /** Whether the command takes it as an argument, as it always does the first, and not as a flag. */
   isArgument?: boolean;
   isOptional?: boolean;
-  /** It takes any number of layers, which the tool gets from `repeatedInputs`. */
+  /** It takes any number of layers, which the tool gets as an array. */
   isRepeated?: boolean;
   /** A grid is taken as a shape: a scalar volume is refused, and a sheared grid is resampled to square axes. */
   solid?: {
@@ -47,8 +44,8 @@ interface Setting extends Described {
 }
 
 export interface NumberParameter extends Setting {
-  /** A length is in the model's units and above zero; a share is above zero and at most one. */
-  type: 'integer' | 'number' | 'length' | 'share';
+  /** A length is in the model's units and above zero; a fraction is above zero and at most one. */
+  type: 'integer' | 'number' | 'length' | 'fraction';
   /** Stands for the value in the command line's help. */
   placeholder: string;
   /** Zero if it is left out; `-Infinity` allows any number. */
@@ -95,18 +92,6 @@ export interface TextParameter extends Setting {
 
 export type Parameter = NumberParameter | NumbersParameter | SwitchParameter | ChoiceParameter | TextParameter;
 
-/**
- * Work on the user's files. A tool cannot do it itself, because the desktop's GPU worker has no file access. The
- * host runs several tasks at once on other threads, so `args` and the result are JSON, with bulk data in the store.
- */
-export interface FileTask<Args = never, Result = unknown> {
-  name: string;
-  load: () => Promise<(job: Job, files: FileSystem, path: string, args: Args) => Promise<Result>>;
-}
-
-/** `path` is one of the tool's `file` or `folder` parameters, or lies inside one. */
-export type TaskRunner = <Args, Result>(task: FileTask<Args, Result>, path: string, args: Args) => Promise<Result>;
-
 /** Everything that the panel, the command line and the history need to know about a tool. */
 export interface ToolDeclaration {
   name: string;
@@ -133,6 +118,8 @@ export interface ToolDeclaration {
     /** Whether it is a hand edit, of which many follow one another. The panel offers no second try on the same input. */
     isEdit?: boolean;
   };
+  /** What each number in its facts measures, so that it is shown with its unit. Counts need no entry. */
+  figures?: Record<string, Dimension>;
   /** Every task that it runs. */
   tasks?: FileTask[];
   /** For a tool that only another's panel runs. It is still a command. */
@@ -149,49 +136,33 @@ export interface ToolDeclaration {
    */
   farPieces?: 'exact' | 'gathered';
   example: string;
-  /** The computing code loads on first use, so the editor and `--help` never carry it. */
-  load: () => Promise<ToolFunction>;
+  /** The module that exports the tool's `run`. It loads on first use, so the editor and `--help` never carry it. */
+  load: () => Promise<object>;
   /** Those that a usual run needs, which the command line compiles while it reads the inputs. */
   kernels?: (gpu: Gpu, parameters: ParameterValues) => Promise<Kernel[]>;
 }
 
-/** Its frame is that of every input, which the runner has converted. */
-export interface ToolContext extends Frame {
-  job: Job;
-  clock: StageClock;
-  /** Undefined on the CPU path. */
-  gpu: GpuSession | undefined;
+export interface ToolContext extends ComputeContext {
   runTask: TaskRunner;
 }
 
 export interface SideFiles {
   folder: string;
-  files: { name: string; content: BlobRef }[];
+  files: SideFile[];
 }
 
-export interface ToolOutput {
-  data: LayerData;
+export interface ToolOutput<Data extends LayerData = LayerData> extends Computed<Data> {
   /** In place of the inputs', where the result has left it. */
   frame?: Frame;
-  /** Results beyond those that describe `data`. */
-  facts: Facts;
-  /** Further results, such as coarser levels of detail. Each suffix goes into a layer's or a file's name. */
-  extras?: { suffix: string; data: LayerData; isShown?: boolean }[];
-  /** Finished files for the tool's `output-folder`. A name has no folder in it. */
-  files?: SideFiles['files'];
+  /** For the tool's `output-folder`. */
+  files?: SideFile[];
   /** In place of the declaration's, where the attribute's name depends on the run. */
   colorBy?: string;
 }
 
-/** Called with inputs and parameters that have been checked against the declaration. */
-export type ToolFunction = (
+/** Any tool's function, as the runner sees it: each layer of a repeated input has a key of its own. */
+export type ToolCall = (
   context: ToolContext,
   inputs: Record<string, LayerData>,
   parameters: ParameterValues,
 ) => Promise<ToolOutput>;
-
-/** Tools that the picker shows together. */
-export interface ToolGroup {
-  title: string;
-  tools: ToolDeclaration[];
-}

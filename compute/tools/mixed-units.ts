@@ -1,6 +1,6 @@
 import { heightFactorOf } from '../geometry/frame.ts';
 import type { LayerData } from '../geometry/layer.ts';
-import type { ToolDeclaration, ToolFunction } from './declaration.ts';
+import type { ToolCall, ToolDeclaration } from './declaration.ts';
 
 const canStretch = ({ kind }: LayerData): boolean => kind === 'mesh' || kind === 'cloud' || kind === 'curves';
 
@@ -8,7 +8,7 @@ const canStretch = ({ kind }: LayerData): boolean => kind === 'mesh' || kind ===
  * A tool that measures gets heights in the unit of x and y, where the coordinate system has another for them. Its
  * result goes back to that unit, unless it is a grid or cameras, which cannot be stretched.
  */
-export function forMixedUnits(tool: ToolDeclaration, compute: ToolFunction): ToolFunction {
+export function forMixedUnits(tool: ToolDeclaration, compute: ToolCall): ToolCall {
   return async (context, inputs, parameters) => {
     const { job } = context;
     const factor = heightFactorOf(context);

@@ -34,7 +34,7 @@ export function acceptedValues(parameter: Parameter): string {
   if (parameter.type === 'switch') return 'on or off';
   if (parameter.type === 'choice') return listed(Object.keys(parameter.choices), 'or');
   if (parameter.type === 'length') return 'a number above 0';
-  if (parameter.type === 'share') return 'a number above 0 and at most 1';
+  if (parameter.type === 'fraction') return 'a number above 0 and at most 1';
   if (parameter.type === 'numbers')
     return `${parameter.counts ? listed(parameter.counts.map(String), 'or') : 'one or more'} numbers with commas between them`;
   if (isText(parameter)) return TEXT_NOUNS[parameter.type];
@@ -56,7 +56,7 @@ export function accepts(parameter: Parameter, value: ParameterValue): boolean {
     );
   if (typeof value !== 'number' || !Number.isFinite(value)) return false;
   if (parameter.type === 'length') return value > 0;
-  if (parameter.type === 'share') return value > 0 && value <= 1;
+  if (parameter.type === 'fraction') return value > 0 && value <= 1;
   if (parameter.type === 'integer' && !Number.isInteger(value)) return false;
   return value >= (parameter.min ?? 0) && value <= (parameter.max ?? Infinity);
 }

@@ -1,27 +1,41 @@
 import { UsageError } from '../core/errors.ts';
-import type { ToolDeclaration, ToolGroup } from './declaration.ts';
-import { CAMERAS } from './groups/cameras.ts';
-import { CARVING } from './groups/carving.ts';
-import { CLOUDS } from './groups/clouds.ts';
-import { EDITING } from './groups/editing.ts';
-import { MESHES } from './groups/meshes.ts';
-import { PHOTOS } from './groups/photos.ts';
-import { SKELETONS } from './groups/skeletons.ts';
-import { VIEWS } from './groups/views.ts';
-import { VOXELIZING } from './groups/voxelizing.ts';
+import type { ToolDeclaration } from './declaration.ts';
 
-/** Groups of one title are shown as one. */
-export const TOOL_GROUPS: readonly ToolGroup[] = [
-  VOXELIZING,
-  CARVING,
-  MESHES,
-  SKELETONS,
-  VIEWS,
-  PHOTOS,
-  CAMERAS,
-  CLOUDS,
-  EDITING,
-];
+/** The tools' folders, as the picker and the help group and order them. */
+const GROUPS: Record<string, string[]> = {
+  Voxels: [
+    'voxelize',
+    'labels',
+    'threshold',
+    'surface',
+    'boolean',
+    'carve',
+    'sweep',
+    'cut',
+    'offset',
+    'hollow',
+    'thickness',
+    'distance',
+  ],
+  Meshes: ['decimate', 'compare', 'clean', 'health', 'sample'],
+  Skeletons: ['skeleton', 'centre-line'],
+  Views: ['isoptic', 'solid-angle', 'solid-angle-slice', 'camera-path', 'coverage'],
+  Photos: ['occlusion', 'colorize', 'photos-of-point', 'place-cameras'],
+  Clouds: ['crop', 'subsample', 'filter', 'normals'],
+  Edit: ['transform', 'align', 'reproject', 'select', 'merge', 'nearest'],
+};
+
+const DECLARATIONS = import.meta.glob<Record<string, unknown>>('./*/declaration.ts', { eager: true });
+
+function declaredIn(folder: string): ToolDeclaration {
+  const exported = Object.values(DECLARATIONS[`./${folder}/declaration.ts`]) as Partial<ToolDeclaration>[];
+  return exported.find(({ name }) => name === folder) as ToolDeclaration;
+}
+
+export const TOOL_GROUPS = Object.entries(GROUPS).map(([title, folders]) => ({
+  title,
+  tools: folders.map(declaredIn),
+}));
 
 export const TOOLS: readonly ToolDeclaration[] = TOOL_GROUPS.flatMap(({ tools }) => tools);
 

@@ -4,8 +4,10 @@ import type { Frame } from '../geometry/frame.ts';
 import type { ParameterValues, ToolReport } from '../geometry/layer.ts';
 import type { Gpu } from '../gpu/device.ts';
 import { GpuSession } from '../gpu/session.ts';
-import type { ToolContext, ToolDeclaration, ToolOutput } from './declaration.ts';
+import type { ToolCall, ToolContext, ToolDeclaration, ToolOutput } from './declaration.ts';
+import type { Tool, ToolFunction } from './define-tool.ts';
 import { inputsInOneFrame, type ToolInputs } from './input-frames.ts';
+import { repeatedInputs } from './inputs.ts';
 import { forMixedUnits } from './mixed-units.ts';
 import { resolveParameters } from './parameters.ts';
 import { withSmallerBudgets } from './smaller-budgets.ts';
@@ -33,7 +35,7 @@ export async function runTool(
   const parameters = resolveParameters(tool, given);
   const { inputs: framed, frame } = await inputsInOneFrame(job, tool, models);
   const inputs = await asSolids(job, tool, framed, parameters);
-  const compute = forMixedUnits(tool, forWideMeshes(tool, await tool.load()));
+  const compute = forMixedUnits(tool, forWideMeshes(tool, await functionOf(tool)));
 
   const start = performance.now();
   const computeWith = async (job: Job, clock: StageClock, session?: GpuSession): Promise<ToolResult> => {
@@ -60,6 +62,16 @@ export async function runTool(
     const clock = new StageClock();
     return GpuSession.run(gpu, (session) => computeWith(attempt, clock, session), clock);
   });
+}
+
+/** The declaration vouches for the types that the tool's `run` expects. */
+async function functionOf(tool: ToolDeclaration): Promise<ToolCall> {
+  const { run } = (await tool.load()) as { run: ToolFunction<Tool> };
+  const repeated = tool.inputs.filter(({ isRepeated }) => isRepeated);
+  return (context, inputs, parameters) => {
+    const lists = repeated.map(({ name }) => [name, repeatedInputs(inputs, name)]);
+    return run(context, { ...inputs, ...Object.fromEntries(lists) }, parameters);
+  };
 }
 
 function inTenths<Times extends object>(milliseconds: Times): Times {

@@ -1,6 +1,6 @@
 import type { Job } from '../core/job.ts';
+import type { TaskRunner } from '../formats/io/file-task.ts';
 import type { FileSystem } from '../formats/io/files.ts';
-import type { TaskRunner } from './declaration.ts';
 
 /** Runs tasks on the calling thread. */
 export function tasksInPlace(job: Job, files: FileSystem): TaskRunner {

@@ -10,7 +10,7 @@ import { type ExactShape, findPieces } from '../geometry/far-pieces.ts';
 import type { LayerData } from '../geometry/layer.ts';
 import { loadCoordinates, type MeshData } from '../geometry/mesh.ts';
 import { type Vec3, vec3 } from '../geometry/vector.ts';
-import type { ToolDeclaration, ToolFunction } from './declaration.ts';
+import type { ToolCall, ToolDeclaration } from './declaration.ts';
 
 /** In diagonals of the largest piece: far enough that no piece is nearer another than itself, and a speck is a stray. */
 const PITCH = 5;
@@ -20,7 +20,7 @@ const HARMFUL_ROUNDING = 0.02;
 const HARMLESS_AREA = 0.01;
 
 /** The tool's function, made right for wide meshes as its declaration says, or else refusing those it would spoil. */
-export function forWideMeshes(tool: ToolDeclaration, compute: ToolFunction): ToolFunction {
+export function forWideMeshes(tool: ToolDeclaration, compute: ToolCall): ToolCall {
   return async (context, inputs, parameters) => {
     const { job } = context;
     const meshes = Object.entries(inputs).filter((entry): entry is [string, MeshData] => entry[1].kind === 'mesh');

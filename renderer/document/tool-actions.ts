@@ -1,7 +1,8 @@
 import { colorOfResult } from '../../compute/display/colors.ts';
+import type { FileTask } from '../../compute/formats/io/file-task.ts';
 import { frameOfModel } from '../../compute/geometry/frame.ts';
 import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
-import type { FileTask, ToolDeclaration } from '../../compute/tools/declaration.ts';
+import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
 import type { ToolResult } from '../../compute/tools/run-tool.ts';
 import { type JobManner, runJob } from '../jobs/jobs.ts';
 import { useComputeSettings } from '../jobs/settings.ts';

@@ -1,11 +1,12 @@
 // Nagy's set-up: an angle of π/2, an object of radius 5 and a step of 0.1.
+
+import { loadSubject } from '../../compute/algorithms/solid-angle/meter.ts';
 import type { Job } from '../../compute/core/job.ts';
 import { readModel } from '../../compute/formats/read-model.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
-import { loadSubject } from '../../compute/tools/solid-angle/meter.ts';
 import type { Summary } from './command.ts';
 
 export const PAPER_ANGLE = Math.PI / 2;

@@ -1,5 +1,6 @@
 // Every parser, with valid files for it. A format's reader is found from the table, and its writers give it files.
 
+import { readPoses } from '../../compute/algorithms/sweep/read-poses.ts';
 import type { Job } from '../../compute/core/job.ts';
 import { getBlob } from '../../compute/core/store.ts';
 import type { Format, WriteOptions } from '../../compute/formats/format.ts';
@@ -16,7 +17,6 @@ import { writeModel } from '../../compute/formats/write-model.ts';
 import { LONGITUDE_LATITUDE } from '../../compute/geometry/coordinate-system.ts';
 import type { LayerData, LayerKind } from '../../compute/geometry/layer.ts';
 import { parseRecipe } from '../../compute/tools/recipes/parse-recipe.ts';
-import { readPoses } from '../../compute/tools/sweep/read-poses.ts';
 import { gtx, ntv2 } from '../support/grid-files.ts';
 import { webpTiff } from '../support/photos.ts';
 import { HAND_MADE, JPEG, PNG, type Sample, TEXTURED_OBJ } from './hand-made.ts';

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { photoPreview } from '../../compute/algorithms/photo-mapping/tasks.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { getBlob } from '../../compute/core/store.ts';
 import { lensOfParameters } from '../../compute/formats/colmap/lens-models.ts';
@@ -9,7 +10,6 @@ import { rotationLookingAt } from '../../compute/geometry/camera.ts';
 import { buildCloudFromColumns } from '../../compute/geometry/cloud/from-columns.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { colorize } from '../../compute/tools/colorize/declaration.ts';
-import { photoPreview } from '../../compute/tools/colorize/tasks.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
 import { tasksInPlace } from '../../compute/tools/tasks.ts';
 import { BACKENDS } from '../support/backends.ts';

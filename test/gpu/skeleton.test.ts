@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { boundaryCharges, CHARGE_FLOATS, SIZE } from '../../compute/algorithms/skeleton/field/charges.ts';
+import { computeField, type Field } from '../../compute/algorithms/skeleton/field/field.ts';
+import type { FieldSettings } from '../../compute/algorithms/skeleton/field/plan.ts';
+import { Volume } from '../../compute/algorithms/skeleton/solid/volume.ts';
 import { getBlob } from '../../compute/core/store.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../compute/geometry/vector.ts';
 import { unpackMask } from '../../compute/geometry/voxel-dense.ts';
 import { GpuSession } from '../../compute/gpu/session.ts';
-import { boundaryCharges, CHARGE_FLOATS, SIZE } from '../../compute/tools/skeleton/field/charges.ts';
-import { computeField, type Field } from '../../compute/tools/skeleton/field/field.ts';
-import type { FieldSettings } from '../../compute/tools/skeleton/field/plan.ts';
-import { Volume } from '../../compute/tools/skeleton/solid/volume.ts';
 import { capsule, ellipsoid, gridOf, type Solid, skeletonGap, union, yPipe } from '../support/axis-solids.ts';
 import { BACKENDS } from '../support/backends.ts';
 import { skeletonOfSolid } from '../support/skeletons.ts';

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { loadSubject, type Measure, SolidAngleMeter } from '../../compute/algorithms/solid-angle/meter.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { buildMesh, type RawMesh } from '../../compute/geometry/build-mesh.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
@@ -6,8 +7,8 @@ import { add, length, scale, subtract, type Vec3, vec3, vectorAt } from '../../c
 import type { Gpu } from '../../compute/gpu/device.ts';
 import { GpuSession } from '../../compute/gpu/session.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
-import { solidAngle, solidAngleSlice } from '../../compute/tools/solid-angle/declaration.ts';
-import { loadSubject, type Measure, SolidAngleMeter } from '../../compute/tools/solid-angle/meter.ts';
+import { solidAngle } from '../../compute/tools/solid-angle/declaration.ts';
+import { solidAngleSlice } from '../../compute/tools/solid-angle-slice/declaration.ts';
 import { BACKENDS } from '../support/backends.ts';
 import { trianglesOf, valuesOf } from '../support/contents.ts';
 import { dragon, hasRealFiles, realFile } from '../support/real-files.ts';

@@ -1,6 +1,7 @@
 // Surface mode against ray tracing of the true walls, roofs and ground.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { findSightings } from '../../compute/algorithms/visibility/sightings.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { getBlob } from '../../compute/core/store.ts';
 import { lensOfParameters } from '../../compute/formats/colmap/lens-models.ts';
@@ -8,7 +9,6 @@ import { buildCloudFromColumns } from '../../compute/geometry/cloud/from-columns
 import { MAX_FISHEYE_ANGLE } from '../../compute/geometry/lens.ts';
 import { add, scale } from '../../compute/geometry/vector.ts';
 import { occlusion } from '../../compute/tools/occlusion/declaration.ts';
-import { findSightings } from '../../compute/tools/occlusion/sightings.ts';
 import { photosOfPoint } from '../../compute/tools/photos-of-point/declaration.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
 import { BACKENDS } from '../support/backends.ts';
@@ -74,7 +74,7 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
     const watch = async (context) => ({
       facts: { projected: await findSightings(context, cloud, cameras, false, [{ see }]) },
     });
-    await runTool(newJob(), { ...occlusion, load: async () => watch }, { cloud, cameras }, {}, gpu);
+    await runTool(newJob(), { ...occlusion, load: async () => ({ run: watch }) }, { cloud, cameras }, {}, gpu);
     return seen;
   }
 

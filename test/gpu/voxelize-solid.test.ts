@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { solidGrid } from '../../compute/algorithms/voxelize/solid-grid.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { StageClock } from '../../compute/core/stage-clock.ts';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
@@ -10,7 +11,6 @@ import { unpackMask } from '../../compute/geometry/voxel-dense.ts';
 import { GpuSession } from '../../compute/gpu/session.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
 import { voxelize } from '../../compute/tools/voxelize/declaration.ts';
-import { solidGrid } from '../../compute/tools/voxelize/solid-grid.ts';
 import { BACKENDS } from '../support/backends.ts';
 import { countDifferences, trianglesOf } from '../support/contents.ts';
 import { box, flipped, holed, inBox, joined, shattered } from '../support/damage.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { Projector } from '../../compute/algorithms/visibility/projector.ts';
 import { cameras as cameraSchema } from '../../compute/formats/project/schema/cameras.ts';
-import { Projector } from '../../compute/tools/occlusion/projector.ts';
 import { near, project } from '../support/camera-checks.ts';
 import { file, read, write } from '../support/workspace.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { ResidentPoints, roomOf } from '../../compute/algorithms/visibility/resident-points.ts';
 import { seededRandom } from '../../compute/core/random.ts';
-import { ResidentPoints, roomOf } from '../../compute/tools/occlusion/resident-points.ts';
 
 const LOAD_POINTS = 150_000;
 

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { fillCavities } from '../../compute/algorithms/skeleton/solid/mend.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import { atDetail, type CurveData } from '../../compute/geometry/curves.ts';
@@ -9,7 +10,6 @@ import type { VoxelData } from '../../compute/geometry/voxel-grid.ts';
 import { centreLine } from '../../compute/tools/centre-line/declaration.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
 import { skeleton } from '../../compute/tools/skeleton/declaration.ts';
-import { fillCavities } from '../../compute/tools/skeleton/solid/mend.ts';
 import { voxelize } from '../../compute/tools/voxelize/declaration.ts';
 import { buildVessel } from '../../resources/samples/vessel.ts';
 import {

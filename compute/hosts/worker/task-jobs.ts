@@ -1,3 +1,4 @@
+import { FIT_PATCHES } from '../../algorithms/visibility/patches/tasks.ts';
 import type { StoreTask, TaskCall } from '../../core/crew.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
@@ -6,7 +7,6 @@ import { PACK_PILES } from '../../formats/io/pack-piles.ts';
 import { DECODE_LAZ, ENCODE_LAZ } from '../../formats/laz/tasks.ts';
 import { PARSE_BLOCK } from '../../formats/xyz/plain-blocks.ts';
 import { CHUNK_PILE } from '../../geometry/cloud/chunk-pile.ts';
-import { FIT_PATCHES } from '../../tools/occlusion/patches/tasks.ts';
 
 const STORE_TASKS: StoreTask[] = [CHUNK_PILE, DECODE_LAZ, ENCODE_LAZ, FIT_PATCHES, PACK_PILES, PARSE_BLOCK];
 

@@ -1,6 +1,6 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const align: ToolDeclaration = {
+export const align = defineTool({
   name: 'align',
   title: 'Align',
   summary: 'Moves a layer so that three or more points come as near as they can to where they should be.',
@@ -35,5 +35,5 @@ export const align: ToolDeclaration = {
   isCpuOnly: true,
   farPieces: 'exact',
   example: 'meshwright align scan.ply -o placed.ply --from 0,0,0,1,0,0,0,1,0 --to 5,5,0,5,7,0,3,5,0 --scale',
-  load: async () => (await import('./align.ts')).alignLayer,
-};
+  load: () => import('./align.ts'),
+});

@@ -1,33 +1,34 @@
+import { combineMeshes, MISSES } from '../../algorithms/boolean/combine-meshes.ts';
+import { UNUSED_RESOLUTION } from '../../algorithms/boolean/exact-solids.ts';
+import { BitGrid } from '../../algorithms/morphology/bit-grid.ts';
+import { combineBricks } from '../../algorithms/morphology/combine-bricks.ts';
+import { brickBytes, checkMemory, checkSide } from '../../algorithms/morphology/limits.ts';
+import { removalBytes, removeVoxels } from '../../algorithms/morphology/remove-voxels.ts';
+import { bricksOfSlab, Resampler, reframed } from '../../algorithms/morphology/resample.ts';
+import { unite } from '../../algorithms/morphology/unite.ts';
+import { meshOn, thinnestOf } from '../../algorithms/solids/mesh-solid.ts';
 import { type Bounds, boundsOfPoints, boxCorners, unionOf } from '../../geometry/bounds.ts';
 import { type GridFrame, gridToWorld, voxelVolume, worldToGrid } from '../../geometry/grid-frame.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import { vec3 } from '../../geometry/vector.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
-import type { ToolFunction } from '../declaration.ts';
-import { UNUSED_RESOLUTION } from '../shared/exact-solids.ts';
-import { BitGrid } from '../voxel-editing/bit-grid.ts';
-import { combineBricks, type Operation } from '../voxel-editing/combine-bricks.ts';
-import { brickBytes, checkMemory, checkSide } from '../voxel-editing/limits.ts';
-import { meshOn, thinnestOf } from '../voxel-editing/mesh-solid.ts';
-import { removalBytes, removeVoxels } from '../voxel-editing/remove-voxels.ts';
-import { bricksOfSlab, Resampler, reframed } from '../voxel-editing/resample.ts';
-import { removal, type SolidEdit, solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
-import { combineMeshes, MISSES } from './combine-meshes.ts';
-import { unite } from './unite.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import { removal, type SolidEdit, solidTool, volumeFacts } from '../shared/solid-tool.ts';
+import type { booleanTool } from './declaration.ts';
 
-export const combineSolids: ToolFunction = (context, inputs, parameters) => {
+export const run: ToolFunction<typeof booleanTool> = (context, inputs, parameters) => {
   const { solid, other } = inputs;
-  const operation = parameters.operation as Operation;
+  const operation = parameters.operation;
   const keepsMesh = solid.kind === 'mesh' || (other.kind === 'mesh' && operation === 'union');
   if (!parameters.mesh || !keepsMesh) return combineVoxels(context, inputs, parameters);
   if (parameters.resolution !== undefined) context.job.warn(UNUSED_RESOLUTION);
   return combineMeshes(context, [solid, other], operation);
 };
 
-const combineGrids: SolidEdit = async (context, grid, parameters, inputs) => {
+const combineGrids: SolidEdit<typeof booleanTool> = async (context, grid, parameters, inputs) => {
   const { job } = context;
-  const operation = parameters.operation as Operation;
-  const given = inputs.other as VoxelData | MeshData;
+  const operation = parameters.operation;
+  const given = inputs.other;
   const frame = operation === 'union' ? frameOfBoth(grid, given) : grid;
   checkSide(grid, frame);
   const { grid: other, thin } =
@@ -54,7 +55,7 @@ const combineGrids: SolidEdit = async (context, grid, parameters, inputs) => {
   return { ...removal(context, grid, data, MISSES[operation]), ...(excess !== 0 && { measured }) };
 };
 
-const combineVoxels = solidTool('combine', combineGrids, ({ job }, { other }) => ({
+const combineVoxels = solidTool<typeof booleanTool>('combine', combineGrids, ({ job }, { other }) => ({
   cutter: (voxelSize) => (other.kind === 'mesh' ? thinnestOf(job, other, voxelSize) : undefined),
 }));
 

@@ -1,7 +1,7 @@
-import type { ToolDeclaration } from '../declaration.ts';
-import { SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../voxel-editing/declarations.ts';
+import { defineTool } from '../define-tool.ts';
+import { SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../shared/solid-parameters.ts';
 
-export const booleanTool: ToolDeclaration = {
+export const booleanTool = defineTool({
   name: 'boolean',
   title: 'Boolean',
   summary: 'Joins two solids, keeps what they share, or takes one from the other.',
@@ -33,5 +33,5 @@ export const booleanTool: ToolDeclaration = {
   output: solidOutput('boolean'),
   isCpuOnly: true,
   example: 'meshwright boolean bone.nrrd implant.stl -o seat.nrrd --operation subtract',
-  load: async () => (await import('./boolean.ts')).combineSolids,
-};
+  load: () => import('./boolean.ts'),
+});

@@ -1,139 +1,19 @@
-import { InputError, UsageError } from '../../core/errors.ts';
-import { counted, grouped } from '../../core/wording.ts';
-import { centreOf } from '../../geometry/bounds.ts';
-import { type Camera, MAX_CAMERAS, type Rotation, rotationLookingAt } from '../../geometry/camera.ts';
-import type { Surface } from '../../geometry/distance/closest-point.ts';
-import type { ParameterValues } from '../../geometry/layer.ts';
+import { planCameraPath } from '../../algorithms/camera-path/camera-path.ts';
+import { UsageError } from '../../core/errors.ts';
+import { grouped } from '../../core/wording.ts';
 import { type Lens, MAX_IMAGE_SIDE } from '../../geometry/lens.ts';
-import type { MeshData } from '../../geometry/mesh.ts';
-import { add, length, subtract, type Vec3 } from '../../geometry/vector.ts';
-import type { ToolContext, ToolFunction } from '../declaration.ts';
-import { goalOf, isDense, Level, StandIns } from '../isoptic/isoptic.ts';
-import { anglesOf, pictureSize } from '../isoptic/picture.ts';
-import { mainBodyOf } from '../solid-angle/main-body.ts';
-import { loadSubject, type Measure } from '../solid-angle/meter.ts';
-import { orbit, spiral } from './courses.ts';
-import { spread } from './spread.ts';
-import { type Bearing, type Limits, Stage, type Viewpoint } from './stage.ts';
+import type { ParametersOf, ToolFunction } from '../define-tool.ts';
+import { anglesOf, pictureSize } from '../shared/picture.ts';
+import type { cameraPath } from './declaration.ts';
 
-const DEGREE = Math.PI / 180;
+export const run: ToolFunction<typeof cameraPath> = async (context, { mesh }, parameters) =>
+  planCameraPath(context, mesh, anglesOf(parameters)[0], lensOf(parameters), parameters);
 
-interface Settings {
-  path: 'orbit' | 'spiral' | 'spread';
-  views: number;
-  elevation: number[];
-  turns: number;
-  floor?: number;
-  minElevation: number;
-  maxElevation: number;
-  minDistance?: number;
-  maxDistance?: number;
-  tolerance?: number;
-  measure: Measure;
-}
-
-export const planCameraPath: ToolFunction = async (context, inputs, parameters) => {
-  const { job, clock, up } = context;
-  const settings = parameters as unknown as Settings;
-  const { mesh, extent } = await clock.time('prepare', () => mainBodyOf(job, inputs.mesh as MeshData));
-  const goal = goalOf(anglesOf(parameters)[0], settings.tolerance, settings.measure);
-  const [lens, limits] = [lensOf(parameters), limitsOf(context, { ...mesh, bounds: extent.bounds }, settings)];
-  const wanted = settings.views * (settings.path === 'orbit' ? settings.elevation.length : 1);
-  if (wanted > MAX_CAMERAS) throw new UsageError(`a path has at most ${grouped(MAX_CAMERAS)} views`);
-
-  const subject = await clock.time('prepare', () => loadSubject(job, mesh));
-  const exact = new Level(context, subject, goal);
-  // Only the last step, along each bearing, needs every triangle.
-  const rough = isDense(mesh) ? new Level(context, await new StandIns(context, mesh).smallest(), goal) : exact;
-  const bearings = await clock.time('plan', () => bearingsOf(context, new Stage(rough, limits), settings));
-  const stage = new Stage(exact, limits);
-  const placed = await clock.time('place', async () => {
-    const first = await stage.viewpoints(bearings);
-    const sunk = first.filter((view): view is Viewpoint => view !== undefined && stage.clearance(view) < 0);
-    const raised = await stage.aboveFloor(sunk);
-    return first.flatMap((view) => (view && (sunk.includes(view) ? raised[sunk.indexOf(view)] : view)) ?? []);
-  });
-  if (placed.length === 0)
-    throw new InputError('no view within the limits sees the object so large; widen the limits or take a smaller size');
-  if (placed.length < wanted)
-    job.warn(
-      `left out ${counted(wanted - placed.length, 'view')}: no place there is on the surface and within the limits`,
-    );
-
-  const cameras: Camera[] = [];
-  const [cropped, offSurface]: number[][] = [[], []];
-  for (const [index, { position, isOffSurface }] of placed.entries()) {
-    await job.advance('Framing', index / placed.length);
-    const rotation = rotationLookingAt(position, limits.target, up === 'z' ? [0, 0, 1] : [0, 1, 0]);
-    const name = `view-${String(index + 1).padStart(4, '0')}.jpg`;
-    cameras.push({ name, lens: 0, centre: add(position, mesh.origin), rotation });
-    if (crops(subject.surface, position, rotation, lens)) cropped.push(index + 1);
-    if (isOffSurface) offSurface.push(index + 1);
-  }
-  if (cropped.length > 0)
-    job.warn(
-      `the object is cropped in ${grouped(cropped.length)} of ${counted(cameras.length, 'view')}; a smaller size in view avoids that`,
-    );
-  const distances = placed.map(({ position }) => length(subtract(position, limits.target))).sort((a, b) => a - b);
-  return {
-    data: { kind: 'cameras', lenses: [lens], cameras },
-    facts: {
-      angle: goal.angle,
-      cropped: cropped.length,
-      offSurface: offSurface.length,
-      nearest: distances[0],
-      farthest: distances[distances.length - 1],
-      evaluations: exact.meter.evaluations + (rough === exact ? 0 : rough.meter.evaluations),
-      croppedViewNumbers: cropped,
-      offSurfaceViewNumbers: offSurface,
-    },
-  };
-};
-
-function lensOf(parameters: ParameterValues): Lens {
+function lensOf(parameters: ParametersOf<typeof cameraPath>): Lens {
   const [across, down] = pictureSize(parameters);
-  const width = Number(parameters.imageWidth);
+  const width = parameters.imageWidth;
   const height = Math.max(1, Math.round((width * down) / across));
   if (height > MAX_IMAGE_SIDE) throw new UsageError(`the picture would be over ${grouped(MAX_IMAGE_SIDE)} pixels high`);
   const [fx, cx, cy] = [width / across, width / 2, height / 2];
   return { width, height, fx, fy: fx, cx, cy, radial: [0, 0, 0], rational: [0, 0, 0], tangential: [0, 0] };
-}
-
-function limitsOf({ up }: ToolContext, mesh: MeshData, settings: Settings): Limits {
-  const { floor = -Infinity, minElevation, maxElevation, minDistance = 0, maxDistance = Infinity } = settings;
-  if (minElevation > maxElevation) throw new UsageError('the lowest elevation is above the highest');
-  if (minDistance > maxDistance) throw new UsageError('the nearest distance is beyond the farthest');
-  if (settings.path === 'orbit' && settings.elevation.some((ring) => ring < minElevation || ring > maxElevation))
-    throw new UsageError(`an orbit's elevation must be within the limits, from ${minElevation} to ${maxElevation}`);
-  return {
-    target: subtract(centreOf(mesh.bounds), mesh.origin),
-    up,
-    floor: floor - mesh.origin[up === 'z' ? 2 : 1],
-    minElevation: minElevation * DEGREE,
-    maxElevation: maxElevation * DEGREE,
-    minDistance,
-    maxDistance,
-  };
-}
-
-async function bearingsOf({ job }: ToolContext, stage: Stage, settings: Settings): Promise<Bearing[]> {
-  const { path, views, turns, elevation } = settings;
-  if (path === 'spread') return spread(job, stage, views);
-  if (path === 'spiral') return spiral(stage, turns, views);
-  const rings: Bearing[][] = [];
-  for (const ring of elevation) rings.push(await orbit(stage, ring * DEGREE, views));
-  return rings.flat();
-}
-
-/** Whether some of the mesh lies outside the picture. */
-function crops({ positions, indices }: Surface, eye: Vec3, [right, down, forward]: Rotation, lens: Lens): boolean {
-  for (let corner = 0; corner < indices.length; corner++) {
-    const x = positions[3 * indices[corner]] - eye[0];
-    const y = positions[3 * indices[corner] + 1] - eye[1];
-    const z = positions[3 * indices[corner] + 2] - eye[2];
-    const depth = (x * forward[0] + y * forward[1] + z * forward[2]) / lens.fx;
-    if (Math.abs(x * right[0] + y * right[1] + z * right[2]) > lens.cx * depth) return true;
-    if (Math.abs(x * down[0] + y * down[1] + z * down[2]) > lens.cy * depth) return true;
-  }
-  return false;
 }

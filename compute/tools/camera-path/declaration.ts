@@ -1,12 +1,11 @@
 import { MAX_IMAGE_SIDE } from '../../geometry/lens.ts';
-import type { ToolDeclaration } from '../declaration.ts';
-import { TOLERANCE } from '../isoptic/declaration.ts';
-import { LENS, SHARE } from '../isoptic/picture.ts';
-import { MEASURE, OBJECT } from '../solid-angle/declaration.ts';
+import { defineTool } from '../define-tool.ts';
+import { LENS, SHARE } from '../shared/picture.ts';
+import { MEASURE, OBJECT, TOLERANCE } from '../shared/view-parameters.ts';
 
 const ELEVATION = { type: 'number', placeholder: 'DEGREES', min: -89, max: 89, panel: 'more' } as const;
 
-export const cameraPath: ToolDeclaration = {
+export const cameraPath = defineTool({
   name: 'camera-path',
   title: 'Camera path',
   summary: 'Places cameras round a mesh so that it fills the same part of every picture.',
@@ -110,5 +109,5 @@ export const cameraPath: ToolDeclaration = {
   alternatives: { label: 'Size in view', names: ['share', 'angle'] },
   output: { kind: 'cameras', suffix: 'path', keepsInputsVisible: true },
   example: 'meshwright camera-path statue.ply -o path.glb --path spiral --views 120 --focal-length 50 --floor 0',
-  load: async () => (await import('./camera-path.ts')).planCameraPath,
-};
+  load: () => import('./camera-path.ts'),
+});

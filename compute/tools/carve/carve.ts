@@ -1,17 +1,18 @@
+import { alongGrid, clearGroove, clearMiddleLine, type Groove } from '../../algorithms/morphology/grooves.ts';
+import { type Remover, removeVoxels } from '../../algorithms/morphology/remove-voxels.ts';
+import { measureRemoval } from '../../algorithms/solids/measure-removal.ts';
 import { UsageError } from '../../core/errors.ts';
 import { type Bounds, emptyBounds, unionOf } from '../../geometry/bounds.ts';
-import type { ParameterValues } from '../../geometry/layer.ts';
 import { length, type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
 import type { GridFrame } from '../../geometry/voxel-grid.ts';
-import { alongGrid, clearGroove, clearMiddleLine, type Groove } from '../voxel-editing/grooves.ts';
-import { measureRemoval } from '../voxel-editing/measure-removal.ts';
-import { type Remover, removeVoxels } from '../voxel-editing/remove-voxels.ts';
-import { removal, type SolidEdit, solidTool } from '../voxel-editing/solid-tool.ts';
+import type { ParametersOf } from '../define-tool.ts';
+import { removal, type SolidEdit, solidTool } from '../shared/solid-tool.ts';
+import type { carve } from './declaration.ts';
 
 /** In voxels. The count of a narrower groove's voxels says little of its volume. */
 const NARROW = 4;
 
-const carve: SolidEdit = async (context, grid, parameters, _, solid) => {
+const carveGrid: SolidEdit<typeof carve> = async (context, grid, parameters, _, solid) => {
   const { job } = context;
   const strokes = strokesOf(parameters);
   // A ball as wide as a voxel's diagonal holds the centre of the voxel that it is in.
@@ -23,7 +24,7 @@ const carve: SolidEdit = async (context, grid, parameters, _, solid) => {
   return { ...removal(context, grid, carved, 'the ball touches no voxel'), measured };
 };
 
-export const carveSolid = solidTool('carve', carve, (_context, _inputs, parameters) => ({
+export const run = solidTool<typeof carve>('carve', carveGrid, (_context, _inputs, parameters) => ({
   cutter: (voxelSize) => {
     const width = strokesOf(parameters).reduce((least, { radius }) => Math.min(least, 2 * radius), Infinity);
     return width < 2 * voxelSize ? width : undefined;
@@ -31,8 +32,8 @@ export const carveSolid = solidTool('carve', carve, (_context, _inputs, paramete
 }));
 
 /** In the world's coordinates. */
-function strokesOf(parameters: ParameterValues): Groove[] {
-  const numbers = parameters.strokes as number[];
+function strokesOf(parameters: ParametersOf<typeof carve>): Groove[] {
+  const numbers = parameters.strokes;
   if (numbers.length % 4 !== 0 || numbers.some((value, at) => at % 4 === 3 && value < 0)) {
     throw new UsageError('strokes take four numbers for each place of the ball: x, y, z and a radius of 0 or more');
   }

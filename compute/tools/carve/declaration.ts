@@ -1,10 +1,10 @@
-import type { ToolDeclaration } from '../declaration.ts';
-import { middleOf, SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../voxel-editing/declarations.ts';
+import { defineTool } from '../define-tool.ts';
+import { middleOf, SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../shared/solid-parameters.ts';
 
 /** Between two strokes. */
 export const LIFT = [0, 0, 0, 0];
 
-export const carve: ToolDeclaration = {
+export const carve = defineTool({
   name: 'carve',
   title: 'Carve',
   summary: 'Removes what a ball touches along its strokes.',
@@ -24,5 +24,5 @@ export const carve: ToolDeclaration = {
   output: solidOutput('carved'),
   isCpuOnly: true,
   example: 'meshwright carve bone.nrrd -o carved.nrrd --strokes 10,20,30,2.5,18,20,30,2.5',
-  load: async () => (await import('./carve.ts')).carveSolid,
-};
+  load: () => import('./carve.ts'),
+});

@@ -1,7 +1,7 @@
-import type { ToolDeclaration } from '../declaration.ts';
-import { skeleton } from '../skeleton/declaration.ts';
+import { defineTool } from '../define-tool.ts';
+import { SKELETON_RESOLUTION } from '../shared/solid-parameters.ts';
 
-export const centreLine: ToolDeclaration = {
+export const centreLine = defineTool({
   name: 'centre-line',
   title: 'Centre line',
   summary: 'Takes the shortest way along a skeleton between two of its points, and measures it.',
@@ -31,11 +31,9 @@ export const centreLine: ToolDeclaration = {
       counts: [3],
       placeholder: 'X,Y,Z',
     },
-    ...skeleton.parameters
-      .filter(({ name }) => name === 'resolution')
-      .map((resolution) => ({ ...resolution, panel: 'more' as const })),
+    { ...SKELETON_RESOLUTION, panel: 'more' },
   ],
   output: { kind: 'curves', suffix: 'centre line', look: { lineWidth: 7 }, keepsInputsVisible: true },
   example: 'meshwright centre-line colon.nrrd -o path.vtk --from 12,-40,3 --to 80,15,210',
-  load: async () => (await import('./centre-line.ts')).traceCentreLine,
-};
+  load: () => import('./centre-line.ts'),
+});

@@ -1,6 +1,6 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const clean: ToolDeclaration = {
+export const clean = defineTool({
   name: 'clean',
   title: 'Clean',
   summary: 'Welds cracks, drops bad faces and specks, turns faces outwards and fills small holes.',
@@ -51,5 +51,5 @@ export const clean: ToolDeclaration = {
   isCpuOnly: true,
   farPieces: 'gathered',
   example: 'meshwright clean part.stl -o sound.stl --max-hole 100',
-  load: async () => (await import('./clean.ts')).cleanMesh,
-};
+  load: () => import('./clean.ts'),
+});

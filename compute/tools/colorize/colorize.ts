@@ -1,22 +1,20 @@
+import { Blends } from '../../algorithms/photo-mapping/blends.ts';
+import { finishColumns } from '../../algorithms/photo-mapping/columns.ts';
+import { PhotoQueue } from '../../algorithms/photo-mapping/photo-queue.ts';
+import { LeftOut, matchPhotos } from '../../algorithms/photo-mapping/photo-set.ts';
+import { headOnRig } from '../../algorithms/photo-mapping/rig.ts';
+import { Sampler } from '../../algorithms/photo-mapping/sampler.ts';
+import { asksForFields, parseFieldNames, targetOf } from '../../algorithms/photo-mapping/target.ts';
+import { findSightings, nothingSeenMessage, type Watcher } from '../../algorithms/visibility/sightings.ts';
 import { InputError } from '../../core/errors.ts';
 import { unappliedMessage } from '../../formats/cameras/checks.ts';
 import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
-import type { Turning } from '../../formats/photos/orientation.ts';
 import { rasterBytes } from '../../formats/photos/photo.ts';
 import { withAttribute } from '../../geometry/attribute.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
-import type { CameraData } from '../../geometry/camera.ts';
-import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { Lens } from '../../geometry/lens.ts';
-import type { ToolFunction } from '../declaration.ts';
-import { findSightings, nothingSeenMessage, type Watcher } from '../occlusion/sightings.ts';
-import { Blends } from './blends.ts';
-import { finishColumns } from './columns.ts';
-import { PhotoQueue } from './photo-queue.ts';
-import { LeftOut, matchPhotos } from './photo-set.ts';
-import { headOnRig } from './rig.ts';
-import { Sampler } from './sampler.ts';
-import { asksForFields, parseFieldNames, targetOf } from './target.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import type { colorize } from './declaration.ts';
 
 const MAX_DECODING = 4;
 const DECODING_SHARE = 0.5;
@@ -33,26 +31,26 @@ function checkUnappliedTerms(lenses: Lens[], limit: number): void {
   );
 }
 
-export const colorizeCloud: ToolFunction = async (context, inputs, parameters) => {
+export const run: ToolFunction<typeof colorize> = async (context, inputs, parameters) => {
   const { job, clock, runTask } = context;
-  const cloud = inputs.cloud as CloudData;
-  const folder = parameters.images as string;
-  const names = parseFieldNames(parameters.fields as string | undefined);
+  const cloud = inputs.cloud;
+  const folder = parameters.images;
+  const names = parseFieldNames(parameters.fields);
   const set = headOnRig(
-    await camerasInFrameOf(job, inputs.cameras as CameraData, { bounds: cloud.bounds, crs: context.crs }),
+    await camerasInFrameOf(job, inputs.cameras, { bounds: cloud.bounds, crs: context.crs }),
     parameters,
   );
   const leftOut = new LeftOut();
   const matching = {
-    turning: parameters.orientation as Turning,
+    turning: parameters.orientation,
     asFields: asksForFields(parameters),
-    anyScale: parameters.anyScale === true,
+    anyScale: parameters.anyScale,
     fieldCount: names?.length ?? 0,
   };
   const photos = await clock.time('find', () => matchPhotos(runTask, folder, set, matching, leftOut));
   checkUnappliedTerms(
     photos.map(({ camera }) => set.lenses[camera.lens]),
-    parameters.maxPixelError as number,
+    parameters.maxPixelError,
   );
   const target = targetOf(job, cloud, photos, names, parameters);
   const cameras = { ...set, cameras: photos.map(({ camera }) => camera) };

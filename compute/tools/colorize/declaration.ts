@@ -1,8 +1,8 @@
+import { decodePhoto, findPhotos, photoPreview } from '../../algorithms/photo-mapping/tasks.ts';
 import { COLOR } from '../../geometry/attribute.ts';
-import type { ToolDeclaration } from '../declaration.ts';
-import { decodePhoto, findPhotos, photoPreview } from './tasks.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const colorize: ToolDeclaration = {
+export const colorize = defineTool({
   name: 'colorize',
   title: 'Colorize',
   summary: 'Puts colour, thermal or spectral photos on the points that each camera really sees.',
@@ -131,5 +131,5 @@ export const colorize: ToolDeclaration = {
   output: { kind: 'cloud', suffix: 'colored', colorBy: COLOR },
   tasks: [findPhotos, decodePhoto, photoPreview],
   example: 'meshwright colorize survey.las --cameras sparse/0 --images photos -o colored.las',
-  load: async () => (await import('./colorize.ts')).colorizeCloud,
-};
+  load: () => import('./colorize.ts'),
+});

@@ -1,7 +1,7 @@
 import { DISTANCE } from '../../geometry/attribute.ts';
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const compare: ToolDeclaration = {
+export const compare = defineTool({
   name: 'compare',
   title: 'Compare',
   summary: 'Measures how far a mesh or a cloud lies from a reference mesh.',
@@ -29,5 +29,5 @@ export const compare: ToolDeclaration = {
   output: { suffix: 'distances', colorBy: DISTANCE },
   farPieces: 'gathered',
   example: 'meshwright compare small.ply scan.ply --preview error.png',
-  load: async () => (await import('./compare.ts')).compareToMesh,
-};
+  load: () => import('./compare.ts'),
+});

@@ -1,7 +1,13 @@
+import { absolute, sceneOf } from '../../algorithms/coverage/scene.ts';
+import { viewsOfVertices } from '../../algorithms/coverage/vertex-views.ts';
+import { findSightings, nothingSeenMessage } from '../../algorithms/visibility/sightings.ts';
+import { ViewCounts } from '../../algorithms/visibility/view-counts.ts';
+import { VIEWS } from '../../algorithms/visibility/views-attribute.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { bytesOf } from '../../core/scalars.ts';
 import { putBlob } from '../../core/store.ts';
+import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
 import {
   type Attribute,
   type ColumnFormat,
@@ -13,31 +19,33 @@ import {
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { buildCloudFromColumns } from '../../geometry/cloud/from-columns.ts';
 import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
-import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
-import type { ToolFunction } from '../declaration.ts';
-import { repeatedInputs } from '../inputs.ts';
-import { occlusion } from '../occlusion/declaration.ts';
-import { VIEWS } from '../occlusion/views-attribute.ts';
-import { resolveParameters } from '../parameters.ts';
-import { absolute, sceneOf } from './scene.ts';
-import { viewsOfVertices } from './vertex-views.ts';
+import { loadMeshShape } from '../../geometry/mesh.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import type { coverage } from './declaration.ts';
 
 const FORMAT: ColumnFormat = { name: VIEWS, type: 'uint16', components: 1 };
 /** The fewest that let photogrammetry check a point. */
 const ENOUGH_VIEWS = 3;
 
-export const measureCoverage: ToolFunction = async (context, inputs, parameters) => {
+export const run: ToolFunction<typeof coverage> = async (context, inputs, parameters) => {
   const { job, clock } = context;
-  const data = inputs.mesh as MeshData;
+  const data = inputs.mesh;
   const mesh = await loadMeshShape(job.store, data);
-  const samples = await clock.time('sample', () => sampleSurface(mesh, Number(parameters.samples)));
+  const samples = await clock.time('sample', () => sampleSurface(mesh, parameters.samples));
   const { area } = samples;
   if (!(area > 0)) throw new InputError('the mesh has no area to cover');
   const points = absolute(samples.points, mesh.origin);
-  const cloud = await clock.time('sample', () => sceneOf(job, points, area, repeatedInputs(inputs, 'obstacles')));
-  const countViews = await occlusion.load();
-  const seen = await countViews(context, { cloud, cameras: inputs.cameras }, resolveParameters(occlusion, {}));
-  const views = await viewsOfSamples(job, seen.data as CloudData, samples.triangles.length);
+  const cloud = await clock.time('sample', () => sceneOf(job, points, area, inputs.obstacles));
+  const cameras = await camerasInFrameOf(job, inputs.cameras, { bounds: cloud.bounds, crs: context.crs });
+  const counts = await ViewCounts.create(job.store, cloud.pointCount);
+  await findSightings(context, cloud, cameras, false, [counts]);
+  if (counts.seen === 0 && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));
+  const views = await viewsOfSamples(
+    job,
+    cloud,
+    await clock.time('store', () => counts.finish()),
+    samples.triangles.length,
+  );
 
   const shareWith = (passes: (count: number) => boolean): number => views.filter(passes).length / views.length;
   const unseenShare = shareWith((count) => count === 0);
@@ -58,8 +66,7 @@ export const measureCoverage: ToolFunction = async (context, inputs, parameters)
 };
 
 /** Of the scene's first `count` points, in their own order. */
-async function viewsOfSamples(job: Job, scene: CloudData, count: number): Promise<Uint16Array> {
-  const attribute = scene.attributes.find(({ name }) => name === VIEWS) as Attribute;
+async function viewsOfSamples(job: Job, scene: CloudData, attribute: Attribute, count: number): Promise<Uint16Array> {
   const views = new Uint16Array(count);
   for (const chunk of scene.chunks) {
     const counts = columnValues(await readColumn(job.store, attribute, chunk.first, chunk.count));

@@ -1,7 +1,7 @@
-import type { ToolDeclaration } from '../declaration.ts';
-import { VIEWS } from '../occlusion/views-attribute.ts';
+import { VIEWS } from '../../algorithms/visibility/views-attribute.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const coverage: ToolDeclaration = {
+export const coverage = defineTool({
   name: 'coverage',
   title: 'Coverage',
   summary: 'Shows on a mesh how many cameras would see each part of it.',
@@ -42,5 +42,5 @@ export const coverage: ToolDeclaration = {
   ],
   output: { kindFor: ({ points }) => (points ? 'cloud' : 'mesh'), suffix: 'coverage', colorBy: VIEWS },
   example: 'meshwright coverage statue.ply --cameras path.txt --obstacles room.ply -o covered.ply',
-  load: async () => (await import('./coverage.ts')).measureCoverage,
-};
+  load: () => import('./coverage.ts'),
+});

@@ -1,20 +1,19 @@
 import { InputError } from '../../core/errors.ts';
 import { coordinate } from '../../core/wording.ts';
 import type { Bounds } from '../../geometry/bounds.ts';
-import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
 import { keepPoints } from '../../geometry/cloud/keep-points.ts';
 import { inclusiveLimits } from '../../geometry/cloud/point-fields.ts';
 import { vec3 } from '../../geometry/vector.ts';
-import type { ToolFunction } from '../declaration.ts';
+import type { ToolFunction } from '../define-tool.ts';
 import { boxBetween } from './box.ts';
+import type { crop } from './declaration.ts';
 
 const AXES = [0, 1, 2];
 
-export const cropCloud: ToolFunction = async ({ job, up }, inputs, parameters) => {
-  const cloud = inputs.cloud as CloudData;
+export const run: ToolFunction<typeof crop> = async ({ job, up }, { cloud }, parameters) => {
   if (!cloud.bounds) throw new InputError('the cloud has no points');
-  const typed = boxBetween(parameters.min as number[], parameters.max as number[], up);
+  const typed = boxBetween(parameters.min, parameters.max, up);
   const limits = AXES.map((axis) => inclusiveLimits(cloud.coordinates, axis, typed.min[axis], typed.max[axis]));
   const box = { min: vec3((axis) => limits[axis][0]), max: vec3((axis) => limits[axis][1]) };
   const keepsInside = !parameters.outside;

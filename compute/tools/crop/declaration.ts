@@ -1,7 +1,7 @@
 import { mainBoundsOf } from '../../display/cloud-sample.ts';
 import type { Bounds } from '../../geometry/bounds.ts';
 import type { LayerData } from '../../geometry/layer.ts';
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 import { boxRound } from './box.ts';
 
 /** The first box holds the cloud without its strays. */
@@ -9,7 +9,7 @@ function suggestedBox(data: LayerData): Bounds {
   return data.kind === 'cloud' && data.bounds ? boxRound(mainBoundsOf(data)) : { min: [0, 0, 0], max: [1, 1, 1] };
 }
 
-export const crop: ToolDeclaration = {
+export const crop = defineTool({
   name: 'crop',
   title: 'Crop',
   summary: 'Keeps the points inside a box, or those outside it.',
@@ -46,5 +46,5 @@ export const crop: ToolDeclaration = {
   isCpuOnly: true,
   acceptsDegrees: true,
   example: 'meshwright crop survey.las -o plot.las --min 500100,4500200 --max 500300,4500350',
-  load: async () => (await import('./crop.ts')).cropCloud,
-};
+  load: () => import('./crop.ts'),
+});

@@ -1,27 +1,28 @@
+import { cutMesh, MISSED } from '../../algorithms/boolean/cut-mesh.ts';
+import { UNUSED_RESOLUTION } from '../../algorithms/boolean/exact-solids.ts';
+import { removeVoxels } from '../../algorithms/morphology/remove-voxels.ts';
 import { type Bounds, centreOf } from '../../geometry/bounds.ts';
 import { measureExtent } from '../../geometry/extent.ts';
 import { WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
-import { dot, type Vec3, vec3 } from '../../geometry/vector.ts';
+import { dot, vec3 } from '../../geometry/vector.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
-import type { ToolFunction } from '../declaration.ts';
-import { UNUSED_RESOLUTION } from '../shared/exact-solids.ts';
-import { unitVector } from '../voxel-editing/direction.ts';
-import { removeVoxels } from '../voxel-editing/remove-voxels.ts';
-import { removal, solidTool } from '../voxel-editing/solid-tool.ts';
-import { cutMesh, MISSED } from './cut-mesh.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import { unitVector } from '../shared/direction.ts';
+import { removal, solidTool } from '../shared/solid-tool.ts';
+import type { cut } from './declaration.ts';
 
-export const cutSolid: ToolFunction = async (context, inputs, parameters) => {
+export const run: ToolFunction<typeof cut> = async (context, inputs, parameters) => {
   const { solid } = inputs;
   if (solid.kind !== 'mesh' || !parameters.mesh) return cutVoxels(context, inputs, parameters);
   if (parameters.resolution !== undefined) context.job.warn(UNUSED_RESOLUTION);
-  const normal = unitVector(parameters.normal as number[], 'normal');
-  const at = (parameters.at ?? centreOf((await measureExtent(context.job, solid)).bounds)) as Vec3;
-  return cutMesh(context, solid, at, normal, Boolean(parameters.both));
+  const normal = unitVector(parameters.normal, 'normal');
+  const at = parameters.at ?? centreOf((await measureExtent(context.job, solid)).bounds);
+  return cutMesh(context, solid, at, normal, parameters.both);
 };
 
-const cutVoxels = solidTool('cut', async (context, grid, parameters) => {
-  const normal = unitVector(parameters.normal as number[], 'normal');
-  const at = worldToGrid(grid, (parameters.at ?? centreOf(grid.bounds as Bounds)) as Vec3);
+const cutVoxels = solidTool<typeof cut>('cut', async (context, grid, parameters) => {
+  const normal = unitVector(parameters.normal, 'normal');
+  const at = worldToGrid(grid, parameters.at ?? centreOf(grid.bounds as Bounds));
   const slope = vec3((axis) => dot(normal, (grid.axes ?? WORLD_AXES)[axis]) * grid.voxelSize[axis]);
   // Centres on the plane stay, whatever the rounding.
   const level = dot(slope, at) + 1e-7 * Math.min(...grid.voxelSize);

@@ -1,7 +1,7 @@
-import type { ToolDeclaration } from '../declaration.ts';
-import { middleOf, SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../voxel-editing/declarations.ts';
+import { defineTool } from '../define-tool.ts';
+import { middleOf, SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../shared/solid-parameters.ts';
 
-export const cut: ToolDeclaration = {
+export const cut = defineTool({
   name: 'cut',
   title: 'Plane cut',
   summary: 'Cuts a solid along a plane, and leaves the cut face closed.',
@@ -31,5 +31,5 @@ export const cut: ToolDeclaration = {
   output: solidOutput('cut'),
   isCpuOnly: true,
   example: 'meshwright cut statue.ply -o half.stl --normal 0,0,1 --at 0,0,40 --both',
-  load: async () => (await import('./cut.ts')).cutSolid,
-};
+  load: () => import('./cut.ts'),
+});

@@ -1,8 +1,8 @@
 import { PATCH } from '../../display/categories.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const decimate: ToolDeclaration = {
+export const decimate = defineTool({
   name: 'decimate',
   title: 'Decimate',
   summary: 'Reduces a mesh to fewer triangles, keeping its shape, textures and colours.',
@@ -14,7 +14,7 @@ export const decimate: ToolDeclaration = {
       name: 'ratio',
       label: 'Ratio',
       help: 'The share of the triangles to keep.',
-      type: 'share',
+      type: 'fraction',
       placeholder: 'R',
       default: 0.1,
     },
@@ -103,6 +103,7 @@ export const decimate: ToolDeclaration = {
   bytesPerTriangle: 160,
   farPieces: 'gathered',
   example: 'meshwright decimate scan.obj -o small.glb --triangles 50000',
-  load: async () => (await import('./decimate.ts')).decimateMesh,
-  kernels: async (gpu, parameters) => (await import('./kernels.ts')).usualKernels(gpu, parameters),
-};
+  load: () => import('./decimate.ts'),
+  kernels: async (gpu, parameters) =>
+    (await import('../../algorithms/decimate/kernels.ts')).usualKernels(gpu, parameters),
+});

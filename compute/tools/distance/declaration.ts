@@ -1,8 +1,8 @@
 import { DISTANCE } from '../../geometry/attribute.ts';
-import type { ToolDeclaration } from '../declaration.ts';
-import { RESOLUTION, SOLID_INPUT } from '../voxel-editing/declarations.ts';
+import { defineTool } from '../define-tool.ts';
+import { RESOLUTION, SOLID_INPUT } from '../shared/solid-parameters.ts';
 
-export const distance: ToolDeclaration = {
+export const distance = defineTool({
   name: 'distance',
   title: 'Distance field',
   summary: "Gives each voxel its signed distance from the solid's surface, below zero inside.",
@@ -27,5 +27,5 @@ export const distance: ToolDeclaration = {
   output: { kind: 'voxels', suffix: 'distance', colorBy: DISTANCE, look: { slice: 'z', sliceAt: 0.5 } },
   isCpuOnly: true,
   example: 'meshwright distance part.stl -o field.nrrd --margin 5 --full',
-  load: async () => (await import('./distance.ts')).distanceField,
-};
+  load: () => import('./distance.ts'),
+});

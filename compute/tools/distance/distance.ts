@@ -1,17 +1,18 @@
+import { BitGrid } from '../../algorithms/morphology/bit-grid.ts';
+import { DistancePlanes, PLANE_BYTES, unitOf } from '../../algorithms/morphology/distance-planes.ts';
+import { brickBytes, checkMemory } from '../../algorithms/morphology/limits.ts';
+import { frameWithMargin, grow, moved } from '../../algorithms/morphology/morphology.ts';
 import type { Job } from '../../core/job.ts';
 import { listed } from '../../core/wording.ts';
 import { DISTANCE } from '../../geometry/attribute.ts';
 import { packLayers, withDenseAttribute } from '../../geometry/voxel-dense.ts';
 import { BRICK_SIDE, type GridFrame, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { attributeNamed } from '../../geometry/voxel-slab.ts';
-import { BitGrid } from '../voxel-editing/bit-grid.ts';
-import { DistancePlanes, PLANE_BYTES, unitOf } from '../voxel-editing/distance-planes.ts';
-import { brickBytes, checkMemory } from '../voxel-editing/limits.ts';
-import { frameWithMargin, grow, moved } from '../voxel-editing/morphology.ts';
-import { solidTool } from '../voxel-editing/solid-tool.ts';
+import { solidTool } from '../shared/solid-tool.ts';
+import type { distance } from './declaration.ts';
 
-export const distanceField = solidTool('distance', async ({ job }, grid, parameters) => {
-  const margin = parameters.margin as number;
+export const run = solidTool<typeof distance>('distance', async ({ job }, grid, parameters) => {
+  const margin = parameters.margin;
   const frame = frameWithMargin(grid, margin);
   const perColumn = 2 * PLANE_BYTES + 8 * Math.min(BRICK_SIDE, frame.dims[2]);
   checkMemory(job, grid, { byArea: 2 * brickBytes(grid) + frame.dims[0] * frame.dims[1] * perColumn });

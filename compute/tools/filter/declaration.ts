@@ -1,6 +1,6 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const filter: ToolDeclaration = {
+export const filter = defineTool({
   name: 'filter',
   title: 'Filter',
   summary: 'Keeps the points whose height, class or other value passes a test.',
@@ -68,5 +68,5 @@ export const filter: ToolDeclaration = {
   isCpuOnly: true,
   acceptsDegrees: true,
   example: 'meshwright filter survey.las -o ground.las --classes 2',
-  load: async () => (await import('./filter.ts')).filterCloud,
-};
+  load: () => import('./filter.ts'),
+});

@@ -6,17 +6,10 @@ import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { keepPoints } from '../../geometry/cloud/keep-points.ts';
 import { axisOf, HEIGHT, holdsClasses, inclusiveLimits, valueRange } from '../../geometry/cloud/point-fields.ts';
 import type { UpAxis } from '../../geometry/frame.ts';
-import type { ToolFunction } from '../declaration.ts';
+import type { ParametersOf, ToolFunction } from '../define-tool.ts';
+import type { filter } from './declaration.ts';
 
-interface Settings {
-  attribute?: string;
-  min?: number;
-  max?: number;
-  classes?: number[];
-  component?: number;
-  invert?: boolean;
-  keepMissing?: boolean;
-}
+type Settings = ParametersOf<typeof filter>;
 
 /** One number for each point. */
 interface TestedField {
@@ -26,9 +19,7 @@ interface TestedField {
   range: [number, number];
 }
 
-export const filterCloud: ToolFunction = async ({ job, up }, inputs, parameters) => {
-  const cloud = inputs.cloud as CloudData;
-  const settings: Settings = parameters;
+export const run: ToolFunction<typeof filter> = async ({ job, up }, { cloud }, settings) => {
   const { min = -Infinity, max = Infinity, classes, invert, keepMissing } = settings;
   if (min > max) throw new UsageError(`the least value, ${min}, is above the greatest, ${max}`);
   if ([settings.attribute, settings.min, settings.max, classes].every((value) => value === undefined))

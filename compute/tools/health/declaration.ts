@@ -1,7 +1,7 @@
 import { DEFECTS } from '../../geometry/topology/defects.ts';
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const health: ToolDeclaration = {
+export const health = defineTool({
   name: 'health',
   title: 'Health',
   summary: 'Measures a mesh, says whether it is closed and manifold, and marks its defects.',
@@ -11,5 +11,5 @@ export const health: ToolDeclaration = {
   isCpuOnly: true,
   farPieces: 'gathered',
   example: 'meshwright health part.stl --preview defects.png',
-  load: async () => (await import('./health.ts')).checkHealth,
-};
+  load: () => import('./health.ts'),
+});

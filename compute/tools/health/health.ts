@@ -1,13 +1,14 @@
 import { putBlob } from '../../core/store.ts';
 import { type Attribute, RangeTracker, withAttribute } from '../../geometry/attribute.ts';
-import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import { loadMeshShape } from '../../geometry/mesh.ts';
 import { DEFECTS } from '../../geometry/topology/defects.ts';
 import { examine } from '../../geometry/topology/examine.ts';
 import { surfaceOf } from '../../geometry/topology/surface.ts';
-import type { ToolFunction } from '../declaration.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import type { health } from './declaration.ts';
 
-export const checkHealth: ToolFunction = async ({ job, clock }, inputs) => {
-  const data = inputs.mesh as MeshData;
+export const run: ToolFunction<typeof health> = async ({ job, clock }, inputs) => {
+  const data = inputs.mesh;
   const surface = await clock.time('connect', async () => surfaceOf(job, await loadMeshShape(job.store, data)));
   const { facts, defects } = await clock.time('examine', () => examine(job, surface));
   const attribute: Attribute = {

@@ -1,7 +1,7 @@
-import type { ToolDeclaration } from '../declaration.ts';
-import { SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../voxel-editing/declarations.ts';
+import { defineTool } from '../define-tool.ts';
+import { SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../shared/solid-parameters.ts';
 
-export const hollow: ToolDeclaration = {
+export const hollow = defineTool({
   name: 'hollow',
   title: 'Hollow',
   summary: 'Empties a solid but for a wall, and drills holes for it to drain through.',
@@ -45,5 +45,5 @@ export const hollow: ToolDeclaration = {
   output: solidOutput('hollow'),
   isCpuOnly: true,
   example: 'meshwright hollow figure.stl -o shell.stl --wall 2 --drain-diameter 3',
-  load: async () => (await import('./hollow.ts')).hollowSolid,
-};
+  load: () => import('./hollow.ts'),
+});

@@ -1,24 +1,25 @@
+import { hollowMesh } from '../../algorithms/hollow/hollow-mesh.ts';
+import { checkFeature, hasDrains, planHollow, settingsOf } from '../../algorithms/hollow/plan.ts';
+import { findVoids, withRegions } from '../../algorithms/hollow/voids.ts';
+import { BitGrid } from '../../algorithms/morphology/bit-grid.ts';
+import { combineSlab } from '../../algorithms/morphology/combine-bricks.ts';
+import { clearGroove } from '../../algorithms/morphology/grooves.ts';
+import { checkMemory } from '../../algorithms/morphology/limits.ts';
+import { coreOf, shrinkingBytes } from '../../algorithms/morphology/morphology.ts';
+import { removeVoxels } from '../../algorithms/morphology/remove-voxels.ts';
 import { length } from '../../geometry/vector.ts';
-import type { ToolFunction } from '../declaration.ts';
-import { BitGrid } from '../voxel-editing/bit-grid.ts';
-import { combineSlab } from '../voxel-editing/combine-bricks.ts';
-import { clearGroove } from '../voxel-editing/grooves.ts';
-import { checkMemory } from '../voxel-editing/limits.ts';
-import { coreOf, shrinkingBytes } from '../voxel-editing/morphology.ts';
-import { removeVoxels } from '../voxel-editing/remove-voxels.ts';
-import { solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
-import { hollowMesh } from './hollow-mesh.ts';
-import { checkFeature, hasDrains, planHollow, settingsOf } from './plan.ts';
-import { findVoids, withRegions } from './voids.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import { solidTool, volumeFacts } from '../shared/solid-tool.ts';
+import type { hollow } from './declaration.ts';
 
-export const hollowSolid: ToolFunction = async (context, inputs, parameters) => {
+export const run: ToolFunction<typeof hollow> = async (context, inputs, parameters) => {
   const { solid } = inputs;
   const isExact = solid.kind === 'mesh' && parameters.mesh;
   const exact = isExact && (await hollowMesh(context, solid, parameters));
   return exact || hollowVoxels(context, inputs, parameters);
 };
 
-const hollowVoxels = solidTool('hollow', async (context, grid, parameters) => {
+const hollowVoxels = solidTool<typeof hollow>('hollow', async (context, grid, parameters) => {
   const { job } = context;
   const settings = settingsOf(parameters, grid);
   // A narrower hole could pass between the centres of voxels.

@@ -1,22 +1,11 @@
 import type { ParameterValues } from '../../geometry/layer.ts';
-import type { Parameter, ToolDeclaration } from '../declaration.ts';
-import { MEASURE, OBJECT } from '../solid-angle/declaration.ts';
-import { LENS, SHARE } from './picture.ts';
-
-export const TOLERANCE: Parameter = {
-  name: 'tolerance',
-  label: 'Tolerance (sr)',
-  help: 'How far the solid angle may be from the one asked for. Without it, 0.002, or a two-hundredth of a small angle.',
-  type: 'number',
-  placeholder: 'T',
-  min: 1e-6,
-  max: 1,
-  panel: 'more',
-};
+import { defineTool } from '../define-tool.ts';
+import { LENS, SHARE } from '../shared/picture.ts';
+import { MEASURE, OBJECT, TOLERANCE } from '../shared/view-parameters.ts';
 
 const usesLens = ({ share }: ParameterValues): boolean => share !== undefined;
 
-export const isoptic: ToolDeclaration = {
+export const isoptic = defineTool({
   name: 'isoptic',
   title: 'Isoptic surface',
   summary: 'Finds every place from which a mesh fills the same part of the view.',
@@ -31,7 +20,8 @@ export const isoptic: ToolDeclaration = {
       default: [1],
     },
     SHARE,
-    ...LENS.map((parameter) => ({ ...parameter, appliesWhen: usesLens })),
+    { ...LENS[0], appliesWhen: usesLens },
+    { ...LENS[1], appliesWhen: usesLens },
     {
       name: 'step',
       label: 'Step',
@@ -75,5 +65,5 @@ export const isoptic: ToolDeclaration = {
     keepsInputsVisible: true,
   },
   example: 'meshwright isoptic statue.ply -o surface.glb --angle 0.5',
-  load: async () => (await import('./isoptic.ts')).findIsoptics,
-};
+  load: () => import('./isoptic.ts'),
+});

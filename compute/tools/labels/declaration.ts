@@ -1,6 +1,6 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const labels: ToolDeclaration = {
+export const labels = defineTool({
   name: 'labels',
   title: 'Labels',
   summary: 'Keeps the chosen segments of a segmentation, or the chosen parts of a labelled grid.',
@@ -20,5 +20,5 @@ export const labels: ToolDeclaration = {
   output: { kind: 'voxels', suffix: 'labels', colorBy: 'material' },
   isCpuOnly: true,
   example: 'meshwright labels abdomen.seg.nrrd -o liver.nrrd --keep Liver,3',
-  load: async () => (await import('./labels.ts')).keepLabels,
-};
+  load: () => import('./labels.ts'),
+});

@@ -8,18 +8,18 @@ import { keepVoxels } from '../../geometry/voxel-filter.ts';
 import { MATERIAL, MAX_LABEL, type VoxelData, type VoxelMaterial } from '../../geometry/voxel-grid.ts';
 import { overlapOfSegments, segmentsByLabel } from '../../geometry/voxel-labels.ts';
 import { attributeNamed, readSlab } from '../../geometry/voxel-slab.ts';
-import type { ToolFunction } from '../declaration.ts';
+import type { ToolFunction } from '../define-tool.ts';
 import { chooseLabels } from './choose.ts';
+import type { labels } from './declaration.ts';
 
 const MAX_NAMED = 12;
 
-export const keepLabels: ToolFunction = async ({ job }, inputs, { keep, invert }) => {
-  const grid = inputs.grid as VoxelData;
+export const run: ToolFunction<typeof labels> = async ({ job }, { grid }, { keep, invert }) => {
   const attribute = attributeNamed(grid, MATERIAL);
   if (!attribute || !grid.materials)
     throw new InputError('the grid has no labels; Threshold chooses voxels by their grey values');
   const { materials } = grid;
-  const { chosen, unknown } = chooseLabels(materials, String(keep));
+  const { chosen, unknown } = chooseLabels(materials, keep);
   if (unknown.length > 0 || chosen.size === 0) {
     const known = materials.slice(0, MAX_NAMED).map(({ label, name }) => `${label} (${name})`);
     throw new InputError(

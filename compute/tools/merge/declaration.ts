@@ -1,6 +1,6 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const merge: ToolDeclaration = {
+export const merge = defineTool({
   name: 'merge',
   title: 'Merge',
   summary:
@@ -20,5 +20,5 @@ export const merge: ToolDeclaration = {
   acceptsDegrees: true,
   farPieces: 'exact',
   example: 'meshwright merge north.las south.las -o site.las',
-  load: async () => (await import('./merge.ts')).mergeLayers,
-};
+  load: () => import('./merge.ts'),
+});

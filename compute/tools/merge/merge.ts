@@ -4,14 +4,13 @@ import { grouped } from '../../core/wording.ts';
 import { type CameraData, MAX_CAMERAS } from '../../geometry/camera.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { joinClouds } from '../../geometry/cloud/join-clouds.ts';
+import { joinMeshes } from '../../geometry/join-meshes.ts';
 import { KIND_NAMES, type LayerData } from '../../geometry/layer.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
-import type { ToolFunction } from '../declaration.ts';
-import { repeatedInputs } from '../inputs.ts';
-import { joinMeshes } from './join-meshes.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import type { merge } from './declaration.ts';
 
-export const mergeLayers: ToolFunction = async ({ job }, inputs) => {
-  const layers = repeatedInputs(inputs, 'layers');
+export const run: ToolFunction<typeof merge> = async ({ job }, { layers }) => {
   if (layers.length < 2) throw new UsageError('merging takes two or more layers');
   const other = layers.find(({ kind }) => kind !== layers[0].kind);
   if (other) throw new InputError(`${KIND_NAMES[layers[0].kind]} cannot be merged with ${KIND_NAMES[other.kind]}`);

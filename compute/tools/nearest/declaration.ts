@@ -1,6 +1,6 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const nearest: ToolDeclaration = {
+export const nearest = defineTool({
   name: 'nearest',
   title: 'Nearest point',
   summary: 'Gives the exact coordinates of the vertex, cloud point or camera that is nearest to a place.',
@@ -20,5 +20,5 @@ export const nearest: ToolDeclaration = {
   isUnlisted: true,
   farPieces: 'exact',
   example: 'meshwright nearest survey.las --at 500020,4500031,102',
-  load: async () => (await import('./nearest.ts')).findNearest,
-};
+  load: () => import('./nearest.ts'),
+});

@@ -4,12 +4,13 @@ import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
 import { loadCoordinates } from '../../geometry/mesh.ts';
 import { type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
-import type { ToolFunction } from '../declaration.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import type { nearest } from './declaration.ts';
 
 type Found = { point: Vec3; distance: number };
 
-export const findNearest: ToolFunction = async ({ job }, { layer }, parameters) => {
-  const at = parameters.at as Vec3;
+export const run: ToolFunction<typeof nearest> = async ({ job }, { layer }, parameters) => {
+  const at = parameters.at;
   let found: Found | undefined;
   if (layer.kind === 'mesh') found = nearestOf(await loadCoordinates(job.store, layer), at);
   else if (layer.kind === 'cameras')
@@ -17,7 +18,7 @@ export const findNearest: ToolFunction = async ({ job }, { layer }, parameters) 
       layer.cameras.flatMap(({ centre }) => centre),
       at,
     );
-  else found = await nearestInCloud(job.store, layer as CloudData, at);
+  else found = await nearestInCloud(job.store, layer, at);
   return { data: layer, facts: found ?? { point: null, distance: null } };
 };
 

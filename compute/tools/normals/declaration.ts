@@ -1,6 +1,6 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const normals: ToolDeclaration = {
+export const normals = defineTool({
   name: 'normals',
   title: 'Normals',
   summary: "Estimates each point's normal from the plane that fits its nearest neighbours.",
@@ -42,5 +42,5 @@ export const normals: ToolDeclaration = {
   output: { kind: 'cloud', suffix: 'normals', colorBy: 'normal' },
   isCpuOnly: true,
   example: 'meshwright normals scan.ply -o oriented.ply --towards 0,0,1.6',
-  load: async () => (await import('./normals.ts')).estimateNormals,
-};
+  load: () => import('./normals.ts'),
+});

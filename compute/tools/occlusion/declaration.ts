@@ -1,7 +1,7 @@
-import type { ToolDeclaration } from '../declaration.ts';
-import { VIEWS } from './views-attribute.ts';
+import { VIEWS } from '../../algorithms/visibility/views-attribute.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const occlusion: ToolDeclaration = {
+export const occlusion = defineTool({
   name: 'occlusion',
   title: 'Occlusion',
   summary: 'Counts the cameras that see each point of a cloud.',
@@ -46,5 +46,5 @@ export const occlusion: ToolDeclaration = {
   ],
   output: { kind: 'cloud', suffix: 'views', colorBy: VIEWS },
   example: 'meshwright occlusion survey.las --cameras sparse/0 -o seen.las',
-  load: async () => (await import('./occlusion.ts')).countViews,
-};
+  load: () => import('./occlusion.ts'),
+});

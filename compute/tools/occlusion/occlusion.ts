@@ -1,24 +1,23 @@
+import { coveragePicture, paintCoverage } from '../../algorithms/visibility/coverage.ts';
+import { DepthMaps } from '../../algorithms/visibility/depth-maps.ts';
+import { findSightings, nothingSeenMessage } from '../../algorithms/visibility/sightings.ts';
+import { ViewCounts } from '../../algorithms/visibility/view-counts.ts';
 import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
 import { COLOR, withAttribute } from '../../geometry/attribute.ts';
-import type { CameraData } from '../../geometry/camera.ts';
-import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import type { ToolFunction } from '../declaration.ts';
-import { coveragePicture, paintCoverage } from './coverage.ts';
-import { DepthMaps } from './depth-maps.ts';
-import { findSightings, nothingSeenMessage } from './sightings.ts';
-import { ViewCounts } from './view-counts.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import type { occlusion } from './declaration.ts';
 
-export const countViews: ToolFunction = async (context, inputs, parameters) => {
+export const run: ToolFunction<typeof occlusion> = async (context, inputs, parameters) => {
   const { job, clock, up } = context;
-  const cloud = inputs.cloud as CloudData;
-  const cameras = await camerasInFrameOf(job, inputs.cameras as CameraData, { bounds: cloud.bounds, crs: context.crs });
+  const cloud = inputs.cloud;
+  const cameras = await camerasInFrameOf(job, inputs.cameras, { bounds: cloud.bounds, crs: context.crs });
   const exports = (kind: string): boolean =>
-    parameters.maps !== undefined && ['all', kind].includes(parameters.mapKinds as string);
+    parameters.maps !== undefined && ['all', kind].includes(parameters.mapKinds);
 
   const counts = await ViewCounts.create(job.store, cloud.pointCount);
   const maps = exports('depth') ? await DepthMaps.create(job.store, cloud, cameras) : undefined;
   const watchers = maps ? [counts, maps] : [counts];
-  const projected = await findSightings(context, cloud, cameras, parameters.nearest === true, watchers);
+  const projected = await findSightings(context, cloud, cameras, parameters.nearest, watchers);
   await maps?.finish();
   const views = await clock.time('store', () => counts.finish());
   if (counts.seen === 0 && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));

@@ -1,7 +1,7 @@
-import type { ToolDeclaration } from '../declaration.ts';
-import { SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../voxel-editing/declarations.ts';
+import { defineTool } from '../define-tool.ts';
+import { SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../shared/solid-parameters.ts';
 
-export const offset: ToolDeclaration = {
+export const offset = defineTool({
   name: 'offset',
   title: 'Offset',
   summary: "Moves a solid's surface outwards or inwards by a distance.",
@@ -22,5 +22,5 @@ export const offset: ToolDeclaration = {
   output: solidOutput('offset'),
   isCpuOnly: true,
   example: 'meshwright offset tumour.nrrd -o margin.nrrd --distance 5',
-  load: async () => (await import('./offset.ts')).offsetSolid,
-};
+  load: () => import('./offset.ts'),
+});

@@ -1,22 +1,23 @@
+import { BitGrid } from '../../algorithms/morphology/bit-grid.ts';
+import { combineSlab } from '../../algorithms/morphology/combine-bricks.ts';
+import { checkMemory } from '../../algorithms/morphology/limits.ts';
+import { coreOf, grow, shrinkingBytes } from '../../algorithms/morphology/morphology.ts';
+import { removeVoxels } from '../../algorithms/morphology/remove-voxels.ts';
 import type { Job } from '../../core/job.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
-import { BitGrid } from '../voxel-editing/bit-grid.ts';
-import { combineSlab } from '../voxel-editing/combine-bricks.ts';
-import { checkMemory } from '../voxel-editing/limits.ts';
-import { coreOf, grow, shrinkingBytes } from '../voxel-editing/morphology.ts';
-import { removeVoxels } from '../voxel-editing/remove-voxels.ts';
-import { type SolidEdit, solidTool, volumeFacts } from '../voxel-editing/solid-tool.ts';
+import { type SolidEdit, solidTool, volumeFacts } from '../shared/solid-tool.ts';
+import type { offset } from './declaration.ts';
 
-const offset: SolidEdit = async ({ job }, grid, parameters) => {
-  const distance = parameters.distance as number;
+const offsetGrid: SolidEdit<typeof offset> = async ({ job }, grid, parameters) => {
+  const distance = parameters.distance;
   const data = await (distance < 0 ? shrink(job, grid, -distance) : grow(job, grid, distance));
   if (data.voxelCount === grid.voxelCount) job.warn('nothing changed: the distance is less than a voxel');
   return { data, facts: volumeFacts(grid, data, distance < 0 ? 'removed' : 'added') };
 };
 
 /** A mesh's default voxel is fitted to a distance of a voxel or two, which would otherwise be rounded away. */
-export const offsetSolid = solidTool('offset', offset, (_context, _inputs, parameters) => {
-  const distance = Math.abs(parameters.distance as number);
+export const run = solidTool<typeof offset>('offset', offsetGrid, (_context, _inputs, parameters) => {
+  const distance = Math.abs(parameters.distance);
   return { cutter: (voxelSize) => (distance < 2 * voxelSize ? distance : undefined) };
 });
 

@@ -1,6 +1,6 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const photosOfPoint: ToolDeclaration = {
+export const photosOfPoint = defineTool({
   name: 'photos-of-point',
   title: 'Photos of a point',
   summary: 'Lists the cameras that see one place in a cloud, nearest first.',
@@ -22,5 +22,5 @@ export const photosOfPoint: ToolDeclaration = {
   isUnlisted: true,
   isCpuOnly: true,
   example: 'meshwright photos-of-point survey.las --cameras sparse/0 --at 500012.4,4500031.8,104.2',
-  load: async () => (await import('./photos-of-point.ts')).listPhotos,
-};
+  load: () => import('./photos-of-point.ts'),
+});

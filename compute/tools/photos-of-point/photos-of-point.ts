@@ -1,15 +1,14 @@
+import { clearLines } from '../../algorithms/visibility/lines-of-sight.ts';
+import { Projector } from '../../algorithms/visibility/projector.ts';
 import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
-import type { CameraData } from '../../geometry/camera.ts';
-import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { dot, length, subtract, type Vec3 } from '../../geometry/vector.ts';
-import type { ToolFunction } from '../declaration.ts';
-import { clearLines } from '../occlusion/lines-of-sight.ts';
-import { Projector } from '../occlusion/projector.ts';
+import { dot, length, subtract } from '../../geometry/vector.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import type { photosOfPoint } from './declaration.ts';
 
-export const listPhotos: ToolFunction = async ({ job, crs }, inputs, parameters) => {
-  const cloud = inputs.cloud as CloudData;
-  const { cameras, lenses } = await camerasInFrameOf(job, inputs.cameras as CameraData, { bounds: cloud.bounds, crs });
-  const at = parameters.at as Vec3;
+export const run: ToolFunction<typeof photosOfPoint> = async ({ job, crs }, inputs, parameters) => {
+  const cloud = inputs.cloud;
+  const { cameras, lenses } = await camerasInFrameOf(job, inputs.cameras, { bounds: cloud.bounds, crs });
+  const at = parameters.at;
   const projectors = lenses.map((lens) => new Projector(lens));
   const framing = cameras
     .flatMap(({ name, centre, rotation, lens }, index) => {

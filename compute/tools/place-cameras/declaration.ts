@@ -1,7 +1,7 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 import { GRID_PARAMETERS, READ_GRID } from '../shared/grid-files.ts';
 
-export const placeCameras: ToolDeclaration = {
+export const placeCameras = defineTool({
   name: 'place-cameras',
   title: 'Place cameras',
   summary: "Brings cameras into a cloud's coordinates, by their project's offset or coordinate system.",
@@ -38,5 +38,5 @@ export const placeCameras: ToolDeclaration = {
   output: { kind: 'cameras', suffix: 'placed' },
   isCpuOnly: true,
   example: 'meshwright place-cameras cameras.xml --cloud survey.las -o placed/images.txt',
-  load: async () => (await import('./place-cameras.ts')).placeByCloud,
-};
+  load: () => import('./place-cameras.ts'),
+});

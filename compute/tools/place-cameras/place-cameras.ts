@@ -1,21 +1,20 @@
 import { placeCameras } from '../../formats/georeference/cameras-in-frame.ts';
-import type { CameraData } from '../../geometry/camera.ts';
-import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
 import { type Frame, unitsIn } from '../../geometry/frame.ts';
 import { length, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
-import type { ToolFunction } from '../declaration.ts';
+import type { ToolFunction } from '../define-tool.ts';
 import { gridsOf } from '../shared/grid-files.ts';
+import type { placeCameras as declaration } from './declaration.ts';
 
-export const placeByCloud: ToolFunction = async (context, inputs, parameters) => {
-  const cloud = inputs.cloud as CloudData | undefined;
-  const crs = (parameters.crs as string | undefined) || undefined;
-  const shift = parameters.shift as Vec3 | undefined;
+export const run: ToolFunction<typeof declaration> = async (context, inputs, parameters) => {
+  const cloud = inputs.cloud;
+  const crs = parameters.crs;
+  const shift = parameters.shift;
   // The cameras are to be by the cloud once they are shifted, so the move is chosen for where it was before.
   const unshifted = cloud?.bounds &&
     shift && { min: subtract(cloud.bounds.min, shift), max: subtract(cloud.bounds.max, shift) };
   const target = cloud && { crs: context.crs, bounds: unshifted ?? cloud.bounds };
-  const set = inputs.cameras as CameraData;
+  const set = inputs.cameras;
   const grids = await gridsOf(context, parameters);
   const { cameras: placed, move } = await placeCameras(context.job, set, target, {
     crs,

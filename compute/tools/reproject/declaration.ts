@@ -1,8 +1,8 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 import { GRID_PARAMETERS, READ_GRID } from '../shared/grid-files.ts';
 import { READ_PRJ } from './tasks.ts';
 
-export const reproject: ToolDeclaration = {
+export const reproject = defineTool({
   name: 'reproject',
   title: 'Reproject',
   summary: 'Converts a layer to another coordinate system, or assigns one to a layer that has none.',
@@ -31,5 +31,5 @@ export const reproject: ToolDeclaration = {
   acceptsDegrees: true,
   farPieces: 'exact',
   example: 'meshwright reproject survey.laz -o utm.laz --to EPSG:25832',
-  load: async () => (await import('./reproject.ts')).reprojectLayer,
-};
+  load: () => import('./reproject.ts'),
+});

@@ -17,17 +17,19 @@ import { motionBetween } from '../../geometry/motion/conventions.ts';
 import { moveData } from '../../geometry/motion/move-data.ts';
 import { isSameSystem } from '../../geometry/same-system.ts';
 import { partsOfWkt } from '../../geometry/wkt.ts';
-import type { ToolContext, ToolFunction, ToolOutput } from '../declaration.ts';
+import type { ToolContext, ToolOutput } from '../declaration.ts';
+import type { ToolFunction } from '../define-tool.ts';
 import { namesSystemFile } from '../parameters.ts';
 import { gridsOf } from '../shared/grid-files.ts';
+import type { reproject } from './declaration.ts';
 import { READ_PRJ } from './tasks.ts';
 
-export const reprojectLayer: ToolFunction = async (context, { layer }, parameters): Promise<ToolOutput> => {
+export const run: ToolFunction<typeof reproject> = async (context, { layer }, parameters): Promise<ToolOutput> => {
   const { job } = context;
   const textOf = async (value: string): Promise<string> =>
     namesSystemFile(value) ? context.runTask(READ_PRJ, value, null) : value;
-  const wanted = statedSystem(await textOf(parameters.to as string));
-  const fromText = parameters.from === undefined ? undefined : await textOf(parameters.from as string);
+  const wanted = statedSystem(await textOf(parameters.to));
+  const fromText = parameters.from === undefined ? undefined : await textOf(parameters.from);
   const grids = await gridsOf(context, parameters);
 
   if (layer.kind === 'cameras' && layer.frame && (fromText || layer.frame.system || !layer.frame.offset)) {

@@ -1,5 +1,5 @@
 import { readNote } from '../../formats/cameras/project-files.ts';
-import type { FileTask } from '../declaration.ts';
+import type { FileTask } from '../../formats/io/file-task.ts';
 
 export const READ_PRJ: FileTask<null, string> = {
   name: 'read-prj',

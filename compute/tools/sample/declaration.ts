@@ -1,9 +1,9 @@
 import { MAX_CLOUD_POINTS } from '../../geometry/cloud/cloud.ts';
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
 const SUGGESTED_STEPS = 500;
 
-export const sample: ToolDeclaration = {
+export const sample = defineTool({
   name: 'sample',
   title: 'Sample',
   summary: "Spreads points evenly over a mesh's surface, with its normals and colours.",
@@ -32,5 +32,5 @@ export const sample: ToolDeclaration = {
   output: { kind: 'cloud', suffix: 'points' },
   isCpuOnly: true,
   example: 'meshwright sample part.stl -o part-points.ply --points 1000000',
-  load: async () => (await import('./sample.ts')).sampleMesh,
-};
+  load: () => import('./sample.ts'),
+});

@@ -1,26 +1,22 @@
+import { columnsAt, loadSurfaceLook } from '../../algorithms/sampling/surface-look.ts';
+import { SurfaceWalk } from '../../algorithms/sampling/surface-walk.ts';
+import { CANDIDATES_PER_POINT, thin } from '../../algorithms/sampling/thin.ts';
 import { InputError } from '../../core/errors.ts';
 import { grouped } from '../../core/wording.ts';
 import { buildCloud } from '../../geometry/cloud/build-cloud.ts';
 import { MAX_CLOUD_POINTS } from '../../geometry/cloud/cloud.ts';
 import { layoutOfColumns, recordsOfColumns } from '../../geometry/cloud/from-columns.ts';
-import type { LayerData, ParameterValues } from '../../geometry/layer.ts';
-import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import { loadMeshShape } from '../../geometry/mesh.ts';
 import type { Records } from '../../geometry/records.ts';
 import { Spots } from '../../geometry/spots.ts';
-import type { ToolContext, ToolOutput } from '../declaration.ts';
-import { columnsAt, loadSurfaceLook } from '../shared/surface-look.ts';
-import { SurfaceWalk } from './surface-walk.ts';
-import { CANDIDATES_PER_POINT, thin } from './thin.ts';
+import type { ParametersOf, ToolFunction } from '../define-tool.ts';
+import type { sample } from './declaration.ts';
 
 /** Fixed, so that the result does not depend on the memory budget. */
 const BATCH_POINTS = 32_768;
 
-export async function sampleMesh(
-  { job, clock }: ToolContext,
-  inputs: Record<string, LayerData>,
-  parameters: ParameterValues,
-): Promise<ToolOutput> {
-  const data = inputs.mesh as MeshData;
+export const run: ToolFunction<typeof sample> = async ({ job, clock }, inputs, parameters) => {
+  const data = inputs.mesh;
   await job.advance('Measuring', 0);
   const mesh = await clock.time('load', () => loadMeshShape(job.store, data));
   const walk = await clock.time('measure', () => new SurfaceWalk(mesh));
@@ -45,12 +41,12 @@ export async function sampleMesh(
   const layout = layoutOfColumns(columnsAt(look, spots, new Uint32Array(0)));
   const cloud = await clock.time('sample', () => buildCloud(job, layout, batches()));
   return { data: cloud, facts: { area: walk.area, spacing: Math.sqrt(walk.area / total) } };
-}
+};
 
-function pointCount(area: number, { points, spacing }: ParameterValues): number {
+function pointCount(area: number, { points = 0, spacing }: ParametersOf<typeof sample>): number {
   if (!(area > 0)) throw new InputError('the mesh has no area to sample');
-  if (spacing === undefined) return Number(points);
-  const count = Math.max(1, Math.round(area / Number(spacing) ** 2));
+  if (spacing === undefined) return points;
+  const count = Math.max(1, Math.round(area / spacing ** 2));
   if (count > MAX_CLOUD_POINTS) {
     throw new InputError(
       `a spacing of ${spacing} needs more than ${grouped(MAX_CLOUD_POINTS)} points, which is the limit`,

@@ -1,6 +1,6 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const select: ToolDeclaration = {
+export const select = defineTool({
   name: 'select',
   title: 'Select',
   summary: 'Deletes, keeps or splits off the triangles or points inside an outline, all the way through.',
@@ -38,5 +38,5 @@ export const select: ToolDeclaration = {
   acceptsDegrees: true,
   farPieces: 'exact',
   example: 'meshwright select site.las -o plot.las --outline 0,0,0,40,0,0,40,25,0,0,30,0 --action keep',
-  load: async () => (await import('./select.ts')).selectPart,
-};
+  load: () => import('./select.ts'),
+});

@@ -1,3 +1,4 @@
+import { Region } from '../../algorithms/spatial/region.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { bytesOf } from '../../core/scalars.ts';
@@ -9,16 +10,14 @@ import { keepPoints } from '../../geometry/cloud/keep-points.ts';
 import { compactMesh, loadCoordinates, loadMesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
 import { sequence } from '../../geometry/records.ts';
 import { gather } from '../../geometry/reorder.ts';
-import type { Vec3 } from '../../geometry/vector.ts';
-import type { ToolFunction } from '../declaration.ts';
-import { Region } from './region.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import type { select } from './declaration.ts';
 
 /** The part that is inside the region (1) or outside it (0), and its size. Undefined if there is none. */
 type Cutter = (side: number) => Promise<{ data: MeshData | CloudData; count: number } | undefined>;
 
-export const selectPart: ToolFunction = async ({ job }, inputs, { outline, eye, action }) => {
-  const layer = inputs.layer as MeshData | CloudData;
-  const region = new Region(outline as number[], eye as Vec3 | undefined);
+export const run: ToolFunction<typeof select> = async ({ job }, { layer }, { outline, eye, action }) => {
+  const region = new Region(outline, eye);
   const [cut, total, noun] =
     layer.kind === 'mesh'
       ? [await meshCutter(job, layer, region), layer.triangleCount, 'triangle']

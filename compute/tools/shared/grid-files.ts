@@ -1,11 +1,13 @@
 // The grid files that a conversion between coordinate systems may need.
+
 import { aboutFile } from '../../core/errors.ts';
 import { type BlobRef, getBlob } from '../../core/store.ts';
 import type { Grids } from '../../formats/georeference/grids.ts';
-import type { ParameterValues } from '../../geometry/layer.ts';
-import type { FileTask, Parameter, ToolContext } from '../declaration.ts';
+import type { FileTask } from '../../formats/io/file-task.ts';
+import type { Parameter, ToolContext } from '../declaration.ts';
+import type { ValuesOf } from '../define-tool.ts';
 
-export const GRID_PARAMETERS: Parameter[] = [
+export const GRID_PARAMETERS = [
   {
     name: 'grid',
     label: 'Datum grid',
@@ -22,20 +24,23 @@ export const GRID_PARAMETERS: Parameter[] = [
     placeholder: 'FILE',
     panel: 'more',
   },
-];
+] as const satisfies Parameter[];
 
 export const READ_GRID: FileTask<null, BlobRef> = {
   name: 'read-grid',
   load: async () => (await import('../../formats/georeference/grids.ts')).readGridFile,
 };
 
-export async function gridsOf({ job, runTask }: ToolContext, { grid, geoid }: ParameterValues): Promise<Grids> {
+export async function gridsOf(
+  { job, runTask }: ToolContext,
+  { grid, geoid }: ValuesOf<(typeof GRID_PARAMETERS)[number]>,
+): Promise<Grids> {
   const { parseDatumGrid, parseGeoid } = await import('../../formats/georeference/grids.ts');
   const read = async <Parsed>(
-    path: unknown,
+    path: string | undefined,
     parse: (bytes: Uint8Array) => Parsed,
   ): Promise<Awaited<Parsed> | undefined> => {
-    if (typeof path !== 'string') return undefined;
+    if (path === undefined) return undefined;
     const blob = await runTask(READ_GRID, path, null);
     const bytes = await getBlob(job.store, blob, Uint8Array);
     await job.store.remove(blob.blob);

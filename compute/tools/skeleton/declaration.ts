@@ -1,8 +1,9 @@
+import { SKELETON_DEFAULTS } from '../../algorithms/skeleton/defaults.ts';
 import { RADIUS } from '../../geometry/curves.ts';
-import type { ToolDeclaration } from '../declaration.ts';
-import { USUAL_DETAIL } from './defaults.ts';
+import { defineTool } from '../define-tool.ts';
+import { SKELETON_RESOLUTION } from '../shared/solid-parameters.ts';
 
-export const skeleton: ToolDeclaration = {
+export const skeleton = defineTool({
   name: 'skeleton',
   title: 'Skeleton',
   summary: 'Finds the centre curves of a solid, with a radius at each node.',
@@ -16,14 +17,7 @@ export const skeleton: ToolDeclaration = {
     },
   ],
   parameters: [
-    {
-      name: 'resolution',
-      label: 'Resolution',
-      help: "Voxels along the longest side. If it is left out, a grid's own, and for a mesh what its thin parts and gaps need.",
-      type: 'integer',
-      placeholder: 'N',
-      min: 1,
-    },
+    SKELETON_RESOLUTION,
     {
       name: 'strength',
       label: 'Strength',
@@ -32,7 +26,7 @@ export const skeleton: ToolDeclaration = {
       placeholder: 'K',
       min: 1,
       max: 16,
-      default: 5,
+      default: SKELETON_DEFAULTS.strength,
     },
     {
       name: 'divergence',
@@ -41,7 +35,7 @@ export const skeleton: ToolDeclaration = {
       type: 'number',
       placeholder: 'PERCENT',
       max: 100,
-      default: USUAL_DETAIL,
+      default: SKELETON_DEFAULTS.divergence,
     },
     {
       name: 'curvature',
@@ -50,7 +44,7 @@ export const skeleton: ToolDeclaration = {
       type: 'number',
       placeholder: 'PERCENT',
       max: 100,
-      default: 0,
+      default: SKELETON_DEFAULTS.curvature,
       panel: 'more',
     },
     {
@@ -66,7 +60,7 @@ export const skeleton: ToolDeclaration = {
       label: 'Visibility test',
       help: 'A point is pushed only by the walls that it can see, so that limbs which lie close do not bend each other.',
       type: 'switch',
-      default: true,
+      default: SKELETON_DEFAULTS.visibility,
       panel: 'more',
     },
     {
@@ -75,16 +69,16 @@ export const skeleton: ToolDeclaration = {
       help: 'The octree sums far charges in groups. The direct sum takes every one, and is far slower.',
       type: 'choice',
       choices: { octree: 'Octree', direct: 'Direct sum' },
-      default: 'octree',
+      default: SKELETON_DEFAULTS.field,
       panel: 'more',
     },
     {
       name: 'tolerance',
       label: 'Tolerance',
       help: "The largest error of one group of charges, as a share of the nearest wall's push.",
-      type: 'share',
+      type: 'fraction',
       placeholder: 'T',
-      default: 0.01,
+      default: SKELETON_DEFAULTS.tolerance,
       panel: 'more',
       appliesWhen: ({ field }) => field !== 'direct',
     },
@@ -98,8 +92,8 @@ export const skeleton: ToolDeclaration = {
   ],
   output: { kind: 'curves', suffix: 'skeleton', colorBy: RADIUS, keepsInputsVisible: true },
   example: 'meshwright skeleton vessel.stl -o vessel.swc',
-  load: async () => (await import('./skeleton.ts')).extractSkeleton,
+  load: () => import('./skeleton.ts'),
   kernels: async (_, parameters) => [
-    (await import('./field/gpu.ts')).fieldKernel({ ...parameters, method: parameters.field }),
+    (await import('../../algorithms/skeleton/field/gpu.ts')).fieldKernel({ ...parameters, method: parameters.field }),
   ],
-};
+});

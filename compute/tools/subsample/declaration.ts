@@ -1,8 +1,8 @@
 import { typicalSpacing } from '../../geometry/cloud/chunk-spacing.ts';
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 import { suggestedSpacing } from './suggested-spacing.ts';
 
-export const subsample: ToolDeclaration = {
+export const subsample = defineTool({
   name: 'subsample',
   title: 'Subsample',
   summary: 'Thins a cloud until no two points are closer than a spacing.',
@@ -21,5 +21,5 @@ export const subsample: ToolDeclaration = {
   output: { kind: 'cloud', suffix: 'subsampled' },
   isCpuOnly: true,
   example: 'meshwright subsample survey.las -o thin.las --spacing 0.25',
-  load: async () => (await import('./subsample.ts')).subsampleCloud,
-};
+  load: () => import('./subsample.ts'),
+});

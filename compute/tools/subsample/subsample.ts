@@ -1,13 +1,13 @@
+import { SpacedSet } from '../../algorithms/sampling/spaced-set.ts';
 import { measureSpacing } from '../../algorithms/spatial/point-spacing.ts';
 import { InputError } from '../../core/errors.ts';
 import { BlobWriter, type Store } from '../../core/store.ts';
 import { type Bounds, boundsOfPoints } from '../../geometry/bounds.ts';
 import { squaredGap } from '../../geometry/cloud/chunk-spacing.ts';
-import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
 import { keepPoints } from '../../geometry/cloud/keep-points.ts';
-import type { ToolFunction } from '../declaration.ts';
-import { SpacedSet } from './spaced-set.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import type { subsample } from './declaration.ts';
 import { suggestedSpacing } from './suggested-spacing.ts';
 
 /** A shade under the spacing, so that rounding does not thin a grid that has exactly that spacing. */
@@ -17,11 +17,9 @@ const ROUNDING_ALLOWANCE = 1 - 1e-6;
  * Goes through the points in the store's order, and keeps each that is not within the spacing of one already kept.
  * A chunk starts from what earlier chunks kept near it, so their borders change nothing.
  */
-export const subsampleCloud: ToolFunction = async ({ job }, inputs, parameters) => {
-  const cloud = inputs.cloud as CloudData;
+export const run: ToolFunction<typeof subsample> = async ({ job }, { cloud }, parameters) => {
   if (cloud.pointCount === 0) throw new InputError('the cloud has no points');
-  const spacing =
-    (parameters.spacing as number | undefined) ?? suggestedSpacing(await measureSpacing(job.store, cloud));
+  const spacing = parameters.spacing ?? suggestedSpacing(await measureSpacing(job.store, cloud));
   const reach = spacing * ROUNDING_ALLOWANCE;
   const earlier = new KeptPoints(job.store, await BlobWriter.create(job.store));
 

@@ -1,7 +1,8 @@
-import type { ToolDeclaration } from '../declaration.ts';
-import { RESOLUTION, SMOOTHING_ROUNDS, SOLID_INPUT } from '../voxel-editing/declarations.ts';
+import { SMOOTHING_ROUNDS } from '../../algorithms/isosurface/defaults.ts';
+import { defineTool } from '../define-tool.ts';
+import { RESOLUTION, SOLID_INPUT } from '../shared/solid-parameters.ts';
 
-export const surface: ToolDeclaration = {
+export const surface = defineTool({
   name: 'surface',
   title: 'Surface',
   summary: 'Makes a smooth, closed, manifold mesh of a solid.',
@@ -21,5 +22,5 @@ export const surface: ToolDeclaration = {
   output: { kind: 'mesh', suffix: 'surface' },
   isCpuOnly: true,
   example: 'meshwright surface skull.nrrd -o skull.stl',
-  load: async () => (await import('./surface.ts')).surfaceSolid,
-};
+  load: () => import('./surface.ts'),
+});

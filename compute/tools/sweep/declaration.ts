@@ -1,9 +1,9 @@
-import type { ToolDeclaration } from '../declaration.ts';
-import { SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../voxel-editing/declarations.ts';
+import { defineTool } from '../define-tool.ts';
+import { SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../shared/solid-parameters.ts';
 
 import { READ_POSES } from './tasks.ts';
 
-export const sweep: ToolDeclaration = {
+export const sweep = defineTool({
   name: 'sweep',
   title: 'Sweep a tool',
   summary: 'Removes all that a tool passes through, on a straight line or through a list of poses.',
@@ -69,5 +69,5 @@ export const sweep: ToolDeclaration = {
   tasks: [READ_POSES],
   isCpuOnly: true,
   example: 'meshwright sweep bone.nrrd reamer.stl -o reamed.nrrd --from 0,0,40 --depth 12 --spin z',
-  load: async () => (await import('./sweep.ts')).sweepTool,
-};
+  load: () => import('./sweep.ts'),
+});

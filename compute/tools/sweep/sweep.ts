@@ -1,4 +1,16 @@
+import { combineMeshes } from '../../algorithms/boolean/combine-meshes.ts';
+import { combineBricks, combineSlab } from '../../algorithms/morphology/combine-bricks.ts';
+import { brickBytes } from '../../algorithms/morphology/limits.ts';
+import { type Remover, removeVoxels } from '../../algorithms/morphology/remove-voxels.ts';
 import { closeMesh } from '../../algorithms/repair/close-mesh.ts';
+import { measureRemoval } from '../../algorithms/solids/measure-removal.ts';
+import { isStraight, sweptHull } from '../../algorithms/sweep/exact-sweep.ts';
+import { MovingTool } from '../../algorithms/sweep/moving-tool.ts';
+import { NO_TURN, POSE_NUMBERS, type Pose } from '../../algorithms/sweep/poses.ts';
+import { spunMesh } from '../../algorithms/sweep/spun-mesh.ts';
+import { leftByThinCut, thicknessBehind } from '../../algorithms/sweep/thin-cuts.ts';
+import { DEFAULT_RESOLUTION } from '../../algorithms/voxelize/grid-space.ts';
+import { solidGrid } from '../../algorithms/voxelize/solid-grid.ts';
 import { Chords } from '../../algorithms/walls/chords.ts';
 import { thinnestWall } from '../../algorithms/walls/thinnest-wall.ts';
 import { UsageError } from '../../core/errors.ts';
@@ -7,26 +19,15 @@ import { getBlob } from '../../core/store.ts';
 import { centreOf, sizeOf } from '../../geometry/bounds.ts';
 import type { Quaternion } from '../../geometry/camera.ts';
 import type { Facts } from '../../geometry/facts.ts';
-import type { ParameterValues } from '../../geometry/layer.ts';
 import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { type GridFrame, loadSlab } from '../../geometry/voxel-grid.ts';
-import { combineMeshes } from '../boolean/combine-meshes.ts';
-import type { ToolContext, ToolFunction } from '../declaration.ts';
-import { combineBricks, combineSlab } from '../voxel-editing/combine-bricks.ts';
-import { unitVector } from '../voxel-editing/direction.ts';
-import { brickBytes } from '../voxel-editing/limits.ts';
-import { measureRemoval } from '../voxel-editing/measure-removal.ts';
-import { type Remover, removeVoxels } from '../voxel-editing/remove-voxels.ts';
-import { removal, type SolidEdit, solidTool } from '../voxel-editing/solid-tool.ts';
-import { DEFAULT_RESOLUTION } from '../voxelize/grid-space.ts';
-import { solidGrid } from '../voxelize/solid-grid.ts';
-import { isStraight, sweptHull } from './exact-sweep.ts';
-import { MovingTool } from './moving-tool.ts';
-import { NO_TURN, POSE_NUMBERS, type Pose } from './poses.ts';
-import { spunMesh } from './spun-mesh.ts';
+import type { ToolContext } from '../declaration.ts';
+import type { ParametersOf, ToolFunction } from '../define-tool.ts';
+import { unitVector } from '../shared/direction.ts';
+import { removal, type SolidEdit, solidTool } from '../shared/solid-tool.ts';
+import type { sweep } from './declaration.ts';
 import { READ_POSES } from './tasks.ts';
-import { leftByThinCut, thicknessBehind } from './thin-cuts.ts';
 
 /** Of each approximation of a curve, in voxels. */
 const TOLERANCE = 0.08;
@@ -39,11 +40,11 @@ const CHEAP_PRISMS = 50_000;
 
 const MISS = 'the tool does not reach the solid';
 
-const sweepSolid: SolidEdit = async (context, grid, parameters, inputs, solid) => {
+const sweepSolid: SolidEdit<typeof sweep> = async (context, grid, parameters, inputs, solid) => {
   const { job } = context;
   const path = await pathOf(context, parameters);
   const [least, most] = [Math.min(...grid.voxelSize), Math.max(...grid.voxelSize)];
-  const mesh = await cuttingMesh(job, inputs.tool as MeshData, parameters, least);
+  const mesh = await cuttingMesh(job, inputs.tool, parameters, least);
   const tool = new MovingTool(mesh, TOLERANCE * least);
   const removerOn = async (frame: GridFrame): Promise<Remover> => {
     const atStart = await solidGrid(context, tool.at(path[0]), frame);
@@ -73,21 +74,21 @@ const sweepSolid: SolidEdit = async (context, grid, parameters, inputs, solid) =
   return { data: swept, facts: { ...facts, ...pathFacts(path) }, measured };
 };
 
-const sweepVoxels = solidTool('sweep', sweepSolid, ({ job }, inputs, parameters) => ({
+const sweepVoxels = solidTool<typeof sweep>('sweep', sweepSolid, ({ job }, inputs, parameters) => ({
   mostVoxels: MOST_VOXELS,
   cutter: async (voxelSize) => {
-    const chords = new Chords(await cuttingMesh(job, inputs.tool as MeshData, parameters, voxelSize));
+    const chords = new Chords(await cuttingMesh(job, inputs.tool, parameters, voxelSize));
     return thinnestWall(chords, 0, SLENDER * voxelSize, [1]).thickness;
   },
 }));
 
 /** From a mesh to a mesh, a convex tool's straight move is cut exactly, and the rest of the mesh stays as it was. */
-export const sweepTool: ToolFunction = async (context, inputs, parameters) => {
+export const run: ToolFunction<typeof sweep> = async (context, inputs, parameters) => {
   const { job } = context;
   const mayBeExact = inputs.solid.kind === 'mesh' && parameters.mesh && parameters.resolution === undefined;
   const path = mayBeExact ? await pathOf(context, parameters) : undefined;
   if (!path || !isStraight(path)) return sweepVoxels(context, inputs, parameters);
-  const given = inputs.tool as MeshData;
+  const given = inputs.tool;
   const step = Math.max(...sizeOf(given.bounds)) / DEFAULT_RESOLUTION;
   const tool = step > 0 && new MovingTool(await cuttingMesh(job, given, parameters, step), step).at(path[0]);
   const swept = tool && (await sweptHull(job, tool, path));
@@ -102,11 +103,16 @@ function pathFacts(path: Pose[]): Facts {
 }
 
 /** The tool, or the solid that it fills as it spins, closed and facing outwards. */
-async function cuttingMesh(job: Job, data: MeshData, parameters: ParameterValues, voxelSize: number): Promise<Mesh> {
+async function cuttingMesh(
+  job: Job,
+  data: MeshData,
+  parameters: ParametersOf<typeof sweep>,
+  voxelSize: number,
+): Promise<Mesh> {
   const given = await loadMeshShape(job.store, data);
-  const spinAxis = ['x', 'y', 'z'].indexOf(parameters.spin as string);
+  const spinAxis = ['x', 'y', 'z'].indexOf(parameters.spin);
   const isInPlace = parameters.poses === undefined && parameters.from === undefined;
-  const pivot = (parameters.pivot ?? (isInPlace ? centreOf(given.bounds) : [0, 0, 0])) as Vec3;
+  const pivot = parameters.pivot ?? (isInPlace ? centreOf(given.bounds) : [0, 0, 0]);
   const { origin, bounds, positions, indices } = await closeMesh(
     job,
     spinAxis < 0 ? given : spunMesh(given, spinAxis, pivot, TOLERANCE * voxelSize),
@@ -116,15 +122,15 @@ async function cuttingMesh(job: Job, data: MeshData, parameters: ParameterValues
 
 async function pathOf(
   { job, up, runTask }: ToolContext,
-  { poses, from, direction, depth }: ParameterValues,
+  { poses, from, direction, depth = 0 }: ParametersOf<typeof sweep>,
 ): Promise<Pose[]> {
   if (poses === undefined) {
-    const start = (from ?? [0, 0, 0]) as Vec3;
-    const heading = unitVector((direction ?? (up === 'y' ? [0, -1, 0] : [0, 0, -1])) as number[], 'direction');
-    return [start, add(start, scale(heading, depth as number))].map((place) => ({ place, turn: NO_TURN }));
+    const start: Vec3 = from ?? [0, 0, 0];
+    const heading = unitVector(direction ?? (up === 'y' ? [0, -1, 0] : [0, 0, -1]), 'direction');
+    return [start, add(start, scale(heading, depth))].map((place) => ({ place, turn: NO_TURN }));
   }
   if (from || direction) throw new UsageError('a start and a direction go with a depth, not with poses');
-  const numbers = await getBlob(job.store, await runTask(READ_POSES, poses as string, null), Float64Array);
+  const numbers = await getBlob(job.store, await runTask(READ_POSES, poses, null), Float64Array);
   return Array.from({ length: numbers.length / POSE_NUMBERS }, (_, index) => {
     const values = numbers.subarray(POSE_NUMBERS * index, POSE_NUMBERS * (index + 1));
     return { place: vectorAt(values, 0), turn: [...values.subarray(3)] as Quaternion };

@@ -1,7 +1,8 @@
-import type { ToolDeclaration } from '../declaration.ts';
-import { SOLID_INPUT, SOLID_PARAMETERS, THICKNESS } from '../voxel-editing/declarations.ts';
+import { THICKNESS } from '../../geometry/attribute.ts';
+import { defineTool } from '../define-tool.ts';
+import { SOLID_INPUT, SOLID_PARAMETERS } from '../shared/solid-parameters.ts';
 
-export const thickness: ToolDeclaration = {
+export const thickness = defineTool({
   name: 'thickness',
   title: 'Wall thickness',
   summary: 'Gives each voxel the diameter of the largest ball that holds it and fits in the solid.',
@@ -19,5 +20,5 @@ export const thickness: ToolDeclaration = {
   output: { kindFor: ({ mesh }) => (mesh ? 'mesh' : 'voxels'), suffix: 'thickness', colorBy: THICKNESS },
   isCpuOnly: true,
   example: 'meshwright thickness part.stl --thinner-than 0.8 --mesh -o thickness.ply',
-  load: async () => (await import('./thickness.ts')).wallThickness,
-};
+  load: () => import('./thickness.ts'),
+});

@@ -1,31 +1,32 @@
+import { BitGrid } from '../../algorithms/morphology/bit-grid.ts';
+import { unitOf } from '../../algorithms/morphology/distance-planes.ts';
+import { brickBytes, checkMemory } from '../../algorithms/morphology/limits.ts';
+import { ballThickness } from '../../algorithms/walls/ball-thickness.ts';
+import { spreadSamples } from '../../algorithms/walls/spread-samples.ts';
 import {
   type CoarseThickness,
   leastThickness,
   surveyWalls,
   type WallSample,
 } from '../../algorithms/walls/survey-walls.ts';
+import { THICKNESS } from '../../geometry/attribute.ts';
 import type { Facts } from '../../geometry/facts.ts';
 import { voxelVolume } from '../../geometry/grid-frame.ts';
 import { withDenseAttribute } from '../../geometry/voxel-dense.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
-import { BitGrid } from '../voxel-editing/bit-grid.ts';
-import { THICKNESS } from '../voxel-editing/declarations.ts';
-import { unitOf } from '../voxel-editing/distance-planes.ts';
-import { brickBytes, checkMemory } from '../voxel-editing/limits.ts';
-import { type SolidEdit, solidTool } from '../voxel-editing/solid-tool.ts';
-import { ballThickness } from './ball-thickness.ts';
-import { spreadSamples } from './spread-samples.ts';
+import { type SolidEdit, solidTool } from '../shared/solid-tool.ts';
+import type { thickness } from './declaration.ts';
 
 /** In voxels. A thicker wall's voxels tell its thickness to about a tenth. */
 const COARSE_DEPTH = 8;
 const SAMPLING_ERROR = 0.015;
 
-const measure: SolidEdit = async ({ job }, grid, parameters, _, { chords, thin, closed }) => {
+const measure: SolidEdit<typeof thickness> = async ({ job }, grid, parameters, _, { chords, thin, closed }) => {
   const { dims, voxelCount } = grid;
   const area = dims[0] * dims[1];
   checkMemory(job, grid, { byVolume: 9 * area * dims[2] + 4 * voxelCount, byArea: 16 * brickBytes(grid) });
   await job.store.needRoom(4 * voxelCount);
-  const thinnerThan = parameters.thinnerThan as number | undefined;
+  const thinnerThan = parameters.thinnerThan;
   const values = await ballThickness(job, grid);
   let samples: WallSample[] = [];
   if (chords && thin) {
@@ -56,7 +57,7 @@ const measure: SolidEdit = async ({ job }, grid, parameters, _, { chords, thin, 
 };
 
 /** A mesh's walls are measured on the mesh, so finer voxels would only cost. */
-export const wallThickness = solidTool('thickness', measure, () => ({ mostVoxels: 0 }));
+export const run = solidTool<typeof thickness>('thickness', measure, () => ({ mostVoxels: 0 }));
 
 function voxelFacts(
   grid: VoxelData,

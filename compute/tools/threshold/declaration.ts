@@ -1,7 +1,7 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 import { testedAttribute } from './tested.ts';
 
-export const threshold: ToolDeclaration = {
+export const threshold = defineTool({
   name: 'threshold',
   title: 'Threshold',
   summary: 'Keeps the voxels whose grey value, or other value, lies in a range, such as bone in a CT scan.',
@@ -35,5 +35,5 @@ export const threshold: ToolDeclaration = {
   output: { kind: 'voxels', suffix: 'threshold' },
   isCpuOnly: true,
   example: 'meshwright threshold ct.nii.gz -o bone.nrrd --min 300',
-  load: async () => (await import('./threshold.ts')).keepRange,
-};
+  load: () => import('./threshold.ts'),
+});

@@ -6,7 +6,8 @@ import { voxelVolume } from '../../geometry/grid-frame.ts';
 import { keepVoxels, maskOf } from '../../geometry/voxel-filter.ts';
 import { INTENSITY, MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { seriesName, seriesOf } from '../../geometry/voxel-scalars.ts';
-import type { ToolFunction } from '../declaration.ts';
+import type { ToolFunction } from '../define-tool.ts';
+import type { threshold } from './declaration.ts';
 import { rangeInWords, testedAttribute } from './tested.ts';
 
 interface Range {
@@ -14,13 +15,8 @@ interface Range {
   max: number;
 }
 
-export const keepRange: ToolFunction = async ({ job }, inputs, parameters) => {
-  const grid = inputs.grid as VoxelData;
-  const {
-    attribute: name,
-    min = -Infinity,
-    max = Infinity,
-  } = parameters as { attribute?: string; min?: number; max?: number };
+export const run: ToolFunction<typeof threshold> = async ({ job }, { grid }, parameters) => {
+  const { attribute: name, min = -Infinity, max = Infinity } = parameters;
   if (min === -Infinity && max === Infinity)
     throw new UsageError('give the least value to keep, the greatest, or both');
   if (min > max) throw new UsageError('the least value to keep is above the greatest');

@@ -1,6 +1,6 @@
-import type { ToolDeclaration } from '../declaration.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const transform: ToolDeclaration = {
+export const transform = defineTool({
   name: 'transform',
   title: 'Transform',
   summary: 'Scales, turns and then moves a layer.',
@@ -49,5 +49,5 @@ export const transform: ToolDeclaration = {
   acceptsDegrees: true,
   farPieces: 'exact',
   example: 'meshwright transform scan.ply -o upright.ply --rotate 90,0,0 --scale 1000',
-  load: async () => (await import('./transform.ts')).transformLayer,
-};
+  load: () => import('./transform.ts'),
+});

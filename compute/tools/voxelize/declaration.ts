@@ -1,8 +1,8 @@
+import { DEFAULT_RESOLUTION } from '../../algorithms/voxelize/grid-space.ts';
 import { MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
-import type { ToolDeclaration } from '../declaration.ts';
-import { DEFAULT_RESOLUTION } from './grid-space.ts';
+import { defineTool } from '../define-tool.ts';
 
-export const voxelize: ToolDeclaration = {
+export const voxelize = defineTool({
   name: 'voxelize',
   title: 'Voxelize',
   summary: "Turns a mesh's surface, its inside, or a point cloud into voxels.",
@@ -73,9 +73,9 @@ export const voxelize: ToolDeclaration = {
   alternatives: { label: 'Grid by', names: ['resolution', 'voxelSize'], isOptional: true },
   output: { kind: 'voxels', suffix: 'voxels' },
   example: 'meshwright voxelize scan.ply -o scan.nrrd --resolution 512 --solid',
-  load: async () => (await import('./voxelize.ts')).voxelizeModel,
+  load: () => import('./voxelize.ts'),
   kernels: async (gpu, { solid }) =>
     solid
-      ? [(await import('./crossings/gpu.ts')).crossingKernel(gpu)]
-      : (await import('./surface/gpu.ts')).SURFACE_KERNELS,
-};
+      ? [(await import('../../algorithms/voxelize/crossings/gpu.ts')).crossingKernel(gpu)]
+      : (await import('../../algorithms/voxelize/surface/gpu.ts')).SURFACE_KERNELS,
+});

@@ -1,8 +1,8 @@
 import { ChevronLeft, ChevronRight, X } from 'lucide-react';
 import { type ReactElement, useEffect, useLayoutEffect, useMemo, useState } from 'react';
+import { type PhotoPreview, photoPreview } from '../../../compute/algorithms/photo-mapping/tasks.ts';
 import { getBlob } from '../../../compute/core/store.ts';
 import { type PhotoSheet, photoSheet } from '../../../compute/display/photo-sheet.ts';
-import { type PhotoPreview, photoPreview } from '../../../compute/tools/colorize/tasks.ts';
 import { bridge, layerStore } from '../../bridge.ts';
 import { runFileTask } from '../../document/tool-actions.ts';
 import { type Looking, stepCamera, stopLooking, useCameras } from './camera-state.ts';

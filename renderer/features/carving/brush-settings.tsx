@@ -2,7 +2,7 @@ import { type ReactElement, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { parseNumber } from '../../../compute/tools/parameters.ts';
-import { shareOfSize } from '../../../compute/tools/voxel-editing/declarations.ts';
+import { shareOfSize } from '../../../compute/tools/shared/solid-parameters.ts';
 import { useMeasures } from '../../panels/tools/use-measures.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { Field } from '../../widgets/field.tsx';

@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useState } from 'react';
+import { DRAIN_PER_WALL } from '../../../compute/algorithms/hollow/defaults.ts';
 import { length, subtract, type Vec3, vectorsIn } from '../../../compute/geometry/vector.ts';
 import { hollow } from '../../../compute/tools/hollow/declaration.ts';
-import { DRAIN_PER_WALL } from '../../../compute/tools/voxel-editing/declarations.ts';
 import { setFormValues } from '../../panels/tools/use-tool-form.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import type { ToolSlotProps } from '../feature.ts';

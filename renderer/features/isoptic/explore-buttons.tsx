@@ -5,7 +5,7 @@ import { centreOf, diagonalOf } from '../../../compute/geometry/bounds.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import type { MeshData } from '../../../compute/geometry/mesh.ts';
 import { add, scale, type Vec3 } from '../../../compute/geometry/vector.ts';
-import { solidAngleSlice } from '../../../compute/tools/solid-angle/declaration.ts';
+import { solidAngleSlice } from '../../../compute/tools/solid-angle-slice/declaration.ts';
 import { startTool } from '../../document/tool-actions.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import type { ToolSlotProps } from '../feature.ts';

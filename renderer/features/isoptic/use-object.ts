@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { isoptic } from '../../../compute/tools/isoptic/declaration.ts';
-import { solidAngleSlice } from '../../../compute/tools/solid-angle/declaration.ts';
+import { solidAngleSlice } from '../../../compute/tools/solid-angle-slice/declaration.ts';
 import { useDocument } from '../../document/document.ts';
 import { changeForm, useTools } from '../../panels/tools/tool-state.ts';
 import type { ToolSlotProps } from '../feature.ts';

@@ -54,7 +54,7 @@ export function ParameterField({ tool, parameter, entry, input, onChange }: Para
   const unit = parameter.type === 'length' && input?.units !== 'unknown' && input?.units;
   const bounds = input && boundsOf(input.data);
   const isFarOff = bounds ? Math.max(...bounds.max.map(Math.abs)) >= LONG_COORDINATE : false;
-  const percentage = parameter.type === 'share' && value && `${Number((100 * Number(value)).toPrecision(3))}%`;
+  const percentage = parameter.type === 'fraction' && value && `${Number((100 * Number(value)).toPrecision(3))}%`;
   return (
     <Field
       label={label}

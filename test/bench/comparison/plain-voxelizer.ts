@@ -1,3 +1,6 @@
+import { frameAround } from '../../../compute/algorithms/voxelize/grid-space.ts';
+import { placeTriangles } from '../../../compute/algorithms/voxelize/place-triangles.ts';
+import { SURFACE_SOURCE } from '../../../compute/algorithms/voxelize/surface/gpu.ts';
 import { countBits } from '../../../compute/core/bits.ts';
 import { bytesOf } from '../../../compute/core/scalars.ts';
 import { readModel } from '../../../compute/formats/read-model.ts';
@@ -11,9 +14,6 @@ import { GpuSession } from '../../../compute/gpu/session.ts';
 import { openBackend } from '../../../compute/hosts/node/dawn.ts';
 import { nodeFiles } from '../../../compute/hosts/node/file-system.ts';
 import { peakMemoryMb } from '../../../compute/hosts/node/peak-memory.ts';
-import { frameAround } from '../../../compute/tools/voxelize/grid-space.ts';
-import { placeTriangles } from '../../../compute/tools/voxelize/place-triangles.ts';
-import { SURFACE_SOURCE } from '../../../compute/tools/voxelize/surface/gpu.ts';
 import { withJob } from '../../../scripts/inputs.ts';
 import type { Entry } from './contest.ts';
 import plainSource from './plain-voxelizer.wgsl?raw';

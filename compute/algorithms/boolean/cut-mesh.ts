@@ -1,0 +1,35 @@
+import type { MeshData } from '../../geometry/mesh.ts';
+import { scale, subtract, type Vec3 } from '../../geometry/vector.ts';
+import type { ComputeContext, Computed } from '../context.ts';
+import { combine } from './combine.ts';
+import { changeFacts, isEmpty, loadMeshSolid, type Pieces, sourceOf, storePieces } from './exact-solids.ts';
+import { halfSpace } from './shapes.ts';
+import { boundsOfSolid, type Solid } from './solid.ts';
+import { trimSheets } from './trim-sheets.ts';
+
+export const MISSED = 'the solid lies wholly behind the plane';
+
+/** Cuts only the triangles that the plane crosses. */
+export async function cutMesh(
+  context: ComputeContext,
+  data: MeshData,
+  at: Vec3,
+  normal: Vec3,
+  both: boolean,
+): Promise<Computed> {
+  const { job, clock } = context;
+  const whole = await loadMeshSolid(context, data);
+  const { bodies, sheets } = whole;
+  const without = (direction: Vec3): Promise<Pieces> => {
+    const front = (solid: Solid): Solid => halfSpace(subtract(at, data.origin), direction, boundsOfSolid(solid));
+    return clock.time('cut', async () => ({
+      bodies: bodies.faces.length > 0 ? await combine(job, bodies, front(bodies), 'subtract') : bodies,
+      sheets: sheets.faces.length > 0 ? await trimSheets(job, sheets, front(sheets), 'outside') : sheets,
+    }));
+  };
+  const store = (pieces: Pieces): Promise<MeshData> => storePieces(context, pieces, sourceOf(whole.mesh), data.origin);
+  const kept = await without(normal);
+  const result = { data: await store(kept), facts: changeFacts(context, whole, kept, 'removed', MISSED) };
+  const offcut = both ? await without(scale(normal, -1)) : undefined;
+  return offcut && !isEmpty(offcut) ? { ...result, extras: [{ suffix: 'offcut', data: await store(offcut) }] } : result;
+}

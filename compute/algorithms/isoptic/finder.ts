@@ -1,0 +1,90 @@
+import type { MeshData } from '../../geometry/mesh.ts';
+import type { ComputeContext } from '../context.ts';
+import type { Subject } from '../solid-angle/meter.ts';
+import { Bvh } from '../spatial/bvh.ts';
+import { type Goal, Level } from './level.ts';
+import { type Found, type Search, searchSurface } from './search.ts';
+import { anglesAt, isDense, PLACING_SHARE, STAND_IN_SHARE, StandIns } from './stand-in.ts';
+
+/** The probes are the vertices of a surface with this many steps to the search radius. */
+const PROBE_STEPS = 6;
+const SPOT_CHECKS = 400;
+/** Of the object's radius. From nearer than this a lost detail matters from few places, so every vertex is checked. */
+const CLOSE_RANGE = 0.15;
+/** Of the tolerance. Spot checks that use more suggest that some other vertex uses all. */
+const SPOT_CHECK_SHARE = 0.85;
+
+/** Finds the isoptic surfaces of one mesh, round a reduced copy of it where that is good enough. */
+export class Finder {
+  evaluations = 0;
+  float64Evaluations = 0;
+  private readonly standIns: StandIns | undefined;
+  private bvh: Bvh | undefined;
+
+  constructor(
+    private readonly context: ComputeContext,
+    mesh: MeshData,
+    private readonly original: Subject,
+    mayDecimate: boolean,
+  ) {
+    if (mayDecimate && isDense(mesh)) this.standIns = new StandIns(context, mesh);
+  }
+
+  /** `searched` is the original, or the copy that stood in for it. */
+  find(goal: Goal, search: Search, step: number): Promise<Found & { searched: Subject }> {
+    return this.withLevel(this.original, goal, async (exact) => {
+      const standIn = this.standIns && (await this.chooseStandIn(this.standIns, exact));
+      if (standIn) {
+        const tighter = { ...goal, tolerance: PLACING_SHARE * goal.tolerance };
+        const found = await this.withLevel(standIn, tighter, (level) => this.search(level, search, step));
+        if (await this.context.clock.time('check', () => this.passes(exact, found)))
+          return { ...found, searched: standIn };
+      }
+      return { ...(await this.search(exact, search, step)), searched: this.original };
+    });
+  }
+
+  isNearObject(positions: Float32Array, vertex: number, reach: number): boolean {
+    this.bvh ??= new Bvh(this.original.surface);
+    return this.bvh.isWithin(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2], reach);
+  }
+
+  private search(level: Level, search: Search, step: number): Promise<Found> {
+    return this.context.clock.time('search', () => searchSurface(level, search, step));
+  }
+
+  private async withLevel<T>(subject: Subject, goal: Goal, work: (level: Level) => Promise<T>): Promise<T> {
+    const level = new Level(this.context, subject, goal);
+    const result = await work(level);
+    this.evaluations += level.meter.evaluations;
+    this.float64Evaluations += level.meter.float64Evaluations;
+    level.meter.release();
+    return result;
+  }
+
+  private async chooseStandIn(standIns: StandIns, exact: Level): Promise<Subject | undefined> {
+    const { goal } = exact;
+    const { clock } = this.context;
+    const { positions: probes } = await this.withLevel(await standIns.smallest(), goal, (level) =>
+      this.search(level, 'auto', level.reach / PROBE_STEPS),
+    );
+    if (probes.length === 0) return undefined;
+    const truths = await clock.time('check', () => anglesAt(exact, probes));
+    return standIns.choose(async (standIn) => {
+      const angles = await this.withLevel(standIn, goal, (level) => clock.time('check', () => anglesAt(level, probes)));
+      const error = angles.reduce((most, angle, probe) => Math.max(most, Math.abs(angle - truths[probe])), 0);
+      return error / (STAND_IN_SHARE * goal.tolerance);
+    });
+  }
+
+  private async passes(exact: Level, { positions }: Found): Promise<boolean> {
+    const skip = Math.ceil(positions.length / 3 / SPOT_CHECKS);
+    const checked: number[] = [];
+    for (let vertex = 0; 3 * vertex < positions.length; vertex++) {
+      if (vertex % skip === 0 || this.isNearObject(positions, vertex, CLOSE_RANGE * this.original.radius))
+        checked.push(...positions.subarray(3 * vertex, 3 * vertex + 3));
+    }
+    const { angle, tolerance } = exact.goal;
+    return (await anglesAt(exact, checked)).every((truth) => Math.abs(truth - angle) <= SPOT_CHECK_SHARE * tolerance);
+  }
+}

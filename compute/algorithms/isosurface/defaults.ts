@@ -1,0 +1,1 @@
+export const SMOOTHING_ROUNDS = 16;

@@ -1,0 +1,122 @@
+import type { Raster } from '../../formats/photos/photo.ts';
+import type { Lens } from '../../geometry/lens.ts';
+import { PLACED_POINTS, type PlacedPoints } from '../visibility/placed-points.ts';
+import type { Photo } from './photo-set.ts';
+import type { Target } from './target.ts';
+
+type Values = Float32Array | Float64Array;
+
+// For each placed point: the first sample of the pixel above and left of it, the steps from there to the next column
+// and row, and how far it lies towards each.
+const corners = new Int32Array(PLACED_POINTS);
+const toRight = new Int32Array(PLACED_POINTS);
+const toBelow = new Int32Array(PLACED_POINTS);
+const acrosses = new Float64Array(PLACED_POINTS);
+const downs = new Float64Array(PLACED_POINTS);
+
+/** Reads a photo between its pixels, at places given in its calibration's. */
+export class Sampler {
+  private readonly bands: number;
+  private readonly scaleU: number;
+  private readonly scaleV: number;
+  /** Zero where one grey band gives red, green and blue. */
+  private readonly bandStep: number;
+  private readonly gain: number;
+  private readonly offset: number;
+  private readonly noData: number;
+  private readonly isColor: boolean;
+  private readonly hasAlpha: boolean;
+  private readonly mayHaveGaps: boolean;
+
+  constructor(
+    private readonly raster: Raster,
+    { header }: Photo,
+    lens: Lens,
+    target: Target,
+  ) {
+    this.bands = target.bands;
+    this.scaleU = raster.width / lens.width;
+    this.scaleV = raster.height / lens.height;
+    this.bandStep = Number(header.bands > 1);
+    this.isColor = !target.fields;
+    this.gain = this.isColor ? 1 / (header.type === 'uint8' ? 255 : 65_535) : target.scale;
+    this.offset = target.offset;
+    const noData = target.noData ?? header.noData ?? Number.NaN;
+    this.noData = header.type === 'float32' ? Math.fround(noData) : noData;
+    this.hasAlpha = raster.hasAlpha && raster.channels > header.bands;
+    this.mayHaveGaps = this.hasAlpha || !Number.isNaN(noData) || header.type.startsWith('float');
+  }
+
+  /**
+   * Drops the placed points whose pixel has no data, and gives the bands of the rest in the target's units. Each band
+   * takes `PLACED_POINTS` of `values`.
+   */
+  sample(placed: PlacedPoints, values: Values): void {
+    this.locate(placed);
+    if (this.mayHaveGaps) this.avoidGaps(placed);
+    for (let band = 0; band < this.bands; band++) this.interpolate(band, placed.count, values);
+  }
+
+  private locate({ count, us, vs }: PlacedPoints): void {
+    const { scaleU, scaleV } = this;
+    const { width, height, channels } = this.raster;
+    for (let i = 0; i < count; i++) {
+      const x = Math.max(0, us[i] * scaleU - 0.5);
+      const y = Math.max(0, vs[i] * scaleV - 0.5);
+      corners[i] = Math.imul(channels, Math.imul(y | 0, width) + (x | 0));
+      toRight[i] = x < width - 1 ? channels : 0;
+      toBelow[i] = y < height - 1 ? Math.imul(channels, width) : 0;
+      acrosses[i] = x - (x | 0);
+      downs[i] = y - (y | 0);
+    }
+  }
+
+  /** Beside a pixel with no data, a point takes its own pixel's value unmixed. */
+  private avoidGaps(placed: PlacedPoints): void {
+    const { count, points } = placed;
+    let kept = 0;
+    for (let i = 0; i < count; i++) {
+      const [at, right, below] = [corners[i], toRight[i], toBelow[i]];
+      const isWhole = !(
+        this.isGap(at) ||
+        this.isGap(at + right) ||
+        this.isGap(at + below) ||
+        this.isGap(at + right + below)
+      );
+      const own = at + (acrosses[i] < 0.5 ? 0 : right) + (downs[i] < 0.5 ? 0 : below);
+      if (!isWhole && this.isGap(own)) continue;
+      corners[kept] = isWhole ? at : own;
+      toRight[kept] = isWhole ? right : 0;
+      toBelow[kept] = isWhole ? below : 0;
+      acrosses[kept] = acrosses[i];
+      downs[kept] = downs[i];
+      points[kept++] = points[i];
+    }
+    placed.count = kept;
+  }
+
+  private interpolate(band: number, count: number, values: Values): void {
+    const { gain, offset } = this;
+    const { samples } = this.raster;
+    const channel = band * this.bandStep;
+    for (let i = 0, to = PLACED_POINTS * band; i < count; i++, to++) {
+      const upper = (corners[i] + channel) | 0;
+      const lower = (upper + toBelow[i]) | 0;
+      const top = samples[upper] + acrosses[i] * (samples[(upper + toRight[i]) | 0] - samples[upper]);
+      const bottom = samples[lower] + acrosses[i] * (samples[(lower + toRight[i]) | 0] - samples[lower]);
+      values[to] = (top + downs[i] * (bottom - top)) * gain + offset;
+    }
+  }
+
+  /** A colour is missing if all its bands are, and a measurement if any is. */
+  private isGap(pixel: number): boolean {
+    const { samples, channels } = this.raster;
+    if (this.hasAlpha && samples[pixel + channels - 1] === 0) return true;
+    let missing = 0;
+    for (let band = 0; band < this.bands; band++) {
+      const stored = samples[pixel + band * this.bandStep];
+      missing += Number(stored === this.noData || !Number.isFinite(stored));
+    }
+    return this.isColor ? missing === this.bands : missing > 0;
+  }
+}

@@ -1,0 +1,93 @@
+import type { Vec3 } from '../../../geometry/vector.ts';
+import type { ComputeContext } from '../../context.ts';
+import { BLOCK_SIDE, type Volume } from '../solid/volume.ts';
+import { boundaryCharges, groupCharges } from './charges.ts';
+import { sumOnCpu } from './cpu.ts';
+import { gpuSummer } from './gpu.ts';
+import type { FieldPlan, FieldSettings } from './plan.ts';
+
+const MAX_BATCH_VOXELS = 2 ** 20;
+
+/** The potential field's force at each solid voxel. */
+export class Field {
+  /**
+   * x, y, z by slot, over the sum of the sizes of the charges' pushes. That makes it nearly 1 long at a wall and 0
+   * where the pushes balance, in a thin limb as in a thick one, and leaves its direction and its zeros alone.
+   */
+  readonly forces: Float32Array;
+
+  constructor(
+    readonly volume: Volume,
+    readonly strength: number,
+  ) {
+    this.forces = new Float32Array(3 * volume.count);
+  }
+
+  /** Interpolated between the solid voxels round a point inside. */
+  forceAt(point: Vec3): Vec3 {
+    const { forces } = this;
+    const { slots, dims } = this.volume;
+    const [x, y, z] = [Math.floor(point[0]), Math.floor(point[1]), Math.floor(point[2])];
+    const force: Vec3 = [0, 0, 0];
+    for (let corner = 0; corner < 8; corner++) {
+      const [i, j, k] = [x + (corner & 1), y + ((corner >> 1) & 1), z + (corner >> 2)];
+      const slot = slots[i + dims[0] * (j + dims[1] * k)];
+      if (slot < 0) continue;
+      const weight = (1 - Math.abs(point[0] - i)) * (1 - Math.abs(point[1] - j)) * (1 - Math.abs(point[2] - k));
+      for (let axis = 0; axis < 3; axis++) force[axis] += weight * forces[3 * slot + axis];
+    }
+    return force;
+  }
+
+  /** Of the force's direction: near -2 on the axis of a tube, -1 in the middle of a plate and 0 elsewhere. */
+  divergenceOf(slot: number): number {
+    const { cells, slots, dims } = this.volume;
+    let divergence = 0;
+    for (let axis = 0, stride = 1; axis < 3; stride *= dims[axis++]) {
+      const before = slots[cells[slot] - stride];
+      const after = slots[cells[slot] + stride];
+      divergence += this.heading(after < 0 ? slot : after, axis) - this.heading(before < 0 ? slot : before, axis);
+    }
+    return divergence / 2;
+  }
+
+  private heading(slot: number, axis: number): number {
+    const { forces } = this;
+    const x = forces[3 * slot];
+    const y = forces[3 * slot + 1];
+    const z = forces[3 * slot + 2];
+    const size = Math.sqrt(x * x + y * y + z * z);
+    return size > 0 ? forces[3 * slot + axis] / size : 0;
+  }
+}
+
+export async function computeField(
+  { job, gpu }: Pick<ComputeContext, 'job' | 'gpu'>,
+  volume: Volume,
+  settings: FieldSettings,
+): Promise<Field> {
+  const charges = boundaryCharges(volume);
+  const field = new Field(volume, settings.strength);
+  const clearance = new Uint8Array(volume.mask.length);
+  for (const cell of volume.cells) clearance[cell] = Math.min(255, volume.depths[cell]);
+  const plan: FieldPlan = {
+    ...settings,
+    limit: Math.min(settings.limit, 1e9),
+    volume,
+    charges: settings.method === 'direct' ? charges : groupCharges(charges),
+    clearance,
+    allowedError: (settings.tolerance * 2 * Math.PI) / Math.max(1, settings.strength - 2),
+    batchVoxels: Math.max(
+      BLOCK_SIDE ** 3,
+      Math.min(volume.count, MAX_BATCH_VOXELS, Math.floor(job.memoryBudget / 1024)),
+    ),
+  };
+  const receive = (firstSlot: number, sums: Float32Array): void => {
+    for (let from = 0, to = 3 * firstSlot; from < sums.length; from += 4, to += 3) {
+      const total = sums[from + 3];
+      if (total > 0) for (let axis = 0; axis < 3; axis++) field.forces[to + axis] = sums[from + axis] / total;
+    }
+  };
+  await (gpu ? gpuSummer(gpu) : sumOnCpu)(plan, receive, (fraction) => job.advance('Summing the field', fraction));
+  return field;
+}

@@ -1,0 +1,61 @@
+// The shape of the solid in the plane across a curve.
+
+import { add, dot, scale, type Vec3 } from '../../../geometry/vector.ts';
+import { STEPS } from '../neighbourhood.ts';
+import type { Volume } from '../solid/volume.ts';
+import { spokesOf } from '../spokes.ts';
+
+const CHORDS = 8;
+
+/** The longest chord through the point, or any of at least `enough`. */
+export function widthAt(volume: Volume, point: Vec3, tangent: Vec3, enough = Infinity): number {
+  const spoke = spokesOf(tangent);
+  let [widest, bestAngle] = [0, 0];
+  const tryChord = (angle: number): void => {
+    const direction = spoke(angle);
+    const width = volume.reach(point, direction, Infinity) + volume.reach(point, scale(direction, -1), Infinity);
+    if (width > widest) [widest, bestAngle] = [width, angle];
+  };
+  for (let chord = 0; chord < CHORDS && widest < enough; chord++) tryChord((Math.PI * chord) / CHORDS);
+  // The long chord of a plate lies within a narrow angle.
+  const thickness = 2 * volume.depthAt(point);
+  for (let turn = Math.PI / CHORDS / 2; turn > 0.02 && widest < enough && widest > 1.5 * thickness; turn /= 2)
+    for (const angle of [bestAngle - turn, bestAngle + turn]) tryChord(angle);
+  return widest;
+}
+
+/** In voxels, counted no further than `enough`. It follows a wall round its bends, which no chord does. */
+export function areaAt(volume: Volume, point: Vec3, tangent: Vec3, enough: number): number {
+  const rises = STEPS.map((step) => dot(step, tangent));
+  const heights = new Map([[volume.cellAt(point), 0]]);
+  // A map's loop also visits what is added meanwhile.
+  for (const [cell, height] of heights) {
+    if (heights.size >= enough) break;
+    for (let bit = 0; bit < 27; bit++) {
+      const [other, rise] = [cell + volume.offsets[bit], height + rises[bit]];
+      if (rise >= -0.5 && rise < 0.5 && volume.mask[other] && !heights.has(other)) heights.set(other, rise);
+    }
+  }
+  return heights.size;
+}
+
+export interface Circle {
+  /** From the point to the circle's centre. */
+  offset: Vec3;
+  radius: number;
+  /** 1 where the wall is the circle but for roughness, falling to 0 where it is something else, as at a junction. */
+  roundness: number;
+}
+
+/** The circle that fits the wall best. */
+export function circleAt(volume: Volume, point: Vec3, tangent: Vec3): Circle {
+  const spoke = spokesOf(tangent);
+  const limit = 2 * volume.depthAt(point) + 4;
+  const directions = Array.from({ length: 2 * CHORDS }, (_, ray) => spoke((Math.PI * ray) / CHORDS));
+  const reaches = directions.map((direction) => volume.reach(point, direction, limit));
+  const radius = reaches.reduce((sum, reach) => sum + reach) / reaches.length;
+  const offset = directions.reduce((sum, way, ray) => add(sum, scale(way, reaches[ray] / CHORDS)), [0, 0, 0]);
+  const misfits = directions.map((way, ray) => reaches[ray] - radius - dot(way, offset));
+  const misfit = (Math.max(...misfits.map(Math.abs)) - 1) / Math.max(1, radius);
+  return { offset, radius, roundness: Math.max(0, Math.min(1, 1.5 - 10 * misfit)) };
+}

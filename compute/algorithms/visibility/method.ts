@@ -1,0 +1,55 @@
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import type { ComputeContext } from '../context.ts';
+import type { Blocks } from './blocks.ts';
+import type { Load, LoadedChunk } from './loads.ts';
+import type { ChunkPatches } from './patches/patch.ts';
+import type { PointColumn, ResidentPoints } from './resident-points.ts';
+import type { Batch, Sight, View } from './views.ts';
+
+export type Advance = () => Promise<void>;
+
+/** Waits for a load's masks, which the device may still be finding. */
+export type PendingMasks = () => Promise<Uint32Array>;
+
+/** What a method of deciding visibility works on. */
+export interface Scene {
+  context: ComputeContext;
+  cloud: CloudData;
+  blocks: Blocks;
+  /** Min x, y, z and max x, y, z of every chunk. */
+  boxes: Float64Array;
+  maxLoadPoints: number;
+}
+
+/** A load's answers. The arrays are valid until the load after the next is asked for. */
+export interface TestedLoad<V extends View> {
+  load: Load<V>;
+  masks: PendingMasks;
+  /** Only in surface mode. */
+  patchesOf?(chunk: LoadedChunk): Promise<ChunkPatches>;
+}
+
+/** What is set aside once, for all the batches. */
+export interface SweepRoom {
+  maxCells: number;
+  points: ResidentPoints;
+}
+
+export interface Method<V extends View> {
+  readonly cellBytes: number;
+  /** What it needs of each point, besides its position. */
+  readonly column: PointColumn;
+  viewsOf(sight: Sight, maxCells: number): V[];
+  /** Each batch sweeps the cloud twice: to draw its z-buffers, and to test the points against them. */
+  sweep(batch: Batch<V>, room: SweepRoom, advance: (share: number) => Promise<void>): AsyncGenerator<TestedLoad<V>>;
+}
+
+export function storedColumn(
+  { context, cloud }: Scene,
+  name: 'positions' | 'sourceIndices',
+  pointBytes: number,
+): PointColumn {
+  const read: PointColumn['read'] = (chunk, into) =>
+    context.job.store.read(cloud[name].blob, pointBytes * cloud.chunks[chunk].first, into);
+  return { name, pointBytes, read };
+}

@@ -1,4 +1,0 @@
-import type { ToolGroup } from '../declaration.ts';
-import { placeCameras } from '../place-cameras/declaration.ts';
-
-export const CAMERAS: ToolGroup = { title: 'Photos', tools: [placeCameras] };

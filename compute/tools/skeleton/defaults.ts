@@ -1,2 +1,0 @@
-/** The branch detail at which every limb is shown and no spur. */
-export const USUAL_DETAIL = 25;
