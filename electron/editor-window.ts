@@ -6,7 +6,7 @@ import { type Calls, type Events, STORE_PORT, type WindowState } from './contrac
 import { packChunks, unpackChunks } from './contract/packed-chunks.ts';
 import { FileAccess } from './file-access.ts';
 import { NOT_CHOSEN } from './jobs/job-paths.ts';
-import type { Workshop } from './jobs/workshop.ts';
+import type { JobRunner } from './jobs/job-runner.ts';
 import { installMenu, showMenuState } from './menu.ts';
 import { pageUrl } from './pages.ts';
 import { askAboutChanges, askAboutJobs, askAboutMissingFile } from './questions.ts';
@@ -30,7 +30,7 @@ export interface Editor {
 }
 
 /** Opens the editor and answers its bridge. */
-export function openEditor(workshop: Workshop): Editor {
+export function openEditor(runner: JobRunner): Editor {
   const window = createSandboxedWindow(join('preload', 'editor.cjs'), {
     title: 'Meshwright',
     width: 1440,
@@ -41,7 +41,7 @@ export function openEditor(workshop: Workshop): Editor {
   });
   const { webContents } = window;
   const files = new FileAccess(window);
-  const recovery = new Recovery(workshop.folder, app.getPath('userData'));
+  const recovery = new Recovery(runner.folder, app.getPath('userData'));
   const emit = <Name extends keyof Events>(name: Name, event: Events[Name]): void => {
     if (!window.isDestroyed()) webContents.send(`event:${name}`, event);
   };
@@ -58,7 +58,7 @@ export function openEditor(workshop: Workshop): Editor {
   };
   const runJob = async (id: number, request: JobRequest): Promise<JobOutcome> => {
     if (!files.allows(request)) return { status: 'failed', message: NOT_CHOSEN };
-    const outcome = await workshop.run(id, request, (progress) => emit('progress', { id, progress }));
+    const outcome = await runner.run(id, request, (progress) => emit('progress', { id, progress }));
     if (
       outcome.status === 'done' &&
       (request.kind === 'import' || request.kind === 'open' || request.kind === 'save')
@@ -95,9 +95,9 @@ export function openEditor(workshop: Workshop): Editor {
       if (project) files.allowNamedBy(project);
       return project;
     },
-    cancelJob: async (id) => workshop.cancel(id),
-    releaseBlobs: (blobs) => workshop.release(blobs),
-    requestStorePort: async () => webContents.postMessage(STORE_PORT, null, [workshop.openStorePort('read')]),
+    cancelJob: async (id) => runner.cancel(id),
+    releaseBlobs: (blobs) => runner.release(blobs),
+    requestStorePort: async () => webContents.postMessage(STORE_PORT, null, [runner.openStorePort('read')]),
     setWindowState: async (given) => {
       state = given;
       window.setTitle(state.title);
@@ -127,7 +127,7 @@ export function openEditor(workshop: Workshop): Editor {
   // The new page recovers the work of the one that died. If it soon dies too, it would only do so again.
   let diedAt = 0;
   webContents.on('render-process-gone', () => {
-    workshop.cancelAll();
+    runner.cancelAll();
     if (Date.now() - diedAt > LEAST_PAGE_LIFE_MS) webContents.reload();
     diedAt = Date.now();
   });

@@ -3,12 +3,14 @@ import { fileURLToPath } from 'node:url';
 import { app, dialog } from 'electron';
 import { describeError } from '../compute/core/errors.ts';
 import { type Editor, openEditor } from './editor-window.ts';
-import { Workshop } from './jobs/workshop.ts';
+import { JobRunner } from './jobs/job-runner.ts';
 import { registerPageScheme, servePages } from './pages.ts';
 
 // Chromium gates WebGPU on Linux, and drawing without a graphics card, because of hostile web pages. None is ever loaded here.
 app.commandLine.appendSwitch('enable-unsafe-webgpu');
 app.commandLine.appendSwitch('enable-unsafe-swiftshader');
+// The compute worker's threads share memory. Isolation headers do not give that on the app's own scheme.
+app.commandLine.appendSwitch('enable-features', 'SharedArrayBuffer');
 // A lost device must fail one job, and not switch the GPU off for the rest of the run.
 app.commandLine.appendSwitch('disable-gpu-process-crash-limit');
 // Whatever asks, no name is looked up, and that includes the system's search for a proxy.
@@ -35,10 +37,10 @@ function pathOf(word: string): string {
 async function start(): Promise<Editor> {
   await app.whenReady();
   servePages();
-  const workshop = new Workshop();
-  const editor = openEditor(workshop);
+  const runner = new JobRunner();
+  const editor = openEditor(runner);
   editor.window.on('closed', () => {
-    workshop.close();
+    runner.close();
     app.quit();
   });
   return editor;

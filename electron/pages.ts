@@ -8,7 +8,7 @@ export const BUILD_FOLDER = join(app.getAppPath(), 'dist');
 
 const CONTENT_POLICY = [
   "default-src 'none'",
-  "script-src 'self'",
+  "script-src 'self' 'wasm-unsafe-eval'",
   "worker-src 'self'",
   "style-src 'self'",
   "img-src 'self' data:",

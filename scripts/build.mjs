@@ -73,6 +73,7 @@ const TARGETS = {
       main: 'electron/main.ts',
       'pool-worker': 'electron/workers/pool-worker.ts',
       'store-server': 'electron/workers/store-server.ts',
+      ...TASK_THREAD,
     }),
     // A sandboxed preload must be a single CommonJS file.
     nodeBundle('preload', { editor: 'electron/preload/editor.ts' }, 'cjs'),

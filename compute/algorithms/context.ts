@@ -1,9 +1,9 @@
 import type { Job } from '../core/job.ts';
 import type { StageClock } from '../core/stage-clock.ts';
 import type { BlobRef } from '../core/store.ts';
-import type { Facts } from '../geometry/facts.ts';
 import type { Frame } from '../geometry/frame.ts';
 import type { LayerData } from '../geometry/layer.ts';
+import type { Report } from '../geometry/report.ts';
 import type { GpuSession } from '../gpu/session.ts';
 
 /** Where an algorithm runs, and the frame that all its inputs are in. */
@@ -18,7 +18,7 @@ export interface ComputeContext extends Frame {
 export interface Computed<Data extends LayerData = LayerData> {
   data: Data;
   /** Results beyond those that describe `data`. */
-  facts: Facts;
+  report: Report;
   /** Further results, such as coarser levels of detail. Each suffix goes into a layer's or a file's name. */
   extras?: { suffix: string; data: LayerData; isShown?: boolean }[];
 }

@@ -3,6 +3,9 @@ export class InputError extends Error {
   override name = 'InputError';
 }
 
+/** Work that would fit if the job's memory budget were larger. */
+export class BudgetError extends InputError {}
+
 /** A request that is wrong whatever the data: an unknown option, a value out of range. */
 export class UsageError extends Error {
   override name = 'UsageError';
@@ -52,9 +55,27 @@ export function printable(text: string): string {
 
 /** An error whose message starts with the file that it is about. */
 export class FileError extends InputError {
-  constructor(path: string, cause: string) {
-    super(`${path}: ${cause}`);
+  constructor(
+    readonly path: string,
+    readonly problem: string,
+  ) {
+    super(`${path}: ${problem}`);
   }
+}
+
+/** An error as it crosses to another thread or process, where it would lose its class. */
+export interface Failure {
+  message: string;
+  /** Of a `FileError`. */
+  file?: [path: string, problem: string];
+}
+
+export function failureOf(error: unknown): Failure {
+  return { message: describeError(error), ...(error instanceof FileError && { file: [error.path, error.problem] }) };
+}
+
+export function errorOf({ message, file }: Failure): InputError {
+  return file ? new FileError(...file) : new InputError(message);
 }
 
 /** Runs `work`, and names `path` in any failure that does not name a file already. */

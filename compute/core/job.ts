@@ -1,5 +1,5 @@
-import type { Crew } from './crew.ts';
 import { CancelledError } from './errors.ts';
+import type { Pool } from './pool.ts';
 import { MEGABYTE } from './scalars.ts';
 import type { Store } from './store.ts';
 
@@ -17,7 +17,7 @@ export interface Progress {
 
 export interface JobOptions {
   store: Store;
-  crew?: Crew;
+  pool?: Pool;
   memoryMb?: number;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -26,7 +26,7 @@ export interface JobOptions {
 /** What the host gives to any long piece of work: reading, writing or a tool. */
 export class Job {
   readonly store: Store;
-  readonly crew: Crew | undefined;
+  readonly pool: Pool | undefined;
   /** Bytes that a tool may use for working buffers, on the device and off it. */
   readonly memoryBudget: number;
   readonly warnings: string[] = [];
@@ -35,7 +35,7 @@ export class Job {
 
   constructor(private readonly options: JobOptions) {
     this.store = options.store;
-    this.crew = options.crew;
+    this.pool = options.pool;
     this.memoryBudget = (options.memoryMb ?? DEFAULT_MEMORY_MB) * MEGABYTE;
   }
 

@@ -7,7 +7,7 @@ class PartOfJob extends Job {
     private readonly label: string | undefined,
     memoryMb: number,
   ) {
-    super({ store: whole.store, crew: whole.crew, memoryMb });
+    super({ store: whole.store, pool: whole.pool, memoryMb });
   }
 
   override advance(stage: string, fraction: number): Promise<void> {
@@ -15,7 +15,7 @@ class PartOfJob extends Job {
   }
 }
 
-/** A job that shares another's store, progress and cancelling, but keeps its own warnings. */
+/** A job that fractions another's store, progress and cancelling, but keeps its own warnings. */
 export function partOfJob(whole: Job, label?: string, memoryMb = whole.memoryBudget / MEGABYTE): Job {
   return new PartOfJob(whole, label, memoryMb);
 }

@@ -14,7 +14,7 @@ export interface StoreReader {
   read(blob: string, offset: number, into: ArrayBufferView): Promise<void>;
 }
 
-/** Byte arrays on disk. Only the job that created a blob, or its crew, writes to it. */
+/** Byte arrays on disk. Only the job that created a blob, or its pool, writes to it. */
 export interface Store extends StoreReader {
   create(): Promise<string>;
   write(blob: string, offset: number, from: ArrayBufferView): Promise<void>;

@@ -31,7 +31,7 @@ export function cameraLines({ cameras, lenses }: CameraData): Lines {
   return { origin, positions: Float32Array.from(ends.flat()) };
 }
 
-/** The longer of a pyramid's depth and width: a share of the median distance from one station to the next. */
+/** The longer of a pyramid's depth and width: a fraction of the median distance from one station to the next. */
 export function pyramidSize(cameras: Camera[]): number {
   const centres = cameras.map(({ centre }) => centre);
   const gaps = centres.slice(1).map((centre, i) => length(subtract(centre, centres[i])));

@@ -90,8 +90,8 @@ export function barsBetween({ edge, width, counts }: Tally, [low, high]: [number
 }
 
 /** The narrowest range of whole bins that leaves out at most `share` of the values at each end. */
-export function trimmedRange({ edge, width, counts }: Tally, share: number): [number, number] {
-  const allowed = share * counts.reduce((sum, count) => sum + count);
+export function trimmedRange({ edge, width, counts }: Tally, fraction: number): [number, number] {
+  const allowed = fraction * counts.reduce((sum, count) => sum + count);
   const skipped = (bins: number[]): number => {
     let left = allowed;
     return Math.max(

@@ -1,5 +1,5 @@
 import { coordinate, duration, grouped } from '../core/wording.ts';
-import type { FactValue } from '../geometry/facts.ts';
+import type { FactValue } from '../geometry/report.ts';
 
 const MAX_LISTED = 48;
 

@@ -28,7 +28,7 @@ export interface FieldSlice {
   height: number;
   /** Red, green, blue and opacity for each voxel; clear outside the solid. */
   colors: Uint8ClampedArray;
-  /** The force's two components in the plane, as shares of its length, for each voxel. */
+  /** The force's two components in the plane, as fractions of its length, for each voxel. */
   headings: Float32Array;
 }
 

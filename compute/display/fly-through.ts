@@ -19,8 +19,8 @@ export function stationsAlong(graph: CurveGraph, nodes: readonly number[], first
       1,
       distances.findIndex((other) => other >= place),
     );
-    const share = (place - distances[next - 1]) / (distances[next] - distances[next - 1]) || 0;
-    return add(scale(nodePoint(graph, nodes[next - 1]), 1 - share), scale(nodePoint(graph, nodes[next]), share));
+    const fraction = (place - distances[next - 1]) / (distances[next] - distances[next - 1]) || 0;
+    return add(scale(nodePoint(graph, nodes[next - 1]), 1 - fraction), scale(nodePoint(graph, nodes[next]), fraction));
   };
   const meanRadius = nodes.reduce((sum, node) => sum + graph.radii[node], 0) / nodes.length;
   const gaze = Math.min(total / 4, Math.max(2 * meanRadius, total / 100));

@@ -57,7 +57,7 @@ export function readTiles(
 }
 
 /** About `count` points from all over a cloud file. Undefined for a file that can only be read from its start. */
-export async function glimpseFile(
+export async function previewFile(
   job: Job,
   files: FileSystem,
   path: string,
@@ -68,8 +68,8 @@ export async function glimpseFile(
     const source = await unwrapInPlace(file);
     if (!source) return undefined;
     const format = await identify(source, path);
-    const glimpse = await (await import('./glimpse.ts')).GLIMPSERS[format.name]?.();
-    const read = await glimpse?.(job, source, count, { files, path });
+    const preview = await (await import('./preview.ts')).PREVIEWERS[format.name]?.();
+    const read = await preview?.(job, source, count, { files, path });
     return read && (await completed(await annotated(job, read, format, source), format));
   } finally {
     file.close();

@@ -2,8 +2,8 @@ import { type BlobRef, putBlob, type Store, type StoreReader } from '../core/sto
 import { type Attribute, columnValues, RangeTracker, readColumn } from './attribute.ts';
 import { type Bounds, boundsOfPoints, originFor, relativePositions } from './bounds.ts';
 import { type CurveGraph, type CurveMeasures, measureGraph } from './curve-graph.ts';
-import type { Facts } from './facts.ts';
 import type { GridFrame } from './grid-frame.ts';
+import type { Report } from './report.ts';
 import { add, type Vec3 } from './vector.ts';
 
 /** The attribute that holds each node's distance from the wall. */
@@ -57,7 +57,7 @@ export interface CurveData extends CurveExtent {
   field?: FieldSamples;
 }
 
-export function curveFacts({ nodeCount, measures, detail, criticalPoints }: CurveData): Facts {
+export function curveReport({ nodeCount, measures, detail, criticalPoints }: CurveData): Report {
   const { components, loops, ends, branches, length } = measures;
   const critical = criticalPoints?.counts.map((count, type) => [`${CRITICAL_TYPES[type]}Points`, count]) ?? [];
   return {

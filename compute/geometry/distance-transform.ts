@@ -110,7 +110,7 @@ export interface DistanceOptions {
   nearest?: Int32Array;
 }
 
-/** Yields the share done after each plane. */
+/** Yields the fraction done after each plane. */
 function* transform(
   mask: Uint8Array,
   dims: Readonly<Vec3>,

@@ -4,13 +4,13 @@ import type { Attribute } from './attribute.ts';
 import { type Bounds, boundsOfPoints } from './bounds.ts';
 import type { CameraData } from './camera.ts';
 import type { CloudData } from './cloud/cloud.ts';
-import { type CurveData, curveFacts } from './curves.ts';
-import type { Facts } from './facts.ts';
+import { type CurveData, curveReport } from './curves.ts';
 import type { Frame } from './frame.ts';
 import { texturesOf } from './material.ts';
 import type { MeshData } from './mesh.ts';
-import { sparseFacts } from './sparse-model.ts';
-import { type VoxelData, voxelFacts } from './voxel-grid.ts';
+import type { Report } from './report.ts';
+import { sparseReport } from './sparse-model.ts';
+import { type VoxelData, voxelReport } from './voxel-grid.ts';
 
 /** Immutable, and plain JSON: the bulk is in the store. */
 export type LayerData = MeshData | CloudData | VoxelData | CameraData | CurveData;
@@ -25,7 +25,7 @@ export interface Model extends Frame {
 export type ParameterValue = number | boolean | string | number[];
 export type ParameterValues = Record<string, ParameterValue>;
 
-export interface ToolReport {
+export interface RunRecord {
   backend: 'gpu' | 'cpu';
   /** Null on the CPU. */
   adapter: string | null;
@@ -34,7 +34,7 @@ export interface ToolReport {
   /** These two are of the GPU path: each stage's time by where it went, and each kernel's on the device's own clock. */
   profile?: Record<string, StageProfile>;
   kernelsMs?: Record<string, number>;
-  facts: Facts;
+  facts: Report;
 }
 
 /** How a layer was made. */
@@ -54,7 +54,7 @@ export type Provenance =
       tool: string;
       inputs: Record<string, string>;
       parameters: ParameterValues;
-      report: ToolReport;
+      report: RunRecord;
       /** Its suffix, if it is one of the tool's further results. */
       extra?: string;
       /** Why it could not be made again when an earlier step changed. Its data is then from before. */
@@ -113,7 +113,7 @@ export function sizeInWords(data: LayerData): string {
   }
 }
 
-export function factsOf(data: LayerData): Facts {
+export function reportOf(data: LayerData): Report {
   const bounds = boundsOf(data);
   const attributes = attributesOf(data).map(({ name }) => name);
   const extent = { min: bounds?.min ?? null, max: bounds?.max ?? null };
@@ -131,15 +131,15 @@ export function factsOf(data: LayerData): Facts {
     case 'cloud':
       return { kind: data.kind, points: data.pointCount, chunks: data.chunks.length, ...extent, attributes };
     case 'voxels':
-      return { kind: data.kind, ...voxelFacts(data), ...extent, attributes };
+      return { kind: data.kind, ...voxelReport(data), ...extent, attributes };
     case 'curves':
-      return { kind: data.kind, ...curveFacts(data), ...extent, attributes };
+      return { kind: data.kind, ...curveReport(data), ...extent, attributes };
     case 'cameras':
       return {
         kind: data.kind,
         cameras: data.cameras.length,
         lenses: data.lenses.length,
-        ...sparseFacts(data.sparseModels),
+        ...sparseReport(data.sparseModels),
         ...extent,
       };
   }

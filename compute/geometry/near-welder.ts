@@ -1,6 +1,6 @@
 import { mix32 } from '../core/random.ts';
 
-/** Points closer than this share of a mesh's diagonal differ only by rounding. */
+/** Points closer than this fraction of a mesh's diagonal differ only by rounding. */
 export const ROUNDING_TOLERANCE = 1e-6;
 
 /**

@@ -1,6 +1,6 @@
 import type { Job } from '../core/job.ts';
 import { type BlobRef, BlobWriter } from '../core/store.ts';
-import type { Facts } from './facts.ts';
+import type { Report } from './report.ts';
 
 /** Of `keypoints` and of `positions`, which have three float64 for each element. */
 export const TRIPLE_BYTES = 24;
@@ -30,7 +30,7 @@ export interface SparseModel {
   tracks: BlobRef;
 }
 
-export function sparseFacts(models: readonly SparseModel[] = []): Facts {
+export function sparseReport(models: readonly SparseModel[] = []): Report {
   const tiePoints = models.reduce((sum, { pointCount }) => sum + pointCount, 0);
   const observations = models.reduce((sum, { tracks }) => sum + tracks.bytes / 8, 0);
   return tiePoints > 0 ? { tiePoints, observations } : {};

@@ -3,8 +3,8 @@ import { type BlobRef, getBlob, putBlob, type Store, type StoreReader } from '..
 import { type Attribute, COLOR, type ColumnFormat, scaledRange } from './attribute.ts';
 import { AttributeWriter } from './attribute-writer.ts';
 import { type Bounds, emptyBounds } from './bounds.ts';
-import type { Facts } from './facts.ts';
 import { frameOf, type GridFrame, worldBounds } from './grid-frame.ts';
+import type { Report } from './report.ts';
 import { type Vec3, vec3 } from './vector.ts';
 
 export type { GridFrame };
@@ -70,7 +70,7 @@ export interface VoxelData extends GridFrame {
   isEmptyZero?: boolean;
 }
 
-export function voxelFacts({ voxelCount, dims, origin, voxelSize, axes, materials, attributes }: VoxelData): Facts {
+export function voxelReport({ voxelCount, dims, origin, voxelSize, axes, materials, attributes }: VoxelData): Report {
   const grey = attributes?.find(({ name }) => name === INTENSITY);
   const isCubic = voxelSize.every((size) => size === voxelSize[0]);
   return {

@@ -137,7 +137,7 @@ export class GpuSession {
   }
 
   /**
-   * Encodes `total` items in submissions of the pacer's size, and calls `advance` with the share begun after each.
+   * Encodes `total` items in submissions of the pacer's size, and calls `advance` with the fraction begun after each.
    * The last may still be running when this returns, so that the caller can prepare more work meanwhile.
    */
   async paced(

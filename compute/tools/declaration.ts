@@ -1,9 +1,9 @@
 import type { ComputeContext, Computed, SideFile } from '../algorithms/context.ts';
 import type { FileTask, TaskRunner } from '../formats/io/file-task.ts';
 import type { Extent } from '../geometry/extent.ts';
-import type { Dimension } from '../geometry/facts.ts';
 import type { Frame } from '../geometry/frame.ts';
 import type { LayerData, LayerKind, ParameterValues } from '../geometry/layer.ts';
+import type { Dimension } from '../geometry/report.ts';
 import type { Gpu } from '../gpu/device.ts';
 import type { Kernel } from '../gpu/kernel.ts';
 
@@ -101,7 +101,7 @@ export interface ToolDeclaration {
   parameters: Parameter[];
   /** Parameters of which just one applies. The first is used when none is given, unless all may be left out. */
   alternatives?: { label: string; names: string[]; isOptional?: boolean };
-  /** Absent for a tool that only answers a question, in its facts. It returns its first input as its data. */
+  /** Absent for a tool that only answers a question, in its report. It returns its first input as its data. */
   output?: {
     /** Absent where the result is the first input with something added. The command's `-o` is then optional. */
     kind?: LayerKind;
@@ -118,7 +118,7 @@ export interface ToolDeclaration {
     /** Whether it is a hand edit, of which many follow one another. The panel offers no second try on the same input. */
     isEdit?: boolean;
   };
-  /** What each number in its facts measures, so that it is shown with its unit. Counts need no entry. */
+  /** What each number in its report measures, so that it is shown with its unit. Counts need no entry. */
   figures?: Record<string, Dimension>;
   /** Every task that it runs. */
   tasks?: FileTask[];

@@ -1,48 +1,66 @@
 import type { Job } from '../core/job.ts';
 import { StageClock } from '../core/stage-clock.ts';
+import type { TaskRunner } from '../formats/io/file-task.ts';
 import type { Frame } from '../geometry/frame.ts';
-import type { ParameterValues, ToolReport } from '../geometry/layer.ts';
+import type { ParameterValues, RunRecord } from '../geometry/layer.ts';
 import type { Gpu } from '../gpu/device.ts';
 import { GpuSession } from '../gpu/session.ts';
-import type { ToolCall, ToolContext, ToolDeclaration, ToolOutput } from './declaration.ts';
+import type { ToolCall, ToolDeclaration, ToolOutput } from './declaration.ts';
 import type { Tool, ToolFunction } from './define-tool.ts';
 import { inputsInOneFrame, type ToolInputs } from './input-frames.ts';
 import { repeatedInputs } from './inputs.ts';
 import { forMixedUnits } from './mixed-units.ts';
+import { AS_NAME, type Naming, withNaming } from './naming.ts';
 import { resolveParameters } from './parameters.ts';
 import { withSmallerBudgets } from './smaller-budgets.ts';
 import { asSolids } from './solid-inputs.ts';
-import { tasksOnCrew } from './tasks.ts';
+import { tasksOnPool } from './tasks.ts';
 import { forWideMeshes } from './wide-meshes.ts';
 
-export interface ToolResult extends Omit<ToolOutput, 'facts'> {
+export interface ToolResult extends Omit<ToolOutput, 'report'> {
   frame: Frame;
   /** As they were used, with defaults filled in. */
   parameters: ParameterValues;
-  report: ToolReport;
+  report: RunRecord;
 }
 
 /** Runs a tool on the device that is offered, or on the CPU path without one. */
-export async function runTool(
+export function runTool(
   job: Job,
   tool: ToolDeclaration,
   models: ToolInputs,
   given: ParameterValues,
   offered?: Gpu,
-  { runTask = tasksOnCrew(job) }: Partial<Pick<ToolContext, 'runTask'>> = {},
+  { runTask = tasksOnPool(job), naming = AS_NAME }: { runTask?: TaskRunner; naming?: Naming } = {},
+): Promise<ToolResult> {
+  return withNaming(job, tool, naming, () =>
+    runChecked(job, tool, models, resolveParameters(tool, given, naming), offered, runTask),
+  );
+}
+
+async function runChecked(
+  job: Job,
+  tool: ToolDeclaration,
+  models: ToolInputs,
+  parameters: ParameterValues,
+  offered: Gpu | undefined,
+  runTask: TaskRunner,
 ): Promise<ToolResult> {
   const gpu = tool.isCpuOnly ? undefined : offered;
-  const parameters = resolveParameters(tool, given);
   const { inputs: framed, frame } = await inputsInOneFrame(job, tool, models);
   const inputs = await asSolids(job, tool, framed, parameters);
   const compute = forMixedUnits(tool, forWideMeshes(tool, await functionOf(tool)));
 
   const start = performance.now();
   const computeWith = async (job: Job, clock: StageClock, session?: GpuSession): Promise<ToolResult> => {
-    const { facts, ...output } = await compute({ ...frame, job, clock, runTask, gpu: session }, inputs, parameters);
+    const { report: facts, ...output } = await compute(
+      { ...frame, job, clock, runTask, gpu: session },
+      inputs,
+      parameters,
+    );
     // Some inputs and settings of a GPU tool need no kernel.
     const used = session?.traffic.dispatches ? session : undefined;
-    const report: ToolReport = {
+    const report: RunRecord = {
       backend: used ? 'gpu' : 'cpu',
       adapter: used?.gpu.adapter.name ?? null,
       ...inTenths({ computeMs: performance.now() - start }),

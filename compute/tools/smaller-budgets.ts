@@ -1,4 +1,4 @@
-import { InputError } from '../core/errors.ts';
+import { BudgetError } from '../core/errors.ts';
 import { type Job, MIN_MEMORY_MB } from '../core/job.ts';
 import { partOfJob } from '../core/part-of-job.ts';
 import { MEGABYTE } from '../core/scalars.ts';
@@ -24,7 +24,7 @@ export async function withSmallerBudgets<T>(job: Job, work: (job: Job) => Promis
       return result;
     } catch (error) {
       // The tool cannot work in so little, and would blame a budget that the user never set.
-      if (error instanceof InputError && error.message.includes('budget')) break;
+      if (error instanceof BudgetError) break;
       if (!(error instanceof GpuFullError)) throw error;
     }
   }

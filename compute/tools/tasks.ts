@@ -7,9 +7,9 @@ export function tasksInPlace(job: Job, files: FileSystem): TaskRunner {
   return async (task, path, args) => (await task.load())(job, files, path, args);
 }
 
-export function tasksOnCrew(job: Job): TaskRunner {
+export function tasksOnPool(job: Job): TaskRunner {
   return ({ name }, path, args) => {
-    if (!job.crew) throw new Error('this tool reads files, so it must be given a crew or a task runner');
-    return job.crew.run(job, { task: name, path, args }) as Promise<never>;
+    if (!job.pool) throw new Error('this tool reads files, so it must be given a pool or a task runner');
+    return job.pool.run(job, { task: name, path, args }) as Promise<never>;
   };
 }

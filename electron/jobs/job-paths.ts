@@ -12,7 +12,7 @@ export function pathsOf(request: JobRequest): { reads: string[]; writes: string[
       return { reads: readPathsOf(request), writes: [] };
     case 'import':
       return { reads: [request.path, ...(request.tiles ?? []), ...[request.textureFolder ?? []].flat()], writes: [] };
-    case 'glimpse':
+    case 'preview':
       return { reads: [request.path, ...(request.tiles ?? [])], writes: [] };
     case 'open':
       return { reads: [request.path, ...(request.hints ?? [])], writes: [] };

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { availableParallelism, constants, setPriority } from 'node:os';
+import { constants, setPriority } from 'node:os';
 import { measureSpacing } from '../../compute/algorithms/spatial/point-spacing.ts';
 import { makeDisplayCopy } from '../../compute/display/display-copy.ts';
 import { inConvention } from '../../compute/formats/export-convention.ts';
@@ -9,7 +9,8 @@ import { frameOfModel } from '../../compute/geometry/frame.ts';
 import { withAtomicOutputs } from '../../compute/hosts/node/atomic-outputs.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
-import { glimpseModel } from '../../compute/hosts/node/open-model.ts';
+import { nodePoolSize, nodeThreads } from '../../compute/hosts/node/node-threads.ts';
+import { previewModel } from '../../compute/hosts/node/open-model.ts';
 import { writeSideFiles } from '../../compute/hosts/node/side-files.ts';
 import { type JobHandlers, serveJobs } from '../../compute/hosts/worker/serve-jobs.ts';
 import { runTaskJob } from '../../compute/hosts/worker/task-jobs.ts';
@@ -21,7 +22,7 @@ import { importLayers } from './import-layers.ts';
 const handlers: JobHandlers = {
   import: (job, { path, tiles = [], tolerance, textureFolder }) =>
     importLayers(job, [path, ...tiles], { tolerance, textureFolder }),
-  glimpse: async (job, { path, tiles }) => (await glimpseModel(job, tiles ? [path, ...tiles] : path)) ?? null,
+  preview: async (job, { path, tiles }) => (await previewModel(job, tiles ? [path, ...tiles] : path)) ?? null,
   async sample(job, request) {
     const sample = SAMPLES.find(({ id }) => id === request.sample);
     if (!sample) throw new Error(`there is no sample named ${request.sample}`);
@@ -68,6 +69,12 @@ try {
 }
 
 const storeFolder = process.argv[2];
+const start = nodeThreads(storeFolder);
 process.parentPort.on('message', ({ ports: [port] }) =>
-  serveJobs(endpointOf(port), (scope) => new FileStore(storeFolder, scope), availableParallelism(), handlers),
+  serveJobs(
+    endpointOf(port),
+    (scope) => new FileStore(storeFolder, scope),
+    handlers,
+    start && { size: nodePoolSize(), start },
+  ),
 );

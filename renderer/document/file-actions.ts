@@ -9,12 +9,12 @@ import { notify } from '../jobs/notices.ts';
 import { nextTask } from '../next-task.ts';
 import { showToolFor, useTools } from '../panels/tools/tool-state.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
-import { useGlimpses } from '../viewport/glimpses.ts';
+import { usePreviews } from '../viewport/previews.ts';
 import { addLayers, useDocument } from './document.ts';
 import { openProject } from './project-actions.ts';
 
-/** A file that opens sooner than this, in milliseconds, needs no glimpse. */
-const GLIMPSE_AFTER = 150;
+/** A file that opens sooner than this, in milliseconds, needs no preview. */
+const PREVIEW_AFTER = 150;
 
 /** Opens a project among the paths first, then adds the other files to it as layers. */
 export async function openPaths(paths: string[]): Promise<void> {
@@ -34,7 +34,7 @@ export async function openTiles([path, ...others]: string[]): Promise<void> {
   const glimpsing = new AbortController();
   let isFramed = false;
   const imported = addModels(title, { kind: 'import', ...source }, made, () => isFramed);
-  const showGlimpse = async (model: Model | null): Promise<void> => {
+  const showPreview = async (model: Model | null): Promise<void> => {
     if (!model || glimpsing.signal.aborted) return;
     const layer: Layer = {
       ...model,
@@ -44,22 +44,22 @@ export async function openTiles([path, ...others]: string[]): Promise<void> {
       made,
       colorBy: defaultColorOf(model.data),
     };
-    useGlimpses.setState(({ layers }) => ({ layers: [...layers, layer] }));
+    usePreviews.setState(({ layers }) => ({ layers: [...layers, layer] }));
     viewer.frame([layer]);
     isFramed = true;
     await imported;
-    useGlimpses.setState(({ layers }) => ({ layers: layers.filter((other) => other !== layer) }));
+    usePreviews.setState(({ layers }) => ({ layers: layers.filter((other) => other !== layer) }));
   };
   const timer = setTimeout(
     () =>
       void runJob({
         title,
-        request: { kind: 'glimpse', ...source },
-        use: showGlimpse,
-        isChore: true,
+        request: { kind: 'preview', ...source },
+        use: showPreview,
+        isBackground: true,
         signal: glimpsing.signal,
       }),
-    GLIMPSE_AFTER,
+    PREVIEW_AFTER,
   );
   await imported;
   clearTimeout(timer);

@@ -11,7 +11,7 @@ let attempts = 0;
 /** Whether leaving would stop a job whose result the user is waiting for. An export outlasts its project. */
 export function isStoppedBy(leaving: Leaving, job: JobEntry): boolean {
   const isForProject = job.kind === 'import' || job.kind === 'sample' || job.kind === 'tool';
-  return isActive(job) && !job.isChore && (isForProject || (leaving === 'close' && job.kind !== 'open'));
+  return isActive(job) && !job.isBackground && (isForProject || (leaving === 'close' && job.kind !== 'open'));
 }
 
 /** Whether the jobs have finished, or the user has said that they may be stopped. A save is always waited for. */

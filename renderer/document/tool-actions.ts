@@ -26,7 +26,7 @@ export function askTool(
   inputs: InputLayers,
   parameters: ParameterValues,
   use: (result: ToolResult) => void | Promise<void>,
-  manner: JobManner = { isChore: true },
+  manner: JobManner = { isBackground: true },
 ): Promise<boolean> {
   const [{ name }] = Object.values(inputs);
   const { backend, memoryMb } = useComputeSettings.getState();
@@ -52,7 +52,7 @@ export function runFileTask<Args, Result>(
   path: string,
   args: Args,
   use: (result: Result) => void | Promise<void>,
-  manner: JobManner = { isChore: true },
+  manner: JobManner = { isBackground: true },
 ): Promise<boolean> {
   return runJob({
     ...manner,

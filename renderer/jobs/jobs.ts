@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { describeError } from '../../compute/core/errors.ts';
 import type { Progress } from '../../compute/core/job.ts';
-import type { ToolReport } from '../../compute/geometry/layer.ts';
+import type { RunRecord } from '../../compute/geometry/layer.ts';
 import type { JobKind, JobOutcome, JobRequest, JobValue } from '../../compute/hosts/worker/protocol.ts';
 import { bridge } from '../bridge.ts';
 import { holdingBlobs } from '../document/blob-lifetimes.ts';
@@ -16,7 +16,7 @@ export interface JobEntry {
   kind: JobKind;
   /** The tool's name, for a tool's job. */
   tool?: string;
-  isChore?: boolean;
+  isBackground?: boolean;
   status: 'queued' | 'running' | JobOutcome['status'];
   progress?: Progress;
   /** When the present stage was first heard of, and how far along it was then. */
@@ -25,7 +25,7 @@ export interface JobEntry {
   millisecondsLeft?: number;
   milliseconds?: number;
   /** Of a tool that has finished. */
-  report?: ToolReport;
+  report?: RunRecord;
   /** The error, or any warnings. */
   messages: string[];
 }
@@ -55,7 +55,7 @@ bridge.on('progress', ({ id, progress }) => {
 
 export interface JobManner {
   /** Leaves the list unless it fails. */
-  isChore?: boolean;
+  isBackground?: boolean;
   signal?: AbortSignal;
   onFailure?: (message: string) => void;
 }
@@ -72,7 +72,7 @@ export function runJob<Kind extends JobKind>({
   title,
   request,
   use,
-  isChore,
+  isBackground,
   signal,
   onFailure,
 }: JobCall<Kind>): Promise<boolean> {
@@ -81,8 +81,8 @@ export function runJob<Kind extends JobKind>({
     id,
     title,
     kind: request.kind,
-    tool: 'tool' in request && !isChore ? String(request.tool) : undefined,
-    isChore,
+    tool: 'tool' in request && !isBackground ? String(request.tool) : undefined,
+    isBackground,
     status: 'queued',
     messages: [],
   };
@@ -101,7 +101,7 @@ export function runJob<Kind extends JobKind>({
     const report =
       outcome.status === 'done' && request.kind === 'tool' ? (outcome.value as JobValue<'tool'>).report : undefined;
     update(id, { status: outcome.status, milliseconds: performance.now() - start, messages, report });
-    if (isChore && outcome.status !== 'failed')
+    if (isBackground && outcome.status !== 'failed')
       useJobs.setState(({ jobs }) => ({ jobs: jobs.filter((job) => job.id !== id) }));
     for (const message of messages) {
       const namesItsFile = outcome.status === 'failed' && 'path' in request;

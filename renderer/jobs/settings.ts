@@ -18,5 +18,5 @@ export const useComputeSettings = create<ComputeSettings>(() => ({
 
 export async function findAdapter(): Promise<void> {
   const use = (adapter: AdapterSummary | null): void => useComputeSettings.setState({ adapter });
-  if (!(await runJob({ title: 'Find a GPU', request: { kind: 'adapter' }, use, isChore: true }))) use(null);
+  if (!(await runJob({ title: 'Find a GPU', request: { kind: 'adapter' }, use, isBackground: true }))) use(null);
 }

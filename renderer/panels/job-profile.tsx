@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { StageProfile } from '../../compute/core/stage-clock.ts';
 import { grouped } from '../../compute/core/wording.ts';
-import type { ToolReport } from '../../compute/geometry/layer.ts';
+import type { RunRecord } from '../../compute/geometry/layer.ts';
 
 const PARTS: [keyof StageProfile, string][] = [
   ['cpuMs', 'CPU'],
@@ -14,7 +14,7 @@ const PARTS: [keyof StageProfile, string][] = [
 export function JobProfile({
   report: { stagesMs, profile, kernelsMs = {} },
 }: {
-  report: ToolReport;
+  report: RunRecord;
 }): ReactElement | undefined {
   const parts = profile ? PARTS : PARTS.slice(0, 1);
   const whole = (milliseconds: number): string => grouped(Math.round(milliseconds));

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { systemInWords } from '../../compute/geometry/coordinate-system.ts';
-import type { Facts } from '../../compute/geometry/facts.ts';
 import { UNITS, UP_AXES } from '../../compute/geometry/frame.ts';
-import { attributesOf, factsOf, type Layer } from '../../compute/geometry/layer.ts';
+import { attributesOf, type Layer, reportOf } from '../../compute/geometry/layer.ts';
+import type { Report } from '../../compute/geometry/report.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';
@@ -17,7 +17,7 @@ export function PropertiesPanel(): ReactElement {
   const state = useDocument();
   const layer = selectedLayer(state);
   if (!layer) return <p className="panel muted">Select a layer to see what it holds and how it was made.</p>;
-  const { kind: _kind, attributes: _attributes, ...contents } = factsOf(layer.data);
+  const { kind: _kind, attributes: _attributes, ...contents } = reportOf(layer.data);
   return (
     <section className="panel form" aria-label="Properties">
       <LayerSettings layer={layer} />
@@ -83,7 +83,7 @@ function LayerSettings({ layer }: { layer: Layer }): ReactElement {
   );
 }
 
-function historyOf({ made }: Layer, { layers, deleted }: Snapshot): Facts {
+function historyOf({ made }: Layer, { layers, deleted }: Snapshot): Report {
   if (made.type === 'file') return { file: made.path };
   if (made.type === 'sample') return { sample: SAMPLES.find(({ id }) => id === made.sample)?.title ?? made.sample };
   const { backend, adapter, computeMs, facts } = made.report;

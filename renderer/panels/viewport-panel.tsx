@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { selectedLayer, useDocument } from '../document/document.ts';
 import { FEATURES } from '../features/registry.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
-import { useGlimpses } from '../viewport/glimpses.ts';
+import { usePreviews } from '../viewport/previews.ts';
 import { comparedPairOf, useViewSettings } from '../viewport/view-settings.ts';
 import { Legend } from './legend.tsx';
 import { PathBar } from './path-bar.tsx';
@@ -24,7 +24,7 @@ export function ViewportPanel(): ReactElement {
   const layer = selectedLayer(state);
   const settings = useViewSettings();
   const pair = comparedPairOf(state, settings);
-  const isEmpty = useGlimpses().layers.length + state.layers.length === 0;
+  const isEmpty = usePreviews().layers.length + state.layers.length === 0;
   return (
     <div className="viewport">
       <div className="canvas-host" ref={mountCanvas} />

@@ -37,6 +37,12 @@ async function buildMesh(order: ObjectOrder<MeshData>): Promise<LayerObject | un
   const use = async (copy: DisplayCopy): Promise<void> => {
     built = { ...(await buildMeshObject(data, copy, maxTextureSide)), histogram: copy.histogram };
   };
-  await runJob({ title: `Show ${layer.name}`, request: { kind: 'display', data, style }, use, isChore: true, signal });
+  await runJob({
+    title: `Show ${layer.name}`,
+    request: { kind: 'display', data, style },
+    use,
+    isBackground: true,
+    signal,
+  });
   return built;
 }

@@ -21,8 +21,8 @@ import type { FrameView, LayerObject, ObjectOrder } from './layer-object.ts';
 /** This many budgets of points stay loaded, so that going back needs no reading. */
 const CACHED_BUDGETS = 2;
 const READS_AT_ONCE = 2;
-/** A node with this many chunks, and this share of them all, is divided before the first frame. */
-const LARGE_NODE = { chunks: 12, share: 1 / 256 };
+/** A node with this many chunks, and this fraction of them all, is divided before the first frame. */
+const LARGE_NODE = { chunks: 12, fraction: 1 / 256 };
 const SLICE_MS = 8;
 /** A worker that dies fails one read, which is tried again. This many failures in a row end the loading. */
 const MAX_FAILURES = 3;
@@ -47,7 +47,7 @@ export async function buildCloudObject(order: ObjectOrder<CloudData>): Promise<L
 /** Makes the top of a huge cloud's tree a little at a time, so that no frame has to. */
 async function divideLargeNodes(overview: DetailNode): Promise<void> {
   const open = [overview];
-  const least = Math.max(LARGE_NODE.chunks, LARGE_NODE.share * overview.chunks.length);
+  const least = Math.max(LARGE_NODE.chunks, LARGE_NODE.fraction * overview.chunks.length);
   let lastPause = -Infinity;
   for (const node of open) {
     if (node.chunks.length < least) continue;

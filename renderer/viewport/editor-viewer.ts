@@ -6,8 +6,8 @@ import { motionIntoFrame } from '../../compute/geometry/motion/conventions.ts';
 import { useDocument } from '../document/document.ts';
 import { usePreferences } from '../shell/preferences.ts';
 import { FloorGrid } from './floor-grid.ts';
-import { useGlimpses } from './glimpses.ts';
 import type { Comparison } from './panes.ts';
+import { usePreviews } from './previews.ts';
 import { projectFrameOf, viewpointIn } from './view-frames.ts';
 import { comparedPairOf, useViewSettings, type ViewSettings } from './view-settings.ts';
 import { Viewer } from './viewer.ts';
@@ -44,7 +44,7 @@ function showDocument(): void {
   viewer.painter.hasEyeDome = settings.hasEyeDome;
   viewer.painter.background = usePreferences.getState().theme === 'light' ? LIGHT_BACKGROUND : BACKGROUND;
   viewer.show(
-    [...useDocument.getState().layers, ...useGlimpses.getState().layers],
+    [...useDocument.getState().layers, ...usePreviews.getState().layers],
     { shading, hasWireframe },
     comparisonOf(settings),
   );
@@ -70,6 +70,6 @@ useDocument.subscribe(({ id, layers, selectedId }, before) => {
   if (isConverted || layers !== before.layers || (selectedId !== before.selectedId && (isWiping || isSideBySide)))
     showDocument();
 });
-for (const store of [useViewSettings, useGlimpses]) store.subscribe(showDocument);
+for (const store of [useViewSettings, usePreviews]) store.subscribe(showDocument);
 usePreferences.subscribe(({ theme }, before) => theme !== before.theme && showDocument());
 showDocument();

@@ -8,7 +8,7 @@ export class FrameLoop {
   readonly surface = new OffscreenCanvas(1, 1);
   private readonly screen: ImageBitmapRenderingContext | null;
   /** Other work for the GPU, which showing a frame would have to wait for. */
-  private readonly errands = new Set<Promise<unknown>>();
+  private readonly shortJobs = new Set<Promise<unknown>>();
   private isStale = false;
   private running: Promise<void> | undefined;
 
@@ -33,8 +33,8 @@ export class FrameLoop {
   }
 
   alongside<T>(errand: Promise<T>): Promise<T> {
-    this.errands.add(errand);
-    return errand.finally(() => this.errands.delete(errand));
+    this.shortJobs.add(errand);
+    return errand.finally(() => this.shortJobs.delete(errand));
   }
 
   private async run(): Promise<void> {
@@ -54,7 +54,7 @@ export class FrameLoop {
 
   private async show(context: WebGL2RenderingContext): Promise<void> {
     await untilFinished(context);
-    await Promise.allSettled(this.errands);
+    await Promise.allSettled(this.shortJobs);
     if (context.isContextLost()) return;
     const picture = this.surface.transferToImageBitmap();
     const { canvas } = this;

@@ -28,7 +28,7 @@ export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTexture
   const textures = await loadColorTextures(copy.uvs ? materials : [], maxTextureSide);
   const looks: MeshPhongMaterialParameters[] =
     materials.length > 0
-      ? materials.map((material) => lookOf(material, textures))
+      ? materials.map((material) => appearanceOf(material, textures))
       : [copy.colors ? { vertexColors: true } : { color: colorOf(PLAIN_COLORS.mesh) }];
   const surfaces = looks.map(
     (look) =>
@@ -77,7 +77,7 @@ async function loadIndex(blob: BlobRef): Promise<BufferAttribute> {
   return new BufferAttribute(await getBlob(layerStore, blob, Uint32Array), 1);
 }
 
-function lookOf(
+function appearanceOf(
   { color: [red, green, blue, opacity], textures }: Material,
   loaded: Map<string, Texture>,
 ): MeshPhongMaterialParameters {

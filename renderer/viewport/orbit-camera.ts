@@ -87,7 +87,7 @@ export class OrbitCamera {
     this.move((point) => subtract(point, shift));
   }
 
-  /** The place that stays put is given from the view's centre, in shares of its height. */
+  /** The place that stays put is given from the view's centre, in fractions of its height. */
   zoom(factor: number, rightwards = 0, downwards = 0): void {
     const anchor = add(this.viewpoint.target, this.acrossView(rightwards, downwards));
     // Any nearer, and float64 could no longer tell the eye from the target.

@@ -53,8 +53,9 @@ function forgetPath(): void {
 
 function poseAlong(poses: Pose[], at: number): Pose {
   const place = at * (poses.length - 1);
-  const [from, to, share] = [poses[Math.floor(place)], poses[Math.ceil(place)], place % 1];
-  const between = (part: 'eye' | 'forward' | 'up'): Vec3 => add(scale(from[part], 1 - share), scale(to[part], share));
+  const [from, to, fraction] = [poses[Math.floor(place)], poses[Math.ceil(place)], place % 1];
+  const between = (part: 'eye' | 'forward' | 'up'): Vec3 =>
+    add(scale(from[part], 1 - fraction), scale(to[part], fraction));
   return {
     eye: between('eye'),
     forward: normalize(between('forward')),

@@ -31,7 +31,7 @@ export interface PointerHandler {
 
 export interface InputHost {
   orbit: OrbitCamera;
-  /** From the centre of the pane under the pointer, rightwards and downwards, in shares of its height. */
+  /** From the centre of the pane under the pointer, rightwards and downwards, in fractions of its height. */
   offsetOf(at: ScreenPoint): [number, number];
   surfaceAt(at: ScreenPoint): Promise<Vec3 | undefined>;
   /** Called before the user moves the view. */

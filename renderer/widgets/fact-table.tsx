@@ -1,8 +1,8 @@
 import { Fragment, type ReactElement } from 'react';
 import { factText, labelOf } from '../../compute/display/fact-text.ts';
-import type { Facts } from '../../compute/geometry/facts.ts';
+import type { Report } from '../../compute/geometry/report.ts';
 
-export function FactTable({ facts }: { facts: Facts }): ReactElement {
+export function FactTable({ facts }: { facts: Report }): ReactElement {
   return (
     <dl className="facts">
       {Object.entries(facts).map(([name, value]) => (

@@ -120,16 +120,18 @@ export interface FlightPlan {
   /** The photos' size in pixels. */
   width: number;
   height: number;
-  /** The share of the town that a photo covers. By default neighbouring photos overlap by about half. */
-  share?: number;
+  /** The fraction of the town that a photo covers. By default neighbouring photos overlap by about half. */
+  fraction?: number;
 }
 
 /** Back-and-forth strips of nearly vertical photos, through a lens with radial and tangential distortion. */
-export function flightOver({ lots, columns, rows, width, height, share }: FlightPlan): CameraData {
+export function flightOver({ lots, columns, rows, width, height, fraction }: FlightPlan): CameraData {
   const random = seededRandom(2);
   const side = lots * LOT_SIDE;
   const focal = 0.7 * width;
-  const altitude = share ? side * focal * Math.sqrt(share / (width * height)) : Math.max(50, (1.6 * side) / columns);
+  const altitude = fraction
+    ? side * focal * Math.sqrt(fraction / (width * height))
+    : Math.max(50, (1.6 * side) / columns);
   const cameras = Array.from({ length: columns * rows }, (_, index): Camera => {
     const row = Math.floor(index / columns);
     const heading = row % 2 === 0 ? 1 : -1;

@@ -64,8 +64,8 @@ function surfaceAtZero(distances: Float32Array): RawMesh {
   const vertexOn = (from: number, along: number): number => {
     const known = vertices.get(3 * from + along);
     if (known !== undefined) return known;
-    const share = distances[from] / (distances[from] - distances[from + STRIDES[along]]);
-    const place = vec3((axis) => (Math.floor(from / STRIDES[axis]) % DIMS[axis]) + (axis === along ? share : 0));
+    const fraction = distances[from] / (distances[from] - distances[from + STRIDES[along]]);
+    const place = vec3((axis) => (Math.floor(from / STRIDES[axis]) % DIMS[axis]) + (axis === along ? fraction : 0));
     vertices.set(3 * from + along, vertices.size);
     return points.push(...vec3((axis) => ORIGIN[axis] + SPACING * place[axis])) / 3 - 1;
   };

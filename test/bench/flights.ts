@@ -24,7 +24,7 @@ export function townOf(job: Job, millions: number): Promise<CloudData> {
 }
 
 export function flightOf([columns, rows]: Strips): CameraData {
-  return flightOver({ lots: LOTS, columns, rows, width: 2000, height: 1500, share: 0.02 });
+  return flightOver({ lots: LOTS, columns, rows, width: 2000, height: 1500, fraction: 0.02 });
 }
 
 /** The same picture for every camera, with enough grain to decode as slowly as a real one. */

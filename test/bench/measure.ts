@@ -1,5 +1,5 @@
 import { readModel } from '../../compute/formats/read-model.ts';
-import { factsOf, type ParameterValues } from '../../compute/geometry/layer.ts';
+import { type ParameterValues, reportOf } from '../../compute/geometry/layer.ts';
 import { openBackend } from '../../compute/hosts/node/dawn.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { peakMemoryMb } from '../../compute/hosts/node/peak-memory.ts';
@@ -28,6 +28,6 @@ export function measure(tool: string, path: string, parameters: ParameterValues,
     }
     gpu?.close();
     const [{ data, report }] = results.sort((a, b) => a.report.computeMs - b.report.computeMs);
-    return { computeMs: report.computeMs, peakMb: peakMemoryMb(), facts: factsOf(data) };
+    return { computeMs: report.computeMs, peakMb: peakMemoryMb(), facts: reportOf(data) };
   });
 }

@@ -48,7 +48,7 @@ export class Editor {
     return this.page.getByRole('list', { name: 'Jobs' }).getByRole('listitem');
   }
 
-  /** Count these, since chores come and go among the others at any moment. */
+  /** Count these, since background jobs come and go among the others at any moment. */
   get doneJobs() {
     return this.jobs.and(this.page.locator('.done'));
   }

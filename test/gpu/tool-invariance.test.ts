@@ -10,7 +10,7 @@ import { readExactPoints } from '../../compute/geometry/cloud/exact-points.ts';
 import { buildCloudFromColumns } from '../../compute/geometry/cloud/from-columns.ts';
 import { loadCurves } from '../../compute/geometry/curves.ts';
 import { gridToWorld } from '../../compute/geometry/grid-frame.ts';
-import { factsOf } from '../../compute/geometry/layer.ts';
+import { reportOf } from '../../compute/geometry/layer.ts';
 import { loadCoordinates, loadMesh } from '../../compute/geometry/mesh.ts';
 import { moveData } from '../../compute/geometry/motion/move-data.ts';
 import { moved, movedTriples, rotationOfDegrees, turned } from '../../compute/geometry/motion/similarity.ts';
@@ -139,7 +139,7 @@ async function answerOf({ tool, kind, variant }, gpu, motion, copies, random) {
   });
   const back = { rotation: transposed(motion.rotation), scale: 1 / motion.scale, shift: [0, 0, 0] };
   const points = Float64Array.from(await pointsOf(job.store, data), (value, at) => value - motion.shift[at % 3]);
-  const figures = Object.entries({ ...factsOf(data), ...report.facts })
+  const figures = Object.entries({ ...reportOf(data), ...report.facts })
     .filter(([name, value]) => typeof value === 'number' && !isOfWork(name))
     .map(([name, value]) => [name, value / motion.scale ** powerOf(name)]);
   return {

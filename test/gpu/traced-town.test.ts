@@ -1,7 +1,7 @@
 // Surface mode against ray tracing of the true walls, roofs and ground.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { findSightings } from '../../compute/algorithms/visibility/sightings.ts';
+import { findVisibility } from '../../compute/algorithms/visibility/visibility.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { getBlob } from '../../compute/core/store.ts';
 import { lensOfParameters } from '../../compute/formats/colmap/lens-models.ts';
@@ -67,12 +67,12 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
   async function seenBy(cloud, cameras) {
     const sourceIndices = await getBlob(store, cloud.sourceIndices, Uint32Array);
     const seen = cameras.cameras.map(() => new Uint8Array(cloud.pointCount));
-    const see = async ({ chunk: { first, count }, sightings }) => {
-      for (const { sight, mask } of sightings)
-        for (let i = 0; i < count; i++) seen[sight.index][sourceIndices[first + i]] += (mask[i >> 5] >>> i) & 1;
+    const see = async ({ chunk: { first, count }, visibilities }) => {
+      for (const { cameraView, mask } of visibilities)
+        for (let i = 0; i < count; i++) seen[cameraView.index][sourceIndices[first + i]] += (mask[i >> 5] >>> i) & 1;
     };
     const watch = async (context) => ({
-      facts: { projected: await findSightings(context, cloud, cameras, false, [{ see }]) },
+      report: { projected: await findVisibility(context, cloud, cameras, false, [{ see }]) },
     });
     await runTool(newJob(), { ...occlusion, load: async () => ({ run: watch }) }, { cloud, cameras }, {}, gpu);
     return seen;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
-import { glimpseFile } from '../../compute/formats/read-model.ts';
+import { previewFile } from '../../compute/formats/read-model.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { countDifferences, valuesOf } from '../support/contents.ts';
 import { e57File } from '../support/e57-file.ts';
@@ -79,11 +79,11 @@ const long = e57File([
 const isOnLine = (points) =>
   points.every((value, at) => value === [value, points[at - 1] / 2, points[at - 2] % 7][at % 3]);
 
-test('a scan of several blocks is read whole, and glimpsed from end to end', async () => {
+test('a scan of several blocks is read whole, and previewed from end to end', async () => {
   const path = file('long.e57', long);
   const points = await valuesOf((await read(path)).data, 'position');
   expect([points.length, points.at(-3), isOnLine(points)]).toEqual([270_000, 89_999, true]);
-  const { data } = await glimpseFile(newJob(), nodeFiles, path, 2000);
+  const { data } = await previewFile(newJob(), nodeFiles, path, 2000);
   expect(data.pointCount).toBeGreaterThanOrEqual(2000);
   expect(data.bounds.max[0]).toBeGreaterThan(75_000);
   expect(isOnLine(await valuesOf(data, 'position'))).toBe(true);

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
-import { glimpseFile } from '../../compute/formats/read-model.ts';
+import { previewFile } from '../../compute/formats/read-model.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { countDifferences, valuesOf } from '../support/contents.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
@@ -32,8 +32,8 @@ test.each([3, 7])('point format %i is decoded, and exported as plain LAS', async
   }
 });
 
-test('a glimpse takes points from every chunk', async () => {
-  const { data } = await glimpseFile(newJob(), nodeFiles, fixture(7), 3000);
+test('a preview takes points from every chunk', async () => {
+  const { data } = await previewFile(newJob(), nodeFiles, fixture(7), 3000);
   const chunks = (await valuesOf(data, 'gps_time')).map((time) => Math.floor((4 * (time - 3e8)) / 50_000));
   expect([0, 1, 2].map((chunk) => chunks.filter((found) => found === chunk).length)).toEqual([1000, 1000, 1000]);
 });

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { blobsIn } from '../../compute/core/store.ts';
-import { glimpseFile } from '../../compute/formats/read-model.ts';
+import { previewFile } from '../../compute/formats/read-model.ts';
 import { joinClouds } from '../../compute/geometry/cloud/join-clouds.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { ImportCache } from '../../compute/hosts/node/import-cache.ts';
-import { glimpseModel, openModel, openTiles } from '../../compute/hosts/node/open-model.ts';
+import { openModel, openTiles, previewModel } from '../../compute/hosts/node/open-model.ts';
 import { valuesOf } from '../support/contents.ts';
 import { inSystem, surveyCloud, utm } from '../support/survey-cloud.ts';
 import { near } from '../support/textured.ts';
@@ -84,7 +84,7 @@ describe('the import cache', () => {
     const second = await open(path, options);
     expect([first.wasRead, second.wasRead, second.warnings]).toEqual([true, false, first.warnings]);
     expect(first.warnings).toHaveLength(1);
-    expect(await glimpseModel(newJob(), path, options)).toBeUndefined();
+    expect(await previewModel(newJob(), path, options)).toBeUndefined();
     rmSync(join(folder, 'once'), { recursive: true });
     expect(await valuesOf(second.data, 'position')).toEqual([1, 2, 3, 4, 5, 6]);
   });
@@ -131,7 +131,7 @@ describe('the import cache', () => {
   });
 });
 
-describe('a glimpse', async () => {
+describe('a preview', async () => {
   const COUNT = 60_000;
   const line = await surveyCloud(Array.from({ length: COUNT }, (_, i) => [i, 2 * i, 0]).flat(), {
     scale: 1,
@@ -154,7 +154,7 @@ describe('a glimpse', async () => {
       'binary PCD': () => file('line.pcd', pcd('binary', Float32Array.from(text.trim().split(/\s/)).buffer)),
     }),
   )('of %s has true points from all over the file', async (_, make) => {
-    const { data } = await glimpseFile(newJob(), nodeFiles, await make(), 5000);
+    const { data } = await previewFile(newJob(), nodeFiles, await make(), 5000);
     const points = await valuesOf(data, 'position');
     const tenths = new Array(10).fill(0);
     for (let at = 0; at < points.length; at += 3)
@@ -166,11 +166,11 @@ describe('a glimpse', async () => {
 
   test('is not given of a small, gzipped, missing or damaged file, and is of tiles', async () => {
     const options = { cache: new ImportCache(join(folder, 'none')), bigBytes: 1 };
-    expect(await glimpseModel(newJob(), file('few.xyz', text))).toBeUndefined();
+    expect(await previewModel(newJob(), file('few.xyz', text))).toBeUndefined();
     for (const path of [file('line.xyz.gz', gzipSync(text)), join(folder, 'absent.las'), file('bad.las', 'LASF')])
-      expect(await glimpseModel(newJob(), path, options)).toBeUndefined();
+      expect(await previewModel(newJob(), path, options)).toBeUndefined();
     const { path } = await write(line, 'tile.las');
-    expect((await glimpseModel(newJob(), [path, path], options)).data.pointCount).toBe(2 * COUNT);
+    expect((await previewModel(newJob(), [path, path], options)).data.pointCount).toBe(2 * COUNT);
   });
 });
 

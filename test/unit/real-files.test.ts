@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 import { describe, expect, test } from 'vitest';
-import { factsOf } from '../../compute/geometry/layer.ts';
+import { reportOf } from '../../compute/geometry/layer.ts';
 import { pixelOf } from '../../compute/geometry/lens.ts';
 import { dot, subtract } from '../../compute/geometry/vector.ts';
 import { facesOf, topologyOf } from '../support/mesh-checks.ts';
@@ -15,7 +15,7 @@ describe.skipIf(!hasRealFiles)('real files in ../shared/data', () => {
   test.each(facts.filter(([name]) => /^(clouds|meshes)\/|\.(ply|las)$|images\.txt$/i.test(name)))(
     '%s gives its known facts',
     async (name, { min, max, ...counts }) => {
-      const found = factsOf((await read(realFile(name))).data);
+      const found = reportOf((await read(realFile(name))).data);
       expect(found).toMatchObject(counts);
       for (const [axis, low] of (min ?? []).entries()) {
         const tolerance = 1e-6 * (max[axis] - low) + 1e-6;

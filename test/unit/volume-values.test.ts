@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { migratedLayers } from '../../compute/formats/project/migrate.ts';
 import { voxels as schema } from '../../compute/formats/project/schema/voxels.ts';
-import { factsOf } from '../../compute/geometry/layer.ts';
+import { reportOf } from '../../compute/geometry/layer.ts';
 import { packGrid } from '../../compute/geometry/voxel-dense.ts';
 import { ballShape, edit, frameOf, gridOf } from '../support/solids.ts';
 import { gapBetween, IDENTITY, niftiFile, parseVolume, volumeOf } from '../support/volume-files.ts';
@@ -104,7 +104,7 @@ describe('scaled labels', () => {
 
   test('are not seen in values that are merely tiny', async () => {
     const grid = await gridOfValues(volumeOf(Float32Array, sizes, () => 1e-8 * random()));
-    expect(factsOf(grid).attributes).toEqual(['intensity']);
+    expect(reportOf(grid).attributes).toEqual(['intensity']);
   });
 });
 
@@ -126,7 +126,7 @@ describe('whole numbers', () => {
     ],
   ])('are grey values in %s', async (_, valueAt) => {
     const values = volumeOf(Uint8Array, sizes, valueAt);
-    const facts = factsOf(await gridOfValues(values));
+    const facts = reportOf(await gridOfValues(values));
     const range = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
     expect([facts.labels, facts.greyValues, facts.voxels]).toEqual([undefined, range, values.length]);
   });

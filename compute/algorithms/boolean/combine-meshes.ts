@@ -9,7 +9,7 @@ import type { ComputeContext, Computed } from '../context.ts';
 import { surfaceOf } from '../isosurface/mask-surface.ts';
 import { solidOf } from '../solids/solid-of.ts';
 import { combine } from './combine.ts';
-import { changeFacts, loadMeshSolid, type Pieces, sourceOf, storePieces } from './exact-solids.ts';
+import { changeReport, loadMeshSolid, type Pieces, sourceOf, storePieces } from './exact-solids.ts';
 import type { Operation } from './manifold.ts';
 import type { Source } from './mesh-of-solid.ts';
 import { NEW_FACE, stitched } from './solid.ts';
@@ -48,7 +48,7 @@ export async function combineMeshes(
   const source = operation === 'subtract' ? sourceOf(one.mesh) : await sourceOfBoth(job, [first, second], [one, other]);
   return {
     data: await storePieces(context, result, source, first.origin),
-    facts: changeFacts(context, one, result, operation === 'union' ? 'added' : 'removed', miss),
+    report: changeReport(context, one, result, operation === 'union' ? 'added' : 'removed', miss),
   };
 }
 

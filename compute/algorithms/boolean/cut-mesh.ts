@@ -2,7 +2,7 @@ import type { MeshData } from '../../geometry/mesh.ts';
 import { scale, subtract, type Vec3 } from '../../geometry/vector.ts';
 import type { ComputeContext, Computed } from '../context.ts';
 import { combine } from './combine.ts';
-import { changeFacts, isEmpty, loadMeshSolid, type Pieces, sourceOf, storePieces } from './exact-solids.ts';
+import { changeReport, isEmpty, loadMeshSolid, type Pieces, sourceOf, storePieces } from './exact-solids.ts';
 import { halfSpace } from './shapes.ts';
 import { boundsOfSolid, type Solid } from './solid.ts';
 import { trimSheets } from './trim-sheets.ts';
@@ -29,7 +29,7 @@ export async function cutMesh(
   };
   const store = (pieces: Pieces): Promise<MeshData> => storePieces(context, pieces, sourceOf(whole.mesh), data.origin);
   const kept = await without(normal);
-  const result = { data: await store(kept), facts: changeFacts(context, whole, kept, 'removed', MISSED) };
+  const result = { data: await store(kept), report: changeReport(context, whole, kept, 'removed', MISSED) };
   const offcut = both ? await without(scale(normal, -1)) : undefined;
   return offcut && !isEmpty(offcut) ? { ...result, extras: [{ suffix: 'offcut', data: await store(offcut) }] } : result;
 }

@@ -2,8 +2,8 @@
 
 import { InputError } from '../../core/errors.ts';
 import { buildMesh } from '../../geometry/build-mesh.ts';
-import type { Facts } from '../../geometry/facts.ts';
 import { loadMesh, type Mesh, type MeshData } from '../../geometry/mesh.ts';
+import type { Report } from '../../geometry/report.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import type { ComputeContext } from '../context.ts';
 import { warnOfCapArea } from '../voxelize/poor-solid.ts';
@@ -56,13 +56,13 @@ export function storePieces(
 }
 
 /** The volume that is left and the change in it. It warns with `miss` if nothing changed. */
-export function changeFacts(
+export function changeReport(
   { job }: ComputeContext,
   before: Pieces,
   after: Pieces,
   change: 'removed' | 'added',
   miss: string,
-): Facts {
+): Report {
   const [was, is] = [before, after].map(({ bodies }) => measuresOf(bodies).volume);
   const [had, has] = [before, after].map(({ sheets }) => measuresOf(sheets).area);
   const isSame = Math.abs(is - was) <= LEAST_CHANGE * was;

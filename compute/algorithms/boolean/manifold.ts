@@ -1,7 +1,8 @@
 /// <reference path="./wasm-import.d.ts" />
+
 import createModule, { type Manifold, type ManifoldToplevel } from 'manifold-3d';
 import wasmUrl from 'manifold-3d/manifold.wasm?url&inline';
-import { InputError } from '../../core/errors.ts';
+import { BudgetError, InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { byteSize, grouped } from '../../core/wording.ts';
@@ -29,7 +30,7 @@ export function checkRoom(job: Job, triangles: number): void {
       `this needs exact work on ${grouped(triangles)} triangles, and the limit is ${grouped(MAX_TRIANGLES)}`,
     );
   if (bytes > job.memoryBudget) {
-    throw new InputError(
+    throw new BudgetError(
       `this needs ${byteSize(bytes)} of memory and the budget is ${byteSize(job.memoryBudget)}; use a budget of ${Math.ceil(bytes / MEGABYTE)} MB`,
     );
   }

@@ -82,7 +82,7 @@ export async function planCameraPath(
   const distances = placed.map(({ position }) => length(subtract(position, limits.target))).sort((a, b) => a - b);
   return {
     data: { kind: 'cameras', lenses: [lens], cameras },
-    facts: {
+    report: {
       angle: goal.angle,
       cropped: cropped.length,
       offSurface: offSurface.length,

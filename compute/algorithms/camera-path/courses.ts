@@ -5,7 +5,7 @@ const SAMPLES_PER_TURN = 48;
 const FLOOR_SAMPLES = 8;
 
 export async function orbit(stage: Stage, elevation: number, count: number): Promise<Bearing[]> {
-  const course = (share: number): Bearing => ({ azimuth: 2 * Math.PI * share, elevation });
+  const course = (fraction: number): Bearing => ({ azimuth: 2 * Math.PI * fraction, elevation });
   return (await evenlyAlong(stage, course, 1, count + 1)).slice(0, count);
 }
 
@@ -19,9 +19,9 @@ export async function spiral(stage: Stage, turns: number, count: number): Promis
     })),
   );
   const lowest = Math.max(...bottom.map((view) => view?.elevation ?? minElevation));
-  const course = (share: number): Bearing => ({
-    azimuth: 2 * Math.PI * turns * share,
-    elevation: lowest + share * (maxElevation - lowest),
+  const course = (fraction: number): Bearing => ({
+    azimuth: 2 * Math.PI * turns * fraction,
+    elevation: lowest + fraction * (maxElevation - lowest),
   });
   return evenlyAlong(stage, course, turns, count);
 }
@@ -29,7 +29,7 @@ export async function spiral(stage: Stage, turns: number, count: number): Promis
 /** Bearings that are equal distances apart on the surface, from one end of a course to the other. */
 async function evenlyAlong(
   stage: Stage,
-  course: (share: number) => Bearing,
+  course: (fraction: number) => Bearing,
   turns: number,
   count: number,
 ): Promise<Bearing[]> {

@@ -8,7 +8,7 @@ import { loadMeshShape } from '../../geometry/mesh.ts';
 import type { Records } from '../../geometry/records.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 
-/** An obstacle is sampled as densely as the object, within these shares of the object's samples. */
+/** An obstacle is sampled as densely as the object, within these fractions of the object's samples. */
 const [FEWEST_SAMPLES, MOST_SAMPLES] = [0.02, 4];
 
 export function absolute(positions: Float32Array, origin: Vec3): Float64Array {
@@ -24,8 +24,8 @@ export function sceneOf(job: Job, samples: Float64Array, area: number, obstacles
     for (const obstacle of obstacles) {
       if (obstacle.kind === 'mesh') {
         const mesh = await loadMeshShape(job.store, obstacle);
-        const share = Math.min(MOST_SAMPLES, Math.max(FEWEST_SAMPLES, sampleSurface(mesh, 0).area / area));
-        const { points } = sampleSurface(mesh, Math.ceil((share * samples.length) / 3));
+        const fraction = Math.min(MOST_SAMPLES, Math.max(FEWEST_SAMPLES, sampleSurface(mesh, 0).area / area));
+        const { points } = sampleSurface(mesh, Math.ceil((fraction * samples.length) / 3));
         yield* recordsOfColumns(absolute(points, mesh.origin), []);
       } else if (obstacle.kind === 'cloud') {
         for (const chunk of obstacle.chunks)

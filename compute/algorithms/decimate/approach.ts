@@ -59,7 +59,7 @@ export async function restoreVolume(
       const step = scale(normalAt(mesh, vertex), lift);
       if (length(step) > 0) goals.set(add(mesh.positionOf(vertex), step), 3 * vertex);
     }
-    await approach(mesh, goals, (share) => advance((round + share) / VOLUME_ROUNDS));
+    await approach(mesh, goals, (fraction) => advance((round + fraction) / VOLUME_ROUNDS));
     missing = wanted - enclosedVolume(surface);
   }
   return Math.abs(missing / wanted) || 0;

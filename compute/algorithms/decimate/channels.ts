@@ -6,9 +6,9 @@ import type { Advance } from '../spatial/nearest-triangles.ts';
 import { ChartWalker } from './chart-walker.ts';
 import type { WorkMesh } from './collapser.ts';
 
-/** A texture that slides by some distance costs as much as a surface that moves by this share of it. */
+/** A texture that slides by some distance costs as much as a surface that moves by this fraction of it. */
 const UV_WEIGHT = 0.5;
-/** A colour that is wholly wrong costs as much as a move by this share of an edge of the result. */
+/** A colour that is wholly wrong costs as much as a move by this fraction of an edge of the result. */
 const COLOR_WEIGHT = 0.2;
 
 /** Texture coordinates and colours as lengths, for each of the mesh's vertices and then for each of `extraWedges`. */

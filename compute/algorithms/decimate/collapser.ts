@@ -45,7 +45,7 @@ export interface CollapseRules extends EditRules, Restraint {
   usesVolume: boolean;
   /** A limit on a vertex's root mean square distance from the surface that it stands for. */
   maxDeviation: number;
-  /** Prices an edge by one end's quadric at the other end. That takes a third of the time, and orders less well. */
+  /** Costs an edge by one end's quadric at the other end. That takes a third of the time, and orders less well. */
   isRough?: boolean;
   /** Tests every collapse against the rest of the mesh, on the CPU. */
   avoidsCrossings?: boolean;
@@ -82,7 +82,7 @@ export function surveyOf(keys: Uint32Array): Survey {
 
 /** What differs between the back ends. */
 export interface Collapser {
-  /** Prices what has changed, and returns in any order the key of every vertex that is left, and of some that are gone. */
+  /** Costs what has changed, and returns in any order the key of every vertex that is left, and of some that are gone. */
   survey(): Promise<Survey>;
   /** Collapses edges whose keys are at most `threshold`, and returns the triangles removed. In one round, each vertex proposes once. */
   collapse(threshold: number, rounds: number): Promise<number>;
@@ -97,11 +97,11 @@ export interface Collapser {
 export const TUNING = {
   /** The weight of the plane that holds a border or seam in place, relative to a square on its edge. */
   lineWeight: 1,
-  /** A vertex is a tip once its normals cancel by this share, and has no direction left at the second. */
+  /** A vertex is a tip once its normals cancel by this fraction, and has no direction left at the second. */
   tipFold: 0.3,
   shapelessFold: 0.6,
-  /** The price of an edge's length, which orders collapses on flat areas and evens out triangles. */
-  lengthPrice: 1e-11,
+  /** The cost of an edge's length, which orders collapses on flat areas and evens out triangles. */
+  lengthCost: 1e-11,
   /** The least cosine of the angle by which a collapse may turn a triangle. */
   minTurnCosine: 0.25,
   /** The least cosine between a triangle and the surface that its corner stands for, unless it was lower already. */

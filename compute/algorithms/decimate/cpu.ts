@@ -10,7 +10,7 @@ import {
   type WorkMesh,
 } from './collapser.ts';
 import type { BatchGuard } from './cpu/batch-guard.ts';
-import { forgetRefusals, reprice, tryCollapse } from './cpu/collapse.ts';
+import { forgetRefusals, tryCollapse, updateCosts } from './cpu/collapse.ts';
 import { startVertex } from './cpu/start.ts';
 import { CollapseState } from './cpu/state.ts';
 
@@ -44,7 +44,7 @@ export class CpuCollapser implements Collapser {
     await this.forEach(this.live, (vertex) => {
       // What stood in a vertex's way need not have been its neighbour, and may be gone.
       if (state.guard && state.floors[vertex] > 0) forgetRefusals(state, vertex);
-      if (keys[vertex] === STALE_KEY) reprice(state, vertex);
+      if (keys[vertex] === STALE_KEY) updateCosts(state, vertex);
       if (keys[vertex] === DEAD_KEY) return;
       liveKeys[count] = keys[vertex];
       this.live[count++] = vertex;
@@ -61,7 +61,7 @@ export class CpuCollapser implements Collapser {
     for (let round = rounds - 1; round >= 0; round--) {
       const limit = threshold - Math.max(0, round - 1) * ROUND_STEP;
       await this.forEach(candidates, (vertex) => {
-        if (keys[vertex] === STALE_KEY && rounds > 1) reprice(state, vertex);
+        if (keys[vertex] === STALE_KEY && rounds > 1) updateCosts(state, vertex);
         if (keys[vertex] <= limit) removed += tryCollapse(state, vertex);
       });
     }

@@ -27,7 +27,7 @@ interface Settings {
   showPatches?: boolean;
 }
 
-/** The first attempt at an error bound lets vertices stray this share of it, as a root mean square. Each further one allows less. */
+/** The first attempt at an error bound lets vertices stray this fraction of it, as a root mean square. Each further one allows less. */
 const DEVIATIONS = [0.4, 0.34, 0.29, 0.25, 0.21, 0.17, 0.13, 0.1, 0.06, 0.03, 0.01];
 /** A vertex where an attempt broke the bound weighs this much more in the next. */
 const FAULT_WEIGHT = 40;
@@ -96,7 +96,7 @@ export async function decimateMesh(
   return {
     data: first,
     extras: coarser.map((level, index) => ({ suffix: `lod${index + 1}`, data: level })),
-    facts: {
+    report: {
       inputTriangles: data.triangleCount,
       stoppedBy: method === 'cluster' ? 'the size of its cells' : stoppedBy,
       ...(coarser.length > 0 && { levelTriangles: levels.map(({ triangleCount }) => triangleCount) }),
@@ -125,8 +125,8 @@ async function reduceWithin(run: Run, bound: ErrorBound, limit: number): Promise
   for (const [index, deviation] of DEVIATIONS.entries()) {
     const stage =
       (name: string) =>
-      (share: number): Promise<void> =>
-        job.advance(`${name}, attempt ${index + 1}`, share);
+      (fraction: number): Promise<void> =>
+        job.advance(`${name}, attempt ${index + 1}`, fraction);
     const { mesh } = await reduceAndFit(
       run,
       { ...original, weights },

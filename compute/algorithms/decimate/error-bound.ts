@@ -25,8 +25,8 @@ export class ErrorBound {
     const { original, toOriginal } = this;
     const step =
       (index: number): Advance =>
-      (share) =>
-        advance((index + share) / 5);
+      (fraction) =>
+        advance((index + fraction) / 5);
     const cornersOf = (triangle: number): number[] => [...original.indices.subarray(3 * triangle, 3 * triangle + 3)];
     const toReduced = new NearestTriangles(this.context.job, this.context.gpu, reduced);
     const forward = await toReduced.find(original.positions, step(0));

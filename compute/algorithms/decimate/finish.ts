@@ -11,10 +11,10 @@ import { ChartWalker } from './chart-walker.ts';
 import type { WorkMesh } from './collapser.ts';
 import type { Prepared } from './prepare.ts';
 
-/** Where on the source each new vertex takes its attributes from: three source vertices and their shares. */
+/** Where on the source each new vertex takes its attributes from: three source vertices and their fractions. */
 interface Anchors {
   vertices: Uint32Array;
-  shares: Float32Array;
+  fractions: Float32Array;
 }
 
 /** Turns a reduced work mesh into a mesh in the model's units, with the source's attributes and materials. */
@@ -75,24 +75,28 @@ async function findAnchors(
   positions: Float32Array,
   wedges: Uint32Array,
 ): Promise<Anchors> {
-  const anchors = { vertices: new Uint32Array(positions.length), shares: new Float32Array(positions.length) };
+  const anchors = { vertices: new Uint32Array(positions.length), fractions: new Float32Array(positions.length) };
   for (let vertex = 0, at = 0; at < positions.length; vertex++, at += 3) {
     if (vertex % 4096 === 0) await job.advance('Carrying attributes', at / positions.length);
     const triangle = walker.walk(wedges[vertex], positions[at], positions[at + 1], positions[at + 2]);
     for (let corner = 0; corner < 3; corner++) anchors.vertices[at + corner] = source.indices[3 * triangle + corner];
-    anchors.shares[at] = 1 - closest.s - closest.t;
-    anchors.shares[at + 1] = closest.s;
-    anchors.shares[at + 2] = closest.t;
+    anchors.fractions[at] = 1 - closest.s - closest.t;
+    anchors.fractions[at + 1] = closest.s;
+    anchors.fractions[at + 2] = closest.t;
   }
   return anchors;
 }
 
 /** Floats and colours are interpolated. Other integers may be labels, so they come from the nearest corner. */
-function blend(column: Column, { vertices, shares }: Anchors): Column {
+function blend(column: Column, { vertices, fractions }: Anchors): Column {
   const nearest = new Uint32Array(vertices.length / 3).map((_, vertex) => {
     const at = 3 * vertex;
     return vertices[
-      shares[at] >= Math.max(shares[at + 1], shares[at + 2]) ? at : shares[at + 1] >= shares[at + 2] ? at + 1 : at + 2
+      fractions[at] >= Math.max(fractions[at + 1], fractions[at + 2])
+        ? at
+        : fractions[at + 1] >= fractions[at + 2]
+          ? at + 1
+          : at + 2
     ];
   });
   const bytes = gather(column.bytes, elementBytes(column), nearest);
@@ -106,9 +110,9 @@ function blend(column: Column, { vertices, shares }: Anchors): Column {
     for (let c = 0; c < components; c++) {
       to[out + c] =
         rounding +
-        shares[at] * from[components * vertices[at] + c] +
-        shares[at + 1] * from[components * vertices[at + 1] + c] +
-        shares[at + 2] * from[components * vertices[at + 2] + c];
+        fractions[at] * from[components * vertices[at] + c] +
+        fractions[at + 1] * from[components * vertices[at + 1] + c] +
+        fractions[at + 2] * from[components * vertices[at + 2] + c];
     }
     const size =
       name === NORMAL && components === 3 ? Math.sqrt(to[out] ** 2 + to[out + 1] ** 2 + to[out + 2] ** 2) : 0;

@@ -52,7 +52,7 @@ export async function fitToSurface(
   const searches = triangles > MAX_TRIANGLES_SEARCHED_AGAIN ? 1 : SEARCHES;
   for (let round = 0; round < searches; round++) {
     const search = new NearestTriangles(job, gpu, reduced);
-    const nearest = await search.find(points, (share) => advance((round + 0.6 * share) / searches));
+    const nearest = await search.find(points, (fraction) => advance((round + 0.6 * fraction) / searches));
     search.release();
     for (let step = 0; step < STEPS_PER_SEARCH; step++) {
       await advance((round + 0.6 + (0.4 * step) / STEPS_PER_SEARCH) / searches);

@@ -8,14 +8,14 @@ import { solution, solveDamped } from './solve.ts';
 const FIT = {
   /** Each step goes this much further than its safe estimate, which is always too short. */
   overshoot: 1.6,
-  /** Distances under this share of the mean are squared, and those over it count as they are. */
+  /** Distances under this fraction of the mean are squared, and those over it count as they are. */
   softening: 0.3,
   /** Beyond this many times the mean, a point pulls much harder, which brings down the largest distance. */
   outlier: 8,
   outlierPull: 4,
   /** A vertex resists as if this many points held it in place, so that it does not chase a few. */
   inertia: 2,
-  /** And by this share of its points in every direction, since they say little about sliding sideways. */
+  /** And by this fraction of its points in every direction, since they say little about sliding sideways. */
   sideInertia: 0.02,
   /** The same on a border, a seam or a flat face, where no point would object to a slide. */
   lineInertia: 0.5,

@@ -130,8 +130,8 @@ export class GpuCollapser implements Collapser {
     session.clear(buffers.tallies);
     this.dispatch('listStale', 0, listed);
     const [stale, doubtful] = await session.download(buffers.tallies, new Uint32Array(2), 4);
-    await this.paced('priceStale', stale);
-    await this.paced('priceDoubtful', doubtful);
+    await this.paced('costStale', stale);
+    await this.paced('costDoubtful', doubtful);
     this.dispatch('listKeys', 0, listed);
     const survey = surveyOf(
       await session.download(buffers.lists, this.keys.subarray(0, listed), 4 * WORK_LIST * this.vertexCount),
@@ -226,7 +226,9 @@ function bulkBounds(positions: Float32Array): Bounds {
   const sorted = [0, 1, 2].map((axis) =>
     new Float32Array(BOUNDS_SAMPLES).map((_, i) => positions[3 * Math.floor(i * step) + axis]).sort(),
   );
-  const [low, high] = [0.05, 0.95].map((share) => vec3((axis) => sorted[axis][Math.floor(share * BOUNDS_SAMPLES)]));
+  const [low, high] = [0.05, 0.95].map((fraction) =>
+    vec3((axis) => sorted[axis][Math.floor(fraction * BOUNDS_SAMPLES)]),
+  );
   return {
     min: vec3((axis) => 1.25 * low[axis] - 0.25 * high[axis]),
     max: vec3((axis) => 1.25 * high[axis] - 0.25 * low[axis]),

@@ -77,7 +77,7 @@ export class DentTally {
   }
 }
 
-/** Keeps a vertex's step inside the planes that hold it. `holdToPlanes` in price.wgsl is the same. */
+/** Keeps a vertex's step inside the planes that hold it. `holdToPlanes` in cost.wgsl is the same. */
 export class PlaneSolver {
   /** The shortest step that reaches every plane. */
   private readonly base = new Float64Array(3);
@@ -117,11 +117,11 @@ export class PlaneSolver {
       this.isOutside ||= Math.abs(gap - x * step[0] - y * step[1] - z * step[2]) >= planes[PLANE_WORDS * plane + 4];
       const along = gap - x * base[0] - y * base[1] - z * base[2];
       for (let row = 0; row < 3; row++) {
-        const share = (row === 0 ? rx : row === 1 ? ry : rz) / size;
-        base[row] += share * along;
-        free[3 * row] -= share * rx;
-        free[3 * row + 1] -= share * ry;
-        free[3 * row + 2] -= share * rz;
+        const fraction = (row === 0 ? rx : row === 1 ? ry : rz) / size;
+        base[row] += fraction * along;
+        free[3 * row] -= fraction * rx;
+        free[3 * row + 1] -= fraction * ry;
+        free[3 * row + 2] -= fraction * rz;
       }
       held |= plane << shift;
       shift += PLANE_BITS;

@@ -6,16 +6,16 @@ import { turnsSource } from '../../gpu/turns.ts';
 import wholeSource from '../../gpu/whole.wgsl?raw';
 import { findNearest } from '../spatial/nearest-triangles.ts';
 import collapseSource from './wgsl/collapse.wgsl?raw';
+import costSource from './wgsl/cost.wgsl?raw';
 import meshSource from './wgsl/mesh.wgsl?raw';
 import passesSource from './wgsl/passes.wgsl?raw';
-import priceSource from './wgsl/price.wgsl?raw';
 import resultsSource from './wgsl/results.wgsl?raw';
 import startSource from './wgsl/start.wgsl?raw';
 
 const MESH = ['vertices', 'states', 'corners'] as const;
 const START = meshSource + startSource;
 const RESULTS = meshSource + resultsSource;
-const PASSES = wholeSource + meshSource + priceSource + collapseSource + passesSource;
+const PASSES = wholeSource + meshSource + costSource + collapseSource + passesSource;
 
 /** The source of each entry point, and the buffers that it uses. */
 const ENTRY_POINTS = {
@@ -25,8 +25,8 @@ const ENTRY_POINTS = {
   countCorners: [RESULTS, ['corners', 'runStarts']],
   packCorners: [RESULTS, ['corners', 'wedges', 'runStarts', 'packed']],
   listStale: [PASSES, ['states', 'lists', 'tallies']],
-  priceStale: [PASSES, [...MESH, 'fields', 'holds', 'lists']],
-  priceDoubtful: [PASSES, [...MESH, 'wedges', 'fields', 'holds', 'lists']],
+  costStale: [PASSES, [...MESH, 'fields', 'holds', 'lists']],
+  costDoubtful: [PASSES, [...MESH, 'wedges', 'fields', 'holds', 'lists']],
   listKeys: [PASSES, ['states', 'lists']],
   countCells: [PASSES, ['vertices', 'states', 'lists', 'cells']],
   assignPatches: [PASSES, ['states', 'lists', 'tallies', 'cells']],

@@ -1,12 +1,12 @@
 import { type Collapser, KEY_BIN_BITS, type Survey } from './collapser.ts';
 
-/** The share of the vertices that may propose in one pass, and its rounds. A claim has room for seven. */
+/** The fraction of the vertices that may propose in one pass, and its rounds. A claim has room for seven. */
 const PASSES = {
-  usual: { share: 0.5, rounds: 6 },
+  usual: { fraction: 0.5, rounds: 6 },
   /** Far from the result, the order of collapses matters little, and fewer passes are quicker. */
-  early: { share: 0.8, rounds: 7 },
+  early: { fraction: 0.8, rounds: 7 },
   /** Two skins that are in each other's way must take turns. */
-  guarded: { share: 0.15, rounds: 3 },
+  guarded: { fraction: 0.15, rounds: 3 },
 };
 /** A result may fall this far below its target, which saves the many small passes that an exact count takes. */
 const SLACK = 0.003;
@@ -37,13 +37,13 @@ export async function collapseTo(
   pace: keyof typeof PASSES,
   afterPass?: () => Promise<void>,
 ): Promise<void> {
-  const { share, rounds } = PASSES[pace];
+  const { fraction, rounds } = PASSES[pace];
   const lowest = target - Math.max(1, Math.floor(SLACK * target));
   for (let idle = 0; progress.triangles > target && idle < MAX_IDLE_PASSES; ) {
     const survey = await collapser.survey();
     const excess = progress.triangles - (pace === 'early' ? EARLY_LOWEST * target : lowest);
     // A collapse removes one of the vertices under the threshold and two triangles, so this cannot overshoot.
-    const wanted = Math.max(1, Math.floor(Math.min(share * survey.live, excess / 2)));
+    const wanted = Math.max(1, Math.floor(Math.min(fraction * survey.live, excess / 2)));
     const { threshold, count } = thresholdFor(survey, wanted);
     const cheap = pace === 'early' ? Infinity : thresholdFor(survey, Math.ceil(CHEAPEST * wanted)).threshold;
     if (count === 0) return;

@@ -38,7 +38,7 @@ export class Polishing {
     const points = withSamples(bvh.surface, vertices, Math.max(POINTS.least, POINTS.each * count));
     const mesh = { ...reduced.mesh, positions: reduced.mesh.positions.slice() };
     const search = new NearestTriangles(context.job, context.gpu, mesh);
-    const nearest = await search.find(points, (share) => advance(0.2 * share));
+    const nearest = await search.find(points, (fraction) => advance(0.2 * fraction));
     search.release();
 
     const editable = new EditableMesh(mesh, search.bvh, rules, 256 + Math.ceil(count / 2));
@@ -54,7 +54,7 @@ export class Polishing {
       error,
       work: WORK,
     };
-    await polish(editable, deviation, goal, (share) => advance(0.4 + 0.6 * share));
+    await polish(editable, deviation, goal, (fraction) => advance(0.4 + 0.6 * fraction));
     const largest = deviation.errors.reduce((most, value) => Math.max(most, value));
     return { ...reduced, mesh: { ...mesh, ...editable.result() }, largest };
   }

@@ -14,11 +14,11 @@ import { CORNER_BYTES } from './upload-mesh.ts';
 /** What a triangle and half a vertex take on the device and on their way there, without attributes. */
 const BYTES_PER_TRIANGLE = 180;
 const LEAST_BATCH_TRIANGLES = 4096;
-/** Batches stop at this share of one batch's size, so that the last and coarsest collapses are ordered over the whole mesh. */
+/** Batches stop at this fraction of one batch's size, so that the last and coarsest collapses are ordered over the whole mesh. */
 const HANDOVER = 0.7;
 /** At this many times the target, the quadrics start afresh from the mesh as it then is, which measurably lowers the error. */
 const RESTART = 2.5;
-/** Early collapses are priced roughly down to this many triangles. On a coarser mesh that would cost small features. */
+/** Early collapses are costed roughly down to this many triangles. On a coarser mesh that would cost small features. */
 const LEAST_ROUGH_TRIANGLES = 100_000;
 /** A large mesh stops on its way at this many times the target, where it can stand in for the original. */
 const REFERENCE = 10;

@@ -56,8 +56,8 @@ export async function reduceSoundly(run: Run, start: WorkMesh, target: number): 
     const note = ++attempts > 1 ? `, attempt ${attempts}` : '';
     const stage =
       (name: string): Advance =>
-      (share) =>
-        job.advance(name + note, share);
+      (fraction) =>
+        job.advance(name + note, fraction);
     const reduced = await reduceAndFit(run, from, rules, triangles, stage, mayGuard);
     const isHopeless = countOf(reduced.mesh) > 1.01 * triangles && reduced.largest > HOPELESS * SOUND_ERROR * size;
     if (isHopeless || reduced.largest === Infinity) return reduced;

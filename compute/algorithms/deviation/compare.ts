@@ -40,7 +40,7 @@ export async function compareToMesh(
     [surface, own],
   ]) {
     const search = await clock.time('index', () => new NearestTriangles(job, gpu, to));
-    const advance = (share: number): Promise<void> => job.advance('Measuring', (sides.length + share) / 2);
+    const advance = (fraction: number): Promise<void> => job.advance('Measuring', (sides.length + fraction) / 2);
     sides.push(await clock.time('measure', () => measureOneSide(from, search, samples, advance)));
     search.release();
   }
@@ -50,7 +50,7 @@ export async function compareToMesh(
   const attribute = distanceAttribute(await putBlob(job.store, distances), new Tally().add(distances));
   return {
     data: { ...measured, attributes: withAttribute(measured.attributes, attribute) },
-    facts: {
+    report: {
       hausdorff: Math.max(forward.greatest, backward.greatest) / scale,
       mean: (forward.mean + backward.mean) / 2 / scale,
       rms: Math.sqrt((forward.meanSquare + backward.meanSquare) / 2) / scale,
@@ -81,8 +81,8 @@ async function compareCloud(
       scale,
       subtract(chunk.origin, origin),
     );
-    const advance = (share: number): Promise<void> =>
-      job.advance('Measuring', (chunk.first + share * chunk.count) / cloud.pointCount);
+    const advance = (fraction: number): Promise<void> =>
+      job.advance('Measuring', (chunk.first + fraction * chunk.count) / cloud.pointCount);
     const nearest = await clock.time('measure', () => search.find(points, advance));
     const distances = distancesTo(surface, points, nearest).map((distance) => distance / scale);
     tally.add(distances);
@@ -90,7 +90,7 @@ async function compareCloud(
   }
   return {
     data: { ...cloud, attributes: withAttribute(cloud.attributes, distanceAttribute(column.ref, tally)) },
-    facts: { hausdorff: tally.greatest, mean: tally.mean, rms: Math.sqrt(tally.meanSquare) },
+    report: { hausdorff: tally.greatest, mean: tally.mean, rms: Math.sqrt(tally.meanSquare) },
   };
 }
 

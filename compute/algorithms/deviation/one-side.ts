@@ -24,10 +24,14 @@ export async function measureOneSide(
   advance: Advance,
 ): Promise<OneSide> {
   const target = to.bvh.surface;
-  const nearestToVertices = await to.find(from.positions, (share) => advance(0.5 * share));
+  const nearestToVertices = await to.find(from.positions, (fraction) => advance(0.5 * fraction));
   const vertexDistances = distancesTo(target, from.positions, nearestToVertices);
   const { points, triangles } = sampleSurface(from, sampleCount);
-  const sampleDistances = distancesTo(target, points, await to.find(points, (share) => advance(0.5 + 0.4 * share)));
+  const sampleDistances = distancesTo(
+    target,
+    points,
+    await to.find(points, (fraction) => advance(0.5 + 0.4 * fraction)),
+  );
   const { mean, meanSquare } = new Tally().add(points.length > 0 ? sampleDistances : vertexDistances);
 
   const worst = new Float32Array(from.indices.length / 3);

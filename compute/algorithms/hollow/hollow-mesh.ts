@@ -7,7 +7,7 @@ import type { MeshData } from '../../geometry/mesh.ts';
 import { add, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
 import { combine } from '../boolean/combine.ts';
-import { changeFacts, loadMeshSolid, sourceOf, storePieces } from '../boolean/exact-solids.ts';
+import { changeReport, loadMeshSolid, sourceOf, storePieces } from '../boolean/exact-solids.ts';
 import { BYTES_PER_TRIANGLE, checkRoom, simplified } from '../boolean/manifold.ts';
 import { capsule } from '../boolean/shapes.ts';
 import { boundsOfSolid, measuresOf, roundedSurface, type Solid, stitched, turnedOver } from '../boolean/solid.ts';
@@ -63,7 +63,7 @@ export async function hollowMesh(
   const { bodies, sheets } = whole;
   if (bodies.faces.length === 0) return undefined;
   const { filled: outer, voids } = splitVoids(bodies);
-  const { solid, corner, grooves, facts } = await clock.time('hollow', () =>
+  const { solid, corner, grooves, report } = await clock.time('hollow', () =>
     cavitiesOf(context, { bodies, outer, bvh: new Bvh(roundedSurface(outer)), origin: data.origin }, options),
   );
   const result = await clock.time('combine', async () => {
@@ -78,7 +78,7 @@ export async function hollowMesh(
   });
   return {
     data: await storePieces(context, result, sourceOf(whole.mesh), data.origin),
-    facts: { ...changeFacts(context, whole, result, 'removed', 'the solid is hollow already'), ...facts },
+    report: { ...changeReport(context, whole, result, 'removed', 'the solid is hollow already'), ...report },
   };
 }
 

@@ -2,8 +2,8 @@
 import { InputError, UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { counted, rounded } from '../../core/wording.ts';
-import type { Facts } from '../../geometry/facts.ts';
 import { type GridFrame, gridToWorld, voxelVolume, WORLD_AXES } from '../../geometry/grid-frame.ts';
+import type { Report } from '../../geometry/report.ts';
 import { length, scale, subtract, type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
 import { MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
 import type { ComputeContext } from '../context.ts';
@@ -47,7 +47,7 @@ export interface Plan {
   /** The cavities, with the voids that they open. */
   emptied: BitGrid;
   grooves: Groove[];
-  facts: Facts;
+  report: Report;
 }
 
 export function settingsOf(options: HollowOptions, frame: GridFrame): Settings {
@@ -95,8 +95,8 @@ export async function planHollow(
     path.slice(1).map((to, at): Groove => ({ from: path[at], to, radius: diameter / 2 })),
   );
   const mouths = drains.flatMap((path) => gridToWorld({ ...frame, voxelSize: [1, 1, 1] }, path[1]));
-  const facts = { cavities: cavities.length, pocketsLeftSolid, drainHoles: drains.length };
-  return { emptied, grooves, facts: { ...facts, ...(drains.length > 0 && { drainsAt: mouths }) } };
+  const report = { cavities: cavities.length, pocketsLeftSolid, drainHoles: drains.length };
+  return { emptied, grooves, report: { ...report, ...(drains.length > 0 && { drainsAt: mouths }) } };
 }
 
 export function checkFeature(grid: GridFrame, feature: string, size: number, least: number): void {

@@ -44,8 +44,8 @@ export async function findCrossings(level: Level, segments: Segments): Promise<C
     for (let place = 0; place < size; place++) {
       const segment = open[place];
       const at = 2 * segment;
-      const share = round > 2 && round % 2 === 1 ? 0.5 : gaps[at] / (gaps[at] - gaps[at + 1]);
-      tried[segment] = ends[at] + (ends[at + 1] - ends[at]) * Math.min(1 - margin, Math.max(margin, share));
+      const fraction = round > 2 && round % 2 === 1 ? 0.5 : gaps[at] / (gaps[at] - gaps[at + 1]);
+      tried[segment] = ends[at] + (ends[at + 1] - ends[at]) * Math.min(1 - margin, Math.max(margin, fraction));
       for (let axis = 0; axis < 3; axis++) {
         tries[3 * place + axis] = starts[3 * segment + axis] + tried[segment] * spans[3 * segment + axis];
         points[3 * segment + axis] = tries[3 * place + axis];

@@ -4,7 +4,7 @@ import type { Subject } from '../solid-angle/meter.ts';
 import { Bvh } from '../spatial/bvh.ts';
 import { type Goal, Level } from './level.ts';
 import { type Found, type Search, searchSurface } from './search.ts';
-import { anglesAt, isDense, PLACING_SHARE, STAND_IN_SHARE, StandIns } from './stand-in.ts';
+import { anglesAt, isDense, PLACING_FRACTION, STAND_IN_FRACTION, StandIns } from './stand-in.ts';
 
 /** The probes are the vertices of a surface with this many steps to the search radius. */
 const PROBE_STEPS = 6;
@@ -12,7 +12,7 @@ const SPOT_CHECKS = 400;
 /** Of the object's radius. From nearer than this a lost detail matters from few places, so every vertex is checked. */
 const CLOSE_RANGE = 0.15;
 /** Of the tolerance. Spot checks that use more suggest that some other vertex uses all. */
-const SPOT_CHECK_SHARE = 0.85;
+const SPOT_CHECK_FRACTION = 0.85;
 
 /** Finds the isoptic surfaces of one mesh, round a reduced copy of it where that is good enough. */
 export class Finder {
@@ -35,7 +35,7 @@ export class Finder {
     return this.withLevel(this.original, goal, async (exact) => {
       const standIn = this.standIns && (await this.chooseStandIn(this.standIns, exact));
       if (standIn) {
-        const tighter = { ...goal, tolerance: PLACING_SHARE * goal.tolerance };
+        const tighter = { ...goal, tolerance: PLACING_FRACTION * goal.tolerance };
         const found = await this.withLevel(standIn, tighter, (level) => this.search(level, search, step));
         if (await this.context.clock.time('check', () => this.passes(exact, found)))
           return { ...found, searched: standIn };
@@ -73,7 +73,7 @@ export class Finder {
     return standIns.choose(async (standIn) => {
       const angles = await this.withLevel(standIn, goal, (level) => clock.time('check', () => anglesAt(level, probes)));
       const error = angles.reduce((most, angle, probe) => Math.max(most, Math.abs(angle - truths[probe])), 0);
-      return error / (STAND_IN_SHARE * goal.tolerance);
+      return error / (STAND_IN_FRACTION * goal.tolerance);
     });
   }
 
@@ -85,6 +85,8 @@ export class Finder {
         checked.push(...positions.subarray(3 * vertex, 3 * vertex + 3));
     }
     const { angle, tolerance } = exact.goal;
-    return (await anglesAt(exact, checked)).every((truth) => Math.abs(truth - angle) <= SPOT_CHECK_SHARE * tolerance);
+    return (await anglesAt(exact, checked)).every(
+      (truth) => Math.abs(truth - angle) <= SPOT_CHECK_FRACTION * tolerance,
+    );
   }
 }

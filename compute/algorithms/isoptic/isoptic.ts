@@ -60,7 +60,7 @@ export async function findIsoptics(
   return {
     data,
     extras: others.map((other) => ({ suffix: other.suffix, data: other.data })),
-    facts: {
+    report: {
       angle: goal.angle,
       ...(others.length > 0 && { angles }),
       tolerance: goal.tolerance,

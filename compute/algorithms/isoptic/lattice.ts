@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors.ts';
+import { BudgetError } from '../../core/errors.ts';
 import { byteSize } from '../../core/wording.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import { roundUp } from '../../gpu/struct-layout.ts';
@@ -87,7 +87,7 @@ export class Lattice {
   }
 
   /** Measures those of the nodes that are not yet measured, each once. */
-  async measure(nodes: readonly number[], stage: string, done?: number, share?: number): Promise<void> {
+  async measure(nodes: readonly number[], stage: string, done?: number, fraction?: number): Promise<void> {
     const wanted: number[] = [];
     for (const node of nodes) {
       const slot = this.slotOf(node);
@@ -99,7 +99,7 @@ export class Lattice {
       for (let axis = 0; axis < 3; axis++)
         points[3 * at + axis] = this.low[axis] + this.step * indexOn(wanted[at], axis);
     }
-    const gaps = await this.level.gapsAt(points, stage, done, share);
+    const gaps = await this.level.gapsAt(points, stage, done, fraction);
     for (let at = 0; at < wanted.length; at++) this.gaps[this.slotOf(wanted[at])] = gaps[at];
   }
 
@@ -113,7 +113,7 @@ export class Lattice {
   needRoom(nodes: number): void {
     const bytes = NODE_BYTES * nodes;
     if (bytes > this.level.job.memoryBudget)
-      throw new InputError(`this step needs over ${byteSize(bytes)}; take a larger step or raise the memory budget`);
+      throw new BudgetError(`this step needs over ${byteSize(bytes)}; take a larger step or raise the memory budget`);
   }
 
   /** By the cubic through four nodes in a row that are each on a coarser lattice along that row. */

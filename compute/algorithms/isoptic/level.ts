@@ -9,7 +9,7 @@ import { type Measure, SolidAngleMeter, type Subject } from '../solid-angle/mete
 const USUAL_TOLERANCE = 2e-3;
 /** Of the tolerance. The rest is left for the error of float32. */
 const AIM = 0.9;
-/** The finest tolerance, for angles up to one steradian as a share of them, that leaves enough for that. */
+/** The finest tolerance, for angles up to one steradian as a fraction of them, that leaves enough for that. */
 const FLOAT32_TOLERANCE = 2e-4;
 
 export interface Goal {
@@ -60,8 +60,8 @@ export class Level {
     this.greatestGap = this.gapOf(angle - AIM * tolerance);
   }
 
-  async gapsAt(points: ArrayLike<number>, stage: string, done = 0, share = 1): Promise<Float64Array> {
-    const gaps = await this.meter.measure(points, (fraction) => this.job.advance(stage, done + share * fraction));
+  async gapsAt(points: ArrayLike<number>, stage: string, done = 0, span = 1): Promise<Float64Array> {
+    const gaps = await this.meter.measure(points, (fraction) => this.job.advance(stage, done + span * fraction));
     for (let at = 0; at < gaps.length; at++) gaps[at] = this.gapOf(gaps[at]);
     return gaps;
   }

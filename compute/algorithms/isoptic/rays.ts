@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors.ts';
+import { BudgetError, InputError } from '../../core/errors.ts';
 import { byteSize } from '../../core/wording.ts';
 import { length, normalize, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { VertexWelder } from '../../geometry/weld.ts';
@@ -6,7 +6,7 @@ import { type Crossings, findCrossings, Segments } from './crossings.ts';
 import type { Extraction } from './extract.ts';
 import type { Level } from './level.ts';
 
-/** A stride inwards is this share of the distance that the gap suggests, and at most this share of the reach. */
+/** A stride inwards is this fraction of the distance that the gap suggests, and at most this fraction of the reach. */
 const [CAUTION, LONGEST_STRIDE] = [0.7, 1 / 8];
 const RAY_BYTES = 256;
 
@@ -62,7 +62,7 @@ export async function searchByRays(level: Level, step: number): Promise<Extracti
   const cast = async (cuts: number): Promise<Extraction> => {
     const bytes = RAY_BYTES * 6 * cuts * cuts;
     if (bytes > level.job.memoryBudget)
-      throw new InputError(`this step needs over ${byteSize(bytes)}; take a larger step or raise the memory budget`);
+      throw new BudgetError(`this step needs over ${byteSize(bytes)}; take a larger step or raise the memory budget`);
     const { directions, indices } = sphereOfDirections(cuts);
     const { points, isFound } = await outermostCrossings(level, level.centre, directions, step);
     if (points.some(Number.isNaN))

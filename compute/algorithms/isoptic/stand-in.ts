@@ -11,7 +11,7 @@ const FIRST_TRIANGLES = 4000;
 /** A smaller saving is not worth the decimation. */
 const LEAST_REDUCTION = 3;
 /** Of the tolerance: for a stand-in's error at the probes, and for placing vertices round it. The rest is in reserve. */
-export const [STAND_IN_SHARE, PLACING_SHARE] = [0.4, 0.3];
+export const [STAND_IN_FRACTION, PLACING_FRACTION] = [0.4, 0.3];
 
 export function isDense({ triangleCount }: MeshData): boolean {
   return triangleCount >= LEAST_REDUCTION * FIRST_TRIANGLES;
@@ -30,7 +30,7 @@ export class StandIns {
     return this.withTriangles(FIRST_TRIANGLES);
   }
 
-  /** The smallest that was tried and is good enough by `errorOf`, which gives a share of the error allowed. */
+  /** The smallest that was tried and is good enough by `errorOf`, which gives a fraction of the error allowed. */
   async choose(errorOf: (standIn: Subject) => Promise<number>): Promise<Subject | undefined> {
     for (let triangles = FIRST_TRIANGLES; LEAST_REDUCTION * triangles <= this.mesh.triangleCount; ) {
       const standIn = await this.withTriangles(triangles);
@@ -63,5 +63,5 @@ export class StandIns {
 }
 
 export function anglesAt({ meter, job }: Level, points: ArrayLike<number>): Promise<Float64Array> {
-  return meter.measure(points, (share) => job.advance('Checking against the original', share));
+  return meter.measure(points, (fraction) => job.advance('Checking against the original', fraction));
 }

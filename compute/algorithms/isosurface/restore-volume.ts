@@ -127,11 +127,11 @@ function repay(
     const y = positions[at + 1] + gain * normals[at + 1] - anchors[at + 1];
     const z = positions[at + 2] + gain * normals[at + 2] - anchors[at + 2];
     const squared = x * x + y * y + z * z;
-    const share = squared > FREEDOM * FREEDOM ? FREEDOM / Math.sqrt(squared) : 1;
-    if (share === 1) longest = Math.max(longest, Math.abs(stride));
-    positions[at] = anchors[at] + share * x;
-    positions[at + 1] = anchors[at + 1] + share * y;
-    positions[at + 2] = anchors[at + 2] + share * z;
+    const fraction = squared > FREEDOM * FREEDOM ? FREEDOM / Math.sqrt(squared) : 1;
+    if (fraction === 1) longest = Math.max(longest, Math.abs(stride));
+    positions[at] = anchors[at] + fraction * x;
+    positions[at + 1] = anchors[at + 1] + fraction * y;
+    positions[at + 2] = anchors[at + 2] + fraction * z;
   }
   return longest;
 }

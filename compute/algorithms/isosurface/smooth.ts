@@ -64,9 +64,9 @@ function move(
     const freedom = isNarrow[vertex] ? NARROW_FREEDOM : FREEDOM;
     const squared = x * x + y * y + z * z;
     // Only a whole round is held back: a limit between its two steps would leave the second nothing to undo.
-    const share = step < 0 && squared > freedom * freedom ? freedom / Math.sqrt(squared) : 1;
-    positions[at] = anchors[at] + share * x;
-    positions[at + 1] = anchors[at + 1] + share * y;
-    positions[at + 2] = anchors[at + 2] + share * z;
+    const fraction = step < 0 && squared > freedom * freedom ? freedom / Math.sqrt(squared) : 1;
+    positions[at] = anchors[at] + fraction * x;
+    positions[at + 1] = anchors[at + 1] + fraction * y;
+    positions[at + 2] = anchors[at + 2] + fraction * z;
   }
 }

@@ -68,7 +68,7 @@ export function clearMiddleLine({ bits, firstZ, endZ }: SlabEdit, size: Vec3, { 
     vec3((axis) => from[axis] / size[axis]),
     vec3((axis) => (to[axis] - from[axis]) / size[axis]),
   ];
-  const shares = [0, 1];
+  const fractions = [0, 1];
   for (const [axis, first] of [0, 0, firstZ].entries()) {
     const [low, high] = [
       Math.min(start[axis], start[axis] + travel[axis]),
@@ -77,12 +77,12 @@ export function clearMiddleLine({ bits, firstZ, endZ }: SlabEdit, size: Vec3, { 
     const last = Math.min(high, axis === 2 ? endZ : bits.dims[axis]);
     // The slight lag makes a line through a corner of voxels cross their faces one at a time.
     for (let face = Math.max(first, Math.ceil(low)); face <= last && low < high; face++)
-      shares.push((face - start[axis] - lag(axis)) / travel[axis]);
+      fractions.push((face - start[axis] - lag(axis)) / travel[axis]);
   }
-  shares.sort((a, b) => a - b);
-  for (let at = 1; at < shares.length; at++) {
-    const share = Math.min(1, Math.max(0, (shares[at - 1] + shares[at]) / 2));
-    const [x, y, z] = vec3((axis) => Math.floor(start[axis] + lag(axis) + share * travel[axis]));
+  fractions.sort((a, b) => a - b);
+  for (let at = 1; at < fractions.length; at++) {
+    const fraction = Math.min(1, Math.max(0, (fractions[at - 1] + fractions[at]) / 2));
+    const [x, y, z] = vec3((axis) => Math.floor(start[axis] + lag(axis) + fraction * travel[axis]));
     if (bits.holds(x, y, z) && z >= firstZ && z < endZ) bits.clearInRow(x, y, z, 1 << (x & 31));
   }
 }

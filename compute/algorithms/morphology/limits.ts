@@ -1,4 +1,4 @@
-import { InputError } from '../../core/errors.ts';
+import { BudgetError, InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { byteSize, grouped } from '../../core/wording.ts';
@@ -19,10 +19,10 @@ export function resolutionOf({ dims }: GridFrame): number {
 export function checkMemory(job: Job, grid: GridFrame, { byArea = 0, byVolume = 0 }: Need): void {
   const bytes = byArea + byVolume;
   if (bytes <= job.memoryBudget) return;
-  let share = 1;
-  while (byArea * share ** 2 + byVolume * share ** 3 > 0.75 * job.memoryBudget) share *= 0.98;
-  const resolution = Math.max(1, Math.floor(share * resolutionOf(grid)));
-  throw new InputError(
+  let fraction = 1;
+  while (byArea * fraction ** 2 + byVolume * fraction ** 3 > 0.75 * job.memoryBudget) fraction *= 0.98;
+  const resolution = Math.max(1, Math.floor(fraction * resolutionOf(grid)));
+  throw new BudgetError(
     `this needs ${byteSize(bytes)} of memory and the budget is ${byteSize(job.memoryBudget)}; use a resolution of ${resolution} or less, or a budget of ${Math.ceil(bytes / MEGABYTE)} MB`,
   );
 }

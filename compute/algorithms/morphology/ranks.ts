@@ -5,7 +5,7 @@ import { BRICK_SIDE, BRICK_WORDS, FULL_BRICK_WORDS } from '../../geometry/voxel-
 import type { BitGrid } from './bit-grid.ts';
 
 export const NO_RANK = -1;
-/** Per stored brick, as a share of the brick's own bytes. */
+/** Per stored brick, as a fraction of the brick's own bytes. */
 export const RANK_OVERHEAD = 0.5;
 
 /** The place of each set voxel in its grid's attributes. */

@@ -19,8 +19,8 @@ export interface SlabEdit {
   slab: number;
   firstZ: number;
   endZ: number;
-  /** Takes the share of this slab that is done. */
-  advance(share: number): Promise<void>;
+  /** Takes the fraction of this slab that is done. */
+  advance(fraction: number): Promise<void>;
 }
 
 export type Remover = (edit: SlabEdit) => void | Promise<void>;
@@ -33,7 +33,7 @@ export function uncutSlab(job: Job, stage: string, bits: BitGrid, slab: number):
 
 function editOf(job: Job, stage: string, bits: BitGrid, slab: number): SlabEdit {
   const [firstZ, endZ] = [BRICK_SIDE * slab, Math.min(bits.dims[2], BRICK_SIDE * (slab + 1))];
-  return { bits, slab, firstZ, endZ, advance: (share) => job.advance(stage, (slab + share) / bits.slabCount) };
+  return { bits, slab, firstZ, endZ, advance: (fraction) => job.advance(stage, (slab + fraction) / bits.slabCount) };
 }
 
 /** Bytes that `removeVoxels` works in. */

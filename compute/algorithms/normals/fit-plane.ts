@@ -1,6 +1,6 @@
 import { leastAxis } from '../../geometry/least-axis.ts';
 
-/** Points whose second variance is under this share of their first lie along a line, and fix no plane. */
+/** Points whose second variance is under this fraction of their first lie along a line, and fix no plane. */
 const LEAST_BREADTH = 1e-7;
 /** Under this fraction they are a line and its noise; under the next too, if they are about as thick as broad. */
 const [NARROW, ROD, ROD_THICKNESS] = [0.1, 0.25, 0.3];

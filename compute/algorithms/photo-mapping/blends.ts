@@ -2,8 +2,8 @@ import { bytesOf } from '../../core/scalars.ts';
 import type { Store } from '../../core/store.ts';
 import { CHUNK_POINTS, type Chunk } from '../../geometry/cloud/cloud.ts';
 import { PLACED_POINTS, PlacedPoints } from '../visibility/placed-points.ts';
-import type { SeenChunk } from '../visibility/sightings.ts';
 import { createZeros } from '../visibility/view-counts.ts';
+import type { SeenChunk } from '../visibility/visibility.ts';
 import type { Sampler } from './sampler.ts';
 import type { Target } from './target.ts';
 import { weighViews } from './weights.ts';
@@ -23,7 +23,7 @@ export class Blends {
   private readonly values: Float32Array | Float64Array;
   private readonly weights = new Float32Array(PLACED_POINTS);
   private readonly starts = new Int32Array(PLACED_POINTS);
-  private readonly shares = new Float64Array(PLACED_POINTS);
+  private readonly fractions = new Float64Array(PLACED_POINTS);
   /** By their first points. The others' blends are zeros, which are slow to read from a file that has never held them. */
   private readonly begunChunks = new Set<number>();
   private blob = '';
@@ -57,11 +57,11 @@ export class Blends {
     const { placed, values, weights } = this;
     const run = await this.read(seen.chunk);
     for (let first = 0; first < seen.chunk.count; first += PLACED_POINTS) {
-      for (const sighting of seen.sightings) {
-        const sampler = samplers.get(sighting.sight.index);
-        if (!sampler || placed.place(seen, sighting, first).count === 0) continue;
+      for (const visibility of seen.visibilities) {
+        const sampler = samplers.get(visibility.cameraView.index);
+        if (!sampler || placed.place(seen, visibility, first).count === 0) continue;
         sampler.sample(placed, values);
-        weighViews(seen, sighting.sight.camera, this.unit, placed, weights);
+        weighViews(seen, visibility.cameraView.camera, this.unit, placed, weights);
         this.blendIn();
       }
     }
@@ -83,7 +83,7 @@ export class Blends {
   }
 
   private addWeights(): void {
-    const { run, stride, weights, starts, shares } = this;
+    const { run, stride, weights, starts, fractions } = this;
     const { count, points } = this.placed;
     const { isBest } = this.target;
     for (let i = 0; i < count; i++) {
@@ -91,17 +91,17 @@ export class Blends {
       const weight = weights[i];
       const before = run[at + BLEND.weight];
       starts[i] = at;
-      shares[i] = isBest ? +(weight > before) : weight / (before + weight);
+      fractions[i] = isBest ? +(weight > before) : weight / (before + weight);
       run[at + BLEND.views]++;
       run[at + BLEND.weight] = isBest ? Math.max(before, weight) : before + weight;
     }
   }
 
   private addValues(band: number): void {
-    const { run, values, starts, shares } = this;
+    const { run, values, starts, fractions } = this;
     for (let i = 0, from = PLACED_POINTS * band, { count } = this.placed; i < count; i++, from++) {
       const at = starts[i] + BLEND.values + band;
-      run[at] = shares[i] === 1 ? values[from] : run[at] + shares[i] * (values[from] - run[at]);
+      run[at] = fractions[i] === 1 ? values[from] : run[at] + fractions[i] * (values[from] - run[at]);
     }
   }
 

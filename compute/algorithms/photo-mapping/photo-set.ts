@@ -6,7 +6,7 @@ import { orientationFor, type Turning } from '../../formats/photos/orientation.t
 import type { PhotoHeader } from '../../formats/photos/photo.ts';
 import { looksUndistorted } from '../../formats/photos/undistorted.ts';
 import type { Camera, CameraData } from '../../geometry/camera.ts';
-import type { Facts } from '../../geometry/facts.ts';
+import type { Report } from '../../geometry/report.ts';
 import { findPhotos } from './tasks.ts';
 
 const MAX_WARNED_NAMES = 8;
@@ -38,7 +38,7 @@ export class LeftOut {
     this.photos.push({ fault, name, detail });
   }
 
-  get facts(): Facts {
+  get report(): Report {
     return Object.fromEntries(Object.keys(FAULTS).map((fault) => [fault, this.having(fault).map(({ name }) => name)]));
   }
 

@@ -1,7 +1,7 @@
 import type { Camera } from '../../geometry/camera.ts';
 import { PATCH_WORDS } from '../visibility/patches/patch.ts';
 import type { PlacedPoints } from '../visibility/placed-points.ts';
-import type { SeenChunk } from '../visibility/sightings.ts';
+import type { SeenChunk } from '../visibility/visibility.ts';
 
 /** Keeps a view that is edge on from having no weight at all. */
 const LEAST_COSINE = 0.01;

@@ -3,7 +3,7 @@ import { type Quaternion, rotationOfQuaternion } from '../../geometry/camera.ts'
 import { aboutPivot, type Similarity, turned } from '../../geometry/motion/similarity.ts';
 import { add, cross, dot, length, scale, subtract, type Vec3 } from '../../geometry/vector.ts';
 
-/** Points that stray from one line by less than this share of their spread leave the turn about it open. */
+/** Points that stray from one line by less than this fraction of their spread leave the turn about it open. */
 const LEAST_WIDTH = 1e-5;
 const SQUARINGS = 60;
 

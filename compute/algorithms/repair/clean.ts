@@ -92,7 +92,7 @@ export async function cleanMesh(
     changes.facesFlipped = first.flips.reduce((count, flip, triangle) => count + (flip ^ flips[triangle]), 0);
   }
 
-  const { facts } = await clock.time('examine', () => examine(job, surface));
+  const { report } = await clock.time('examine', () => examine(job, surface));
   const mesh = await clock.time('merge', async () => compactMesh(await mergeEqualVertices(job, surface)));
-  return { data: await storeMesh(job.store, mesh), facts: { ...changes, ...facts } };
+  return { data: await storeMesh(job.store, mesh), report: { ...changes, ...report } };
 }

@@ -10,8 +10,8 @@ import { patchTriangles, withPatchNormals, withPatchUvs } from './patch-attribut
 import type { Repair } from './repair.ts';
 import { spanLoop } from './span-loop.ts';
 
-/** A loop that takes more than this share of its part's area to span is the outline of a sheet, and no hole. */
-const MAX_PATCH_SHARE = 0.5;
+/** A loop that takes more than this fraction of its part's area to span is the outline of a sheet, and no hole. */
+const MAX_PATCH_FRACTION = 0.5;
 
 /**
  * Spans each hole of at most `maxEdges` edges with triangles on the vertices of its rim. A missing face with several
@@ -24,7 +24,7 @@ export async function fillHoles(job: Job, surface: Surface, maxEdges: number, di
   if (!loops.some(isShort)) return { mesh, count: 0 };
   const added = new TripleList(Uint32Array);
   const addedMaterials: number[] = [];
-  // Holes that share two points must not both put an edge between them.
+  // Holes that fraction two points must not both put an edge between them.
   const addedNeighbours = new Map<number, number[]>();
   let count = 0;
   const donors: number[] = [];
@@ -52,7 +52,7 @@ export async function fillHoles(job: Job, surface: Surface, maxEdges: number, di
     const loop = sides.map((side) => points[side]);
     const joined = loop.map((point) => new Set([...neighbours.of(point), ...(addedNeighbours.get(point) ?? [])]));
     const span = spanLoop(mesh.positions, loop, (from, to) => joined[from].has(loop[to]));
-    if (span && span.area <= MAX_PATCH_SHARE * parts.areas[parts.partOfTriangle[triangleOf(sides[0])]])
+    if (span && span.area <= MAX_PATCH_FRACTION * parts.areas[parts.partOfTriangle[triangleOf(sides[0])]])
       addPatch([sides], span.triangles);
   }
   if (count === 0) return { mesh, count };

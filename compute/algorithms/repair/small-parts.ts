@@ -5,9 +5,9 @@ import { withoutTriangles } from '../../geometry/topology/triangles.ts';
 import type { Repair } from './repair.ts';
 
 /** Drops the parts with less than `share` of the largest one's area. */
-export async function dropSmallParts(job: Job, surface: Surface, share: number): Promise<Repair> {
+export async function dropSmallParts(job: Job, surface: Surface, fraction: number): Promise<Repair> {
   const { partOfTriangle, areas } = await partsOf(job, surface);
-  const least = share * areas.reduce((most, area) => Math.max(most, area), 0);
+  const least = fraction * areas.reduce((most, area) => Math.max(most, area), 0);
   const isDropped = new Uint8Array(partOfTriangle.length);
   for (let triangle = 0; triangle < isDropped.length; triangle++)
     isDropped[triangle] = Number(areas[partOfTriangle[triangle]] < least);

@@ -16,7 +16,7 @@ export class SurfaceWalk {
   private readonly order: Uint32Array;
   /** The area up to the end of each triangle in `order`. */
   private readonly ends: Float64Array;
-  /** Shifts each step within its share, or a row of like triangles would get its spots in lines. */
+  /** Shifts each step within its fraction, or a row of like triangles would get its spots in lines. */
   private readonly jitter = seededRandom(1);
   private place = 0;
   private steps = 0;

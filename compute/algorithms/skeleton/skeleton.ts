@@ -34,17 +34,17 @@ export async function extractSkeleton(
   const { job, clock } = context;
   const solids = model.kind === 'voxels' ? gridSolids(context, model, options) : meshSolids(context, model, options);
   const pieces: Piece[] = [];
-  const facts = { voxelSize: 0, interiorVoxels: 0, boundaryVoxels: 0, cavityVoxels: 0, pinholeVoxels: 0 };
+  const report = { voxelSize: 0, interiorVoxels: 0, boundaryVoxels: 0, cavityVoxels: 0, pinholeVoxels: 0 };
   let [specks, deepest] = [0, 0];
   let sampler: FieldSampler | undefined;
   for await (const solid of solids) {
     if (solid.voxels === 0) continue;
     const { frame, voxelSize } = solid;
-    facts.voxelSize = Math.max(facts.voxelSize, voxelSize);
-    facts.interiorVoxels += solid.voxels - solid.boundary;
-    facts.boundaryVoxels += solid.boundary;
-    facts.cavityVoxels += solid.cavityVoxels;
-    facts.pinholeVoxels += solid.pinholeVoxels;
+    report.voxelSize = Math.max(report.voxelSize, voxelSize);
+    report.interiorVoxels += solid.voxels - solid.boundary;
+    report.boundaryVoxels += solid.boundary;
+    report.cavityVoxels += solid.cavityVoxels;
+    report.pinholeVoxels += solid.pinholeVoxels;
     if (solid.isCrowded)
       job.warn(`some parts thinner than ${rounded(voxelSize, 2)} lie as close as that to others, and may be joined`);
 
@@ -64,8 +64,8 @@ export async function extractSkeleton(
   }
 
   if (pieces.length === 0) throw new InputError('no voxel of the solid is left at that resolution; use a higher one');
-  if (facts.pinholeVoxels > 0) {
-    const plugs = counted(facts.pinholeVoxels, 'voxel');
+  if (report.pinholeVoxels > 0) {
+    const plugs = counted(report.pinholeVoxels, 'voxel');
     job.warn(`tunnels one voxel wide were taken for roughness, and blocked with ${plugs}`);
   }
   if (specks > 0) job.warn(`left out ${counted(specks, 'loose speck')} of under ${SPECK_VOXELS} voxels`);
@@ -74,5 +74,5 @@ export async function extractSkeleton(
       `the solid is up to ${rounded(deepest, 3)} deep, and there is no field farther in than the distance limit`,
     );
   const data = await clock.time('store', () => storeSkeleton(job.store, pieces));
-  return { data: atDetail({ ...data, field: await sampler?.store(job.store) }, options.divergence), facts };
+  return { data: atDetail({ ...data, field: await sampler?.store(job.store) }, options.divergence), report };
 }

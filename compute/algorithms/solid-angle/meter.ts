@@ -39,7 +39,7 @@ export class SolidAngleMeter {
     const angles = new Float64Array(eyes.length / 3).fill(-1);
     for (let first = 0; first < angles.length; first += BATCH_EYES) {
       const batch = angles.subarray(first, first + BATCH_EYES);
-      const advanceInBatch: Advance = (share) => advance((first + share * batch.length) / angles.length);
+      const advanceInBatch: Advance = (fraction) => advance((first + fraction * batch.length) / angles.length);
       if (this.gpu) await this.measureOnGpu(this.gpu, eyes, first, batch, advanceInBatch);
       for (let at = 0; at < batch.length; at++) {
         if (batch[at] >= 0) continue;

@@ -104,8 +104,8 @@ fn longitudeOf(point: vec2f) -> i32 {
 // Grows from 0 straight ahead to 2 straight behind.
 fn spreadOf(point: vec3f) -> f32 {
   let sideways = max(abs(point.x), abs(point.y));
-  let share = sideways / max(sideways + abs(point.z), 1e-30);
-  return select(2.0 - share, share, point.z > 0.0);
+  let fraction = sideways / max(sideways + abs(point.z), 1e-30);
+  return select(2.0 - fraction, fraction, point.z > 0.0);
 }
 
 fn ringOf(point: vec3f) -> i32 {
@@ -121,14 +121,14 @@ fn castBehind(triangle: u32) {
   let b = look(corners[3u * triangle + 1u].xyz);
   let c = look(corners[3u * triangle + 2u].xyz);
   let depths = vec3f(a.z, b.z, c.z);
-  let shares = cross(vec3f(a.x, b.x, c.x), vec3f(a.y, b.y, c.y));
-  let least = min(min(shares.x, shares.y), shares.z);
-  let greatest = max(max(shares.x, shares.y), shares.z);
+  let fractions = cross(vec3f(a.x, b.x, c.x), vec3f(a.y, b.y, c.y));
+  let least = min(min(fractions.x, fractions.y), fractions.z);
+  let greatest = max(max(fractions.x, fractions.y), fractions.z);
   let margin = 1e-6 * dot(abs(a.xy) + abs(b.xy) + abs(c.xy), vec2f(1.0));
   if ((least < -margin && greatest > margin) || all(depths > vec3f(1e-4))) {
     return;
   }
-  let depth = dot(abs(shares), depths) / max(abs(shares.x + shares.y + shares.z), 1e-30);
+  let depth = dot(abs(fractions), depths) / max(abs(fractions.x + fractions.y + fractions.z), 1e-30);
   if ((least <= margin && greatest >= -margin) || abs(depth) < 1e-4) {
     atomicAdd(&doubt, 1u);
   } else if (depth < 0.0) {

@@ -13,7 +13,7 @@ import { frameAround, type GridContext } from '../voxelize/grid-space.ts';
 import { paintFromMesh } from '../voxelize/paint/paint-from-mesh.ts';
 import { isFarFromClosed } from '../voxelize/poor-solid.ts';
 import { closedGrid } from '../voxelize/solid-grid.ts';
-import { lookOf } from '../voxelize/voxelize.ts';
+import { appearanceOf } from '../voxelize/voxelize.ts';
 import { Chords } from '../walls/chords.ts';
 import { thinnestWall } from '../walls/thinnest-wall.ts';
 import { type ThinParts, withThinParts } from './thin-parts.ts';
@@ -68,9 +68,9 @@ export async function meshSolid(
   const solid = await (finer
     ? solidOn(context, closed, frameAround(bounds, { voxelSize: finer }))
     : solidOn(context, closed, frame, chords));
-  const look = isColored(data) && solid.grid.voxelCount > 0 ? await lookOf(job, data, mesh) : undefined;
-  if (!look) return solid;
-  const paint = { look, relabelsOutside: false, isSolid: true };
+  const appearance = isColored(data) && solid.grid.voxelCount > 0 ? await appearanceOf(job, data, mesh) : undefined;
+  if (!appearance) return solid;
+  const paint = { appearance, relabelsOutside: false, isSolid: true };
   return { ...solid, grid: await clock.time('paint', () => paintFromMesh(context, solid.grid, mesh, paint)) };
 }
 

@@ -53,7 +53,7 @@ export class NearestTriangles {
     const batch = this.buffers ? BATCH_POINTS : CPU_BATCH_POINTS;
     for (let first = 0; first < nearest.length; first += batch) {
       const [run, out] = [points.subarray(3 * first, 3 * (first + batch)), nearest.subarray(first, first + batch)];
-      const advanceInBatch: Advance = (share) => advance((first + share * out.length) / nearest.length);
+      const advanceInBatch: Advance = (fraction) => advance((first + fraction * out.length) / nearest.length);
       if (this.session && this.buffers) await this.findOnGpu(this.session, run, out, advanceInBatch);
       else await advanceInBatch(this.findOnCpu(run, out));
     }

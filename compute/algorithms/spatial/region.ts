@@ -67,8 +67,9 @@ export class Region {
     const edges = this.bands[band];
     let crossings = 0;
     for (let at = 0; at < edges.length; at += 4) {
-      const share = (v - edges[at + 1]) / (edges[at + 3] - edges[at + 1]);
-      if (edges[at + 1] > v !== edges[at + 3] > v && u < edges[at] + share * (edges[at + 2] - edges[at])) crossings++;
+      const fraction = (v - edges[at + 1]) / (edges[at + 3] - edges[at + 1]);
+      if (edges[at + 1] > v !== edges[at + 3] > v && u < edges[at] + fraction * (edges[at + 2] - edges[at]))
+        crossings++;
     }
     return crossings & 1;
   }

@@ -108,9 +108,9 @@ export class HullClearer {
       const a = 3 * edges[at];
       const b = 3 * edges[at + 1];
       if (corners[a + 2] < level === corners[b + 2] < level) continue;
-      const share = (level - corners[a + 2]) / (corners[b + 2] - corners[a + 2]);
-      section[count++] = corners[a] + share * (corners[b] - corners[a]);
-      section[count++] = corners[a + 1] + share * (corners[b + 1] - corners[a + 1]);
+      const fraction = (level - corners[a + 2]) / (corners[b + 2] - corners[a + 2]);
+      section[count++] = corners[a] + fraction * (corners[b] - corners[a]);
+      section[count++] = corners[a + 1] + fraction * (corners[b + 1] - corners[a + 1]);
     }
     return count;
   }

@@ -43,10 +43,10 @@ export function turnBetween(from: Pose, to: Pose): { axis: Vec3; angle: number }
 }
 
 /** Place and attitude both change at an even rate. */
-export function poseBetween(from: Pose, to: Pose, share: number): Pose {
+export function poseBetween(from: Pose, to: Pose, fraction: number): Pose {
   const { axis, angle } = turnBetween(from, to);
   return {
-    place: add(from.place, scale(subtract(to.place, from.place), share)),
-    turn: composed(turnAbout(axis, share * angle), from.turn),
+    place: add(from.place, scale(subtract(to.place, from.place), fraction)),
+    turn: composed(turnAbout(axis, fraction * angle), from.turn),
   };
 }

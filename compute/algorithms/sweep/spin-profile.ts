@@ -43,9 +43,9 @@ export function spinProfile(mesh: Mesh, axis: number, pivot: Vec3, spacing: numb
         if (heights[from] < level === heights[to] < level) continue;
         // Working from the lower end gives the triangles on both sides of an edge the very same point.
         const [under, over] = heights[from] < level ? [from, to] : [to, from];
-        const share = (level - heights[under]) / (heights[over] - heights[under]);
+        const fraction = (level - heights[under]) / (heights[over] - heights[under]);
         ends[Number(under === from)] = [0, 1].map(
-          (c) => corners[under][c] + share * (corners[over][c] - corners[under][c]),
+          (c) => corners[under][c] + fraction * (corners[over][c] - corners[under][c]),
         );
       }
       const [[ax, ay], [bx, by]] = ends;

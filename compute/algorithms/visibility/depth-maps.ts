@@ -5,7 +5,7 @@ import type { CameraData } from '../../geometry/camera.ts';
 import { CHUNK_POINTS, type CloudData } from '../../geometry/cloud/cloud.ts';
 import type { SideFile } from '../context.ts';
 import { PLACED_POINTS, PlacedPoints } from './placed-points.ts';
-import type { ChunkAnswers, Watcher } from './sightings.ts';
+import type { ChunkAnswers, Consumer } from './visibility.ts';
 
 const NO_POINT = 0xffffffff;
 
@@ -15,7 +15,7 @@ interface Maps {
 }
 
 /** For each photo, the depth and the source index of the nearest seen point in each pixel, as two TIFF files. */
-export class DepthMaps implements Watcher {
+export class DepthMaps implements Consumer {
   readonly files: SideFile[] = [];
   private readonly stems: { name: string }[] = [];
   private readonly open = new Map<number, Maps>();
@@ -49,10 +49,15 @@ export class DepthMaps implements Watcher {
     const seen = await answers.withPoints();
     const sourceIndices = this.sourceIndices.subarray(0, seen.chunk.count);
     await this.store.read(this.cloud.sourceIndices.blob, 4 * seen.chunk.first, sourceIndices);
-    for (const sighting of seen.sightings) {
-      const maps = this.open.get(sighting.sight.index) as Maps;
+    for (const visibility of seen.visibilities) {
+      const maps = this.open.get(visibility.cameraView.index) as Maps;
       for (let first = 0; first < seen.chunk.count; first += PLACED_POINTS)
-        keepNearest(maps, sighting.sight.projector.lens.width, this.placed.place(seen, sighting, first), sourceIndices);
+        keepNearest(
+          maps,
+          visibility.cameraView.projector.lens.width,
+          this.placed.place(seen, visibility, first),
+          sourceIndices,
+        );
     }
   }
 

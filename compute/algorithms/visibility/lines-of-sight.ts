@@ -8,7 +8,7 @@ import { FitPlanner } from './patches/fit-plan.ts';
 import { PATCH, PATCH_CORNERS, PATCH_WORDS } from './patches/patch.ts';
 import { TOLERANCES } from './surface/depth-grids.ts';
 
-/** Boxes are padded by this share of their chunk's size, since a flat chunk has no height and a click is not exact. */
+/** Boxes are padded by this fraction of their chunk's size, since a flat chunk has no height and a click is not exact. */
 const BOX_PADDING = 0.01;
 
 /** Whether each eye sees a place on the cloud. Only the chunks that a line passes through are read. */
@@ -97,14 +97,14 @@ function isBlocked(patches: Float32Array, from: Vec3, step: Vec3): boolean {
   for (let at = 0; at < patches.length; at += PATCH_WORDS) {
     const normal: Vec3 = [patches[at], patches[at + 1], patches[at + 2]];
     const height = patches[at + PATCH.offset] - dot(normal, from);
-    const share = height / dot(normal, step);
+    const fraction = height / dot(normal, step);
     const thickness = patches[at + PATCH.thickness];
     if (
-      !(share > 0 && share < 1) ||
-      (Math.abs(height) <= thickness && share * span <= TOLERANCES.MAX_SLANT * thickness)
+      !(fraction > 0 && fraction < 1) ||
+      (Math.abs(height) <= thickness && fraction * span <= TOLERANCES.MAX_SLANT * thickness)
     )
       continue;
-    const hit = add(from, scale(step, share));
+    const hit = add(from, scale(step, fraction));
     const corners = patches.subarray(at + PATCH.corners, at + PATCH_WORDS);
     let isInside = true;
     for (let corner = 0; corner < PATCH_CORNERS && isInside; corner++) {

@@ -1,14 +1,14 @@
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { ComputeContext } from '../context.ts';
 import type { Blocks } from './blocks.ts';
-import type { Load, LoadedChunk } from './loads.ts';
 import type { ChunkPatches } from './patches/patch.ts';
+import type { LoadedChunk, PointBatch } from './point-batches.ts';
 import type { PointColumn, ResidentPoints } from './resident-points.ts';
-import type { Batch, Sight, View } from './views.ts';
+import type { Batch, CameraView, View } from './views.ts';
 
 export type Advance = () => Promise<void>;
 
-/** Waits for a load's masks, which the device may still be finding. */
+/** Waits for a point batch's masks, which the device may still be finding. */
 export type PendingMasks = () => Promise<Uint32Array>;
 
 /** What a method of deciding visibility works on. */
@@ -18,12 +18,12 @@ export interface Scene {
   blocks: Blocks;
   /** Min x, y, z and max x, y, z of every chunk. */
   boxes: Float64Array;
-  maxLoadPoints: number;
+  maxBatchPoints: number;
 }
 
-/** A load's answers. The arrays are valid until the load after the next is asked for. */
-export interface TestedLoad<V extends View> {
-  load: Load<V>;
+/** A point batch's answers. The arrays are valid until the point batch after the next is asked for. */
+export interface TestedBatch<V extends View> {
+  pointBatch: PointBatch<V>;
   masks: PendingMasks;
   /** Only in surface mode. */
   patchesOf?(chunk: LoadedChunk): Promise<ChunkPatches>;
@@ -39,9 +39,9 @@ export interface Method<V extends View> {
   readonly cellBytes: number;
   /** What it needs of each point, besides its position. */
   readonly column: PointColumn;
-  viewsOf(sight: Sight, maxCells: number): V[];
+  viewsOf(cameraView: CameraView, maxCells: number): V[];
   /** Each batch sweeps the cloud twice: to draw its z-buffers, and to test the points against them. */
-  sweep(batch: Batch<V>, room: SweepRoom, advance: (share: number) => Promise<void>): AsyncGenerator<TestedLoad<V>>;
+  sweep(batch: Batch<V>, room: SweepRoom, advance: (fraction: number) => Promise<void>): AsyncGenerator<TestedBatch<V>>;
 }
 
 export function storedColumn(

@@ -1,6 +1,6 @@
 import { dot, subtract, type Vec3 } from '../../geometry/vector.ts';
-import type { SeenChunk, Sighting } from './sightings.ts';
-import type { Sight } from './views.ts';
+import type { CameraView } from './views.ts';
+import type { SeenChunk, VisibilityMask } from './visibility.ts';
 
 /** The most that are placed at once: few enough that they stay in the processor's cache from one step to the next. */
 export const PLACED_POINTS = 2048;
@@ -17,24 +17,24 @@ export class PlacedPoints {
   /** The rows that take a position to the camera's x, y and z. Read from here, V8 keeps them unboxed. */
   private readonly rows = new Float64Array(12);
 
-  /** Those of a sighting's points that are among the `PLACED_POINTS` from `first`. */
-  place({ chunk, positions }: SeenChunk, { sight, mask }: Sighting, first: number): this {
+  /** Those of a visibility's points that are among the `PLACED_POINTS` from `first`. */
+  place({ chunk, positions }: SeenChunk, { cameraView, mask }: VisibilityMask, first: number): this {
     this.count = listBits(mask, first, this.points);
     if (this.count === 0) return this;
-    this.project(sight, chunk.origin, positions);
-    this.keepInPhoto(sight.projector.lens.width, sight.projector.lens.height);
+    this.project(cameraView, chunk.origin, positions);
+    this.keepInPhoto(cameraView.projector.lens.width, cameraView.projector.lens.height);
     return this;
   }
 
   /** A run of points. Those behind the camera or folded back have a u of NaN, and any may be outside the photo. */
-  placeRun(sight: Sight, origin: Vec3, positions: Float32Array, first: number, count: number): this {
+  placeRun(cameraView: CameraView, origin: Vec3, positions: Float32Array, first: number, count: number): this {
     for (let i = 0; i < count; i++) this.points[i] = first + i;
     this.count = count;
-    this.project(sight, origin, positions);
+    this.project(cameraView, origin, positions);
     return this;
   }
 
-  private project({ camera, projector }: Sight, origin: Vec3, positions: Float32Array): void {
+  private project({ camera, projector }: CameraView, origin: Vec3, positions: Float32Array): void {
     const toOrigin = subtract(origin, camera.centre);
     for (const [index, axis] of camera.rotation.entries()) {
       this.rows.set(axis, 4 * index);

@@ -22,7 +22,7 @@ export class ResidentPoints {
   readonly buffers = new Map<string, GPUBuffer>();
   readonly arrays: Record<string, ArrayBuffer> = {};
   private readonly capacity: number;
-  /** The most that one load writes. A chunk this near to being replaced counts as gone. */
+  /** The most that one point batch writes. A chunk this near to being replaced counts as gone. */
   private readonly loadRoom: number;
   /** These count on round the ring. */
   private readonly starts = new Map<number, number>();
@@ -30,16 +30,16 @@ export class ResidentPoints {
   private readonly fresh: { index: number; firstPoint: number }[] = [];
   private readonly passage: Uint8Array;
 
-  /** It keeps `keptPoints`, besides a load. */
+  /** It keeps `keptPoints`, besides a point batch. */
   constructor(
     private readonly session: GpuSession | undefined,
     private readonly chunks: Chunk[],
     private readonly columns: PointColumn[],
     keptPoints: number,
-    maxLoadPoints: number,
+    maxBatchPoints: number,
   ) {
     const all = chunks.reduce((sum, chunk) => sum + roomOf(chunk), 0);
-    const loadRoom = Math.max(maxLoadPoints, CHUNK_POINTS) + CHUNK_POINTS;
+    const loadRoom = Math.max(maxBatchPoints, CHUNK_POINTS) + CHUNK_POINTS;
     this.capacity = Math.min(all, 2 * Math.ceil((keptPoints + loadRoom) / 2));
     this.loadRoom = this.capacity < all ? loadRoom : 0;
     for (const { name, pointBytes } of columns) {
@@ -51,7 +51,7 @@ export class ResidentPoints {
     );
   }
 
-  /** Where a chunk's points will be after the next `fill`, and until the load after its own is placed. */
+  /** Where a chunk's points will be after the next `fill`, and until the point batch after its own is placed. */
   place(index: number): number {
     const { capacity } = this;
     const start = this.starts.get(index);

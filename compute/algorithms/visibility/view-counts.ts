@@ -1,8 +1,8 @@
 import type { Store } from '../../core/store.ts';
 import type { Attribute } from '../../geometry/attribute.ts';
 import { CHUNK_POINTS } from '../../geometry/cloud/cloud.ts';
-import type { ChunkAnswers, Watcher } from './sightings.ts';
 import { VIEWS } from './views-attribute.ts';
+import type { ChunkAnswers, Consumer } from './visibility.ts';
 
 /** A blob of zeros. */
 export async function createZeros(store: Store, bytes: number): Promise<string> {
@@ -14,7 +14,7 @@ export async function createZeros(store: Store, bytes: number): Promise<string> 
 }
 
 /** The `views` column, which adds up in the store as batches of cameras finish. */
-export class ViewCounts implements Watcher {
+export class ViewCounts implements Consumer {
   /** Points with at least one view. */
   seen = 0;
   /** The sum over all points. */
@@ -33,10 +33,10 @@ export class ViewCounts implements Watcher {
     return new ViewCounts(store, await createZeros(store, 2 * pointCount), pointCount);
   }
 
-  async see({ chunk, sightings }: ChunkAnswers): Promise<void> {
+  async see({ chunk, visibilities }: ChunkAnswers): Promise<void> {
     const run = this.run.subarray(0, chunk.count);
     await this.store.read(this.blob, 2 * chunk.first, run);
-    for (const { mask } of sightings) addMask(this.pairs, mask);
+    for (const { mask } of visibilities) addMask(this.pairs, mask);
     await this.store.write(this.blob, 2 * chunk.first, run);
   }
 

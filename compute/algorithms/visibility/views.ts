@@ -8,7 +8,7 @@ const MAX_BATCH_VIEWS = 255;
 export const WORLD_ORIGIN: Vec3 = [0, 0, 0];
 
 /** A camera that may see some of the cloud. */
-export interface Sight {
+export interface CameraView {
   /** In its camera set. */
   index: number;
   camera: Camera;
@@ -20,7 +20,7 @@ export interface Sight {
 
 /** One z-buffer: all that a camera sees, or a part of it. No point is in two views of one camera. */
 export interface View extends Band {
-  sight: Sight;
+  cameraView: CameraView;
   frustum: Frustum;
   chunks: number[];
   cells: number;
@@ -40,10 +40,14 @@ export function chunksIn(frustum: Frustum, boxes: Float64Array, among: number[])
 }
 
 /** Cameras stay in their order, which on a survey keeps neighbours together. */
-export async function planSights(job: Job, { cameras, lenses }: CameraData, boxes: Float64Array): Promise<Sight[]> {
+export async function planCameraViews(
+  job: Job,
+  { cameras, lenses }: CameraData,
+  boxes: Float64Array,
+): Promise<CameraView[]> {
   const allChunks = Array.from({ length: boxes.length / 6 }, (_, index) => index);
-  const optics: Pick<Sight, 'projector' | 'window'>[] = [];
-  const sights: Sight[] = [];
+  const optics: Pick<CameraView, 'projector' | 'window'>[] = [];
+  const cameraViews: CameraView[] = [];
   for (const [index, camera] of cameras.entries()) {
     await job.advance('Planning', index / cameras.length);
     if (!optics[camera.lens]) {
@@ -52,9 +56,9 @@ export async function planSights(job: Job, { cameras, lenses }: CameraData, boxe
       optics[camera.lens] = { projector, window: rayWindow(projector.lens, projector.radiusLimit, rows) };
     }
     const chunks = chunksIn(new Frustum(camera, optics[camera.lens].window), boxes, allChunks);
-    if (chunks.length > 0) sights.push({ index, camera, ...optics[camera.lens], chunks });
+    if (chunks.length > 0) cameraViews.push({ index, camera, ...optics[camera.lens], chunks });
   }
-  return sights;
+  return cameraViews;
 }
 
 /** As few bands as will do, of at most `maxRows` each. */
@@ -83,8 +87,8 @@ export function batchesOf<V extends View>(views: V[], limits: BatchLimits): Batc
   let [bytes, points, seen] = [0, 0, new Set<number>()];
   for (const view of views.filter(({ chunks }) => chunks.length > 0)) {
     let batch = batches.at(-1);
-    const [own, held] = [limits.cellBytes * view.cells, limits.bytesFor(view.sight.index)];
-    bytes += own + (batch?.views.at(-1)?.sight === view.sight ? 0 : held);
+    const [own, held] = [limits.cellBytes * view.cells, limits.bytesFor(view.cameraView.index)];
+    bytes += own + (batch?.views.at(-1)?.cameraView === view.cameraView ? 0 : held);
     points += limits.pointsOf(view.chunks.filter((chunk) => !seen.has(chunk)));
     const isFull = !batch || batch.cells + view.cells > limits.maxCells || batch.views.length === MAX_BATCH_VIEWS;
     if (!batch || isFull || bytes > limits.maxBytes || points > limits.maxPoints) {

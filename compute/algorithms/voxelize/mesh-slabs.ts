@@ -38,8 +38,8 @@ export async function* meshSlabs(
   const { job, clock } = context;
   let done = 0;
   // The surface and the solid are made in parts of different sizes, so either may be ahead.
-  const advance: Advance = (share) => {
-    done = Math.max(done, share);
+  const advance: Advance = (fraction) => {
+    done = Math.max(done, fraction);
     return job.advance('Voxelizing', done);
   };
   const shell = surface && (await clock.time('prepare', () => placeTriangles(surface.mesh, frame, false)));

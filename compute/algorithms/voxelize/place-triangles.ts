@@ -74,7 +74,7 @@ function clip(polygon: Vec3[], axis: number, level: number, side: number): Vec3[
     if (isKept(from) === isKept(to)) return kept;
     // Working from the lower end gives the triangles on both sides of an edge the very same point.
     const [low, high] = from[axis] < to[axis] ? [from, to] : [to, from];
-    const share = (level - low[axis]) / (high[axis] - low[axis]);
-    return [...kept, vec3((c) => (c === axis ? level : low[c] + share * (high[c] - low[c])))];
+    const fraction = (level - low[axis]) / (high[axis] - low[axis]);
+    return [...kept, vec3((c) => (c === axis ? level : low[c] + fraction * (high[c] - low[c])))];
   });
 }

@@ -3,8 +3,8 @@ import { areaVector } from '../../geometry/distance/closest-point.ts';
 import { MAX_GRID_SIDE, type VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ClosedMesh } from '../repair/close-mesh.ts';
 
-/** Caps of more than this share of the mesh's own area are more guess than repair. */
-const MAX_CAP_SHARE = 0.5;
+/** Caps of more than this fraction of the mesh's own area are more guess than repair. */
+const MAX_CAP_FRACTION = 0.5;
 /** A mesh this thin on average, in voxels, is missed by enough centres to fall apart. */
 const LEAST_THICKNESS = 0.5;
 
@@ -39,7 +39,7 @@ export function warnOfPoorSolid(job: Job, closed: ClosedMesh, { dims, voxelSize,
 export function isFarFromClosed(closed: ClosedMesh): boolean {
   if (closed.openEdges === 0) return false;
   const { ownArea, capArea } = areasOf(closed);
-  return capArea > MAX_CAP_SHARE * ownArea;
+  return capArea > MAX_CAP_FRACTION * ownArea;
 }
 
 export function warnOfCaps(job: Job, closed: ClosedMesh): void {
@@ -48,7 +48,7 @@ export function warnOfCaps(job: Job, closed: ClosedMesh): void {
 }
 
 export function warnOfCapArea(job: Job, capArea: number, ownArea: number): void {
-  if (capArea > MAX_CAP_SHARE * ownArea) {
+  if (capArea > MAX_CAP_FRACTION * ownArea) {
     job.warn('the mesh is far from closed, so much of the solid is bounded by caps that span its openings');
   }
 }

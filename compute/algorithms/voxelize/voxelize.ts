@@ -9,7 +9,7 @@ import { surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
 import { GridWriter, MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ComputeContext, Computed } from '../context.ts';
 import { closeMesh } from '../repair/close-mesh.ts';
-import { loadSurfaceLook, type SurfaceLook } from '../sampling/surface-look.ts';
+import { loadSurfaceAppearance, type SurfaceAppearance } from '../sampling/surface-appearance.ts';
 import { cloudGrid } from './cloud-grid.ts';
 import { fitCloudGrid, fitMeshGrid } from './fit-grid.ts';
 import type { GridSize } from './grid-space.ts';
@@ -57,17 +57,17 @@ export async function voxelizeMesh(context: ComputeContext, given: MeshData, opt
   }
   let grid = writer.finish();
 
-  const look = options.color ? await lookOf(job, data, mesh) : undefined;
+  const appearance = options.color ? await appearanceOf(job, data, mesh) : undefined;
   const relabelsOutside = mesh.triangleMaterials !== undefined;
-  if (look || (labelling && (surface || relabelsOutside)))
+  if (appearance || (labelling && (surface || relabelsOutside)))
     grid = await clock.time('paint', () =>
-      paintFromMesh(context, grid, mesh, { look, labelling, relabelsOutside, isSolid: options.solid }),
+      paintFromMesh(context, grid, mesh, { appearance, labelling, relabelsOutside, isSolid: options.solid }),
     );
   if (solid) warnOfPoorSolid(job, solid, grid);
   else if (grid.voxelCount === 0) job.warn('no voxel is set: a thin surface leaves out what is narrower than a voxel');
   return {
     data: labelling ? { ...grid, materials: labelling.materials } : grid,
-    facts: {
+    report: {
       triangles: data.triangleCount,
       ...(solid && {
         volume: grid.voxelCount * voxelVolume(frame),
@@ -76,14 +76,14 @@ export async function voxelizeMesh(context: ComputeContext, given: MeshData, opt
         openEdges: solid.openEdges,
       }),
     },
-    colorBy: look ? COLOR : labelling && MATERIAL,
+    colorBy: appearance ? COLOR : labelling && MATERIAL,
   };
 }
 
-export async function lookOf(job: Job, data: MeshData, mesh: Mesh): Promise<SurfaceLook | undefined> {
+export async function appearanceOf(job: Job, data: MeshData, mesh: Mesh): Promise<SurfaceAppearance | undefined> {
   const { color, uv } = surfaceAttributesOf(data);
   if (color || data.materials?.length)
-    return loadSurfaceLook(job, { ...data, attributes: [color ?? [], uv ?? []].flat() }, mesh);
+    return loadSurfaceAppearance(job, { ...data, attributes: [color ?? [], uv ?? []].flat() }, mesh);
   job.warn('the mesh has no colours, materials or textures, so the voxels have no colour');
   return undefined;
 }
@@ -100,5 +100,5 @@ export async function voxelizeCloud(
   const color = cloud.attributes.find(({ name, components }) => options.color && name === COLOR && components >= 3);
   if (options.color && !color) job.warn('the cloud has no colours, so the voxels have none');
   const data = await clock.time('bin points', () => cloudGrid(job, cloud, frame, color));
-  return { data, facts: { points: cloud.pointCount }, colorBy: color?.name };
+  return { data, report: { points: cloud.pointCount }, colorBy: color?.name };
 }

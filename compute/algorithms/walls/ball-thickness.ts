@@ -8,7 +8,7 @@ import { BitGrid, spanMask } from '../morphology/bit-grid.ts';
 import { spacingOf, unitOf } from '../morphology/distance-planes.ts';
 import { type Ball, inscribedBalls } from './inscribed-balls.ts';
 
-/** The sine of half of 35°: in a blunter edge, a ball grows by more than this share of the way that it moves. */
+/** The sine of half of 35°: in a blunter edge, a ball grows by more than this fraction of the way that it moves. */
 const EDGE_GROWTH = 0.3;
 /** An edge narrows to its body's thickness over this, along half that thickness or more. A swelling is not one. */
 const SHARP = 3;
@@ -22,7 +22,7 @@ const LEAST_WAY = 2.5;
 export async function ballThickness(job: Job, grid: VoxelData): Promise<Float32Array> {
   const { dims } = grid;
   const spacing = spacingOf(grid);
-  const advance = (share: number): Promise<void> => job.advance('Measuring depth', share);
+  const advance = (fraction: number): Promise<void> => job.advance('Measuring depth', fraction);
   const depths = await squaredDistancesInSteps(
     await unpackMask(job.store, grid),
     dims,

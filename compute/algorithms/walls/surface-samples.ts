@@ -54,9 +54,9 @@ export async function forEachSample(
     const [firstColumn, endColumn] = stepsWithin(box, height, foot, stride, columns);
     for (let column = firstColumn; column < endColumn; column++) {
       const middle = (column + 0.5) / columns;
-      const share = middle < apex ? middle / apex : (1 - middle) / (1 - apex);
-      const count = stepsFor(share * height, spacing);
-      const step = scale(rise, share / count);
+      const fraction = middle < apex ? middle / apex : (1 - middle) / (1 - apex);
+      const count = stepsFor(fraction * height, spacing);
+      const step = scale(rise, fraction / count);
       // A column of one point has it at any height, so that a sliver is sampled all across.
       const first = pointAlong(
         pointAlong(foot, stride, column),

@@ -28,8 +28,8 @@ export function thinnestWall(
     passed += areaVector(chords.surface, triangle, doubled) / 2;
     for (; (index + 0.5) * area < passed * SAMPLES; index++) {
       const [a, b, c] = [0, 1, 2].map((corner) => vectorAt(positions, indices[3 * triangle + corner]));
-      const [root, share] = [Math.sqrt(evenly(index, 0)), evenly(index, 1)];
-      const point = pointAlong(pointAlong(a, subtract(b, a), root), subtract(c, b), root * share);
+      const [root, fraction] = [Math.sqrt(evenly(index, 0)), evenly(index, 1)];
+      const point = pointAlong(pointAlong(a, subtract(b, a), root), subtract(c, b), root * fraction);
       const normal = chords.normalOf(triangle);
       for (const side of sides) {
         const chord = chords.from(point, scale(normal, -side), most, side);

@@ -6,7 +6,7 @@ import type { Vec3 } from '../../geometry/vector.ts';
 import { startLibrary } from '../io/emscripten.ts';
 
 /** Of the mean side of the model's box. */
-const DEFAULT_TOLERANCE_SHARE = 0.001;
+const DEFAULT_TOLERANCE_FRACTION = 0.001;
 /** OpenCascade's deflection is only an aim: on a doubly curved face it strays a little over twice as far. */
 const DEFLECTION_PER_TOLERANCE = 0.4;
 /** In radians. It keeps a small hole round however coarse the tolerance is. */
@@ -52,7 +52,7 @@ export async function tessellate(
     const model = library.ReadFile(format.toLowerCase(), content, {
       linearUnit: 'millimeter',
       linearDeflectionType: toleranceMm === undefined ? 'bounding_box_ratio' : 'absolute_value',
-      linearDeflection: DEFLECTION_PER_TOLERANCE * (toleranceMm ?? DEFAULT_TOLERANCE_SHARE),
+      linearDeflection: DEFLECTION_PER_TOLERANCE * (toleranceMm ?? DEFAULT_TOLERANCE_FRACTION),
       angularDeflection: MAX_TURN,
     });
     // OpenCascade reports success all the same, with no triangles on the faces that it had no room for.

@@ -17,8 +17,8 @@ import { recordsOfScan } from './scan-records.ts';
 import { scannerPoseOf } from './scanner-pose.ts';
 import { type Contents, parseContents, type Scan } from './scans.ts';
 
-/** A glimpse reads the headers of this many packets, which is about 1 GB of points. */
-const GLIMPSED_PACKETS = 16_384;
+/** A preview reads the headers of this many packets, which is about 1 GB of points. */
+const PREVIEWED_PACKETS = 16_384;
 
 interface E57File extends Contents {
   pages: Pages;
@@ -35,12 +35,12 @@ export async function readE57(job: Job, source: ByteSource): Promise<Reading> {
   return cloudOfScans(job, file, file.pointCount, (scan) => scanValues(file.pages, scan));
 }
 
-export async function glimpseE57(job: Job, source: ByteSource, wanted: number): Promise<Reading> {
+export async function previewE57(job: Job, source: ByteSource, wanted: number): Promise<Reading> {
   const file = await openE57(source);
   return cloudOfScans(job, file, wanted, (scan) => {
-    const share = scan.count / file.pointCount;
+    const fraction = scan.count / file.pointCount;
     // Twice as many, since a scanner's rays into the sky are stored as invalid points.
-    return spreadValues(file.pages, scan, Math.ceil(2 * share * wanted), Math.ceil(share * GLIMPSED_PACKETS));
+    return spreadValues(file.pages, scan, Math.ceil(2 * fraction * wanted), Math.ceil(fraction * PREVIEWED_PACKETS));
   });
 }
 

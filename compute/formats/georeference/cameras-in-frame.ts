@@ -1,5 +1,6 @@
 import { InputError, UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import { mention } from '../../core/mentions.ts';
 import { median } from '../../core/quantile.ts';
 import { quoted } from '../../core/wording.ts';
 import { type Bounds, centreOf, diagonalOf } from '../../geometry/bounds.ts';
@@ -105,7 +106,8 @@ async function moveFor(
     );
   }
   const obstacle =
-    move.datumObstacle ?? (move.heightObstacle && !shift && `${move.heightObstacle}, or its height with --shift`);
+    move.datumObstacle ??
+    (move.heightObstacle && !shift && `${move.heightObstacle}, or its height with ${mention('shift')}`);
   if (obstacle) throw new InputError(`the cameras need more for place-cameras to place them: ${obstacle}`);
   return move;
 }
@@ -119,8 +121,8 @@ function chooseMove(job: Job, moves: Move[], middle: Vec3, bounds: Bounds, unkno
   if (distance(middle) < reach || moves.length === 0) return undefined;
   job.warn(
     unknownSystem
-      ? `the cloud's coordinate system (${unknownSystem}) is not known; give it to place-cameras --crs as WKT or a PROJ string`
-      : "no offset or conversion in the cameras' file brings them near the cloud; place-cameras takes --crs and --shift",
+      ? `the cloud's coordinate system (${unknownSystem}) is not known; give it to ${mention('crs', 'place-cameras')} as WKT or a PROJ string`
+      : `no offset or conversion in the cameras' file brings them near the cloud; give ${mention('crs', 'place-cameras')} or ${mention('shift', 'place-cameras')}`,
   );
   // The distance that a tool then reports means most after the move that the files themselves call for.
   const called = moves.find(({ isGuess }) => !isGuess);

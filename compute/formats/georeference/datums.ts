@@ -1,5 +1,6 @@
 // Datums, and the shifts between them that can be trusted.
 
+import { mention } from '../../core/mentions.ts';
 import { datumNamesOf, isSameDatum } from '../../geometry/same-system.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { epsgOf, GEOGRAPHIC, nodesIn, partsOfWkt, type WktNode } from '../../geometry/wkt.ts';
@@ -76,7 +77,7 @@ export function datumObstacle(from: Datum, to: Datum, grid?: DatumGrid): string 
   if (grid && !gridded) return `the grid is not one from ${from.name} or ${to.name} to a datum like WGS 84`;
   const lacking = [from, to].find((datum) => datum.lack && datum !== gridded);
   if (lacking)
-    return `the shift of the datum ${lacking.name} ${lacking.lack}; give its NTv2 file with --grid, or the system with its own TOWGS84`;
+    return `the shift of the datum ${lacking.name} ${lacking.lack}; give its NTv2 file with ${mention('grid')}, or the system with its own TOWGS84`;
   const isFixed = ({ name }: Datum): boolean => !GLOBAL_FRAME.test(name) && !/WGS.?(19)?84/.test(name);
   if ((GLOBAL_FRAME.test(from.name) && isFixed(to)) || (GLOBAL_FRAME.test(to.name) && isFixed(from)))
     return `the shift from the datum ${from.name} to ${to.name} depends on the date of the survey, and is not known`;

@@ -92,7 +92,7 @@ const STEP = 10;
 
 /**
  * A map turns directions by an angle that depends on the place, so the camera's axes are carried over as
- * short lines. `stretch` is how far they then were from a rotation: the share by which lengths disagree.
+ * short lines. `stretch` is how far they then were from a rotation: the fraction by which lengths disagree.
  */
 export function movedPose(
   { centre, rotation }: Pose,

@@ -1,5 +1,7 @@
 // Coordinate systems that points can be converted between. proj4 does the map projections.
+
 import proj4 from 'proj4';
+import { mention } from '../../core/mentions.ts';
 import { type CoordinateSystem, parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
 import { datumNamesOf, isSameDatum, isSameMap } from '../../geometry/same-system.ts';
 import { add, scale, type Vec3 } from '../../geometry/vector.ts';
@@ -165,7 +167,7 @@ export function heightObstacle(from: System, to: System, grids: Grids = {}): str
   if (grids.geoid) return first || second ? undefined : 'a geoid was given, but the heights do not go to or from one';
   if (!first && !second) return undefined;
   const start = first ?? (from.heights ? 'the ellipsoid' : 'an unstated datum');
-  return `heights need a geoid's grid to go from ${start} to ${second ?? 'the ellipsoid'}; give its GTX or GeoTIFF file with --geoid`;
+  return `heights need a geoid's grid to go from ${start} to ${second ?? 'the ellipsoid'}; give its GTX or GeoTIFF file with ${mention('geoid')}`;
 }
 
 /** Why a conversion would give a place that is metres off. */

@@ -83,20 +83,23 @@ function finite(value: number, fallback: number): number {
   return Number.isFinite(value) ? value : fallback;
 }
 
-function share(value: number): number {
+function fraction(value: number): number {
   return Math.min(1, Math.max(0, finite(value, 1)));
 }
 
 function factorsOf(source: GltfMaterial, fallbackName: string): Material {
   const glossiness = glossinessOf(source);
   const color = glossiness?.getDiffuseFactor() ?? source.getBaseColorFactor();
-  const emissive = vec3((c) => srgbOfLinear(share(source.getEmissiveFactor()[c])));
-  const metallic = glossiness ? 0 : share(source.getMetallicFactor());
-  const roughness = share(glossiness ? 1 - glossiness.getGlossinessFactor() : source.getRoughnessFactor());
-  const [normalScale, occlusionStrength] = [finite(source.getNormalScale(), 1), share(source.getOcclusionStrength())];
+  const emissive = vec3((c) => srgbOfLinear(fraction(source.getEmissiveFactor()[c])));
+  const metallic = glossiness ? 0 : fraction(source.getMetallicFactor());
+  const roughness = fraction(glossiness ? 1 - glossiness.getGlossinessFactor() : source.getRoughnessFactor());
+  const [normalScale, occlusionStrength] = [
+    finite(source.getNormalScale(), 1),
+    fraction(source.getOcclusionStrength()),
+  ];
   return {
     name: String(source.getName() || fallbackName),
-    color: [...vec3((c) => srgbOfLinear(share(color[c]))), share(color[3])],
+    color: [...vec3((c) => srgbOfLinear(fraction(color[c]))), fraction(color[3])],
     textures: {},
     ...(metallic !== 0 && { metallic }),
     ...(roughness !== 1 && { roughness }),
@@ -104,7 +107,7 @@ function factorsOf(source: GltfMaterial, fallbackName: string): Material {
     ...(normalScale !== 1 && { normalScale }),
     ...(occlusionStrength !== 1 && { occlusionStrength }),
     ...(source.getAlphaMode() === 'BLEND' && { alphaMode: 'blend' }),
-    ...(source.getAlphaMode() === 'MASK' && { alphaMode: 'mask', alphaCutoff: share(source.getAlphaCutoff()) }),
+    ...(source.getAlphaMode() === 'MASK' && { alphaMode: 'mask', alphaCutoff: fraction(source.getAlphaCutoff()) }),
     ...(source.getDoubleSided() && { isDoubleSided: true }),
     ...(source.getExtension('KHR_materials_unlit') && { isUnlit: true }),
   };

@@ -32,10 +32,10 @@ function shrink(from: Pixels, width: number, height: number, holdsColors: boolea
     let opacity = 0;
     let total = 0;
     for (let y = Math.floor(top); y < bottom; y++) {
-      const rowShare = Math.min(y + 1, bottom) - Math.max(y, top);
+      const rowFraction = Math.min(y + 1, bottom) - Math.max(y, top);
       for (let x = Math.floor(left); x < right; x++) {
         const at = 4 * (y * from.width + x);
-        const area = rowShare * (Math.min(x + 1, right) - Math.max(x, left));
+        const area = rowFraction * (Math.min(x + 1, right) - Math.max(x, left));
         const weight = holdsColors ? area * (source[at + 3] + CLEAR_WEIGHT) : area;
         red += weight * levels[source[at]];
         green += weight * levels[source[at + 1]];

@@ -6,7 +6,7 @@ import { diagonalOf } from '../../geometry/bounds.ts';
 import { type Material, TEXTURE_SLOTS, type TextureSlot } from '../../geometry/material.ts';
 import { loadCoordinates, loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 
-/** Rounding below this share of a mesh's size is no worse than the mesh's own float32. */
+/** Rounding below this fraction of a mesh's size is no worse than the mesh's own float32. */
 const HARMLESS_ROUNDING = 2 ** -22;
 
 /** A mesh's triangles, with positions in float64 about zero where it has those. */

@@ -4,8 +4,8 @@ import type { Material } from '../../geometry/material.ts';
 import { readFloats } from '../../geometry/surface-attributes.ts';
 import type { PackedColor } from './palette.ts';
 
-function level(share: number): number {
-  return Math.round(255 * Math.min(1, Math.max(0, share || 0)));
+function level(fraction: number): number {
+  return Math.round(255 * Math.min(1, Math.max(0, fraction || 0)));
 }
 
 /** From red, green, blue and opacity between 0 and 1. */

@@ -1,13 +1,13 @@
-import { handsFor, inOrder } from '../../core/crew.ts';
 import type { Job } from '../../core/job.ts';
+import { Bucket, bucketCapacity } from '../../geometry/cloud/bucket.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { Pile, pileCapacity } from '../../geometry/cloud/pile.ts';
 import { Reusable } from '../../geometry/cloud/reusable.ts';
 import type { Records } from '../../geometry/records.ts';
-import { PACK_PILES, type PackRequest, pilesOf } from './pack-piles.ts';
+import { inOrder, workersFor } from '../../parallel/tasks.ts';
+import { bucketsOf, PACK_BUCKETS, type PackRequest } from './pack-buckets.ts';
 import type { OutputField } from './pack-records.ts';
 
-const BYTES_PER_HAND = 40e6;
+const BYTES_PER_WORKER = 40e6;
 const BATCH_BYTES = 2 ** 21;
 
 /** Yields a cloud's records in the order of its source file, in constant memory. Batches share one buffer. */
@@ -18,58 +18,58 @@ export async function* recordsInSourceOrder(
   outputs: readonly OutputField[],
 ): AsyncGenerator<Records> {
   await job.store.needRoom(cloud.pointCount * (stride + 4));
-  const piles = await packIntoPiles(job, cloud, stride, outputs);
-  const span = pileCapacity(stride);
+  const buckets = await packIntoBuckets(job, cloud, stride, outputs);
+  const span = bucketCapacity(stride);
   const step = Math.ceil(BATCH_BYTES / stride);
   const [sorted, indices] = [new Reusable(Uint8Array), new Reusable(Uint32Array)];
-  for (const [index, pile] of piles.entries()) {
-    const { count } = pile;
-    const places = toRanks(await pile.readSourceIndices(0, indices.take(count)), index * span, span);
+  for (const [index, bucket] of buckets.entries()) {
+    const { count } = bucket;
+    const places = toRanks(await bucket.readSourceIndices(0, indices.take(count)), index * span, span);
     const bytes = sorted.take(count * stride);
-    await pile.readInto(0, places, bytes);
-    await pile.remove();
+    await bucket.readInto(0, places, bytes);
+    await bucket.remove();
     for (let at = 0; at < count; at += step) {
       yield { bytes: bytes.subarray(at * stride, (at + step) * stride), count: Math.min(step, count - at) };
-      await job.advance('Writing', 0.5 + (index + at / count) / piles.length / 2);
+      await job.advance('Writing', 0.5 + (index + at / count) / buckets.length / 2);
     }
   }
 }
 
-async function packIntoPiles(
+async function packIntoBuckets(
   job: Job,
   cloud: CloudData,
   stride: number,
   outputs: readonly OutputField[],
-): Promise<Pile[]> {
+): Promise<Bucket[]> {
   const { store } = job;
-  const span = pileCapacity(stride);
+  const span = bucketCapacity(stride);
   const run = Math.ceil(span / 4);
-  const piles: Pile[] = [];
-  // Counting first gives each run its own room in every pile, so that runs can be packed at the same time.
+  const buckets: Bucket[] = [];
+  // Counting first gives each run its own room in every bucket, so that runs can be packed at the same time.
   async function* requests(): AsyncGenerator<PackRequest> {
     const room = new Reusable(Uint32Array);
     for (let first = 0; first < cloud.pointCount; first += run) {
       const indices = room.take(Math.min(run, cloud.pointCount - first));
       await store.read(cloud.sourceIndices.blob, 4 * first, indices);
-      const counts = countsOf(pilesOf(indices, span));
-      while (piles.length < counts.length) piles.push(await Pile.create(store, stride));
-      const starts = piles.map(({ stored }) => ({ ...stored }));
-      for (const [index, count] of counts.entries()) piles[index].stored.count += count;
-      yield { outputs, sourceIndices: cloud.sourceIndices.blob, first, count: indices.length, piles: starts };
+      const counts = countsOf(bucketsOf(indices, span));
+      while (buckets.length < counts.length) buckets.push(await Bucket.create(store, stride));
+      const starts = buckets.map(({ stored }) => ({ ...stored }));
+      for (const [index, count] of counts.entries()) buckets[index].stored.count += count;
+      yield { outputs, sourceIndices: cloud.sourceIndices.blob, first, count: indices.length, buckets: starts };
     }
   }
   let done = 0;
-  const hands = cloud.pointCount > span ? handsFor(job, BYTES_PER_HAND) : 1;
-  for await (const _ of inOrder(job, PACK_PILES, requests(), hands))
+  const workers = cloud.pointCount > span ? workersFor(job, BYTES_PER_WORKER) : 1;
+  for await (const _ of inOrder(job, PACK_BUCKETS, requests(), workers))
     await job.advance('Writing', (done++ * run) / cloud.pointCount / 2);
-  return piles;
+  return buckets;
 }
 
-function countsOf(piles: Uint32Array): Uint32Array {
+function countsOf(buckets: Uint32Array): Uint32Array {
   let last = 0;
-  for (let i = 0; i < piles.length; i++) if (piles[i] > last) last = piles[i];
+  for (let i = 0; i < buckets.length; i++) if (buckets[i] > last) last = buckets[i];
   const counts = new Uint32Array(last + 1);
-  for (let i = 0; i < piles.length; i++) counts[piles[i]]++;
+  for (let i = 0; i < buckets.length; i++) counts[buckets[i]]++;
   return counts;
 }
 

@@ -51,7 +51,7 @@ export async function readLas(job: Job, source: ByteSource): Promise<Reading> {
   return described({ ...(await withGaps(job, cloud, file.extras)), las }, file);
 }
 
-export async function glimpseLas(job: Job, source: ByteSource, wanted: number): Promise<Reading> {
+export async function previewLas(job: Job, source: ByteSource, wanted: number): Promise<Reading> {
   const file = await openLas(job, source);
   const { header, layout } = file;
   const batches = header.isCompressed

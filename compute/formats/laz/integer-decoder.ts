@@ -48,7 +48,7 @@ export class IntegerDecoder {
   }
 
   private bit(model: BitModel): number {
-    const split = model.zeroShare * (this.interval >>> BIT_SHIFT);
+    const split = model.zeroFraction * (this.interval >>> BIT_SHIFT);
     const bit = Number(this.value >= split);
     if (bit) this.narrow(split, this.interval);
     else this.narrow(0, split);

@@ -1,9 +1,9 @@
-import { handsFor, inOrder } from '../../core/crew.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { dataViewOf } from '../../core/scalars.ts';
 import { BlobWriter } from '../../core/store.ts';
 import type { Records } from '../../geometry/records.ts';
+import { inOrder, workersFor } from '../../parallel/tasks.ts';
 import { type ByteSource, readRange } from '../io/files.ts';
 import { BATCH_BYTES } from '../io/record-stream.ts';
 import { spreadRuns, thinned } from '../io/spread.ts';
@@ -15,12 +15,12 @@ import type { LazRun } from './decode-run.ts';
 import { DECODE_LAZ } from './tasks.ts';
 
 const RUN_POINTS = 200_000;
-const BYTES_PER_HAND = 60e6;
+const BYTES_PER_WORKER = 60e6;
 /** A file with a larger chunk is decoded on one thread, which can report progress within it. */
 const MAX_SHARED_CHUNK = 2_000_000;
-const GLIMPSED_CHUNKS = 256;
-/** Of the points that are decoded for a glimpse, one in this many is kept, so that each run reaches further. */
-const GLIMPSE_THINNING = 2;
+const PREVIEWED_CHUNKS = 256;
+/** Of the points that are decoded for a preview, one in this many is kept, so that each run reaches further. */
+const PREVIEW_THINNING = 2;
 /** For formats 6, 7 and 8. Each extra byte adds one. */
 const LAYER_COUNTS = [9, 10, 11];
 
@@ -31,9 +31,9 @@ export async function* lazRecords(
   chunks: LazChunk[],
 ): AsyncGenerator<Records> {
   const { pointFormat, stride } = header;
-  const hands = Math.min(job.crew?.size ?? 1, handsFor(job, BYTES_PER_HAND));
-  if (hands > 1 && header.pointCount > 2 * RUN_POINTS && chunks.every(({ count }) => count <= MAX_SHARED_CHUNK)) {
-    yield* decodedByCrew(job, source, header, chunks, hands);
+  const workers = Math.min(job.pool?.size ?? 1, workersFor(job, BYTES_PER_WORKER));
+  if (workers > 1 && header.pointCount > 2 * RUN_POINTS && chunks.every(({ count }) => count <= MAX_SHARED_CHUNK)) {
+    yield* decodedByWorkers(job, source, header, chunks, workers);
     return;
   }
   const decoder = await ChunkDecoder.create(pointFormat, stride);
@@ -46,12 +46,12 @@ export async function* lazRecords(
   }
 }
 
-async function* decodedByCrew(
+async function* decodedByWorkers(
   job: Job,
   source: ByteSource,
   header: LasHeader,
   chunks: LazChunk[],
-  hands: number,
+  workers: number,
 ): AsyncGenerator<Records> {
   const { store } = job;
   const { pointFormat, stride, pointCount } = header;
@@ -69,7 +69,7 @@ async function* decodedByCrew(
   }
   const buffer = new Uint8Array(stride * Math.ceil(BATCH_BYTES / stride));
   let done = 0;
-  for await (const decoded of inOrder(job, DECODE_LAZ, runs(), hands)) {
+  for await (const decoded of inOrder(job, DECODE_LAZ, runs(), workers)) {
     for (let offset = 0; offset < decoded.bytes; offset += buffer.length) {
       await job.advance('Reading', done / pointCount);
       const bytes = buffer.subarray(0, decoded.bytes - offset);
@@ -90,9 +90,9 @@ export async function* spreadLazRecords(
 ): AsyncGenerator<Records> {
   const { pointFormat, stride } = header;
   const decoder = await ChunkDecoder.create(pointFormat, stride);
-  for (const run of spreadRuns(wanted, Math.min(GLIMPSED_CHUNKS, chunks.length))) {
+  for (const run of spreadRuns(wanted, Math.min(PREVIEWED_CHUNKS, chunks.length))) {
     const chunk = chunks[Math.round(run.fraction * chunks.length)];
-    const count = Math.min(chunk.count, (run.isHurried ? 1 : GLIMPSE_THINNING) * run.quota);
+    const count = Math.min(chunk.count, (run.isHurried ? 1 : PREVIEW_THINNING) * run.quota);
     await checkLayers(source, header, chunk);
     for await (const bytes of decoder.decode(source, chunk, count, count)) {
       const records = thinned({ bytes, count }, stride, run.quota);

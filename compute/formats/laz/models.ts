@@ -47,7 +47,7 @@ export class SymbolModel {
 
 export class BitModel {
   /** Out of 2^13. */
-  zeroShare = 2 ** (BIT_SHIFT - 1);
+  zeroFraction = 2 ** (BIT_SHIFT - 1);
   private zeros = 1;
   private total = 2;
   private cycle = 4;
@@ -62,7 +62,7 @@ export class BitModel {
       this.zeros = (this.zeros + 1) >> 1;
       if (this.zeros === this.total) this.total++;
     }
-    this.zeroShare = (this.zeros * Math.floor(2 ** 31 / this.total)) >>> (31 - BIT_SHIFT);
+    this.zeroFraction = (this.zeros * Math.floor(2 ** 31 / this.total)) >>> (31 - BIT_SHIFT);
     this.untilUpdate = this.cycle = Math.min((5 * this.cycle) >> 2, 64);
   }
 }

@@ -1,5 +1,5 @@
-import type { StoreTask } from '../../core/crew.ts';
 import type { BlobRef } from '../../core/store.ts';
+import type { StoreTask } from '../../parallel/tasks.ts';
 import type { LazRun } from './decode-run.ts';
 import type { EncodedRun, PlainRun } from './encoder/encode-run.ts';
 

@@ -1,8 +1,9 @@
 // The parts of a file that LAZ and COPC share: the record that describes the compression, the chunks and their table.
-import { handsFor, inOrder } from '../../core/crew.ts';
+
 import type { Job } from '../../core/job.ts';
 import { bytesOf, dataViewOf, MEGABYTE } from '../../core/scalars.ts';
 import { type BlobRef, getBlob } from '../../core/store.ts';
+import { inOrder, workersFor } from '../../parallel/tasks.ts';
 import { type ByteSink, joinBytes } from '../io/files.ts';
 import type { LasPlan } from '../las/plan-las.ts';
 import { FIRST_EXTENDED_FORMAT, POINT_FORMATS } from '../las/point-formats.ts';
@@ -27,7 +28,7 @@ const ITEM = { bytes: 0, core: 6, time: 7, color: 8, core14: 10, color14: 11, co
 const FORMAT_VERSION = [3, 4];
 const [VERSION_AT, SPECIAL_RECORDS_AT] = [4, 16];
 const RUN_BYTES = 4 * MEGABYTE;
-const BYTES_PER_HAND = 40e6;
+const BYTES_PER_WORKER = 40e6;
 /** Fewer bytes of records are compressed in less time than threads take to start and warm up. */
 const SHARED_BYTES = 16 * MEGABYTE;
 
@@ -89,8 +90,8 @@ export async function writeChunks(
   await sink.append(bytesOf(tablePlace));
   const chunks: LazChunk[] = [];
   let offset = start + tablePlace.byteLength;
-  const hands = pointCount * stride > SHARED_BYTES ? handsFor(job, BYTES_PER_HAND) : 1;
-  for await (const { compressed, sizes } of inOrder(job, ENCODE_LAZ, runs(), hands)) {
+  const workers = pointCount * stride > SHARED_BYTES ? workersFor(job, BYTES_PER_WORKER) : 1;
+  for await (const { compressed, sizes } of inOrder(job, ENCODE_LAZ, runs(), workers)) {
     await sink.append(await getBlob(job.store, compressed, Uint8Array));
     await job.store.remove(compressed.blob);
     for (const size of sizes) {

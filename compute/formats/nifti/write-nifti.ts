@@ -16,7 +16,7 @@ import type { Placement } from '../volume/volume.ts';
 import { labelExtension } from './label-extension.ts';
 import { LABEL_INTENT, NIFTI_1, NIFTI_2, NiftiHeader, TYPE_CODES, UNIT_CODES, UP_WORDS } from './layout.ts';
 
-/** Where float32 would move the grid by more than this share of a voxel, NIfTI-2 is written. */
+/** Where float32 would move the grid by more than this fraction of a voxel, NIfTI-2 is written. */
 const MAX_SHIFT = 0.001;
 const SCANNER_SPACE = 1;
 

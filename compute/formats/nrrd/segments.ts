@@ -25,11 +25,11 @@ export function readSegments(pairs: Map<string, string>, layers: number): VoxelM
         layer >= layers
       )
         throw new InputError(`the label value or the layer of the segment ${quoted(name)} is out of range`);
-      const shares = pair('Color')?.split(/\s+/).map(Number) ?? [];
-      const hasColor = shares.length >= 3 && shares.every((share) => share >= 0 && share <= 1);
+      const fractions = pair('Color')?.split(/\s+/).map(Number) ?? [];
+      const hasColor = fractions.length >= 3 && fractions.every((fraction) => fraction >= 0 && fraction <= 1);
       const [id, tags] = [pair('ID'), pair('Tags')];
       const segment = { layer, value: label, ...(id && { id }), ...(tags && { tags }) };
-      return { label, name, ...(hasColor && { color: vec3((c) => Math.round(255 * shares[c])) }), segment };
+      return { label, name, ...(hasColor && { color: vec3((c) => Math.round(255 * fractions[c])) }), segment };
     });
 }
 

@@ -57,19 +57,19 @@ function parseStatement(scanner: LineScanner, keyword: string, entry: MtlEntry):
   } else if (OTHER_MAP.test(keyword)) entry.unreadMaps.push(keyword);
   else if (keyword === 'kd') material.color = [...parseColor(scanner), material.color[3]];
   else if (keyword === 'ke') material.emissive = parseColor(scanner);
-  else if (keyword === 'pm') material.metallic = parseShare(scanner);
-  else if (keyword === 'pr') material.roughness = parseShare(scanner);
+  else if (keyword === 'pm') material.metallic = parseFraction(scanner);
+  else if (keyword === 'pr') material.roughness = parseFraction(scanner);
   else if (keyword === 'd') {
     if (scanner.hasMore()) scanner.takeKeyword('-halo');
-    material.color[3] = parseShare(scanner);
+    material.color[3] = parseFraction(scanner);
     entry.hasDissolve = true;
   } else if (keyword === 'tr' && !entry.hasDissolve) {
     // MeshLab writes "Tr 1" for opaque, and nobody means a material to be invisible.
-    material.color[3] = 1 - parseShare(scanner) || 1;
+    material.color[3] = 1 - parseFraction(scanner) || 1;
   }
 }
 
-function parseShare(scanner: LineScanner): number {
+function parseFraction(scanner: LineScanner): number {
   const value = scanner.number();
   if (Number.isNaN(value)) throw scanner.error('NaN is not a usable value');
   return Math.min(1, Math.max(0, value));
@@ -77,8 +77,8 @@ function parseShare(scanner: LineScanner): number {
 
 /** One value stands for all three. */
 function parseColor(scanner: LineScanner): [number, number, number] {
-  const red = parseShare(scanner);
-  return scanner.hasMore() ? [red, parseShare(scanner), parseShare(scanner)] : [red, red, red];
+  const red = parseFraction(scanner);
+  return scanner.hasMore() ? [red, parseFraction(scanner), parseFraction(scanner)] : [red, red, red];
 }
 
 /** Options come first, and all the rest is the file's name, spaces included. Some programs put `-bm` last. */

@@ -73,8 +73,8 @@ function colorColumn(colors: Float32Array, alphas: Float32Array): Column {
   const bytes = new Uint8ClampedArray(components * alphas.length);
   for (let vertex = 0; vertex < alphas.length; vertex++) {
     for (let c = 0; c < components; c++) {
-      const share = c < 3 ? colors[3 * vertex + c] / full : alphas[vertex] / fullAlpha;
-      bytes[components * vertex + c] = share < 0 ? 255 : 255 * share;
+      const fraction = c < 3 ? colors[3 * vertex + c] / full : alphas[vertex] / fullAlpha;
+      bytes[components * vertex + c] = fraction < 0 ? 255 : 255 * fraction;
     }
   }
   return { name: COLOR, type: 'uint8', components, bytes: bytesOf(bytes) };
@@ -132,8 +132,8 @@ export class OffFaces {
     const [full, fullAlpha] = fullLevels(channels, alphas);
     const palette = new Palette();
     for (const [face, alpha] of alphas.entries()) {
-      const share = (c: number): number => channels[3 * face + c] / full;
-      palette.addColor(packColor(share(0), share(1), share(2), alpha < 0 ? 1 : alpha / fullAlpha));
+      const fraction = (c: number): number => channels[3 * face + c] / full;
+      palette.addColor(packColor(fraction(0), fraction(1), fraction(2), alpha < 0 ? 1 : alpha / fullAlpha));
     }
     return palette;
   }

@@ -32,7 +32,7 @@ export async function readPcd(job: Job, source: ByteSource): Promise<CloudData> 
 }
 
 /** Undefined for the compressed encoding, which can only be read from its start. */
-export async function glimpsePcd(job: Job, source: ByteSource, wanted: number): Promise<CloudData | undefined> {
+export async function previewPcd(job: Job, source: ByteSource, wanted: number): Promise<CloudData | undefined> {
   const header = await readPcdHeader(source);
   const { encoding, count, stride, bodyOffset } = header;
   if (encoding === 'binary_compressed') return undefined;

@@ -1,8 +1,8 @@
 import type { Pixels } from '../images/codecs.ts';
 import type { PhotoHeader, Raster } from './photo.ts';
 
-/** The share of a measurement's values that is let go to black, and again to white. */
-const CLIPPED_SHARE = 0.01;
+/** The fraction of a measurement's values that is let go to black, and again to white. */
+const CLIPPED_FRACTION = 0.01;
 const RANGE_SAMPLES = 10_000;
 
 function shownRange({ isPicture, type, noData }: PhotoHeader, { samples, channels }: Raster): [number, number] {
@@ -11,7 +11,7 @@ function shownRange({ isPicture, type, noData }: PhotoHeader, { samples, channel
   const values = Float64Array.from({ length: Math.ceil(samples.length / step) }, (_, index) => samples[index * step])
     .filter((value) => Number.isFinite(value) && value !== noData)
     .sort();
-  const clipped = Math.floor(CLIPPED_SHARE * values.length);
+  const clipped = Math.floor(CLIPPED_FRACTION * values.length);
   return [values[clipped], values[values.length - 1 - clipped]];
 }
 

@@ -57,8 +57,8 @@ export class FaceColors {
     const palette = new Palette();
     const entryOf = new Map<number, number>();
     const entries = alphas.map((alpha, run) => {
-      const share = (c: number): number => levels[3 * run + c] / full;
-      const color = packColor(share(0), share(1), share(2), hasAlpha ? alpha / fullAlpha : 1);
+      const fraction = (c: number): number => levels[3 * run + c] / full;
+      const color = packColor(fraction(0), fraction(1), fraction(2), hasAlpha ? alpha / fullAlpha : 1);
       const key = 256 * color[0] + color[1];
       if (!entryOf.has(key)) entryOf.set(key, palette.addColor(color));
       return entryOf.get(key) as number;

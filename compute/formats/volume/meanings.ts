@@ -62,7 +62,7 @@ function storedFormat(name: string, { type, scaling }: Volume): Meaning['format'
   };
 }
 
-/** Segments in different layers may overlap. Each set of segments that share voxels gets a label of its own. */
+/** Segments in different layers may overlap. Each set of segments that fraction voxels gets a label of its own. */
 function layered(layers: number, segments: VoxelMaterial[]): Meaning {
   const materials = new Map<number, VoxelMaterial>();
   const list: VoxelMaterial[] = [];

@@ -1,8 +1,9 @@
-// Parses a table's blocks on the crew. One with any unusual line is left to the reader, which knows its line numbers.
-import { handsFor, inOrder, type StoreTask } from '../../core/crew.ts';
+// Parses a table's blocks on the pool. One with any unusual line is left to the reader, which knows its line numbers.
+
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { type BlobRef, BlobWriter, putBlob } from '../../core/store.ts';
+import { inOrder, type StoreTask, workersFor } from '../../parallel/tasks.ts';
 import { type ByteSource, sourceOfBlob } from '../io/files.ts';
 import { CellScanner } from '../text/cell-scanner.ts';
 import type { Dialect } from '../text/cells.ts';
@@ -10,7 +11,7 @@ import { LineScanner } from '../text/line-scanner.ts';
 
 export const SHARED_BLOCK_BYTES = 4 * MEGABYTE;
 const LEAST_SHARED_BYTES = 4 * SHARED_BLOCK_BYTES;
-const BYTES_PER_HAND = 40e6;
+const BYTES_PER_WORKER = 40e6;
 const RUN_VALUES = 2 ** 15;
 
 interface BlockRequest extends Dialect {
@@ -31,15 +32,15 @@ export function plainBlocks(
   { separator, decimalMark }: Dialect,
   slots: Int32Array,
 ): AsyncGenerator<BlobRef | null> | undefined {
-  const hands = Math.min(job.crew?.size ?? 1, handsFor(job, BYTES_PER_HAND));
-  if (hands < 2 || source.size < LEAST_SHARED_BYTES) return undefined;
+  const workers = Math.min(job.pool?.size ?? 1, workersFor(job, BYTES_PER_WORKER));
+  if (workers < 2 || source.size < LEAST_SHARED_BYTES) return undefined;
   async function* requests(): AsyncGenerator<BlockRequest> {
     const scanner = new LineScanner(source, SHARED_BLOCK_BYTES);
     // The reader meets the same fault, and reports it with its line.
     while (await scanner.nextBlock().catch(() => false))
       yield { text: await putBlob(job.store, scanner.block), separator, decimalMark, slots: [...slots] };
   }
-  return inOrder(job, PARSE_BLOCK, requests(), hands);
+  return inOrder(job, PARSE_BLOCK, requests(), workers);
 }
 
 async function parseBlock({ store }: Job, request: BlockRequest): Promise<BlobRef | null> {

@@ -39,7 +39,7 @@ export async function readXyz(job: Job, source: ByteSource, { path }: Place): Pr
   return { data: cloud, crs: isGeographic ? LONGITUDE_LATITUDE : undefined };
 }
 
-export async function glimpseXyz(job: Job, source: ByteSource, wanted: number): Promise<CloudData> {
+export async function previewXyz(job: Job, source: ByteSource, wanted: number): Promise<CloudData> {
   const table = await sniffTable(source);
   return new RowReader(job, sourceOfBytes((await spreadLines(source, 0, wanted)).bytes), table).toCloud();
 }

@@ -1,23 +1,23 @@
-import { handsFor, inOrder } from '../../core/crew.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { isFloat } from '../../core/scalars.ts';
 import { counted, grouped } from '../../core/wording.ts';
+import { inOrder, workersFor } from '../../parallel/tasks.ts';
 import { elementBytes } from '../attribute.ts';
 import { MAX_COORDINATE } from '../build-mesh.ts';
 import { decodeCoordinates, type RecordLayout, type Records, sequence } from '../records.ts';
-import { CHUNK_PILE, type PileRequest } from './chunk-pile.ts';
+import { Bucket, bucketCapacity, gatherRecords, type IndexedRecords, partition, RecordBuffer } from './bucket.ts';
+import { type BucketRequest, CHUNK_BUCKET } from './chunk-bucket.ts';
 import { type CloudData, MAX_CLOUD_POINTS } from './cloud.ts';
 import { CloudWriter } from './cloud-writer.ts';
-import { deal, gatherRecords, type IndexedRecords, Pile, pileCapacity, RecordBuffer } from './pile.ts';
 import { Reusable } from './reusable.ts';
 import { SplitTree } from './split-tree.ts';
 
-const BYTES_PER_HAND = 150e6;
+const BYTES_PER_WORKER = 150e6;
 const MAX_SPLIT_DEPTH = 8;
 const SAMPLE_RUNS = 1024;
 const SAMPLE_RUN_POINTS = 8;
-/** Regions are aimed this far under a pile's capacity, since a sample only estimates their size. */
+/** Regions are aimed this far under a bucket's capacity, since a sample only estimates their size. */
 const REGION_FILL = 0.8;
 
 export function checkCloudSize(count: number): void {
@@ -27,7 +27,7 @@ export function checkCloudSize(count: number): void {
 }
 
 /** What a reader knows before it starts. */
-export interface Foresight {
+export interface Forecast {
   /** About how many records there will be, for checking the room on the disk. */
   count: number;
   /** Reads any run of them. The count must then be exact. */
@@ -37,7 +37,7 @@ export interface Foresight {
 type Batches = AsyncIterable<Records> | Iterable<Records>;
 
 /**
- * Sorts a stream of point records into chunks, in constant memory. The records are dealt into regions
+ * Sorts a stream of point records into chunks, in constant memory. The records are partitioned into regions
  * in scratch space until each fits in memory, and each region is cut into chunks.
  * A batch's bytes may be reused by its producer once the next is asked for.
  */
@@ -45,82 +45,86 @@ export async function buildCloud(
   job: Job,
   layout: RecordLayout,
   batches: Batches,
-  foresight?: Foresight,
+  forecast?: Forecast,
 ): Promise<CloudData> {
-  const hands = Math.max(1, Math.min(job.crew?.size ?? 1, handsFor(job, BYTES_PER_HAND)));
-  if (foresight) await job.store.needRoom(roomToBuild(layout, foresight, hands));
-  const capacity = pileCapacity(layout.stride);
+  const workers = Math.max(1, Math.min(job.pool?.size ?? 1, workersFor(job, BYTES_PER_WORKER)));
+  if (forecast) await job.store.needRoom(roomToBuild(layout, forecast, workers));
+  const capacity = bucketCapacity(layout.stride);
   const [loaded, gathered, points] = [new RecordBuffer(), new RecordBuffer(), new Reusable(Float64Array)];
   const pointsOf = (records: Records): Float64Array =>
     decodeCoordinates(records, layout, points.take(3 * records.count));
-  const plan = async ({ count, read }: Foresight): Promise<SplitTree> => {
+  const plan = async ({ count, read }: Forecast): Promise<SplitTree> => {
     if (count <= capacity || !read) return new SplitTree(new Float64Array(0), 0);
     const depth = Math.min(MAX_SPLIT_DEPTH, Math.ceil(Math.log2(count / (REGION_FILL * capacity))));
     return new SplitTree(await samplePoints(layout, count, read), depth);
   };
-  const dealInto = async (tree: SplitTree, pieces: AsyncIterable<IndexedRecords>): Promise<Pile[]> => {
-    const regions = await Pile.createMany(job.store, layout.stride, tree.regionCount);
+  const partitionInto = async (tree: SplitTree, pieces: AsyncIterable<IndexedRecords>): Promise<Bucket[]> => {
+    const regions = await Bucket.createMany(job.store, layout.stride, tree.regionCount);
     for await (const records of pieces) {
       if (regions.length === 1) await regions[0].append(records);
-      else await deal(records, tree.regionsOf(pointsOf(records)), regions, gathered);
+      else await partition(records, tree.regionsOf(pointsOf(records)), regions, gathered);
     }
     return regions;
   };
 
-  const piles = await dealInto(await plan(foresight ?? { count: 0 }), indexed(job, layout, batches));
-  const total = piles.reduce((sum, { count }) => sum + count, 0);
-  // The count is known only now, with the first pile already on the disk.
-  if (!foresight) await job.store.needRoom(roomToBuild(layout, { count: total }, hands) - total * (layout.stride + 4));
+  const buckets = await partitionInto(await plan(forecast ?? { count: 0 }), indexed(job, layout, batches));
+  const total = buckets.reduce((sum, { count }) => sum + count, 0);
+  // The count is known only now, with the first bucket already on the disk.
+  if (!forecast) await job.store.needRoom(roomToBuild(layout, { count: total }, workers) - total * (layout.stride + 4));
   const writer = await CloudWriter.create(job.store, layout);
-  const toDeal = piles.reduce((sum, { count }) => sum + (count > capacity ? count : 0), 0);
-  let dealt = 0;
-  const fraction = (): number => (Math.min(dealt, toDeal) + writer.pointCount) / (toDeal + total || 1);
+  const toPartition = buckets.reduce((sum, { count }) => sum + (count > capacity ? count : 0), 0);
+  let partitioned = 0;
+  const fraction = (): number => (Math.min(partitioned, toPartition) + writer.pointCount) / (toPartition + total || 1);
   const advance = (): Promise<void> => job.advance('Indexing', fraction());
 
-  async function* piecesOf(pile: Pile): AsyncGenerator<IndexedRecords> {
+  async function* piecesOf(bucket: Bucket): AsyncGenerator<IndexedRecords> {
     const step = Math.ceil(capacity / 8);
-    for (let first = 0; first < pile.count; first += step) {
-      yield await pile.read(first, step, loaded);
-      dealt += step;
+    for (let first = 0; first < bucket.count; first += step) {
+      yield await bucket.read(first, step, loaded);
+      partitioned += step;
       await advance();
     }
   }
 
-  async function* divided(pile: Pile): AsyncGenerator<Pile> {
-    if (pile.count <= capacity) {
-      yield pile;
+  async function* divided(bucket: Bucket): AsyncGenerator<Bucket> {
+    if (bucket.count <= capacity) {
+      yield bucket;
       return;
     }
-    const tree = await plan({ count: pile.count, read: (first, count) => pile.read(first, count) });
-    const regions = await dealInto(tree, piecesOf(pile));
-    await pile.remove();
+    const tree = await plan({ count: bucket.count, read: (first, count) => bucket.read(first, count) });
+    const regions = await partitionInto(tree, piecesOf(bucket));
+    await bucket.remove();
     // A region that took every point is mostly one repeated point, and no plane will divide it.
-    for (const region of regions) yield* region.count === pile.count ? [region] : divided(region);
+    for (const region of regions) yield* region.count === bucket.count ? [region] : divided(region);
   }
 
-  async function* requests(): AsyncGenerator<PileRequest> {
+  async function* requests(): AsyncGenerator<BucketRequest> {
     let first = 0;
-    for (const pile of piles) {
-      for await (const { stored } of divided(pile)) {
-        yield { pile: stored, target: writer.target, first, fraction: fraction() };
+    for (const bucket of buckets) {
+      for await (const { stored } of divided(bucket)) {
+        yield { bucket: stored, target: writer.target, first, fraction: fraction() };
         first += stored.count;
       }
     }
   }
 
-  for await (const part of inOrder(job, CHUNK_PILE, requests(), total > capacity ? hands : 1)) {
+  for await (const part of inOrder(job, CHUNK_BUCKET, requests(), total > capacity ? workers : 1)) {
     await writer.add(part);
     await advance();
   }
   return writer.finish();
 }
 
-/** The most that is on the disk at once: the finished columns, or the piles that are being dealt. */
-function roomToBuild({ stride, coordinates, fields }: RecordLayout, { count, read }: Foresight, hands: number): number {
+/** The most that is on the disk at once: the finished columns, or the buckets that are being partitioned. */
+function roomToBuild(
+  { stride, coordinates, fields }: RecordLayout,
+  { count, read }: Forecast,
+  workers: number,
+): number {
   const finished = [coordinates, ...fields].reduce((sum, field) => sum + elementBytes(field), 16);
-  const piled = stride + 4;
-  const inHand = Math.min(count, hands * pileCapacity(stride)) * piled;
-  return count * Math.max(finished, read ? piled : 2 * piled) + inHand;
+  const bucketed = stride + 4;
+  const inMemory = Math.min(count, workers * bucketCapacity(stride)) * bucketed;
+  return count * Math.max(finished, read ? bucketed : 2 * bucketed) + inMemory;
 }
 
 async function* indexed(job: Job, layout: RecordLayout, batches: Batches): AsyncGenerator<IndexedRecords> {
@@ -155,7 +159,7 @@ function withFiniteCoordinates(
 async function samplePoints(
   layout: RecordLayout,
   count: number,
-  read: NonNullable<Foresight['read']>,
+  read: NonNullable<Forecast['read']>,
 ): Promise<Float64Array> {
   const sample = new Float64Array(3 * SAMPLE_RUNS * SAMPLE_RUN_POINTS);
   const spacing = Math.max(0, count - SAMPLE_RUN_POINTS) / SAMPLE_RUNS;

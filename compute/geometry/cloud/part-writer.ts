@@ -4,8 +4,8 @@ import { elementBytes, RangeTracker } from '../attribute.ts';
 import { type Bounds, originFor, relativePositions, unionOf } from '../bounds.ts';
 import { decodeCoordinates, extractInto, type Field, type RecordLayout } from '../records.ts';
 import { boundsOfRun } from './bounds-of-run.ts';
+import type { IndexedRecords } from './bucket.ts';
 import { BLOCK_POINTS, type Chunk } from './cloud.ts';
-import type { IndexedRecords } from './pile.ts';
 import { Reusable } from './reusable.ts';
 
 /** This many records stay in the processor's cache while each of their fields is copied out. */

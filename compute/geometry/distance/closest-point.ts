@@ -40,9 +40,9 @@ export function distanceToTriangle(
     // The nearest of the three edges. Each value is its squared distance less that of the corner a.
     const ww = uu - 2 * uv + vv;
     const pw = pv - pu - uv + uu;
-    const onU = clampShare(pu / uu);
-    const onV = clampShare(pv / vv);
-    const onW = clampShare(pw / ww);
+    const onU = clampFraction(pu / uu);
+    const onV = clampFraction(pv / vv);
+    const onW = clampFraction(pw / ww);
     const viaU = onU * (onU * uu - 2 * pu);
     const viaV = onV * (onV * vv - 2 * pv);
     const viaW = uu - 2 * pu + onW * (onW * ww - 2 * pw);
@@ -59,8 +59,8 @@ export function distanceToTriangle(
 }
 
 /** NaN, from an edge of no length, becomes zero. */
-function clampShare(share: number): number {
-  return share > 0 ? Math.min(share, 1) : 0;
+function clampFraction(fraction: number): number {
+  return fraction > 0 ? Math.min(fraction, 1) : 0;
 }
 
 /** Writes twice the triangle's area, as a vector along its normal, to `out`. */

@@ -8,7 +8,7 @@ import { type Surface, standsForEdge } from './surface.ts';
 import { nextCorner, normalOf, previousCorner } from './triangles.ts';
 
 /** In the order in which a report lists them. */
-export type HealthFacts = {
+export type HealthReport = {
   closed: boolean;
   manifold: boolean;
   oriented: boolean;
@@ -29,7 +29,7 @@ export type HealthFacts = {
 type Mark = (point: number, defect: number) => void;
 
 /** A surface's health, and the defect at each vertex. */
-export async function examine(job: Job, surface: Surface): Promise<{ facts: HealthFacts; defects: Uint8Array }> {
+export async function examine(job: Job, surface: Surface): Promise<{ report: HealthReport; defects: Uint8Array }> {
   const { pointOfVertex, points, collapsed } = surface;
   const defects = new Uint8Array(pointOfVertex.length);
   const mark: Mark = (point, defect) => {
@@ -45,7 +45,7 @@ export async function examine(job: Job, surface: Surface): Promise<{ facts: Heal
   const manifold = edges.nonManifold + fans.nonManifold === 0;
   const oriented = edges.misoriented === 0;
   const euler = fans.points - edges.all + points.length / 3;
-  const facts: HealthFacts = {
+  const report: HealthReport = {
     closed: edges.border === 0 && points.length > 0,
     manifold,
     oriented,
@@ -60,7 +60,7 @@ export async function examine(job: Job, surface: Surface): Promise<{ facts: Heal
     misorientedEdges: edges.misoriented,
     degenerateFaces: faces.flat + collapsed.length / 3,
   };
-  return { facts, defects };
+  return { report, defects };
 }
 
 type EdgeCounts = Record<'all' | 'border' | 'borderLoops' | 'nonManifold' | 'misoriented' | 'unbalanced', number>;

@@ -73,15 +73,15 @@ export async function openBackend(choice: BackendChoice): Promise<Gpu | undefine
   return runsOnGpu(choice, best && summarizeAdapter(best)) ? openAdapter(best) : undefined;
 }
 
-/** A nap is this share of the wait so far, within these bounds. */
-const NAP = { share: 0.1, leastMs: 0.1, mostMs: 1 };
+/** A nap is this fraction of the wait so far, within these bounds. */
+const NAP = { fraction: 0.1, leastMs: 0.1, mostMs: 1 };
 const neverSignalled = new Int32Array(new SharedArrayBuffer(4));
 
 /** Dawn polls the device on every turn of the event loop, which would take a whole core from a software adapter. */
 function waitWithoutSpinning<T>(result: Promise<T>): Promise<T> {
   const start = performance.now();
   const nap = (): void => {
-    const napMs = NAP.share * (performance.now() - start);
+    const napMs = NAP.fraction * (performance.now() - start);
     Atomics.wait(neverSignalled, 0, 0, Math.min(NAP.mostMs, Math.max(NAP.leastMs, napMs)));
     next = setImmediate(nap);
   };

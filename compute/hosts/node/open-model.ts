@@ -4,7 +4,7 @@ import { partOfJob } from '../../core/part-of-job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import type { ReadOptions } from '../../formats/format.ts';
 import { extensionOf } from '../../formats/io/paths.ts';
-import { glimpseFile, type ReadModel, type Recall, readModel, readTiles } from '../../formats/read-model.ts';
+import { previewFile, type ReadModel, type Recall, readModel, readTiles } from '../../formats/read-model.ts';
 import { joinTiles, tilesIn } from '../../formats/tiles.ts';
 import type { LayerKind, Model } from '../../geometry/layer.ts';
 import { FileStore } from './file-store.ts';
@@ -13,10 +13,10 @@ import { ImportCache } from './import-cache.ts';
 import { importKey, plainBytesOf } from './import-key.ts';
 import { isOutputOfFolder } from './own-outputs.ts';
 
-/** Anything smaller is read in about the time that a glimpse or the cache would take. */
+/** Anything smaller is read in about the time that a preview or the cache would take. */
 const BIG_BYTES = 32 * MEGABYTE;
-const GLIMPSE_POINTS = 150_000;
-const GLIMPSED_TILES = 16;
+const PREVIEW_POINTS = 150_000;
+const PREVIEWED_TILES = 16;
 /** An import's scratch space, for each byte of plain points. */
 const ROOM_FACTOR = 3;
 
@@ -53,7 +53,7 @@ export function openTiles(job: Job, paths: readonly string[], options?: OpenOpti
  * Points from all over a big cloud file, folder or list of tiles, to show while it is imported. Undefined if
  * opening it will be quick, or there is no quick way to them. Faults and warnings are left for the import to report.
  */
-export async function glimpseModel(
+export async function previewModel(
   job: Job,
   path: string | readonly string[],
   { cache = new ImportCache(), bigBytes = BIG_BYTES }: OpenOptions = {},
@@ -63,11 +63,11 @@ export async function glimpseModel(
     const names = typeof path === 'string' ? await nodeFiles.list(path) : undefined;
     const paths = typeof path !== 'string' ? path : names ? tilesIn(quiet, path, names, isOutputOfFolder) : [path];
     if (plainBytesOf(paths) < bigBytes || (cache.limitBytes > 0 && cache.has(importKey(paths)))) return undefined;
-    const count = Math.min(paths.length, GLIMPSED_TILES);
+    const count = Math.min(paths.length, PREVIEWED_TILES);
     const chosen = Array.from({ length: count }, (_, index) => paths[Math.floor((index * paths.length) / count)]);
     return await joinTiles(quiet, chosen, async (tileJob, tile) => {
-      const model = await glimpseFile(tileJob, nodeFiles, tile, Math.ceil(GLIMPSE_POINTS / count));
-      if (!model) throw new Error('no glimpse');
+      const model = await previewFile(tileJob, nodeFiles, tile, Math.ceil(PREVIEW_POINTS / count));
+      if (!model) throw new Error('no preview');
       return model;
     });
   } catch (error) {

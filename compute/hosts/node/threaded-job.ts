@@ -1,29 +1,21 @@
-import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { Job, type JobOptions } from '../../core/job.ts';
-import { crewSizeFor, remoteCrew } from '../worker/remote-crew.ts';
+import { JobThreads } from '../worker/job-threads.ts';
+import { remotePool } from '../worker/remote-workers.ts';
 import type { FileStore } from './file-store.ts';
-import type { TaskThreads } from './task-threads.ts';
+import { nodePoolSize, nodeThreads } from './node-threads.ts';
 
-/** The build puts it beside the entry scripts, and this code in one of them or in their folder of chunks. */
-const SCRIPT = ['./', '../'].map((folder) => new URL(`${folder}task-thread.js`, import.meta.url)).find(existsSync);
-
-/** Gives `work` a job with a crew of threads. Where their script is missing, as after another bundler, it has none. */
+/** Gives `work` a job whose tasks and loops run on one pool of threads. */
 export async function withThreadedJob<T>(
   options: JobOptions & { store: FileStore },
   work: (job: Job) => Promise<T>,
+  { size = nodePoolSize(), script }: { size?: number; script?: URL } = {},
 ): Promise<T> {
-  const size = crewSizeFor(Number(process.env.MESHWRIGHT_THREADS) || availableParallelism());
-  let threads: Promise<TaskThreads> | undefined;
-  const crew =
-    SCRIPT &&
-    remoteCrew(size, async (call) => {
-      threads ??= import('./task-threads.ts').then(({ TaskThreads }) => new TaskThreads(options.store, SCRIPT, size));
-      return (await threads).run(call);
-    });
+  const start = nodeThreads(options.store.folder, script);
+  const threads = start && new JobThreads(size, options.store.scope, start);
+  const pool = threads && remotePool(size, threads, (call) => threads.run({ ...call, kind: 'task' }));
   try {
-    return await work(new Job({ ...options, crew }));
+    return await work(new Job({ ...options, pool }));
   } finally {
-    await (await threads)?.close();
+    await threads?.close();
   }
 }

@@ -1,6 +1,8 @@
 import { Gpu, summarizeAdapter } from '../../gpu/device.ts';
+import type { ThreadStarter } from './job-threads.ts';
 import { StoreConnection } from './remote-store.ts';
-import { serveJobs } from './serve-jobs.ts';
+import { poolSizeFor } from './remote-workers.ts';
+import { type JobHandlers, serveJobs } from './serve-jobs.ts';
 import { runToolJob } from './tool-jobs.ts';
 
 let gpu: Gpu | undefined;
@@ -26,13 +28,26 @@ async function workingGpu(): Promise<Gpu> {
   return gpu;
 }
 
+const startLoopWorker: ThreadStarter = (onExit) => {
+  const worker = new Worker(new URL('./loop-worker.ts', import.meta.url), { type: 'module' });
+  const stop = (): void => {
+    worker.terminate();
+    onExit();
+  };
+  worker.addEventListener('error', stop);
+  return { endpoint: worker, stop };
+};
+
+const handlers: JobHandlers = {
+  adapter: async () => {
+    const adapter = await requestAdapter();
+    return adapter && summarizeAdapter(adapter);
+  },
+  tool: async (job, request) => runToolJob(job, request, await workingGpu()),
+};
+
 addEventListener('message', ({ ports: [jobPort, storePort] }: MessageEvent) => {
   const connection = new StoreConnection(storePort);
-  serveJobs(jobPort, (scope) => connection.store(scope), navigator.hardwareConcurrency, {
-    adapter: async () => {
-      const adapter = await requestAdapter();
-      return adapter && summarizeAdapter(adapter);
-    },
-    tool: async (job, request) => runToolJob(job, request, await workingGpu()),
-  });
+  const threads = { size: poolSizeFor(navigator.hardwareConcurrency), start: startLoopWorker };
+  serveJobs(jobPort, (scope) => connection.store(scope), handlers, threads);
 });

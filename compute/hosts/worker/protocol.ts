@@ -1,6 +1,7 @@
 import type { NamedModel } from '../../../resources/samples/catalogue.ts';
-import type { TaskCall } from '../../core/crew.ts';
+import type { Failure } from '../../core/errors.ts';
 import type { Progress } from '../../core/job.ts';
+import type { LoopCall, LoopResults, TaskCall } from '../../core/pool.ts';
 import type { DisplayCopy, DisplayStyle } from '../../display/display-copy.ts';
 import type { ReadOptions, WriteOptions } from '../../formats/format.ts';
 import type { OpenedProject, Project } from '../../formats/project/project.ts';
@@ -21,7 +22,7 @@ interface JobKinds {
   /** With `tiles`, those files and `path` open as one cloud. */
   import: [{ path: string; tiles?: string[] } & ReadOptions, ImportedModel[]];
   /** A few of its points to show meanwhile, if the import will take long. */
-  glimpse: [{ path: string; tiles?: string[] }, Model | null];
+  preview: [{ path: string; tiles?: string[] }, Model | null];
   sample: [{ sample: string }, NamedModel[]];
   export: [{ model: Model; path: string; options?: WriteOptions; convention?: Convention }, null];
   /** `hints` are files that the user has pointed to, for links whose files have moved. */
@@ -40,6 +41,8 @@ interface JobKinds {
     ToolResult,
   ];
   task: [TaskCall, unknown];
+  /** Only between the threads of one process. */
+  loop: [LoopCall, LoopResults];
   writeFiles: [{ path: string; files: SideFiles['files'] }, null];
   adapter: [object, AdapterSummary | null];
 }
@@ -49,13 +52,13 @@ export type JobRequest<Kind extends JobKind = JobKind> = { [K in Kind]: { kind: 
 export type JobValue<Kind extends JobKind = JobKind> = JobKinds[Kind][1];
 
 /** Short jobs, which must not wait behind long ones. */
-export function isErrand({ kind }: JobRequest): boolean {
+export function isShortJob({ kind }: JobRequest): boolean {
   return kind === 'display' || kind === 'measure' || kind === 'task';
 }
 
 export type JobOutcome<Kind extends JobKind = JobKind> =
   | { status: 'done'; value: JobValue<Kind>; warnings: string[] }
-  | { status: 'failed'; message: string }
+  | ({ status: 'failed' } & Failure)
   | { status: 'cancelled' };
 
 /** What a worker exposes. It runs one job at a time. */

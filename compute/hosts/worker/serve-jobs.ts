@@ -1,9 +1,10 @@
 import { type Endpoint, expose, type Remote, wrap } from 'comlink';
-import { describeError, isCancelled } from '../../core/errors.ts';
+import { failureOf, isCancelled } from '../../core/errors.ts';
 import { Job } from '../../core/job.ts';
 import type { Store } from '../../core/store.ts';
+import { JobThreads, type ThreadStarter } from './job-threads.ts';
 import {
-  isErrand,
+  isShortJob,
   type JobKind,
   type JobOutcome,
   type JobRequest,
@@ -11,7 +12,7 @@ import {
   type WorkerApi,
   type WorkerListener,
 } from './protocol.ts';
-import { crewSizeFor, remoteCrew } from './remote-crew.ts';
+import { remotePool } from './remote-workers.ts';
 
 export type JobHandlers = {
   [Kind in JobKind]?: (
@@ -21,15 +22,20 @@ export type JobHandlers = {
   ) => Promise<JobValue<Kind>>;
 };
 
+/** The threads that a worker may start for each of its jobs. */
+export interface OwnThreads {
+  size: number;
+  start: ThreadStarter;
+}
+
 /** Answers job requests on `endpoint`. The pool's workers and the compute worker differ only in their handlers. */
 export function serveJobs(
   endpoint: Endpoint,
   storeFor: (scope: string) => Store,
-  cores: number,
   handlers: JobHandlers,
+  own?: OwnThreads,
 ): void {
   const listener = wrap<WorkerListener>(endpoint);
-  const crew = remoteCrew(crewSizeFor(cores), (call) => listener.task(call));
   let abort = new AbortController();
 
   const handle = <Kind extends JobKind>(job: Job, request: JobRequest<Kind>): Promise<JobValue<Kind>> => {
@@ -41,10 +47,11 @@ export function serveJobs(
   const api: WorkerApi = {
     async run(request, scope): Promise<JobOutcome> {
       abort = new AbortController();
+      // Short jobs run on the task workers, and would wait for themselves.
+      const threads = own && !isShortJob(request) ? new JobThreads(own.size, scope, own.start) : undefined;
       const job = new Job({
         store: storeFor(scope),
-        // Errands run on the crew's own workers, and would wait for themselves.
-        crew: isErrand(request) ? undefined : crew,
+        pool: own && threads && remotePool(own.size, threads, (call) => listener.task(call)),
         memoryMb: request.kind === 'tool' ? request.memoryMb : undefined,
         signal: abort.signal,
         onProgress: (progress) => void listener.progress(progress),
@@ -52,7 +59,9 @@ export function serveJobs(
       try {
         return { status: 'done', value: await handle(job, request), warnings: job.warnings };
       } catch (error) {
-        return isCancelled(error) ? { status: 'cancelled' } : { status: 'failed', message: describeError(error) };
+        return isCancelled(error) ? { status: 'cancelled' } : { status: 'failed', ...failureOf(error) };
+      } finally {
+        await threads?.close();
       }
     },
     cancel: () => abort.abort(),

@@ -1,14 +1,15 @@
 import { FIT_PATCHES } from '../../algorithms/visibility/patches/tasks.ts';
-import type { StoreTask, TaskCall } from '../../core/crew.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import type { TaskCall } from '../../core/pool.ts';
 import type { FileSystem } from '../../formats/io/files.ts';
-import { PACK_PILES } from '../../formats/io/pack-piles.ts';
+import { PACK_BUCKETS } from '../../formats/io/pack-buckets.ts';
 import { DECODE_LAZ, ENCODE_LAZ } from '../../formats/laz/tasks.ts';
 import { PARSE_BLOCK } from '../../formats/xyz/plain-blocks.ts';
-import { CHUNK_PILE } from '../../geometry/cloud/chunk-pile.ts';
+import { CHUNK_BUCKET } from '../../geometry/cloud/chunk-bucket.ts';
+import type { StoreTask } from '../../parallel/tasks.ts';
 
-const STORE_TASKS: StoreTask[] = [CHUNK_PILE, DECODE_LAZ, ENCODE_LAZ, FIT_PATCHES, PACK_PILES, PARSE_BLOCK];
+const STORE_TASKS: StoreTask[] = [CHUNK_BUCKET, DECODE_LAZ, ENCODE_LAZ, FIT_PATCHES, PACK_BUCKETS, PARSE_BLOCK];
 
 function named<Task extends { name: string }>(tasks: Task[], name: string): Task {
   const found = tasks.find((task) => task.name === name);

@@ -19,6 +19,6 @@ export const run: ToolFunction<typeof align> = async ({ job, ...frame }, { layer
   return {
     data: await moveData(job, layer, motion),
     frame: frameAfterMove(job, frame, motion),
-    facts: { rms, scaleFactor: motion.scale, residuals, matrix: matrixOf(motion) },
+    report: { rms, scaleFactor: motion.scale, residuals, matrix: matrixOf(motion) },
   };
 };

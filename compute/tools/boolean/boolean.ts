@@ -13,7 +13,7 @@ import type { MeshData } from '../../geometry/mesh.ts';
 import { vec3 } from '../../geometry/vector.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ToolFunction } from '../define-tool.ts';
-import { removal, type SolidEdit, solidTool, volumeFacts } from '../shared/solid-tool.ts';
+import { removal, type SolidEdit, solidTool, volumeReport } from '../shared/solid-tool.ts';
 import type { booleanTool } from './declaration.ts';
 
 export const run: ToolFunction<typeof booleanTool> = (context, inputs, parameters) => {
@@ -38,7 +38,7 @@ const combineGrids: SolidEdit<typeof booleanTool> = async (context, grid, parame
     const data = await unite(job, frame, [grid, other]);
     if (data.voxelCount === grid.voxelCount)
       job.warn('nothing was added: the other solid has no voxel outside the first');
-    return { data, facts: volumeFacts(grid, data, 'added', ((await thin?.excessIn(job, other)) ?? 0) - excess) };
+    return { data, report: volumeReport(grid, data, 'added', ((await thin?.excessIn(job, other)) ?? 0) - excess) };
   }
 
   checkMemory(job, grid, { byArea: brickBytes(other) + removalBytes(grid) });

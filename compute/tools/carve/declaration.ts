@@ -1,5 +1,5 @@
 import { defineTool } from '../define-tool.ts';
-import { middleOf, SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../shared/solid-parameters.ts';
+import { fractionOfSize, middleOf, SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../shared/solid-parameters.ts';
 
 /** Between two strokes. */
 export const LIFT = [0, 0, 0, 0];
@@ -17,7 +17,7 @@ export const carve = defineTool({
       type: 'numbers',
       placeholder: 'X,Y,Z,R,...',
       isRequired: true,
-      suggest: (input, measures) => [...middleOf(input, measures), shareOfSize(0.2)(input, measures)],
+      suggest: (input, measures) => [...middleOf(input, measures), fractionOfSize(0.2)(input, measures)],
     },
     ...SOLID_PARAMETERS,
   ],

@@ -5,7 +5,7 @@ import { LeftOut, matchPhotos } from '../../algorithms/photo-mapping/photo-set.t
 import { headOnRig } from '../../algorithms/photo-mapping/rig.ts';
 import { Sampler } from '../../algorithms/photo-mapping/sampler.ts';
 import { asksForFields, parseFieldNames, targetOf } from '../../algorithms/photo-mapping/target.ts';
-import { findSightings, nothingSeenMessage, type Watcher } from '../../algorithms/visibility/sightings.ts';
+import { type Consumer, findVisibility, nothingSeenMessage } from '../../algorithms/visibility/visibility.ts';
 import { InputError } from '../../core/errors.ts';
 import { unappliedMessage } from '../../formats/cameras/checks.ts';
 import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
@@ -17,7 +17,7 @@ import type { ToolFunction } from '../define-tool.ts';
 import type { colorize } from './declaration.ts';
 
 const MAX_DECODING = 4;
-const DECODING_SHARE = 0.5;
+const DECODING_FRACTION = 0.5;
 /** A decoder holds about this many copies of its photo. */
 const DECODER_COPIES = 3;
 
@@ -58,7 +58,7 @@ export const run: ToolFunction<typeof colorize> = async (context, inputs, parame
   const blends = new Blends(job.store, target, (cloud.bounds && diagonalOf(cloud.bounds)) || 1);
   await blends.create(cloud.pointCount);
   const largest = photos.reduce((most, { header }) => Math.max(most, rasterBytes(header)), 0);
-  const fitting = Math.floor((DECODING_SHARE * job.memoryBudget) / (DECODER_COPIES * largest));
+  const fitting = Math.floor((DECODING_FRACTION * job.memoryBudget) / (DECODER_COPIES * largest));
   const queue = new PhotoQueue(job.store, runTask, Math.max(1, Math.min(MAX_DECODING, fitting)));
   const samplers = new Map<number, Sampler | undefined>();
   let [decoded, unreadable, isAnySeen] = [0, 0, false];
@@ -75,7 +75,7 @@ export const run: ToolFunction<typeof colorize> = async (context, inputs, parame
       decoded++;
     }
   };
-  const watcher: Watcher = {
+  const consumer: Consumer = {
     wantsFewBatches: true,
     bytesFor: (camera) => rasterBytes(photos[camera].header),
     async begin(batch, upcoming, advance) {
@@ -91,7 +91,7 @@ export const run: ToolFunction<typeof colorize> = async (context, inputs, parame
       await blends.add(await answers.withPoints(), samplers);
     },
   };
-  await findSightings(context, cloud, cameras, false, [watcher]).finally(() => queue.settle());
+  await findVisibility(context, cloud, cameras, false, [consumer]).finally(() => queue.settle());
   if (decoded === 0 && unreadable > 0) throw leftOut.noneUsable(folder);
 
   const isDeep = photos.some(({ header }) => header.type !== 'uint8');
@@ -102,7 +102,7 @@ export const run: ToolFunction<typeof colorize> = async (context, inputs, parame
   else if (colored === 0 && cloud.bounds) job.warn('every pixel that sees the cloud holds no data');
   return {
     data: { ...cloud, attributes: attributes.reduce(withAttribute, cloud.attributes) },
-    facts: { colored, photos: decoded, fields: target.fields ?? [], ...leftOut.facts },
+    report: { colored, photos: decoded, fields: target.fields ?? [], ...leftOut.report },
     colorBy: attributes[0].name,
   };
 };

@@ -1,8 +1,8 @@
 import { absolute, sceneOf } from '../../algorithms/coverage/scene.ts';
 import { viewsOfVertices } from '../../algorithms/coverage/vertex-views.ts';
-import { findSightings, nothingSeenMessage } from '../../algorithms/visibility/sightings.ts';
 import { ViewCounts } from '../../algorithms/visibility/view-counts.ts';
 import { VIEWS } from '../../algorithms/visibility/views-attribute.ts';
+import { findVisibility, nothingSeenMessage } from '../../algorithms/visibility/visibility.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { bytesOf } from '../../core/scalars.ts';
@@ -38,7 +38,7 @@ export const run: ToolFunction<typeof coverage> = async (context, inputs, parame
   const cloud = await clock.time('sample', () => sceneOf(job, points, area, inputs.obstacles));
   const cameras = await camerasInFrameOf(job, inputs.cameras, { bounds: cloud.bounds, crs: context.crs });
   const counts = await ViewCounts.create(job.store, cloud.pointCount);
-  await findSightings(context, cloud, cameras, false, [counts]);
+  await findVisibility(context, cloud, cameras, false, [counts]);
   if (counts.seen === 0 && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));
   const views = await viewsOfSamples(
     job,
@@ -47,22 +47,22 @@ export const run: ToolFunction<typeof coverage> = async (context, inputs, parame
     samples.triangles.length,
   );
 
-  const shareWith = (passes: (count: number) => boolean): number => views.filter(passes).length / views.length;
-  const unseenShare = shareWith((count) => count === 0);
-  const facts = {
+  const fractionWith = (passes: (count: number) => boolean): number => views.filter(passes).length / views.length;
+  const unseenShare = fractionWith((count) => count === 0);
+  const report = {
     area,
     unseenArea: area * unseenShare,
     unseenShare,
-    shareInThreeViews: shareWith((count) => count >= ENOUGH_VIEWS),
+    shareInThreeViews: fractionWith((count) => count >= ENOUGH_VIEWS),
     meanViews: views.reduce((sum, count) => sum + count, 0) / views.length,
     samples: views.length,
   };
   if (parameters.points)
-    return { data: await buildCloudFromColumns(job, points, [{ ...FORMAT, bytes: bytesOf(views) }]), facts };
+    return { data: await buildCloudFromColumns(job, points, [{ ...FORMAT, bytes: bytesOf(views) }]), report };
   const ofVertices = await clock.time('finish', () => viewsOfVertices(job, mesh, samples, views));
   const { range } = new RangeTracker().add(ofVertices);
   const attribute = { ...FORMAT, values: await putBlob(job.store, ofVertices), range };
-  return { data: { ...data, attributes: withAttribute(data.attributes, attribute) }, facts };
+  return { data: { ...data, attributes: withAttribute(data.attributes, attribute) }, report };
 };
 
 /** Of the scene's first `count` points, in their own order. */

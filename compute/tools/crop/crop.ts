@@ -29,7 +29,7 @@ export const run: ToolFunction<typeof crop> = async ({ job, up }, { cloud }, par
       `no point lies ${keepsInside ? 'inside' : 'outside'} the box; the cloud reaches from ${from} to ${to}`,
     );
   }
-  return { data, facts: { removed: cloud.pointCount - data.pointCount } };
+  return { data, report: { removed: cloud.pointCount - data.pointCount } };
 };
 
 function maskOf(points: Float64Array, { min, max }: Bounds, keepsInside: boolean): Uint8Array {

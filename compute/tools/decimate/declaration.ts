@@ -46,7 +46,7 @@ export const decimate = defineTool({
     {
       name: 'cost',
       label: 'Cost',
-      help: 'How a collapse is priced: by distance from the original planes, or by the volume that it sweeps.',
+      help: 'How a collapse is costed: by distance from the original planes, or by the volume that it sweeps.',
       type: 'choice',
       choices: { quadric: 'Quadric', volume: 'Swept volume' },
       default: 'quadric',

@@ -38,7 +38,7 @@ export const run = solidTool<typeof distance>('distance', async ({ job }, grid, 
     return values;
   });
   const [least, greatest] = attributeNamed(data, DISTANCE)?.range ?? [0, 0];
-  return { data, facts: { leastDistance: least, greatestDistance: greatest } };
+  return { data, report: { leastDistance: least, greatestDistance: greatest } };
 });
 
 async function everyVoxel(job: Job, frame: GridFrame, { attributes = [] }: VoxelData): Promise<VoxelData> {

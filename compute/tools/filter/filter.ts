@@ -56,7 +56,7 @@ export const run: ToolFunction<typeof filter> = async ({ job, up }, { cloud }, s
   }
   if (missing > 0 && !keepMissing && (classes || min > -Infinity || max < Infinity))
     job.warn(`removed ${counted(missing, 'point')} with no value of ${quoted(name)}`);
-  return { data, facts: { removed: cloud.pointCount - data.pointCount, noData: missing } };
+  return { data, report: { removed: cloud.pointCount - data.pointCount, noData: missing } };
 };
 
 function isWithin(value: number, intervals: Float64Array): boolean {

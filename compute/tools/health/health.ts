@@ -10,7 +10,7 @@ import type { health } from './declaration.ts';
 export const run: ToolFunction<typeof health> = async ({ job, clock }, inputs) => {
   const data = inputs.mesh;
   const surface = await clock.time('connect', async () => surfaceOf(job, await loadMeshShape(job.store, data)));
-  const { facts, defects } = await clock.time('examine', () => examine(job, surface));
+  const { report, defects } = await clock.time('examine', () => examine(job, surface));
   const attribute: Attribute = {
     name: DEFECTS,
     type: 'uint8',
@@ -18,5 +18,5 @@ export const run: ToolFunction<typeof health> = async ({ job, clock }, inputs) =
     values: await putBlob(job.store, defects),
     range: new RangeTracker().add(defects).range,
   };
-  return { data: { ...data, attributes: withAttribute(data.attributes, attribute) }, facts };
+  return { data: { ...data, attributes: withAttribute(data.attributes, attribute) }, report };
 };

@@ -1,5 +1,5 @@
 import { defineTool } from '../define-tool.ts';
-import { SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../shared/solid-parameters.ts';
+import { fractionOfSize, SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../shared/solid-parameters.ts';
 
 export const hollow = defineTool({
   name: 'hollow',
@@ -14,7 +14,7 @@ export const hollow = defineTool({
       type: 'length',
       placeholder: 'T',
       isRequired: true,
-      suggest: shareOfSize(0.02),
+      suggest: fractionOfSize(0.02),
     },
     {
       name: 'drains',

@@ -9,7 +9,7 @@ import { coreOf, shrinkingBytes } from '../../algorithms/morphology/morphology.t
 import { removeVoxels } from '../../algorithms/morphology/remove-voxels.ts';
 import { length } from '../../geometry/vector.ts';
 import type { ToolFunction } from '../define-tool.ts';
-import { solidTool, volumeFacts } from '../shared/solid-tool.ts';
+import { solidTool, volumeReport } from '../shared/solid-tool.ts';
 import type { hollow } from './declaration.ts';
 
 export const run: ToolFunction<typeof hollow> = async (context, inputs, parameters) => {
@@ -30,10 +30,10 @@ const hollowVoxels = solidTool<typeof hollow>('hollow', async (context, grid, pa
   const voids = await findVoids(job, solid);
   const filled = withRegions(solid, voids);
   const core = await coreOf(job, filled, grid, settings.wall);
-  const { emptied, grooves, facts } = await planHollow(context, grid, { filled, voids, core }, settings);
+  const { emptied, grooves, report } = await planHollow(context, grid, { filled, voids, core }, settings);
   const data = await removeVoxels(job, grid, 'Hollowing', (edit) => {
     combineSlab('subtract', edit, emptied);
     for (const groove of grooves) clearGroove(edit, grid.voxelSize, groove);
   });
-  return { data, facts: { ...volumeFacts(grid, data), ...facts } };
+  return { data, report: { ...volumeReport(grid, data), ...report } };
 });

@@ -34,7 +34,7 @@ export const run: ToolFunction<typeof labels> = async ({ job }, { grid }, { keep
   const isRelabelled = labelOf.some((label, before) => label !== 0 && label !== before);
   const data = { ...(isRelabelled ? await relabelled(job, voxels, labelOf) : voxels), materials: kept };
   if (data.voxelCount === 0) job.warn('no voxel is left');
-  return { data, facts: { volume: data.voxelCount * voxelVolume(data) } };
+  return { data, report: { volume: data.voxelCount * voxelVolume(data) } };
 };
 
 /** Voxels that a kept segment shared with one that has gone become simply its own. `labelOf` is 0 for what has gone. */

@@ -14,7 +14,7 @@ export const run: ToolFunction<typeof merge> = async ({ job }, { layers }) => {
   if (layers.length < 2) throw new UsageError('merging takes two or more layers');
   const other = layers.find(({ kind }) => kind !== layers[0].kind);
   if (other) throw new InputError(`${KIND_NAMES[layers[0].kind]} cannot be merged with ${KIND_NAMES[other.kind]}`);
-  return { data: await joined(job, layers), facts: { merged: layers.length } };
+  return { data: await joined(job, layers), report: { merged: layers.length } };
 };
 
 async function joined(job: Job, layers: LayerData[]): Promise<LayerData> {

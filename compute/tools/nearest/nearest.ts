@@ -19,7 +19,7 @@ export const run: ToolFunction<typeof nearest> = async ({ job }, { layer }, para
       at,
     );
   else found = await nearestInCloud(job.store, layer, at);
-  return { data: layer, facts: found ?? { point: null, distance: null } };
+  return { data: layer, report: found ?? { point: null, distance: null } };
 };
 
 function nearestOf(triples: ArrayLike<number>, [x, y, z]: Vec3): Found {

@@ -27,5 +27,5 @@ export const run: ToolFunction<typeof normals> = async ({ job, up }, inputs, par
         'those normals only give the side to face',
     );
   }
-  return { data: { ...cloud, attributes: withAttribute(cloud.attributes, normals) }, facts: { undetermined } };
+  return { data: { ...cloud, attributes: withAttribute(cloud.attributes, normals) }, report: { undetermined } };
 };

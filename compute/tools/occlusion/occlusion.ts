@@ -1,7 +1,7 @@
 import { coveragePicture, paintCoverage } from '../../algorithms/visibility/coverage.ts';
 import { DepthMaps } from '../../algorithms/visibility/depth-maps.ts';
-import { findSightings, nothingSeenMessage } from '../../algorithms/visibility/sightings.ts';
 import { ViewCounts } from '../../algorithms/visibility/view-counts.ts';
+import { findVisibility, nothingSeenMessage } from '../../algorithms/visibility/visibility.ts';
 import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
 import { COLOR, withAttribute } from '../../geometry/attribute.ts';
 import type { ToolFunction } from '../define-tool.ts';
@@ -16,8 +16,8 @@ export const run: ToolFunction<typeof occlusion> = async (context, inputs, param
 
   const counts = await ViewCounts.create(job.store, cloud.pointCount);
   const maps = exports('depth') ? await DepthMaps.create(job.store, cloud, cameras) : undefined;
-  const watchers = maps ? [counts, maps] : [counts];
-  const projected = await findSightings(context, cloud, cameras, parameters.nearest, watchers);
+  const consumers = maps ? [counts, maps] : [counts];
+  const projected = await findVisibility(context, cloud, cameras, parameters.nearest, consumers);
   await maps?.finish();
   const views = await clock.time('store', () => counts.finish());
   if (counts.seen === 0 && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));
@@ -28,7 +28,7 @@ export const run: ToolFunction<typeof occlusion> = async (context, inputs, param
     : undefined;
   return {
     data: { ...cloud, attributes: withAttribute(painted ?? cloud.attributes, views) },
-    facts: {
+    report: {
       seen: counts.seen,
       unseen: cloud.pointCount - counts.seen,
       cameras: cameras.cameras.length,

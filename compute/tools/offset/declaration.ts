@@ -1,5 +1,5 @@
 import { defineTool } from '../define-tool.ts';
-import { SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../shared/solid-parameters.ts';
+import { fractionOfSize, SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../shared/solid-parameters.ts';
 
 export const offset = defineTool({
   name: 'offset',
@@ -15,7 +15,7 @@ export const offset = defineTool({
       placeholder: 'D',
       min: -Infinity,
       isRequired: true,
-      suggest: shareOfSize(0.02),
+      suggest: fractionOfSize(0.02),
     },
     ...SOLID_PARAMETERS,
   ],

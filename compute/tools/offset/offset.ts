@@ -5,14 +5,14 @@ import { coreOf, grow, shrinkingBytes } from '../../algorithms/morphology/morpho
 import { removeVoxels } from '../../algorithms/morphology/remove-voxels.ts';
 import type { Job } from '../../core/job.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
-import { type SolidEdit, solidTool, volumeFacts } from '../shared/solid-tool.ts';
+import { type SolidEdit, solidTool, volumeReport } from '../shared/solid-tool.ts';
 import type { offset } from './declaration.ts';
 
 const offsetGrid: SolidEdit<typeof offset> = async ({ job }, grid, parameters) => {
   const distance = parameters.distance;
   const data = await (distance < 0 ? shrink(job, grid, -distance) : grow(job, grid, distance));
   if (data.voxelCount === grid.voxelCount) job.warn('nothing changed: the distance is less than a voxel');
-  return { data, facts: volumeFacts(grid, data, distance < 0 ? 'removed' : 'added') };
+  return { data, report: volumeReport(grid, data, distance < 0 ? 'removed' : 'added') };
 };
 
 /** A mesh's default voxel is fitted to a distance of a voxel or two, which would otherwise be rounded away. */

@@ -23,7 +23,7 @@ export const run: ToolFunction<typeof photosOfPoint> = async ({ job, crs }, inpu
   const seeing = framing.filter((_, line) => isClear[line]);
   return {
     data: cloud,
-    facts: {
+    report: {
       indices: seeing.map(({ index }) => index),
       names: seeing.map(({ name }) => name),
       u: seeing.map(({ u }) => u),

@@ -30,7 +30,7 @@ export const run: ToolFunction<typeof declaration> = async (context, inputs, par
   return {
     data,
     ...(await frameOf(crs, shift)),
-    facts: {
+    report: {
       move: move ?? 'none',
       ...(box && { distanceToCloud: data.cameras.reduce((least, camera) => Math.min(least, gapOf(camera)), Infinity) }),
     },

@@ -1,7 +1,7 @@
 import { describeError, FileError, InputError, isCancelled } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { restated, type StatedFrame, unitsIn, unitsOfSystem } from '../../geometry/frame.ts';
-import type { LayerData, LayerKind, Model, ToolReport } from '../../geometry/layer.ts';
+import type { LayerData, LayerKind, Model, RunRecord } from '../../geometry/layer.ts';
 import type { Gpu } from '../../gpu/device.ts';
 import type { SideFiles } from '../declaration.ts';
 import { toolNamed } from '../registry.ts';
@@ -19,7 +19,7 @@ export interface RecipeResult {
   extras: { suffix: string; data: LayerData }[];
   /** By the id of the step that made them. */
   files: Record<string, SideFiles['files']>;
-  reports: (ToolReport & { id: string; tool: string })[];
+  reports: (RunRecord & { id: string; tool: string })[];
 }
 
 export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: RecipeHost): Promise<RecipeResult> {

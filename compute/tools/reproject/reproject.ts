@@ -39,7 +39,7 @@ export const run: ToolFunction<typeof reproject> = async (context, { layer }, pa
       grids,
       keepsPoints: true,
     });
-    return { data: cameras, frame: frameIn(wanted), facts: {} };
+    return { data: cameras, frame: frameIn(wanted), report: {} };
   }
   const data = await upright(context, layer);
   const own = fromText?.trim().startsWith('+') ? undefined : fromText ? statedSystem(fromText) : context.crs;
@@ -50,7 +50,7 @@ export const run: ToolFunction<typeof reproject> = async (context, { layer }, pa
     const [system, bounds] = [systemOfCrs(wanted), boundsOf(data)];
     if (system && bounds) warnIfOutside(job, system, system.toGeographic(centreOf(bounds)));
     if (!grids.geoid && (!own || own.verticalEpsg === wanted.verticalEpsg))
-      return { data, frame: frameIn(wanted), facts: {} };
+      return { data, frame: frameIn(wanted), report: {} };
   }
   const from = workable(
     own ? systemOfCrs(own) : systemOf(fromText ?? coordinateSystemText(wanted)),
@@ -61,7 +61,7 @@ export const run: ToolFunction<typeof reproject> = async (context, { layer }, pa
   return {
     data: await reprojectData(job, data, from, to, grids),
     frame: frameIn(grids.geoid ? wanted : withHeightsOf(from, to, wanted)),
-    facts: { sourceSystem: from.name },
+    report: { sourceSystem: from.name },
   };
 };
 
@@ -91,7 +91,7 @@ function checkUnits({ crs, units }: Frame, name: string, wanted: Frame['units'])
   const agrees = units === wanted || (units === 'ft' && wanted === 'us-ft');
   if (crs || agrees || units === 'unknown' || wanted === 'unknown') return;
   throw new InputError(
-    `the layer is in ${units}, but ${name} is in ${wanted}; convert it, or correct its units with --units`,
+    `the layer is in ${units}, but ${name} is in ${wanted}; convert it, or correct the units that it was opened with`,
   );
 }
 

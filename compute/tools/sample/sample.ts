@@ -1,4 +1,4 @@
-import { columnsAt, loadSurfaceLook } from '../../algorithms/sampling/surface-look.ts';
+import { columnsAt, loadSurfaceAppearance } from '../../algorithms/sampling/surface-appearance.ts';
 import { SurfaceWalk } from '../../algorithms/sampling/surface-walk.ts';
 import { CANDIDATES_PER_POINT, thin } from '../../algorithms/sampling/thin.ts';
 import { InputError } from '../../core/errors.ts';
@@ -21,7 +21,7 @@ export const run: ToolFunction<typeof sample> = async ({ job, clock }, inputs, p
   const mesh = await clock.time('load', () => loadMeshShape(job.store, data));
   const walk = await clock.time('measure', () => new SurfaceWalk(mesh));
   const total = pointCount(walk.area, parameters);
-  const look = await clock.time('load', () => loadSurfaceLook(job, data, mesh));
+  const appearance = await clock.time('load', () => loadSurfaceAppearance(job, data, mesh));
   const spots = new Spots(CANDIDATES_PER_POINT * Math.min(total, BATCH_POINTS));
 
   async function* batches(): AsyncGenerator<Records> {
@@ -35,12 +35,12 @@ export const run: ToolFunction<typeof sample> = async ({ job, clock }, inputs, p
         for (let axis = 0; axis < 3; axis++)
           points[3 * point + axis] = mesh.origin[axis] + spots.positions[3 * picked[point] + axis];
       }
-      yield* recordsOfColumns(points, columnsAt(look, spots, picked));
+      yield* recordsOfColumns(points, columnsAt(appearance, spots, picked));
     }
   }
-  const layout = layoutOfColumns(columnsAt(look, spots, new Uint32Array(0)));
+  const layout = layoutOfColumns(columnsAt(appearance, spots, new Uint32Array(0)));
   const cloud = await clock.time('sample', () => buildCloud(job, layout, batches()));
-  return { data: cloud, facts: { area: walk.area, spacing: Math.sqrt(walk.area / total) } };
+  return { data: cloud, report: { area: walk.area, spacing: Math.sqrt(walk.area / total) } };
 };
 
 function pointCount(area: number, { points = 0, spacing }: ParametersOf<typeof sample>): number {

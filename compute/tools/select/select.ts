@@ -27,7 +27,11 @@ export const run: ToolFunction<typeof select> = async ({ job }, { layer }, { out
   if (selected === 0) throw new InputError(`no ${noun} is inside the outline`);
   if (!kept) throw new InputError(`every ${noun} is inside the outline, so nothing would be left`);
   const part = action === 'split' ? await cut(1) : undefined;
-  return { data: kept.data, facts: { selected }, extras: part && [{ suffix: 'part', data: part.data, isShown: true }] };
+  return {
+    data: kept.data,
+    report: { selected },
+    extras: part && [{ suffix: 'part', data: part.data, isShown: true }],
+  };
 };
 
 function cloudCutter(job: Job, cloud: CloudData, region: Region): Cutter {

@@ -49,7 +49,7 @@ export function pictureAngle(parameters: LensValues): number {
   return 4 * Math.asin((width * height) / Math.sqrt((width ** 2 + 4) * (height ** 2 + 4)));
 }
 
-/** In steradians, whether they were given so or as a share of the picture. */
+/** In steradians, whether they were given so or as a fraction of the picture. */
 export function anglesOf(parameters: LensValues & { angle?: number | number[]; share?: number }): number[] {
   const { angle, share = 0 } = parameters;
   const angles = angle === undefined ? [share * pictureAngle(parameters)] : [angle].flat();

@@ -41,11 +41,11 @@ export function solidOutput(suffix: string): NonNullable<ToolDeclaration['output
   return { kind: 'voxels', kindFor: ({ mesh }) => (mesh ? 'mesh' : undefined), suffix };
 }
 
-/** Suggests a round length near a share of the input's longest side. */
-export function shareOfSize(share: number): (input: LayerData, measures: Measures) => number {
+/** Suggests a round length near a fraction of the input's longest side. */
+export function fractionOfSize(fraction: number): (input: LayerData, measures: Measures) => number {
   return (input, { longestSide }) => {
     const least = input.kind === 'voxels' ? 1.5 * Math.max(...input.voxelSize) : 0;
-    return Number(Math.max(least, share * longestSide).toPrecision(1)) || 1;
+    return Number(Math.max(least, fraction * longestSide).toPrecision(1)) || 1;
   };
 }
 

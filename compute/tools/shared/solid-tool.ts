@@ -3,17 +3,17 @@ import type { Refinement } from '../../algorithms/solids/mesh-solid.ts';
 import { loadSolid, noteThinWalls, type Solid } from '../../algorithms/solids/solid-of.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import type { Facts } from '../../geometry/facts.ts';
 import { voxelVolume } from '../../geometry/grid-frame.ts';
 import type { LayerData } from '../../geometry/layer.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
+import type { Report } from '../../geometry/report.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ToolContext, ToolOutput } from '../declaration.ts';
 import type { InputsOf, ParametersOf, Tool, ToolFunction } from '../define-tool.ts';
 
 export interface SolidResult extends Pick<ToolOutput, 'colorBy'> {
   data: VoxelData;
-  facts: Facts;
+  report: Report;
   /** What was truly removed, where the count of voxels does not tell it. */
   measured?: number;
   /** Whether `volume` needs no correction for thin walls. */
@@ -49,7 +49,7 @@ export function solidTool<Declared extends SolidTool>(
     const { measured, isVolumeTrue, ...result } = await clock.time(stage, () =>
       edit(context, solid.grid, parameters, inputs, solid),
     );
-    if (!isVolumeTrue) result.facts = await withTrueVolumes(job, solid, { ...result, measured });
+    if (!isVolumeTrue) result.report = await withTrueVolumes(job, solid, { ...result, measured });
     if (result.data.voxelCount === 0) {
       if (parameters.mesh) throw new InputError('nothing is left to make a mesh of');
       job.warn('nothing is left: the result has no voxels');
@@ -58,7 +58,7 @@ export function solidTool<Declared extends SolidTool>(
     const extras: ToolOutput['extras'] = [];
     for (const { suffix, data } of result.extras ?? []) extras.push({ suffix, data: await surfaceOf(context, data) });
     const data = await surfaceOf(context, result.data);
-    return { ...result, data, facts: { ...result.facts, volume: await volumeOfMesh(job, data) }, extras };
+    return { ...result, data, report: { ...result.report, volume: await volumeOfMesh(job, data) }, extras };
   };
 }
 
@@ -66,24 +66,24 @@ export function solidTool<Declared extends SolidTool>(
 async function withTrueVolumes(
   job: Job,
   { grid, thin }: Solid,
-  { data, facts, measured }: SolidResult,
-): Promise<Facts> {
-  const { volume, removedVolume } = facts;
-  if (typeof volume !== 'number') return facts;
+  { data, report, measured }: SolidResult,
+): Promise<Report> {
+  const { volume, removedVolume } = report;
+  if (typeof volume !== 'number') return report;
   const excess = (await thin?.excessIn(job, grid)) ?? 0;
-  if (typeof removedVolume !== 'number') return { ...facts, volume: volume - excess };
+  if (typeof removedVolume !== 'number') return { ...report, volume: volume - excess };
   const removed = measured ?? removedVolume - excess + ((await thin?.excessIn(job, data)) ?? 0);
   const left = data.voxelCount > 0 ? Math.max(0, volume + (removedVolume - removed) - excess) : 0;
-  return { ...facts, volume: left, removedVolume: removed };
+  return { ...report, volume: left, removedVolume: removed };
 }
 
 /** The volume that is left, and the change, in model units. `excess` is how much more the added voxels hold than they stand for. */
-export function volumeFacts(
+export function volumeReport(
   before: VoxelData,
   after: VoxelData,
   change: 'removed' | 'added' = 'removed',
   excess = 0,
-): Facts {
+): Report {
   const voxels = Math.abs(after.voxelCount - before.voxelCount);
   const each = voxelVolume(before);
   return {
@@ -96,5 +96,5 @@ export function volumeFacts(
 /** The result of taking material away. It warns with `miss` if none was taken. */
 export function removal({ job }: ToolContext, before: VoxelData, after: VoxelData, miss: string): SolidResult {
   if (after.voxelCount === before.voxelCount) job.warn(`nothing was removed: ${miss}`);
-  return { data: after, facts: volumeFacts(before, after) };
+  return { data: after, report: volumeReport(before, after) };
 }

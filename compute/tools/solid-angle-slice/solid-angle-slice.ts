@@ -23,7 +23,9 @@ export const run: ToolFunction<typeof solidAngleSlice> = async ({ job, clock, gp
     eyes[at + v] = subject.centre[v] + width * (Math.floor(sample / resolution) / (resolution - 1) - 0.5);
   }
   const meter = new SolidAngleMeter(job, gpu, subject, measure);
-  const angles = await clock.time('measure', () => meter.measure(eyes, (share) => job.advance('Measuring', share)));
+  const angles = await clock.time('measure', () =>
+    meter.measure(eyes, (fraction) => job.advance('Measuring', fraction)),
+  );
 
   const indices = new Uint32Array(6 * (resolution - 1) ** 2);
   for (let square = 0; 6 * square < indices.length; square++) {
@@ -36,5 +38,5 @@ export const run: ToolFunction<typeof solidAngleSlice> = async ({ job, clock, gp
     columns: [{ name: STERADIANS, type: 'float32', components: 1, bytes: bytesOf(Float32Array.from(angles)) }],
   });
   const [leastSteradians, mostSteradians] = slice.attributes[0].range;
-  return { data: slice, facts: { evaluations: meter.evaluations, leastSteradians, mostSteradians } };
+  return { data: slice, report: { evaluations: meter.evaluations, leastSteradians, mostSteradians } };
 };

@@ -15,11 +15,11 @@ export const run: ToolFunction<typeof solidAngle> = async ({ job, clock, gpu }, 
   // Only the CPU traces an outline, and it has the area then too.
   const meter = new SolidAngleMeter(job, parameters.outline ? undefined : gpu, subject, parameters.measure);
   const [steradians] = await clock.time('measure', () =>
-    meter.measure(eye, (share) => job.advance('Measuring', share)),
+    meter.measure(eye, (fraction) => job.advance('Measuring', fraction)),
   );
   return {
     data,
-    facts: {
+    report: {
       steradians,
       shareOfSphere: steradians / (4 * Math.PI),
       precision: meter.float64Evaluations > 0 ? 'float64' : 'float32',

@@ -32,7 +32,7 @@ export const run: ToolFunction<typeof subsample> = async ({ job }, { cloud }, pa
     return mask;
   });
   await earlier.remove();
-  return { data, facts: { spacing, removed: cloud.pointCount - data.pointCount } };
+  return { data, report: { spacing, removed: cloud.pointCount - data.pointCount } };
 };
 
 /** The kept points move to the front of `points`. */

@@ -6,5 +6,5 @@ import type { surface } from './declaration.ts';
 export const run: ToolFunction<typeof surface> = async (context, inputs, parameters) => {
   const grid = await solidOf(context, inputs.solid, parameters.resolution);
   const data = await surfaceOf(context, grid, parameters.smoothing);
-  return { data, facts: { volume: await volumeOfMesh(context.job, data) } };
+  return { data, report: { volume: await volumeOfMesh(context.job, data) } };
 };

@@ -1,5 +1,5 @@
 import { defineTool } from '../define-tool.ts';
-import { SOLID_INPUT, SOLID_PARAMETERS, shareOfSize, solidOutput } from '../shared/solid-parameters.ts';
+import { fractionOfSize, SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../shared/solid-parameters.ts';
 
 import { READ_POSES } from './tasks.ts';
 
@@ -18,7 +18,7 @@ export const sweep = defineTool({
       help: "How far the tool travels, in the model's units.",
       type: 'length',
       placeholder: 'D',
-      suggest: shareOfSize(0.25),
+      suggest: fractionOfSize(0.25),
     },
     {
       name: 'poses',

@@ -18,8 +18,8 @@ import type { Job } from '../../core/job.ts';
 import { getBlob } from '../../core/store.ts';
 import { centreOf, sizeOf } from '../../geometry/bounds.ts';
 import type { Quaternion } from '../../geometry/camera.ts';
-import type { Facts } from '../../geometry/facts.ts';
 import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
+import type { Report } from '../../geometry/report.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { type GridFrame, loadSlab } from '../../geometry/voxel-grid.ts';
 import type { ToolContext } from '../declaration.ts';
@@ -70,8 +70,8 @@ const sweepSolid: SolidEdit<typeof sweep> = async (context, grid, parameters, in
   const measured = isMeasured
     ? await measureRemoval(context, solid, swept, tool.boundsAlong(path), removerOn)
     : undefined;
-  const { facts } = removal(context, grid, swept, measured ? 'the tool only grazes the solid' : MISS);
-  return { data: swept, facts: { ...facts, ...pathFacts(path) }, measured };
+  const { report } = removal(context, grid, swept, measured ? 'the tool only grazes the solid' : MISS);
+  return { data: swept, report: { ...report, ...pathReport(path) }, measured };
 };
 
 const sweepVoxels = solidTool<typeof sweep>('sweep', sweepSolid, ({ job }, inputs, parameters) => ({
@@ -93,11 +93,11 @@ export const run: ToolFunction<typeof sweep> = async (context, inputs, parameter
   const tool = step > 0 && new MovingTool(await cuttingMesh(job, given, parameters, step), step).at(path[0]);
   const swept = tool && (await sweptHull(job, tool, path));
   if (!swept) return sweepVoxels(context, inputs, parameters);
-  const { data, facts } = await combineMeshes(context, [inputs.solid, swept], 'subtract', MISS);
-  return { data, facts: { ...facts, ...pathFacts(path) } };
+  const { data, report } = await combineMeshes(context, [inputs.solid, swept], 'subtract', MISS);
+  return { data, report: { ...report, ...pathReport(path) } };
 };
 
-function pathFacts(path: Pose[]): Facts {
+function pathReport(path: Pose[]): Report {
   const travel = path.slice(1).reduce((sum, { place }, at) => sum + length(subtract(place, path[at].place)), 0);
   return { poseCount: path.length, travel };
 }

@@ -10,8 +10,8 @@ import {
   type WallSample,
 } from '../../algorithms/walls/survey-walls.ts';
 import { THICKNESS } from '../../geometry/attribute.ts';
-import type { Facts } from '../../geometry/facts.ts';
 import { voxelVolume } from '../../geometry/grid-frame.ts';
+import type { Report } from '../../geometry/report.ts';
 import { withDenseAttribute } from '../../geometry/voxel-dense.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import { type SolidEdit, solidTool } from '../shared/solid-tool.ts';
@@ -43,15 +43,15 @@ const measure: SolidEdit<typeof thickness> = async ({ job }, grid, parameters, _
   const data = await withDenseAttribute(job.store, grid, format, (first, end) =>
     values.subarray(first * area, end * area),
   );
-  const facts = voxelFacts(grid, values, thinnerThan);
-  if (samples.length === 0) return { data, facts };
+  const report = voxelReport(grid, values, thinnerThan);
+  if (samples.length === 0) return { data, report };
   const sampled = samples.reduce((sum, { volume }) => sum + volume, 0) * voxelVolume(grid);
   // The sum of the parts' volumes is exact, unless the samples show that they overlap.
   const measured = closed && Math.abs(closed.volume / sampled - 1) < SAMPLING_ERROR ? closed.volume : undefined;
   const volume = measured ?? grid.voxelCount * voxelVolume(grid) - ((await thin?.excessIn(job, grid)) ?? 0);
   return {
     data,
-    facts: { ...facts, ...sampleFacts(grid, samples, volume, facts.greatestThickness, thinnerThan) },
+    report: { ...report, ...sampleReport(grid, samples, volume, report.greatestThickness, thinnerThan) },
     isVolumeTrue: true,
   };
 };
@@ -59,11 +59,11 @@ const measure: SolidEdit<typeof thickness> = async ({ job }, grid, parameters, _
 /** A mesh's walls are measured on the mesh, so finer voxels would only cost. */
 export const run = solidTool<typeof thickness>('thickness', measure, () => ({ mostVoxels: 0 }));
 
-function voxelFacts(
+function voxelReport(
   grid: VoxelData,
   values: Float32Array,
   thinnerThan?: number,
-): Facts & { greatestThickness: number } {
+): Report & { greatestThickness: number } {
   const [limit, unit] = [Math.fround(thinnerThan ?? 0), unitOf(grid)];
   let [least, greatest, sum, weights, thin] = [Infinity, 0, 0, 0, 0];
   for (let at = 0; at < values.length; at++) {
@@ -86,13 +86,13 @@ function voxelFacts(
   };
 }
 
-function sampleFacts(
+function sampleReport(
   grid: VoxelData,
   samples: WallSample[],
   volume: number,
   greatest: number,
   thinnerThan?: number,
-): Facts {
+): Report {
   const unit = unitOf(grid);
   // A wall that was drawn at just the limit passes, whatever the rounding of its coordinates.
   const limit = (thinnerThan ?? 0) / unit - 1e-6 * Math.max(...grid.dims);

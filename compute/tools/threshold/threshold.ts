@@ -32,7 +32,7 @@ export const run: ToolFunction<typeof threshold> = async ({ job }, { grid }, par
     job.warn(
       `no voxel is left: ${tested ? `the ${rangeInWords(tested)}` : `the mask's value is ${grid.maskValue ?? 1}`}`,
     );
-  return { data, facts: { volume: data.voxelCount * voxelVolume(data) } };
+  return { data, report: { volume: data.voxelCount * voxelVolume(data) } };
 };
 
 async function ofValues(job: Job, grid: VoxelData, tested: Attribute, range: Range): Promise<VoxelData> {

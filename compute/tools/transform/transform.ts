@@ -14,6 +14,6 @@ export const run: ToolFunction<typeof transform> = async ({ job, ...frame }, { l
   return {
     data: await moveData(job, layer, motion),
     frame: frameAfterMove(job, frame, motion),
-    facts: { matrix: matrixOf(motion) },
+    report: { matrix: matrixOf(motion) },
   };
 };

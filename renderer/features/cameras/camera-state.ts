@@ -99,7 +99,7 @@ export async function findPhotosOf(picked: Vec3, cloudId: string, layer: CameraL
       const answer = { indices: facts.indices as number[], hidden: facts.hidden as number };
       if (!signal.aborted) useCameras.setState({ sighting: { layer, cloudId, point, answer } });
     },
-    { isChore: true, signal },
+    { isBackground: true, signal },
   );
   if (!isAnswered && !signal.aborted) forgetPoint();
 }

@@ -28,7 +28,7 @@ function usePhoto({ layer, camera, lens }: Looking, sheet: PhotoSheet, folder: s
     };
     const names = cameras.map(({ name }) => name);
     const request = { name: camera.name, names, width: lens.width, height: lens.height, maxSide: MAX_PHOTO_SIDE };
-    void runFileTask(`Show ${camera.name}`, photoPreview, folder, request, show, { isChore: true, signal }).then(
+    void runFileTask(`Show ${camera.name}`, photoPreview, folder, request, show, { isBackground: true, signal }).then(
       (isShown) => signal.aborted || setStatus(isShown ? 'shown' : 'absent'),
     );
     return () => loading.abort();

@@ -2,7 +2,7 @@ import { type ReactElement, useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { parseNumber } from '../../../compute/tools/parameters.ts';
-import { shareOfSize } from '../../../compute/tools/shared/solid-parameters.ts';
+import { fractionOfSize } from '../../../compute/tools/shared/solid-parameters.ts';
 import { useMeasures } from '../../panels/tools/use-measures.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { Field } from '../../widgets/field.tsx';
@@ -16,7 +16,7 @@ export function BrushSettings({ inputs }: ToolSlotProps): ReactElement {
   const { isOn, typedRadius } = useBrush();
   const layer: Layer | undefined = inputs.solid;
   const measures = useMeasures(layer?.data);
-  const entry = typedRadius ?? (layer ? String(shareOfSize(0.04)(layer.data, measures)) : '');
+  const entry = typedRadius ?? (layer ? String(fractionOfSize(0.04)(layer.data, measures)) : '');
   const radius = parseNumber(entry);
   const isValid = radius > 0 && Number.isFinite(radius);
   const layerId = layer?.visible && layer.data.kind === 'voxels' ? layer.id : undefined;

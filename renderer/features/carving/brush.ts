@@ -6,7 +6,7 @@ import type { PointerHandler, ScreenPoint } from '../../viewport/pointer-input.t
 import type { VoxelObject } from '../../viewport/voxel-object.ts';
 import { Marks, tidied } from './marks.ts';
 
-/** The least step between a stroke's places, as a share of the radius. */
+/** The least step between a stroke's places, as a fraction of the radius. */
 const SPACING = 0.4;
 /** The surface is sampled this often along a drag. */
 const PIXELS_PER_SAMPLE = 3;

@@ -12,7 +12,7 @@ import { viewer } from '../../viewport/editor-viewer.ts';
 import { Field, SelectField } from '../../widgets/field.tsx';
 
 /** At each end of the values. */
-const OUTLIER_SHARE = 0.02;
+const OUTLIER_FRACTION = 0.02;
 
 export function CloudSettings({ layer }: { layer: Layer }): ReactElement | undefined {
   if (layer.data.kind !== 'cloud') return undefined;
@@ -78,9 +78,9 @@ function ColorRange({ layer, scale }: { layer: Layer; scale: ColorScale }): Reac
         <div className="control">
           <button
             type="button"
-            title={`Leave out the lowest and the highest ${100 * OUTLIER_SHARE}% of the values`}
+            title={`Leave out the lowest and the highest ${100 * OUTLIER_FRACTION}% of the values`}
             disabled={!tally}
-            onClick={() => tally && setRange(roundedOutwards(...trimmedRange(tally, OUTLIER_SHARE)))}
+            onClick={() => tally && setRange(roundedOutwards(...trimmedRange(tally, OUTLIER_FRACTION)))}
           >
             Trim
           </button>

@@ -16,7 +16,7 @@ const ARROWS: Record<string, [number, number] | undefined> = {
   ArrowDown: [0, -1],
   ArrowUp: [0, 1],
 };
-/** The share of the box's diagonal that an arrow key moves a handle by. */
+/** The fraction of the box's diagonal that an arrow key moves a handle by. */
 const KEY_STEP = 0.01;
 
 const outline = new LineSegments(

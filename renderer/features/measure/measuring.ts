@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Facts } from '../../../compute/geometry/facts.ts';
+import type { Report } from '../../../compute/geometry/report.ts';
 import { cross, dot, length, subtract, type Vec3 } from '../../../compute/geometry/vector.ts';
 
 export const POINT_NAMES = ['A', 'B', 'C'];
@@ -17,8 +17,8 @@ export function addMeasuredPoint(point: Vec3): void {
   }));
 }
 
-export function measurementsOf([a, b, c]: Vec3[]): Facts {
-  const facts: Facts = {};
+export function measurementsOf([a, b, c]: Vec3[]): Report {
+  const facts: Report = {};
   if (a) facts.a = a;
   if (b) Object.assign(facts, { b, distance: length(subtract(b, a)), offset: subtract(b, a) });
   if (c) {

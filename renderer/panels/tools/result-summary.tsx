@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { rounded } from '../../../compute/core/wording.ts';
 import { factText, labelOf } from '../../../compute/display/fact-text.ts';
-import type { Facts, FactValue } from '../../../compute/geometry/facts.ts';
 import { type Layer, sizeInWords } from '../../../compute/geometry/layer.ts';
+import type { FactValue, Report } from '../../../compute/geometry/report.ts';
 
 /** Tools list their main facts first. The Properties panel has them all. */
 const MAX_FACTS = 14;
@@ -24,20 +24,20 @@ export function ResultSummary({ result, selected }: ResultSummaryProps): ReactEl
         <strong>{sizeInWords(result.data)}</strong>
         <span className="muted">{time}</span>
       </p>
-      <BriefFacts facts={made.type === 'tool' ? made.report.facts : {}} />
+      <BriefReport facts={made.type === 'tool' ? made.report.facts : {}} />
     </section>
   );
 }
 
-export function AnswerSummary({ facts }: { facts: Facts }): ReactElement {
+export function AnswerSummary({ facts }: { facts: Report }): ReactElement {
   return (
     <section className="result" aria-label="Result">
-      <BriefFacts facts={facts} />
+      <BriefReport facts={facts} />
     </section>
   );
 }
 
-function BriefFacts({ facts }: { facts: Facts }): ReactElement {
+function BriefReport({ facts }: { facts: Report }): ReactElement {
   const main = Object.entries(facts)
     .filter(([name]) => !BOOKKEEPING.test(name))
     .slice(0, MAX_FACTS);

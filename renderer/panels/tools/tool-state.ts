@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import type { Facts } from '../../../compute/geometry/facts.ts';
 import type { LayerKind } from '../../../compute/geometry/layer.ts';
+import type { Report } from '../../../compute/geometry/report.ts';
 import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { TOOLS, toolNamed } from '../../../compute/tools/registry.ts';
 import { useDocument } from '../../document/document.ts';
@@ -15,7 +15,7 @@ export interface FormState {
   /** The further layers of each repeated input. */
   furtherIds?: Record<string, string[]>;
   /** From the last run of a tool that makes no layer. */
-  answer?: Facts;
+  answer?: Report;
 }
 
 interface ToolsState {

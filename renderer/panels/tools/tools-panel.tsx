@@ -1,16 +1,11 @@
 import { Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { TOOL_GROUPS, toolNamed } from '../../../compute/tools/registry.ts';
 import { extrasOf } from '../../features/registry.ts';
 import { ToolForm } from './tool-form.tsx';
 import { useTools } from './tool-state.ts';
 
-const SHELVES = new Map<string, ToolDeclaration[]>();
-for (const { title, tools } of TOOL_GROUPS) {
-  const listed = tools.filter(({ isUnlisted }) => !isUnlisted);
-  if (listed.length > 0) SHELVES.set(title, [...(SHELVES.get(title) ?? []), ...listed]);
-}
+const SHELVES = new Map(TOOL_GROUPS.map(({ title, tools }) => [title, tools.filter(({ isUnlisted }) => !isUnlisted)]));
 
 export function ToolsPanel(): ReactElement {
   const current = toolNamed(useTools((state) => state.current));

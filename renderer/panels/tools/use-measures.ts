@@ -19,7 +19,7 @@ export function useMeasures(data: LayerData | undefined): Measures {
       measured.set(data, measures);
       useMeasuredCount.setState((count) => count + 1);
     };
-    void runJob({ title: 'Measure the layer', request: { kind: 'measure', data }, isChore: true, use });
+    void runJob({ title: 'Measure the layer', request: { kind: 'measure', data }, isBackground: true, use });
   }, [data]);
   return (data && measured.get(data)) ?? extentOfBounds(data ? boundsOf(data) : null);
 }

@@ -11,7 +11,7 @@ export interface Slice {
   shows: keyof typeof SLICE_SHOWS;
 }
 
-/** The slice that a layer's `look` asks for: `slice` names the axis, and `sliceAt` is a share of the way along it. */
+/** The slice that a layer's `look` asks for: `slice` names the axis, and `sliceAt` is a fraction of the way along it. */
 export function sliceOf({ slice, sliceAt, sliceShows }: ParameterValues, dims: Vec3): Slice | undefined {
   const axis = SLICE_AXES.indexOf(String(slice));
   if (axis < 0) return undefined;

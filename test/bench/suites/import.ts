@@ -3,10 +3,10 @@ import { closeSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { grouped } from '../../../compute/core/wording.ts';
 import { readModel } from '../../../compute/formats/read-model.ts';
-import { factsOf } from '../../../compute/geometry/layer.ts';
+import { reportOf } from '../../../compute/geometry/layer.ts';
 import { nodeFiles } from '../../../compute/hosts/node/file-system.ts';
 import { ImportCache } from '../../../compute/hosts/node/import-cache.ts';
-import { glimpseModel, openModel } from '../../../compute/hosts/node/open-model.ts';
+import { openModel, previewModel } from '../../../compute/hosts/node/open-model.ts';
 import { peakMemoryMb } from '../../../compute/hosts/node/peak-memory.ts';
 import { buildTown } from '../../../resources/samples/survey.ts';
 import { withJob, writeFile } from '../../../scripts/inputs.ts';
@@ -41,12 +41,12 @@ function importCloud(path: string): Promise<{ milliseconds: number; memoryMb: nu
   });
 }
 
-function glimpseCloud(path: string, cacheFolder: string): Promise<[points: number, milliseconds: number]> {
+function previewCloud(path: string, cacheFolder: string): Promise<[points: number, milliseconds: number]> {
   const options = { cache: new ImportCache(cacheFolder), bigBytes: 0 };
   return withJob((job) =>
     timed(async () => {
-      const model = await glimpseModel(job, path, options);
-      return model ? Number(factsOf(model.data).points) : 0;
+      const model = await previewModel(job, path, options);
+      return model ? Number(reportOf(model.data).points) : 0;
     }),
   );
 }
@@ -74,7 +74,7 @@ function open3dMilliseconds(path: string): number | undefined {
 
 export const suite: Suite = {
   name: 'import',
-  tasks: [exportTown, importCloud, glimpseCloud, openThroughCache],
+  tasks: [exportTown, importCloud, previewCloud, openThroughCache],
   async report({ isQuick, folder }) {
     if (isQuick) return '';
     const [points, extensions] = [3_000_000, ['las', 'ply', 'xyz']];
@@ -83,7 +83,7 @@ export const suite: Suite = {
     const exportTimes = inChild(exportTown, points, paths) ?? [];
     const rows = paths.map((path, index) => {
       const { milliseconds = 0, memoryMb = 0 } = inChild(importCloud, path) ?? {};
-      const [glimpsed, glimpseMs] = inChild(glimpseCloud, path, cache) ?? [0, 0];
+      const [previewed, previewMs] = inChild(previewCloud, path, cache) ?? [0, 0];
       const [firstMs, againMs] = [0, 1].map(() => inChild(openThroughCache, path, cache) ?? 0);
       const isLas = extensions[index] === 'las';
       const peerMs = isLas ? undefined : open3dMilliseconds(path);
@@ -93,7 +93,7 @@ export const suite: Suite = {
         `${memoryMb} MB`,
         seconds(millisecondsToReadBytes(path)),
         peerMs ? `${(peerMs / milliseconds).toFixed(2)} times ours` : isLas ? 'cannot read LAS' : 'not installed',
-        `${seconds(glimpseMs)} (${grouped(glimpsed)} points)`,
+        `${seconds(previewMs)} (${grouped(previewed)} points)`,
         seconds(firstMs),
         seconds(againMs),
         seconds(exportTimes[index]),
@@ -101,7 +101,7 @@ export const suite: Suite = {
       for (const made of [path, cache]) rmSync(made, { recursive: true, force: true });
       return row;
     });
-    const heads = ['File', 'Import', 'Peak memory', 'Reading its bytes', "Open3D's time, with no index", 'Glimpse'];
+    const heads = ['File', 'Import', 'Peak memory', 'Reading its bytes', "Open3D's time, with no index", 'Preview'];
     return markdownTable([...heads, 'Import and cache', 'Reopen', 'Export'], rows);
   },
 };

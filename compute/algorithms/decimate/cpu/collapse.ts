@@ -5,7 +5,7 @@ import { add, subtract, vectorAt } from '../../../geometry/vector.ts';
 import { BLOCKED_KEY, DEAD_KEY, INTERIOR, STALE_KEY, TUNING } from '../collapser.ts';
 import { commonPlanes, facesPlane, hasPlane, MAX_PLANES, PLANE_BITS } from '../holds.ts';
 import type { BatchGuard } from './batch-guard.ts';
-import { isKept, merged, price, priceVertex, step } from './price.ts';
+import { collapseCost, costVertex, isKept, merged, step } from './cost.ts';
 import { AREA, addShifted, type CollapseState, errorAt, QUADRIC_WORDS } from './state.ts';
 
 const MAX_EDGE_TRIANGLES = 4;
@@ -28,12 +28,12 @@ function examine(state: CollapseState, vertex: number): boolean {
   const partner = state.partners[vertex];
   const kept = isKept(state, vertex, partner) ? vertex : partner;
   const gone = vertex + partner - kept;
-  price(state, kept, gone);
+  collapseCost(state, kept, gone);
   const { positions, facings, quadrics } = state;
-  const share = quadrics[QUADRIC_WORDS * gone + AREA] / (merged[AREA] + 1e-20);
+  const fraction = quadrics[QUADRIC_WORDS * gone + AREA] / (merged[AREA] + 1e-20);
   for (let axis = 0; axis < 3; axis++) {
     place[axis] = positions[3 * kept + axis] + step[axis];
-    facing[axis] = (1 - share) * facings[3 * kept + axis] + share * facings[3 * gone + axis];
+    facing[axis] = (1 - fraction) * facings[3 * kept + axis] + fraction * facings[3 * gone + axis];
   }
   if (
     findEdge(state, kept, gone) &&
@@ -74,9 +74,9 @@ function findsRoom(state: CollapseState, guard: BatchGuard, kept: number, gone: 
   return false;
 }
 
-/** Prices a stale vertex. One that has been refused before goes on until it finds a collapse that is allowed. */
-export function reprice(state: CollapseState, vertex: number): void {
-  do priceVertex(state, vertex);
+/** Costs a stale vertex. One that has been refused before goes on until it finds a collapse that is allowed. */
+export function updateCosts(state: CollapseState, vertex: number): void {
+  do costVertex(state, vertex);
   while (state.floors[vertex] > 0 && state.keys[vertex] < STALE_KEY && !examine(state, vertex));
 }
 
@@ -240,18 +240,18 @@ function mergeVertices(
   const a = fieldWords * kept;
   const b = fieldWords * gone;
   // A vertex on a seam has no one fit, and takes on none.
-  const share = fieldWords > 0 && fields[a] > 0 ? fields[b] / (fields[a] + fields[b]) : 0;
+  const fraction = fieldWords > 0 && fields[a] > 0 ? fields[b] / (fields[a] + fields[b]) : 0;
   for (let i = 1; i < fieldWords; i += 4) {
-    let value = (1 - share) * fields[a + i + 3] + share * fields[b + i + 3];
+    let value = (1 - fraction) * fields[a + i + 3] + fraction * fields[b + i + 3];
     for (let axis = 0; axis < 3; axis++) {
       value +=
-        (1 - share) * fields[a + i + axis] * step[axis] +
-        share * fields[b + i + axis] * (place[axis] - positions[3 * gone + axis]);
-      fields[a + i + axis] += share * (fields[b + i + axis] - fields[a + i + axis]);
+        (1 - fraction) * fields[a + i + axis] * step[axis] +
+        fraction * fields[b + i + axis] * (place[axis] - positions[3 * gone + axis]);
+      fields[a + i + axis] += fraction * (fields[b + i + axis] - fields[a + i + axis]);
     }
     fields[a + i + 3] = value;
   }
-  if (share > 0) fields[a] += fields[b];
+  if (fraction > 0) fields[a] += fields[b];
 
   for (let i = 0; i < QUADRIC_WORDS; i++) {
     unshifted[i] = merged[i];

@@ -93,12 +93,12 @@ function addLinePlane(
   vertex: number,
   neighbour: number,
   triangle: number,
-  share: number,
+  fraction: number,
 ): void {
   const twiceArea = areaVector(mesh, triangle, normal);
   if (twiceArea === 0) return;
   const [x, y, z] = [0, 1, 2].map((axis) => mesh.positions[3 * neighbour + axis] - mesh.positions[3 * vertex + axis]);
-  const weight = (share * TUNING.lineWeight) / (twiceArea * twiceArea);
+  const weight = (fraction * TUNING.lineWeight) / (twiceArea * twiceArea);
   addSquare(
     quadric,
     weight,

@@ -33,7 +33,7 @@ export class CollapseState {
   /** For telling in one step whether a vertex was met on the last walk. */
   readonly marks: Int32Array;
   lastMark = 0;
-  /** Each vertex's planes, if the mesh has flat faces, and those of the collapse that was last priced. */
+  /** Each vertex's planes, if the mesh has flat faces, and those of the collapse that was last costed. */
   readonly held: Uint32Array | undefined;
   mergedPlanes = 0;
   readonly planeSolver: PlaneSolver | undefined;

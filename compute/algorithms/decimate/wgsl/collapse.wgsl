@@ -1,4 +1,4 @@
-// Whether an edge may collapse, and the collapse itself; follows price.wgsl.
+// Whether an edge may collapse, and the collapse itself; follows cost.wgsl.
 
 // Up to four triangles on an edge: their third vertices, and their wedges at each end. Unused places are NONE.
 struct Edge {
@@ -254,7 +254,7 @@ fn examine(vertex: u32) -> Proposal {
   let other = vertices[partner];
   let kept = select(partner, vertex, isKept(vertex, own.kind, partner, other.kind));
   let gone = vertex ^ partner ^ kept;
-  let offer = price(vertex, own, partner, other);
+  let offer = collapseCost(vertex, own, partner, other);
   let edge = findEdge(kept, gone);
   let facings = mat2x4f(unpack4x8snorm(states[vertex].facing), unpack4x8snorm(states[partner].facing));
   let facing = (facings * vec2f(own.quadric.area, other.quadric.area)).xyz / (offer.quadric.area + 1e-20);

@@ -34,7 +34,7 @@ struct Params {
   tipFold: f32,
   shapelessFold: f32,
   midpointPull: f32,
-  lengthPrice: f32,
+  lengthCost: f32,
   minTurnCosine: f32,
   minFacing: f32,
   reliefSpread: f32,

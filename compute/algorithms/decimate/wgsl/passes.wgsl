@@ -1,4 +1,4 @@
-// The steps of a pass: price what has changed, cut the mesh into patches, and collapse each patch
+// The steps of a pass: cost what has changed, cut the mesh into patches, and collapse each patch
 // in a workgroup of its own. Follows collapse.wgsl. Lists fill in no fixed order, and no result depends on it.
 
 struct Patch {
@@ -39,7 +39,7 @@ fn liveVertex(thread: u32) -> u32 {
   return select(vertex, NONE, atomicLoad(&states[vertex].key) == DEAD_KEY);
 }
 
-// Gathering the stale vertices first keeps every lane busy while they are priced.
+// Gathering the stale vertices first keeps every lane busy while they are costed.
 @compute @workgroup_size(64)
 fn listStale(@builtin(global_invocation_id) id: vec3u) {
   let vertex = liveVertex(id.x);
@@ -59,22 +59,22 @@ fn listStale(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(64)
-fn priceStale(@builtin(global_invocation_id) id: vec3u) {
+fn costStale(@builtin(global_invocation_id) id: vec3u) {
   if (params.first + id.x < params.end) {
-    priceVertex(lists[listStart(WORK) + params.first + id.x]);
+    costVertex(lists[listStart(WORK) + params.first + id.x]);
   }
 }
 
 // Round a small handle or a fin, most collapses are cheap and not allowed. Finding that out one round
 // at a time would stall every pass, so a vertex that has been refused checks its collapses here.
 @compute @workgroup_size(64)
-fn priceDoubtful(@builtin(global_invocation_id) id: vec3u) {
+fn costDoubtful(@builtin(global_invocation_id) id: vec3u) {
   if (params.first + id.x >= params.end) {
     return;
   }
   let vertex = lists[listStart(MORE_WORK) + params.first + id.x];
   for (var tries = 0u; tries < MAX_TRIES; tries++) {
-    priceVertex(vertex);
+    costVertex(vertex);
     if (atomicLoad(&states[vertex].key) >= STALE_KEY || examine(vertex).isAllowed) {
       return;
     }
@@ -247,8 +247,8 @@ fn collapsePatches(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     }
     barrier();
     // The volume cost reads a neighbour's own triangles, which another patch may be changing.
-    let repriced = select(count, 0u, USES_VOLUME || round + 1u == params.rounds);
-    for (var i = thread; i < repriced; i += PATCH_THREADS) {
+    let costed again = select(count, 0u, USES_VOLUME || round + 1u == params.rounds);
+    for (var i = thread; i < costed again; i += PATCH_THREADS) {
       let vertex = lists[candidates + i];
       if ((atomicLoad(&states[vertex].key) == STALE_KEY) & (atomicLoad(&states[vertex].floor) == 0u)) {
         lists[work + atomicAdd(&counts[3u * round + 2u], 1u)] = vertex;
@@ -256,7 +256,7 @@ fn collapsePatches(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     }
     barrier();
     for (var i = thread; i < atomicLoad(&counts[3u * round + 2u]); i += PATCH_THREADS) {
-      priceVertex(lists[work + i]);
+      costVertex(lists[work + i]);
     }
     barrier();
   }

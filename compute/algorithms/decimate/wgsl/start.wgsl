@@ -30,11 +30,11 @@ fn withAnchoredTip(q: Quadric, facing: vec3f) -> Quadric {
 }
 
 // For the corner's two edges: 1 for a border, 0.5 for one side of a seam, and otherwise 0.
-fn lineShares(corner: u32, head: u32) -> vec2f {
+fn lineFractions(corner: u32, head: u32) -> vec2f {
   let ends = otherVertices(corner);
   let own = otherCorners(corner);
   let endWedges = vec2u(wedgeAt(own.x), wedgeAt(own.y));
-  var shares = vec2f(1.0);
+  var fractions = vec2f(1.0);
   for (var other = head; other != NONE; other = corners[other].next) {
     let theirs = otherVertices(other);
     let places = otherCorners(other);
@@ -42,9 +42,9 @@ fn lineShares(corner: u32, head: u32) -> vec2f {
     let isShared = (isNext | (ends == theirs.yy)) & vec2(other != corner);
     let theirWedges = select(vec2u(wedgeAt(places.y)), vec2u(wedgeAt(places.x)), isNext);
     let isSeam = (endWedges != theirWedges) | vec2(wedgeAt(corner) != wedgeAt(other));
-    shares = select(shares, select(vec2f(0.0), vec2f(0.5), isSeam), isShared);
+    fractions = select(fractions, select(vec2f(0.0), vec2f(0.5), isSeam), isShared);
   }
-  return shares;
+  return fractions;
 }
 
 fn channelAt(corner: u32, channel: u32) -> f32 {
@@ -110,15 +110,15 @@ fn startVertices(@builtin(global_invocation_id) id: vec3u) {
   var seamSides = 0u;
   let mayBeOnLine = valence <= MAX_VALENCE && (imbalance != 0u || HAS_WEDGES);
   for (var corner = select(NONE, seed.head, mayBeOnLine); corner != NONE; corner = corners[corner].next) {
-    let shares = lineShares(corner, seed.head);
-    borders += u32(shares.x == 1.0) + u32(shares.y == 1.0);
-    seamSides += u32(shares.x == 0.5) + u32(shares.y == 0.5);
+    let fractions = lineFractions(corner, seed.head);
+    borders += u32(fractions.x == 1.0) + u32(fractions.y == 1.0);
+    seamSides += u32(fractions.x == 0.5) + u32(fractions.y == 0.5);
     // The plane through each such edge, square to its triangle.
     let edges = edgesAt(corner, seed.position);
     let normal = cross(edges[0], edges[1]);
     let unit = normal / max(length(normal), 1e-30);
-    q = plusSquare(q, shares.x * params.lineWeight, cross(edges[0], unit), 0.0);
-    q = plusSquare(q, shares.y * params.lineWeight, cross(edges[1], unit), 0.0);
+    q = plusSquare(q, fractions.x * params.lineWeight, cross(edges[0], unit), 0.0);
+    q = plusSquare(q, fractions.y * params.lineWeight, cross(edges[1], unit), 0.0);
   }
 
   var weight = 1.0;

@@ -9,7 +9,7 @@ import type { ComputeContext, Computed } from '../../context.ts';
 import { footOf, withEndAt } from './ends.ts';
 
 const ROUNDING_STEPS = 8;
-/** The farthest that a node is moved, as a share of its radius. */
+/** The farthest that a node is moved, as a fraction of its radius. */
 const ROUNDING_REACH = 0.25;
 
 function nodeOfLargestPart({ radii, edges }: CurveGraph): number {
@@ -91,7 +91,7 @@ export async function traceCentreLine(
   const [{ meanRadius, leastRadius, tortuosity }] = branchesOf(line);
   return {
     data: await storeCurves(job.store, line),
-    facts: {
+    report: {
       from: nodePoint(line, 0),
       to: nodePoint(line, nodes.length - 1),
       meanRadius,

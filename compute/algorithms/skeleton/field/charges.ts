@@ -42,9 +42,9 @@ export function boundaryCharges(volume: Volume): Float32Array {
     for (let open = ~solid & FACES; open !== 0; open &= open - 1) {
       const bit = 31 - Math.clz32(open & -open);
       const axis = STEP_TABLE[3 * bit] ? 0 : STEP_TABLE[3 * bit + 1] ? 1 : 2;
-      const share = norm > 0 ? Math.max(0.05, Math.abs(normal[axis]) / norm) : 1;
-      area += share;
-      charges[at + axis] += 0.5 * share * STEP_TABLE[3 * bit + axis];
+      const fraction = norm > 0 ? Math.max(0.05, Math.abs(normal[axis]) / norm) : 1;
+      area += fraction;
+      charges[at + axis] += 0.5 * fraction * STEP_TABLE[3 * bit + axis];
     }
     const point = volume.pointOfCell(boundary[index]);
     for (let axis = 0; axis < 3; axis++) {

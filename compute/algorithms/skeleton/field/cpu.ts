@@ -26,9 +26,9 @@ function isInSight({ charges, clearance, volume }: FieldPlan, eye: Vec3, depth: 
   const span = Math.sqrt(x * x + y * y + z * z);
   const stop = span - charges[at + RADIUS] - WALL_ROUGHNESS;
   for (let step = 0, t = depth; step < MAX_SIGHT_STEPS && t < stop; step++) {
-    const share = t / span;
-    const line = ((eye[1] + y * share + 0.5) | 0) + volume.dims[1] * ((eye[2] + z * share + 0.5) | 0);
-    const room = clearance[((eye[0] + x * share + 0.5) | 0) + volume.dims[0] * line];
+    const fraction = t / span;
+    const line = ((eye[1] + y * fraction + 0.5) | 0) + volume.dims[1] * ((eye[2] + z * fraction + 0.5) | 0);
+    const room = clearance[((eye[0] + x * fraction + 0.5) | 0) + volume.dims[0] * line];
     if (room === 0) return false;
     t += room;
   }

@@ -10,7 +10,7 @@ export interface CriticalPoint {
 
 type Matrix = [Vec3, Vec3, Vec3];
 
-/** An eigenvalue below this share of the largest has no sign that can be trusted. */
+/** An eigenvalue below this fraction of the largest has no sign that can be trusted. */
 const DEGENERATE = 0.03;
 const NEWTON_STEPS = 12;
 /** Bits for a negative and a positive force along each axis. */

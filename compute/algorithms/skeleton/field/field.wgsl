@@ -41,7 +41,7 @@ const LIST_SIZE = 256u;
 const STRIDE = 4u;
 // Keeps a charge at a voxel's very centre finite.
 const SOFTENING = 0.05;
-// A push below this share of the nearest charge's is not worth a line of sight.
+// A push below this fraction of the nearest charge's is not worth a line of sight.
 const NEGLIGIBLE = 1e-4;
 // Charges this near a block are taken to be in sight of all its voxels that they face.
 const NEAR = 3.0;

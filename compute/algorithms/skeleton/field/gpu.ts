@@ -62,8 +62,8 @@ export function gpuSummer(session: GpuSession): FieldSummer {
       };
       session.upload(buffers.cells, volume.cells.subarray(firstSlot, firstSlot + voxels));
       session.clear(buffers.sums);
-      await session.paced(pacer, isDirect ? voxels : endBlock - firstBlock, encode, (share) =>
-        advance((firstSlot + share * voxels) / volume.count),
+      await session.paced(pacer, isDirect ? voxels : endBlock - firstBlock, encode, (fraction) =>
+        advance((firstSlot + fraction * voxels) / volume.count),
       );
       receive(firstSlot, await session.download(buffers.sums, sums.subarray(0, 4 * voxels)));
     }

@@ -9,7 +9,7 @@ export interface FieldSettings {
   visibility: boolean;
   /** `direct` sums every charge at every voxel. */
   method: 'octree' | 'direct';
-  /** The most that one group's error may be, as a share of the push of a flat wall as near as the nearest. */
+  /** The most that one group's error may be, as a fraction of the push of a flat wall as near as the nearest. */
   tolerance: number;
 }
 

@@ -4,7 +4,7 @@ import type { Volume } from '../solid/volume.ts';
 /** Which ends of a curve stay where they are. A ring's last point repeats its first. */
 export type Hold = 'free' | 'last' | 'both' | 'ring';
 
-const between = (a: Vec3, b: Vec3, share: number): Vec3 => add(a, scale(subtract(b, a), share));
+const between = (a: Vec3, b: Vec3, fraction: number): Vec3 => add(a, scale(subtract(b, a), fraction));
 
 /** Not so near a face of the solid that rounding could put it outside. */
 export function isWellInside(volume: Volume, point: Vec3): boolean {
@@ -34,9 +34,9 @@ export class Chain {
     for (let node = 1, i = 1; node < this.last; node++) {
       const place = (total * node) / this.last;
       while (places[i] < place) i++;
-      const share = (place - places[i - 1]) / (places[i] - places[i - 1]) || 0;
-      const point = between(line[i - 1], line[i], share);
-      this.points.push(isWellInside(volume, point) ? point : line[i - 1 + Math.round(share)]);
+      const fraction = (place - places[i - 1]) / (places[i] - places[i - 1]) || 0;
+      const point = between(line[i - 1], line[i], fraction);
+      this.points.push(isWellInside(volume, point) ? point : line[i - 1 + Math.round(fraction)]);
     }
     this.points.push(line[line.length - 1]);
     this.floors = this.points.map((point) => 0.85 * volume.depthAt(point) - 1);

@@ -62,20 +62,20 @@ export function curvatureSeeds(volume: Volume, percent: number): number[] {
     .map((place) => place.map((along) => (Math.floor(along) % side) - CURVATURE_RADIUS) as Vec3)
     .filter((step) => dot(step, step) <= CURVATURE_RADIUS ** 2)
     .map(([x, y, z]) => x + dims[0] * (y + dims[1] * z));
-  const corners: { slot: number; share: number }[] = [];
+  const corners: { slot: number; fraction: number }[] = [];
   for (const [slot, cell] of cells.entries()) {
     if (volume.depths[cell] !== 1) continue;
     let solid = 0;
     // A step past the side of the grid comes down in the margin of the other side, or off the array.
     for (const offset of ball) solid += mask[cell + offset] ?? 0;
-    if (solid < 0.45 * ball.length) corners.push({ slot, share: solid / ball.length });
+    if (solid < 0.45 * ball.length) corners.push({ slot, fraction: solid / ball.length });
   }
-  corners.sort((a, b) => a.share - b.share);
+  corners.sort((a, b) => a.fraction - b.fraction);
 
   const seeds: number[] = [];
   const sharper = new PointBins();
-  for (const { slot, share } of corners) {
-    if (share > corners[0].share + ((0.5 - corners[0].share) * percent) / 100) break;
+  for (const { slot, fraction } of corners) {
+    if (fraction > corners[0].fraction + ((0.5 - corners[0].fraction) * percent) / 100) break;
     const point = volume.pointOf(slot);
     if (sharper.within(point, CURVATURE_RADIUS).length === 0) seeds.push(slot);
     sharper.add(point);

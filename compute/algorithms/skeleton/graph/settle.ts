@@ -71,7 +71,7 @@ export function settle(field: Field, start: Vec3[], hold: Hold): Vec3[] {
   if (hold === 'free' || hold === 'last') points = withEndPlaced(volume, points);
   const chain = new Chain(volume, points, hold);
   centreInCircles(volume, chain);
-  for (const share of SMOOTHING_STEPS) chain.move((index) => scale(chain.sag(index), share));
+  for (const fraction of SMOOTHING_STEPS) chain.move((index) => scale(chain.sag(index), fraction));
   return chain.points;
 }
 

@@ -6,7 +6,7 @@ import type { Thinning } from './thin.ts';
 
 /** A ball is inside a bigger one, give or take the grid, if the depth between them rises faster than this. */
 const COVERED_SLOPE = 0.75;
-/** A tip whose ball sticks out less than this share of another's radius is not worth measuring. */
+/** A tip whose ball sticks out less than this fraction of another's radius is not worth measuring. */
 const LEAST_EXCESS = 0.12;
 /** A limb less slender than this is hidden at every detail. */
 const LEAST_SLENDERNESS = 0.7;

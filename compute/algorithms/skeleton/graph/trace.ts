@@ -10,16 +10,16 @@ import { curvatureSeeds, DetailScale } from './seeds.ts';
 import { type Thinning, thin } from './thin.ts';
 import { findTips } from './tips.ts';
 
-/** A loose piece of fewer voxels is dust, if it is also a small share of the largest. A ball 4 wide has about 33. */
+/** A loose piece of fewer voxels is dust, if it is also a small fraction of the largest. A ball 4 wide has about 33. */
 export const SPECK_VOXELS = 20;
-const SPECK_SHARE = 0.2;
+const SPECK_FRACTION = 0.2;
 
 /** The kernel's voxels that are each all that is left of a part, without those of specks. */
 function rootsOfParts({ removed, parents }: Thinning, roots: number[], hasLoops: boolean): number[] {
   const sizes = new Uint8Array(parents.length).fill(1);
   for (const slot of removed) sizes[parents[slot]] = Math.min(255, sizes[parents[slot]] + sizes[slot]);
   const largest = hasLoops ? parents.length : roots.reduce((most, root) => Math.max(most, sizes[root]), 0);
-  return roots.filter((root) => sizes[root] >= Math.min(SPECK_VOXELS, SPECK_SHARE * largest));
+  return roots.filter((root) => sizes[root] >= Math.min(SPECK_VOXELS, SPECK_FRACTION * largest));
 }
 
 /** The skeleton of the field's solid, with its branches at every detail, and the count of specks left out. */

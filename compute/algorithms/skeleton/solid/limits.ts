@@ -1,4 +1,4 @@
-import { InputError } from '../../../core/errors.ts';
+import { BudgetError, InputError } from '../../../core/errors.ts';
 import { byteSize, grouped } from '../../../core/wording.ts';
 import type { GridFrame } from '../../../geometry/grid-frame.ts';
 import { type Vec3, vec3 } from '../../../geometry/vector.ts';
@@ -73,13 +73,15 @@ export class Limits {
 
   /** For a size that passes a limit. `side` is what a resolution divides. */
   refusal(voxelSize: number, census: Census, side: number): InputError {
-    const limit =
-      this.passedAt(voxelSize, census.voxelSize === voxelSize ? census : undefined) === 'grid'
-        ? `is over the limit of ${grouped(MAX_SIDE)} voxels a side, ${grouped(MAX_CELLS)} in all and ${grouped(MAX_BOUNDARY_VOXELS)} on the boundary`
-        : `needs more than the memory budget of ${byteSize(this.memoryBudget)}`;
+    const isOverGrid = this.passedAt(voxelSize, census.voxelSize === voxelSize ? census : undefined) === 'grid';
+    const limit = isOverGrid
+      ? `is over the limit of ${grouped(MAX_SIDE)} voxels a side, ${grouped(MAX_CELLS)} in all and ${grouped(MAX_BOUNDARY_VOXELS)} on the boundary`
+      : `needs more than the memory budget of ${byteSize(this.memoryBudget)}`;
     const finest = Math.max(1, Math.floor(side / this.fitting(voxelSize, census)));
     const dims = paddedDims(this.extent, voxelSize).join(' x ');
-    return new InputError(`a grid of ${dims} ${limit}; use a resolution of ${finest} or less`);
+    return new (isOverGrid ? InputError : BudgetError)(
+      `a grid of ${dims} ${limit}; use a resolution of ${finest} or less`,
+    );
   }
 }
 

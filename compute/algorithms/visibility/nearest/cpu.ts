@@ -1,7 +1,7 @@
 import { BLOCK_POINTS } from '../../../geometry/cloud/cloud.ts';
-import { forEachTask, type Load, type Pair, Room } from '../loads.ts';
 import type { Advance, PendingMasks, SweepRoom } from '../method.ts';
 import { PlacedPoints } from '../placed-points.ts';
+import { forEachTask, type Pair, type PointBatch, Room } from '../point-batches.ts';
 import { cellOf, LINEAR_KEYS, type PixelBuffers, type PixelView } from './pixel-buffers.ts';
 
 const farDepth = new Float32Array(1);
@@ -29,16 +29,16 @@ export class CpuPixels implements PixelBuffers {
     this.nearest.fill(0xffffffff, 0, 2 * cells);
   }
 
-  draw(load: Load<PixelView>, advance: Advance): Promise<void> {
-    return forEachTask(load, advance, (pair, first, count) => {
+  draw(pointBatch: PointBatch<PixelView>, advance: Advance): Promise<void> {
+    return forEachTask(pointBatch, advance, (pair, first, count) => {
       const hits = this.project(pair, first, count);
       this.drawHits(hits, this.sourceIndices.subarray(pair.firstPoint + first), pair.view.linearDepth);
     });
   }
 
-  async test(load: Load<PixelView>, advance: Advance): Promise<PendingMasks> {
-    const masks = this.masks.take(load.maskWords).fill(0);
-    await forEachTask(load, advance, (pair, first, count) => {
+  async test(pointBatch: PointBatch<PixelView>, advance: Advance): Promise<PendingMasks> {
+    const masks = this.masks.take(pointBatch.maskWords).fill(0);
+    await forEachTask(pointBatch, advance, (pair, first, count) => {
       const hits = this.project(pair, first, count);
       this.testHits(
         hits,
@@ -50,10 +50,10 @@ export class CpuPixels implements PixelBuffers {
   }
 
   private project({ view, chunk, firstPoint }: Pair<PixelView>, first: number, count: number): number {
-    const { firstRow, endRow, firstCell, sight } = view;
-    const { us, vs } = this.placed.placeRun(sight, chunk.origin, this.positions, firstPoint + first, count);
+    const { firstRow, endRow, firstCell, cameraView } = view;
+    const { us, vs } = this.placed.placeRun(cameraView, chunk.origin, this.positions, firstPoint + first, count);
     const { hitPoints, hitCells } = this;
-    const { width } = sight.projector.lens;
+    const { width } = cameraView.projector.lens;
     let hits = 0;
     for (let i = 0; i < count; i++) {
       const u = us[i];

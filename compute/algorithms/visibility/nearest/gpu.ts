@@ -1,9 +1,9 @@
 import { Kernel } from '../../../gpu/kernel.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
 import { StructLayout } from '../../../gpu/struct-layout.ts';
-import { GpuLoads, withShared } from '../gpu-loads.ts';
-import type { Load } from '../loads.ts';
+import { GpuBatches, withShared } from '../gpu-batches.ts';
 import type { Advance, PendingMasks, SweepRoom } from '../method.ts';
+import type { PointBatch } from '../point-batches.ts';
 import source from './nearest.wgsl?raw';
 import onePassSource from './one-pass.wgsl?raw';
 import { PIXEL_BYTES, type PixelBuffers, type PixelView } from './pixel-buffers.ts';
@@ -30,31 +30,31 @@ const ONE_PASS = {
 
 export class GpuPixels implements PixelBuffers {
   private readonly maxCells: number;
-  private readonly loads: GpuLoads;
+  private readonly pointBatches: GpuBatches;
   private readonly variant: typeof TWO_PASS;
 
   constructor(session: GpuSession, { maxCells, points }: SweepRoom) {
     this.maxCells = maxCells;
     this.variant = session.gpu.offers('atomic-vec2u-min-max') ? ONE_PASS : TWO_PASS;
-    this.loads = new GpuLoads(session, points);
+    this.pointBatches = new GpuBatches(session, points);
   }
 
   clear(cells: number): void {
-    this.loads.clear('pixels', PIXEL_BYTES * cells, PIXEL_BYTES * this.maxCells);
+    this.pointBatches.clear('pixels', PIXEL_BYTES * cells, PIXEL_BYTES * this.maxCells);
   }
 
-  async draw(load: Load<PixelView>, advance: Advance): Promise<void> {
+  async draw(pointBatch: PointBatch<PixelView>, advance: Advance): Promise<void> {
     const { kernel, phases, drawing } = this.variant;
-    this.take(load);
-    for (const phase of phases) await this.loads.run(kernel, BUFFERS, drawing, { phase }, advance);
+    this.take(pointBatch);
+    for (const phase of phases) await this.pointBatches.run(kernel, BUFFERS, drawing, { phase }, advance);
   }
 
-  test(load: Load<PixelView>, advance: Advance): Promise<PendingMasks> {
-    this.take(load);
-    return this.loads.test(this.variant.kernel, BUFFERS, this.variant.testing, { phase: PHASE.test }, advance);
+  test(pointBatch: PointBatch<PixelView>, advance: Advance): Promise<PendingMasks> {
+    this.take(pointBatch);
+    return this.pointBatches.test(this.variant.kernel, BUFFERS, this.variant.testing, { phase: PHASE.test }, advance);
   }
 
-  private take(load: Load<PixelView>): void {
-    this.loads.take(load, { projections: projectionLayout.pack(load.pairs.map(projectionOf)) });
+  private take(pointBatch: PointBatch<PixelView>): void {
+    this.pointBatches.take(pointBatch, { projections: projectionLayout.pack(pointBatch.pairs.map(projectionOf)) });
   }
 }

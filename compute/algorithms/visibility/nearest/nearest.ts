@@ -1,10 +1,10 @@
 import { roundUp } from '../../../gpu/struct-layout.ts';
 import { Frustum, type RayWindow, rayWindow } from '../frustum.ts';
-import { blockTasks, type Load, loadsOf } from '../loads.ts';
-import { type Method, type Scene, type SweepRoom, storedColumn, type TestedLoad } from '../method.ts';
+import { type Method, type Scene, type SweepRoom, storedColumn, type TestedBatch } from '../method.ts';
+import { blockTasks, type PointBatch, pointBatchesOf } from '../point-batches.ts';
 import type { Projector } from '../projector.ts';
 import type { PointColumn } from '../resident-points.ts';
-import { type Batch, bandsOf, chunksIn, type Sight, WORLD_ORIGIN } from '../views.ts';
+import { type Batch, bandsOf, type CameraView, chunksIn, WORLD_ORIGIN } from '../views.ts';
 import { CpuPixels } from './cpu.ts';
 import { GpuPixels } from './gpu.ts';
 import { PIXEL_BYTES, type PixelBuffers, type PixelView, TILE } from './pixel-buffers.ts';
@@ -20,26 +20,28 @@ export class NearestMethod implements Method<PixelView> {
     this.column = storedColumn(scene, 'sourceIndices', 4);
   }
 
-  viewsOf(sight: Sight, maxCells: number): PixelView[] {
+  viewsOf(cameraView: CameraView, maxCells: number): PixelView[] {
     const { boxes } = this.scene;
-    const { camera, projector } = sight;
+    const { camera, projector } = cameraView;
     const { lens, radiusLimit } = projector;
     const width = roundUp(lens.width, TILE.width);
     const bands = bandsOf(lens.height, TILE.height * Math.max(1, Math.floor(maxCells / width / TILE.height)));
     const windows =
       this.bandWindows.get(projector) ??
-      (bands.length === 1 ? [sight.window] : bands.map((band) => rayWindow(lens, radiusLimit, band)));
+      (bands.length === 1 ? [cameraView.window] : bands.map((band) => rayWindow(lens, radiusLimit, band)));
     this.bandWindows.set(projector, windows);
-    const whole = new Frustum(camera, sight.window);
-    const linearDepth = linearDepthOf(sight.chunks.map((chunk) => whole.depthsOf(boxes, 6 * chunk, WORLD_ORIGIN)[1]));
+    const whole = new Frustum(camera, cameraView.window);
+    const linearDepth = linearDepthOf(
+      cameraView.chunks.map((chunk) => whole.depthsOf(boxes, 6 * chunk, WORLD_ORIGIN)[1]),
+    );
     return bands.map((band, index) => {
       const frustum = new Frustum(camera, windows[index]);
       const cells = roundUp(band.endRow - band.firstRow, TILE.height) * width;
       return {
         ...band,
-        sight,
+        cameraView,
         frustum,
-        chunks: chunksIn(frustum, boxes, sight.chunks),
+        chunks: chunksIn(frustum, boxes, cameraView.chunks),
         cells,
         firstCell: 0,
         linearDepth,
@@ -50,23 +52,28 @@ export class NearestMethod implements Method<PixelView> {
   async *sweep(
     batch: Batch<PixelView>,
     room: SweepRoom,
-    advance: (share: number) => Promise<void>,
-  ): AsyncGenerator<TestedLoad<PixelView>> {
-    const { context, cloud, blocks, maxLoadPoints } = this.scene;
+    advance: (fraction: number) => Promise<void>,
+  ): AsyncGenerator<TestedBatch<PixelView>> {
+    const { context, cloud, blocks, maxBatchPoints } = this.scene;
     const { clock, gpu } = context;
     this.buffers ??= gpu ? new GpuPixels(gpu, room) : new CpuPixels(room);
     const [buffers, { points }] = [this.buffers, room];
-    const loads = (): Iterable<Load<PixelView>> =>
-      loadsOf(batch.views, cloud.chunks, maxLoadPoints, blockTasks(cloud, blocks), (chunk) => points.place(chunk));
+    const pointBatches = (): Iterable<PointBatch<PixelView>> =>
+      pointBatchesOf(batch.views, cloud.chunks, maxBatchPoints, blockTasks(cloud, blocks), (chunk) =>
+        points.place(chunk),
+      );
 
     buffers.clear(batch.cells);
-    for (const load of loads()) {
+    for (const pointBatch of pointBatches()) {
       await clock.time('load', () => points.fill());
-      await clock.time('draw', () => buffers.draw(load, () => advance(load.share / 2)));
+      await clock.time('draw', () => buffers.draw(pointBatch, () => advance(pointBatch.fraction / 2)));
     }
-    for (const load of loads()) {
+    for (const pointBatch of pointBatches()) {
       await clock.time('load', () => points.fill());
-      yield { load, masks: await clock.time('test', () => buffers.test(load, () => advance((1 + load.share) / 2))) };
+      yield {
+        pointBatch,
+        masks: await clock.time('test', () => buffers.test(pointBatch, () => advance((1 + pointBatch.fraction) / 2))),
+      };
     }
   }
 }

@@ -1,6 +1,6 @@
 import { centreOf } from '../../../geometry/bounds.ts';
 import { add, dot, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
-import type { Pair } from '../loads.ts';
+import type { Pair } from '../point-batches.ts';
 import { LINEAR_KEYS, type PixelView } from './pixel-buffers.ts';
 
 /** Multiplies (x, y, z, 1), where x, y and z are relative to the chunk's origin. */
@@ -29,8 +29,8 @@ export type Projection = {
 };
 
 export function projectionOf({ view, chunk, firstPoint }: Pair<PixelView>): Projection {
-  const { sight, linearDepth } = view;
-  const [{ centre, rotation }, { lens }] = [sight.camera, sight.projector];
+  const { cameraView, linearDepth } = view;
+  const [{ centre, rotation }, { lens }] = [cameraView.camera, cameraView.projector];
   const [right, down, forward] = rotation;
   const toOrigin = subtract(chunk.origin, centre);
   const row = (direction: Vec3, less = 0): Row => [...direction, dot(direction, toOrigin) - less];

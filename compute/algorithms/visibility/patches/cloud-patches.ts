@@ -1,7 +1,7 @@
-import { handsFor, inOrder } from '../../../core/crew.ts';
 import type { Job } from '../../../core/job.ts';
 import type { Store } from '../../../core/store.ts';
 import type { CloudData } from '../../../geometry/cloud/cloud.ts';
+import { inOrder, workersFor } from '../../../parallel/tasks.ts';
 import type { Blocks } from '../blocks.ts';
 import { FitPlanner } from './fit-plan.ts';
 import type { FitRequest } from './fit-run.ts';
@@ -11,7 +11,7 @@ import { FIT_PATCHES } from './tasks.ts';
 /** A typical cloud's. One of nothing but strays takes much more. */
 const BYTES_PER_POINT = 8;
 const CHUNKS_PER_TASK = 6;
-const BYTES_PER_HAND = 80e6;
+const BYTES_PER_WORKER = 80e6;
 const LEAST_SHARED_POINTS = 1_000_000;
 
 interface StoredPatches {
@@ -45,9 +45,9 @@ export class CloudPatches {
         yield { positions: cloud.positions.blob, plans };
       }
     }
-    const hands = pointCount < LEAST_SHARED_POINTS ? 1 : handsFor(job, BYTES_PER_HAND);
+    const workers = pointCount < LEAST_SHARED_POINTS ? 1 : workersFor(job, BYTES_PER_WORKER);
     await job.advance('Fitting surfaces', 0);
-    for await (const run of inOrder(job, FIT_PATCHES, requests(), hands)) {
+    for await (const run of inOrder(job, FIT_PATCHES, requests(), workers)) {
       for (const { offset, count } of run.chunks) {
         const index = chunks[fitted.chunks.size];
         const groups = new Float32Array(GROUP_WORDS * groupCountOf(count));

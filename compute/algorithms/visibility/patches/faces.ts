@@ -41,7 +41,7 @@ const LEAST_ROUGH_POINTS = 5;
 const SEARCH_POINTS = 96;
 const SEARCH_TRIALS = 32;
 const FIRST_TRIALS = 10;
-/** The most roughness, as a share of the finest tolerance, of a true plane. */
+/** The most roughness, as a fraction of the finest tolerance, of a true plane. */
 const CRISP = 0.3;
 /** Points that are not on a plane, and are this many times as far apart as most, are strays and not a surface. */
 const STRAY_SPACING = 6;

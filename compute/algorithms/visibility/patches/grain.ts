@@ -27,7 +27,7 @@ export function grainOfTree(): Grain {
   });
   const spacings = fits.map(({ spacing }) => spacing);
   const noises = fits.map(({ roughness }) => roughness);
-  const [dense, spacing, sparse] = [0.1, 0.5, 0.9].map((share) => quantile(spacings, share));
+  const [dense, spacing, sparse] = [0.1, 0.5, 0.9].map((fraction) => quantile(spacings, fraction));
   const isClumped = CLUMPING * dense < spacing && sparse > CLUMPING * spacing;
   return { spacing, noise: quantile(noises, NOISE_QUANTILE), isClumped };
 }

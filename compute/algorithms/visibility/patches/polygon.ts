@@ -106,8 +106,8 @@ export class Polygon {
       const before = a * us[from] + b * vs[from] + c;
       const after = a * us[to] + b * vs[to] + c;
       if (before < 0 !== after < 0) {
-        const share = before / (before - after);
-        this.push(us[from] + share * (us[to] - us[from]), vs[from] + share * (vs[to] - vs[from]));
+        const fraction = before / (before - after);
+        this.push(us[from] + fraction * (us[to] - us[from]), vs[from] + fraction * (vs[to] - vs[from]));
       }
       if (after >= 0) this.push(us[to], vs[to]);
     }

@@ -9,7 +9,7 @@ const SAME_SURFACE = 0.9;
 const MAX_CREASES = 6;
 /** A face of this many points starts from its corners, which show most of the leaves around it to add nothing. */
 const LARGE_FACE = 48;
-/** Another face's leaf is passed over if the patch already comes within this share of its reach of holding it. */
+/** Another face's leaf is passed over if the patch already comes within this fraction of its reach of holding it. */
 const SLACK = 0.6;
 
 /** The frame of the face that is being outlined: its centre, and its u and v axes. */

@@ -1,4 +1,4 @@
-import type { StoreTask } from '../../../core/crew.ts';
+import type { StoreTask } from '../../../parallel/tasks.ts';
 import type { FitRequest, FittedRun } from './fit-run.ts';
 
 export const FIT_PATCHES: StoreTask<FitRequest, FittedRun> = {

@@ -1,6 +1,6 @@
-import { forEachTask, type Load, type Pair, Room } from '../loads.ts';
 import type { Advance, PendingMasks, SweepRoom } from '../method.ts';
 import { PATCH_WORDS } from '../patches/patch.ts';
+import { forEachTask, type Pair, type PointBatch, Room } from '../point-batches.ts';
 import { drawPatch } from './cpu-draw.ts';
 import { testPoints } from './cpu-test.ts';
 import type { DepthGrids, LoadedSurface } from './depth-grids.ts';
@@ -23,19 +23,27 @@ export class CpuGrids implements DepthGrids {
     this.cells.fill(0, 0, cells);
   }
 
-  draw(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<void> {
-    return forEachTask(load, advance, (pair, first, count) => {
+  draw(pointBatch: PointBatch<GridView>, patches: Float32Array, advance: Advance): Promise<void> {
+    return forEachTask(pointBatch, advance, (pair, first, count) => {
       const view = this.projectionOf(pair);
       for (let patch = first; patch < first + count; patch++)
         drawPatch(this.cells, view, patches, PATCH_WORDS * (pair.firstPatch + patch));
     });
   }
 
-  async test(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<PendingMasks> {
+  async test(pointBatch: PointBatch<GridView>, patches: Float32Array, advance: Advance): Promise<PendingMasks> {
     const surface = { ...this.points, patches };
-    const masks = this.masks.take(load.maskWords).fill(0);
-    await forEachTask(load, advance, (pair, first, count) =>
-      testPoints(this.cells, this.projectionOf(pair), pair.view.sight.projector, surface, first, first + count, masks),
+    const masks = this.masks.take(pointBatch.maskWords).fill(0);
+    await forEachTask(pointBatch, advance, (pair, first, count) =>
+      testPoints(
+        this.cells,
+        this.projectionOf(pair),
+        pair.view.cameraView.projector,
+        surface,
+        first,
+        first + count,
+        masks,
+      ),
     );
     return async () => masks;
   }

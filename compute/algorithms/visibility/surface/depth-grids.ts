@@ -1,14 +1,14 @@
-import type { Load } from '../loads.ts';
 import type { Advance, PendingMasks } from '../method.ts';
+import type { PointBatch } from '../point-batches.ts';
 import type { GridView } from './grids.ts';
 
 // surface.wgsl takes these as overrides.
 export const TOLERANCES = {
-  /** A patch is drawn at the back of its thickness, and its points are lifted by this share of it. */
+  /** A patch is drawn at the back of its thickness, and its points are lifted by this fraction of it. */
   LIFT: 0.35,
-  /** The share of a depth that rounding may be wrong by. */
+  /** The fraction of a depth that rounding may be wrong by. */
   ROUNDING: 1e-5,
-  /** A patch whose plane passes the eye closer than this share of its distance is edge on, and hides nothing. */
+  /** A patch whose plane passes the eye closer than this fraction of its distance is edge on, and hides nothing. */
   EDGE_ON: 1e-4,
   /** However slanted a patch is, its thickness counts for at most this many times as much along a ray. */
   MAX_SLANT: 12,
@@ -28,7 +28,7 @@ export interface LoadedSurface {
 export interface DepthGrids {
   clear(cells: number): void;
   /** A task is a run of patches. Its detail holds a count of stripes, and above bit 16 the stripe of rows to draw. */
-  draw(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<void>;
+  draw(pointBatch: PointBatch<GridView>, patches: Float32Array, advance: Advance): Promise<void>;
   /** A task is a block of points. */
-  test(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<PendingMasks>;
+  test(pointBatch: PointBatch<GridView>, patches: Float32Array, advance: Advance): Promise<PendingMasks>;
 }

@@ -1,9 +1,9 @@
 import { Kernel } from '../../../gpu/kernel.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
 import { StructLayout } from '../../../gpu/struct-layout.ts';
-import { GpuLoads, withShared } from '../gpu-loads.ts';
-import type { Load } from '../loads.ts';
+import { GpuBatches, withShared } from '../gpu-batches.ts';
 import type { Advance, PendingMasks, SweepRoom } from '../method.ts';
+import type { PointBatch } from '../point-batches.ts';
 import { type DepthGrids, TOLERANCES } from './depth-grids.ts';
 import type { GridView } from './grids.ts';
 import { projectionOf } from './projection.ts';
@@ -17,24 +17,30 @@ const TESTING = ['projections', 'tasks', 'patches', 'cells', 'lenses', 'position
 
 export class GpuGrids implements DepthGrids {
   private readonly maxCells: number;
-  private readonly loads: GpuLoads;
+  private readonly pointBatches: GpuBatches;
 
   constructor(session: GpuSession, { maxCells, points }: SweepRoom) {
     this.maxCells = maxCells;
-    this.loads = new GpuLoads(session, points);
+    this.pointBatches = new GpuBatches(session, points);
   }
 
   clear(cells: number): void {
-    this.loads.clear('cells', 4 * cells, 4 * this.maxCells);
+    this.pointBatches.clear('cells', 4 * cells, 4 * this.maxCells);
   }
 
-  draw(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<void> {
-    this.loads.take(load, { projections: projectionLayout.pack(load.pairs.map(projectionOf)), patches });
-    return this.loads.run(drawPatches, DRAWING, { drawnCells: 'cells' }, {}, advance);
+  draw(pointBatch: PointBatch<GridView>, patches: Float32Array, advance: Advance): Promise<void> {
+    this.pointBatches.take(pointBatch, {
+      projections: projectionLayout.pack(pointBatch.pairs.map(projectionOf)),
+      patches,
+    });
+    return this.pointBatches.run(drawPatches, DRAWING, { drawnCells: 'cells' }, {}, advance);
   }
 
-  test(load: Load<GridView>, patches: Float32Array, advance: Advance): Promise<PendingMasks> {
-    this.loads.take(load, { projections: projectionLayout.pack(load.pairs.map(projectionOf)), patches });
-    return this.loads.test(testPoints, TESTING, {}, {}, advance);
+  test(pointBatch: PointBatch<GridView>, patches: Float32Array, advance: Advance): Promise<PendingMasks> {
+    this.pointBatches.take(pointBatch, {
+      projections: projectionLayout.pack(pointBatch.pairs.map(projectionOf)),
+      patches,
+    });
+    return this.pointBatches.test(testPoints, TESTING, {}, {}, advance);
   }
 }

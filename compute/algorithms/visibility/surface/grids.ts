@@ -2,9 +2,9 @@ import type { Rotation } from '../../../geometry/camera.ts';
 import type { Chunk } from '../../../geometry/cloud/cloud.ts';
 import { scale } from '../../../geometry/vector.ts';
 import { Frustum, type Pose, type RayWindow } from '../frustum.ts';
-import { blockTasks } from '../loads.ts';
 import type { Scene } from '../method.ts';
-import { bandsOf, chunksIn, type Sight, type View } from '../views.ts';
+import { blockTasks } from '../point-batches.ts';
+import { bandsOf, type CameraView, chunksIn, type View } from '../views.ts';
 
 /** One plane serves rays out to this tangent. A wider lens takes five faces of a cube. */
 const WIDEST_PLANE = 1.8;
@@ -42,7 +42,7 @@ export function faceOf(x: number, y: number): number {
 
 const NO_RAYS: RayWindow = [1, -1, 1, -1];
 
-function facesOf({ camera, window }: Sight): { face: number; rotation: Rotation; window: RayWindow }[] {
+function facesOf({ camera, window }: CameraView): { face: number; rotation: Rotation; window: RayWindow }[] {
   if (Math.max(...window.map(Math.abs)) <= WIDEST_PLANE)
     return [{ face: WHOLE_VIEW, rotation: camera.rotation, window }];
   const [right, down, forward] = camera.rotation;
@@ -59,12 +59,12 @@ function facesOf({ camera, window }: Sight): { face: number; rotation: Rotation;
 }
 
 /** Shrinks the lens's window until its whole border, and so its inside, lands in the photo. */
-export function innerWindow({ projector, window }: Sight): RayWindow {
+export function innerWindow({ projector, window }: CameraView): RayWindow {
   const { width, height } = projector.lens;
   const isWellInside = (x: number, y: number): boolean =>
     projector.place(x, y) && Math.min(projector.u, projector.v, width - projector.u, height - projector.v) > 1;
-  for (let share = 0.99; share > 0.5; share -= 0.02) {
-    const [minX, maxX, minY, maxY] = window.map((edge) => edge * share);
+  for (let fraction = 0.99; fraction > 0.5; fraction -= 0.02) {
+    const [minX, maxX, minY, maxY] = window.map((edge) => edge * fraction);
     const fits = Array.from({ length: 65 }, (_, step) => step / 64).every((t) => {
       const [x, y] = [minX + t * (maxX - minX), minY + t * (maxY - minY)];
       return isWellInside(x, minY) && isWellInside(x, maxY) && isWellInside(minX, y) && isWellInside(maxX, y);
@@ -100,15 +100,15 @@ function cropped(window: RayWindow, { centre, rotation }: Pose, chunks: Chunk[])
 /** A band holds one row more than it tests, since a point is tested against the four cells around it. */
 export function gridViewsOf(
   { cloud, blocks, boxes }: Scene,
-  sight: Sight,
+  cameraView: CameraView,
   inner: RayWindow,
   maxCells: number,
 ): GridView[] {
-  const { lens } = sight.projector;
-  return facesOf(sight).flatMap(({ face, rotation, window }) => {
-    const pose = { centre: sight.camera.centre, rotation };
+  const { lens } = cameraView.projector;
+  return facesOf(cameraView).flatMap(({ face, rotation, window }) => {
+    const pose = { centre: cameraView.camera.centre, rotation };
     const whole = new Frustum(pose, window);
-    const seen = chunksIn(whole, boxes, sight.chunks);
+    const seen = chunksIn(whole, boxes, cameraView.chunks);
     const [minX, maxX, minY, maxY] = cropped(
       window,
       pose,
@@ -137,9 +137,9 @@ export function gridViewsOf(
       const frustum = new Frustum(pose, [firstX, firstX + columns * step, top, bottom]);
       return {
         ...band,
-        sight,
+        cameraView,
         frustum,
-        chunks: chunksIn(frustum, boxes, sight.chunks),
+        chunks: chunksIn(frustum, boxes, cameraView.chunks),
         cells: columns * (band.endRow - band.firstRow + 1),
         firstCell: 0,
         pose,

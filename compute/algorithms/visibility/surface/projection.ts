@@ -1,5 +1,5 @@
 import { add, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
-import type { Pair } from '../loads.ts';
+import type { Pair } from '../point-batches.ts';
 import type { GridView } from './grids.ts';
 
 /** How one chunk lands in one view; `Projection` in surface.wgsl. */
@@ -36,9 +36,9 @@ export type Projection = {
 const MAX_POINT_RADIUS = 8;
 
 export function projectionOf({ view, chunk, firstPoint, firstPatch, firstWord }: Pair<GridView>): Projection {
-  const { pose, firstX, firstY, step, columns, firstRow, endRow, face, firstCell, sight } = view;
+  const { pose, firstX, firstY, step, columns, firstRow, endRow, face, firstCell, cameraView } = view;
   const [across, along, out] = pose.rotation;
-  const [right, down, forward] = sight.camera.rotation;
+  const [right, down, forward] = cameraView.camera.rotation;
   const [minX, maxX, minY, maxY] = view.inner;
   return {
     eye: subtract(pose.centre, chunk.origin),
@@ -53,7 +53,7 @@ export function projectionOf({ view, chunk, firstPoint, firstPatch, firstWord }:
     forward,
     inner: [(minX - firstX) / step, (minY - firstY) / step, (maxX - firstX) / step, (maxY - firstY) / step],
     step,
-    pointRadius: Math.max(0.5, Math.min(MAX_POINT_RADIUS, 0.5 / (step * sight.projector.lens.fx))),
+    pointRadius: Math.max(0.5, Math.min(MAX_POINT_RADIUS, 0.5 / (step * cameraView.projector.lens.fx))),
     columns,
     firstRow,
     endRow,

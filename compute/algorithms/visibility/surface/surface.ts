@@ -1,12 +1,19 @@
 import { CHUNK_POINTS } from '../../../geometry/cloud/cloud.ts';
 import type { RayWindow } from '../frustum.ts';
-import { blockTasks, type Load, type LoadedChunk, loadsOf, Room, type TaskSource } from '../loads.ts';
-import type { Method, Scene, SweepRoom, TestedLoad } from '../method.ts';
+import type { Method, Scene, SweepRoom, TestedBatch } from '../method.ts';
 import type { CloudPatches } from '../patches/cloud-patches.ts';
 import { type ChunkPatches, GROUP_PATCHES, GROUP_WORDS, PATCH_WORDS } from '../patches/patch.ts';
+import {
+  blockTasks,
+  type LoadedChunk,
+  type PointBatch,
+  pointBatchesOf,
+  Room,
+  type TaskSource,
+} from '../point-batches.ts';
 import type { Projector } from '../projector.ts';
 import type { PointColumn } from '../resident-points.ts';
-import type { Batch, Sight } from '../views.ts';
+import type { Batch, CameraView } from '../views.ts';
 import { CpuGrids } from './cpu.ts';
 import type { DepthGrids } from './depth-grids.ts';
 import { GpuGrids } from './gpu.ts';
@@ -35,38 +42,42 @@ export class SurfaceMethod implements Method<GridView> {
     private readonly patches: CloudPatches,
   ) {}
 
-  viewsOf(sight: Sight, maxCells: number): GridView[] {
-    const inner = this.innerWindows.get(sight.projector) ?? innerWindow(sight);
-    this.innerWindows.set(sight.projector, inner);
-    return gridViewsOf(this.scene, sight, inner, maxCells);
+  viewsOf(cameraView: CameraView, maxCells: number): GridView[] {
+    const inner = this.innerWindows.get(cameraView.projector) ?? innerWindow(cameraView);
+    this.innerWindows.set(cameraView.projector, inner);
+    return gridViewsOf(this.scene, cameraView, inner, maxCells);
   }
 
   async *sweep(
     batch: Batch<GridView>,
     room: SweepRoom,
-    advance: (share: number) => Promise<void>,
-  ): AsyncGenerator<TestedLoad<GridView>> {
-    const { context, cloud, blocks, maxLoadPoints } = this.scene;
+    advance: (fraction: number) => Promise<void>,
+  ): AsyncGenerator<TestedBatch<GridView>> {
+    const { context, cloud, blocks, maxBatchPoints } = this.scene;
     const { clock, gpu } = context;
     this.grids ??= gpu ? new GpuGrids(gpu, room) : new CpuGrids(room);
     const [grids, { points }] = [this.grids, room];
-    const loads = (
+    const pointBatches = (
       maxPoints: number,
       tasksOf: TaskSource<GridView>,
       place = (_chunk: number): number => 0,
-    ): Iterable<Load<GridView>> =>
-      loadsOf(batch.views, cloud.chunks, maxPoints, tasksOf, place, (chunk) => this.patches.of(chunk).count);
+    ): Iterable<PointBatch<GridView>> =>
+      pointBatchesOf(batch.views, cloud.chunks, maxPoints, tasksOf, place, (chunk) => this.patches.of(chunk).count);
 
     grids.clear(batch.cells);
     // Patches take a small part of the room that their points would.
-    for (const load of loads(2 * maxLoadPoints, (view, chunk, add) => this.patchTasks(view, chunk, add))) {
-      const patches = await clock.time('load', () => this.readPatches(load));
-      await clock.time('draw', () => grids.draw(load, patches, () => advance(load.share / 2)));
+    for (const pointBatch of pointBatches(2 * maxBatchPoints, (view, chunk, add) =>
+      this.patchTasks(view, chunk, add),
+    )) {
+      const patches = await clock.time('load', () => this.readPatches(pointBatch));
+      await clock.time('draw', () => grids.draw(pointBatch, patches, () => advance(pointBatch.fraction / 2)));
     }
-    for (const load of loads(maxLoadPoints, blockTasks(cloud, blocks), (chunk) => points.place(chunk))) {
-      const patches = await clock.time('load', () => points.fill().then(() => this.readPatches(load)));
-      const masks = await clock.time('test', () => grids.test(load, patches, () => advance((1 + load.share) / 2)));
-      yield { load, masks, patchesOf: (chunk) => this.patchesOf(chunk, patches) };
+    for (const pointBatch of pointBatches(maxBatchPoints, blockTasks(cloud, blocks), (chunk) => points.place(chunk))) {
+      const patches = await clock.time('load', () => points.fill().then(() => this.readPatches(pointBatch)));
+      const masks = await clock.time('test', () =>
+        grids.test(pointBatch, patches, () => advance((1 + pointBatch.fraction) / 2)),
+      );
+      yield { pointBatch, masks, patchesOf: (chunk) => this.patchesOf(chunk, patches) };
     }
   }
 
@@ -85,7 +96,7 @@ export class SurfaceMethod implements Method<GridView> {
     }
   }
 
-  private async readPatches({ chunks, patchCount }: Load<GridView>): Promise<Float32Array> {
+  private async readPatches({ chunks, patchCount }: PointBatch<GridView>): Promise<Float32Array> {
     const patches = this.patchRoom.take(PATCH_WORDS * patchCount);
     for (const { index, firstPatch } of chunks) {
       const end = firstPatch + this.patches.of(index).count;

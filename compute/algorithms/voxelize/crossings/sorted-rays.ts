@@ -39,7 +39,7 @@ export async function* sortedRays(
       0,
       part,
       (some) => found.push(some.slice()),
-      (share) => advance((firstSlab + 0.5 * slabs * share) / slabCount),
+      (fraction) => advance((firstSlab + 0.5 * slabs * fraction) / slabCount),
     );
     const { starts, crossings } = await context.clock.time('sort', () =>
       groupByRay(found, dims[1], part.firstZ, slabs * slabRays),

@@ -9,7 +9,7 @@ import type { Vec3 } from '../../../geometry/vector.ts';
 import { exposedBits, rowsAround } from '../../../geometry/voxel-exposure.ts';
 import { BRICK_SIDE, type BrickLookup, VOXEL_COLOR, type VoxelData } from '../../../geometry/voxel-grid.ts';
 import { forEachRow, readSlab, SlabPlaces } from '../../../geometry/voxel-slab.ts';
-import { columnsAt, type SurfaceLook } from '../../sampling/surface-look.ts';
+import { columnsAt, type SurfaceAppearance } from '../../sampling/surface-appearance.ts';
 import type { GridContext } from '../grid-space.ts';
 import type { Labelling } from './labelling.ts';
 import { NearestSpots } from './nearest-spots.ts';
@@ -17,7 +17,7 @@ import { NearestSpots } from './nearest-spots.ts';
 const BATCH_VOXELS = 2 ** 18;
 
 export interface Paint {
-  look?: SurfaceLook;
+  appearance?: SurfaceAppearance;
   labelling?: Labelling;
   /** Whether the labels that a solid's outermost voxels have give way to those of the nearest triangles. */
   relabelsOutside: boolean;
@@ -35,10 +35,10 @@ export async function paintFromMesh(
   paint: Paint,
 ): Promise<VoxelData> {
   const { job } = context;
-  const { look, labelling, isSolid } = paint;
+  const { appearance, labelling, isSolid } = paint;
   const nearest = new NearestSpots(context, mesh, grid);
   const labelWriter = labelling && new AttributeWriter(job.store, labelling.format);
-  const colorWriter = look && new AttributeWriter(job.store, VOXEL_COLOR);
+  const colorWriter = appearance && new AttributeWriter(job.store, VOXEL_COLOR);
 
   for (let slab = 0; slab < grid.slabs.length; slab++) {
     const {
@@ -47,7 +47,7 @@ export async function paintFromMesh(
       columns: [known],
     } = await readSlab(job.store, grid, slab);
     const labels = labelling && (known ? asNumbers(known.type, known.bytes) : newNumbers(labelling.format.type, count));
-    const colors = look && new Uint8Array(3 * count);
+    const colors = appearance && new Uint8Array(3 * count);
     const rowAt = isSolid ? await rowsAround(job.store, grid, slab) : undefined;
     const { voxels, places } = voxelsToSearch(grid.dims, brickAt, slab, labels, (x, y, z) =>
       rowAt ? exposedBits(rowAt, x, y, z) : -1,
@@ -56,7 +56,8 @@ export async function paintFromMesh(
       const spots = await nearest.find(voxels.subarray(3 * first, 3 * (first + BATCH_VOXELS)), () =>
         job.advance('Painting', slab / grid.slabs.length),
       );
-      const found = look && columnsAt(look, spots, sequence(spots.triangles.length)).find(({ name }) => name === COLOR);
+      const found =
+        appearance && columnsAt(appearance, spots, sequence(spots.triangles.length)).find(({ name }) => name === COLOR);
       for (let spot = 0; spot < spots.triangles.length; spot++) {
         const place = places[first + spot];
         if (labels && (paint.relabelsOutside || labels[place] === 0))

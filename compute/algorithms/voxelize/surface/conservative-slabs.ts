@@ -27,8 +27,8 @@ export async function* conservativeSlabs(
     rasterizer.begin(part);
     for (let first = 0; first < triangleCount; first += plan.trianglesPerBatch) {
       const some = indices.subarray(3 * first, 3 * (first + plan.trianglesPerBatch));
-      const advanceInBatch: Advance = (share) =>
-        advance((firstSlab + (0.8 * slabs * (first + (share * some.length) / 3)) / triangleCount) / slabCount);
+      const advanceInBatch: Advance = (fraction) =>
+        advance((firstSlab + (0.8 * slabs * (first + (fraction * some.length) / 3)) / triangleCount) / slabCount);
       await advanceInBatch(0);
       const triangles = await clock.time('prepare', () => gatherTriangles(vertices, some, part, batch));
       if (triangles.length > 0) await clock.time('rasterize', () => rasterizer.draw(triangles, advanceInBatch));

@@ -57,8 +57,8 @@ export class GpuRasterizer implements Rasterizer {
     if (tileCount !== SCAN_OVERFLOW) return session.paced(this.tilePacer, tileCount, dispatcher(drawTiles), advance);
 
     const half = TRIANGLE_WORDS * Math.floor(triangleCount / 2);
-    await this.draw(triangles.subarray(0, half), (share) => advance(share / 2));
-    await this.draw(triangles.subarray(half), (share) => advance(0.5 + share / 2));
+    await this.draw(triangles.subarray(0, half), (fraction) => advance(fraction / 2));
+    await this.draw(triangles.subarray(half), (fraction) => advance(0.5 + fraction / 2));
   }
 
   readSlab(slab: number): Promise<Uint32Array> {

@@ -39,8 +39,8 @@ export async function* thinSlabs(
           if (z >= firstZ && z < endZ) words[wordOf(x, y, z - firstZ, bricksAlongY, slabWords)] |= 1 << (x & 31);
         }
       };
-      await caster.cast(axis, { firstZ, endZ }, setVoxels, (share) =>
-        advance((firstSlab + (0.8 * slabs * (axis + share)) / 3) / slabCount),
+      await caster.cast(axis, { firstZ, endZ }, setVoxels, (fraction) =>
+        advance((firstSlab + (0.8 * slabs * (axis + fraction)) / 3) / slabCount),
       );
     }
     for (let slab = 0; slab < slabs; slab++) yield words.subarray(slab * slabWords, (slab + 1) * slabWords);

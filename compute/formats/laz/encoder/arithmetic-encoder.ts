@@ -24,7 +24,7 @@ export class ArithmeticEncoder {
 
   bit(model: BitModel, bit: number): void {
     const width = this.interval[WIDTH];
-    const split = Math.imul(model.zeroShare, width >>> BIT_SHIFT);
+    const split = Math.imul(model.zeroFraction, width >>> BIT_SHIFT);
     if (bit === 0) this.narrow(0, split);
     else this.narrow(split, (width - split) | 0);
     model.count(bit);

@@ -1,7 +1,7 @@
 import { printable } from '../../../core/errors.ts';
 import { factText, labelOf } from '../../../display/fact-text.ts';
 import { type SystemSummary, systemInWords } from '../../../geometry/coordinate-system.ts';
-import type { FactValue } from '../../../geometry/facts.ts';
+import type { FactValue } from '../../../geometry/report.ts';
 import { peakMemoryMb } from '../peak-memory.ts';
 import type { Summary } from '../write-result.ts';
 import { say } from './supervisor.ts';

@@ -7,7 +7,7 @@ import { formatsThatWrite } from '../../../formats/registry.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
 import { summaryOfSystem } from '../../../geometry/coordinate-system.ts';
 import { restated, UNITS, UP_AXES } from '../../../geometry/frame.ts';
-import { factsOf } from '../../../geometry/layer.ts';
+import { reportOf } from '../../../geometry/layer.ts';
 import { BACKENDS } from '../../../gpu/device.ts';
 import type { Parameter, ToolDeclaration } from '../../../tools/declaration.ts';
 import { acceptedValues, flagOf, parseNumber, parseValue } from '../../../tools/parameters.ts';
@@ -39,7 +39,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
         ? openTiles(job, paths)
         : openModel(job, paths[0], wanted, { ...readOptionsOf(options), output: options.output }));
       const model = restated(read, options);
-      return { ...model, summary: { ...factsOf(model.data), units: model.units, crs: summaryOfSystem(model.crs) } };
+      return { ...model, summary: { ...reportOf(model.data), units: model.units, crs: summaryOfSystem(model.crs) } };
     });
   addCommonOptions(program.command('info'))
     .description('Says what a file holds.')

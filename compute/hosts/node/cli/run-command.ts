@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { aboutFile, describeError, InputError, isCancelled, printable, UsageError } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
-import { factsOf, kindsInWords } from '../../../geometry/layer.ts';
+import { kindsInWords, reportOf } from '../../../geometry/layer.ts';
 import type { Gpu } from '../../../gpu/device.ts';
 import { applyRecipe } from '../../../tools/recipes/apply-recipe.ts';
 import type { Recipe } from '../../../tools/recipes/recipe.ts';
@@ -123,7 +123,7 @@ async function produce(
   const written: string[] = [];
   const summary = await writeResult(
     job,
-    { ...model, summary: factsOf(model.data), extras, sideFiles },
+    { ...model, summary: reportOf(model.data), extras, sideFiles },
     { output, force: replaces, colorBits: recipe.output.colorBits },
     (temporary, path) => {
       results.checkFree(path, file);

@@ -3,9 +3,10 @@ import type { Job } from '../../../core/job.ts';
 import { kindsWrittenAs, outputFormat } from '../../../formats/write-model.ts';
 import { summaryOfSystem } from '../../../geometry/coordinate-system.ts';
 import { restated } from '../../../geometry/frame.ts';
-import { factsOf, type Model, type ParameterValue } from '../../../geometry/layer.ts';
+import { type Model, type ParameterValue, reportOf } from '../../../geometry/layer.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { checkInput, inputKey } from '../../../tools/inputs.ts';
+import { AS_FLAG } from '../../../tools/naming.ts';
 import { flagOf, resolveParameters } from '../../../tools/parameters.ts';
 import type { ToolResult } from '../../../tools/run-tool.ts';
 import { openModel } from '../open-model.ts';
@@ -44,7 +45,10 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
     const compiling = gpu?.compileAhead((await tool.kernels?.(gpu, parameters)) ?? []);
     const run = async (): Promise<ToolResult & { inputs: Record<string, Model> }> => {
       const inputs = await openInputs(job, tool, paths, options);
-      return { inputs, ...(await aboutFile(paths[0], () => runTool(job, tool, inputs, parameters, gpu))) };
+      return {
+        inputs,
+        ...(await aboutFile(paths[0], () => runTool(job, tool, inputs, parameters, gpu, { naming: AS_FLAG }))),
+      };
     };
     // The driver's threads must be idle before its device or the process goes.
     const {
@@ -62,7 +66,7 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
     const { facts, ...timing } = report;
     return {
       summary: {
-        ...(tool.output && factsOf(data)),
+        ...(tool.output && reportOf(data)),
         ...(frame.crs && { crs: summaryOfSystem(frame.crs) }),
         ...facts,
         ...timing,

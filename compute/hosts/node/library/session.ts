@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { FileError, UsageError } from '../../../core/errors.ts';
 import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
 import { restated, UNITS, UP_AXES } from '../../../geometry/frame.ts';
-import { factsOf, KIND_NAMES, type Model, type ParameterValues } from '../../../geometry/layer.ts';
+import { KIND_NAMES, type Model, type ParameterValues, reportOf } from '../../../geometry/layer.ts';
 import { BACKENDS, type Gpu } from '../../../gpu/device.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { inputKey } from '../../../tools/inputs.ts';
@@ -32,7 +32,12 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
   let gpu: Gpu | undefined;
   let hasSoughtGpu = false;
 
-  const share = (model: Model, keep: (model: Model) => void, sources: string[], warnings: string[] = []): Api.Model => {
+  const fraction = (
+    model: Model,
+    keep: (model: Model) => void,
+    sources: string[],
+    warnings: string[] = [],
+  ): Api.Model => {
     const handle = handleOf(queue, model, warnings, sources);
     sourcesOf.set(model, sources);
     keep(model);
@@ -60,7 +65,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const { data } = read;
       if (kind && data.kind !== kind)
         throw new FileError(paths[0], `is ${KIND_NAMES[data.kind]}, not ${KIND_NAMES[kind]}`);
-      return share(
+      return fraction(
         restated(read, options),
         keep,
         paths.map((one) => resolve(one)),
@@ -74,7 +79,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const inputs = Object.fromEntries(inputsOf(tool, { ...options, [tool.inputs[0].name]: first }, models));
       const parameters = parametersOf(tool, options);
       const offered = tool.isCpuOnly ? undefined : await device();
-      const setting = { runTask: job.crew ? undefined : tasksInPlace(job, nodeFiles) };
+      const setting = { runTask: job.pool ? undefined : tasksInPlace(job, nodeFiles) };
       const {
         data,
         frame,
@@ -88,11 +93,11 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const joined = Object.entries(inputs).filter(([key]) => key.split('#')[0] === tool.inputs[0].name);
       const sources = [...new Set(joined.flatMap(([, model]) => sourcesOf.get(model) ?? []))];
       return {
-        model: share({ ...frame, data }, keep, sources),
+        model: fraction({ ...frame, data }, keep, sources),
         extras: Object.fromEntries(
-          extras.map(({ suffix, data }) => [suffix, share({ ...frame, data }, keep, sources)]),
+          extras.map(({ suffix, data }) => [suffix, fraction({ ...frame, data }, keep, sources)]),
         ),
-        facts: structuredClone({ ...(tool.output && factsOf(data)), ...report.facts }),
+        facts: structuredClone({ ...(tool.output && reportOf(data)), ...report.facts }),
         warnings: job.warnings,
         backend: report.backend,
         adapter: report.adapter,

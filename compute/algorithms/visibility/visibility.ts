@@ -6,18 +6,18 @@ import { Reusable } from '../../geometry/cloud/reusable.ts';
 import { length, vec3 } from '../../geometry/vector.ts';
 import type { ComputeContext } from '../context.ts';
 import { Blocks } from './blocks.ts';
-import { maskWordsOf } from './loads.ts';
-import type { Advance, Method, Scene, TestedLoad } from './method.ts';
+import type { Advance, Method, Scene, TestedBatch } from './method.ts';
 import { NearestMethod } from './nearest/nearest.ts';
 import { CloudPatches } from './patches/cloud-patches.ts';
 import type { ChunkPatches } from './patches/patch.ts';
+import { maskWordsOf } from './point-batches.ts';
 import { SurfaceMethod } from './surface/surface.ts';
-import { maxLoadPointsOf, planSweeps, type WatcherNeeds } from './sweep-plan.ts';
-import { planSights, type Sight, type View } from './views.ts';
+import { type ConsumerNeeds, maxBatchPointsOf, planSweeps } from './sweep-plan.ts';
+import { type CameraView, planCameraViews, type View } from './views.ts';
 
 /** The points of a chunk that one camera sees: a bit for each. One camera may have several, with no bit in common. */
-export interface Sighting {
-  sight: Sight;
+export interface VisibilityMask {
+  cameraView: CameraView;
   mask: Uint32Array;
 }
 
@@ -26,41 +26,41 @@ export interface SeenChunk extends Partial<ChunkPatches> {
   chunk: Chunk;
   positions: Float32Array;
   /** At most 255. */
-  sightings: Sighting[];
+  visibilities: VisibilityMask[];
 }
 
-export interface ChunkAnswers extends Pick<SeenChunk, 'chunk' | 'sightings'> {
+export interface ChunkAnswers extends Pick<SeenChunk, 'chunk' | 'visibilities'> {
   /** The arrays are valid until it is next called. */
   withPoints(): Promise<SeenChunk>;
 }
 
 /** Takes the answers, a batch of cameras at a time. A chunk comes once for each batch that may see it. */
-export interface Watcher extends WatcherNeeds {
+export interface Consumer extends ConsumerNeeds {
   /** Before each batch. A camera that is missing from it will not come again. */
   begin?(cameras: number[], upcoming: number[], advance: Advance): Promise<void>;
   see(answers: ChunkAnswers): Promise<void>;
 }
 
 /** Finds which cameras see each point, and returns how many point-views were left to project after culling. */
-export async function findSightings(
+export async function findVisibility(
   context: ComputeContext,
   cloud: CloudData,
   cameras: CameraData,
   isNearest: boolean,
-  watchers: Watcher[],
+  consumers: Consumer[],
 ): Promise<number> {
   const { job, clock } = context;
   const boxes = Float64Array.from(cloud.chunks.flatMap(({ min, max }) => [...min, ...max]));
   const blocks = await Blocks.of(job.store, cloud);
-  const scene = { context, cloud, blocks, boxes, maxLoadPoints: maxLoadPointsOf(job) };
-  const sights = await clock.time('plan', () => planSights(job, cameras, boxes));
-  if (isNearest) return sweepAll(scene, new NearestMethod(scene), sights, watchers);
+  const scene = { context, cloud, blocks, boxes, maxBatchPoints: maxBatchPointsOf(job) };
+  const cameraViews = await clock.time('plan', () => planCameraViews(job, cameras, boxes));
+  if (isNearest) return sweepAll(scene, new NearestMethod(scene), cameraViews, consumers);
 
   const wanted = new Set<number>();
-  for (const sight of sights) for (const chunk of sight.chunks) wanted.add(chunk);
+  for (const cameraView of cameraViews) for (const chunk of cameraView.chunks) wanted.add(chunk);
   const inOrder = [...wanted].sort((a, b) => a - b);
   const patches = await clock.time('fit', () => CloudPatches.fit(job, cloud, blocks, inOrder, boxes));
-  const projected = await sweepAll(scene, new SurfaceMethod(scene, patches), sights, watchers);
+  const projected = await sweepAll(scene, new SurfaceMethod(scene, patches), cameraViews, consumers);
   await patches.remove();
   return projected;
 }
@@ -68,67 +68,69 @@ export async function findSightings(
 async function sweepAll<V extends View>(
   scene: Scene,
   method: Method<V>,
-  sights: Sight[],
-  watchers: Watcher[],
+  cameraViews: CameraView[],
+  consumers: Consumer[],
 ): Promise<number> {
   const { job, clock } = scene.context;
-  const { batches, room } = await clock.time('plan', () => planSweeps(scene, method, sights, watchers));
+  const { batches, room } = await clock.time('plan', () => planSweeps(scene, method, cameraViews, consumers));
   const positionRoom = new Reusable(Float32Array);
   const readPositions = async ({ first, count }: Chunk): Promise<Float32Array> => {
     const positions = positionRoom.take(3 * count);
     await job.store.read(scene.cloud.positions.blob, 12 * first, positions);
     return positions;
   };
-  const camerasOf = (batch: number): number[] => [...new Set(batches[batch]?.views.map(({ sight }) => sight.index))];
+  const camerasOf = (batch: number): number[] => [
+    ...new Set(batches[batch]?.views.map(({ cameraView }) => cameraView.index)),
+  ];
 
   let projected = 0;
   for (const [index, batch] of batches.entries()) {
-    const advance = (share: number): Promise<void> => job.advance('Projecting', (index + share) / batches.length);
-    for (const watcher of watchers) await watcher.begin?.(camerasOf(index), camerasOf(index + 1), () => advance(0));
-    const report = async (tested: TestedLoad<V>): Promise<void> => {
-      projected += tested.load.work;
+    const advance = (fraction: number): Promise<void> => job.advance('Projecting', (index + fraction) / batches.length);
+    for (const consumer of consumers) await consumer.begin?.(camerasOf(index), camerasOf(index + 1), () => advance(0));
+    const report = async (tested: TestedBatch<V>): Promise<void> => {
+      projected += tested.pointBatch.work;
       const masks = await clock.time('test', tested.masks);
       await clock.time('store', async () => {
         for (const seen of answersOf(tested, masks, readPositions)) {
-          for (const watcher of watchers) await watcher.see(seen);
-          await advance((1 + tested.load.share) / 2);
+          for (const consumer of consumers) await consumer.see(seen);
+          await advance((1 + tested.pointBatch.fraction) / 2);
         }
       });
     };
-    // Each load is reported while the device works on the next.
-    let waiting: TestedLoad<V> | undefined;
+    // Each point batch is reported while the device works on the next.
+    let waiting: TestedBatch<V> | undefined;
     for await (const tested of method.sweep(batch, room, advance)) {
       if (waiting) await report(waiting);
       waiting = tested;
     }
     if (waiting) await report(waiting);
   }
-  for (const watcher of watchers) await watcher.begin?.([], [], () => job.advance('Projecting', 1));
+  for (const consumer of consumers) await consumer.begin?.([], [], () => job.advance('Projecting', 1));
   return projected;
 }
 
 function* answersOf(
-  { load, patchesOf }: TestedLoad<View>,
+  { pointBatch, patchesOf }: TestedBatch<View>,
   masks: Uint32Array,
   readPositions: (chunk: Chunk) => Promise<Float32Array>,
 ): Generator<ChunkAnswers> {
   let pair = 0;
-  for (const loaded of load.chunks) {
+  for (const loaded of pointBatch.chunks) {
     const { index, chunk } = loaded;
-    const sightings: Sighting[] = [];
-    for (; load.pairs[pair]?.index === index; pair++) {
-      const { view, firstWord } = load.pairs[pair];
+    const visibilities: VisibilityMask[] = [];
+    for (; pointBatch.pairs[pair]?.index === index; pair++) {
+      const { view, firstWord } = pointBatch.pairs[pair];
       const mask = masks.subarray(firstWord, firstWord + maskWordsOf(chunk));
-      if (mask.some((word) => word !== 0)) sightings.push({ sight: view.sight, mask });
+      if (mask.some((word) => word !== 0)) visibilities.push({ cameraView: view.cameraView, mask });
     }
-    if (sightings.length === 0) continue;
+    if (visibilities.length === 0) continue;
     const withPoints = async (): Promise<SeenChunk> => ({
       chunk,
-      sightings,
+      visibilities,
       positions: await readPositions(chunk),
       ...(await patchesOf?.(loaded)),
     });
-    yield { chunk, sightings, withPoints };
+    yield { chunk, visibilities, withPoints };
   }
 }
 

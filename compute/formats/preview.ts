@@ -6,30 +6,30 @@ import { spreadLines, spreadRecords } from './io/spread.ts';
 import { hasLists, leastRowBytes, readPlyHeader } from './ply/header.ts';
 
 /** Reads about `wanted` points from all over a file, in a time that does not grow with it. Undefined if it cannot. */
-type Glimpser = (
+type Previewer = (
   job: Job,
   source: ByteSource,
   wanted: number,
   place: Place,
 ) => Promise<LayerData | Reading | undefined>;
 
-const las = async (): Promise<Glimpser> => (await import('./las/read-las.ts')).glimpseLas;
-const table = async (): Promise<Glimpser> => (await import('./xyz/read-xyz.ts')).glimpseXyz;
+const las = async (): Promise<Previewer> => (await import('./las/read-las.ts')).previewLas;
+const table = async (): Promise<Previewer> => (await import('./xyz/read-xyz.ts')).previewXyz;
 
 /** By the format's name. */
-export const GLIMPSERS: Record<string, (() => Promise<Glimpser>) | undefined> = {
+export const PREVIEWERS: Record<string, (() => Promise<Previewer>) | undefined> = {
   LAS: las,
   LAZ: las,
-  E57: async () => (await import('./e57/read-e57.ts')).glimpseE57,
-  PCD: async () => (await import('./pcd/read-pcd.ts')).glimpsePcd,
-  PLY: async () => glimpsePly,
+  E57: async () => (await import('./e57/read-e57.ts')).previewE57,
+  PCD: async () => (await import('./pcd/read-pcd.ts')).previewPcd,
+  PLY: async () => previewPly,
   XYZ: table,
   CSV: table,
   PTS: table,
 };
 
 /** Reads a small PLY file made of this one's header and some of its rows. */
-async function glimpsePly(
+async function previewPly(
   job: Job,
   source: ByteSource,
   wanted: number,

@@ -1,4 +1,4 @@
-// The CPU's price.wgsl: where an edge would collapse to, and at what cost.
+// The CPU's cost.wgsl: where an edge would collapse to, and at what cost.
 
 import { mix32 } from '../../../core/random.ts';
 import { nextCorner, previousCorner } from '../../../geometry/topology/triangles.ts';
@@ -6,7 +6,7 @@ import { BLOCKED_KEY, DEAD_KEY, FIXED, INTERIOR, TUNING } from '../collapser.ts'
 import { solution, solveDamped } from '../solve.ts';
 import { AREA, addShifted, addSquare, type CollapseState, errorAt, LINEAR, QUADRIC_WORDS, VOLUME } from './state.ts';
 
-/** Results of the last `price`: the merged quadric about the kept vertex, and the new place relative to that vertex. */
+/** Results of the last `collapseCost`: the merged quadric about the kept vertex, and the new place relative to that vertex. */
 export const merged = new Float64Array(QUADRIC_WORDS);
 export const step = solution;
 
@@ -16,7 +16,7 @@ export function isKept({ kinds }: CollapseState, a: number, b: number): boolean 
 }
 
 /** Infinity for a collapse that is not allowed. */
-export function price(state: CollapseState, kept: number, gone: number): number {
+export function collapseCost(state: CollapseState, kept: number, gone: number): number {
   const { positions, quadrics, kinds, rules } = state;
   if (kinds[gone] === FIXED) return Infinity;
   const x = positions[3 * gone] - positions[3 * kept];
@@ -53,7 +53,7 @@ function holdToPlanes(state: CollapseState, kept: number, gone: number, error: n
   return errorAt(q, 0, step[0], step[1], step[2]);
 }
 
-function roughPrice({ positions, quadrics: q }: CollapseState, vertex: number, other: number): number {
+function roughCost({ positions, quadrics: q }: CollapseState, vertex: number, other: number): number {
   const x = positions[3 * other] - positions[3 * vertex];
   const y = positions[3 * other + 1] - positions[3 * vertex + 1];
   const z = positions[3 * other + 2] - positions[3 * vertex + 2];
@@ -66,8 +66,7 @@ function costOf(error: number, area: number, lengthSquared: number, a: number, b
   const jitter = 1 + (mix32(a + Math.imul(b, 0x9e3779b1)) >>> 8) / 2 ** 28;
   // Dividing by no power of the area would be best for the mean distance, and by the area itself for the largest.
   return (
-    ((error + TUNING.lengthPrice * lengthSquared * (area + lengthSquared)) / Math.sqrt(area * Math.sqrt(area)) +
-      1e-30) *
+    ((error + TUNING.lengthCost * lengthSquared * (area + lengthSquared)) / Math.sqrt(area * Math.sqrt(area)) + 1e-30) *
     jitter
   );
 }
@@ -78,15 +77,15 @@ function placeByQuadric(state: CollapseState, kept: number, gone: number, x: num
     step.fill(0);
     return errorAt(q, 0, 0, 0, 0);
   }
-  const share = state.kinds[kept] === state.kinds[gone] ? 0.5 : 0;
+  const fraction = state.kinds[kept] === state.kinds[gone] ? 0.5 : 0;
   const pull = state.rules.midpointPull * (q[0] + q[3] + q[5]) + 1e-12;
   solveDamped(
     q,
     0,
     pull,
-    pull * share * x - q[LINEAR],
-    pull * share * y - q[LINEAR + 1],
-    pull * share * z - q[LINEAR + 2],
+    pull * fraction * x - q[LINEAR],
+    pull * fraction * y - q[LINEAR + 1],
+    pull * fraction * z - q[LINEAR + 2],
   );
   return errorAt(q, 0, step[0], step[1], step[2]);
 }
@@ -122,13 +121,14 @@ function placeByVolume(state: CollapseState, kept: number, gone: number, x: numb
   const [byKept, byGone] = [sweptVolume(state, kept, x, y, z), sweptVolume(state, gone, x, y, z)];
   const before = merged[VOLUME];
   let least = Infinity;
-  for (const share of state.kinds[kept] === state.kinds[gone] ? [0.5, 0, 1] : [0]) {
-    const volume = before + share * byKept + (1 - share) * byGone;
-    const error = (volume * volume) / (merged[AREA] + 1e-20) + errorAt(merged, 0, share * x, share * y, share * z);
+  for (const fraction of state.kinds[kept] === state.kinds[gone] ? [0.5, 0, 1] : [0]) {
+    const volume = before + fraction * byKept + (1 - fraction) * byGone;
+    const error =
+      (volume * volume) / (merged[AREA] + 1e-20) + errorAt(merged, 0, fraction * x, fraction * y, fraction * z);
     if (error >= least) continue;
     least = error;
     merged[VOLUME] = volume;
-    step.set([share * x, share * y, share * z]);
+    step.set([fraction * x, fraction * y, fraction * z]);
   }
   return least;
 }
@@ -158,7 +158,7 @@ function sweptVolume(
 }
 
 /** Finds the vertex's cheapest collapse above its floor, and unlinks its corners that are gone. */
-export function priceVertex(state: CollapseState, vertex: number): void {
+export function costVertex(state: CollapseState, vertex: number): void {
   const { vertexAt, heads, nexts } = state;
   const floor = state.floors[vertex];
   const sides = state.kinds[vertex] === INTERIOR ? 1 : 2;
@@ -174,7 +174,9 @@ export function priceVertex(state: CollapseState, vertex: number): void {
     for (let side = 0; side < sides && state.kinds[vertex] !== FIXED; side++) {
       const other = vertexAt[side === 0 ? nextCorner(corner) : previousCorner(corner)];
       const kept = isKept(state, vertex, other) ? vertex : other;
-      const cost = state.rules.isRough ? roughPrice(state, vertex, other) : price(state, kept, vertex + other - kept);
+      const cost = state.rules.isRough
+        ? roughCost(state, vertex, other)
+        : collapseCost(state, kept, vertex + other - kept);
       if (!(cost < least && cost > floor)) continue;
       least = cost;
       state.partners[vertex] = other;

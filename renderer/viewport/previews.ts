@@ -2,4 +2,4 @@ import { create } from 'zustand';
 import type { Layer } from '../../compute/geometry/layer.ts';
 
 /** A few points of each cloud that is still being imported. They are drawn, but are no part of the document. */
-export const useGlimpses = create<{ layers: Layer[] }>(() => ({ layers: [] }));
+export const usePreviews = create<{ layers: Layer[] }>(() => ({ layers: [] }));

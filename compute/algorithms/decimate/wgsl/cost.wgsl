@@ -65,10 +65,10 @@ fn holdToPlanes(q: Quadric, origin: vec3f, step: vec3f, both: vec2u) -> Held {
     let across = free * normal;
     if (squared(across) >= LEAST_INDEPENDENCE) {
       let gap = bitcast<f32>(holds[at + 3u]) - dot(normal, origin);
-      let share = across / squared(across);
+      let fraction = across / squared(across);
       isOutside |= abs(gap - dot(normal, step)) >= bitcast<f32>(holds[at + 4u]);
-      base += share * (gap - dot(normal, base));
-      free -= mat3x3f(share * across.x, share * across.y, share * across.z);
+      base += fraction * (gap - dot(normal, base));
+      free -= mat3x3f(fraction * across.x, fraction * across.y, fraction * across.z);
       planes |= plane << shift;
       shift += PLANE_BITS;
     }
@@ -115,7 +115,7 @@ fn costOf(error: f32, area: f32, edge: vec3f, a: u32, b: u32) -> f32 {
   let lengthSquared = squared(edge);
   // The jitter breaks ties, which a regular mesh is full of. It is a float of one to a sixteenth more.
   let jitter = bitcast<f32>(0x3f800000u | (scramble(min(a, b) + max(a, b) * 0x9e3779b1u) >> 13u));
-  return ((error + params.lengthPrice * lengthSquared * (area + lengthSquared)) / (sqrt(area) * sqrt(sqrt(area))) + 1e-30) * jitter;
+  return ((error + params.lengthCost * lengthSquared * (area + lengthSquared)) / (sqrt(area) * sqrt(sqrt(area))) + 1e-30) * jitter;
 }
 
 fn roughKey(a: u32, own: Vertex, b: u32) -> u32 {
@@ -125,31 +125,31 @@ fn roughKey(a: u32, own: Vertex, b: u32) -> u32 {
 }
 
 // The offer is the same, up to rounding, whichever end is a.
-fn price(a: u32, own: Vertex, b: u32, other: Vertex) -> Offer {
+fn collapseCost(a: u32, own: Vertex, b: u32, other: Vertex) -> Offer {
   let edge = other.position - own.position;
   var q = plus(own.quadric, shifted(other.quadric, -edge));
   if (CHANNEL_COUNT > 0u) {
     q = withFieldDifferences(q, a, b, edge);
   }
   let area = q.area + 1e-20;
-  var share = select(select(1.0, 0.0, own.kind > other.kind), 0.5, own.kind == other.kind);
-  var step = share * edge;
+  var fraction = select(select(1.0, 0.0, own.kind > other.kind), 0.5, own.kind == other.kind);
+  var step = fraction * edge;
   var error = 0.0;
 
   if (USES_VOLUME) {
     // The midpoint and both ends are tried. The quadric holds only lines, tips and attributes.
-    let shares = select(vec3f(share), vec3f(0.5, 0.0, 1.0), own.kind == other.kind);
-    let volumes = q.volume + shares * sweptVolume(a, own.position, edge) + (1.0 - shares) * sweptVolume(b, other.position, edge);
-    let errors = volumes * volumes / area + vec3f(shifted(q, shares.x * edge).constant, shifted(q, shares.y * edge).constant, shifted(q, shares.z * edge).constant);
+    let fractions = select(vec3f(fraction), vec3f(0.5, 0.0, 1.0), own.kind == other.kind);
+    let volumes = q.volume + fractions * sweptVolume(a, own.position, edge) + (1.0 - fractions) * sweptVolume(b, other.position, edge);
+    let errors = volumes * volumes / area + vec3f(shifted(q, fractions.x * edge).constant, shifted(q, fractions.y * edge).constant, shifted(q, fractions.z * edge).constant);
     error = min(errors.x, min(errors.y, errors.z));
     let best = select(select(2u, 1u, errors.y == error), 0u, errors.x == error);
     q.volume = volumes[best];
-    share = shares[best];
-    step = share * edge;
+    fraction = fractions[best];
+    step = fraction * edge;
   } else if (max(own.kind, other.kind) != FIXED) {
     let pull = params.midpointPull * dot(q.diagonal, vec3f(1.0)) + 1e-12;
     step = solveDamped(q, pull, pull * step - q.linear);
-    share = -1.0;
+    fraction = -1.0;
   }
   var planes = 0u;
   if (HAS_PLANES) {
@@ -158,7 +158,7 @@ fn price(a: u32, own: Vertex, b: u32, other: Vertex) -> Offer {
     if (max(own.kind, other.kind) != FIXED) {
       let held = holdToPlanes(q, own.position, step, both);
       error += q.area * squared(held.step - step);
-      share = select(-1.0, share, all(held.step == step));
+      fraction = select(-1.0, fraction, all(held.step == step));
       step = held.step;
       planes = held.planes;
     }
@@ -168,11 +168,11 @@ fn price(a: u32, own: Vertex, b: u32, other: Vertex) -> Offer {
 
   let cost = costOf(error, area, edge, a, b);
   let isAllowed = min(own.kind, other.kind) != FIXED && error <= params.maxDeviation * params.maxDeviation * area && cost < 1e38;
-  return Offer(q, select(own.position + step, other.position, share == 1.0), select(BLOCKED_KEY, bitcast<u32>(cost), isAllowed), planes);
+  return Offer(q, select(own.position + step, other.position, fraction == 1.0), select(BLOCKED_KEY, bitcast<u32>(cost), isAllowed), planes);
 }
 
 // Finds the vertex's cheapest collapse above its floor. A fixed vertex leaves that to its neighbours.
-fn priceVertex(vertex: u32) {
+fn costVertex(vertex: u32) {
   let own = vertices[vertex];
   let floor = atomicLoad(&states[vertex].floor);
   var key = select(DEAD_KEY, BLOCKED_KEY, own.kind == FIXED);
@@ -187,7 +187,7 @@ fn priceVertex(vertex: u32) {
       if (params.isRough != 0u) {
         offered = roughKey(vertex, own, other);
       } else {
-        offered = price(vertex, own, other, vertices[other]).key;
+        offered = collapseCost(vertex, own, other, vertices[other]).key;
       }
       let usable = select(BLOCKED_KEY, offered, offered > floor);
       partner = select(partner, other, usable < key);

@@ -1,6 +1,6 @@
 export type FactValue = number | string | boolean | null | number[] | string[];
 /** Named results, as `--json` prints them. */
-export type Facts = Record<string, FactValue>;
+export type Report = Record<string, FactValue>;
 
 /** What a reported number measures. A `fraction` runs from 0 to 1, an `angle` is in degrees, and a `ratio` has no unit. */
 export type Dimension =

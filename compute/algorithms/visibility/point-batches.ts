@@ -4,9 +4,9 @@ import type { Blocks } from './blocks.ts';
 import { roomOf } from './resident-points.ts';
 import type { View } from './views.ts';
 
-/** A load also ends at these, which keeps its lists small when very many cameras see it. */
-const MAX_LOAD_TASKS = 131_072;
-const MAX_LOAD_MASK_WORDS = 2 ** 19;
+/** A point batch also ends at these, which keeps its lists small when very many cameras see it. */
+const MAX_BATCH_TASKS = 131_072;
+const MAX_BATCH_MASK_WORDS = 2 ** 19;
 
 /**
  * A task is a run of a chunk's points or patches in one view: its pair, its start, its length and a detail.
@@ -19,7 +19,7 @@ export interface LoadedChunk {
   chunk: Chunk;
   /** Among the resident points. */
   firstPoint: number;
-  /** Among the load's patches. */
+  /** Among the point batch's patches. */
   firstPatch: number;
 }
 
@@ -31,7 +31,7 @@ export interface Pair<V extends View> extends LoadedChunk {
 }
 
 /** Chunks that are worked on together, and all that a batch of views has to do with them. */
-export interface Load<V extends View> {
+export interface PointBatch<V extends View> {
   chunks: LoadedChunk[];
   /** In the order of their chunks. */
   pairs: Pair<V>[];
@@ -41,8 +41,8 @@ export interface Load<V extends View> {
   maskWords: number;
   /** The sum of the tasks' lengths. */
   work: number;
-  /** The share of the batch's chunks that it completes. */
-  share: number;
+  /** The fraction of the batch's chunks that it completes. */
+  fraction: number;
 }
 
 export type TaskSource<V> = (
@@ -68,19 +68,19 @@ export function blockTasks({ chunks }: CloudData, blocks: Blocks): TaskSource<Pi
 const PATCH_POINTS = 8;
 
 /** A chunk for which no view has a task is never read. */
-export function* loadsOf<V extends View>(
+export function* pointBatchesOf<V extends View>(
   views: V[],
   chunks: Chunk[],
   maxPoints: number,
   tasksOf: TaskSource<V>,
   place: (chunk: number) => number,
   patchCountOf: (chunk: number) => number = () => 0,
-): Generator<Load<V>> {
+): Generator<PointBatch<V>> {
   const viewsByChunk = new Map<number, V[]>();
   for (const view of views) {
     for (const chunk of view.chunks) viewsByChunk.get(chunk)?.push(view) ?? viewsByChunk.set(chunk, [view]);
   }
-  const empty = (): Omit<Load<V>, 'tasks' | 'share'> & { tasks: number[] } => ({
+  const empty = (): Omit<PointBatch<V>, 'tasks' | 'fraction'> & { tasks: number[] } => ({
     chunks: [],
     pairs: [],
     tasks: [],
@@ -89,37 +89,38 @@ export function* loadsOf<V extends View>(
     maskWords: 0,
     work: 0,
   });
-  let load = empty();
+  let pointBatch = empty();
   for (const [done, [index, seeing]] of [...viewsByChunk].sort(([a], [b]) => a - b).entries()) {
     const chunk = chunks[index];
-    const size = load.pointCount + roomOf(chunk) + PATCH_POINTS * (load.patchCount + patchCountOf(index));
-    const isFull = load.tasks.length > TASK_WORDS * MAX_LOAD_TASKS || load.maskWords > MAX_LOAD_MASK_WORDS;
-    if (load.tasks.length > 0 && (size > maxPoints || isFull)) {
-      yield { ...load, tasks: new Uint32Array(load.tasks), share: done / viewsByChunk.size };
-      load = empty();
+    const size = pointBatch.pointCount + roomOf(chunk) + PATCH_POINTS * (pointBatch.patchCount + patchCountOf(index));
+    const isFull =
+      pointBatch.tasks.length > TASK_WORDS * MAX_BATCH_TASKS || pointBatch.maskWords > MAX_BATCH_MASK_WORDS;
+    if (pointBatch.tasks.length > 0 && (size > maxPoints || isFull)) {
+      yield { ...pointBatch, tasks: new Uint32Array(pointBatch.tasks), fraction: done / viewsByChunk.size };
+      pointBatch = empty();
     }
-    const { pairs, tasks } = load;
+    const { pairs, tasks } = pointBatch;
     let loaded: LoadedChunk | undefined;
     for (const view of seeing) {
       const tasksBefore = tasks.length;
-      tasksOf(view, index, (first, count, detail = load.maskWords + first / 32) => {
+      tasksOf(view, index, (first, count, detail = pointBatch.maskWords + first / 32) => {
         tasks.push(pairs.length, first, count, detail);
-        load.work += count;
+        pointBatch.work += count;
       });
       if (tasks.length === tasksBefore) continue;
-      loaded ??= { index, chunk, firstPoint: place(index), firstPatch: load.patchCount };
-      pairs.push({ ...loaded, view, firstWord: load.maskWords });
-      load.maskWords += maskWordsOf(chunk);
+      loaded ??= { index, chunk, firstPoint: place(index), firstPatch: pointBatch.patchCount };
+      pairs.push({ ...loaded, view, firstWord: pointBatch.maskWords });
+      pointBatch.maskWords += maskWordsOf(chunk);
     }
     if (!loaded) continue;
-    load.chunks.push(loaded);
-    load.pointCount += roomOf(chunk);
-    load.patchCount += patchCountOf(index);
+    pointBatch.chunks.push(loaded);
+    pointBatch.pointCount += roomOf(chunk);
+    pointBatch.patchCount += patchCountOf(index);
   }
-  if (load.tasks.length > 0) yield { ...load, tasks: new Uint32Array(load.tasks), share: 1 };
+  if (pointBatch.tasks.length > 0) yield { ...pointBatch, tasks: new Uint32Array(pointBatch.tasks), fraction: 1 };
 }
 
-/** Two arrays that loads use in turn, since one load's answers are read while the next is on its way. */
+/** Two arrays that loads use in turn, since one point batch's answers are read while the next is on its way. */
 export class Room<T extends Float32Array | Uint32Array> {
   private readonly arrays: Reusable<T>[];
 
@@ -136,7 +137,7 @@ const TASKS_PER_PAUSE = 256;
 
 /** The CPU's dispatch. */
 export async function forEachTask<V extends View>(
-  { pairs, tasks }: Load<V>,
+  { pairs, tasks }: PointBatch<V>,
   advance: () => Promise<void>,
   run: (pair: Pair<V>, first: number, count: number) => void,
 ): Promise<void> {

@@ -6,7 +6,7 @@ import { Reusable } from './reusable.ts';
 
 /** Scanners' files have long runs of neighbours, which are quicker to copy whole from about this length. */
 const LONG_RUN = 12;
-/** A piece of a pile this large stays in the cache while it is used. */
+/** A piece of a bucket this large stays in the cache while it is used. */
 const PIECE_BYTES = 512 * 1024;
 
 export interface IndexedRecords extends Records {
@@ -14,7 +14,7 @@ export interface IndexedRecords extends Records {
 }
 
 /** How many records are sorted in memory at once. It ignores the memory budget, so chunks never depend on that. */
-export function pileCapacity(stride: number): number {
+export function bucketCapacity(stride: number): number {
   return Math.min(2 ** 20, Math.floor((32 * MEGABYTE) / stride));
 }
 
@@ -49,7 +49,7 @@ export function runOfRecords(
   };
 }
 
-export interface StoredPile {
+export interface StoredBucket {
   stride: number;
   count: number;
   records: string;
@@ -57,18 +57,18 @@ export interface StoredPile {
 }
 
 /** Point records and their source indices in scratch space: the unit of sorting out of core. */
-export class Pile {
+export class Bucket {
   constructor(
     private readonly store: Store,
-    readonly stored: StoredPile,
+    readonly stored: StoredBucket,
   ) {}
 
-  static async create(store: Store, stride: number): Promise<Pile> {
-    return new Pile(store, { stride, count: 0, records: await store.create(), sourceIndices: await store.create() });
+  static async create(store: Store, stride: number): Promise<Bucket> {
+    return new Bucket(store, { stride, count: 0, records: await store.create(), sourceIndices: await store.create() });
   }
 
-  static createMany(store: Store, stride: number, count: number): Promise<Pile[]> {
-    return Promise.all(Array.from({ length: count }, () => Pile.create(store, stride)));
+  static createMany(store: Store, stride: number, count: number): Promise<Bucket[]> {
+    return Promise.all(Array.from({ length: count }, () => Bucket.create(store, stride)));
   }
 
   get count(): number {
@@ -123,30 +123,31 @@ export class Pile {
   }
 }
 
-/** Appends record `i` to `piles[destinations[i]]`, keeping the order within each pile. It spoils `destinations`. */
-export async function deal(
+/** Appends record `i` to `buckets[destinations[i]]`, keeping the order within each bucket. It spoils `destinations`. */
+export async function partition(
   records: IndexedRecords,
   destinations: Uint32Array,
-  piles: Pile[],
+  buckets: Bucket[],
   buffer = new RecordBuffer(),
 ): Promise<void> {
-  const { stride } = piles[0];
-  const ends = new Uint32Array(piles.length + 1);
+  const { stride } = buckets[0];
+  const ends = new Uint32Array(buckets.length + 1);
   const runs = countRuns(destinations, ends);
-  for (let pile = 1; pile < ends.length; pile++) ends[pile] += ends[pile - 1];
-  const dealt = buffer.take(records.count, stride);
-  (runs * LONG_RUN < records.count ? copyRuns : copyEach)(records, stride, destinations, ends, dealt);
-  for (let pile = 0, start = 0; pile < piles.length; start = ends[pile++])
-    if (ends[pile] > start) await piles[pile].append(runOfRecords(dealt, stride, start, ends[pile] - start));
+  for (let bucket = 1; bucket < ends.length; bucket++) ends[bucket] += ends[bucket - 1];
+  const partitioned = buffer.take(records.count, stride);
+  (runs * LONG_RUN < records.count ? copyRuns : copyEach)(records, stride, destinations, ends, partitioned);
+  for (let bucket = 0, start = 0; bucket < buckets.length; start = ends[bucket++])
+    if (ends[bucket] > start)
+      await buckets[bucket].append(runOfRecords(partitioned, stride, start, ends[bucket] - start));
 }
 
 /** Also adds each destination's count to the entry after its own. */
 function countRuns(destinations: Uint32Array, counts: Uint32Array): number {
   let runs = 0;
   for (let start = 0, end = 1; start < destinations.length; start = end++, runs++) {
-    const pile = destinations[start];
-    while (end < destinations.length && destinations[end] === pile) end++;
-    counts[pile + 1] += end - start;
+    const bucket = destinations[start];
+    while (end < destinations.length && destinations[end] === bucket) end++;
+    counts[bucket + 1] += end - start;
   }
   return runs;
 }
@@ -171,10 +172,10 @@ function copyRuns(
   to: IndexedRecords,
 ): void {
   for (let start = 0, end = 1; start < from.count; start = end++) {
-    const pile = destinations[start];
-    while (end < from.count && destinations[end] === pile) end++;
-    to.bytes.set(from.bytes.subarray(start * stride, end * stride), next[pile] * stride);
-    to.sourceIndices.set(from.sourceIndices.subarray(start, end), next[pile]);
-    next[pile] += end - start;
+    const bucket = destinations[start];
+    while (end < from.count && destinations[end] === bucket) end++;
+    to.bytes.set(from.bytes.subarray(start * stride, end * stride), next[bucket] * stride);
+    to.sourceIndices.set(from.sourceIndices.subarray(start, end), next[bucket]);
+    next[bucket] += end - start;
   }
 }

@@ -2,29 +2,29 @@ import { setMaxListeners } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { MessageChannelMain, type MessagePortMain, type UtilityProcess } from 'electron';
-import type { TaskCall } from '../../compute/core/crew.ts';
 import { describeError } from '../../compute/core/errors.ts';
 import type { Progress } from '../../compute/core/job.ts';
+import type { TaskCall } from '../../compute/core/pool.ts';
 import { blobsIn } from '../../compute/core/store.ts';
 import { runsOnGpu } from '../../compute/gpu/device.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { createScratchFolder, removeFolder } from '../../compute/hosts/node/folders.ts';
-import { isErrand, type JobOutcome, type JobRequest } from '../../compute/hosts/worker/protocol.ts';
-import { crewSizeFor } from '../../compute/hosts/worker/remote-crew.ts';
+import { isShortJob, type JobOutcome, type JobRequest } from '../../compute/hosts/worker/protocol.ts';
+import { poolSizeFor } from '../../compute/hosts/worker/remote-workers.ts';
 import { UNHEARD, WorkerPool } from '../../compute/hosts/worker/worker-pool.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { covers, NOT_CHOSEN, pathsOf } from './job-paths.ts';
 import { computeWindows, forkUtility, poolProcesses } from './start-workers.ts';
 
 const POOL_SIZE = Math.min(4, Math.max(2, availableParallelism() - 1));
-const ERRAND_WORKERS = Math.max(2, crewSizeFor(availableParallelism()));
+const SHORT_JOB_WORKERS = Math.max(2, poolSizeFor(availableParallelism()));
 
 /** The store of the open project, and the workers that run jobs on it. */
-export class Workshop {
+export class JobRunner {
   readonly folder = createScratchFolder();
   private readonly pool = new WorkerPool(POOL_SIZE, poolProcesses(this.folder, 'Meshwright pool worker'));
   /** For short jobs, which must not wait behind the pool's: those may be long, or be waiting for these. */
-  private readonly errands = new WorkerPool(ERRAND_WORKERS, poolProcesses(this.folder, 'Meshwright errand worker'));
+  private readonly shortJobs = new WorkerPool(SHORT_JOB_WORKERS, poolProcesses(this.folder, 'Meshwright task worker'));
   private readonly compute = new WorkerPool(
     1,
     computeWindows(() => this.openStorePort('write')),
@@ -36,7 +36,7 @@ export class Workshop {
 
   constructor() {
     this.pool.warmUp();
-    this.errands.warmUp();
+    this.shortJobs.warmUp();
   }
 
   /** Whatever a job wrote and did not return is removed, however it ends. */
@@ -59,8 +59,9 @@ export class Workshop {
         return { status: 'failed', message: NOT_CHOSEN };
       const scope = store.scope + tasks.length.toString(16);
       return tasks[
-        tasks.push(this.errands.run({ ...UNHEARD, request: { ...call, kind: 'task' }, scope, signal: abort.signal })) -
-          1
+        tasks.push(
+          this.shortJobs.run({ ...UNHEARD, request: { ...call, kind: 'task' }, scope, signal: abort.signal }),
+        ) - 1
       ];
     };
     const outcome = await this.poolFor(request).then(
@@ -103,7 +104,7 @@ export class Workshop {
 
   close(): void {
     this.cancelAll();
-    for (const pool of [this.pool, this.errands, this.compute]) pool.killWorkers();
+    for (const pool of [this.pool, this.shortJobs, this.compute]) pool.killWorkers();
     this.storeServer?.kill();
     for (const path of [...this.temporaries, this.folder]) removeFolder(path);
   }
@@ -121,7 +122,7 @@ export class Workshop {
   }
 
   private async poolFor(request: JobRequest): Promise<WorkerPool> {
-    if (isErrand(request)) return this.errands;
+    if (isShortJob(request)) return this.shortJobs;
     if (request.kind !== 'tool' || request.backend === 'cpu' || toolNamed(request.tool).isCpuOnly) return this.pool;
     const found = await this.findAdapter();
     return runsOnGpu(request.backend, (found.status === 'done' && found.value) || undefined) ? this.compute : this.pool;

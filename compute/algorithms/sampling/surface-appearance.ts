@@ -18,7 +18,7 @@ interface VertexValues {
 }
 
 /** All that gives a point on the mesh its normal and its colour. */
-export interface SurfaceLook {
+export interface SurfaceAppearance {
   mesh: Mesh;
   normals?: VertexValues;
   uvs?: VertexValues;
@@ -29,7 +29,7 @@ export interface SurfaceLook {
   triangleMaterials?: Uint16Array;
 }
 
-export async function loadSurfaceLook(job: Job, data: MeshData, mesh: Mesh): Promise<SurfaceLook> {
+export async function loadSurfaceAppearance(job: Job, data: MeshData, mesh: Mesh): Promise<SurfaceAppearance> {
   const { color, normal, uv, others } = surfaceAttributesOf(data);
   if (others.length > 0)
     job.warn(
@@ -54,9 +54,9 @@ export async function loadSurfaceLook(job: Job, data: MeshData, mesh: Mesh): Pro
   };
 }
 
-async function decodeTextures(job: Job, materials: Material[]): Promise<SurfaceLook['textures']> {
+async function decodeTextures(job: Job, materials: Material[]): Promise<SurfaceAppearance['textures']> {
   const images = new Map<string, Pixels | undefined>();
-  const decoded: SurfaceLook['textures'] = [];
+  const decoded: SurfaceAppearance['textures'] = [];
   for (const {
     textures: { color },
   } of materials) {
@@ -78,18 +78,18 @@ async function decodeTextures(job: Job, materials: Material[]): Promise<SurfaceL
 }
 
 /** The normals of the picked spots, and their colours if the mesh has any. */
-export function columnsAt(look: SurfaceLook, spots: Spots, picked: Uint32Array): Column[] {
+export function columnsAt(appearance: SurfaceAppearance, spots: Spots, picked: Uint32Array): Column[] {
   const normals: Column = {
     name: NORMAL,
     type: 'float32',
     components: 3,
-    bytes: bytesOf(normalsAt(look, spots, picked)),
+    bytes: bytesOf(normalsAt(appearance, spots, picked)),
   };
-  if (!look.colors && look.materials.length === 0) return [normals];
-  return [normals, { name: COLOR, type: 'uint8', components: 3, bytes: bytesOf(colorsAt(look, spots, picked)) }];
+  if (!appearance.colors && appearance.materials.length === 0) return [normals];
+  return [normals, { name: COLOR, type: 'uint8', components: 3, bytes: bytesOf(colorsAt(appearance, spots, picked)) }];
 }
 
-function normalsAt({ mesh, normals }: SurfaceLook, spots: Spots, picked: Uint32Array): Float32Array {
+function normalsAt({ mesh, normals }: SurfaceAppearance, spots: Spots, picked: Uint32Array): Float32Array {
   const found = new Float32Array(3 * picked.length);
   const normal = new Float64Array(3);
   for (let point = 0; point < picked.length; point++) {
@@ -103,8 +103,8 @@ function normalsAt({ mesh, normals }: SurfaceLook, spots: Spots, picked: Uint32A
 }
 
 /** A texture comes before vertex colours, which scanners often write as a coarser copy of it. */
-function colorsAt(look: SurfaceLook, spots: Spots, picked: Uint32Array): Uint8ClampedArray {
-  const { mesh, uvs, colors, materials, textures, triangleMaterials } = look;
+function colorsAt(appearance: SurfaceAppearance, spots: Spots, picked: Uint32Array): Uint8ClampedArray {
+  const { mesh, uvs, colors, materials, textures, triangleMaterials } = appearance;
   const found = new Uint8ClampedArray(3 * picked.length);
   const value = new Float64Array(4);
   for (let point = 0; point < picked.length; point++) {

@@ -7,9 +7,9 @@ import type { GpuSession } from '../../gpu/session.ts';
 import { StructLayout, type StructValues } from '../../gpu/struct-layout.ts';
 import wholeSource from '../../gpu/whole.wgsl?raw';
 import lensSource from './lens.wgsl?raw';
-import { type Load, Room, TASK_WORDS } from './loads.ts';
 import masksSource from './masks.wgsl?raw';
 import type { Advance, PendingMasks } from './method.ts';
+import { type PointBatch, Room, TASK_WORDS } from './point-batches.ts';
 import type { Projector } from './projector.ts';
 import type { ResidentPoints } from './resident-points.ts';
 import type { View } from './views.ts';
@@ -39,7 +39,7 @@ function lensValues({ lens, radiusLimit }: Projector): StructValues {
 type Renamed = Partial<Record<string, string>>;
 
 /** The device's copy of the current load, in buffers that are named as the kernels name them. */
-export class GpuLoads {
+export class GpuBatches {
   private readonly buffers: Map<string, GPUBuffer>;
   private readonly pacers = new Map<string, Pacer>();
   private readonly masks = new Room(Uint32Array);
@@ -58,8 +58,8 @@ export class GpuLoads {
     this.session.clear(this.withRoom(name, capacity), bytes);
   }
 
-  take({ pairs, tasks, maskWords }: Load<View>, contents: Record<string, ArrayBufferView>): void {
-    const lenses = lensLayout.pack(pairs.map(({ view }) => lensValues(view.sight.projector)));
+  take({ pairs, tasks, maskWords }: PointBatch<View>, contents: Record<string, ArrayBufferView>): void {
+    const lenses = lensLayout.pack(pairs.map(({ view }) => lensValues(view.cameraView.projector)));
     for (const [name, content] of Object.entries({ ...contents, tasks, lenses }))
       this.session.upload(this.withRoom(name, content.byteLength), content);
     this.taskCount = tasks.length / TASK_WORDS;
@@ -79,7 +79,7 @@ export class GpuLoads {
   }
 
   /** Runs a kernel that fills in the masks. */
-  async test(...request: Parameters<GpuLoads['run']>): Promise<PendingMasks> {
+  async test(...request: Parameters<GpuBatches['run']>): Promise<PendingMasks> {
     this.clear('masks', 4 * this.maskWords);
     await this.run(...request);
     return this.session.startDownload(this.withRoom('masks', 0), this.masks.take(this.maskWords));

@@ -1,0 +1,79 @@
+import type { Job } from '../../core/job.ts';
+import type { StoreTask } from '../../parallel/tasks.ts';
+import { decodeCoordinates, type RecordLayout } from '../records.ts';
+import { scatterWords } from '../reorder.ts';
+import {
+  Bucket,
+  bucketCapacity,
+  type IndexedRecords,
+  RecordBuffer,
+  runOfRecords,
+  type StoredBucket,
+} from './bucket.ts';
+import { cutChunks } from './cut-chunks.ts';
+import { type CloudPart, type CloudTarget, PartWriter } from './part-writer.ts';
+import { Reusable } from './reusable.ts';
+
+export interface BucketRequest {
+  bucket: StoredBucket;
+  target: CloudTarget;
+  /** The cloud's number for the bucket's first point. */
+  first: number;
+  /** Of the indexing, so far. */
+  fraction: number;
+}
+
+/** Cuts a bucket into chunks, writes their columns, and removes it. */
+export const CHUNK_BUCKET: StoreTask<BucketRequest, CloudPart> = {
+  name: 'chunk-bucket',
+  load: async () => chunkBucket,
+};
+
+class Rooms {
+  readonly sorted = new RecordBuffer();
+  readonly points = new Reusable(Float64Array);
+  readonly places = new Reusable(Uint32Array);
+  readonly sourceIndices = new Reusable(Uint32Array);
+}
+
+/** Left by one bucket for the next, and collected once the import is over. */
+let spare: WeakRef<Rooms> | undefined;
+
+async function chunkBucket(job: Job, { bucket: stored, target, first, fraction }: BucketRequest): Promise<CloudPart> {
+  const rooms = spare?.deref() ?? new Rooms();
+  spare = undefined;
+  const bucket = new Bucket(job.store, stored);
+  const writer = new PartWriter(job.store, target, first);
+  const capacity = bucketCapacity(bucket.stride);
+  for (let done = 0; done < bucket.count; done += capacity) {
+    for (const records of await chunksOf(bucket, done, Math.min(capacity, bucket.count - done), target.layout, rooms)) {
+      await writer.addChunk(records);
+      await job.advance('Indexing', fraction);
+    }
+  }
+  await bucket.remove();
+  spare = new WeakRef(rooms);
+  return writer.part;
+}
+
+/** Reads the records twice, for their coordinates and then into their places, which is quicker than holding them. */
+async function chunksOf(
+  bucket: Bucket,
+  first: number,
+  count: number,
+  layout: RecordLayout,
+  rooms: Rooms,
+): Promise<IndexedRecords[]> {
+  const points = rooms.points.take(3 * count);
+  await bucket.forEachPiece(first, count, (piece, done) => decodeCoordinates(piece, layout, points.subarray(3 * done)));
+  const [sorted, places] = [rooms.sorted.take(count, bucket.stride), rooms.places.take(count)];
+  let next = 0;
+  const chunks = cutChunks(points).map((order) => {
+    for (let i = 0; i < order.length; i++) places[order[i]] = next + i;
+    next += order.length;
+    return runOfRecords(sorted, bucket.stride, next - order.length, order.length);
+  });
+  await bucket.readInto(first, places, sorted.bytes);
+  scatterWords(await bucket.readSourceIndices(first, rooms.sourceIndices.take(count)), places, sorted.sourceIndices);
+  return chunks;
+}

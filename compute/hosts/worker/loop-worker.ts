@@ -1,0 +1,7 @@
+// The script of a Web Worker that shares the compute worker's memory.
+import type { Store } from '../../core/store.ts';
+import { runLoopJob } from './loop-jobs.ts';
+import { serveJobs } from './serve-jobs.ts';
+
+// A loop is given no job, and so never reaches the store.
+serveJobs(self, () => ({}) as Store, { loop: (_, call) => runLoopJob(call) });
