@@ -247,8 +247,8 @@ fn collapsePatches(@builtin(workgroup_id) group: vec3u, @builtin(local_invocatio
     }
     barrier();
     // The volume cost reads a neighbour's own triangles, which another patch may be changing.
-    let costed again = select(count, 0u, USES_VOLUME || round + 1u == params.rounds);
-    for (var i = thread; i < costed again; i += PATCH_THREADS) {
+    let staleCount = select(count, 0u, USES_VOLUME || round + 1u == params.rounds);
+    for (var i = thread; i < staleCount; i += PATCH_THREADS) {
       let vertex = lists[candidates + i];
       if ((atomicLoad(&states[vertex].key) == STALE_KEY) & (atomicLoad(&states[vertex].floor) == 0u)) {
         lists[work + atomicAdd(&counts[3u * round + 2u], 1u)] = vertex;
