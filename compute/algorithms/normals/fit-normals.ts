@@ -3,9 +3,10 @@ import { BlobWriter } from '../../core/store.ts';
 import { type Attribute, NORMAL, RangeTracker } from '../../geometry/attribute.ts';
 import type { Chunk, CloudData } from '../../geometry/cloud/cloud.ts';
 import { sequence } from '../../geometry/records.ts';
+import { PlaneFit } from '../spatial/plane-fit.ts';
 import { ChunkTrees } from './chunk-trees.ts';
-import { fitPlane } from './fit-plane.ts';
 import { Neighbourhoods } from './neighbourhoods.ts';
+import { fitShape } from './shape.ts';
 import { Walls } from './walls.ts';
 
 /** Wider and wider neighbourhoods, as so many points of one in every `stride`, so that each costs about the same. */
@@ -51,7 +52,8 @@ export async function fitNormals(
   const searches = searchesOf(trees, neighbours);
   const [writer, labels] = [await BlobWriter.create(store), await store.create()];
   const walls = new Walls(store, cloud, upAxis, writer.ref.blob, labels);
-  const [normal, direction] = [new Float64Array(3), new Float64Array(3)];
+  const plane = new PlaneFit();
+  const [normal, direction] = [plane.normal, new Float64Array(3)];
   let undetermined = 0;
   for (const chunk of cloud.chunks) {
     const normals = new Float32Array(3 * chunk.count);
@@ -64,7 +66,7 @@ export async function fitNormals(
       const narrow: number[] = [];
       await search.visit(chunk, places, (place, offsets, members) => {
         const index = order[place];
-        let shape = fitPlane(offsets, members.length, normal);
+        let shape = fitShape(plane, offsets, members.length);
         if (shape === 'plane' && search === searches[0] && isOnLine[Math.floor(place / PROBE_STEP)]) shape = 'line';
         if (shape === 'none' || (shape === 'line' && members.length >= LEAST_TO_JUDGE)) narrow.push(place);
         // The nearest plane stands until a broad one is found.
@@ -104,11 +106,11 @@ export async function fitNormals(
 /** For each run of `PROBE_STEP` places in the chunk's tree, 1 if the point at either end of it lies on a line. */
 async function probeForLines(chunk: Chunk, wider: Neighbourhoods | undefined): Promise<Uint8Array> {
   const isOnLine = new Uint8Array(Math.ceil(chunk.count / PROBE_STEP));
-  const normal = new Float64Array(3);
+  const plane = new PlaneFit();
   const places = sequence(isOnLine.length).map((run) => run * PROBE_STEP);
   await wider?.visit(chunk, places, (place, offsets, { length }) => {
     const run = place / PROBE_STEP;
-    if (fitPlane(offsets, length, normal) === 'line') isOnLine.fill(1, Math.max(0, run - 1), run + 1);
+    if (fitShape(plane, offsets, length) === 'line') isOnLine.fill(1, Math.max(0, run - 1), run + 1);
   });
   return isOnLine;
 }

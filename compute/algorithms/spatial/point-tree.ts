@@ -1,4 +1,4 @@
-import { sequence } from '../../geometry/records.ts';
+import { sharedArray } from '../../parallel/shared-arrays.ts';
 
 const LEAF_POINTS = 16;
 
@@ -23,22 +23,72 @@ export class Nearest {
   }
 }
 
-/** A k-d tree of median planes. Node `n` has children `2n` and `2n + 1`, which halve its points. */
+/** The points found within a radius of one place, in no order. The arrays grow as they must. */
+export class Within {
+  count = 0;
+  /** Squared. */
+  distances = new Float64Array(64);
+  /** Into the points of the tree that was searched. */
+  indices = new Int32Array(64);
+
+  makeRoom(more: number): void {
+    if (this.count + more <= this.indices.length) return;
+    const { distances, indices } = this;
+    this.distances = new Float64Array(2 * (this.count + more));
+    this.indices = new Int32Array(2 * (this.count + more));
+    this.distances.set(distances);
+    this.indices.set(indices);
+  }
+}
+
+/** All that a tree consists of, as plain data for a loop's arguments. */
+export interface PointTreeData {
+  /** x, y, z triples, in the tree's order: neighbours in the array are neighbours in space. */
+  points: Float64Array;
+  /** The place that each point had before the tree rearranged them. */
+  order: Uint32Array;
+  axes: Uint8Array;
+  planes: Float64Array;
+}
+
+/** The arrays of a tree that is not yet divided, in shared memory if `points` is. */
+export function undividedTree(points: Float64Array): PointTreeData {
+  const count = points.length / 3;
+  const nodes = 2 ** Math.ceil(Math.log2(Math.max(2, count / LEAF_POINTS)));
+  const isShared = !(points.buffer instanceof ArrayBuffer);
+  const order = isShared ? sharedArray(Uint32Array, count) : new Uint32Array(count);
+  for (let i = 0; i < count; i++) order[i] = i;
+  return {
+    points,
+    order,
+    axes: isShared ? sharedArray(Uint8Array, nodes) : new Uint8Array(nodes),
+    planes: isShared ? sharedArray(Float64Array, nodes) : new Float64Array(nodes),
+  };
+}
+
+/**
+ * A k-d tree of median planes (Friedman, Bentley and Finkel, 1977), built in O(n log n). Node `n` has children `2n` and
+ * `2n + 1`, which halve its points. For a `parallelFor`, build it with `buildPointTree`, pass its `data`, and wrap that
+ * in a `PointTree` on each thread.
+ */
 export class PointTree {
-  /** The points' first places, in the order that `points` now has. */
+  readonly data: PointTreeData;
+  readonly points: Float64Array;
   readonly order: Uint32Array;
   private readonly axes: Uint8Array;
   private readonly planes: Float64Array;
   private readonly place = new Float64Array(3);
+  /** From the place to the cell of the node in hand, squared, along each axis. */
+  private readonly gaps = new Float64Array(3);
 
-  /** Rearranges `points`, which are x, y, z triples. */
-  constructor(readonly points: Float64Array) {
-    const count = points.length / 3;
-    this.order = sequence(count);
-    const nodes = 2 ** Math.ceil(Math.log2(Math.max(2, count / LEAF_POINTS)));
-    this.axes = new Uint8Array(nodes);
-    this.planes = new Float64Array(nodes);
-    this.divide(1, 0, count);
+  /** Builds a tree of x, y, z triples, which it rearranges, or wraps the arrays of one that is built. */
+  constructor(source: Float64Array | PointTreeData) {
+    this.data = source instanceof Float64Array ? undividedTree(source) : source;
+    this.points = this.data.points;
+    this.order = this.data.order;
+    this.axes = this.data.axes;
+    this.planes = this.data.planes;
+    if (source instanceof Float64Array) this.divide(1, Infinity);
   }
 
   /** Puts into `nearest` each point that is nearer than the farthest there. */
@@ -49,20 +99,46 @@ export class PointTree {
     this.visit(1, 0, this.order.length, nearest);
   }
 
+  /** Fills `within` afresh with every point that is no farther than `radius`. */
+  searchWithin(x: number, y: number, z: number, radius: number, within: Within): void {
+    this.place[0] = x;
+    this.place[1] = y;
+    this.place[2] = z;
+    within.count = 0;
+    this.collect(1, 0, this.order.length, radius, within);
+  }
+
+  /** A step in building: divides a node whose parent is divided, and its descendants, `levels` deep in all. */
+  divide(node: number, levels: number): void {
+    let first = 0;
+    let end = this.order.length;
+    for (let bit = 30 - Math.clz32(node); bit >= 0; bit--) {
+      if ((node >> bit) & 1) first = (first + end) >>> 1;
+      else end = (first + end) >>> 1;
+    }
+    this.halve(node, first, end, Math.min(32, levels));
+  }
+
   private visit(node: number, first: number, end: number, nearest: Nearest): void {
     if (end - first <= LEAF_POINTS) {
       this.scan(first, end, nearest);
       return;
     }
     const middle = (first + end) >>> 1;
-    const beyond = this.place[this.axes[node]] - this.planes[node];
-    if (beyond < 0) {
-      this.visit(2 * node, first, middle, nearest);
-      if (beyond * beyond < nearest.distances[nearest.size - 1]) this.visit(2 * node + 1, middle, end, nearest);
-    } else {
-      this.visit(2 * node + 1, middle, end, nearest);
-      if (beyond * beyond < nearest.distances[nearest.size - 1]) this.visit(2 * node, first, middle, nearest);
+    const axis = this.axes[node];
+    const beyond = this.place[axis] - this.planes[node];
+    if (beyond < 0) this.visit(2 * node, first, middle, nearest);
+    else this.visit(2 * node + 1, middle, end, nearest);
+    const reach = nearest.distances[nearest.size - 1];
+    if (beyond * beyond >= reach) return;
+    const { gaps } = this;
+    const gap = gaps[axis];
+    gaps[axis] = beyond * beyond;
+    if (gaps[0] + gaps[1] + gaps[2] < reach) {
+      if (beyond < 0) this.visit(2 * node + 1, middle, end, nearest);
+      else this.visit(2 * node, first, middle, nearest);
     }
+    gaps[axis] = gap;
   }
 
   private scan(first: number, end: number, { distances, indices, size }: Nearest): void {
@@ -86,15 +162,39 @@ export class PointTree {
     }
   }
 
-  private divide(node: number, first: number, end: number): void {
-    if (end - first <= LEAF_POINTS) return;
+  private collect(node: number, first: number, end: number, radius: number, within: Within): void {
+    const { points, place } = this;
+    if (end - first > LEAF_POINTS) {
+      const middle = (first + end) >>> 1;
+      const beyond = place[this.axes[node]] - this.planes[node];
+      if (beyond <= radius) this.collect(2 * node, first, middle, radius, within);
+      if (beyond >= -radius) this.collect(2 * node + 1, middle, end, radius, within);
+      return;
+    }
+    within.makeRoom(end - first);
+    const { distances, indices } = within;
+    let { count } = within;
+    for (let i = first; i < end; i++) {
+      const dx = points[3 * i] - place[0];
+      const dy = points[3 * i + 1] - place[1];
+      const dz = points[3 * i + 2] - place[2];
+      const distance = dx * dx + dy * dy + dz * dz;
+      distances[count] = distance;
+      indices[count] = i;
+      count += +(distance <= radius * radius);
+    }
+    within.count = count;
+  }
+
+  private halve(node: number, first: number, end: number, levels: number): void {
+    if (end - first <= LEAF_POINTS || levels === 0) return;
     const axis = this.widestAxis(first, end);
     const middle = (first + end) >>> 1;
     this.select(axis, first, end - 1, middle);
     this.axes[node] = axis;
     this.planes[node] = this.points[3 * middle + axis];
-    this.divide(2 * node, first, middle);
-    this.divide(2 * node + 1, middle, end);
+    this.halve(2 * node, first, middle, levels - 1);
+    this.halve(2 * node + 1, middle, end, levels - 1);
   }
 
   /** Judged from at most some dozens of the points. */

@@ -1,4 +1,4 @@
-import { leastAxis } from '../../../geometry/least-axis.ts';
+import { leastAxis } from '../../spatial/least-axis.ts';
 import { MAX_POINTS, points } from './point-tree.ts';
 
 /** The points p with n · p = offset, for a unit normal n. */

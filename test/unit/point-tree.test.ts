@@ -1,0 +1,44 @@
+import { describe, expect, it } from 'vitest';
+import { buildPointTree } from '../../compute/algorithms/spatial/build-point-tree.loop.ts';
+import { PlaneFit } from '../../compute/algorithms/spatial/plane-fit.ts';
+import { Nearest, PointTree, Within } from '../../compute/algorithms/spatial/point-tree.ts';
+import { seededRandom } from '../../compute/core/random.ts';
+import { newJob } from '../support/workspace.ts';
+
+describe('the point tree', () => {
+  it.each([0, 1, 17, 1000, 40_000])('finds what brute force finds among %i points, some repeated', async (count) => {
+    const random = seededRandom(count);
+    const given = Float64Array.from({ length: 3 * count }, () => 5e6 + Math.round(40 * random()));
+    const tree = new PointTree((await buildPointTree(newJob(), given)).data);
+    expect(Buffer.from(tree.order).equals(Buffer.from(new PointTree(given.slice()).order))).toBe(true);
+    const [nearest, within] = [new Nearest(5), new Within()];
+    for (let probe = 0; probe < 10; probe++) {
+      const [x, y, z] = [0, 1, 2].map(() => 5e6 + Math.round(80 * random() - 20));
+      const all = Float64Array.from(
+        { length: count },
+        (_, i) => (given[3 * i] - x) ** 2 + (given[3 * i + 1] - y) ** 2 + (given[3 * i + 2] - z) ** 2,
+      );
+      tree.searchWithin(x, y, z, 13, within);
+      const found = Array.from(within.indices.subarray(0, within.count), (index) => tree.order[index]);
+      expect(found.sort((a, b) => a - b)).toEqual([...all.keys()].filter((i) => all[i] <= 169));
+      nearest.clear();
+      tree.search(x, y, z, nearest);
+      expect([...nearest.distances].slice(0, count)).toEqual([...all.sort().subarray(0, 5)]);
+    }
+  });
+});
+
+describe('the plane fit', () => {
+  it('gives the axes of a box far from the origin, and no plane for a line', () => {
+    const corners = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((corner) => {
+      const [u, v, w] = [1, 2, 3].map((half, axis) => ((corner >> axis) & 1 ? half : -half));
+      return [4e6 + 0.6 * u - 0.8 * v, 5e6 + 0.8 * u + 0.6 * v, w];
+    });
+    const plane = new PlaneFit();
+    expect(plane.fit(Float64Array.from(corners), 8)).toBe(true);
+    expect([...plane.variances]).toEqual([1, 4, 9].map((value) => expect.closeTo(value, 6)));
+    expect([...plane.normal].map(Math.abs)).toEqual([0.6, 0.8, 0].map((value) => expect.closeTo(value, 6)));
+    expect([...plane.centre]).toEqual([4e6, 5e6, 0].map((value) => expect.closeTo(value, 6)));
+    expect(plane.fit(Float64Array.from(corners), 3, Int32Array.of(0, 7, 0))).toBe(false);
+  });
+});
