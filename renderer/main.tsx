@@ -1,17 +1,17 @@
 import { createRoot } from 'react-dom/client';
 import 'dockview-react/dist/styles/dockview.css';
 import './styles/theme.css';
-import './styles/shell.css';
+import './styles/app.css';
 import './styles/panels.css';
 import './styles/tools.css';
 import './styles/viewport.css';
 import './styles/view-aids.css';
+import { App } from './app/app.tsx';
+import { connectWindow } from './app/commands.ts';
+import { startAutosave } from './app/files/autosave.ts';
+import { openPaths } from './app/files/file-actions.ts';
+import { ignoreRepeats } from './app/single-clicks.ts';
 import { bridge } from './bridge.ts';
-import { startAutosave } from './document/autosave.ts';
-import { openPaths } from './document/file-actions.ts';
-import { App } from './shell/app.tsx';
-import { connectWindow } from './shell/commands.ts';
-import { ignoreRepeats } from './shell/single-clicks.ts';
 
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);
 ignoreRepeats();

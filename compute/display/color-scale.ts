@@ -30,13 +30,13 @@ export function colorScaleOf(colouring: Colouring): ColorScale | undefined {
   return { name: HEIGHT, stops: SCALE_STOPS, range: [min[axisOf(up)], max[axisOf(up)]] };
 }
 
-/** The setting of a cloud's `look` that holds the ends of a scale. Each attribute has its own. */
+/** The setting of a cloud's `style` that holds the ends of a scale. Each attribute has its own. */
 export function rangeSetting({ name }: ColorScale): string {
   return `${name} range`;
 }
 
 /** The values at the two ends of the scale: those that the user has set, or else the data's. */
-export function shownRange(scale: ColorScale, look: ParameterValues = {}): [number, number] {
-  const set = look[rangeSetting(scale)];
+export function shownRange(scale: ColorScale, style: ParameterValues = {}): [number, number] {
+  const set = style[rangeSetting(scale)];
   return Array.isArray(set) && set.length === 2 ? [set[0], set[1]] : scale.range;
 }

@@ -121,8 +121,8 @@ export function defaultColorOf(data: LayerData): string | undefined {
 }
 
 /** A scalar volume opens cut through its middle, since from outside it is only a box. */
-export function firstLookOf(data: LayerData): Pick<Layer, 'look'> {
-  return data.kind === 'voxels' && scalarsOf(data) ? { look: { slice: 'z', sliceAt: 0.5 } } : {};
+export function firstStyleOf(data: LayerData): Pick<Layer, 'style'> {
+  return data.kind === 'voxels' && scalarsOf(data) ? { style: { slice: 'z', sliceAt: 0.5 } } : {};
 }
 
 /** What to colour a tool's result by: the attribute that the tool names, if the result has it. */

@@ -68,7 +68,7 @@ export interface Layer extends Model {
   /** The attribute that colours it; absent for plain shading, or height on a cloud. */
   colorBy?: string;
   /** Further settings of how it is drawn, such as its opacity or a slice's place. */
-  look?: ParameterValues;
+  style?: ParameterValues;
   /** Where a camera set's photos are, for looking through its cameras. */
   photoFolder?: string;
   made: Provenance;

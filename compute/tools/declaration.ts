@@ -112,7 +112,7 @@ export interface ToolDeclaration {
     /** The attribute that shows the result best. */
     colorBy?: string;
     /** How the editor first draws the result. */
-    look?: ParameterValues;
+    style?: ParameterValues;
     /** Whether the inputs stay in view, because the result does not lie where they do. */
     keepsInputsVisible?: boolean;
     /** Whether it is a hand edit, of which many follow one another. The panel offers no second try on the same input. */

@@ -4,6 +4,7 @@ import { stemOf } from '../../compute/formats/io/paths.ts';
 import { unusedName } from '../../compute/geometry/attribute.ts';
 import type { Layer, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { DeletedLayer } from '../../compute/geometry/layer-record.ts';
+import { retainBlobs } from '../jobs/blob-lifetimes.ts';
 import { type History, record, recordResult, type Snapshot, startHistory } from './history.ts';
 import { checkedAgainst } from './outdated.ts';
 
@@ -20,7 +21,15 @@ function documentOf(layers: Layer[], deleted?: DeletedLayer[], path?: string): D
   return { ...startHistory(layers, deleted), id: crypto.randomUUID(), path, savedLayers: layers, selections: 0 };
 }
 
+/** The open project: its layers, the selection and the undo history. */
 export const useDocument = create<DocumentState>(() => documentOf([]));
+
+useDocument.subscribe(
+  retainBlobs(() => {
+    const state = useDocument.getState();
+    return [state, ...state.past, ...state.future].flatMap(({ layers }) => layers.map(({ data }) => data));
+  }),
+);
 
 export function replaceDocument(layers: Layer[], deleted?: DeletedLayer[], path?: string): void {
   useDocument.setState(documentOf(layers, deleted, path));
@@ -103,18 +112,21 @@ export function changeLayer(
   );
 }
 
-/** Changes of the same settings in a row, as from a slider, are one undo step. */
-export function changeLook({ id, name }: Layer, change: ParameterValues): void {
-  const label = `Change the ${Object.keys(change)
-    .map((setting) => labelOf(setting).toLowerCase())
-    .join(', ')} of ${name}`;
+/** Edits one layer. Edits with the same label in a row, as from a slider, are one undo step. */
+export function adjustLayer(label: string, id: string, edit: (layer: Layer) => Layer): void {
   useDocument.setState((state) => {
-    const layers = state.layers.map((layer) =>
-      layer.id === id ? { ...layer, look: { ...layer.look, ...change } } : layer,
-    );
+    const layers = state.layers.map((layer) => (layer.id === id ? edit(layer) : layer));
     const continues = state.past.at(-1)?.label === label && state.future.length === 0;
     return continues ? { layers } : record(state, label, { layers });
   });
+}
+
+export function changeStyle({ id, name }: Layer, change: ParameterValues): void {
+  const settings = Object.keys(change).map((setting) => labelOf(setting).toLowerCase());
+  adjustLayer(`Change the ${settings.join(', ')} of ${name}`, id, (layer) => ({
+    ...layer,
+    style: { ...layer.style, ...change },
+  }));
 }
 
 export function deleteLayer({ id, name }: Layer): void {

@@ -1,6 +1,7 @@
 // What must be settled before the open project goes, whether the window closes or another project takes its place.
+
 import { bridge } from '../bridge.ts';
-import { isActive, type JobEntry, useJobs } from '../jobs/jobs.ts';
+import { isActive, type JobEntry, useJobs } from '../jobs/job-state.ts';
 import { nextTask } from '../next-task.ts';
 
 export type Leaving = 'close' | 'switch';

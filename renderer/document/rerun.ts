@@ -9,9 +9,9 @@ import {
 } from '../../compute/geometry/layer-record.ts';
 import type { JobRequest } from '../../compute/hosts/worker/protocol.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
+import { holdBlobs } from '../jobs/blob-lifetimes.ts';
 import { runJob } from '../jobs/jobs.ts';
 import { notify } from '../jobs/notices.ts';
-import { holdBlobs } from './blob-lifetimes.ts';
 import { commitResult, type NewLayer, useDocument } from './document.ts';
 import { recordsOf } from './history.ts';
 import { type Remade, withProblem, withRemade } from './outdated.ts';

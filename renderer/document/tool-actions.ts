@@ -4,8 +4,8 @@ import { frameOfModel } from '../../compute/geometry/frame.ts';
 import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
 import type { ToolResult } from '../../compute/tools/run-tool.ts';
+import { useJobs } from '../jobs/job-state.ts';
 import { type JobManner, runJob } from '../jobs/jobs.ts';
-import { useComputeSettings } from '../jobs/settings.ts';
 import { addLayers, type NewLayer, useDocument } from './document.ts';
 import { recordsOf, type Snapshot } from './history.ts';
 import { ancestryOf } from './lineage.ts';
@@ -29,7 +29,7 @@ export function askTool(
   manner: JobManner = { isBackground: true },
 ): Promise<boolean> {
   const [{ name }] = Object.values(inputs);
-  const { backend, memoryMb } = useComputeSettings.getState();
+  const { backend, memoryMb } = useJobs.getState();
   return runJob({
     ...manner,
     title: `${tool.title} ${name}`,
@@ -75,7 +75,7 @@ export function resultLayers(tool: ToolDeclaration, inputs: InputLayers, result:
     data: made,
     ...frame,
     colorBy: colorOfResult(made, colorBy ?? (tool.output?.isEdit ? source.colorBy : undefined)),
-    look: tool.output?.look,
+    style: tool.output?.style,
     made: {
       type: 'tool',
       tool: tool.name,

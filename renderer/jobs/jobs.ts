@@ -1,41 +1,15 @@
-import { create } from 'zustand';
 import { describeError } from '../../compute/core/errors.ts';
-import type { Progress } from '../../compute/core/job.ts';
-import type { RunRecord } from '../../compute/geometry/layer.ts';
+import type { AdapterSummary } from '../../compute/gpu/device.ts';
 import type { JobKind, JobOutcome, JobRequest, JobValue } from '../../compute/hosts/worker/protocol.ts';
 import { bridge } from '../bridge.ts';
-import { holdingBlobs } from '../document/blob-lifetimes.ts';
+import { holdingBlobs } from './blob-lifetimes.ts';
+import { isActive, type JobEntry, useJobs } from './job-state.ts';
 import { notify } from './notices.ts';
 
 const MAX_LISTED_JOBS = 100;
 const ESTIMATE_AFTER_MS = 1500;
 
-export interface JobEntry {
-  id: number;
-  title: string;
-  kind: JobKind;
-  /** The tool's name, for a tool's job. */
-  tool?: string;
-  isBackground?: boolean;
-  status: 'queued' | 'running' | JobOutcome['status'];
-  progress?: Progress;
-  /** When the present stage was first heard of, and how far along it was then. */
-  stageStart?: { time: number; fraction: number };
-  /** In the present stage, once there is enough to go on. */
-  millisecondsLeft?: number;
-  milliseconds?: number;
-  /** Of a tool that has finished. */
-  report?: RunRecord;
-  /** The error, or any warnings. */
-  messages: string[];
-}
-
-export const useJobs = create<{ jobs: JobEntry[] }>(() => ({ jobs: [] }));
 let lastId = 0;
-
-export function isActive({ status }: JobEntry): boolean {
-  return status === 'queued' || status === 'running';
-}
 
 function update(id: number, change: Partial<JobEntry>): void {
   useJobs.setState(({ jobs }) => ({
@@ -116,4 +90,9 @@ export function runJob<Kind extends JobKind>({
 
 export function cancelJobs(which: (job: JobEntry) => boolean): void {
   for (const job of useJobs.getState().jobs) if (isActive(job) && which(job)) void bridge.cancelJob(job.id);
+}
+
+export async function findAdapter(): Promise<void> {
+  const use = (adapter: AdapterSummary | null): void => useJobs.setState({ adapter });
+  if (!(await runJob({ title: 'Find a GPU', request: { kind: 'adapter' }, use, isBackground: true }))) use(null);
 }

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { duration } from '../../compute/core/wording.ts';
-import { isActive, type JobEntry, useJobs } from '../jobs/jobs.ts';
-import { JobProgress } from '../widgets/job-progress.tsx';
+import { isActive, type JobEntry, useJobs } from '../jobs/job-state.ts';
 import { JobProfile } from './job-profile.tsx';
+import { JobProgress } from './job-progress.tsx';
 
 function ending({ status, milliseconds = 0 }: JobEntry): string {
   return status === 'done' ? duration(milliseconds) : status === 'failed' ? 'Failed' : 'Cancelled';

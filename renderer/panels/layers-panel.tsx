@@ -59,7 +59,7 @@ function LayerRow({ layer, isSelected }: { layer: Layer; isSelected: boolean }):
         className="layer"
         title="Double-click to fit it in view"
         onClick={() => selectLayer(id)}
-        onDoubleClick={() => viewer.frame([layer], true)}
+        onDoubleClick={() => viewer.fit([layer], true)}
         onKeyDown={onKeyDown}
       >
         <KindIcon size={16} />

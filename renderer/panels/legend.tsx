@@ -14,8 +14,7 @@ import { hasBinPerLabel } from '../../compute/display/histogram.ts';
 import type { Attribute } from '../../compute/geometry/attribute.ts';
 import type { Layer, LayerData } from '../../compute/geometry/layer.ts';
 import { DEFECTS } from '../../compute/geometry/topology/defects.ts';
-import { useCloudStatus } from '../viewport/cloud/cloud-status.ts';
-import { useHistograms } from '../viewport/histograms.ts';
+import { useCloudStatus, useViewStatus } from '../viewport/view-status.ts';
 
 const MAX_LISTED_CATEGORIES = 14;
 
@@ -28,12 +27,12 @@ function sum(counts: number[]): number {
 }
 
 export function Legend({ layer }: { layer: Layer }): ReactElement | null {
-  const { id, data, colorBy, look } = layer;
-  const drawn = useHistograms((all) => (all[id]?.attribute === colorBy ? all[id]?.counts : undefined));
+  const { id, data, colorBy, style } = layer;
+  const drawn = useViewStatus(({ histograms: all }) => (all[id]?.attribute === colorBy ? all[id]?.counts : undefined));
   const { tally, pointsDrawn, isCounting } = useCloudStatus(layer) ?? {};
   const attribute = colouringAttribute(layer);
   const scale = colorScaleOf(layer);
-  const ends = scale && (data.kind === 'cloud' ? shownRange(scale, look) : scale.range);
+  const ends = scale && (data.kind === 'cloud' ? shownRange(scale, style) : scale.range);
   const hasLabels = attribute && attribute.name !== PATCH && hasBinPerLabel(attribute);
   const isPartial = data.kind === 'cloud' && pointsDrawn !== undefined && pointsDrawn < data.pointCount;
   if (!scale && !hasLabels && !isPartial) return null;
@@ -79,7 +78,7 @@ function ScaleKey({ scale: { name, stops, range }, ends, counts }: ScaleKeyProps
 
 function Histogram({ counts }: { counts: number[] }): ReactElement {
   const most = Math.max(...counts);
-  // A bin with anything in it gets a visible bar: the few worst errors are what people look for.
+  // A bin with anything in it gets a visible bar: the few worst errors are what people style for.
   const heightOf = (count: number): string => (count > 0 ? `max(1px, ${(100 * count) / most}%)` : '0');
   return (
     <div className="histogram" role="img" aria-label={`Histogram of ${counted(sum(counts), 'value')}`}>

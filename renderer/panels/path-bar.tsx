@@ -1,15 +1,13 @@
 import { Pause, Play, X } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { viewer } from '../viewport/editor-viewer.ts';
-import { seekPath, setPlaying, usePathPlayer } from '../viewport/path-player.ts';
+import { playPath, seekPath } from '../viewport/path-player.ts';
+import { useViewStatus } from '../viewport/view-status.ts';
 
 export function PathBar(): ReactElement | undefined {
-  const { path, at, isPlaying } = usePathPlayer();
-  if (!path) return undefined;
-  const scrub = (to: number): void => {
-    setPlaying(false);
-    seekPath(to);
-  };
+  const flight = useViewStatus((status) => status.flight);
+  if (!flight) return undefined;
+  const { path, at, isPlaying } = flight;
   return (
     <section className="view-bar" aria-label="Path">
       <span>{path.title}</span>
@@ -17,7 +15,7 @@ export function PathBar(): ReactElement | undefined {
         type="button"
         className="icon"
         aria-label={isPlaying ? 'Pause' : 'Play'}
-        onClick={() => setPlaying(!isPlaying)}
+        onClick={() => (isPlaying ? seekPath(path, at) : playPath(path, at < 1 ? at : 0))}
       >
         {isPlaying ? <Pause size={15} /> : <Play size={15} />}
       </button>
@@ -28,7 +26,7 @@ export function PathBar(): ReactElement | undefined {
         max={1}
         step={0.001}
         value={at}
-        onChange={({ target }) => scrub(target.valueAsNumber)}
+        onChange={({ target }) => seekPath(path, target.valueAsNumber)}
       />
       <button type="button" className="icon" aria-label="Leave the path" onClick={() => viewer.lookThrough(undefined)}>
         <X size={15} />

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { use } from 'react';
 import { systemInWords } from '../../compute/geometry/coordinate-system.ts';
 import { UNITS, UP_AXES } from '../../compute/geometry/frame.ts';
 import { attributesOf, type Layer, reportOf } from '../../compute/geometry/layer.ts';
@@ -7,21 +8,24 @@ import { TOOLS } from '../../compute/tools/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';
 import type { Snapshot } from '../document/history.ts';
-import { FEATURES } from '../features/registry.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { FactTable } from '../widgets/fact-table.tsx';
 import { Field, SelectField } from '../widgets/field.tsx';
+import { Features } from './feature.ts';
 import { StepList } from './step-list.tsx';
 
 export function PropertiesPanel(): ReactElement {
   const state = useDocument();
+  const features = use(Features);
   const layer = selectedLayer(state);
   if (!layer) return <p className="panel muted">Select a layer to see what it holds and how it was made.</p>;
   const { kind: _kind, attributes: _attributes, ...contents } = reportOf(layer.data);
   return (
     <section className="panel form" aria-label="Properties">
       <LayerSettings layer={layer} />
-      {FEATURES.map(([key, { LayerSection }]) => LayerSection && <LayerSection key={key + layer.id} layer={layer} />)}
+      {Object.entries(features).map(
+        ([key, { LayerSection }]) => LayerSection && <LayerSection key={key + layer.id} layer={layer} />,
+      )}
       <h3>Contents</h3>
       <FactTable facts={{ ...contents, coordinateSystem: layer.crs ? systemInWords(layer.crs) : 'none' }} />
       <h3>How it was made</h3>
@@ -76,7 +80,7 @@ function LayerSettings({ layer }: { layer: Layer }): ReactElement {
         options={UP_AXES.map((up) => [up, up.toUpperCase()] as const)}
         onChange={(up) => {
           changeLayer(`Set the up axis of ${name}`, id, { up, isUpGuessed: undefined });
-          viewer.frame([{ ...layer, up }]);
+          viewer.fit([{ ...layer, up }]);
         }}
       />
     </>

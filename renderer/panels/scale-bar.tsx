@@ -2,13 +2,13 @@ import type { ReactElement } from 'react';
 import type { Units } from '../../compute/geometry/frame.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { gridStepFor, roundLength } from '../viewport/floor-grid.ts';
-import { useFrames } from '../viewport/use-frames.ts';
+import { useRedraw } from '../viewport/use-redraw.ts';
 import { useViewSettings } from '../viewport/view-settings.ts';
 
 const MOST_PIXELS = 130;
 
 export function ScaleBar({ units }: { units: Units }): ReactElement | undefined {
-  useFrames();
+  useRedraw();
   const { hasGrid, isOrthographic } = useViewSettings();
   const { orbit, size, bounds } = viewer;
   if (orbit.pose || !bounds) return undefined;

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import { dot, type Vec3 } from '../../compute/geometry/vector.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { SIDE_NAMES, upright, viewFrom } from '../viewport/standard-views.ts';
-import { useFrames } from '../viewport/use-frames.ts';
+import { useRedraw } from '../viewport/use-redraw.ts';
 
 /** The cube's own axes as CSS has them: right, down and out of the front. */
 const CUBE_AXES: Vec3[] = [
@@ -12,7 +12,7 @@ const CUBE_AXES: Vec3[] = [
 ];
 
 export function ViewCube(): ReactElement {
-  useFrames();
+  useRedraw();
   const [right, down, forward] = viewer.orbit.axes;
   const columns = CUBE_AXES.map((axis) => upright(axis, viewer.viewpoint.up)).flatMap((axis) => [
     dot(axis, right),

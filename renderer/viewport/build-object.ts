@@ -1,7 +1,7 @@
 import type { DisplayCopy } from '../../compute/display/display-copy.ts';
 import { needsMeshCopy } from '../../compute/display/mesh-copy.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
-import { holdingBlobs } from '../document/blob-lifetimes.ts';
+import { holdingBlobs } from '../jobs/blob-lifetimes.ts';
 import { runJob } from '../jobs/jobs.ts';
 import { buildCameraObject } from './camera-object.ts';
 import { buildCloudObject } from './cloud-object.ts';

@@ -9,14 +9,14 @@ import type { Chunk, CloudData } from '../../compute/geometry/cloud/cloud.ts';
 import type { ParameterValues } from '../../compute/geometry/layer.ts';
 import { notify } from '../jobs/notices.ts';
 import { nextTask } from '../next-task.ts';
-import { pointBudgetOf, pointSizeOf } from './cloud/cloud-look.ts';
 import { CloudReader } from './cloud/cloud-reader.ts';
-import { useCloudStatuses } from './cloud/cloud-status.ts';
+import { pointBudgetOf, pointSizeOf } from './cloud/cloud-style.ts';
 import { showCrop } from './cloud/crop-preview.ts';
 import { detailViewOf } from './cloud/detail-view.ts';
 import { PatchCache } from './cloud/patch-cache.ts';
 import { pointMaterial } from './cloud/point-material.ts';
-import type { FrameView, LayerObject, ObjectOrder } from './layer-object.ts';
+import type { DrawView, LayerObject, ObjectOrder } from './layer-object.ts';
+import { setCloudStatus, useViewStatus } from './view-status.ts';
 
 /** This many budgets of points stay loaded, so that going back needs no reading. */
 const CACHED_BUDGETS = 2;
@@ -83,7 +83,7 @@ class CloudObject implements LayerObject {
     const { data, layer, maxPoints } = order;
     this.colouring = { data, colorBy: layer.colorBy, up: layer.up };
     this.scale = colorScaleOf(this.colouring);
-    this.budget = pointBudgetOf(layer.look, maxPoints);
+    this.budget = pointBudgetOf(layer.style, maxPoints);
     this.overview = DetailNode.overviewOf(data.chunks, this.budget);
     this.material = pointMaterial(this.scale);
     this.cache = new PatchCache(this.material, this.scale !== undefined);
@@ -103,17 +103,17 @@ class CloudObject implements LayerObject {
     return this.cache.has(this.overview);
   }
 
-  restyle(look: ParameterValues): void {
+  restyle(style: ParameterValues): void {
     const { uniforms } = this.material;
-    this.budget = pointBudgetOf(look, this.order.maxPoints);
+    this.budget = pointBudgetOf(style, this.order.maxPoints);
     this.overview.suitBudget(this.budget);
-    uniforms.pointSize.value = pointSizeOf(look);
+    uniforms.pointSize.value = pointSizeOf(style);
     if (!this.scale) return;
-    const [low, high] = shownRange(this.scale, look);
+    const [low, high] = shownRange(this.scale, style);
     uniforms.range.value.set(low - baseOf(this.scale), high > low ? 1 / (high - low) : 0);
   }
 
-  update(view: FrameView): void {
+  update(view: DrawView): void {
     this.lastFrame = performance.now();
     if (!this.isBusy) this.busySince = this.lastFrame;
     this.material.uniforms.viewHeight.value = view.height;
@@ -132,7 +132,7 @@ class CloudObject implements LayerObject {
     this.cache.dispose();
     this.material.dispose();
     const { id } = this.order.layer;
-    if (useCloudStatuses.getState()[id]?.colouring === this.colouring) useCloudStatuses.setState({ [id]: undefined });
+    if (useViewStatus.getState().clouds[id]?.colouring === this.colouring) setCloudStatus(id, undefined);
   }
 
   /** What the view lacks comes first, coarsest first, and the histogram after it. */
@@ -186,8 +186,8 @@ class CloudObject implements LayerObject {
   private publish(): void {
     const { colouring, pointsDrawn, tally } = this;
     const { id } = this.order.layer;
-    const last = useCloudStatuses.getState()[id];
+    const last = useViewStatus.getState().clouds[id];
     if (last?.colouring === colouring && last.pointsDrawn === pointsDrawn && last.tally === tally) return;
-    useCloudStatuses.setState({ [id]: { colouring, pointsDrawn, tally, isCounting: this.uncounted.length > 0 } });
+    setCloudStatus(id, { colouring, pointsDrawn, tally, isCounting: this.uncounted.length > 0 });
   }
 }

@@ -10,9 +10,9 @@ import { CRITICAL_TYPES, type CurveData, loadCurves } from '../../compute/geomet
 import { gather } from '../../compute/geometry/reorder.ts';
 import { subtract, type Vec3 } from '../../compute/geometry/vector.ts';
 import { layerStore } from '../bridge.ts';
-import { curveLookOf } from './curves/curve-look.ts';
+import { curveStyleOf } from './curves/curve-style.ts';
 import { FieldPlane } from './curves/field-plane.ts';
-import { type Dots, disposeMark, dots, wideLines } from './curves/marks.ts';
+import { type Dots, disposeShape, dots, wideLines } from './curves/screen-shapes.ts';
 import type { LayerObject, ObjectOrder } from './layer-object.ts';
 
 const OUTLINE: Rgb = [12, 14, 18];
@@ -56,12 +56,12 @@ export async function buildCurveObject({ data, layer, invalidate }: ObjectOrder<
   const tips = dots(pointsOf(graph, tipNodes), gather(colors, 3, tipNodes), 1);
   const critical = await criticalDots(data);
   const plane = data.field && new FieldPlane(data.field, data.origin, invalidate);
-  const marks = [outline, lines, tips, ...(critical ? [critical] : [])];
-  const parts = [...(plane ? [plane.mesh] : []), ...marks];
+  const shapes = [outline, lines, tips, ...(critical ? [critical] : [])];
+  const parts = [...(plane ? [plane.mesh] : []), ...shapes];
   const object = new Group().add(...parts);
   object.position.set(...data.origin);
 
-  let look = curveLookOf();
+  let style = curveStyleOf();
   return {
     object,
     histogram: attribute && column && tally(emptyHistogram(attribute), attribute, column),
@@ -69,22 +69,22 @@ export async function buildCurveObject({ data, layer, invalidate }: ObjectOrder<
       return plane?.isLoading;
     },
     restyle: (values) => {
-      look = curveLookOf(values);
-      outline.material.linewidth = look.lineWidth + 2;
-      lines.material.linewidth = look.lineWidth;
-      tips.material.size = 2 * look.lineWidth + 5;
-      if (critical) critical.visible = look.criticalPoints;
-      plane?.show(look);
+      style = curveStyleOf(values);
+      outline.material.linewidth = style.lineWidth + 2;
+      lines.material.linewidth = style.lineWidth;
+      tips.material.size = 2 * style.lineWidth + 5;
+      if (critical) critical.visible = style.criticalPoints;
+      plane?.show(style);
       // A wider line, such as a centre line, goes over the skeleton that it was taken from.
-      for (const [index, part] of parts.entries()) part.renderOrder = 10 * look.lineWidth + index;
+      for (const [index, part] of parts.entries()) part.renderOrder = 10 * style.lineWidth + index;
     },
     update: ({ camera }) => {
       // From inside, the walls should hide what is round the bend.
-      const isHidden = !look.onTop || isWithinWalls(graph, camera.position.toArray());
+      const isHidden = !style.onTop || isWithinWalls(graph, camera.position.toArray());
       for (const { material } of parts) material.depthTest = isHidden;
     },
     dispose: () => {
-      marks.forEach(disposeMark);
+      shapes.forEach(disposeShape);
       plane?.dispose();
     },
   };

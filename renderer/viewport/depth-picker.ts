@@ -1,6 +1,6 @@
 import { Matrix4, NoBlending, ShaderMaterial, Vector2, Vector3, type WebGLRenderer, WebGLRenderTarget } from 'three';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
-import type { FrameView } from './layer-object.ts';
+import type { DrawView } from './layer-object.ts';
 import { type Area, drawPass, type Offscreen } from './offscreen.ts';
 import vertexShader from './shaders/pass.vert.glsl?raw';
 import fragmentShader from './shaders/read-depth.frag.glsl?raw';
@@ -30,7 +30,7 @@ export async function pickDepth(
   renderer: WebGLRenderer,
   offscreen: Offscreen,
   viewport: Area['viewport'],
-  camera: FrameView['camera'],
+  camera: DrawView['camera'],
   [x, y]: [number, number],
   draw: () => void,
 ): Promise<DepthHit | undefined> {

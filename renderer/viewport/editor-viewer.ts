@@ -1,18 +1,14 @@
 import { Plane, Vector3 } from 'three';
-import { BACKGROUND, type Rgb } from '../../compute/display/colors.ts';
 import type { Bounds } from '../../compute/geometry/bounds.ts';
 import { frameOfModel, UNKNOWN_FRAME } from '../../compute/geometry/frame.ts';
 import { motionIntoFrame } from '../../compute/geometry/motion/conventions.ts';
 import { useDocument } from '../document/document.ts';
-import { usePreferences } from '../shell/preferences.ts';
 import { FloorGrid } from './floor-grid.ts';
 import type { Comparison } from './panes.ts';
-import { usePreviews } from './previews.ts';
 import { projectFrameOf, viewpointIn } from './view-frames.ts';
 import { comparedPairOf, useViewSettings, type ViewSettings } from './view-settings.ts';
+import { useViewStatus } from './view-status.ts';
 import { Viewer } from './viewer.ts';
-
-const LIGHT_BACKGROUND: Rgb = [226, 231, 238];
 
 /** The editor's one view, which follows the document and the view settings. */
 export const viewer = new Viewer();
@@ -42,15 +38,14 @@ function showDocument(): void {
   const { shading, hasWireframe } = settings;
   viewer.orbit.isOrthographic = settings.isOrthographic;
   viewer.painter.hasEyeDome = settings.hasEyeDome;
-  viewer.painter.background = usePreferences.getState().theme === 'light' ? LIGHT_BACKGROUND : BACKGROUND;
   viewer.show(
-    [...useDocument.getState().layers, ...usePreviews.getState().layers],
+    [...useDocument.getState().layers, ...useViewStatus.getState().previews],
     { shading, hasWireframe },
     comparisonOf(settings),
   );
 }
 
-viewer.onFrame(() => {
+viewer.onDraw(() => {
   const settings = useViewSettings.getState();
   const { bounds } = viewer;
   viewer.painter.sectionPlanes = settings.hasSections && bounds ? sectionPlanes(settings, bounds) : [];
@@ -70,6 +65,6 @@ useDocument.subscribe(({ id, layers, selectedId }, before) => {
   if (isConverted || layers !== before.layers || (selectedId !== before.selectedId && (isWiping || isSideBySide)))
     showDocument();
 });
-for (const store of [useViewSettings, usePreviews]) store.subscribe(showDocument);
-usePreferences.subscribe(({ theme }, before) => theme !== before.theme && showDocument());
+useViewSettings.subscribe(showDocument);
+useViewStatus.subscribe(({ previews }, before) => previews !== before.previews && showDocument());
 showDocument();

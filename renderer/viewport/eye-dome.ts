@@ -1,5 +1,5 @@
 import { OrthographicCamera, ShaderMaterial, type WebGLRenderer } from 'three';
-import type { FrameView } from './layer-object.ts';
+import type { DrawView } from './layer-object.ts';
 import { type Area, drawPass, NO_CAMERA, type Offscreen, passOf } from './offscreen.ts';
 import fragmentShader from './shaders/eye-dome.frag.glsl?raw';
 import vertexShader from './shaders/pass.vert.glsl?raw';
@@ -21,7 +21,7 @@ export function drawWithEyeDome(
   renderer: WebGLRenderer,
   offscreen: Offscreen,
   area: Area,
-  camera: FrameView['camera'],
+  camera: DrawView['camera'],
   draw: () => void,
 ): void {
   offscreen.fill(renderer, area, draw);

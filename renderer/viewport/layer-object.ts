@@ -14,6 +14,9 @@ import type { MeshStyle } from '../../compute/display/mesh-copy.ts';
 import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 
+/** How a layer's style names the axes of its grid. */
+export const AXIS_NAMES = ['x', 'y', 'z'];
+
 export type MeshOptions = Required<Pick<MeshStyle, 'shading' | 'hasWireframe'>>;
 
 export interface DrawOptions extends MeshOptions {
@@ -32,7 +35,7 @@ export interface ObjectOrder<Data extends LayerData = LayerData> extends DrawOpt
 }
 
 /** The view that a frame is about to be drawn from. Sizes are in device pixels. */
-export interface FrameView {
+export interface DrawView {
   camera: PerspectiveCamera | OrthographicCamera;
   width: number;
   height: number;
@@ -48,9 +51,9 @@ export interface LayerObject {
   /** Whether it is still loading what the last frame asked for. */
   readonly isBusy?: boolean;
   /** Called before each frame that shows it. */
-  update?(view: FrameView): void;
-  /** Called with the layer's `look`, once it is built and on each change. */
-  restyle?(look: ParameterValues): void;
+  update?(view: DrawView): void;
+  /** Called with the layer's `style`, once it is built and on each change. */
+  restyle?(style: ParameterValues): void;
   dispose(): void;
 }
 

@@ -26,14 +26,14 @@ export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTexture
   const geometry = await loadGeometry(mesh, copy);
   const materials = (!copy.colors && mesh.materials) || [];
   const textures = await loadColorTextures(copy.uvs ? materials : [], maxTextureSide);
-  const looks: MeshPhongMaterialParameters[] =
+  const appearances: MeshPhongMaterialParameters[] =
     materials.length > 0
       ? materials.map((material) => appearanceOf(material, textures))
       : [copy.colors ? { vertexColors: true } : { color: colorOf(PLAIN_COLORS.mesh) }];
-  const surfaces = looks.map(
-    (look) =>
+  const surfaces = appearances.map(
+    (appearance) =>
       new MeshPhongMaterial({
-        ...look,
+        ...appearance,
         specular: 0x181818,
         flatShading: !copy.normals,
         side: DoubleSide,
@@ -52,7 +52,7 @@ export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTexture
   }
   const restyle = ({ opacity = 1 }: ParameterValues): void => {
     for (const [index, surface] of surfaces.entries()) {
-      surface.opacity = Number(opacity) * (looks[index].opacity ?? 1);
+      surface.opacity = Number(opacity) * (appearances[index].opacity ?? 1);
       Object.assign(surface, { transparent: surface.opacity < 1, depthWrite: opacity === 1, needsUpdate: true });
     }
   };

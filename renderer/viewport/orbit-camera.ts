@@ -13,7 +13,7 @@ const FIT_MARGIN = 1.08;
 const MAX_ELEVATION = Math.PI / 2 - 1e-5;
 
 /** A free view, as of a photo or from inside a vessel. */
-export interface Pose {
+export interface ViewPose {
   eye: Vec3;
   forward: Vec3;
   up: Vec3;
@@ -25,7 +25,7 @@ export interface Pose {
 export class OrbitCamera {
   viewpoint: Viewpoint = { eye: FIRST_VIEW_DIRECTIONS.z, target: [0, 0, 0], up: 'z' };
   /** Stands in for the viewpoint while it is set. */
-  pose: Pose | undefined;
+  pose: ViewPose | undefined;
   isOrthographic = false;
   private readonly perspective = new PerspectiveCamera();
   private readonly orthographic = new OrthographicCamera();

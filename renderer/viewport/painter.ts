@@ -5,12 +5,12 @@ import { nextTask } from '../next-task.ts';
 import { type DepthHit, pickDepth } from './depth-picker.ts';
 import { compileEyeDome, drawWithEyeDome } from './eye-dome.ts';
 import { untilFinished } from './fence.ts';
-import { colorOf, type FrameView } from './layer-object.ts';
+import { colorOf, type DrawView } from './layer-object.ts';
 import type { LayerObjects } from './layer-objects.ts';
 import { NO_CAMERA, Offscreen } from './offscreen.ts';
 import type { Pane } from './panes.ts';
 
-type ViewCamera = FrameView['camera'];
+type ViewCamera = DrawView['camera'];
 
 /** Draws panes: the layers, cut by the section planes, and then whatever lies over them. */
 export class Painter {

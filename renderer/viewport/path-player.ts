@@ -1,57 +1,34 @@
-import { create } from 'zustand';
 import { add, normalize, scale, type Vec3 } from '../../compute/geometry/vector.ts';
 import { viewer } from './editor-viewer.ts';
-import type { Pose } from './orbit-camera.ts';
+import type { ViewPose } from './orbit-camera.ts';
+import { useViewStatus, type ViewPath } from './view-status.ts';
 
-export interface ViewPath {
-  title: string;
-  /** Evenly spaced in time. */
-  poses: Pose[];
-  seconds: number;
-}
+let animation = 0;
 
-/** `at` runs from 0 at the first pose to 1 at the last. */
-export const usePathPlayer = create<{ path?: ViewPath; at: number; isPlaying: boolean }>(() => ({
-  at: 0,
-  isPlaying: false,
-}));
-
-let frame = 0;
-
-/** Flies the view along a path, with a bar to pause, scrub and leave it. */
-export function playPath(path: ViewPath): void {
-  usePathPlayer.setState({ path, at: 0 });
-  setPlaying(true);
-}
-
-export function setPlaying(isPlaying: boolean): void {
-  cancelAnimationFrame(frame);
-  const { path, at } = usePathPlayer.getState();
-  usePathPlayer.setState({ isPlaying });
-  if (!path || !isPlaying) return;
-  const [from, start] = [at < 1 ? at : 0, performance.now()];
+/** Flies the view along a path from `start`, with a bar to pause, scrub and leave it. */
+export function playPath(path: ViewPath, start = 0): void {
+  const startTime = performance.now();
   const step = (): void => {
-    const reached = Math.min(1, from + (performance.now() - start) / 1000 / path.seconds);
-    seekPath(reached);
-    if (reached < 1) frame = requestAnimationFrame(step);
-    else setPlaying(false);
+    const reached = Math.min(1, start + (performance.now() - startTime) / 1000 / path.seconds);
+    seekPath(path, reached, reached < 1);
+    if (reached < 1) animation = requestAnimationFrame(step);
   };
   step();
 }
 
-export function seekPath(at: number): void {
-  const { path } = usePathPlayer.getState();
-  if (!path) return;
-  usePathPlayer.setState({ at });
+/** Puts the view at a fraction of the way along a path. */
+export function seekPath(path: ViewPath, at: number, isPlaying = false): void {
+  cancelAnimationFrame(animation);
   viewer.lookThrough(poseAlong(path.poses, at), forgetPath);
+  useViewStatus.setState({ flight: { path, at, isPlaying } });
 }
 
 function forgetPath(): void {
-  setPlaying(false);
-  usePathPlayer.setState({ path: undefined });
+  cancelAnimationFrame(animation);
+  useViewStatus.setState({ flight: undefined });
 }
 
-function poseAlong(poses: Pose[], at: number): Pose {
+function poseAlong(poses: ViewPose[], at: number): ViewPose {
   const place = at * (poses.length - 1);
   const [from, to, fraction] = [poses[Math.floor(place)], poses[Math.ceil(place)], place % 1];
   const between = (part: 'eye' | 'forward' | 'up'): Vec3 =>

@@ -8,10 +8,10 @@ import { motionOfModel } from '../../compute/geometry/motion/common-frame.ts';
 import { movedBounds } from '../../compute/geometry/motion/similarity.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 import { createRenderer, drawsInSoftware } from './create-renderer.ts';
-import { FrameLoop } from './frame-loop.ts';
-import type { FrameView, MeshOptions } from './layer-object.ts';
+import { DrawLoop } from './draw-loop.ts';
+import type { DrawView, MeshOptions } from './layer-object.ts';
 import { LayerObjects } from './layer-objects.ts';
-import { OrbitCamera, type Pose } from './orbit-camera.ts';
+import { OrbitCamera, type ViewPose } from './orbit-camera.ts';
 import { Painter } from './painter.ts';
 import { type Comparison, type Pane, panesOf } from './panes.ts';
 import { type PointerHandler, PointerInput, type ScreenPoint } from './pointer-input.ts';
@@ -20,7 +20,7 @@ import { uploadAhead } from './upload-ahead.ts';
 const MAX_POINTS = { hardware: 8_000_000, software: 600_000 };
 const MAX_TEXTURE_SIDE = { hardware: 8192, software: 2048 };
 
-export interface Pick {
+export interface LayerHit {
   /** In absolute coordinates, to about a pixel. */
   point: Vec3;
   layerId: string;
@@ -29,6 +29,8 @@ export interface Pick {
 /** The 3D view. It outlives its panel, and draws only when something changes. */
 export class Viewer {
   readonly canvas = document.createElement('canvas');
+  /** The element that holds what `OverView` renders. */
+  readonly overlayHost = document.createElement('div');
   readonly orbit = new OrbitCamera();
   readonly objects = new LayerObjects(
     () => this.invalidate(),
@@ -47,13 +49,13 @@ export class Viewer {
   private comparison: Comparison | undefined;
   /** In CSS pixels. Asking the canvas would make the page lay itself out on the spot. */
   size = { width: 1, height: 1 };
-  private readonly frames = new FrameLoop(
+  private readonly loop = new DrawLoop(
     this.canvas,
     () => this.draw(),
     () => this.objects.isBusy,
   );
   private onPoseLeft: (() => void) | undefined;
-  private readonly frameListeners = new Set<(view: FrameView) => void>();
+  private readonly drawListeners = new Set<(view: DrawView) => void>();
   private readonly input = new PointerInput(this.canvas, {
     orbit: this.orbit,
     offsetOf: (at) => this.offsetOf(at),
@@ -63,6 +65,7 @@ export class Viewer {
 
   constructor() {
     this.canvas.ariaLabel = '3D view';
+    this.overlayHost.style.display = 'contents';
   }
 
   /** For tools' own objects, in absolute coordinates. They are drawn after the layers. Call `invalidate` on a change. */
@@ -92,7 +95,7 @@ export class Viewer {
    * Views from a pose, or with undefined goes back to the viewpoint. `onLeft` is called when that happens, as it
    * does when the user moves the view, or when a pose with another `onLeft` takes over.
    */
-  lookThrough(pose: Pose | undefined, onLeft?: () => void): void {
+  lookThrough(pose: ViewPose | undefined, onLeft?: () => void): void {
     const earlier = this.onPoseLeft;
     this.onPoseLeft = undefined;
     if (earlier !== onLeft) earlier?.();
@@ -106,7 +109,7 @@ export class Viewer {
     if (this.renderer !== undefined) return;
     const device = drawsInSoftware() ? 'software' : 'hardware';
     this.maxPoints = MAX_POINTS[device];
-    this.renderer = createRenderer(this.frames.surface, device === 'hardware');
+    this.renderer = createRenderer(this.loop.surface, device === 'hardware');
     this.maxTextureSide = Math.min(MAX_TEXTURE_SIDE[device], this.renderer?.capabilities.maxTextureSize ?? Infinity);
     this.invalidate();
   }
@@ -127,7 +130,7 @@ export class Viewer {
   }
 
   /** Fits the layers in view, from where the view is or afresh with the first one's up axis. */
-  frame(layers: Layer[], keepsDirection = false): void {
+  fit(layers: Layer[], keepsDirection = false): void {
     const bounds = layers.flatMap((layer) => {
       const [own, motion] = [boundsToFrame(layer.data), motionOfModel(layer, this.sharedFrame)];
       return own ? [motion ? movedBounds(motion, own) : own] : [];
@@ -161,13 +164,13 @@ export class Viewer {
   }
 
   /** The listener is called before each frame. */
-  onFrame(listener: (view: FrameView) => void): () => void {
+  onDraw(listener: (view: DrawView) => void): () => void {
     this.invalidate();
-    return enrol(this.frameListeners, listener);
+    return enrol(this.drawListeners, listener);
   }
 
   /** The opaque surface, point or line under the pointer, among the visible layers that `accepts`. */
-  async pick(at: ScreenPoint, accepts: (layer: Layer) => boolean = () => true): Promise<Pick | undefined> {
+  async pick(at: ScreenPoint, accepts: (layer: Layer) => boolean = () => true): Promise<LayerHit | undefined> {
     const { renderer } = this;
     if (!renderer || renderer.getContext().isContextLost()) return undefined;
     const { camera } = this.aim();
@@ -177,7 +180,7 @@ export class Viewer {
         .shownIn(pane.layerIds)
         .filter(accepts)
         .map(async (layer) => {
-          const hit = await this.frames
+          const hit = await this.loop
             .alongside(this.painter.depthAt(renderer, camera, pane, pixel, layer))
             .catch(() => undefined);
           return hit ? [{ ...hit, layerId: layer.id }] : [];
@@ -213,12 +216,12 @@ export class Viewer {
   }
 
   async screenshot(): Promise<Blob | null> {
-    await this.frames.invalidate();
+    await this.loop.invalidate();
     return new Promise((resolve) => this.canvas.toBlob(resolve));
   }
 
   invalidate(): void {
-    void this.frames.invalidate();
+    void this.loop.invalidate();
   }
 
   private get panes(): Pane[] {
@@ -241,7 +244,7 @@ export class Viewer {
     return [(x - left - width / 2) / height, 0.5 - y / height];
   }
 
-  private aim(): FrameView {
+  private aim(): DrawView {
     const [, , width, height] = this.panes[0].viewport;
     this.orbit.aim(width / height, this.bounds);
     return { camera: this.orbit.camera, width, height };
@@ -250,7 +253,7 @@ export class Viewer {
   private draw(): WebGL2RenderingContext | undefined {
     if (!this.renderer) return undefined;
     const { width, height } = this.size;
-    const { surface } = this.frames;
+    const { surface } = this.loop;
     if (
       surface.width !== Math.floor(width * devicePixelRatio) ||
       surface.height !== Math.floor(height * devicePixelRatio)
@@ -258,7 +261,7 @@ export class Viewer {
       this.renderer.setDrawingBufferSize(width, height, devicePixelRatio);
     const view = this.aim();
     this.objects.update(view);
-    for (const listener of this.frameListeners) listener(view);
+    for (const listener of this.drawListeners) listener(view);
     this.renderer.info.reset();
     for (const pane of this.panes) this.painter.paint(this.renderer, view.camera, pane);
     // Tests and the benchmark read what was really drawn from here.

@@ -18,8 +18,8 @@ import { colorOf, type LayerObject, type ObjectOrder, placed } from './layer-obj
 import fragmentShader from './shaders/voxels.frag.glsl?raw';
 import vertexShader from './shaders/voxels.vert.glsl?raw';
 import { listTexture, readBricks, tableTexture } from './voxels/brick-textures.ts';
+import { cutawayOf, shownBox } from './voxels/cutaway.ts';
 import { firstHit } from './voxels/first-hit.ts';
-import { shownBox, sliceOf } from './voxels/slice.ts';
 import { readVoxelColors } from './voxels/voxel-colors.ts';
 
 const MAX_SECTIONS = 6;
@@ -97,8 +97,8 @@ export async function buildVoxelObject({ data: grid, layer, signal }: ObjectOrde
         ?.applyMatrix4(box.matrixWorld)
         .toArray();
     },
-    restyle: (look) => {
-      const { min, max } = shownBox(sliceOf(look, grid.dims), grid.dims);
+    restyle: (style) => {
+      const { min, max } = shownBox(cutawayOf(style, grid.dims), grid.dims);
       uniforms.shownMin.value.set(...min);
       uniforms.shownMax.value.set(...max);
     },

@@ -1,4 +1,5 @@
 // The editor's document with real jobs, which run in this process and end when the test lets them.
+
 import { expect, test, vi } from 'vitest';
 import { describeError } from '../../compute/core/errors.ts';
 import { seededRandom } from '../../compute/core/random.ts';
@@ -21,8 +22,8 @@ import { recordsOf, redo, undo } from '../../renderer/document/history.ts';
 import { mayLeaveJobs } from '../../renderer/document/leaving.ts';
 import { rerunLayer } from '../../renderer/document/rerun.ts';
 import { startTool } from '../../renderer/document/tool-actions.ts';
+import { useJobs } from '../../renderer/jobs/job-state.ts';
 import { runJob } from '../../renderer/jobs/jobs.ts';
-import { useNotices } from '../../renderer/jobs/notices.ts';
 import { inputLayers } from '../../renderer/panels/tools/default-inputs.ts';
 import { file, folder, newJob, store } from '../support/workspace.ts';
 
@@ -184,7 +185,7 @@ test('a deleted first layer is read from its file again, unless that now holds a
   expect(places()).toEqual([2]);
   file('part.obj', triangle(7));
   await rerunLayer(named('1'), { move: [3, 0, 0] });
-  expect([places(), useNotices.getState().notices.at(-1).text]).toEqual([
+  expect([places(), useJobs.getState().notices.at(-1).text]).toEqual([
     [2],
     expect.stringContaining('its file has changed'),
   ]);

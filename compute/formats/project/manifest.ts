@@ -64,13 +64,15 @@ const layerRecord = z.object({
   made: provenance,
 });
 
-const layer: z.ZodType<Layer> = layerRecord.extend({
+const savedLayer = layerRecord.extend({
   visible: z.boolean(),
   colorBy: z.string().optional(),
   look: parameters.optional().catch(undefined),
   photoFolder: z.string().optional().catch(undefined),
   data: z.discriminatedUnion('kind', [mesh, cloud, voxels, cameras, curves]),
 });
+
+const layer: z.ZodType<Layer> = savedLayer.transform(({ look, ...rest }) => (look ? { ...rest, style: look } : rest));
 
 const project = z.object({
   layers: z.array(z.unknown()),

@@ -43,5 +43,7 @@ export interface OpenedProject extends Project {
 }
 
 export function manifestText(content: Project & { links?: Link[] }): string {
-  return JSON.stringify({ format: PROJECT_FORMAT, version: PROJECT_VERSION, ...content });
+  // The format's key for a layer's style is `look`.
+  const layers = content.layers.map(({ style, ...layer }) => ({ ...layer, look: style }));
+  return JSON.stringify({ format: PROJECT_FORMAT, version: PROJECT_VERSION, ...content, layers });
 }

@@ -33,7 +33,7 @@ export const centreLine = defineTool({
     },
     { ...SKELETON_RESOLUTION, panel: 'more' },
   ],
-  output: { kind: 'curves', suffix: 'centre line', look: { lineWidth: 7 }, keepsInputsVisible: true },
+  output: { kind: 'curves', suffix: 'centre line', style: { lineWidth: 7 }, keepsInputsVisible: true },
   example: 'meshwright centre-line colon.nrrd -o path.vtk --from 12,-40,3 --to 80,15,210',
   load: () => import('./centre-line.ts'),
 });

@@ -24,7 +24,7 @@ export const distance = defineTool({
     },
     RESOLUTION,
   ],
-  output: { kind: 'voxels', suffix: 'distance', colorBy: DISTANCE, look: { slice: 'z', sliceAt: 0.5 } },
+  output: { kind: 'voxels', suffix: 'distance', colorBy: DISTANCE, style: { slice: 'z', sliceAt: 0.5 } },
   isCpuOnly: true,
   example: 'meshwright distance part.stl -o field.nrrd --margin 5 --full',
   load: () => import('./distance.ts'),

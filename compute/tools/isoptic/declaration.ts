@@ -61,7 +61,7 @@ export const isoptic = defineTool({
     kind: 'mesh',
     kindFor: ({ points }) => (points ? 'cloud' : undefined),
     suffix: 'isoptic',
-    look: { opacity: 0.35 },
+    style: { opacity: 0.35 },
     keepsInputsVisible: true,
   },
   example: 'meshwright isoptic statue.ply -o surface.glb --angle 0.5',

@@ -4,8 +4,8 @@ import type { Layer } from '../../../compute/geometry/layer.ts';
 import { parseNumber } from '../../../compute/tools/parameters.ts';
 import { replaceLayer } from '../../document/rerun.ts';
 import { runJob } from '../../jobs/jobs.ts';
+import type { Feature } from '../../panels/feature.ts';
 import { Field } from '../../widgets/field.tsx';
-import type { Feature } from '../feature.ts';
 
 function Tessellation({ layer }: { layer: Layer }): ReactElement | undefined {
   const { made, name, units, colorBy } = layer;

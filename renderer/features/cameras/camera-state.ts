@@ -19,7 +19,7 @@ export interface Looking {
 }
 
 /** A clicked point, and the cameras that see it once they are known. */
-export interface Sighting {
+export interface PointViews {
   layer: CameraLayer;
   cloudId: string;
   point: Vec3;
@@ -28,17 +28,17 @@ export interface Sighting {
 
 interface CameraState {
   looking?: Looking;
-  sighting?: Sighting;
+  pointViews?: PointViews;
   opacity: number;
 }
 
 export const useCameras = create<CameraState>(() => ({ opacity: 0.5 }));
 
 useDocument.subscribe(({ layers }) => {
-  const { looking, sighting } = useCameras.getState();
+  const { looking, pointViews } = useCameras.getState();
   const isGone = (wanted: string): boolean => !layers.some(({ id }) => id === wanted);
   if (looking && isGone(looking.layer.id)) stopLooking();
-  if (sighting && (isGone(sighting.layer.id) || isGone(sighting.cloudId))) forgetPoint();
+  if (pointViews && (isGone(pointViews.layer.id) || isGone(pointViews.cloudId))) forgetPoint();
 });
 
 /** Also true of a set and a copy of it that was placed elsewhere. */
@@ -52,14 +52,14 @@ export function inNameOrder({ cameras }: CameraData): number[] {
   return [...cameras.keys()].sort((a, b) => collator.compare(cameras[a].name, cameras[b].name));
 }
 
-let lastLook = 0;
+let lastRequest = 0;
 
 export async function lookThroughCamera(set: CameraLayer, index: number, round = inNameOrder(set.data)): Promise<void> {
-  const look = ++lastLook;
+  const request = ++lastRequest;
   const layer = await layerByCloud(set);
   const camera = layer.data.cameras[index];
   const looking = { layer, index, round, camera, lens: layer.data.lenses[camera.lens] };
-  if (look === lastLook) useCameras.setState({ looking });
+  if (request === lastRequest) useCameras.setState({ looking });
 }
 
 export function stepCamera(by: 1 | -1): void {
@@ -70,7 +70,7 @@ export function stepCamera(by: 1 | -1): void {
 }
 
 export function stopLooking(): void {
-  lastLook++;
+  lastRequest++;
   useCameras.setState({ looking: undefined });
 }
 
@@ -83,7 +83,7 @@ export async function findPhotosOf(picked: Vec3, cloudId: string, layer: CameraL
   question = new AbortController();
   const { signal } = question;
   let point = picked;
-  useCameras.setState({ sighting: { layer, cloudId, point } });
+  useCameras.setState({ pointViews: { layer, cloudId, point } });
   // A point is drawn larger than it is, so the click may be well off the surface.
   await askTool(nearest, [cloud], { at: picked }, ({ report }) => {
     point = report.facts.point as Vec3;
@@ -97,7 +97,7 @@ export async function findPhotosOf(picked: Vec3, cloudId: string, layer: CameraL
     { at: point },
     ({ report: { facts } }) => {
       const answer = { indices: facts.indices as number[], hidden: facts.hidden as number };
-      if (!signal.aborted) useCameras.setState({ sighting: { layer, cloudId, point, answer } });
+      if (!signal.aborted) useCameras.setState({ pointViews: { layer, cloudId, point, answer } });
     },
     { isBackground: true, signal },
   );
@@ -106,5 +106,5 @@ export async function findPhotosOf(picked: Vec3, cloudId: string, layer: CameraL
 
 export function forgetPoint(): void {
   question?.abort();
-  useCameras.setState({ sighting: undefined });
+  useCameras.setState({ pointViews: undefined });
 }

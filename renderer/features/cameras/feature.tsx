@@ -1,6 +1,6 @@
 import { LocateFixed } from 'lucide-react';
 import { type ReactElement, useEffect } from 'react';
-import type { Feature } from '../feature.ts';
+import type { Feature } from '../../panels/feature.ts';
 import { CameraList } from './camera-list.tsx';
 import { useCameras } from './camera-state.ts';
 import { PhotoBar } from './photo-bar.tsx';
@@ -10,11 +10,11 @@ import { listenToViewport } from './viewport-input.ts';
 import './cameras.css';
 
 function CameraOverlay(): ReactElement {
-  const { looking, sighting } = useCameras();
+  const { looking, pointViews } = useCameras();
   useEffect(listenToViewport, []);
   return (
     <>
-      {sighting && <PointPhotos sighting={sighting} />}
+      {pointViews && <PointPhotos pointViews={pointViews} />}
       {looking && <PhotoBar looking={looking} />}
     </>
   );

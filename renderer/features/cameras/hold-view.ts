@@ -38,7 +38,7 @@ export function holdView({ centre, rotation: [, down, axis] }: Camera, { reach }
     [forward, zoom] = [normalize(add(goal, scale(subtract(forward, goal), kept))), next];
     aim();
   };
-  const stopWatching = viewer.onFrame(({ width, height }) => {
+  const stopWatching = viewer.onDraw(({ width, height }) => {
     if (!isHeld || width / height === aspect) return;
     aspect = width / height;
     aim();

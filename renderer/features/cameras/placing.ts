@@ -50,6 +50,6 @@ export async function layerByCloud(layer: CameraLayer): Promise<CameraLayer> {
     isCovered: ({ id }) => id === layer.id,
   });
   if (!placed) return layer;
-  viewer.frame([cloud, placed]);
+  viewer.fit([cloud, placed]);
   return placed as CameraLayer;
 }

@@ -3,12 +3,12 @@ import { type ReactElement, useCallback } from 'react';
 import { coordinate, counted } from '../../../compute/core/wording.ts';
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
-import { forgetPoint, isSameSet, lookThroughCamera, type Sighting, useCameras } from './camera-state.ts';
+import { forgetPoint, isSameSet, lookThroughCamera, type PointViews, useCameras } from './camera-state.ts';
 
 function PointMarker({ point }: { point: Vec3 }): ReactElement {
   const follow = useCallback(
     ({ style }: HTMLDivElement) =>
-      viewer.onFrame(() => {
+      viewer.onDraw(() => {
         const at = viewer.screenPointOf(point);
         const { left, top } = viewer.canvas.getBoundingClientRect();
         style.display = at ? 'block' : 'none';
@@ -19,14 +19,14 @@ function PointMarker({ point }: { point: Vec3 }): ReactElement {
   return <div className="view-aid point-marker" ref={follow} />;
 }
 
-function headingOf({ answer }: Sighting): string {
+function headingOf({ answer }: PointViews): string {
   if (!answer) return 'Finding the photos…';
   const count = answer.indices.length;
   return count === 0 ? 'No photo sees this point' : `${counted(count, 'photo sees', 'photos see')} this point`;
 }
 
-export function PointPhotos({ sighting }: { sighting: Sighting }): ReactElement {
-  const { layer, point, answer } = sighting;
+export function PointPhotos({ pointViews }: { pointViews: PointViews }): ReactElement {
+  const { layer, point, answer } = pointViews;
   const current = useCameras(({ looking }) =>
     looking && isSameSet(looking.layer.data, layer.data) ? looking.index : undefined,
   );
@@ -35,7 +35,7 @@ export function PointPhotos({ sighting }: { sighting: Sighting }): ReactElement 
       <PointMarker point={point} />
       <section className="view-aid point-photos" aria-label="Photos of the point" aria-busy={!answer}>
         <header>
-          <strong>{headingOf(sighting)}</strong>
+          <strong>{headingOf(pointViews)}</strong>
           <button type="button" className="icon" aria-label="Forget the point" onClick={forgetPoint}>
             <X size={15} />
           </button>

@@ -1,22 +1,21 @@
 import { type ReactElement, useEffect, useRef } from 'react';
-import { create } from 'zustand';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { parseNumber } from '../../../compute/tools/parameters.ts';
 import { fractionOfSize } from '../../../compute/tools/shared/solid-parameters.ts';
+import type { ToolSlotProps } from '../../panels/feature.ts';
 import { useMeasures } from '../../panels/tools/use-measures.ts';
+import { useControlEntry } from '../../panels/tools/use-tool-form.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { Field } from '../../widgets/field.tsx';
-import type { ToolSlotProps } from '../feature.ts';
 import { Brush, type BrushHost } from './brush.ts';
 import { commitStroke } from './commit-stroke.ts';
 
-const useBrush = create<{ isOn: boolean; typedRadius?: string }>(() => ({ isOn: true }));
-
 export function BrushSettings({ inputs }: ToolSlotProps): ReactElement {
-  const { isOn, typedRadius } = useBrush();
+  const [isOn, setOn] = useControlEntry<boolean>('carve', 'brush', true);
   const layer: Layer | undefined = inputs.solid;
   const measures = useMeasures(layer?.data);
-  const entry = typedRadius ?? (layer ? String(fractionOfSize(0.04)(layer.data, measures)) : '');
+  const suggested = layer ? String(fractionOfSize(0.04)(layer.data, measures)) : '';
+  const [entry, setEntry] = useControlEntry('carve', 'brushRadius', suggested);
   const radius = parseNumber(entry);
   const isValid = radius > 0 && Number.isFinite(radius);
   const layerId = layer?.visible && layer.data.kind === 'voxels' ? layer.id : undefined;
@@ -40,14 +39,7 @@ export function BrushSettings({ inputs }: ToolSlotProps): ReactElement {
   return (
     <>
       <Field label="Brush" help="Carves where you drag over the solid. Each stroke is one undo step.">
-        {(id) => (
-          <input
-            id={id}
-            type="checkbox"
-            checked={isOn}
-            onChange={({ target }) => useBrush.setState({ isOn: target.checked })}
-          />
-        )}
+        {(id) => <input id={id} type="checkbox" checked={isOn} onChange={({ target }) => setOn(target.checked)} />}
       </Field>
       {isOn && (
         <>
@@ -60,7 +52,7 @@ export function BrushSettings({ inputs }: ToolSlotProps): ReactElement {
                   inputMode="decimal"
                   value={entry}
                   aria-invalid={!isValid}
-                  onChange={({ target }) => useBrush.setState({ typedRadius: target.value })}
+                  onChange={({ target }) => setEntry(target.value)}
                 />
                 {layer && layer.units !== 'unknown' && <span className="muted">{layer.units}</span>}
               </>

@@ -4,7 +4,7 @@ import { LIFT } from '../../../compute/tools/carve/declaration.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import type { PointerHandler, ScreenPoint } from '../../viewport/pointer-input.ts';
 import type { VoxelObject } from '../../viewport/voxel-object.ts';
-import { Marks, tidied } from './marks.ts';
+import { CutPreview, tidied } from './cut-preview.ts';
 
 /** The least step between a stroke's places, as a fraction of the radius. */
 const SPACING = 0.4;
@@ -27,7 +27,7 @@ export interface BrushHost {
 
 interface Stroke extends Setting {
   numbers: number[];
-  marks: Marks;
+  preview: CutPreview;
   pointer: ScreenPoint;
   /** Undefined while the ball is lifted. */
   last?: Vec3;
@@ -43,7 +43,7 @@ function surfaceAt(at: ScreenPoint, { layerId }: Setting): Vec3 | undefined {
 
 /** A drag that starts on the solid draws a stroke over its surface. Any other drag still turns the view. */
 export class Brush implements PointerHandler {
-  private readonly cursor = new Marks();
+  private readonly cursor = new CutPreview();
   private stroke: Stroke | undefined;
 
   constructor(private readonly host: BrushHost) {}
@@ -60,7 +60,7 @@ export class Brush implements PointerHandler {
     const setting = this.host.setting();
     this.cursor.clear();
     if (!setting || event.shiftKey || !surfaceAt(event, setting)) return false;
-    this.stroke = { ...setting, numbers: [], marks: new Marks(), pointer: event };
+    this.stroke = { ...setting, numbers: [], preview: new CutPreview(), pointer: event };
     extend(this.stroke, event);
     return true;
   }
@@ -79,22 +79,22 @@ export class Brush implements PointerHandler {
   up(event: PointerEvent): void {
     const { stroke } = this;
     this.stroke = undefined;
-    if (event.type === 'pointercancel') stroke?.marks.clear();
-    else if (stroke) void this.host.commit(stroke.layerId, stroke.numbers).finally(() => stroke.marks.clear());
+    if (event.type === 'pointercancel') stroke?.preview.clear();
+    else if (stroke) void this.host.commit(stroke.layerId, stroke.numbers).finally(() => stroke.preview.clear());
   }
 }
 
 function extend(stroke: Stroke, at: ScreenPoint): void {
-  const { radius, last, numbers, marks } = stroke;
+  const { radius, last, numbers, preview } = stroke;
   stroke.pointer = at;
   const hit = surfaceAt(at, stroke);
   if (!hit) stroke.last = undefined;
   if (!hit || (last && length(subtract(hit, last)) < SPACING * radius)) return;
   const point = tidied(hit, radius);
   const drop = last ? Math.abs(new Vector3(...subtract(point, last)).dot(viewer.rayAt(at).direction)) : 0;
-  if (last && drop < CLIFF * radius) marks.addTube(last, point, radius);
+  if (last && drop < CLIFF * radius) preview.addTube(last, point, radius);
   else if (numbers.length > 0) numbers.push(...LIFT);
-  marks.addBall(point, radius);
+  preview.addBall(point, radius);
   numbers.push(...point, radius);
   stroke.last = point;
 }

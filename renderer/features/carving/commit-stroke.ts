@@ -36,8 +36,8 @@ async function carveLayer(drawnOn: string, strokes: number[]): Promise<void> {
       return;
     }
     const [made] = resultLayers(carve, [current], result);
-    const { look, colorBy } = current;
-    const [carved] = addLayers(start, label, [{ ...made, look, colorBy }], {
+    const { style, colorBy } = current;
+    const [carved] = addLayers(start, label, [{ ...made, style, colorBy }], {
       inputs: [current],
       isCovered: ({ id }) => id === layerId,
     });
@@ -54,7 +54,7 @@ function isBuiltOn({ id }: Layer, records: LayerRecord[]): boolean {
 function withStroke(layer: Layer, { data, parameters, report }: ToolResult): Layer | undefined {
   const { made } = layer;
   if (made.type !== 'tool' || made.tool !== carve.name) return undefined;
-  const strokes = [made.parameters.strokes, LIFT, parameters.strokes].flat() as number[];
+  const strokes = [made.parameters.strokes, LIFT, parameters.strokes].flat().map(Number);
   const total = (fact: string): number => Number(made.report.facts[fact]) + Number(report.facts[fact]);
   const facts = { ...report.facts, removedVolume: total('removedVolume'), removedVoxels: total('removedVoxels') };
   return {

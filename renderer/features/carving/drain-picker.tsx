@@ -2,27 +2,27 @@ import { type ReactElement, useEffect, useState } from 'react';
 import { DRAIN_PER_WALL } from '../../../compute/algorithms/hollow/defaults.ts';
 import { length, subtract, type Vec3, vectorsIn } from '../../../compute/geometry/vector.ts';
 import { hollow } from '../../../compute/tools/hollow/declaration.ts';
+import type { ToolProps } from '../../panels/feature.ts';
 import { setFormValues } from '../../panels/tools/use-tool-form.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
-import type { ToolSlotProps } from '../feature.ts';
-import { Marks, tidied } from './marks.ts';
+import { CutPreview, tidied } from './cut-preview.ts';
 
 function pointsIn(listed: string): Vec3[] {
   return vectorsIn(listed ? listed.split(',').map(Number) : []);
 }
 
 /** A click on the solid adds a hole to the form, or takes away the one that is there. */
-export function DrainPicker({ values }: ToolSlotProps): ReactElement {
+export function DrainPicker({ values }: ToolProps<typeof hollow>): ReactElement {
   const [isPlacing, setPlacing] = useState(false);
   const listed = String(values.drainAt ?? '');
-  const radius = Number(values.drainDiameter ?? DRAIN_PER_WALL * Number(values.wall)) / 2;
+  const radius = (values.drainDiameter ?? DRAIN_PER_WALL * (values.wall ?? 0)) / 2;
   const isActive = isPlacing && radius > 0;
 
   useEffect(() => {
     if (!isActive) return undefined;
     const points = pointsIn(listed);
-    const marks = new Marks();
-    for (const point of points) marks.addBall(point, radius);
+    const preview = new CutPreview();
+    for (const point of points) preview.addBall(point, radius);
     const stop = viewer.onClick(async (event) => {
       const hit = await viewer.pick(event, ({ data }) => hollow.inputs[0].kinds.includes(data.kind));
       if (!hit) return;
@@ -33,7 +33,7 @@ export function DrainPicker({ values }: ToolSlotProps): ReactElement {
     });
     return () => {
       stop();
-      marks.clear();
+      preview.clear();
     };
   }, [isActive, listed, radius]);
 

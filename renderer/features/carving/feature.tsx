@@ -1,8 +1,8 @@
 import { Blend, Brush, CircleDot, Drill, Egg, Maximize, Radar, RulerDimensionLine, Slice } from 'lucide-react';
-import type { Feature } from '../feature.ts';
+import type { Feature } from '../../panels/feature.ts';
 import { BrushSettings } from './brush-settings.tsx';
+import { CutawaySettings } from './cutaway-settings.tsx';
 import { DrainPicker } from './drain-picker.tsx';
-import { SliceControls } from './slice-controls.tsx';
 
 export const feature: Feature = {
   tools: {
@@ -16,5 +16,5 @@ export const feature: Feature = {
     thickness: { icon: RulerDimensionLine },
     distance: { icon: Radar },
   },
-  LayerSection: SliceControls,
+  LayerSection: CutawaySettings,
 };

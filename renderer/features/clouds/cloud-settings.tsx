@@ -5,10 +5,10 @@ import { type ColorScale, colorScaleOf, rangeSetting, shownRange } from '../../.
 import { roundedOutwards } from '../../../compute/geometry/cloud/point-fields.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { parseNumber } from '../../../compute/tools/parameters.ts';
-import { changeLook } from '../../document/document.ts';
-import { POINT_BUDGETS, POINT_SIZES, pointBudgetOf, pointSizeOf } from '../../viewport/cloud/cloud-look.ts';
-import { useCloudStatus } from '../../viewport/cloud/cloud-status.ts';
+import { changeStyle } from '../../document/document.ts';
+import { POINT_BUDGETS, POINT_SIZES, pointBudgetOf, pointSizeOf } from '../../viewport/cloud/cloud-style.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
+import { useCloudStatus } from '../../viewport/view-status.ts';
 import { Field, SelectField } from '../../widgets/field.tsx';
 
 /** At each end of the values. */
@@ -29,17 +29,17 @@ export function CloudSettings({ layer }: { layer: Layer }): ReactElement | undef
             min={POINT_SIZES.least}
             max={POINT_SIZES.greatest}
             step={0.05}
-            value={pointSizeOf(layer.look)}
-            onChange={({ target }) => changeLook(layer, { pointSize: target.valueAsNumber })}
+            value={pointSizeOf(layer.style)}
+            onChange={({ target }) => changeStyle(layer, { pointSize: target.valueAsNumber })}
           />
         )}
       </Field>
       <SelectField
         label="Point budget"
         help="The most points of this cloud that are drawn at once. Tools and exports always use them all."
-        value={String(pointBudgetOf(layer.look, viewer.maxPoints))}
+        value={String(pointBudgetOf(layer.style, viewer.maxPoints))}
         options={POINT_BUDGETS.map((budget) => [String(budget), grouped(budget)] as const)}
-        onChange={(budget) => changeLook(layer, { pointBudget: Number(budget) })}
+        onChange={(budget) => changeStyle(layer, { pointBudget: Number(budget) })}
       />
     </>
   );
@@ -47,9 +47,9 @@ export function CloudSettings({ layer }: { layer: Layer }): ReactElement | undef
 
 function ColorRange({ layer, scale }: { layer: Layer; scale: ColorScale }): ReactElement {
   const { tally } = useCloudStatus(layer) ?? {};
-  const ends = shownRange(scale, layer.look);
+  const ends = shownRange(scale, layer.style);
   const shown = ends === scale.range ? roundedOutwards(...ends) : ends;
-  const setRange = (range: number[]): void => changeLook(layer, { [rangeSetting(scale)]: range });
+  const setRange = (range: number[]): void => changeStyle(layer, { [rangeSetting(scale)]: range });
   const commit = (end: number, input: HTMLInputElement): void => {
     const [low, high] = shown.map((value, at) => (at === end ? parseNumber(input.value) : value));
     if (low < high && Number.isFinite(high - low) && [low, high][end] !== shown[end]) setRange([low, high]);

@@ -3,9 +3,9 @@ import { BoxGeometry, EdgesGeometry, LineBasicMaterial, LineSegments } from 'thr
 import { type Bounds, centreOf, diagonalOf, sizeOf } from '../../../compute/geometry/bounds.ts';
 import { axisOf } from '../../../compute/geometry/cloud/point-fields.ts';
 import { subtract, type Vec3, vec3 } from '../../../compute/geometry/vector.ts';
-import { type CropPreview, useCropPreview } from '../../viewport/cloud/crop-preview.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
-import { useFrames } from '../../viewport/use-frames.ts';
+import { OverView } from '../../viewport/over-view.ts';
+import { useRedraw } from '../../viewport/use-redraw.ts';
 import { type Handle, movedBox, placeOf, pointedAt } from './crop-drag.ts';
 
 const AXIS_COLORS = ['#f0645a', '#6ecb63', '#5a9bf0'];
@@ -25,13 +25,14 @@ const outline = new LineSegments(
 );
 outline.frustumCulled = false;
 
-export function CropHandles(): ReactElement | undefined {
-  const { crop } = useCropPreview();
-  return crop && <CropBox crop={crop} />;
+interface CropBox {
+  box: Bounds;
+  /** Called as the box is dragged. */
+  setBox(box: Bounds): void;
 }
 
-function CropBox({ crop }: { crop: CropPreview }): ReactElement {
-  useFrames();
+export function CropHandles(crop: CropBox): ReactElement {
+  useRedraw();
   useEffect(() => {
     outline.position.set(...centreOf(crop.box));
     outline.scale.set(...sizeOf(crop.box));
@@ -41,24 +42,20 @@ function CropBox({ crop }: { crop: CropPreview }): ReactElement {
       outline.removeFromParent();
       viewer.invalidate();
     };
-  }, [crop]);
+  }, [crop.box]);
   const mover = { axis: axisOf(viewer.viewpoint.up) };
   return (
-    <div className="crop-handles">
-      {[...FACES, mover].map((handle: Handle) => (
-        <CropHandle key={`${handle.axis}${handle.end}`} crop={crop} handle={handle} />
-      ))}
-    </div>
+    <OverView>
+      <div className="crop-handles">
+        {[...FACES, mover].map((handle: Handle) => (
+          <CropHandle key={`${handle.axis}${handle.end}`} crop={crop} handle={handle} />
+        ))}
+      </div>
+    </OverView>
   );
 }
 
-function CropHandle({
-  crop: { box, setBox },
-  handle,
-}: {
-  crop: CropPreview;
-  handle: Handle;
-}): ReactElement | undefined {
+function CropHandle({ crop: { box, setBox }, handle }: { crop: CropBox; handle: Handle }): ReactElement | undefined {
   const drag = useRef<{ box: Bounds; start: Vec3 }>(undefined);
   const { axis, end } = handle;
   const at = viewer.screenPointOf(placeOf(box, handle));

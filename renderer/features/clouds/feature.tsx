@@ -1,7 +1,6 @@
 import { Crop, Funnel, Grid3x3, MoveUpRight } from 'lucide-react';
-import type { Feature } from '../feature.ts';
+import type { Feature } from '../../panels/feature.ts';
 import { CloudSettings } from './cloud-settings.tsx';
-import { CropHandles } from './crop-handles.tsx';
 import { CropSettings } from './crop-settings.tsx';
 import { FilterSettings } from './filter-settings.tsx';
 import './clouds.css';
@@ -14,5 +13,4 @@ export const feature: Feature = {
     normals: { icon: MoveUpRight },
   },
   LayerSection: CloudSettings,
-  ViewportOverlay: CropHandles,
 };

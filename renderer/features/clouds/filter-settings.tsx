@@ -7,10 +7,10 @@ import type { CloudData } from '../../../compute/geometry/cloud/cloud.ts';
 import { HEIGHT, holdsClasses, roundedOutwards, valueRange } from '../../../compute/geometry/cloud/point-fields.ts';
 import { attributesOf, type Layer } from '../../../compute/geometry/layer.ts';
 import { filter } from '../../../compute/tools/filter/declaration.ts';
+import type { ToolProps } from '../../panels/feature.ts';
 import { ParameterField } from '../../panels/tools/parameter-field.tsx';
 import { setFormValues, useToolForm } from '../../panels/tools/use-tool-form.ts';
 import { SelectField } from '../../widgets/field.tsx';
-import type { ToolSlotProps } from '../feature.ts';
 import { useLabels } from './use-labels.ts';
 
 const GROUND = 2;
@@ -25,7 +25,7 @@ function filterBy(layer: Layer, name: string): void {
     return;
   }
   const scale = colorScaleOf({ ...layer, colorBy: attribute?.name });
-  const range = scale ? shownRange(scale, layer.look) : attribute && valueRange(attribute);
+  const range = scale ? shownRange(scale, layer.style) : attribute && valueRange(attribute);
   const [min, max] = range ? roundedOutwards(...range) : ['', ''];
   setFormValues(filter, { ...blank, min, max, component: attribute && attribute.components > 1 ? 1 : '' });
 }
@@ -37,7 +37,7 @@ function firstChoice(layer: Layer): string {
   return shown?.name ?? HEIGHT;
 }
 
-export function FilterSettings({ inputs, values }: ToolSlotProps): ReactElement | undefined {
+export function FilterSettings({ inputs, values }: ToolProps<typeof filter>): ReactElement | undefined {
   const form = useToolForm(filter);
   const layer: Layer | undefined = inputs.cloud;
   const attributes = layer ? attributesOf(layer.data) : [];
@@ -60,9 +60,7 @@ export function FilterSettings({ inputs, values }: ToolSlotProps): ReactElement 
         options={names.map((name) => [name, name === HEIGHT ? 'Height' : name] as const)}
         onChange={(name) => filterBy(layer, name)}
       />
-      {hasClasses && (
-        <ClassList data={layer.data} attribute={attribute} kept={[values.classes ?? []].flat().map(Number)} />
-      )}
+      {hasClasses && <ClassList data={layer.data} attribute={attribute} kept={values.classes ?? []} />}
       {form.fields
         .filter(({ parameter }) => shown.includes(parameter.name) || parameter.type === 'switch')
         .map(({ parameter, entry }) => (

@@ -41,7 +41,7 @@ export class Gizmo {
       return controls.dragging;
     };
     this.releases = [
-      viewer.onFrame(({ camera }) => {
+      viewer.onDraw(({ camera }) => {
         controls.camera = camera;
       }),
       viewer.capturePointer({

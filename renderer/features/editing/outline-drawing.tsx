@@ -1,9 +1,10 @@
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import { add, dot, scale, subtract, type Vec3, vectorsIn } from '../../../compute/geometry/vector.ts';
+import type { select } from '../../../compute/tools/select/declaration.ts';
+import type { ToolProps } from '../../panels/feature.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
+import { PointMarks } from '../../viewport/point-marks.tsx';
 import type { ScreenPoint } from '../../viewport/pointer-input.ts';
-import type { ToolSlotProps } from '../feature.ts';
-import { useShownMarks } from './marks.ts';
 
 const SHAPES = { lasso: 'Lasso', box: 'Box' };
 type Shape = keyof typeof SHAPES;
@@ -30,9 +31,8 @@ function cornersOf(shape: Shape, trail: ScreenPoint[]): ScreenPoint[] {
 }
 
 /** One drag draws the outline, and then the left button orbits again. */
-export function OutlineDrawing({ inputs, values, setValues }: ToolSlotProps): ReactElement {
+export function OutlineDrawing({ inputs, values, setValues }: ToolProps<typeof select>): ReactElement {
   const [shape, setShape] = useState<Shape>();
-  const outline = (values.outline ?? []) as number[];
   const setOutline = useEffectEvent((corners: ScreenPoint[]) => {
     const { pose, isOrthographic, viewpoint } = viewer.orbit;
     setValues({ outline: corners.flatMap(onViewPlane), eye: pose?.eye ?? (isOrthographic ? [] : viewpoint.eye) });
@@ -57,12 +57,9 @@ export function OutlineDrawing({ inputs, values, setValues }: ToolSlotProps): Re
       up: () => setShape(undefined),
     });
   }, [shape]);
-  useShownMarks({
-    lines: [vectorsIn(outline)],
-    isClosed: true,
-  });
   return (
     <div className="button-row">
+      <PointMarks lines={[vectorsIn(values.outline ?? [])]} isClosed />
       {(Object.keys(SHAPES) as Shape[]).map((choice) => (
         <button
           key={choice}

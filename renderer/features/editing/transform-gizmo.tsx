@@ -1,11 +1,12 @@
 import { type ReactElement, useEffect, useEffectEvent, useState } from 'react';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { add, subtract, type Vec3 } from '../../../compute/geometry/vector.ts';
+import type { transform } from '../../../compute/tools/transform/declaration.ts';
 import { motionOf, pivotOf } from '../../../compute/tools/transform/motion.ts';
+import type { ToolProps } from '../../panels/feature.ts';
 import { useMeasures } from '../../panels/tools/use-measures.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { SelectField } from '../../widgets/field.tsx';
-import type { ToolSlotProps } from '../feature.ts';
 import { Gizmo, type GizmoMode, type Placement } from './gizmo.ts';
 
 const MODES: [GizmoMode, string][] = [
@@ -13,15 +14,15 @@ const MODES: [GizmoMode, string][] = [
   ['rotate', 'Rotate'],
   ['scale', 'Scale'],
 ];
-const UNMOVED = { move: [0, 0, 0], rotate: [0, 0, 0], scale: 1 };
+const UNMOVED: { move: Vec3; rotate: Vec3; scale: number } = { move: [0, 0, 0], rotate: [0, 0, 0], scale: 1 };
 
-export function TransformGizmo(props: ToolSlotProps): ReactElement | undefined {
+export function TransformGizmo(props: ToolProps<typeof transform>): ReactElement | undefined {
   const { layer } = props.inputs;
   return layer && <Handles key={layer.id} {...props} layer={layer} />;
 }
 
 /** The handles and the numbers are two ways to the same values, and the layer is drawn where they would put it. */
-function Handles({ layer, values, setValues }: ToolSlotProps & { layer: Layer }): ReactElement {
+function Handles({ layer, values, setValues }: ToolProps<typeof transform> & { layer: Layer }): ReactElement {
   const [mode, setMode] = useState<GizmoMode>('translate');
   const [gizmo, setGizmo] = useState<Gizmo>();
   const extent = useMeasures(layer.data);
@@ -44,7 +45,7 @@ function Handles({ layer, values, setValues }: ToolSlotProps & { layer: Layer })
   }, []);
   useEffect(() => {
     const { move, rotate, scale } = { ...UNMOVED, ...values };
-    gizmo?.place(mode, { position: add(pivot, move as Vec3), degrees: rotate as Vec3, scale });
+    gizmo?.place(mode, { position: add(pivot, move), degrees: rotate, scale });
     viewer.objects.preview(layer.id, motionOf(extent, values));
     return () => viewer.objects.preview(layer.id, undefined);
   });

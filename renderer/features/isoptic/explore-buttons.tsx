@@ -1,15 +1,18 @@
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, useMemo, useState } from 'react';
 import { Vector3 } from 'three';
 import { rounded } from '../../../compute/core/wording.ts';
 import { centreOf, diagonalOf } from '../../../compute/geometry/bounds.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import type { MeshData } from '../../../compute/geometry/mesh.ts';
 import { add, scale, type Vec3 } from '../../../compute/geometry/vector.ts';
+import type { isoptic } from '../../../compute/tools/isoptic/declaration.ts';
 import { solidAngleSlice } from '../../../compute/tools/solid-angle-slice/declaration.ts';
 import { startTool } from '../../document/tool-actions.ts';
+import type { ToolProps } from '../../panels/feature.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
-import type { ToolSlotProps } from '../feature.ts';
-import { placeProbe, useProbe } from './probe.ts';
+import { OverView } from '../../viewport/over-view.ts';
+import { useReading } from './probe.ts';
+import { ProbeOverlay } from './probe-overlay.tsx';
 import { useObject } from './use-object.ts';
 
 /** To the right of the object in the view. */
@@ -19,16 +22,13 @@ function startingPlace({ data }: Layer): Vec3 {
   return add(centreOf(bounds), scale(right, diagonalOf(bounds) / 2));
 }
 
-/** The probe lasts as long as these do, and follows the form's object and measure. */
-export function ExploreButtons({ inputs, values, setValues }: ToolSlotProps): ReactElement {
+/** The probe lasts as long as these buttons do, and follows the form's object and measure. */
+export function ExploreButtons({ inputs, values, setValues }: ToolProps<typeof isoptic>): ReactElement {
   const layer = useObject(inputs.mesh);
-  const measure = String(values.measure ?? 'covered');
-  const { probe, reading } = useProbe();
-  useEffect(() => () => placeProbe(undefined), []);
-  useEffect(() => {
-    const current = useProbe.getState().probe;
-    if (current) placeProbe(layer && { ...current, layer, measure });
-  }, [layer, measure]);
+  const { measure = 'covered' } = values;
+  const [at, setAt] = useState<Vec3>();
+  const probe = useMemo(() => layer && at && { layer, at, measure }, [layer, at, measure]);
+  const reading = useReading(probe, () => setAt(undefined));
 
   const angle = reading && reading.steradians > 0 && reading.steradians < 2 * Math.PI ? reading.steradians : undefined;
   const slice = (): void => {
@@ -38,12 +38,13 @@ export function ExploreButtons({ inputs, values, setValues }: ToolSlotProps): Re
   };
   return (
     <div className="button-row">
+      <OverView>{probe && <ProbeOverlay probe={probe} reading={reading} onMove={setAt} />}</OverView>
       <button
         type="button"
         title="A point to drag, which shows the solid angle from there"
         aria-pressed={probe !== undefined}
         disabled={!layer}
-        onClick={() => placeProbe(probe || !layer ? undefined : { layer, at: startingPlace(layer), measure })}
+        onClick={() => setAt(probe || !layer ? undefined : startingPlace(layer))}
       >
         Probe
       </button>

@@ -8,7 +8,7 @@ import { coverage } from '../../../compute/tools/coverage/declaration.ts';
 import { useDocument } from '../../document/document.ts';
 import { startTool } from '../../document/tool-actions.ts';
 import { playPath } from '../../viewport/path-player.ts';
-import { FrameResult } from './frame-result.ts';
+import { FitResult } from './fit-result.ts';
 
 function play(title: string, { cameras, lenses }: CameraData, isClosed: boolean): void {
   const poses = [...cameras, ...(isClosed ? [cameras[0]] : [])].map(({ centre, rotation, lens }) => ({
@@ -23,7 +23,7 @@ function play(title: string, { cameras, lenses }: CameraData, isClosed: boolean)
 export function PathResult({ result }: { result: Layer }): ReactElement {
   return (
     <>
-      <FrameResult result={result} />
+      <FitResult result={result} />
       <PathActions layer={result} />
     </>
   );

@@ -1,10 +1,11 @@
 import type { KeyboardEvent, PointerEvent, ReactElement } from 'react';
 import { Plane, Vector3 } from 'three';
 import { coordinate, rounded } from '../../../compute/core/wording.ts';
+import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import type { ScreenPoint } from '../../viewport/pointer-input.ts';
-import { useFrames } from '../../viewport/use-frames.ts';
-import { type Probe, placeProbe, useProbe } from './probe.ts';
+import { useRedraw } from '../../viewport/use-redraw.ts';
+import type { Probe, Reading } from './probe.ts';
 import { SilhouetteSphere } from './silhouette-sphere.tsx';
 
 /** In pixels. */
@@ -15,12 +16,16 @@ const KEY_MOVES: Record<string, [number, number] | undefined> = {
   ArrowDown: [0, 8],
 };
 
-export function ProbeOverlay(): ReactElement | undefined {
-  const { probe, reading } = useProbe();
-  if (!probe) return undefined;
+interface ProbeProps {
+  probe: Probe;
+  reading?: Reading;
+  onMove: (at: Vec3) => void;
+}
+
+export function ProbeOverlay({ probe, reading, onMove }: ProbeProps): ReactElement {
   return (
     <div className="probe">
-      <ProbeHandle probe={probe} />
+      <ProbeHandle probe={probe} onMove={onMove} />
       <section className="probe-reading" aria-label="Probe reading" aria-busy={reading?.probe !== probe}>
         {reading && <SilhouetteSphere reading={reading} />}
         <output>{reading ? `${rounded(reading.steradians, 4)} sr` : 'Measuring…'}</output>
@@ -30,9 +35,9 @@ export function ProbeOverlay(): ReactElement | undefined {
   );
 }
 
-/** It moves in the plane through it that faces the view. */
-function ProbeHandle({ probe }: { probe: Probe }): ReactElement | undefined {
-  useFrames();
+/** The handle moves in the plane through the probe that faces the view. */
+function ProbeHandle({ probe, onMove }: ProbeProps): ReactElement | undefined {
+  useRedraw();
   const spot = viewer.screenPointOf(probe.at);
   if (!spot) return undefined;
   const { left, top } = viewer.canvas.getBoundingClientRect();
@@ -40,7 +45,7 @@ function ProbeHandle({ probe }: { probe: Probe }): ReactElement | undefined {
     const facing = viewer.orbit.camera.getWorldDirection(new Vector3());
     const plane = new Plane().setFromNormalAndCoplanarPoint(facing, new Vector3(...probe.at));
     const hit = viewer.rayAt(to).intersectPlane(plane, new Vector3());
-    if (hit) placeProbe({ ...probe, at: hit.toArray() });
+    if (hit) onMove(hit.toArray());
   };
   const drag = (event: PointerEvent): void => {
     if (event.currentTarget.hasPointerCapture(event.pointerId)) moveTo(event);

@@ -1,4 +1,4 @@
-import { create } from 'zustand';
+import { useEffect, useState } from 'react';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { solidAngle } from '../../../compute/tools/solid-angle/declaration.ts';
@@ -17,32 +17,20 @@ export interface Reading {
   outline: number[];
 }
 
-export const useProbe = create<{ probe?: Probe; reading?: Reading }>(() => ({}));
-
-let isMeasuring = false;
-
-/** With undefined, puts it away. */
-export function placeProbe(probe: Probe | undefined): void {
-  useProbe.setState(({ reading }) => ({
-    probe,
-    reading: reading?.probe.layer.id === probe?.layer.id ? reading : undefined,
-  }));
-  if (!isMeasuring) void measureLatest();
-}
-
-/** One job at a time. The places that a drag passes meanwhile are skipped. */
-async function measureLatest(): Promise<void> {
-  isMeasuring = true;
-  for (let { probe } = useProbe.getState(); probe; ) {
-    const asked = probe;
-    const { layer, at, measure } = asked;
-    const succeeded = await askTool(solidAngle, [layer], { at, measure, outline: true }, ({ report: { facts } }) => {
-      const reading = { probe: asked, steradians: Number(facts.steradians), outline: facts.outline as number[] };
-      if (useProbe.getState().probe?.layer.id === layer.id) useProbe.setState({ reading });
+/** The latest reading of a probe. One job runs at a time, so the places that a drag passes meanwhile are skipped. */
+export function useReading(probe: Probe | undefined, onFailure: () => void): Reading | undefined {
+  const [reading, setReading] = useState<Reading>();
+  const [isMeasuring, setMeasuring] = useState(false);
+  useEffect(() => {
+    if (!probe || isMeasuring || reading?.probe === probe) return;
+    const { layer, at, measure } = probe;
+    setMeasuring(true);
+    void askTool(solidAngle, [layer], { at, measure, outline: true }, ({ report: { facts } }) =>
+      setReading({ probe, steradians: Number(facts.steradians), outline: facts.outline as number[] }),
+    ).then((succeeded) => {
+      if (!succeeded) onFailure();
+      setMeasuring(false);
     });
-    if (!succeeded) useProbe.setState({ probe: undefined, reading: undefined });
-    ({ probe } = useProbe.getState());
-    if (probe === asked) break;
-  }
-  isMeasuring = false;
+  });
+  return reading?.probe.layer.id === probe?.layer.id ? reading : undefined;
 }

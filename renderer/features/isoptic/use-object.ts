@@ -3,8 +3,8 @@ import type { Layer } from '../../../compute/geometry/layer.ts';
 import { isoptic } from '../../../compute/tools/isoptic/declaration.ts';
 import { solidAngleSlice } from '../../../compute/tools/solid-angle-slice/declaration.ts';
 import { useDocument } from '../../document/document.ts';
+import type { ToolSlotProps } from '../../panels/feature.ts';
 import { changeForm, useTools } from '../../panels/tools/tool-state.ts';
-import type { ToolSlotProps } from '../feature.ts';
 
 /** Their meshes describe the space round an object, and are seldom meant as objects themselves. */
 const AID_TOOLS = [isoptic.name, solidAngleSlice.name];

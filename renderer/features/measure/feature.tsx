@@ -1,10 +1,12 @@
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, useEffect, useState } from 'react';
+import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { selectedLayer, useDocument } from '../../document/document.ts';
+import type { Feature } from '../../panels/feature.ts';
 import { onPointPicked } from '../../viewport/pick-point.ts';
+import { PointMarks } from '../../viewport/point-marks.tsx';
+import { useViewStatus } from '../../viewport/view-status.ts';
 import { FactTable } from '../../widgets/fact-table.tsx';
-import { PointMarks } from '../../widgets/point-marks.tsx';
-import type { Feature } from '../feature.ts';
-import { addMeasuredPoint, measurementsOf, POINT_NAMES, useMeasuring } from './measuring.ts';
+import { measurementsOf, POINT_NAMES } from './measurements.ts';
 
 const PROMPTS = [
   'Click a point for its coordinates.',
@@ -14,9 +16,13 @@ const PROMPTS = [
 ];
 
 function Measurements(): ReactElement {
-  const { points } = useMeasuring();
+  const [points, setPoints] = useState<Vec3[]>([]);
   const units = useDocument((state) => selectedLayer(state)?.units ?? 'unknown');
-  useEffect(() => onPointPicked(addMeasuredPoint), []);
+  // A fourth point starts afresh.
+  useEffect(
+    () => onPointPicked((point) => setPoints((old) => (old.length < POINT_NAMES.length ? [...old, point] : [point]))),
+    [],
+  );
   return (
     <>
       <PointMarks lines={[points]} labelOf={(_, index) => POINT_NAMES[index]} />
@@ -31,7 +37,7 @@ function Measurements(): ReactElement {
 }
 
 function MeasureOverlay(): ReactElement | undefined {
-  return useMeasuring().isOn ? <Measurements /> : undefined;
+  return useViewStatus(({ isMeasuring }) => isMeasuring) ? <Measurements /> : undefined;
 }
 
 export const feature: Feature = { ViewportOverlay: MeasureOverlay };

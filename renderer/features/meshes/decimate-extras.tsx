@@ -4,9 +4,9 @@ import { toolNamed } from '../../../compute/tools/registry.ts';
 import { selectLayer, useDocument } from '../../document/document.ts';
 import { sourceMeshOf } from '../../document/lineage.ts';
 import { startTool } from '../../document/tool-actions.ts';
-import { isActive, useJobs } from '../../jobs/jobs.ts';
+import { isActive, useJobs } from '../../jobs/job-state.ts';
+import type { GoesBack, ToolSlotProps } from '../../panels/feature.ts';
 import { useViewSettings } from '../../viewport/view-settings.ts';
-import type { GoesBack, ToolSlotProps } from '../feature.ts';
 
 const PREVIEW_METHOD = 'cluster';
 

@@ -1,9 +1,9 @@
 import { BrushCleaning, Diff, Grip, Stethoscope, TriangleDashed } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Layer } from '../../../compute/geometry/layer.ts';
-import { changeLook } from '../../document/document.ts';
+import { changeStyle } from '../../document/document.ts';
+import type { Feature } from '../../panels/feature.ts';
 import { Field } from '../../widgets/field.tsx';
-import type { Feature } from '../feature.ts';
 import { DecimateResultActions, isPreview, QuickPreview } from './decimate-extras.tsx';
 
 function Opacity({ layer }: { layer: Layer }): ReactElement | undefined {
@@ -17,8 +17,8 @@ function Opacity({ layer }: { layer: Layer }): ReactElement | undefined {
           min={0.05}
           max={1}
           step={0.05}
-          value={Number(layer.look?.opacity ?? 1)}
-          onChange={({ target }) => changeLook(layer, { opacity: target.valueAsNumber })}
+          value={Number(layer.style?.opacity ?? 1)}
+          onChange={({ target }) => changeStyle(layer, { opacity: target.valueAsNumber })}
         />
       )}
     </Field>

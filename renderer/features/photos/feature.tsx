@@ -1,5 +1,5 @@
 import { Paintbrush, ScanEye } from 'lucide-react';
-import type { Feature } from '../feature.ts';
+import type { Feature } from '../../panels/feature.ts';
 
 export const feature: Feature = {
   tools: {

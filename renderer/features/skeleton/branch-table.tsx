@@ -2,7 +2,7 @@ import { type ReactElement, useMemo, useState } from 'react';
 import { grouped } from '../../../compute/core/wording.ts';
 import { type Branch, nodePoint } from '../../../compute/geometry/curve-graph.ts';
 import type { LoadedGraph } from './use-graph.ts';
-import { useMarks } from './use-marks.ts';
+import { useHighlight } from './use-highlight.ts';
 
 const MAX_ROWS = 200;
 
@@ -12,7 +12,7 @@ const COLUMNS = [
   ['leastRadius', 'Least r', 'Least radius'],
   ['tortuosity', 'Tortuosity', 'Length over the distance between its ends'],
 ] as const;
-type Measure = (typeof COLUMNS)[number][0];
+type Column = (typeof COLUMNS)[number][0];
 
 export function brief(value: number): string {
   return value >= 1000 ? grouped(Math.round(value)) : value.toPrecision(3);
@@ -20,13 +20,13 @@ export function brief(value: number): string {
 
 /** Branches have the numbers that the CSV gives them. The one under the pointer is marked in the view. */
 export function BranchTable({ graph, branches }: LoadedGraph): ReactElement {
-  const [order, setOrder] = useState<{ by: Measure; sign: number }>({ by: 'length', sign: -1 });
+  const [order, setOrder] = useState<{ by: Column; sign: number }>({ by: 'length', sign: -1 });
   const [pointed, setPointed] = useState<Branch>();
   const marked = useMemo(
     () => (pointed && branches.includes(pointed) ? pointed.nodes.map((node) => nodePoint(graph, node)) : []),
     [graph, branches, pointed],
   );
-  useMarks(marked, 'line');
+  useHighlight(marked, 'line');
   const sortValue = (index: number): number => branches[index][order.by] ?? Number.MAX_VALUE;
   const rows = [...branches.keys()].sort((a, b) => order.sign * (sortValue(a) - sortValue(b))).slice(0, MAX_ROWS);
   return (

@@ -2,8 +2,7 @@ import type { ReactElement } from 'react';
 import { counted } from '../../../compute/core/wording.ts';
 import { atDetail } from '../../../compute/geometry/curves.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
-import { useDocument } from '../../document/document.ts';
-import { record } from '../../document/history.ts';
+import { adjustLayer } from '../../document/document.ts';
 import { Field } from '../../widgets/field.tsx';
 
 /** The layer as if it had been made with this detail, so that its facts, its exports and its recipe all follow. */
@@ -12,16 +11,6 @@ function withDetail(layer: Layer, percent: number): Layer {
   if (data.kind !== 'curves') return layer;
   const remade = made.type === 'tool' ? { ...made, parameters: { ...made.parameters, divergence: percent } } : made;
   return { ...layer, data: atDetail(data, percent), made: remade };
-}
-
-/** Moves of the slider in a row are one undo step. */
-function changeDetail({ id, name }: Layer, percent: number): void {
-  const label = `Change the branch detail of ${name}`;
-  useDocument.setState((state) => {
-    const layers = state.layers.map((layer) => (layer.id === id ? withDetail(layer, percent) : layer));
-    const continues = state.past.at(-1)?.label === label && state.future.length === 0;
-    return continues ? { layers } : record(state, label, { layers, selectedId: state.selectedId });
-  });
 }
 
 export function DetailSlider({ layer }: { layer: Layer }): ReactElement | undefined {
@@ -42,7 +31,11 @@ export function DetailSlider({ layer }: { layer: Layer }): ReactElement | undefi
               className="skeleton-slider"
               type="range"
               value={percent}
-              onChange={({ target }) => changeDetail(layer, target.valueAsNumber)}
+              onChange={({ target }) =>
+                adjustLayer(`Change the branch detail of ${layer.name}`, layer.id, (old) =>
+                  withDetail(old, target.valueAsNumber),
+                )
+              }
             />
             <span className="skeleton-percent">{percent}%</span>
           </>

@@ -3,7 +3,7 @@ import { type CurveGraph, neighboursOf, nodePoint } from '../../../compute/geome
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import type { ScreenPoint } from '../../viewport/pointer-input.ts';
-import { useMarks } from './use-marks.ts';
+import { useHighlight } from './use-highlight.ts';
 
 /** In pixels: how far a click may miss, and how much farther than another node an end may be and still win. */
 const PICK_REACH = 40;
@@ -32,7 +32,7 @@ const NONE: Vec3[] = [];
 /** A button that takes the next two clicks on a skeleton. */
 export function EndPicker({ label, graph, onPicked }: EndPickerProps): ReactElement {
   const [picked, setPicked] = useState<Vec3[]>();
-  useMarks(picked ?? NONE, 'dots');
+  useHighlight(picked ?? NONE, 'dots');
   useEffect(() => {
     if (!picked) return;
     return viewer.onClick((event) => {

@@ -4,14 +4,14 @@ import type { Layer } from '../../../compute/geometry/layer.ts';
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { centreLine } from '../../../compute/tools/centre-line/declaration.ts';
 import { startTool } from '../../document/tool-actions.ts';
-import type { Feature, ToolSlotProps } from '../feature.ts';
+import type { Feature, ToolProps } from '../../panels/feature.ts';
 import { BranchTable } from './branch-table.tsx';
 import { DetailSlider } from './detail-slider.tsx';
 import { EndPicker } from './end-picker.tsx';
 import { LineView } from './line-view.tsx';
-import { LookSettings } from './look-settings.tsx';
+import { StyleSettings } from './style-settings.tsx';
 import { useGraph } from './use-graph.ts';
-import { useMarks } from './use-marks.ts';
+import { useHighlight } from './use-highlight.ts';
 import './skeleton.css';
 
 function CurveSection({ layer }: { layer: Layer }): ReactElement | undefined {
@@ -21,7 +21,7 @@ function CurveSection({ layer }: { layer: Layer }): ReactElement | undefined {
   return (
     <>
       <DetailSlider layer={layer} />
-      <LookSettings layer={layer} data={layer.data} />
+      <StyleSettings layer={layer} data={layer.data} />
       {loaded && branchCount === 1 && <LineView layer={layer} {...loaded} />}
       {loaded && branchCount > 0 && (
         <>
@@ -38,10 +38,10 @@ function CurveSection({ layer }: { layer: Layer }): ReactElement | undefined {
   );
 }
 
-function CentreLineEnds({ inputs, values, setValues }: ToolSlotProps): ReactElement | undefined {
+function CentreLineEnds({ inputs, values, setValues }: ToolProps<typeof centreLine>): ReactElement | undefined {
   const loaded = useGraph(inputs.model);
   const typed = JSON.stringify([values.from, values.to].filter(Array.isArray));
-  useMarks(
+  useHighlight(
     useMemo(() => JSON.parse(typed) as Vec3[], [typed]),
     'dots',
   );

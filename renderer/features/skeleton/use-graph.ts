@@ -3,7 +3,7 @@ import { type Branch, branchesOf, type CurveGraph } from '../../../compute/geome
 import { loadCurves } from '../../../compute/geometry/curves.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { layerStore } from '../../bridge.ts';
-import { holdingBlobs } from '../../document/blob-lifetimes.ts';
+import { holdingBlobs } from '../../jobs/blob-lifetimes.ts';
 
 export interface LoadedGraph {
   graph: CurveGraph;

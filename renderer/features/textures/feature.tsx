@@ -3,8 +3,8 @@ import type { Layer } from '../../../compute/geometry/layer.ts';
 import { surfaceAttributesOf } from '../../../compute/geometry/surface-attributes.ts';
 import { replaceLayer } from '../../document/rerun.ts';
 import { runJob } from '../../jobs/jobs.ts';
+import type { Feature } from '../../panels/feature.ts';
 import { PathField } from '../../widgets/path-field.tsx';
-import type { Feature } from '../feature.ts';
 
 /** For a mesh from a file that has texture coordinates, and a material with no picture. */
 function TextureFolder({ layer }: { layer: Layer }): ReactElement | undefined {

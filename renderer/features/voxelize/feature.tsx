@@ -1,6 +1,6 @@
 import { Boxes, Contrast, Tags } from 'lucide-react';
 import { testedAttribute } from '../../../compute/tools/threshold/tested.ts';
-import type { Feature } from '../feature.ts';
+import type { Feature } from '../../panels/feature.ts';
 import { LabelPicker } from './label-picker.tsx';
 import { ValueRange } from './value-range.tsx';
 import './voxelize.css';

@@ -2,17 +2,18 @@ import type { ReactElement } from 'react';
 import { grouped } from '../../../compute/core/wording.ts';
 import { labelColor } from '../../../compute/geometry/voxel-labels.ts';
 import { chooseLabels } from '../../../compute/tools/labels/choose.ts';
-import type { ToolSlotProps } from '../feature.ts';
+import type { labels } from '../../../compute/tools/labels/declaration.ts';
+import type { ToolProps } from '../../panels/feature.ts';
 
 const MAX_ROWS = 500;
 
 /** A checklist that reads and writes the form's list of labels. */
-export function LabelPicker({ inputs, values, setValues }: ToolSlotProps): ReactElement | undefined {
+export function LabelPicker({ inputs, values, setValues }: ToolProps<typeof labels>): ReactElement | undefined {
   const grid = inputs.grid?.data;
   if (grid?.kind !== 'voxels') return undefined;
   const { materials = [] } = grid;
   if (materials.length === 0) return <p className="muted">This grid has no labels.</p>;
-  const { chosen } = chooseLabels(materials, String(values.keep ?? ''));
+  const { chosen } = chooseLabels(materials, values.keep ?? '');
   const choose = (label: number, isChosen: boolean): void => {
     const others = [...chosen].filter((other) => other !== label);
     setValues({ keep: (isChosen ? [...others, label] : others).sort((a, b) => a - b).join(', ') });

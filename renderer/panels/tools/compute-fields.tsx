@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { useComputeSettings } from '../../jobs/settings.ts';
+import { useJobs } from '../../jobs/job-state.ts';
 import { SelectField } from '../../widgets/field.tsx';
 
 const MEMORY_CHOICES = [256, 512, 1024, 2048, 4096, 8192, 16_384].map(
@@ -7,7 +7,7 @@ const MEMORY_CHOICES = [256, 512, 1024, 2048, 4096, 8192, 16_384].map(
 );
 
 export function ComputeFields({ hasKernels }: { hasKernels: boolean }): ReactElement {
-  const { backend, memoryMb, adapter } = useComputeSettings();
+  const { backend, memoryMb, adapter } = useJobs();
   return (
     <>
       <h3>Compute</h3>
@@ -17,7 +17,7 @@ export function ComputeFields({ hasKernels }: { hasKernels: boolean }): ReactEle
           help="Automatic uses the GPU unless the CPU would be faster."
           value={backend}
           options={[['auto', 'Automatic'], ...(adapter === null ? [] : [['gpu', 'GPU'] as const]), ['cpu', 'CPU']]}
-          onChange={(choice) => useComputeSettings.setState({ backend: choice })}
+          onChange={(choice) => useJobs.setState({ backend: choice })}
         />
       )}
       <SelectField
@@ -25,7 +25,7 @@ export function ComputeFields({ hasKernels }: { hasKernels: boolean }): ReactEle
         help="Larger jobs are split to fit."
         value={String(memoryMb)}
         options={MEMORY_CHOICES}
-        onChange={(choice) => useComputeSettings.setState({ memoryMb: Number(choice) })}
+        onChange={(choice) => useJobs.setState({ memoryMb: Number(choice) })}
       />
     </>
   );

@@ -3,7 +3,7 @@ import { MEGABYTE } from '../../../compute/core/scalars.ts';
 import { byteSize } from '../../../compute/core/wording.ts';
 import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { estimateMemory } from '../../../compute/tools/memory-estimate.ts';
-import { useComputeSettings } from '../../jobs/settings.ts';
+import { useJobs } from '../../jobs/job-state.ts';
 import type { ToolFormState } from './use-tool-form.ts';
 
 const ROUNDING = 50 * MEGABYTE;
@@ -15,7 +15,7 @@ export function MemoryNote({
   tool: ToolDeclaration;
   form: ToolFormState;
 }): ReactElement {
-  const { memoryMb } = useComputeSettings();
+  const { memoryMb } = useJobs();
   const bytes = estimateMemory(
     tool,
     Object.values(inputs).map(({ data }) => data),

@@ -5,11 +5,11 @@ import { selectedLayer, useDocument } from '../../document/document.ts';
 import { resultBehind } from '../../document/lineage.ts';
 import { rerunLayer } from '../../document/rerun.ts';
 import { askTool, startTool } from '../../document/tool-actions.ts';
-import type { ToolSlotProps } from '../../features/feature.ts';
-import { extrasOf } from '../../features/registry.ts';
-import { isActive, useJobs } from '../../jobs/jobs.ts';
+import { isActive, useJobs } from '../../jobs/job-state.ts';
 import { SelectField } from '../../widgets/field.tsx';
-import { JobProgress } from '../../widgets/job-progress.tsx';
+import type { ToolSlotProps } from '../feature.ts';
+import { useToolExtras } from '../feature.ts';
+import { JobProgress } from '../job-progress.tsx';
 import { ComputeFields } from './compute-fields.tsx';
 import { InputFields } from './input-fields.tsx';
 import { MemoryNote } from './memory-note.tsx';
@@ -22,7 +22,7 @@ import { setFormValues, useToolForm } from './use-tool-form.ts';
 /** A tool's form, made from its declaration. The settings scroll; the button and the results stay in view. */
 export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
   const state = useDocument();
-  const { Settings, Buttons, Result, goesBackFrom } = extrasOf(tool.name) ?? {};
+  const { Settings, Buttons, Result, goesBackFrom } = useToolExtras()[tool.name] ?? {};
   const form = useToolForm(tool, goesBackFrom);
   const { inputs, values, obstacle, edited } = form;
   const isRunnable = !obstacle && !edited;

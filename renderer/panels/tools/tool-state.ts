@@ -7,7 +7,7 @@ import { useDocument } from '../../document/document.ts';
 import type { Entry } from './entries.ts';
 
 /** What the user has set in one tool's form. */
-export interface FormState {
+export interface FormEntries {
   entries?: Record<string, Entry>;
   alternative?: string;
   /** Input layers by the input's name. They hold until the selection changes. */
@@ -20,12 +20,12 @@ export interface FormState {
 
 interface ToolsState {
   current: string;
-  forms: Record<string, FormState | undefined>;
+  forms: Record<string, FormEntries | undefined>;
   /** The layer whose step the user has asked to change. It holds until another layer or tool is chosen. */
   editedId?: string;
 }
 
-/** Kept outside the forms, so that entries outlast a look at another tool. */
+/** The Tools panel's state. It is kept outside the forms, so that entries outlast a visit to another tool. */
 export const useTools = create<ToolsState>(() => ({
   current: TOOLS[0].name,
   forms: {},
@@ -40,7 +40,7 @@ useTools.subscribe(({ current, editedId }, before) => {
   if (current !== before.current && editedId === before.editedId) stopEditingStep();
 });
 
-export function changeForm(tool: string, change: FormState): void {
+export function changeForm(tool: string, change: FormEntries): void {
   useTools.setState(({ forms }) => ({ forms: { ...forms, [tool]: { ...forms[tool], ...change } } }));
 }
 

@@ -1,7 +1,7 @@
 import { Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { TOOL_GROUPS, toolNamed } from '../../../compute/tools/registry.ts';
-import { extrasOf } from '../../features/registry.ts';
+import { useToolExtras } from '../feature.ts';
 import { ToolForm } from './tool-form.tsx';
 import { useTools } from './tool-state.ts';
 
@@ -9,6 +9,7 @@ const SHELVES = new Map(TOOL_GROUPS.map(({ title, tools }) => [title, tools.filt
 
 export function ToolsPanel(): ReactElement {
   const current = toolNamed(useTools((state) => state.current));
+  const extras = useToolExtras();
   const shelf = [...SHELVES.values()].find((tools) => tools.includes(current)) ?? [];
   return (
     <div className="tools">
@@ -28,7 +29,7 @@ export function ToolsPanel(): ReactElement {
       </div>
       <div className="tool-picker" role="radiogroup" aria-label="Tool">
         {shelf.map(({ name, title, summary }) => {
-          const Icon = extrasOf(name)?.icon ?? Wrench;
+          const Icon = extras[name]?.icon ?? Wrench;
           return (
             <label key={name} title={summary}>
               <input

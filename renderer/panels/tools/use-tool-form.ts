@@ -3,7 +3,7 @@ import type { LayerRecord } from '../../../compute/geometry/layer-record.ts';
 import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { useDocument } from '../../document/document.ts';
 import { recordsOf } from '../../document/history.ts';
-import type { GoesBack } from '../../features/feature.ts';
+import type { GoesBack } from '../feature.ts';
 import { candidatesFor, inputLayers, inputsOfStep, keyedInputs } from './default-inputs.ts';
 import { type Entry, entryOf, readEntry, startingEntry } from './entries.ts';
 import { changeForm, useTools } from './tool-state.ts';
@@ -73,6 +73,16 @@ export function useToolForm(tool: ToolDeclaration, goesBackFrom?: GoesBack): Too
 
 function addEntries(tool: string, typed: Record<string, Entry>): void {
   changeForm(tool, { entries: { ...useTools.getState().forms[tool]?.entries, ...typed } });
+}
+
+/** The entry of one of a tool's own controls, such as a brush's size. It is no parameter, but lasts as the form's do. */
+export function useControlEntry<Held extends Entry>(
+  tool: string,
+  name: string,
+  start: Held,
+): [Held, (entry: Held) => void] {
+  const entry = useTools(({ forms }) => forms[tool]?.entries?.[name] as Held | undefined);
+  return [entry ?? start, (typed) => addEntries(tool, { [name]: typed })];
 }
 
 /** Fills in a tool's form, as a control in the viewport does. */

@@ -8,7 +8,7 @@ import type { Chunk, CloudData } from '../../../compute/geometry/cloud/cloud.ts'
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import type { JobRequest } from '../../../compute/hosts/worker/protocol.ts';
 import { bridge, layerStore } from '../../bridge.ts';
-import { holdingBlobs } from '../../document/blob-lifetimes.ts';
+import { holdingBlobs } from '../../jobs/blob-lifetimes.ts';
 import { nextTask } from '../../next-task.ts';
 
 /** These jobs are too many and too short for the Jobs panel, whose own count upwards. */

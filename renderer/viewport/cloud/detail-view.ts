@@ -1,7 +1,7 @@
 import { Box3, Frustum, Matrix4, PerspectiveCamera } from 'three';
 import type { DetailView } from '../../../compute/display/detail/choose-nodes.ts';
 import type { Bounds } from '../../../compute/geometry/bounds.ts';
-import type { FrameView } from '../layer-object.ts';
+import type { DrawView } from '../layer-object.ts';
 
 const box = new Box3();
 
@@ -11,7 +11,7 @@ function boxOf({ min, max }: Bounds): Box3 {
   return box;
 }
 
-export function detailViewOf({ camera, height, toWorld = new Matrix4() }: FrameView): DetailView {
+export function detailViewOf({ camera, height, toWorld = new Matrix4() }: DrawView): DetailView {
   const eye = camera.position.clone().applyMatrix4(toWorld.clone().invert());
   const frustum = new Frustum().setFromProjectionMatrix(
     new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse).multiply(toWorld),

@@ -6,7 +6,7 @@ import { gridToWorld } from '../../../compute/geometry/grid-frame.ts';
 import { subtract, type Vec3, vec3 } from '../../../compute/geometry/vector.ts';
 import { layerStore } from '../../bridge.ts';
 import { geometryOf } from '../layer-object.ts';
-import type { CurveLook } from './curve-look.ts';
+import type { CurveStyle } from './curve-style.ts';
 
 const PICTURE_SIDE = 1536;
 /** Pixels of the picture from one arrow to the next. */
@@ -48,7 +48,7 @@ export class FieldPlane {
     new MeshBasicMaterial({ side: DoubleSide, transparent: true, depthWrite: false }),
   );
   isLoading = false;
-  private look: CurveLook | undefined;
+  private style: CurveStyle | undefined;
 
   constructor(
     private readonly field: FieldSamples,
@@ -58,11 +58,11 @@ export class FieldPlane {
     Object.assign(this.mesh, { visible: false, frustumCulled: false });
   }
 
-  show(look: CurveLook): void {
+  show(style: CurveStyle): void {
     const { field, mesh } = this;
-    const { fieldAxis: axis, fieldPlace, fieldQuantity } = look;
+    const { fieldAxis: axis, fieldPlace, fieldQuantity } = style;
     const values = loaded.get(field);
-    this.look = look;
+    this.style = style;
     mesh.visible = axis >= 0 && values !== undefined;
     if (axis >= 0 && !values && !this.isLoading) void this.load();
     if (axis < 0 || !values) return;
@@ -82,7 +82,7 @@ export class FieldPlane {
   }
 
   dispose(): void {
-    this.look = undefined;
+    this.style = undefined;
     for (const resource of [this.mesh.geometry, this.mesh.material, this.mesh.material.map]) resource?.dispose();
   }
 
@@ -92,7 +92,7 @@ export class FieldPlane {
     const values = await getBlob(layerStore, this.field.values, Int8Array).catch(() => undefined);
     this.isLoading = false;
     if (values) loaded.set(this.field, values);
-    if (values && this.look) this.show(this.look);
+    if (values && this.style) this.show(this.style);
     this.onLoad();
   }
 }

@@ -1,0 +1,95 @@
+import { defaultColorOf, firstStyleOf } from '../../../compute/display/colors.ts';
+import { extensionOf, fileNameOf } from '../../../compute/formats/io/paths.ts';
+import { PROJECT_EXTENSION } from '../../../compute/formats/project/project.ts';
+import type { Layer, Model, Provenance } from '../../../compute/geometry/layer.ts';
+import type { ImportedModel, JobRequest } from '../../../compute/hosts/worker/protocol.ts';
+import type { Sample } from '../../../resources/samples/catalogue.ts';
+import { addLayers, useDocument } from '../../document/document.ts';
+import { runJob } from '../../jobs/jobs.ts';
+import { notify } from '../../jobs/notices.ts';
+import { nextTask } from '../../next-task.ts';
+import { showToolFor, useTools } from '../../panels/tools/tool-state.ts';
+import { viewer } from '../../viewport/editor-viewer.ts';
+import { useViewStatus } from '../../viewport/view-status.ts';
+import { openProject } from './project-actions.ts';
+
+/** A file that opens sooner than this, in milliseconds, needs no preview. */
+const PREVIEW_AFTER = 150;
+
+/** Opens a project among the paths first, then adds the other files to it as layers. */
+export async function openPaths(paths: string[]): Promise<void> {
+  const projects = paths.filter((path) => extensionOf(path) === PROJECT_EXTENSION);
+  if (projects.length > 1)
+    notify('warning', `Only one project can be open, so only ${fileNameOf(projects[0])} is opened.`);
+  if (projects.length > 0 && !(await openProject(projects[0]))) return;
+  await Promise.all(paths.filter((path) => !projects.includes(path)).map((path) => openTiles([path])));
+}
+
+/** Several files open as one cloud. A few points of a big cloud are shown while it is imported. */
+export async function openTiles([path, ...others]: string[]): Promise<void> {
+  if (!path) return;
+  const source = { path, tiles: others.length > 0 ? others : undefined };
+  const made: Provenance = { type: 'file', ...source };
+  const title = `Open ${source.tiles ? `${others.length + 1} tiles` : fileNameOf(path)}`;
+  const previewing = new AbortController();
+  let isFitted = false;
+  const imported = addModels(title, { kind: 'import', ...source }, made, () => isFitted);
+  const showPreview = async (model: Model | null): Promise<void> => {
+    if (!model || previewing.signal.aborted) return;
+    const layer: Layer = {
+      ...model,
+      id: crypto.randomUUID(),
+      name: fileNameOf(path),
+      visible: true,
+      made,
+      colorBy: defaultColorOf(model.data),
+    };
+    useViewStatus.setState(({ previews }) => ({ previews: [...previews, layer] }));
+    viewer.fit([layer]);
+    isFitted = true;
+    await imported;
+    useViewStatus.setState(({ previews }) => ({ previews: previews.filter((other) => other !== layer) }));
+  };
+  const timer = setTimeout(
+    () =>
+      void runJob({
+        title,
+        request: { kind: 'preview', ...source },
+        use: showPreview,
+        isBackground: true,
+        signal: previewing.signal,
+      }),
+    PREVIEW_AFTER,
+  );
+  await imported;
+  clearTimeout(timer);
+  previewing.abort();
+}
+
+export function openSample({ id, title }: Sample): Promise<boolean> {
+  return addModels(`Generate ${title}`, { kind: 'sample', sample: id }, { type: 'sample', sample: id });
+}
+
+function addModels(
+  title: string,
+  request: JobRequest<'import' | 'sample'>,
+  made: Provenance,
+  isFitted?: () => boolean,
+): Promise<boolean> {
+  const start = useDocument.getState();
+  const toolBefore = useTools.getState().current;
+  const use = async (models: ImportedModel[]): Promise<void> => {
+    const added = addLayers(
+      start,
+      title,
+      models.map((model) => ({ made, ...model, colorBy: defaultColorOf(model.data), ...firstStyleOf(model.data) })),
+    );
+    if (added.length === 0) return;
+    const clouds = useDocument.getState().layers.filter(({ data, visible }) => visible && data.kind === 'cloud');
+    // Cameras mean little without the cloud that they look at.
+    if (!isFitted?.()) viewer.fit(added[0].data.kind === 'cameras' ? [...clouds, ...added] : added);
+    await nextTask();
+    showToolFor(added[0].data.kind, toolBefore);
+  };
+  return runJob({ title, request, use });
+}

@@ -1,0 +1,47 @@
+import { type ReactElement, useEffect, useState } from 'react';
+import { listed } from '../../compute/core/wording.ts';
+import { fileNameOf } from '../../compute/formats/io/paths.ts';
+import { FORMATS } from '../../compute/formats/registry.ts';
+import { SAMPLES } from '../../resources/samples/catalogue.ts';
+import { bridge } from '../bridge.ts';
+import { runCommand } from './commands.ts';
+import { openPaths, openSample } from './files/file-actions.ts';
+
+const READABLE = FORMATS.filter(({ reader, readFolder }) => reader ?? readFolder).map(({ name }) => name);
+const MAX_RECENT_SHOWN = 4;
+
+export function StartScreen(): ReactElement {
+  const [recent, setRecent] = useState<string[]>([]);
+  useEffect(() => void bridge.recentFiles().then(setRecent), []);
+  return (
+    <section className="start-screen" aria-label="Start">
+      <h1>Meshwright</h1>
+      <p className="muted">Open a mesh, a point cloud or a project, or drop it on this window.</p>
+      <button type="button" className="primary" onClick={() => runCommand('open')}>
+        Open a file…
+      </button>
+      <p className="muted">{listed([...new Set(READABLE)], 'and')}</p>
+      {recent.length > 0 && (
+        <>
+          <h3>Recent</h3>
+          <div className="recent-files">
+            {recent.slice(0, MAX_RECENT_SHOWN).map((path) => (
+              <button key={path} type="button" className="quiet" title={path} onClick={() => void openPaths([path])}>
+                {fileNameOf(path)}
+              </button>
+            ))}
+          </div>
+        </>
+      )}
+      <h3>Or try a sample</h3>
+      <div className="samples">
+        {SAMPLES.map((sample) => (
+          <button key={sample.id} type="button" onClick={() => void openSample(sample)}>
+            <strong>{sample.title}</strong>
+            <span className="muted">{sample.description}</span>
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,109 @@
+import {
+  Box,
+  Columns2,
+  Download,
+  FolderOpen,
+  Grid3x3,
+  Hexagon,
+  type LucideIcon,
+  Redo2,
+  Ruler,
+  Save,
+  Scan,
+  Search,
+  Slice,
+  SquareSplitHorizontal,
+  Undo2,
+} from 'lucide-react';
+import { Fragment, type ReactElement } from 'react';
+import { runsOnGpu } from '../../compute/gpu/device.ts';
+import { COMMANDS, type CommandId } from '../../electron/contract/commands.ts';
+import { useDocument } from '../document/document.ts';
+import { useJobs } from '../jobs/job-state.ts';
+import { useViewSettings } from '../viewport/view-settings.ts';
+import { useViewStatus } from '../viewport/view-status.ts';
+import { actionsFor, runCommand, shortcutOf } from './commands.ts';
+
+type Button = [CommandId, string, LucideIcon];
+
+const GROUPS: Button[][] = [
+  [
+    ['open', 'Open', FolderOpen],
+    ['save', 'Save', Save],
+    ['exportLayer', 'Export', Download],
+  ],
+  [
+    ['undo', 'Undo', Undo2],
+    ['redo', 'Redo', Redo2],
+  ],
+  [
+    ['fitAll', 'Fit', Scan],
+    ['orthographic', 'Orthographic', Box],
+    ['wireframe', 'Wireframe', Hexagon],
+    ['grid', 'Grid', Grid3x3],
+    ['sections', 'Section', Slice],
+    ['wipe', 'Before / after', SquareSplitHorizontal],
+    ['sideBySide', 'Side by side', Columns2],
+  ],
+  [
+    ['measure', 'Measure', Ruler],
+    ['palette', 'Search', Search],
+  ],
+];
+
+/** The others show their icon alone, to leave the toolbar room. */
+const LABELLED: CommandId[] = ['open', 'save', 'exportLayer', 'undo', 'redo', 'fitAll', 'measure', 'palette'];
+
+export function Toolbar(): ReactElement {
+  const state = useDocument();
+  // The actions read these two as well.
+  useViewSettings();
+  useViewStatus(({ isMeasuring }) => isMeasuring);
+  const actions = actionsFor(state);
+  const steps: Partial<Record<CommandId, string>> = {
+    undo: state.past.at(-1)?.label,
+    redo: state.future.at(-1)?.label,
+  };
+  const buttonOf = ([id, label, Icon]: Button): ReactElement => (
+    <button
+      key={id}
+      type="button"
+      className="quiet"
+      aria-label={label}
+      title={`${COMMANDS[id].label}${steps[id] ? `: ${steps[id]}` : ''} (${shortcutOf(id)})`}
+      aria-pressed={'isToggle' in COMMANDS[id] ? (actions[id]?.isOn ?? false) : undefined}
+      data-repeats={id in steps || undefined}
+      disabled={!actions[id]}
+      onClick={() => runCommand(id)}
+    >
+      <Icon size={15} /> {LABELLED.includes(id) && label}
+    </button>
+  );
+  return (
+    <header className="toolbar">
+      {GROUPS.map((buttons, index) => (
+        <Fragment key={buttons[0][0]}>
+          {index > 0 && <hr />}
+          {buttons.map(buttonOf)}
+        </Fragment>
+      ))}
+      <BackendStatus />
+    </header>
+  );
+}
+
+function BackendStatus(): ReactElement {
+  const { backend, adapter } = useJobs();
+  const usesGpu = adapter && runsOnGpu(backend, adapter);
+  const reason =
+    backend === 'cpu' ? '' : adapter ? `, which is faster than ${adapter.name}` : ': no WebGPU adapter was found';
+  return (
+    <span className="backend-status">
+      {adapter === undefined
+        ? 'Looking for a GPU…'
+        : usesGpu
+          ? `Tools run on ${adapter.name}`
+          : `Tools run on the CPU${reason}`}
+    </span>
+  );
+}
