@@ -54,7 +54,7 @@ const WITHOUT_CODECS = {
   name: 'without-codecs',
   enforce: 'pre',
   resolveId: (id, importer, { kind }) =>
-    kind === 'dynamic-import' && importer?.includes('/formats/families/') ? { id, external: true } : null,
+    kind === 'dynamic-import' && importer?.endsWith('/descriptor.ts') ? { id, external: true } : null,
 };
 
 const TASK_THREAD = { 'task-thread': 'compute/hosts/node/task-thread.ts' };

@@ -1,7 +1,6 @@
 // npm run dist: this system's installers, in release/. npm run package (--dir): only the app, unpacked.
 import { rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { wrapAsDeb } from './packaging/deb.mjs';
 import { ensureElectron } from './setup/electron.mjs';
 import { installAndBuild } from './setup/project.mjs';
 import { announce, isOnPath, main, ROOT, SetupError } from './setup/shell.mjs';
@@ -26,7 +25,8 @@ function unlessOffline(what, building) {
 
 /** @param {string} electron */
 async function makeAll(electron) {
-  // It cannot be imported until the packages are installed.
+  // These cannot be imported until the packages are installed.
+  const { wrapAsDeb } = await import('./packaging/deb.mjs');
   const { buildInstallers, layOutApp } = await import('./packaging/builder.mjs');
   if (process.argv.includes('--dir')) return [await layOutApp(electron, RELEASE)];
   if (process.platform !== 'linux') return unlessOffline('the installer', buildInstallers(electron, RELEASE));

@@ -30,7 +30,15 @@ export interface Reading extends Partial<Frame> {
 
 export type Reader = (job: Job, source: ByteSource, place: Place) => Promise<LayerData | Reading>;
 
-/** Its frame is the data's own, for a format that records one. */
+/** Reads about `wanted` points from all over a file, in a time that does not grow with it. Undefined if it cannot. */
+export type Previewer = (
+  job: Job,
+  source: ByteSource,
+  wanted: number,
+  place: Place,
+) => Promise<LayerData | Reading | undefined>;
+
+/** The frame is the data's own, for a format that records one. */
 export interface WriteOptions extends Partial<Frame> {
   /** Asks for the text form of a format that has two. */
   text?: boolean;
@@ -51,27 +59,37 @@ export interface Destination extends WriteOptions {
 
 export type Writer<Data extends LayerData> = (job: Job, data: Data, destination: Destination) => Promise<void>;
 
+/** All that the rest of the program knows of a format. Each lies in its folder's descriptor.ts. */
 export interface Format {
   name: string;
   extension: string;
   /** Further extensions that are read, and written, as this format. */
   aliases?: string[];
+  /** The installers offer Meshwright for the files of a format that has a media type. */
+  mediaType?: string;
   /** The axis that is usually up in this format's meshes. Clouds are taken as z up. */
   up: UpAxis;
   /** For a format that lays down its units. Its up axis then holds for clouds too. */
   units?: Units;
   /** What the programs that open it take a mesh's coordinates to mean. */
   expects?: Convention;
-  /** Whether its writer heeds `compress`. */
+  /** The kinds whose coordinate system the writer records. Any other kind gets a .prj file beside it. */
+  holdsCrsOf?: LayerKind[];
+  /** Whether a cloud's comments may hold its coordinate system and units. */
+  hasCloudNotes?: boolean;
+  /** By extension. A folder's tiles are its files of the lowest rank: the rest are notes, or other exports. */
+  tileRanks?: Record<string, number>;
+  /** Whether the writer heeds `compress`. */
   canCompress?: boolean;
-  /** Whether its reader heeds `tolerance`. */
+  /** Whether the reader heeds `tolerance`. */
   isTessellated?: boolean;
-  /** Whether it is a zip archive, whose first bytes need not tell it from any other. */
+  /** Whether a file is a zip archive, whose first bytes need not tell it from any other. */
   isZip?: boolean;
   /** Whether a file's first bytes and size show it to be this format, whatever its name. */
   recognises?: (head: Uint8Array, size: number) => boolean;
   /** Readers and writers load on first use, to keep start-up short. */
   reader?: () => Promise<Reader>;
+  previewer?: () => Promise<Previewer>;
   /** For a model that is a folder of files: reads the one that `place.path` is or belongs to, if any. */
   readFolder?: (job: Job, place: Place) => Promise<Reading | undefined>;
   writers: { [Kind in LayerKind]?: () => Promise<Writer<DataOfKind<Kind>>> };

@@ -3,17 +3,16 @@ import type { Job } from '../core/job.ts';
 import { listed, quoted } from '../core/wording.ts';
 import { frameOfModel, unitsIn, unitsOfSystem } from '../geometry/frame.ts';
 import { kindsInWords, type LayerData, type LayerKind, type Model } from '../geometry/layer.ts';
-import { XYZ_FORMAT } from './families/clouds.ts';
 import type { Format, Place, Reading, ReadOptions } from './format.ts';
 import { withPrj } from './georeference/prj-file.ts';
 import { type ByteSource, type FileSystem, readRange } from './io/files.ts';
 import { extensionOf, withoutGzipExtension } from './io/paths.ts';
 import { unwrap, unwrapInPlace } from './io/unwrap.ts';
-import { extensionsOf, FORMATS } from './registry.ts';
-import { foreignFormatOf, isBinaryStl, isNumberTable, isZip, SIGNATURE_BYTES } from './signatures.ts';
+import { extensionsOf, FORMATS, READABLE_FORMATS } from './registry.ts';
+import { foreignFormatOf, isNumberTable, isZip, SIGNATURE_BYTES } from './signatures.ts';
+import { isBinaryStl } from './stl/signature.ts';
 import { type IsOutput, joinTiles, tilesIn } from './tiles.ts';
-
-const COMMENTED_FORMATS = ['PLY', 'XYZ', 'CSV'];
+import { XYZ } from './xyz/descriptor.ts';
 
 export type ReadModel = Model & Pick<Reading, 'alsoHolds'>;
 
@@ -68,7 +67,7 @@ export async function previewFile(
     const source = await unwrapInPlace(file);
     if (!source) return undefined;
     const format = await identify(source, path);
-    const preview = await (await import('./preview.ts')).PREVIEWERS[format.name]?.();
+    const preview = await format.previewer?.();
     const read = await preview?.(job, source, count, { files, path });
     return read && (await completed(await annotated(job, read, format, source), format));
   } finally {
@@ -93,7 +92,7 @@ async function readFile(job: Job, place: Place): Promise<ReadModel> {
 /** A cloud in a format with comments may have its coordinate system in them. */
 async function annotated(job: Job, read: LayerData | Reading, format: Format, source: ByteSource): Promise<Reading> {
   const reading = 'kind' in read ? { data: read } : read;
-  if (reading.data.kind !== 'cloud' || !COMMENTED_FORMATS.includes(format.name)) return reading;
+  if (reading.data.kind !== 'cloud' || !format.hasCloudNotes) return reading;
   const noted = await (await import('./io/cloud-notes.ts')).withNotes(job, reading.data, source);
   return { ...reading, ...noted, crs: noted.crs ?? reading.crs };
 }
@@ -128,10 +127,10 @@ async function identify(source: ByteSource, path: string): Promise<ReadableForma
   if (recognised) return recognised;
   const foreign = foreignFormatOf(head);
   const named = readable.find((format) => extensionsOf(format).includes(extensionOf(withoutGzipExtension(path))));
-  if (!foreign && (!named || named.recognises) && isNumberTable(head)) return XYZ_FORMAT;
+  if (!foreign && (!named || named.recognises) && isNumberTable(head)) return XYZ;
   if (named && (!foreign || (named.isZip && isZip(head)))) return named;
   const supported = listed(
-    FORMATS.filter(({ reader, readFolder }) => reader ?? readFolder).map(({ name }) => name),
+    READABLE_FORMATS.map(({ name }) => name),
     'and',
   );
   throw new InputError(

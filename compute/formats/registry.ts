@@ -1,22 +1,79 @@
 import type { LayerKind } from '../geometry/layer.ts';
-import { CAMERA_PATH_FORMATS } from './families/camera-paths.ts';
-import { CAMERA_FORMATS } from './families/cameras.ts';
-import { CLOUD_FORMATS } from './families/clouds.ts';
-import { CURVE_FORMATS } from './families/curves.ts';
-import { MESH_FORMATS } from './families/meshes.ts';
-import { VOXEL_FORMATS } from './families/voxels.ts';
+import { THREE_MF } from './3mf/descriptor.ts';
+import { BINVOX } from './binvox/descriptor.ts';
+import { IGES, STEP } from './cad/descriptor.ts';
+import { GLB_ANIMATION, GLTF_ANIMATION, POSE_CSV } from './camera-paths/descriptor.ts';
+import { COLMAP, COLMAP_BINARY } from './colmap/descriptor.ts';
+import { COPC } from './copc/descriptor.ts';
+import { BRANCH_CSV, CURVE_JSON, NODE_CSV } from './curves/descriptor.ts';
+import { E57 } from './e57/descriptor.ts';
 import type { Format } from './format.ts';
+import { GLB, GLTF } from './gltf/descriptor.ts';
 import { extensionOf, withoutGzipExtension } from './io/paths.ts';
+import { LAS } from './las/descriptor.ts';
+import { LAZ } from './laz/descriptor.ts';
+import { METASHAPE } from './metashape/descriptor.ts';
+import { NIFTI } from './nifti/descriptor.ts';
+import { NRRD } from './nrrd/descriptor.ts';
+import { OBJ, OBJ_POLYLINES } from './obj/descriptor.ts';
+import { OFF } from './off/descriptor.ts';
+import { OPENSFM } from './opensfm/descriptor.ts';
+import { PCD } from './pcd/descriptor.ts';
+import { PIX4D } from './pix4d/descriptor.ts';
+import { PLY } from './ply/descriptor.ts';
+import { PTX } from './ptx/descriptor.ts';
+import { PNG_SLICES } from './slices/descriptor.ts';
+import { STL } from './stl/descriptor.ts';
+import { SWC } from './swc/descriptor.ts';
+import { MAGICAVOXEL } from './vox/descriptor.ts';
+import { VTK } from './vtk/descriptor.ts';
+import { CSV, PTS, XYZ } from './xyz/descriptor.ts';
 
-/** An extension may have an entry in several families, each with writers for its own kind. */
-export const FORMATS: Format[] = [
-  ...MESH_FORMATS,
-  ...CAMERA_FORMATS,
-  ...VOXEL_FORMATS,
-  ...CURVE_FORMATS,
-  ...CLOUD_FORMATS,
-  ...CAMERA_PATH_FORMATS,
+/**
+ * Every format. Where two could take a file the earlier does, so "copc.laz" comes before "laz" and "nodes.csv" before
+ * "csv". The first format that writes a kind is that kind's default.
+ */
+export const FORMATS: readonly Format[] = [
+  PLY,
+  STL,
+  OBJ,
+  GLB,
+  GLTF,
+  THREE_MF,
+  OFF,
+  STEP,
+  IGES,
+  COLMAP,
+  COLMAP_BINARY,
+  OPENSFM,
+  PIX4D,
+  METASHAPE,
+  BINVOX,
+  NRRD,
+  NIFTI,
+  MAGICAVOXEL,
+  PNG_SLICES,
+  OBJ_POLYLINES,
+  SWC,
+  VTK,
+  CURVE_JSON,
+  NODE_CSV,
+  BRANCH_CSV,
+  LAS,
+  COPC,
+  LAZ,
+  E57,
+  PTX,
+  PCD,
+  XYZ,
+  CSV,
+  PTS,
+  GLB_ANIMATION,
+  GLTF_ANIMATION,
+  POSE_CSV,
 ];
+
+export const READABLE_FORMATS: readonly Format[] = FORMATS.filter(({ reader, readFolder }) => reader ?? readFolder);
 
 export function formatsThatWrite(kind: LayerKind): Format[] {
   return FORMATS.filter(({ writers }) => writers[kind]);

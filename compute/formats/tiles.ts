@@ -8,9 +8,9 @@ import { joinClouds } from '../geometry/cloud/join-clouds.ts';
 import { KIND_NAMES, type Model } from '../geometry/layer.ts';
 import { checkReconcilable, dataInFrame, joinedFrame } from '../geometry/motion/common-frame.ts';
 import { extensionOf, fileNameOf, insidePath, stemOf, withoutGzipExtension } from './io/paths.ts';
+import { FORMATS } from './registry.ts';
 
-/** A folder's tiles are its files of the first of these groups that it has: the rest are notes, or other exports. */
-const TILE_EXTENSIONS = [['las', 'laz'], ['e57'], ['ptx'], ['pcd'], ['ply'], ['pts', 'xyz'], ['asc'], ['csv']];
+const TILE_RANKS: Record<string, number> = Object.assign({}, ...FORMATS.map(({ tileRanks }) => tileRanks));
 
 /** Whether a file in a folder of tiles is made from them. */
 export type IsOutput = (path: string) => boolean;
@@ -20,9 +20,9 @@ export function tilesIn(job: Job, folder: string, names: readonly string[], isOu
   const visible = names
     .filter((name) => !name.startsWith('.'))
     .sort(new Intl.Collator('en', { numeric: true }).compare);
-  const all = TILE_EXTENSIONS.map((extensions) =>
-    visible.filter((name) => extensions.includes(extensionOf(withoutGzipExtension(name)))),
-  );
+  const all = [...new Set(Object.values(TILE_RANKS))]
+    .sort((a, b) => a - b)
+    .map((rank) => visible.filter((name) => TILE_RANKS[extensionOf(withoutGzipExtension(name))] === rank));
   const sources = all.map((group) => group.filter((name) => !isOutput?.(insidePath(folder, name))));
   // A result whose tiles are gone is all that the folder has.
   const groups = sources.flat().length > 0 ? sources : all;

@@ -11,11 +11,6 @@ function isNamedAs(format: Format, path: string): boolean {
   return extensionsOf(format).some((extension) => path.toLowerCase().endsWith(`.${extension}`));
 }
 
-/** In a field of its own, or in a comment. */
-function holdsSystem({ name }: Format, kind: LayerKind): boolean {
-  return kind === 'cloud' && ['LAS', 'LAZ', 'COPC', 'E57', 'PLY', 'XYZ'].includes(name);
-}
-
 export function kindsWrittenAs(path: string): LayerKind[] {
   return FORMATS.filter((format) => isNamedAs(format, path)).flatMap(
     ({ writers }) => Object.keys(writers) as LayerKind[],
@@ -43,7 +38,7 @@ export function writeModel(
     if (options.compress && !format.canCompress) job.warn(`${format.name} is written without compression; GLB has it`);
     const write = (await format.writers[data.kind]?.()) as Writer<LayerData>;
     await write(job, data, { ...options, path, outputs, sink: await outputs.create(path) });
-    if (!holdsSystem(format, data.kind))
+    if (!format.holdsCrsOf?.includes(data.kind))
       await writePrj(outputs, path, options.crs, (name) => kindsWrittenAs(name).length > 0);
   });
 }

@@ -1,13 +1,13 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import { listed } from '../../compute/core/wording.ts';
 import { fileNameOf } from '../../compute/formats/io/paths.ts';
-import { FORMATS } from '../../compute/formats/registry.ts';
+import { READABLE_FORMATS } from '../../compute/formats/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { bridge } from '../bridge.ts';
 import { runCommand } from './commands.ts';
 import { openPaths, openSample } from './files/file-actions.ts';
 
-const READABLE = FORMATS.filter(({ reader, readFolder }) => reader ?? readFolder).map(({ name }) => name);
+const READABLE = READABLE_FORMATS.map(({ name }) => name);
 const MAX_RECENT_SHOWN = 4;
 
 export function StartScreen(): ReactElement {

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { runnerImport } from 'vite';
 import { LICENCES_FILE } from '../build/licences.mjs';
 import { ROOT } from '../setup/shell.mjs';
 
@@ -11,20 +12,16 @@ export const SYNOPSIS = 'Workstation for scans, CAD meshes and point clouds';
 export const DEPENDS = ['libgtk-3-0t64 | libgtk-3-0', 'libasound2t64 | libasound2', 'libnss3', 'libgbm1', 'libudev1'];
 export const RECOMMENDS = ['mesa-vulkan-drivers | vulkan-icd'];
 
+/** @type {{ module: typeof import('../../compute/formats/registry.ts') }} */
+const { module: registry } = await runnerImport(join(ROOT, 'compute/formats/registry.ts'), { logLevel: 'warn' });
+
 export const FILE_TYPES = [
   { extensions: ['mwproj'], mimeType: 'application/x-meshwright-project', description: 'Meshwright project' },
-  { extensions: ['ply'], mimeType: 'model/x-ply', description: 'PLY model' },
-  { extensions: ['stl'], mimeType: 'model/stl', description: 'STL model' },
-  { extensions: ['obj'], mimeType: 'model/obj', description: 'OBJ model' },
-  { extensions: ['glb'], mimeType: 'model/gltf-binary', description: 'glTF model' },
-  { extensions: ['gltf'], mimeType: 'model/gltf+json', description: 'glTF model' },
-  { extensions: ['3mf'], mimeType: 'model/3mf', description: '3MF model' },
-  { extensions: ['off'], mimeType: 'model/x-off', description: 'OFF model' },
-  { extensions: ['step', 'stp'], mimeType: 'model/step', description: 'STEP model' },
-  { extensions: ['iges', 'igs'], mimeType: 'model/iges', description: 'IGES model' },
-  { extensions: ['las'], mimeType: 'application/vnd.las', description: 'LAS point cloud' },
-  { extensions: ['laz'], mimeType: 'application/vnd.laszip', description: 'LAZ point cloud' },
-  { extensions: ['e57'], mimeType: 'model/e57', description: 'E57 point cloud' },
+  ...registry.FORMATS.flatMap((format) =>
+    format.mediaType
+      ? { extensions: registry.extensionsOf(format), mimeType: format.mediaType, description: `${format.name} file` }
+      : [],
+  ),
 ];
 
 /** @returns {import('electron-builder').Configuration} A new one each time, because electron-builder changes it. */

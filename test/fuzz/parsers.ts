@@ -12,7 +12,7 @@ import { openProject } from '../../compute/formats/project/open-project.ts';
 import { MANIFEST_ENTRY, type Project } from '../../compute/formats/project/project.ts';
 import { saveProject } from '../../compute/formats/project/save-project.ts';
 import { readModel } from '../../compute/formats/read-model.ts';
-import { extensionsOf, FORMATS } from '../../compute/formats/registry.ts';
+import { extensionsOf, READABLE_FORMATS } from '../../compute/formats/registry.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
 import { LONGITUDE_LATITUDE } from '../../compute/geometry/coordinate-system.ts';
 import type { LayerData, LayerKind } from '../../compute/geometry/layer.ts';
@@ -115,9 +115,12 @@ const given =
     samples.map(filesOf);
 
 export const PARSERS: Parser[] = [
-  ...FORMATS.filter(({ name, reader, readFolder }) => (reader ?? readFolder) && !NOT_OURS.includes(name)).map(
-    (format) => ({ name: format.name, isFormat: true, samples: () => samplesOf(format), parse: parseModel }),
-  ),
+  ...READABLE_FORMATS.filter(({ name }) => !NOT_OURS.includes(name)).map((format) => ({
+    name: format.name,
+    isFormat: true,
+    samples: () => samplesOf(format),
+    parse: parseModel,
+  })),
   { name: 'MTL', samples: given(TEXTURED_OBJ), parse: parseModel, changes: (name) => !name.endsWith('.obj') },
   {
     name: 'project',

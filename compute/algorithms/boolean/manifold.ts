@@ -1,5 +1,3 @@
-/// <reference path="./wasm-import.d.ts" />
-
 import createModule, { type Manifold, type ManifoldToplevel } from 'manifold-3d';
 import wasmUrl from 'manifold-3d/manifold.wasm?url&inline';
 import { BudgetError, InputError } from '../../core/errors.ts';
@@ -8,6 +6,7 @@ import { MEGABYTE } from '../../core/scalars.ts';
 import { byteSize, grouped } from '../../core/wording.ts';
 import { sequence } from '../../geometry/records.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
+import { startEmscripten } from '../../parallel/wasm.ts';
 import { boundsOfSolid, newSolid, type Solid } from './solid.ts';
 
 export type Operation = 'union' | 'subtract' | 'intersect';
@@ -19,8 +18,6 @@ const MAX_TRIANGLES = 7_000_000;
 
 /** The library's least relative precision. It takes zero to mean float32's. */
 const FINEST = 1e-12;
-
-let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** Refuses more triangles than the library can take within the budget. */
 export function checkRoom(job: Job, triangles: number): void {
@@ -39,12 +36,7 @@ export function checkRoom(job: Job, triangles: number): void {
 /** An instance for each piece of work: its memory never shrinks, and all of it goes with the instance. */
 async function start(job: Job, triangles: number): Promise<ManifoldToplevel> {
   checkRoom(job, triangles);
-  compiled ??= WebAssembly.compile(Uint8Array.from(atob(wasmUrl.split(',')[1]), (letter) => letter.charCodeAt(0)));
-  const module = await compiled;
-  const library = await createModule({
-    instantiateWasm: (imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void) =>
-      receive(new WebAssembly.Instance(module, imports)),
-  } as never);
+  const library = await startEmscripten(createModule, wasmUrl);
   library.setup();
   return library;
 }

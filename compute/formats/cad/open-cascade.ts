@@ -1,9 +1,8 @@
-/// <reference path="../io/library-imports.d.ts" />
 import script from 'occt-import-js/dist/occt-import-js.js?raw';
 import wasmDataUrl from 'occt-import-js/dist/occt-import-js.wasm?url&inline';
 import { InputError } from '../../core/errors.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
-import { startLibrary } from '../io/emscripten.ts';
+import { factoryInScript, startEmscripten } from '../../parallel/wasm.ts';
 
 /** Of the mean side of the model's box. */
 const DEFAULT_TOLERANCE_FRACTION = 0.001;
@@ -47,7 +46,9 @@ export async function tessellate(
   const onOutOfMemory = (): void => {
     isOutOfMemory = true;
   };
-  const library = await startLibrary<OpenCascade>({ script, factory: 'occtimportjs', wasmDataUrl, onOutOfMemory });
+  const library = await startEmscripten(factoryInScript<OpenCascade>(script, 'occtimportjs'), wasmDataUrl, {
+    onOutOfMemory,
+  });
   try {
     const model = library.ReadFile(format.toLowerCase(), content, {
       linearUnit: 'millimeter',

@@ -5,9 +5,10 @@ import { rounded } from '../../core/wording.ts';
 import { buildMesh } from '../../geometry/build-mesh.ts';
 import type { Place, Reading } from '../format.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
-import { isIges, SIGNATURE_BYTES } from '../signatures.ts';
+import { SIGNATURE_BYTES } from '../signatures.ts';
 import { type CadUnits, igesUnits, MILLIMETRES, stepUnits } from './file-units.ts';
 import { joinParts } from './join-parts.ts';
+import { isIges } from './signature.ts';
 
 /** OpenCascade holds the whole model in WebAssembly's memory, at several times the size of its text. */
 const MAX_FILE_BYTES = 256 * MEGABYTE;

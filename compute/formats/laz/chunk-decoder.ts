@@ -1,8 +1,8 @@
-/// <reference path="./wasm-import.d.ts" />
 // laz-perf's WebAssembly, without its JavaScript: that looks for files beside itself, evaluates text as
 // code and takes over the process's error handlers. Only one class of the module is needed.
 import wasmUrl from 'laz-perf/lib/laz-perf.wasm?url&inline';
 import { InputError } from '../../core/errors.ts';
+import { compileWasm } from '../../parallel/wasm.ts';
 import type { ByteSource } from '../io/files.ts';
 
 const PAGE_BYTES = 65_536;
@@ -22,8 +22,6 @@ interface Exports {
   free: Call;
 }
 
-let compiled: Promise<WebAssembly.Module> | undefined;
-
 /** Decodes one LAZ chunk at a time. Each file gets its own, since damaged data can corrupt its memory. */
 export class ChunkDecoder {
   private wasm!: Exports;
@@ -37,8 +35,7 @@ export class ChunkDecoder {
   ) {}
 
   static async create(pointFormat: number, stride: number): Promise<ChunkDecoder> {
-    compiled ??= WebAssembly.compile(Uint8Array.from(atob(wasmUrl.split(',')[1]), (letter) => letter.charCodeAt(0)));
-    const module = await compiled;
+    const module = await compileWasm(wasmUrl);
     const decoder = new ChunkDecoder(pointFormat, stride);
     const imports = decoder.imports(module);
     const instance = await WebAssembly.instantiate(module, { env: imports, wasi_snapshot_preview1: imports });

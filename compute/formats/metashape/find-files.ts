@@ -1,11 +1,11 @@
 import type { Job } from '../../core/job.ts';
 import { pathsIn, withFile } from '../cameras/project-files.ts';
 import { type FileSystem, readRange } from '../io/files.ts';
-import { SIGNATURE_BYTES } from '../signatures.ts';
+import { SIGNATURE_BYTES, startsWith } from '../signatures.ts';
 
 /** An export's root is a document; a chunk unzipped from a project is its own root. */
 export function isMetashapeXml(head: Uint8Array): boolean {
-  return /^\s*(<[?!][^>]*>\s*)*(<document\b[^>]*>\s*)?<chunk\b/.test(String.fromCharCode(...head));
+  return startsWith(head, /^\s*(<[?!][^>]*>\s*)*(<document\b[^>]*>\s*)?<chunk\b/);
 }
 
 /** Camera exports have no fixed name, and survey folders hold other XML, so each file is looked into. */

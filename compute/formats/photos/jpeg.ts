@@ -1,10 +1,10 @@
-import createDecoder from '@jsquash/jpeg/codec/dec/mozjpeg_dec.js';
+import createDecoder, { type MozJPEGModule } from '@jsquash/jpeg/codec/dec/mozjpeg_dec.js';
 import decoderUrl from '@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm?url&inline';
 import { InputError } from '../../core/errors.ts';
 import { bytesOf, dataViewOf } from '../../core/scalars.ts';
+import { startEmscripten } from '../../parallel/wasm.ts';
 import { type ByteSource, hasSignature, readRange } from '../io/files.ts';
 import { DAMAGED, type PhotoHeader, type Raster } from './photo.ts';
-import { codecSettings } from './wasm-codec.ts';
 
 const [APP1, APP3] = [0xe1, 0xe3];
 const EXIF_TAG = { make: 0x010f, orientation: 0x0112 };
@@ -56,17 +56,14 @@ function parseExif(bytes: Uint8Array): { make: string; orientation: number } {
   return found;
 }
 
-const settings = codecSettings(decoderUrl);
-
 export async function decodeJpeg(bytes: Uint8Array): Promise<Raster> {
   let isCutShort = false;
   // An instance for each photo: its memory never shrinks, and a damaged file leaves it unusable.
-  const decoder = await createDecoder({
-    ...(await settings()),
+  const decoder = await startEmscripten<MozJPEGModule>(createDecoder, decoderUrl, {
     printErr: (message: string) => {
       isCutShort ||= /premature end/i.test(message);
     },
-  } as never);
+  });
   const image = decoder.decode(bytes as BufferSource, false);
   if (!image || isCutShort) throw new InputError(DAMAGED);
   return { width: image.width, height: image.height, channels: 4, hasAlpha: false, samples: bytesOf(image.data) };

@@ -1,14 +1,12 @@
-import createDecoder from '@jsquash/webp/codec/dec/webp_dec.js';
+import createDecoder, { type WebPModule } from '@jsquash/webp/codec/dec/webp_dec.js';
 import decoderUrl from '@jsquash/webp/codec/dec/webp_dec.wasm?url&inline';
 import { InputError } from '../../core/errors.ts';
+import { startEmscripten } from '../../parallel/wasm.ts';
 import { DAMAGED } from './photo.ts';
-import { codecSettings } from './wasm-codec.ts';
-
-const settings = codecSettings(decoderUrl);
 
 /** An instance of libwebp, which gives red, green, blue and opacity. Its memory goes when it does. */
 export async function startWebpDecoder(): Promise<(bytes: Uint8Array) => { width: number; data: Uint8ClampedArray }> {
-  const decoder = await createDecoder({ ...(await settings()), printErr: () => undefined } as never);
+  const decoder = await startEmscripten<WebPModule>(createDecoder, decoderUrl);
   return (bytes) => {
     const image = decoder.decode(bytes as BufferSource);
     if (!image) throw new InputError(DAMAGED);

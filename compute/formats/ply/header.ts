@@ -2,8 +2,9 @@ import { InputError } from '../../core/errors.ts';
 import { MEGABYTE, type NumberType, SCALAR_BYTES } from '../../core/scalars.ts';
 import { quoted } from '../../core/wording.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
-import { isPly, SIGNATURE_BYTES } from '../signatures.ts';
+import { SIGNATURE_BYTES } from '../signatures.ts';
 import { decodeText } from '../text/line-scanner.ts';
+import { isPly } from './signature.ts';
 
 const USUAL_HEADER_BYTES = 8192;
 const MAX_HEADER_BYTES = MEGABYTE;

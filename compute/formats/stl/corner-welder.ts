@@ -1,5 +1,5 @@
 import { mix32 } from '../../core/random.ts';
-import { STL_TRIANGLE_BYTES } from '../signatures.ts';
+import { STL_TRIANGLE_BYTES } from './signature.ts';
 
 /** Small enough to stay in the processor's cache. */
 const RECENT_SLOTS = 1 << 15;

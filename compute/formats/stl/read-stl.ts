@@ -8,16 +8,10 @@ import { MAX_MESH_ELEMENTS, type MeshData } from '../../geometry/mesh.ts';
 import { VertexWelder } from '../../geometry/weld.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
 import { readRecords } from '../io/record-stream.ts';
-import {
-  isBinaryStl,
-  isTextStl,
-  looksLikeText,
-  SIGNATURE_BYTES,
-  STL_HEADER_BYTES,
-  STL_TRIANGLE_BYTES,
-} from '../signatures.ts';
+import { looksLikeText, SIGNATURE_BYTES } from '../signatures.ts';
 import { LineScanner } from '../text/line-scanner.ts';
 import { CornerWelder } from './corner-welder.ts';
+import { isBinaryStl, isTextStl, STL_HEADER_BYTES, STL_TRIANGLE_BYTES } from './signature.ts';
 
 /** STL repeats each vertex in every triangle; equal positions become one vertex as they are read. */
 export async function readStl(job: Job, source: ByteSource): Promise<MeshData> {

@@ -7,8 +7,8 @@ import { cross, length, scale, subtract, type Vec3, vectorAt } from '../../geome
 import type { Destination } from '../format.ts';
 import type { ByteSink } from '../io/files.ts';
 import { type ExportShape, float32Loss, inRuns, loadExportShape, warnOfLostAttributes } from '../io/mesh-export.ts';
-import { STL_HEADER_BYTES, STL_TRIANGLE_BYTES } from '../signatures.ts';
 import { appendText, vertexText } from '../text/write-text.ts';
+import { STL_HEADER_BYTES, STL_TRIANGLE_BYTES } from './signature.ts';
 
 /** Of a typical edge. Binary STL is float32, which at survey coordinates has steps of half a metre. */
 const HARMFUL_ROUNDING = 0.001;

@@ -5,9 +5,9 @@ import { MAX_COORDINATE } from '../../geometry/build-mesh.ts';
 import { graphOfPoints } from '../../geometry/curves.ts';
 import { UNITS } from '../../geometry/frame.ts';
 import { vectorAt } from '../../geometry/vector.ts';
+import { distinctEdges, MAX_MEGABYTES, MAX_NODES, NODE_COLUMNS, storeWithColumns } from '../curves/node-columns.ts';
 import type { Reader } from '../format.ts';
 import { readRange } from '../io/files.ts';
-import { distinctEdges, MAX_MEGABYTES, MAX_NODES, NODE_COLUMNS, storeWithColumns } from './node-columns.ts';
 import { parseVtk, type VtkDataset } from './vtk-dataset.ts';
 
 /** Names of arrays, best first, and what each is multiplied by to give the radius. The second is VMTK's. */

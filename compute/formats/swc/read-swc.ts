@@ -2,9 +2,9 @@ import { InputError } from '../../core/errors.ts';
 import { MAX_COORDINATE } from '../../geometry/build-mesh.ts';
 import { graphOfPoints } from '../../geometry/curves.ts';
 import { UNITS, type Units } from '../../geometry/frame.ts';
+import { distinctEdges, MAX_NODES, storeWithColumns } from '../curves/node-columns.ts';
 import type { Reader } from '../format.ts';
 import { LineScanner } from '../text/line-scanner.ts';
-import { distinctEdges, MAX_NODES, storeWithColumns } from './node-columns.ts';
 
 const LOOP_CUT = /^#\s*loop cut between nodes (\d+) and (\d+)/;
 const UNITS_LINE = /^#\s*units:\s*([\w-]+)/;

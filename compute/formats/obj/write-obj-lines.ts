@@ -1,8 +1,8 @@
 import { branchesOf } from '../../geometry/curve-graph.ts';
 import { type CurveData, loadCurves } from '../../geometry/curves.ts';
+import { loneNodes, nodesOf, writeLines } from '../curves/curve-text.ts';
 import type { Writer } from '../format.ts';
 import { vertexText } from '../text/write-text.ts';
-import { loneNodes, nodesOf, writeLines } from './curve-text.ts';
 
 /** One polyline for each branch. Branches share the vertex at which they meet. */
 export const writeObjLines: Writer<CurveData> = async (job, data, { sink }) => {

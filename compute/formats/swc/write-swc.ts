@@ -3,10 +3,10 @@ import { type CurveGraph, neighboursOf } from '../../geometry/curve-graph.ts';
 import { rootsOf } from '../../geometry/curve-roots.ts';
 import { type CurveData, loadCurves } from '../../geometry/curves.ts';
 import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
+import { nodesOf, writeLines } from '../curves/curve-text.ts';
+import { loadColumns } from '../curves/node-columns.ts';
 import type { Writer } from '../format.ts';
 import { shortDecimal, vertexText } from '../text/write-text.ts';
-import { nodesOf, writeLines } from './curve-text.ts';
-import { loadColumns } from './node-columns.ts';
 
 const UNDEFINED_TYPE = 0;
 

@@ -1,9 +1,9 @@
 import { branchesOf } from '../../geometry/curve-graph.ts';
 import { type CurveData, loadCurves } from '../../geometry/curves.ts';
+import { loneNodes, measuresOf, nodesOf, writeLines } from '../curves/curve-text.ts';
+import { loadColumns } from '../curves/node-columns.ts';
 import type { Writer } from '../format.ts';
 import { shortDecimal, vertexText } from '../text/write-text.ts';
-import { loneNodes, measuresOf, nodesOf, writeLines } from './curve-text.ts';
-import { loadColumns } from './node-columns.ts';
 
 const BRANCH_COLUMNS = ['length', 'meanRadius', 'leastRadius', 'tortuosity'] as const;
 

@@ -1,4 +1,0 @@
-declare module 'laz-perf/lib/laz-perf.wasm?url&inline' {
-  const dataUrl: string;
-  export default dataUrl;
-}
