@@ -1,8 +1,6 @@
 import { asNumbers } from '../core/scalars.ts';
 import { type Attribute, COLOR, type Column, DISTANCE, fullBrightness, NORMAL } from '../geometry/attribute.ts';
-import { attributesOf, type Layer, type LayerData, type LayerKind } from '../geometry/layer.ts';
-import { MATERIAL } from '../geometry/voxel-grid.ts';
-import { scalarsOf } from '../geometry/voxel-scalars.ts';
+import type { LayerKind } from '../geometry/layer.ts';
 import { categoryColors, isCategorical, NO_DATA_COLOR } from './categories.ts';
 
 export type Rgb = [number, number, number];
@@ -105,27 +103,4 @@ export function columnColors(attribute: Attribute, { type, bytes, components }: 
     if (Number.isNaN(values[from])) colors.set(NO_DATA_COLOR, at);
   }
   return new Uint8Array(colors.buffer);
-}
-
-/** What to colour new data by: its own colours, unless they are all black. */
-function defaultColorBy(attributes: readonly Attribute[]): string | undefined {
-  return attributes.find(({ name, range }) => name === COLOR && range[1] > 0)?.name;
-}
-
-/** The same, except that a textured mesh is shown with its materials, and a plain grid by its labels or values. */
-export function defaultColorOf(data: LayerData): string | undefined {
-  const isTextured = data.kind === 'mesh' && data.materials?.some(({ textures }) => textures.color);
-  const own = data.kind === 'voxels' && data.attributes?.find(({ name }) => name === MATERIAL || name === 'intensity');
-  if (own) return defaultColorBy(attributesOf(data)) ?? own.name;
-  return isTextured ? undefined : defaultColorBy(attributesOf(data));
-}
-
-/** A scalar volume opens cut through its middle, since from outside it is only a box. */
-export function firstStyleOf(data: LayerData): Pick<Layer, 'style'> {
-  return data.kind === 'voxels' && scalarsOf(data) ? { style: { slice: 'z', sliceAt: 0.5 } } : {};
-}
-
-/** What to colour a tool's result by: the attribute that the tool names, if the result has it. */
-export function colorOfResult(data: LayerData, named: string | undefined): string | undefined {
-  return attributesOf(data).find(({ name }) => name === named)?.name ?? defaultColorOf(data);
 }

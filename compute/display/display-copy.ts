@@ -2,10 +2,9 @@ import type { Job } from '../core/job.ts';
 import { type BlobRef, putBlob } from '../core/store.ts';
 import type { CloudData } from '../geometry/cloud/cloud.ts';
 import type { UpAxis } from '../geometry/frame.ts';
-import type { MeshData } from '../geometry/mesh.ts';
 import { type Tally, tallyChunks } from './cloud-tally.ts';
 import { type PatchPlan, readPatch } from './detail/patch.ts';
-import { type MeshCopy, type MeshStyle, makeMeshCopy } from './mesh-copy.ts';
+import type { MeshCopy, MeshStyle } from './mesh-copy.ts';
 
 /** What to make of the chunks that a cloud's job is given, which are seldom all of them. */
 export interface CloudRequest {
@@ -24,8 +23,7 @@ export interface DisplayCopy extends MeshCopy {
   tally?: Tally;
 }
 
-export async function makeDisplayCopy(job: Job, data: MeshData | CloudData, style: DisplayStyle): Promise<DisplayCopy> {
-  if (data.kind === 'mesh') return makeMeshCopy(job, data, style);
+export async function makeCloudCopy(job: Job, data: CloudData, style: DisplayStyle): Promise<DisplayCopy> {
   const { colorBy, up, patch, tally } = style;
   return {
     patch: patch && (await putBlob(job.store, await readPatch(job, { data, colorBy, up }, patch))),

@@ -3,6 +3,7 @@ import { frameOfModel, heightFactorOf } from '../geometry/frame.ts';
 import type { Model } from '../geometry/layer.ts';
 import { withoutSystem } from '../geometry/motion/common-frame.ts';
 import { type Convention, motionBetween } from '../geometry/motion/conventions.ts';
+import { moveData } from '../geometry/motion/move-data.ts';
 import { outputFormat } from './write-model.ts';
 
 /** What a model is best written as in this file. Undefined where its format expects nothing. */
@@ -23,7 +24,6 @@ export async function inConvention(job: Job, given: Model, wanted: WantedConvent
   const model = evensHeights ? await (await import('./georeference/height-units.ts')).inOneUnit(job, given) : given;
   const motion = motionBetween(model, wanted);
   if (!motion) return model;
-  const { moveData } = await import('../geometry/motion/move-data.ts');
   const units = model.units === 'unknown' || wanted.units === 'unknown' ? model.units : wanted.units;
   const frame = units === model.units ? frameOfModel(model) : withoutSystem(job, model);
   return { ...frame, data: await moveData(job, model.data, motion), units, up: wanted.up };

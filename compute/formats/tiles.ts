@@ -5,7 +5,8 @@ import { blobsIn } from '../core/store.ts';
 import { counted, listed } from '../core/wording.ts';
 import type { CloudData } from '../geometry/cloud/cloud.ts';
 import { joinClouds } from '../geometry/cloud/join-clouds.ts';
-import { KIND_NAMES, type Model } from '../geometry/layer.ts';
+import { KINDS } from '../geometry/kinds.ts';
+import type { Model } from '../geometry/layer.ts';
 import { checkReconcilable, dataInFrame, joinedFrame } from '../geometry/motion/common-frame.ts';
 import { extensionOf, fileNameOf, insidePath, stemOf, withoutGzipExtension } from './io/paths.ts';
 import { FORMATS } from './registry.ts';
@@ -50,7 +51,7 @@ export async function joinTiles(
     const tileJob = partOfJob(job, paths.length > 1 ? `tile ${index + 1} of ${paths.length}` : undefined);
     const tile = await read(tileJob, path);
     if (tile.data.kind !== 'cloud') {
-      throw new FileError(path, `this is ${KIND_NAMES[tile.data.kind]}; only point clouds open as tiles`);
+      throw new FileError(path, `this is ${KINDS[tile.data.kind].name}; only point clouds open as tiles`);
     }
     for (const warning of tileJob.warnings) job.warn(`${names[index]}: ${warning}`);
     tiles.push(tile);

@@ -1,7 +1,8 @@
 import { aboutFile, UsageError } from '../core/errors.ts';
 import type { Job } from '../core/job.ts';
 import { listed } from '../core/wording.ts';
-import { KIND_NAMES, type LayerData, type LayerKind } from '../geometry/layer.ts';
+import { KINDS } from '../geometry/kinds.ts';
+import type { LayerData, LayerKind } from '../geometry/layer.ts';
 import type { Format, WriteOptions, Writer } from './format.ts';
 import { writePrj } from './georeference/prj-file.ts';
 import type { Outputs } from './io/files.ts';
@@ -23,7 +24,7 @@ export function outputFormat(kind: LayerKind, path: string): Format {
   const format = formats.find((candidate) => isNamedAs(candidate, path));
   if (format) return format;
   const extensions = formats.map(({ extension }) => `.${extension}`);
-  throw new UsageError(`${path}: ${KIND_NAMES[kind]} is written as ${listed(extensions, 'or')}`);
+  throw new UsageError(`${path}: ${KINDS[kind].name} is written as ${listed(extensions, 'or')}`);
 }
 
 export function writeModel(

@@ -3,8 +3,6 @@ import type { Job } from '../core/job.ts';
 import { type Bounds, boundsOfPoints, diagonalOf, emptyBounds, sizeOf, unionOf } from './bounds.ts';
 import { type CloudData, readChunkPositions } from './cloud/cloud.ts';
 import { areaVector, type Surface } from './distance/closest-point.ts';
-import { boundsOf, type LayerData } from './layer.ts';
-import { loadMeshShape } from './mesh.ts';
 import { medianPoint, RadialProfile } from './strays.ts';
 import { Spans, tightAxes } from './tight-box.ts';
 import { add, length, subtract, type Vec3 } from './vector.ts';
@@ -32,12 +30,6 @@ export interface Extent {
   longestSide: number;
   /** Points of a cloud, or triangles of a mesh. Each lies farther from the body's middle than all of the body. */
   strays: number;
-}
-
-/** Reads a mesh once, or a cloud's positions twice. Other kinds are taken by their bounds. */
-export async function measureExtent(job: Job, data: LayerData): Promise<Extent> {
-  if (data.kind === 'mesh') return extentOfMesh(await loadMeshShape(job.store, data));
-  return data.kind === 'cloud' && data.bounds ? extentOfCloud(job, data, data.bounds) : extentOfBounds(boundsOf(data));
 }
 
 /** Right for a box along the axes, and a first guess for anything else. */
@@ -80,8 +72,9 @@ export function trianglesOfBody(mesh: Surface): Uint32Array {
   return shells.some((shell) => shell > last) ? indices.filter((vertex) => shells[vertex] <= last) : indices;
 }
 
-async function extentOfCloud(job: Job, cloud: CloudData, whole: Bounds): Promise<Extent> {
-  const { chunks, pointCount } = cloud;
+export async function extentOfCloud(job: Job, cloud: CloudData): Promise<Extent> {
+  const { chunks, pointCount, bounds: whole } = cloud;
+  if (!whole) return extentOfBounds(null);
   const origin = chunks.reduce((fullest, chunk) => (chunk.count > fullest.count ? chunk : fullest)).origin;
   async function* batches(step = 1): AsyncGenerator<Float64Array> {
     for (let index = 0; index < chunks.length; index += step) {

@@ -1,16 +1,17 @@
+import type { Job } from '../core/job.ts';
 import type { StageProfile } from '../core/stage-clock.ts';
 import { counted, listed } from '../core/wording.ts';
 import type { Attribute } from './attribute.ts';
-import { type Bounds, boundsOfPoints } from './bounds.ts';
+import type { Bounds } from './bounds.ts';
 import type { CameraData } from './camera.ts';
 import type { CloudData } from './cloud/cloud.ts';
-import { type CurveData, curveReport } from './curves.ts';
+import type { CurveData } from './curves.ts';
+import { type Extent, extentOfBounds } from './extent.ts';
 import type { Frame } from './frame.ts';
-import { texturesOf } from './material.ts';
+import { KINDS, kindOf } from './kinds.ts';
 import type { MeshData } from './mesh.ts';
 import type { Report } from './report.ts';
-import { sparseReport } from './sparse-model.ts';
-import { type VoxelData, voxelReport } from './voxel-grid.ts';
+import type { VoxelData } from './voxel-grid.ts';
 
 /** Immutable, and plain JSON: the bulk is in the store. */
 export type LayerData = MeshData | CloudData | VoxelData | CameraData | CurveData;
@@ -74,23 +75,15 @@ export interface Layer extends Model {
   made: Provenance;
 }
 
-export const KIND_NAMES: Record<LayerKind, string> = {
-  mesh: 'a mesh',
-  cloud: 'a point cloud',
-  voxels: 'a voxel grid',
-  cameras: 'a camera set',
-  curves: 'a curve graph',
-};
-
 export function kindsInWords(kinds: readonly LayerKind[]): string {
   return listed(
-    kinds.map((kind) => KIND_NAMES[kind]),
+    kinds.map((kind) => KINDS[kind].name),
     'or',
   );
 }
 
 export function boundsOf(data: LayerData): Bounds | null {
-  return data.kind === 'cameras' ? boundsOfPoints(data.cameras.flatMap(({ centre }) => centre)) : data.bounds;
+  return kindOf(data).bounds(data);
 }
 
 export function attributesOf(data: LayerData): Attribute[] {
@@ -99,48 +92,16 @@ export function attributesOf(data: LayerData): Attribute[] {
 
 /** "871,414 triangles" */
 export function sizeInWords(data: LayerData): string {
-  switch (data.kind) {
-    case 'mesh':
-      return counted(data.triangleCount, 'triangle');
-    case 'cloud':
-      return counted(data.pointCount, 'point');
-    case 'voxels':
-      return counted(data.voxelCount, 'voxel');
-    case 'cameras':
-      return counted(data.cameras.length, 'camera');
-    case 'curves':
-      return counted(data.nodeCount, 'node');
-  }
+  return counted(...kindOf(data).size(data));
 }
 
 export function reportOf(data: LayerData): Report {
-  const bounds = boundsOf(data);
+  const { min = null, max = null } = boundsOf(data) ?? {};
   const attributes = attributesOf(data).map(({ name }) => name);
-  const extent = { min: bounds?.min ?? null, max: bounds?.max ?? null };
-  switch (data.kind) {
-    case 'mesh':
-      return {
-        kind: data.kind,
-        triangles: data.triangleCount,
-        vertices: data.vertexCount,
-        ...extent,
-        attributes,
-        materials: data.materials?.length ?? 0,
-        textures: texturesOf(data.materials).length,
-      };
-    case 'cloud':
-      return { kind: data.kind, points: data.pointCount, chunks: data.chunks.length, ...extent, attributes };
-    case 'voxels':
-      return { kind: data.kind, ...voxelReport(data), ...extent, attributes };
-    case 'curves':
-      return { kind: data.kind, ...curveReport(data), ...extent, attributes };
-    case 'cameras':
-      return {
-        kind: data.kind,
-        cameras: data.cameras.length,
-        lenses: data.lenses.length,
-        ...sparseReport(data.sparseModels),
-        ...extent,
-      };
-  }
+  return { kind: data.kind, ...kindOf(data).report(data), min, max, ...(data.kind !== 'cameras' && { attributes }) };
+}
+
+/** Reads a mesh once, or a cloud's positions twice. Other kinds are taken by their bounds. */
+export async function measureExtent(job: Job, data: LayerData): Promise<Extent> {
+  return kindOf(data).extent?.(job, data) ?? extentOfBounds(boundsOf(data));
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../core/errors.ts';
-import { KIND_NAMES, kindsInWords, type LayerData } from '../geometry/layer.ts';
+import { KINDS } from '../geometry/kinds.ts';
+import { kindsInWords, type LayerData } from '../geometry/layer.ts';
 import type { ToolDeclaration, ToolInput } from './declaration.ts';
 
 /** The key of one of an input's layers: its name, then "name#2" and so on for a repeated input. */
@@ -16,6 +17,6 @@ export function repeatedInputs<T>(inputs: Record<string, T>, name: string): T[] 
 export function checkInput(tool: ToolDeclaration, input: ToolInput, data: LayerData | undefined): void {
   if (data ? input.kinds.includes(data.kind) : input.isOptional) return;
   throw new InputError(
-    `${tool.name} needs ${kindsInWords(input.kinds)}${data ? `, but this is ${KIND_NAMES[data.kind]}` : ''}`,
+    `${tool.name} needs ${kindsInWords(input.kinds)}${data ? `, but this is ${KINDS[data.kind].name}` : ''}`,
   );
 }

@@ -1,11 +1,11 @@
 import { MEGABYTE } from '../core/scalars.ts';
 import { sizeOf } from '../geometry/bounds.ts';
+import { kindOf } from '../geometry/kinds.ts';
 import { boundsOf, type LayerData, type ParameterValues } from '../geometry/layer.ts';
 import type { ToolDeclaration } from './declaration.ts';
 
 // Fitted to the peaks that the command line reports on the dragon and on generated towns.
 const WORKER_BYTES = 150 * MEGABYTE;
-const BYTES_PER = { triangle: 80, point: 60, voxel: 1 };
 
 /** Roughly the most that a run will take. Meshes are held whole; clouds and grids are split to fit the budget. */
 export function estimateMemory(
@@ -14,11 +14,11 @@ export function estimateMemory(
   parameters: ParameterValues,
   budgetBytes: number,
 ): number {
-  let [whole, divisible] = [0, BYTES_PER.voxel * cellsToMake(inputs[0], parameters)];
+  let [whole, divisible] = [0, cellsToMake(inputs[0], parameters)];
   for (const data of inputs) {
-    if (data.kind === 'mesh') whole += data.triangleCount * (tool.bytesPerTriangle ?? BYTES_PER.triangle);
-    else if (data.kind === 'cloud') divisible += data.pointCount * BYTES_PER.point;
-    else if (data.kind === 'voxels') divisible += data.dims[0] * data.dims[1] * data.dims[2] * BYTES_PER.voxel;
+    const memory = kindOf(data).memory?.(data, tool.bytesPerTriangle);
+    whole += memory?.whole ?? 0;
+    divisible += memory?.divisible ?? 0;
   }
   return WORKER_BYTES + whole + Math.min(divisible, budgetBytes);
 }

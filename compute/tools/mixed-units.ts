@@ -1,8 +1,10 @@
 import { heightFactorOf } from '../geometry/frame.ts';
+import { kindOf } from '../geometry/kinds.ts';
 import type { LayerData } from '../geometry/layer.ts';
+import { stretchHeights } from '../geometry/motion/move-data.ts';
 import type { ToolCall, ToolDeclaration } from './declaration.ts';
 
-const canStretch = ({ kind }: LayerData): boolean => kind === 'mesh' || kind === 'cloud' || kind === 'curves';
+const canStretch = (data: LayerData): boolean => kindOf(data).stretch !== undefined;
 
 /**
  * A tool that measures gets heights in the unit of x and y, where the coordinate system has another for them. Its
@@ -15,10 +17,7 @@ export function forMixedUnits(tool: ToolDeclaration, compute: ToolCall): ToolCal
     // Cameras are placed by the system as it stands, and refused there if they cannot be rigid in it.
     if (factor === 1 || tool.acceptsDegrees || !Object.values(inputs).every(canStretch))
       return compute(context, inputs, parameters);
-    const [{ frameInOneUnit }, { stretchHeights }] = await Promise.all([
-      import('../formats/georeference/height-units.ts'),
-      import('../geometry/motion/warp-data.ts'),
-    ]);
+    const { frameInOneUnit } = await import('../formats/georeference/height-units.ts');
     const [stretched, points] = [{ ...inputs }, { ...parameters }];
     for (const [key, data] of Object.entries(inputs)) stretched[key] = await stretchHeights(job, data, factor);
     for (const parameter of tool.parameters) {

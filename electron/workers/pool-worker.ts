@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { constants, setPriority } from 'node:os';
 import { measureSpacing } from '../../compute/algorithms/spatial/point-spacing.ts';
-import { makeDisplayCopy } from '../../compute/display/display-copy.ts';
+import { displayOf } from '../../compute/display/kinds.ts';
 import { inConvention } from '../../compute/formats/export-convention.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
-import { measureExtent } from '../../compute/geometry/extent.ts';
 import { frameOfModel } from '../../compute/geometry/frame.ts';
+import { measureExtent } from '../../compute/geometry/layer.ts';
 import { withAtomicOutputs } from '../../compute/hosts/node/atomic-outputs.ts';
 import { FileStore } from '../../compute/hosts/node/file-store.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
@@ -47,7 +47,7 @@ const handlers: JobHandlers = {
     await saveProjectFile(job, project, path, (temporary) => void listener.temporary(temporary));
     return null;
   },
-  display: (job, { data, style }) => makeDisplayCopy(job, data, style),
+  display: async (job, { data, style }) => displayOf(data).copy?.(job, data, style) ?? {},
   measure: async (job, { data }) => ({
     ...(await measureExtent(job, data)),
     ...(data.kind === 'cloud' && { spacing: await measureSpacing(job.store, data) }),

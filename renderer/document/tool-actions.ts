@@ -1,4 +1,4 @@
-import { colorOfResult } from '../../compute/display/colors.ts';
+import { colorOfResult } from '../../compute/display/kinds.ts';
 import type { FileTask } from '../../compute/formats/io/file-task.ts';
 import { frameOfModel } from '../../compute/geometry/frame.ts';
 import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';

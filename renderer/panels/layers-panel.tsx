@@ -1,27 +1,9 @@
-import {
-  Boxes,
-  Camera,
-  Eye,
-  EyeOff,
-  Grip,
-  type LucideIcon,
-  Pyramid,
-  Spline,
-  Trash2,
-  TriangleAlert,
-} from 'lucide-react';
+import { Eye, EyeOff, Trash2, TriangleAlert } from 'lucide-react';
 import type { KeyboardEvent, ReactElement } from 'react';
-import { type Layer, type LayerKind, sizeInWords } from '../../compute/geometry/layer.ts';
+import { type Layer, sizeInWords } from '../../compute/geometry/layer.ts';
 import { changeLayer, deleteLayer, selectLayer, useDocument } from '../document/document.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
-
-const KIND_ICONS: Record<LayerKind, LucideIcon> = {
-  mesh: Pyramid,
-  cloud: Grip,
-  voxels: Boxes,
-  cameras: Camera,
-  curves: Spline,
-};
+import { viewOf } from '../viewport/kinds.ts';
 
 export function LayersPanel(): ReactElement {
   const { layers, selectedId } = useDocument();
@@ -38,7 +20,7 @@ export function LayersPanel(): ReactElement {
 
 function LayerRow({ layer, isSelected }: { layer: Layer; isSelected: boolean }): ReactElement {
   const { id, name, visible, data, made } = layer;
-  const KindIcon = KIND_ICONS[data.kind];
+  const KindIcon = viewOf(data).icon;
   const toggleLabel = `${visible ? 'Hide' : 'Show'} ${name}`;
   const onKeyDown = ({ key }: KeyboardEvent): void => {
     if (key === 'Delete') deleteLayer(layer);

@@ -9,6 +9,7 @@ import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';
 import type { Snapshot } from '../document/history.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
+import { viewOf } from '../viewport/kinds.ts';
 import { FactTable } from '../widgets/fact-table.tsx';
 import { Field, SelectField } from '../widgets/field.tsx';
 import { Features } from './feature.ts';
@@ -38,7 +39,7 @@ export function PropertiesPanel(): ReactElement {
 function LayerSettings({ layer }: { layer: Layer }): ReactElement {
   const { id, name, data } = layer;
   const attributes = attributesOf(data).map((attribute) => [attribute.name, attribute.name] as const);
-  const hasMaterials = data.kind === 'mesh' && data.materials !== undefined;
+  const uncolored = viewOf(data).uncolored?.(data);
   const rename = (input: HTMLInputElement): void => {
     const typed = input.value.trim();
     if (typed && typed !== name) changeLayer(`Rename ${name}`, id, { name: typed });
@@ -62,7 +63,7 @@ function LayerSettings({ layer }: { layer: Layer }): ReactElement {
         <SelectField
           label="Colour by"
           value={layer.colorBy ?? ''}
-          options={[['', data.kind === 'cloud' ? 'Height' : hasMaterials ? 'Materials' : 'Plain'], ...attributes]}
+          options={[['', uncolored ?? 'Plain'], ...attributes]}
           onChange={(colorBy) => changeLayer(`Colour ${name}`, id, { colorBy: colorBy || undefined })}
         />
       )}

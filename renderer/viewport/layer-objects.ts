@@ -1,13 +1,14 @@
 import { Group } from 'three';
 import { describeError } from '../../compute/core/errors.ts';
-import { boundsToFrame } from '../../compute/display/framing.ts';
+import { boundsToFrame } from '../../compute/display/kinds.ts';
 import type { Bounds } from '../../compute/geometry/bounds.ts';
 import type { Frame } from '../../compute/geometry/frame.ts';
 import { boundsOf, type Layer } from '../../compute/geometry/layer.ts';
 import { motionOfModel } from '../../compute/geometry/motion/common-frame.ts';
 import { matrixOf, movedBounds, type Similarity } from '../../compute/geometry/motion/similarity.ts';
+import { holdingBlobs } from '../jobs/blob-lifetimes.ts';
 import { notify } from '../jobs/notices.ts';
-import { buildLayerObject } from './build-object.ts';
+import { viewOf } from './kinds.ts';
 import type { DrawOptions, DrawView, LayerObject, MeshOptions } from './layer-object.ts';
 import { useViewStatus } from './view-status.ts';
 
@@ -26,14 +27,10 @@ interface Slot {
   building?: AbortController;
 }
 
-function isUpToDate(
-  { layer: built, options: { hasWireframe, shading } }: Slot,
-  { data, colorBy, up }: Layer,
-  options: DrawOptions,
-): boolean {
-  if (data.kind === 'cloud' && built.up !== up) return false;
-  if (data.kind === 'mesh' && (hasWireframe !== options.hasWireframe || shading !== options.shading)) return false;
-  return built.data === data && built.colorBy === colorBy;
+function isUpToDate({ layer: built, options: before }: Slot, layer: Layer, options: DrawOptions): boolean {
+  const { buildKey } = viewOf(layer.data);
+  const isSame = built.data === layer.data && built.colorBy === layer.colorBy;
+  return isSame && buildKey?.(built, before) === buildKey?.(layer, options);
 }
 
 function place({ holder, placement, preview: motion = placement }: Slot): void {
@@ -120,13 +117,8 @@ export class LayerObjects {
     const building = new AbortController();
     slot.building?.abort();
     this.slots.set(layer.id, Object.assign(slot, { layer, options, bounds, building }));
-    const built = await buildLayerObject({
-      ...options,
-      layer,
-      data,
-      signal: building.signal,
-      invalidate: this.onChange,
-    }).catch((error: unknown) => {
+    const order = { ...options, layer, data, signal: building.signal, invalidate: this.onChange };
+    const built = await holdingBlobs(data, async () => viewOf(data).build(order)).catch((error: unknown) => {
       notify('error', `Show ${layer.name}: ${describeError(error)}`);
       return undefined;
     });

@@ -5,6 +5,7 @@ import { nextTask } from '../next-task.ts';
 import { type DepthHit, pickDepth } from './depth-picker.ts';
 import { compileEyeDome, drawWithEyeDome } from './eye-dome.ts';
 import { untilFinished } from './fence.ts';
+import { viewOf } from './kinds.ts';
 import { colorOf, type DrawView } from './layer-object.ts';
 import type { LayerObjects } from './layer-objects.ts';
 import { NO_CAMERA, Offscreen } from './offscreen.ts';
@@ -53,7 +54,7 @@ export class Painter {
     this.lights.quaternion.copy(camera.quaternion);
 
     const layers = this.objects.shownIn(pane.layerIds);
-    const domed = layers.filter(({ data }) => this.hasEyeDome && data.kind === 'cloud');
+    const domed = layers.filter(({ data }) => this.hasEyeDome && viewOf(data).isUnlit);
     if (domed.length > 0)
       drawWithEyeDome(renderer, this.offscreen, pane, camera, () => this.drawLayers(renderer, camera, domed));
     this.drawLayers(

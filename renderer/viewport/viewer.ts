@@ -1,5 +1,5 @@
 import { type Group, type Ray, Raycaster, Vector2, Vector3, type WebGLRenderer } from 'three';
-import { boundsToFrame } from '../../compute/display/framing.ts';
+import { boundsToFrame } from '../../compute/display/kinds.ts';
 import type { Viewpoint } from '../../compute/formats/project/project.ts';
 import { type Bounds, unionOf } from '../../compute/geometry/bounds.ts';
 import { type Frame, UNKNOWN_FRAME } from '../../compute/geometry/frame.ts';

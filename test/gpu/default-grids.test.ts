@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
-import { measureExtent } from '../../compute/geometry/extent.ts';
+import { measureExtent } from '../../compute/geometry/layer.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 import type { VoxelData } from '../../compute/geometry/voxel-grid.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { measureSpacing } from '../../compute/algorithms/spatial/point-spacing.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
-import { measureExtent } from '../../compute/geometry/extent.ts';
+import { measureExtent } from '../../compute/geometry/layer.ts';
 import { movedTriples, rotationOfDegrees } from '../../compute/geometry/motion/similarity.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';

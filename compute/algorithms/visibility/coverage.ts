@@ -4,8 +4,8 @@ import { encodeImage } from '../../formats/images/codecs.ts';
 import { type Attribute, COLOR } from '../../geometry/attribute.ts';
 import { sizeOf } from '../../geometry/bounds.ts';
 import { type Chunk, type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.ts';
-import { measureExtent } from '../../geometry/extent.ts';
 import type { UpAxis } from '../../geometry/frame.ts';
+import { measureExtent } from '../../geometry/layer.ts';
 import type { SideFile } from '../context.ts';
 import { COVERAGE_CLASSES } from './views-attribute.ts';
 

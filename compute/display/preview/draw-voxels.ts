@@ -1,5 +1,4 @@
 import { countBits, lowestBit } from '../../core/bits.ts';
-import type { Job } from '../../core/job.ts';
 import { asNumbers } from '../../core/scalars.ts';
 import type { Attribute, Column } from '../../geometry/attribute.ts';
 import { WORLD_AXES } from '../../geometry/grid-frame.ts';
@@ -9,17 +8,11 @@ import { BRICK_SIDE, MATERIAL, type VoxelData } from '../../geometry/voxel-grid.
 import { forEachRow, readSlab } from '../../geometry/voxel-slab.ts';
 import { categoryColors } from '../categories.ts';
 import { columnColors, PLAIN_COLORS } from '../colors.ts';
-import type { Canvas } from './canvas.ts';
-import { brightnessOf, type ParallelView } from './parallel-view.ts';
+import type { Drawing } from './draw.ts';
+import { brightnessOf } from './parallel-view.ts';
 
 /** Draws the uncovered faces that look towards the eye, coloured by `colorBy` or else by the newest attribute. */
-export async function drawVoxels(
-  job: Job,
-  canvas: Canvas,
-  view: ParallelView,
-  grid: VoxelData,
-  colorBy?: string,
-): Promise<void> {
+export async function drawVoxels({ job, canvas, view, colorBy }: Drawing, grid: VoxelData): Promise<void> {
   const attribute = grid.attributes?.find(({ name }) => name === colorBy) ?? grid.attributes?.at(-1);
   const steps = (grid.axes ?? WORLD_AXES).map((direction, axis) =>
     view.direction(scale(direction, grid.voxelSize[axis])),

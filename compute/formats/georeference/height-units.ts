@@ -2,7 +2,7 @@
 import type { Job } from '../../core/job.ts';
 import { type Frame, heightFactorOf } from '../../geometry/frame.ts';
 import type { Model } from '../../geometry/layer.ts';
-import { stretchHeights } from '../../geometry/motion/warp-data.ts';
+import { stretchHeights } from '../../geometry/motion/move-data.ts';
 import { lengthUnitOfWkt } from '../../geometry/wkt.ts';
 import { withHeightsIn } from './registered.ts';
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { InputError } from '../../core/errors.ts';
 import { grouped } from '../../core/wording.ts';
 import { ANATOMICAL_SPACES, UNITS, UP_AXES } from '../../geometry/frame.ts';
-import type { Layer } from '../../geometry/layer.ts';
+import type { DataOfKind, Layer, LayerKind } from '../../geometry/layer.ts';
 import { PLAIN_WORDING } from '../schema-wording.ts';
 import { migratedLayers } from './migrate.ts';
 import { type Link, PROJECT_FORMAT, PROJECT_VERSION, type Project } from './project.ts';
@@ -64,12 +64,15 @@ const layerRecord = z.object({
   made: provenance,
 });
 
+const SCHEMAS = { mesh, cloud, voxels, cameras, curves } satisfies { [Kind in LayerKind]: z.ZodType<DataOfKind<Kind>> };
+const [firstSchema, ...otherSchemas] = Object.values(SCHEMAS);
+
 const savedLayer = layerRecord.extend({
   visible: z.boolean(),
   colorBy: z.string().optional(),
   look: parameters.optional().catch(undefined),
   photoFolder: z.string().optional().catch(undefined),
-  data: z.discriminatedUnion('kind', [mesh, cloud, voxels, cameras, curves]),
+  data: z.discriminatedUnion('kind', [firstSchema, ...otherSchemas]),
 });
 
 const layer: z.ZodType<Layer> = savedLayer.transform(({ look, ...rest }) => (look ? { ...rest, style: look } : rest));

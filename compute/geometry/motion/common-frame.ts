@@ -6,6 +6,7 @@ import { type Frame, frameOfModel, unitsOfLength, unitsOfSystem } from '../frame
 import type { LayerData, Model } from '../layer.ts';
 import { isSameSystem } from '../same-system.ts';
 import { motionIntoFrame } from './conventions.ts';
+import { moveData } from './move-data.ts';
 import type { Similarity } from './similarity.ts';
 
 export type NamedFrame = [name: string, frame: Frame];
@@ -48,7 +49,7 @@ export function motionOfModel(model: Model, frame: Frame): Similarity | undefine
 
 export async function dataInFrame(job: Job, model: Model, frame: Frame): Promise<LayerData> {
   const motion = motionOfModel(model, frame);
-  return motion ? (await import('./move-data.ts')).moveData(job, model.data, motion) : model.data;
+  return motion ? moveData(job, model.data, motion) : model.data;
 }
 
 /** A survey's corrections are far smaller than this, and any change of units is far larger. */

@@ -1,7 +1,7 @@
 import { aboutFile, UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { rounded } from '../../core/wording.ts';
-import { colorOfResult } from '../../display/colors.ts';
+import { colorOfResult } from '../../display/kinds.ts';
 import type { PreviewItem } from '../../display/preview/render-preview.ts';
 import { expectedConvention, inConvention, type WantedConvention } from '../../formats/export-convention.ts';
 import type { WriteOptions } from '../../formats/format.ts';

@@ -5,7 +5,8 @@ import { type CameraData, MAX_CAMERAS } from '../../geometry/camera.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { joinClouds } from '../../geometry/cloud/join-clouds.ts';
 import { joinMeshes } from '../../geometry/join-meshes.ts';
-import { KIND_NAMES, type LayerData } from '../../geometry/layer.ts';
+import { KINDS } from '../../geometry/kinds.ts';
+import type { LayerData } from '../../geometry/layer.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import type { ToolFunction } from '../define-tool.ts';
 import type { merge } from './declaration.ts';
@@ -13,7 +14,7 @@ import type { merge } from './declaration.ts';
 export const run: ToolFunction<typeof merge> = async ({ job }, { layers }) => {
   if (layers.length < 2) throw new UsageError('merging takes two or more layers');
   const other = layers.find(({ kind }) => kind !== layers[0].kind);
-  if (other) throw new InputError(`${KIND_NAMES[layers[0].kind]} cannot be merged with ${KIND_NAMES[other.kind]}`);
+  if (other) throw new InputError(`${KINDS[layers[0].kind].name} cannot be merged with ${KINDS[other.kind].name}`);
   return { data: await joined(job, layers), report: { merged: layers.length } };
 };
 

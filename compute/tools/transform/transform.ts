@@ -1,5 +1,5 @@
-import { extentOfBounds, measureExtent } from '../../geometry/extent.ts';
-import { boundsOf } from '../../geometry/layer.ts';
+import { extentOfBounds } from '../../geometry/extent.ts';
+import { boundsOf, measureExtent } from '../../geometry/layer.ts';
 import { frameAfterMove } from '../../geometry/motion/common-frame.ts';
 import { moveData } from '../../geometry/motion/move-data.ts';
 import { matrixOf } from '../../geometry/motion/similarity.ts';

@@ -1,4 +1,4 @@
-import { defaultColorOf, firstStyleOf } from '../../../compute/display/colors.ts';
+import { defaultColorOf, displayOf } from '../../../compute/display/kinds.ts';
 import { extensionOf, fileNameOf } from '../../../compute/formats/io/paths.ts';
 import { PROJECT_EXTENSION } from '../../../compute/formats/project/project.ts';
 import type { Layer, Model, Provenance } from '../../../compute/geometry/layer.ts';
@@ -82,7 +82,12 @@ function addModels(
     const added = addLayers(
       start,
       title,
-      models.map((model) => ({ made, ...model, colorBy: defaultColorOf(model.data), ...firstStyleOf(model.data) })),
+      models.map((model) => ({
+        made,
+        ...model,
+        colorBy: defaultColorOf(model.data),
+        style: displayOf(model.data).style?.(model.data),
+      })),
     );
     if (added.length === 0) return;
     const clouds = useDocument.getState().layers.filter(({ data, visible }) => visible && data.kind === 'cloud');

@@ -1,5 +1,6 @@
 import { useEffect, useReducer } from 'react';
 import { extentOfBounds } from '../../../compute/geometry/extent.ts';
+import { kindOf } from '../../../compute/geometry/kinds.ts';
 import { boundsOf, type LayerData } from '../../../compute/geometry/layer.ts';
 import type { Measures } from '../../../compute/tools/declaration.ts';
 import { runJob } from '../../jobs/jobs.ts';
@@ -12,7 +13,7 @@ const jobs = new WeakMap<LayerData, Promise<boolean>>();
 export function useMeasures(data: LayerData | undefined): Measures {
   const [, refresh] = useReducer((count: number) => count + 1, 0);
   useEffect(() => {
-    if (!data || (data.kind !== 'mesh' && data.kind !== 'cloud')) return;
+    if (!data || !kindOf(data).extent) return;
     const use = (measures: Measures): void => void measured.set(data, measures);
     if (!jobs.has(data))
       jobs.set(

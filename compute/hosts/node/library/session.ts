@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import { FileError, UsageError } from '../../../core/errors.ts';
 import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
 import { restated, UNITS, UP_AXES } from '../../../geometry/frame.ts';
-import { KIND_NAMES, type Model, type ParameterValues, reportOf } from '../../../geometry/layer.ts';
+import { KINDS } from '../../../geometry/kinds.ts';
+import { type Model, type ParameterValues, reportOf } from '../../../geometry/layer.ts';
 import { BACKENDS, type Gpu } from '../../../gpu/device.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { inputKey } from '../../../tools/inputs.ts';
@@ -54,7 +55,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
   const open = (path: string | readonly string[], options: Api.OpenOptions = {}): Promise<Api.Model> =>
     queue.add(async (job, keep) => {
       const { kind, textureFolder } = options;
-      checkChoice('kind', kind, Object.keys(KIND_NAMES));
+      checkChoice('kind', kind, Object.keys(KINDS));
       checkChoice('units', options.units, UNITS);
       checkChoice('up', options.up, UP_AXES);
       const paths = [path].flat();
@@ -64,7 +65,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
         : openModel(job, paths[0], kind && [kind], { textureFolder }));
       const { data } = read;
       if (kind && data.kind !== kind)
-        throw new FileError(paths[0], `is ${KIND_NAMES[data.kind]}, not ${KIND_NAMES[kind]}`);
+        throw new FileError(paths[0], `is ${KINDS[data.kind].name}, not ${KINDS[kind].name}`);
       return fraction(
         restated(read, options),
         keep,

@@ -1,5 +1,3 @@
-// Moves data by a map that is not a similarity: from one coordinate system to another, or to other units of height.
-import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { bytesOf } from '../../core/scalars.ts';
 import { withCoordinates } from '../build-mesh.ts';
@@ -10,11 +8,11 @@ import { layoutOfColumns } from '../cloud/from-columns.ts';
 import { PartWriter } from '../cloud/part-writer.ts';
 import { withGrid } from '../cloud/retype.ts';
 import { movedScans } from '../cloud/scans.ts';
-import { KIND_NAMES, type LayerData } from '../layer.ts';
-import { loadCoordinates } from '../mesh.ts';
+import type { CurveData } from '../curves.ts';
+import { loadCoordinates, type MeshData } from '../mesh.ts';
 import { vectorAt } from '../vector.ts';
 import { moveAttributes } from './move-attributes.ts';
-import { moveCurves } from './move-data.ts';
+import { moveCurves } from './moves.ts';
 import { rotationOfDegrees, type Similarity } from './similarity.ts';
 
 export type Grid = NonNullable<CloudData['coordinates']['scaling']>;
@@ -30,10 +28,11 @@ export interface Warp {
 
 const RUN_NUMBERS = 3 * 2 ** 16;
 
-export async function warpData(job: Job, data: LayerData, warp: Warp): Promise<LayerData> {
-  if (data.kind === 'cloud') return warpCloud(job, data, warp);
-  if (data.kind === 'curves') return moveCurves(job, data, warp.local, warp.map);
-  if (data.kind !== 'mesh') throw new InputError(`${KIND_NAMES[data.kind]} cannot be stretched in height`);
+export function warpCurves(job: Job, curves: CurveData, { local, map }: Warp): Promise<CurveData> {
+  return moveCurves(job, curves, local, map);
+}
+
+export async function warpMesh(job: Job, data: MeshData, warp: Warp): Promise<MeshData> {
   const points = Float64Array.from(await loadCoordinates(job.store, data));
   for (let at = 0; at < points.length; at += RUN_NUMBERS) {
     await job.advance('Moving vertices', at / points.length);
@@ -46,7 +45,7 @@ export async function warpData(job: Job, data: LayerData, warp: Warp): Promise<L
 }
 
 /** A smooth map keeps chunks compact, so nothing is sorted again. */
-async function warpCloud(job: Job, cloud: CloudData, { map, local, grid }: Warp): Promise<CloudData> {
+export async function warpCloud(job: Job, cloud: CloudData, { map, local, grid }: Warp): Promise<CloudData> {
   await job.store.needRoom(52 * cloud.pointCount);
   const writer = await CloudWriter.create(job.store, layoutOfColumns([]));
   const whole = new PartWriter(job.store, writer.target, 0);
@@ -67,20 +66,22 @@ async function warpCloud(job: Job, cloud: CloudData, { map, local, grid }: Warp)
   return grid ? withGrid(job, warped, grid) : warped;
 }
 
-/** Multiplies every z. A cloud's steps stay as they are, on a grid that is stretched with them. */
-export async function stretchHeights(job: Job, data: LayerData, factor: number): Promise<LayerData> {
-  const scaling = data.kind === 'cloud' && data.coordinates.type === 'int32' ? data.coordinates.scaling : undefined;
-  // Rounding brings a grid back to its round numbers when a stretch is undone.
-  const stretched = ([x, y, z]: number[]): number[] => [x, y, rounded(z * factor)];
-  const result = await warpData(job, data, {
+export function stretching(factor: number): Warp {
+  return {
     map: (triples) => triples.map((value, at) => (at % 3 === 2 ? value * factor : value)),
     local: { rotation: rotationOfDegrees([0, 0, 0]), scale: 1, shift: [0, 0, 0] },
-    grid: scaling && { scale: stretched(scaling.scale), offset: stretched(scaling.offset) },
-  });
-  const former = data.kind === 'cloud' && data.coordinates.sourceGrid;
-  if (!former || result.kind !== 'cloud') return result;
-  const sourceGrid = { scale: stretched(former.scale), offset: stretched(former.offset) };
-  return { ...result, coordinates: { ...result.coordinates, sourceGrid } };
+  };
+}
+
+/** A cloud's steps stay as they are, on a grid that is stretched with them. */
+export async function stretchCloud(job: Job, cloud: CloudData, factor: number): Promise<CloudData> {
+  const { type, scaling, sourceGrid } = cloud.coordinates;
+  // Rounding brings a grid back to its round numbers when a stretch is undone.
+  const stretched = ([x, y, z]: number[]): number[] => [x, y, rounded(z * factor)];
+  const gridOf = ({ scale, offset }: Grid): Grid => ({ scale: stretched(scale), offset: stretched(offset) });
+  const grid = type === 'int32' && scaling ? gridOf(scaling) : undefined;
+  const result = await warpCloud(job, cloud, { ...stretching(factor), grid });
+  return sourceGrid ? { ...result, coordinates: { ...result.coordinates, sourceGrid: gridOf(sourceGrid) } } : result;
 }
 
 function rounded(value: number): number {

@@ -1,0 +1,56 @@
+import type { Job } from '../../core/job.ts';
+import { getBlob } from '../../core/store.ts';
+import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import type { UpAxis } from '../../geometry/frame.ts';
+import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import { cross, subtract, vectorAt } from '../../geometry/vector.ts';
+import type { Lines } from '../camera-lines.ts';
+import { sampleCloud } from '../cloud-sample.ts';
+import { PLAIN_COLORS, type Rgb } from '../colors.ts';
+import { materialColors, meshColors } from '../mesh-colors.ts';
+import type { Canvas } from './canvas.ts';
+import { brightnessOf, type ParallelView } from './parallel-view.ts';
+
+const MAX_POINTS = 4_000_000;
+
+export interface Drawing {
+  job: Job;
+  canvas: Canvas;
+  view: ParallelView;
+  colorBy?: string;
+  up: UpAxis;
+}
+
+export function drawLines({ canvas, view }: Drawing, { positions, origin }: Lines, color: Rgb): void {
+  const ends = view.projectInPlace(positions, origin);
+  canvas.setColor(color);
+  for (let at = 0; at < ends.length; at += 6) canvas.line(ends, at, at + 3, 2);
+}
+
+export async function drawMesh({ job, canvas, view, colorBy }: Drawing, data: MeshData): Promise<void> {
+  const { positions, indices, origin } = await loadMeshShape(job.store, data);
+  const { colors } = await meshColors(job.store, data, colorBy);
+  const palette = materialColors(data);
+  const materials = data.triangleMaterials && (await getBlob(job.store, data.triangleMaterials, Uint16Array));
+  const points = view.projectInPlace(positions, origin);
+  for (let at = 0; at < indices.length; at += 3) {
+    if (at % 3072 === 0) await job.advance('Drawing', at / indices.length);
+    const [a, b, c] = [indices[at], indices[at + 1], indices[at + 2]];
+    const corner = vectorAt(points, a);
+    const brightness = brightnessOf(
+      cross(subtract(vectorAt(points, b), corner), subtract(vectorAt(points, c), corner)),
+    );
+    canvas.setColor(colors ?? palette[materials?.[at / 3] ?? 0] ?? PLAIN_COLORS.mesh, colors ? 3 * a : 0, brightness);
+    canvas.triangle(points, 3 * a, 3 * b, 3 * c);
+  }
+}
+
+export async function drawCloud({ job, canvas, view, ...style }: Drawing, cloud: CloudData): Promise<void> {
+  const { positions, origin, colors, spacing } = await sampleCloud(job, cloud, { ...style, maxPoints: MAX_POINTS });
+  const points = view.projectInPlace(positions, origin);
+  const side = Math.min(8, Math.max(2, Math.ceil(2.5 * spacing * view.pixelsPerUnit)));
+  for (let at = 0; at < points.length; at += 3) {
+    canvas.setColor(colors, at);
+    canvas.square(points[at], points[at + 1], points[at + 2], side);
+  }
+}
