@@ -3,6 +3,7 @@ import type { StageClock } from '../core/stage-clock.ts';
 import type { BlobRef } from '../core/store.ts';
 import type { Frame } from '../geometry/frame.ts';
 import type { LayerData } from '../geometry/layer.ts';
+import type { Plot } from '../geometry/plot.ts';
 import type { Report } from '../geometry/report.ts';
 import type { GpuSession } from '../gpu/session.ts';
 
@@ -19,6 +20,7 @@ export interface Computed<Data extends LayerData = LayerData> {
   data: Data;
   /** Results beyond those that describe `data`. */
   report: Report;
+  plots?: Plot[];
   /** Further results, such as coarser levels of detail. Each suffix goes into a layer's or a file's name. */
   extras?: { suffix: string; data: LayerData; isShown?: boolean }[];
 }

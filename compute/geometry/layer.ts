@@ -10,6 +10,7 @@ import { type Extent, extentOfBounds } from './extent.ts';
 import type { Frame } from './frame.ts';
 import { KINDS, kindOf } from './kinds.ts';
 import type { MeshData } from './mesh.ts';
+import type { Plot } from './plot.ts';
 import type { Report } from './report.ts';
 import type { VoxelData } from './voxel-grid.ts';
 
@@ -36,6 +37,7 @@ export interface RunRecord {
   profile?: Record<string, StageProfile>;
   kernelsMs?: Record<string, number>;
   facts: Report;
+  plots?: Plot[];
 }
 
 /** How a layer was made. */

@@ -17,7 +17,7 @@ import { asSolids } from './solid-inputs.ts';
 import { tasksOnPool } from './tasks.ts';
 import { forWideMeshes } from './wide-meshes.ts';
 
-export interface ToolResult extends Omit<ToolOutput, 'report'> {
+export interface ToolResult extends Omit<ToolOutput, 'report' | 'plots'> {
   frame: Frame;
   /** As they were used, with defaults filled in. */
   parameters: ParameterValues;
@@ -53,11 +53,11 @@ async function runChecked(
 
   const start = performance.now();
   const computeWith = async (job: Job, clock: StageClock, session?: GpuSession): Promise<ToolResult> => {
-    const { report: facts, ...output } = await compute(
-      { ...frame, job, clock, runTask, gpu: session },
-      inputs,
-      parameters,
-    );
+    const {
+      report: facts,
+      plots,
+      ...output
+    } = await compute({ ...frame, job, clock, runTask, gpu: session }, inputs, parameters);
     // Some inputs and settings of a GPU tool need no kernel.
     const used = session?.traffic.dispatches ? session : undefined;
     const report: RunRecord = {
@@ -66,6 +66,7 @@ async function runChecked(
       ...inTenths({ computeMs: performance.now() - start }),
       stagesMs: inTenths(clock.milliseconds),
       facts: { ...facts, ...used?.traffic },
+      ...(plots && { plots }),
     };
     if (used) {
       report.profile = Object.fromEntries(

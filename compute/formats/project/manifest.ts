@@ -10,6 +10,7 @@ import { cameras } from './schema/cameras.ts';
 import { cloud } from './schema/cloud.ts';
 import { curves } from './schema/curves.ts';
 import { mesh } from './schema/mesh.ts';
+import { plot } from './schema/plot.ts';
 import { count, vec3 } from './schema/shared.ts';
 import { voxels } from './schema/voxels.ts';
 
@@ -47,6 +48,7 @@ const provenance = z.discriminatedUnion('type', [
       kernelsMs: z.record(z.string(), z.number()).optional(),
       // JSON has no NaN, and a report is no reason to lose a layer.
       facts: z.record(z.string(), z.union([scalar, z.null(), z.array(z.number()), z.array(z.string())])).catch({}),
+      plots: z.array(plot).optional().catch(undefined),
     }),
   }),
 ]);

@@ -63,7 +63,7 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
       await compiling;
       gpu?.close();
     });
-    const { facts, ...timing } = report;
+    const { facts, plots: _, ...timing } = report;
     return {
       summary: {
         ...(tool.output && reportOf(data)),
