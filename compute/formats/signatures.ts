@@ -1,3 +1,4 @@
+import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
 import { hasSignature } from './io/files.ts';
 
 /** How much of a file's start is enough to tell its format. */
@@ -31,7 +32,7 @@ export function looksLikeText(head: Uint8Array): boolean {
 }
 
 export function startsWith(head: Uint8Array, pattern: RegExp): boolean {
-  return pattern.test(String.fromCharCode(...head));
+  return pattern.test(isomorphicDecode(head));
 }
 
 export function isZip(head: Uint8Array): boolean {
@@ -40,7 +41,7 @@ export function isZip(head: Uint8Array): boolean {
 
 /** Whether most of the first lines hold three or more numbers and nothing else. */
 export function isNumberTable(head: Uint8Array): boolean {
-  const lines = String.fromCharCode(...head).match(/^[^#\r\n].*/gm) ?? [];
+  const lines = isomorphicDecode(head).match(/^[^#\r\n].*/gm) ?? [];
   const rows = lines.filter((line) => /^[-+\d.,;eE\s]+$/.test(line) && (line.match(/[^\s,;]+/g) ?? []).length >= 3);
   return 2 * rows.length > lines.length && looksLikeText(head);
 }

@@ -118,9 +118,8 @@ export function fullBrightness({ type, range }: Attribute): number {
 
 /** Whether it is a colour in more than 8 bits, between black and full brightness, so that 8 can stand for it. */
 export function isDeepColor(attribute: Attribute): boolean {
-  const { name, type, components, scaling, range } = attribute;
-  if (name !== COLOR || components < 3 || type === 'uint8' || scaling || range[0] < 0 || range[1] > 65_535)
-    return false;
+  const { type, scaling, range } = attribute;
+  if (!isColor(attribute) || type === 'uint8' || scaling || range[0] < 0 || range[1] > 65_535) return false;
   // Floats that reach a little over 1 are bright light, and not the darkest steps of 255.
   if (isFloat(type)) return fullBrightness(attribute) === 1 || range[1] >= 16;
   return type !== 'uint16' || fullBrightness(attribute) > 255;
@@ -136,4 +135,9 @@ export function unusedName(name: string, taken: readonly { name: string }[], sep
 /** Adds an attribute, in place of any of the same name. */
 export function withAttribute(attributes: readonly Attribute[], added: Attribute): Attribute[] {
   return [...attributes.filter(({ name }) => name !== added.name), added];
+}
+
+/** Whether a column holds red, green and blue, perhaps with opacity. */
+export function isColor({ name, components }: ColumnFormat): boolean {
+  return name === COLOR && (components === 3 || components === 4);
 }

@@ -3,7 +3,7 @@ import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'three/addons/libs/fflate.module.js';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
-import { XmlTags } from '../../compute/formats/3mf/xml-tags.ts';
+import { XmlTags } from '../../compute/formats/xml/xml-tags.ts';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import { countDifferences, trianglesOf } from '../support/contents.ts';
 import { cube, soup } from '../support/shapes.ts';

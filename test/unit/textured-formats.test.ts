@@ -277,11 +277,11 @@ test.each([
 });
 
 describe('shrinking textures', () => {
-  const shrunk = (image, side, holdsColors) => [...decode(shrinkImageFile(image, side, holdsColors)).data];
+  const shrunk = async (image, side, holdsColors) => [...decode(await shrinkImageFile(image, side, holdsColors)).data];
 
-  test('weighs each pixel by the area that it covers', () => {
+  test('weighs each pixel by the area that it covers', async () => {
     expect(
-      shrunk(
+      await shrunk(
         png(3, 1, (x) => [[30, 90, 240][x]]),
         2,
         false,
@@ -289,16 +289,16 @@ describe('shrinking textures', () => {
     ).toEqual([50, 50, 50, 190, 190, 190]);
   });
 
-  test('averages colours as light, and ignores the colour of clear pixels', () => {
+  test('averages colours as light, and ignores the colour of clear pixels', async () => {
     expect(
-      shrunk(
+      await shrunk(
         png(4, 4, (x, y) => [255 * ((x + y) % 2)]),
         1,
         true,
       ),
     ).toEqual([188, 188, 188]);
     expect(
-      shrunk(
+      await shrunk(
         png(2, 1, (x) => (x ? [255, 0, 0, 200] : [0, 255, 0, 0])),
         1,
         true,
@@ -306,14 +306,14 @@ describe('shrinking textures', () => {
     ).toEqual([255, 0, 0, 100]);
   });
 
-  test('keeps a JPEG a JPEG of the same shape, and leaves a small image alone', () => {
+  test('keeps a JPEG a JPEG of the same shape, and leaves a small image alone', async () => {
     const image = jpeg.encode(
       { width: 64, height: 32, data: Buffer.alloc(4 * 64 * 32, Buffer.from([200, 100, 50, 255])) },
       95,
     ).data;
-    const { width, height, data } = jpeg.decode(shrinkImageFile(image, 16, true));
+    const { width, height, data } = jpeg.decode(await shrinkImageFile(image, 16, true));
     expect([width, height, ...data.subarray(0, 3)]).toEqual([16, 8, ...near([200, 100, 50], -1)]);
-    expect(shrinkImageFile(image, 64, true)).toBe(image);
+    expect(await shrinkImageFile(image, 64, true)).toBe(image);
   });
 
   test.each([
@@ -330,8 +330,8 @@ describe('shrinking textures', () => {
       },
       [4, 5, 6, 255, 1, 2, 3, 255],
     ],
-  ])('decodes other kinds of PNG (%#)', (image, expected) => {
-    expect([...decodeImage(encode({ width: 2, height: 1, ...image })).data]).toEqual(expected);
+  ])('decodes other kinds of PNG (%#)', async (image, expected) => {
+    expect([...(await decodeImage(encode({ width: 2, height: 1, ...image }))).data]).toEqual(expected);
   });
 
   test('keeps an image that claims a huge size as it is, and says so', async () => {

@@ -1,5 +1,5 @@
 import { asNumbers } from '../../core/scalars.ts';
-import { COLOR, fullBrightness, UV } from '../../geometry/attribute.ts';
+import { fullBrightness, isColor, UV } from '../../geometry/attribute.ts';
 import { areaVector, closest, type Surface } from '../../geometry/distance/closest-point.ts';
 import type { Mesh, MeshData } from '../../geometry/mesh.ts';
 import type { Advance } from '../spatial/nearest-triangles.ts';
@@ -21,8 +21,7 @@ export function channelsOf(
 ): Pick<WorkMesh, 'channels' | 'channelCount'> {
   const sources = mesh.columns.flatMap((column) => {
     const attribute = data.attributes.find(({ name }) => name === column.name);
-    const count =
-      column.name === UV && column.components === 2 ? 2 : column.name === COLOR && column.components >= 3 ? 3 : 0;
+    const count = column.name === UV && column.components === 2 ? 2 : isColor(column) ? 3 : 0;
     return attribute && count > 0
       ? [
           {

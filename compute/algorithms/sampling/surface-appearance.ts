@@ -65,7 +65,7 @@ async function decodeTextures(job: Job, materials: Material[]): Promise<SurfaceA
       const { decodeImage } = await import('../../formats/images/codecs.ts');
       const bytes = await getBlob(job.store, color.image, Uint8Array);
       try {
-        images.set(color.image.blob, decodeImage(bytes));
+        images.set(color.image.blob, await decodeImage(bytes));
       } catch (error) {
         images.set(color.image.blob, undefined);
         job.warn(`the texture ${quoted(color.name)} does not colour the points: ${describeError(error)}`);

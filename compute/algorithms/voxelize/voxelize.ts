@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { getBlob } from '../../core/store.ts';
-import { COLOR } from '../../geometry/attribute.ts';
+import { COLOR, isColor } from '../../geometry/attribute.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { voxelVolume } from '../../geometry/grid-frame.ts';
 import type { Mesh, MeshData } from '../../geometry/mesh.ts';
@@ -97,7 +97,7 @@ export async function voxelizeCloud(
   if (options.solid) throw new InputError('a point cloud has no inside; only a mesh can be made solid');
   if (options.material !== 'none') throw new InputError(`a point cloud has no ${options.material} to label voxels by`);
   const frame = await fitCloudGrid(job, cloud, cloud.bounds, options);
-  const color = cloud.attributes.find(({ name, components }) => options.color && name === COLOR && components >= 3);
+  const color = options.color ? cloud.attributes.find(isColor) : undefined;
   if (options.color && !color) job.warn('the cloud has no colours, so the voxels have none');
   const data = await clock.time('bin points', () => cloudGrid(job, cloud, frame, color));
   return { data, report: { points: cloud.pointCount }, colorBy: color?.name };

@@ -6,8 +6,8 @@ import { checkMeshSize } from '../../geometry/face-list.ts';
 import { type Material, plainMaterial, type WrapMode } from '../../geometry/material.ts';
 import { coloredMaterial, Palette } from '../io/palette.ts';
 import { stemOf } from '../io/paths.ts';
+import type { Tag } from '../xml/xml-tags.ts';
 import { colorIn, numberIn, type Transform, textIn, transformIn } from './values.ts';
-import type { Tag } from './xml-tags.ts';
 
 const UNREAD_TAGS = new Map([
   ['beamlattice', 'beam lattices'],

@@ -6,7 +6,8 @@ import { type ByteSource, joinBytes, readRange } from '../io/files.ts';
 import { checkExpansion } from '../io/unwrap.ts';
 import { extract, listEntries } from '../project/archive.ts';
 import { isZip } from '../signatures.ts';
-import { type Tag, XmlTags } from './xml-tags.ts';
+import { decodeText } from '../text/decode-text.ts';
+import { type Tag, XmlTags } from '../xml/xml-tags.ts';
 
 export const ROOT_MODEL = '3D/3dmodel.model';
 export const RELATIONSHIPS = '_rels/.rels';
@@ -14,7 +15,7 @@ export const RELATIONSHIPS = '_rels/.rels';
 /** Programs differ in the slashes, letter case and escapes of the same part's name. */
 export function partKey(name: string): string {
   const plain = name.replace(/(%[\da-f]{2})+/gi, (escapes) =>
-    new TextDecoder().decode(Uint8Array.from(escapes.slice(1).split('%'), (digits) => Number.parseInt(digits, 16))),
+    decodeText(Uint8Array.from(escapes.slice(1).split('%'), (digits) => Number.parseInt(digits, 16))),
   );
   return plain
     .replaceAll('\\', '/')

@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import { quoted } from '../../core/wording.ts';
 import type { Units } from '../../geometry/frame.ts';
 import type { PackedColor } from '../io/palette.ts';
-import type { Tag } from './xml-tags.ts';
+import type { Tag } from '../xml/xml-tags.ts';
 
 export const UNIT_NAMES: Record<Exclude<Units, 'unknown'>, string> = {
   mm: 'millimeter',

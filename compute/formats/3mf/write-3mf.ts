@@ -8,10 +8,10 @@ import { type ExportShape, loadExportShape } from '../io/mesh-export.ts';
 import { stemOf } from '../io/paths.ts';
 import { sharePositions } from '../io/shared-positions.ts';
 import { vertexText } from '../text/write-text.ts';
+import { escapeXml } from '../xml/xml-tags.ts';
 import { RELATIONSHIPS, ROOT_MODEL } from './package.ts';
 import { UNIT_NAMES } from './values.ts';
 import { OBJECT_ID, type Properties, propertiesOf } from './write-properties.ts';
-import { escaped } from './xml-tags.ts';
 
 const XML = '<?xml version="1.0" encoding="UTF-8"?>\n';
 const PACKAGING = 'http://schemas.openxmlformats.org/package/2006';
@@ -74,7 +74,7 @@ function* modelLines(
   yield `${XML}<model unit="${unit}" xml:lang="en-US" xmlns="${MANUFACTURING}/core/2015/02" xmlns:m="${MANUFACTURING}/material/2015/02">\n`;
   yield '<metadata name="Application">Meshwright</metadata>\n<resources>\n';
   yield* properties.resources();
-  yield `<object id="${OBJECT_ID}" name="${escaped(name)}" type="model"${properties.ofObject}>\n<mesh>\n<vertices>\n`;
+  yield `<object id="${OBJECT_ID}" name="${escapeXml(name)}" type="model"${properties.ofObject}>\n<mesh>\n<vertices>\n`;
   const { vertices, places } = sharePositions(positions);
   for (const vertex of vertices) {
     progress.fraction = vertex / places.length / 2;

@@ -11,7 +11,7 @@ import { warnOfLostAttributes, warnOfLostMaterialParts } from '../io/mesh-export
 import { colorOfMaterial, vertexColorsOf } from '../io/packed-colors.ts';
 import { colorText } from '../io/palette.ts';
 import { shortDecimal } from '../text/write-text.ts';
-import { escaped } from './xml-tags.ts';
+import { escapeXml } from '../xml/xml-tags.ts';
 
 export const OBJECT_ID = 1;
 const BASE_ID = 2;
@@ -92,7 +92,7 @@ export async function propertiesOf(
       if (materials.length > 0) {
         yield `<basematerials id="${BASE_ID}">\n`;
         for (const material of materials)
-          yield `<base name="${escaped(material.name)}" displaycolor="${colorText(colorOfMaterial(material))}"/>\n`;
+          yield `<base name="${escapeXml(material.name)}" displaycolor="${colorText(colorOfMaterial(material))}"/>\n`;
         yield '</basematerials>\n';
       }
       if (colorOf) {

@@ -1,3 +1,4 @@
+import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
 import { transposeBits } from '../../core/bits.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
@@ -44,7 +45,7 @@ export async function readBinvox(job: Job, source: ByteSource): Promise<VoxelDat
 
 function parseHeader(bytes: Uint8Array): { frame: GridFrame; dataOffset: number } {
   if (!hasSignature(bytes, '#binvox')) throw new InputError('not a binvox file: it does not begin with "#binvox"');
-  const text = /^.*?\ndata[ \t]*\r?\n/s.exec(new TextDecoder('latin1').decode(bytes))?.[0];
+  const text = /^.*?\ndata[ \t]*\r?\n/s.exec(isomorphicDecode(bytes))?.[0];
   if (!text) throw cutShort('its header has no "data" line');
   const numbers = (keyword: string): number[] | undefined =>
     new RegExp(`^${keyword}[ \t]+(.*)`, 'm').exec(text)?.[1].trim().split(/\s+/).map(Number);

@@ -1,3 +1,4 @@
+import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
@@ -44,7 +45,7 @@ async function load(source: ByteSource): Promise<[Uint8Array, string]> {
     throw new InputError(`the CAD file is over ${MAX_FILE_BYTES / MEGABYTE} MB, which is the limit`);
   const bytes = await readRange(source, 0, source.size);
   const content = bytes.includes(LF) ? bytes : bytes.map((byte) => (byte === CR ? LF : byte));
-  return [content, new TextDecoder('latin1').decode(content)];
+  return [content, isomorphicDecode(content)];
 }
 
 async function readShapes(job: Job, file: CadFile, { tolerance }: Place): Promise<Reading> {

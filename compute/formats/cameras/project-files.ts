@@ -5,7 +5,7 @@ import type { Place, Reader, Reading } from '../format.ts';
 import { type ByteSource, type FileSystem, readRange } from '../io/files.ts';
 import { besidePath, fileNameOf, insidePath } from '../io/paths.ts';
 import { unwrap } from '../io/unwrap.ts';
-import { decodeText } from '../text/line-scanner.ts';
+import { decodeText } from '../text/decode-text.ts';
 import { someNames } from './checks.ts';
 
 /** Whether the caller asks for a reconstruction's own points in place of its cameras. */

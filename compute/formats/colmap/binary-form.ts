@@ -6,7 +6,7 @@ import { checkCameraCount } from '../cameras/checks.ts';
 import type { SparseWriter } from '../cameras/sparse-writer.ts';
 import { emptyRun, type TiePoints } from '../cameras/tie-points.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
-import { decodeText } from '../text/line-scanner.ts';
+import { decodeText } from '../text/decode-text.ts';
 import { modelOfId } from './lens-models.ts';
 import { type Fields, type Form, type Image, type Lenses, parseImage, pointIdOf } from './records.ts';
 

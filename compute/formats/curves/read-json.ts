@@ -6,7 +6,7 @@ import { graphOfPoints } from '../../geometry/curves.ts';
 import { UNITS } from '../../geometry/frame.ts';
 import type { Reader } from '../format.ts';
 import { readRange } from '../io/files.ts';
-import { decodeText } from '../text/line-scanner.ts';
+import { decodeText } from '../text/decode-text.ts';
 import { MAX_MEGABYTES, NODE_COLUMNS, storeWithColumns } from './node-columns.ts';
 
 const coordinate = z.number().min(-MAX_COORDINATE).max(MAX_COORDINATE);

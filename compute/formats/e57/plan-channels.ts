@@ -2,7 +2,7 @@
 import type { Job } from '../../core/job.ts';
 import { isFloat, isNumberType, type NumberType } from '../../core/scalars.ts';
 import { listed } from '../../core/wording.ts';
-import { type Attribute, COLOR, fullBrightness, NORMAL, scaledRange, unusedName } from '../../geometry/attribute.ts';
+import { type Attribute, fullBrightness, isColor, NORMAL, scaledRange, unusedName } from '../../geometry/attribute.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { packFields } from '../../geometry/records.ts';
 import type { OutputField } from '../io/pack-records.ts';
@@ -83,7 +83,7 @@ function coordinateColumn({ coordinates: attribute, scans, bounds }: CloudData):
 function columnOf(job: Job, attribute: Attribute, taken: Channel[]): PlannedColumn | undefined {
   const { name, type, components, scaling, range } = attribute;
   if (name === NORMAL && components === 3) return floatColumn(attribute, NORMALS, true);
-  if (name === COLOR && components >= 3) {
+  if (isColor(attribute)) {
     if (components > 3) job.warn('E57 cannot hold the alpha of colours; PLY can');
     const full = fullBrightness(attribute);
     const brightest = full === 255 ? 255 : 65_535;

@@ -10,6 +10,7 @@ import type { Records } from '../../geometry/records.ts';
 import type { Reading } from '../format.ts';
 import { type ByteSource, cutShort, hasSignature, readRange } from '../io/files.ts';
 import { withScans } from '../io/with-scans.ts';
+import { decodeText } from '../text/decode-text.ts';
 import { scanValues, spreadValues, type Values } from './packets.ts';
 import { HEADER_BYTES, MAX_XML_BYTES, Pages } from './pages.ts';
 import { layoutOfScans } from './scan-layout.ts';
@@ -96,7 +97,7 @@ async function openE57(source: ByteSource): Promise<E57File> {
     throw new InputError(`the XML section takes over ${MAX_XML_BYTES / MEGABYTE} MB, which is the limit`);
   }
   const pages = new Pages(source, pageBytes);
-  const contents = parseContents(new TextDecoder().decode(await readRange(pages, pages.logical(xmlOffset), xmlBytes)));
+  const contents = parseContents(decodeText(await readRange(pages, pages.logical(xmlOffset), xmlBytes)));
   const scans = contents.scans.filter(({ count }) => count > 0);
   const pointCount = scans.reduce((sum, { count }) => sum + count, 0);
   const pointBits = ({ channels }: Scan): number => channels.reduce((sum, { bits }) => sum + bits, 0);

@@ -1,14 +1,14 @@
 // What the XML section of an E57 file says of its scans.
-import { XMLParser } from 'fast-xml-parser';
+
 import { InputError } from '../../core/errors.ts';
 import { quoted } from '../../core/wording.ts';
 import { rotationOfQuaternion } from '../../geometry/camera.ts';
 import type { ScannerPose } from '../../geometry/cloud/scans.ts';
 import { vec3 } from '../../geometry/vector.ts';
+import { childOf, type Element, parseXml } from '../xml/xml.ts';
 
 export const MAX_CHANNELS = 256;
 export const COLORS = ['colorRed', 'colorGreen', 'colorBlue'];
-const TAG_MARK = 'e57.';
 
 /** One value of each point, kept in a stream of its own. */
 export interface Channel {
@@ -45,57 +45,14 @@ export interface Contents {
   coordinateMetadata: string;
 }
 
-interface Element {
-  name: string;
-  attributes: Record<string, string | undefined>;
-  children: Element[];
-  text: string;
-}
-
-type ParsedNode = Record<string, unknown>;
-
 export function parseContents(xml: string): Contents {
-  const root = parseXml(xml).find(({ name }) => name === 'e57Root');
+  const root = childOf(parseXml(xml), 'e57Root');
   if (!root) throw new InputError('the file is damaged: its XML section has no e57Root');
   return {
     scans: (childOf(root, 'data3D')?.children ?? []).flatMap((element) => scanOf(element) ?? []),
     imageCount: childOf(root, 'images2D')?.children.length ?? 0,
     coordinateMetadata: childOf(root, 'coordinateMetadata')?.text ?? '',
   };
-}
-
-function parseXml(xml: string): Element[] {
-  const elementsOf = (nodes: ParsedNode[]): Element[] =>
-    nodes.flatMap((node) => {
-      const name = Object.keys(node).find((key) => key.startsWith(TAG_MARK));
-      if (!name) return [];
-      const inner = node[name] as ParsedNode[];
-      const text = inner.map((child) => child['#text'] ?? '').join('');
-      return {
-        name: name.slice(TAG_MARK.length),
-        attributes: (node[':@'] ?? {}) as Element['attributes'],
-        children: elementsOf(inner),
-        text,
-      };
-    });
-  const parser = new XMLParser({
-    preserveOrder: true,
-    ignoreAttributes: false,
-    attributeNamePrefix: '',
-    parseTagValue: false,
-    processEntities: false,
-    // The parser refuses the tag "prototype", which every scan has.
-    transformTagName: (name) => (name.startsWith(TAG_MARK) ? name : TAG_MARK + name),
-  });
-  try {
-    return elementsOf(parser.parse(xml));
-  } catch {
-    throw new InputError('the file is damaged: its XML section cannot be read');
-  }
-}
-
-function childOf(element: Element | undefined, name: string): Element | undefined {
-  return element?.children.find((child) => child.name === name);
 }
 
 function numberOf(text: string | undefined, absent: number): number {

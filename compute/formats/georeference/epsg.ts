@@ -1,9 +1,11 @@
 /// <reference path="../../raw-imports.d.ts" />
 // The EPSG registry. It is large for a module, so only code that is itself loaded on demand imports it.
+
 import PAGES from 'virtual:epsg-pages';
 import { inflateSync, strToU8 } from 'fflate';
 import { datumNamesOf, isSameMap } from '../../geometry/same-system.ts';
 import { nodesIn, partsOfWkt, type WktNode } from '../../geometry/wkt.ts';
+import { decodeText } from '../text/decode-text.ts';
 
 export interface EpsgEntry {
   code: number;
@@ -19,7 +21,7 @@ const unpacked = new Map<number, string[]>();
 
 function linesOfPage(index: number): string[] {
   const unpack = (): Uint8Array => inflateSync(strToU8(atob(PAGES[index][1]), true));
-  const lines = unpacked.get(index) ?? new TextDecoder().decode(unpack()).split('\n');
+  const lines = unpacked.get(index) ?? decodeText(unpack()).split('\n');
   unpacked.set(index, lines);
   return lines;
 }

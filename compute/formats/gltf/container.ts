@@ -4,6 +4,7 @@ import { dataViewOf, MEGABYTE } from '../../core/scalars.ts';
 import { counted, grouped, quoted } from '../../core/wording.ts';
 import type { Companions } from '../io/companions.ts';
 import { type ByteSource, cutShort, hasSignature, readRange } from '../io/files.ts';
+import { decodeText } from '../text/decode-text.ts';
 
 const HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
@@ -61,7 +62,7 @@ async function readJson(source: ByteSource, start: number, length: number): Prom
     throw new InputError(`the glTF text is over ${MAX_JSON_BYTES / MEGABYTE} MB, which is the limit`);
   // Some programs pad the chunk with zeros.
   const bytes = await readRange(source, start, length);
-  const text = new TextDecoder().decode(bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 1));
+  const text = decodeText(bytes.subarray(0, bytes.findLastIndex((byte) => byte !== 0) + 1));
   if (!/^\s*\{/.test(text)) throw new InputError('not a glTF file: it is neither GLB nor JSON');
   let json: GLTF.IGLTF;
   try {

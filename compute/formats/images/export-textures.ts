@@ -26,7 +26,7 @@ export async function exportedImage(
   await job.advance('Shrinking textures', 0);
   const { shrinkImageFile } = await import('./shrink.ts');
   try {
-    return shrinkImageFile(bytes, maxTextureSize, holdsColors(texture, materials));
+    return await shrinkImageFile(bytes, maxTextureSize, holdsColors(texture, materials));
   } catch (error) {
     job.warn(`the texture ${quoted(texture.name)} keeps its size: ${describeError(error)}`);
     return bytes;

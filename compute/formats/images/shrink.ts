@@ -6,12 +6,13 @@ import { linearOfSrgb, srgbOfLinear } from './srgb.ts';
 const CLEAR_WEIGHT = 1e-4;
 
 /** The same kind of file, of the same shape, with no side over `maxSide`. */
-export function shrinkImageFile(bytes: Uint8Array, maxSide: number, holdsColors: boolean): Uint8Array {
-  const size = imageSize(bytes);
-  const factor = maxSide / Math.max(...size);
+export async function shrinkImageFile(bytes: Uint8Array, maxSide: number, holdsColors: boolean): Promise<Uint8Array> {
+  const size = await imageSize(bytes);
+  const factor = maxSide / Math.max(size.width, size.height);
   if (factor >= 1) return bytes;
-  const [width, height] = size.map((side) => Math.max(1, Math.round(side * factor)));
-  return encodeImage(shrink(decodeImage(bytes), width, height, holdsColors), imageTypeOf(bytes)?.mediaType === JPEG);
+  const [width, height] = [size.width, size.height].map((side) => Math.max(1, Math.round(side * factor)));
+  const shrunk = shrink(await decodeImage(bytes), width, height, holdsColors);
+  return encodeImage(shrunk, imageTypeOf(bytes)?.mediaType === JPEG);
 }
 
 /** Each new pixel is the mean of the area that it covers. Colours are averaged as light, weighted by opacity. */

@@ -1,10 +1,12 @@
 // What PLY and XYZ have no field for goes in comments at the head of the file, one fact to a keyword.
+
 import type { Job } from '../../core/job.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { withGrid } from '../../geometry/cloud/retype.ts';
 import { parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
 import { type Frame, UNITS } from '../../geometry/frame.ts';
 import type { Reading } from '../format.ts';
+import { decodeText } from '../text/decode-text.ts';
 import { type ByteSource, readRange } from './files.ts';
 import { frameOfUpNote, upNoteOf } from './up-note.ts';
 
@@ -26,7 +28,7 @@ export async function notesOf(cloud: CloudData, frame: Partial<Frame>): Promise<
 
 /** Gives a cloud what the comments of its file say. */
 export async function withNotes(job: Job, cloud: CloudData, source: ByteSource): Promise<Reading> {
-  const [head] = new TextDecoder().decode(await readRange(source, 0, HEAD_BYTES)).split(/^end_header/m, 1);
+  const [head] = decodeText(await readRange(source, 0, HEAD_BYTES)).split(/^end_header/m, 1);
   const note = (keyword: string): string =>
     [...head.matchAll(new RegExp(`^(?:comment|#) ${keyword} (.*)`, 'gm'))].map((match) => match[1].trim()).join('');
   const crs = parseCoordinateSystem(note('crs'));

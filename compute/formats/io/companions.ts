@@ -14,6 +14,11 @@ function folded(name: string): string {
   return name.normalize('NFC').toLowerCase();
 }
 
+/** A model that was saved in a legacy encoding names a file with U+FFFD for each of its accented letters. */
+function isSameName(onDisk: string, inModel: string): boolean {
+  return [folded(onDisk), folded(onDisk).replace(/\P{ASCII}/gu, '\ufffd')].includes(folded(inModel));
+}
+
 /**
  * Finds the files that a model names. They were often named on another system, so slashes and letter case
  * may differ. An absolute path or an address is never opened as it stands, since it could lead onto a network:
@@ -79,7 +84,7 @@ export class Companions {
     let path = this.folder;
     for (const part of parts) {
       const names = part === '..' ? [part] : await this.namesIn(path);
-      const match = names.includes(part) ? part : names.find((name) => folded(name) === folded(part));
+      const match = names.includes(part) ? part : names.find((name) => isSameName(name, part));
       if (match === undefined) return undefined;
       path += `${match}/`;
     }

@@ -1,11 +1,15 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { BlobWriter } from '../../core/store.ts';
+import { streamDecoder } from '../text/decode-text.ts';
 import { type ByteSource, hasSignature, readRange, sourceFrom, sourceOfBlob } from './files.ts';
 import { Gunzip } from './gunzip.ts';
 
 const READ_BYTES = MEGABYTE;
+/** Of UTF-8's byte-order mark, which is the longest. */
+const MARK_BYTES = 3;
 /** Geometry compresses twenty to one at best; deflate itself can reach a thousand to one. */
 const MAX_RATIO = 250;
 const RATIO_FREE_BYTES = 64 * MEGABYTE;
@@ -17,20 +21,23 @@ export function checkExpansion(what: string, expandedBytes: number, packedBytes:
 
 /** Takes off what may wrap any format: gzip, then UTF-16 or a byte-order mark. Copies go to scratch space. */
 export async function unwrap(job: Job, source: ByteSource): Promise<ByteSource> {
-  const isGzip = hasSignature(await readRange(source, 0, 3), '\x1f\x8b\x08');
-  const plain = isGzip ? await spill(job, inflate(job, source)) : source;
-  const mark = await readRange(plain, 0, 3);
-  if (hasSignature(mark, '\xef\xbb\xbf')) return sourceFrom(plain, 3);
-  if (hasSignature(mark, '\xff\xfe')) return spill(job, toUtf8(job, plain, 'utf-16le'));
-  if (hasSignature(mark, '\xfe\xff')) return spill(job, toUtf8(job, plain, 'utf-16be'));
-  return plain;
+  const plain = (await isGzip(source)) ? await spill(job, inflate(job, source)) : source;
+  return (await asUtf8InPlace(plain)) ?? spill(job, toUtf8(job, plain));
 }
 
 /** Undefined where `unwrap` would have to copy the whole file. */
 export async function unwrapInPlace(source: ByteSource): Promise<ByteSource | undefined> {
-  const mark = await readRange(source, 0, 3);
-  if (['\x1f\x8b\x08', '\xff\xfe', '\xfe\xff'].some((signature) => hasSignature(mark, signature))) return undefined;
-  return hasSignature(mark, '\xef\xbb\xbf') ? sourceFrom(source, 3) : source;
+  return (await isGzip(source)) ? undefined : asUtf8InPlace(source);
+}
+
+export async function isGzip(source: ByteSource): Promise<boolean> {
+  return hasSignature(await readRange(source, 0, 3), '\x1f\x8b\x08');
+}
+
+async function asUtf8InPlace(source: ByteSource): Promise<ByteSource | undefined> {
+  const marked = getBOMEncoding(await readRange(source, 0, MARK_BYTES));
+  if (!marked) return source;
+  return marked === 'utf-8' ? sourceFrom(source, MARK_BYTES) : undefined;
 }
 
 async function spill(job: Job, pieces: AsyncIterable<Uint8Array>): Promise<ByteSource> {
@@ -53,8 +60,8 @@ async function* inflate(job: Job, source: ByteSource): AsyncGenerator<Uint8Array
   }
 }
 
-async function* toUtf8(job: Job, source: ByteSource, encoding: string): AsyncGenerator<Uint8Array> {
-  const decoder = new TextDecoder(encoding);
+async function* toUtf8(job: Job, source: ByteSource): AsyncGenerator<Uint8Array> {
+  const decoder = streamDecoder(await readRange(source, 0, MARK_BYTES));
   for (let offset = 0; offset < source.size; offset += READ_BYTES) {
     const text = decoder.decode(await readRange(source, offset, READ_BYTES), { stream: true });
     yield new TextEncoder().encode(text);

@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import { dataViewOf } from '../../core/scalars.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import { cutShort, hasSignature } from '../io/files.ts';
+import { decodeText } from '../text/decode-text.ts';
 import { POINT_FORMATS } from './point-formats.ts';
 
 /** Byte offsets in the public header block. */
@@ -100,8 +101,7 @@ function checkHeader({ pointFormat, stride, headerBytes, pointOffset, scale, off
 
 /** A fixed-width text field, which ends at its first NUL. */
 export function readTextField(bytes: Uint8Array, at: number, width: number): string {
-  return new TextDecoder()
-    .decode(bytes.subarray(at, at + width))
+  return decodeText(bytes.subarray(at, at + width))
     .replace(/\0.*/s, '')
     .trim();
 }

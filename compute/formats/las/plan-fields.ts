@@ -1,7 +1,7 @@
 // Which point format a cloud needs, and where each of its attributes goes in a record.
 import type { Job } from '../../core/job.ts';
 import { isFloat, scalarLimits } from '../../core/scalars.ts';
-import { type Attribute, COLOR, formatOf, fullBrightness, unusedName } from '../../geometry/attribute.ts';
+import { type Attribute, formatOf, fullBrightness, isColor, unusedName } from '../../geometry/attribute.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { GPS_TIME, SCAN_ANGLE, SCAN_ANGLE_RANK, SCAN_ANGLE_STEP } from '../../geometry/cloud/las-metadata.ts';
 import { type Field, packFields } from '../../geometry/records.ts';
@@ -89,10 +89,6 @@ function stretchedOver({ range, scaling }: Attribute, field: Field): Field {
   const ends = range.map((value) => value * (scaling?.scale[0] ?? 1) + (scaling?.offset[0] ?? 0));
   const [least, greatest] = [Math.min(0, ...ends), Math.max(1, ...ends)];
   return { ...field, scaling: { scale: [(greatest - least) / 65_535], offset: [least] } };
-}
-
-function isColor({ name, components }: Attribute): boolean {
-  return name === COLOR && components >= 3;
 }
 
 /** Whether a standard field holds all of an attribute's values exactly. */

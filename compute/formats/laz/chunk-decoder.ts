@@ -1,9 +1,11 @@
 // laz-perf's WebAssembly, without its JavaScript: that looks for files beside itself, evaluates text as
 // code and takes over the process's error handlers. Only one class of the module is needed.
+
 import wasmUrl from 'laz-perf/lib/laz-perf.wasm?url&inline';
 import { InputError } from '../../core/errors.ts';
 import { compileWasm } from '../../parallel/wasm.ts';
 import type { ByteSource } from '../io/files.ts';
+import { decodeText } from '../text/decode-text.ts';
 
 const PAGE_BYTES = 65_536;
 /** The decoder reads a few bytes past a chunk's end. */
@@ -89,8 +91,7 @@ export class ChunkDecoder {
 
   /** As it starts, the module announces its classes through Emscripten's `embind` calls. */
   private imports(module: WebAssembly.Module): Record<string, (...values: number[]) => unknown> {
-    const textAt = (at: number): string =>
-      new TextDecoder().decode(this.heap().subarray(at, this.heap().indexOf(0, at)));
+    const textAt = (at: number): string => decodeText(this.heap().subarray(at, this.heap().indexOf(0, at)));
     const unused = WebAssembly.Module.imports(module).map(({ name }) => [name, () => 0]);
     return {
       ...Object.fromEntries(unused),

@@ -1,6 +1,6 @@
 import { type Pose, type Rotation, transposed } from '../../geometry/camera.ts';
 import { add, dot, normalize, scale, type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
-import { childOf, type Element, numbersOf } from './elements.ts';
+import { childOf, type Element, numbersOf } from '../xml/xml.ts';
 
 /** Takes x to `matrix · x + shift`. The matrix is given by rows, and may scale. */
 export interface Placement {

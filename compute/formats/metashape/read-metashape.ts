@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import { MEGABYTE } from '../../core/scalars.ts';
 import { counted, quoted } from '../../core/wording.ts';
 import { type Camera, isRotation } from '../../geometry/camera.ts';
 import { unitsOfLength } from '../../geometry/frame.ts';
@@ -7,8 +8,9 @@ import { length } from '../../geometry/vector.ts';
 import { lengthUnitOfWkt } from '../../geometry/wkt.ts';
 import { checkCameraCount, someNames, withSupportedLenses } from '../cameras/checks.ts';
 import type { Reading } from '../format.ts';
-import type { ByteSource } from '../io/files.ts';
-import { attributeOf, childOf, childrenOf, type Element, parseXml, textOf } from './elements.ts';
+import { type ByteSource, readRange } from '../io/files.ts';
+import { decodeText } from '../text/decode-text.ts';
+import { attributeOf, checkWellFormed, childOf, childrenOf, type Element, parseXml, textOf } from '../xml/xml.ts';
 import {
   cameraPlacementOf,
   compose,
@@ -19,6 +21,8 @@ import {
   worldPlacementOf,
 } from './placements.ts';
 import { lensOfSensor, unsupportedSensor } from './sensors.ts';
+
+const MAX_XML_BYTES = 256 * MEGABYTE;
 
 /** Less than any distance from the earth's centre to its surface, in metres. */
 const LEAST_EARTH_RADIUS = 6.3e6;
@@ -34,7 +38,11 @@ interface Photo {
 
 export async function readMetashape(job: Job, source: ByteSource): Promise<Reading> {
   await job.advance('Reading', 0);
-  const root = await parseXml(source);
+  if (source.size > MAX_XML_BYTES)
+    throw new InputError(`the XML takes over ${MAX_XML_BYTES / MEGABYTE} MB, which is the limit`);
+  const xml = decodeText(await readRange(source, 0, source.size));
+  if (xml.includes('<chunk')) checkWellFormed(xml);
+  const root = parseXml(xml);
   const chunks = childrenOf(childOf(root, 'document') ?? root, 'chunk');
   if (chunks.length === 0) throw new InputError('this is not a Metashape camera file: it has no <chunk>');
   const chunk = chunks.find((one) => photosOf(one).some(({ placement }) => placement));

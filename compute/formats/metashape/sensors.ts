@@ -3,7 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { quoted } from '../../core/wording.ts';
 import type { Lens } from '../../geometry/lens.ts';
 import { faultOfLens, unappliedMessage, unsupportedLens } from '../cameras/checks.ts';
-import { attributeOf, childOf, childrenOf, type Element, numbersOf } from './elements.ts';
+import { attributeOf, childOf, childrenOf, type Element, numbersOf } from '../xml/xml.ts';
 import { fourierTermsOf, rollingShutterOf } from './unapplied-terms.ts';
 
 const SENSOR_TYPES = ['frame', 'fisheye', 'equidistant_fisheye'];

@@ -2,7 +2,7 @@
 import { median } from '../../core/quantile.ts';
 import type { UnappliedTerms } from '../../geometry/lens.ts';
 import { dot, subtract, vectorAt } from '../../geometry/vector.ts';
-import { childOf, type Element, numbersOf, textOf } from './elements.ts';
+import { childOf, type Element, numbersOf, textOf } from '../xml/xml.ts';
 import { cameraPlacementOf, poseOf } from './placements.ts';
 
 function listIn(element: Element | undefined, name: string): number[] {

@@ -1,7 +1,9 @@
 // NIfTI has one label for each voxel. Where segments overlap, a comment in the header says which labels are overlaps.
+
 import { dataViewOf } from '../../core/scalars.ts';
 import type { VoxelMaterial } from '../../geometry/voxel-grid.ts';
 import { type ByteSource, hasSignature, readRange } from '../io/files.ts';
+import { decodeText } from '../text/decode-text.ts';
 import type { NiftiHeader } from './layout.ts';
 
 const MARK = 'Meshwright_Labels:=';
@@ -34,7 +36,7 @@ export async function readLabelExtension(
   const text = bytes.subarray(TEXT_AT + MARK.length, 4 + dataViewOf(bytes).getInt32(4, !isBigEndian));
   const { materials } = await import('../project/schema/voxels.ts');
   try {
-    return materials.parse(JSON.parse(new TextDecoder().decode(text).replace(/\0+$/, '')));
+    return materials.parse(JSON.parse(decodeText(text).replace(/\0+$/, '')));
   } catch {
     return [];
   }

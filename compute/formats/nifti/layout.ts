@@ -1,3 +1,4 @@
+import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
 import {
   dataViewOf,
   type NumberType,
@@ -101,7 +102,7 @@ export class NiftiHeader {
   /** Undefined if the bytes do not begin a NIfTI header. */
   static at(bytes: Uint8Array): NiftiHeader | undefined {
     for (const layout of [NIFTI_1, NIFTI_2]) {
-      if (!/^n[+i][12]\0$/.test(String.fromCharCode(...bytes.subarray(layout.magicAt, layout.magicAt + 4)))) continue;
+      if (!/^n[+i][12]\0$/.test(isomorphicDecode(bytes.subarray(layout.magicAt, layout.magicAt + 4)))) continue;
       const isBigEndian = dataViewOf(bytes).getInt32(0) === layout.bytes;
       if (isBigEndian || dataViewOf(bytes).getInt32(0, true) === layout.bytes)
         return new NiftiHeader(layout, bytes, isBigEndian);
@@ -123,7 +124,7 @@ export class NiftiHeader {
   }
 
   private textAt(start: number, most: number): string {
-    return String.fromCharCode(...this.bytes.subarray(start, start + most)).split('\0')[0];
+    return isomorphicDecode(this.bytes.subarray(start, start + most)).split('\0')[0];
   }
 
   get(field: Field, index = 0): number {

@@ -6,8 +6,9 @@ import { rotationOfQuaternion } from '../../geometry/camera.ts';
 import { scale, type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { Place, Reading } from '../format.ts';
 import { Companions } from '../io/companions.ts';
-import { type ByteSource, cutShort, hasSignature, readRange } from '../io/files.ts';
+import { type ByteSource, cutShort, readRange } from '../io/files.ts';
 import { stemOf } from '../io/paths.ts';
+import { isGzip } from '../io/unwrap.ts';
 import { frameOfUpNote } from '../io/up-note.ts';
 import { type ByteStream, GzipStream } from '../volume/byte-stream.ts';
 import { knownMeasure } from '../volume/export-volume.ts';
@@ -70,10 +71,6 @@ function readImage(job: Job, header: NiftiHeader, place: Place, path: string): P
   return new Companions(place).read(path, (file) =>
     readVolume(job, header, /\.gz$/i.test(path) ? new GzipStream(file) : file),
   );
-}
-
-async function isGzip(source: ByteSource): Promise<boolean> {
-  return hasSignature(await readRange(source, 0, 3), '\x1f\x8b\x08');
 }
 
 async function readVolume(job: Job, header: NiftiHeader, stream: ByteStream): Promise<Reading> {

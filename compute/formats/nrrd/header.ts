@@ -1,8 +1,9 @@
+import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../../core/errors.ts';
 import type { ScalarType } from '../../core/scalars.ts';
 import { quoted } from '../../core/wording.ts';
 import { type ByteSource, hasSignature, readRange } from '../io/files.ts';
-import { decodeText } from '../text/line-scanner.ts';
+import { decodeText } from '../text/decode-text.ts';
 
 /** A segmentation of a thousand segments, each with its terminology, needs about one megabyte. */
 const MAX_HEADER_BYTES = 2 ** 23;
@@ -49,7 +50,7 @@ export class NrrdHeader {
   static async read(source: ByteSource): Promise<NrrdHeader> {
     const bytes = await readRange(source, 0, MAX_HEADER_BYTES);
     if (!hasSignature(bytes, 'NRRD')) throw new InputError('not a NRRD file: it does not begin with "NRRD"');
-    const blankLine = /\n\r\n|\n\n|\n\r|\r\r/.exec(new TextDecoder('latin1').decode(bytes));
+    const blankLine = /\n\r\n|\n\n|\n\r|\r\r/.exec(isomorphicDecode(bytes));
     const end = blankLine ? blankLine.index + blankLine[0].length : bytes.length;
     if (end === MAX_HEADER_BYTES) throw new InputError('the NRRD header does not end');
     return new NrrdHeader(decodeText(bytes.subarray(0, end)), end);

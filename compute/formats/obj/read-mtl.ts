@@ -130,7 +130,7 @@ export class MaterialLibrary {
     const { decodeImage } = await import('../images/codecs.ts');
     const bytes = await getBlob(this.job.store, image, Uint8Array);
     try {
-      const { data } = decodeImage(bytes);
+      const { data } = await decodeImage(bytes);
       let blueness = 0;
       for (let at = 0; at < data.length; at += 4) blueness += data[at + 2] - (data[at] + data[at + 1]) / 2;
       return blueness / (data.length / 4) > 32;

@@ -3,7 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { quoted } from '../../core/wording.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
-import { decodeText } from '../text/line-scanner.ts';
+import { decodeText } from '../text/decode-text.ts';
 
 const BLOCK_BYTES = MEGABYTE;
 const MAX_MEMBER_BYTES = 64 * MEGABYTE;

@@ -1,10 +1,11 @@
+import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../../core/errors.ts';
 import { isNumberType, SCALAR_BYTES, type ScalarType } from '../../core/scalars.ts';
 import { quoted } from '../../core/wording.ts';
 import { COLOR, NORMAL, unusedName } from '../../geometry/attribute.ts';
 import { type Field, packFields, type RecordLayout } from '../../geometry/records.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
-import { decodeText } from '../text/line-scanner.ts';
+import { decodeText } from '../text/decode-text.ts';
 
 const MAX_HEADER_BYTES = 65_536;
 const MAX_POINT_BYTES = 65_536;
@@ -25,7 +26,7 @@ export interface PcdHeader {
 export async function readPcdHeader(source: ByteSource): Promise<PcdHeader> {
   const bytes = await readRange(source, 0, MAX_HEADER_BYTES);
   // One character for each byte, so that offsets in the text are offsets in the file.
-  const text = new TextDecoder('latin1').decode(bytes);
+  const text = isomorphicDecode(bytes);
   if (!/^[ \t]*(FIELDS|COLUMNS)\s/im.test(text)) throw new InputError('not a PCD file: it has no "FIELDS" line');
   const end = (text.includes('\n') ? /^[ \t]*DATA[ \t]+(\S*)[ \t]*(\r*\n|\r|$)/im : /^DATA[ \t]+(\S*).*\r?/im).exec(
     text,

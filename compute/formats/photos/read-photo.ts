@@ -18,11 +18,11 @@ async function codecOf(source: ByteSource): Promise<Codec> {
   const isBigTiff = hasSignature(head, 'II+\0') || hasSignature(head, 'MM\0+');
   const name = isBigTiff ? 'TIFF' : imageTypeOf(head)?.name;
   if (name === 'JPEG') {
-    const { readJpegHeader, decodeJpeg } = await import('./jpeg.ts');
+    const { readJpegHeader, decodeJpeg } = await import('../images/jpeg.ts');
     return { header: readJpegHeader, decode: async () => decodeJpeg(await whole(source)) };
   }
   if (name === 'PNG') {
-    const { readPngHeader, decodePng } = await import('./png.ts');
+    const { readPngHeader, decodePng } = await import('../images/png.ts');
     return { header: async () => readPngHeader(head), decode: async () => decodePng(await whole(source)) };
   }
   if (name !== 'TIFF') throw new InputError('it is not a JPEG, PNG or TIFF image');

@@ -24,7 +24,7 @@ export function readingOf(page: GeoTIFFImage): { interleave: true; pool: Pool } 
 }
 
 async function webpDecoder(page: GeoTIFFImage): Promise<BlockDecoder> {
-  const decode = await (await import('./webp.ts')).startWebpDecoder();
+  const decode = await (await import('../images/webp.ts')).startWebpDecoder();
   const channels = page.getSamplesPerPixel();
   return async (block) => {
     const { width, data } = decode(new Uint8Array(block));

@@ -1,9 +1,10 @@
+import { isomorphicDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../../core/errors.ts';
 import { MEGABYTE, type NumberType, SCALAR_BYTES } from '../../core/scalars.ts';
 import { quoted } from '../../core/wording.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
 import { SIGNATURE_BYTES } from '../signatures.ts';
-import { decodeText } from '../text/line-scanner.ts';
+import { decodeText } from '../text/decode-text.ts';
 import { isPly } from './signature.ts';
 
 const USUAL_HEADER_BYTES = 8192;
@@ -51,7 +52,7 @@ export async function readPlyHeader(source: ByteSource): Promise<PlyHeader> {
   const bytes = isInHead ? head : await readRange(source, 0, MAX_HEADER_BYTES);
   if (!isPly(bytes.subarray(0, SIGNATURE_BYTES))) throw new InputError('not a PLY file: it does not begin with "ply"');
   // One character for each byte, so that offsets in the text are offsets in the file.
-  const text = new TextDecoder('latin1').decode(bytes);
+  const text = isomorphicDecode(bytes);
   // After a lone CR, a binary body may itself begin with the byte of an LF.
   const usesLoneCr = /^\s*ply[ \t]*\r(?!\r?\n)/i.test(text);
   const end = (usesLoneCr ? /\r[ \t]*end_header[ \t]*(\r|$)/i : /\n[ \t]*end_header[ \t]*(\r*\n|$)/i).exec(text);

@@ -3,6 +3,7 @@ import type { LayerData } from '../../geometry/layer.ts';
 import type { Place, Reading } from '../format.ts';
 import { type ByteSource, readRange, sourceOfBytes } from '../io/files.ts';
 import { spreadLines, spreadRecords } from '../io/spread.ts';
+import { decodeText } from '../text/decode-text.ts';
 import { hasLists, leastRowBytes, readPlyHeader } from './header.ts';
 import { readPly } from './read-ply.ts';
 
@@ -22,11 +23,9 @@ export async function previewPly(
   const rows = isText
     ? await spreadLines(source, bodyOffset, wanted)
     : await spreadRecords(source, bodyOffset, leastRowBytes(vertex), vertex.count, wanted);
-  const header = new TextDecoder()
-    .decode(await readRange(source, 0, bodyOffset))
-    .replace(
-      /^(\s*element\s+(\S+)\s+)\d+/gim,
-      (_, start, name) => `${start}${/^vertex$/i.test(name) ? rows.count : 0}`,
-    );
+  const header = decodeText(await readRange(source, 0, bodyOffset)).replace(
+    /^(\s*element\s+(\S+)\s+)\d+/gim,
+    (_, start, name) => `${start}${/^vertex$/i.test(name) ? rows.count : 0}`,
+  );
   return readPly(job, sourceOfBytes(new TextEncoder().encode(header), rows.bytes), place);
 }

@@ -6,7 +6,9 @@ import { type BlobRef, BlobWriter, blobsIn, mapBlobs } from '../../core/store.ts
 import type { Layer } from '../../geometry/layer.ts';
 import { deletedBehind } from '../../geometry/layer-record.ts';
 import type { FileSystem } from '../io/files.ts';
+import { joinBytes } from '../io/files.ts';
 import { fileNameOf } from '../io/paths.ts';
+import { decodeText } from '../text/decode-text.ts';
 import { DamagedEntry, extract, listEntries } from './archive.ts';
 import { parseManifest } from './manifest.ts';
 import { BLOB_FOLDER, type Link, MANIFEST_ENTRY, type OpenedProject } from './project.ts';
@@ -80,15 +82,14 @@ async function readManifest(entry: FileEntry | undefined, fileBytes: number): Pr
     throw new InputError(`the project's manifest is over ${MAX_MANIFEST_BYTES / MEGABYTE} MB, which is the limit`);
   }
   if (entry.uncompressedSize > Math.max(SMALL_MANIFEST_BYTES, MAX_EXPANSION * fileBytes)) throw expandsTooFar();
-  const decoder = new TextDecoder();
-  let text = '';
+  const pieces: Uint8Array[] = [];
   await extract(entry, (piece) => {
-    text += decoder.decode(piece, { stream: true });
+    pieces.push(piece);
   }).catch((error: unknown) => {
     throw error instanceof DamagedEntry ? damaged(error.message) : error;
   });
   try {
-    return JSON.parse(text);
+    return JSON.parse(decodeText(joinBytes(pieces)));
   } catch {
     throw damaged(`${MANIFEST_ENTRY} is not JSON`);
   }

@@ -9,9 +9,10 @@ export interface Dialect {
 const MISSING = /^(|-+|\?|n\/?a|null|none|#n\/a|#[a-z/0]+[!?]|[+-]?(nan(\(\w*\))?|1\.#(ind|[qs]nan)\d*))$/i;
 const INFINITE = /^[+-]?(inf(inity)?|1\.#inf\d*)$/i;
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+/** The no-break space and the apostrophe of Windows-1252 both read as U+FFFD. */
 const GROUPED = {
-  '.': /^[+-]?[1-9]\d{0,2}([,'\s\u2019]\d{3})+(\.\d*)?$/,
-  ',': /^[+-]?[1-9]\d{0,2}([.'\s\u2019]\d{3})+(,\d*)?$/,
+  '.': /^[+-]?[1-9]\d{0,2}([,'\s\u2019\ufffd]\d{3})+(\.\d*)?$/,
+  ',': /^[+-]?[1-9]\d{0,2}([.'\s\u2019\ufffd]\d{3})+(,\d*)?$/,
 };
 
 /** Trimmed, and without their quotes. */
@@ -49,7 +50,7 @@ export function numberInCell(cell: string, decimalMark: Dialect['decimalMark']):
 
 /** The mark that a cell must be using, if it is a number with a fraction that could not be a group of thousands. */
 export function decimalMarkIn(cell: string): Dialect['decimalMark'] | undefined {
-  const [, mark] = /^[-+\u2212]?[\d.,'\s\u2019]*([.,])\d+(e[+-]?\d+)?$/i.exec(cell) ?? [];
+  const [, mark] = /^[-+\u2212]?[\d.,'\s\u2019\ufffd]*([.,])\d+(e[+-]?\d+)?$/i.exec(cell) ?? [];
   if (mark !== '.' && mark !== ',') return undefined;
   return GROUPED[mark === '.' ? ',' : '.'].test(cell) ? undefined : mark;
 }

@@ -2,6 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { grouped, quoted } from '../../core/wording.ts';
 import type { ByteSource } from '../io/files.ts';
+import { decodeText } from './decode-text.ts';
 
 const BLOCK_BYTES = MEGABYTE;
 const MAX_LINE_BYTES = 64 * MEGABYTE;
@@ -34,18 +35,6 @@ function longNumber(bytes: Uint8Array, start: number, end: number): number {
   let text = '';
   for (let at = start; at < end; at++) text += String.fromCharCode(bytes[at] === COMMA ? DOT : bytes[at]);
   return Number(text);
-}
-
-const utf8 = new TextDecoder('utf-8', { fatal: true });
-const latin1 = new TextDecoder('latin1');
-
-/** Text as UTF-8, or as Windows-1252 where it is not valid UTF-8. */
-export function decodeText(bytes: Uint8Array): string {
-  try {
-    return utf8.decode(bytes);
-  } catch {
-    return latin1.decode(bytes);
-  }
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Job } from '../../core/job.ts';
 import { asNumbers, type NumberArray } from '../../core/scalars.ts';
-import { type Attribute, COLOR, fullBrightness } from '../../geometry/attribute.ts';
+import { type Attribute, COLOR, fullBrightness, isColor } from '../../geometry/attribute.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { labelColor } from '../../geometry/voxel-labels.ts';
@@ -21,7 +21,7 @@ export interface Palette {
 
 export async function paletteOf(job: Job, grid: VoxelData): Promise<Palette> {
   const [color, material] = [attributeNamed(grid, COLOR), attributeNamed(grid, MATERIAL)];
-  if (color && color.components >= 3) return colorPalette(job, grid, color);
+  if (color && isColor(color)) return colorPalette(job, grid, color);
   if (!material) return { colors: [PLAIN], indexOf: () => 1 };
   // Labels keep their numbers if those fit; otherwise they are counted off.
   const listed = grid.materials ?? [];

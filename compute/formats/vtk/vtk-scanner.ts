@@ -2,7 +2,7 @@ import { InputError } from '../../core/errors.ts';
 import { dataViewOf, type NumberType, readScalar, SCALAR_BYTES } from '../../core/scalars.ts';
 import { quoted } from '../../core/wording.ts';
 import { cutShort } from '../io/files.ts';
-import { decodeText } from '../text/line-scanner.ts';
+import { decodeText } from '../text/decode-text.ts';
 
 const LF = 0x0a;
 const CR = 0x0d;

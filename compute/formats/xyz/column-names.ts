@@ -54,6 +54,8 @@ export const AXIS_NAMES = [
     'rl',
     'level',
     'hohe',
+    // The same word in Windows-1252, whose umlaut is dropped.
+    'hhe',
   ],
 ];
 export const COLOR_NAMES = [

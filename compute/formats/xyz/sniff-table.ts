@@ -1,8 +1,9 @@
 // Works out how a table of points is written from its first lines.
+
 import { InputError } from '../../core/errors.ts';
 import { type ByteSource, readRange } from '../io/files.ts';
 import { type Dialect, decimalMarkIn, numberInCell, splitCells } from '../text/cells.ts';
-import { decodeText } from '../text/line-scanner.ts';
+import { decodeText } from '../text/decode-text.ts';
 import { hasAxisNames } from './column-names.ts';
 
 const SAMPLE_BYTES = 262_144;

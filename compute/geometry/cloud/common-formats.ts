@@ -6,6 +6,7 @@ import {
   type ColumnFormat,
   formatOf,
   fullBrightness,
+  isColor,
   type Scaling,
   unusedName,
 } from '../attribute.ts';
@@ -88,10 +89,6 @@ export function commonAttributes(clouds: readonly { attributes: Attribute[] }[])
     columns.push({ format: { ...format, name }, parts, brightness });
   }
   return columns;
-}
-
-function isColor({ name, components }: Attribute): boolean {
-  return name === COLOR && (components === 3 || components === 4);
 }
 
 function commonColor(parts: Attribute[]): Omit<JoinedColumn, 'parts'> {

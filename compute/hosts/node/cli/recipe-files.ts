@@ -6,6 +6,7 @@ import { readRange } from '../../../formats/io/files.ts';
 import { fileNameOf, stemOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
 import { unwrap } from '../../../formats/io/unwrap.ts';
 import { formatsThatWrite } from '../../../formats/registry.ts';
+import { decodeText } from '../../../formats/text/decode-text.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
 import type { LayerKind } from '../../../geometry/layer.ts';
 import { withRecipePaths } from '../../../tools/read-paths.ts';
@@ -24,9 +25,7 @@ export function loadRecipe(job: Job, path: string): Promise<Recipe> {
     try {
       if (file.size > MAX_RECIPE_BYTES)
         throw new InputError('this is too large to be a recipe, which must come before the files');
-      const recipe = parseRecipe(
-        new TextDecoder().decode(await readRange(await unwrap(job, file), 0, MAX_RECIPE_BYTES)),
-      );
+      const recipe = parseRecipe(decodeText(await readRange(await unwrap(job, file), 0, MAX_RECIPE_BYTES)));
       return withRecipePaths(recipe, (named, role) =>
         role === 'read' ? resolveNamedPath(dirname(path), named) : named,
       );

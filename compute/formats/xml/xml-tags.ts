@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { grouped } from '../../core/wording.ts';
+import { streamDecoder } from '../text/decode-text.ts';
 
 const MAX_TAG_LENGTH = 4 * MEGABYTE;
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'" };
@@ -19,13 +20,13 @@ export interface Tag {
   attribute(name: string): string | undefined;
 }
 
-/** Finds the opening tags of XML that arrives in pieces, holding one tag at a time. Text between tags is passed over. */
+/** For XML too large for `parseXml`: finds the opening tags as the pieces arrive, and passes over the text between. */
 export class XmlTags implements Tag {
   name = '';
   private readonly names: string[] = [];
   private readonly values: string[] = [];
   private count = 0;
-  private decoder?: TextDecoder;
+  private decoder?: ReturnType<typeof streamDecoder>;
   private text = '';
   private at = 0;
   private linesBefore = 0;
@@ -44,7 +45,7 @@ export class XmlTags implements Tag {
   }
 
   take(piece: Uint8Array): void {
-    this.decoder ??= new TextDecoder({ 255: 'utf-16le', 254: 'utf-16be' }[piece[0]] ?? 'utf-8');
+    this.decoder ??= streamDecoder(piece);
     this.linesBefore = this.line - 1;
     this.text = this.text.slice(this.at) + this.decoder.decode(piece, { stream: true });
     for (let end = 0; end >= 0; end = this.readTag()) {
@@ -126,6 +127,6 @@ function unescaped(text: string): string {
   );
 }
 
-export function escaped(text: string): string {
+export function escapeXml(text: string): string {
   return text.replace(/[\p{Cc}\ufffe\uffff]/gu, ' ').replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }

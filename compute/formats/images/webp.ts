@@ -2,7 +2,7 @@ import createDecoder, { type WebPModule } from '@jsquash/webp/codec/dec/webp_dec
 import decoderUrl from '@jsquash/webp/codec/dec/webp_dec.wasm?url&inline';
 import { InputError } from '../../core/errors.ts';
 import { startEmscripten } from '../../parallel/wasm.ts';
-import { DAMAGED } from './photo.ts';
+import { DAMAGED } from '../photos/photo.ts';
 
 /** An instance of libwebp, which gives red, green, blue and opacity. Its memory goes when it does. */
 export async function startWebpDecoder(): Promise<(bytes: Uint8Array) => { width: number; data: Uint8ClampedArray }> {
