@@ -15,3 +15,17 @@ export const DIMENSIONS = [
   'ratio',
 ] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
+
+/** The dimension of each number in a report, by its name. Counts have no entry. */
+export type Figures = Record<string, Dimension | undefined>;
+
+/** The figures in the summaries of layers, of whatever kind. */
+export const LAYER_FIGURES: Figures = {
+  min: 'position',
+  max: 'position',
+  origin: 'position',
+  size: 'length',
+  voxelSize: 'length',
+  length: 'length',
+  detail: 'percent',
+};

@@ -3,7 +3,7 @@ import type { FileTask, TaskRunner } from '../formats/io/file-task.ts';
 import type { Extent } from '../geometry/extent.ts';
 import type { Frame } from '../geometry/frame.ts';
 import type { LayerData, LayerKind, ParameterValues } from '../geometry/layer.ts';
-import type { Dimension } from '../geometry/report.ts';
+import type { Figures } from '../geometry/report.ts';
 import type { Gpu } from '../gpu/device.ts';
 import type { Kernel } from '../gpu/kernel.ts';
 
@@ -119,7 +119,7 @@ export interface ToolDeclaration {
     isEdit?: boolean;
   };
   /** What each number in its report measures, so that it is shown with its unit. Counts need no entry. */
-  figures?: Record<string, Dimension>;
+  figures?: Figures;
   /** Every task that it runs. */
   tasks?: FileTask[];
   /** For a tool that only another's panel runs. It is still a command. */

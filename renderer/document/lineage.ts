@@ -1,3 +1,4 @@
+import type { ReportUnits } from '../../compute/display/fact-text.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
 import { inputIdsOf, type LayerRecord, withAncestors } from '../../compute/geometry/layer-record.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
@@ -43,4 +44,12 @@ export function dependentsOf({ id }: LayerRecord, snapshot: Snapshot): Layer[] {
   for (const record of withAncestors(snapshot.layers, snapshot.deleted))
     if (inputIdsOf(record).some((input) => found.has(input))) found.add(record.id);
   return snapshot.layers.filter((layer) => layer.id !== id && found.has(layer.id));
+}
+
+/** The units of the figures, and of the lengths among the parameters, in the record of the step that made a layer. */
+export function reportUnitsOf(layer: Layer): ReportUnits {
+  const { made } = layer;
+  const { parameters = [], figures } = TOOLS.find(({ name }) => made.type === 'tool' && name === made.tool) ?? {};
+  const lengths = parameters.flatMap(({ name, type }) => (type === 'length' ? [[name, type] as const] : []));
+  return { figures: { ...Object.fromEntries(lengths), ...figures }, frame: layer };
 }

@@ -4,10 +4,12 @@ import { systemInWords } from '../../compute/geometry/coordinate-system.ts';
 import { UNITS, UP_AXES } from '../../compute/geometry/frame.ts';
 import { attributesOf, type Layer, reportOf } from '../../compute/geometry/layer.ts';
 import type { Report } from '../../compute/geometry/report.ts';
+import { LAYER_FIGURES } from '../../compute/geometry/report.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';
 import type { Snapshot } from '../document/history.ts';
+import { reportUnitsOf } from '../document/lineage.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { viewOf } from '../viewport/kinds.ts';
 import { FactTable } from '../widgets/fact-table.tsx';
@@ -28,10 +30,13 @@ export function PropertiesPanel(): ReactElement {
         ([key, { LayerSection }]) => LayerSection && <LayerSection key={key + layer.id} layer={layer} />,
       )}
       <h3>Contents</h3>
-      <FactTable facts={{ ...contents, coordinateSystem: layer.crs ? systemInWords(layer.crs) : 'none' }} />
+      <FactTable
+        facts={{ ...contents, coordinateSystem: layer.crs ? systemInWords(layer.crs) : 'none' }}
+        units={{ figures: LAYER_FIGURES, frame: layer }}
+      />
       <h3>How it was made</h3>
       {layer.made.type === 'tool' && <StepList layer={layer} />}
-      <FactTable facts={historyOf(layer, state)} />
+      <FactTable facts={historyOf(layer, state)} units={reportUnitsOf(layer)} />
     </section>
   );
 }

@@ -1,14 +1,14 @@
 import { Fragment, type ReactElement } from 'react';
-import { factText, labelOf } from '../../compute/display/fact-text.ts';
+import { factText, labelOf, type ReportUnits } from '../../compute/display/fact-text.ts';
 import type { Report } from '../../compute/geometry/report.ts';
 
-export function FactTable({ facts }: { facts: Report }): ReactElement {
+export function FactTable({ facts, units }: { facts: Report; units: ReportUnits }): ReactElement {
   return (
     <dl className="facts">
       {Object.entries(facts).map(([name, value]) => (
         <Fragment key={name}>
           <dt>{labelOf(name)}</dt>
-          <dd>{factText(name, value)}</dd>
+          <dd>{factText(name, value, units)}</dd>
         </Fragment>
       ))}
     </dl>

@@ -141,7 +141,7 @@ async function answerOf({ tool, kind, variant }, gpu, motion, copies, random) {
   const points = Float64Array.from(await pointsOf(job.store, data), (value, at) => value - motion.shift[at % 3]);
   const figures = Object.entries({ ...reportOf(data), ...report.facts })
     .filter(([name, value]) => typeof value === 'number' && !isOfWork(name))
-    .map(([name, value]) => [name, value / motion.scale ** powerOf(name)]);
+    .map(([name, value]) => [name, value / motion.scale ** powerOf(tool, name)]);
   return {
     figures: Object.fromEntries(figures),
     place: Object.values(boundsOfPoints(movedTriples(back, points))).flat(),
@@ -187,7 +187,7 @@ describe.each(CASES)('$name on $kind ($variant)', (subject) => {
         for (const [figure, value] of Object.entries(plain.figures)) {
           const followsRepeats = copies > 1 && (OF_REPEATS.test(figure) || AS_STORED[name]?.test(figure));
           if (!TALLIES.test(figure) && !followsRepeats)
-            compare(figure, value, other.figures[figure], 0.2 ** powerOf(figure));
+            compare(figure, value, other.figures[figure], 0.2 ** powerOf(tool, figure));
         }
       }
     }

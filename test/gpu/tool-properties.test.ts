@@ -10,7 +10,7 @@ import { FRAMES } from '../fuzz/models.ts';
 import { checkRefusal, checkSound } from '../fuzz/soundness.ts';
 import { DEGENERATE, inputsOf, PHOTOS, settingsOf, typicalInput } from '../fuzz/tool-cases.ts';
 import { GPUS } from '../support/backends.ts';
-import { isOfWork, powerOf } from '../support/figures.ts';
+import { isOfWork, powerOf, powerOfAttribute } from '../support/figures.ts';
 
 /** The GPU collapses many edges at once, and the CPU one at a time. */
 const DIFFERS_BY_BACK_END = ['decimate'];
@@ -48,9 +48,9 @@ async function run({ tool, kind, variant }, make, frame, gpu) {
 }
 
 /** What differs between a result in `frame` and the plain one, by more than `tolerance`. */
-function differences(plain, other, frame, tolerance = 1e-3) {
+function differences(tool, plain, other, frame, tolerance = 1e-3) {
   const isNear = (a, b) => Math.abs(a - b) <= tolerance * Math.max(1, Math.abs(a));
-  const scales = (name) => (a, b) => isNear(a, b / frame.size ** powerOf(name));
+  const scales = (power) => (a, b) => isNear(a, b / frame.size ** power);
   const found: string[] = [];
   const compare = (what, a, b, agree) => agree(a, b) || found.push(`${what}: ${a} and ${b}`);
   compare('size', sizeInWords(plain.data), sizeInWords(other.data), Object.is);
@@ -58,9 +58,11 @@ function differences(plain, other, frame, tolerance = 1e-3) {
     for (const [axis, shift] of frame.shift.entries())
       compare(end, boundsOf(plain.data)[end][axis], (boundsOf(other.data)[end][axis] - shift) / frame.size, isNear);
   for (const [index, { name, range }] of attributesOf(plain.data).entries())
-    for (const end of [0, 1]) compare(name, range[end], attributesOf(other.data)[index].range[end], scales(name));
+    for (const end of [0, 1])
+      compare(name, range[end], attributesOf(other.data)[index].range[end], scales(powerOfAttribute(name)));
   for (const [name, fact] of Object.entries(plain.report.facts))
-    if (typeof fact === 'number' && !isOfWork(name)) compare(name, fact, other.report.facts[name], scales(name));
+    if (typeof fact === 'number' && !isOfWork(name))
+      compare(name, fact, other.report.facts[name], scales(powerOf(tool, name)));
   return found;
 }
 
@@ -78,7 +80,7 @@ describe.each(CASES)('$name on $kind ($variant)', (subject) => {
       for (const [name, frame] of Object.entries(FRAMES)) {
         if (isReference && frame === FRAMES.plain) continue;
         const lines = await inFrame(frame, gpu).then(
-          (result) => differences(plain, result, frame, TOLERANCES[tool.name]),
+          (result) => differences(tool, plain, result, frame, TOLERANCES[tool.name]),
           (error) => [error],
         );
         found.push(...lines.map((line) => `${name} on the ${gpu ? 'GPU' : 'CPU'}, ${line}`));

@@ -1,16 +1,16 @@
-// What each figure that a tool reports is, written down apart from the tools.
+import { LAYER_FIGURES } from '../../compute/geometry/report.ts';
 
-const LENGTHS = [
-  ...['length', 'distance', 'spacing', 'step', 'travel', 'voxelSize', 'nearest', 'farthest', 'radius', 'thickness'],
-  ...['hausdorff', 'mean', 'rms', 'farthestFromReference', 'farthestFromMeasured'],
-];
+const POWERS = { length: 1, area: 2, volume: 3 };
 
-/** The power of a model's size by which a figure, or an attribute, grows. Counts, angles and fractions have none. */
-export function powerOf(name: string) {
-  if (/^volume$|Volume$/.test(name)) return 3;
-  if (/^area$|Area$/.test(name)) return 2;
-  return Number(LENGTHS.includes(name) || /(Radius|Thickness|Distance)$/.test(name));
-}
+/**
+ * The power of a model's size by which a figure grows, going by the dimension that its tool declares. A test that
+ * rescales the input therefore fails if that dimension is missing or wrong.
+ */
+export const powerOf = (tool, name: string) => POWERS[tool.figures?.[name] ?? LAYER_FIGURES[name]] ?? 0;
+
+/** The same for the values of an attribute. */
+export const powerOfAttribute = (name: string) =>
+  Number(/(radius|thickness|distance|diameter)$/i.test(name)) + 2 * Number(name === 'area');
 
 /** Times and traffic, which say nothing of the answer. */
 export const isOfWork = (name: string) => /Ms$|Bytes$|[eE]valuations$|^(dispatches|readbacks)$/.test(name);

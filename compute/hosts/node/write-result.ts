@@ -11,7 +11,7 @@ import { sizeOf } from '../../geometry/bounds.ts';
 import { summaryOfSystem } from '../../geometry/coordinate-system.ts';
 import { type Frame, frameOfModel, type Units, type UpAxis } from '../../geometry/frame.ts';
 import { boundsOf, type LayerData, type Model } from '../../geometry/layer.ts';
-import type { FactValue } from '../../geometry/report.ts';
+import type { FactValue, Figures } from '../../geometry/report.ts';
 import type { SideFiles } from '../../tools/declaration.ts';
 import { type OutputOptions, withAtomicOutputs } from './atomic-outputs.ts';
 import { recordOutputsInFolders } from './own-outputs.ts';
@@ -34,6 +34,8 @@ export interface ResultOptions extends Omit<WriteOptions, keyof Frame> {
 /** Its data is written to `--output`, and drawn in `--preview`. */
 export interface CommandResult extends Model {
   summary: Summary;
+  /** Those of the summary that a tool adds to the layer's own. */
+  figures?: Figures;
   /** Written beside `--output`, each with its suffix. */
   extras?: { suffix: string; data: LayerData }[];
   sideFiles?: SideFiles[];

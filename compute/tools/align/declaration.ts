@@ -34,6 +34,7 @@ export const align = defineTool({
   output: { suffix: 'aligned' },
   isCpuOnly: true,
   farPieces: 'exact',
+  figures: { rms: 'length', residuals: 'length', scaleFactor: 'ratio' },
   example: 'meshwright align scan.ply -o placed.ply --from 0,0,0,1,0,0,0,1,0 --to 5,5,0,5,7,0,3,5,0 --scale',
   load: () => import('./align.ts'),
 });

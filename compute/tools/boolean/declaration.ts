@@ -32,6 +32,7 @@ export const booleanTool = defineTool({
   ],
   output: solidOutput('boolean'),
   isCpuOnly: true,
+  figures: { volume: 'volume', removedVolume: 'volume', addedVolume: 'volume' },
   example: 'meshwright boolean bone.nrrd implant.stl -o seat.nrrd --operation subtract',
   load: () => import('./boolean.ts'),
 });

@@ -108,6 +108,7 @@ export const cameraPath = defineTool({
   ],
   alternatives: { label: 'Size in view', names: ['share', 'angle'] },
   output: { kind: 'cameras', suffix: 'path', keepsInputsVisible: true },
+  figures: { angle: 'solid-angle', nearest: 'length', farthest: 'length' },
   example: 'meshwright camera-path statue.ply -o path.glb --path spiral --views 120 --focal-length 50 --floor 0',
   load: () => import('./camera-path.ts'),
 });

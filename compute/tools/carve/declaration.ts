@@ -23,6 +23,7 @@ export const carve = defineTool({
   ],
   output: solidOutput('carved'),
   isCpuOnly: true,
+  figures: { volume: 'volume', removedVolume: 'volume' },
   example: 'meshwright carve bone.nrrd -o carved.nrrd --strokes 10,20,30,2.5,18,20,30,2.5',
   load: () => import('./carve.ts'),
 });

@@ -34,6 +34,14 @@ export const centreLine = defineTool({
     { ...SKELETON_RESOLUTION, panel: 'more' },
   ],
   output: { kind: 'curves', suffix: 'centre line', style: { lineWidth: 7 }, keepsInputsVisible: true },
+  figures: {
+    from: 'position',
+    to: 'position',
+    narrowestAt: 'position',
+    meanRadius: 'length',
+    leastRadius: 'length',
+    tortuosity: 'ratio',
+  },
   example: 'meshwright centre-line colon.nrrd -o path.vtk --from 12,-40,3 --to 80,15,210',
   load: () => import('./centre-line.ts'),
 });

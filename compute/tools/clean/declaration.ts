@@ -50,6 +50,7 @@ export const clean = defineTool({
   output: { kind: 'mesh', suffix: 'clean' },
   isCpuOnly: true,
   farPieces: 'gathered',
+  figures: { volume: 'volume', area: 'area' },
   example: 'meshwright clean part.stl -o sound.stl --max-hole 100',
   load: () => import('./clean.ts'),
 });

@@ -28,6 +28,13 @@ export const compare = defineTool({
   ],
   output: { suffix: 'distances', colorBy: DISTANCE },
   farPieces: 'gathered',
+  figures: {
+    hausdorff: 'length',
+    mean: 'length',
+    rms: 'length',
+    farthestFromReference: 'length',
+    farthestFromMeasured: 'length',
+  },
   example: 'meshwright compare small.ply scan.ply --preview error.png',
   load: () => import('./compare.ts'),
 });

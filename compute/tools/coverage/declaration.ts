@@ -41,6 +41,13 @@ export const coverage = defineTool({
     },
   ],
   output: { kindFor: ({ points }) => (points ? 'cloud' : 'mesh'), suffix: 'coverage', colorBy: VIEWS },
+  figures: {
+    area: 'area',
+    unseenArea: 'area',
+    unseenShare: 'fraction',
+    shareInThreeViews: 'fraction',
+    meanViews: 'ratio',
+  },
   example: 'meshwright coverage statue.ply --cameras path.txt --obstacles room.ply -o covered.ply',
   load: () => import('./coverage.ts'),
 });

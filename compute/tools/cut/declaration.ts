@@ -30,6 +30,7 @@ export const cut = defineTool({
   ],
   output: solidOutput('cut'),
   isCpuOnly: true,
+  figures: { volume: 'volume', removedVolume: 'volume' },
   example: 'meshwright cut statue.ply -o half.stl --normal 0,0,1 --at 0,0,40 --both',
   load: () => import('./cut.ts'),
 });

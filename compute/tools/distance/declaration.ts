@@ -26,6 +26,7 @@ export const distance = defineTool({
   ],
   output: { kind: 'voxels', suffix: 'distance', colorBy: DISTANCE, style: { slice: 'z', sliceAt: 0.5 } },
   isCpuOnly: true,
+  figures: { leastDistance: 'length', greatestDistance: 'length' },
   example: 'meshwright distance part.stl -o field.nrrd --margin 5 --full',
   load: () => import('./distance.ts'),
 });

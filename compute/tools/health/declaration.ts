@@ -10,6 +10,7 @@ export const health = defineTool({
   output: { suffix: 'health', colorBy: DEFECTS },
   isCpuOnly: true,
   farPieces: 'gathered',
+  figures: { volume: 'volume', area: 'area' },
   example: 'meshwright health part.stl --preview defects.png',
   load: () => import('./health.ts'),
 });

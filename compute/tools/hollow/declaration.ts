@@ -44,6 +44,7 @@ export const hollow = defineTool({
   ],
   output: solidOutput('hollow'),
   isCpuOnly: true,
+  figures: { volume: 'volume', removedVolume: 'volume', drainsAt: 'position' },
   example: 'meshwright hollow figure.stl -o shell.stl --wall 2 --drain-diameter 3',
   load: () => import('./hollow.ts'),
 });

@@ -64,6 +64,13 @@ export const isoptic = defineTool({
     style: { opacity: 0.35 },
     keepsInputsVisible: true,
   },
+  figures: {
+    angle: 'solid-angle',
+    angles: 'solid-angle',
+    tolerance: 'fraction',
+    step: 'length',
+    searchRadius: 'length',
+  },
   example: 'meshwright isoptic statue.ply -o surface.glb --angle 0.5',
   load: () => import('./isoptic.ts'),
 });

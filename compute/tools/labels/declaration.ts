@@ -19,6 +19,7 @@ export const labels = defineTool({
   ],
   output: { kind: 'voxels', suffix: 'labels', colorBy: 'material' },
   isCpuOnly: true,
+  figures: { volume: 'volume' },
   example: 'meshwright labels abdomen.seg.nrrd -o liver.nrrd --keep Liver,3',
   load: () => import('./labels.ts'),
 });

@@ -19,6 +19,7 @@ export const nearest = defineTool({
   isCpuOnly: true,
   isUnlisted: true,
   farPieces: 'exact',
+  figures: { point: 'position', distance: 'length' },
   example: 'meshwright nearest survey.las --at 500020,4500031,102',
   load: () => import('./nearest.ts'),
 });

@@ -21,6 +21,7 @@ export const offset = defineTool({
   ],
   output: solidOutput('offset'),
   isCpuOnly: true,
+  figures: { volume: 'volume', removedVolume: 'volume', addedVolume: 'volume' },
   example: 'meshwright offset tumour.nrrd -o margin.nrrd --distance 5',
   load: () => import('./offset.ts'),
 });

@@ -37,6 +37,7 @@ export const placeCameras = defineTool({
   tasks: [READ_GRID],
   output: { kind: 'cameras', suffix: 'placed' },
   isCpuOnly: true,
+  figures: { distanceToCloud: 'length' },
   example: 'meshwright place-cameras cameras.xml --cloud survey.las -o placed/images.txt',
   load: () => import('./place-cameras.ts'),
 });

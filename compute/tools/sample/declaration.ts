@@ -31,6 +31,7 @@ export const sample = defineTool({
   alternatives: { label: 'Density by', names: ['points', 'spacing'] },
   output: { kind: 'cloud', suffix: 'points' },
   isCpuOnly: true,
+  figures: { area: 'area', spacing: 'length' },
   example: 'meshwright sample part.stl -o part-points.ply --points 1000000',
   load: () => import('./sample.ts'),
 });

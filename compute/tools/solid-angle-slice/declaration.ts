@@ -44,6 +44,7 @@ export const solidAngleSlice = defineTool({
     MEASURE,
   ],
   output: { kind: 'mesh', suffix: 'slice', colorBy: STERADIANS, style: { opacity: 0.8 }, keepsInputsVisible: true },
+  figures: { leastSteradians: 'solid-angle', mostSteradians: 'solid-angle' },
   example: 'meshwright solid-angle-slice statue.ply -o slice.ply --axis y --position 1.6',
   load: () => import('./solid-angle-slice.ts'),
 });

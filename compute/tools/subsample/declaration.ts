@@ -20,6 +20,7 @@ export const subsample = defineTool({
   ],
   output: { kind: 'cloud', suffix: 'subsampled' },
   isCpuOnly: true,
+  figures: { spacing: 'length' },
   example: 'meshwright subsample survey.las -o thin.las --spacing 0.25',
   load: () => import('./subsample.ts'),
 });

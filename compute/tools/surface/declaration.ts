@@ -21,6 +21,7 @@ export const surface = defineTool({
   ],
   output: { kind: 'mesh', suffix: 'surface' },
   isCpuOnly: true,
+  figures: { volume: 'volume' },
   example: 'meshwright surface skull.nrrd -o skull.stl',
   load: () => import('./surface.ts'),
 });

@@ -68,6 +68,7 @@ export const sweep = defineTool({
   output: solidOutput('swept'),
   tasks: [READ_POSES],
   isCpuOnly: true,
+  figures: { volume: 'volume', removedVolume: 'volume', travel: 'length' },
   example: 'meshwright sweep bone.nrrd reamer.stl -o reamed.nrrd --from 0,0,40 --depth 12 --spin z',
   load: () => import('./sweep.ts'),
 });

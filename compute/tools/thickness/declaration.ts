@@ -19,6 +19,13 @@ export const thickness = defineTool({
   ],
   output: { kindFor: ({ mesh }) => (mesh ? 'mesh' : 'voxels'), suffix: 'thickness', colorBy: THICKNESS },
   isCpuOnly: true,
+  figures: {
+    volume: 'volume',
+    thinVolume: 'volume',
+    leastThickness: 'length',
+    meanThickness: 'length',
+    greatestThickness: 'length',
+  },
   example: 'meshwright thickness part.stl --thinner-than 0.8 --mesh -o thickness.ply',
   load: () => import('./thickness.ts'),
 });

@@ -34,6 +34,7 @@ export const threshold = defineTool({
   ],
   output: { kind: 'voxels', suffix: 'threshold' },
   isCpuOnly: true,
+  figures: { volume: 'volume' },
   example: 'meshwright threshold ct.nii.gz -o bone.nrrd --min 300',
   load: () => import('./threshold.ts'),
 });

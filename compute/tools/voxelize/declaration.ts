@@ -72,6 +72,7 @@ export const voxelize = defineTool({
   ],
   alternatives: { label: 'Grid by', names: ['resolution', 'voxelSize'], isOptional: true },
   output: { kind: 'voxels', suffix: 'voxels' },
+  figures: { volume: 'volume' },
   example: 'meshwright voxelize scan.ply -o scan.nrrd --resolution 512 --solid',
   load: () => import('./voxelize.ts'),
   kernels: async (gpu, { solid }) =>

@@ -1,4 +1,5 @@
 import { type ReactElement, useEffect, useState } from 'react';
+import { UNKNOWN_FRAME } from '../../../compute/geometry/frame.ts';
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { selectedLayer, useDocument } from '../../document/document.ts';
 import type { Feature } from '../../panels/feature.ts';
@@ -6,7 +7,7 @@ import { onPointPicked } from '../../viewport/pick-point.ts';
 import { PointMarks } from '../../viewport/point-marks.tsx';
 import { useViewStatus } from '../../viewport/view-status.ts';
 import { FactTable } from '../../widgets/fact-table.tsx';
-import { measurementsOf, POINT_NAMES } from './measurements.ts';
+import { FIGURES, measurementsOf, POINT_NAMES } from './measurements.ts';
 
 const PROMPTS = [
   'Click a point for its coordinates.',
@@ -17,7 +18,7 @@ const PROMPTS = [
 
 function Measurements(): ReactElement {
   const [points, setPoints] = useState<Vec3[]>([]);
-  const units = useDocument((state) => selectedLayer(state)?.units ?? 'unknown');
+  const frame = useDocument(selectedLayer) ?? UNKNOWN_FRAME;
   // A fourth point starts afresh.
   useEffect(
     () => onPointPicked((point) => setPoints((old) => (old.length < POINT_NAMES.length ? [...old, point] : [point]))),
@@ -27,10 +28,8 @@ function Measurements(): ReactElement {
     <>
       <PointMarks lines={[points]} labelOf={(_, index) => POINT_NAMES[index]} />
       <section className="view-card view-aid measurements" aria-label="Measurements">
-        <FactTable facts={measurementsOf(points)} />
-        <p className="muted">
-          {PROMPTS[points.length]} {units !== 'unknown' && `Lengths are in ${units}.`}
-        </p>
+        <FactTable facts={measurementsOf(points)} units={{ figures: FIGURES, frame }} />
+        <p className="muted">{PROMPTS[points.length]}</p>
       </section>
     </>
   );

@@ -1,7 +1,16 @@
-import type { Report } from '../../../compute/geometry/report.ts';
+import type { Figures, Report } from '../../../compute/geometry/report.ts';
 import { cross, dot, length, subtract, type Vec3 } from '../../../compute/geometry/vector.ts';
 
 export const POINT_NAMES = ['A', 'B', 'C'];
+
+export const FIGURES: Figures = {
+  a: 'position',
+  b: 'position',
+  c: 'position',
+  distance: 'length',
+  offset: 'position',
+  onward: 'length',
+};
 
 export function measurementsOf([a, b, c]: Vec3[]): Report {
   const facts: Report = {};

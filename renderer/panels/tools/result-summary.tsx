@@ -2,7 +2,9 @@ import type { ReactElement } from 'react';
 import { rounded } from '../../../compute/core/wording.ts';
 import { factText, labelOf } from '../../../compute/display/fact-text.ts';
 import { type Layer, sizeInWords } from '../../../compute/geometry/layer.ts';
-import type { FactValue, Report } from '../../../compute/geometry/report.ts';
+import type { FactValue } from '../../../compute/geometry/report.ts';
+import { reportUnitsOf } from '../../document/lineage.ts';
+import type { Answer } from './tool-state.ts';
 
 /** Tools list their main facts first. The Properties panel has them all. */
 const MAX_FACTS = 14;
@@ -24,40 +26,37 @@ export function ResultSummary({ result, selected }: ResultSummaryProps): ReactEl
         <strong>{sizeInWords(result.data)}</strong>
         <span className="muted">{time}</span>
       </p>
-      <BriefReport facts={made.type === 'tool' ? made.report.facts : {}} />
+      <BriefReport facts={made.type === 'tool' ? made.report.facts : {}} units={reportUnitsOf(selected)} />
     </section>
   );
 }
 
-export function AnswerSummary({ facts }: { facts: Report }): ReactElement {
+export function AnswerSummary(answer: Answer): ReactElement {
   return (
     <section className="result" aria-label="Result">
-      <BriefReport facts={facts} />
+      <BriefReport {...answer} />
     </section>
   );
 }
 
-function BriefReport({ facts }: { facts: Report }): ReactElement {
+function BriefReport({ facts, units }: Answer): ReactElement {
   const main = Object.entries(facts)
     .filter(([name]) => !BOOKKEEPING.test(name))
-    .slice(0, MAX_FACTS);
+    .slice(0, MAX_FACTS)
+    .map(([name, value]) => [labelOf(name), factText(name, shortened(value), units)]);
   return (
     <dl>
-      {main.map(([name, value]) => (
-        <div key={name} className={isLong(name, value) ? 'wide' : undefined}>
-          <dt>{labelOf(name)}</dt>
-          <dd>{briefText(name, value)}</dd>
+      {main.map(([label, text]) => (
+        <div key={label} className={label.length + text.length > 22 ? 'wide' : undefined}>
+          <dt>{label}</dt>
+          <dd>{text}</dd>
         </div>
       ))}
     </dl>
   );
 }
 
-function briefText(name: string, value: FactValue): string {
-  if (typeof value !== 'number' || name.endsWith('Ms')) return factText(name, value);
-  return Number.isInteger(value) || Math.abs(value) >= 1000 ? factText(name, Math.round(value)) : rounded(value, 4);
-}
-
-function isLong(name: string, value: FactValue): boolean {
-  return labelOf(name).length + briefText(name, value).length > 22;
+function shortened(value: FactValue): FactValue {
+  if (typeof value !== 'number') return value;
+  return Math.abs(value) >= 1000 ? Math.round(value) : Number(rounded(value, 4));
 }

@@ -34,7 +34,15 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
   const run = (overrides?: ParameterValues): void => {
     const given = { ...values, ...overrides };
     if (tool.output) void startTool(tool, inputs, given);
-    else void askTool(tool, inputs, given, ({ report }) => changeForm(tool.name, { answer: report.facts }), {});
+    else
+      void askTool(
+        tool,
+        inputs,
+        given,
+        ({ report: { facts }, frame }) =>
+          changeForm(tool.name, { answer: { facts, units: { figures: tool.figures, frame } } }),
+        {},
+      );
   };
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
@@ -106,7 +114,7 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
         {jobs.map((job) => (
           <JobProgress key={job.id} job={job} />
         ))}
-        {answer && <AnswerSummary facts={answer} />}
+        {answer && <AnswerSummary {...answer} />}
         {result && selected && <ResultSummary result={result} selected={selected} />}
         {result && Result && <Result {...slot} result={result} />}
       </div>

@@ -1,10 +1,16 @@
 import { create } from 'zustand';
+import type { ReportUnits } from '../../../compute/display/fact-text.ts';
 import type { LayerKind } from '../../../compute/geometry/layer.ts';
 import type { Report } from '../../../compute/geometry/report.ts';
 import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { TOOLS, toolNamed } from '../../../compute/tools/registry.ts';
 import { useDocument } from '../../document/document.ts';
 import type { Entry } from './entries.ts';
+
+export interface Answer {
+  facts: Report;
+  units: ReportUnits;
+}
 
 /** What the user has set in one tool's form. */
 export interface FormEntries {
@@ -15,7 +21,7 @@ export interface FormEntries {
   /** The further layers of each repeated input. */
   furtherIds?: Record<string, string[]>;
   /** From the last run of a tool that makes no layer. */
-  answer?: Report;
+  answer?: Answer;
 }
 
 interface ToolsState {

@@ -3,6 +3,7 @@ import type { Job } from '../../../core/job.ts';
 import type { ReadOptions } from '../../../formats/format.ts';
 import { extensionOf } from '../../../formats/io/paths.ts';
 import type { StatedFrame } from '../../../geometry/frame.ts';
+import { LAYER_FIGURES } from '../../../geometry/report.ts';
 import type { BackendChoice } from '../../../gpu/device.ts';
 import { checkWritable } from '../atomic-outputs.ts';
 import { FileStore } from '../file-store.ts';
@@ -59,9 +60,10 @@ export async function runCommandJob(options: CommonOptions, work: (job: Job) => 
   if (preview !== undefined && extensionOf(preview) !== 'png')
     throw new UsageError(`${preview}: a preview is written as .png`);
   for (const path of [output, preview]) if (path !== undefined) await checkWritable(path, force);
-  const { summary, warnings } = await withCommandJob(options.memory, async (job) => ({
-    summary: await writeResult(job, await work(job), options, noteTemporary),
-    warnings: job.warnings,
-  }));
-  await printSummary(summary, warnings, options.json);
+  const { summary, units, warnings } = await withCommandJob(options.memory, async (job) => {
+    const result = await work(job);
+    const units = { figures: { ...LAYER_FIGURES, ...result.figures }, frame: result };
+    return { summary: await writeResult(job, result, options, noteTemporary), units, warnings: job.warnings };
+  });
+  await printSummary(summary, units, warnings, options.json);
 }

@@ -71,6 +71,7 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
         ...facts,
         ...timing,
       },
+      figures: tool.figures,
       data,
       extras,
       ...(folder && { sideFiles: [{ folder, files }] }),
