@@ -47,12 +47,12 @@ test('brush strokes carve one layer, and each is one undo step', async ({ launch
   const removed = editor.result('Removed volume');
   const first = await removed.innerText();
   // Half a ball, and half a cylinder a few units long.
-  expect(Number(first)).toBeGreaterThan(12);
-  expect(Number(first)).toBeLessThan(30);
+  expect(Number.parseFloat(first)).toBeGreaterThan(12);
+  expect(Number.parseFloat(first)).toBeLessThan(30);
 
   await stroke(editor, 0.1);
   await expect(removed).not.toHaveText(first);
-  expect(Number(await removed.innerText()) / Number(first)).toBeCloseTo(2, 0);
+  expect(Number(await removed.innerText()) / Number.parseFloat(first)).toBeCloseTo(2, 0);
   await expect(editor.layers).toHaveCount(3);
   await editor.page.screenshot({ path: testInfo.outputPath('strokes.png') });
   await editor.menu('undo');

@@ -28,18 +28,18 @@ test('a part and its GLB are drawn in one place, whichever is selected, and are 
   await expect(editor.layers).toHaveText(['print']);
   const alone = await editor.extent(isMeshColor);
   await editor.open(`${outputDir}/web.glb`);
-  await expect(editor.fact('Max')).toHaveText('0.04, 0.01, 0');
+  await expect(editor.fact('Max')).toHaveText('0.04, 0.01, 0 m');
   await editor.layers.first().click();
   await editor.menu('viewFront');
   const together = await editor.extent(isMeshColor);
   await editor.layers.last().click();
-  await expect(editor.fact('Max')).toHaveText('0.04, 0.01, 0');
+  await expect(editor.fact('Max')).toHaveText('0.04, 0.01, 0 m');
   expect(await editor.extent(isMeshColor)).toEqual(together.map((side) => expect.closeTo(side, 2)));
   expect(together[2] - together[0]).toBeGreaterThan(0.5 * (alone[2] - alone[0]));
 
   await editor.runTool('Compare');
   await expect(editor.layers).toHaveCount(3);
-  expect(Number(await editor.result('Hausdorff').textContent())).toBeLessThan(1e-6);
+  expect(Number.parseFloat(await editor.result('Hausdorff').textContent())).toBeLessThan(1e-6);
   expect(await editor.share((red, _, blue) => blue > 2 * red + 40)).toBeGreaterThan(0.1);
 });
 

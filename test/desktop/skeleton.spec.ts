@@ -55,7 +55,7 @@ test('two clicks on a skeleton give a centre line to fly through', async ({ laun
 
   await expect(editor.layers).toHaveText(['Vessel', 'Vessel skeleton', 'Vessel skeleton centre line']);
   await expect(editor.fact('Ends')).toHaveText('2');
-  expect(Number(await editor.fact('Length').innerText())).toBeGreaterThan(90);
+  expect(Number.parseFloat(await editor.fact('Length').innerText())).toBeGreaterThan(90);
   expect(await editor.share(isLineColor)).toBeGreaterThan(0.002);
   await editor.page.screenshot({ path: info.outputPath('centre-line.png') });
 
