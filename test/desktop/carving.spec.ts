@@ -52,7 +52,7 @@ test('brush strokes carve one layer, and each is one undo step', async ({ launch
 
   await stroke(editor, 0.1);
   await expect(removed).not.toHaveText(first);
-  expect(Number(await removed.innerText()) / Number.parseFloat(first)).toBeCloseTo(2, 0);
+  expect(Number.parseFloat(await removed.innerText()) / Number.parseFloat(first)).toBeCloseTo(2, 0);
   await expect(editor.layers).toHaveCount(3);
   await editor.page.screenshot({ path: testInfo.outputPath('strokes.png') });
   await editor.menu('undo');

@@ -67,7 +67,7 @@ export const isoptic = defineTool({
   figures: {
     angle: 'solid-angle',
     angles: 'solid-angle',
-    tolerance: 'fraction',
+    tolerance: 'solid-angle',
     step: 'length',
     searchRadius: 'length',
   },
