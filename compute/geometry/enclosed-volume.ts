@@ -1,16 +1,19 @@
-import { areaVector, type Surface } from './distance/closest-point.ts';
+import { areaVector } from './distance/closest-point.ts';
 
-const normal = new Float64Array(3);
+type Triangles = Parameters<typeof areaVector>[0];
 
-/** The volume within a closed, oriented surface; below zero if it is inside out. */
-export function enclosedVolume(surface: Surface): number {
-  // An apex on the surface keeps the terms small wherever the mesh lies.
-  return volumeAbout(surface, surface.indices[0], 0, surface.indices.length);
-}
-
-/** Of the cones from a vertex to the triangles of a run of corners. */
-export function volumeAbout(surface: Surface, apex: number, first: number, end: number): number {
+/**
+ * The volume within a closed, oriented surface; below zero if it is inside out. Given a run of corners, it is that of
+ * the cones from the vertex `apex` to their triangles. An apex on the surface keeps the terms small wherever it lies.
+ */
+export function enclosedVolume(
+  surface: Triangles,
+  apex = surface.indices[0],
+  first = 0,
+  end = surface.indices.length,
+): number {
   const { positions, indices } = surface;
+  const normal = new Float64Array(3);
   let sum = 0;
   for (let corner = first; corner < end; corner += 3) {
     const at = 3 * indices[corner];

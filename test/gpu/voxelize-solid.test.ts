@@ -5,7 +5,6 @@ import { StageClock } from '../../compute/core/stage-clock.ts';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import { rotationOfQuaternion } from '../../compute/geometry/camera.ts';
 import { loadMeshShape } from '../../compute/geometry/mesh.ts';
-import { solidAngleOf } from '../../compute/geometry/topology/triangles.ts';
 import { cross, dot, subtract, vectorAt } from '../../compute/geometry/vector.ts';
 import { unpackMask } from '../../compute/geometry/voxel-dense.ts';
 import { GpuSession } from '../../compute/gpu/session.ts';
@@ -17,6 +16,7 @@ import { box, flipped, holed, inBox, joined, shattered } from '../support/damage
 import { dragon, hasRealFiles, realFile } from '../support/real-files.ts';
 import { maskWhere, overlapOf } from '../support/reference-voxels.ts';
 import { ball, cube, rotatedBox, sheet, torus } from '../support/shapes.ts';
+import { solidAngleOf } from '../support/solid-angle.ts';
 import { newJob, read, store } from '../support/workspace.ts';
 
 const scan = await loadMeshShape(store, (await read(dragon(3))).data);

@@ -5,7 +5,7 @@ import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
 import { NONE } from '../../geometry/topology/surface.ts';
 import { vectorAt } from '../../geometry/vector.ts';
 import { VertexWelder } from '../../geometry/weld.ts';
-import { forEachCrossing } from '../repair/line-crossings.ts';
+import { forEachCrossing } from '../repair/shells/line-crossings.ts';
 import { Bvh } from '../spatial/bvh.ts';
 import { CAP, measuresOf, pieceOf, pieceWhere, roundedSurface, type Solid } from './solid.ts';
 

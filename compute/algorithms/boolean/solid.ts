@@ -1,5 +1,6 @@
 import { type Bounds, boundsOfPoints } from '../../geometry/bounds.ts';
 import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
+import { enclosedVolume } from '../../geometry/enclosed-volume.ts';
 import { openVertices } from '../../geometry/topology/open-vertices.ts';
 import { VertexWelder } from '../../geometry/weld.ts';
 
@@ -95,11 +96,7 @@ export function hasBorder(solid: Solid): boolean {
 
 export function measuresOf({ points, indices }: Solid): { area: number; volume: number } {
   const [surface, normal] = [{ positions: points, indices }, new Float64Array(3)];
-  let [area, volume] = [0, 0];
-  for (let at = 0; at < indices.length; at += 3) {
-    area += areaVector(surface, at / 3, normal) / 2;
-    for (let axis = 0; axis < 3; axis++)
-      volume += (normal[axis] * (points[3 * indices[at] + axis] - points[3 * indices[0] + axis])) / 6;
-  }
-  return { area, volume };
+  let area = 0;
+  for (let triangle = 0; 3 * triangle < indices.length; triangle++) area += areaVector(surface, triangle, normal) / 2;
+  return { area, volume: enclosedVolume(surface) };
 }

@@ -1,13 +1,14 @@
 import { sequence } from '../../geometry/records.ts';
-import { nestShells } from '../repair/hosts.ts';
-import { shellsOf } from '../repair/shells.ts';
+import { nestShells } from '../repair/orient/nesting.ts';
+import { shellsOf } from '../repair/shells/shells.ts';
 import { pieceWhere, roundedSurface, type Solid, turnedOver } from './solid.ts';
 
 /** A solid with its voids filled, and the voids as a solid of their own. */
 export function splitVoids(solid: Solid): { filled: Solid; voids: Solid } {
   const surface = roundedSurface(solid);
   const shells = shellsOf(surface, sequence(solid.points.length / 3));
-  const { isEnclosed } = nestShells(surface, shells);
-  const isInner = (triangle: number): boolean => isEnclosed[shells.shellOfVertex[solid.indices[3 * triangle]]] === 1;
+  const shellOf = (triangle: number): number => shells.shellOfVertex[solid.indices[3 * triangle]];
+  const { isEnclosed } = nestShells(surface, shells.volumes, shellOf);
+  const isInner = (triangle: number): boolean => isEnclosed[shellOf(triangle)] === 1;
   return { filled: pieceWhere(solid, (triangle) => !isInner(triangle)), voids: turnedOver(pieceWhere(solid, isInner)) };
 }

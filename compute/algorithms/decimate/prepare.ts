@@ -9,9 +9,9 @@ import { loadMesh, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { NearWelder, ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
 import { sequence } from '../../geometry/records.ts';
 import { gatherWords } from '../../geometry/reorder.ts';
-import { facesToTurn, hasClash, trianglesOnOpenEdges } from '../../geometry/topology/agree-faces.ts';
 import { openVertices } from '../../geometry/topology/open-vertices.ts';
 import { linked } from '../../geometry/topology/surface.ts';
+import { facesToTurn, hasClash, trianglesOnOpenEdges, turnTriangle } from '../repair/orient/agree-faces.ts';
 import { packed } from './batches.ts';
 import { channelsOf } from './channels.ts';
 import { MAX_VALENCE, type WorkMesh } from './collapser.ts';
@@ -150,8 +150,7 @@ async function turnFlippedFaces(job: Job, source: Mesh, { indices }: Surface, op
   if (!hasClash(await linked(job, { ...welded, points: trianglesOnOpenEdges(indices, open) }))) return;
   const turns = await facesToTurn(job, await linked(job, welded));
   for (const corners of new Set([indices, source.indices]))
-    for (let triangle = 0; triangle < turns.length; triangle++)
-      if (turns[triangle]) corners.subarray(3 * triangle + 1, 3 * triangle + 3).reverse();
+    for (let triangle = 0; triangle < turns.length; triangle++) if (turns[triangle]) turnTriangle(corners, triangle);
 }
 
 /**

@@ -8,14 +8,14 @@ import { DEFECTS } from '../../geometry/topology/defects.ts';
 import { examine } from '../../geometry/topology/examine.ts';
 import { type Surface, surfaceOf } from '../../geometry/topology/surface.ts';
 import type { ComputeContext, Computed } from '../context.ts';
-import { dropDuplicates } from './duplicates.ts';
-import { fillHoles } from './fill-holes.ts';
-import { removeFlatFaces } from './flat-faces.ts';
-import { mergeEqualVertices } from './merge-vertices.ts';
-import { orientFaces } from './orient.ts';
-import type { Repair } from './repair.ts';
-import { dropSmallParts } from './small-parts.ts';
-import { weldNearPoints } from './weld-near.ts';
+import type { CleanStep } from './clean-step.ts';
+import { fillHoles } from './holes/fill-holes.ts';
+import { orientFaces } from './orient/orient.ts';
+import { dropDuplicates } from './repeats/duplicates.ts';
+import { removeFlatFaces } from './tidy/flat-faces.ts';
+import { mergeEqualVertices } from './tidy/merge-vertices.ts';
+import { dropSmallParts } from './tidy/small-parts.ts';
+import { weldNearPoints } from './tidy/weld-near.ts';
 
 /** Flat faces that touch are taken in turn. The limit keeps the time linear. */
 const MAX_FLAT_ROUNDS = 8;
@@ -23,9 +23,9 @@ const MAX_FLAT_ROUNDS = 8;
 export interface CleanOptions {
   weld: 'borders' | 'all' | 'exact';
   tolerance?: number;
-  /** As a percentage of the largest part's area. */
+  /** The smallest part that stays, as a percentage of the largest part's area. */
   minPart: number;
-  /** In edges. */
+  /** The edges round the largest hole that is filled. */
   maxHole: number;
   orient: boolean;
 }
@@ -61,15 +61,15 @@ export async function cleanMesh(
     measured ??= extentOfMesh(surface.mesh).diagonal;
     return measured;
   };
-  const weld = async (): Promise<Repair> => {
-    const within = (tolerance: number): Promise<Repair> =>
+  const weld = async (): Promise<CleanStep> => {
+    const within = (tolerance: number): Promise<CleanStep> =>
       weldNearPoints(job, surface, tolerance, options.weld === 'borders');
     if (options.tolerance !== undefined) return within(options.tolerance);
     const widest = await within(ROUNDING_TOLERANCE * diagonalOf(data.bounds));
     return widest.count === 0 ? widest : within(ROUNDING_TOLERANCE * diagonal());
   };
 
-  const apply = async <Result extends Repair>(
+  const apply = async <Result extends CleanStep>(
     change: keyof typeof changes,
     step: (job: Job, surface: Surface) => Promise<Result>,
   ): Promise<Result> => {

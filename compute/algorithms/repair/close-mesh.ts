@@ -3,10 +3,11 @@ import { extentOfMesh } from '../../geometry/extent.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { gatherWords } from '../../geometry/reorder.ts';
 import { type WeldedSurface, weldedOf } from '../../geometry/topology/surface.ts';
-import { agreedSurface, turnedPoints, turnTriangle } from './agreed-surface.ts';
-import { nestShells } from './hosts.ts';
-import { shellsOf } from './shells.ts';
-import { type Caps, spanBorder } from './span-border.ts';
+import { type Caps, spanBorder } from './holes/span-border.ts';
+import { turnedPoints, turnTriangle } from './orient/agree-faces.ts';
+import { agreedSurface } from './orient/agreed-surface.ts';
+import { nestShells } from './orient/nesting.ts';
+import { shellsOf } from './shells/shells.ts';
 
 /** A surface with no border that faces out of its solid, so that it winds a whole number of times round any point. */
 export interface ClosedMesh extends Pick<Mesh, 'origin' | 'bounds' | 'positions' | 'indices' | 'triangleMaterials'> {
@@ -15,7 +16,7 @@ export interface ClosedMesh extends Pick<Mesh, 'origin' | 'bounds' | 'positions'
   /** Parts are numbered from the largest to the smallest. The wall of a cavity belongs to the part around it. */
   partOfVertex: Uint32Array;
   partCount: number;
-  /** What overlaps counts twice. */
+  /** Where parts overlap, the volume counts twice. */
   volume: number;
   turnedTriangles: number;
   openEdges: number;
@@ -34,12 +35,13 @@ export async function closeMesh(job: Job, mesh: Mesh): Promise<ClosedMesh> {
 
   await job.advance('Finding parts', 0);
   const shells = shellsOf(closed, sameAs);
+  const shellOf = (triangle: number): number => shells.shellOfVertex[closed.indices[3 * triangle]];
   await job.advance('Finding parts', 0.5);
-  const { isInsideOut, partOfShell, partCount } = nestShells(closed, shells);
+  const { isInsideOut, partOfShell, partCount } = nestShells(closed, shells.volumes, shellOf);
   let turnedTriangles = 0;
   const mayTurn = isInsideOut.includes(1) || turns.includes(1);
   for (let triangle = 0; mayTurn && 3 * triangle < closed.indices.length; triangle++) {
-    const isTurned = isInsideOut[shells.shellOfVertex[closed.indices[3 * triangle]]];
+    const isTurned = isInsideOut[shellOf(triangle)];
     if (isTurned) turnTriangle(closed.indices, triangle);
     if (triangle < turns.length) turnedTriangles += turns[triangle] ^ isTurned;
   }

@@ -34,3 +34,17 @@ export class DisjointSets {
     return first !== second;
   }
 }
+
+/** The members of each set that has any, in order of the sets' names. No name is above the number of members. */
+export function membersOf(setOf: Uint32Array): Uint32Array[] {
+  const ends = new Uint32Array(setOf.length + 2);
+  for (let member = 0; member < setOf.length; member++) ends[setOf[member] + 1]++;
+  const order = new Uint32Array(setOf.length);
+  const sets: Uint32Array[] = [];
+  for (let set = 0; set <= setOf.length; set++) {
+    ends[set + 1] += ends[set];
+    if (ends[set + 1] > ends[set]) sets.push(order.subarray(ends[set], ends[set + 1]));
+  }
+  for (let member = 0; member < setOf.length; member++) order[ends[setOf[member]]++] = member;
+  return sets;
+}

@@ -1,11 +1,11 @@
 import type { Job } from '../../core/job.ts';
-import { dot, subtract, vectorAt } from '../vector.ts';
+import { enclosedVolume } from '../enclosed-volume.ts';
 import { inBatches } from './batches.ts';
 import { DEFECT } from './defects.ts';
 import { DisjointSets } from './disjoint-sets.ts';
 import { partsOf } from './parts.ts';
 import { type Surface, standsForEdge } from './surface.ts';
-import { nextCorner, normalOf, previousCorner } from './triangles.ts';
+import { areaOf, nextCorner, previousCorner } from './triangles.ts';
 
 /** In the order in which a report lists them. */
 export type HealthReport = {
@@ -37,7 +37,7 @@ export async function examine(job: Job, surface: Surface): Promise<{ report: Hea
   };
   const edges = await examineEdges(job, surface, mark);
   const fans = await examineFans(job, surface, mark);
-  const faces = await examineFaces(job, surface, mark);
+  const flatFaces = await countFlatFaces(job, surface, mark);
   const { areas } = await partsOf(job, surface);
   for (const point of collapsed) mark(point, DEFECT.degenerate);
   for (let vertex = 0; vertex < defects.length; vertex++) defects[vertex] = defects[pointOfVertex[vertex]];
@@ -51,14 +51,14 @@ export async function examine(job: Job, surface: Surface): Promise<{ report: Hea
     oriented,
     parts: areas.length,
     genus: manifold && oriented ? areas.length - (euler + edges.borderLoops) / 2 : null,
-    volume: edges.unbalanced === 0 ? faces.volume : null,
+    volume: edges.unbalanced === 0 ? enclosedVolume(surface.mesh) : null,
     area: areas.reduce((sum, area) => sum + area, 0),
     euler,
     borderEdges: edges.border,
     nonManifoldEdges: edges.nonManifold,
     nonManifoldVertices: fans.nonManifold,
     misorientedEdges: edges.misoriented,
-    degenerateFaces: faces.flat + collapsed.length / 3,
+    degenerateFaces: flatFaces + collapsed.length / 3,
   };
   return { report, defects };
 }
@@ -130,21 +130,14 @@ async function examineFans(
   return counts;
 }
 
-async function examineFaces(
-  job: Job,
-  { mesh, points }: Surface,
-  mark: Mark,
-): Promise<{ flat: number; volume: number }> {
-  const totals = { flat: 0, volume: 0 };
-  const apex = vectorAt(mesh.positions, points[0] ?? 0);
+async function countFlatFaces(job: Job, { mesh, points }: Surface, mark: Mark): Promise<number> {
+  let count = 0;
   await inBatches(job, 'Measuring', points.length / 3, (first, end) => {
     for (let triangle = first; triangle < end; triangle++) {
-      const normal = normalOf(mesh, triangle);
-      totals.volume += dot(normal, subtract(vectorAt(mesh.positions, points[3 * triangle]), apex)) / 6;
-      if (dot(normal, normal) > 0) continue;
-      totals.flat++;
+      if (areaOf(mesh, triangle) > 0) continue;
+      count++;
       for (let k = 0; k < 3; k++) mark(points[3 * triangle + k], DEFECT.degenerate);
     }
   });
-  return totals;
+  return count;
 }

@@ -1,7 +1,7 @@
 import { NONE, type Surface } from './surface.ts';
 import { nextCorner, previousCorner } from './triangles.ts';
 
-/** Finds the points that fraction an edge with a point. */
+/** Finds the points that share an edge with a point. */
 export class Neighbours {
   private readonly firstCorner: Int32Array;
   private readonly nextAtPoint: Int32Array;

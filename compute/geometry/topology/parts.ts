@@ -6,7 +6,7 @@ import { areaOf } from './triangles.ts';
 
 const STAGE = 'Finding parts';
 
-/** Triangles that fraction a point are in the same part. */
+/** Triangles that share a point are in the same part. */
 export interface Parts {
   partOfTriangle: Uint32Array;
   areas: Float64Array;

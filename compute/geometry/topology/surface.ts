@@ -54,7 +54,7 @@ export async function weldedOf(job: Job, whole: Mesh): Promise<WeldedSurface> {
   return { mesh, collapsed: collapsed.toArray(), pointOfVertex, points };
 }
 
-/** Lists the sides under their lower point, then joins those of each list that fraction their higher point too. */
+/** Lists the sides under their lower point, then joins those of each list that share their higher point too. */
 async function linkSides(job: Job, points: Uint32Array, pointCount: number): Promise<Int32Array> {
   const firstSide = new Int32Array(pointCount).fill(NONE);
   const next = new Int32Array(points.length);

@@ -1,5 +1,5 @@
 import type { Mesh } from '../mesh.ts';
-import { cross, dot, length, subtract, type Vec3, vectorAt } from '../vector.ts';
+import { length, type Vec3 } from '../vector.ts';
 
 /** Corner `3 * t + k` of triangle `t` also names the side that runs from it to the next corner. */
 export function nextCorner(corner: number): number {
@@ -34,15 +34,6 @@ export function normalOf({ positions, indices }: Mesh, triangle: number): Vec3 {
 
 export function areaOf(mesh: Mesh, triangle: number): number {
   return length(normalOf(mesh, triangle)) / 2;
-}
-
-/** The signed solid angle that a triangle covers from `eye` (Van Oosterom and Strackee). */
-export function solidAngleOf({ positions, indices }: Mesh, triangle: number, eye: Vec3): number {
-  const a = subtract(vectorAt(positions, indices[3 * triangle]), eye);
-  const b = subtract(vectorAt(positions, indices[3 * triangle + 1]), eye);
-  const c = subtract(vectorAt(positions, indices[3 * triangle + 2]), eye);
-  const below = length(a) * (length(b) * length(c) + dot(b, c)) + dot(a, b) * length(c) + dot(a, c) * length(b);
-  return 2 * Math.atan2(dot(a, cross(b, c)), below);
 }
 
 /** The mesh without the triangles whose flag is set; the same object if there are none. */
