@@ -72,7 +72,7 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
         for (let i = 0; i < count; i++) seen[cameraView.index][sourceIndices[first + i]] += (mask[i >> 5] >>> i) & 1;
     };
     const watch = async (context) => ({
-      report: { projected: await findVisibility(context, cloud, cameras, false, [{ see }]) },
+      report: { projected: (await findVisibility(context, cloud, cameras, [{ see }])).projected },
     });
     await runTool(newJob(), { ...occlusion, load: async () => ({ run: watch }) }, { cloud, cameras }, {}, gpu);
     return seen;

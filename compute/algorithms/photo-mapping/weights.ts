@@ -1,5 +1,4 @@
 import type { Camera } from '../../geometry/camera.ts';
-import { PATCH_WORDS } from '../visibility/patches/patch.ts';
 import type { PlacedPoints } from '../visibility/placed-points.ts';
 import type { SeenChunk } from '../visibility/visibility.ts';
 
@@ -10,7 +9,7 @@ const UNKNOWN_COSINE = 0.5;
 
 /** A view's weight is the cosine of its angle to the surface's normal, over the square of its distance in `unit`. */
 export function weighViews(
-  { chunk, positions, patches, patchOf }: SeenChunk,
+  { chunk, positions, normals }: SeenChunk,
   { centre }: Camera,
   unit: number,
   { count, points }: PlacedPoints,
@@ -26,11 +25,10 @@ export function weighViews(
     const z = eyeZ - positions[3 * point + 2];
     const squared = x * x + y * y + z * z;
     let cosine = UNKNOWN_COSINE;
-    if (patches !== undefined && patchOf !== undefined) {
-      const patch = PATCH_WORDS * patchOf[point];
-      const nx = patches[patch];
-      const ny = patches[patch + 1];
-      const nz = patches[patch + 2];
+    if (normals !== undefined) {
+      const nx = normals[3 * point];
+      const ny = normals[3 * point + 1];
+      const nz = normals[3 * point + 2];
       if (nx * nx + ny * ny + nz * nz > 0) cosine = Math.abs(nx * x + ny * y + nz * z) / Math.sqrt(squared);
     }
     weights[i] = (Math.max(LEAST_COSINE, cosine) * unit * unit) / squared;

@@ -1,10 +1,10 @@
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { ComputeContext } from '../context.ts';
 import type { Blocks } from './blocks.ts';
+import type { CameraBatch, CameraView, Subview } from './camera-views.ts';
 import type { ChunkPatches } from './patches/patch.ts';
 import type { LoadedChunk, PointBatch } from './point-batches.ts';
 import type { PointColumn, ResidentPoints } from './resident-points.ts';
-import type { Batch, CameraView, View } from './views.ts';
 
 export type Advance = () => Promise<void>;
 
@@ -22,7 +22,7 @@ export interface Scene {
 }
 
 /** A point batch's answers. The arrays are valid until the point batch after the next is asked for. */
-export interface TestedBatch<V extends View> {
+export interface TestedBatch<V extends Subview> {
   pointBatch: PointBatch<V>;
   masks: PendingMasks;
   /** Only in surface mode. */
@@ -30,18 +30,22 @@ export interface TestedBatch<V extends View> {
 }
 
 /** What is set aside once, for all the batches. */
-export interface SweepRoom {
+export interface SweepMemory {
   maxCells: number;
   points: ResidentPoints;
 }
 
-export interface Method<V extends View> {
+export interface Method<V extends Subview> {
   readonly cellBytes: number;
   /** What it needs of each point, besides its position. */
   readonly column: PointColumn;
   viewsOf(cameraView: CameraView, maxCells: number): V[];
   /** Each batch sweeps the cloud twice: to draw its z-buffers, and to test the points against them. */
-  sweep(batch: Batch<V>, room: SweepRoom, advance: (fraction: number) => Promise<void>): AsyncGenerator<TestedBatch<V>>;
+  sweep(
+    batch: CameraBatch<V>,
+    room: SweepMemory,
+    advance: (fraction: number) => Promise<void>,
+  ): AsyncGenerator<TestedBatch<V>>;
 }
 
 export function storedColumn(

@@ -1,5 +1,5 @@
 import { dot, subtract, type Vec3 } from '../../geometry/vector.ts';
-import type { CameraView } from './views.ts';
+import type { CameraView } from './camera-views.ts';
 import type { SeenChunk, VisibilityMask } from './visibility.ts';
 
 /** The most that are placed at once: few enough that they stay in the processor's cache from one step to the next. */
@@ -18,10 +18,14 @@ export class PlacedPoints {
   private readonly rows = new Float64Array(12);
 
   /** Those of a visibility's points that are among the `PLACED_POINTS` from `first`. */
-  place({ chunk, positions }: SeenChunk, { cameraView, mask }: VisibilityMask, first: number): this {
+  place(
+    { chunk, positions, onSurface = positions }: SeenChunk,
+    { cameraView, mask }: VisibilityMask,
+    first: number,
+  ): this {
     this.count = listBits(mask, first, this.points);
     if (this.count === 0) return this;
-    this.project(cameraView, chunk.origin, positions);
+    this.project(cameraView, chunk.origin, onSurface);
     this.keepInPhoto(cameraView.projector.lens.width, cameraView.projector.lens.height);
     return this;
   }

@@ -1,8 +1,8 @@
 import { BLOCK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/cloud.ts';
 import { Reusable } from '../../geometry/cloud/reusable.ts';
 import type { Blocks } from './blocks.ts';
+import type { Subview } from './camera-views.ts';
 import { roomOf } from './resident-points.ts';
-import type { View } from './views.ts';
 
 /** A point batch also ends at these, which keeps its lists small when very many cameras see it. */
 const MAX_BATCH_TASKS = 131_072;
@@ -24,14 +24,14 @@ export interface LoadedChunk {
 }
 
 /** One chunk in one view. */
-export interface Pair<V extends View> extends LoadedChunk {
+export interface Pair<V extends Subview> extends LoadedChunk {
   view: V;
   /** Where its mask starts. That has a bit for each of the chunk's points, which is set if the view sees it. */
   firstWord: number;
 }
 
 /** Chunks that are worked on together, and all that a batch of views has to do with them. */
-export interface PointBatch<V extends View> {
+export interface PointBatch<V extends Subview> {
   chunks: LoadedChunk[];
   /** In the order of their chunks. */
   pairs: Pair<V>[];
@@ -56,7 +56,7 @@ export function maskWordsOf({ count }: Chunk): number {
 }
 
 /** A task for each block of points that a view may see. */
-export function blockTasks({ chunks }: CloudData, blocks: Blocks): TaskSource<Pick<View, 'frustum'>> {
+export function blockTasks({ chunks }: CloudData, blocks: Blocks): TaskSource<Pick<Subview, 'frustum'>> {
   return ({ frustum }, index, add) => {
     const [{ count, origin }, boxes] = [chunks[index], blocks.boundsOf(index)];
     for (let at = 0, first = 0; first < count; at += 6, first += BLOCK_POINTS)
@@ -68,7 +68,7 @@ export function blockTasks({ chunks }: CloudData, blocks: Blocks): TaskSource<Pi
 const PATCH_POINTS = 8;
 
 /** A chunk for which no view has a task is never read. */
-export function* pointBatchesOf<V extends View>(
+export function* pointBatchesOf<V extends Subview>(
   views: V[],
   chunks: Chunk[],
   maxPoints: number,
@@ -121,7 +121,7 @@ export function* pointBatchesOf<V extends View>(
 }
 
 /** Two arrays that loads use in turn, since one point batch's answers are read while the next is on its way. */
-export class Room<T extends Float32Array | Uint32Array> {
+export class DoubleBuffer<T extends Float32Array | Uint32Array> {
   private readonly arrays: Reusable<T>[];
 
   constructor(arrayType: new (length: number) => T) {
@@ -136,7 +136,7 @@ export class Room<T extends Float32Array | Uint32Array> {
 const TASKS_PER_PAUSE = 256;
 
 /** The CPU's dispatch. */
-export async function forEachTask<V extends View>(
+export async function forEachTask<V extends Subview>(
   { pairs, tasks }: PointBatch<V>,
   advance: () => Promise<void>,
   run: (pair: Pair<V>, first: number, count: number) => void,

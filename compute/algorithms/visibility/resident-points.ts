@@ -23,7 +23,7 @@ export class ResidentPoints {
   readonly arrays: Record<string, ArrayBuffer> = {};
   private readonly capacity: number;
   /** The most that one point batch writes. A chunk this near to being replaced counts as gone. */
-  private readonly loadRoom: number;
+  private readonly batchRoom: number;
   /** These count on round the ring. */
   private readonly starts = new Map<number, number>();
   private end = 0;
@@ -39,9 +39,9 @@ export class ResidentPoints {
     maxBatchPoints: number,
   ) {
     const all = chunks.reduce((sum, chunk) => sum + roomOf(chunk), 0);
-    const loadRoom = Math.max(maxBatchPoints, CHUNK_POINTS) + CHUNK_POINTS;
-    this.capacity = Math.min(all, 2 * Math.ceil((keptPoints + loadRoom) / 2));
-    this.loadRoom = this.capacity < all ? loadRoom : 0;
+    const batchRoom = Math.max(maxBatchPoints, CHUNK_POINTS) + CHUNK_POINTS;
+    this.capacity = Math.min(all, 2 * Math.ceil((keptPoints + batchRoom) / 2));
+    this.batchRoom = this.capacity < all ? batchRoom : 0;
     for (const { name, pointBytes } of columns) {
       if (session) this.buffers.set(name, session.buffer(name, pointBytes * this.capacity));
       else this.arrays[name] = new ArrayBuffer(pointBytes * this.capacity);
@@ -55,7 +55,7 @@ export class ResidentPoints {
   place(index: number): number {
     const { capacity } = this;
     const start = this.starts.get(index);
-    if (start !== undefined && this.end + this.loadRoom <= start + capacity) return start % capacity;
+    if (start !== undefined && this.end + this.batchRoom <= start + capacity) return start % capacity;
     const room = roomOf(this.chunks[index]);
     if ((this.end % capacity) + room > capacity) this.end += capacity - (this.end % capacity);
     const firstPoint = this.end % capacity;

@@ -1,8 +1,8 @@
 // Shares the budget between the z-buffers of a batch of cameras and the points that they see.
 import type { Job } from '../../core/job.ts';
-import { type Method, type Scene, type SweepRoom, storedColumn } from './method.ts';
+import { type CameraBatch, type CameraView, cameraBatchesOf, type Subview } from './camera-views.ts';
+import { type Method, type Scene, type SweepMemory, storedColumn } from './method.ts';
 import { ResidentPoints } from './resident-points.ts';
-import { type Batch, batchesOf, type CameraView, type View } from './views.ts';
 
 const BATCH_FRACTION = 0.6;
 const POINT_FRACTION = 0.25;
@@ -10,7 +10,7 @@ const POINT_FRACTION = 0.25;
 const BYTES_PER_KEPT_POINT = 16;
 /** The same, several times over on its way to the device. */
 const BYTES_PER_LOADED_POINT = 80;
-const MAX_LOAD_POINTS = 2 ** 19;
+const MAX_BATCH_POINTS = 2 ** 19;
 /** Larger batches save little reading, and cost the time that fresh memory takes. */
 const MAX_BATCH_CELLS = 2 ** 25;
 /** How many times the points of the largest view are kept. Fewer than the least would seldom be used again. */
@@ -21,19 +21,21 @@ export interface ConsumerNeeds {
   bytesFor?(camera: number): number;
   /** Whether each batch costs it more than loading the batch's points does. */
   wantsFewBatches?: boolean;
+  /** Whether the consumer reads normals, denoised positions and clearances. */
+  wantsSurface?: boolean;
 }
 
 export function maxBatchPointsOf({ memoryBudget }: Job): number {
-  return Math.min(MAX_LOAD_POINTS, (POINT_FRACTION * memoryBudget) / BYTES_PER_LOADED_POINT);
+  return Math.min(MAX_BATCH_POINTS, (POINT_FRACTION * memoryBudget) / BYTES_PER_LOADED_POINT);
 }
 
 /** Where a few views' points can stay loaded, a batch ends when they are full; otherwise it is as large as can be. */
-export async function planSweeps<V extends View>(
+export async function planSweeps<V extends Subview>(
   scene: Scene,
   method: Method<V>,
   cameraViews: CameraView[],
   consumers: ConsumerNeeds[],
-): Promise<{ batches: Batch<V>[]; room: SweepRoom }> {
+): Promise<{ batches: CameraBatch<V>[]; room: SweepMemory }> {
   const { cloud, maxBatchPoints, context } = scene;
   const { job, gpu } = context;
   const { cellBytes } = method;
@@ -54,7 +56,7 @@ export async function planSweeps<V extends View>(
   const bytesFor = (camera: number): number =>
     consumers.reduce((sum, consumer) => sum + (consumer.bytesFor?.(camera) ?? 0), 0);
   const maxPoints = keeps ? affordable : Infinity;
-  const batches = batchesOf(views, { maxCells, maxBytes, cellBytes, bytesFor, maxPoints, pointsOf });
+  const batches = cameraBatchesOf(views, { maxCells, maxBytes, cellBytes, bytesFor, maxPoints, pointsOf });
   const columns = [storedColumn(scene, 'positions', 12), method.column];
   const points = new ResidentPoints(gpu, cloud.chunks, columns, keeps ? affordable : 0, maxBatchPoints);
   return { batches, room: { maxCells: batches.reduce((most, { cells }) => Math.max(most, cells), 0), points } };

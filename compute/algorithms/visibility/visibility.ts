@@ -3,26 +3,43 @@ import { type Bounds, diagonalOf } from '../../geometry/bounds.ts';
 import type { CameraData } from '../../geometry/camera.ts';
 import type { Chunk, CloudData } from '../../geometry/cloud/cloud.ts';
 import { Reusable } from '../../geometry/cloud/reusable.ts';
+import type { MeshData } from '../../geometry/mesh.ts';
 import { length, vec3 } from '../../geometry/vector.ts';
 import type { ComputeContext } from '../context.ts';
 import { Blocks } from './blocks.ts';
+import { type CameraView, planCameraViews, type Subview } from './camera-views.ts';
 import type { Advance, Method, Scene, TestedBatch } from './method.ts';
 import { NearestMethod } from './nearest/nearest.ts';
 import { CloudPatches } from './patches/cloud-patches.ts';
-import type { ChunkPatches } from './patches/patch.ts';
+import { PATCH, PATCH_WORDS } from './patches/patch.ts';
 import { maskWordsOf } from './point-batches.ts';
 import { SurfaceMethod } from './surface/surface.ts';
 import { type ConsumerNeeds, maxBatchPointsOf, planSweeps } from './sweep-plan.ts';
-import { type CameraView, planCameraViews, type View } from './views.ts';
 
-/** The points of a chunk that one camera sees: a bit for each. One camera may have several, with no bit in common. */
+/** A bit for each point of a chunk, set if one camera sees it. A camera may have several, with no bit in common. */
 export interface VisibilityMask {
   cameraView: CameraView;
   mask: Uint32Array;
+  /** Only if a consumer `wantsSurface`: two more masks, of the low and the high bit that `clearanceOf` reads. */
+  clearances?: [Uint32Array, Uint32Array];
 }
 
-/** In surface mode it has its patches, and the one that each point lies on. */
-export interface SeenChunk extends Partial<ChunkPatches> {
+/** How far a seen point lies from any depth edge in a photo: 0 beside one, then 1/3, 2/3, and 1 when well clear. */
+export function clearanceOf({ clearances }: VisibilityMask, point: number): number {
+  if (!clearances) return 1;
+  return (((clearances[0][point >> 5] >>> point) & 1) + 2 * ((clearances[1][point >> 5] >>> point) & 1)) / 3;
+}
+
+/** The surface that a chunk's points lie on. Each array has x, y, z for every point. */
+export interface PointSurface {
+  /** Of unit length and either sign. Zeros where a point lies on no surface, or exactly on an occluding mesh. */
+  normals: Float32Array;
+  /** The positions with their noise taken off: each is moved along its normal on to the surface. */
+  onSurface: Float32Array;
+}
+
+/** One chunk's points, and which of them each camera of a batch sees. The surface is there if a consumer wants it. */
+export interface SeenChunk extends Partial<PointSurface> {
   chunk: Chunk;
   positions: Float32Array;
   /** At most 255. */
@@ -30,31 +47,45 @@ export interface SeenChunk extends Partial<ChunkPatches> {
 }
 
 export interface ChunkAnswers extends Pick<SeenChunk, 'chunk' | 'visibilities'> {
-  /** The arrays are valid until it is next called. */
+  /** Reads the chunk's points. The arrays are valid until the next call. */
   withPoints(): Promise<SeenChunk>;
 }
 
-/** Takes the answers, a batch of cameras at a time. A chunk comes once for each batch that may see it. */
+/** Takes the answers, a camera batch at a time. A chunk comes once for each camera batch that sees any of it. */
 export interface Consumer extends ConsumerNeeds {
-  /** Before each batch. A camera that is missing from it will not come again. */
+  /** Called before each camera batch. A camera that is missing from `cameras` will not come again. */
   begin?(cameras: number[], upcoming: number[], advance: Advance): Promise<void>;
   see(answers: ChunkAnswers): Promise<void>;
 }
 
-/** Finds which cameras see each point, and returns how many point-views were left to project after culling. */
+export interface VisibilityOptions {
+  /** Only the nearest point of each pixel is seen. */
+  isNearest?: boolean;
+  /** What hides the points, in place of the surface that they lie on. */
+  occluder?: MeshData | CloudData;
+}
+
+export interface Visibility {
+  /** The cloud, with any surfels that were fitted to it. A result that is built on this need not fit them again. */
+  cloud: CloudData;
+  /** How many point-views were left to project after culling. */
+  projected: number;
+}
+
+/** Finds which cameras see each point. */
 export async function findVisibility(
   context: ComputeContext,
   cloud: CloudData,
   cameras: CameraData,
-  isNearest: boolean,
   consumers: Consumer[],
-): Promise<number> {
+  { isNearest }: VisibilityOptions = {},
+): Promise<Visibility> {
   const { job, clock } = context;
   const boxes = Float64Array.from(cloud.chunks.flatMap(({ min, max }) => [...min, ...max]));
   const blocks = await Blocks.of(job.store, cloud);
   const scene = { context, cloud, blocks, boxes, maxBatchPoints: maxBatchPointsOf(job) };
   const cameraViews = await clock.time('plan', () => planCameraViews(job, cameras, boxes));
-  if (isNearest) return sweepAll(scene, new NearestMethod(scene), cameraViews, consumers);
+  if (isNearest) return { cloud, projected: await sweepAll(scene, new NearestMethod(scene), cameraViews, consumers) };
 
   const wanted = new Set<number>();
   for (const cameraView of cameraViews) for (const chunk of cameraView.chunks) wanted.add(chunk);
@@ -62,10 +93,10 @@ export async function findVisibility(
   const patches = await clock.time('fit', () => CloudPatches.fit(job, cloud, blocks, inOrder, boxes));
   const projected = await sweepAll(scene, new SurfaceMethod(scene, patches), cameraViews, consumers);
   await patches.remove();
-  return projected;
+  return { cloud, projected };
 }
 
-async function sweepAll<V extends View>(
+async function sweepAll<V extends Subview>(
   scene: Scene,
   method: Method<V>,
   cameraViews: CameraView[],
@@ -110,7 +141,7 @@ async function sweepAll<V extends View>(
 }
 
 function* answersOf(
-  { pointBatch, patchesOf }: TestedBatch<View>,
+  { pointBatch, patchesOf }: TestedBatch<Subview>,
   masks: Uint32Array,
   readPositions: (chunk: Chunk) => Promise<Float32Array>,
 ): Generator<ChunkAnswers> {
@@ -124,12 +155,22 @@ function* answersOf(
       if (mask.some((word) => word !== 0)) visibilities.push({ cameraView: view.cameraView, mask });
     }
     if (visibilities.length === 0) continue;
-    const withPoints = async (): Promise<SeenChunk> => ({
-      chunk,
-      visibilities,
-      positions: await readPositions(chunk),
-      ...(await patchesOf?.(loaded)),
-    });
+    const withPoints = async (): Promise<SeenChunk> => {
+      const positions = await readPositions(chunk);
+      if (!patchesOf) return { chunk, visibilities, positions };
+      const { patches, patchOf } = await patchesOf(loaded);
+      const [normals, onSurface] = [new Float32Array(positions.length), positions.slice()];
+      for (let point = 0; point < chunk.count; point++) {
+        const at = PATCH_WORDS * patchOf[point];
+        let height = -patches[at + PATCH.offset];
+        for (let c = 0; c < 3; c++) height += patches[at + c] * positions[3 * point + c];
+        for (let c = 0; c < 3; c++) {
+          normals[3 * point + c] = patches[at + c];
+          onSurface[3 * point + c] -= height * patches[at + c];
+        }
+      }
+      return { chunk, visibilities, positions, normals, onSurface };
+    };
     yield { chunk, visibilities, withPoints };
   }
 }

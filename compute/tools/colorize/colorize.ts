@@ -77,6 +77,7 @@ export const run: ToolFunction<typeof colorize> = async (context, inputs, parame
   };
   const consumer: Consumer = {
     wantsFewBatches: true,
+    wantsSurface: true,
     bytesFor: (camera) => rasterBytes(photos[camera].header),
     async begin(batch, upcoming, advance) {
       for (const camera of samplers.keys()) if (!batch.includes(camera)) samplers.delete(camera);
@@ -91,7 +92,7 @@ export const run: ToolFunction<typeof colorize> = async (context, inputs, parame
       await blends.add(await answers.withPoints(), samplers);
     },
   };
-  await findVisibility(context, cloud, cameras, false, [consumer]).finally(() => queue.settle());
+  await findVisibility(context, cloud, cameras, [consumer]).finally(() => queue.settle());
   if (decoded === 0 && unreadable > 0) throw leftOut.noneUsable(folder);
 
   const isDeep = photos.some(({ header }) => header.type !== 'uint8');

@@ -38,7 +38,7 @@ export const run: ToolFunction<typeof coverage> = async (context, inputs, parame
   const cloud = await clock.time('sample', () => sceneOf(job, points, area, inputs.obstacles));
   const cameras = await camerasInFrameOf(job, inputs.cameras, { bounds: cloud.bounds, crs: context.crs });
   const counts = await ViewCounts.create(job.store, cloud.pointCount);
-  await findVisibility(context, cloud, cameras, false, [counts]);
+  await findVisibility(context, cloud, cameras, [counts]);
   if (counts.seen === 0 && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));
   const views = await viewsOfSamples(
     job,

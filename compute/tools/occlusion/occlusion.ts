@@ -1,4 +1,4 @@
-import { coveragePicture, paintCoverage } from '../../algorithms/visibility/coverage.ts';
+import { coveragePicture, paintCoverage } from '../../algorithms/visibility/coverage-map.ts';
 import { DepthMaps } from '../../algorithms/visibility/depth-maps.ts';
 import { ViewCounts } from '../../algorithms/visibility/view-counts.ts';
 import { findVisibility, nothingSeenMessage } from '../../algorithms/visibility/visibility.ts';
@@ -17,7 +17,7 @@ export const run: ToolFunction<typeof occlusion> = async (context, inputs, param
   const counts = await ViewCounts.create(job.store, cloud.pointCount);
   const maps = exports('depth') ? await DepthMaps.create(job.store, cloud, cameras) : undefined;
   const consumers = maps ? [counts, maps] : [counts];
-  const projected = await findVisibility(context, cloud, cameras, parameters.nearest, consumers);
+  const { projected } = await findVisibility(context, cloud, cameras, consumers, { isNearest: parameters.nearest });
   await maps?.finish();
   const views = await clock.time('store', () => counts.finish());
   if (counts.seen === 0 && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));

@@ -1,7 +1,7 @@
 import { BLOCK_POINTS } from '../../../geometry/cloud/cloud.ts';
-import type { Advance, PendingMasks, SweepRoom } from '../method.ts';
+import type { Advance, PendingMasks, SweepMemory } from '../method.ts';
 import { PlacedPoints } from '../placed-points.ts';
-import { forEachTask, type Pair, type PointBatch, Room } from '../point-batches.ts';
+import { DoubleBuffer, forEachTask, type Pair, type PointBatch } from '../point-batches.ts';
 import { cellOf, LINEAR_KEYS, type PixelBuffers, type PixelView } from './pixel-buffers.ts';
 
 const farDepth = new Float32Array(1);
@@ -13,13 +13,13 @@ export class CpuPixels implements PixelBuffers {
   private readonly nearest: Uint32Array;
   private readonly positions: Float32Array;
   private readonly sourceIndices: Uint32Array;
-  private readonly masks = new Room(Uint32Array);
+  private readonly masks = new DoubleBuffer(Uint32Array);
   private readonly placed = new PlacedPoints();
   // The points of the current block that land in the view.
   private readonly hitPoints = new Int32Array(BLOCK_POINTS);
   private readonly hitCells = new Int32Array(BLOCK_POINTS);
 
-  constructor({ maxCells, points }: SweepRoom) {
+  constructor({ maxCells, points }: SweepMemory) {
     this.positions = new Float32Array(points.arrays.positions);
     this.sourceIndices = new Uint32Array(points.arrays.sourceIndices);
     this.nearest = new Uint32Array(2 * maxCells);

@@ -1,8 +1,8 @@
 import { Kernel } from '../../../gpu/kernel.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
 import { StructLayout } from '../../../gpu/struct-layout.ts';
-import { GpuBatches, withShared } from '../gpu-batches.ts';
-import type { Advance, PendingMasks, SweepRoom } from '../method.ts';
+import { GpuPointBatch, withShared } from '../gpu-point-batch.ts';
+import type { Advance, PendingMasks, SweepMemory } from '../method.ts';
 import type { PointBatch } from '../point-batches.ts';
 import source from './nearest.wgsl?raw';
 import onePassSource from './one-pass.wgsl?raw';
@@ -30,13 +30,13 @@ const ONE_PASS = {
 
 export class GpuPixels implements PixelBuffers {
   private readonly maxCells: number;
-  private readonly pointBatches: GpuBatches;
+  private readonly pointBatches: GpuPointBatch;
   private readonly variant: typeof TWO_PASS;
 
-  constructor(session: GpuSession, { maxCells, points }: SweepRoom) {
+  constructor(session: GpuSession, { maxCells, points }: SweepMemory) {
     this.maxCells = maxCells;
     this.variant = session.gpu.offers('atomic-vec2u-min-max') ? ONE_PASS : TWO_PASS;
-    this.pointBatches = new GpuBatches(session, points);
+    this.pointBatches = new GpuPointBatch(session, points);
   }
 
   clear(cells: number): void {

@@ -1,10 +1,10 @@
 import { roundUp } from '../../../gpu/struct-layout.ts';
+import { bandsOf, type CameraBatch, type CameraView, chunksIn, WORLD_ORIGIN } from '../camera-views.ts';
 import { Frustum, type RayWindow, rayWindow } from '../frustum.ts';
-import { type Method, type Scene, type SweepRoom, storedColumn, type TestedBatch } from '../method.ts';
+import { type Method, type Scene, type SweepMemory, storedColumn, type TestedBatch } from '../method.ts';
 import { blockTasks, type PointBatch, pointBatchesOf } from '../point-batches.ts';
 import type { Projector } from '../projector.ts';
 import type { PointColumn } from '../resident-points.ts';
-import { type Batch, bandsOf, type CameraView, chunksIn, WORLD_ORIGIN } from '../views.ts';
 import { CpuPixels } from './cpu.ts';
 import { GpuPixels } from './gpu.ts';
 import { PIXEL_BYTES, type PixelBuffers, type PixelView, TILE } from './pixel-buffers.ts';
@@ -50,8 +50,8 @@ export class NearestMethod implements Method<PixelView> {
   }
 
   async *sweep(
-    batch: Batch<PixelView>,
-    room: SweepRoom,
+    batch: CameraBatch<PixelView>,
+    room: SweepMemory,
     advance: (fraction: number) => Promise<void>,
   ): AsyncGenerator<TestedBatch<PixelView>> {
     const { context, cloud, blocks, maxBatchPoints } = this.scene;

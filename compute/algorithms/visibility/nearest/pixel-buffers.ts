@@ -1,6 +1,6 @@
+import type { Subview } from '../camera-views.ts';
 import type { Advance, PendingMasks } from '../method.ts';
 import type { PointBatch } from '../point-batches.ts';
-import type { View } from '../views.ts';
 
 /** Keys below this are fixed-point depths. Those above are float32 bits, for what lies beyond `linearDepth`. */
 export const LINEAR_KEYS = 2 ** 31;
@@ -16,7 +16,7 @@ export function cellOf(x: number, y: number, width: number): number {
 }
 
 /** A band of a photo's rows. */
-export interface PixelView extends View {
+export interface PixelView extends Subview {
   /** A power of two; depths below it are compared in fixed point. It is the same for every band. */
   linearDepth: number;
 }

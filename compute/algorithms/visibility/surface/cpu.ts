@@ -1,6 +1,6 @@
-import type { Advance, PendingMasks, SweepRoom } from '../method.ts';
+import type { Advance, PendingMasks, SweepMemory } from '../method.ts';
 import { PATCH_WORDS } from '../patches/patch.ts';
-import { forEachTask, type Pair, type PointBatch, Room } from '../point-batches.ts';
+import { DoubleBuffer, forEachTask, type Pair, type PointBatch } from '../point-batches.ts';
 import { drawPatch } from './cpu-draw.ts';
 import { testPoints } from './cpu-test.ts';
 import type { DepthGrids, LoadedSurface } from './depth-grids.ts';
@@ -11,10 +11,10 @@ import { type Projection, projectionOf } from './projection.ts';
 export class CpuGrids implements DepthGrids {
   private readonly cells: Float32Array;
   private readonly points: Omit<LoadedSurface, 'patches'>;
-  private readonly masks = new Room(Uint32Array);
+  private readonly masks = new DoubleBuffer(Uint32Array);
   private last: { pair: Pair<GridView>; projection: Projection } | undefined;
 
-  constructor({ maxCells, points: { arrays } }: SweepRoom) {
+  constructor({ maxCells, points: { arrays } }: SweepMemory) {
     this.points = { positions: new Float32Array(arrays.positions), patchOf: new Uint16Array(arrays.patchOf) };
     this.cells = new Float32Array(maxCells);
   }

@@ -1,8 +1,8 @@
 import { Kernel } from '../../../gpu/kernel.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
 import { StructLayout } from '../../../gpu/struct-layout.ts';
-import { GpuBatches, withShared } from '../gpu-batches.ts';
-import type { Advance, PendingMasks, SweepRoom } from '../method.ts';
+import { GpuPointBatch, withShared } from '../gpu-point-batch.ts';
+import type { Advance, PendingMasks, SweepMemory } from '../method.ts';
 import type { PointBatch } from '../point-batches.ts';
 import { type DepthGrids, TOLERANCES } from './depth-grids.ts';
 import type { GridView } from './grids.ts';
@@ -17,11 +17,11 @@ const TESTING = ['projections', 'tasks', 'patches', 'cells', 'lenses', 'position
 
 export class GpuGrids implements DepthGrids {
   private readonly maxCells: number;
-  private readonly pointBatches: GpuBatches;
+  private readonly pointBatches: GpuPointBatch;
 
-  constructor(session: GpuSession, { maxCells, points }: SweepRoom) {
+  constructor(session: GpuSession, { maxCells, points }: SweepMemory) {
     this.maxCells = maxCells;
-    this.pointBatches = new GpuBatches(session, points);
+    this.pointBatches = new GpuPointBatch(session, points);
   }
 
   clear(cells: number): void {

@@ -1,10 +1,10 @@
 import type { Rotation } from '../../../geometry/camera.ts';
 import type { Chunk } from '../../../geometry/cloud/cloud.ts';
 import { scale } from '../../../geometry/vector.ts';
+import { bandsOf, type CameraView, chunksIn, type Subview } from '../camera-views.ts';
 import { Frustum, type Pose, type RayWindow } from '../frustum.ts';
 import type { Scene } from '../method.ts';
 import { blockTasks } from '../point-batches.ts';
-import { bandsOf, type CameraView, chunksIn, type View } from '../views.ts';
 
 /** One plane serves rays out to this tangent. A wider lens takes five faces of a cube. */
 const WIDEST_PLANE = 1.8;
@@ -22,7 +22,7 @@ export const WHOLE_VIEW = 0;
  * What hides what does not depend on the lens, so patches are drawn through an ideal pinhole, on a grid as fine as
  * the points call for. The lens only decides whether a point is in the photo.
  */
-export interface GridView extends View {
+export interface GridView extends Subview {
   pose: Pose;
   /** `WHOLE_VIEW`, or what `faceOf` gives for the rays that belong to it. */
   face: number;

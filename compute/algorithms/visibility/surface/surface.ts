@@ -1,19 +1,19 @@
 import { CHUNK_POINTS } from '../../../geometry/cloud/cloud.ts';
+import type { CameraBatch, CameraView } from '../camera-views.ts';
 import type { RayWindow } from '../frustum.ts';
-import type { Method, Scene, SweepRoom, TestedBatch } from '../method.ts';
+import type { Method, Scene, SweepMemory, TestedBatch } from '../method.ts';
 import type { CloudPatches } from '../patches/cloud-patches.ts';
 import { type ChunkPatches, GROUP_PATCHES, GROUP_WORDS, PATCH_WORDS } from '../patches/patch.ts';
 import {
   blockTasks,
+  DoubleBuffer,
   type LoadedChunk,
   type PointBatch,
   pointBatchesOf,
-  Room,
   type TaskSource,
 } from '../point-batches.ts';
 import type { Projector } from '../projector.ts';
 import type { PointColumn } from '../resident-points.ts';
-import type { Batch, CameraView } from '../views.ts';
 import { CpuGrids } from './cpu.ts';
 import type { DepthGrids } from './depth-grids.ts';
 import { GpuGrids } from './gpu.ts';
@@ -34,7 +34,7 @@ export class SurfaceMethod implements Method<GridView> {
   };
   private grids: DepthGrids | undefined;
   private readonly innerWindows = new Map<Projector, RayWindow>();
-  private readonly patchRoom = new Room(Float32Array);
+  private readonly patchRoom = new DoubleBuffer(Float32Array);
   private readonly patchOf = new Uint16Array(CHUNK_POINTS);
 
   constructor(
@@ -49,8 +49,8 @@ export class SurfaceMethod implements Method<GridView> {
   }
 
   async *sweep(
-    batch: Batch<GridView>,
-    room: SweepRoom,
+    batch: CameraBatch<GridView>,
+    room: SweepMemory,
     advance: (fraction: number) => Promise<void>,
   ): AsyncGenerator<TestedBatch<GridView>> {
     const { context, cloud, blocks, maxBatchPoints } = this.scene;

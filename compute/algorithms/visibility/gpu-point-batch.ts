@@ -6,13 +6,13 @@ import { Pacer } from '../../gpu/pacer.ts';
 import type { GpuSession } from '../../gpu/session.ts';
 import { StructLayout, type StructValues } from '../../gpu/struct-layout.ts';
 import wholeSource from '../../gpu/whole.wgsl?raw';
+import type { Subview } from './camera-views.ts';
 import lensSource from './lens.wgsl?raw';
 import masksSource from './masks.wgsl?raw';
 import type { Advance, PendingMasks } from './method.ts';
-import { type PointBatch, Room, TASK_WORDS } from './point-batches.ts';
+import { DoubleBuffer, type PointBatch, TASK_WORDS } from './point-batches.ts';
 import type { Projector } from './projector.ts';
 import type { ResidentPoints } from './resident-points.ts';
-import type { View } from './views.ts';
 
 const lensLayout = new StructLayout(lensSource, 'Lens');
 
@@ -39,10 +39,10 @@ function lensValues({ lens, radiusLimit }: Projector): StructValues {
 type Renamed = Partial<Record<string, string>>;
 
 /** The device's copy of the current load, in buffers that are named as the kernels name them. */
-export class GpuBatches {
+export class GpuPointBatch {
   private readonly buffers: Map<string, GPUBuffer>;
   private readonly pacers = new Map<string, Pacer>();
-  private readonly masks = new Room(Uint32Array);
+  private readonly masks = new DoubleBuffer(Uint32Array);
   private taskCount = 0;
   private maskWords = 0;
 
@@ -58,7 +58,7 @@ export class GpuBatches {
     this.session.clear(this.withRoom(name, capacity), bytes);
   }
 
-  take({ pairs, tasks, maskWords }: PointBatch<View>, contents: Record<string, ArrayBufferView>): void {
+  take({ pairs, tasks, maskWords }: PointBatch<Subview>, contents: Record<string, ArrayBufferView>): void {
     const lenses = lensLayout.pack(pairs.map(({ view }) => lensValues(view.cameraView.projector)));
     for (const [name, content] of Object.entries({ ...contents, tasks, lenses }))
       this.session.upload(this.withRoom(name, content.byteLength), content);
@@ -79,7 +79,7 @@ export class GpuBatches {
   }
 
   /** Runs a kernel that fills in the masks. */
-  async test(...request: Parameters<GpuBatches['run']>): Promise<PendingMasks> {
+  async test(...request: Parameters<GpuPointBatch['run']>): Promise<PendingMasks> {
     this.clear('masks', 4 * this.maskWords);
     await this.run(...request);
     return this.session.startDownload(this.withRoom('masks', 0), this.masks.take(this.maskWords));

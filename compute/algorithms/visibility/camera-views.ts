@@ -19,7 +19,7 @@ export interface CameraView {
 }
 
 /** One z-buffer: all that a camera sees, or a part of it. No point is in two views of one camera. */
-export interface View extends Band {
+export interface Subview extends Band {
   cameraView: CameraView;
   frustum: Frustum;
   chunks: number[];
@@ -29,7 +29,7 @@ export interface View extends Band {
 }
 
 /** Views whose z-buffers are in memory together, and so share their sweeps over the cloud. */
-export interface Batch<V extends View> {
+export interface CameraBatch<V extends Subview> {
   views: V[];
   cells: number;
 }
@@ -70,7 +70,7 @@ export function bandsOf(rows: number, maxRows: number): Band[] {
   }));
 }
 
-export interface BatchLimits {
+export interface CameraBatchLimits {
   maxCells: number;
   maxBytes: number;
   cellBytes: number;
@@ -82,8 +82,8 @@ export interface BatchLimits {
 }
 
 /** Sets each view's `firstCell`. Those that see nothing are left out. */
-export function batchesOf<V extends View>(views: V[], limits: BatchLimits): Batch<V>[] {
-  const batches: Batch<V>[] = [];
+export function cameraBatchesOf<V extends Subview>(views: V[], limits: CameraBatchLimits): CameraBatch<V>[] {
+  const batches: CameraBatch<V>[] = [];
   let [bytes, points, seen] = [0, 0, new Set<number>()];
   for (const view of views.filter(({ chunks }) => chunks.length > 0)) {
     let batch = batches.at(-1);
