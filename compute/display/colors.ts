@@ -11,6 +11,7 @@ export const PLAIN_COLORS: Record<LayerKind, Rgb> = {
   voxels: [240, 166, 84],
   cameras: [255, 120, 150],
   curves: [255, 96, 64],
+  raster: [225, 220, 210],
 };
 /** For points that no camera sees. It is on none of the scales. */
 export const UNSEEN_COLOR: Rgb = [255, 40, 60];

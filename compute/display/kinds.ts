@@ -17,9 +17,9 @@ import { cameraLines } from './camera-lines.ts';
 import { mainBoundsOf } from './cloud-sample.ts';
 import { PLAIN_COLORS } from './colors.ts';
 import { curveLines } from './curve-lines.ts';
-import { type DisplayCopy, type DisplayStyle, makeCloudCopy } from './display-copy.ts';
+import { type DisplayCopy, type DisplayStyle, makeCloudCopy, makeRasterCopy } from './display-copy.ts';
 import { makeMeshCopy } from './mesh-copy.ts';
-import { type Drawing, drawCloud, drawLines, drawMesh } from './preview/draw.ts';
+import { type Drawing, drawCloud, drawLines, drawMesh, drawRaster } from './preview/draw.ts';
 import { drawVoxels } from './preview/draw-voxels.ts';
 
 interface KindDisplay<Data extends LayerData> {
@@ -61,6 +61,7 @@ const DISPLAYS: { [Kind in LayerKind]: KindDisplay<DataOfKind<Kind>> } = {
     draw: async (drawing, curves) =>
       drawLines(drawing, await curveLines(drawing.job.store, curves), PLAIN_COLORS.curves),
   },
+  raster: { colorBy: ({ attributes }) => attributes[0].name, copy: makeRasterCopy, draw: drawRaster },
 };
 
 export function displayOf({ kind }: LayerData): KindDisplay<LayerData> {

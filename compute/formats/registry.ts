@@ -6,8 +6,10 @@ import { GLB_ANIMATION, GLTF_ANIMATION, POSE_CSV } from './camera-paths/descript
 import { COLMAP, COLMAP_BINARY } from './colmap/descriptor.ts';
 import { COPC } from './copc/descriptor.ts';
 import { BRANCH_CSV, CURVE_JSON, NODE_CSV } from './curves/descriptor.ts';
+import { DXF } from './dxf/descriptor.ts';
 import { E57 } from './e57/descriptor.ts';
 import type { Format } from './format.ts';
+import { GEOJSON } from './geojson/descriptor.ts';
 import { GLB, GLTF } from './gltf/descriptor.ts';
 import { extensionOf, withoutGzipExtension } from './io/paths.ts';
 import { LAS } from './las/descriptor.ts';
@@ -24,6 +26,7 @@ import { PLY } from './ply/descriptor.ts';
 import { PTX } from './ptx/descriptor.ts';
 import { PNG_SLICES } from './slices/descriptor.ts';
 import { STL } from './stl/descriptor.ts';
+import { SVG } from './svg/descriptor.ts';
 import { SWC } from './swc/descriptor.ts';
 import { MAGICAVOXEL } from './vox/descriptor.ts';
 import { VTK } from './vtk/descriptor.ts';
@@ -59,6 +62,9 @@ export const FORMATS: readonly Format[] = [
   CURVE_JSON,
   NODE_CSV,
   BRANCH_CSV,
+  DXF,
+  GEOJSON,
+  SVG,
   LAS,
   COPC,
   LAZ,

@@ -10,6 +10,8 @@ import { add, type Vec3 } from './vector.ts';
 export const RADIUS = 'radius';
 /** The attribute that holds the least branch detail, in percent, at which a node is part of a skeleton. */
 export const DETAIL = 'detail';
+/** The attribute that marks curves as contours: 1 along a major one and 0 along a minor one. */
+export const MAJOR = 'major';
 
 /** By the signs of the Jacobian's eigenvalues. At a degenerate point one is next to zero, as along a straight tube. */
 export const CRITICAL_TYPES = ['attracting', 'saddle', 'repelling', 'degenerate'] as const;

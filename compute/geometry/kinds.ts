@@ -1,4 +1,5 @@
 // What every kind of data can do. The display, the project's schema, the library and the viewport each have such a table.
+
 import type { Job } from '../core/job.ts';
 import { type Bounds, boundsOfPoints } from './bounds.ts';
 import { curveReport } from './curves.ts';
@@ -10,6 +11,7 @@ import { moveCloud } from './motion/move-cloud.ts';
 import { moveCameras, moveCurves, moveGrid, moveMesh } from './motion/moves.ts';
 import type { Similarity } from './motion/similarity.ts';
 import { stretchCloud, stretching, type Warp, warpCloud, warpCurves, warpMesh } from './motion/warps.ts';
+import { moveRaster, rasterReport, stretchRaster } from './raster/raster.ts';
 import type { Report } from './report.ts';
 import { sparseReport } from './sparse-model.ts';
 import { voxelReport } from './voxel-grid.ts';
@@ -85,6 +87,15 @@ export const KINDS: { [Name in LayerKind]: Kind<DataOfKind<Name>> } = {
     move: moveCurves,
     warp: warpCurves,
     stretch: (job, curves, factor) => warpCurves(job, curves, stretching(factor)),
+  },
+  raster: {
+    name: 'a raster',
+    bounds,
+    size: ({ cellCount }) => [cellCount, 'cell'],
+    report: rasterReport,
+    memory: ({ cellCount }) => ({ divisible: 8 * cellCount }),
+    move: async (_, raster, motion) => moveRaster(raster, motion),
+    stretch: async (_, raster, factor) => stretchRaster(raster, factor),
   },
 };
 

@@ -11,11 +11,12 @@ import type { Frame } from './frame.ts';
 import { KINDS, kindOf } from './kinds.ts';
 import type { MeshData } from './mesh.ts';
 import type { Plot } from './plot.ts';
+import type { RasterData } from './raster/raster.ts';
 import type { Report } from './report.ts';
 import type { VoxelData } from './voxel-grid.ts';
 
 /** Immutable, and plain JSON: the bulk is in the store. */
-export type LayerData = MeshData | CloudData | VoxelData | CameraData | CurveData;
+export type LayerData = MeshData | CloudData | VoxelData | CameraData | CurveData | RasterData;
 export type LayerKind = LayerData['kind'];
 export type DataOfKind<Kind extends LayerKind> = Extract<LayerData, { kind: Kind }>;
 

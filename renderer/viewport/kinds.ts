@@ -1,6 +1,7 @@
 // How the editor shows every kind of data.
-import { Boxes, Camera, Grip, type LucideIcon, Pyramid, Spline } from 'lucide-react';
-import type { DisplayCopy } from '../../compute/display/display-copy.ts';
+
+import { Boxes, Camera, Grip, type LucideIcon, Map as MapIcon, Pyramid, Spline } from 'lucide-react';
+import type { DisplayCopy, DisplayStyle } from '../../compute/display/display-copy.ts';
 import { needsMeshCopy } from '../../compute/display/mesh-copy.ts';
 import type { DataOfKind, Layer, LayerData, LayerKind } from '../../compute/geometry/layer.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
@@ -10,6 +11,7 @@ import { buildCloudObject } from './cloud-object.ts';
 import { buildCurveObject } from './curve-object.ts';
 import type { LayerObject, MeshOptions, ObjectOrder } from './layer-object.ts';
 import { buildMeshObject } from './mesh-object.ts';
+import { buildRasterObject } from './raster-object.ts';
 import { buildVoxelObject } from './voxel-object.ts';
 
 interface KindView<Data extends LayerData> {
@@ -35,24 +37,40 @@ const VIEWS: { [Kind in LayerKind]: KindView<DataOfKind<Kind>> } = {
   voxels: { icon: Boxes, build: buildVoxelObject },
   cameras: { icon: Camera, build: buildCameraObject },
   curves: { icon: Spline, build: buildCurveObject },
+  raster: {
+    icon: MapIcon,
+    build: (order) => buildFromCopy(order, buildRasterObject),
+    uncolored: () => 'Shaded relief',
+  },
 };
 
 export function viewOf({ kind }: LayerData): KindView<LayerData> {
   return VIEWS[kind];
 }
 
-async function buildMesh(order: ObjectOrder<MeshData>): Promise<LayerObject | undefined> {
-  const { layer, data, signal, maxTextureSide, hasWireframe, shading } = order;
-  const style = { colorBy: layer.colorBy, up: layer.up, hasWireframe, shading };
-  if (!needsMeshCopy(data, style)) return buildMeshObject(data, {}, maxTextureSide);
+function buildMesh(order: ObjectOrder<MeshData>): Promise<LayerObject | undefined> {
+  const { data, maxTextureSide } = order;
+  const build = (copy: DisplayCopy): Promise<LayerObject> => buildMeshObject(data, copy, maxTextureSide);
+  return needsMeshCopy(data, styleOf(order)) ? buildFromCopy(order, build) : build({});
+}
+
+function styleOf({ layer: { colorBy, up }, hasWireframe, shading }: ObjectOrder): DisplayStyle {
+  return { colorBy, up, hasWireframe, shading };
+}
+
+async function buildFromCopy(
+  order: ObjectOrder,
+  build: (copy: DisplayCopy) => Promise<LayerObject | undefined>,
+): Promise<LayerObject | undefined> {
+  const { layer, data, signal } = order;
   let built: LayerObject | undefined;
-  const use = async (copy: DisplayCopy): Promise<void> => {
-    built = { ...(await buildMeshObject(data, copy, maxTextureSide)), histogram: copy.histogram };
-  };
   await runJob({
     title: `Show ${layer.name}`,
-    request: { kind: 'display', data, style },
-    use,
+    request: { kind: 'display', data, style: styleOf(order) },
+    async use(copy) {
+      const object = await build(copy);
+      built = object && { ...object, histogram: copy.histogram };
+    },
     isBackground: true,
     signal,
   });

@@ -3,15 +3,18 @@ import { getBlob } from '../../core/store.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { UpAxis } from '../../geometry/frame.ts';
 import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import type { RasterData } from '../../geometry/raster/raster.ts';
 import { cross, subtract, vectorAt } from '../../geometry/vector.ts';
 import type { Lines } from '../camera-lines.ts';
 import { sampleCloud } from '../cloud-sample.ts';
 import { PLAIN_COLORS, type Rgb } from '../colors.ts';
 import { materialColors, meshColors } from '../mesh-colors.ts';
+import { makeRelief } from '../relief.ts';
 import type { Canvas } from './canvas.ts';
 import { brightnessOf, type ParallelView } from './parallel-view.ts';
 
 const MAX_POINTS = 4_000_000;
+const RASTER_DETAIL = { pixels: 2 ** 20, cells: 2 ** 20 };
 
 export interface Drawing {
   job: Job;
@@ -52,5 +55,19 @@ export async function drawCloud({ job, canvas, view, ...style }: Drawing, cloud:
   for (let at = 0; at < points.length; at += 3) {
     canvas.setColor(colors, at);
     canvas.square(points[at], points[at + 1], points[at + 2], side);
+  }
+}
+
+export async function drawRaster({ job, canvas, view, colorBy }: Drawing, raster: RasterData): Promise<void> {
+  const { origin, positions, uvs, indices, pixels, size } = await makeRelief(job, raster, colorBy, RASTER_DETAIL);
+  const points = view.projectInPlace(positions, origin);
+  for (let at = 0; at < indices.length; at += 3) {
+    const [a, b, c] = [indices[at], indices[at + 1], indices[at + 2]];
+    const [x, y] = size.map((side, axis) =>
+      Math.floor((side * (uvs[2 * a + axis] + uvs[2 * b + axis] + uvs[2 * c + axis])) / 3),
+    );
+    const pixel = 4 * (y * size[0] + x);
+    canvas.setColor(pixels, pixel);
+    if (pixels[pixel + 3] > 0) canvas.triangle(points, 3 * a, 3 * b, 3 * c);
   }
 }

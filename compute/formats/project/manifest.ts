@@ -11,6 +11,7 @@ import { cloud } from './schema/cloud.ts';
 import { curves } from './schema/curves.ts';
 import { mesh } from './schema/mesh.ts';
 import { plot } from './schema/plot.ts';
+import { raster } from './schema/raster.ts';
 import { count, vec3 } from './schema/shared.ts';
 import { voxels } from './schema/voxels.ts';
 
@@ -66,7 +67,9 @@ const layerRecord = z.object({
   made: provenance,
 });
 
-const SCHEMAS = { mesh, cloud, voxels, cameras, curves } satisfies { [Kind in LayerKind]: z.ZodType<DataOfKind<Kind>> };
+const SCHEMAS = { mesh, cloud, voxels, cameras, curves, raster } satisfies {
+  [Kind in LayerKind]: z.ZodType<DataOfKind<Kind>>;
+};
 const [firstSchema, ...otherSchemas] = Object.values(SCHEMAS);
 
 const savedLayer = layerRecord.extend({

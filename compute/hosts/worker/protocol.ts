@@ -5,9 +5,7 @@ import type { LoopCall, LoopResults, TaskCall } from '../../core/pool.ts';
 import type { DisplayCopy, DisplayStyle } from '../../display/display-copy.ts';
 import type { ReadOptions, WriteOptions } from '../../formats/format.ts';
 import type { OpenedProject, Project } from '../../formats/project/project.ts';
-import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { LayerData, Model, ParameterValues, Provenance } from '../../geometry/layer.ts';
-import type { MeshData } from '../../geometry/mesh.ts';
 import type { Convention } from '../../geometry/motion/conventions.ts';
 import type { AdapterSummary, BackendChoice } from '../../gpu/device.ts';
 import type { Measures, SideFiles } from '../../tools/declaration.ts';
@@ -28,7 +26,7 @@ interface JobKinds {
   /** `hints` are files that the user has pointed to, for links whose files have moved. */
   open: [{ path: string; hints?: string[] }, OpenedProject];
   save: [{ project: Project; path: string }, null];
-  display: [{ data: MeshData | CloudData; style: DisplayStyle }, DisplayCopy];
+  display: [{ data: LayerData; style: DisplayStyle }, DisplayCopy];
   measure: [{ data: LayerData }, Measures];
   tool: [
     {

@@ -5,7 +5,7 @@ export const transform = defineTool({
   title: 'Transform',
   summary: 'Scales, turns and then moves a layer.',
   inputs: [
-    { name: 'layer', kinds: ['mesh', 'cloud', 'voxels', 'cameras', 'curves'], label: 'Layer', help: 'What to move.' },
+    { name: 'layer', kinds: ['mesh', 'cloud', 'voxels', 'cameras', 'curves', 'raster'], label: 'Layer', help: 'What to move.' },
   ],
   parameters: [
     {

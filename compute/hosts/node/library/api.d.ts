@@ -71,8 +71,8 @@ export interface Result<Output extends Model = Model> {
   computeMs: number;
 }
 
-export type Kind = 'mesh' | 'cloud' | 'voxels' | 'curves' | 'cameras';
-export type Model = Mesh | Cloud | Voxels | Curves | Cameras;
+export type Kind = 'mesh' | 'cloud' | 'voxels' | 'curves' | 'cameras' | 'raster';
+export type Model = Mesh | Cloud | Voxels | Curves | Cameras | Raster;
 export type ModelOf<K extends Kind> = Extract<Model, { kind: K }>;
 export type Units = 'unknown' | 'mm' | 'cm' | 'm' | 'in' | 'ft' | 'us-ft';
 export type UpAxis = 'y' | 'z';
@@ -82,7 +82,7 @@ export type Facts = Record<string, number | string | boolean | null | number[] |
 export type NumberArray =
   Int8Array | Uint8Array | Int16Array | Uint16Array | Int32Array | Uint32Array | Float32Array | Float64Array;
 
-/** A run of vertices, triangles, points, nodes or edges, or of a grid's layers along z. It stops at the last one. */
+/** A run of vertices, triangles, points, nodes or edges, of a grid's layers along z, or of a raster's rows. It stops at the last one. */
 export interface Range {
   first?: number;
   count?: number;
@@ -158,6 +158,21 @@ export interface Cameras extends AnyModel {
     /** The camera's right, down and forward directions. */
     readonly rotation: readonly [Vec3, Vec3, Vec3];
   }[];
+}
+
+/**
+ * Its attributes are its bands, row by row from the top: NaN where there is no data, and for `color` red, green, blue
+ * and opacity bytes.
+ */
+export interface Raster extends WithAttributes {
+  readonly kind: 'raster';
+  /** Columns and rows. */
+  readonly dims: readonly [number, number];
+  /** The top left corner, along the first two axes. */
+  readonly corner: readonly [number, number];
+  readonly cellSize: readonly [number, number];
+  /** To the image's right, to its top, and along its heights. Those of a map are x, y and z. */
+  readonly axes: readonly [Vec3, Vec3, Vec3];
 }
 
 export interface ToolInfo {

@@ -1,4 +1,5 @@
 // A layer's stored data as the plain arrays that the library hands out.
+
 import { UsageError } from '../../../core/errors.ts';
 import { bytesOf, isNumberType } from '../../../core/scalars.ts';
 import type { BlobRef, StoreReader } from '../../../core/store.ts';
@@ -7,6 +8,8 @@ import { readExactPoints } from '../../../geometry/cloud/exact-points.ts';
 import { WORLD_AXES } from '../../../geometry/grid-frame.ts';
 import { attributesOf, type DataOfKind, type LayerData, type LayerKind } from '../../../geometry/layer.ts';
 import type { MeshData } from '../../../geometry/mesh.ts';
+import { rasterGridOf } from '../../../geometry/raster/raster.ts';
+import { readCells } from '../../../geometry/raster/read-cells.ts';
 import { unpackMask, unpackValues } from '../../../geometry/voxel-dense.ts';
 import type * as Api from './api.d.ts';
 import type { JobQueue } from './job-queue.ts';
@@ -58,6 +61,14 @@ const ARRAYS: { [Kind in LayerKind]: (data: DataOfKind<Kind>, ranged: Ranged) =>
   cameras: ({ kind, cameras }) => ({
     kind,
     cameras: structuredClone(cameras.map(({ name, centre, rotation }) => ({ name, centre, rotation }))),
+  }),
+  raster: (data, ranged) => ({
+    kind: data.kind,
+    ...structuredClone(rasterGridOf(data)),
+    ...attributesIn(data, ranged, data.dims[1], async (store, band, top, height) => ({
+      ...band,
+      bytes: bytesOf(await readCells(store, data, band, { left: 0, top, width: data.dims[0], height })),
+    })),
   }),
 };
 

@@ -1,0 +1,34 @@
+import {
+  BufferAttribute,
+  DataTexture,
+  DoubleSide,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  Mesh,
+  MeshBasicMaterial,
+} from 'three';
+import { getBlob } from '../../compute/core/store.ts';
+import type { DisplayCopy } from '../../compute/display/display-copy.ts';
+import { layerStore } from '../bridge.ts';
+import { geometryOf, type LayerObject, placed } from './layer-object.ts';
+
+/** The picture has its shading in it, so the scene's lights are left out. */
+export async function buildRasterObject({ relief }: DisplayCopy): Promise<LayerObject | undefined> {
+  if (!relief) return undefined;
+  const geometry = geometryOf(await getBlob(layerStore, relief.positions, Float32Array))
+    .setAttribute('uv', new BufferAttribute(await getBlob(layerStore, relief.uvs, Float32Array), 2))
+    .setIndex(new BufferAttribute(await getBlob(layerStore, relief.indices, Uint32Array), 1));
+  const map = new DataTexture(await getBlob(layerStore, relief.pixels, Uint8Array), ...relief.size);
+  Object.assign(map, { generateMipmaps: true, minFilter: LinearMipmapLinearFilter, magFilter: LinearFilter });
+  map.needsUpdate = true;
+  // The offset lets contours, and a map of the same ground, show over it.
+  const material = new MeshBasicMaterial({
+    map,
+    alphaTest: 0.5,
+    side: DoubleSide,
+    polygonOffset: true,
+    polygonOffsetFactor: 1,
+    polygonOffsetUnits: 1,
+  });
+  return placed(new Mesh(geometry, material), relief.origin, [map]);
+}
