@@ -26,6 +26,7 @@ export const LAYER_FIGURES: Figures = {
   origin: 'position',
   size: 'length',
   voxelSize: 'length',
+  cellSize: 'length',
   length: 'length',
   detail: 'percent',
 };

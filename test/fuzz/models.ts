@@ -1,4 +1,5 @@
 // Small seeded models of every kind, anywhere and at any size.
+
 import type { Job } from '../../compute/core/job.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { bytesOf } from '../../compute/core/scalars.ts';
@@ -10,9 +11,11 @@ import { buildCloudFromColumns } from '../../compute/geometry/cloud/from-columns
 import { graphOfPoints, storeCurves } from '../../compute/geometry/curves.ts';
 import type { DataOfKind, LayerKind } from '../../compute/geometry/layer.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
+import type { Pair } from '../../compute/geometry/raster/raster.ts';
 import { type Vec3, vec3 } from '../../compute/geometry/vector.ts';
 import { packLayers } from '../../compute/geometry/voxel-dense.ts';
 import { GridWriter, MATERIAL, type VoxelData } from '../../compute/geometry/voxel-grid.ts';
+import { rasterOf } from '../support/rasters.ts';
 import { ball } from '../support/shapes.ts';
 
 /** A point `p` of a model about the origin, some 2 across, goes to `p * size + shift`. */
@@ -123,5 +126,12 @@ export const RANDOM_MODELS: { [Kind in LayerKind]: Maker<Kind> } = {
     const edges = Array.from({ length: count - 1 }, (_, node) => [Math.floor(random() * (node + 1)), node + 1]);
     const radii = Float32Array.from({ length: count }, () => coarse(0.1 + random()) * frame.size);
     return storeCurves(job.store, graphOfPoints(points, Uint32Array.from(edges.flat()), radii));
+  },
+  raster: (job, { size, shift }, seed, detail) => {
+    const [random, side] = [seededRandom(seed), 4 * detail];
+    const place = { corner: [shift[0] - size, shift[1] + size] as Pair, cell: (2 * size) / side, lift: shift[2] };
+    const heightAt = (x: number, y: number): number =>
+      size * coarse(1 - Math.hypot(x - shift[0], y - shift[1]) / size + 0.1 * random());
+    return rasterOf(job, { ...place, dims: [side, side] }, heightAt);
   },
 };

@@ -90,7 +90,7 @@ export async function projectOf(job: Job, kinds: LayerKind[], seed = 1, detail =
 async function projectSamples(): Promise<Files[]> {
   const job = new MemoryJob();
   const samples: Files[] = [];
-  for (const kinds of [['mesh'], ['cloud'], ['voxels'], ['curves', 'cameras']] as LayerKind[][]) {
+  for (const kinds of [['mesh'], ['cloud'], ['voxels'], ['curves', 'cameras'], ['raster']] as LayerKind[][]) {
     const project = await projectOf(job, kinds);
     samples.push(await filesWrittenBy((outputs) => saveProject(job, project, outputs, `${FOLDER}m.mwproj`)));
   }

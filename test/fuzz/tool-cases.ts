@@ -1,9 +1,11 @@
 // Small inputs and quick settings for every tool, in any frame.
+
 import type { Job } from '../../compute/core/job.ts';
 import { encodeImage } from '../../compute/formats/images/codecs.ts';
 import type { RawMesh } from '../../compute/geometry/build-mesh.ts';
 import type { LayerData, LayerKind, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
+import { rasterOf } from '../support/rasters.ts';
 import { cube, sheet, soup } from '../support/shapes.ts';
 import { MemoryFiles } from './memory.ts';
 import { camerasOf, cloudOf, FRAMES, type Frame, gridOf, lump, meshOf, placed, RANDOM_MODELS } from './models.ts';
@@ -115,6 +117,10 @@ export const DEGENERATE: Record<LayerKind, Record<string, (job: Job) => Promise<
     'an empty grid': (job) => gridOf(job, 4, () => 0, FRAMES.plain),
     'one voxel': (job) => gridOf(job, 1, () => 1, FRAMES.plain),
     'a full grid': (job) => gridOf(job, 4, () => 2, FRAMES.plain),
+  },
+  raster: {
+    'one cell': (job) => rasterOf(job, { dims: [1, 1], corner: [0, 1], cell: 1 }, () => 0),
+    'no data': (job) => rasterOf(job, { dims: [4, 4], corner: [-1, 1], cell: 0.5 }, () => Number.NaN),
   },
   cameras: { 'cameras at one point': async () => camerasOf([0, 0, 0, 0, 0, 0], FRAMES.plain) },
   curves: { 'curves at one point': (job) => RANDOM_MODELS.curves(job, { size: 0, shift: [1, 1, 1] }, 1, 1) },

@@ -1,5 +1,6 @@
 // Every tool gives the same answer for a seeded copy of its input that is turned, reordered or holds everything twice,
 // and is moved and rescaled besides.
+
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { elementBytes, readColumn } from '../../compute/geometry/attribute.ts';
@@ -24,6 +25,7 @@ import { cloudOf, FRAMES } from '../fuzz/models.ts';
 import { inputsOf, PHOTOS, settingsOf, typicalInput } from '../fuzz/tool-cases.ts';
 import { GPUS } from '../support/backends.ts';
 import { isOfWork, powerOf } from '../support/figures.ts';
+import { cellPoints } from '../support/rasters.ts';
 import { ball } from '../support/shapes.ts';
 
 const [RESOLUTION, SAMPLES] = [48, 10_000];
@@ -101,6 +103,7 @@ async function rebuilt(job, data, copies, random) {
 async function pointsOf(store, data) {
   if (data.kind === 'mesh') return loadCoordinates(store, data);
   if (data.kind === 'cloud') return readExactPoints(store, data, { first: 0, count: data.pointCount });
+  if (data.kind === 'raster') return (await cellPoints(store, data)).flat();
   if (data.kind === 'cameras') return data.cameras.flatMap(({ centre }) => centre);
   if (data.kind === 'curves')
     return Float64Array.from((await loadCurves(store, data)).positions, (value, at) => value + data.origin[at % 3]);

@@ -1,4 +1,5 @@
 // Every writer in the table of formats, on seeded models of every size and place.
+
 import { describe, expect, test } from 'vitest';
 import { readModel } from '../../compute/formats/read-model.ts';
 import { FORMATS } from '../../compute/formats/registry.ts';
@@ -11,6 +12,7 @@ import { FRAMES, RANDOM_MODELS } from '../fuzz/models.ts';
 import { FOLDER, outputName, variantsOf } from '../fuzz/parsers.ts';
 import { checkSound } from '../fuzz/soundness.ts';
 import { trianglesOf, valuesOf, voxelsOf } from '../support/contents.ts';
+import { cellPoints } from '../support/rasters.ts';
 import { newJob, store } from '../support/workspace.ts';
 
 const WRITERS = FORMATS.flatMap((format) => Object.keys(format.writers).map((kind) => ({ ...format, kind })));
@@ -29,6 +31,7 @@ async function pointsOf(data: LayerData): Promise<number[][]> {
     );
   if (data.kind === 'mesh') return means(await trianglesOf(data), 3);
   if (data.kind === 'cloud') return means(await valuesOf(data, 'position'), 1);
+  if (data.kind === 'raster') return cellPoints(store, data);
   if (data.kind === 'cameras') return data.cameras.map(({ centre }) => centre);
   if (data.kind === 'curves') {
     const { edges, positions, origin } = await loadCurves(store, data);
