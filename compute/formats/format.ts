@@ -11,12 +11,16 @@ export interface ReadOptions {
   textureFolder?: string;
   /** A reconstruction's points and keypoints are passed over, where its cameras will not be written again. */
   posesOnly?: boolean;
+  /** Which series of a DICOM folder to read, by the key that the list of them gives. */
+  series?: string;
 }
 
 /** Where a model's file lies, for a format that names other files. */
 export interface Place extends ReadOptions {
   files: FileSystem;
   path: string;
+  /** Further files that were named with `path`, as parts of the one model. */
+  others?: readonly string[];
   /** The kinds that the caller can use, for a file that holds more than one. */
   wanted?: readonly LayerKind[];
 }
@@ -26,6 +30,8 @@ export interface Reading extends Partial<Frame> {
   data: LayerData;
   /** Another kind that the file gives when it is `wanted`, as a reconstruction gives its points. */
   alsoHolds?: LayerKind;
+  /** Of a patient's scan, whose path may name the patient: what to call it instead, and which series it is. */
+  scan?: { name: string; series: string };
 }
 
 export type Reader = (job: Job, source: ByteSource, place: Place) => Promise<LayerData | Reading>;

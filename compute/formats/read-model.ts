@@ -3,6 +3,7 @@ import type { Job } from '../core/job.ts';
 import { listed, quoted } from '../core/wording.ts';
 import { frameOfModel, unitsIn, unitsOfSystem } from '../geometry/frame.ts';
 import { kindsInWords, type LayerData, type LayerKind, type Model } from '../geometry/layer.ts';
+import { DICOM } from './dicom/descriptor.ts';
 import type { Format, Place, Reading, ReadOptions } from './format.ts';
 import { withPrj } from './georeference/prj-file.ts';
 import { type ByteSource, type FileSystem, readRange } from './io/files.ts';
@@ -14,7 +15,7 @@ import { isBinaryStl } from './stl/signature.ts';
 import { type IsOutput, joinTiles, tilesIn } from './tiles.ts';
 import { XYZ } from './xyz/descriptor.ts';
 
-export type ReadModel = Model & Pick<Reading, 'alsoHolds'>;
+export type ReadModel = Model & Pick<Reading, 'alsoHolds' | 'scan'>;
 
 /** Gives what `read` gives for these files, perhaps from an earlier time. */
 export type Recall = (job: Job, paths: readonly string[], read: (job: Job) => Promise<ReadModel>) => Promise<ReadModel>;
@@ -43,13 +44,19 @@ export function readModel(
   });
 }
 
-/** Reads cloud files as one cloud, whose source order is each file's in turn. */
-export function readTiles(
+/** Reads several files as one model: the slices of a scan, or the tiles of a cloud. */
+export async function readTogether(
   job: Job,
   files: FileSystem,
-  paths: readonly string[],
-  recall = readAfresh,
+  [path, ...others]: readonly string[],
+  { recall, series }: ReadOptions & { recall?: Recall } = {},
 ): Promise<ReadModel> {
+  const scan = await aboutFile(path, async () => DICOM.readFolder?.(job, { files, path, others, series }));
+  return scan ? completed(scan, DICOM) : readTiles(job, files, [path, ...others], recall);
+}
+
+/** Reads cloud files as one cloud, whose source order is each file's in turn. */
+function readTiles(job: Job, files: FileSystem, paths: readonly string[], recall = readAfresh): Promise<ReadModel> {
   return recall(job, paths, (tilesJob) =>
     joinTiles(tilesJob, paths, (tileJob, path) => readModel(tileJob, files, path, ['cloud'])),
   );
@@ -98,7 +105,7 @@ async function annotated(job: Job, read: LayerData | Reading, format: Format, so
 }
 
 async function completed(reading: Reading, format: Format): Promise<ReadModel> {
-  const { data, units, up, isUpGuessed, space, alsoHolds } = reading;
+  const { data, units, up, isUpGuessed, space, alsoHolds, scan } = reading;
   const crs = reading.crs && (await import('./georeference/registered.ts')).registered(reading.crs);
   const lost = data.kind === 'cameras' && data.cameras.find(({ centre }) => !centre.every(Number.isFinite));
   if (lost) throw new InputError(`the position of the camera ${quoted(lost.name)} is not finite`);
@@ -114,6 +121,7 @@ async function completed(reading: Reading, format: Format): Promise<ReadModel> {
       space,
     }),
     ...(alsoHolds && { alsoHolds }),
+    ...(scan && { scan }),
   };
 }
 

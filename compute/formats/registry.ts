@@ -6,6 +6,7 @@ import { GLB_ANIMATION, GLTF_ANIMATION, POSE_CSV } from './camera-paths/descript
 import { COLMAP, COLMAP_BINARY } from './colmap/descriptor.ts';
 import { COPC } from './copc/descriptor.ts';
 import { BRANCH_CSV, CURVE_JSON, NODE_CSV } from './curves/descriptor.ts';
+import { DICOM } from './dicom/descriptor.ts';
 import { DXF } from './dxf/descriptor.ts';
 import { E57 } from './e57/descriptor.ts';
 import type { Format } from './format.ts';
@@ -51,6 +52,7 @@ export const FORMATS: readonly Format[] = [
   OPENSFM,
   PIX4D,
   METASHAPE,
+  DICOM,
   BINVOX,
   NRRD,
   NIFTI,

@@ -28,7 +28,7 @@ export function tilesIn(job: Job, folder: string, names: readonly string[], isOu
   // A result whose tiles are gone is all that the folder has.
   const groups = sources.flat().length > 0 ? sources : all;
   const first = groups.find((group) => group.length > 0);
-  if (!first) throw new InputError('the folder holds no point cloud files, camera model or image slices');
+  if (!first) throw new InputError('the folder holds no point cloud files, camera model or DICOM images');
   // A tile that was unpacked beside its original counts once.
   const tiles = first.filter((name, index) => index === 0 || stemOf(name) !== stemOf(first[index - 1]));
   const others = groups.flat().filter((name) => !tiles.includes(name));

@@ -51,6 +51,8 @@ export type Provenance =
       fingerprint?: string;
       /** Of a CAD model's triangles, if it was not the default. */
       tolerance?: number;
+      /** Of a DICOM scan. Its paths may name the patient, so they stay out of projects, recipes and reports. */
+      series?: string;
     }
   | { type: 'sample'; sample: string }
   | {

@@ -22,7 +22,8 @@ export function compileWasm(dataUrl: string): Promise<WebAssembly.Module> {
 export type EmscriptenFactory<Library> = (settings: never) => Promise<Library>;
 
 export interface EmscriptenOptions {
-  /** Receives what the library prints as errors. */
+  /** These receive what the library prints. */
+  print?: (line: string) => void;
   printErr?: (line: string) => void;
   /** Called when the library asks for more memory than it can have, which it may well go on to hide. */
   onOutOfMemory?: () => void;
@@ -32,7 +33,7 @@ export interface EmscriptenOptions {
 export async function startEmscripten<Library>(
   factory: EmscriptenFactory<Library>,
   dataUrl: string,
-  { printErr = () => undefined, onOutOfMemory }: EmscriptenOptions = {},
+  { print = () => undefined, printErr = () => undefined, onOutOfMemory }: EmscriptenOptions = {},
 ): Promise<Library> {
   const module = await compileWasm(dataUrl);
   return new Promise((resolve, reject) => {
@@ -44,7 +45,7 @@ export async function startEmscripten<Library>(
       WebAssembly.instantiate(module, imports).then(receive).catch(reject);
       return {};
     };
-    const settings = { instantiateWasm, locateFile: (name: string) => name, print: () => undefined, printErr };
+    const settings = { instantiateWasm, locateFile: (name: string) => name, print, printErr };
     factory(settings as never).then(resolve, reject);
   });
 }

@@ -13,6 +13,7 @@ export function pathsOf(request: JobRequest): { reads: string[]; writes: string[
     case 'import':
       return { reads: [request.path, ...(request.tiles ?? []), ...[request.textureFolder ?? []].flat()], writes: [] };
     case 'preview':
+    case 'listSeries':
       return { reads: [request.path, ...(request.tiles ?? [])], writes: [] };
     case 'open':
       return { reads: [request.path, ...(request.hints ?? [])], writes: [] };

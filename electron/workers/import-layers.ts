@@ -9,12 +9,16 @@ import { openModel, openTiles } from '../../compute/hosts/node/open-model.ts';
 import { isOutputOfFolder } from '../../compute/hosts/node/own-outputs.ts';
 import type { ImportedModel } from '../../compute/hosts/worker/protocol.ts';
 
-/** All that a file or folder holds, or with several paths, one cloud. */
+/** All that a file or folder holds, or with several paths, one cloud or one scan. */
 export async function importLayers(job: Job, paths: string[], options?: ReadOptions): Promise<ImportedModel[]> {
   const [path] = paths;
-  const { alsoHolds, ...model } = await (paths.length > 1
-    ? openTiles(job, paths)
+  const { alsoHolds, scan, ...model } = await (paths.length > 1
+    ? openTiles(job, paths, options)
     : openModel(job, path, undefined, options));
+  if (scan) {
+    const tiles = paths.length > 1 ? paths.slice(1) : undefined;
+    return [{ ...model, name: scan.name, made: { type: 'file', path, tiles, series: scan.series } }];
+  }
   const name = `${stemOf(path) || fileNameOf(path)}${paths.length > 1 ? ` and ${paths.length - 1} more` : ''}`;
   if (model.data.kind === 'cloud') {
     const inFolder = await nodeFiles.list(path);

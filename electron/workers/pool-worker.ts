@@ -20,9 +20,11 @@ import { endpointOf } from '../jobs/port-endpoint.ts';
 import { importLayers } from './import-layers.ts';
 
 const handlers: JobHandlers = {
-  import: (job, { path, tiles = [], tolerance, textureFolder }) =>
-    importLayers(job, [path, ...tiles], { tolerance, textureFolder }),
+  import: (job, { path, tiles = [], tolerance, textureFolder, series }) =>
+    importLayers(job, [path, ...tiles], { tolerance, textureFolder, series }),
   preview: async (job, { path, tiles }) => (await previewModel(job, tiles ? [path, ...tiles] : path)) ?? null,
+  listSeries: async (job, { path, tiles = [] }) =>
+    (await import('../../compute/formats/dicom/list-series.ts')).listSeries(job, nodeFiles, [path, ...tiles]),
   async sample(job, request) {
     const sample = SAMPLES.find(({ id }) => id === request.sample);
     if (!sample) throw new Error(`there is no sample named ${request.sample}`);

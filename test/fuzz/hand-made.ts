@@ -1,7 +1,10 @@
 // Valid files in the forms that our own writers never give. The first of each set is the one to open.
+
 import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { encodeImage } from '../../compute/formats/images/codecs.ts';
+import { jpeg2000, jpegLs, losslessJpeg, RLE } from '../support/dicom-codecs.ts';
+import { dicomSeries, SYNTAX, tablePositions } from '../support/dicom-file.ts';
 import { e57File } from '../support/e57-file.ts';
 import { vtkLines } from '../support/vtk-file.ts';
 
@@ -147,6 +150,23 @@ export const HAND_MADE: Record<string, Sample[] | undefined> = {
     },
   ],
   'Metashape XML': [{ 'm.xml': METASHAPE }],
+  DICOM: [
+    {},
+    { syntax: SYNTAX.implicit },
+    { syntax: SYNTAX.deflated },
+    RLE,
+    losslessJpeg(),
+    await jpegLs(),
+    await jpeg2000(),
+  ].map((coding) => ({
+    'm.dcm': dicomSeries({
+      size: [8, 8],
+      positions: tablePositions([0, 0, 0], 2, 3),
+      valueAt: (x, y, z) => x * y - z,
+      isEnhanced: true,
+      ...coding,
+    })[0],
+  })),
   binvox: [{ 'm.binvox': '#binvox 1\ndim 2 3 2\ntranslate 1 2 3\nscale 2\ndata\n\x01\x05\x00\x07' }],
   NRRD: [
     { 'm.nrrd': `${nrrd('type: float', 'encoding: text', DIRECTIONS)}0 1.5 2 0\n0 -1 1 9\n` },

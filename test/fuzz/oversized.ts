@@ -67,6 +67,7 @@ export const CLAIMS: Record<string, Claim[]> = {
   OpenSfM: [['.json', text(/(?<start>"width":)\d+/)]],
   Pix4D: [['.txt', text(/(?<start>JPG )\d+/)]],
   'Metashape XML': [['.xml', text(/(?<start>width=")\d+/)]],
+  DICOM: [['.dcm', text(/(?<start>\(\0.\0US..)\cH\0/gs, '$<start>\0\x10')]],
   binvox: [
     ['.binvox', text(/(?<start>dim )\d+/)],
     ['.binvox', text(/dim .*/, 'dim 4096 4096 4096')],

@@ -26,6 +26,7 @@ const provenance = z.discriminatedUnion('type', [
     tiles: z.array(z.string()).optional(),
     fingerprint: z.string().optional(),
     tolerance: z.number().optional(),
+    series: z.string().optional(),
   }),
   z.object({ type: z.literal('sample'), sample: z.string() }),
   z.object({

@@ -26,7 +26,7 @@ export interface Meaning {
 export async function meaningOf(job: Job, volume: Volume): Promise<Meaning> {
   const { segments = [], scaling, measure } = volume;
   if (volume.layers > 1) return layered(volume.layers, segments);
-  const survey = volume.repeats === 1 ? await Survey.of(job, volume) : undefined;
+  const survey = volume.repeats === 1 && !volume.isGrey ? await Survey.of(job, volume) : undefined;
   const labels = survey?.labels(volume.segments !== undefined);
   const isMask = labels && labels.length <= 1 && [undefined, 1, 255].includes(labels[0]) && segments.length === 0;
   if (survey && measure && !isMask && !scaling)
@@ -62,7 +62,7 @@ function storedFormat(name: string, { type, scaling }: Volume): Meaning['format'
   };
 }
 
-/** Segments in different layers may overlap. Each set of segments that fraction voxels gets a label of its own. */
+/** Segments in different layers may overlap. Each set of segments that share voxels gets a label of its own. */
 function layered(layers: number, segments: VoxelMaterial[]): Meaning {
   const materials = new Map<number, VoxelMaterial>();
   const list: VoxelMaterial[] = [];

@@ -1,4 +1,4 @@
-// What NRRD and NIfTI share: a dense array of samples, placed in a patient's space.
+// What the formats of volumes share: a dense array of samples, placed in a patient's space.
 import { InputError } from '../../core/errors.ts';
 import { asNumbers, type NumberArray, SCALAR_BYTES, type ScalarType } from '../../core/scalars.ts';
 import { grouped } from '../../core/wording.ts';
@@ -32,6 +32,8 @@ export interface Volume extends Placement {
   repeats: number;
   /** A sample means `stored * scale + offset`. */
   scaling?: { scale: number; offset: number };
+  /** The file says that it holds grey values, however much they look like labels. */
+  isGrey?: boolean;
   /** Present, if only empty, where the file says that it holds labels. */
   segments?: VoxelMaterial[];
   /** What the file says that its values are, if they are a tool's measure of a solid and zero elsewhere. */
@@ -100,7 +102,8 @@ export class PlaneReader {
   }
 }
 
-function swapBytes(bytes: Uint8Array, size: number): void {
+/** Reverses the bytes of each sample, in place. */
+export function swapBytes(bytes: Uint8Array, size: number): Uint8Array {
   for (let low = 0, high = size - 1; low < high; low++, high--) {
     for (let at = 0; at < bytes.length; at += size) {
       const byte = bytes[at + low];
@@ -108,4 +111,5 @@ function swapBytes(bytes: Uint8Array, size: number): void {
       bytes[at + high] = byte;
     }
   }
+  return bytes;
 }

@@ -4,7 +4,7 @@ import { partOfJob } from '../../core/part-of-job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import type { ReadOptions } from '../../formats/format.ts';
 import { extensionOf } from '../../formats/io/paths.ts';
-import { previewFile, type ReadModel, type Recall, readModel, readTiles } from '../../formats/read-model.ts';
+import { previewFile, type ReadModel, type Recall, readModel, readTogether } from '../../formats/read-model.ts';
 import { joinTiles, tilesIn } from '../../formats/tiles.ts';
 import type { LayerKind, Model } from '../../geometry/layer.ts';
 import { FileStore } from './file-store.ts';
@@ -39,14 +39,15 @@ export function openModel(
     tolerance: options?.tolerance,
     textureFolder: options?.textureFolder,
     posesOnly: options?.posesOnly,
+    series: options?.series,
     recall,
     isOutput: (tile) => isOutputOfFolder(tile, options?.output),
   });
 }
 
-/** Opens several cloud files as one cloud. */
+/** Opens several cloud files as one cloud, or several DICOM files as one scan. */
 export function openTiles(job: Job, paths: readonly string[], options?: OpenOptions): Promise<ReadModel> {
-  return readTiles(job, nodeFiles, paths, recallFrom(options));
+  return readTogether(job, nodeFiles, paths, { recall: recallFrom(options), series: options?.series });
 }
 
 /**

@@ -10,6 +10,9 @@ import { readNote, writeNote } from './local-notes.ts';
 import { isNetworkPath, nameOfPath, resolveNamedPath } from './named-paths.ts';
 import { commonFolder, isWithin } from './real-paths.ts';
 
+/** Stands for the path of a DICOM scan, even the last part of which may be the patient's name. */
+const SCAN_PATH = 'DICOM scan';
+
 /** The folders of an absolute path in a message, which ends that path with a colon or is ended by it. */
 const FOLDERS_IN_TEXT = /(?<=^|[\s"'(])(?:[A-Za-z]:)?[/\\](?!\s)[^:"]*[/\\]/g;
 
@@ -27,7 +30,8 @@ export function storedPath(folder: string, path: string, role: PathRole): string
 export function withStoredPaths(project: Project, folder: string): Project {
   return mapRecords(project, (layer) =>
     withPaths(withoutFoldersInText(layer), (path, role, slot) => {
-      const stored = storedPath(folder, path, role);
+      const isScan = role === 'source' && layer.made.type === 'file' && layer.made.series !== undefined;
+      const stored = isScan ? SCAN_PATH : storedPath(folder, path, role);
       const key = noteKey(layer, slot, stored);
       if (resolve(folder, stored) !== resolve(folder, path) || readNote(key)) writeNote(key, path);
       return stored;

@@ -1,7 +1,8 @@
 // Which input each result came from. The records are in the cache, so that a folder of results can be
 // shared without the names of its inputs' folders.
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { readNote, writeNote } from './local-notes.ts';
 import { locationOf, realPathOf } from './real-paths.ts';
@@ -29,11 +30,18 @@ export function stampOf(file: string): string {
   return `${size} ${mtimeMs}`;
 }
 
-/** The hash is of every byte, because two masks may differ in only a few. */
+/** The hash is of every byte, because two masks may differ in only a few. A folder's is of its entries' stamps. */
 export async function sourceOf(file: string): Promise<Source> {
   const [stamp, hash] = [stampOf(file), createHash('sha256')];
   if (statSync(file).isFile())
     for await (const piece of createReadStream(file, { highWaterMark: MEGABYTE })) hash.update(piece);
+  else
+    hash.update(
+      readdirSync(file)
+        .sort()
+        .map((name) => `${name} ${stampOf(join(file, name))}`)
+        .join(),
+    );
   return { location: locationOf(file), stamp, hash: hash.digest('hex') };
 }
 

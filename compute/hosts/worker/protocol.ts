@@ -3,6 +3,7 @@ import type { Failure } from '../../core/errors.ts';
 import type { Progress } from '../../core/job.ts';
 import type { LoopCall, LoopResults, TaskCall } from '../../core/pool.ts';
 import type { DisplayCopy, DisplayStyle } from '../../display/display-copy.ts';
+import type { SeriesListing } from '../../formats/dicom/list-series.ts';
 import type { ReadOptions, WriteOptions } from '../../formats/format.ts';
 import type { OpenedProject, Project } from '../../formats/project/project.ts';
 import type { LayerData, Model, ParameterValues, Provenance } from '../../geometry/layer.ts';
@@ -21,6 +22,7 @@ interface JobKinds {
   import: [{ path: string; tiles?: string[] } & ReadOptions, ImportedModel[]];
   /** A few of its points to show meanwhile, if the import will take long. */
   preview: [{ path: string; tiles?: string[] }, Model | null];
+  listSeries: [{ path: string; tiles?: string[] }, SeriesListing];
   sample: [{ sample: string }, NamedModel[]];
   export: [{ model: Model; path: string; options?: WriteOptions; convention?: Convention }, null];
   /** `hints` are files that the user has pointed to, for links whose files have moved. */

@@ -38,6 +38,8 @@ export function commandText(
     if (parameter.type === 'switch') words.push(value ? flagOf(parameter) : flagOf(parameter).replace('--', '--no-'));
     else words.push(flagOf(parameter), String(value));
   }
+  if (source.made.type === 'file' && source.made.series !== undefined && !source.made.tiles)
+    words.push('--series', source.made.series);
   const format = FORMATS.find((other) => extensionsOf(other).includes(extensionOf(pathOf(source))));
   if (source.up !== (source.data.kind === 'cloud' ? 'z' : format?.up)) words.push('--up', source.up);
   return words.map((word) => quoteWord(word, shell)).join(' ');

@@ -13,7 +13,7 @@ export function recipeOf(result: LayerRecord, layers: LayerRecord[]): Recipe {
     if (made.type !== 'tool') {
       root ??= layer;
       if (layer === root) return RECIPE_INPUT;
-      if (made.type === 'file' && !made.tiles) return { file: made.path };
+      if (made.type === 'file' && !made.tiles && made.series === undefined) return { file: made.path };
       throw new InputError(`${layer.name} is not from one file, so a recipe cannot name it; export it and open that`);
     }
     if (visiting.has(layer)) throw new InputError(`${layer.name} is recorded as made from itself`);

@@ -1,4 +1,6 @@
 import { defaultColorOf, displayOf } from '../../../compute/display/kinds.ts';
+import type { SeriesListing } from '../../../compute/formats/dicom/list-series.ts';
+import { mayBeDicom } from '../../../compute/formats/dicom/signature.ts';
 import { extensionOf, fileNameOf } from '../../../compute/formats/io/paths.ts';
 import { PROJECT_EXTENSION } from '../../../compute/formats/project/project.ts';
 import type { Layer, Model, Provenance } from '../../../compute/geometry/layer.ts';
@@ -12,6 +14,7 @@ import { showToolFor, useTools } from '../../panels/tools/tool-state.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { useViewStatus } from '../../viewport/view-status.ts';
 import { openProject } from './project-actions.ts';
+import { askForSeries } from './series-dialog.tsx';
 
 /** A file that opens sooner than this, in milliseconds, needs no preview. */
 const PREVIEW_AFTER = 150;
@@ -22,7 +25,32 @@ export async function openPaths(paths: string[]): Promise<void> {
   if (projects.length > 1)
     notify('warning', `Only one project can be open, so only ${fileNameOf(projects[0])} is opened.`);
   if (projects.length > 0 && !(await openProject(projects[0]))) return;
-  await Promise.all(paths.filter((path) => !projects.includes(path)).map((path) => openTiles([path])));
+  const others = paths.filter((path) => !projects.includes(path));
+  const scans = await findScans(others.filter(mayBeDicom));
+  const rest = others.filter((path) => !scans.paths.includes(path));
+  await Promise.all([openScans(scans), ...rest.map((path) => openTiles([path]))]);
+}
+
+async function findScans([path, ...tiles]: string[]): Promise<SeriesListing> {
+  let listing: SeriesListing = { paths: [], choices: [] };
+  const use = (found: SeriesListing): void => {
+    listing = found;
+  };
+  if (path)
+    await runJob({
+      title: 'Look for DICOM series',
+      request: { kind: 'listSeries', path, tiles },
+      use,
+      isBackground: true,
+    });
+  return listing;
+}
+
+/** DICOM files and folders that are opened together are one set of series, from which the user chooses. */
+async function openScans({ paths: [path, ...tiles], choices }: SeriesListing): Promise<void> {
+  const series = choices.length > 1 ? await askForSeries(choices) : undefined;
+  if (series !== undefined || choices.length === 1)
+    await addModels('Open the scan', { kind: 'import', path, tiles, series }, { type: 'file', path });
 }
 
 /** Several files open as one cloud. A few points of a big cloud are shown while it is imported. */

@@ -1,7 +1,12 @@
 import { readdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
+import type { Job } from '../../../core/job.ts';
+import { DICOM } from '../../../formats/dicom/descriptor.ts';
+import { findImages } from '../../../formats/dicom/find-images.ts';
+import { likelySeries, seriesOf } from '../../../formats/dicom/series.ts';
 import { extensionOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
 import { extensionsOf, FORMATS } from '../../../formats/registry.ts';
+import { nodeFiles } from '../file-system.ts';
 import { commonFolder, locationOf, realPathOf } from '../real-paths.ts';
 import { readRecord, stampOf } from '../result-records.ts';
 
@@ -14,11 +19,12 @@ export interface BatchInputs {
   base: string;
 }
 
-/** A folder stands for the models in it and in its subfolders. The results of those models are not inputs. */
-export function batchInputs(paths: string[], outDir: string): BatchInputs {
+/** A folder stands for the models and the scans in it and in its subfolders. Their results are not inputs. */
+export async function batchInputs(job: Job, paths: string[], outDir: string): Promise<BatchInputs> {
   const passed = new Set([realPathOf(outDir)]);
   const byLocation = new Map<string, string>();
-  for (const file of paths.flatMap((path) => (isFolder(path) ? modelsUnder(path, passed) : [path])))
+  const scans = (await Promise.all(paths.filter(isFolder).map((path) => scansUnder(job, path)))).flat();
+  for (const file of [...paths.flatMap((path) => (isFolder(path) ? modelsUnder(path, passed) : [path])), ...scans])
     if (!byLocation.has(locationOf(file))) byLocation.set(locationOf(file), file);
   const isResult = (file: string): boolean => {
     const record = readRecord(file);
@@ -26,8 +32,20 @@ export function batchInputs(paths: string[], outDir: string): BatchInputs {
   };
   return {
     files: [...byLocation.values()].filter((file) => !isResult(file)),
-    base: paths.map((path) => resolve(isFolder(path) ? path : dirname(path))).reduce(commonFolder),
+    base: [
+      ...paths.map((path) => resolve(isFolder(path) ? path : dirname(path))),
+      ...scans.map((scan) => dirname(resolve(scan))),
+    ].reduce(commonFolder),
   };
+}
+
+/** For each DICOM series, the deepest folder that holds all of it. */
+async function scansUnder(job: Job, folder: string): Promise<string[]> {
+  const { images } = await findImages(job, nodeFiles, [folder]);
+  return likelySeries(seriesOf(images))
+    .map((series) => series.images.map(({ file }) => dirname(resolve(file.path))).reduce(commonFolder))
+    .map((path) => (path === resolve(folder) ? path : join(folder, relative(folder, path))))
+    .sort();
 }
 
 export function isModelName(name: string): boolean {
@@ -35,7 +53,7 @@ export function isModelName(name: string): boolean {
   return (
     !name.startsWith('.') &&
     !COMPANION_EXTENSIONS.includes(extension) &&
-    FORMATS.some((format) => format.reader && extensionsOf(format).includes(extension))
+    FORMATS.some((format) => format.reader && format !== DICOM && extensionsOf(format).includes(extension))
   );
 }
 

@@ -19,15 +19,13 @@ export interface CommonOptions extends ResultOptions, StatedFrame {
   memory: number;
   cadTolerance?: number;
   textureFolder?: string;
+  series?: string;
   json?: boolean;
 }
 
 /** What the flags say of how to read each input. */
-export function readOptionsOf({
-  cadTolerance,
-  textureFolder,
-}: Pick<CommonOptions, 'cadTolerance' | 'textureFolder'>): ReadOptions {
-  return { tolerance: cadTolerance, textureFolder };
+export function readOptionsOf({ cadTolerance, textureFolder, series }: CommonOptions): ReadOptions {
+  return { tolerance: cadTolerance, textureFolder, series };
 }
 
 let stop: AbortController | undefined;

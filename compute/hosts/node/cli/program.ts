@@ -36,7 +36,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
       checkNotJoinedInto(options.output, paths);
       const wanted = options.output === undefined ? undefined : kindsWrittenAs(options.output);
       const read = await (paths.length > 1
-        ? openTiles(job, paths)
+        ? openTiles(job, paths, readOptionsOf(options))
         : openModel(job, paths[0], wanted, { ...readOptionsOf(options), output: options.output }));
       const model = restated(read, options);
       return { ...model, summary: { ...reportOf(model.data), units: model.units, crs: summaryOfSystem(model.crs) } };
@@ -142,6 +142,7 @@ function addJobOptions(command: Command): Command {
       parseTolerance,
     )
     .option('--texture-folder <DIR>', "where else a mesh's textures may be")
+    .option('--series <N>', 'which series of a DICOM folder to read')
     .option('--json', 'print one JSON object')
     .option('--force', 'replace files that exist');
 }

@@ -52,7 +52,7 @@ export async function runRecipeCommand(recipePath: string, paths: string[], opti
   }
   const backend = recipe.steps.every(({ tool }) => toolNamed(tool).isCpuOnly) ? 'cpu' : options.backend;
   if (backend !== 'cpu' && !isSupervised) return supervise();
-  const inputs = batchInputs(paths, options.outDir);
+  const inputs = await withCommandJob(options.memory, (job) => batchInputs(job, paths, options.outDir));
   if (inputs.files.length === 0) throw new InputError(`${paths[0]}: the folder holds no file that Meshwright reads`);
   await aboutFile(options.outDir, async () => mkdirSync(options.outDir, { recursive: true }));
   const batch: Batch = {

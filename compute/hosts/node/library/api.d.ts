@@ -41,6 +41,8 @@ export interface OpenOptions<K extends Kind = Kind> extends Control {
   up?: UpAxis;
   /** Where else a mesh's textures may be. */
   textureFolder?: string;
+  /** Which series of a DICOM folder to read. A folder with several is refused with the list of them. */
+  series?: number | string;
 }
 
 export interface SaveOptions extends Control {

@@ -55,14 +55,15 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
   const open = (path: string | readonly string[], options: Api.OpenOptions = {}): Promise<Api.Model> =>
     queue.add(async (job, keep) => {
       const { kind, textureFolder } = options;
+      const series = options.series?.toString();
       checkChoice('kind', kind, Object.keys(KINDS));
       checkChoice('units', options.units, UNITS);
       checkChoice('up', options.up, UP_AXES);
       const paths = [path].flat();
       if (paths.length === 0) throw new UsageError('there is no file to open');
       const read = await (paths.length > 1
-        ? openTiles(job, paths)
-        : openModel(job, paths[0], kind && [kind], { textureFolder }));
+        ? openTiles(job, paths, { series })
+        : openModel(job, paths[0], kind && [kind], { textureFolder, series }));
       const { data } = read;
       if (kind && data.kind !== kind)
         throw new FileError(paths[0], `is ${KINDS[data.kind].name}, not ${KINDS[kind].name}`);
