@@ -15,7 +15,7 @@ class PartOfJob extends Job {
   }
 }
 
-/** A job that fractions another's store, progress and cancelling, but keeps its own warnings. */
+/** A job that shares another's store, progress and cancelling, but keeps its own warnings. */
 export function partOfJob(whole: Job, label?: string, memoryMb = whole.memoryBudget / MEGABYTE): Job {
   return new PartOfJob(whole, label, memoryMb);
 }

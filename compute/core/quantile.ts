@@ -1,4 +1,4 @@
-/** The value that `share` of the values come before; zero if there are none. */
+/** The value that `fraction` of the values come before; zero if there are none. */
 export function quantile(values: ArrayLike<number>, fraction: number): number {
   return Float64Array.from(values).sort()[Math.floor(fraction * values.length)] ?? 0;
 }

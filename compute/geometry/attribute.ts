@@ -3,8 +3,8 @@ import type { BlobRef, StoreReader } from '../core/store.ts';
 
 export const COLOR = 'color';
 export const NORMAL = 'normal';
-/** From a reference surface. */
 export const THICKNESS = 'thickness';
+/** From a reference surface. */
 export const DISTANCE = 'distance';
 /** float32 u, v, with v = 0 at the bottom of the image. */
 export const UV = 'uv';

@@ -6,7 +6,7 @@ import { copyStrided, extractBits, insertBits } from './strided.ts';
 export interface Field extends ColumnFormat {
   /** The byte offset of each component. */
   offsets: number[];
-  /** For a `uint8` that fractions its byte with other fields. */
+  /** For a `uint8` that shares its byte with other fields. */
   bits?: { shift: number; width: number };
 }
 

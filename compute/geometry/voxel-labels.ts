@@ -8,7 +8,7 @@ export function labelColor({ label, color }: Pick<VoxelMaterial, 'label' | 'colo
   return color ?? vec3((c) => Math.round(165 + 85 * Math.cos(2 * Math.PI * (label * GOLDEN_RATIO - c / 3))));
 }
 
-/** What to call and colour the voxels that these fraction. Any of them may be an overlap itself. */
+/** What to call and colour the voxels that these share. Any of them may be an overlap itself. */
 export function overlapOfSegments(segments: readonly VoxelMaterial[]): Omit<VoxelMaterial, 'label'> {
   const colors = segments.flatMap(({ color }) => (color ? [color] : []));
   const mean = (c: number): number => Math.round(colors.reduce((sum, color) => sum + color[c], 0) / colors.length);

@@ -52,7 +52,7 @@ function hashPosition(x: number, y: number, z: number): number {
 }
 
 function hashCoordinate(value: number): number {
-  // Adding zero turns -0 into 0. The remainder tells apart survey coordinates that fraction a float32.
+  // Adding zero turns -0 into 0. The remainder tells apart survey coordinates that share a float32.
   hashInput[0] = value + 0;
   hashInput[1] = Number.isFinite(hashInput[0]) ? value - hashInput[0] + 0 : 0;
   return mix32(hashWords[0]) ^ hashWords[1];

@@ -2,10 +2,10 @@ import type { Job } from '../../core/job.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
 import { newSolid, type Solid } from '../boolean/solid.ts';
-import { forEachFace, march } from '../isosurface/march.ts';
+import { forEachFace, march, planSurface } from '../isosurface/march.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
 import type { Bvh } from '../spatial/bvh.ts';
-import { setRun } from './voids.ts';
+import { setRun } from '../morphology/voids.ts';
 
 /** Of an edge of the grid. It keeps the vertices round one centre apart. */
 const LEAST_STEP = 0.01;
@@ -60,9 +60,9 @@ export class DepthField {
     return core;
   }
 
-  /** Marching cubes round a core that has `faceCount` faces, with each vertex where the depth is `level`. */
-  async surfaceAt(job: Job, core: BitGrid, faceCount: number, level: number): Promise<Solid> {
-    const { anchors, indices } = await march(job, core, faceCount);
+  /** Marching cubes round a core, with each vertex where the depth is `level`. */
+  async surfaceAt(job: Job, core: BitGrid, level: number): Promise<Solid> {
+    const { anchors, indices } = await march(job, await planSurface(job, core));
     const points = new Float64Array(anchors.length);
     forEachFace(core, anchors, (vertex, x, y, z, dx, dy, dz) => {
       const [deep, shallow] = [this.depthAt(x, y, z), this.depthAt(x + dx, y + dy, z + dz)];

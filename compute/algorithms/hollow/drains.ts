@@ -2,7 +2,7 @@
 import { add, dot, length, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { GridFrame } from '../../geometry/voxel-grid.ts';
 import type { BitGrid } from '../morphology/bit-grid.ts';
-import { type Cavity, forEachRun } from './cavities.ts';
+import { type VoxelRegion, forEachRun } from '../morphology/regions.ts';
 
 function centreOf({ voxelSize }: GridFrame, x: number, y: number, z: number): Vec3 {
   return [(x + 0.5) * voxelSize[0], (y + 0.5) * voxelSize[1], (z + 0.5) * voxelSize[2]];
@@ -11,7 +11,7 @@ function centreOf({ voxelSize }: GridFrame, x: number, y: number, z: number): Ve
 /** The centre of a voxel of the cavities that is nearest to `point`, among those that `isAllowed`. */
 export function nearestIn(
   frame: GridFrame,
-  cavities: Cavity[],
+  cavities: VoxelRegion[],
   point: Vec3,
   isAllowed: (centre: Vec3) => boolean = () => true,
 ): Vec3 {
@@ -30,7 +30,7 @@ export function nearestIn(
 }
 
 /** The place of a cavity that lies furthest along `direction`; the middle of it, if that is a flat floor. */
-export function furthestIn(frame: GridFrame, cavity: Cavity, direction: Vec3): Vec3 {
+export function furthestIn(frame: GridFrame, cavity: VoxelRegion, direction: Vec3): Vec3 {
   const forEachEnd = (visit: (centre: Vec3) => void): void =>
     forEachRun(cavity, frame.dims[1], (first, last, y, z) => {
       visit(centreOf(frame, first, y, z));

@@ -14,15 +14,15 @@ import { boundsOfSolid, measuresOf, roundedSurface, type Solid, stitched, turned
 import { layersOf, uniteAll } from '../boolean/unite-bodies.ts';
 import { splitVoids } from '../boolean/voids.ts';
 import type { ComputeContext, Computed } from '../context.ts';
-import { countFaces } from '../isosurface/march.ts';
+import { planSurface } from '../isosurface/march.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
 import { keepDepth } from '../morphology/keep-depth.ts';
 import { Bvh } from '../spatial/bvh.ts';
 import { solidGrid } from '../voxelize/solid-grid.ts';
-import { findRegions } from './cavities.ts';
+import { findRegions } from '../morphology/regions.ts';
 import { DepthField } from './depth-field.ts';
 import { type HollowOptions, type Plan, planHollow, settingsOf } from './plan.ts';
-import { findVoids } from './voids.ts';
+import { findVoids } from '../morphology/voids.ts';
 
 /** The cavity is found at four voxels to the wall, but with between these many on the mesh's surface. */
 const VOXELS_PER_WALL = 4;
@@ -97,16 +97,16 @@ async function cavitiesOf(context: ComputeContext, subject: Subject, options: Ho
     const filled = await voxelsOf(context, outer, origin, frame);
     const field = new DepthField(bvh, filled, corner, side);
     const core = await field.coreAt(job, level);
-    const faceCount = await countFaces(job, core);
+    const faceCount = (await planSurface(job, core)).vertexCount;
     // A cavity under two voxels thick would come out ragged, or be missed.
-    if (side > finest && (await countVoxels(job, core)) <= faceCount) {
+    if (side > finest && core.count() <= faceCount) {
       side = finest;
       continue;
     }
     checkRoom(job, 2 * faceCount);
     const voids = outer === bodies ? [] : await findVoids(job, await voxelsOf(context, bodies, origin, frame));
     const plan = await planHollow(context, frame, { filled, voids, core }, settings);
-    const rough = await field.surfaceAt(job, core, await countFaces(job, core), level);
+    const rough = await field.surfaceAt(job, core, level);
     const solid = await simplified(job, rough, SIMPLIFYING * wall);
     const depth = await keepDepth(job, solid, bvh, wall, slack);
     if (depth >= wall) return { ...plan, solid: stitched([solid]), corner };
@@ -136,10 +136,6 @@ function voxelSides(
   }
   const finest = Math.min(coarsest, Math.max(fitting, Math.sqrt(area / MOST_VOXELS)));
   return { first: Math.max(finest, Math.min(wall / VOXELS_PER_WALL, Math.sqrt(area / FEWEST_VOXELS))), finest };
-}
-
-async function countVoxels(job: Job, bits: BitGrid): Promise<number> {
-  return (await findRegions(job, bits, 'set')).reduce((sum, { voxelCount }) => sum + voxelCount, 0);
 }
 
 /** A grid of cubes with one on the middle of `bounds`, and its low corner in the mesh's coordinates. */

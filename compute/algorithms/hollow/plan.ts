@@ -10,10 +10,10 @@ import type { ComputeContext } from '../context.ts';
 import type { BitGrid } from '../morphology/bit-grid.ts';
 import { alongGrid, type Groove } from '../morphology/grooves.ts';
 import { resolutionOf } from '../morphology/limits.ts';
-import { type Cavity, findRegions, forEachRun } from './cavities.ts';
+import { type VoxelRegion, findRegions, forEachRun } from '../morphology/regions.ts';
 import { DRAIN_PER_WALL } from './defaults.ts';
 import { furthestIn, nearestIn, wayOut } from './drains.ts';
-import { findVoids, touches, withRegions } from './voids.ts';
+import { findVoids, touches, withRegions } from '../morphology/voids.ts';
 
 /** From a cavity to the open. */
 type Drain = Vec3[];
@@ -38,7 +38,7 @@ export interface Settings {
 export interface Interior {
   /** The solid with its voids filled. */
   filled: BitGrid;
-  voids: Cavity[];
+  voids: VoxelRegion[];
   /** The voxels of `filled` that lie deeper than the wall. The pockets that stay solid are taken out of it. */
   core: BitGrid;
 }
@@ -109,10 +109,10 @@ export function checkFeature(grid: GridFrame, feature: string, size: number, lea
 }
 
 /** Takes out of the core the cavities that hold less than the hole's own ball: draining them would gain nothing. */
-function withoutPockets(grid: GridFrame, core: BitGrid, cavities: Cavity[], diameter: number): Cavity[] {
+function withoutPockets(grid: GridFrame, core: BitGrid, cavities: VoxelRegion[], diameter: number): VoxelRegion[] {
   const least = ((Math.PI / 6) * diameter ** 3) / voxelVolume(grid);
   const largest = cavities.reduce((most, { voxelCount }) => Math.max(most, voxelCount), 0);
-  const isKept = ({ voxelCount }: Cavity): boolean => voxelCount >= Math.min(least, largest);
+  const isKept = ({ voxelCount }: VoxelRegion): boolean => voxelCount >= Math.min(least, largest);
   for (const pocket of cavities.filter((cavity) => !isKept(cavity))) {
     forEachRun(pocket, grid.dims[1], (first, last, y, z) => core.clearBetween(first, last + 1, y, z));
   }
@@ -123,11 +123,11 @@ function drainsAt(
   job: Job,
   grid: GridFrame,
   solid: BitGrid,
-  cavities: Cavity[],
+  cavities: VoxelRegion[],
   points: number[],
   wall: number,
 ): Drain[] {
-  const drained = new Set<Cavity>();
+  const drained = new Set<VoxelRegion>();
   const drains = Array.from({ length: points.length / 3 }, (_, index) => {
     const point = alongGrid(grid, vectorAt(points, index));
     const { cavity, start, distance } = cavities

@@ -28,6 +28,16 @@ function volumeWithin(inside: number): number {
  * For each of `CUBE_CASES`, with its vertices in the middles of their edges: the volume of the voxels within the cube,
  * less the volume that the surface holds there. It is below zero in a hollow.
  */
-export const CUBE_LOSSES: readonly number[] = CUBE_CASES.map(
+const CUBE_LOSSES: readonly number[] = CUBE_CASES.map(
   (_, inside) => countBits(inside) / 8 - volumeWithin(inside),
 );
+
+/** Spreads each cube's loss evenly over the corners of its triangles. */
+export function vertexLosses(vertexCount: number, indices: Uint32Array, cases: Uint8Array): Float32Array {
+  const losses = new Float32Array(vertexCount);
+  for (let triangle = 0; triangle < cases.length; triangle++) {
+    const loss = CUBE_LOSSES[cases[triangle]] / CUBE_CASES[cases[triangle]].length;
+    for (let corner = 3 * triangle; corner < 3 * triangle + 3; corner++) losses[indices[corner]] += loss;
+  }
+  return losses;
+}

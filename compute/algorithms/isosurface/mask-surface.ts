@@ -1,3 +1,5 @@
+import { vertexLosses } from './cube-losses.ts';
+import { placeInWorld } from './place-in-world.ts';
 import type { Job } from '../../core/job.ts';
 import { asNumbers } from '../../core/scalars.ts';
 import { categoryColors } from '../../display/categories.ts';
@@ -5,16 +7,16 @@ import { COLOR, type Column, formatOf } from '../../geometry/attribute.ts';
 import { boundsOfPoints, originFor } from '../../geometry/bounds.ts';
 import { enclosedVolume } from '../../geometry/enclosed-volume.ts';
 import { checkMeshSize } from '../../geometry/face-list.ts';
-import { WORLD_AXES, worldBounds } from '../../geometry/grid-frame.ts';
+import { type GridFrame, WORLD_AXES, worldBounds } from '../../geometry/grid-frame.ts';
 import { loadMeshShape, type Mesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
-import { add, scale, subtract } from '../../geometry/vector.ts';
-import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { type Vec3, add, scale, subtract } from '../../geometry/vector.ts';
+import { MATERIAL, VOXEL_COLOR, type VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ComputeContext } from '../context.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
 import { brickBytes, bytesPerVoxel, checkMemory } from '../morphology/limits.ts';
 import { gatherRanked, RANK_OVERHEAD, Ranks } from '../morphology/ranks.ts';
 import { SMOOTHING_ROUNDS } from './defaults.ts';
-import { countFaces, forEachFace, march } from './march.ts';
+import { forEachFace, march, planSurface, type SurfacePlan } from './march.ts';
 import { restoreVolume } from './restore-volume.ts';
 import { smoothed } from './smooth.ts';
 
@@ -26,27 +28,44 @@ export async function volumeOfMesh(job: Job, data: MeshData): Promise<number> {
 }
 
 /** The closed surface of a grid that has a voxel set, with the voxels' volume. Each vertex has the attributes of the voxel behind it. */
-export async function surfaceOf(
-  { job, clock }: ComputeContext,
-  grid: VoxelData,
-  rounds = SMOOTHING_ROUNDS,
-): Promise<MeshData> {
-  const gridBytes = (1 + RANK_OVERHEAD) * brickBytes(grid) + 24 * grid.dims[0] * grid.dims[1];
+export async function surfaceOf(context: ComputeContext, grid: VoxelData, rounds = SMOOTHING_ROUNDS): Promise<MeshData> {
+  const { job, clock } = context;
+  const gridBytes = (2 + RANK_OVERHEAD) * brickBytes(grid) + 24 * grid.dims[0] * grid.dims[1];
   // A stored brick of 4,096 bytes has up to two thousand faces, which is near enough to advise by.
   if (gridBytes > job.memoryBudget)
     checkMemory(job, grid, { byArea: gridBytes + (VERTEX_BYTES * brickBytes(grid)) / 2 });
   const bits = await BitGrid.load(job, grid);
-  const vertexCount = await clock.time('mesh', () => countFaces(job, bits));
+  const plan = await clock.time('mesh', () => planSurface(job, bits));
   const perVertex = bytesPerVoxel(grid.attributes);
-  checkMemory(job, grid, { byArea: gridBytes + vertexCount * (VERTEX_BYTES + perVertex) });
-  checkMeshSize(2 * vertexCount, 'triangles');
-  await job.store.needRoom(vertexCount * (36 + perVertex));
+  checkMemory(job, grid, { byArea: gridBytes + plan.vertexCount * (VERTEX_BYTES + perVertex) });
+  await job.store.needRoom(plan.vertexCount * (36 + perVertex));
+  return storeSurface(context, grid, bits, plan, rounds, (anchors) => columnsOf(job, grid, bits, anchors));
+}
 
-  const faces = await clock.time('mesh', () => march(job, bits, vertexCount));
-  const columns = await clock.time('attributes', () => columnsOf(job, grid, bits, faces.anchors));
+/** The surface of one segment of a labelled grid, in one colour. */
+export async function segmentSurface(context: ComputeContext, frame: GridFrame, bits: BitGrid, color: Vec3, rounds: number): Promise<MeshData> {
+  const { job, clock } = context;
+  const plan = await clock.time('mesh', () => planSurface(job, bits));
+  checkMemory(job, frame, { byArea: plan.vertexCount * VERTEX_BYTES });
+  const bytes = new Uint8Array(3 * plan.vertexCount).map((_, at) => color[at % 3]);
+  return storeSurface(context, frame, bits, plan, rounds, async () => [{ ...VOXEL_COLOR, bytes }]);
+}
+
+async function storeSurface(
+  { job, clock }: ComputeContext,
+  frame: GridFrame,
+  bits: BitGrid,
+  plan: SurfacePlan,
+  rounds: number,
+  columnsAt: (anchors: Float32Array) => Promise<Column[]>,
+): Promise<MeshData> {
+  checkMeshSize(plan.triangleCount, 'triangles');
+  const { anchors, indices, cases } = await clock.time('mesh', () => march(job, plan));
+  const faces = { anchors, indices, losses: vertexLosses(plan.vertexCount, indices, cases) };
+  const columns = await clock.time('attributes', () => columnsAt(anchors));
   const positions = await clock.time('smooth', () => smoothed(job, bits, faces, rounds));
   await clock.time('smooth', () => restoreVolume(job, faces, positions));
-  return storeMesh(job.store, { ...placeInWorld(grid, positions), indices: faces.indices, columns });
+  return storeMesh(job.store, { ...placeInWorld(frame, positions), indices, columns });
 }
 
 async function columnsOf(job: Job, grid: VoxelData, bits: BitGrid, middles: Float32Array): Promise<Column[]> {
@@ -69,17 +88,3 @@ async function columnsOf(job: Job, grid: VoxelData, bits: BitGrid, middles: Floa
   return columns;
 }
 
-/** Changes `positions` in place. */
-function placeInWorld(grid: VoxelData, positions: Float32Array): Pick<Mesh, 'origin' | 'bounds' | 'positions'> {
-  const origin = originFor(worldBounds(grid, boundsOfPoints(positions)));
-  const start = subtract(grid.origin, origin);
-  const [u, v, w] = (grid.axes ?? WORLD_AXES).map((direction, axis) => scale(direction, grid.voxelSize[axis]));
-  for (let at = 0; at < positions.length; at += 3) {
-    const x = positions[at];
-    const y = positions[at + 1];
-    const z = positions[at + 2];
-    for (let c = 0; c < 3; c++) positions[at + c] = start[c] + x * u[c] + y * v[c] + z * w[c];
-  }
-  const { min, max } = boundsOfPoints(positions);
-  return { origin, bounds: { min: add(min, origin), max: add(max, origin) }, positions };
-}

@@ -1,3 +1,5 @@
+import { countInBrick } from '../../geometry/voxel-slab.ts';
+import { sharedArray } from '../../parallel/shared-arrays.ts';
 import type { Job } from '../../core/job.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import {
@@ -6,12 +8,22 @@ import {
   type BrickLookup,
   brickCounts,
   bricksPerSlab,
+  FIRST_STORED_BRICK,
+  FULL_BRICK,
   FULL_BRICK_WORDS,
+  lookUpBrick,
   loadSlab,
   type VoxelData,
 } from '../../geometry/voxel-grid.ts';
 
 export type Fill = 'empty' | 'full' | 'mixed';
+
+/** A `BitGrid` as the threads of a loop get it. `table` has an entry for each brick, as a stored slab's does. */
+export interface SharedBricks {
+  dims: Vec3;
+  table: Uint32Array;
+  stored: Uint32Array;
+}
 
 /** The bits of a word from `first` to `last`, either of which may lie beyond it. */
 export function spanMask(first: number, last: number): number {
@@ -39,6 +51,26 @@ export class BitGrid {
       bits.setSlab(slab, await loadSlab(job.store, grid, slab));
     }
     return bits;
+  }
+
+  static ofShared({ dims, table, stored }: SharedBricks): BitGrid {
+    const bits = new BitGrid(dims);
+    for (const [brick, entry] of table.entries()) bits.bricks[brick] = lookUpBrick(entry, stored);
+    return bits;
+  }
+
+  toShared(): SharedBricks {
+    const table = sharedArray(Uint32Array, this.bricks.length);
+    const mixed: Uint32Array[] = [];
+    for (const [brick, words] of this.bricks.entries())
+      if (words) table[brick] = words === FULL_BRICK_WORDS ? FULL_BRICK : FIRST_STORED_BRICK + mixed.push(words) - 1;
+    const stored = sharedArray(Uint32Array, BRICK_WORDS * mixed.length);
+    for (const [index, words] of mixed.entries()) stored.set(words, BRICK_WORDS * index);
+    return { dims: this.dims, table, stored };
+  }
+
+  count(): number {
+    return this.bricks.reduce((sum, words) => sum + countInBrick(words), 0);
   }
 
   slab(slab: number): BrickLookup {

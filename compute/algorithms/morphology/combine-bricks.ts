@@ -1,5 +1,5 @@
 import { BRICK_WORDS, FULL_BRICK_WORDS } from '../../geometry/voxel-grid.ts';
-import type { BitGrid } from './bit-grid.ts';
+import { BitGrid } from './bit-grid.ts';
 import type { SlabEdit } from './remove-voxels.ts';
 
 type Brick = Uint32Array | undefined;
@@ -23,4 +23,11 @@ export function combineBricks(operation: Operation, a: Brick, b: Brick): Brick {
 export function combineSlab(operation: Operation, { bits, slab }: SlabEdit, other: BitGrid): void {
   const [own, theirs] = [bits.slab(slab), other.slab(slab)];
   bits.setSlab(slab, (brick) => combineBricks(operation, own(brick), theirs(brick)));
+}
+
+/** Of two grids of one size. The result may share bricks with either. */
+export function combineGrids(operation: Operation, a: BitGrid, b: BitGrid): BitGrid {
+  const result = new BitGrid(a.dims);
+  for (const [brick, words] of a.bricks.entries()) result.bricks[brick] = combineBricks(operation, words, b.bricks[brick]);
+  return result;
 }

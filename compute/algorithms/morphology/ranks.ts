@@ -29,6 +29,10 @@ export class Ranks {
     });
   }
 
+  firstIn(brick: number): number {
+    return this.brickStarts[brick];
+  }
+
   of(x: number, y: number, z: number): number {
     const word = this.bits.row(x, y, z);
     if (((word >>> (x & 31)) & 1) === 0) return NO_RANK;

@@ -10,6 +10,6 @@ export interface FineSolid {
   runs: RunGrid;
   /** Fine voxels along a cell's side. */
   factor: number;
-  /** Whether voxels that fraction only an edge or a corner are joined, as a mask's are. */
+  /** Whether voxels that share only an edge or a corner are joined, as a mask's are. */
   joinsCorners: boolean;
 }

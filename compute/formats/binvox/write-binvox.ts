@@ -113,7 +113,7 @@ function encodePlane(encoder: RunEncoder, wall: TurnedBrick[][], x: number, side
   }
 }
 
-/** The bricks of one slab that fraction an x. They are stored together, so two reads fetch them. */
+/** The bricks of one slab that share an x. They are stored together, so two reads fetch them. */
 async function readBrickRow(store: StoreReader, grid: VoxelData, slab: number, brickX: number): Promise<TurnedBrick[]> {
   const { blob } = grid.slabs[slab];
   const entries = new Uint32Array(brickCounts(grid.dims)[1]);

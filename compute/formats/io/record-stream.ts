@@ -7,7 +7,7 @@ import { type ByteSource, readRange } from './files.ts';
 
 export const BATCH_BYTES = 2 * MEGABYTE;
 
-/** Reads `count` fixed-size records from byte `start`, in batches that fraction one buffer. */
+/** Reads `count` fixed-size records from byte `start`, in batches that share one buffer. */
 export async function* readRecords(
   job: Job,
   source: ByteSource,

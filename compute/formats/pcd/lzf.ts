@@ -8,7 +8,7 @@ const [MAX_STEP_INPUT, MAX_STEP_OUTPUT] = [33, 264];
 /** Three bytes can stand for the longest copy. */
 export const MAX_LZF_RATIO = MAX_STEP_OUTPUT / 3;
 
-/** Expands `size` bytes of LZF from `start`, in pieces that fraction one buffer. */
+/** Expands `size` bytes of LZF from `start`, in pieces that share one buffer. */
 export async function* inflateLzf(source: ByteSource, start: number, size: number): AsyncGenerator<Uint8Array> {
   const output = new Uint8Array(WINDOW_BYTES + 2 * MEGABYTE + MAX_STEP_OUTPUT);
   let kept = 0;

@@ -25,7 +25,7 @@ export const run: ToolFunction<typeof booleanTool> = (context, inputs, parameter
   return combineMeshes(context, [solid, other], operation);
 };
 
-const combineGrids: SolidEdit<typeof booleanTool> = async (context, grid, parameters, inputs) => {
+const editGrid: SolidEdit<typeof booleanTool> = async (context, grid, parameters, inputs) => {
   const { job } = context;
   const operation = parameters.operation;
   const given = inputs.other;
@@ -55,7 +55,7 @@ const combineGrids: SolidEdit<typeof booleanTool> = async (context, grid, parame
   return { ...removal(context, grid, data, MISSES[operation]), ...(excess !== 0 && { measured }) };
 };
 
-const combineVoxels = solidTool<typeof booleanTool>('combine', combineGrids, ({ job }, { other }) => ({
+const combineVoxels = solidTool<typeof booleanTool>('combine', editGrid, ({ job }, { other }) => ({
   cutter: (voxelSize) => (other.kind === 'mesh' ? thinnestOf(job, other, voxelSize) : undefined),
 }));
 

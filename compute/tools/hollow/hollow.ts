@@ -1,6 +1,6 @@
 import { hollowMesh } from '../../algorithms/hollow/hollow-mesh.ts';
 import { checkFeature, hasDrains, planHollow, settingsOf } from '../../algorithms/hollow/plan.ts';
-import { findVoids, withRegions } from '../../algorithms/hollow/voids.ts';
+import { findVoids, withRegions } from '../../algorithms/morphology/voids.ts';
 import { BitGrid } from '../../algorithms/morphology/bit-grid.ts';
 import { combineSlab } from '../../algorithms/morphology/combine-bricks.ts';
 import { clearGroove } from '../../algorithms/morphology/grooves.ts';

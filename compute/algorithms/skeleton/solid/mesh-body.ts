@@ -47,7 +47,7 @@ function gridAxesOf(positions: Float32Array): Axes | undefined {
   return TURNING_GAIN * volumeOf(new Spans(axes).add(positions)) < volumeOf(aligned) ? axes : undefined;
 }
 
-/** Closed parts of a mesh that fraction a grid. */
+/** Closed parts of a mesh that share a grid. */
 export class MeshBody {
   readonly area: number = 0;
   readonly longestSide: number;

@@ -3,21 +3,22 @@ import type { Job } from '../../core/job.ts';
 import { TripleList } from '../../core/triple-list.ts';
 import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
 import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
-import { type BitGrid, spanMask } from '../morphology/bit-grid.ts';
+import { type BitGrid, spanMask } from './bit-grid.ts';
 
 /** Voxels that are joined by their faces. */
-export interface Cavity {
+export interface VoxelRegion {
   /** For each run along x: its first x, its last x, and `y + height * z`. */
   runs: TripleList<Uint32Array>;
   voxelCount: number;
 }
 
-export async function findRegions(job: Job, bits: BitGrid, state: 'set' | 'unset'): Promise<Cavity[]> {
+/** Joins runs along x by union-find, in time about linear in the runs. */
+export async function findRegions(job: Job, bits: BitGrid, state: 'set' | 'unset'): Promise<VoxelRegion[]> {
   const [width, height, depth] = bits.dims;
   const list = new TripleList(Uint32Array);
   const firstOfLine = new Uint32Array(height * depth + 1);
   for (let z = 0, line = 0; z < depth; z++) {
-    await job.advance('Finding cavities', z / depth);
+    await job.advance('Finding regions', z / depth);
     for (let y = 0; y < height; y++, line++) {
       for (let x = 0, start = -1; x <= width; x += BRICK_SIDE) {
         const row =
@@ -48,19 +49,19 @@ export async function findRegions(job: Job, bits: BitGrid, state: 'set' | 'unset
     if (line >= height) joinLines(line, line - height);
   }
 
-  const cavities = new Map<number, Cavity>();
+  const regions = new Map<number, VoxelRegion>();
   for (let run = 0; run < list.count; run++) {
     const root = sets.find(run);
-    const cavity = cavities.get(root) ?? { runs: new TripleList(Uint32Array, 1), voxelCount: 0 };
-    cavities.set(root, cavity);
-    cavity.runs.push(runs[3 * run], runs[3 * run + 1], runs[3 * run + 2]);
-    cavity.voxelCount += runs[3 * run + 1] - runs[3 * run] + 1;
+    const region = regions.get(root) ?? { runs: new TripleList(Uint32Array, 1), voxelCount: 0 };
+    regions.set(root, region);
+    region.runs.push(runs[3 * run], runs[3 * run + 1], runs[3 * run + 2]);
+    region.voxelCount += runs[3 * run + 1] - runs[3 * run] + 1;
   }
-  return [...cavities.values()];
+  return [...regions.values()];
 }
 
 export function forEachRun(
-  { runs }: Cavity,
+  { runs }: VoxelRegion,
   height: number,
   visit: (first: number, last: number, y: number, z: number) => void,
 ): void {

@@ -1,10 +1,10 @@
 import type { Job } from '../../core/job.ts';
 import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
-import { BitGrid, spanMask } from '../morphology/bit-grid.ts';
-import { type Cavity, findRegions, forEachRun } from './cavities.ts';
+import { BitGrid, spanMask } from './bit-grid.ts';
+import { type VoxelRegion, findRegions, forEachRun } from './regions.ts';
 
 /** The regions of unset voxels from which no way leads out of the grid. */
-export async function findVoids(job: Job, bits: BitGrid): Promise<Cavity[]> {
+export async function findVoids(job: Job, bits: BitGrid): Promise<VoxelRegion[]> {
   const [width, height, depth] = bits.dims;
   return (await findRegions(job, bits, 'unset')).filter((region) => {
     let isOpen = false;
@@ -21,7 +21,7 @@ export function setRun(bits: BitGrid, first: number, last: number, y: number, z:
 }
 
 /** A grid of `bits` and of the regions. It is `bits` itself if there are none. */
-export function withRegions(bits: BitGrid, regions: Cavity[]): BitGrid {
+export function withRegions(bits: BitGrid, regions: VoxelRegion[]): BitGrid {
   if (regions.length === 0) return bits;
   const result = new BitGrid(bits.dims);
   for (const [brick, words] of bits.bricks.entries()) result.bricks[brick] = words?.slice();
@@ -30,7 +30,7 @@ export function withRegions(bits: BitGrid, regions: Cavity[]): BitGrid {
   return result;
 }
 
-export function touches(bits: BitGrid, region: Cavity): boolean {
+export function touches(bits: BitGrid, region: VoxelRegion): boolean {
   let isTouching = false;
   forEachRun(region, bits.dims[1], (first, last, y, z) => {
     for (let x = first & ~31; x <= last; x += BRICK_SIDE)
