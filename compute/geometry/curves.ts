@@ -8,6 +8,8 @@ import { add, type Vec3 } from './vector.ts';
 
 /** The attribute that holds each node's distance from the wall. */
 export const RADIUS = 'radius';
+/** The attributes of a centre line that describe the cross-section at each node. */
+export const VESSEL_ATTRIBUTES = ['area', 'leastDiameter', 'greatestDiameter'] as const;
 /** The attribute that holds the least branch detail, in percent, at which a node is part of a skeleton. */
 export const DETAIL = 'detail';
 /** The attribute that marks curves as contours: 1 along a major one and 0 along a minor one. */

@@ -23,12 +23,12 @@ export function scalarsOf(grid: VoxelData): Attribute | undefined {
 }
 
 /** Refuses a scalar volume, whose set voxels are its whole box. `user` names what needs the solid. */
-export function checkIsSolid(grid: VoxelData, user: string): void {
+export function checkIsSolid(grid: VoxelData, user: string, otherWay = ''): void {
   const scalars = scalarsOf(grid);
   if (!scalars) return;
   const [least, greatest] = scaledRange(scalars).map((end) => rounded(end, 4));
   const values = scalars.name === DISTANCE ? 'distances' : 'grey values';
   throw new InputError(
-    `${user} needs a solid, but this is a volume of ${values} from ${least} to ${greatest}; pick a shape out of it with Threshold first`,
+    `${user} needs a solid, but this is a volume of ${values} from ${least} to ${greatest}; ${otherWay}pick a shape out of it with Threshold first`,
   );
 }

@@ -28,6 +28,8 @@ export interface ToolInput extends Described {
   solid?: {
     /** Whether these parameters only take voxels away, which masks a scan and leaves the rest of its grey values. */
     masksScan?: (parameters: ParameterValues) => boolean;
+    /** Whether these parameters read a scalar volume's values, so that it is taken as it is. */
+    readsScalars?: (parameters: ParameterValues) => boolean;
     takesShear?: boolean;
   };
   /** The other inputs and the result take its frame, and not the first input's. */
@@ -154,6 +156,8 @@ export interface SideFiles {
 export interface ToolOutput<Data extends LayerData = LayerData> extends Computed<Data> {
   /** In place of the inputs', where the result has left it. */
   frame?: Frame;
+  /** Whether the `extras` are the parts of `data`. The editor then shows them in its place. */
+  isSplit?: boolean;
   /** For the tool's `output-folder`. */
   files?: SideFile[];
   /** In place of the declaration's, where the attribute's name depends on the run. */

@@ -5,11 +5,10 @@ import type { ToolDeclaration } from './declaration.ts';
 const GROUPS: Record<string, string[]> = {
   Voxels: [
     'voxelize',
-    'labels',
-    'threshold',
     'surface',
     'boolean',
     'carve',
+    'drill',
     'sweep',
     'cut',
     'offset',
@@ -17,8 +16,9 @@ const GROUPS: Record<string, string[]> = {
     'thickness',
     'distance',
   ],
+  Scans: ['threshold', 'grow', 'islands', 'morph', 'paint', 'labels'],
   Meshes: ['decimate', 'compare', 'clean', 'health', 'sample'],
-  Skeletons: ['skeleton', 'centre-line'],
+  Skeletons: ['skeleton', 'centre-line', 'straighten'],
   Views: ['isoptic', 'solid-angle', 'solid-angle-slice', 'camera-path', 'coverage'],
   Photos: ['occlusion', 'colorize', 'photos-of-point', 'place-cameras'],
   Clouds: ['crop', 'subsample', 'filter', 'normals'],

@@ -87,7 +87,7 @@ export function resultLayers(tool: ToolDeclaration, inputs: InputLayers, result:
     },
   });
   return [
-    layerOf(data),
+    { ...layerOf(data), ...(result.isSplit && { visible: false }) },
     ...extras.map((extra) => ({ ...layerOf(extra.data, extra.suffix), visible: extra.isShown ?? false })),
   ];
 }

@@ -4,8 +4,8 @@ import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
 import { newSolid, type Solid } from '../boolean/solid.ts';
 import { forEachFace, march, planSurface } from '../isosurface/march.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
-import type { Bvh } from '../spatial/bvh.ts';
 import { setRun } from '../morphology/voids.ts';
+import type { Bvh } from '../spatial/bvh.ts';
 
 /** Of an edge of the grid. It keeps the vertices round one centre apart. */
 const LEAST_STEP = 0.01;

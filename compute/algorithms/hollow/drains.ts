@@ -2,7 +2,7 @@
 import { add, dot, length, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { GridFrame } from '../../geometry/voxel-grid.ts';
 import type { BitGrid } from '../morphology/bit-grid.ts';
-import { type VoxelRegion, forEachRun } from '../morphology/regions.ts';
+import { forEachRun, type VoxelRegion } from '../morphology/regions.ts';
 
 function centreOf({ voxelSize }: GridFrame, x: number, y: number, z: number): Vec3 {
   return [(x + 0.5) * voxelSize[0], (y + 0.5) * voxelSize[1], (z + 0.5) * voxelSize[2]];

@@ -17,12 +17,11 @@ import type { ComputeContext, Computed } from '../context.ts';
 import { planSurface } from '../isosurface/march.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
 import { keepDepth } from '../morphology/keep-depth.ts';
+import { findVoids } from '../morphology/voids.ts';
 import { Bvh } from '../spatial/bvh.ts';
 import { solidGrid } from '../voxelize/solid-grid.ts';
-import { findRegions } from '../morphology/regions.ts';
 import { DepthField } from './depth-field.ts';
 import { type HollowOptions, type Plan, planHollow, settingsOf } from './plan.ts';
-import { findVoids } from '../morphology/voids.ts';
 
 /** The cavity is found at four voxels to the wall, but with between these many on the mesh's surface. */
 const VOXELS_PER_WALL = 4;

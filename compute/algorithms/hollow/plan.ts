@@ -10,10 +10,10 @@ import type { ComputeContext } from '../context.ts';
 import type { BitGrid } from '../morphology/bit-grid.ts';
 import { alongGrid, type Groove } from '../morphology/grooves.ts';
 import { resolutionOf } from '../morphology/limits.ts';
-import { type VoxelRegion, findRegions, forEachRun } from '../morphology/regions.ts';
+import { findRegions, forEachRun, type VoxelRegion } from '../morphology/regions.ts';
+import { findVoids, touches, withRegions } from '../morphology/voids.ts';
 import { DRAIN_PER_WALL } from './defaults.ts';
 import { furthestIn, nearestIn, wayOut } from './drains.ts';
-import { findVoids, touches, withRegions } from '../morphology/voids.ts';
 
 /** From a cavity to the open. */
 type Drain = Vec3[];

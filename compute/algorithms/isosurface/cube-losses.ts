@@ -28,9 +28,7 @@ function volumeWithin(inside: number): number {
  * For each of `CUBE_CASES`, with its vertices in the middles of their edges: the volume of the voxels within the cube,
  * less the volume that the surface holds there. It is below zero in a hollow.
  */
-const CUBE_LOSSES: readonly number[] = CUBE_CASES.map(
-  (_, inside) => countBits(inside) / 8 - volumeWithin(inside),
-);
+const CUBE_LOSSES: readonly number[] = CUBE_CASES.map((_, inside) => countBits(inside) / 8 - volumeWithin(inside));
 
 /** Spreads each cube's loss evenly over the corners of its triangles. */
 export function vertexLosses(vertexCount: number, indices: Uint32Array, cases: Uint8Array): Float32Array {

@@ -99,7 +99,8 @@ function countLayer(tile: Tile, z: number): [number, number] {
       let rest = tile.crossed(row);
       if (rest === 0) continue;
       const own = high[ROWS + row + 1];
-      vertices += countBits(own ^ low[ROWS + row + 1]) + countBits(own ^ high[ROWS + row]) + countBits(own ^ high[row + 1]);
+      vertices +=
+        countBits(own ^ low[ROWS + row + 1]) + countBits(own ^ high[ROWS + row]) + countBits(own ^ high[row + 1]);
       for (; rest !== 0; rest &= rest - 1) triangles += CASE_TRIANGLES[tile.caseOf(row, lowestBit(rest))];
     }
   }

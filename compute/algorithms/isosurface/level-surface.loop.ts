@@ -1,9 +1,10 @@
 import { InputError } from '../../core/errors.ts';
 import { rounded } from '../../core/wording.ts';
+import { enclosedVolume } from '../../geometry/enclosed-volume.ts';
 import { checkMeshSize } from '../../geometry/face-list.ts';
 import { type MeshData, storeMesh } from '../../geometry/mesh.ts';
 import { defineLoop, parallelFor } from '../../parallel/parallel-for.ts';
-import type { ComputeContext } from '../context.ts';
+import type { ComputeContext, Computed } from '../context.ts';
 import type { BitGrid } from '../morphology/bit-grid.ts';
 import { combineGrids } from '../morphology/combine-bricks.ts';
 import { checkMemory } from '../morphology/limits.ts';
@@ -52,16 +53,24 @@ export async function levelSurface(
   { job, clock }: ComputeContext,
   volume: ScalarVolume,
   { value, isBelow, within }: Level,
-): Promise<MeshData> {
+): Promise<Computed<MeshData>> {
   const range = isBelow ? { min: -Infinity, max: value } : { min: value, max: Infinity };
   const found = await clock.time('classify', () => voxelsInRange(job, volume, range));
-  const plan = await clock.time('mesh', () => planSurface(job, within ? combineGrids('intersect', found, within) : found));
+  const plan = await clock.time('mesh', () =>
+    planSurface(job, within ? combineGrids('intersect', found, within) : found),
+  );
   if (plan.vertexCount === 0)
     throw new InputError(`no voxel${within ? ' in the mask' : ''} is ${isBelow ? 'below' : 'above'} ${rounded(value)}`);
   checkMeshSize(plan.triangleCount, 'triangles');
   checkMemory(job, volume.frame, { byArea: plan.vertexCount * VERTEX_BYTES });
   const { anchors, indices } = await clock.time('mesh', () => march(job, plan));
   const args = { shared: volume.shared, level: value, anchors };
-  await clock.time('place', () => parallelFor(job, PLACE_AT_LEVEL, plan.vertexCount, args, { stage: 'Placing vertices' }));
-  return clock.time('store', () => storeMesh(job.store, { ...placeInWorld(volume.frame, anchors), indices, columns: [] }));
+  await clock.time('place', () =>
+    parallelFor(job, PLACE_AT_LEVEL, plan.vertexCount, args, { stage: 'Placing vertices' }),
+  );
+  const mesh = { ...placeInWorld(volume.frame, anchors), indices, columns: [] };
+  return {
+    data: await clock.time('store', () => storeMesh(job.store, mesh)),
+    report: { volume: enclosedVolume(mesh) },
+  };
 }

@@ -1,22 +1,20 @@
-import { vertexLosses } from './cube-losses.ts';
-import { placeInWorld } from './place-in-world.ts';
 import type { Job } from '../../core/job.ts';
 import { asNumbers } from '../../core/scalars.ts';
 import { categoryColors } from '../../display/categories.ts';
 import { COLOR, type Column, formatOf } from '../../geometry/attribute.ts';
-import { boundsOfPoints, originFor } from '../../geometry/bounds.ts';
 import { enclosedVolume } from '../../geometry/enclosed-volume.ts';
 import { checkMeshSize } from '../../geometry/face-list.ts';
-import { type GridFrame, WORLD_AXES, worldBounds } from '../../geometry/grid-frame.ts';
-import { loadMeshShape, type Mesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
-import { type Vec3, add, scale, subtract } from '../../geometry/vector.ts';
-import { MATERIAL, VOXEL_COLOR, type VoxelData } from '../../geometry/voxel-grid.ts';
+import type { GridFrame } from '../../geometry/grid-frame.ts';
+import { loadMeshShape, type MeshData, storeMesh } from '../../geometry/mesh.ts';
+import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ComputeContext } from '../context.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
 import { brickBytes, bytesPerVoxel, checkMemory } from '../morphology/limits.ts';
 import { gatherRanked, RANK_OVERHEAD, Ranks } from '../morphology/ranks.ts';
+import { vertexLosses } from './cube-losses.ts';
 import { SMOOTHING_ROUNDS } from './defaults.ts';
 import { forEachFace, march, planSurface, type SurfacePlan } from './march.ts';
+import { placeInWorld } from './place-in-world.ts';
 import { restoreVolume } from './restore-volume.ts';
 import { smoothed } from './smooth.ts';
 
@@ -28,7 +26,11 @@ export async function volumeOfMesh(job: Job, data: MeshData): Promise<number> {
 }
 
 /** The closed surface of a grid that has a voxel set, with the voxels' volume. Each vertex has the attributes of the voxel behind it. */
-export async function surfaceOf(context: ComputeContext, grid: VoxelData, rounds = SMOOTHING_ROUNDS): Promise<MeshData> {
+export async function surfaceOf(
+  context: ComputeContext,
+  grid: VoxelData,
+  rounds = SMOOTHING_ROUNDS,
+): Promise<MeshData> {
   const { job, clock } = context;
   const gridBytes = (2 + RANK_OVERHEAD) * brickBytes(grid) + 24 * grid.dims[0] * grid.dims[1];
   // A stored brick of 4,096 bytes has up to two thousand faces, which is near enough to advise by.
@@ -42,13 +44,17 @@ export async function surfaceOf(context: ComputeContext, grid: VoxelData, rounds
   return storeSurface(context, grid, bits, plan, rounds, (anchors) => columnsOf(job, grid, bits, anchors));
 }
 
-/** The surface of one segment of a labelled grid, in one colour. */
-export async function segmentSurface(context: ComputeContext, frame: GridFrame, bits: BitGrid, color: Vec3, rounds: number): Promise<MeshData> {
+/** The surface of one segment of a labelled grid. */
+export async function segmentSurface(
+  context: ComputeContext,
+  frame: GridFrame,
+  bits: BitGrid,
+  rounds: number,
+): Promise<MeshData> {
   const { job, clock } = context;
   const plan = await clock.time('mesh', () => planSurface(job, bits));
   checkMemory(job, frame, { byArea: plan.vertexCount * VERTEX_BYTES });
-  const bytes = new Uint8Array(3 * plan.vertexCount).map((_, at) => color[at % 3]);
-  return storeSurface(context, frame, bits, plan, rounds, async () => [{ ...VOXEL_COLOR, bytes }]);
+  return storeSurface(context, frame, bits, plan, rounds, async () => []);
 }
 
 async function storeSurface(
@@ -87,4 +93,3 @@ async function columnsOf(job: Job, grid: VoxelData, bits: BitGrid, middles: Floa
   }
   return columns;
 }
-

@@ -1,22 +1,7 @@
-import type { Job } from '../../core/job.ts';
-import { asNumbers } from '../../core/scalars.ts';
-import { categoryColors } from '../../display/categories.ts';
-import { COLOR, type Column, formatOf } from '../../geometry/attribute.ts';
 import { boundsOfPoints, originFor } from '../../geometry/bounds.ts';
-import { enclosedVolume } from '../../geometry/enclosed-volume.ts';
-import { checkMeshSize } from '../../geometry/face-list.ts';
 import { type GridFrame, WORLD_AXES, worldBounds } from '../../geometry/grid-frame.ts';
-import { loadMeshShape, type Mesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
+import type { Mesh } from '../../geometry/mesh.ts';
 import { add, scale, subtract } from '../../geometry/vector.ts';
-import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
-import type { ComputeContext } from '../context.ts';
-import { BitGrid } from '../morphology/bit-grid.ts';
-import { brickBytes, bytesPerVoxel, checkMemory } from '../morphology/limits.ts';
-import { gatherRanked, RANK_OVERHEAD, Ranks } from '../morphology/ranks.ts';
-import { SMOOTHING_ROUNDS } from './defaults.ts';
-import { countFaces, forEachFace, march } from './march.ts';
-import { restoreVolume } from './restore-volume.ts';
-import { smoothed } from './smooth.ts';
 
 /** Takes `positions`, in place, from grid coordinates to a mesh's own. */
 export function placeInWorld(grid: GridFrame, positions: Float32Array): Pick<Mesh, 'origin' | 'bounds' | 'positions'> {

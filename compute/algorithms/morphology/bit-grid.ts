@@ -1,5 +1,3 @@
-import { countInBrick } from '../../geometry/voxel-slab.ts';
-import { sharedArray } from '../../parallel/shared-arrays.ts';
 import type { Job } from '../../core/job.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import {
@@ -11,10 +9,14 @@ import {
   FIRST_STORED_BRICK,
   FULL_BRICK,
   FULL_BRICK_WORDS,
-  lookUpBrick,
+  type GridFrame,
+  GridWriter,
   loadSlab,
+  lookUpBrick,
   type VoxelData,
 } from '../../geometry/voxel-grid.ts';
+import { countInBrick } from '../../geometry/voxel-slab.ts';
+import { sharedArray } from '../../parallel/shared-arrays.ts';
 
 export type Fill = 'empty' | 'full' | 'mixed';
 
@@ -57,6 +59,13 @@ export class BitGrid {
     const bits = new BitGrid(dims);
     for (const [brick, entry] of table.entries()) bits.bricks[brick] = lookUpBrick(entry, stored);
     return bits;
+  }
+
+  /** As a mask. */
+  async store(job: Job, frame: GridFrame): Promise<VoxelData> {
+    const writer = new GridWriter(job.store, frame);
+    for (let slab = 0; slab < this.slabCount; slab++) await writer.addSlab(this.slab(slab));
+    return writer.finish();
   }
 
   toShared(): SharedBricks {

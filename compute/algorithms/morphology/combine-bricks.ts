@@ -28,6 +28,7 @@ export function combineSlab(operation: Operation, { bits, slab }: SlabEdit, othe
 /** Of two grids of one size. The result may share bricks with either. */
 export function combineGrids(operation: Operation, a: BitGrid, b: BitGrid): BitGrid {
   const result = new BitGrid(a.dims);
-  for (const [brick, words] of a.bricks.entries()) result.bricks[brick] = combineBricks(operation, words, b.bricks[brick]);
+  for (const [brick, words] of a.bricks.entries())
+    result.bricks[brick] = combineBricks(operation, words, b.bricks[brick]);
   return result;
 }

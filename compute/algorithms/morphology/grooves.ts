@@ -9,6 +9,8 @@ export interface Groove {
   from: Vec3;
   to: Vec3;
   radius: number;
+  /** A cylinder alone, without the ball at each end. */
+  isFlat?: boolean;
 }
 
 /** A point of the world as a groove has it. */
@@ -17,7 +19,7 @@ export function alongGrid(frame: GridFrame, point: Vec3): Vec3 {
 }
 
 /** Clears the voxels whose centres are in the groove. It is convex, so it meets each row in one span. */
-export function clearGroove({ bits, firstZ, endZ }: SlabEdit, size: Vec3, { from, to, radius }: Groove): void {
+export function clearGroove({ bits, firstZ, endZ }: SlabEdit, size: Vec3, { from, to, radius, isFlat }: Groove): void {
   const reach = (axis: number, first: number, end: number): [number, number] =>
     layersBetween(
       (Math.min(from[axis], to[axis]) - radius) / size[axis],
@@ -35,10 +37,10 @@ export function clearGroove({ bits, firstZ, endZ }: SlabEdit, size: Vec3, { from
       const clear = (low: number, high: number): void =>
         bits.clearBetween((from[0] + low) / size[0], (from[0] + high) / size[0], y, z);
       const first = Math.sqrt(radius ** 2 - row[1] ** 2 - row[2] ** 2);
-      if (first >= 0) clear(-first, first);
+      if (first >= 0 && !isFlat) clear(-first, first);
       if (distance === 0) continue;
       const last = Math.sqrt(radius ** 2 - (row[1] - travel[1]) ** 2 - (row[2] - travel[2]) ** 2);
-      if (last >= 0) clear(travel[0] - last, travel[0] + last);
+      if (last >= 0 && !isFlat) clear(travel[0] - last, travel[0] + last);
       const span = cylinderSpan(row, direction, distance, radius);
       if (span) clear(...span);
     }

@@ -1,7 +1,9 @@
-import { countBits } from '../../core/bits.ts';
+import { countBits, lowestBit } from '../../core/bits.ts';
 import type { Job } from '../../core/job.ts';
 import { type Attribute, elementBytes, readColumn } from '../../geometry/attribute.ts';
+import type { Vec3 } from '../../geometry/vector.ts';
 import { BRICK_SIDE, BRICK_WORDS, FULL_BRICK_WORDS } from '../../geometry/voxel-grid.ts';
+import { brickStarts, forEachRow } from '../../geometry/voxel-slab.ts';
 import type { BitGrid } from './bit-grid.ts';
 
 export const NO_RANK = -1;
@@ -41,6 +43,16 @@ export class Ranks {
     const rowStart = this.rowStarts[brick]?.[row] ?? BRICK_SIDE * row;
     return this.brickStarts[brick] + rowStart + countBits(word & ~(-1 << (x & 31)));
   }
+}
+
+/** For each set voxel of a slab of `bits`, in the stored order, the rank of the voxel that lies `shift` from it. */
+export function ranksOfSlab(ranks: Ranks, bits: BitGrid, slab: number, shift: Vec3 = [0, 0, 0]): Float64Array {
+  const found = new Float64Array(brickStarts(bits.dims, bits.slab(slab))[bits.perSlab]);
+  forEachRow(bits.dims, bits.slab(slab), (word, x, y, z, first) => {
+    for (let rest = word, at = first; rest !== 0; rest &= rest - 1)
+      found[at++] = ranks.of(shift[0] + x + lowestBit(rest), shift[1] + y, shift[2] + BRICK_SIDE * slab + z);
+  });
+  return found;
 }
 
 /** Copies the attribute's elements with the given ranks into `into`, which keeps its own where there is no rank. */

@@ -1,7 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
 import { BitGrid, spanMask } from './bit-grid.ts';
-import { type VoxelRegion, findRegions, forEachRun } from './regions.ts';
+import { findRegions, forEachRun, type VoxelRegion } from './regions.ts';
 
 /** The regions of unset voxels from which no way leads out of the grid. */
 export async function findVoids(job: Job, bits: BitGrid): Promise<VoxelRegion[]> {

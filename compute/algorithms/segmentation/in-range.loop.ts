@@ -1,5 +1,5 @@
-import type { Job } from '../../core/job.ts';
 import { lowestBit } from '../../core/bits.ts';
+import type { Job } from '../../core/job.ts';
 import type { NumberArray } from '../../core/scalars.ts';
 import { BRICK_SIDE, BRICK_WORDS, FIRST_STORED_BRICK } from '../../geometry/voxel-grid.ts';
 import { defineLoop, parallelFor } from '../../parallel/parallel-for.ts';
@@ -26,7 +26,15 @@ export const TEST_RANGE = defineLoop(
   },
 );
 
-function testBrick(rows: Uint32Array, values: NumberArray, first: number, least: number, greatest: number, words: Uint32Array, start: number): void {
+function testBrick(
+  rows: Uint32Array,
+  values: NumberArray,
+  first: number,
+  least: number,
+  greatest: number,
+  words: Uint32Array,
+  start: number,
+): void {
   for (let row = 0, at = first; row < BRICK_WORDS; row++) {
     let word = 0;
     if ((rows[row] | 0) === -1) {

@@ -8,7 +8,7 @@ import { segmentsByLabel } from '../../geometry/voxel-labels.ts';
 import { attributeNamed, forEachRow, readSlab, SlabPlaces } from '../../geometry/voxel-slab.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
 import { combineGrids } from '../morphology/combine-bricks.ts';
-import { gatherRanked, Ranks } from '../morphology/ranks.ts';
+import { gatherRanked, Ranks, ranksOfSlab } from '../morphology/ranks.ts';
 import { inherit } from '../morphology/remove-voxels.ts';
 
 /** By label. A mask is one segment, with the label 1. Voxels that segments share are in each. */
@@ -63,25 +63,30 @@ export async function storeSegments(job: Job, grid: VoxelData, segments: Segment
   const labelled = attributeNamed(grid, MATERIAL);
   let others = grid.attributes?.filter((attribute) => attribute !== labelled) ?? [];
   if (others.length > 0 && combineGrids('subtract', all, before).count() > 0) {
-    job.warn(`the new voxels have no ${listed(others.map(({ name }) => name), 'or')}, so the result has none`);
+    job.warn(
+      `the new voxels have no ${listed(
+        others.map(({ name }) => name),
+        'or',
+      )}, so the result has none`,
+    );
     others = [];
   }
   const type = Math.max(labelled?.range[1] ?? 0, ...segments.keys()) > 255 ? 'uint16' : 'uint8';
-  const writer = new GridWriter(job.store, grid, labelled ? [...others, { name: MATERIAL, type, components: 1 }] : others);
+  const writer = new GridWriter(
+    job.store,
+    grid,
+    labelled ? [...others, { name: MATERIAL, type, components: 1 }] : others,
+  );
   const ranks = new Ranks(before);
   for (let slab = 0; slab < all.slabCount; slab++) {
     await job.advance('Storing voxels', slab / all.slabCount);
     const runs: ArrayBufferView[] = [];
-    const places = others.length > 0 || labelled ? new SlabPlaces(grid.dims, all.slab(slab)) : undefined;
-    if (places && others.length > 0) {
-      const sources = new Float64Array(places.count);
-      forEachVoxel(all, slab, (x, y, z) => {
-        sources[places.of(x, y, z)] = ranks.of(x, y, BRICK_SIDE * slab + z);
-      });
+    if (others.length > 0) {
+      const sources = ranksOfSlab(ranks, all, slab);
       for (const attribute of others) runs.push(await gatherRanked(job, attribute, sources));
     }
-    if (places && labelled) {
-      const labels = await labelsOfSlab(job, grid, slab, segments, places);
+    if (labelled) {
+      const labels = await labelsOfSlab(job, grid, slab, segments, new SlabPlaces(grid.dims, all.slab(slab)));
       runs.push(type === 'uint8' ? Uint8Array.from(labels) : labels);
     }
     await writer.addSlab(all.slab(slab), runs);
@@ -89,21 +94,25 @@ export async function storeSegments(job: Job, grid: VoxelData, segments: Segment
   return { ...inherit(writer.finish(), grid), ...(grid.maskValue !== undefined && { maskValue: grid.maskValue }) };
 }
 
-/** `z` is counted within the slab. */
-function forEachVoxel(bits: BitGrid, slab: number, visit: (x: number, y: number, z: number) => void): void {
-  forEachRow(bits.dims, bits.slab(slab), (word, x, y, z) => {
-    for (let rest = word; rest !== 0; rest &= rest - 1) visit(x + lowestBit(rest), y, z);
-  });
-}
-
-async function labelsOfSlab(job: Job, grid: VoxelData, slab: number, segments: Segments, places: SlabPlaces): Promise<Uint16Array> {
+async function labelsOfSlab(
+  job: Job,
+  grid: VoxelData,
+  slab: number,
+  segments: Segments,
+  places: SlabPlaces,
+): Promise<Uint16Array> {
   const labels = new Uint16Array(places.count);
   for (const [label, bits] of segments)
-    forEachVoxel(bits, slab, (x, y, z) => {
-      labels[places.of(x, y, z)] ||= label;
+    forEachRow(grid.dims, bits.slab(slab), (word, x, y, z) => {
+      for (let rest = word; rest !== 0; rest &= rest - 1) labels[places.of(x + lowestBit(rest), y, z)] ||= label;
     });
   const owners = ownersOf(grid);
-  const { brickAt, columns } = await readSlab(job.store, grid, slab, grid.attributes?.filter(({ name }) => name === MATERIAL));
+  const { brickAt, columns } = await readSlab(
+    job.store,
+    grid,
+    slab,
+    grid.attributes?.filter(({ name }) => name === MATERIAL),
+  );
   const old = columnValues(columns[0]);
   forEachRow(grid.dims, brickAt, (word, firstX, y, z, first) => {
     for (let rest = word, at = first; rest !== 0; rest &= rest - 1, at++) {
@@ -117,7 +126,11 @@ async function labelsOfSlab(job: Job, grid: VoxelData, slab: number, segments: S
 }
 
 /** Edits each segment apart. */
-export async function editSegments(job: Job, grid: VoxelData, edit: (bits: BitGrid) => Promise<BitGrid>): Promise<VoxelData> {
+export async function editSegments(
+  job: Job,
+  grid: VoxelData,
+  edit: (bits: BitGrid) => Promise<BitGrid>,
+): Promise<VoxelData> {
   const segments = await loadSegments(job, grid);
   for (const [label, bits] of segments) segments.set(label, await edit(bits));
   return storeSegments(job, grid, segments);

@@ -1,6 +1,6 @@
+import { spokesOf } from '../../geometry/spokes.ts';
 import { add, length, normalize, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { type FineSolid, MARGIN } from './fine-solid.ts';
-import { spokesOf } from './spokes.ts';
 
 /** In cells. Where the solid is deeper, nodes a cell apart are enough, and the cells hide no crease. */
 const THIN_DEPTH = 4;

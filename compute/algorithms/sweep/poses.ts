@@ -1,5 +1,6 @@
 import { type Quaternion, rotationOfQuaternion } from '../../geometry/camera.ts';
-import { add, dot, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
+import { spokesOf } from '../../geometry/spokes.ts';
+import { add, cross, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 
 export const NO_TURN: Quaternion = [1, 0, 0, 0];
 export const POSE_NUMBERS = 7;
@@ -31,6 +32,12 @@ export function composed([w, x, y, z]: Quaternion, b: Quaternion): Quaternion {
 
 export function turnAbout(axis: Vec3, angle: number): Quaternion {
   return [Math.cos(angle / 2), ...scale(axis, Math.sin(angle / 2))];
+}
+
+/** The least turn that takes one unit vector to another. */
+export function turnOnto(from: Vec3, to: Vec3): Quaternion {
+  const axis = cross(from, to);
+  return turnAbout(length(axis) > 1e-12 ? normalize(axis) : spokesOf(from)(0), Math.atan2(length(axis), dot(from, to)));
 }
 
 /** The shorter turn that takes one pose's attitude to another's. */

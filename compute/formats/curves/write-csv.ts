@@ -1,5 +1,7 @@
+import type { NumberArray } from '../../core/scalars.ts';
+import { columnValues, readColumn } from '../../geometry/attribute.ts';
 import { type Branch, branchesOf, type CurveGraph, distancesAlong } from '../../geometry/curve-graph.ts';
-import { type CurveData, loadCurves } from '../../geometry/curves.ts';
+import { type CurveData, loadCurves, VESSEL_ATTRIBUTES } from '../../geometry/curves.ts';
 import type { Writer } from '../format.ts';
 import { shortDecimal, vertexText } from '../text/write-text.ts';
 import { measuresOf, writeLines } from './curve-text.ts';
@@ -24,12 +26,25 @@ export const writeBranchTable: Writer<CurveData> = async (job, data, { sink }) =
 /** Every node of every branch in order, with its distance along the branch: the radius profile of a centre line. */
 export const writeNodeTable: Writer<CurveData> = async (job, data, { sink }) => {
   const graph = await loadCurves(job.store, data);
+  const sections = data.attributes.filter(({ name }) => VESSEL_ATTRIBUTES.some((known) => known === name));
+  const columns: NumberArray[] = [];
+  for (const attribute of sections)
+    columns.push(columnValues(await readColumn(job.store, attribute, 0, data.nodeCount)));
   const rows = branchesOf(graph).flatMap(({ nodes }, index) => {
     const distances = distancesAlong(graph, nodes);
     return nodes.map((node, at) => {
       const radius = shortDecimal(graph.radii[node]);
-      return [placeOf(graph, node), radius, index + 1, Number(distances[at].toPrecision(7))].join(',');
+      return [
+        placeOf(graph, node),
+        radius,
+        index + 1,
+        Number(distances[at].toPrecision(7)),
+        ...columns.map((values) => shortDecimal(values[node])),
+      ].join(',');
     });
   });
-  await writeLines(job, sink, ['x,y,z,radius,branch,distance', ...rows]);
+  await writeLines(job, sink, [
+    ['x,y,z,radius,branch,distance', ...sections.map(({ name }) => name)].join(','),
+    ...rows,
+  ]);
 };

@@ -1,12 +1,15 @@
 import type { Job } from '../../core/job.ts';
-import { type Attribute, columnValues, DISTANCE, elementBytes, NORMAL, readColumn } from '../attribute.ts';
+import { type Attribute, columnValues, DISTANCE, elementBytes, NORMAL, readColumn, THICKNESS } from '../attribute.ts';
 import { AttributeWriter } from '../attribute-writer.ts';
 import { RADIUS } from '../curves.ts';
 import { WORLD_AXES } from '../grid-frame.ts';
 import { movedTriples, type Similarity } from './similarity.ts';
 
-/** The attributes that tools make in the model's units. */
-const LENGTHS = [DISTANCE, 'thickness', RADIUS];
+/** The attributes that tools make in the model's units, by the power of a length that each is. */
+const POWERS = new Map([
+  ...[DISTANCE, THICKNESS, RADIUS, 'leastDiameter', 'greatestDiameter'].map((name) => [name, 1] as const),
+  ['area', 2],
+]);
 const RUN_ELEMENTS = 2 ** 18;
 
 /** Normals are turned and lengths scaled. The other columns are shared. */
@@ -26,8 +29,9 @@ export async function moveAttributes(
           (values) => new Float32Array(movedTriples({ rotation, scale: 1, shift: [0, 0, 0] }, values)),
         ),
       );
-    } else if (scale !== 1 && LENGTHS.includes(attribute.name)) {
-      result.push(await rewritten(job, attribute, (values) => new Float32Array(values).map((value) => value * scale)));
+    } else if (scale !== 1 && POWERS.has(attribute.name)) {
+      const factor = scale ** (POWERS.get(attribute.name) ?? 0);
+      result.push(await rewritten(job, attribute, (values) => new Float32Array(values).map((value) => value * factor)));
     } else result.push(attribute);
   }
   return result;

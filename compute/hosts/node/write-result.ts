@@ -7,6 +7,7 @@ import { expectedConvention, inConvention, type WantedConvention } from '../../f
 import type { WriteOptions } from '../../formats/format.ts';
 import { formatsThatWrite } from '../../formats/registry.ts';
 import { kindsWrittenAs, writeModel } from '../../formats/write-model.ts';
+import { unusedName } from '../../geometry/attribute.ts';
 import { sizeOf } from '../../geometry/bounds.ts';
 import { summaryOfSystem } from '../../geometry/coordinate-system.ts';
 import { type Frame, frameOfModel, type Units, type UpAxis } from '../../geometry/frame.ts';
@@ -67,7 +68,9 @@ export async function writeResult(
     let { summary } = result;
     if (output !== undefined) {
       const written = await write(result.data, output);
-      for (const { suffix, data } of result.extras ?? []) await write(data, pathOfExtra(output, suffix, data));
+      const taken: { name: string }[] = [];
+      for (const { suffix, data } of result.extras ?? [])
+        await write(data, pathOfExtra(output, fileSuffix(suffix, taken), data));
       if (written.data !== result.data) summary = { ...summary, ...reportConversion(job, written, options) };
     }
     for (const files of result.sideFiles ?? []) await writeSideFiles(job, files, outputs);
@@ -118,4 +121,12 @@ function reportConversion(job: Job, { data, units, up, crs }: Model, { toUnits, 
 function pathOfExtra(output: string, suffix: string, { kind }: LayerData): string {
   const extension = kindsWrittenAs(output).includes(kind) ? '$&' : `.${formatsThatWrite(kind)[0].extension}`;
   return output.replace(/(\.nii|\.copc)?\.[^.]*$/i, `-${suffix}${extension}`);
+}
+
+/** A part's or a label's name may be anything, and two may differ only in what a file's name cannot hold or tell apart. */
+function fileSuffix(suffix: string, taken: { name: string }[]): string {
+  const safe = suffix.replace(/[^\p{L}\p{N}.+-]+/gu, '_').slice(0, 60);
+  const free = unusedName(safe.toLowerCase(), taken);
+  taken.push({ name: free });
+  return safe + free.slice(safe.toLowerCase().length);
 }

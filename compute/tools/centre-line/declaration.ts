@@ -4,14 +4,22 @@ import { SKELETON_RESOLUTION } from '../shared/solid-parameters.ts';
 export const centreLine = defineTool({
   name: 'centre-line',
   title: 'Centre line',
-  summary: 'Takes the shortest way along a skeleton between two of its points, and measures it.',
+  summary:
+    'Takes the shortest way along a skeleton between two of its points, and measures its cross-sections and its worst narrowing.',
   inputs: [
     {
       name: 'model',
       kinds: ['curves', 'mesh', 'voxels'],
-      solid: {},
+      solid: { readsScalars: () => true },
       label: 'Skeleton',
-      help: 'A skeleton; or a mesh or voxel grid, whose skeleton is found first.',
+      help: 'A skeleton; or a mesh, a mask or a scan, whose skeleton is found first. In a scan, the vessel is the one at the start.',
+    },
+    {
+      name: 'wall',
+      kinds: ['voxels', 'mesh'],
+      label: 'Measure in',
+      help: 'The scan, mask or mesh to measure the cross-sections in, if not the first input. A scan gives the finest figures.',
+      isOptional: true,
     },
   ],
   parameters: [

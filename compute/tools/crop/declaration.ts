@@ -1,19 +1,28 @@
 import { mainBoundsOf } from '../../display/cloud-sample.ts';
 import type { Bounds } from '../../geometry/bounds.ts';
-import type { LayerData } from '../../geometry/layer.ts';
+import { boundsOf, type LayerData } from '../../geometry/layer.ts';
 import { defineTool } from '../define-tool.ts';
 import { boxRound } from './box.ts';
 
 /** The first box holds the cloud without its strays. */
 function suggestedBox(data: LayerData): Bounds {
-  return data.kind === 'cloud' && data.bounds ? boxRound(mainBoundsOf(data)) : { min: [0, 0, 0], max: [1, 1, 1] };
+  const bounds = boundsOf(data);
+  if (!bounds) return { min: [0, 0, 0], max: [1, 1, 1] };
+  return boxRound(data.kind === 'cloud' ? mainBoundsOf(data) : bounds);
 }
 
 export const crop = defineTool({
   name: 'crop',
   title: 'Crop',
-  summary: 'Keeps the points inside a box, or those outside it.',
-  inputs: [{ name: 'cloud', kinds: ['cloud'], label: 'Cloud', help: 'The points to crop.' }],
+  summary: 'Keeps the points or voxels inside a box, or those outside it.',
+  inputs: [
+    {
+      name: 'cloud',
+      kinds: ['cloud', 'voxels'],
+      label: 'Layer',
+      help: 'The points to crop, or a scan or mask, whose grid shrinks to what is kept.',
+    },
+  ],
   parameters: [
     {
       name: 'min',
@@ -42,7 +51,7 @@ export const crop = defineTool({
       type: 'switch',
     },
   ],
-  output: { kind: 'cloud', suffix: 'cropped' },
+  output: { suffix: 'cropped' },
   isCpuOnly: true,
   acceptsDegrees: true,
   example: 'meshwright crop survey.las -o plot.las --min 500100,4500200 --max 500300,4500350',

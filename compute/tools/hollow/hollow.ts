@@ -1,12 +1,12 @@
 import { hollowMesh } from '../../algorithms/hollow/hollow-mesh.ts';
 import { checkFeature, hasDrains, planHollow, settingsOf } from '../../algorithms/hollow/plan.ts';
-import { findVoids, withRegions } from '../../algorithms/morphology/voids.ts';
 import { BitGrid } from '../../algorithms/morphology/bit-grid.ts';
 import { combineSlab } from '../../algorithms/morphology/combine-bricks.ts';
 import { clearGroove } from '../../algorithms/morphology/grooves.ts';
 import { checkMemory } from '../../algorithms/morphology/limits.ts';
 import { coreOf, shrinkingBytes } from '../../algorithms/morphology/morphology.ts';
 import { removeVoxels } from '../../algorithms/morphology/remove-voxels.ts';
+import { findVoids, withRegions } from '../../algorithms/morphology/voids.ts';
 import { length } from '../../geometry/vector.ts';
 import type { ToolFunction } from '../define-tool.ts';
 import { solidTool, volumeReport } from '../shared/solid-tool.ts';

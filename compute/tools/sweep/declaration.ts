@@ -37,6 +37,13 @@ export const sweep = defineTool({
       appliesWhen: (values) => !('poses' in values),
     },
     {
+      name: 'aim',
+      label: 'Aim the tool',
+      help: 'Turns the tool, about its origin, so that what points down in its own file points along the direction.',
+      type: 'switch',
+      appliesWhen: (values) => !('poses' in values),
+    },
+    {
       name: 'from',
       label: 'Start',
       help: "Where the tool's origin starts its travel to a depth. Without it, the tool starts where it lies.",

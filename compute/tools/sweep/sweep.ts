@@ -6,7 +6,7 @@ import { closeMesh } from '../../algorithms/repair/close-mesh.ts';
 import { measureRemoval } from '../../algorithms/solids/measure-removal.ts';
 import { isStraight, sweptHull } from '../../algorithms/sweep/exact-sweep.ts';
 import { MovingTool } from '../../algorithms/sweep/moving-tool.ts';
-import { NO_TURN, POSE_NUMBERS, type Pose } from '../../algorithms/sweep/poses.ts';
+import { NO_TURN, POSE_NUMBERS, type Pose, turnOnto } from '../../algorithms/sweep/poses.ts';
 import { spunMesh } from '../../algorithms/sweep/spun-mesh.ts';
 import { leftByThinCut, thicknessBehind } from '../../algorithms/sweep/thin-cuts.ts';
 import { DEFAULT_RESOLUTION } from '../../algorithms/voxelize/grid-space.ts';
@@ -122,14 +122,16 @@ async function cuttingMesh(
 
 async function pathOf(
   { job, up, runTask }: ToolContext,
-  { poses, from, direction, depth = 0 }: ParametersOf<typeof sweep>,
+  { poses, from, direction, aim, depth = 0 }: ParametersOf<typeof sweep>,
 ): Promise<Pose[]> {
   if (poses === undefined) {
     const start: Vec3 = from ?? [0, 0, 0];
-    const heading = unitVector(direction ?? (up === 'y' ? [0, -1, 0] : [0, 0, -1]), 'direction');
-    return [start, add(start, scale(heading, depth))].map((place) => ({ place, turn: NO_TURN }));
+    const down: Vec3 = up === 'y' ? [0, -1, 0] : [0, 0, -1];
+    const heading = unitVector(direction ?? down, 'direction');
+    const turn = aim ? turnOnto(down, heading) : NO_TURN;
+    return [start, add(start, scale(heading, depth))].map((place) => ({ place, turn }));
   }
-  if (from || direction) throw new UsageError('a start and a direction go with a depth, not with poses');
+  if (from || direction || aim) throw new UsageError('a start and a direction go with a depth, not with poses');
   const numbers = await getBlob(job.store, await runTask(READ_POSES, poses, null), Float64Array);
   return Array.from({ length: numbers.length / POSE_NUMBERS }, (_, index) => {
     const values = numbers.subarray(POSE_NUMBERS * index, POSE_NUMBERS * (index + 1));

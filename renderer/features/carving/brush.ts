@@ -1,6 +1,6 @@
 import { Vector3 } from 'three';
 import { length, subtract, type Vec3 } from '../../../compute/geometry/vector.ts';
-import { LIFT } from '../../../compute/tools/carve/declaration.ts';
+import { LIFT } from '../../../compute/tools/shared/strokes.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import type { PointerHandler, ScreenPoint } from '../../viewport/pointer-input.ts';
 import type { VoxelObject } from '../../viewport/voxel-object.ts';

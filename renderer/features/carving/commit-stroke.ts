@@ -1,7 +1,8 @@
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { inputIdsOf, type LayerRecord } from '../../../compute/geometry/layer-record.ts';
-import { carve, LIFT } from '../../../compute/tools/carve/declaration.ts';
+import { carve } from '../../../compute/tools/carve/declaration.ts';
 import type { ToolResult } from '../../../compute/tools/run-tool.ts';
+import { LIFT } from '../../../compute/tools/shared/strokes.ts';
 import { addLayers, commitResult, useDocument } from '../../document/document.ts';
 import { recordsOf } from '../../document/history.ts';
 import { withRemade } from '../../document/outdated.ts';

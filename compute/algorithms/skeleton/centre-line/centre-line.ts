@@ -1,16 +1,22 @@
 import { InputError } from '../../../core/errors.ts';
 import type { StoreReader } from '../../../core/store.ts';
-import { branchesOf, type CurveGraph, distancesAlong, neighboursOf, nodePoint } from '../../../geometry/curve-graph.ts';
+import { type CurveGraph, distancesAlong, neighboursOf } from '../../../geometry/curve-graph.ts';
 import { Routes } from '../../../geometry/curve-route.ts';
-import { atDetail, type CurveData, loadCurves, storeCurves } from '../../../geometry/curves.ts';
+import { atDetail, type CurveData, loadCurves } from '../../../geometry/curves.ts';
 import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../../geometry/vector.ts';
-import type { ComputeContext, Computed } from '../../context.ts';
+import type { ComputeContext } from '../../context.ts';
 import { footOf, withEndAt } from './ends.ts';
 
 const ROUNDING_STEPS = 8;
 /** The farthest that a node is moved, as a fraction of its radius. */
 const ROUNDING_REACH = 0.25;
+
+/** A line whose nodes are in order, with those at which other branches leave it. */
+export interface CentreLine {
+  graph: CurveGraph;
+  forks: number[];
+}
 
 function nodeOfLargestPart({ radii, edges }: CurveGraph): number {
   const sets = new DisjointSets(radii.length);
@@ -70,7 +76,7 @@ export async function traceCentreLine(
   data: CurveData,
   from?: Vec3,
   to?: Vec3,
-): Promise<Computed<CurveData>> {
+): Promise<CentreLine> {
   let graph = await graphReaching(
     job.store,
     data,
@@ -88,16 +94,5 @@ export async function traceCentreLine(
     edges: Uint32Array.from({ length: 2 * (nodes.length - 1) }, (_, at) => (at + 1) >> 1),
     radii: Float32Array.from(nodes, (node) => graph.radii[node]),
   };
-  const [{ meanRadius, leastRadius, tortuosity }] = branchesOf(line);
-  return {
-    data: await storeCurves(job.store, line),
-    report: {
-      from: nodePoint(line, 0),
-      to: nodePoint(line, nodes.length - 1),
-      meanRadius,
-      leastRadius,
-      narrowestAt: nodePoint(line, line.radii.indexOf(leastRadius)),
-      tortuosity,
-    },
-  };
+  return { graph: line, forks: [...nodes.keys()].filter((at) => neighbours[nodes[at]].length > 2) };
 }

@@ -1,9 +1,9 @@
 // The shape of the solid in the plane across a curve.
 
+import { spokesOf } from '../../../geometry/spokes.ts';
 import { add, dot, scale, type Vec3 } from '../../../geometry/vector.ts';
 import { STEPS } from '../neighbourhood.ts';
 import type { Volume } from '../solid/volume.ts';
-import { spokesOf } from '../spokes.ts';
 
 const CHORDS = 8;
 

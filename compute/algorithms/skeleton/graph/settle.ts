@@ -1,9 +1,9 @@
 // Moves a curve of voxel centres to the middle of the solid, and smooths it.
 
+import { spokesOf } from '../../../geometry/spokes.ts';
 import { add, dot, length, normalize, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
 import type { Field } from '../field/field.ts';
 import type { Volume } from '../solid/volume.ts';
-import { spokesOf } from '../spokes.ts';
 import { Chain, type Hold, isWellInside } from './chain.ts';
 import { circleAt } from './cross-section.ts';
 

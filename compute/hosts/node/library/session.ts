@@ -33,12 +33,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
   let gpu: Gpu | undefined;
   let hasSoughtGpu = false;
 
-  const fraction = (
-    model: Model,
-    keep: (model: Model) => void,
-    sources: string[],
-    warnings: string[] = [],
-  ): Api.Model => {
+  const share = (model: Model, keep: (model: Model) => void, sources: string[], warnings: string[] = []): Api.Model => {
     const handle = handleOf(queue, model, warnings, sources);
     sourcesOf.set(model, sources);
     keep(model);
@@ -67,7 +62,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const { data } = read;
       if (kind && data.kind !== kind)
         throw new FileError(paths[0], `is ${KINDS[data.kind].name}, not ${KINDS[kind].name}`);
-      return fraction(
+      return share(
         restated(read, options),
         keep,
         paths.map((one) => resolve(one)),
@@ -95,9 +90,9 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const joined = Object.entries(inputs).filter(([key]) => key.split('#')[0] === tool.inputs[0].name);
       const sources = [...new Set(joined.flatMap(([, model]) => sourcesOf.get(model) ?? []))];
       return {
-        model: fraction({ ...frame, data }, keep, sources),
+        model: share({ ...frame, data }, keep, sources),
         extras: Object.fromEntries(
-          extras.map(({ suffix, data }) => [suffix, fraction({ ...frame, data }, keep, sources)]),
+          extras.map(({ suffix, data }) => [suffix, share({ ...frame, data }, keep, sources)]),
         ),
         facts: structuredClone({ ...(tool.output && reportOf(data)), ...report.facts }),
         warnings: job.warnings,

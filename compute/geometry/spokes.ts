@@ -1,4 +1,4 @@
-import { add, cross, normalize, scale, type Vec3 } from '../../geometry/vector.ts';
+import { add, cross, normalize, scale, type Vec3 } from './vector.ts';
 
 /** The unit vector at each angle round a unit tangent. */
 export function spokesOf(tangent: Vec3): (angle: number) => Vec3 {
