@@ -144,7 +144,7 @@ test('a cropped scan is smaller, and each voxel keeps its value and place', asyn
 });
 
 describe('drilling', () => {
-  const block = () => buildMesh(newJob(), cube(1, (corner) => corner.map((value) => 20 * value)));
+  const block = () => buildMesh(newJob(), cube(1, (corner) => corner.map((value) => 40 * value - 20)));
   const [entry, way] = [[0, 0, 20], normalize([0.5, 0, -1])];
   const hole = { from: entry, to: add(entry, way.map((value) => 15 * value)), diameter: 4 };
 
@@ -160,7 +160,7 @@ describe('drilling', () => {
   });
 
   test('an aimed tool leaves a hole of its own section', async () => {
-    const tool = await buildMesh(newJob(), cube(1, ([x, y, z]) => [x, 2 * y, 10 + 10 * z]));
+    const tool = await buildMesh(newJob(), cube(1, ([x, y, z]) => [2 * x - 1, 4 * y - 2, 20 * z]));
     const sweep = { from: [-25, 0, 0], direction: [1, 0, 0], depth: 15, mesh: true, aim: true };
     expect((await run('sweep', { solid: await block(), tool }, sweep)).removedVolume).toBeCloseTo(2 * 4 * 10, 3);
   });
