@@ -41,7 +41,7 @@ const DISCRETE = 0.06;
 const DISCRETE_TOOLS = [
   ...['voxelize', 'surface', 'boolean', 'carve', 'sweep', 'cut', 'offset', 'hollow', 'thickness', 'distance'],
   ...['skeleton', 'centre-line', 'decimate', 'compare', 'sample', 'subsample', 'isoptic', 'coverage'],
-  ...['occlusion', 'colorize'],
+  ...['occlusion', 'colorize', 'drill'],
 ];
 /** Their settings name the axes, or their results start from one, so they are turned by quarters about the vertical. */
 const ALONG_AXES = ['crop', 'solid-angle-slice', 'camera-path', 'transform'];
@@ -54,11 +54,12 @@ const AS_STORED = { health: /./, sample: /area|spacing/, coverage: /rea$/ };
 
 const POINTS = ['at', 'from', 'to', 'outline', 'pivot', 'min', 'max'];
 const STEPS = ['move', 'shift'];
-const LENGTHS = ['depth', 'distance', 'wall', 'spacing', 'step'];
+const LENGTHS = ['diameter', 'radius', 'depth', 'distance', 'wall', 'spacing', 'step'];
 const DIRECTIONS = { cut: { normal: [0, 0, 1] }, sweep: { direction: [0, 0, -1] } };
 
 function movedSettings(name, settings, motion) {
   const changed = (value, key) => {
+    if (name === 'straighten' && key === 'width') return motion.scale * value;
     if (POINTS.includes(key) && Array.isArray(value)) return [...movedTriples(motion, value)];
     if (STEPS.includes(key)) return moved({ ...motion, shift: [0, 0, 0] }, value);
     if (key === 'strokes') return [...moved(motion, value), motion.scale * value[3]];
@@ -186,7 +187,9 @@ describe.each(CASES)('$name on $kind ($variant)', (subject) => {
         const compare = (what, a, b, least) =>
           Math.abs(a - b) <= tolerance * Math.max(least, Math.abs(a)) ||
           found.push(`${change} on the ${gpu ? 'GPU' : 'CPU'}, ${what}: ${a} and ${b}`);
-        for (const [at, value] of plain.place.entries()) compare('place', value, other.place[at], 2);
+        // A straightened scan has coordinates of its own.
+        if (name !== 'straighten')
+          for (const [at, value] of plain.place.entries()) compare('place', value, other.place[at], 2);
         for (const [figure, value] of Object.entries(plain.figures)) {
           const followsRepeats = copies > 1 && (OF_REPEATS.test(figure) || AS_STORED[name]?.test(figure));
           if (!TALLIES.test(figure) && !followsRepeats)

@@ -54,8 +54,10 @@ function differences(tool, plain, other, frame, tolerance = 1e-3) {
   const found: string[] = [];
   const compare = (what, a, b, agree) => agree(a, b) || found.push(`${what}: ${a} and ${b}`);
   compare('size', sizeInWords(plain.data), sizeInWords(other.data), Object.is);
+  // A straightened scan has coordinates of its own.
+  const shifts = tool.name === 'straighten' ? [0, 0, 0] : frame.shift;
   for (const end of ['min', 'max'])
-    for (const [axis, shift] of frame.shift.entries())
+    for (const [axis, shift] of shifts.entries())
       compare(end, boundsOf(plain.data)[end][axis], (boundsOf(other.data)[end][axis] - shift) / frame.size, isNear);
   for (const [index, { name, range }] of attributesOf(plain.data).entries())
     for (const end of [0, 1])

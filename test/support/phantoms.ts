@@ -16,7 +16,9 @@ export const centredFrame = (size: Vec3, voxelSize: Vec3): GridFrame => {
 
 function blurAlong(values: Float32Array, dims: Vec3, axis: number, deviation: number) {
   const [stride, reach] = [[1, dims[0], dims[0] * dims[1]][axis], Math.ceil(3 * deviation)];
-  const weights = Array.from({ length: 2 * reach + 1 }, (_, at) => Math.exp(-((at - reach) ** 2) / (2 * deviation ** 2)));
+  const weights = Array.from({ length: 2 * reach + 1 }, (_, at) =>
+    Math.exp(-((at - reach) ** 2) / (2 * deviation ** 2)),
+  );
   const total = weights.reduce((sum, weight) => sum + weight);
   return values.map((_, at) => {
     const own = Math.floor(at / stride) % dims[axis];
@@ -28,7 +30,11 @@ function blurAlong(values: Float32Array, dims: Vec3, axis: number, deviation: nu
 }
 
 /** The grey values of `tissues`, each a shape and what it adds to the background. */
-export function greyValues(frame: GridFrame, tissues: [Shape, number][], { background = 40, blur = 0, noise = 0, seed = 1 } = {}) {
+export function greyValues(
+  frame: GridFrame,
+  tissues: [Shape, number][],
+  { background = 40, blur = 0, noise = 0, seed = 1 } = {},
+) {
   const { dims, voxelSize } = frame;
   let values = new Float32Array(dims[0] * dims[1] * dims[2]).map((_, at) => {
     const voxel = [at % dims[0], Math.floor(at / dims[0]) % dims[1], Math.floor(at / dims[0] / dims[1])] as Vec3;
@@ -37,7 +43,14 @@ export function greyValues(frame: GridFrame, tissues: [Shape, number][], { backg
       if (Math.abs(gap) > length(voxelSize)) return sum + (gap < 0 ? contrast : 0);
       let inside = 0;
       for (let part = 0; part < 64; part++)
-        inside += Number(shape(gridToWorld(frame, vec3((axis) => voxel[axis] + (((part >> (2 * axis)) & 3) + 0.5) / 4))) < 0);
+        inside += Number(
+          shape(
+            gridToWorld(
+              frame,
+              vec3((axis) => voxel[axis] + (((part >> (2 * axis)) & 3) + 0.5) / 4),
+            ),
+          ) < 0,
+        );
       return sum + (contrast * inside) / 64;
     }, background);
   });
@@ -54,9 +67,15 @@ export function scanOf(job: Job, frame: GridFrame, ...rest: Tail<Parameters<type
 }
 type Tail<List> = List extends [unknown, ...infer Rest] ? Rest : never;
 
-export const ballAt = (centre: Vec3, radius: number): Shape => (point) => length(subtract(point, centre)) - radius;
+export const ballAt =
+  (centre: Vec3, radius: number): Shape =>
+  (point) =>
+    length(subtract(point, centre)) - radius;
 
-export const either = (...shapes: Shape[]): Shape => (point) => Math.min(...shapes.map((shape) => shape(point)));
+export const either =
+  (...shapes: Shape[]): Shape =>
+  (point) =>
+    Math.min(...shapes.map((shape) => shape(point)));
 
 /** A straight vessel from `start` along `direction`, with a radius at each distance, and round ends. */
 export function vessel(start: Vec3, direction: Vec3, reach: number, radiusAt: (distance: number) => number): Shape {

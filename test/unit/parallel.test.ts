@@ -22,17 +22,25 @@ const SQUARES = defineLoop('squares', ({ into }) => (first, end) => {
 
 test('every item is done once, and the ranges come back in order', async () => {
   const into = sharedArray(Float64Array, 10);
-  expect(await parallelFor(newJob(), SQUARES, 10, { into }, { ...STAGE, grain: 4 })).toEqual([[0, 4], [4, 8], [8, 10]]);
+  expect(await parallelFor(newJob(), SQUARES, 10, { into }, { ...STAGE, grain: 4 })).toEqual([
+    [0, 4],
+    [4, 8],
+    [8, 10],
+  ]);
   expect([...into]).toEqual([0, 1, 4, 9, 16, 25, 36, 49, 64, 81]);
 });
 
 test('an array that threads would not share is refused even on one thread', async () => {
-  await expect(parallelFor(newJob(), SQUARES, 4, { into: new Float64Array(4) }, STAGE)).rejects.toThrow('shared memory');
+  await expect(parallelFor(newJob(), SQUARES, 4, { into: new Float64Array(4) }, STAGE)).rejects.toThrow(
+    'shared memory',
+  );
 });
 
 test('a cancel stops a loop, and a failure on another thread fails it', async () => {
   const slow = defineLoop('slow', () => () => new Promise((resolve) => setTimeout(resolve, 5)));
-  await expect(parallelFor(newJob({ signal: AbortSignal.abort() }), slow, 1000, {}, STAGE)).rejects.toThrow('cancelled');
+  await expect(parallelFor(newJob({ signal: AbortSignal.abort() }), slow, 1000, {}, STAGE)).rejects.toThrow(
+    'cancelled',
+  );
   const pool = { size: 2, join: () => Promise.reject(new Error('the thread died')) };
   await expect(parallelFor(newJob({ pool }), slow, 1000, {}, STAGE)).rejects.toThrow('the thread died');
 });
@@ -50,7 +58,9 @@ test('real threads take part, and the result is the same bit for bit with any nu
   const solid = await scanOf(newJob(), centredFrame([96, 96, 96], [1, 1, 1]), [], { noise: 100 });
   const surfaceOn = async (job) => {
     const { data } = await runTool(job, toolNamed('surface'), { solid }, { level: 140 });
-    return Promise.all([data.positions, data.indices].map(async (blob) => Buffer.from(await getBlob(store, blob, Uint8Array))));
+    return Promise.all(
+      [data.positions, data.indices].map(async (blob) => Buffer.from(await getBlob(store, blob, Uint8Array))),
+    );
   };
   const alone = await surfaceOn(newJob());
   let taken = 0;
@@ -60,7 +70,9 @@ test('real threads take part, and the result is the same bit for bit with any nu
     let helping = Promise.resolve();
     job.pool.join = (...call) => {
       const results = joinLoop(...call);
-      helping = results.then(({ length }) => void (taken += length));
+      helping = results.then(({ length }) => {
+        taken += length;
+      });
       return results;
     };
     job.advance = () => helping;

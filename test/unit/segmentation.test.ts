@@ -19,27 +19,46 @@ async function run(name, inputs, parameters = {}) {
   return { data, extras, ...report.facts };
 }
 const voxelsOf = ({ dims: [width, height, depth] }) =>
-  Array.from({ length: width * height * depth }, (_, at) => [at % width, Math.floor(at / width) % height, Math.floor(at / width / height)]);
+  Array.from({ length: width * height * depth }, (_, at) => [
+    at % width,
+    Math.floor(at / width) % height,
+    Math.floor(at / width / height),
+  ]);
 const centresOf = (frame) => voxelsOf(frame).map((voxel) => gridToWorld(frame, add(voxel, [0.5, 0.5, 0.5])));
-const maskOf = (frame, shape) => packGrid(store, frame, Uint8Array.from(centresOf(frame), (point) => shape(point) <= 0));
+const maskOf = (frame, shape) =>
+  packGrid(
+    store,
+    frame,
+    Uint8Array.from(centresOf(frame), (point) => shape(point) <= 0),
+  );
 async function labelsOf(frame, labelAt, materials) {
   const values = Uint8Array.from(centresOf(frame), labelAt);
   const format = { name: 'material', type: 'uint8', components: 1 };
   return { ...(await packGrid(store, frame, values, [{ format, values }])), materials };
 }
-const denseLabels = (grid) => unpackValues(store, grid, grid.attributes.find(({ name }) => name === 'material'));
+const denseLabels = (grid) =>
+  unpackValues(
+    store,
+    grid,
+    grid.attributes.find(({ name }) => name === 'material'),
+  );
 
 describe('a surface at a level', () => {
-  const [left, right] = [[-9, 0.3, 0.4], [10, 1, -1]];
+  const [left, right] = [
+    [-9, 0.3, 0.4],
+    [10, 1, -1],
+  ];
   const tissues = [[either(ballAt(left, 9), ballAt(right, 6)), 1000]];
   const tilted = { ...FRAME, origin: [-20, -19, -14], axes: [[1, 0, 0], [0, 1, 0], normalize([0, 0.35, 1])] };
 
-  test.each([['square', FRAME], ['tilted', tilted]])('lies within 0.12 mm RMS of a ball in %s, thick slices', async (_, frame) => {
+  test.each([
+    ['square', FRAME],
+    ['tilted', tilted],
+  ])('lies within 0.12 mm RMS of a ball in %s, thick slices', async (_, frame) => {
     const solid = await scanOf(newJob(), frame, tissues, { background: 0, blur: 0.5, noise: 15 });
     const within = await maskOf(centredFrame([40, 28, 30], [2, 2, 2]), ([x]) => x - 2);
     const { data, volume } = await run('surface', { solid, within }, { level: 500 });
     const errors = vectorsIn(await loadCoordinates(store, data)).map((point) => length(subtract(point, left)) - 9);
-    console.log('rms', Math.hypot(...errors) / Math.sqrt(errors.length));
     expect(Math.hypot(...errors) / Math.sqrt(errors.length)).toBeLessThan(0.12);
     expect(volume / ballVolume(9)).toBeCloseTo(1, 1);
     expect(await run('health', { mesh: data })).toMatchObject({ closed: true, parts: 1 });
@@ -47,10 +66,14 @@ describe('a surface at a level', () => {
 
   test('is closed where the solid leaves the scan, or has values equal to the level', async () => {
     const solid = await scanOf(newJob(), FRAME, tissues, { background: 0 });
-    const [dark, whole] = [await run('surface', { solid }, { level: 500, below: true }), await run('surface', { solid }, { level: 1000 })];
+    const [dark, whole] = [
+      await run('surface', { solid }, { level: 500, below: true }),
+      await run('surface', { solid }, { level: 1000 }),
+    ];
     const box = FRAME.dims.reduce((product, count, axis) => product * count * FRAME.voxelSize[axis], 1);
     expect(dark.volume / (box - ballVolume(9) - ballVolume(6))).toBeCloseTo(1, 2);
-    for (const { data } of [dark, whole]) expect(await run('health', { mesh: data })).toMatchObject({ closed: true, manifold: true });
+    for (const { data } of [dark, whole])
+      expect(await run('health', { mesh: data })).toMatchObject({ closed: true, manifold: true });
     await expect(run('surface', { solid }, { level: 2000 })).rejects.toThrow('no voxel is above 2');
     await expect(run('surface', { solid })).rejects.toThrow('give level, or pick a shape');
   });
@@ -58,7 +81,11 @@ describe('a surface at a level', () => {
 
 test('each label becomes a closed mesh with its name and colour, and shared voxels are in both', async () => {
   const [a, b] = [ballAt([-4, 0, 0], 8), ballAt([5, 0, 0], 6)];
-  const materials = [{ label: 1, name: 'Liver', color: [255, 0, 0] }, { label: 2, name: 'Tumour' }, { label: 3, name: 'both', overlapOf: [1, 2] }];
+  const materials = [
+    { label: 1, name: 'Liver', color: [255, 0, 0] },
+    { label: 2, name: 'Tumour' },
+    { label: 3, name: 'both', overlapOf: [1, 2] },
+  ];
   const solid = await labelsOf(FRAME, (point) => (a(point) < 0) + 2 * (b(point) < 0), materials);
   const { data, extras, labelVolumes } = await run('surface', { solid }, { eachLabel: true });
   expect(extras.map(({ suffix }) => suffix)).toEqual(['Liver', 'Tumour']);
@@ -70,12 +97,19 @@ test('each label becomes a closed mesh with its name and colour, and shared voxe
 describe('growing from a seed', () => {
   const tube = vessel([-14, -4, -3], [1, 0.1, 0.2], 26, () => 3.5);
   const body = (point) => Math.hypot(point[0] / 1.5, point[1]) - 13;
-  const tissues = [[body, 1040], [tube, 280], [ballAt([0, 7, 0], 4), 900], [ballAt([-11, 5, 8], 2.5), 280]];
+  const tissues = [
+    [body, 1040],
+    [tube, 280],
+    [ballAt([0, 7, 0], 4), 900],
+    [ballAt([-11, 5, 8], 2.5), 280],
+  ];
   const scan = scanOf(newJob(), FRAME, tissues, { background: -1000, blur: 0.5, noise: 25 });
 
-  test.each([['the middle', [0, -2.6, -0.2]], ['the wall', [0, -5.3, -0.2]]])('in %s of a vessel finds it, and no bone', async (_, at) => {
+  test.each([
+    ['the middle', [0, -2.6, -0.2]],
+    ['the wall', [0, -5.3, -0.2]],
+  ])('in %s of a vessel finds it, and no bone', async (_, at) => {
     const { volume } = await run('grow', { scan: await scan }, { at });
-    console.log('grow', volume / (Math.PI * 3.5 ** 2 * 26 + ballVolume(3.5)));
     expect(Math.abs(volume / (Math.PI * 3.5 ** 2 * 26 + ballVolume(3.5)) - 1)).toBeLessThan(0.12);
   });
 
@@ -103,14 +137,21 @@ test('islands are chosen by rank, volume or a point, in each label apart', async
 test.each([1, 2, 3])('opening and closing equal brute force on random blobs (seed %i)', async (seed) => {
   const random = seededRandom(seed);
   const frame = { dims: [37, 12, 9], voxelSize: [1, 1, 1.5], origin: [0, 0, 0] };
-  const blobs = Array.from({ length: 40 }, () => ballAt([37 * random(), 12 * random(), 13 * random()], 1 + 2.5 * random()));
+  const blobs = Array.from({ length: 40 }, () =>
+    ballAt([37 * random(), 12 * random(), 13 * random()], 1 + 2.5 * random()),
+  );
   const mask = await maskOf(frame, either(...blobs));
   const [dense, radius] = [await unpackMask(store, mask), 1.6 + random()];
   const isSet = ([x, y, z]) => x >= 0 && x < 37 && y >= 0 && y < 12 && dense[x + 37 * (y + 12 * z)] === 1;
-  const ball = voxelsOf({ dims: [7, 7, 7] }).map((at) => subtract(at, [3, 3, 3])).filter(([x, y, z]) => Math.hypot(x, y, 1.5 * z) <= radius);
+  const ball = voxelsOf({ dims: [7, 7, 7] })
+    .map((at) => subtract(at, [3, 3, 3]))
+    .filter(([x, y, z]) => Math.hypot(x, y, 1.5 * z) <= radius);
   const dilated = (holds) => (at) => ball.some((step) => holds(add(at, step)));
   const eroded = (holds) => (at) => ball.every((step) => holds(add(at, step)));
-  for (const [operation, truth] of [['open', dilated(eroded(isSet))], ['close', eroded(dilated(isSet))]]) {
+  for (const [operation, truth] of [
+    ['open', dilated(eroded(isSet))],
+    ['close', eroded(dilated(isSet))],
+  ]) {
     const { data } = await run('morph', { mask }, { operation, radius });
     expect(await unpackMask(store, data)).toEqual(Uint8Array.from(voxelsOf(frame), truth));
   }
@@ -120,35 +161,64 @@ test('filling takes in a sealed cavity, but not another label that lies in it', 
   const [outer, inner, core] = [10, 6, 3].map((radius) => ballAt([0, 0, 0], radius));
   const labelAt = (point) => (core(point) < 0 ? 2 : outer(point) < 0 && inner(point) > 0 ? 1 : 0);
   const { data } = await run('morph', { mask: await labelsOf(FRAME, labelAt) }, { operation: 'fill' });
-  expect(await denseLabels(data)).toEqual(Uint8Array.from(centresOf(FRAME), (point) => labelAt(point) || outer(point) < 0));
+  expect(await denseLabels(data)).toEqual(
+    Uint8Array.from(centresOf(FRAME), (point) => labelAt(point) || outer(point) < 0),
+  );
 });
 
 test('a brush paints a disc in one slice of a scan, and erases a ball of one label', async () => {
   const [scan, centres] = [await scanOf(newJob(), FRAME, [[ballAt([0, 0, 0], 5), 100]]), centresOf(FRAME)];
   const stroke = vessel([-5, 1, 0.88], [1, 0, 0], 9, () => 3);
   const { data } = await run('paint', { mask: scan }, { strokes: [-5, 1, 0.4, 3, 4, 1, 0.4, 3], slice: 'z' });
-  expect(await unpackMask(store, data)).toEqual(Uint8Array.from(centres, (at) => Math.abs(at[2] - 0.88) < 0.1 && stroke(at) <= 0));
+  expect(await unpackMask(store, data)).toEqual(
+    Uint8Array.from(centres, (at) => Math.abs(at[2] - 0.88) < 0.1 && stroke(at) <= 0),
+  );
   const labelAt = ([x]) => (x < 0 ? 1 : 2);
-  const erased = await run('paint', { mask: await labelsOf(FRAME, labelAt) }, { strokes: [0, 0, 0, 6], erase: true, label: 2 });
-  expect(await denseLabels(erased.data)).toEqual(Uint8Array.from(centres, (at) => (at[0] >= 0 && length(at) <= 6 ? 0 : labelAt(at))));
+  const erased = await run(
+    'paint',
+    { mask: await labelsOf(FRAME, labelAt) },
+    { strokes: [0, 0, 0, 6], erase: true, label: 2 },
+  );
+  expect(await denseLabels(erased.data)).toEqual(
+    Uint8Array.from(centres, (at) => (at[0] >= 0 && length(at) <= 6 ? 0 : labelAt(at))),
+  );
 });
 
 test('a cropped scan is smaller, and each voxel keeps its value and place', async () => {
   const scan = await scanOf(newJob(), FRAME, [], { noise: 100 });
-  const [min, max] = [[-3, -20, -4], [17, 5, 9]];
+  const [min, max] = [
+    [-3, -20, -4],
+    [17, 5, 9],
+  ];
   const { data } = await run('crop', { cloud: scan }, { min, max });
   const [before, after] = await Promise.all([scan, data].map((grid) => unpackValues(store, grid, grid.attributes[0])));
-  const isInside = centresOf(FRAME).map((point) => point.every((value, axis) => value >= min[axis] && value <= max[axis]));
+  const isInside = centresOf(FRAME).map((point) =>
+    point.every((value, axis) => value >= min[axis] && value <= max[axis]),
+  );
   expect(after).toEqual(before.filter((_, at) => isInside[at]));
   expect(length(subtract(centresOf(data)[0], centresOf(FRAME)[isInside.indexOf(true)]))).toBeLessThan(1e-9);
 });
 
 describe('drilling', () => {
-  const block = () => buildMesh(newJob(), cube(1, (corner) => corner.map((value) => 40 * value - 20)));
+  const block = () =>
+    buildMesh(
+      newJob(),
+      cube(1, (corner) => corner.map((value) => 40 * value - 20)),
+    );
   const [entry, way] = [[0, 0, 20], normalize([0.5, 0, -1])];
-  const hole = { from: entry, to: add(entry, way.map((value) => 15 * value)), diameter: 4 };
+  const hole = {
+    from: entry,
+    to: add(
+      entry,
+      way.map((value) => 15 * value),
+    ),
+    diameter: 4,
+  };
 
-  test.each([[{ mesh: true }, 4], [{ resolution: 128 }, 1]])('a slanting hole opens fully and has its volume (%o)', async (how, digits) => {
+  test.each([
+    [{ mesh: true }, 4],
+    [{ resolution: 128 }, 1],
+  ])('a slanting hole opens fully and has its volume (%o)', async (how, digits) => {
     const { removedVolume } = await run('drill', { solid: await block() }, { ...hole, ...how });
     expect(removedVolume / (Math.PI * 4 * 15)).toBeCloseTo(1, digits);
   });
@@ -156,11 +226,17 @@ describe('drilling', () => {
   test('between two points inside takes just that cylinder, and right through takes its whole line', async () => {
     const inside = { from: [0, 0, -5], to: [0, 0, 5], diameter: 4, mesh: true };
     expect((await run('drill', { solid: await block() }, inside)).removedVolume).toBeCloseTo(Math.PI * 40, 2);
-    expect((await run('drill', { solid: await block() }, { ...inside, through: true })).removedVolume).toBeCloseTo(Math.PI * 160, 2);
+    expect((await run('drill', { solid: await block() }, { ...inside, through: true })).removedVolume).toBeCloseTo(
+      Math.PI * 160,
+      2,
+    );
   });
 
   test('an aimed tool leaves a hole of its own section', async () => {
-    const tool = await buildMesh(newJob(), cube(1, ([x, y, z]) => [2 * x - 1, 4 * y - 2, 20 * z]));
+    const tool = await buildMesh(
+      newJob(),
+      cube(1, ([x, y, z]) => [2 * x - 1, 4 * y - 2, 20 * z]),
+    );
     const sweep = { from: [-25, 0, 0], direction: [1, 0, 0], depth: 15, mesh: true, aim: true };
     expect((await run('sweep', { solid: await block(), tool }, sweep)).removedVolume).toBeCloseTo(2 * 4 * 10, 3);
   });

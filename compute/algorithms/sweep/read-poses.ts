@@ -6,8 +6,8 @@ import type { ByteSource, FileSystem } from '../../formats/io/files.ts';
 import { unwrap } from '../../formats/io/unwrap.ts';
 import { LineScanner } from '../../formats/text/line-scanner.ts';
 import type { Quaternion } from '../../geometry/camera.ts';
-import { cross, length, normalize, type Vec3 } from '../../geometry/vector.ts';
-import { composed, NO_TURN, POSE_NUMBERS, turnAbout } from './poses.ts';
+import { length, normalize, type Vec3 } from '../../geometry/vector.ts';
+import { composed, NO_TURN, POSE_NUMBERS, turnAbout, turnOnto } from './poses.ts';
 
 const MAX_POSES = 1_000_000;
 const PLACE = ['x', 'y', 'z'];
@@ -36,7 +36,7 @@ const TOOL_AXIS: Attitude = {
   turnOf: (values) => {
     if (length(values as Vec3) === 0) return [0, 0, 0, 0];
     const axis = normalize(values as Vec3);
-    return axis[2] < 1e-12 - 1 ? [0, 1, 0, 0] : [1 + axis[2], ...cross([0, 0, 1], axis)];
+    return axis[2] < 1e-12 - 1 ? [0, 1, 0, 0] : turnOnto([0, 0, 1], axis);
   },
 };
 const FIXED: Attitude = { names: [], turnOf: () => NO_TURN };

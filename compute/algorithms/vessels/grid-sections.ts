@@ -4,7 +4,7 @@ import { median, quantile } from '../../core/quantile.ts';
 import { PlaneTransform } from '../../geometry/distance-transform.ts';
 import { worldToGrid } from '../../geometry/grid-frame.ts';
 import { interpolated } from '../segmentation/scalar-volume.ts';
-import { areaOfRing, type CrossSection, circleOf, measureRing, type Ring, widened } from './outline.ts';
+import { areaOfRing, type CrossSection, circleOf, measureRing, type Ring, type Sections, widened } from './outline.ts';
 import { type Field, samplePlane } from './plane-samples.ts';
 import { pointOn, type Station } from './stations.ts';
 
@@ -82,12 +82,12 @@ export async function sectionsInGrid(
   field: Field,
   stations: Station[],
   { lumen, background }: Contrast,
-): Promise<CrossSection[]> {
+): Promise<Sections> {
   const [picture, gaps] = [new Float32Array(SIDE * SIDE), new Float32Array(SIDE * SIDE)];
   const transform = new PlaneTransform([SIDE, SIDE, 1], [1, 1, 1]);
   const tracer = contours().size([SIDE, SIDE]);
   const band = blurReach(field);
-  const found: { outline: CrossSection; gain: number }[] = [];
+  const measured: { outline: CrossSection; sum: number; summed: number; beyond: number }[] = [];
   for (const [index, station] of stations.entries()) {
     await job.advance('Measuring sections', index / stations.length);
     let pitch = 0;
@@ -100,14 +100,31 @@ export async function sectionsInGrid(
     transform.apply(gaps);
     // Whatever else is bright in the picture is another vessel.
     const own = Array.from(picture, (value, at) => (gaps[at] > 0 && value >= 0.5 ? 0 : value));
-    const sum = own.reduce((total, value, at) => total + (gaps[at] * pitch ** 2 <= band ** 2 ? value : 0), 0);
+    const reach = (band / pitch) ** 2;
+    const within = own.filter((_, at) => gaps[at] <= reach);
+    const beyond = median(own.filter((_, at) => gaps[at] > reach && gaps[at] <= 2 * reach));
     const rings = tracer
       .contour(own, 0.5)
       .coordinates.map(([ring]): Ring => ring.map(([x, y]) => [pitch * x, pitch * y]));
     const [ring] = rings.sort((a, b) => areaOfRing(b) - areaOfRing(a));
     const outline = ring ? measureRing(ring) : circleOf(0);
-    found.push({ outline, gain: sum * pitch ** 2 - outline.area });
+    measured.push({
+      outline,
+      sum: within.reduce((sum, value) => sum + value * pitch ** 2, 0),
+      summed: within.length * pitch ** 2,
+      beyond,
+    });
   }
+  // The sums are far more sensitive to the background than the outlines, so it is measured again, just beyond them.
+  const rest = median(measured.map(({ beyond }) => beyond));
+  const found = measured.map(({ outline, sum, summed }) => ({
+    outline,
+    gain: (sum - rest * summed) / (1 - rest) - outline.area,
+  }));
   const usual = Math.max(0, median(found.map(({ gain }) => gain)));
-  return found.map(({ outline, gain }) => widened(outline, Math.max(0, Math.min(MOST_GAIN * usual, gain))));
+  // Blur takes π times its variance from the area within any outline.
+  return {
+    sections: found.map(({ outline, gain }) => widened(outline, Math.max(0, Math.min(MOST_GAIN * usual, gain)))),
+    blurVariance: usual / Math.PI,
+  };
 }

@@ -1,9 +1,10 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { branchesOf, nodePoint } from '../../geometry/curve-graph.ts';
+import { branchesOf, type CurveGraph, nodePoint } from '../../geometry/curve-graph.ts';
 import { type CurveData, nodeAttribute, storeCurves, VESSEL_ATTRIBUTES } from '../../geometry/curves.ts';
 import { worldToGrid } from '../../geometry/grid-frame.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
+import { MAX_SERIES_VALUES, type Plot, type Series } from '../../geometry/plot.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import { scalarsOf } from '../../geometry/voxel-scalars.ts';
 import type { Computed } from '../context.ts';
@@ -12,22 +13,22 @@ import { loadSegments } from '../segmentation/segments.ts';
 import type { CentreLine } from '../skeleton/centre-line/centre-line.ts';
 import { contrastAlong, sectionsInGrid } from './grid-sections.ts';
 import { sectionsInMesh } from './mesh-sections.ts';
-import { type CrossSection, circleOf, diameterOf } from './outline.ts';
+import { circleOf, diameterOf, type Sections } from './outline.ts';
+import { smoothedAlong } from './profile.ts';
 import { Course, type Station } from './stations.ts';
-import { smoothedAlong, worstNarrowing } from './stenosis.ts';
+import { worstNarrowing } from './stenosis.ts';
 
-async function sectionsIn(
-  job: Job,
-  wall: MeshData | VoxelData | ScalarVolume,
-  stations: Station[],
-): Promise<CrossSection[]> {
+/** In percent. A slighter dip is a vessel's own unevenness, and has no place worth showing. */
+const LEAST_STENOSIS = 10;
+
+async function sectionsIn(job: Job, wall: MeshData | VoxelData | ScalarVolume, stations: Station[]): Promise<Sections> {
   if (wall instanceof ScalarVolume) {
     const contrast = contrastAlong(wall, stations);
     if (!(Math.abs(contrast.lumen - contrast.background) > 0))
       throw new InputError('the scan shows no vessel along the line');
     return sectionsInGrid(job, wall, stations, contrast);
   }
-  if (wall.kind === 'mesh') return sectionsInMesh(job, wall, stations);
+  if (wall.kind === 'mesh') return { sections: await sectionsInMesh(job, wall, stations), blurVariance: 0 };
   const scalars = scalarsOf(wall);
   if (scalars) return sectionsIn(job, await ScalarVolume.load(job, wall, scalars), stations);
   const voxels = stations.map(({ centre }) => worldToGrid(wall, centre).map(Math.floor));
@@ -54,12 +55,15 @@ export async function measureVessel(
   // Within a voxel, differences between sections are its steps and its noise.
   const grain = grid ? Math.max(...grid.voxelSize) : 0;
   const stations = course.stationsAt(distances, 2 * grain);
-  const sections = wall ? await sectionsIn(job, wall, stations) : stations.map(({ radius }) => circleOf(radius));
+  const { sections, blurVariance } = wall
+    ? await sectionsIn(job, wall, stations)
+    : { sections: stations.map(({ radius }) => circleOf(radius)), blurVariance: 0 };
   const [areas, least, greatest] = VESSEL_ATTRIBUTES.map((name) =>
     smoothedAlong(
       distances,
       sections.map((section) => section[name]),
-      1.5 * grain,
+      2.5 * grain,
+      blurVariance,
     ),
   );
 
@@ -83,6 +87,7 @@ export async function measureVessel(
     forks.map((at) => distances[at]),
   );
   const worst = nodes[narrowing.index];
+  const isNarrowed = narrowing.percent >= LEAST_STENOSIS;
 
   const data = await storeCurves(job.store, graph);
   for (const [index, values] of [areas, least, greatest].entries())
@@ -99,10 +104,49 @@ export async function measureVessel(
       tortuosity,
       smallestArea: nodes.reduce((smallest, at) => Math.min(smallest, areas[at]), Infinity),
       stenosis: narrowing.percent,
-      stenosisAt: nodePoint(graph, worst),
-      stenosisDistance: distances[worst],
-      narrowedDiameter: diameterOf(areas[worst]),
-      healthyDiameter: narrowing.healthyDiameter,
+      ...(isNarrowed && {
+        stenosisAt: nodePoint(graph, worst),
+        stenosisDistance: distances[worst],
+        narrowedDiameter: diameterOf(areas[worst]),
+        healthyDiameter: narrowing.healthyDiameter,
+      }),
     },
+    plots: plotsOf(graph, distances, { areas, least, greatest }, isNarrowed ? [distances[worst]] : []),
   };
+}
+
+function plotsOf(
+  graph: CurveGraph,
+  distances: number[],
+  values: Record<'areas' | 'least' | 'greatest', number[]>,
+  narrowings: number[],
+): Plot[] {
+  const stride = Math.ceil(distances.length / MAX_SERIES_VALUES);
+  const nodes = [...distances.keys()].filter((at) => at % stride === 0);
+  const [x, positions] = [nodes.map((at) => distances[at]), nodes.flatMap((at) => nodePoint(graph, at))];
+  const line = (name: string, all: number[]): Series => ({
+    name,
+    style: 'line',
+    x,
+    y: nodes.map((at) => all[at]),
+    positions,
+  });
+  const common = {
+    x: { label: 'Distance', dimension: 'length' },
+    marks: narrowings.map((at) => ({ label: 'Stenosis', x: at })),
+  } satisfies Partial<Plot>;
+  return [
+    {
+      ...common,
+      title: 'Diameter',
+      y: { label: 'Diameter', dimension: 'length' },
+      series: [line('Least', values.least), line('Greatest', values.greatest)],
+    },
+    {
+      ...common,
+      title: 'Cross-section',
+      y: { label: 'Area', dimension: 'area' },
+      series: [line('Area', values.areas)],
+    },
+  ];
 }

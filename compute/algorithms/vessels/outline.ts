@@ -8,6 +8,12 @@ export interface CrossSection {
   greatestDiameter: number;
 }
 
+/** A section for each station, and the variance of the blur that they were measured through. */
+export interface Sections {
+  sections: CrossSection[];
+  blurVariance: number;
+}
+
 const CALIPER_ANGLES = 45;
 
 export function areaOfRing(ring: Ring): number {

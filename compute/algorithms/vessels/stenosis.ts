@@ -1,7 +1,10 @@
 import { median } from '../../core/quantile.ts';
+import { between } from './profile.ts';
 
-/** In diameters, each way: a bulge that is shorter than this, such as the mouth of a branch, is not the healthy width. */
-const BULGE_REACH = 1.5;
+/** In its own diameters, each way. A width that does not last so far is a bulge, or the mouth of a branch. */
+const BULGE_REACH = 0.75;
+/** The noise of a healthy stretch rises this far above its least width. */
+const NOISE = 1.05;
 /** In diameters: how much healthy vessel is averaged on each side of a narrowing. */
 const SHOULDER = 2;
 /** A narrowing ends where the vessel is this near its healthy width again. */
@@ -17,31 +20,19 @@ export interface Narrowing {
   percent: number;
 }
 
-/** The stations from `from` up to `to` along the line. */
-function between(distances: readonly number[], from: number, to: number): [number, number] {
-  const firstFrom = (least: number): number => {
-    let [low, high] = [0, distances.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (distances[middle] < least) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
-  return [firstFrom(from), firstFrom(to)];
-}
-
-/** Each value averaged with those within `reach` along the line, the nearer weighing more. */
-export function smoothedAlong(distances: readonly number[], values: readonly number[], reach: number): number[] {
-  return distances.map((distance, index) => {
-    const [first, end] = between(distances, distance - reach, distance + reach);
-    let [sum, total] = [0, 0];
-    for (let at = first; at < end; at++) {
-      const weight = 1 - Math.abs(distances[at] - distance) / reach;
-      [sum, total] = [sum + weight * values[at], total + weight];
-    }
-    return total > 0 ? sum / total : values[index];
-  });
+/** A morphological opening, by a length that follows the width. */
+function withoutBulges(distances: readonly number[], diameters: readonly number[]): number[] {
+  const plain = diameters.map(() => 0);
+  for (const [index, diameter] of diameters.entries()) {
+    const [first, end] = between(
+      distances,
+      distances[index] - BULGE_REACH * diameter,
+      distances[index] + BULGE_REACH * diameter,
+    );
+    const least = Math.min(diameter, ...diameters.slice(first, end));
+    for (let at = first; at < end; at++) plain[at] = Math.max(plain[at], least);
+  }
+  return plain;
 }
 
 /**
@@ -54,14 +45,7 @@ export function worstNarrowing(
   diameters: readonly number[],
   forks: readonly number[],
 ): Narrowing {
-  const usual = median(diameters);
-  const plain = distances.map((distance, at) => {
-    const reach = BULGE_REACH * Math.max(usual, diameters[at]);
-    return Math.min(
-      diameters[at],
-      median(diameters.slice(...between(distances, distance - reach, distance + reach))) || Infinity,
-    );
-  });
+  const plain = withoutBulges(distances, diameters);
   const [before, after] = [[...plain], [...plain]];
   for (let at = 1; at < plain.length; at++) before[at] = Math.max(before[at - 1], plain[at]);
   for (let at = plain.length - 2; at >= 0; at--) after[at] = Math.max(after[at + 1], plain[at]);
@@ -69,20 +53,21 @@ export function worstNarrowing(
   const index = depths.reduce((worst, depth, at) => (depth > depths[worst] ? at : worst), 0);
   const level = Math.min(before[index], after[index]);
 
+  const healthy = diameters.map((diameter, at) => Math.min(diameter, NOISE * plain[at]));
   const shoulderAt = (step: number): { distance: number; diameter: number } => {
     let at = index;
     while (diameters[at] < RECOVERED * level && diameters[at + step] !== undefined) at += step;
     const ends = [distances[at], distances[at] + step * SHOULDER * level].sort((a, b) => a - b);
     const [first, end] = between(distances, ends[0], ends[1]);
     const [from, to] = [Math.min(first, at), Math.max(end, at + 1)];
-    return { distance: median(distances.slice(from, to)), diameter: median(diameters.slice(from, to)) };
+    return { distance: median(distances.slice(from, to)), diameter: median(healthy.slice(from, to)) };
   };
   const [one, other] = [shoulderAt(-1), shoulderAt(1)];
   const isPlain = depths[index] >= LEAST_DEPTH && !forks.some((fork) => fork > one.distance && fork < other.distance);
   const fraction = (distances[index] - one.distance) / (other.distance - one.distance) || 0;
-  const healthy = isPlain
+  const expected = isPlain
     ? one.diameter + fraction * (other.diameter - one.diameter)
     : Math.min(level, one.diameter, other.diameter);
-  const healthyDiameter = Math.max(healthy, diameters[index]);
+  const healthyDiameter = Math.max(expected, diameters[index]);
   return { index, healthyDiameter, percent: 100 * (1 - diameters[index] / healthyDiameter) || 0 };
 }

@@ -52,7 +52,7 @@ export const surface = defineTool({
   ],
   output: { kind: 'mesh', suffix: 'surface' },
   isCpuOnly: true,
-  figures: { volume: 'volume' },
+  figures: { volume: 'volume', labelVolumes: 'volume' },
   example: 'meshwright surface skull.nrrd -o skull.stl',
   load: () => import('./surface.ts'),
 });
