@@ -98,7 +98,7 @@ test.each([
     ),
     50,
   ],
-])('%s does not fool the stenosis', async (name, shape, percent) => {
+])('%s does not fool the stenosis', async (_name, shape, percent) => {
   const { stenosis } = await run('centre-line', { model: await masked(await scanned(shape)) });
   expect(Math.abs(stenosis - percent)).toBeLessThan(5);
 });

@@ -22,11 +22,19 @@ export function between(distances: readonly number[], from: number, to: number):
  * Smooths by a parabola through the values within `reach` of each (Savitzky and Golay), which leaves a narrowing its
  * depth, and takes out what a blur of the given variance added, which is half the variance times the curvature.
  */
-export function smoothedAlong(distances: readonly number[], values: readonly number[], reach: number, blurVariance: number): number[] {
+export function smoothedAlong(
+  distances: readonly number[],
+  values: readonly number[],
+  reach: number,
+  blurVariance: number,
+): number[] {
   return distances.map((distance, index) => {
     const [first, end] = between(distances, distance - reach, distance + reach);
     if (end - first < 4) return values[index];
-    const [moments, sums] = [[0, 0, 0, 0, 0], [0, 0, 0]];
+    const [moments, sums] = [
+      [0, 0, 0, 0, 0],
+      [0, 0, 0],
+    ];
     for (let at = first; at < end; at++) {
       const t = (distances[at] - distance) / reach;
       for (let power = 0; power < 5; power++) moments[power] += (1 - t * t) * t ** power;
