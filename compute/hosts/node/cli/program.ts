@@ -25,6 +25,18 @@ const EXIT = { done: 0, failed: 1, usage: 2 };
 /** Returns the exit status. */
 export async function runCommandLine(args: string[]): Promise<number> {
   let status = EXIT.done;
+  try {
+    await createProgram((ended) => {
+      status = ended;
+    }).parseAsync(args, { from: 'user' });
+    return status;
+  } catch (error) {
+    return reportFailure(error);
+  }
+}
+
+/** Every command with its flags. The manual's reference page is written from it too. */
+export function createProgram(setStatus: (status: number) => void): Command {
   const program = new Command('meshwright')
     .description('WebGPU tools for meshes and point clouds.')
     .version(version)
@@ -53,7 +65,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
   for (const tool of TOOLS) {
     const command = addToolCommand(program, tool);
     command.action(async () => {
-      status = await runToolCommand(tool, command.args, command.opts<ToolOptions>());
+      setStatus(await runToolCommand(tool, command.args, command.opts<ToolOptions>()));
     });
   }
 
@@ -64,7 +76,7 @@ export async function runCommandLine(args: string[]): Promise<number> {
     .requiredOption('--out-dir <DIR>', 'the folder for the results')
     .option('--extension <EXT>', "the results' format, in place of the recipe's")
     .action(async (recipe: string, paths: string[], options: RunOptions) => {
-      status = await (await import('./run-command.ts')).runRecipeCommand(recipe, paths, options);
+      setStatus(await (await import('./run-command.ts')).runRecipeCommand(recipe, paths, options));
     });
 
   program
@@ -73,15 +85,9 @@ export async function runCommandLine(args: string[]): Promise<number> {
     .option('--json', 'print one JSON object')
     .action(async ({ json }: { json?: boolean }) => {
       if (isSupervised) await (await import('./doctor.ts')).runDoctor(json);
-      else status = await supervise();
+      else setStatus(await supervise());
     });
-
-  try {
-    await program.parseAsync(args, { from: 'user' });
-    return status;
-  } catch (error) {
-    return reportFailure(error);
-  }
+  return program;
 }
 
 async function reportFailure(error: unknown): Promise<number> {
