@@ -65,7 +65,7 @@ export function installMenu(recentFiles: string[], actions: MenuActions): void {
         SEPARATOR,
         ...items('textured', 'shaded', 'flat', 'wireframe', 'eyeDome'),
         SEPARATOR,
-        ...items('grid', 'sections', 'wipe', 'sideBySide'),
+        ...items('grid', 'sections', 'slices', 'wipe', 'sideBySide'),
         SEPARATOR,
         ...items('lightTheme', 'resetLayout'),
         { role: 'togglefullscreen' },

@@ -1,6 +1,7 @@
 // How every kind of data is shown.
+
 import type { Job } from '../core/job.ts';
-import { COLOR } from '../geometry/attribute.ts';
+import { COLOR, DISTANCE } from '../geometry/attribute.ts';
 import { type Bounds, boundsOfPoints } from '../geometry/bounds.ts';
 import {
   attributesOf,
@@ -45,8 +46,8 @@ const DISPLAYS: { [Kind in LayerKind]: KindDisplay<DataOfKind<Kind>> } = {
   voxels: {
     colorBy: ({ attributes }, own) =>
       own ?? attributes?.find(({ name }) => [MATERIAL, 'intensity'].includes(name))?.name,
-    // A scalar volume opens cut through its middle, since from outside it is only a box.
-    style: (grid) => scalarsOf(grid) && { slice: 'z', sliceAt: 0.5 },
+    // A distance field opens cut through its middle, since from outside it is only a box.
+    style: (grid) => (scalarsOf(grid)?.name === DISTANCE ? { slice: 'z', sliceAt: 0.5 } : undefined),
     draw: drawVoxels,
   },
   cameras: {

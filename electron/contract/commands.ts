@@ -36,6 +36,7 @@ export const COMMANDS = {
   eyeDome: { label: 'Eye-Dome Lighting', accelerator: undefined, isToggle: true },
   grid: { label: 'Grid', accelerator: 'CmdOrCtrl+G', isToggle: true },
   sections: { label: 'Section Planes', accelerator: 'CmdOrCtrl+T', isToggle: true },
+  slices: { label: 'Slice Views', accelerator: 'CmdOrCtrl+4', isToggle: true },
   lightTheme: { label: 'Light Theme', accelerator: undefined, isToggle: true },
   resetLayout: { label: 'Reset Panels', accelerator: undefined },
 } as const;

@@ -15,8 +15,10 @@ import { isStoppedBy } from '../document/leaving.ts';
 import { type JobEntry, useJobs } from '../jobs/job-state.ts';
 import { findAdapter } from '../jobs/jobs.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
+import { isScan, slicedLayerOf } from '../viewport/slices/sliced-layer.ts';
 import { viewFrom } from '../viewport/standard-views.ts';
 import {
+  hasSliceViews,
   sidePairOf,
   toggleView,
   useViewSettings,
@@ -48,6 +50,8 @@ export function actionsFor(state: DocumentState): Record<CommandId, Action | und
   const settings = useViewSettings.getState();
   const { isMeasuring } = useViewStatus.getState();
   const [hasMesh, hasCloud] = ['mesh', 'cloud'].map((kind) => state.layers.some(({ data }) => data.kind === kind));
+  const sliced = slicedLayerOf(state);
+  const hasSlices = hasSliceViews(sliced, settings);
   const when = (applies: unknown, run: () => unknown, isOn?: boolean): Action | undefined =>
     applies ? { run, isOn } : undefined;
   const inView = (run: () => unknown, isOn?: boolean): Action | undefined => when(visible.length > 0, run, isOn);
@@ -95,6 +99,11 @@ export function actionsFor(state: DocumentState): Record<CommandId, Action | und
     eyeDome: toggle('hasEyeDome', hasCloud),
     grid: toggle('hasGrid'),
     sections: toggle('hasSections'),
+    slices: when(
+      sliced,
+      () => useViewSettings.setState({ slices: hasSlices === isScan(sliced) ? (hasSlices ? 'off' : 'on') : 'auto' }),
+      hasSlices,
+    ),
     wipe: toggle('isWiping', wipePairOf(state) ?? false),
     sideBySide: toggle('isSideBySide', sidePairOf(state) ?? false),
     lightTheme: { run: toggleTheme, isOn: useApp.getState().theme === 'light' },

@@ -5,6 +5,7 @@ import { motionIntoFrame } from '../../compute/geometry/motion/conventions.ts';
 import { useDocument } from '../document/document.ts';
 import { FloorGrid } from './floor-grid.ts';
 import type { Comparison } from './panes.ts';
+import { isScan } from './slices/sliced-layer.ts';
 import { projectFrameOf, viewpointIn } from './view-frames.ts';
 import { comparedPairOf, useViewSettings, type ViewSettings } from './view-settings.ts';
 import { useViewStatus } from './view-status.ts';
@@ -38,8 +39,12 @@ function showDocument(): void {
   const { shading, hasWireframe } = settings;
   viewer.orbit.isOrthographic = settings.isOrthographic;
   viewer.painter.hasEyeDome = settings.hasEyeDome;
+  const { layers } = useDocument.getState();
+  const { previews, flight } = useViewStatus.getState();
+  const scene = flight?.path.scene;
+  const others = layers.filter(({ id }) => !scene?.some((shown) => shown.id === id));
   viewer.show(
-    [...useDocument.getState().layers, ...useViewStatus.getState().previews],
+    scene ? [...others.map((layer) => ({ ...layer, visible: false })), ...scene] : [...layers, ...previews],
     { shading, hasWireframe },
     comparisonOf(settings),
   );
@@ -64,7 +69,13 @@ useDocument.subscribe(({ id, layers, selectedId }, before) => {
     viewer.setViewpoint(viewpointIn(viewer.viewpoint, last, viewer.sharedFrame));
   if (isConverted || layers !== before.layers || (selectedId !== before.selectedId && (isWiping || isSideBySide)))
     showDocument();
+  // A scan shows its slices only while it is selected.
+  else if (selectedId !== before.selectedId && layers.some(isScan)) viewer.invalidate();
+  if (id !== before.id) useViewStatus.setState({ crosshair: undefined });
 });
 useViewSettings.subscribe(showDocument);
-useViewStatus.subscribe(({ previews }, before) => previews !== before.previews && showDocument());
+useViewStatus.subscribe(({ previews, flight, crosshair }, before) => {
+  if (previews !== before.previews || flight?.path.scene !== before.flight?.path.scene) showDocument();
+  else if (crosshair !== before.crosshair) viewer.invalidate();
+});
 showDocument();

@@ -12,6 +12,7 @@ import { buildCurveObject } from './curve-object.ts';
 import type { LayerObject, MeshOptions, ObjectOrder } from './layer-object.ts';
 import { buildMeshObject } from './mesh-object.ts';
 import { buildRasterObject } from './raster-object.ts';
+import { buildScanObject, isDrawnAsPlanes } from './slices/scan-object.ts';
 import { buildVoxelObject } from './voxel-object.ts';
 
 interface KindView<Data extends LayerData> {
@@ -34,7 +35,11 @@ const VIEWS: { [Kind in LayerKind]: KindView<DataOfKind<Kind>> } = {
     uncolored: ({ materials }) => materials && 'Materials',
   },
   cloud: { icon: Grip, build: buildCloudObject, buildKey: ({ up }) => up, uncolored: () => 'Height', isUnlit: true },
-  voxels: { icon: Boxes, build: buildVoxelObject },
+  voxels: {
+    icon: Boxes,
+    build: (order) => (isDrawnAsPlanes(order.layer) ? buildScanObject : buildVoxelObject)(order),
+    buildKey: (layer) => String(isDrawnAsPlanes(layer)),
+  },
   cameras: { icon: Camera, build: buildCameraObject },
   curves: { icon: Spline, build: buildCurveObject },
   raster: {

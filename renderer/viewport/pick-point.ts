@@ -1,3 +1,4 @@
+import type { Layer } from '../../compute/geometry/layer.ts';
 import { motionOfModel } from '../../compute/geometry/motion/common-frame.ts';
 import { inverseOf, moved } from '../../compute/geometry/motion/similarity.ts';
 import { length, subtract, type Vec3 } from '../../compute/geometry/vector.ts';
@@ -21,20 +22,44 @@ export async function pickPoint(at: ScreenPoint): Promise<Vec3 | undefined> {
     length(subtract(point, orbit.viewpoint.eye)) / length(subtract(orbit.viewpoint.target, orbit.viewpoint.eye));
   const pixel = (orbit.spanAtTarget * (orbit.isOrthographic ? 1 : distance)) / canvas.clientHeight;
   if (nearest.inputs[0].kinds.includes(layer.data.kind)) {
-    const motion = motionOfModel(layer, viewer.sharedFrame);
-    await askTool(nearest, [layer], { at: motion ? moved(inverseOf(motion), point) : point }, ({ report }) => {
-      const exact = motion ? moved(motion, report.facts.point as Vec3) : (report.facts.point as Vec3);
+    await askTool(nearest, [layer], { at: fromView(layer, point) }, ({ report }) => {
+      const exact = toView(layer, report.facts.point as Vec3);
       if (layer.data.kind !== 'mesh' || length(subtract(exact, point)) <= SNAP_PIXELS * pixel) point = exact;
     });
   }
   return point;
 }
 
-/** Reports picked points in the order of their clicks. Returns the function that stops it. */
+const slicePickers = new Set<(point: Vec3) => void>();
+
+/**
+ * Reports the points that are clicked in the 3D view or in a slice, in the view's coordinates and in the order of
+ * their clicks. Only the newest listener hears one. Returns the function that stops it.
+ */
 export function onPointPicked(listener: (point: Vec3) => void): () => void {
   let earlier = Promise.resolve();
-  return viewer.onClick((event) => {
-    const picked = pickPoint(event);
+  const report = (picked: Vec3 | Promise<Vec3 | undefined>): void => {
     earlier = earlier.then(() => picked).then((point) => point && listener(point));
-  });
+  };
+  const stop = viewer.onClick((event) => report(pickPoint(event)));
+  slicePickers.add(report);
+  return () => {
+    stop();
+    slicePickers.delete(report);
+  };
+}
+
+export function reportSlicePick(point: Vec3): void {
+  [...slicePickers].at(-1)?.(point);
+}
+
+/** From a layer's coordinates to those that all is drawn in. */
+export function toView(layer: Layer, point: Vec3): Vec3 {
+  const motion = motionOfModel(layer, viewer.sharedFrame);
+  return motion ? moved(motion, point) : point;
+}
+
+export function fromView(layer: Layer, point: Vec3): Vec3 {
+  const motion = motionOfModel(layer, viewer.sharedFrame);
+  return motion ? moved(inverseOf(motion), point) : point;
 }

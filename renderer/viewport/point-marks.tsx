@@ -1,8 +1,10 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useEffect, useId } from 'react';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
+import { Marks } from '../widgets/marks.tsx';
 import { viewer } from './editor-viewer.ts';
 import { OverView } from './over-view.ts';
 import { useRedraw } from './use-redraw.ts';
+import { type MarkedLine, useViewStatus } from './view-status.ts';
 
 interface PointMarksProps {
   /** Each is drawn as a line through its points. */
@@ -12,36 +14,42 @@ interface PointMarksProps {
   isClosed?: boolean;
 }
 
-/** Lines and labelled points over the 3D view, which follow it as it moves. */
+/** Lines and labelled points over the 3D view and the slice views. */
 export function PointMarks({ lines, labelOf, isClosed }: PointMarksProps): ReactElement {
+  const id = useId();
+  const marked = lines.map((points, line) => ({
+    points,
+    labels: labelOf && points.map((_, point) => labelOf(line, point)),
+  }));
+  // As text, so that the slice views hear only of a change.
+  const text = JSON.stringify(marked);
+  useEffect(() => {
+    useViewStatus.setState(({ markedLines }) => ({ markedLines: { ...markedLines, [id]: JSON.parse(text) } }));
+    return () => useViewStatus.setState(({ markedLines: { [id]: _, ...markedLines } }) => ({ markedLines }));
+  }, [id, text]);
+  return <ViewMarks lines={marked} isClosed={isClosed} />;
+}
+
+/** Lines and labelled points over the 3D view alone, which follow it as it moves. */
+export function ViewMarks({
+  lines,
+  ...rest
+}: {
+  lines: MarkedLine[];
+  isClosed?: boolean;
+  className?: string;
+}): ReactElement {
   useRedraw();
   const { left, top } = viewer.canvas.getBoundingClientRect();
-  const Shape = isClosed ? 'polygon' : 'polyline';
-  const drawn = lines.map((points, line) => ({
-    line,
-    marks: points.flatMap((point, index) => {
+  const drawn = lines.map(({ points, labels }) =>
+    points.flatMap((point, index) => {
       const at = viewer.screenPointOf(point);
-      return at ? [{ index, x: at.clientX - left, y: at.clientY - top }] : [];
+      return at ? [{ x: at.clientX - left, y: at.clientY - top, label: labels?.[index] }] : [];
     }),
-  }));
+  );
   return (
     <OverView>
-      <svg className="point-marks view-aid" aria-hidden="true">
-        {drawn.map(({ line, marks }) => (
-          <g key={line}>
-            <Shape points={marks.map(({ x, y }) => `${x},${y}`).join(' ')} />
-            {labelOf &&
-              marks.map(({ index, x, y }) => (
-                <g key={index} transform={`translate(${x} ${y})`}>
-                  <circle r={4} />
-                  <text x={8} y={-8}>
-                    {labelOf(line, index)}
-                  </text>
-                </g>
-              ))}
-          </g>
-        ))}
-      </svg>
+      <Marks lines={drawn} {...rest} />
     </OverView>
   );
 }

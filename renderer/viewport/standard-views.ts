@@ -3,7 +3,7 @@ import type { Vec3 } from '../../compute/geometry/vector.ts';
 import { viewer } from './editor-viewer.ts';
 
 /** From the model to the eye, with y up. */
-const SIDES = {
+export const SIDES = {
   Front: [0, 0, 1],
   Back: [0, 0, -1],
   Left: [-1, 0, 0],

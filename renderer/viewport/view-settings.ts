@@ -3,6 +3,7 @@ import type { Layer } from '../../compute/geometry/layer.ts';
 import { type DocumentState, selectedLayer } from '../document/document.ts';
 import { sourceOf } from '../document/lineage.ts';
 import type { MeshOptions } from './layer-object.ts';
+import { isScan } from './slices/sliced-layer.ts';
 
 /** How the view draws the document. A project keeps these, but they are not edits, and are not undone. */
 export interface ViewSettings extends MeshOptions {
@@ -19,6 +20,12 @@ export interface ViewSettings extends MeshOptions {
   isSideBySide: boolean;
   /** The divider's place, from 0 at the left to 1. */
   wipeAt: number;
+  /** Whether the slice views are beside the 3D view. With `auto` they are there for a scan, but not for other grids. */
+  slices: 'auto' | 'on' | 'off';
+  /** The name of the slice view that takes most of the room; empty for none. */
+  enlargedSlice: string;
+  /** Of the masks in the slice views. */
+  maskOpacity: number;
 }
 
 export const useViewSettings = create<ViewSettings>(() => ({
@@ -33,6 +40,9 @@ export const useViewSettings = create<ViewSettings>(() => ({
   isWiping: false,
   isSideBySide: false,
   wipeAt: 0.5,
+  slices: 'auto',
+  enlargedSlice: '',
+  maskOpacity: 0.4,
 }));
 
 export type ViewSwitch = {
@@ -70,4 +80,8 @@ export function sidePairOf(state: DocumentState): WipePair | undefined {
 export function comparedPairOf(state: DocumentState, { isWiping, isSideBySide }: ViewSettings): WipePair | undefined {
   if (isWiping) return wipePairOf(state);
   return isSideBySide ? sidePairOf(state) : undefined;
+}
+
+export function hasSliceViews(sliced: Layer | undefined, { slices }: ViewSettings): boolean {
+  return sliced !== undefined && (slices === 'auto' ? isScan(sliced) : slices === 'on');
 }

@@ -1,8 +1,11 @@
 import { create } from 'zustand';
 import type { Tally } from '../../compute/display/cloud-tally.ts';
 import type { Colouring } from '../../compute/display/color-scale.ts';
+import type { SlicePlane } from '../../compute/display/slices/slice-plane.ts';
+import type { Attribute } from '../../compute/geometry/attribute.ts';
 import type { Bounds } from '../../compute/geometry/bounds.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
+import type { Vec3 } from '../../compute/geometry/vector.ts';
 import type { ViewPose } from './orbit-camera.ts';
 
 /** How a cloud is being drawn, for its legend and its settings. */
@@ -20,6 +23,21 @@ export interface ViewPath {
   /** Evenly spaced in time. */
   poses: ViewPose[];
   seconds: number;
+  /** Drawn in place of the document's layers during the flight. */
+  scene?: Layer[];
+}
+
+/** A line through points that a tool draws in every view, with a label for each point that has a mark. */
+export interface MarkedLine {
+  points: Vec3[];
+  labels?: string[];
+}
+
+/** A tool that takes drags in the slice views. The points lie in the plane, in the sliced layer's coordinates. */
+export interface SliceDrag {
+  /** Of a brush. Without it, the drag draws a rectangle. */
+  radius?: number;
+  onDragged(points: Vec3[], plane: SlicePlane, sliced: Layer): unknown;
 }
 
 interface ViewStatus {
@@ -33,6 +51,13 @@ interface ViewStatus {
   /** The path that the view flies along. `at` runs from 0 at its first pose to 1 at its last. */
   flight?: { path: ViewPath; at: number; isPlaying: boolean };
   isMeasuring: boolean;
+  /** Where the slice views meet, in the sliced layer's coordinates. */
+  crosshair?: Vec3;
+  /** The values that the open tool would take, which are tinted in the slices. */
+  rangePreview?: { layer: Layer; attribute: Attribute; range: [number, number] };
+  sliceDrag?: SliceDrag;
+  /** By the id of the component that draws them. */
+  markedLines: Record<string, MarkedLine[]>;
 }
 
 /** What the views are showing at this moment. None of it is saved. */
@@ -40,6 +65,7 @@ export const useViewStatus = create<ViewStatus>(() => ({
   previews: [],
   histograms: {},
   clouds: {},
+  markedLines: {},
   isMeasuring: false,
 }));
 

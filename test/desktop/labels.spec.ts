@@ -41,7 +41,7 @@ test('a scan from a tilted gantry opens sliced, and Threshold takes a round ball
   const path = testInfo.outputPath('tilted.nrrd');
   writeFileSync(path, Buffer.concat([Buffer.from(`${header.join('\n')}\n\n`), new Uint8Array(body.buffer)]));
   const editor = await launch(path);
-  await expect(editor.page.getByLabel('Slice', { exact: true })).toHaveValue('z');
+  await expect(editor.page.getByLabel('Slice', { exact: true })).toHaveValue('planes');
 
   await editor.runTool('Threshold', { 'At least': '0' });
   await expect(editor.fact('Voxels')).toHaveText(body.filter((value) => value > 0).length.toLocaleString('en'));

@@ -2,6 +2,8 @@ import type { ReactElement } from 'react';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { changeStyle } from '../../document/document.ts';
 import { AXIS_NAMES } from '../../viewport/layer-object.ts';
+import { isDrawnAsPlanes, THREE_PLANES } from '../../viewport/slices/scan-object.ts';
+import { isScan } from '../../viewport/slices/sliced-layer.ts';
 import { CUTAWAY_SHOWS, cutawayOf } from '../../viewport/voxels/cutaway.ts';
 import { Field, SelectField } from '../../widgets/field.tsx';
 
@@ -15,8 +17,12 @@ export function CutawaySettings({ layer }: { layer: Layer }): ReactElement | und
       <SelectField
         label="Slice"
         help="Looks inside along one of the grid's axes. It changes no voxel."
-        value={slice ? AXIS_NAMES[slice.axis] : 'none'}
-        options={[['none', 'None'], ...AXIS_NAMES.map((axis) => [axis, `Across ${axis.toUpperCase()}`] as const)]}
+        value={slice ? AXIS_NAMES[slice.axis] : isDrawnAsPlanes(layer) ? THREE_PLANES : 'none'}
+        options={[
+          ...(isScan(layer) ? [[THREE_PLANES, 'Through the crosshair'] as const] : []),
+          ['none', 'None'],
+          ...AXIS_NAMES.map((axis) => [axis, `Across ${axis.toUpperCase()}`] as const),
+        ]}
         onChange={(axis) => changeStyle(layer, { slice: axis })}
       />
       {slice && (
