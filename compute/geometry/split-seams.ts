@@ -4,6 +4,7 @@ import { TripleList } from '../core/triple-list.ts';
 import { type Column, elementBytes } from './attribute.ts';
 import type { RawMesh } from './build-mesh.ts';
 import { checkMeshSize } from './face-list.ts';
+import { compactMesh, type Mesh } from './mesh.ts';
 import { sequence } from './records.ts';
 import { gather } from './reorder.ts';
 
@@ -136,4 +137,12 @@ class VertexCopies {
     }
     this.slots = slots;
   }
+}
+
+/** A mesh with these attributes in place of any of the same names. Its triangles keep their order. */
+export function withCornerAttributes(mesh: Mesh, attributes: readonly CornerAttribute[]): Mesh {
+  const kept = mesh.columns.filter((column) => !attributes.some(({ name }) => name === column.name));
+  const raw = { points: Float64Array.from(mesh.positions), indices: mesh.indices.slice(), columns: kept };
+  const { points, indices, columns = [] } = splitSeams(raw, attributes);
+  return compactMesh({ ...mesh, positions: Float32Array.from(points), indices, columns });
 }

@@ -3,6 +3,8 @@ import type { Job } from '../core/job.ts';
 /** Work that needs only the store, and so can run on any thread. `args` and the result are JSON. */
 export interface StoreTask<Args = never, Result = unknown> {
   name: string;
+  /** Its library makes code from text, which the desktop's GPU worker forbids, so it goes to any pool that there is. */
+  needsEval?: boolean;
   load: () => Promise<(job: Job, args: Args) => Promise<Result>>;
 }
 
@@ -25,7 +27,7 @@ export async function* inOrder<Args, Result>(
   workers: number,
 ): AsyncGenerator<Result> {
   const { pool } = job;
-  if (!pool || Math.min(workers, pool.size) < 2) {
+  if (!pool || (Math.min(workers, pool.size) < 2 && !task.needsEval)) {
     const run = await task.load();
     for await (const args of list) yield await run(job, args);
     return;

@@ -54,6 +54,17 @@ export async function loadSurfaceAppearance(job: Job, data: MeshData, mesh: Mesh
   };
 }
 
+/** Just what gives the colours; undefined if the mesh has none. */
+export async function loadColorAppearance(
+  job: Job,
+  data: MeshData,
+  mesh: Mesh,
+): Promise<SurfaceAppearance | undefined> {
+  const { color, uv } = surfaceAttributesOf(data);
+  if (!color && !data.materials?.length) return undefined;
+  return loadSurfaceAppearance(job, { ...data, attributes: [color ?? [], uv ?? []].flat() }, mesh);
+}
+
 async function decodeTextures(job: Job, materials: Material[]): Promise<SurfaceAppearance['textures']> {
   const images = new Map<string, Pixels | undefined>();
   const decoded: SurfaceAppearance['textures'] = [];
@@ -68,7 +79,7 @@ async function decodeTextures(job: Job, materials: Material[]): Promise<SurfaceA
         images.set(color.image.blob, await decodeImage(bytes));
       } catch (error) {
         images.set(color.image.blob, undefined);
-        job.warn(`the texture ${quoted(color.name)} does not colour the points: ${describeError(error)}`);
+        job.warn(`the texture ${quoted(color.name)} is not used: ${describeError(error)}`);
       }
     }
     const pixels = color && images.get(color.image.blob);
@@ -103,7 +114,11 @@ function normalsAt({ mesh, normals }: SurfaceAppearance, spots: Spots, picked: U
 }
 
 /** A texture comes before vertex colours, which scanners often write as a coarser copy of it. */
-function colorsAt(appearance: SurfaceAppearance, spots: Spots, picked: Uint32Array): Uint8ClampedArray {
+export function colorsAt(
+  appearance: SurfaceAppearance,
+  spots: Pick<Spots, 'triangles' | 'weights'>,
+  picked: Uint32Array,
+): Uint8ClampedArray {
   const { mesh, uvs, colors, materials, textures, triangleMaterials } = appearance;
   const found = new Uint8ClampedArray(3 * picked.length);
   const value = new Float64Array(4);
@@ -126,7 +141,7 @@ function colorsAt(appearance: SurfaceAppearance, spots: Spots, picked: Uint32Arr
 function blend(
   { values, components }: VertexValues,
   { indices }: Mesh,
-  { triangles, weights }: Spots,
+  { triangles, weights }: Pick<Spots, 'triangles' | 'weights'>,
   spot: number,
   into: Float64Array,
 ): void {

@@ -11,7 +11,7 @@ export const findNearest = new Kernel(source, 'findNearest');
 const findNearestAmongSlivers = new Kernel(source, 'findNearestAmongSlivers');
 const GROUP_SIZE = 64;
 const RUN = 8;
-const TRIANGLE_WORDS = 12;
+export const TRIANGLE_WORDS = 12;
 const BATCH_POINTS = 2 ** 20;
 const CPU_BATCH_POINTS = 4096;
 
@@ -92,7 +92,8 @@ export class NearestTriangles {
   }
 }
 
-function packTriangles({ surface, order, oriented }: Bvh): Float32Array {
+/** In the order of the hierarchy: a corner, the index, and two edges, each padded to four words. */
+export function packTriangles({ surface, order, oriented }: Bvh): Float32Array {
   const { positions, indices } = surface;
   const packed = new Float32Array(TRIANGLE_WORDS * order.length);
   const words = new Uint32Array(packed.buffer);

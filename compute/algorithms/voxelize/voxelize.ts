@@ -5,11 +5,10 @@ import { COLOR, isColor } from '../../geometry/attribute.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { voxelVolume } from '../../geometry/grid-frame.ts';
 import type { Mesh, MeshData } from '../../geometry/mesh.ts';
-import { surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
 import { GridWriter, MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ComputeContext, Computed } from '../context.ts';
 import { closeMesh } from '../repair/close-mesh.ts';
-import { loadSurfaceAppearance, type SurfaceAppearance } from '../sampling/surface-appearance.ts';
+import { loadColorAppearance, type SurfaceAppearance } from '../sampling/surface-appearance.ts';
 import { cloudGrid } from './cloud-grid.ts';
 import { fitCloudGrid, fitMeshGrid } from './fit-grid.ts';
 import type { GridSize } from './grid-space.ts';
@@ -81,11 +80,9 @@ export async function voxelizeMesh(context: ComputeContext, given: MeshData, opt
 }
 
 export async function appearanceOf(job: Job, data: MeshData, mesh: Mesh): Promise<SurfaceAppearance | undefined> {
-  const { color, uv } = surfaceAttributesOf(data);
-  if (color || data.materials?.length)
-    return loadSurfaceAppearance(job, { ...data, attributes: [color ?? [], uv ?? []].flat() }, mesh);
-  job.warn('the mesh has no colours, materials or textures, so the voxels have no colour');
-  return undefined;
+  const appearance = await loadColorAppearance(job, data, mesh);
+  if (!appearance) job.warn('the mesh has no colours, materials or textures, so the voxels have no colour');
+  return appearance;
 }
 
 export async function voxelizeCloud(

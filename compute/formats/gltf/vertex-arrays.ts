@@ -1,7 +1,9 @@
 import type { Job } from '../../core/job.ts';
+import { bytesOf } from '../../core/scalars.ts';
 import { type Attribute, fullBrightness } from '../../geometry/attribute.ts';
 import { completeNormals } from '../../geometry/complete-normals.ts';
 import type { Mesh, MeshData } from '../../geometry/mesh.ts';
+import { gather } from '../../geometry/reorder.ts';
 import { readFloats, surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
 import { linearOfSrgb } from '../images/srgb.ts';
 import { warnOfLostAttributes } from '../io/mesh-export.ts';
@@ -17,6 +19,7 @@ export interface VertexArray {
 export interface VertexArrays {
   POSITION: VertexArray;
   NORMAL?: VertexArray;
+  TANGENT?: VertexArray;
   TEXCOORD_0?: VertexArray;
   COLOR_0?: VertexArray;
 }
@@ -43,6 +46,12 @@ export async function vertexArraysOf(job: Job, data: MeshData, { positions, indi
   }
   if (color) arrays.COLOR_0 = linearColors(await floats(color), color);
   return arrays;
+}
+
+/** The values of some vertices, in their order. */
+export function valuesAt({ values, components }: VertexArray, vertices: Uint32Array): VertexArray['values'] {
+  const { buffer } = gather(bytesOf(values), components * values.BYTES_PER_ELEMENT, vertices);
+  return values instanceof Float32Array ? new Float32Array(buffer) : new Uint16Array(buffer);
 }
 
 /** glTF's colours are linear, and need 16 bits to keep the dark shades apart. */

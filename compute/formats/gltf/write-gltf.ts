@@ -9,20 +9,19 @@ import {
 import { EXTTextureWebP, KHRMaterialsUnlit, KHRTextureBasisu } from '@gltf-transform/extensions';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { asNumbers, bytesOf } from '../../core/scalars.ts';
 import { getBlob } from '../../core/store.ts';
 import { plainMaterial } from '../../geometry/material.ts';
 import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
-import { gather } from '../../geometry/reorder.ts';
 import type { Destination } from '../format.ts';
 import { writeBeside } from '../images/export-textures.ts';
 import { safeStemOf, stemOf } from '../io/paths.ts';
 import { appendText } from '../text/write-text.ts';
+import { addTangents } from './add-tangents.ts';
 import { BUFFER_LIMIT, MAX_BUFFER_BYTES } from './container.ts';
 import { materialGroupsOf } from './material-groups.ts';
 import { OfflineIo } from './offline-io.ts';
 import { pieceNodesOf } from './piece-nodes.ts';
-import { UINT16_MAX, type VertexArray, vertexArraysOf } from './vertex-arrays.ts';
+import { UINT16_MAX, type VertexArray, valuesAt, vertexArraysOf } from './vertex-arrays.ts';
 import { addMaterials } from './write-materials.ts';
 
 export async function writeGlb(job: Job, data: MeshData, destination: Destination): Promise<void> {
@@ -71,8 +70,8 @@ async function documentOf(job: Job, data: MeshData, destination: Destination): P
     .registerExtensions([EXTTextureWebP, KHRMaterialsUnlit, KHRTextureBasisu]);
   const document = new Document();
   const name = stemOf(destination.path);
-  const mesh = await loadMeshShape(job.store, data);
-  const { positions, origins, pieces } = await pieceNodesOf(job.store, data, mesh);
+  const shape = await loadMeshShape(job.store, data);
+  const { positions, origins, pieces } = await pieceNodesOf(job.store, data, shape);
   const scene = document.createScene();
   const nodes = origins.map((origin) =>
     document.createNode(name).setMesh(document.createMesh(name)).setTranslation(origin),
@@ -80,7 +79,8 @@ async function documentOf(job: Job, data: MeshData, destination: Destination): P
   for (const node of nodes) scene.addChild(node);
   document.getRoot().setDefaultScene(scene).getAsset().generator = 'Meshwright';
 
-  const arrays = await vertexArraysOf(job, data, { ...mesh, positions });
+  const arrays = await vertexArraysOf(job, data, { ...shape, positions });
+  const mesh = data.materials?.some(({ textures }) => textures.normal) ? await addTangents(shape, arrays) : shape;
   const groups = materialGroupsOf(
     mesh,
     data.triangleMaterials && (await getBlob(job.store, data.triangleMaterials, Uint16Array)),
@@ -110,10 +110,9 @@ async function documentOf(job: Job, data: MeshData, destination: Destination): P
       .createPrimitive()
       .setMaterial(materials.at(material) ?? null)
       .setIndices(accessorOf(vertices.length <= UINT16_MAX ? new Uint16Array(indices) : indices, 'SCALAR'));
-    for (const [semantic, { values, components, isNormalized = false }] of Object.entries<VertexArray>({ ...arrays })) {
-      const bytes = gather(bytesOf(values), components * values.BYTES_PER_ELEMENT, vertices);
-      const own = asNumbers(values instanceof Float32Array ? 'float32' : 'uint16', bytes);
-      primitive.setAttribute(semantic, accessorOf(own, `VEC${components}`).setNormalized(isNormalized));
+    for (const [semantic, array] of Object.entries<VertexArray>({ ...arrays })) {
+      const accessor = accessorOf(valuesAt(array, vertices), `VEC${array.components}`);
+      primitive.setAttribute(semantic, accessor.setNormalized(array.isNormalized ?? false));
     }
     nodes[piece].getMesh()?.addPrimitive(primitive);
   }

@@ -1,3 +1,4 @@
+import { CUT_CHARTS, PACK_CHARTS } from '../../algorithms/atlas/tasks.ts';
 import { FIT_PATCHES } from '../../algorithms/visibility/patches/tasks.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
@@ -9,7 +10,16 @@ import { PARSE_BLOCK } from '../../formats/xyz/plain-blocks.ts';
 import { CHUNK_BUCKET } from '../../geometry/cloud/chunk-bucket.ts';
 import type { StoreTask } from '../../parallel/tasks.ts';
 
-const STORE_TASKS: StoreTask[] = [CHUNK_BUCKET, DECODE_LAZ, ENCODE_LAZ, FIT_PATCHES, PACK_BUCKETS, PARSE_BLOCK];
+const STORE_TASKS: StoreTask[] = [
+  CHUNK_BUCKET,
+  CUT_CHARTS,
+  PACK_CHARTS,
+  DECODE_LAZ,
+  ENCODE_LAZ,
+  FIT_PATCHES,
+  PACK_BUCKETS,
+  PARSE_BLOCK,
+];
 
 function named<Task extends { name: string }>(tasks: Task[], name: string): Task {
   const found = tasks.find((task) => task.name === name);

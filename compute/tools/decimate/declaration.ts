@@ -1,6 +1,7 @@
 import { PATCH } from '../../display/categories.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import { defineTool } from '../define-tool.ts';
+import { TEXTURE_SIZE } from '../shared/texture-size.ts';
 
 export const decimate = defineTool({
   name: 'decimate',
@@ -81,6 +82,13 @@ export const decimate = defineTool({
       help: 'Leaves out textures, materials, colours and normals, so that their seams hold nothing in place.',
       type: 'switch',
     },
+    {
+      name: 'bake',
+      label: 'Bake detail into textures',
+      help: "Unwraps the result, and bakes the original's colour, normals and ambient occlusion on to it.",
+      type: 'switch',
+    },
+    { ...TEXTURE_SIZE, appliesWhen: ({ bake }) => bake === true },
     {
       name: 'levels',
       label: 'Levels of detail',
