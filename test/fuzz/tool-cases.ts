@@ -43,6 +43,7 @@ const SETTINGS: Record<string, Settings | undefined> = {
   thickness: () => [{ resolution }],
   distance: () => [{ resolution }],
   decimate: () => [{ ratio: 0.5 }, { ratio: 0.5, method: 'cluster' }],
+  bake: () => [{ textureSize: 128 }],
   compare: () => [{ samples: 1000 }],
   sample: (_, size) => [{ points: 200 }, { spacing: 0.3 * size }],
   skeleton: () => [{ resolution }],
@@ -83,6 +84,8 @@ export async function inputsOf(
   const [{ name, isRepeated }, ...others] = tool.inputs;
   const aside = { size: frame.size / 2, shift: [...placed([0.5, 0.25, 0.5], frame)] } as Frame;
   const inputs = { [name]: first };
+  // Its two meshes must be of one thing.
+  if (tool.name === 'bake') return { ...inputs, high: first };
   if (isRepeated) inputs[`${name}#2`] = await RANDOM_MODELS[first.kind](job, aside, 2, 2);
   for (const { name, kinds, isOptional } of others)
     if (!isOptional) inputs[name] = await RANDOM_MODELS[kinds[0]](job, kinds[0] === 'cameras' ? frame : aside, 2, 2);

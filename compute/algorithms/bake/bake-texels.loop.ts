@@ -72,7 +72,7 @@ export const SHADE_TEXELS = defineLoop('bake-texels:shade', (baking: Baking) => 
       weights[3 * index + 1] = closest.s;
       weights[3 * index + 2] = closest.t;
       // Over a hole in the dense mesh, the light one is all that is known of the shape.
-      const isOverHole = gap > pairing.usualGap;
+      const isOverHole = gap > pairing.usualGap && pairing.isAtBorder[triangle] === 1;
       face.fill(0);
       normal.fill(0);
       if (!isOverHole) {

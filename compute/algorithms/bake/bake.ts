@@ -24,7 +24,7 @@ import { newRayBatch, RayCaster } from '../spatial/ray-caster.ts';
 import { FILTER_OCCLUSION, interleavingFor } from './ambient-occlusion.loop.ts';
 import { AIM_TEXELS, type Baking, SHADE_TEXELS } from './bake-texels.loop.ts';
 import { bakedMaterial, detailOf } from './baked-material.ts';
-import { pairMeshes, settleHits } from './pairing.ts';
+import { pairMeshes, settleHits, trianglesAtBorders } from './pairing.ts';
 
 /** In degrees. The light mesh is rough and should be smoothed; the dense one's chamfers should stay flat. */
 const CREASE = { low: 60, high: 40 };
@@ -54,7 +54,7 @@ export async function bakeMaps(
   const surface = { positions: placed(dense.mesh), indices: toShared(dense.mesh.indices) };
   const bvh = await clock.time('index', () => new Bvh(surface));
   const light = await clock.time('load', () => loadLight(job, low));
-  const pairing = pairMeshes({ positions: placed(light), indices: light.indices }, bvh, scale);
+  const pairing = pairMeshes({ positions: placed(light), indices: light.indices }, bvh, dense.isAtBorder, scale);
 
   const mesh = await clock.time('unwrap', () => unwrap(job, light, size));
   const texels = await clock.time('texels', () => findTexels(job, mesh, size));
@@ -99,7 +99,13 @@ async function loadLight(job: Job, data: MeshData): Promise<Mesh> {
 async function loadDense(
   job: Job,
   data: MeshData,
-): Promise<{ mesh: Mesh; normals: Float32Array; cornerNormals: Uint32Array; appearance?: SurfaceAppearance }> {
+): Promise<{
+  mesh: Mesh;
+  normals: Float32Array;
+  cornerNormals: Uint32Array;
+  isAtBorder: Uint8Array;
+  appearance?: SurfaceAppearance;
+}> {
   const surface = await surfaceOf(job, await loadMesh(job.store, { ...data, attributes: [] }));
   const { mesh } = surface;
   if (mesh.indices.length === 0) throw new InputError('the dense mesh has no area');
@@ -112,6 +118,7 @@ async function loadDense(
     mesh,
     normals: values,
     cornerNormals: corners,
+    isAtBorder: trianglesAtBorders(surface),
     appearance: appearance && { ...appearance, triangleMaterials: mesh.triangleMaterials },
   };
 }

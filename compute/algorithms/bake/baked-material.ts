@@ -16,7 +16,7 @@ export async function detailOf({ store }: Job, { triangleCount, materials = [] }
   for (const { image, mediaType } of images.values()) {
     if (mediaType !== PNG && mediaType !== JPEG) continue;
     try {
-      const [width, height] = imageSize(await getBlob(store, image, Uint8Array));
+      const { width, height } = await imageSize(await getBlob(store, image, Uint8Array));
       pixels += width * height;
     } catch {
       // Decoding it for its colours gives the warning.
