@@ -6,6 +6,7 @@ import { EPSG_REGISTRY } from './build/epsg-registry.mjs';
 import { writeLibraryTypes } from './build/library-types.mjs';
 import { LICENCES_FILE, licencesOf, notePackages } from './build/licences.mjs';
 import { REPLACEABLE_FILES } from './build/replaceable-files.mjs';
+import { WATLAS_SETTINGS } from './build/watlas.mjs';
 import { ROOT } from './setup/shell.mjs';
 
 /** On a busy machine the bundler would warn of its own timings. */
@@ -25,7 +26,7 @@ function nodeBundle(folder, input, format = 'es') {
   const extension = format === 'es' ? 'js' : 'cjs';
   return {
     root: ROOT,
-    plugins: [REPLACEABLE_FILES],
+    plugins: [REPLACEABLE_FILES, WATLAS_SETTINGS],
     ssr: { noExternal: true, external: ['electron', 'webgpu'] },
     build: {
       ssr: true,
@@ -48,13 +49,16 @@ function nodeBundle(folder, input, format = 'es') {
 
 /**
  * The editor consults the table of formats but never reads or writes a file, so its readers and writers are left out.
+ * So is xatlas, which only the pool runs.
  * @type {import('vite').Plugin}
  */
 const WITHOUT_CODECS = {
   name: 'without-codecs',
   enforce: 'pre',
   resolveId: (id, importer, { kind }) =>
-    kind === 'dynamic-import' && importer?.endsWith('/descriptor.ts') ? { id, external: true } : null,
+    kind === 'dynamic-import' && /\/(descriptor|atlas\/tasks)\.ts$/.test(importer ?? '')
+      ? { id, external: true }
+      : null,
 };
 
 const TASK_THREAD = { 'task-thread': 'compute/hosts/node/task-thread.ts' };

@@ -1,9 +1,12 @@
 import type { Job } from '../core/job.ts';
+import { bytesOf } from '../core/scalars.ts';
 import { type BlobRef, getBlob, putBlob } from '../core/store.ts';
 import { grouped } from '../core/wording.ts';
 import { columnValues, NORMAL, readColumn, UV } from '../geometry/attribute.ts';
 import { completeNormals } from '../geometry/complete-normals.ts';
 import { loadMeshShape, type MeshData } from '../geometry/mesh.ts';
+import { scatter } from '../geometry/reorder.ts';
+import { cornerTangents, MAX_TANGENT_TRIANGLES } from '../geometry/tangents.ts';
 import { standsForEdge, surfaceOf } from '../geometry/topology/surface.ts';
 import { nextCorner } from '../geometry/topology/triangles.ts';
 import { meshColors } from './mesh-colors.ts';
@@ -26,6 +29,8 @@ export interface MeshCopy {
   /** float32, as `uvs` are. */
   normals?: BlobRef;
   uvs?: BlobRef;
+  /** Four for each vertex, where a normal map is drawn. */
+  tangents?: BlobRef;
   /** The triangles in order of material, and how many each material has. */
   byMaterial?: { indices: BlobRef; counts: number[] };
   /** Two vertices for each edge. */
@@ -52,11 +57,14 @@ export async function makeMeshCopy(
   await job.advance('Preparing the view', 0);
   const { colors, histogram } = await meshColors(job.store, mesh, colorBy);
   const showsMaterials = !colors && mesh.materials;
+  const normals = shading === 'flat' ? undefined : await normalsOf(job, mesh, shading === 'shaded');
+  const uvs = showsMaterials && shading === 'textured' ? await floatsOf(job, mesh, UV, 2) : undefined;
   return {
     colors: await put(colors),
     histogram,
-    normals: await put(shading === 'flat' ? undefined : await normalsOf(job, mesh, shading === 'shaded')),
-    uvs: await put(showsMaterials && shading === 'textured' ? await floatsOf(job, mesh, UV, 2) : undefined),
+    normals: await put(normals),
+    uvs: await put(uvs),
+    tangents: await put(normals && uvs && (await tangentsOf(job, mesh, normals, uvs))),
     byMaterial: showsMaterials ? await sortByMaterial(job, mesh) : undefined,
     edges: await put(hasWireframe ? await edgesOf(job, mesh) : undefined),
   };
@@ -83,6 +91,22 @@ async function usableNormals(job: Job, mesh: MeshData): Promise<Float32Array | u
   const hasLength = (vertex: number): boolean =>
     Math.abs(normals[3 * vertex]) + Math.abs(normals[3 * vertex + 1]) + Math.abs(normals[3 * vertex + 2]) > 0;
   return (await getBlob(job.store, mesh.indices, Uint32Array)).every(hasLength) ? normals : undefined;
+}
+
+/** A vertex whose corners disagree takes the last one's. Without any, the viewport estimates them from the pixels. */
+async function tangentsOf(
+  job: Job,
+  mesh: MeshData,
+  normals: Float32Array,
+  uvs: Float32Array,
+): Promise<Float32Array | undefined> {
+  if (mesh.triangleCount > MAX_TANGENT_TRIANGLES || !mesh.materials?.some(({ textures }) => textures.normal))
+    return undefined;
+  const shape = await loadMeshShape(job.store, mesh);
+  completeNormals(normals, shape.positions, shape.indices);
+  const tangents = new Float32Array(4 * mesh.vertexCount);
+  scatter(bytesOf(await cornerTangents(shape, normals, uvs)), 16, shape.indices, bytesOf(tangents));
+  return tangents;
 }
 
 /** One draw call for each material, however the file mixed them. */

@@ -1,48 +1,25 @@
-import {
-  BufferAttribute,
-  BufferGeometry,
-  Color,
-  DoubleSide,
-  LineBasicMaterial,
-  LineSegments,
-  Mesh,
-  MeshPhongMaterial,
-  type MeshPhongMaterialParameters,
-  type Texture,
-} from 'three';
+import { BufferAttribute, BufferGeometry, DoubleSide, LineBasicMaterial, LineSegments, Mesh } from 'three';
 import { type BlobRef, getBlob } from '../../compute/core/store.ts';
-import { PLAIN_COLORS } from '../../compute/display/colors.ts';
 import type { MeshCopy } from '../../compute/display/mesh-copy.ts';
 import type { ParameterValues } from '../../compute/geometry/layer.ts';
-import type { Material } from '../../compute/geometry/material.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
 import { layerStore } from '../bridge.ts';
-import { colorOf, geometryOf, type LayerObject, placed, type Resource } from './layer-object.ts';
-import { loadColorTextures } from './textures.ts';
-
-const DARKEST = 0.2;
+import { geometryOf, type LayerObject, placed, type Resource } from './layer-object.ts';
+import { materialSurface, plainSurface } from './mesh-materials.ts';
+import { loadTextures } from './textures.ts';
 
 export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTextureSide: number): Promise<LayerObject> {
   const geometry = await loadGeometry(mesh, copy);
   const materials = (!copy.colors && mesh.materials) || [];
-  const textures = await loadColorTextures(copy.uvs ? materials : [], maxTextureSide);
-  const appearances: MeshPhongMaterialParameters[] =
+  const textures = await loadTextures(copy.uvs ? materials : [], maxTextureSide);
+  const surfaces =
     materials.length > 0
-      ? materials.map((material) => appearanceOf(material, textures))
-      : [copy.colors ? { vertexColors: true } : { color: colorOf(PLAIN_COLORS.mesh) }];
-  const surfaces = appearances.map(
-    (appearance) =>
-      new MeshPhongMaterial({
-        ...appearance,
-        specular: 0x181818,
-        flatShading: !copy.normals,
-        side: DoubleSide,
-        // Pushes the faces back, so that the lines on them show whole.
-        polygonOffset: copy.edges !== undefined,
-        polygonOffsetFactor: 1,
-        polygonOffsetUnits: 1,
-      }),
-  );
+      ? materials.map((material) => materialSurface(material, textures, copy))
+      : [plainSurface(copy)];
+  // The offset pushes the faces back, so that the lines on them show whole.
+  const offset = { polygonOffset: copy.edges !== undefined, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
+  for (const surface of surfaces) Object.assign(surface, { ...offset, side: DoubleSide });
+  const own = surfaces.map(({ opacity, transparent, alphaTest }) => ({ opacity, transparent, alphaTest }));
   const object = new Mesh(geometry, copy.byMaterial ? surfaces : surfaces[0]);
   const resources: Resource[] = [...textures.values()];
   if (copy.edges) {
@@ -52,19 +29,25 @@ export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTexture
   }
   const restyle = ({ opacity = 1 }: ParameterValues): void => {
     for (const [index, surface] of surfaces.entries()) {
-      surface.opacity = Number(opacity) * (appearances[index].opacity ?? 1);
-      Object.assign(surface, { transparent: surface.opacity < 1, depthWrite: opacity === 1, needsUpdate: true });
+      surface.opacity = Number(opacity) * own[index].opacity;
+      surface.alphaTest = Number(opacity) * own[index].alphaTest;
+      const transparent = own[index].transparent || opacity !== 1;
+      Object.assign(surface, { transparent, depthWrite: opacity === 1, needsUpdate: true });
     }
   };
   return { ...placed(object, mesh.origin, resources), restyle };
 }
 
-async function loadGeometry(mesh: MeshData, { colors, normals, uvs, byMaterial }: MeshCopy): Promise<BufferGeometry> {
+async function loadGeometry(
+  mesh: MeshData,
+  { colors, normals, uvs, tangents, byMaterial }: MeshCopy,
+): Promise<BufferGeometry> {
   const floats = (blob: BlobRef): Promise<Float32Array> => getBlob(layerStore, blob, Float32Array);
   const geometry = geometryOf(await floats(mesh.positions), colors && (await getBlob(layerStore, colors, Uint8Array)));
   geometry.setIndex(await loadIndex(byMaterial?.indices ?? mesh.indices));
   if (normals) geometry.setAttribute('normal', new BufferAttribute(await floats(normals), 3));
   if (uvs) geometry.setAttribute('uv', new BufferAttribute(await floats(uvs), 2));
+  if (tangents) geometry.setAttribute('tangent', new BufferAttribute(await floats(tangents), 4));
   let start = 0;
   for (const [material, count] of byMaterial?.counts.entries() ?? []) {
     if (count > 0) geometry.addGroup(3 * start, 3 * count, material);
@@ -75,16 +58,6 @@ async function loadGeometry(mesh: MeshData, { colors, normals, uvs, byMaterial }
 
 async function loadIndex(blob: BlobRef): Promise<BufferAttribute> {
   return new BufferAttribute(await getBlob(layerStore, blob, Uint32Array), 1);
-}
-
-function appearanceOf(
-  { color: [red, green, blue, opacity], textures }: Material,
-  loaded: Map<string, Texture>,
-): MeshPhongMaterialParameters {
-  const map = (textures.color && loaded.get(textures.color.image.blob)) ?? null;
-  // Pure black would be a silhouette, with no shape to it.
-  const color = new Color(red, green, blue).addScalar(Math.max(0, DARKEST - Math.max(red, green, blue)));
-  return { color, map, opacity, transparent: opacity < 1 };
 }
 
 /** three.js's own wireframe would list the edges on the interface's thread. */

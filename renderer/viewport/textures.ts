@@ -1,19 +1,18 @@
 import { ClampToEdgeWrapping, MirroredRepeatWrapping, NearestFilter, RepeatWrapping, Texture } from 'three';
 import { getBlob } from '../../compute/core/store.ts';
-import type { Material, Texture as StoredTexture } from '../../compute/geometry/material.ts';
+import { type Material, type Texture as StoredTexture, texturesOf } from '../../compute/geometry/material.ts';
 import { layerStore } from '../bridge.ts';
 import { notify } from '../jobs/notices.ts';
 
 const AS_STORED: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
 const WRAPPINGS = { repeat: RepeatWrapping, clamp: ClampToEdgeWrapping, mirror: MirroredRepeatWrapping } as const;
 
-/** The materials' colour textures by the name of their blob, without any that cannot be decoded. */
-export async function loadColorTextures(materials: Material[], maxSide: number): Promise<Map<string, Texture>> {
-  const stored = new Map(materials.flatMap(({ textures: { color } }) => (color ? [[color.image.blob, color]] : [])));
+/** The materials' textures by the name of their blob, without any that cannot be decoded. */
+export async function loadTextures(materials: Material[], maxSide: number): Promise<Map<string, Texture>> {
   const loaded = new Map<string, Texture>();
-  for (const [blob, texture] of stored) {
+  for (const texture of texturesOf(materials)) {
     const bitmap = await decode(texture, maxSide);
-    if (bitmap) loaded.set(blob, textureOf(bitmap, texture));
+    if (bitmap) loaded.set(texture.image.blob, textureOf(bitmap, texture));
     else notify('warning', `The texture ${texture.name} is damaged or of a kind that cannot be shown.`);
   }
   return loaded;

@@ -5,6 +5,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { build } from 'vite';
 import { ROOT } from '../setup/shell.mjs';
 import { EPSG_REGISTRY } from './epsg-registry.mjs';
+import { WATLAS_SETTINGS } from './watlas.mjs';
 
 const SOURCE = join(ROOT, 'compute');
 const NATIVE_FOLDER = join(ROOT, 'dist', 'native');
@@ -26,7 +27,7 @@ export async function setup() {
     configFile: false,
     logLevel: 'warn',
     root: ROOT,
-    plugins: [EPSG_REGISTRY],
+    plugins: [EPSG_REGISTRY, WATLAS_SETTINGS],
     ssr: { noExternal: true, external: ['webgpu'] },
     build: {
       ssr: true,

@@ -91,7 +91,7 @@ fn trace(ray: u32, isAny: bool) {
       let q = cross(offset, triangle.u);
       let found = vec3f(dot(offset, p), dot(direction, q), dot(triangle.v, q)) / determinant;
       let isInside = (determinant != 0.0) & (min(found.x, found.y) >= -SLACK) & (found.x + found.y <= 1.0 + SLACK);
-      let counts = select(determinant * params.facing < 0.0, found.z > 0.0, isAny);
+      let counts = select((determinant * params.facing < 0.0), (found.z > 0.0), isAny);
       if (isInside & counts & (abs(found.z) < far)) {
         far = abs(found.z);
         hit = Hit(triangle.id, found.z);
