@@ -102,8 +102,10 @@ export class GpuSession {
   upload(buffer: GPUBuffer, from: ArrayBufferView, offset = 0): void {
     this.submit();
     const start = performance.now();
+    // Dawn's binding for Node crashes on shared memory.
+    const isShared = from.buffer instanceof SharedArrayBuffer;
     for (const [at, piece] of piecesOf(from))
-      this.gpu.device.queue.writeBuffer(buffer, offset + at, piece as BufferSource);
+      this.gpu.device.queue.writeBuffer(buffer, offset + at, (isShared ? piece.slice() : piece) as BufferSource);
     this.clock.charge('uploadMs', start);
     this.traffic.uploadedBytes += from.byteLength;
   }
