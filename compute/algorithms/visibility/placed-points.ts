@@ -1,9 +1,11 @@
 import { dot, subtract, type Vec3 } from '../../geometry/vector.ts';
 import type { CameraView } from './camera-views.ts';
-import type { SeenChunk, VisibilityMask } from './visibility.ts';
+import type { SeenChunk } from './visibility.ts';
 
 /** The most that are placed at once: few enough that they stay in the processor's cache from one step to the next. */
 export const PLACED_POINTS = 2048;
+
+type Optics = Pick<CameraView, 'camera' | 'projector'>;
 
 /** Some of a chunk's points, with their places in one photo. */
 export class PlacedPoints {
@@ -19,8 +21,8 @@ export class PlacedPoints {
 
   /** Those of a visibility's points that are among the `PLACED_POINTS` from `first`. */
   place(
-    { chunk, positions, onSurface = positions }: SeenChunk,
-    { cameraView, mask }: VisibilityMask,
+    { chunk, positions, onSurface = positions }: Omit<SeenChunk, 'visibilities'>,
+    { cameraView, mask }: { cameraView: Optics; mask: Uint32Array },
     first: number,
   ): this {
     this.count = listBits(mask, first, this.points);
@@ -38,7 +40,7 @@ export class PlacedPoints {
     return this;
   }
 
-  private project({ camera, projector }: CameraView, origin: Vec3, positions: Float32Array): void {
+  private project({ camera, projector }: Optics, origin: Vec3, positions: Float32Array): void {
     const toOrigin = subtract(origin, camera.centre);
     for (const [index, axis] of camera.rotation.entries()) {
       this.rows.set(axis, 4 * index);

@@ -25,7 +25,7 @@ export interface VisibilityMask {
 }
 
 /** How far a seen point lies from any depth edge in a photo: 0 beside one, then 1/3, 2/3, and 1 when well clear. */
-export function clearanceOf({ clearances }: VisibilityMask, point: number): number {
+export function clearanceOf({ clearances }: Pick<VisibilityMask, 'clearances'>, point: number): number {
   if (!clearances) return 1;
   return (((clearances[0][point >> 5] >>> point) & 1) + 2 * ((clearances[1][point >> 5] >>> point) & 1)) / 3;
 }
