@@ -1,4 +1,4 @@
-import { BrushCleaning, Diff, Grip, Stethoscope, TriangleDashed } from 'lucide-react';
+import { BrushCleaning, Diff, Grip, Stamp, Stethoscope, TriangleDashed } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { changeStyle } from '../../document/document.ts';
@@ -33,6 +33,7 @@ export const feature: Feature = {
       Buttons: QuickPreview,
       Result: DecimateResultActions,
     },
+    bake: { icon: Stamp },
     compare: { icon: Diff },
     clean: { icon: BrushCleaning },
     health: { icon: Stethoscope },
