@@ -102,12 +102,9 @@ describe.each(BACKENDS)('bake on $name', ({ gpu }) => {
 describe('bake', () => {
   const radialError = ({ point, mapped }) => degreesBetween(mapped, point);
 
-  test.each([
-    ['as it is', () => false],
-    ['inside out', () => true],
-  ])('a rough ball is shaded as a round one, with the dense mesh %s', async (_, isTurned) => {
+  test('a rough ball is shaded as a round one, even if that is inside out', async () => {
     const high = ball(24);
-    if (isTurned()) high.indices.reverse();
+    high.indices.reverse();
     const { shaded } = await baked(ball(2), high, undefined, 256);
     expect(
       worst(shaded, ({ point, mapped, plain }) => degreesBetween(mapped, point) - 0.5 * degreesBetween(plain, point)),

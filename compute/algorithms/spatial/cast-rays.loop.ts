@@ -59,9 +59,9 @@ function trace(casting: Casting, links: Int32Array, ids: Int32Array, stack: Int3
   for (let depth = 1; depth > 0; ) {
     const node = stack[--depth];
     // One test at the end is quicker than a branch for each axis, which would be unpredictable.
-    const enterX = (nodes[node + inX] - x) * perX - SLACK;
-    const enterY = (nodes[node + inY] - y) * perY - SLACK;
-    const enterZ = (nodes[node + inZ] - z) * perZ - SLACK;
+    const enterX = (nodes[node + inX] - x) * perX;
+    const enterY = (nodes[node + inY] - y) * perY;
+    const enterZ = (nodes[node + inZ] - z) * perZ;
     const leaveX = (nodes[node + (inX ^ 4)] - x) * perX;
     const leaveY = (nodes[node + (inY ^ 4)] - y) * perY;
     const leaveZ = (nodes[node + (inZ ^ 4)] - z) * perZ;

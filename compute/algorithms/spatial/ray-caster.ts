@@ -4,7 +4,7 @@ import { Pacer } from '../../gpu/pacer.ts';
 import type { GpuSession } from '../../gpu/session.ts';
 import { parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray, toShared } from '../../parallel/shared-arrays.ts';
-import type { Bvh } from './bvh.ts';
+import { type Bvh, NODE_WORDS } from './bvh.ts';
 import { CAST_RAYS, type Hits, type RayQuery } from './cast-rays.loop.ts';
 import { packTriangles } from './nearest-triangles.ts';
 import source from './ray-caster.wgsl?raw';
@@ -14,6 +14,8 @@ const findAnyHits = new Kernel(source, 'findAnyHits');
 export const RAY_KERNELS = [findFacingHits, findAnyHits];
 const GROUP_SIZE = 64;
 const CPU_GRAIN = 4096;
+/** A few of float32's steps at the working scale. Without it, a ray that runs along a box's face would miss the box. */
+const BOX_PADDING = 2e-4;
 /** An origin and a unit direction. */
 export const RAY_WORDS = 6;
 
@@ -44,7 +46,7 @@ export class RayCaster {
     session: GpuSession | undefined,
     bvh: Bvh,
   ) {
-    const [nodes, triangles] = [bvh.boxes, packTriangles(bvh)];
+    const [nodes, triangles] = [paddedBoxes(bvh), packTriangles(bvh)];
     const fits = nodes.byteLength + triangles.byteLength <= job.memoryBudget / 2;
     if (!session || !fits || triangles.byteLength > session.gpu.maxBindingBytes) {
       this.scene = { nodes: toShared(nodes), triangles: toShared(triangles) };
@@ -87,6 +89,17 @@ export class RayCaster {
     const { scene } = this;
     if ('session' in scene) for (const buffer of [scene.nodes, scene.triangles]) scene.session.free(buffer);
   }
+}
+
+function paddedBoxes({ boxes }: Bvh): Float32Array {
+  const padded = boxes.slice();
+  for (let node = 0; node < padded.length; node += NODE_WORDS) {
+    for (let axis = 0; axis < 3; axis++) {
+      padded[node + axis] -= BOX_PADDING;
+      padded[node + 4 + axis] += BOX_PADDING;
+    }
+  }
+  return padded;
 }
 
 function uploaded(session: GpuSession, label: string, array: Float32Array): GPUBuffer {

@@ -45,7 +45,7 @@ fn meetsBox(node: Node, origin: vec3f, perStep: vec3f, near: f32, far: f32) -> b
   let high = (node.high - origin) * perStep;
   let enter = min(low, high);
   let leave = max(low, high);
-  return max(max(enter.x, enter.y), max(enter.z, near)) <= min(min(leave.x, leave.y), min(leave.z, far)) + SLACK;
+  return max(max(enter.x, enter.y), max(enter.z, near)) <= min(min(leave.x, leave.y), min(leave.z, far));
 }
 
 fn pack(node: Node) -> u32 {
