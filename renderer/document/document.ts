@@ -43,7 +43,7 @@ export function projectName({ path }: DocumentState): string {
   return path ? stemOf(path) : 'Untitled';
 }
 
-export function selectedLayer({ layers, selectedId }: DocumentState): Layer | undefined {
+export function selectedLayer({ layers, selectedId }: Snapshot): Layer | undefined {
   return layers.find(({ id }) => id === selectedId);
 }
 

@@ -70,12 +70,14 @@ export function resultLayers(tool: ToolDeclaration, inputs: InputLayers, result:
   const name = tool.output?.isEdit
     ? source.name.replace(new RegExp(` ${tool.output.suffix}( \\d+)?$`), '')
     : source.name;
+  // A mask keeps its colour through its edits.
+  const color = source.style?.color;
   const layerOf = (made: LayerData, extra?: string): NewLayer => ({
     name: `${name} ${extra ?? tool.output?.suffix}`,
     data: made,
     ...frame,
     colorBy: colorOfResult(made, colorBy ?? (tool.output?.isEdit ? source.colorBy : undefined)),
-    style: tool.output?.style,
+    style: tool.output?.style ?? (color && made.kind === source.data.kind ? { color } : undefined),
     made: {
       type: 'tool',
       tool: tool.name,

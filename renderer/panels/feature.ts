@@ -2,6 +2,7 @@ import type { LucideIcon } from 'lucide-react';
 import { type ComponentType, createContext, type ReactNode, use } from 'react';
 import type { Layer, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { ParametersOf, Tool } from '../../compute/tools/define-tool.ts';
+import type { Snapshot } from '../document/history.ts';
 import type { Entry } from './tools/entries.ts';
 
 export interface ToolSlotProps<Values = ParameterValues> {
@@ -23,6 +24,14 @@ export type GoesBack = (result: Layer, used: ParameterValues, entries: Record<st
 /** What a tool's panel has beyond the form that its declaration gives. */
 export interface ToolExtras {
   icon: LucideIcon;
+  /** The title of a second shelf of the picker that has the tool. */
+  alsoOn?: string;
+  /** By the input's name: layers that suit it better than any other of its kind, until the user picks one. */
+  defaultInputs?(snapshot: Snapshot): Record<string, Layer | undefined>;
+  /** Whether it runs as the user works in a view, and so has no button. */
+  runsFromView?: boolean;
+  /** The facts to show under the button, where not all of them belong there. */
+  summaryFacts?: string[];
   /** Whether the tool cannot sensibly go on from this result of its own, and so starts from that result's input. */
   goesBackFrom?: GoesBack;
   /** Under the fields. */
@@ -41,6 +50,8 @@ export interface Feature {
   LayerSection?: ComponentType<{ layer: Layer }>;
   /** Over the viewport, always mounted. */
   ViewportOverlay?: ComponentType;
+  /** A row under all the views. It renders nothing while it has nothing to show. */
+  UnderViews?: ComponentType;
 }
 
 /** The features by the paths of their files. The app provides them, so that no panel imports one. */

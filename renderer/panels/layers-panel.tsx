@@ -18,6 +18,10 @@ export function LayersPanel(): ReactElement {
   );
 }
 
+function reveal(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: 'nearest' });
+}
+
 function LayerRow({ layer, isSelected }: { layer: Layer; isSelected: boolean }): ReactElement {
   const { id, name, visible, data, made } = layer;
   const KindIcon = viewOf(data).icon;
@@ -26,7 +30,11 @@ function LayerRow({ layer, isSelected }: { layer: Layer; isSelected: boolean }):
     if (key === 'Delete') deleteLayer(layer);
   };
   return (
-    <li aria-current={isSelected} className={visible ? undefined : 'hidden-layer'}>
+    <li
+      ref={isSelected ? reveal : undefined}
+      aria-current={isSelected}
+      className={visible ? undefined : 'hidden-layer'}
+    >
       <button
         type="button"
         className="icon"

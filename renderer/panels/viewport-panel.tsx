@@ -52,6 +52,7 @@ export function ViewportPanel({ whenEmpty }: { whenEmpty: ReactElement }): React
         {layer && (layer.visible || pair) && !isDrawnAsPlanes(layer) && <Legend layer={layer} />}
       </div>
       {sliced && (isSliceToolOpen || hasSliceViews(sliced, settings)) && <SliceViews layer={sliced} />}
+      {Object.entries(features).map(([key, { UnderViews }]) => UnderViews && <UnderViews key={key} />)}
     </div>
   );
 }

@@ -1,11 +1,12 @@
 import { Plane, Vector3 } from 'three';
 import type { Bounds } from '../../compute/geometry/bounds.ts';
 import { frameOfModel, UNKNOWN_FRAME } from '../../compute/geometry/frame.ts';
+import type { Layer } from '../../compute/geometry/layer.ts';
 import { motionIntoFrame } from '../../compute/geometry/motion/conventions.ts';
-import { useDocument } from '../document/document.ts';
+import { selectedLayer, useDocument } from '../document/document.ts';
 import { FloorGrid } from './floor-grid.ts';
 import type { Comparison } from './panes.ts';
-import { isScan } from './slices/sliced-layer.ts';
+import { isInSameSpace, isScan, straighteningOf } from './slices/sliced-layer.ts';
 import { projectFrameOf, viewpointIn } from './view-frames.ts';
 import { comparedPairOf, useViewSettings, type ViewSettings } from './view-settings.ts';
 import { useViewStatus } from './view-status.ts';
@@ -34,12 +35,19 @@ function sectionPlanes({ sectionSides, sectionsAt }: ViewSettings, { min, max }:
   });
 }
 
+/** The document's layers, with those hidden that do not lie in the selected one's space. */
+function layersInView(): Layer[] {
+  const state = useDocument.getState();
+  const selected = selectedLayer(state);
+  return state.layers.map((layer) => (isInSameSpace(layer, selected, state) ? layer : { ...layer, visible: false }));
+}
+
 function showDocument(): void {
   const settings = useViewSettings.getState();
   const { shading, hasWireframe } = settings;
   viewer.orbit.isOrthographic = settings.isOrthographic;
   viewer.painter.hasEyeDome = settings.hasEyeDome;
-  const { layers } = useDocument.getState();
+  const layers = layersInView();
   const { previews, flight } = useViewStatus.getState();
   const scene = flight?.path.scene;
   const others = layers.filter(({ id }) => !scene?.some((shown) => shown.id === id));
@@ -57,7 +65,9 @@ viewer.onDraw(() => {
   grid.place(settings.hasGrid ? bounds : undefined, viewer.viewpoint.up);
 });
 
-useDocument.subscribe(({ id, layers, selectedId }, before) => {
+useDocument.subscribe((state, before) => {
+  const { id, layers, selectedId } = state;
+  const [space, lastSpace] = [state, before].map((one) => straighteningOf(selectedLayer(one), one)?.id);
   const { isWiping, isSideBySide } = useViewSettings.getState();
   if (id !== before.id) useViewSettings.setState({ isWiping: false, isSideBySide: false });
   const last = id === before.id ? viewer.sharedFrame : UNKNOWN_FRAME;
@@ -67,11 +77,21 @@ useDocument.subscribe(({ id, layers, selectedId }, before) => {
   // Where the selected layer was only relabelled, it is the others that move.
   if (isConverted && selectedId !== before.selectedId)
     viewer.setViewpoint(viewpointIn(viewer.viewpoint, last, viewer.sharedFrame));
-  if (isConverted || layers !== before.layers || (selectedId !== before.selectedId && (isWiping || isSideBySide)))
+  if (
+    isConverted ||
+    space !== lastSpace ||
+    layers !== before.layers ||
+    (selectedId !== before.selectedId && (isWiping || isSideBySide))
+  )
     showDocument();
   // A scan shows its slices only while it is selected.
   else if (selectedId !== before.selectedId && layers.some(isScan)) viewer.invalidate();
-  if (id !== before.id) useViewStatus.setState({ crosshair: undefined });
+  if (id !== before.id || space !== lastSpace) useViewStatus.setState({ crosshair: undefined });
+  if (id === before.id && space !== lastSpace)
+    viewer.fit(
+      layersInView().filter(({ visible }) => visible),
+      true,
+    );
 });
 useViewSettings.subscribe(showDocument);
 useViewStatus.subscribe(({ previews, flight, crosshair }, before) => {

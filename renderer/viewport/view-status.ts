@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { Tally } from '../../compute/display/cloud-tally.ts';
 import type { Colouring } from '../../compute/display/color-scale.ts';
-import type { SlicePlane } from '../../compute/display/slices/slice-plane.ts';
+import type { Orientation } from '../../compute/display/slices/slice-plane.ts';
 import type { Attribute } from '../../compute/geometry/attribute.ts';
 import type { Bounds } from '../../compute/geometry/bounds.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
@@ -37,7 +37,7 @@ export interface MarkedLine {
 export interface SliceDrag {
   /** Of a brush. Without it, the drag draws a rectangle. */
   radius?: number;
-  onDragged(points: Vec3[], plane: SlicePlane, sliced: Layer): unknown;
+  onDragged(points: Vec3[], orientation: Orientation, sliced: Layer): unknown;
 }
 
 interface ViewStatus {

@@ -10,7 +10,6 @@ import {
   Vector3,
   Vector4,
 } from 'three';
-import { PLAIN_COLORS } from '../../compute/display/colors.ts';
 import { WORLD_AXES } from '../../compute/geometry/grid-frame.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 import type { VoxelData } from '../../compute/geometry/voxel-grid.ts';
@@ -20,6 +19,7 @@ import vertexShader from './shaders/voxels.vert.glsl?raw';
 import { listTexture, readBricks, tableTexture } from './voxels/brick-textures.ts';
 import { cutawayOf, shownBox } from './voxels/cutaway.ts';
 import { firstHit } from './voxels/first-hit.ts';
+import { maskColorOf } from './voxels/mask-color.ts';
 import { readVoxelColors } from './voxels/voxel-colors.ts';
 
 const MAX_SECTIONS = 6;
@@ -46,7 +46,7 @@ export async function buildVoxelObject({ data: grid, layer, signal }: ObjectOrde
   const uniforms = {
     ...Object.fromEntries(Object.entries(textures).map(([name, value]) => [name, { value }])),
     sharing: { value: colored?.sharing ?? 0 },
-    baseColor: { value: colorOf(PLAIN_COLORS.voxels) },
+    baseColor: { value: colorOf(maskColorOf(layer.style)) },
     shownMin: { value: new Vector3() },
     shownMax: { value: new Vector3(...grid.dims) },
     sections: { value: Array.from({ length: MAX_SECTIONS }, () => new Vector4()) },
@@ -98,6 +98,7 @@ export async function buildVoxelObject({ data: grid, layer, signal }: ObjectOrde
         .toArray();
     },
     restyle: (style) => {
+      uniforms.baseColor.value = colorOf(maskColorOf(style));
       const { min, max } = shownBox(cutawayOf(style, grid.dims), grid.dims);
       uniforms.shownMin.value.set(...min);
       uniforms.shownMax.value.set(...max);

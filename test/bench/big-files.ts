@@ -1,5 +1,6 @@
 // Files at the sizes that the editor must stay responsive with, written without the code that will read them.
 import { appendFileSync, writeFileSync } from 'node:fs';
+import { seededRandom } from '../../compute/core/random.ts';
 
 const heightAt = (x: number, y: number): number => 12 * Math.sin(x / 70) * Math.cos(y / 90) + Math.sin(x / 3 + y / 5);
 
@@ -52,4 +53,24 @@ export function writeHillPoints(path: string, side: number): void {
     }
     appendFileSync(path, new Uint8Array(row.buffer));
   }
+}
+
+/** A CT scan as raw NRRD: a noisy trunk in air, with a spine, and a ring of rib in every fourth group of slices. */
+export function writeTorso(path: string, side: number, slices: number): void {
+  const head = [
+    'NRRD0004\ntype: short\ndimension: 3\nspace: left-posterior-superior\nendian: little\nencoding: raw',
+    `sizes: ${side} ${side} ${slices}\nspace directions: (0.7,0,0) (0,0.7,0) (0,0,0.8)`,
+  ];
+  writeFileSync(path, `${head.join('\n')}\n\n`);
+  const random = seededRandom(1);
+  const pictures = [false, true].map((hasRib) =>
+    Int16Array.from({ length: side * side + 7 }, (_, at) => {
+      const [x, y] = [(at % side) / side - 0.5, at / side / side - 0.5];
+      const reach = Math.hypot(x, 1.4 * y);
+      const isBone = Math.hypot(x, y - 0.18) < 0.05 || (hasRib && Math.abs(reach - 0.38) < 0.012);
+      return (isBone ? 900 : reach < 0.45 ? 40 : -1000) + 40 * (random() - 0.5);
+    }),
+  );
+  for (let z = 0; z < slices; z++)
+    appendFileSync(path, new Uint8Array(pictures[Number(z % 40 < 10)].buffer, 2 * (z % 7), 2 * side * side));
 }

@@ -3,7 +3,7 @@ import { mkdirSync, rmSync } from 'node:fs';
 import { expect } from '@playwright/test';
 import { test } from '../desktop/editor.ts';
 import { dragon } from '../support/real-files.ts';
-import { writeHillPoints, writeHills } from './big-files.ts';
+import { writeHillPoints, writeHills, writeTorso } from './big-files.ts';
 
 const JOBS = [
   ['Voxelize', { Resolution: '4096' }, /^Voxelizing/],
@@ -109,6 +109,48 @@ test('a cloud of 66 million points', async ({ launch }, { outputDir }) => {
   await settled(editor);
   console.log(`66M points: longest stall while zooming in ${await longestStall()} ms`);
   for (const name of ['hills.las', 'cache']) rmSync(`${outputDir}/${name}`, { recursive: true });
+});
+
+test('stepping through a scan of 512 x 512 x 600', async ({ launch }, { outputDir }) => {
+  test.setTimeout(LONG.timeout);
+  mkdirSync(outputDir, { recursive: true });
+  writeTorso(`${outputDir}/torso.nrrd`, 512, 600);
+  const editor = await launch(`${outputDir}/torso.nrrd`);
+  const { page } = editor;
+  const drawn = () => expect(page.locator('canvas[aria-busy="true"]')).toHaveCount(0, LONG);
+  await expect(editor.fact('Grid')).toHaveText('512 × 512 × 600', LONG);
+  const longestStall = await watchStalls(editor);
+  const stepThrough = async (shown: string) => {
+    await drawn();
+    for (const view of ['Axial', 'Coronal', 'Sagittal']) {
+      await longestStall();
+      // A wheel that turns a notch in each frame, through three layers of bricks; and then single steps, each until it is drawn.
+      const waits = await page
+        .getByRole('region', { name: view })
+        .locator('canvas')
+        .evaluate(async (canvas) => {
+          const step = () => {
+            canvas.dispatchEvent(new WheelEvent('wheel', { deltaY: 100, bubbles: true }));
+            return new Promise(requestAnimationFrame);
+          };
+          for (let turn = 0; turn < 80; turn++) await step();
+          const times = [];
+          for (let turn = 0; turn < 21; turn++) {
+            const start = performance.now();
+            await step();
+            while (canvas.ariaBusy === 'true') await new Promise((resolve) => setTimeout(resolve, 2));
+            times.push(Math.round(performance.now() - start));
+          }
+          return times.sort((a, b) => a - b);
+        });
+      console.log(`${shown}, ${view}: longest stall ${await longestStall()} ms, a slice in ${waits[10]} ms (median)`);
+    }
+  };
+  await stepThrough('Scan');
+  await editor.runTool('Threshold', { 'At least': '300' });
+  await expect(editor.layers).toHaveCount(2, LONG);
+  await stepThrough('With a mask');
+  rmSync(`${outputDir}/torso.nrrd`);
 });
 
 test('fifty rounds of open, run and delete', async ({ launch }) => {

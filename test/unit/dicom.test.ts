@@ -168,7 +168,7 @@ describe('a series lies in its true place', () => {
   test('with positions that were rounded to one decimal', async () => {
     const extra = (slice) => ({ '00200032': ['DS', [-5, 8, Number((0.625 * slice).toFixed(1))]] });
     const { data, warnings } = await read(disc(made({ positions: tablePositions([-5, 8, 0], 0.625, 41), extra })));
-    expect([data.dims[2], data.voxelSize[2], warnings.length]).toEqual([41, 0.625, 1]);
+    expect([data.dims[2], data.voxelSize[2], warnings.length]).toEqual([41, 0.625, 0]);
   });
 
   test('in the smallest budget, over many batches', async () => {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { greyPixels, spreadOf } from '../../compute/display/slices/grey-window.ts';
 import { GridSampler } from '../../compute/display/slices/grid-sampler.ts';
-import { meshOutline } from '../../compute/display/slices/slice-lines.ts';
+import { labelOutlines, meshOutline } from '../../compute/display/slices/slice-lines.ts';
 import { directionLabel, ORIENTATIONS, slicePlaneOf } from '../../compute/display/slices/slice-plane.ts';
 import { FITTED, SliceScreen } from '../../compute/display/slices/slice-screen.ts';
 import { gridToWorld, WORLD_AXES, worldToGrid } from '../../compute/geometry/grid-frame.ts';
@@ -104,6 +104,18 @@ describe.each(GRIDS)('a grid that is %s', (_, frame) => {
       for (const end of ends) expect(length(subtract(end, point)) / radius).toBeCloseTo(1, 2);
     }
   });
+});
+
+test('each label is outlined all round, also where it meets another or the edge of the slice', () => {
+  const labels = Float32Array.of(1, 1, 2, 2, 1, NaN, 2, 2, NaN, NaN, NaN, 1);
+  const edges = [...labelOutlines(labels, { ...PLAIN, dims: [4, 3, 1] })].map(([label, { length }]) => [
+    label,
+    length / 4,
+  ]);
+  expect(edges).toEqual([
+    [1, 8 + 4],
+    [2, 8],
+  ]);
 });
 
 test('a direction that leans gets both letters, the nearer first', () => {

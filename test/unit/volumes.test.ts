@@ -231,10 +231,7 @@ describe('NIfTI', () => {
       [112, 'Float32', 2, -1024],
     ];
     const { data: grid, warnings } = await read(file('ct.nii', nifti(sizes, bytesOf(stored), [...sform, ...scaled])));
-    expect([grid.voxelCount, warnings]).toEqual([
-      stored.length,
-      [expect.stringContaining('grey values from -1024 to 974')],
-    ]);
+    expect([grid.voxelCount, warnings]).toEqual([stored.length, []]);
     const bone = samplePoints(
       sizes,
       stored.map((value) => 2 * value - 1024 >= 300),

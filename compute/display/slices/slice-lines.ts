@@ -44,3 +44,24 @@ export function curveTrace(graph: CurveGraph, slice: GridFrame): number[] {
   }
   return segments;
 }
+
+/**
+ * The edges of a slice's voxels at which one label meets another, or meets none (NaN), by the label that they bound.
+ * Time is linear in the voxels.
+ */
+export function labelOutlines(labels: Float32Array, { dims: [width, height] }: GridFrame): Map<number, number[]> {
+  const outlines = new Map<number, number[]>();
+  for (let v = 0, at = 0; v < height; v++) {
+    for (let u = 0; u < width; u++, at++) {
+      const label = labels[at];
+      if (Number.isNaN(label)) continue;
+      const segments = outlines.get(label) ?? [];
+      if (segments.length === 0) outlines.set(label, segments);
+      if (u === 0 || labels[at - 1] !== label) segments.push(u, v, u, v + 1);
+      if (u === width - 1 || labels[at + 1] !== label) segments.push(u + 1, v, u + 1, v + 1);
+      if (labels[at - width] !== label) segments.push(u, v, u + 1, v);
+      if (labels[at + width] !== label) segments.push(u, v + 1, u + 1, v + 1);
+    }
+  }
+  return outlines;
+}

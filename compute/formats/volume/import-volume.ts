@@ -1,12 +1,10 @@
 import type { Job } from '../../core/job.ts';
 import { type NumberArray, newNumbers, SCALAR_BYTES } from '../../core/scalars.ts';
-import { rounded } from '../../core/wording.ts';
-import { scaledRange } from '../../geometry/attribute.ts';
 import type { FileLayout, GridFrame } from '../../geometry/grid-frame.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import { packLayers } from '../../geometry/voxel-dense.ts';
 import { BRICK_SIDE, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
-import { seriesName, seriesOf } from '../../geometry/voxel-scalars.ts';
+import { seriesName } from '../../geometry/voxel-scalars.ts';
 import { type Meaning, meaningOf } from './meanings.ts';
 import { arrange } from './placement.ts';
 import { PlaneReader, type Volume } from './volume.ts';
@@ -43,13 +41,6 @@ export async function importVolume(job: Job, volume: Volume): Promise<VoxelData>
   }
   await volume.stream.verify?.();
   if (grid.voxelCount === 0) job.warn('the volume is empty');
-  const [grey] = seriesOf(grid);
-  if (grey) {
-    const [least, greatest] = scaledRange(grey).map((end) => rounded(end, 4));
-    job.warn(
-      `the volume holds grey values from ${least} to ${greatest}, not labels; Threshold picks a shape out of it`,
-    );
-  }
   return { ...grid, ...meaning.description };
 }
 

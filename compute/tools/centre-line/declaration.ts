@@ -11,7 +11,7 @@ export const centreLine = defineTool({
       name: 'model',
       kinds: ['curves', 'mesh', 'voxels'],
       solid: { readsScalars: () => true },
-      label: 'Skeleton',
+      label: 'Model',
       help: 'A skeleton; or a mesh, a mask or a scan, whose skeleton is found first. In a scan, the vessel is the one at the start.',
     },
     {

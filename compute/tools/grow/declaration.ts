@@ -25,7 +25,7 @@ export const grow = defineTool({
     },
     { ...BOUND, name: 'max', label: 'At most', help: 'The greatest value to take.' },
   ],
-  output: { kind: 'voxels', suffix: 'grown', keepsInputsVisible: true },
+  output: { kind: 'voxels', suffix: 'grown', style: { color: '#a870e6' }, keepsInputsVisible: true },
   figures: { volume: 'volume', leastValue: 'ratio', greatestValue: 'ratio' },
   isCpuOnly: true,
   example: 'meshwright grow ct.nii.gz -o aorta.nrrd --at 12,-40,210',

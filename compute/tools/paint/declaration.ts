@@ -16,7 +16,7 @@ export const paint = defineTool({
     },
   ],
   parameters: [
-    STROKES,
+    { ...STROKES, panel: 'none' },
     { name: 'erase', label: 'Erase', help: 'Take the voxels under the brush away.', type: 'switch' },
     {
       name: 'slice',
@@ -25,6 +25,7 @@ export const paint = defineTool({
       type: 'choice',
       choices: { none: 'Ball', x: 'Disc across x', y: 'Disc across y', z: 'Disc across z' },
       default: 'none',
+      panel: 'none',
     },
     {
       name: 'label',
@@ -34,7 +35,7 @@ export const paint = defineTool({
       placeholder: 'N',
       min: 1,
       max: MAX_LABEL,
-      panel: 'more',
+      panel: 'none',
     },
   ],
   output: { kind: 'voxels', suffix: 'painted', isEdit: true },

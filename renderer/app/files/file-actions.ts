@@ -122,7 +122,7 @@ function addModels(
     // Cameras mean little without the cloud that they look at.
     if (!isFitted?.()) viewer.fit(added[0].data.kind === 'cameras' ? [...clouds, ...added] : added);
     await nextTask();
-    showToolFor(added[0].data.kind, toolBefore);
+    showToolFor(added[0], toolBefore);
   };
   return runJob({ title, request, use });
 }

@@ -1,31 +1,33 @@
 import { type ReactElement, useEffect, useRef } from 'react';
 import type { Layer } from '../../../compute/geometry/layer.ts';
-import { parseNumber } from '../../../compute/tools/parameters.ts';
+import { carve } from '../../../compute/tools/carve/declaration.ts';
 import { fractionOfSize } from '../../../compute/tools/shared/solid-parameters.ts';
+import { commitStroke } from '../../document/commit-stroke.ts';
 import type { ToolSlotProps } from '../../panels/feature.ts';
+import { useBrushRadius } from '../../panels/tools/use-brush-radius.tsx';
 import { useMeasures } from '../../panels/tools/use-measures.ts';
 import { useControlEntry } from '../../panels/tools/use-tool-form.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { Field } from '../../widgets/field.tsx';
 import { Brush, type BrushHost } from './brush.ts';
-import { commitStroke } from './commit-stroke.ts';
 
 export function BrushSettings({ inputs }: ToolSlotProps): ReactElement {
   const [isOn, setOn] = useControlEntry<boolean>('carve', 'brush', true);
   const layer: Layer | undefined = inputs.solid;
   const measures = useMeasures(layer?.data);
   const suggested = layer ? String(fractionOfSize(0.04)(layer.data, measures)) : '';
-  const [entry, setEntry] = useControlEntry('carve', 'brushRadius', suggested);
-  const radius = parseNumber(entry);
-  const isValid = radius > 0 && Number.isFinite(radius);
+  const [radius, radiusField] = useBrushRadius('carve', layer, suggested);
   const layerId = layer?.visible && layer.data.kind === 'voxels' ? layer.id : undefined;
   // The brush must outlast a change of layer, which a stroke causes while the next is being drawn.
   const setting = useRef<ReturnType<BrushHost['setting']>>(undefined);
-  setting.current = layerId && isValid ? { layerId, radius } : undefined;
+  setting.current = layerId && radius ? { layerId, radius } : undefined;
 
   useEffect(() => {
     if (!isOn) return undefined;
-    const brush = new Brush({ setting: () => setting.current, commit: commitStroke });
+    const brush = new Brush({
+      setting: () => setting.current,
+      commit: (id, strokes) => commitStroke(carve, id, { strokes }),
+    });
     const leave = (): void => brush.hover(undefined);
     const release = viewer.capturePointer(brush);
     viewer.canvas.addEventListener('pointerleave', leave);
@@ -43,21 +45,7 @@ export function BrushSettings({ inputs }: ToolSlotProps): ReactElement {
       </Field>
       {isOn && (
         <>
-          <Field label="Brush radius">
-            {(id) => (
-              <>
-                <input
-                  id={id}
-                  type="text"
-                  inputMode="decimal"
-                  value={entry}
-                  aria-invalid={!isValid}
-                  onChange={({ target }) => setEntry(target.value)}
-                />
-                {layer && layer.units !== 'unknown' && <span className="muted">{layer.units}</span>}
-              </>
-            )}
-          </Field>
+          {radiusField}
           <p className="muted">{hintFor(layer)}</p>
         </>
       )}

@@ -2,9 +2,10 @@ import { Vector3 } from 'three';
 import { length, subtract, type Vec3 } from '../../../compute/geometry/vector.ts';
 import { LIFT } from '../../../compute/tools/shared/strokes.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
+import { tidied } from '../../viewport/pick-point.ts';
 import type { PointerHandler, ScreenPoint } from '../../viewport/pointer-input.ts';
 import type { VoxelObject } from '../../viewport/voxel-object.ts';
-import { CutPreview, tidied } from './cut-preview.ts';
+import { CutPreview } from './cut-preview.ts';
 
 /** The least step between a stroke's places, as a fraction of the radius. */
 const SPACING = 0.4;
@@ -80,7 +81,11 @@ export class Brush implements PointerHandler {
     const { stroke } = this;
     this.stroke = undefined;
     if (event.type === 'pointercancel') stroke?.preview.clear();
-    else if (stroke) void this.host.commit(stroke.layerId, stroke.numbers).finally(() => stroke.preview.clear());
+    else if (stroke) {
+      // An earlier stroke may have made a new layer while this one was drawn.
+      const { layerId } = this.host.setting() ?? stroke;
+      void this.host.commit(layerId, stroke.numbers).finally(() => stroke.preview.clear());
+    }
   }
 }
 

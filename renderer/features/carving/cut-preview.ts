@@ -38,9 +38,3 @@ export class CutPreview {
     viewer.invalidate();
   }
 }
-
-/** A picked point without the digits that mean nothing beside `size`. */
-export function tidied(point: Vec3, size: number): Vec3 {
-  const digits = Math.min(100, Math.max(0, 3 - Math.floor(Math.log10(size))));
-  return point.map((value) => Number(value.toFixed(digits))) as Vec3;
-}

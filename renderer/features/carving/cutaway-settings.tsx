@@ -19,7 +19,7 @@ export function CutawaySettings({ layer }: { layer: Layer }): ReactElement | und
         help="Looks inside along one of the grid's axes. It changes no voxel."
         value={slice ? AXIS_NAMES[slice.axis] : isDrawnAsPlanes(layer) ? THREE_PLANES : 'none'}
         options={[
-          ...(isScan(layer) ? [[THREE_PLANES, 'Through the crosshair'] as const] : []),
+          ...(isScan(layer) ? [[THREE_PLANES, 'Three planes'] as const] : []),
           ['none', 'None'],
           ...AXIS_NAMES.map((axis) => [axis, `Across ${axis.toUpperCase()}`] as const),
         ]}

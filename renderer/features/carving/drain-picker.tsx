@@ -5,7 +5,8 @@ import { hollow } from '../../../compute/tools/hollow/declaration.ts';
 import type { ToolProps } from '../../panels/feature.ts';
 import { setFormValues } from '../../panels/tools/use-tool-form.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
-import { CutPreview, tidied } from './cut-preview.ts';
+import { tidied } from '../../viewport/pick-point.ts';
+import { CutPreview } from './cut-preview.ts';
 
 function pointsIn(listed: string): Vec3[] {
   return vectorsIn(listed ? listed.split(',').map(Number) : []);

@@ -7,7 +7,7 @@ import './clouds.css';
 
 export const feature: Feature = {
   tools: {
-    crop: { icon: Crop, Settings: CropSettings },
+    crop: { icon: Crop, alsoOn: 'Scans', Settings: CropSettings },
     subsample: { icon: Grid3x3 },
     filter: { icon: Funnel, Settings: FilterSettings },
     normals: { icon: MoveUpRight },

@@ -1,10 +1,12 @@
-import { GitFork, Spline } from 'lucide-react';
+import { GitFork, Spline, UnfoldVertical } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { centreLine } from '../../../compute/tools/centre-line/declaration.ts';
 import { startTool } from '../../document/tool-actions.ts';
 import type { Feature, ToolProps } from '../../panels/feature.ts';
+import { EndsPicker } from '../../panels/tools/point-pickers.tsx';
+import { scanInUse } from '../scans/suited-layers.ts';
 import { BranchTable } from './branch-table.tsx';
 import { DetailSlider } from './detail-slider.tsx';
 import { EndPicker } from './end-picker.tsx';
@@ -40,18 +42,43 @@ function CurveSection({ layer }: { layer: Layer }): ReactElement | undefined {
 
 function CentreLineEnds({ inputs, values, setValues }: ToolProps<typeof centreLine>): ReactElement | undefined {
   const loaded = useGraph(inputs.model);
-  const typed = JSON.stringify([values.from, values.to].filter(Array.isArray));
+  const { model } = inputs;
+  const typed = JSON.stringify(loaded ? [values.from, values.to].filter(Array.isArray) : []);
   useHighlight(
     useMemo(() => JSON.parse(typed) as Vec3[], [typed]),
     'dots',
   );
+  if (model && model.data.kind !== 'curves') {
+    return (
+      <EndsPicker
+        layer={model}
+        values={values}
+        setValues={setValues}
+        labels={['From', 'To']}
+        prompts={['Click in the vessel where the line should start.', 'Click where it should end.']}
+      />
+    );
+  }
   return loaded && <EndPicker label="Pick the ends" graph={loaded.graph} onPicked={setValues} />;
 }
 
 export const feature: Feature = {
   tools: {
     skeleton: { icon: GitFork },
-    'centre-line': { icon: Spline, Settings: CentreLineEnds },
+    'centre-line': {
+      icon: Spline,
+      alsoOn: 'Scans',
+      Settings: CentreLineEnds,
+      summaryFacts: [
+        'stenosis',
+        'narrowedDiameter',
+        'healthyDiameter',
+        'smallestArea',
+        'stenosisDistance',
+        'tortuosity',
+      ],
+    },
+    straighten: { icon: UnfoldVertical, alsoOn: 'Scans', defaultInputs: (snapshot) => ({ scan: scanInUse(snapshot) }) },
   },
   LayerSection: CurveSection,
 };

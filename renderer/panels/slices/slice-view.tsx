@@ -11,8 +11,9 @@ import {
 } from '../../../compute/display/slices/slice-plane.ts';
 import { FITTED, type Pixel, SliceScreen } from '../../../compute/display/slices/slice-screen.ts';
 import { scale, type Vec3 } from '../../../compute/geometry/vector.ts';
+import { useDocument } from '../../document/document.ts';
 import { roundLength } from '../../viewport/floor-grid.ts';
-import { crosshairIn, type GridLayer } from '../../viewport/slices/sliced-layer.ts';
+import { crosshairIn, type GridLayer, isCt, straighteningOf } from '../../viewport/slices/sliced-layer.ts';
 import { useViewSettings } from '../../viewport/view-settings.ts';
 import { useViewStatus } from '../../viewport/view-status.ts';
 import { SliceMarks } from './slice-marks.tsx';
@@ -20,7 +21,12 @@ import { goToSlice, useSliceInput } from './use-slice-input.ts';
 import { useSlicePicture } from './use-slice-picture.ts';
 
 const SCALE_BAR_PIXELS = 90;
-const HELP = 'Scroll to step, Ctrl-scroll to zoom, Ctrl-drag to pan, right-drag for window and level';
+/** By the axis that the view looks along. */
+const STRAIGHTENED_NAMES = ['Lengthwise, turned', 'Lengthwise', 'Cross-section'];
+/** Down, across and up a straightened scan. */
+const LINE_ENDS = ['From', '', 'To'];
+const HELP =
+  'Scroll to step, Shift to move the crosshair, Ctrl-scroll to zoom, Ctrl-drag to pan, right-drag for window and level';
 
 interface SliceViewProps {
   layer: GridLayer;
@@ -41,7 +47,7 @@ export function SliceView({ layer, orientation, window }: SliceViewProps): React
   const plane = slicePlaneOf(grid, orientation, crosshair);
   const screen = new SliceScreen(grid, plane, size, zoom);
   const valueAt = useSlicePicture(canvas, layer, screen, window);
-  const { handlers, pointer, trails } = useSliceInput({ layer, screen, window, zoom, setZoom });
+  const { handlers, pointer, trails } = useSliceInput({ layer, orientation, screen, window, zoom, setZoom });
 
   const watchSize = useCallback((host: HTMLDivElement) => {
     const observer = new ResizeObserver(() => setSize([host.clientWidth, host.clientHeight]));
@@ -56,7 +62,10 @@ export function SliceView({ layer, orientation, window }: SliceViewProps): React
   });
   useEffect(() => placed && follow(placed), [placed]);
 
-  const name = layer.space ? orientation.name : `Across ${'XYZ'[orientation.across]}`;
+  const isStraightened = useDocument((state) => straighteningOf(layer, state) !== undefined);
+  const plainName = isStraightened ? STRAIGHTENED_NAMES[orientation.across] : `Across ${'XYZ'[orientation.across]}`;
+  const name = layer.space ? orientation.name : plainName;
+  const hasHounsfieldUnits = useDocument((state) => isCt(layer, state));
   const tilt = Math.round(
     (Math.acos(Math.min(1, Math.abs(normalOf(plane.frame)[orientation.across]))) * 180) / Math.PI,
   );
@@ -102,7 +111,12 @@ export function SliceView({ layer, orientation, window }: SliceViewProps): React
               </span>
             </span>
             <output aria-label="Value">
-              {!Number.isNaN(value) && <strong>{rounded(value)}</strong>}
+              {!Number.isNaN(value) && (
+                <strong>
+                  {rounded(value, 5)}
+                  {hasHounsfieldUnits && ' HU'}
+                </strong>
+              )}
               <span>
                 {factText(
                   'point',
@@ -115,7 +129,9 @@ export function SliceView({ layer, orientation, window }: SliceViewProps): React
         )}
         {Object.entries(sides).map(([side, direction]) => (
           <span key={side} className="bearing" data-side={side}>
-            {directionLabel(direction, layer.space !== undefined)}
+            {isStraightened
+              ? LINE_ENDS[Math.round(direction[2]) + 1]
+              : directionLabel(direction, layer.space !== undefined)}
           </span>
         ))}
       </div>

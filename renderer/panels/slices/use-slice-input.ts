@@ -1,6 +1,7 @@
 import { type DOMAttributes, type MouseEvent, type PointerEvent, useRef, useState } from 'react';
 import { rounded } from '../../../compute/core/wording.ts';
 import type { GreyWindow } from '../../../compute/display/slices/grey-window.ts';
+import type { Orientation } from '../../../compute/display/slices/slice-plane.ts';
 import { FITTED, type Pixel, type SliceScreen, type SliceZoom } from '../../../compute/display/slices/slice-screen.ts';
 import { gridToWorld, worldToGrid } from '../../../compute/geometry/grid-frame.ts';
 import { type Vec3, vec3 } from '../../../compute/geometry/vector.ts';
@@ -21,6 +22,7 @@ const KEY_STEPS: Record<string, number | undefined> = { ArrowUp: 1, ArrowDown: -
 
 export interface SliceInputHost {
   layer: GridLayer;
+  orientation: Orientation;
   screen: SliceScreen;
   window: GreyWindow | undefined;
   zoom: SliceZoom;
@@ -52,7 +54,7 @@ function pixelOf({ clientX, clientY, currentTarget }: MouseEvent): Pixel {
 }
 
 /** The handlers of a slice view's canvas, where the pointer is, and the trails of a tool's drags that are not yet applied. */
-export function useSliceInput({ layer, screen, window, zoom, setZoom }: SliceInputHost): {
+export function useSliceInput({ layer, orientation, screen, window, zoom, setZoom }: SliceInputHost): {
   handlers: DOMAttributes<HTMLCanvasElement>;
   pointer: Pixel | undefined;
   trails: Vec3[][];
@@ -63,6 +65,7 @@ export function useSliceInput({ layer, screen, window, zoom, setZoom }: SliceInp
   const [trails, setTrails] = useState<Vec3[][]>([]);
   const { plane, pixelsPerUnit, size } = screen;
   const step = (by: number): void => goToSlice(layer, plane.axis, (index) => index + by);
+  const aim = (at: Pixel): void => placeCrosshair(layer, worldToGrid(layer.data, screen.pointAt(at)));
 
   const dragOf = (event: PointerEvent, start: Pixel): Omit<Drag, 'start'> => {
     const { sliceDrag } = useViewStatus.getState();
@@ -91,14 +94,15 @@ export function useSliceInput({ layer, screen, window, zoom, setZoom }: SliceInp
           last = to;
         },
         async end() {
-          await sliceDrag.onDragged(trail, plane, layer);
+          if (sliceDrag.radius || trail.length > 1) await sliceDrag.onDragged(trail, orientation, layer);
+          else aim(start);
           setTrails((all) => all.filter((other) => other !== trail));
         },
       };
     }
-    const move = (to: Pixel): void => placeCrosshair(layer, worldToGrid(layer.data, screen.pointAt(to)));
-    move(start);
-    return { move, end: (isClick) => isClick && reportSlicePick(toView(layer, screen.pointAt(start))) };
+    aim(start);
+    const isPick = !event.shiftKey;
+    return { move: aim, end: (isClick) => isClick && isPick && reportSlicePick(toView(layer, screen.pointAt(start))) };
   };
 
   const handlers: DOMAttributes<HTMLCanvasElement> = {
@@ -108,7 +112,8 @@ export function useSliceInput({ layer, screen, window, zoom, setZoom }: SliceInp
       drag.current = { start: pixelOf(event), ...dragOf(event, pixelOf(event)) };
     },
     onPointerMove(event) {
-      drag.current?.move(pixelOf(event));
+      if (drag.current) drag.current.move(pixelOf(event));
+      else if (event.shiftKey) aim(pixelOf(event));
       setPointer(pixelOf(event));
     },
     onLostPointerCapture() {

@@ -15,10 +15,14 @@ interface ResultSummaryProps {
   result: Layer;
   /** The result, or a layer of measurements of it, whose facts then lead. */
   selected: Layer;
+  /** The facts of the result itself to show, if not the first. */
+  names?: string[];
 }
 
-export function ResultSummary({ result, selected }: ResultSummaryProps): ReactElement {
+export function ResultSummary({ result, selected, names }: ResultSummaryProps): ReactElement {
   const { made } = selected;
+  const all = made.type === 'tool' ? made.report.facts : {};
+  const named = selected === result && names?.filter((name) => name in all).map((name) => [name, all[name]]);
   const time = result.made.type === 'tool' ? ` in ${factText('computeMs', result.made.report.computeMs)}` : '';
   return (
     <section className="result" aria-label="Result">
@@ -26,7 +30,7 @@ export function ResultSummary({ result, selected }: ResultSummaryProps): ReactEl
         <strong>{sizeInWords(result.data)}</strong>
         <span className="muted">{time}</span>
       </p>
-      <BriefReport facts={made.type === 'tool' ? made.report.facts : {}} units={reportUnitsOf(selected)} />
+      <BriefReport facts={named ? Object.fromEntries(named) : all} units={reportUnitsOf(selected)} />
     </section>
   );
 }

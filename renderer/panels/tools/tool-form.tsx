@@ -7,7 +7,7 @@ import { rerunLayer } from '../../document/rerun.ts';
 import { askTool, startTool } from '../../document/tool-actions.ts';
 import { isActive, useJobs } from '../../jobs/job-state.ts';
 import { SelectField } from '../../widgets/field.tsx';
-import type { ToolSlotProps } from '../feature.ts';
+import type { ToolExtras, ToolSlotProps } from '../feature.ts';
 import { useToolExtras } from '../feature.ts';
 import { JobProgress } from '../job-progress.tsx';
 import { ComputeFields } from './compute-fields.tsx';
@@ -22,8 +22,9 @@ import { setFormValues, useToolForm } from './use-tool-form.ts';
 /** A tool's form, made from its declaration. The settings scroll; the button and the results stay in view. */
 export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
   const state = useDocument();
-  const { Settings, Buttons, Result, goesBackFrom } = useToolExtras()[tool.name] ?? {};
-  const form = useToolForm(tool, goesBackFrom);
+  const extras: Partial<ToolExtras> = useToolExtras()[tool.name] ?? {};
+  const { Settings, Buttons, Result, runsFromView, summaryFacts } = extras;
+  const form = useToolForm(tool, extras);
   const { inputs, values, obstacle, edited } = form;
   const isRunnable = !obstacle && !edited;
   const answer = useTools(({ forms }) => forms[tool.name]?.answer);
@@ -47,7 +48,7 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
   const submit = (event: SyntheticEvent): void => {
     event.preventDefault();
     if (edited) void rerunLayer(edited, values);
-    else run();
+    else if (!runsFromView) run();
   };
   const slot: ToolSlotProps = {
     inputs,
@@ -101,13 +102,15 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
         {edited ? (
           <UpdateStep step={edited} canRun={!obstacle} />
         ) : (
-          <div className="button-row">
-            <button type="submit" className="primary" disabled={obstacle !== undefined}>
-              {tool.title}
-            </button>
-            {Buttons && <Buttons {...slot} />}
-            <CopyCommand tool={tool} form={form} />
-          </div>
+          !runsFromView && (
+            <div className="button-row">
+              <button type="submit" className="primary" disabled={obstacle !== undefined}>
+                {tool.title}
+              </button>
+              {Buttons && <Buttons {...slot} />}
+              <CopyCommand tool={tool} form={form} />
+            </div>
+          )
         )}
         {obstacle && <p className="obstacle">{obstacle}</p>}
         {result && isRunnable && <TryAgain tool={tool} result={result} form={form} />}
@@ -115,7 +118,7 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
           <JobProgress key={job.id} job={job} />
         ))}
         {answer && <AnswerSummary {...answer} />}
-        {result && selected && <ResultSummary result={result} selected={selected} />}
+        {result && selected && <ResultSummary result={result} selected={selected} names={summaryFacts} />}
         {result && Result && <Result {...slot} result={result} />}
       </div>
     </form>

@@ -1,10 +1,12 @@
 import { create } from 'zustand';
 import type { ReportUnits } from '../../../compute/display/fact-text.ts';
-import type { LayerKind } from '../../../compute/geometry/layer.ts';
+import type { Layer } from '../../../compute/geometry/layer.ts';
 import type { Report } from '../../../compute/geometry/report.ts';
 import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { TOOLS, toolNamed } from '../../../compute/tools/registry.ts';
+import { threshold } from '../../../compute/tools/threshold/declaration.ts';
 import { useDocument } from '../../document/document.ts';
+import { isScan } from '../../viewport/slices/sliced-layer.ts';
 import type { Entry } from './entries.ts';
 
 export interface Answer {
@@ -26,6 +28,8 @@ export interface FormEntries {
 
 interface ToolsState {
   current: string;
+  /** The shelf of the picker that was opened last. A tool may be on two. */
+  shelf?: string;
   forms: Record<string, FormEntries | undefined>;
   /** The layer whose step the user has asked to change. It holds until another layer or tool is chosen. */
   editedId?: string;
@@ -51,10 +55,12 @@ export function changeForm(tool: string, change: FormEntries): void {
 }
 
 /** Picks a tool that takes this kind of layer, unless the present one does. One that was chosen since `toolBefore` need only accept it. */
-export function showToolFor(kind: LayerKind, toolBefore: string): void {
+export function showToolFor(layer: Layer, toolBefore: string): void {
+  const { kind } = layer.data;
   const isMadeForIt = ({ inputs, isUnlisted }: ToolDeclaration): boolean =>
     !isUnlisted && inputs.some(({ kinds }) => kinds[0] === kind);
   const { current } = useTools.getState();
   if (current !== toolBefore && toolNamed(current).inputs[0].kinds.includes(kind)) return;
-  if (!isMadeForIt(toolNamed(current))) useTools.setState({ current: TOOLS.find(isMadeForIt)?.name ?? current });
+  if (isScan(layer)) useTools.setState({ current: threshold.name });
+  else if (!isMadeForIt(toolNamed(current))) useTools.setState({ current: TOOLS.find(isMadeForIt)?.name ?? current });
 }

@@ -3,7 +3,7 @@ import type { LayerRecord } from '../../../compute/geometry/layer-record.ts';
 import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { useDocument } from '../../document/document.ts';
 import { recordsOf } from '../../document/history.ts';
-import type { GoesBack } from '../feature.ts';
+import type { ToolExtras } from '../feature.ts';
 import { candidatesFor, inputLayers, inputsOfStep, keyedInputs } from './default-inputs.ts';
 import { type Entry, entryOf, readEntry, startingEntry } from './entries.ts';
 import { changeForm, useTools } from './tool-state.ts';
@@ -26,7 +26,10 @@ export interface ToolFormState {
 }
 
 /** What a tool's form holds: the user's entries, and defaults from the document for the rest. */
-export function useToolForm(tool: ToolDeclaration, goesBackFrom?: GoesBack): ToolFormState {
+export function useToolForm(
+  tool: ToolDeclaration,
+  { goesBackFrom, defaultInputs }: Partial<ToolExtras> = {},
+): ToolFormState {
   const state = useDocument();
   const { layers, selectedId } = state;
   const {
@@ -43,7 +46,10 @@ export function useToolForm(tool: ToolDeclaration, goesBackFrom?: GoesBack): Too
   const kept = edited && inputsOfStep(edited, layers);
   const goesBack = (result: Layer): boolean =>
     result.made.type === 'tool' && (goesBackFrom?.(result, result.made.parameters, entries ?? {}) ?? false);
-  const firsts = kept ? tool.inputs.map(({ name }) => kept[name]) : inputLayers(tool, state, pickedIds, goesBack);
+  const suited = Object.entries(defaultInputs?.(state) ?? {}).map(([name, layer]) => [name, layer?.id]);
+  const firsts = kept
+    ? tool.inputs.map(({ name }) => kept[name])
+    : inputLayers(tool, state, { ...Object.fromEntries(suited), ...pickedIds }, goesBack);
   const measures = useMeasures(
     tool.parameters.some((parameter) => 'suggest' in parameter) ? firsts[0]?.data : undefined,
   );
@@ -66,9 +72,14 @@ export function useToolForm(tool: ToolDeclaration, goesBackFrom?: GoesBack): Too
     values: valuesOf(fields),
     obstacle:
       (edited ? undefined : missingInput(tool, firsts, layers)) ?? fields.find(({ problem }) => problem)?.problem,
-    pickInput: (name, id) => changeForm(tool.name, { picked: { selectedId, ids: { ...pickedIds, [name]: id } } }),
+    pickInput: (name, id) => pickInputs(tool, { ...pickedIds, [name]: id }),
     setEntries: (typed) => addEntries(tool.name, typed),
   };
+}
+
+/** Gives a tool's inputs the layers with these ids, until the selection changes. */
+export function pickInputs(tool: ToolDeclaration, ids: Record<string, string>): void {
+  changeForm(tool.name, { picked: { selectedId: useDocument.getState().selectedId, ids } });
 }
 
 function addEntries(tool: string, typed: Record<string, Entry>): void {

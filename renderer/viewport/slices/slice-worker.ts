@@ -4,7 +4,12 @@ import { getBlob, type StoreReader } from '../../../compute/core/store.ts';
 import type { Rgb } from '../../../compute/display/colors.ts';
 import { type GreyWindow, greyPixels, spreadOf } from '../../../compute/display/slices/grey-window.ts';
 import { GridSampler } from '../../../compute/display/slices/grid-sampler.ts';
-import { curveTrace, meshOutline, type SlicedMesh } from '../../../compute/display/slices/slice-lines.ts';
+import {
+  curveTrace,
+  labelOutlines,
+  meshOutline,
+  type SlicedMesh,
+} from '../../../compute/display/slices/slice-lines.ts';
 import type { Pixel } from '../../../compute/display/slices/slice-screen.ts';
 import type { Attribute } from '../../../compute/geometry/attribute.ts';
 import { type CurveData, loadCurves } from '../../../compute/geometry/curves.ts';
@@ -44,6 +49,9 @@ export interface SliceScene {
 /** The editor has the port to the store, and passes on what the worker reads. */
 export type ReadBytes = (blob: string, offset: number, length: number) => Promise<Uint8Array>;
 
+/** A mask with more edges than this in a slice is speckle, whose outline would hide the scan and be slow to draw. */
+const MOST_EDGES = 20_000;
+
 type Context = OffscreenCanvasRenderingContext2D;
 
 /** `willReadFrequently` keeps a canvas on this thread's CPU, and out of the queue of the 3D view's frames. */
@@ -61,21 +69,35 @@ function drawPixels(
   context.drawImage(source.canvas, 0, 0);
 }
 
+/** The colour of each label of a mask, or of each value in its range. */
+function paletteOf({ attribute, range, color }: Overlay, { materials = [] }: VoxelData): (value: number) => Rgb {
+  const colors = new Map(materials.map((material) => [material.label, labelColor(material)]));
+  return (label) => (attribute && !range ? (colors.get(label) ?? labelColor({ label })) : color);
+}
+
 function maskPixels(
   values: Float32Array,
-  { attribute, range, color }: Overlay,
-  { materials = [] }: VoxelData,
+  { range }: Overlay,
+  colorOf: (value: number) => Rgb,
 ): Uint8ClampedArray<ArrayBuffer> {
   const pixels = new Uint8ClampedArray(4 * values.length);
   const [least, greatest] = (range ?? [-Infinity, Infinity]).map(Math.fround);
-  const colors = new Map(materials.map((material) => [material.label, labelColor(material)]));
   for (let at = 0; at < values.length; at++) {
-    const value = values[at];
-    if (!(value >= least && value <= greatest)) continue;
-    pixels.set(attribute && !range ? (colors.get(value) ?? labelColor({ label: value })) : color, 4 * at);
+    if (!(values[at] >= least && values[at] <= greatest)) continue;
+    pixels.set(colorOf(values[at]), 4 * at);
     pixels[4 * at + 3] = 255;
   }
   return pixels;
+}
+
+function pathOf(segments: number[], toPixels: DOMMatrix): Path2D {
+  const [inSlice, path] = [new Path2D(), new Path2D()];
+  for (let at = 0; at < segments.length; at += 4) {
+    inSlice.moveTo(segments[at], segments[at + 1]);
+    inSlice.lineTo(segments[at + 2], segments[at + 3]);
+  }
+  path.addPath(inSlice, toPixels);
+  return path;
 }
 
 export class SlicePainter {
@@ -107,16 +129,21 @@ export class SlicePainter {
     context.setTransform(toPixels);
     if (values) drawPixels(context, greyPixels(values, scan.window), scan.slice);
     Object.assign(context, { imageSmoothingEnabled: false, globalAlpha: maskOpacity, lineWidth });
-    const lines: [Path2D, Rgb][] = [];
+    const lines: [number[], Rgb][] = [];
     for (const overlay of overlays) {
       const { data, attribute, slice, color } = overlay;
-      if (data.kind === 'voxels')
-        drawPixels(context, maskPixels(await this.sampler.sample(data, attribute, slice), overlay, data), slice);
-      else lines.push([await this.pathOf(data, slice, toPixels), color]);
+      if (data.kind === 'mesh') lines.push([meshOutline(await this.meshOf(data), slice), color]);
+      else if (data.kind === 'curves') lines.push([curveTrace(await loadCurves(this.store, data), slice), color]);
+      else {
+        const [labels, colorOf] = [await this.sampler.sample(data, attribute, slice), paletteOf(overlay, data)];
+        drawPixels(context, maskPixels(labels, overlay, colorOf), slice);
+        for (const [label, segments] of overlay.range ? [] : labelOutlines(labels, slice))
+          if (segments.length <= 4 * MOST_EDGES) lines.unshift([segments, colorOf(label)]);
+      }
     }
     context.resetTransform();
-    for (const [path, color] of lines)
-      Object.assign(context, { globalAlpha: 1, strokeStyle: `rgb(${color})` }).stroke(path);
+    for (const [segments, color] of lines)
+      Object.assign(context, { globalAlpha: 1, strokeStyle: `rgb(${color})` }).stroke(pathOf(segments, toPixels));
     const shown = overlays.flatMap(({ data }) => (data.kind === 'mesh' ? [keyOf(data)] : []));
     for (const key of this.meshes.keys()) if (!shown.includes(key)) this.meshes.delete(key);
     const picture = context.canvas.transferToImageBitmap();
@@ -131,20 +158,6 @@ export class SlicePainter {
 
   spread(attribute: Attribute): ReturnType<typeof spreadOf> {
     return spreadOf(this.store, attribute);
-  }
-
-  private async pathOf(data: MeshData | CurveData, slice: GridFrame, toPixels: DOMMatrix): Promise<Path2D> {
-    const segments =
-      data.kind === 'mesh'
-        ? meshOutline(await this.meshOf(data), slice)
-        : curveTrace(await loadCurves(this.store, data), slice);
-    const [inSlice, path] = [new Path2D(), new Path2D()];
-    for (let at = 0; at < segments.length; at += 4) {
-      inSlice.moveTo(segments[at], segments[at + 1]);
-      inSlice.lineTo(segments[at + 2], segments[at + 3]);
-    }
-    path.addPath(inSlice, toPixels);
-    return path;
   }
 
   private async meshOf(mesh: MeshData): Promise<SlicedMesh> {

@@ -11,15 +11,15 @@ import { motionOfModel } from '../../../compute/geometry/motion/common-frame.ts'
 import { inverseOf, movedBounds } from '../../../compute/geometry/motion/similarity.ts';
 import { scale, type Vec3 } from '../../../compute/geometry/vector.ts';
 import { MATERIAL, type VoxelData } from '../../../compute/geometry/voxel-grid.ts';
-import { labelColor } from '../../../compute/geometry/voxel-labels.ts';
 import { scalarsOf, seriesOf } from '../../../compute/geometry/voxel-scalars.ts';
 import { attributeNamed } from '../../../compute/geometry/voxel-slab.ts';
 import { recordsOf, type Snapshot } from '../../document/history.ts';
+import { maskColorOf } from '../voxels/mask-color.ts';
 import type { Overlay } from './slice-worker.ts';
 
 export type GridLayer = Layer & { data: VoxelData };
 
-const OUTLINE_COLOR: Rgb = [110, 255, 120];
+const OUTLINE_COLOR: Rgb = [0, 200, 80];
 
 export function isGrid(record: LayerRecord | undefined): record is GridLayer {
   return record !== undefined && isLayer(record) && record.data.kind === 'voxels';
@@ -38,11 +38,13 @@ export function scanBehind(layer: Layer, snapshot: Snapshot): GridLayer | undefi
   return lineOf(layer, snapshot).findLast(isScan);
 }
 
-/** A straightened scan, and all that is made from it, no longer lies where the patient does. */
-function isInSameSpace(a: Layer, b: Layer, snapshot: Snapshot): boolean {
-  const spaceOf = (layer: Layer): string | undefined =>
-    lineOf(layer, snapshot).findLast(({ made }) => made.type === 'tool' && made.tool === 'straighten')?.id;
-  return spaceOf(a) === spaceOf(b);
+/** The straightened scan that a layer is or was made from. Such a layer no longer lies where the patient does. */
+export function straighteningOf(layer: Layer | undefined, snapshot: Snapshot): LayerRecord | undefined {
+  return layer && lineOf(layer, snapshot).findLast(({ made }) => made.type === 'tool' && made.tool === 'straighten');
+}
+
+export function isInSameSpace(a: Layer, b: Layer | undefined, snapshot: Snapshot): boolean {
+  return straighteningOf(a, snapshot)?.id === straighteningOf(b, snapshot)?.id;
 }
 
 /** The scan that the selected layer is, was made from or lies in. Failing that, the grid that it is or was made from. */
@@ -71,7 +73,12 @@ export function windowOf(scan: GridLayer, snapshot: Snapshot): GreyWindow | unde
   const scans = lineOf(scan, snapshot).filter(isScan);
   const set = [...scans, scan].map(({ style }) => style?.window).findLast(Array.isArray);
   if (set) return set[1] > 0 ? [set[0], set[1]] : undefined;
-  return scans.some(({ data }) => isHounsfield(seriesOf(data)[0])) ? CT_WINDOWS['Soft tissue'] : undefined;
+  return isCt(scan, snapshot) ? CT_WINDOWS['Soft tissue'] : undefined;
+}
+
+/** A cropped or straightened part of a CT scan may hold no air, by which its values would be known. */
+export function isCt(layer: Layer, snapshot: Snapshot): boolean {
+  return isScan(layer) && lineOf(layer, snapshot).some((one) => isScan(one) && isHounsfield(seriesOf(one.data)[0]));
 }
 
 /** The crosshair, or the grid's middle while the crosshair lies outside it. */
@@ -89,7 +96,6 @@ export function sliceIn(layer: Layer, sliced: GridLayer, slice: GridFrame): Grid
 /** The visible masks, meshes and curves that are laid over a slice. */
 export function overlaysOf(sliced: GridLayer, slice: GridFrame, snapshot: Snapshot): Overlay[] {
   const shown = snapshot.layers.filter((layer) => layer.visible && isInSameSpace(layer, sliced, snapshot));
-  const masks = shown.filter((layer) => isGrid(layer) && !scalarsOf(layer.data));
   return shown.flatMap((layer): Overlay[] => {
     const { data } = layer;
     if (data.kind === 'curves') return [{ data, slice: sliceIn(layer, sliced, slice), color: PLAIN_COLORS.curves }];
@@ -98,8 +104,8 @@ export function overlaysOf(sliced: GridLayer, slice: GridFrame, snapshot: Snapsh
       const color = own && others.length === 0 ? scale([own.color[0], own.color[1], own.color[2]], 255) : OUTLINE_COLOR;
       return [{ data, slice: sliceIn(layer, sliced, slice), color }];
     }
-    if (data.kind !== 'voxels' || !masks.includes(layer)) return [];
-    const color = layer === masks.at(-1) ? PLAIN_COLORS.voxels : labelColor({ label: 1 + masks.indexOf(layer) });
+    if (data.kind !== 'voxels' || scalarsOf(data)) return [];
+    const color = maskColorOf(layer.style);
     return [{ data, slice: sliceIn(layer, sliced, slice), color, attribute: attributeNamed(data, MATERIAL) }];
   });
 }
