@@ -73,12 +73,11 @@ export function scaledRange({ range, scaling }: Attribute): [number, number] {
   return [Math.min(one, other), Math.max(one, other)];
 }
 
-/** A loop that meets every type of array is several times slower than a copy and a loop over one type. */
-const widened = new Float64Array(4096);
-
 export class RangeTracker {
   private least = Infinity;
   private greatest = -Infinity;
+  /** A loop that meets every type of array is several times slower than a copy and a loop over one type. */
+  private readonly widened = new Float64Array(2048);
 
   get range(): [number, number] {
     return this.least <= this.greatest ? [this.least, this.greatest] : [0, 0];
@@ -90,6 +89,7 @@ export class RangeTracker {
   }
 
   add(values: NumberArray): this {
+    const { widened } = this;
     for (let at = 0; at < values.length; at += widened.length) {
       const run = values.subarray(at, at + widened.length);
       widened.set(run);
@@ -99,6 +99,7 @@ export class RangeTracker {
   }
 
   private addWidened(count: number): void {
+    const { widened } = this;
     let { least, greatest } = this;
     for (let i = 0; i < count; i++) {
       const value = widened[i];

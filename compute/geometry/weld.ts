@@ -1,14 +1,13 @@
 import { mix32 } from '../core/random.ts';
 import { TripleList } from '../core/triple-list.ts';
 
-const hashInput = new Float32Array(3);
-const hashWords = new Int32Array(hashInput.buffer);
-
 /** Gives each distinct position one index, in order of first appearance. */
 export class VertexWelder {
   private readonly vertices: TripleList<Float64Array>;
   /** Open addressing: a vertex's index plus one, or zero for a free slot. */
   private slots: Uint32Array;
+  private readonly floats = new Float32Array(2);
+  private readonly words = new Int32Array(this.floats.buffer);
 
   constructor(expectedVertices = 1024) {
     this.vertices = new TripleList(Float64Array, expectedVertices);
@@ -34,7 +33,8 @@ export class VertexWelder {
     const { slots } = this;
     const { values } = this.vertices;
     const mask = slots.length - 1;
-    for (let slot = hashPosition(x, y, z) & mask; ; slot = (slot + 1) & mask) {
+    const hash = mix32(this.hash(x) + Math.imul(this.hash(y), 0x9e3779b1) + Math.imul(this.hash(z), 0x7feb352d));
+    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
       const at = 3 * slots[slot] - 3;
       if (at < 0 || (values[at] === x && values[at + 1] === y && values[at + 2] === z)) return slot;
     }
@@ -45,17 +45,14 @@ export class VertexWelder {
     const { values, count } = this.vertices;
     for (let i = 0; i < count; i++) this.slots[this.find(values[3 * i], values[3 * i + 1], values[3 * i + 2])] = i + 1;
   }
-}
 
-function hashPosition(x: number, y: number, z: number): number {
-  return mix32(hashCoordinate(x) + Math.imul(hashCoordinate(y), 0x9e3779b1) + Math.imul(hashCoordinate(z), 0x7feb352d));
-}
-
-function hashCoordinate(value: number): number {
-  // Adding zero turns -0 into 0. The remainder tells apart survey coordinates that share a float32.
-  hashInput[0] = value + 0;
-  hashInput[1] = Number.isFinite(hashInput[0]) ? value - hashInput[0] + 0 : 0;
-  return mix32(hashWords[0]) ^ hashWords[1];
+  private hash(coordinate: number): number {
+    const { floats, words } = this;
+    // Adding zero turns -0 into 0. The remainder tells apart survey coordinates that share a float32.
+    floats[0] = coordinate + 0;
+    floats[1] = Number.isFinite(floats[0]) ? coordinate - floats[0] + 0 : 0;
+    return mix32(words[0]) ^ words[1];
+  }
 }
 
 /** For each vertex, the lowest vertex at exactly the same position. */

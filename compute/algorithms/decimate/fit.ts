@@ -65,8 +65,6 @@ export async function fitToSurface(
   return { mesh: { ...mesh, positions }, mean: fitter.mean, largest: fitter.largest };
 }
 
-const normal = new Float64Array(3);
-
 /** Tips are vertices on spikes and folds. They have too little area for an even sample to find, and give the largest distances. */
 function tipsOf(surface: Surface): Float32Array {
   const { positions, indices } = surface;
@@ -78,15 +76,16 @@ function tipsOf(surface: Surface): Float32Array {
 
 function sumNormals(surface: Surface, first: number, end: number, sums: Float32Array): void {
   const { indices } = surface;
+  const normal = new Float64Array(3);
   for (let triangle = first; triangle < end; triangle++) {
     const size = areaVector(surface, triangle, normal);
-    addNormal(sums, 4 * indices[3 * triangle], size);
-    addNormal(sums, 4 * indices[3 * triangle + 1], size);
-    addNormal(sums, 4 * indices[3 * triangle + 2], size);
+    addNormal(sums, 4 * indices[3 * triangle], normal, size);
+    addNormal(sums, 4 * indices[3 * triangle + 1], normal, size);
+    addNormal(sums, 4 * indices[3 * triangle + 2], normal, size);
   }
 }
 
-function addNormal(sums: Float32Array, at: number, size: number): void {
+function addNormal(sums: Float32Array, at: number, normal: Float64Array, size: number): void {
   sums[at] += normal[0];
   sums[at + 1] += normal[1];
   sums[at + 2] += normal[2];

@@ -3,7 +3,7 @@ import { openVertices } from '../../geometry/topology/open-vertices.ts';
 import { add, dot, length, normalize, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import type { EditRules, HeldSurface } from './editable-mesh.ts';
 import { PlaneSolver } from './holds.ts';
-import { solution, solveDamped } from './solve.ts';
+import { solveDamped } from './solve.ts';
 
 const FIT = {
   /** Each step goes this much further than its safe estimate, which is always too short. */
@@ -27,8 +27,6 @@ const [MIN_FACING, SLIGHT_TURN_COSINE] = [0.5, 0.99];
 /** Six terms of a symmetric matrix, a right-hand side, and the sum of weights. */
 const SYSTEM_WORDS = 10;
 
-const normal = new Float64Array(3);
-
 /** Steps of reweighted least squares that move a surface's vertices towards points. */
 export class Fitter {
   private readonly firstNormals: Float32Array;
@@ -44,6 +42,8 @@ export class Fitter {
   private readonly isReaching: Uint8Array;
   private readonly everyVertex: Uint8Array;
   private readonly planeSolver: PlaneSolver | undefined;
+  private readonly normal = new Float64Array(3);
+  private readonly solution = new Float64Array(3);
   /** Of the points' distances: the mean before the first step, and the largest before the last. */
   mean = Number.NaN;
   largest = 0;
@@ -199,7 +199,7 @@ export class Fitter {
   }
 
   private move(vertex: number): void {
-    const { systems, planeSolver, surface } = this;
+    const { systems, planeSolver, surface, solution } = this;
     const at = SYSTEM_WORDS * vertex;
     const planes = surface.holds?.ofVertex[vertex];
     const damping =
@@ -207,10 +207,10 @@ export class Fitter {
     const x = FIT.overshoot * systems[at + 6];
     const y = FIT.overshoot * systems[at + 7];
     const z = FIT.overshoot * systems[at + 8];
-    solveDamped(systems, at, damping, x, y, z);
+    solveDamped(systems, at, damping, x, y, z, solution);
     if (planes && planeSolver) {
       planeSolver.gather(planes, 0, surface.positions, 3 * vertex, solution);
-      if (planeSolver.isOutside) planeSolver.solve(systems, at, damping, x, y, z);
+      if (planeSolver.isOutside) planeSolver.solve(systems, at, damping, x, y, z, solution);
     }
     for (let axis = 0; axis < 3; axis++) surface.positions[3 * vertex + axis] += solution[axis];
   }
@@ -266,6 +266,7 @@ export class Fitter {
   }
 
   private findNormal(at: number): void {
+    const { normal } = this;
     const perSize = 1 / (areaVector(this.surface, at / 3, normal) || 1);
     this.normals[at] = normal[0] * perSize;
     this.normals[at + 1] = normal[1] * perSize;

@@ -1,4 +1,4 @@
-import { solution, solveDamped } from './solve.ts';
+import { solveDamped } from './solve.ts';
 
 /** A plane is its unit normal, its distance from the origin, how far a vertex may be from it, and the area that one dent may take. */
 export const PLANE_WORDS = 6;
@@ -140,7 +140,15 @@ export class PlaneSolver {
   }
 
   /** As `solveDamped`, among the steps in the gathered planes. */
-  solve(m: Float64Array, at: number, damping: number, bx: number, by: number, bz: number): void {
+  solve(
+    m: Float64Array,
+    at: number,
+    damping: number,
+    bx: number,
+    by: number,
+    bz: number,
+    solution: Float64Array,
+  ): void {
     const { base, free, product, system, rest } = this;
     for (let row = 0; row < 9; row += 3) {
       product[row] = free[row] * m[at] + free[row + 1] * m[at + 1] + free[row + 2] * m[at + 2];
@@ -156,7 +164,7 @@ export class PlaneSolver {
       rest[row / 3] =
         free[row] * bx + free[row + 1] * by + free[row + 2] * bz - x * base[0] - y * base[1] - z * base[2];
     }
-    solveDamped(system, 0, damping, rest[0], rest[1], rest[2]);
+    solveDamped(system, 0, damping, rest[0], rest[1], rest[2], solution);
     this.project(solution);
   }
 }

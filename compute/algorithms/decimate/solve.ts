@@ -1,8 +1,13 @@
-/** The result of the last `solveDamped`. */
-export const solution = new Float64Array(3);
-
-/** Solves `(M + damping I) s = b` for the symmetric M at `m[at]`: xx, xy, xz, yy, yz, zz. The damping keeps every pivot positive. */
-export function solveDamped(m: Float64Array, at: number, damping: number, bx: number, by: number, bz: number): void {
+/** Solves `(M + damping I) solution = b` for the symmetric M at `m[at]`: xx, xy, xz, yy, yz, zz. The damping keeps every pivot positive. */
+export function solveDamped(
+  m: Float64Array,
+  at: number,
+  damping: number,
+  bx: number,
+  by: number,
+  bz: number,
+  solution: Float64Array,
+): void {
   const perX = 1 / (m[at] + damping);
   const yByX = m[at + 1] * perX;
   const zByX = m[at + 2] * perX;

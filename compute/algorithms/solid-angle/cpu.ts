@@ -14,6 +14,8 @@ const MAX_NUDGES = 12;
 /** The view of a subject from one eye at a time, in float64 and working coordinates. */
 export class CpuView {
   private readonly arcs = new ArcList();
+  /** Scratch space for a triangle in the axes of the view. */
+  private readonly corners = new Float64Array(9);
   private readonly outline = new ArcList();
   private readonly sweep = new Sweep();
   private frame = frameAt([0, 0, 0]);
@@ -23,12 +25,12 @@ export class CpuView {
 
   lookFrom(eye: Vec3): this {
     let frame: ViewFrame = frameAt(eye);
-    let cover = coverBehind(this.subject, frame);
+    let cover = coverBehind(this.subject, frame, this.corners);
     for (let nudges = 0; cover === undefined && nudges < MAX_NUDGES; nudges++) {
       frame = frameAt(add(eye, scale(NUDGE, 3 ** nudges)));
-      cover = coverBehind(this.subject, frame);
+      cover = coverBehind(this.subject, frame, this.corners);
     }
-    findSilhouette(this.subject, frame, this.arcs);
+    findSilhouette(this.subject, frame, this.arcs, this.corners);
     this.sweep.trace(this.arcs, cover ?? 0, this.outline);
     this.frame = frame;
     this.isCoveredBehind = Boolean(cover);

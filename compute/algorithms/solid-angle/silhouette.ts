@@ -8,10 +8,14 @@ const DOUBT = 1e-13;
 /** Keeps heights finite on an arc that runs along a meridian. */
 const STEEPEST = 1e-30;
 
-const corners = new Float64Array(9);
-
 /** Puts a point, in the axes of the view, in `corners`. */
-function look({ points }: Subject, { across, down, ahead, distance }: ViewFrame, point: number, at: number): void {
+function look(
+  { points }: Subject,
+  { across, down, ahead, distance }: ViewFrame,
+  point: number,
+  corners: Float64Array,
+  at: number,
+): void {
   const x = points[3 * point];
   const y = points[3 * point + 1];
   const z = points[3 * point + 2];
@@ -24,7 +28,7 @@ function look({ points }: Subject, { across, down, ahead, distance }: ViewFrame,
  * Lists the edges across which the cover count changes: those with more triangles on one side of the plane through
  * the eye than on the other.
  */
-export function findSilhouette(subject: Subject, frame: ViewFrame, arcs: ArcList): void {
+export function findSilhouette(subject: Subject, frame: ViewFrame, arcs: ArcList, corners: Float64Array): void {
   const { cones, edges, planes } = subject;
   const [x, y, z] = frame.eye;
   arcs.count = 0;
@@ -43,15 +47,15 @@ export function findSilhouette(subject: Subject, frame: ViewFrame, arcs: ArcList
       if (toOwn * onLeft < 0) continue;
       const surplusOnLeft = Math.sign(toOwn) + Math.sign(onLeft);
       if (surplusOnLeft === 0) continue;
-      look(subject, frame, edges[at], 0);
-      look(subject, frame, edges[at + 1], 3);
-      addArcs(arcs, surplusOnLeft);
+      look(subject, frame, edges[at], corners, 0);
+      look(subject, frame, edges[at + 1], corners, 3);
+      addArcs(arcs, corners, surplusOnLeft);
     }
   }
 }
 
 /** Adds the arc between the first two `corners`, cut at the sectors' ends. */
-function addArcs(arcs: ArcList, surplusOnLeft: number): void {
+function addArcs(arcs: ArcList, corners: Float64Array, surplusOnLeft: number): void {
   const start = longitudeOf(corners[0], corners[1]);
   const end = longitudeOf(corners[3], corners[4]);
   if (start === end) return;
@@ -77,7 +81,7 @@ function addArcs(arcs: ArcList, surplusOnLeft: number): void {
 }
 
 /** How many triangles lie straight behind the eye. Undefined if the eye is on one, or that ray grazes an edge. */
-export function coverBehind(subject: Subject, frame: ViewFrame): number | undefined {
+export function coverBehind(subject: Subject, frame: ViewFrame, corners: Float64Array): number | undefined {
   const { spheres, surface, planes } = subject;
   const { across, down, ahead, distance } = frame;
   let cover = 0;
@@ -90,15 +94,15 @@ export function coverBehind(subject: Subject, frame: ViewFrame): number | undefi
     for (let corner = first; corner < Math.min(surface.indices.length, first + 3 * CLUSTER); corner += 3) {
       const plane = 4 * (corner / 3 + 1);
       if (planes[plane] === 0 && planes[plane + 1] === 0 && planes[plane + 2] === 0) continue;
-      for (let k = 0; k < 3; k++) look(subject, frame, surface.indices[corner + k], 3 * k);
-      cover += crossingBehind();
+      for (let k = 0; k < 3; k++) look(subject, frame, surface.indices[corner + k], corners, 3 * k);
+      cover += crossingBehind(corners);
     }
   }
   return Number.isNaN(cover) ? undefined : cover;
 }
 
 /** 1 if the ray behind the eye meets the triangle in `corners`, 0 if not, and NaN if that is in doubt. */
-function crossingBehind(): number {
+function crossingBehind(corners: Float64Array): number {
   const u = corners[3] * corners[7] - corners[4] * corners[6];
   const v = corners[6] * corners[1] - corners[7] * corners[0];
   const w = corners[0] * corners[4] - corners[1] * corners[3];

@@ -5,23 +5,13 @@ import { add, subtract, vectorAt } from '../../../geometry/vector.ts';
 import { BLOCKED_KEY, DEAD_KEY, INTERIOR, STALE_KEY, TUNING } from '../collapser.ts';
 import { commonPlanes, facesPlane, hasPlane, MAX_PLANES, PLANE_BITS } from '../holds.ts';
 import type { BatchGuard } from './batch-guard.ts';
-import { collapseCost, costVertex, isKept, merged, step } from './cost.ts';
-import { AREA, addShifted, type CollapseState, errorAt, QUADRIC_WORDS } from './state.ts';
+import { collapseCost, costVertex, isKept } from './cost.ts';
+import { AREA, addShifted, type CollapseState, errorAt, MAX_EDGE_TRIANGLES, QUADRIC_WORDS } from './state.ts';
 
-const MAX_EDGE_TRIANGLES = 4;
 /** Below any cost, but enough to mark a vertex as once refused. */
 const LOWEST_FLOOR = 1e-35;
 /** A collapse that would cross may go where its error is this many times as large. */
 const DETOUR_ERROR = 2;
-/** For each triangle on the edge: its third vertex, and its wedges at the kept and the gone end. */
-const apexes = new Int32Array(MAX_EDGE_TRIANGLES);
-const keptWedges = new Int32Array(MAX_EDGE_TRIANGLES);
-const goneWedges = new Int32Array(MAX_EDGE_TRIANGLES);
-let edgeTriangles = 0;
-const place = new Float32Array(3);
-const facing = new Float64Array(3);
-const shifted = new Float64Array(QUADRIC_WORDS);
-const unshifted = new Float32Array(QUADRIC_WORDS);
 
 /** Checks the vertex's cheapest collapse. If it is not allowed, the vertex's floor is raised past it. */
 function examine(state: CollapseState, vertex: number): boolean {
@@ -29,7 +19,7 @@ function examine(state: CollapseState, vertex: number): boolean {
   const kept = isKept(state, vertex, partner) ? vertex : partner;
   const gone = vertex + partner - kept;
   collapseCost(state, kept, gone);
-  const { positions, facings, quadrics } = state;
+  const { positions, facings, quadrics, merged, step, place, facing } = state;
   const fraction = quadrics[QUADRIC_WORDS * gone + AREA] / (merged[AREA] + 1e-20);
   for (let axis = 0; axis < 3; axis++) {
     place[axis] = positions[3 * kept + axis] + step[axis];
@@ -51,7 +41,7 @@ function examine(state: CollapseState, vertex: number): boolean {
 
 /** Whether the collapse makes no crossing, at its own place or at one of the guard's, which then becomes its place. */
 function findsRoom(state: CollapseState, guard: BatchGuard, kept: number, gone: number): boolean {
-  const { positions, planeSolver, kinds } = state;
+  const { positions, planeSolver, kinds, merged, step, place, facing } = state;
   if (guard.allows(state, kept, gone, place)) return true;
   if (kinds[kept] !== INTERIOR) return false;
   const from = vectorAt(positions, kept);
@@ -95,31 +85,33 @@ export function tryCollapse(state: CollapseState, vertex: number): number {
   if (state.held) state.held[kept] = state.mergedPlanes;
   mergeVertices(state, kept, vertex + partner - kept);
   relink(state, kept, vertex + partner - kept);
-  return edgeTriangles;
+  return state.edgeTriangles;
 }
 
-function findEdge({ vertexAt, heads, nexts, wedges }: CollapseState, kept: number, gone: number): boolean {
-  edgeTriangles = 0;
+function findEdge(state: CollapseState, kept: number, gone: number): boolean {
+  const { vertexAt, heads, nexts, wedges, apexes, keptWedges, goneWedges } = state;
+  let count = 0;
   for (let corner = heads[gone]; corner >= 0; corner = nexts[corner]) {
     const next = nextCorner(corner);
     const previous = previousCorner(corner);
     if (vertexAt[next] !== kept && vertexAt[previous] !== kept) continue;
-    if (edgeTriangles === MAX_EDGE_TRIANGLES) return false;
+    if (count === MAX_EDGE_TRIANGLES) return false;
     const isNext = vertexAt[next] === kept;
-    apexes[edgeTriangles] = vertexAt[isNext ? previous : next];
-    keptWedges[edgeTriangles] = wedges ? wedges[isNext ? next : previous] : 0;
-    goneWedges[edgeTriangles++] = wedges ? wedges[corner] : 0;
+    apexes[count] = vertexAt[isNext ? previous : next];
+    keptWedges[count] = wedges ? wedges[isNext ? next : previous] : 0;
+    goneWedges[count++] = wedges ? wedges[corner] : 0;
   }
-  return edgeTriangles > 0;
+  state.edgeTriangles = count;
+  return count > 0;
 }
 
-function placeIn(values: Int32Array, value: number): number {
-  for (let i = 0; i < edgeTriangles; i++) if (values[i] === value) return i;
+function placeIn(values: Int32Array, count: number, value: number): number {
+  for (let i = 0; i < count; i++) if (values[i] === value) return i;
   return -1;
 }
 
 function keepsTopology(state: CollapseState, kept: number, gone: number): boolean {
-  const { vertexAt, heads, nexts, wedges, kinds, marks } = state;
+  const { vertexAt, heads, nexts, wedges, kinds, marks, apexes, keptWedges, goneWedges, edgeTriangles } = state;
   const isSeam = edgeTriangles === 2 && keptWedges[0] !== keptWedges[1] && goneWedges[0] !== goneWedges[1];
   if (kinds[gone] !== INTERIOR && edgeTriangles === 2 && !isSeam) return false;
 
@@ -133,9 +125,9 @@ function keepsTopology(state: CollapseState, kept: number, gone: number): boolea
       const b = vertexAt[nextCorner(corner)];
       const c = vertexAt[previousCorner(corner)];
       if (b < 0 || b === other || c === other) continue;
-      const side = wedges ? placeIn(isGone ? goneWedges : keptWedges, wedges[corner]) : 0;
-      const isApexB = placeIn(apexes, b) >= 0;
-      const isApexC = placeIn(apexes, c) >= 0;
+      const side = wedges ? placeIn(isGone ? goneWedges : keptWedges, edgeTriangles, wedges[corner]) : 0;
+      const isApexB = placeIn(apexes, edgeTriangles, b) >= 0;
+      const isApexC = placeIn(apexes, edgeTriangles, c) >= 0;
       if (side >= 0) sidesLeft |= 1 << side;
       if (isApexB && isApexC) spanning |= 1 << isGone;
       if (!isGone) marks[b] = marks[c] = mark;
@@ -150,7 +142,7 @@ function keepsTopology(state: CollapseState, kept: number, gone: number): boolea
 
 /** No triangle of `vertex` that stays may turn over or away from the surface, become a sliver or grow too long. */
 function keepsShape(
-  { positions, vertexAt, heads, nexts, rules, held, mergedPlanes, mesh }: CollapseState,
+  { positions, vertexAt, heads, nexts, rules, held, mergedPlanes, mesh, place, facing }: CollapseState,
   vertex: number,
   other: number,
 ): boolean {
@@ -193,7 +185,7 @@ function keepsShape(
 }
 
 function dentsFace(
-  { positions, vertexAt, heads, nexts, held, dents, mergedPlanes }: CollapseState,
+  { positions, vertexAt, heads, nexts, held, dents, mergedPlanes, place }: CollapseState,
   kept: number,
   gone: number,
 ): boolean {
@@ -233,7 +225,7 @@ function dentsFace(
 }
 
 function mergeVertices(
-  { positions, facings, quadrics, fields, fieldWords }: CollapseState,
+  { positions, facings, quadrics, fields, fieldWords, merged, step, place, facing, quadric, unshifted }: CollapseState,
   kept: number,
   gone: number,
 ): void {
@@ -255,10 +247,10 @@ function mergeVertices(
 
   for (let i = 0; i < QUADRIC_WORDS; i++) {
     unshifted[i] = merged[i];
-    shifted[i] = 0;
+    quadric[i] = 0;
   }
-  addShifted(shifted, unshifted, 0, step[0], step[1], step[2]);
-  for (let i = 0; i < QUADRIC_WORDS; i++) quadrics[QUADRIC_WORDS * kept + i] = shifted[i];
+  addShifted(quadric, unshifted, 0, step[0], step[1], step[2]);
+  for (let i = 0; i < QUADRIC_WORDS; i++) quadrics[QUADRIC_WORDS * kept + i] = quadric[i];
   for (let axis = 0; axis < 3; axis++) {
     positions[3 * kept + axis] = place[axis];
     facings[3 * kept + axis] = facing[axis];
@@ -266,7 +258,7 @@ function mergeVertices(
 }
 
 function relink(state: CollapseState, kept: number, gone: number): void {
-  const { vertexAt, heads, nexts, wedges, keys } = state;
+  const { vertexAt, heads, nexts, wedges, keys, keptWedges, goneWedges, edgeTriangles } = state;
   for (let corner = heads[gone], next = 0; corner >= 0; corner = next) {
     next = nexts[corner];
     if (vertexAt[corner] < 0) continue;
@@ -278,7 +270,7 @@ function relink(state: CollapseState, kept: number, gone: number): void {
       continue;
     }
     vertexAt[corner] = kept;
-    if (wedges) wedges[corner] = keptWedges[placeIn(goneWedges, wedges[corner])];
+    if (wedges) wedges[corner] = keptWedges[placeIn(goneWedges, edgeTriangles, wedges[corner])];
     nexts[corner] = heads[kept];
     heads[kept] = corner;
   }

@@ -3,12 +3,8 @@
 import { mix32 } from '../../../core/random.ts';
 import { nextCorner, previousCorner } from '../../../geometry/topology/triangles.ts';
 import { BLOCKED_KEY, DEAD_KEY, FIXED, INTERIOR, TUNING } from '../collapser.ts';
-import { solution, solveDamped } from '../solve.ts';
+import { solveDamped } from '../solve.ts';
 import { AREA, addShifted, addSquare, type CollapseState, errorAt, LINEAR, QUADRIC_WORDS, VOLUME } from './state.ts';
-
-/** Results of the last `collapseCost`: the merged quadric about the kept vertex, and the new place relative to that vertex. */
-export const merged = new Float64Array(QUADRIC_WORDS);
-export const step = solution;
 
 /** Whether `a` is the end that stays. */
 export function isKept({ kinds }: CollapseState, a: number, b: number): boolean {
@@ -17,7 +13,7 @@ export function isKept({ kinds }: CollapseState, a: number, b: number): boolean 
 
 /** Infinity for a collapse that is not allowed. */
 export function collapseCost(state: CollapseState, kept: number, gone: number): number {
-  const { positions, quadrics, kinds, rules } = state;
+  const { positions, quadrics, kinds, rules, merged } = state;
   if (kinds[gone] === FIXED) return Infinity;
   const x = positions[3 * gone] - positions[3 * kept];
   const y = positions[3 * gone + 1] - positions[3 * kept + 1];
@@ -34,7 +30,7 @@ export function collapseCost(state: CollapseState, kept: number, gone: number): 
 
 /** Brings `step` into the planes of the flat faces that either end is on, and returns the error there. */
 function holdToPlanes(state: CollapseState, kept: number, gone: number, error: number): number {
-  const { held, planeSolver } = state;
+  const { held, planeSolver, merged, step } = state;
   state.mergedPlanes = held?.[kept] ?? 0;
   if (!held || !planeSolver || (held[kept] | held[gone]) === 0 || state.kinds[kept] === FIXED) return error;
   state.mergedPlanes = planeSolver.gather(held[kept], held[gone], state.positions, 3 * kept, step);
@@ -49,7 +45,7 @@ function holdToPlanes(state: CollapseState, kept: number, gone: number, error: n
   }
   // Pulling towards the free solution, not the midpoint, leaves the corner of a border where it is.
   const pull = state.rules.midpointPull * (q[0] + q[3] + q[5]) + 1e-12;
-  planeSolver.solve(q, 0, pull, pull * x - q[LINEAR], pull * y - q[LINEAR + 1], pull * z - q[LINEAR + 2]);
+  planeSolver.solve(q, 0, pull, pull * x - q[LINEAR], pull * y - q[LINEAR + 1], pull * z - q[LINEAR + 2], step);
   return errorAt(q, 0, step[0], step[1], step[2]);
 }
 
@@ -72,6 +68,7 @@ function costOf(error: number, area: number, lengthSquared: number, a: number, b
 }
 
 function placeByQuadric(state: CollapseState, kept: number, gone: number, x: number, y: number, z: number): number {
+  const { merged, step } = state;
   const q = merged;
   if (state.kinds[kept] === FIXED) {
     step.fill(0);
@@ -86,13 +83,14 @@ function placeByQuadric(state: CollapseState, kept: number, gone: number, x: num
     pull * fraction * x - q[LINEAR],
     pull * fraction * y - q[LINEAR + 1],
     pull * fraction * z - q[LINEAR + 2],
+    step,
   );
   return errorAt(q, 0, step[0], step[1], step[2]);
 }
 
 /** Two sets of linear fits, pooled, gain the square of the difference between their means. */
 function addFieldDifferences(
-  { fields, fieldWords }: CollapseState,
+  { fields, fieldWords, merged }: CollapseState,
   kept: number,
   gone: number,
   x: number,
@@ -118,6 +116,7 @@ function addFieldDifferences(
 
 /** Tries the midpoint and both ends. The error is the square of the volume, by area; the quadric holds only lines and attributes. */
 function placeByVolume(state: CollapseState, kept: number, gone: number, x: number, y: number, z: number): number {
+  const { merged, step } = state;
   const [byKept, byGone] = [sweptVolume(state, kept, x, y, z), sweptVolume(state, gone, x, y, z)];
   const before = merged[VOLUME];
   let least = Infinity;

@@ -2,18 +2,11 @@
 import { mix32 } from '../../../core/random.ts';
 import { areaVector } from '../../../geometry/distance/closest-point.ts';
 import { nextCorner, previousCorner } from '../../../geometry/topology/triangles.ts';
-import { DEAD_KEY, FIXED, INTERIOR, MAX_VALENCE, ON_LINE, TUNING } from '../collapser.ts';
+import { DEAD_KEY, FIXED, INTERIOR, ON_LINE, TUNING } from '../collapser.ts';
 import { AREA, addSquare, type CollapseState, QUADRIC_WORDS } from './state.ts';
 
-const quadric = new Float64Array(QUADRIC_WORDS);
-const normal = new Float64Array(3);
-const facing = new Float64Array(3);
-const gradient = new Float64Array(3);
-const ring = new Int32Array(2 * MAX_VALENCE);
-const ringCorners = new Int32Array(2 * MAX_VALENCE);
-
 export function startVertex(state: CollapseState, vertex: number): void {
-  const { mesh, heads, nexts, vertexAt, wedges } = state;
+  const { mesh, heads, nexts, vertexAt, wedges, quadric, normal, facing, ring, ringCorners } = state;
   if (heads[vertex] < 0) {
     state.keys[vertex] = DEAD_KEY;
     return;
@@ -37,7 +30,7 @@ export function startVertex(state: CollapseState, vertex: number): void {
     imbalance = (imbalance + mix32(ring[size]) - mix32(ring[size + 1])) | 0;
   }
 
-  anchorTip(state.rules.tipWeight);
+  anchorTip(state);
   for (let axis = 0; axis < 3; axis++) state.facings[3 * vertex + axis] = facing[axis] / (quadric[AREA] + 1e-20);
 
   let borders = 0;
@@ -54,7 +47,8 @@ export function startVertex(state: CollapseState, vertex: number): void {
     const isSeam =
       wedges !== undefined &&
       others > 0 &&
-      (wedges[ringCorners[i]] !== wedges[ringCorners[other]] || wedges[ownCorner(i)] !== wedges[ownCorner(other)]);
+      (wedges[ringCorners[i]] !== wedges[ringCorners[other]] ||
+        wedges[ownCorner(ringCorners, i)] !== wedges[ownCorner(ringCorners, other)]);
     if (others === 0) borders++;
     if (isSeam) seamSides++;
     if (others === 0 || isSeam) addLinePlane(state, vertex, ring[i], (ringCorners[i] / 3) | 0, isSeam ? 0.5 : 1);
@@ -73,23 +67,23 @@ export function startVertex(state: CollapseState, vertex: number): void {
   }
 }
 
-function ownCorner(at: number): number {
-  return (at % 2 === 0 ? previousCorner : nextCorner)(ringCorners[at]);
+function ownCorner(corners: Int32Array, at: number): number {
+  return (at % 2 === 0 ? previousCorner : nextCorner)(corners[at]);
 }
 
 /** Planes alone would let a spike or a fin shrink for free, so its tip is held in the direction that it points. */
-function anchorTip(tipWeight: number): void {
+function anchorTip({ rules, quadric, facing }: CollapseState): void {
   const size = Math.sqrt(facing[0] ** 2 + facing[1] ** 2 + facing[2] ** 2);
   const fold = 1 - size / (quadric[AREA] + 1e-20);
   if (fold <= TUNING.tipFold) return;
-  const weight = quadric[AREA] * tipWeight * (fold - TUNING.tipFold) ** 2;
+  const weight = quadric[AREA] * rules.tipWeight * (fold - TUNING.tipFold) ** 2;
   if (fold < TUNING.shapelessFold) addSquare(quadric, weight / (size * size), facing[0], facing[1], facing[2], 0);
   else for (const diagonal of [0, 3, 5]) quadric[diagonal] += weight;
 }
 
 /** The plane through an edge, square to its triangle. */
 function addLinePlane(
-  { mesh }: CollapseState,
+  { mesh, quadric, normal }: CollapseState,
   vertex: number,
   neighbour: number,
   triangle: number,
@@ -111,7 +105,7 @@ function addLinePlane(
 
 /** Each channel's mean gradient goes in the fields, and the spread of its gradients in the quadric. */
 function startFields(state: CollapseState, vertex: number): void {
-  const { mesh, fields, heads, nexts } = state;
+  const { mesh, fields, heads, nexts, quadric, gradient } = state;
   const at = state.fieldWords * vertex;
   fields[at] = quadric[AREA];
   for (let channel = 0; channel < mesh.channelCount && quadric[AREA] > 0; channel++) {
@@ -136,7 +130,7 @@ function startFields(state: CollapseState, vertex: number): void {
 }
 
 /** Returns the corner's share of its triangle's area. */
-function findGradient({ mesh }: CollapseState, corner: number, channel: number): number {
+function findGradient({ mesh, normal, gradient }: CollapseState, corner: number, channel: number): number {
   const { positions, indices, channels, channelCount, wedges = indices } = mesh;
   const twiceArea = areaVector(mesh, (corner / 3) | 0, normal);
   const b = nextCorner(corner);

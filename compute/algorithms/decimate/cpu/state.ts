@@ -1,4 +1,4 @@
-import { type CollapseRules, STALE_KEY, type WorkMesh } from '../collapser.ts';
+import { type CollapseRules, MAX_VALENCE, STALE_KEY, type WorkMesh } from '../collapser.ts';
 import { linkCorners } from '../corner-links.ts';
 import { DentTally, PlaneSolver } from '../holds.ts';
 import type { BatchGuard } from './batch-guard.ts';
@@ -9,6 +9,7 @@ export const LINEAR = 6;
 export const CONSTANT = 9;
 export const AREA = 10;
 export const VOLUME = 11;
+export const MAX_EDGE_TRIANGLES = 4;
 
 /** The CPU's copy of what mesh.wgsl keeps. Links are signed here, so that the end of a list is a small integer. */
 export class CollapseState {
@@ -38,6 +39,25 @@ export class CollapseState {
   mergedPlanes = 0;
   readonly planeSolver: PlaneSolver | undefined;
   readonly dents: DentTally | undefined;
+
+  /** Of the collapse that was last costed: the merged quadric about the kept vertex, and the new place relative to it. */
+  readonly merged = new Float64Array(QUADRIC_WORDS);
+  readonly step = new Float64Array(3);
+  /** Of the collapse that was last examined: its place, and for each triangle on its edge the third vertex and the wedges at both ends. */
+  readonly place = new Float32Array(3);
+  edgeTriangles = 0;
+  readonly apexes = new Int32Array(MAX_EDGE_TRIANGLES);
+  readonly keptWedges = new Int32Array(MAX_EDGE_TRIANGLES);
+  readonly goneWedges = new Int32Array(MAX_EDGE_TRIANGLES);
+
+  // Scratch space.
+  readonly quadric = new Float64Array(QUADRIC_WORDS);
+  readonly unshifted = new Float32Array(QUADRIC_WORDS);
+  readonly normal = new Float64Array(3);
+  readonly facing = new Float64Array(3);
+  readonly gradient = new Float64Array(3);
+  readonly ring = new Int32Array(2 * MAX_VALENCE);
+  readonly ringCorners = new Int32Array(2 * MAX_VALENCE);
 
   constructor(
     readonly mesh: WorkMesh,

@@ -84,12 +84,13 @@ export function groupCharges(charges: Float32Array): Float32Array {
       addParts(middle, end, axis + 1, bit);
     }
   };
+  const sums = new Float64Array(SPREAD);
   const addGroup = (first: number, end: number): void => {
     const at = CHARGE_FLOATS * used++;
     if (end - first === 1) for (let i = 0; i < SPREAD; i++) tree[at + i] = charges[order[first] + i];
     else {
       const members = order.subarray(first, end);
-      summarize(charges, members, tree.subarray(at));
+      summarize(charges, members, tree.subarray(at), sums);
       const bit = highestDifference(charges, members);
       if (bit > 0) addParts(first, end, 0, bit);
       else for (let i = first; i < end; i++) addGroup(i, i + 1);
@@ -110,9 +111,7 @@ function highestDifference(charges: Float32Array, members: Uint32Array): number 
   return differences === 0 ? 0 : 1 << (31 - Math.clz32(differences));
 }
 
-const sums = new Float64Array(SPREAD);
-
-function summarize(charges: Float32Array, members: Uint32Array, group: Float32Array): void {
+function summarize(charges: Float32Array, members: Uint32Array, group: Float32Array, sums: Float64Array): void {
   sums.fill(0);
   for (const at of members) {
     const size = charges[at + SIZE];
