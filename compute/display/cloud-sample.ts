@@ -4,6 +4,7 @@ import { type Bounds, unionOf } from '../geometry/bounds.ts';
 import { typicalSpacing } from '../geometry/cloud/chunk-spacing.ts';
 import type { Chunk, CloudData } from '../geometry/cloud/cloud.ts';
 import { axisOf } from '../geometry/cloud/point-fields.ts';
+import { Reusable } from '../geometry/cloud/reusable.ts';
 import type { UpAxis } from '../geometry/frame.ts';
 import { subtract, type Vec3 } from '../geometry/vector.ts';
 import { columnColors, scaleColors } from './colors.ts';
@@ -51,16 +52,17 @@ export async function sampleCloud(
   const attribute = cloud.attributes.find(({ name }) => name === colorBy);
   const positions = new Float32Array(3 * total);
   const colors = new Uint8Array(attribute ? 3 * total : 0);
+  const room = new Reusable(Uint8Array);
 
   for (const chunk of cloud.chunks) {
     await job.advance('Preparing the view', chunk.first / cloud.pointCount);
     const at = sampledBefore(chunk.first);
     const picks = evenPicks(chunk.count, sampledBefore(chunk.first + chunk.count) - at);
-    const picked = new Float32Array((await readPicks(job.store, cloud.positions, 12, chunk.first, picks)).buffer);
+    const picked = new Float32Array((await readPicks(job.store, cloud.positions, 12, chunk.first, picks, room)).buffer);
     const shift = subtract(chunk.origin, origin);
     for (let i = 0; i < picked.length; i++) positions[3 * at + i] = picked[i] + shift[i % 3];
     if (!attribute) continue;
-    const bytes = await readPicks(job.store, attribute.values, elementBytes(attribute), chunk.first, picks);
+    const bytes = await readPicks(job.store, attribute.values, elementBytes(attribute), chunk.first, picks, room);
     colors.set(columnColors(attribute, { ...formatOf(attribute), bytes }), 3 * at);
   }
 

@@ -38,7 +38,7 @@ function plainSurroundings(volume: ScalarVolume): Surroundings {
   const count = other.filter((value) => (value - background) / (own - background) > 0.5).length;
   if (count === 0 || count > MOST_OTHER * values.length || rest.length > 0.1 * other.length)
     throw new InputError(
-      `the scan shows more than one vessel on an even background; give a point in the vessel with ${mention('from')}, or a mask of it`,
+      `the scan shows more than one vessel on an even background; give a point in the vessel with ${mention('from')}, or make a mask of it with Threshold or Grow`,
     );
   return other === brighter ? { own, darker: background } : { own, brighter: background };
 }

@@ -3,6 +3,7 @@ import { type Attribute, type Column, columnValues, elementBytes, formatOf } fro
 import { coveredArea } from '../../geometry/cloud/chunk-spacing.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { axisOf } from '../../geometry/cloud/point-fields.ts';
+import { Reusable } from '../../geometry/cloud/reusable.ts';
 import { subtract, type Vec3 } from '../../geometry/vector.ts';
 import { type ColorScale, type Colouring, colouringAttribute } from '../color-scale.ts';
 import { columnColors, countsViews, stopsFor } from '../colors.ts';
@@ -68,17 +69,20 @@ export async function readPatch(
   const attribute = colouringAttribute(colouring);
   const bytes = new Uint8Array(POINT_BYTES * quotas.reduce((sum, quota) => sum + quota, 0));
   const patch = patchIn(bytes.buffer);
+  const room = new Reusable(Uint8Array);
   let done = 0;
   for (const [index, chunk] of data.chunks.entries()) {
     await job.advance('Preparing the view', index / quotas.length);
     const picks = evenPicks(chunk.count, quotas[index], clump);
-    const positions = new Float32Array((await readPicks(job.store, data.positions, 12, chunk.first, picks)).buffer);
+    const positions = new Float32Array(
+      (await readPicks(job.store, data.positions, 12, chunk.first, picks, room)).buffer,
+    );
     const shift = subtract(chunk.origin, origin);
     for (let at = 0; at < positions.length; at++) patch.positions[3 * done + at] = positions[at] + shift[at % 3];
     const spacing = Math.sqrt((coveredArea(chunk) * clumpiness(chunk.count, picks.length, clump)) / picks.length);
     patch.spacings.fill(Math.min(maxSpacing, spacing), done, done + picks.length);
     if (attribute) {
-      const picked = await readPicks(job.store, attribute.values, elementBytes(attribute), chunk.first, picks);
+      const picked = await readPicks(job.store, attribute.values, elementBytes(attribute), chunk.first, picks, room);
       shade(patch, done, attribute, { ...formatOf(attribute), bytes: picked }, base);
     } else {
       const axis = axisOf(up);

@@ -1,5 +1,6 @@
 import { mix32 } from '../../core/random.ts';
 import type { BlobRef, StoreReader } from '../../core/store.ts';
+import type { Reusable } from '../../geometry/cloud/reusable.ts';
 import { gather } from '../../geometry/reorder.ts';
 
 /** Reading through a gap of up to this many bytes is quicker than starting another read. */
@@ -36,27 +37,17 @@ export async function readPicks(
   size: number,
   first: number,
   picks: Uint32Array,
+  room: Reusable<Uint8Array>,
 ): Promise<Uint8Array> {
   const picked = new Uint8Array(picks.length * size);
   for (let start = 0, end = 1; start < picks.length; start = end++) {
     while (end < picks.length && (picks[end] - picks[end - 1]) * size <= MAX_GAP_BYTES) end++;
-    const run = scratch((picks[end - 1] - picks[start] + 1) * size);
+    const run = room.take((picks[end - 1] - picks[start] + 1) * size);
     await store.read(blob, (first + picks[start]) * size, run);
     const least = picks[start];
     const within = picks.slice(start, end);
     for (let i = 0; i < within.length; i++) within[i] -= least;
     picked.set(gather(run, size, within), start * size);
-    spare = run.buffer;
   }
   return picked;
-}
-
-/** Taken while it is in use, so that two readers never share it. */
-let spare: ArrayBufferLike | undefined;
-
-/** Fresh memory for every read would cost more than the read. */
-function scratch(bytes: number): Uint8Array {
-  const buffer = spare && spare.byteLength >= bytes ? spare : new ArrayBuffer(bytes);
-  spare = undefined;
-  return new Uint8Array(buffer, 0, bytes);
 }
