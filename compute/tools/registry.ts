@@ -21,7 +21,7 @@ const GROUPS: Record<string, string[]> = {
   Skeletons: ['skeleton', 'centre-line', 'straighten'],
   Views: ['isoptic', 'solid-angle', 'solid-angle-slice', 'camera-path', 'coverage'],
   Photos: ['occlusion', 'colorize', 'photos-of-point', 'place-cameras'],
-  Clouds: ['crop', 'subsample', 'filter', 'normals'],
+  Clouds: ['crop', 'subsample', 'filter', 'ground', 'normals'],
   Edit: ['transform', 'align', 'reproject', 'select', 'merge', 'nearest'],
 };
 

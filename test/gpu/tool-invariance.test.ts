@@ -44,11 +44,11 @@ const DISCRETE_TOOLS = [
   ...['occlusion', 'colorize', 'drill'],
 ];
 /** Their settings name the axes, or their results start from one, so they are turned by quarters about the vertical. */
-const ALONG_AXES = ['crop', 'solid-angle-slice', 'camera-path', 'transform'];
+const ALONG_AXES = ['ground', 'crop', 'solid-angle-slice', 'camera-path', 'transform'];
 
 /** Counts of elements, which follow a grid's angle and any repeats. */
 const TALLIES = /[vV]oxels$|^voxelSize$|[tT]riangles$|[pP]oints$|^(vertices|nodes|chunks|passes|batches)$/;
-const OF_REPEATS = /^(seen|unseen|colored|pointViews|projected|removed|selected|undetermined|hidden)$|Removed$/;
+const OF_REPEATS = /^(ground|seen|unseen|colored|pointViews|projected|removed|selected|undetermined|hidden)$|Removed$/;
 /** They describe a mesh as it is stored, so its repeated faces count. */
 const AS_STORED = { health: /./, sample: /area|spacing/, coverage: /rea$/ };
 

@@ -1,4 +1,5 @@
 import { CUT_CHARTS, PACK_CHARTS } from '../../algorithms/atlas/tasks.ts';
+import { CLASSIFY_TILE } from '../../algorithms/terrain/ground/tasks.ts';
 import { FIT_PATCHES } from '../../algorithms/visibility/patches/tasks.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
@@ -14,6 +15,7 @@ const STORE_TASKS: StoreTask[] = [
   CHUNK_BUCKET,
   CUT_CHARTS,
   PACK_CHARTS,
+  CLASSIFY_TILE,
   DECODE_LAZ,
   ENCODE_LAZ,
   FIT_PATCHES,

@@ -1,4 +1,4 @@
-import { Crop, Funnel, Grid3x3, MoveUpRight } from 'lucide-react';
+import { Crop, Funnel, Grid3x3, Mountain, MoveUpRight } from 'lucide-react';
 import type { Feature } from '../../panels/feature.ts';
 import { CloudSettings } from './cloud-settings.tsx';
 import { CropSettings } from './crop-settings.tsx';
@@ -10,6 +10,7 @@ export const feature: Feature = {
     crop: { icon: Crop, alsoOn: 'Scans', Settings: CropSettings },
     subsample: { icon: Grid3x3 },
     filter: { icon: Funnel, Settings: FilterSettings },
+    ground: { icon: Mountain },
     normals: { icon: MoveUpRight },
   },
   LayerSection: CloudSettings,

@@ -1,0 +1,138 @@
+import { InputError } from '../../../core/errors.ts';
+import { median } from '../../../core/quantile.ts';
+import { MEGABYTE } from '../../../core/scalars.ts';
+import { counted } from '../../../core/wording.ts';
+import { columnValues, readColumn, withAttribute } from '../../../geometry/attribute.ts';
+import { AttributeWriter } from '../../../geometry/attribute-writer.ts';
+import type { Chunk, CloudData } from '../../../geometry/cloud/cloud.ts';
+import { RETURN_COUNT, RETURN_NUMBER } from '../../../geometry/cloud/las-metadata.ts';
+import { axisOf, holdsClasses } from '../../../geometry/cloud/point-fields.ts';
+import { inOrder, workersFor } from '../../../parallel/tasks.ts';
+import type { ComputeContext } from '../../context.ts';
+import { CLASSIFICATION, GROUND_CLASS, UNCLASSIFIED } from './classes.ts';
+import type { TileRequest } from './classify-tile.ts';
+import { groundScale, spacingInPlan } from './scale.ts';
+import { CLASSIFY_TILE } from './tasks.ts';
+import { type Lattice, planTiles } from './tiles.ts';
+
+const LEAST_POINTS = 16;
+const TILE_BYTES = 240 * MEGABYTE;
+
+/** Each follows the cloud if it is left out. */
+export interface GroundOptions {
+  cell?: number;
+  /** How far above the terrain a point may lie. */
+  tolerance?: number;
+}
+
+export interface Ground {
+  /** Ground has class 2. Other points keep their class, except that 0 and 2 become 1. */
+  data: CloudData;
+  /** How many points are ground. */
+  ground: number;
+  cell: number;
+}
+
+/**
+ * Classifies the bare earth, tile by tile; `classifyTile` has the method. Time is linear in the points and the area,
+ * and memory is one tile's for each thread.
+ */
+export async function classifyGround(
+  { job, clock, up, units }: ComputeContext,
+  cloud: CloudData,
+  options: GroundOptions,
+): Promise<Ground> {
+  const { store } = job;
+  if (!cloud.bounds || cloud.pointCount < LEAST_POINTS)
+    throw new InputError(`the cloud has ${counted(cloud.pointCount, 'point')}, too few to find the ground in`);
+  const upAxis = axisOf(up);
+  const northAxis = 3 - upAxis;
+  const spacing = await clock.time('spacing', () => spacingInPlan(store, cloud, northAxis));
+  if (!(spacing > 0)) throw new InputError(`the points cover no area when seen from above, with ${up} up`);
+  const { metre, cell: usualCell } = groundScale(spacing, cloud.pointCount, units);
+  const cell = options.cell ?? usualCell;
+  if (cell < spacing / 4)
+    throw new InputError(`the cell is far smaller than the points' spacing, which is ${spacing.toPrecision(2)}`);
+  const { min } = cloud.bounds;
+  const level = median(cloud.chunks.map(({ origin }) => origin[upAxis]));
+  const lattice: Lattice = {
+    east: min[0] - 2 * cell,
+    north: min[northAxis] - 2 * cell,
+    level,
+    cell,
+    northAxis,
+    upAxis,
+  };
+  const tiles = await planTiles(job, cloud, lattice);
+
+  const classes = cloud.attributes.find(holdsClasses);
+  const [returnNumber, returnCount] = [RETURN_NUMBER, RETURN_COUNT].map((wanted) =>
+    cloud.attributes.find(({ name, components }) => name === wanted && components === 1),
+  );
+  const hasReturns = returnNumber && returnCount && returnCount.range[1] > 1;
+  const requests = tiles.map(
+    (tile): TileRequest => ({
+      tile,
+      lattice,
+      metre,
+      spacing,
+      tolerance: options.tolerance,
+      positions: cloud.positions,
+      classes,
+      returns: hasReturns ? [returnNumber, returnCount] : undefined,
+    }),
+  );
+  await store.needRoom(4 * cloud.pointCount);
+  const masks = new Map<Chunk, MaskPlace[]>(cloud.chunks.map((chunk) => [chunk, []]));
+  const blobs: string[] = [];
+  await clock.time('filter', async () => {
+    await job.advance('Finding the ground', 0);
+    for await (const { blob } of inOrder(
+      job,
+      CLASSIFY_TILE,
+      requests,
+      Math.min(tiles.length, workersFor(job, TILE_BYTES)),
+    )) {
+      let offset = 0;
+      for (const chunk of tiles[blobs.length].chunks) {
+        masks.get(chunk)?.push({ blob, offset });
+        offset += chunk.count;
+      }
+      await job.advance('Finding the ground', blobs.push(blob) / tiles.length);
+    }
+  });
+
+  const writer = new AttributeWriter(store, { name: classes?.name ?? CLASSIFICATION, type: 'uint8', components: 1 });
+  let ground = 0;
+  for (const [{ first, count }, places] of masks) {
+    await job.advance('Writing classes', first / cloud.pointCount);
+    const values = new Uint8Array(count);
+    if (classes) values.set(columnValues(await readColumn(store, classes, first, count)));
+    for (let i = 0; i < count; i++) if (values[i] <= GROUND_CLASS) values[i] = UNCLASSIFIED;
+    const mask = new Uint8Array(count);
+    for (const { blob, offset } of places) {
+      await store.read(blob, offset, mask);
+      ground += markGround(mask, values);
+    }
+    await writer.append(values);
+  }
+  for (const blob of blobs) await store.remove(blob);
+  const written = writer.finish(cloud.pointCount);
+  const attributes = cloud.attributes.map((attribute) => (attribute === classes ? written : attribute));
+  return { data: { ...cloud, attributes: classes ? attributes : withAttribute(attributes, written) }, ground, cell };
+}
+
+/** Where a tile has put a chunk's mask. */
+interface MaskPlace {
+  blob: string;
+  offset: number;
+}
+
+function markGround(mask: Uint8Array, classes: Uint8Array): number {
+  let count = 0;
+  for (let i = 0; i < mask.length; i++) {
+    if (mask[i]) classes[i] = GROUND_CLASS;
+    count += mask[i];
+  }
+  return count;
+}
