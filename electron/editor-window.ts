@@ -77,6 +77,8 @@ export function openEditor(runner: JobRunner): Editor {
     chooseExportPath: (kind, layerName) => files.chooseExportPath(kind, layerName),
     acceptDrop: async (paths) => files.allowReading(paths),
     saveScreenshot: (name, png) => files.saveScreenshot(name, png),
+    chooseReportPath: (name) => files.chooseReportPath(name),
+    saveTable: (name, csv) => files.saveTable(name, csv),
     saveRecipe: (name, recipe) => files.saveRecipe(name, recipe),
     recentFiles: async () => files.allowReading(recentFiles().reverse()).reverse(),
     copyText: async (text) => clipboard.writeText(text),

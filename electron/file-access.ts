@@ -17,6 +17,8 @@ import { covers, pathsOf } from './jobs/job-paths.ts';
 
 const PROJECT_FILTER: FileFilter = { name: 'Meshwright project', extensions: [PROJECT_EXTENSION] };
 const SCREENSHOT_FILTER: FileFilter = { name: 'PNG image', extensions: ['png'] };
+const REPORT_FILTER: FileFilter = { name: 'Web page', extensions: ['html'] };
+const TABLE_FILTER: FileFilter = { name: 'CSV table', extensions: ['csv'] };
 const RECIPE_FILTER: FileFilter = { name: 'Meshwright recipe', extensions: ['json'] };
 
 /** Asks the user for paths and remembers them: jobs may use those and no others. */
@@ -87,6 +89,14 @@ export class FileAccess {
       kind === 'cameras' ? COLMAP_MAIN_FILE : `${layerName}.${filters[0].extensions[0]}`,
       filters,
     );
+  }
+
+  chooseReportPath(name: string): Promise<string | undefined> {
+    return this.chooseSavePath(`${name}.html`, [REPORT_FILTER]);
+  }
+
+  saveTable(name: string, csv: string): Promise<string | undefined> {
+    return this.saveDocument(TABLE_FILTER, name, () => Buffer.from(csv));
   }
 
   saveScreenshot(name: string, png: Uint8Array): Promise<string | undefined> {

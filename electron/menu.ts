@@ -36,7 +36,7 @@ export function installMenu(recentFiles: string[], actions: MenuActions): void {
         ...items('newProject', 'open', 'openTiles', 'openFolder'),
         { label: 'Open Recent', enabled: recent.length > 0, submenu: recent },
         SEPARATOR,
-        ...items('save', 'saveAs', 'savePacked', 'exportLayer', 'exportRecipe', 'screenshot'),
+        ...items('save', 'saveAs', 'savePacked', 'exportLayer', 'exportRecipe', 'exportReport', 'screenshot'),
         ...(isMac ? [] : [SEPARATOR, ...items('close')]),
       ],
     },

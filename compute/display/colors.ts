@@ -1,5 +1,13 @@
 import { asNumbers } from '../core/scalars.ts';
-import { type Attribute, COLOR, type Column, DISTANCE, fullBrightness, NORMAL } from '../geometry/attribute.ts';
+import {
+  type Attribute,
+  COLOR,
+  type Column,
+  DISTANCE,
+  type Diverging,
+  fullBrightness,
+  NORMAL,
+} from '../geometry/attribute.ts';
 import type { LayerKind } from '../geometry/layer.ts';
 import { categoryColors, isCategorical, NO_DATA_COLOR } from './categories.ts';
 
@@ -39,9 +47,52 @@ const HEAT_STOPS: Rgb[] = [
   [225, 40, 35],
 ];
 
+const DIVERGING = {
+  below: [
+    [226, 230, 234],
+    [110, 170, 222],
+    [24, 64, 170],
+  ],
+  above: [
+    [226, 230, 234],
+    [246, 160, 96],
+    [186, 20, 36],
+  ],
+} satisfies Record<string, Rgb[]>;
+export const WITHIN_TOLERANCE: Rgb = [104, 190, 104];
+/** Beyond a tolerance, a side's colours start this far along, so that a value just outside it already stands out. */
+const BAND_EDGE = 0.3;
+
+/** A stop for each entry of a table, so that zero and the edges of the tolerance are sharp wherever the ends lie. */
+function divergingStops({ tolerance }: Diverging, [low, high]: [number, number]): Rgb[] {
+  const [below, above] = [tableOf(DIVERGING.below), tableOf(DIVERGING.above)];
+  const [band, start] = tolerance === undefined ? [0, 0] : [tolerance, BAND_EDGE];
+  return Array.from({ length: 256 }, (_, stop) => {
+    const value = low + ((high - low) * stop) / 255;
+    if (tolerance !== undefined && Math.abs(value) <= tolerance) return WITHIN_TOLERANCE;
+    const depth = (Math.abs(value) - band) / (Math.abs(value < 0 ? low : high) - band) || 0;
+    const entry = 3 * Math.round(255 * (start + (1 - start) * Math.min(1, depth)));
+    return [...(value < 0 ? below : above).subarray(entry, entry + 3)] as Rgb;
+  });
+}
+
+/** The stored values at the two ends of an attribute's scale, unless the user sets others. */
+export function usualEnds({ range, diverging }: Attribute): [number, number] {
+  return diverging ? [range[0] < 0 ? -diverging.reach : 0, diverging.reach] : range;
+}
+
+export function cssColor(color: Rgb): string {
+  return `rgb(${color.join(' ')})`;
+}
+
+export function cssGradient(stops: Rgb[]): string {
+  return `linear-gradient(to right, ${stops.map(cssColor).join(', ')})`;
+}
+
 /** The colour scale that an attribute is shown through; undefined if its values are colours or categories. */
-export function stopsFor(attribute: Attribute): Rgb[] | undefined {
+export function stopsFor(attribute: Attribute, ends = usualEnds(attribute)): Rgb[] | undefined {
   if (holdsColors(attribute) || isCategorical(attribute)) return undefined;
+  if (attribute.diverging) return divergingStops(attribute.diverging, ends);
   return attribute.name === DISTANCE ? HEAT_STOPS : SCALE_STOPS;
 }
 
@@ -90,9 +141,8 @@ export function columnColors(attribute: Attribute, { type, bytes, components }: 
   if (isCategorical(attribute)) return categoryColors(attribute, values);
   const stops = stopsFor(attribute);
   if (stops) {
-    const [least, greatest] = attribute.range;
     const isReversed = (attribute.scaling?.scale[0] ?? 1) < 0;
-    const scaled = scaleColors(values, components, [least, greatest], isReversed ? [...stops].reverse() : stops);
+    const scaled = scaleColors(values, components, usualEnds(attribute), isReversed ? [...stops].reverse() : stops);
     if (countsViews(attribute))
       for (let at = 0; at < values.length; at++) if (values[at] === 0) scaled.set(UNSEEN_COLOR, 3 * at);
     return scaled;

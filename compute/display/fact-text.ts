@@ -21,6 +21,11 @@ export function labelOf(name: string): string {
   return Object.hasOwn(LABELS, name) ? LABELS[name] : words.charAt(0).toUpperCase() + words.slice(1);
 }
 
+/** Whether a fact tells how the work was done, and nothing about the result. */
+export function isOfWork(name: string): boolean {
+  return /Bytes$|^(dispatches|readbacks|passes|batches)$/.test(name);
+}
+
 /** What gives a report's numbers their units: the dimension of each, and the frame that they were measured in. */
 export interface ReportUnits {
   figures: Figures | undefined;

@@ -28,6 +28,15 @@ export interface Attribute extends ColumnFormat {
   values: BlobRef;
   /** The least and greatest finite stored value, over all components; [0, 0] if there is none. */
   range: [number, number];
+  /** For deviations from zero, which are drawn blue below it and red above. */
+  diverging?: Diverging;
+}
+
+export interface Diverging {
+  /** The colours are deepest this far from zero. */
+  reach: number;
+  /** Values this near to zero are drawn green. */
+  tolerance?: number;
 }
 
 /** A column in memory. */

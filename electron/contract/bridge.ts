@@ -23,9 +23,11 @@ export interface Calls {
   choosePath(kind: PathKind): Promise<string | undefined>;
   chooseProjectPath(suggestion: string): Promise<string | undefined>;
   chooseExportPath(kind: LayerKind, layerName: string): Promise<string | undefined>;
-  /** These two ask where to put the file, and write it. They return the error, if there was one. */
+  chooseReportPath(name: string): Promise<string | undefined>;
+  /** These three ask where to put the file, and write it. They return the error, if there was one. */
   saveScreenshot(name: string, png: Uint8Array): Promise<string | undefined>;
   saveRecipe(name: string, recipe: Recipe): Promise<string | undefined>;
+  saveTable(name: string, csv: string): Promise<string | undefined>;
   /** The newest first. They may be opened. */
   recentFiles(): Promise<string[]>;
   copyText(text: string): Promise<void>;

@@ -9,6 +9,7 @@ export const COMMANDS = {
   savePacked: { label: 'Save with Linked Clouds Packed In…', accelerator: undefined },
   exportLayer: { label: 'Export Layer…', accelerator: 'CmdOrCtrl+E' },
   exportRecipe: { label: 'Export Recipe…', accelerator: undefined },
+  exportReport: { label: 'Export Report…', accelerator: undefined },
   screenshot: { label: 'Save Screenshot…', accelerator: 'CmdOrCtrl+Shift+E' },
   close: { label: 'Quit', accelerator: 'CmdOrCtrl+Q' },
   undo: { label: 'Undo', accelerator: 'CmdOrCtrl+Z' },

@@ -12,6 +12,8 @@ const bridge: Bridge = {
   chooseProjectPath: call('chooseProjectPath'),
   chooseExportPath: call('chooseExportPath'),
   saveScreenshot: call('saveScreenshot'),
+  chooseReportPath: call('chooseReportPath'),
+  saveTable: call('saveTable'),
   saveRecipe: call('saveRecipe'),
   recentFiles: call('recentFiles'),
   copyText: call('copyText'),

@@ -12,6 +12,7 @@ import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { nodePoolSize, nodeThreads } from '../../compute/hosts/node/node-threads.ts';
 import { previewModel } from '../../compute/hosts/node/open-model.ts';
 import { writeSideFiles } from '../../compute/hosts/node/side-files.ts';
+import { writeReport } from '../../compute/hosts/node/write-report.ts';
 import { type JobHandlers, serveJobs } from '../../compute/hosts/worker/serve-jobs.ts';
 import { runTaskJob } from '../../compute/hosts/worker/task-jobs.ts';
 import { runToolJob } from '../../compute/hosts/worker/tool-jobs.ts';
@@ -56,6 +57,11 @@ const handlers: JobHandlers = {
   }),
   tool: (job, request) => runToolJob(job, request),
   task: (job, call) => runTaskJob(job, nodeFiles, call),
+  async report(job, { path, content }, listener) {
+    const options = { overwrite: true, onTemporary: (temporary: string) => void listener.temporary(temporary) };
+    await withAtomicOutputs(options, (outputs) => writeReport(job, content, outputs, path));
+    return null;
+  },
   async writeFiles(job, { path, files }, listener) {
     const options = { overwrite: false, onTemporary: (temporary: string) => void listener.temporary(temporary) };
     await withAtomicOutputs(options, (outputs) => writeSideFiles(job, { folder: path, files }, outputs));

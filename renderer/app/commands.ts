@@ -12,6 +12,7 @@ import {
 } from '../document/document.ts';
 import { redo, undo } from '../document/history.ts';
 import { isStoppedBy } from '../document/leaving.ts';
+import { exportReport } from '../document/reports.ts';
 import { type JobEntry, useJobs } from '../jobs/job-state.ts';
 import { findAdapter } from '../jobs/jobs.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
@@ -74,6 +75,7 @@ export function actionsFor(state: DocumentState): Record<CommandId, Action | und
     ),
     exportLayer: layer && { run: () => exportLayer(layer) },
     exportRecipe: layer && when(layer.made.type === 'tool', () => exportRecipe(layer)),
+    exportReport: layer && when(layer.made.type === 'tool', () => exportReport(layer)),
     screenshot: inView(saveScreenshot),
     close: { run: async () => (await mayDiscardDocument('close')) && bridge.closeWindow() },
     undo: when(state.past.length > 0, () => useDocument.setState(undo)),

@@ -2,6 +2,7 @@ import type { ReportUnits } from '../../compute/display/fact-text.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
 import { inputIdsOf, type LayerRecord, withAncestors } from '../../compute/geometry/layer-record.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
+import { figuresOf } from '../../compute/tools/report-section.ts';
 import type { Snapshot } from './history.ts';
 
 /** The layers that a tool made this one from, in the order of its inputs. One that is not among `layers` is undefined. */
@@ -49,7 +50,6 @@ export function dependentsOf({ id }: LayerRecord, snapshot: Snapshot): Layer[] {
 /** The units of the figures, and of the lengths among the parameters, in the record of the step that made a layer. */
 export function reportUnitsOf(layer: Layer): ReportUnits {
   const { made } = layer;
-  const { parameters = [], figures } = TOOLS.find(({ name }) => made.type === 'tool' && name === made.tool) ?? {};
-  const lengths = parameters.flatMap(({ name, type }) => (type === 'length' ? [[name, type] as const] : []));
-  return { figures: { ...Object.fromEntries(lengths), ...figures }, frame: layer };
+  const tool = TOOLS.find(({ name }) => made.type === 'tool' && name === made.tool);
+  return { figures: tool && figuresOf(tool), frame: layer };
 }

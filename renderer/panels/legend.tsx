@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { coordinate, counted, grouped, rounded } from '../../compute/core/wording.ts';
+import { counted, grouped, rounded } from '../../compute/core/wording.ts';
 import {
   type Category,
   categoryOf,
@@ -8,8 +8,21 @@ import {
   PATCH,
 } from '../../compute/display/categories.ts';
 import { barsBetween } from '../../compute/display/cloud-tally.ts';
-import { type ColorScale, colorScaleOf, colouringAttribute, shownRange } from '../../compute/display/color-scale.ts';
-import { countsViews, type Rgb, UNSEEN_COLOR } from '../../compute/display/colors.ts';
+import {
+  type ColorScale,
+  colorScaleOf,
+  colouringAttribute,
+  endsInWords,
+  shownRange,
+} from '../../compute/display/color-scale.ts';
+import {
+  countsViews,
+  cssColor,
+  cssGradient,
+  type Rgb,
+  UNSEEN_COLOR,
+  WITHIN_TOLERANCE,
+} from '../../compute/display/colors.ts';
 import { hasBinPerLabel } from '../../compute/display/histogram.ts';
 import type { Attribute } from '../../compute/geometry/attribute.ts';
 import type { Layer, LayerData } from '../../compute/geometry/layer.ts';
@@ -17,10 +30,6 @@ import { DEFECTS } from '../../compute/geometry/topology/defects.ts';
 import { useCloudStatus, useViewStatus } from '../viewport/view-status.ts';
 
 const MAX_LISTED_CATEGORIES = 14;
-
-function cssColor(color: Rgb): string {
-  return `rgb(${color.join(' ')})`;
-}
 
 function sum(counts: number[]): number {
   return counts.reduce((total, count) => total + count, 0);
@@ -32,17 +41,19 @@ export function Legend({ layer }: { layer: Layer }): ReactElement | null {
   const { tally, pointsDrawn, isCounting } = useCloudStatus(layer) ?? {};
   const attribute = colouringAttribute(layer);
   const scale = colorScaleOf(layer);
-  const ends = scale && (data.kind === 'cloud' ? shownRange(scale, style) : scale.range);
+  const ends = scale && shownRange(scale, data.kind === 'cloud' ? style : undefined);
   const hasLabels = attribute && attribute.name !== PATCH && hasBinPerLabel(attribute);
   const isPartial = data.kind === 'cloud' && pointsDrawn !== undefined && pointsDrawn < data.pointCount;
   if (!scale && !hasLabels && !isPartial) return null;
 
   const missing = tally?.missing ?? (drawn && data.kind === 'mesh' ? data.vertexCount - sum(drawn) : 0);
+  const { tolerance } = attribute?.diverging ?? {};
   const unseen = tally && attribute && countsViews(attribute) ? tally.zeros : 0;
   return (
     <figure className="legend" aria-label="Legend">
       {scale && ends && <ScaleKey scale={scale} ends={ends} counts={tally ? barsBetween(tally, ends) : drawn} />}
       {hasLabels && <CategoryKey attribute={attribute} data={data} counts={tally?.counts ?? drawn} />}
+      {tolerance !== undefined && <CategoryRow label={`Within ${rounded(tolerance)}`} color={WITHIN_TOLERANCE} />}
       {unseen > 0 && <CategoryRow label="Never photographed" color={UNSEEN_COLOR} count={unseen} />}
       {missing > 0 && <CategoryRow label="No data" color={NO_DATA_COLOR} count={missing} />}
       {isCounting && <p className="muted">Counting…</p>}
@@ -61,16 +72,16 @@ interface ScaleKeyProps {
   counts?: number[];
 }
 
-function ScaleKey({ scale: { name, stops, range }, ends, counts }: ScaleKeyProps): ReactElement {
-  const [low, high] = ends.map((end) => (Math.abs(end) < 1 ? rounded(end, 4) : coordinate(end)));
+function ScaleKey({ scale, ends, counts }: ScaleKeyProps): ReactElement {
+  const [low, high] = endsInWords(scale, ends);
   return (
     <>
-      <figcaption>{name}</figcaption>
+      <figcaption>{scale.name}</figcaption>
       {counts && <Histogram counts={counts} />}
-      <div className="scale" style={{ background: `linear-gradient(to right, ${stops.map(cssColor).join(', ')})` }} />
+      <div className="scale" style={{ background: cssGradient(scale.stopsBetween(ends)) }} />
       <div className="ends">
-        <span>{ends[0] > range[0] ? `≤ ${low}` : low}</span>
-        <span>{ends[1] < range[1] ? `≥ ${high}` : high}</span>
+        <span>{low}</span>
+        <span>{high}</span>
       </div>
     </>
   );

@@ -14,7 +14,7 @@ import { pointBudgetOf, pointSizeOf } from './cloud/cloud-style.ts';
 import { showCrop } from './cloud/crop-preview.ts';
 import { detailViewOf } from './cloud/detail-view.ts';
 import { PatchCache } from './cloud/patch-cache.ts';
-import { pointMaterial } from './cloud/point-material.ts';
+import { pointMaterial, showStops } from './cloud/point-material.ts';
 import type { DrawView, LayerObject, ObjectOrder } from './layer-object.ts';
 import { setCloudStatus, useViewStatus } from './view-status.ts';
 
@@ -110,6 +110,7 @@ class CloudObject implements LayerObject {
     uniforms.pointSize.value = pointSizeOf(style);
     if (!this.scale) return;
     const [low, high] = shownRange(this.scale, style);
+    showStops(this.material, this.scale.stopsBetween([low, high]));
     uniforms.range.value.set(low - baseOf(this.scale), high > low ? 1 / (high - low) : 0);
   }
 

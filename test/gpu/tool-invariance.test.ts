@@ -25,6 +25,7 @@ import { cloudOf, FRAMES } from '../fuzz/models.ts';
 import { inputsOf, PHOTOS, settingsOf, typicalInput } from '../fuzz/tool-cases.ts';
 import { GPUS } from '../support/backends.ts';
 import { isOfWork, powerOf } from '../support/figures.ts';
+import { groundSite } from '../support/ground-site.ts';
 import { cellPoints } from '../support/rasters.ts';
 import { ball } from '../support/shapes.ts';
 
@@ -40,7 +41,7 @@ const EXACT = 0.002;
 const DISCRETE = 0.06;
 const DISCRETE_TOOLS = [
   ...['voxelize', 'surface', 'boolean', 'carve', 'sweep', 'cut', 'offset', 'hollow', 'thickness', 'distance'],
-  ...['skeleton', 'centre-line', 'decimate', 'compare', 'sample', 'subsample', 'isoptic', 'coverage'],
+  ...['ground', 'skeleton', 'centre-line', 'decimate', 'compare', 'sample', 'subsample', 'isoptic', 'coverage'],
   ...['occlusion', 'colorize', 'drill'],
 ];
 /** Their settings name the axes, or their results start from one, so they are turned by quarters about the vertical. */
@@ -51,6 +52,9 @@ const TALLIES = /[vV]oxels$|^voxelSize$|[tT]riangles$|[pP]oints$|^(vertices|node
 const OF_REPEATS = /^(ground|seen|unseen|colored|pointViews|projected|removed|selected|undetermined|hidden)$|Removed$/;
 /** They describe a mesh as it is stored, so its repeated faces count. */
 const AS_STORED = { health: /./, sample: /area|spacing/, coverage: /rea$/ };
+
+/** A ball has no ground to find. */
+const SITE = groundSite({ side: 80, density: 0.6 }).points.map((value) => value / 80);
 
 const POINTS = ['at', 'from', 'to', 'outline', 'pivot', 'min', 'max'];
 const STEPS = ['move', 'shift'];
@@ -127,7 +131,9 @@ async function answerOf({ tool, kind, variant }, gpu, motion, copies, random) {
   // What hides a point is fitted to its neighbours, so these need a cloud that is dense enough to be a surface.
   const first = ['occlusion', 'colorize'].includes(tool.name)
     ? await cloudOf(job, ball(24).points, FRAMES.plain)
-    : await typicalInput(job, kind, FRAMES.plain);
+    : tool.name === 'ground'
+      ? await cloudOf(job, SITE, FRAMES.plain)
+      : await typicalInput(job, kind, FRAMES.plain);
   const inputs = await inputsOf(job, tool, first, FRAMES.plain);
   for (const [key, data] of Object.entries(inputs)) {
     const isRebuilt = copies > 0 && (data.kind === 'mesh' || data.kind === 'cloud');

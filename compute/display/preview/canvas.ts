@@ -1,7 +1,9 @@
-import { BACKGROUND, type Rgb } from '../colors.ts';
+import type { Rgb } from '../colors.ts';
 
 /** A colour and depth image. Points are x and y in pixels and a depth in pixels, smaller being nearer. */
 export class Canvas {
+  /** While set, nothing hides what is drawn. */
+  showsThrough = false;
   private readonly colors: Uint8Array;
   private readonly depths: Float32Array;
   private readonly pen = new Uint8ClampedArray(3);
@@ -60,7 +62,7 @@ export class Canvas {
   }
 
   /** RGB at half the size. Pixels behind their neighbours are darkened, which gives unlit points their shape. */
-  develop(): Uint8Array {
+  develop(background: Rgb): Uint8Array {
     const { width, height, colors, depths } = this;
     const sums = new Float32Array((3 * width * height) / 4);
     for (let y = 0, pixel = 0; y < height; y++) {
@@ -68,7 +70,7 @@ export class Canvas {
         const at = 3 * ((y >> 1) * (width >> 1) + (x >> 1));
         const isEmpty = depths[pixel] === Infinity;
         const light = isEmpty ? 0 : this.openness(pixel);
-        for (let c = 0; c < 3; c++) sums[at + c] += (isEmpty ? BACKGROUND[c] : colors[3 * pixel + c] * light) / 4;
+        for (let c = 0; c < 3; c++) sums[at + c] += (isEmpty ? background[c] : colors[3 * pixel + c] * light) / 4;
       }
     }
     return new Uint8Array(new Uint8ClampedArray(sums).buffer);
@@ -88,8 +90,8 @@ export class Canvas {
 
   private plot(x: number, y: number, depth: number): void {
     const pixel = y * this.width + x;
-    if (!(depth < this.depths[pixel])) return;
-    this.depths[pixel] = depth;
+    if (depth < this.depths[pixel]) this.depths[pixel] = depth;
+    else if (!this.showsThrough) return;
     for (let c = 0; c < 3; c++) this.colors[3 * pixel + c] = this.pen[c];
   }
 }

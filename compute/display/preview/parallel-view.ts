@@ -1,26 +1,28 @@
 import { type Bounds, centreOf, sizeOf } from '../../geometry/bounds.ts';
-import { type Rotation, rotationLookingAt } from '../../geometry/camera.ts';
 import type { UpAxis } from '../../geometry/frame.ts';
+import { axesFacing } from '../../geometry/raster/view-axes.ts';
 import { dot, normalize, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
-import { FIRST_VIEW_DIRECTIONS, UP_VECTORS } from '../framing.ts';
+import { UP_VECTORS } from '../framing.ts';
 
 const FILL = 0.94;
 /** In screen axes: x right, y down, z away. */
 const LIGHT = normalize([-0.35, -0.6, -0.7]);
 
-/** A parallel projection that fits `bounds` into an image. */
+/** A parallel projection that fits `bounds` into an image, seen `from` a unit direction. */
 export class ParallelView {
   readonly pixelsPerUnit: number;
-  private readonly axes: Rotation;
+  private readonly axes: Vec3[];
   private readonly centre: Vec3;
 
   constructor(
     bounds: Bounds,
+    from: Vec3,
     up: UpAxis,
     private readonly width: number,
     private readonly height: number,
   ) {
-    this.axes = rotationLookingAt(FIRST_VIEW_DIRECTIONS[up], [0, 0, 0], UP_VECTORS[up]);
+    const [right, top] = axesFacing(from, UP_VECTORS[up]);
+    this.axes = [right, scale(top, -1), scale(from, -1)];
     this.centre = centreOf(bounds);
     const span = (axis: Vec3): number => dot(axis.map(Math.abs) as Vec3, sizeOf(bounds)) || 1;
     this.pixelsPerUnit = FILL * Math.min(width / span(this.axes[0]), height / span(this.axes[1]));

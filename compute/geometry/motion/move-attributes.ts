@@ -31,7 +31,12 @@ export async function moveAttributes(
       );
     } else if (scale !== 1 && POWERS.has(attribute.name)) {
       const factor = scale ** (POWERS.get(attribute.name) ?? 0);
-      result.push(await rewritten(job, attribute, (values) => new Float32Array(values).map((value) => value * factor)));
+      const scaled = await rewritten(job, attribute, (values) =>
+        new Float32Array(values).map((value) => value * factor),
+      );
+      const { reach = 0, tolerance } = attribute.diverging ?? {};
+      const diverging = { reach: reach * factor, tolerance: tolerance && tolerance * factor };
+      result.push({ ...scaled, ...(reach > 0 && { diverging }) });
     } else result.push(attribute);
   }
   return result;

@@ -3,6 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { rounded } from '../../core/wording.ts';
 import { colorOfResult } from '../../display/kinds.ts';
 import type { PreviewItem } from '../../display/preview/render-preview.ts';
+import type { ReportContent } from '../../display/report/report-page.ts';
 import { expectedConvention, inConvention, type WantedConvention } from '../../formats/export-convention.ts';
 import type { WriteOptions } from '../../formats/format.ts';
 import { formatsThatWrite } from '../../formats/registry.ts';
@@ -17,6 +18,7 @@ import type { SideFiles } from '../../tools/declaration.ts';
 import { type OutputOptions, withAtomicOutputs } from './atomic-outputs.ts';
 import { recordOutputsInFolders } from './own-outputs.ts';
 import { writeSideFiles } from './side-files.ts';
+import { writeReport } from './write-report.ts';
 
 /** A group of numbers appears only in JSON. */
 export type Summary = Record<string, FactValue | Record<string, number | string | object | null>>;
@@ -43,6 +45,8 @@ export interface CommandResult extends Model {
   colorBy?: string;
   /** Drawn in the preview too. */
   context?: LayerData[];
+  /** Reports, by their paths. */
+  pages?: Record<string, ReportContent>;
 }
 
 /** Returns the summary, with the bounds that were written. */
@@ -53,6 +57,8 @@ export async function writeResult(
   onTemporary?: OutputOptions['onTemporary'],
 ): Promise<Summary> {
   const { output, preview, force = false } = options;
+  // Those of writing the other files are no part of a measurement.
+  const warnings = [...job.warnings];
   const paths: string[] = [];
   const noteFile = (temporary: string, path: string): void => {
     onTemporary?.(temporary, path);
@@ -83,6 +89,8 @@ export async function writeResult(
       const png = await renderPreview(job, items, result.up);
       await aboutFile(preview, async () => (await outputs.create(preview)).append(png));
     }
+    for (const [path, page] of Object.entries(result.pages ?? {}))
+      await writeReport(job, { ...page, warnings }, outputs, path);
     return summary;
   });
   await recordOutputsInFolders(paths, options.sources ?? []);

@@ -3,6 +3,7 @@ import type { Failure } from '../../core/errors.ts';
 import type { Progress } from '../../core/job.ts';
 import type { LoopCall, LoopResults, TaskCall } from '../../core/pool.ts';
 import type { DisplayCopy, DisplayStyle } from '../../display/display-copy.ts';
+import type { ReportContent } from '../../display/report/report-page.ts';
 import type { SeriesListing } from '../../formats/dicom/list-series.ts';
 import type { ReadOptions, WriteOptions } from '../../formats/format.ts';
 import type { OpenedProject, Project } from '../../formats/project/project.ts';
@@ -43,6 +44,7 @@ interface JobKinds {
   task: [TaskCall, unknown];
   /** Only between the threads of one process. */
   loop: [LoopCall, LoopResults];
+  report: [{ path: string; content: ReportContent }, null];
   writeFiles: [{ path: string; files: SideFiles['files'] }, null];
   adapter: [object, AdapterSummary | null];
 }

@@ -1,16 +1,21 @@
 import { describeError, FileError, InputError, isCancelled } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { restated, type StatedFrame, unitsIn, unitsOfSystem } from '../../geometry/frame.ts';
+import type { ReportContent } from '../../display/report/report-page.ts';
+import type { ReadModel } from '../../formats/read-model.ts';
+import { frameOfModel, restated, type StatedFrame, unitsIn, unitsOfSystem } from '../../geometry/frame.ts';
 import type { LayerData, LayerKind, Model, RunRecord } from '../../geometry/layer.ts';
 import type { Gpu } from '../../gpu/device.ts';
 import type { SideFiles } from '../declaration.ts';
 import { toolNamed } from '../registry.ts';
+import { type NamedModel, nameOfFile, reportOfRun } from '../report-section.ts';
 import { runTool } from '../run-tool.ts';
 import { RECIPE_INPUT, type Recipe, type Source } from './recipe.ts';
 
 export interface RecipeHost {
   gpu: Gpu | undefined;
-  open(file: string, wanted: readonly LayerKind[], posesOnly: boolean): Promise<Model>;
+  open(file: string, wanted: readonly LayerKind[], posesOnly: boolean): Promise<ReadModel>;
+  /** What reports call the recipe's input. */
+  inputName?: string;
 }
 
 export interface RecipeResult {
@@ -20,31 +25,42 @@ export interface RecipeResult {
   /** By the id of the step that made them. */
   files: Record<string, SideFiles['files']>;
   reports: (RunRecord & { id: string; tool: string })[];
+  /** Of the steps that ask for one, by their ids. */
+  pages: Record<string, ReportContent>;
 }
 
 export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: RecipeHost): Promise<RecipeResult> {
   const stated = statedFor(recipe, given);
   const input = restated(given, stated);
-  const made = new Map<string, Model>([[RECIPE_INPUT, input]]);
-  const result: RecipeResult = { model: input, extras: [], files: {}, reports: [] };
-  const modelOf = async (source: Source, kinds: readonly LayerKind[] = [], posesOnly = false): Promise<Model> => {
-    if (typeof source !== 'string') return restated(await host.open(source.file, kinds, posesOnly), stated, given);
+  const subject = host.inputName ?? RECIPE_INPUT;
+  const made = new Map<string, NamedModel>([[RECIPE_INPUT, { ...input, name: subject, steps: [] }]]);
+  const result: RecipeResult = { model: input, extras: [], files: {}, reports: [], pages: {} };
+  const modelOf = async (source: Source, kinds: readonly LayerKind[] = [], posesOnly = false): Promise<NamedModel> => {
+    if (typeof source !== 'string') {
+      const read = await host.open(source.file, kinds, posesOnly);
+      return { ...restated(read, stated, given), name: nameOfFile(source.file, read), steps: [] };
+    }
     const model = made.get(source);
     if (!model) throw new InputError(`no step gave ${source}`);
     return model;
   };
 
-  for (const { id, tool: name, inputs: sources, parameters } of recipe.steps) {
+  for (const { id, tool: name, inputs: sources, parameters, report: isReported } of recipe.steps) {
     const tool = toolNamed(name);
     try {
-      const inputs: Record<string, Model> = {};
+      const inputs: Record<string, NamedModel> = {};
       for (const [key, source] of Object.entries(sources)) {
         const index = tool.inputs.findIndex((other) => other.name === key.split('#')[0]);
         inputs[key] = await modelOf(source, tool.inputs[index]?.kinds, index > 0);
       }
-      const { data, frame, extras = [], files, report } = await runTool(job, tool, inputs, parameters, host.gpu);
-      made.set(id, { ...frame, data });
-      for (const extra of extras) made.set(`${id}:${extra.suffix}`, { ...frame, data: extra.data });
+      const run = await runTool(job, tool, inputs, parameters, host.gpu);
+      const { data, frame, extras = [], files, report } = run;
+      const page = reportOfRun(tool, inputs, run);
+      const steps = page.sections;
+      made.set(id, { ...frame, data, name: id, steps });
+      for (const { suffix, data } of extras)
+        made.set(`${id}:${suffix}`, { ...frame, data, name: `${id}:${suffix}`, steps });
+      if (isReported) result.pages[id] = { ...page, subject };
       if (id === recipe.output.from) result.extras = extras;
       if (files?.length) result.files[id] = files;
       result.reports.push({ id, tool: name, ...report });
@@ -52,7 +68,8 @@ export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: 
       throw isCancelled(error) || error instanceof FileError ? error : new InputError(`${id}: ${describeError(error)}`);
     }
   }
-  return { ...result, model: await modelOf(recipe.output.from ?? RECIPE_INPUT) };
+  const output = await modelOf(recipe.output.from ?? RECIPE_INPUT);
+  return { ...result, model: { ...frameOfModel(output), data: output.data } };
 }
 
 /** A recipe may not relabel a file whose coordinate system has other units, nor apply its own lengths to it. */

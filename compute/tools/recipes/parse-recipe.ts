@@ -26,6 +26,7 @@ const schema = z.strictObject({
         parameters: z
           .record(z.string(), z.union([z.number(), z.boolean(), z.string(), z.array(z.number())]))
           .optional(),
+        report: z.boolean().optional(),
       }),
     )
     .max(MAX_STEPS),
@@ -54,9 +55,9 @@ export function parseRecipe(text: string): Recipe {
     );
 
   const steps: RecipeStep[] = [];
-  for (const [index, { tool, id = `${tool}-${index + 1}`, inputs, parameters = {} }] of data.steps.entries()) {
+  for (const [index, { tool, id = `${tool}-${index + 1}`, inputs, parameters = {}, report }] of data.steps.entries()) {
     try {
-      steps.push(checkedStep({ id, tool, inputs: inputs ?? {}, parameters }, steps));
+      steps.push({ ...checkedStep({ id, tool, inputs: inputs ?? {}, parameters }, steps), ...(report && { report }) });
     } catch (cause) {
       throw new InputError(`step ${index + 1}: ${describeError(cause)}`);
     }

@@ -14,6 +14,8 @@ export interface RecipeStep {
   tool: string;
   inputs: Record<string, Source>;
   parameters: ParameterValues;
+  /** Whether its report is written beside the result. */
+  report?: boolean;
 }
 
 export interface Recipe {

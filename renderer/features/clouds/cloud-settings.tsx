@@ -88,7 +88,7 @@ function ColorRange({ layer, scale }: { layer: Layer; scale: ColorScale }): Reac
             type="button"
             title="Span all the values"
             disabled={ends === scale.range}
-            onClick={() => setRange([])}
+            onClick={() => setRange(scale.usualEnds ? roundedOutwards(...scale.range) : [])}
           >
             Full
           </button>

@@ -1,15 +1,16 @@
+import { FileText } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { rounded } from '../../../compute/core/wording.ts';
-import { factText, labelOf } from '../../../compute/display/fact-text.ts';
+import { factText, isOfWork, labelOf } from '../../../compute/display/fact-text.ts';
 import { type Layer, sizeInWords } from '../../../compute/geometry/layer.ts';
 import type { FactValue } from '../../../compute/geometry/report.ts';
 import { reportUnitsOf } from '../../document/lineage.ts';
+import { exportReport } from '../../document/reports.ts';
+import { ResultPlots } from './result-plots.tsx';
 import type { Answer } from './tool-state.ts';
 
 /** Tools list their main facts first. The Properties panel has them all. */
 const MAX_FACTS = 14;
-/** How the work was done, which says nothing about the result. */
-const BOOKKEEPING = /Bytes$|^(dispatches|readbacks|passes|batches)$/;
 
 interface ResultSummaryProps {
   result: Layer;
@@ -20,43 +21,66 @@ interface ResultSummaryProps {
 }
 
 export function ResultSummary({ result, selected, names }: ResultSummaryProps): ReactElement {
-  const { made } = selected;
-  const all = made.type === 'tool' ? made.report.facts : {};
+  const report = selected.made.type === 'tool' ? selected.made.report : undefined;
+  const all = report?.facts ?? {};
   const named = selected === result && names?.filter((name) => name in all).map((name) => [name, all[name]]);
   const time = result.made.type === 'tool' ? ` in ${factText('computeMs', result.made.report.computeMs)}` : '';
   return (
     <section className="result" aria-label="Result">
-      <p>
-        <strong>{sizeInWords(result.data)}</strong>
-        <span className="muted">{time}</span>
-      </p>
-      <BriefReport facts={named ? Object.fromEntries(named) : all} units={reportUnitsOf(selected)} />
+      <header>
+        <p>
+          <strong>{sizeInWords(result.data)}</strong>
+          <span className="muted">{time}</span>
+        </p>
+        <ReportButton onClick={() => exportReport(selected)} />
+      </header>
+      <BriefReport
+        facts={named ? Object.fromEntries(named) : all}
+        plots={report?.plots}
+        units={reportUnitsOf(selected)}
+      />
     </section>
   );
 }
 
-export function AnswerSummary(answer: Answer): ReactElement {
+export function AnswerSummary({ answer, onReport }: { answer: Answer; onReport?: () => void }): ReactElement {
   return (
     <section className="result" aria-label="Result">
+      {onReport && (
+        <header>
+          <ReportButton onClick={onReport} />
+        </header>
+      )}
       <BriefReport {...answer} />
     </section>
   );
 }
 
-function BriefReport({ facts, units }: Answer): ReactElement {
+function ReportButton({ onClick }: { onClick: () => void }): ReactElement {
+  return (
+    <button type="button" className="quiet" title="Saves a page of these figures, with pictures" onClick={onClick}>
+      <FileText size={13} /> Report…
+    </button>
+  );
+}
+
+function BriefReport({ facts, plots = [], units }: Answer): ReactElement {
   const main = Object.entries(facts)
-    .filter(([name]) => !BOOKKEEPING.test(name))
+    .filter(([name]) => !isOfWork(name))
     .slice(0, MAX_FACTS)
     .map(([name, value]) => [labelOf(name), factText(name, shortened(value), units)]);
   return (
-    <dl>
-      {main.map(([label, text]) => (
-        <div key={label} className={label.length + text.length > 22 ? 'wide' : undefined}>
-          <dt>{label}</dt>
-          <dd>{text}</dd>
-        </div>
-      ))}
-    </dl>
+    <>
+      <dl>
+        {main.map(([label, text]) => (
+          <div key={label} className={label.length + text.length > 22 ? 'wide' : undefined}>
+            <dt>{label}</dt>
+            <dd>{text}</dd>
+          </div>
+        ))}
+      </dl>
+      {plots.length > 0 && <ResultPlots plots={plots} units={units.frame.units} />}
+    </>
   );
 }
 

@@ -3,6 +3,7 @@ import type { ParameterValues } from '../../../compute/geometry/layer.ts';
 import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { selectedLayer, useDocument } from '../../document/document.ts';
 import { resultBehind } from '../../document/lineage.ts';
+import { exportAnswerReport } from '../../document/reports.ts';
 import { rerunLayer } from '../../document/rerun.ts';
 import { askTool, startTool } from '../../document/tool-actions.ts';
 import { isActive, useJobs } from '../../jobs/job-state.ts';
@@ -40,8 +41,8 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
         tool,
         inputs,
         given,
-        ({ report: { facts }, frame }) =>
-          changeForm(tool.name, { answer: { facts, units: { figures: tool.figures, frame } } }),
+        ({ report: { facts, plots }, frame }) =>
+          changeForm(tool.name, { answer: { facts, plots, units: { figures: tool.figures, frame } } }),
         {},
       );
   };
@@ -117,7 +118,12 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
         {jobs.map((job) => (
           <JobProgress key={job.id} job={job} />
         ))}
-        {answer && <AnswerSummary {...answer} />}
+        {answer && (
+          <AnswerSummary
+            answer={answer}
+            onReport={isRunnable ? () => exportAnswerReport(tool, inputs, values) : undefined}
+          />
+        )}
         {result && selected && <ResultSummary result={result} selected={selected} names={summaryFacts} />}
         {result && Result && <Result {...slot} result={result} />}
       </div>

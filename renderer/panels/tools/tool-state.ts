@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { ReportUnits } from '../../../compute/display/fact-text.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
+import type { Plot } from '../../../compute/geometry/plot.ts';
 import type { Report } from '../../../compute/geometry/report.ts';
 import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { TOOLS, toolNamed } from '../../../compute/tools/registry.ts';
@@ -11,6 +12,7 @@ import type { Entry } from './entries.ts';
 
 export interface Answer {
   facts: Report;
+  plots?: Plot[];
   units: ReportUnits;
 }
 

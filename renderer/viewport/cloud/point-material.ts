@@ -1,14 +1,14 @@
 import { DataTexture, Matrix4, ShaderMaterial, Vector2 } from 'three';
 import { NO_DATA_COLOR } from '../../../compute/display/categories.ts';
 import type { ColorScale } from '../../../compute/display/color-scale.ts';
-import { tableOf, UNSEEN_COLOR } from '../../../compute/display/colors.ts';
+import { type Rgb, tableOf, UNSEEN_COLOR } from '../../../compute/display/colors.ts';
 import { colorOf } from '../layer-object.ts';
 import fragmentShader from '../shaders/points.frag.glsl?raw';
 import vertexShader from '../shaders/points.vert.glsl?raw';
 
 /** Values go through their scale on the GPU, so that a change of range reads nothing. */
 export function pointMaterial(scale: ColorScale | undefined): ShaderMaterial {
-  const texture = scale && scaleTexture(scale);
+  const texture = scale && new DataTexture(new Uint8Array(4 * 256), 256, 1);
   const material = new ShaderMaterial({
     vertexShader,
     fragmentShader,
@@ -29,8 +29,9 @@ export function pointMaterial(scale: ColorScale | undefined): ShaderMaterial {
   return material;
 }
 
-function scaleTexture({ stops }: ColorScale): DataTexture {
+export function showStops(material: ShaderMaterial, stops: Rgb[]): void {
   const table = tableOf(stops);
-  const texels = new Uint8Array(4 * 256).map((_, at) => (at % 4 < 3 ? table[at - (at >> 2)] : 255));
-  return Object.assign(new DataTexture(texels, 256, 1), { needsUpdate: true });
+  const texture: DataTexture = material.uniforms.scale.value;
+  texture.image.data = new Uint8Array(4 * 256).map((_, at) => (at % 4 < 3 ? table[at - (at >> 2)] : 255));
+  texture.needsUpdate = true;
 }

@@ -11,7 +11,7 @@ import { inOrder, workersFor } from '../../../parallel/tasks.ts';
 import type { ComputeContext } from '../../context.ts';
 import { CLASSIFICATION, GROUND_CLASS, UNCLASSIFIED } from './classes.ts';
 import type { TileRequest } from './classify-tile.ts';
-import { groundScale, spacingInPlan } from './scale.ts';
+import { groundScale, measureCover } from './scale.ts';
 import { CLASSIFY_TILE } from './tasks.ts';
 import { type Lattice, planTiles } from './tiles.ts';
 
@@ -47,9 +47,10 @@ export async function classifyGround(
     throw new InputError(`the cloud has ${counted(cloud.pointCount, 'point')}, too few to find the ground in`);
   const upAxis = axisOf(up);
   const northAxis = 3 - upAxis;
-  const spacing = await clock.time('spacing', () => spacingInPlan(store, cloud, northAxis));
+  const cover = await clock.time('spacing', () => measureCover(store, cloud, northAxis));
+  const { spacing } = cover;
   if (!(spacing > 0)) throw new InputError(`the points cover no area when seen from above, with ${up} up`);
-  const { metre, cell: usualCell } = groundScale(spacing, cloud.pointCount, units);
+  const { metre, cell: usualCell } = groundScale(cover, units);
   const cell = options.cell ?? usualCell;
   if (cell < spacing / 4)
     throw new InputError(`the cell is far smaller than the points' spacing, which is ${spacing.toPrecision(2)}`);

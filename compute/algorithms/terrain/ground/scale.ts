@@ -2,7 +2,7 @@ import { median } from '../../../core/quantile.ts';
 import { mix32 } from '../../../core/random.ts';
 import type { StoreReader } from '../../../core/store.ts';
 import { sizeOf } from '../../../geometry/bounds.ts';
-import { type Chunk, type CloudData, readChunkPositions } from '../../../geometry/cloud/cloud.ts';
+import { BLOCK_POINTS, type Chunk, type CloudData, readChunkPositions } from '../../../geometry/cloud/cloud.ts';
 import { MICROMETRES, type Units } from '../../../geometry/frame.ts';
 
 const SAMPLED_CHUNKS = 5;
@@ -11,6 +11,12 @@ const TABLE_SIZE = 2 ** 18;
 const [SPARSE, WIDE, USUAL_SPACING] = [8, 8000, 0.3];
 const LEAST_WIDTH = 15;
 
+/** A cloud as seen from above: the distance between its points, and the side of a square as large as they cover. */
+export interface Cover {
+  spacing: number;
+  width: number;
+}
+
 /** The lengths that the filter goes by, in the cloud's units. */
 export interface GroundScale {
   metre: number;
@@ -18,8 +24,7 @@ export interface GroundScale {
 }
 
 /** Unknown units are taken as metres, unless the spacing or the width of the site rules that out. */
-export function groundScale(spacing: number, pointCount: number, units: Units): GroundScale {
-  const width = spacing * Math.sqrt(pointCount);
+export function groundScale({ spacing, width }: Cover, units: Units): GroundScale {
   let metre = 1;
   if (units !== 'unknown') metre = 1e6 / MICROMETRES[units];
   else if (spacing > SPARSE && width > WIDE) metre = spacing / USUAL_SPACING;
@@ -28,23 +33,33 @@ export function groundScale(spacing: number, pointCount: number, units: Units): 
   return { metre, cell: 0.4 * metre + 0.85 * spacing };
 }
 
-/** The distance between points as seen from above, from how many squares of about nine points they occupy. */
-export async function spacingInPlan(store: StoreReader, cloud: CloudData, northAxis: number): Promise<number> {
+/** From how many squares of about nine points a few chunks occupy. A point that is repeated counts once. */
+export async function measureCover(store: StoreReader, cloud: CloudData, northAxis: number): Promise<Cover> {
   const count = Math.min(SAMPLED_CHUNKS, cloud.chunks.length);
-  const spacings: number[] = [];
+  const [spacings, fractions]: number[][] = [[], []];
   for (let sample = 0; sample < count; sample++) {
     const point = ((sample + 0.5) / count) * cloud.pointCount;
     const chunk = cloud.chunks.findLast(({ first }) => first <= point) as Chunk;
     const positions = await readChunkPositions(store, cloud, chunk);
+    const fraction = distinctFraction(positions);
+    const distinct = fraction * chunk.count;
     const size = sizeOf(chunk);
-    let spacing = Math.max(size[0], size[northAxis]) / Math.sqrt(chunk.count);
+    let spacing = Math.max(size[0], size[northAxis]) / Math.sqrt(distinct);
     for (let round = 0, before = Infinity; round < 24 && spacing > 0 && spacing < 0.9 * before; round++) {
       before = spacing;
-      spacing *= Math.min(1, 3 * Math.sqrt(occupiedSquares(positions, northAxis, 3 * spacing) / chunk.count));
+      spacing *= Math.min(1, 3 * Math.sqrt(occupiedSquares(positions, northAxis, 3 * spacing) / distinct));
     }
     spacings.push(spacing);
+    fractions.push(fraction);
   }
-  return median(spacings);
+  const spacing = median(spacings);
+  return { spacing, width: spacing * Math.sqrt(median(fractions) * cloud.pointCount) };
+}
+
+/** A chunk is sorted in space, so a run of it holds its own repeats. */
+function distinctFraction(positions: Float32Array): number {
+  const count = Math.min(BLOCK_POINTS, positions.length / 3);
+  return new Set(Array.from({ length: count }, (_, i) => positions.subarray(3 * i, 3 * i + 3).join())).size / count;
 }
 
 function occupiedSquares(positions: Float32Array, northAxis: number, side: number): number {

@@ -17,6 +17,7 @@ export const attribute = z.object({
   scaling: z.object({ scale: z.array(z.number()), offset: z.array(z.number()) }).optional(),
   values: blob,
   range: pair,
+  diverging: z.object({ reach: z.number().positive(), tolerance: z.number().optional() }).optional(),
 });
 
 export function allHold(attributes: Attribute[], elements: number): boolean {

@@ -9,6 +9,7 @@ import { checkWritable } from '../atomic-outputs.ts';
 import { FileStore } from '../file-store.ts';
 import { createScratchFolder, removeFolder } from '../folders.ts';
 import { withThreadedJob } from '../threaded-job.ts';
+import { checkReportPath } from '../write-report.ts';
 import { type CommandResult, type ResultOptions, writeResult } from '../write-result.ts';
 import { printSummary } from './print.ts';
 import { ProgressLine } from './progress.ts';
@@ -20,6 +21,7 @@ export interface CommonOptions extends ResultOptions, StatedFrame {
   cadTolerance?: number;
   textureFolder?: string;
   series?: string;
+  report?: string;
   json?: boolean;
 }
 
@@ -54,10 +56,11 @@ export async function withCommandJob<T>(memoryMb: number, work: (job: Job) => Pr
 
 /** A command with one result: checks its outputs first, writes them atomically, and prints the summary. */
 export async function runCommandJob(options: CommonOptions, work: (job: Job) => Promise<CommandResult>): Promise<void> {
-  const { output, preview, force = false } = options;
+  const { output, preview, report, force = false } = options;
   if (preview !== undefined && extensionOf(preview) !== 'png')
     throw new UsageError(`${preview}: a preview is written as .png`);
-  for (const path of [output, preview]) if (path !== undefined) await checkWritable(path, force);
+  if (report !== undefined) checkReportPath(report);
+  for (const path of [output, preview, report]) if (path !== undefined) await checkWritable(path, force);
   const { summary, units, warnings } = await withCommandJob(options.memory, async (job) => {
     const result = await work(job);
     const units = { figures: { ...LAYER_FIGURES, ...result.figures }, frame: result };

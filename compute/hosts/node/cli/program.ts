@@ -121,6 +121,7 @@ function addToolCommand(program: Command, tool: ToolDeclaration): Command {
     addOutputOptions(command, `the file to write: ${listed([...extensions], 'or')}`, kind !== undefined);
   }
   for (const parameter of tool.parameters) command.addOption(optionOf(parameter));
+  command.option('--report <FILE.html>', 'also write a page of the figures, with pictures, inputs and settings');
   return addCommonOptions(command).addHelpText('after', `\nExample:\n  ${tool.example}`);
 }
 

@@ -8,6 +8,7 @@ import type { Gpu } from '../../../gpu/device.ts';
 import { applyRecipe } from '../../../tools/recipes/apply-recipe.ts';
 import type { Recipe } from '../../../tools/recipes/recipe.ts';
 import { toolNamed } from '../../../tools/registry.ts';
+import { nameOfFile } from '../../../tools/report-section.ts';
 import { batchInputs } from '../batch/inputs.ts';
 import { BatchResults, type ResultPlace } from '../batch/results.ts';
 import { openBackend } from '../dawn.ts';
@@ -112,7 +113,8 @@ async function produce(
     recipe.steps[0] && toolNamed(recipe.steps[0].tool).inputs[0].kinds,
     readOptionsOf(options),
   );
-  const { model, extras, files, reports } = await applyRecipe(job, recipe, input, {
+  const { model, extras, files, reports, pages } = await applyRecipe(job, recipe, input, {
+    inputName: nameOfFile(file, input),
     gpu,
     open: (path, wanted, posesOnly) => openModel(job, path, wanted, { ...readOptionsOf(options), posesOnly }),
   });
@@ -123,7 +125,13 @@ async function produce(
   const written: string[] = [];
   const summary = await writeResult(
     job,
-    { ...model, summary: reportOf(model.data), extras, sideFiles },
+    {
+      ...model,
+      summary: reportOf(model.data),
+      extras,
+      sideFiles,
+      pages: Object.fromEntries(Object.entries(pages).map(([id, page]) => [`${stem}-${id}.html`, page])),
+    },
     { output, force: replaces, colorBits: recipe.output.colorBits },
     (temporary, path) => {
       results.checkFree(path, file);

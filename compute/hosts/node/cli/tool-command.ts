@@ -3,11 +3,12 @@ import type { Job } from '../../../core/job.ts';
 import { kindsWrittenAs, outputFormat } from '../../../formats/write-model.ts';
 import { summaryOfSystem } from '../../../geometry/coordinate-system.ts';
 import { restated } from '../../../geometry/frame.ts';
-import { type Model, type ParameterValue, reportOf } from '../../../geometry/layer.ts';
+import { type ParameterValue, reportOf } from '../../../geometry/layer.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { checkInput, inputKey } from '../../../tools/inputs.ts';
 import { AS_FLAG } from '../../../tools/naming.ts';
 import { flagOf, resolveParameters } from '../../../tools/parameters.ts';
+import { type NamedModel, nameOfFile, reportOfRun } from '../../../tools/report-section.ts';
 import type { ToolResult } from '../../../tools/run-tool.ts';
 import { openModel } from '../open-model.ts';
 import { checkNotJoinedInto } from '../own-outputs.ts';
@@ -43,26 +44,17 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
   await runCommandJob({ ...options, sources: paths }, async (job) => {
     const gpu = await openBackend(backend);
     const compiling = gpu?.compileAhead((await tool.kernels?.(gpu, parameters)) ?? []);
-    const run = async (): Promise<ToolResult & { inputs: Record<string, Model> }> => {
+    const run = async (): Promise<{ inputs: Record<string, NamedModel>; result: ToolResult }> => {
       const inputs = await openInputs(job, tool, paths, options);
-      return {
-        inputs,
-        ...(await aboutFile(paths[0], () => runTool(job, tool, inputs, parameters, gpu, { naming: AS_FLAG }))),
-      };
+      const result = await aboutFile(paths[0], () => runTool(job, tool, inputs, parameters, gpu, { naming: AS_FLAG }));
+      return { inputs, result };
     };
     // The driver's threads must be idle before its device or the process goes.
-    const {
-      inputs,
-      frame,
-      data,
-      extras,
-      files = [],
-      colorBy,
-      report,
-    } = await run().finally(async () => {
+    const { inputs, result } = await run().finally(async () => {
       await compiling;
       gpu?.close();
     });
+    const { frame, data, extras, files = [], colorBy, report } = result;
     const { facts, plots: _, ...timing } = report;
     return {
       summary: {
@@ -72,6 +64,7 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
         ...timing,
       },
       figures: tool.figures,
+      ...(options.report !== undefined && { pages: { [options.report]: reportOfRun(tool, inputs, result) } }),
       data,
       extras,
       ...(folder && { sideFiles: [{ folder, files }] }),
@@ -90,8 +83,8 @@ async function openInputs(
   tool: ToolDeclaration,
   paths: string[],
   options: ToolOptions,
-): Promise<Record<string, Model>> {
-  const models: Record<string, Model> = {};
+): Promise<Record<string, NamedModel>> {
+  const models: Record<string, NamedModel> = {};
   // The first input is usually by far the largest, so a fault in another is found before it is read.
   for (const [index, input] of [...tool.inputs.entries()].reverse()) {
     const isArgument = index === 0 || input.isArgument;
@@ -106,7 +99,7 @@ async function openInputs(
         posesOnly: index > 0,
       });
       await aboutFile(path, async () => checkInput(tool, input, model.data));
-      models[inputKey(input.name, at)] = model;
+      models[inputKey(input.name, at)] = { ...model, name: nameOfFile(path, model), steps: [] };
     }
   }
   const first = models[tool.inputs[0].name];

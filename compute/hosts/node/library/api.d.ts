@@ -71,6 +71,8 @@ export interface Result<Output extends Model = Model> {
   /** Null on the CPU. */
   adapter: string | null;
   computeMs: number;
+  /** Writes one HTML page of the figures, with pictures, inputs and settings. A file of that name is replaced. */
+  saveReport(path: string, control?: Control): Promise<void>;
 }
 
 export type Kind = 'mesh' | 'cloud' | 'voxels' | 'curves' | 'cameras' | 'raster';

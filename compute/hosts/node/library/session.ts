@@ -3,12 +3,13 @@ import { FileError, UsageError } from '../../../core/errors.ts';
 import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
 import { restated, UNITS, UP_AXES } from '../../../geometry/frame.ts';
 import { KINDS } from '../../../geometry/kinds.ts';
-import { type Model, type ParameterValues, reportOf } from '../../../geometry/layer.ts';
+import { type LayerData, type Model, type ParameterValues, reportOf } from '../../../geometry/layer.ts';
 import { BACKENDS, type Gpu } from '../../../gpu/device.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { inputKey } from '../../../tools/inputs.ts';
 import { resolveParameters } from '../../../tools/parameters.ts';
 import { toolNamed } from '../../../tools/registry.ts';
+import { type NamedModel, nameOfFile, reportOfRun } from '../../../tools/report-section.ts';
 import { runTool } from '../../../tools/run-tool.ts';
 import { tasksInPlace } from '../../../tools/tasks.ts';
 import { withAtomicOutputs } from '../atomic-outputs.ts';
@@ -16,6 +17,7 @@ import { openBackend } from '../dawn.ts';
 import { nodeFiles } from '../file-system.ts';
 import { openModel, openTiles } from '../open-model.ts';
 import { writeSideFiles } from '../side-files.ts';
+import { checkReportPath, writeReport } from '../write-report.ts';
 import type * as Api from './api.d.ts';
 import { checkChoice } from './check-choice.ts';
 import { JobQueue } from './job-queue.ts';
@@ -28,12 +30,17 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
   checkChoice('backend', backend, BACKENDS);
   if (!(memoryMb >= MIN_MEMORY_MB)) throw new UsageError(`memoryMb must be ${MIN_MEMORY_MB} or more`);
   const queue = new JobQueue(memoryMb);
-  const models = new WeakMap<object, Model>();
+  const models = new WeakMap<object, NamedModel>();
   const sourcesOf = new WeakMap<Model, string[]>();
   let gpu: Gpu | undefined;
   let hasSoughtGpu = false;
 
-  const share = (model: Model, keep: (model: Model) => void, sources: string[], warnings: string[] = []): Api.Model => {
+  const share = (
+    model: NamedModel,
+    keep: (model: Model) => void,
+    sources: string[],
+    warnings: string[] = [],
+  ): Api.Model => {
     const handle = handleOf(queue, model, warnings, sources);
     sourcesOf.set(model, sources);
     keep(model);
@@ -63,7 +70,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       if (kind && data.kind !== kind)
         throw new FileError(paths[0], `is ${KINDS[data.kind].name}, not ${KINDS[kind].name}`);
       return share(
-        restated(read, options),
+        { ...restated(read, options), name: nameOfFile(paths[0], read), steps: [] },
         keep,
         paths.map((one) => resolve(one)),
         job.warnings,
@@ -77,28 +84,35 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const parameters = parametersOf(tool, options);
       const offered = tool.isCpuOnly ? undefined : await device();
       const setting = { runTask: job.pool ? undefined : tasksInPlace(job, nodeFiles) };
-      const {
+      const result = await runTool(job, tool, inputs, parameters, offered, setting);
+      const { data, frame, extras = [], files = [], report } = result;
+      const page = { ...reportOfRun(tool, inputs, result), warnings: job.warnings };
+      const named = (data: LayerData, suffix: string): NamedModel => ({
+        ...frame,
         data,
-        frame,
-        extras = [],
-        files = [],
-        report,
-      } = await runTool(job, tool, inputs, parameters, offered, setting);
+        name: `${page.subject} ${suffix}`.trim(),
+        steps: page.sections,
+      });
       const folder = parameters[tool.parameters.find(({ type }) => type === 'output-folder')?.name ?? ''];
       if (typeof folder === 'string')
         await withAtomicOutputs({ overwrite: true }, (outputs) => writeSideFiles(job, { folder, files }, outputs));
       const joined = Object.entries(inputs).filter(([key]) => key.split('#')[0] === tool.inputs[0].name);
       const sources = [...new Set(joined.flatMap(([, model]) => sourcesOf.get(model) ?? []))];
       return {
-        model: share({ ...frame, data }, keep, sources),
+        model: share(named(data, tool.output?.suffix ?? ''), keep, sources),
         extras: Object.fromEntries(
-          extras.map(({ suffix, data }) => [suffix, share({ ...frame, data }, keep, sources)]),
+          extras.map(({ suffix, data }) => [suffix, share(named(data, suffix), keep, sources)]),
         ),
         facts: structuredClone({ ...(tool.output && reportOf(data)), ...report.facts }),
         warnings: job.warnings,
         backend: report.backend,
         adapter: report.adapter,
         computeMs: report.computeMs,
+        saveReport: (path: string, control?: Api.Control) =>
+          queue.add(async (job) => {
+            checkReportPath(path);
+            await withAtomicOutputs({ overwrite: true }, (outputs) => writeReport(job, page, outputs, path));
+          }, control),
       };
     }, control);
 
@@ -108,12 +122,16 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
 }
 
 /** Each model under its key, beginning with the first input. */
-function inputsOf(tool: ToolDeclaration, options: Options, models: WeakMap<object, Model>): [string, Model][] {
+function inputsOf(
+  tool: ToolDeclaration,
+  options: Options,
+  models: WeakMap<object, NamedModel>,
+): [string, NamedModel][] {
   return tool.inputs.flatMap(({ name, isOptional, isRepeated }) => {
     const handles = [options[name] ?? []].flat();
     if (handles.length === 0 && !isOptional) throw new UsageError(`${tool.name} needs its input named ${name}`);
     if (handles.length > 1 && !isRepeated) throw new UsageError(`${tool.name} takes only one ${name}`);
-    return handles.map((handle, index): [string, Model] => {
+    return handles.map((handle, index): [string, NamedModel] => {
       const model = models.get(handle);
       if (!model) throw new UsageError(`${name} must be a model of this session`);
       return [inputKey(name, index), model];
