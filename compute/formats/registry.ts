@@ -11,6 +11,7 @@ import { DXF } from './dxf/descriptor.ts';
 import { E57 } from './e57/descriptor.ts';
 import type { Format } from './format.ts';
 import { GEOJSON } from './geojson/descriptor.ts';
+import { GEOTIFF } from './geotiff/descriptor.ts';
 import { GLB, GLTF } from './gltf/descriptor.ts';
 import { extensionOf, withoutGzipExtension } from './io/paths.ts';
 import { LAS } from './las/descriptor.ts';
@@ -67,6 +68,7 @@ export const FORMATS: readonly Format[] = [
   DXF,
   GEOJSON,
   SVG,
+  GEOTIFF,
   LAS,
   COPC,
   LAZ,

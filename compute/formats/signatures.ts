@@ -8,8 +8,6 @@ export const SIGNATURE_BYTES = 1024;
 const FOREIGN_SIGNATURES: [string, string][] = [
   ['\x89PNG', 'a PNG image'],
   ['\xff\xd8\xff', 'a JPEG image'],
-  ['II*\x00', 'a TIFF image'],
-  ['MM\x00*', 'a TIFF image'],
   ['%PDF', 'a PDF document'],
   ['PK\x03\x04', 'a zip archive'],
   ['ncols', 'an Esri height grid'],

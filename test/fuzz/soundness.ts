@@ -5,11 +5,12 @@ import { cameras } from '../../compute/formats/project/schema/cameras.ts';
 import { cloud } from '../../compute/formats/project/schema/cloud.ts';
 import { curves } from '../../compute/formats/project/schema/curves.ts';
 import { mesh } from '../../compute/formats/project/schema/mesh.ts';
+import { raster } from '../../compute/formats/project/schema/raster.ts';
 import { voxels } from '../../compute/formats/project/schema/voxels.ts';
 import type { LayerData } from '../../compute/geometry/layer.ts';
 import type { MemoryStore } from './memory.ts';
 
-const SCHEMAS = { mesh, cloud, voxels, cameras, curves };
+const SCHEMAS = { mesh, cloud, voxels, cameras, curves, raster };
 /** What the engine says of a mistake in our code. */
 const ENGINE_WORDS =
   /Cannot (read|set|convert|destructure)|is not (a function|iterable)|Invalid (typed )?array|outside the bounds|allocation failed|call stack|\[object |\[native code\]/;

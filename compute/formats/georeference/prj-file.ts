@@ -69,7 +69,7 @@ export async function withPrj<Read extends Model>(
   return model;
 }
 
-function ignoreMissing(error: unknown): undefined {
+export function ignoreMissing(error: unknown): undefined {
   if (error instanceof FileError) return undefined;
   throw error;
 }

@@ -11,14 +11,19 @@ const SAMPLE_FORMAT = { unsigned: 1, signed: 2, float: 3 };
 const EXTRA_SAMPLE = { band: 0, multipliedAlpha: 1 };
 const MAX_PAGES = 256;
 
-/** The first page, and those after it that are like it: some programs write a page for each band. */
-async function openPages(source: ByteSource): Promise<GeoTIFFImage[]> {
+export async function openTiff(source: ByteSource): Promise<GeoTIFF> {
   await checkTagCounts(source, MAX_PAGES);
   const fetch = (slices: { offset: number; length: number }[]): Promise<ArrayBufferLike[]> =>
     Promise.all(slices.map(async ({ offset, length }) => (await readRange(source, offset, length)).buffer));
   const tiff = await GeoTIFF.fromSource({ fetch } as never);
   // The library reads a list that it has put off, such as the strips' offsets, as little-endian in any file.
   tiff.parser.eager = !tiff.littleEndian;
+  return tiff;
+}
+
+/** The first page, and those after it that are like it: some programs write a page for each band. */
+async function openPages(source: ByteSource): Promise<GeoTIFFImage[]> {
+  const tiff = await openTiff(source);
   const pages = [await tiff.getImage(0)];
   const shapeOf = (page: GeoTIFFImage): string =>
     [page.getWidth(), page.getHeight(), page.getSamplesPerPixel(), typeOf(page)].join();
@@ -38,7 +43,7 @@ function typeOf(page: GeoTIFFImage): NumberType {
 }
 
 /** Whether its samples are colours in some form other than red, green and blue. */
-function needsConverting(page: GeoTIFFImage): boolean {
+export function needsConverting(page: GeoTIFFImage): boolean {
   const { palette, cmyk, yCbCr, lab } = PHOTOMETRIC;
   return [palette, cmyk, yCbCr, lab].includes(page.fileDirectory.getValue('PhotometricInterpretation') ?? 0);
 }
@@ -70,7 +75,10 @@ function unmultiply(samples: Raster['samples'], channels: number, opaque: number
 }
 
 export async function readTiffHeader(source: ByteSource): Promise<PhotoHeader> {
-  const pages = await openPages(source);
+  return headerOfPages(await openPages(source));
+}
+
+export async function headerOfPages(pages: GeoTIFFImage[]): Promise<PhotoHeader> {
   const [page] = pages;
   const frame = {
     width: page.getWidth(),
