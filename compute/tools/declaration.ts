@@ -54,6 +54,8 @@ export interface NumberParameter extends Setting {
   min?: number;
   max?: number;
   default?: number;
+  /** Whether it is typed in the unit of the layer's heights, where they have one of their own. */
+  isHeight?: boolean;
   /** A starting value for the panel, where there is no default. */
   suggest?: (input: LayerData, measures: Measures) => number;
 }

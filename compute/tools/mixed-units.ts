@@ -22,6 +22,7 @@ export function forMixedUnits(tool: ToolDeclaration, compute: ToolCall): ToolCal
     for (const [key, data] of Object.entries(inputs)) stretched[key] = await stretchHeights(job, data, factor);
     for (const parameter of tool.parameters) {
       const value = parameters[parameter.name];
+      if ('isHeight' in parameter && typeof value === 'number') points[parameter.name] = value * factor;
       if (parameter.type === 'numbers' && parameter.placeholder.startsWith('X,Y,Z') && Array.isArray(value))
         points[parameter.name] = value.map((number, at) => (at % 3 === 2 ? number * factor : number));
     }

@@ -22,6 +22,7 @@ const GROUPS: Record<string, string[]> = {
   Views: ['isoptic', 'solid-angle', 'solid-angle-slice', 'camera-path', 'coverage'],
   Photos: ['occlusion', 'colorize', 'photos-of-point', 'place-cameras'],
   Clouds: ['crop', 'subsample', 'filter', 'ground', 'normals'],
+  Terrain: ['raster', 'contours', 'volume', 'drape'],
   Edit: ['transform', 'align', 'reproject', 'select', 'merge', 'nearest'],
 };
 

@@ -64,6 +64,11 @@ const SETTINGS: Record<string, Settings | undefined> = {
   // These inputs have no system, so they are given one.
   reproject: () => [{ to: 'EPSG:32633' }],
   select: (at) => [{ outline: at(0.1, -3, 0, 3, 0, 0, 0.1, 3, 0) }],
+  raster: (_, size) => [{ cell: size / 4 }, { cell: size / 4, of: 'heat' }],
+  contours: (_, size) => [{ cell: size / 4, interval: size / 4, of: 'surface' }],
+  volume: (at, size) => [
+    { cell: size / 4, level: at(0, 0, 0)[2], corners: at(-0.3, -0.3, 0, 0.4, -0.2, 0, 0, 0.3, 0) },
+  ],
   nearest: (at) => [{ at: at(2, 1, 3) }],
 };
 

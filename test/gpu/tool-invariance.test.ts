@@ -40,12 +40,15 @@ const EXACT = 0.002;
 /** For a result that goes by a grid along the axes, by samples, or by the order of the elements. */
 const DISCRETE = 0.06;
 const DISCRETE_TOOLS = [
+  ...['raster', 'volume'],
   ...['voxelize', 'surface', 'boolean', 'carve', 'sweep', 'cut', 'offset', 'hollow', 'thickness', 'distance'],
   ...['ground', 'skeleton', 'centre-line', 'decimate', 'compare', 'sample', 'subsample', 'isoptic', 'coverage'],
   ...['occlusion', 'colorize', 'drill'],
 ];
+/** Their cells and levels lie at multiples of a length, so they are moved by whole ones. */
+const ON_LATTICE = ['raster', 'contours', 'volume'];
 /** Their settings name the axes, or their results start from one, so they are turned by quarters about the vertical. */
-const ALONG_AXES = ['ground', 'crop', 'solid-angle-slice', 'camera-path', 'transform'];
+const ALONG_AXES = [...ON_LATTICE, 'ground', 'crop', 'solid-angle-slice', 'camera-path', 'transform'];
 
 /** Counts of elements, which follow a grid's angle and any repeats. */
 const TALLIES = /[vV]oxels$|^voxelSize$|[tT]riangles$|[pP]oints$|^(vertices|nodes|chunks|passes|batches)$/;
@@ -56,15 +59,16 @@ const AS_STORED = { health: /./, sample: /area|spacing/, coverage: /rea$/ };
 /** A ball has no ground to find. */
 const SITE = groundSite({ side: 80, density: 0.6 }).points.map((value) => value / 80);
 
-const POINTS = ['at', 'from', 'to', 'outline', 'pivot', 'min', 'max'];
+const POINTS = ['corners', 'at', 'from', 'to', 'outline', 'pivot', 'min', 'max'];
 const STEPS = ['move', 'shift'];
-const LENGTHS = ['diameter', 'radius', 'depth', 'distance', 'wall', 'spacing', 'step'];
+const LENGTHS = ['cell', 'interval', 'diameter', 'radius', 'depth', 'distance', 'wall', 'spacing', 'step'];
 const DIRECTIONS = { cut: { normal: [0, 0, 1] }, sweep: { direction: [0, 0, -1] } };
 
 function movedSettings(name, settings, motion) {
   const changed = (value, key) => {
     if (name === 'straighten' && key === 'width') return motion.scale * value;
     if (POINTS.includes(key) && Array.isArray(value)) return [...movedTriples(motion, value)];
+    if (name === 'volume' && key === 'level') return moved(motion, [0, 0, value])[2];
     if (STEPS.includes(key)) return moved({ ...motion, shift: [0, 0, 0] }, value);
     if (key === 'strokes') return [...moved(motion, value), motion.scale * value[3]];
     if (key in (DIRECTIONS[name] ?? {})) return turned(motion.rotation, value);
@@ -170,11 +174,12 @@ describe.each(CASES)('$name on $kind ($variant)', (subject) => {
 
   test('gives the same answer for input that is turned, reordered or repeated', async () => {
     const random = seededRandom([...(name + kind)].reduce((sum, letter) => sum + letter.charCodeAt(0), 0));
-    const motionOf = (degrees) => ({
-      rotation: rotationOfDegrees(degrees),
-      scale: 10 ** (4 * random() - 2),
-      shift: [500_000 * random(), 4_500_000 * random(), 100 * random()],
-    });
+    const motionOf = (degrees) => {
+      const scale = 10 ** (4 * random() - 2);
+      const shift = [500_000 * random(), 4_500_000 * random(), 100 * random()];
+      const whole = shift.map((length) => scale * Math.round(length / scale));
+      return { rotation: rotationOfDegrees(degrees), scale, shift: ON_LATTICE.includes(name) ? whole : shift };
+    };
     const turn = ALONG_AXES.includes(name) ? [0, 0, 90] : [0, 1, 2].map(() => 360 * random());
     const changes = [['turned', motionOf(turn), 0]];
     if (kind === 'mesh' || kind === 'cloud')

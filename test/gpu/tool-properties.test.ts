@@ -59,8 +59,9 @@ function differences(tool, plain, other, frame, tolerance = 1e-3) {
   for (const end of ['min', 'max'])
     for (const [axis, shift] of shifts.entries())
       compare(end, boundsOf(plain.data)[end][axis], (boundsOf(other.data)[end][axis] - shift) / frame.size, isNear);
+  // A raster's heights are among its bounds, and Drape keeps those that it replaces as plain values.
   for (const [index, { name, range }] of attributesOf(plain.data).entries())
-    for (const end of [0, 1])
+    for (const end of name === 'height' || tool.name === 'drape' ? [] : [0, 1])
       compare(name, range[end], attributesOf(other.data)[index].range[end], scales(powerOfAttribute(name)));
   for (const [name, fact] of Object.entries(plain.report.facts))
     if (typeof fact === 'number' && !isOfWork(name))

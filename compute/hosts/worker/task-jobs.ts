@@ -1,5 +1,6 @@
 import { CUT_CHARTS, PACK_CHARTS } from '../../algorithms/atlas/tasks.ts';
 import { CLASSIFY_TILE } from '../../algorithms/terrain/ground/tasks.ts';
+import { RASTERIZE_TILE } from '../../algorithms/terrain/raster/tasks.ts';
 import { FIT_PATCHES } from '../../algorithms/visibility/patches/tasks.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
@@ -21,6 +22,7 @@ const STORE_TASKS: StoreTask[] = [
   FIT_PATCHES,
   PACK_BUCKETS,
   PARSE_BLOCK,
+  RASTERIZE_TILE,
 ];
 
 function named<Task extends { name: string }>(tasks: Task[], name: string): Task {

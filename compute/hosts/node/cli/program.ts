@@ -116,7 +116,8 @@ function addToolCommand(program: Command, tool: ToolDeclaration): Command {
   }
   if (tool.output) {
     const { kind } = tool.output;
-    const formats = (kind ? [kind] : tool.inputs[0].kinds).flatMap(formatsThatWrite);
+    const usual = kind ?? tool.output.kindFor?.({});
+    const formats = (usual ? [usual] : tool.inputs[0].kinds).flatMap(formatsThatWrite);
     const extensions = new Set(formats.map(({ extension }) => `.${extension}`));
     addOutputOptions(command, `the file to write: ${listed([...extensions], 'or')}`, kind !== undefined);
   }

@@ -1,0 +1,114 @@
+import type { Job } from '../../../core/job.ts';
+import { type BlobRef, putBlob } from '../../../core/store.ts';
+import { COLOR, type ColumnFormat, fullBrightness } from '../../../geometry/attribute.ts';
+import { holdsClasses } from '../../../geometry/cloud/point-fields.ts';
+import { type RasterGrid, TILE_CELLS, TILE_SIDE, windowOfTile } from '../../../geometry/raster/raster.ts';
+import { asFloats, emptyCells, opaque } from '../../../geometry/raster/read-cells.ts';
+import { Bins } from './bins.ts';
+import type { CloudGrain } from './cloud-grain.ts';
+import { Support } from './support.ts';
+import { SurfaceFit } from './surface-fit.ts';
+import { type BinWindow, type PointRun, type PointSource, pointsIn } from './tile-points.ts';
+import { type Limits, reachOfTopLayer, TopLayer } from './top-layer.ts';
+
+/** In bins: how far apart the points of a sparse region may be. */
+const REACH = 14;
+/** In spacings. The terrain's spline spans wider gaps better than a plane does. */
+const TERRAIN_REACH = 6;
+/** A tile with more points than this reads them twice. */
+const MOST_KEPT_POINTS = 2 ** 20;
+
+export interface TileRequest {
+  grid: RasterGrid;
+  tile: number;
+  source: PointSource;
+  grain: CloudGrain;
+  /** The last is the heights. Any before it is the attribute, or of a terrain the cells that the survey covers. */
+  formats: ColumnFormat[];
+  averagesSteps: boolean;
+}
+
+/** Bins are the cells, unless those are so small that most would be empty. `margin` is the bins that a tile needs round it. */
+export function binsFor({ cellSize: [cell] }: RasterGrid, { spacing }: CloudGrain): { bin: number; margin: number } {
+  const bin = Math.max(cell, spacing / 2);
+  return { bin, margin: REACH + reachOfTopLayer({ spacing: spacing / bin, noise: 0 }) };
+}
+
+/** One tile of each band, one after another. */
+export async function rasterizeTile(job: Job, request: TileRequest): Promise<BlobRef> {
+  const { grid, tile, source, grain, formats } = request;
+  const { attribute, isTerrain } = source;
+  const { bin, margin } = binsFor(grid, grain);
+  const ratio = grid.cellSize[0] / bin;
+  const { left, top } = windowOfTile(grid, tile);
+  const [columns, rows] = [grid.dims[0] - left, grid.dims[1] - top].map((count) => Math.min(TILE_SIDE, count));
+  const [firstX, firstY] = [left, top].map((start) => Math.floor(start * ratio) - margin);
+  const [width, height] = [columns, rows].map((count) => Math.ceil(count * ratio) + 2 * margin + 1);
+  const [lift, offset] = [formats[formats.length - 1], formats[0]].map(({ scaling }) => scaling?.offset[0] ?? 0);
+  const bins = await binPoints(job, request, {
+    axes: grid.axes,
+    corner: [grid.corner[0] + firstX * bin, grid.corner[1] - firstY * bin, lift],
+    bin,
+    width,
+    height,
+  });
+
+  const words = new Uint32Array(formats.length * TILE_CELLS);
+  for (const [band, format] of formats.entries()) words.set(emptyCells(format), band * TILE_CELLS);
+  const [numbers, heights] = [asFloats(words), asFloats(words.subarray(-TILE_CELLS))];
+  const support = new Support(
+    bins.centroids,
+    4,
+    width,
+    isTerrain ? Math.max(2, Math.round((TERRAIN_REACH * grain.spacing) / bin)) : REACH,
+  );
+  const footprint = isTerrain ? new Support(bins.occupied, 1, width, REACH) : undefined;
+  const fit = new SurfaceFit(bins, grain.noise / bin, ratio === 1);
+  const { value } = fit;
+  const gain = attribute?.name === COLOR ? 255 / fullBrightness(attribute) : 0;
+  const byte = (part: number): number => Math.max(0, Math.min(255, (gain * value[part]) / value[0]));
+  for (let row = 0; row < rows; row++) {
+    const y = (top + row + 0.5) * ratio - firstY;
+    for (let column = 0, at = row * TILE_SIDE; column < columns; column++, at++) {
+      const x = (left + column + 0.5) * ratio - firstX;
+      const radius = support.radiusAt(x | 0, y | 0);
+      if (footprint && (radius > 0 || footprint.radiusAt(x | 0, y | 0) > 0)) numbers[at] = 1;
+      if (radius === 0) continue;
+      heights[at] = bin * fit.heightAt(x, y, radius);
+      if (!attribute || value[0] === 0) continue;
+      if (gain) words[at] = opaque(byte(1), byte(2), byte(3));
+      else numbers[at] = value[1] / value[0] - offset;
+    }
+  }
+  return putBlob(job.store, words);
+}
+
+async function binPoints(job: Job, { source, grain, averagesSteps }: TileRequest, window: BinWindow): Promise<Bins> {
+  const { width, height, bin } = window;
+  const { attribute } = source;
+  let kept: PointRun[] | undefined;
+  let limits: Limits | undefined;
+  if (!source.isTerrain) {
+    const layer = new TopLayer(width, height);
+    let count = 0;
+    kept = [];
+    for await (const run of pointsIn(job, source, window)) {
+      layer.add(run);
+      count += run.roles.length;
+      if (count > MOST_KEPT_POINTS) kept = undefined;
+      kept?.push(run);
+    }
+    limits = layer.limits({ spacing: grain.spacing / bin, noise: grain.noise / bin }, averagesSteps);
+  }
+  const components = attribute?.components ?? 0;
+  const bins = new Bins(
+    width,
+    height,
+    Math.min(3, components),
+    components,
+    Boolean(attribute && holdsClasses(attribute)),
+  );
+  for await (const run of kept ?? pointsIn(job, source, window)) bins.add(run, limits);
+  bins.finish();
+  return bins;
+}

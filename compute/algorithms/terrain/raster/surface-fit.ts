@@ -1,0 +1,85 @@
+import { HeightPlane } from '../height-plane.ts';
+import type { Bins } from './bins.ts';
+import { NOISE_SPAN } from './top-layer.ts';
+
+/** A bin with this many points has a good height of its own, and needs its neighbours only for the slope. */
+const TRUSTED = 6;
+/** Points that are farther above or below each other than this times their distance are across a wall. */
+const STEEPEST = 2;
+const LEVELLING = 0.003;
+
+/** The height and the values at a place among bins, by moving least squares that keep to one side of a wall. */
+export class SurfaceFit {
+  /** Set by `heightAt`: how much weight has a value, and then each of its parts. */
+  readonly value: Float64Array;
+  private readonly plane = new HeightPlane();
+
+  /** With `isOwnValue` a bin is a cell, whose value is that of its own points if it has any. */
+  constructor(
+    private readonly bins: Bins,
+    private readonly noise: number,
+    private readonly isOwnValue: boolean,
+  ) {
+    this.value = new Float64Array(bins.parts + 1);
+  }
+
+  /** There must be a point within `radius` bins. */
+  heightAt(x: number, y: number, radius: number): number {
+    const { plane, noise, value } = this;
+    const { centroids, width, parts, isClass } = this.bins;
+    const own = (y | 0) * width + (x | 0);
+    const hasOwn = centroids[4 * own] > 0;
+    const nearest = hasOwn ? own : this.nearestTo(x, y, own, radius);
+    const nearX = centroids[4 * nearest + 1] - x;
+    const nearY = centroids[4 * nearest + 2] - y;
+    const nearZ = centroids[4 * nearest + 3];
+    const blends = parts > 0 && !isClass && !(hasOwn && this.isOwnValue);
+    for (let part = 0; parts > 0 && part <= parts; part++) value[part] = 0;
+    if (parts > 0 && !blends) this.addValue(nearest, 1);
+    const core = 0.4 * radius * radius;
+    const step = NOISE_SPAN * noise;
+    plane.clear();
+    for (let row = own - radius * width; row <= own + radius * width; row += width) {
+      for (let bin = row - radius; bin <= row + radius; bin++) {
+        const count = centroids[4 * bin];
+        if (count === 0) continue;
+        const dx = centroids[4 * bin + 1] - x;
+        const dy = centroids[4 * bin + 2] - y;
+        const dz = centroids[4 * bin + 3] - nearZ;
+        const excess = Math.abs(dz) - step;
+        if (excess > 0 && excess * excess > STEEPEST ** 2 * ((dx - nearX) ** 2 + (dy - nearY) ** 2)) continue;
+        const squared = dx * dx + dy * dy;
+        plane.add(dx, dy, dz, Math.min(count, TRUSTED) / (core + squared));
+        if (blends) this.addValue(bin, 1 / (0.05 + squared) ** 2);
+      }
+    }
+    plane.fit(LEVELLING);
+    if (!hasOwn) return nearZ + plane.height;
+    // What the plane misses of the bin's own points is kept as far as it cannot be noise, so ridges stay sharp.
+    const missed = -plane.heightAt(nearX, nearY);
+    const trust = Math.min(1, centroids[4 * own] / TRUSTED) ** 2;
+    return nearZ + plane.height + Math.sign(missed) * Math.max(trust * Math.abs(missed), Math.abs(missed) - 3 * noise);
+  }
+
+  private addValue(bin: number, weight: number): void {
+    const { value } = this;
+    const { sums } = this.bins;
+    for (let part = 0; part < value.length; part++) value[part] += weight * sums[value.length * bin + part];
+  }
+
+  private nearestTo(x: number, y: number, own: number, radius: number): number {
+    const { centroids, width } = this.bins;
+    let nearest = own;
+    let least = Infinity;
+    for (let row = own - radius * width; row <= own + radius * width; row += width) {
+      for (let bin = row - radius; bin <= row + radius; bin++) {
+        if (centroids[4 * bin] === 0) continue;
+        const squared = (centroids[4 * bin + 1] - x) ** 2 + (centroids[4 * bin + 2] - y) ** 2;
+        if (squared >= least) continue;
+        least = squared;
+        nearest = bin;
+      }
+    }
+    return nearest;
+  }
+}
