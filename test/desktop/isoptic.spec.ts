@@ -39,7 +39,7 @@ test('the probe reads the solid angle as it is dragged, and gives a surface and 
   await editor.button('Use its angle').click();
   await expect(form.getByLabel('Solid angle (sr)')).toHaveValue(String(far));
   await editor.runTool('Isoptic surface');
-  await expect(editor.result('Angle')).toHaveText(String(far));
+  await expect(editor.result('Angle')).toHaveText(`${far} sr`);
   await editor.button('Slice').click();
   await expect(editor.layers).toHaveText(['cube', 'cube isoptic', 'cube slice']);
   await expect(editor.page.locator('.legend')).toContainText('steradians');
