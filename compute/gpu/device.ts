@@ -35,6 +35,8 @@ const OPTIONAL_FEATURES = ['timestamp-query', 'subgroups', 'atomic-vec2u-min-max
 export interface GpuOptions {
   /** Asks for nothing beyond what every WebGPU device has. */
   defaultLimits?: boolean;
+  /** Plans work as for a graphics card, whatever the adapter is, so that those paths can be tested without one. */
+  asHardware?: boolean;
   /** Lets the host wait for the device in its own way. */
   wait?: <T>(result: Promise<T>) => Promise<T>;
 }
@@ -50,18 +52,25 @@ export class Gpu {
   private constructor(
     readonly device: GPUDevice,
     readonly adapter: AdapterSummary,
+    /** A software adapter runs on the CPU's own cores, where sorting and copying cost more as kernels than as loops. */
+    readonly sharesCores: boolean,
     readonly wait: <T>(result: Promise<T>) => Promise<T>,
   ) {}
 
-  static async open(adapter: GPUAdapter, { defaultLimits, wait = (result) => result }: GpuOptions = {}): Promise<Gpu> {
+  static async open(
+    adapter: GPUAdapter,
+    { defaultLimits, asHardware, wait = (result) => result }: GpuOptions = {},
+  ): Promise<Gpu> {
     const { maxBufferSize, maxStorageBufferBindingSize } = adapter.limits;
     const requiredLimits = defaultLimits ? undefined : { maxBufferSize, maxStorageBufferBindingSize };
     const requiredFeatures = OPTIONAL_FEATURES.filter(
       (name) => !defaultLimits && adapter.features.has(name),
     ) as GPUFeatureName[];
+    const summary = summarizeAdapter(adapter);
     const gpu = new Gpu(
       await adapter.requestDevice({ label: 'Meshwright', requiredLimits, requiredFeatures }),
-      summarizeAdapter(adapter),
+      summary,
+      summary.kind !== 'hardware' && !asHardware,
       wait,
     );
     void gpu.device.lost.then(({ message }) => {
@@ -89,9 +98,11 @@ export class Gpu {
   /** Compiles on the driver's own threads. A kernel that fails is left for the job that needs it to report. */
   async compileAhead(kernels: Kernel[]): Promise<void> {
     await Promise.allSettled(
-      kernels.map(async (kernel) => {
-        this.pipelines.set(kernel, await this.device.createComputePipelineAsync(this.descriptorOf(kernel)));
-      }),
+      [...new Set(kernels)]
+        .filter((kernel) => !this.pipelines.has(kernel))
+        .map(async (kernel) => {
+          this.pipelines.set(kernel, await this.device.createComputePipelineAsync(this.descriptorOf(kernel)));
+        }),
     );
   }
 

@@ -9,7 +9,7 @@ import type { Pacer } from './pacer.ts';
 import { roundUp, type StructValues } from './struct-layout.ts';
 
 /** WebGPU's flags, which are not globals under Node. */
-const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128 };
+const USAGE = { mapRead: 1, copySource: 4, copyTarget: 8, uniform: 64, storage: 128, indirect: 256 };
 const MAP_READ = 1;
 const PARAMS_SLOT_BYTES = 256;
 const PARAMS_SLOTS = 256;
@@ -82,6 +82,11 @@ export class GpuSession {
     return this.create(label, roundUp(Math.max(bytes, 16), 4), USAGE.storage | USAGE.copySource | USAGE.copyTarget);
   }
 
+  /** For a dispatch whose size only the device knows. A kernel writes its three counts of workgroups here. */
+  indirectBuffer(label: string): GPUBuffer {
+    return this.create(label, 16, USAGE.storage | USAGE.indirect);
+  }
+
   /** `buffer` if it has room for `bytes`; otherwise a larger, empty one in its place. */
   withRoom(buffer: GPUBuffer, bytes: number): GPUBuffer {
     if (buffer.size >= bytes) return buffer;
@@ -114,8 +119,8 @@ export class GpuSession {
     this.commands().clearBuffer(buffer, 0, bytes);
   }
 
-  /** `buffers` must be just those that the kernel's entry point uses. */
-  dispatch(kernel: Kernel, groups: number, buffers: Record<string, GPUBuffer>, params: StructValues): void {
+  /** `buffers` must be just those that the kernel's entry point uses. `groups` may be an `indirectBuffer`. */
+  dispatch(kernel: Kernel, groups: number | GPUBuffer, buffers: Record<string, GPUBuffer>, params: StructValues): void {
     if (this.paramsUsed === this.params.length) this.submit();
     const offset = this.paramsUsed;
     this.paramsUsed += PARAMS_SLOT_BYTES;
@@ -133,7 +138,8 @@ export class GpuSession {
     });
     pass.setPipeline(pipeline);
     pass.setBindGroup(0, this.gpu.device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-    pass.dispatchWorkgroups(groups);
+    if (typeof groups === 'number') pass.dispatchWorkgroups(groups);
+    else pass.dispatchWorkgroupsIndirect(groups, 0);
     pass.end();
     this.traffic.dispatches++;
   }

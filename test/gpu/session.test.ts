@@ -1,8 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { StageClock } from '../../compute/core/stage-clock.ts';
+import { Compaction } from '../../compute/gpu/compact.ts';
+import { reduceSegments } from '../../compute/gpu/reduce.ts';
 import { PrefixScan, SCAN_OVERFLOW } from '../../compute/gpu/scan.ts';
 import { GpuSession } from '../../compute/gpu/session.ts';
+import { sortKeys } from '../../compute/gpu/sort.ts';
 import { GPUS, openTestGpu } from '../support/backends.ts';
 import { countDifferences } from '../support/contents.ts';
 
@@ -29,6 +32,56 @@ describe.each(GPUS)('on $name', ({ gpu }) => {
 
   test('a scan past 32 bits says so', async () => {
     expect((await scanOn(gpu, new Uint32Array(5000).fill(1_000_000))).total).toBe(SCAN_OVERFLOW);
+  });
+
+  test.each([
+    [1, 0, 32],
+    [1025, 0, 32],
+    [70_000, 3, 22],
+  ])('%i keys are sorted by bits %i to %i, and equal ones keep their order', async (count, firstBit, endBit) => {
+    const random = seededRandom(count);
+    const keys = Uint32Array.from({ length: count }, () => 2 ** 32 * random());
+    const sorted = await GpuSession.run(gpu, (session) => {
+      const buffer = session.buffer('keys', keys.byteLength);
+      session.upload(buffer, keys);
+      return session.download(sortKeys(session, buffer, count, firstBit, endBit), new Uint32Array(count));
+    });
+    const part = (key) => Math.floor((key % 2 ** endBit) / 2 ** firstBit);
+    expect(
+      countDifferences(
+        sorted,
+        [...keys].sort((a, b) => part(a) - part(b)),
+      ),
+    ).toBe(0);
+  });
+
+  test('each segment is reduced to its least, its greatest and its sum', async () => {
+    const random = seededRandom(1);
+    const values = Uint32Array.from({ length: 8 + 70 * 12 }, () => 1e6 * random());
+    const totals = await GpuSession.run(gpu, (session) => {
+      const [from, into] = [session.buffer('values', values.byteLength), session.buffer('totals', 16 * 70)];
+      session.upload(from, values);
+      reduceSegments(session, from, { first: 8, length: 12, count: 70 }, into);
+      return session.download(into, new Uint32Array(4 * 70));
+    });
+    for (let segment = 0; segment < 70; segment++) {
+      const own = values.subarray(8 + 12 * segment, 20 + 12 * segment);
+      const expected = [Math.min(...own), Math.max(...own), own.reduce((sum, value) => sum + value)];
+      expect([...totals.subarray(4 * segment, 4 * segment + 3)]).toEqual(expected);
+    }
+  });
+
+  test('compaction lists the flagged items in order, each time that it is used', async () => {
+    await GpuSession.run(gpu, async (session) => {
+      const compaction = new Compaction(session, 1500);
+      for (const step of [3, 7, 1]) {
+        const flags = Uint32Array.from({ length: 1500 }, (_, item) => Number((item + 1) % step === 0));
+        const expected = [...flags.keys()].filter((item) => flags[item]);
+        session.upload(compaction.flags, flags);
+        compaction.encode();
+        expect([...(await session.download(compaction.items, new Uint32Array(expected.length)))]).toEqual(expected);
+      }
+    });
   });
 
   test('a transfer of several pieces arrives whole', async () => {

@@ -125,6 +125,17 @@ describe.each(BACKENDS)('a solid on $name', ({ gpu }) => {
     expect(countDifferences(whole.mask, split.mask)).toBe(0);
   });
 
+  test('fills a comb that has more crossings in one plane than a small budget has room for', async () => {
+    const comb = joined(...Array.from({ length: 60 }, (_, tooth) => box([2 * tooth, 0, 0], [2 * tooth + 1, 100, 3])));
+    const { grid, mask } = await run(comb, { voxelSize: [1] }, gpu, { memoryMb: 0.4 });
+    expect(
+      countDifferences(
+        mask,
+        maskWhere(grid, ([x]) => x % 2 < 1),
+      ),
+    ).toBe(0);
+  });
+
   test('fits a given frame that is oblique and cuts the mesh on every side', async () => {
     const axes = rotationOfQuaternion([0.9, 0.2, 0.3, 0.15]);
     const frame = { dims: [40, 33, 20], origin: [-0.8, -0.2, -1.1], voxelSize: [0.04, 0.05, 0.09], axes };

@@ -19,10 +19,10 @@ async function bestAdapter() {
 }
 
 export async function openTestGpu(defaultLimits = false) {
-  return openAdapter(await bestAdapter(), { defaultLimits });
+  return openAdapter(await bestAdapter(), { defaultLimits, asHardware: defaultLimits });
 }
 
-/** The best adapter at its own limits and at WebGPU's defaults, and Electron's SwiftShader where there is one. */
+/** The best adapter at its own limits and at WebGPU's defaults, there planned as a graphics card; and Electron's SwiftShader. */
 export const GPUS: (Backend & { gpu: Gpu })[] = [
   { name: 'the GPU', gpu: await openTestGpu() },
   { name: 'the GPU at default limits', gpu: await openTestGpu(true) },

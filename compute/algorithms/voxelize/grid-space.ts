@@ -2,7 +2,14 @@ import { InputError, UsageError } from '../../core/errors.ts';
 import { grouped, rounded } from '../../core/wording.ts';
 import { type Bounds, sizeOf } from '../../geometry/bounds.ts';
 import { vec3 } from '../../geometry/vector.ts';
-import { type GridFrame, MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
+import {
+  BRICK_WORDS,
+  type BrickLookup,
+  brickCounts,
+  bricksPerSlab,
+  type GridFrame,
+  MAX_GRID_SIDE,
+} from '../../geometry/voxel-grid.ts';
 import type { ComputeContext } from '../context.ts';
 
 /**
@@ -29,6 +36,30 @@ export interface GridSize {
 export interface GridPart {
   firstZ: number;
   endZ: number;
+}
+
+export interface PartLayout {
+  bricksAlongY: number;
+  /** Every brick of a slab is present, in the order of a stored slab's table. */
+  slabWords: number;
+  slabsPerPart: number;
+}
+
+/** Half the budget goes to the part, but never less than one slab. */
+export function partLayout(
+  { job, gpu }: GridContext,
+  { dims }: GridFrame,
+  maxBytes = gpu?.gpu.maxBindingBytes ?? 2 ** 30,
+): PartLayout {
+  const [, bricksAlongY, slabCount] = brickCounts(dims);
+  const slabWords = bricksPerSlab(dims) * BRICK_WORDS;
+  const affordable = Math.floor(Math.min(job.memoryBudget / 2, maxBytes) / (4 * slabWords));
+  return { bricksAlongY, slabWords, slabsPerPart: Math.max(1, Math.min(slabCount, affordable)) };
+}
+
+/** The bricks of a slab that has every one, from `words[first]` on. */
+export function denseBricks(words: Uint32Array, first = 0): BrickLookup {
+  return (brick) => words.subarray(first + brick * BRICK_WORDS, first + (brick + 1) * BRICK_WORDS);
 }
 
 /** Triangles that lie within a grid. */

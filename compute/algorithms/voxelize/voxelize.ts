@@ -49,7 +49,7 @@ export async function voxelizeMesh(context: ComputeContext, given: MeshData, opt
   const volume = (solid?.volume ?? 0) / voxelVolume(frame);
   await job.store.needRoom(Math.ceil(volume * ((labelling ? 2 : 0) + (options.color ? 3 : 0))));
   const writer = new GridWriter(job.store, frame, solid && labelling ? [labelling.format] : []);
-  for await (const slab of meshSlabs(context, frame, { solid, surface })) {
+  for await (const slab of meshSlabs(context, frame, { solid, surface, keepsRays: labelling !== undefined })) {
     const runs =
       solid && labelling ? [await clock.time('label', () => labelsInside(slab, frame.dims, solid, labelling))] : [];
     await clock.time('store', () => writer.addSlab(slab.brickAt, runs));

@@ -77,6 +77,6 @@ export const voxelize = defineTool({
   load: () => import('./voxelize.ts'),
   kernels: async (gpu, { solid }) =>
     solid
-      ? [(await import('../../algorithms/voxelize/crossings/gpu.ts')).crossingKernel(gpu)]
-      : (await import('../../algorithms/voxelize/surface/gpu.ts')).SURFACE_KERNELS,
+      ? (await import('../../algorithms/voxelize/crossings/device-solid.ts')).solidKernels(gpu)
+      : (await import('../../algorithms/voxelize/surface/gpu.ts')).surfaceKernels(gpu),
 });

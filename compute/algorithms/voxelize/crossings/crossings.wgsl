@@ -5,6 +5,10 @@ struct Params {
   first: u32,
   end: u32,
   capacity: u32,
+  // For keys alone.
+  firstZ: u32,
+  raysAlongY: u32,
+  rayShift: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -13,6 +17,9 @@ struct Params {
 // It goes on counting past the capacity, which tells the host to try fewer rows.
 @group(0) @binding(3) var<storage, read_write> count: atomic<u32>;
 @group(0) @binding(4) var<storage, read_write> crossings: array<u32>;
+
+// Whether a crossing is written as the one word that fill.wgsl takes.
+override AS_KEYS = false;
 
 const VOXEL = 4096;
 const HALF_VOXEL = 2048;
@@ -64,9 +71,16 @@ fn crossRows(@builtin(global_invocation_id) id: vec3u) {
     let weights = differenceOfProducts(du.yzx, dv.zxy, dv.yzx, du.zxy);
     let area = weights.x + weights.y + weights.z;
     let depth = w.x + wide(floor(dot(weights, vec3f(w - w.x)) / area + 0.5));
-    let at = 3u * (start + ray);
-    crossings[at] = u32(column) | (row << 12u);
-    crossings[at + 1u] = 2u * u32(clamp(depth, min(w.x, min(w.y, w.z)), max(w.x, max(w.y, w.z)))) + u32(area < 0.0);
-    crossings[at + 2u] = triangle;
+    let within = u32(clamp(depth, min(w.x, min(w.y, w.z)), max(w.x, max(w.y, w.z))));
+    if (AS_KEYS) {
+      let firstCentre = (within + u32(HALF_VOXEL) - 1u) >> 12u;
+      let rayIndex = u32(column) + params.raysAlongY * (row - params.firstZ);
+      crossings[start + ray] = (rayIndex << params.rayShift) | (firstCentre << 1u) | u32(area < 0.0);
+    } else {
+      let at = 3u * (start + ray);
+      crossings[at] = u32(column) | (row << 12u);
+      crossings[at + 1u] = 2u * within + u32(area < 0.0);
+      crossings[at + 2u] = triangle;
+    }
   }
 }

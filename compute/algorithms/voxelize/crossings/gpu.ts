@@ -11,12 +11,15 @@ import { CROSSING_WORDS, type CrossingFinder, type TakeCrossings } from './cross
 import crossingsSource from './crossings.wgsl?raw';
 
 const GROUP_SIZE = 64;
-const [alone, inSubgroups] = [false, true].map(
-  (hasSubgroups) => new Kernel(turnsSource(hasSubgroups) + wholeSource + productsSource + crossingsSource, 'crossRows'),
+const KERNELS = [false, true].map((hasSubgroups) =>
+  [0, 1].map(
+    (AS_KEYS) =>
+      new Kernel(turnsSource(hasSubgroups) + wholeSource + productsSource + crossingsSource, 'crossRows', { AS_KEYS }),
+  ),
 );
 
-export function crossingKernel(gpu: Gpu): Kernel {
-  return gpu.offers('subgroups') ? inSubgroups : alone;
+export function crossingKernel(gpu: Gpu, asKeys = false): Kernel {
+  return KERNELS[Number(gpu.offers('subgroups'))][Number(asKeys)];
 }
 
 export class GpuCrossingFinder implements CrossingFinder {
@@ -52,6 +55,7 @@ export class GpuCrossingFinder implements CrossingFinder {
         first,
         end: first + some,
         capacity,
+        ...{ firstZ: 0, raysAlongY: 0, rayShift: 0 },
       });
       const [count] = await session.download(buffers.count, new Uint32Array(1));
       pacer.record(some, performance.now() - start);

@@ -2,7 +2,7 @@ import { BRICK_SIDE, brickCounts, type GridFrame } from '../../../geometry/voxel
 import type { Advance } from '../../spatial/nearest-triangles.ts';
 import { type GridContext, type GridTriangles, SUBVOXELS } from '../grid-space.ts';
 import { CROSSING_WORDS, ROW_BITS, ROW_MASK } from './crossing-finder.ts';
-import { RayCaster } from './ray-caster.ts';
+import { GridRays } from './grid-rays.ts';
 
 const BYTES_PER_CROSSING = 20;
 const MAX_PART_BYTES = 2 ** 27;
@@ -29,7 +29,7 @@ export async function* sortedRays(
   const slabRays = BRICK_SIDE * dims[1];
   const slabBytes = 4 * slabRays + (BYTES_PER_CROSSING * expectedCrossings(triangles)) / slabCount;
   const slabsPerPart = Math.max(1, Math.floor(Math.min(MAX_PART_BYTES, context.job.memoryBudget / 4) / slabBytes));
-  const caster = new RayCaster(context, triangles);
+  const caster = new GridRays(context, triangles);
 
   for (let firstSlab = 0; firstSlab < slabCount; firstSlab += slabsPerPart) {
     const slabs = Math.min(slabsPerPart, slabCount - firstSlab);
@@ -55,7 +55,7 @@ export async function* sortedRays(
 }
 
 /** The area of the triangles as seen along x, in voxels. */
-function expectedCrossings({ vertices, indices }: GridTriangles): number {
+export function expectedCrossings({ vertices, indices }: GridTriangles): number {
   let doubled = 0;
   for (let at = 0; at < indices.length; at += 3) {
     const a = 3 * indices[at];

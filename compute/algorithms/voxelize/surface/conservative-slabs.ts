@@ -1,19 +1,26 @@
-import { BRICK_SIDE, BRICK_WORDS, brickCounts, bricksPerSlab, type GridFrame } from '../../../geometry/voxel-grid.ts';
+import { BRICK_SIDE, type BrickLookup, brickCounts, type GridFrame } from '../../../geometry/voxel-grid.ts';
 import type { Advance } from '../../spatial/nearest-triangles.ts';
-import { type GridContext, type GridPart, type GridTriangles, SUBVOXELS, TRIANGLE_WORDS } from '../grid-space.ts';
+import {
+  type GridContext,
+  type GridPart,
+  type GridTriangles,
+  partLayout,
+  SUBVOXELS,
+  TRIANGLE_WORDS,
+} from '../grid-space.ts';
 import { CpuRasterizer } from './cpu.ts';
 import { GpuRasterizer } from './gpu.ts';
 import type { Rasterizer, RasterizerPlan } from './rasterizer.ts';
 
 const MAX_BATCH_TRIANGLES = 262_144;
 
-/** The voxels that triangles overlap: every brick of one slab after another, each valid until the next. */
+/** The voxels that triangles overlap: one slab after another, each valid until the next. */
 export async function* conservativeSlabs(
   context: GridContext,
   frame: GridFrame,
   { vertices, indices }: GridTriangles,
   advance: Advance,
-): AsyncGenerator<Uint32Array> {
+): AsyncGenerator<BrickLookup> {
   const { clock, gpu } = context;
   const triangleCount = indices.length / 3;
   const plan = planMemory(context, frame, triangleCount);
@@ -38,20 +45,14 @@ export async function* conservativeSlabs(
   rasterizer.release?.();
 }
 
-/** Half the budget goes to the grid, but never less than one slab. */
-function planMemory({ job, gpu }: GridContext, { dims }: GridFrame, triangleCount: number): RasterizerPlan {
-  const [, bricksAlongY, slabCount] = brickCounts(dims);
-  const slabWords = bricksPerSlab(dims) * BRICK_WORDS;
-  const gridBytes = Math.min(job.memoryBudget / 2, gpu?.gpu.maxBindingBytes ?? 2 ** 30);
+function planMemory(context: GridContext, frame: GridFrame, triangleCount: number): RasterizerPlan {
   return {
-    bricksAlongY,
-    slabWords,
-    slabsPerPart: Math.max(1, Math.min(slabCount, Math.floor(gridBytes / (4 * slabWords)))),
+    ...partLayout(context, frame),
     // A batch exists three times: here, on its way to the device, and there.
     trianglesPerBatch: Math.min(
       Math.max(1, triangleCount),
       MAX_BATCH_TRIANGLES,
-      Math.ceil(job.memoryBudget / 4 / (12 * TRIANGLE_WORDS)),
+      Math.ceil(context.job.memoryBudget / 4 / (12 * TRIANGLE_WORDS)),
     ),
   };
 }

@@ -1,4 +1,5 @@
-import { type GridPart, SUBVOXEL_BITS, SUBVOXELS, TRIANGLE_WORDS } from '../grid-space.ts';
+import type { BrickLookup } from '../../../geometry/voxel-grid.ts';
+import { denseBricks, type GridPart, SUBVOXEL_BITS, SUBVOXELS, TRIANGLE_WORDS } from '../grid-space.ts';
 import type { Rasterizer, RasterizerPlan } from './rasterizer.ts';
 
 /** Rows and columns visited between two looks at the cancel signal. */
@@ -42,8 +43,8 @@ export class CpuRasterizer implements Rasterizer {
     }
   }
 
-  async readSlab(slab: number): Promise<Uint32Array> {
-    return this.grid.subarray(slab * this.plan.slabWords, (slab + 1) * this.plan.slabWords);
+  async readSlab(slab: number): Promise<BrickLookup> {
+    return denseBricks(this.grid, slab * this.plan.slabWords);
   }
 
   private drawSome(triangles: Int32Array, from: number): number {

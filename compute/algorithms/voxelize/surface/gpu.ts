@@ -1,8 +1,11 @@
+import type { BrickLookup } from '../../../geometry/voxel-grid.ts';
+import type { Gpu } from '../../../gpu/device.ts';
 import { Kernel, MAX_GROUPS } from '../../../gpu/kernel.ts';
 import { Pacer } from '../../../gpu/pacer.ts';
 import { PrefixScan, SCAN_KERNELS, SCAN_OVERFLOW } from '../../../gpu/scan.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
 import wholeSource from '../../../gpu/whole.wgsl?raw';
+import { DeviceGrid, readBackKernels } from '../device-grid.ts';
 import productsSource from '../exact-products.wgsl?raw';
 import { type GridPart, TRIANGLE_WORDS } from '../grid-space.ts';
 import overlapSource from './overlap.wgsl?raw';
@@ -13,12 +16,15 @@ const GROUP_SIZE = 64;
 export const SURFACE_SOURCE = wholeSource + productsSource + overlapSource + voxelizeSource;
 const drawSmallTriangles = new Kernel(SURFACE_SOURCE, 'drawSmallTriangles');
 const drawTiles = new Kernel(SURFACE_SOURCE, 'drawTiles');
-export const SURFACE_KERNELS = [drawSmallTriangles, drawTiles, ...SCAN_KERNELS];
+
+export function surfaceKernels(gpu: Gpu): Kernel[] {
+  return [drawSmallTriangles, drawTiles, ...SCAN_KERNELS, ...readBackKernels(gpu)];
+}
 
 export class GpuRasterizer implements Rasterizer {
   private readonly buffers: Record<'corners' | 'tiles' | 'grid', GPUBuffer>;
   private readonly scan: PrefixScan;
-  private readonly slab: Uint32Array;
+  private readonly grid: DeviceGrid;
   private readonly trianglePacer = new Pacer(65_536, MAX_GROUPS * GROUP_SIZE);
   private readonly tilePacer = new Pacer(16_384, MAX_GROUPS * GROUP_SIZE);
   private part: GridPart = { firstZ: 0, endZ: 0 };
@@ -27,13 +33,13 @@ export class GpuRasterizer implements Rasterizer {
     private readonly session: GpuSession,
     private readonly plan: RasterizerPlan,
   ) {
+    this.grid = new DeviceGrid(session, plan);
     this.buffers = {
       corners: session.buffer('triangle corners', 4 * TRIANGLE_WORDS * plan.trianglesPerBatch),
       tiles: session.buffer('tile counts', 4 * plan.trianglesPerBatch),
-      grid: session.buffer('voxel grid', 4 * plan.slabWords * plan.slabsPerPart),
+      grid: this.grid.words,
     };
     this.scan = new PrefixScan(session, plan.trianglesPerBatch);
-    this.slab = new Uint32Array(plan.slabWords);
   }
 
   begin(part: GridPart): void {
@@ -61,12 +67,13 @@ export class GpuRasterizer implements Rasterizer {
     await this.draw(triangles.subarray(half), (fraction) => advance(0.5 + fraction / 2));
   }
 
-  readSlab(slab: number): Promise<Uint32Array> {
-    return this.session.download(this.buffers.grid, this.slab, slab * this.slab.byteLength);
+  readSlab(slab: number): Promise<BrickLookup> {
+    return this.grid.readSlab(slab);
   }
 
   release(): void {
-    for (const buffer of Object.values(this.buffers)) this.session.free(buffer);
+    for (const buffer of [this.buffers.corners, this.buffers.tiles]) this.session.free(buffer);
+    this.grid.release();
     this.scan.release();
   }
 }

@@ -1,10 +1,7 @@
-import type { GridPart } from '../grid-space.ts';
+import type { BrickLookup } from '../../../geometry/voxel-grid.ts';
+import type { GridPart, PartLayout } from '../grid-space.ts';
 
-export interface RasterizerPlan {
-  bricksAlongY: number;
-  /** Every brick of a slab is present, in the order of a stored slab's table. */
-  slabWords: number;
-  slabsPerPart: number;
+export interface RasterizerPlan extends PartLayout {
   trianglesPerBatch: number;
 }
 
@@ -13,6 +10,6 @@ export interface Rasterizer {
   begin(part: GridPart): void;
   draw(triangles: Int32Array, advance: (fraction: number) => Promise<void>): Promise<void>;
   /** A slab of the current part; valid until the next call. */
-  readSlab(slab: number): Promise<Uint32Array>;
+  readSlab(slab: number): Promise<BrickLookup>;
   release?(): void;
 }

@@ -1,8 +1,8 @@
-import { BRICK_SIDE, BRICK_WORDS, brickCounts, bricksPerSlab, type GridFrame } from '../../../geometry/voxel-grid.ts';
+import { BRICK_SIDE, type BrickLookup, brickCounts, type GridFrame } from '../../../geometry/voxel-grid.ts';
 import type { Advance } from '../../spatial/nearest-triangles.ts';
 import { CROSSING_WORDS, ROW_BITS, ROW_MASK } from '../crossings/crossing-finder.ts';
-import { RayCaster } from '../crossings/ray-caster.ts';
-import { type GridContext, type GridTriangles, SUBVOXEL_BITS, wordOf } from '../grid-space.ts';
+import { GridRays } from '../crossings/grid-rays.ts';
+import { denseBricks, type GridContext, type GridTriangles, partLayout, SUBVOXEL_BITS, wordOf } from '../grid-space.ts';
 
 const MAX_PART_BYTES = 2 ** 28;
 
@@ -12,16 +12,14 @@ const MAX_PART_BYTES = 2 ** 28;
  */
 export async function* thinSlabs(
   context: GridContext,
-  { dims }: GridFrame,
+  frame: GridFrame,
   triangles: GridTriangles,
   advance: Advance,
-): AsyncGenerator<Uint32Array> {
-  const [, bricksAlongY, slabCount] = brickCounts(dims);
-  const slabWords = bricksPerSlab(dims) * BRICK_WORDS;
-  const affordable = Math.floor(Math.min(MAX_PART_BYTES, context.job.memoryBudget / 2) / (4 * slabWords));
-  const slabsPerPart = Math.max(1, Math.min(slabCount, affordable));
+): AsyncGenerator<BrickLookup> {
+  const slabCount = brickCounts(frame.dims)[2];
+  const { bricksAlongY, slabWords, slabsPerPart } = partLayout(context, frame, MAX_PART_BYTES);
   const words = new Uint32Array(slabsPerPart * slabWords);
-  const caster = new RayCaster(context, triangles);
+  const caster = new GridRays(context, triangles);
 
   for (let firstSlab = 0; firstSlab < slabCount; firstSlab += slabsPerPart) {
     const slabs = Math.min(slabsPerPart, slabCount - firstSlab);
@@ -43,7 +41,7 @@ export async function* thinSlabs(
         advance((firstSlab + (0.8 * slabs * (axis + fraction)) / 3) / slabCount),
       );
     }
-    for (let slab = 0; slab < slabs; slab++) yield words.subarray(slab * slabWords, (slab + 1) * slabWords);
+    for (let slab = 0; slab < slabs; slab++) yield denseBricks(words, slab * slabWords);
   }
   caster.release();
 }

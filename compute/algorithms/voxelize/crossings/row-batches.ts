@@ -1,15 +1,6 @@
 import { MAX_GRID_SIDE } from '../../../geometry/voxel-grid.ts';
-import type { Advance } from '../../spatial/nearest-triangles.ts';
 import { type GridContext, type GridPart, type GridTriangles, SUBVOXELS, TRIANGLE_WORDS } from '../grid-space.ts';
-import { CpuCrossingFinder } from './cpu.ts';
-import {
-  CROSSING_WORDS,
-  type CrossingFinder,
-  firstCentreFrom,
-  ROW_BITS,
-  type TakeCrossings,
-} from './crossing-finder.ts';
-import { GpuCrossingFinder } from './gpu.ts';
+import { firstCentreFrom, ROW_BITS } from './crossing-finder.ts';
 
 const MAX_BATCH_ROWS = 2 ** 18;
 /** A row's share of the batch's arrays, here and on the device. */
@@ -22,12 +13,21 @@ export const ACROSS = [
   [0, 1],
 ];
 
-/** Sends a ray through every line of voxel centres, in batches of triangles. */
-export class RayCaster {
-  private readonly finder: CrossingFinder;
+/** Rows of rays across triangles, as `CrossingFinder` takes them. Valid until the next batch. */
+export interface RowBatch {
+  corners: Int32Array;
+  rows: Uint32Array;
+  /** The place among all the triangles of each one in the batch. */
+  triangles: Uint32Array;
+  /** The fraction of the triangles that has been gone through. */
+  done: number;
+}
+
+/** Cuts the rays through every line of voxel centres into rows across triangles, a batch at a time. */
+export class RowBatches {
+  readonly capacity: number;
   private readonly corners: Int32Array;
   private readonly rows: Uint32Array;
-  /** The place among all the triangles of each one in the batch. */
   private readonly triangles: Uint32Array;
   private triangleCount = 0;
   private rowCount = 0;
@@ -37,33 +37,24 @@ export class RayCaster {
     private readonly placed: GridTriangles,
   ) {
     const affordable = Math.floor(context.job.memoryBudget / 4 / BYTES_PER_ROW);
-    const batchRows = 2 * MAX_GRID_SIDE + Math.min(MAX_BATCH_ROWS, affordable, 4 * placed.indices.length);
-    this.finder = context.gpu ? new GpuCrossingFinder(context.gpu, batchRows) : new CpuCrossingFinder();
-    this.corners = new Int32Array(TRIANGLE_WORDS * batchRows);
-    this.rows = new Uint32Array(batchRows);
-    this.triangles = new Uint32Array(batchRows);
+    this.capacity = 2 * MAX_GRID_SIDE + Math.min(MAX_BATCH_ROWS, affordable, 4 * placed.indices.length);
+    this.corners = new Int32Array(TRIANGLE_WORDS * this.capacity);
+    this.rows = new Uint32Array(this.capacity);
+    this.triangles = new Uint32Array(this.capacity);
   }
 
-  /** Gives the crossings within `part`. Rays along z may bring some from beyond it too. */
-  async cast(axis: number, part: GridPart, take: TakeCrossings, advance: Advance): Promise<void> {
-    const { clock } = this.context;
+  /** Of the rays along `axis` within `part`. Rays along z may bring some from beyond it too. */
+  async *within(axis: number, part: GridPart): AsyncGenerator<RowBatch> {
     const total = this.placed.indices.length / 3;
-    const takeRenumbered: TakeCrossings = (crossings) => {
-      for (let at = 2; at < crossings.length; at += CROSSING_WORDS) crossings[at] = this.triangles[crossings[at]];
-      take(crossings);
-    };
     for (let next = 0; next < total; ) {
-      next = await clock.time('prepare', () => this.gather(axis, part, next));
-      const [corners, rows] = [
-        this.corners.subarray(0, TRIANGLE_WORDS * this.triangleCount),
-        this.rows.subarray(0, this.rowCount),
-      ];
-      await clock.time('cast rays', () => this.finder.find(corners, rows, takeRenumbered, () => advance(next / total)));
+      next = await this.context.clock.time('prepare', () => this.gather(axis, part, next));
+      yield {
+        corners: this.corners.subarray(0, TRIANGLE_WORDS * this.triangleCount),
+        rows: this.rows.subarray(0, this.rowCount),
+        triangles: this.triangles,
+        done: next / total,
+      };
     }
-  }
-
-  release(): void {
-    this.finder.release?.();
   }
 
   /** Fills the batch with triangles that a ray may meet, and returns the first that it had no room for. */
