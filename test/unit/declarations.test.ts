@@ -61,3 +61,18 @@ test('a time that is only an upper bound can speed the pacer up, but never slow 
   pacer.record(1000, 20, false);
   expect(pacer.batch).toBe(2000);
 });
+
+test.each([45, 100, 500])('a fixed latency of %i ms does not shrink submissions away', (latency) => {
+  for (const start of [64, 16_384, 1e7]) {
+    const pacer = new Pacer(start, 1e9);
+    for (let round = 0; round < 80; round++) pacer.record(pacer.batch, latency + pacer.batch / 1000);
+    expect(pacer.batch / 1000 / latency).toBeCloseTo(1, 1);
+  }
+});
+
+test('items that grow dearer are not taken for a latency', () => {
+  const pacer = new Pacer(1000, 1e9);
+  for (const rate of [1000, 100, 300, 20])
+    for (let round = 0; round < 10; round++) pacer.record(pacer.batch, pacer.batch / rate);
+  expect(pacer.batch / 20).toBeCloseTo(40, 0);
+});
