@@ -16,6 +16,8 @@ import { GLB, GLTF } from './gltf/descriptor.ts';
 import { extensionOf, withoutGzipExtension } from './io/paths.ts';
 import { LAS } from './las/descriptor.ts';
 import { LAZ } from './laz/descriptor.ts';
+import { FIDUCIAL_CSV, MARKUPS } from './markups/descriptor.ts';
+import { METAIMAGE } from './metaimage/descriptor.ts';
 import { METASHAPE } from './metashape/descriptor.ts';
 import { NIFTI } from './nifti/descriptor.ts';
 import { NRRD } from './nrrd/descriptor.ts';
@@ -31,7 +33,7 @@ import { STL } from './stl/descriptor.ts';
 import { SVG } from './svg/descriptor.ts';
 import { SWC } from './swc/descriptor.ts';
 import { MAGICAVOXEL } from './vox/descriptor.ts';
-import { VTK } from './vtk/descriptor.ts';
+import { VTK, VTP } from './vtk/descriptor.ts';
 import { CSV, PTS, XYZ } from './xyz/descriptor.ts';
 
 /**
@@ -57,11 +59,15 @@ export const FORMATS: readonly Format[] = [
   BINVOX,
   NRRD,
   NIFTI,
+  METAIMAGE,
   MAGICAVOXEL,
   PNG_SLICES,
   OBJ_POLYLINES,
   SWC,
   VTK,
+  VTP,
+  MARKUPS,
+  FIDUCIAL_CSV,
   CURVE_JSON,
   NODE_CSV,
   BRANCH_CSV,

@@ -16,10 +16,19 @@ export function StartScreen(): ReactElement {
   return (
     <section className="start-screen" aria-label="Start">
       <h1>Meshwright</h1>
-      <p className="muted">Open a mesh, a point cloud or a project, or drop it on this window.</p>
-      <button type="button" className="primary" onClick={() => runCommand('open')}>
-        Open a file…
-      </button>
+      <p className="muted">Open a mesh, a point cloud, a scan or a project, or drop it on this window.</p>
+      <div className="button-row">
+        <button type="button" className="primary" onClick={() => runCommand('open')}>
+          Open a file…
+        </button>
+        <button
+          type="button"
+          title="A DICOM disc, tiles of a cloud or a camera model"
+          onClick={() => runCommand('openFolder')}
+        >
+          Open a folder…
+        </button>
+      </div>
       <p className="muted">{listed([...new Set(READABLE)], 'and')}</p>
       {recent.length > 0 && (
         <>

@@ -55,13 +55,8 @@ export function writeHillPoints(path: string, side: number): void {
   }
 }
 
-/** A CT scan as raw NRRD: a noisy trunk in air, with a spine, and a ring of rib in every fourth group of slices. */
-export function writeTorso(path: string, side: number, slices: number): void {
-  const head = [
-    'NRRD0004\ntype: short\ndimension: 3\nspace: left-posterior-superior\nendian: little\nencoding: raw',
-    `sizes: ${side} ${side} ${slices}\nspace directions: (0.7,0,0) (0,0.7,0) (0,0,0.8)`,
-  ];
-  writeFileSync(path, `${head.join('\n')}\n\n`);
+/** A CT scan's slices, as int16: a noisy trunk in air, with a spine, and a ring of rib in every fourth group of slices. */
+export function torsoSlices(side: number): (z: number) => Uint8Array {
   const random = seededRandom(1);
   const pictures = [false, true].map((hasRib) =>
     Int16Array.from({ length: side * side + 7 }, (_, at) => {
@@ -71,6 +66,16 @@ export function writeTorso(path: string, side: number, slices: number): void {
       return (isBone ? 900 : reach < 0.45 ? 40 : -1000) + 40 * (random() - 0.5);
     }),
   );
-  for (let z = 0; z < slices; z++)
-    appendFileSync(path, new Uint8Array(pictures[Number(z % 40 < 10)].buffer, 2 * (z % 7), 2 * side * side));
+  return (z) => new Uint8Array(pictures[Number(z % 40 < 10)].buffer, 2 * (z % 7), 2 * side * side);
+}
+
+/** The same as raw NRRD. */
+export function writeTorso(path: string, side: number, slices: number): void {
+  const head = [
+    'NRRD0004\ntype: short\ndimension: 3\nspace: left-posterior-superior\nendian: little\nencoding: raw',
+    `sizes: ${side} ${side} ${slices}\nspace directions: (0.7,0,0) (0,0.7,0) (0,0,0.8)`,
+  ];
+  writeFileSync(path, `${head.join('\n')}\n\n`);
+  const sliceAt = torsoSlices(side);
+  for (let z = 0; z < slices; z++) appendFileSync(path, sliceAt(z));
 }

@@ -106,6 +106,10 @@ function shortLaz(pointFormat: number): Uint8Array {
 /** By the format's name. */
 export const HAND_MADE: Record<string, Sample[] | undefined> = {
   VTK: [{ 'm.vtk': vtkLines({ isBinary: true, hasOffsets: true }) }, { 'm.vtk': vtkLines({ isGrid: true }) }],
+  VTP: ['base64', 'big-endian'].map((name) => ({ 'm.vtp': readFileSync(`test/fixtures/box-${name}.vtp`) })),
+  FCSV: [
+    { 'm.fcsv': '# Markups fiducial file version = 4.13\n# CoordinateSystem = LPS\n0,1,2,3,0,0,0,1,1,1,0,F-1,,\n' },
+  ],
   PLY: [
     {
       'm.ply':

@@ -82,6 +82,13 @@ export const CLAIMS: Record<string, Claim[]> = {
     ['.vtk', text(/(?<start>POINTS )\d+/)],
     ['.vtk', text(/(?<start>LINES \d+ )\d+/)],
   ],
+  VTP: [
+    ['.vtp', text(/(?<start>NumberOfPoints=")\d+/)],
+    ['.vtp', text(/(?<start>NumberOf(Polys|Verts)=")\d+/g)],
+  ],
+  MetaImage: [['.mha', text(/DimSize = .*/, 'DimSize = 4096 4096 4096')]],
+  'Slicer markups': [],
+  FCSV: [],
   'curve JSON': [],
   LAS: [['.las', lasCount]],
   COPC: [['.laz', lasCount]],

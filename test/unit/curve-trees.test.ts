@@ -34,7 +34,7 @@ async function rowsOf(data) {
 }
 
 describe('a tree keeps its ids, types and parents', () => {
-  test.each(['swc', 'vtk', 'json'])('through %s', async (type) => {
+  test.each(['swc', 'vtk', 'vtp', 'json'])('through %s', async (type) => {
     const { data, units } = await read((await write(await neuronOf(), `between.${type}`, { units: 'mm' })).path);
     expect([await rowsOf(data), units]).toEqual([NEURON, 'mm']);
   });
@@ -114,8 +114,7 @@ describe('VTK', () => {
 
   const text = vtkLines({}).toString();
   test.each([
-    ['a surface', text.replace('LINES', 'POLYGONS')],
-    ['"structured_points"', text.replace('POLYDATA', 'STRUCTURED_POINTS')],
+    ['"rectilinear_grid"', text.replace('POLYDATA', 'RECTILINEAR_GRID')],
     ['not in the file', text.replace('2 3 4', '2 3 6')],
     ['do not add up', text.replace('2 3 4', '3 3 4')],
     ['cut short', text.slice(0, -8)],

@@ -1,15 +1,24 @@
 // What a traced tree has at each node besides its place and radius. SWC, VTK and JSON all hold it.
+import { InputError } from '../../core/errors.ts';
+import { MEGABYTE } from '../../core/scalars.ts';
 import type { Store, StoreReader } from '../../core/store.ts';
 import { columnValues, readColumn } from '../../geometry/attribute.ts';
 import type { CurveGraph } from '../../geometry/curve-graph.ts';
 import { type CurveData, nodeAttribute, storeCurves } from '../../geometry/curves.ts';
+import { type ByteSource, readRange } from '../io/files.ts';
+import { decodeText } from '../text/decode-text.ts';
 
 /** SWC's structure type; the index of the parent node, or -1; and SWC's id, where that is not the index plus one. */
 export const NODE_COLUMNS = ['type', 'parent', 'id'] as const;
 export type NodeColumns = { [Name in (typeof NODE_COLUMNS)[number]]?: ArrayLike<number> };
 
-export const MAX_MEGABYTES = 256;
+const MAX_MEGABYTES = 256;
 export const MAX_NODES = 5_000_000;
+
+export async function readCurveText(source: ByteSource): Promise<string> {
+  if (source.size > MAX_MEGABYTES * MEGABYTE) throw new InputError(`a curve file may be up to ${MAX_MEGABYTES} MB`);
+  return decodeText(await readRange(source, 0, source.size));
+}
 
 /** A column is kept only if it has a whole number for every node. */
 export async function storeWithColumns(store: Store, graph: CurveGraph, columns: NodeColumns): Promise<CurveData> {

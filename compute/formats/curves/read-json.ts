@@ -1,13 +1,10 @@
 import * as z from 'zod';
 import { InputError } from '../../core/errors.ts';
-import { MEGABYTE } from '../../core/scalars.ts';
 import { MAX_COORDINATE } from '../../geometry/build-mesh.ts';
 import { graphOfPoints } from '../../geometry/curves.ts';
 import { UNITS } from '../../geometry/frame.ts';
 import type { Reader } from '../format.ts';
-import { readRange } from '../io/files.ts';
-import { decodeText } from '../text/decode-text.ts';
-import { MAX_MEGABYTES, NODE_COLUMNS, storeWithColumns } from './node-columns.ts';
+import { NODE_COLUMNS, readCurveText, storeWithColumns } from './node-columns.ts';
 
 const coordinate = z.number().min(-MAX_COORDINATE).max(MAX_COORDINATE);
 const whole = z.int().optional();
@@ -30,22 +27,21 @@ const curveFile = z.object({
   edges: z.array(z.tuple([z.int().min(0), z.int().min(0)])),
 });
 
-function parsed(text: string): z.infer<typeof curveFile> {
+export function parsedJson<T>(text: string, schema: z.ZodType<T>, kind: string): T {
   let json: unknown;
   try {
     json = JSON.parse(text);
   } catch {
     throw new InputError('the file is cut short, or is not JSON');
   }
-  const { data, error } = curveFile.safeParse(json);
-  if (!data) throw new InputError(`${error.issues[0].path.join('.')} is not as a curve file has it`);
+  const { success, data, error } = schema.safeParse(json);
+  if (!success) throw new InputError(`${error.issues[0].path.join('.')} is not as a ${kind} file has it`);
   return data;
 }
 
 /** The nodes and edges of a file that `writeCurveJson` wrote. The branches follow from them. */
 export const readCurveJson: Reader = async (job, source) => {
-  if (source.size > MAX_MEGABYTES * MEGABYTE) throw new InputError(`a curve file may be up to ${MAX_MEGABYTES} MB`);
-  const { units, nodes, edges } = parsed(decodeText(await readRange(source, 0, source.size)));
+  const { units, nodes, edges } = parsedJson(await readCurveText(source), curveFile, 'curve');
   const seen = new Set<number>();
   for (const [index, [a, b]] of edges.entries()) {
     const key = Math.min(a, b) * nodes.length + Math.max(a, b);

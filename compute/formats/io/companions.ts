@@ -1,3 +1,5 @@
+import { InputError } from '../../core/errors.ts';
+import { quoted } from '../../core/wording.ts';
 import type { Place } from '../format.ts';
 import type { FileSystem, OpenFile } from './files.ts';
 import { besidePath, insidePath } from './paths.ts';
@@ -78,6 +80,13 @@ export class Companions {
     } finally {
       file.close();
     }
+  }
+
+  /** Reads the file that holds the samples of a volume's header. */
+  async readData<T>(name: string, use: (file: OpenFile) => Promise<T>): Promise<T> {
+    const path = await this.find(name, false);
+    if (!path) throw new InputError(`its data file ${quoted(name)} is not beside it`);
+    return this.read(path, use);
   }
 
   private async follow(parts: string[]): Promise<string | undefined> {

@@ -4,6 +4,9 @@ import { type ByteSource, readRange } from './files.ts';
 /** Small, because all that a few pieces expand to may be held in memory at once. */
 const PIECE_BYTES = 16_384;
 
+/** "deflate" is zlib's wrapping. */
+export type Wrapping = 'gzip' | 'deflate';
+
 /**
  * Inflates gzip, taking input only while output is waited for. A piped stream would not do: under Node its queues
  * are thousands of pieces long, so it reads and inflates hundreds of megabytes ahead.
@@ -11,13 +14,18 @@ const PIECE_BYTES = 16_384;
 export class Gunzip {
   /** How much of the source has been taken. */
   offset = 0;
-  private readonly stream = new DecompressionStream('gzip');
-  private readonly input = this.stream.writable.getWriter();
-  private readonly output = this.stream.readable.getReader();
+  private readonly input: WritableStreamDefaultWriter<BufferSource>;
+  private readonly output: ReadableStreamDefaultReader<Uint8Array>;
   /** Settles once the last piece of input is taken. Absent after the end. */
   private fed: Promise<void> | undefined = Promise.resolve();
 
-  constructor(private readonly source: ByteSource) {}
+  constructor(
+    private readonly source: ByteSource,
+    private readonly wrapping: Wrapping = 'gzip',
+  ) {
+    const { writable, readable } = new DecompressionStream(wrapping);
+    [this.input, this.output] = [writable.getWriter(), readable.getReader()];
+  }
 
   /** Undefined at the end. */
   async next(): Promise<Uint8Array | undefined> {
@@ -32,7 +40,7 @@ export class Gunzip {
       if (isWaiting) await this.feed();
     }
     const { value } = await read.catch(() => {
-      throw new InputError('the gzip data is damaged or cut short');
+      throw new InputError(`the ${this.wrapping} data is damaged or cut short`);
     });
     return value;
   }

@@ -34,10 +34,10 @@ export function float32Loss({ origin, positions, bounds }: ExportShape): number 
   return isWide || loss > HARMLESS_ROUNDING * diagonalOf(bounds) ? loss : 0;
 }
 
-export function warnOfLostAttributes(job: Job, format: string, lost: readonly Attribute[]): void {
+export function warnOfLostAttributes(job: Job, format: string, lost: readonly Attribute[], able = 'PLY'): void {
   if (lost.length === 0) return;
   const names = lost.map(({ name }) => name);
-  job.warn(`${format} cannot hold ${listed(names, 'and')}; PLY can`);
+  job.warn(`${format} cannot hold ${listed(names, 'and')}; ${able} can`);
 }
 
 const SLOT_WORDS: Record<TextureSlot, string> = {

@@ -24,7 +24,7 @@ export function withoutGzipExtension(path: string): string {
 
 /** "scans/Head.ply.gz" gives "Head", and "site.copc.laz" gives "site". */
 export function stemOf(path: string): string {
-  return withoutGzipExtension(fileNameOf(path)).replace(/(?<=.)\.(copc\.laz|[^.]*)$/i, '');
+  return withoutGzipExtension(fileNameOf(path)).replace(/(?<=.)\.(copc\.laz|mrk\.json|[^.]*)$/i, '');
 }
 
 /** The stem with nothing that an MTL line, a URI or a file system could trip on. */

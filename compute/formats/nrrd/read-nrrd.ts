@@ -1,17 +1,16 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { isNumberType, type NumberType, newNumbers, SCALAR_BYTES } from '../../core/scalars.ts';
-import { BlobWriter } from '../../core/store.ts';
+import { SCALAR_BYTES } from '../../core/scalars.ts';
 import { quoted } from '../../core/wording.ts';
 import type { Place, Reading } from '../format.ts';
 import { Companions } from '../io/companions.ts';
-import { type ByteSource, readRange, sourceFrom, sourceOfBlob } from '../io/files.ts';
+import { type ByteSource, readRange, sourceFrom } from '../io/files.ts';
 import { frameOfUpNote } from '../io/up-note.ts';
-import { LineScanner } from '../text/line-scanner.ts';
 import { GzipStream } from '../volume/byte-stream.ts';
 import { knownMeasure } from '../volume/export-volume.ts';
 import { importVolume } from '../volume/import-volume.ts';
-import { checkSizes, notScalars, type Volume } from '../volume/volume.ts';
+import { textSamples } from '../volume/text-samples.ts';
+import { checkSizes, notScalars, type SampleSource } from '../volume/volume.ts';
 import { MEASURE_KEY, NrrdHeader, UP_KEY } from './header.ts';
 import { spaceOf } from './nrrd-space.ts';
 import { readSegments } from './segments.ts';
@@ -36,33 +35,17 @@ export async function readNrrd(job: Job, source: ByteSource, place: Place): Prom
   if (name === undefined) return read(sourceFrom(source, header.dataOffset));
   if (/^LIST\b|%\d*d\S*(\s+-?\d+){3}/.test(name))
     throw new InputError('the NRRD data is in several files; save the volume as one file');
-  const companions = new Companions(place);
-  const path = await companions.find(name, false);
-  if (!path) throw new InputError(`its data file ${quoted(name)} is not beside it`);
-  return companions.read(path, read);
+  return new Companions(place).readData(name, read);
 }
 
-async function samplesIn(
-  job: Job,
-  header: NrrdHeader,
-  whole: ByteSource,
-  count: number,
-): Promise<Pick<Volume, 'stream' | 'offset' | 'type' | 'isBigEndian'>> {
+async function samplesIn(job: Job, header: NrrdHeader, whole: ByteSource, count: number): Promise<SampleSource> {
   const { type } = header;
   const [[lines = 0], [offset = 0]] = [header.numbers('line skip'), header.numbers('byte skip')];
   if (!Number.isInteger(lines) || !Number.isInteger(offset) || offset < -1)
     throw new InputError('the NRRD "line skip" or "byte skip" line is damaged');
   const body = await afterLines(whole, lines);
   const encoding = header.required('encoding').toLowerCase();
-  if (['ascii', 'text', 'txt'].includes(encoding)) {
-    const parsedType = isNumberType(type) ? type : 'float64';
-    return {
-      stream: await parseText(job, sourceFrom(body, Math.max(0, offset)), parsedType),
-      offset: 0,
-      type: parsedType,
-      isBigEndian: false,
-    };
-  }
+  if (['ascii', 'text', 'txt'].includes(encoding)) return textSamples(job, sourceFrom(body, Math.max(0, offset)), type);
   const isBigEndian = SCALAR_BYTES[type] > 1 && header.required('endian').toLowerCase() === 'big';
   if (encoding === 'gzip' || encoding === 'gz') return { stream: new GzipStream(body), offset, type, isBigEndian };
   if (encoding !== 'raw')
@@ -77,27 +60,4 @@ async function afterLines(source: ByteSource, lines: number): Promise<ByteSource
     for (let at = 0; at < block.length && left > 0; at++, offset++) if (block[at] === 0x0a) left--;
   }
   return sourceFrom(source, offset);
-}
-
-/** The numbers as raw bytes, in scratch space. */
-async function parseText(job: Job, source: ByteSource, type: NumberType): Promise<ByteSource> {
-  const scanner = new LineScanner({
-    size: source.size,
-    read: async (offset, into) => {
-      await source.read(offset, into);
-      for (let at = into.indexOf(0x2c); at >= 0; at = into.indexOf(0x2c, at + 1)) into[at] = 0x20;
-    },
-  });
-  const writer = await BlobWriter.create(job.store);
-  while (await scanner.nextBlock()) {
-    const numbers: number[] = [];
-    while (scanner.nextLine()) while (scanner.hasMore()) numbers.push(scanner.number());
-    const stored = newNumbers(type, numbers.length);
-    stored.set(numbers);
-    const misfit = type.includes('int') ? numbers.find((value, at) => value !== stored[at]) : undefined;
-    if (misfit !== undefined) throw new InputError(`the NRRD data has ${misfit}, which its type cannot hold`);
-    await writer.append(stored);
-    await job.advance('Parsing', scanner.fraction);
-  }
-  return sourceOfBlob(job.store, writer.ref);
 }

@@ -1,5 +1,5 @@
 import type { Job } from '../../core/job.ts';
-import { type NumberArray, type NumberType, newNumbers, scalarLimits } from '../../core/scalars.ts';
+import { type NumberArray, newNumbers } from '../../core/scalars.ts';
 import { scale } from '../../geometry/vector.ts';
 import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { checkIsSolid } from '../../geometry/voxel-scalars.ts';
@@ -7,21 +7,20 @@ import type { Destination } from '../format.ts';
 import { besidePath, extensionOf, safeStemOf } from '../io/paths.ts';
 import { upNoteOf } from '../io/up-note.ts';
 import { appendText } from '../text/write-text.ts';
-import { densePlanes, type Samples } from '../volume/dense-planes.ts';
-import { appendGzipped, appendRaw, measureOf, volumesOf } from '../volume/export-volume.ts';
+import { densePlanes } from '../volume/dense-planes.ts';
+import {
+  appendGzipped,
+  appendRaw,
+  type Conversion,
+  conversionBy,
+  measureOf,
+  unscaled,
+  volumesOf,
+} from '../volume/export-volume.ts';
 import { MICRONS_PER_MM, PLAIN_LAYOUT, placementOf, rescaled } from '../volume/placement.ts';
 import { MEASURE_KEY, TYPE_NAMES, UNITS_KEY, UP_KEY } from './header.ts';
 import { PATIENT_SPACES } from './nrrd-space.ts';
 import { type Layering, layeringOf, segmentPairs } from './segments.ts';
-
-/** Samples are converted this many at a time. */
-const RUN = 2 ** 18;
-
-/** The type that is written, and how stored samples become it if they differ. */
-interface Conversion {
-  type: NumberType;
-  convert?: (stored: NumberArray) => NumberArray;
-}
 
 /** A .nhdr gets its data in a file beside it, and a .seg.nrrd is always a segmentation. */
 export async function writeNrrd(
@@ -40,7 +39,7 @@ export async function writeNrrd(
   const layers = layering?.layers ?? 1;
   // Overlaps whose other segments have gone are written as the one that is left.
   const hasOverlaps = named?.some(({ overlapOf }) => overlapOf);
-  const { type, convert } = layering && hasOverlaps ? intoLayers(layering) : scaled(volumes);
+  const { type, convert } = layering && hasOverlaps ? intoLayers(layering) : unscaled(volumes);
 
   const space = PATIENT_SPACES[layout.nrrdSpace ?? 'LPS'];
   const [unit, factor] = units === 'mm' && layout.isInMicrons ? ['um', MICRONS_PER_MM] : [units, 1];
@@ -68,13 +67,7 @@ export async function writeNrrd(
   await appendText(sink, `${lines.join('\n')}\n`);
 
   async function* pieces(): AsyncGenerator<NumberArray> {
-    const run = sizes[0] * Math.ceil(RUN / sizes[0]);
-    for (const samples of volumes) {
-      for await (const stored of densePlanes(job, grid, layout, samples)) {
-        if (!convert) yield stored;
-        else for (let at = 0; at < stored.length; at += run) yield convert(stored.subarray(at, at + run));
-      }
-    }
+    for (const samples of volumes) yield* convert(densePlanes(job, grid, layout, samples), sizes[0]);
   }
   const body = dataName ? await outputs.create(besidePath(path, dataName)) : sink;
   await (text ? appendRaw(body, asText(pieces(), layers * sizes[0])) : appendGzipped(body, pieces()));
@@ -89,27 +82,7 @@ function intoLayers({ layers, table }: Layering): Conversion {
         values[layers * at + layer] = table[layers * labels[at] + layer];
     return values;
   };
-  return { type, convert };
-}
-
-/** NRRD has no scale factor. Scaled values that are whole numbers, as a CT scan's are, stay integers. */
-function scaled(volumes: Samples[]): Conversion {
-  const [{ attribute, type: storedType }] = volumes;
-  if (!attribute?.scaling) return { type: storedType };
-  const [[factor], [offset]] = [attribute.scaling.scale, attribute.scaling.offset];
-  const ends = volumes.flatMap(({ attribute, background }) => [background, ...(attribute?.range ?? [])]);
-  const holdsAll = (type: NumberType): boolean => {
-    const [least, greatest] = scalarLimits(type);
-    return ends.every((end) => end * factor + offset >= least && end * factor + offset <= greatest);
-  };
-  const areWhole = storedType.includes('int') && Number.isInteger(factor) && Number.isInteger(offset);
-  const type = (areWhole && (['int16', 'int32'] as const).find(holdsAll)) || 'float64';
-  const convert = (stored: NumberArray): NumberArray => {
-    const values = newNumbers(type, stored.length);
-    for (let at = 0; at < values.length; at++) values[at] = stored[at] * factor + offset;
-    return values;
-  };
-  return { type, convert };
+  return conversionBy(type, convert);
 }
 
 async function* asText(layers: AsyncIterable<NumberArray>, rowLength: number): AsyncGenerator<Uint8Array> {

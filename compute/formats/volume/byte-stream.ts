@@ -1,5 +1,5 @@
 import { type ByteSource, cutShort } from '../io/files.ts';
-import { Gunzip } from '../io/gunzip.ts';
+import { Gunzip, type Wrapping } from '../io/gunzip.ts';
 
 /** Deflate can do no better. */
 const MAX_GZIP_RATIO = 1032;
@@ -20,7 +20,10 @@ export class GzipStream implements ByteStream {
   private piece: Uint8Array = new Uint8Array(0);
   private pieceOffset = 0;
 
-  constructor(private readonly source: ByteSource) {
+  constructor(
+    private readonly source: ByteSource,
+    private readonly wrapping?: Wrapping,
+  ) {
     this.size = MAX_GZIP_RATIO * source.size;
   }
 
@@ -48,7 +51,7 @@ export class GzipStream implements ByteStream {
 
   private async restart(): Promise<void> {
     await this.reader?.cancel();
-    this.reader = new Gunzip(this.source);
+    this.reader = new Gunzip(this.source, this.wrapping);
     this.piece = new Uint8Array(0);
     this.pieceOffset = 0;
   }

@@ -1,13 +1,24 @@
 import type { Job } from '../../core/job.ts';
-import { bytesOf, isFloat, isNumberType, scalarLimits } from '../../core/scalars.ts';
+import {
+  bytesOf,
+  isFloat,
+  isNumberType,
+  type NumberArray,
+  type NumberType,
+  newNumbers,
+  scalarLimits,
+} from '../../core/scalars.ts';
 import { listed } from '../../core/wording.ts';
 import { type Attribute, scaledRange } from '../../geometry/attribute.ts';
 import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { scalarsOf, seriesOf } from '../../geometry/voxel-scalars.ts';
 import type { ByteSink } from '../io/files.ts';
+import type { Wrapping } from '../io/gunzip.ts';
 import type { Samples } from './dense-planes.ts';
 
 const GZIP_PIECE_BYTES = 2 ** 20;
+/** Samples are converted this many at a time. */
+const RUN = 2 ** 18;
 /** The attributes that tools measure on a solid. None is ever zero, so a file's zeros are the empty voxels. */
 const MEASURES = ['distance', 'thickness'];
 
@@ -63,12 +74,54 @@ export function knownMeasure(name: string | undefined): string | undefined {
   return MEASURES.find((measure) => measure === name);
 }
 
+/** The type that is written, and how stored samples become it, in runs of whole rows. */
+export interface Conversion {
+  type: NumberType;
+  convert: (planes: AsyncIterable<NumberArray>, rowLength?: number) => AsyncIterable<NumberArray>;
+}
+
+export function conversionBy(type: NumberType, change: (stored: NumberArray) => NumberArray): Conversion {
+  return {
+    type,
+    async *convert(planes, rowLength = 1) {
+      const run = rowLength * Math.ceil(RUN / rowLength);
+      for await (const stored of planes)
+        for (let at = 0; at < stored.length; at += run) yield change(stored.subarray(at, at + run));
+    },
+  };
+}
+
+/** For a format with no scale factor. Scaled values that are whole numbers, as a CT scan's are, stay integers. */
+export function unscaled(volumes: Samples[]): Conversion {
+  const [{ attribute, type: storedType }] = volumes;
+  if (!attribute?.scaling) return conversionBy(storedType, (stored) => stored);
+  const [[factor], [offset]] = [attribute.scaling.scale, attribute.scaling.offset];
+  const ends = volumes.flatMap(({ attribute, background }) => [background, ...(attribute?.range ?? [])]);
+  const holdsAll = (type: NumberType): boolean => {
+    const [least, greatest] = scalarLimits(type);
+    return ends.every((end) => end * factor + offset >= least && end * factor + offset <= greatest);
+  };
+  const areWhole = storedType.includes('int') && Number.isInteger(factor) && Number.isInteger(offset);
+  const type = (areWhole && (['int16', 'int32'] as const).find(holdsAll)) || 'float64';
+  const convert = (stored: NumberArray): NumberArray => {
+    const values = newNumbers(type, stored.length);
+    for (let at = 0; at < values.length; at++) values[at] = stored[at] * factor + offset;
+    return values;
+  };
+  return conversionBy(type, convert);
+}
+
 export async function appendRaw(sink: ByteSink, pieces: AsyncIterable<ArrayBufferView>): Promise<void> {
   for await (const piece of pieces) await sink.append(bytesOf(piece));
 }
 
-export async function appendGzipped(sink: ByteSink, pieces: AsyncIterable<ArrayBufferView>): Promise<void> {
-  const { readable, writable } = new CompressionStream('gzip');
+/** Gives the size of what it appended. */
+export async function appendGzipped(
+  sink: ByteSink,
+  pieces: AsyncIterable<ArrayBufferView>,
+  wrapping: Wrapping = 'gzip',
+): Promise<number> {
+  const { readable, writable } = new CompressionStream(wrapping);
   const writer = writable.getWriter();
   const feed = async (): Promise<void> => {
     for await (const piece of pieces) {
@@ -78,5 +131,11 @@ export async function appendGzipped(sink: ByteSink, pieces: AsyncIterable<ArrayB
     }
     await writer.close();
   };
-  await Promise.all([feed(), readable.pipeTo(new WritableStream({ write: (bytes) => sink.append(bytes) }))]);
+  let size = 0;
+  const write = (bytes: Uint8Array): Promise<void> => {
+    size += bytes.length;
+    return sink.append(bytes);
+  };
+  await Promise.all([feed(), readable.pipeTo(new WritableStream({ write }))]);
+  return size;
 }

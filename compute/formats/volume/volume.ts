@@ -42,6 +42,9 @@ export interface Volume extends Placement {
   conventions: Omit<FileLayout, 'fileAxes' | 'isReversed'>;
 }
 
+/** Where a volume's samples are, and how they are stored. */
+export type SampleSource = Pick<Volume, 'stream' | 'offset' | 'type' | 'isBigEndian'>;
+
 export function checkSizes(sizes: number[], repeats = 1): void {
   if (!sizes.every((size) => Number.isInteger(size) && size >= 1))
     throw new InputError("the volume's sizes are damaged");

@@ -1,15 +1,26 @@
 import { InputError } from '../../core/errors.ts';
-import { dataViewOf, type NumberType, readScalar, SCALAR_BYTES } from '../../core/scalars.ts';
+import {
+  asNumbers,
+  isNumberType,
+  type NumberArray,
+  type NumberType,
+  newNumbers,
+  SCALAR_BYTES,
+  type ScalarType,
+} from '../../core/scalars.ts';
 import { quoted } from '../../core/wording.ts';
 import { cutShort } from '../io/files.ts';
 import { decodeText } from '../text/decode-text.ts';
+import { swapBytes } from '../volume/volume.ts';
+import type { VtkArray } from './dataset.ts';
+import { TextNumbers } from './text-numbers.ts';
 
 const LF = 0x0a;
 const CR = 0x0d;
 const SPACE = 0x20;
 
 /** VTK writes ids as 32 bits, whatever their size in memory. */
-const TYPES = new Map<string, NumberType | 'int64'>([
+const TYPES = new Map<string, ScalarType>([
   ['char', 'int8'],
   ['signed_char', 'int8'],
   ['unsigned_char', 'uint8'],
@@ -27,10 +38,23 @@ const TYPES = new Map<string, NumberType | 'int64'>([
   ['double', 'float64'],
 ]);
 
+export function heldTypeOf(type: ScalarType): NumberType {
+  return isNumberType(type) ? type : 'float64';
+}
+
+/** A copy, since the bytes need not be aligned. */
+export function numbersOfBytes(bytes: Uint8Array, type: ScalarType, count: number, isBigEndian: boolean): NumberArray {
+  const copy = bytes.slice(0, count * SCALAR_BYTES[type]);
+  return asNumbers(type, isBigEndian ? swapBytes(copy, SCALAR_BYTES[type]) : copy);
+}
+
+type Values = Pick<VtkArray, 'type' | 'values'>;
+
 /** Reads a legacy VTK file: lines of keywords, each followed by an array as text or as big-endian bytes. */
 export class VtkScanner {
   isBinary = false;
   private at = 0;
+  private text: TextNumbers | undefined;
   /** Of the last array. */
   private components = 1;
 
@@ -48,14 +72,19 @@ export class VtkScanner {
     return text.trim();
   }
 
-  /** The words of the next line that has any, in lower case; none at the end of the file. Metadata is passed over. */
-  keywords(): string[] {
+  /** The words of the next line that has any; none at the end of the file. Metadata is passed over. */
+  words(): string[] {
     while (this.at < this.bytes.length) {
-      const line = this.line().toLowerCase();
-      if (line === 'metadata') this.skipMetadata();
+      const line = this.line();
+      if (line.toLowerCase() === 'metadata') this.skipMetadata();
       else if (line !== '') return line.split(/\s+/);
     }
     return [];
+  }
+
+  /** The next words, with the first in lower case. */
+  keywords(): string[] {
+    return this.words().map((word, at) => (at === 0 ? word.toLowerCase() : word));
   }
 
   /** The next line's words, if the first is `keyword`. Otherwise nothing is taken. */
@@ -69,7 +98,8 @@ export class VtkScanner {
   }
 
   /** Strings, and binary bits, are passed over and give no values. */
-  array(tuples: number, typeName = '', components = 1): Float64Array {
+  array(tuples: number, title = '', components = 1): Values {
+    const typeName = title.toLowerCase();
     this.components = components;
     const count = tuples * components;
     const left = this.bytes.length - this.at;
@@ -77,17 +107,21 @@ export class VtkScanner {
     if (count > left) throw cutShort(`an array of ${count} values does not fit in it`);
     if (typeName.endsWith('string')) {
       for (let index = 0; index < count; index++) this.skipString();
-      return new Float64Array();
+      return this.skipped(0);
     }
     const type = typeName === 'bit' ? 'uint8' : TYPES.get(typeName);
     if (!type) throw new InputError(`${quoted(typeName)} is not a type of VTK array`);
-    if (!this.isBinary) return Float64Array.from({ length: count }, () => this.number());
-    const [view, start, size] = [dataViewOf(this.bytes), this.at, SCALAR_BYTES[type]];
-    this.skipped(count * size);
-    return Float64Array.from({ length: count }, (_, index) => {
-      const at = start + size * index;
-      return type === 'int64' ? Number(view.getBigInt64(at)) : readScalar(view, at, type, false);
-    });
+    const start = this.at;
+    if (this.isBinary) this.skipped(count * SCALAR_BYTES[type]);
+    const held = heldTypeOf(type);
+    const values = this.isBinary
+      ? numbersOfBytes(this.bytes.subarray(start), type, count, true)
+      : newNumbers(held, count);
+    if (!this.isBinary) {
+      this.text ??= new TextNumbers(this.bytes);
+      this.at = this.text.fill(values, start);
+    }
+    return { type: held, values };
   }
 
   /** It ends at a blank line, but a component with no name is one too. */
@@ -98,10 +132,10 @@ export class VtkScanner {
     }
   }
 
-  private skipped(byteCount: number): Float64Array {
+  private skipped(byteCount: number): Values {
     if (byteCount > this.bytes.length - this.at) throw cutShort('it ends inside an array');
     this.at += byteCount;
-    return new Float64Array();
+    return { type: 'uint8', values: new Uint8Array() };
   }
 
   /** A binary string starts with its length, whose top two bits say whether that takes 8, 4, 2 or 1 bytes. */
@@ -115,17 +149,5 @@ export class VtkScanner {
     this.skipped(
       this.bytes.subarray(start + 1, this.at).reduce((sum, byte) => 256 * sum + byte, this.bytes[start] & 63),
     );
-  }
-
-  private number(): number {
-    const { bytes } = this;
-    while (bytes[this.at] <= SPACE) this.at++;
-    const start = this.at;
-    while (bytes[this.at] > SPACE) this.at++;
-    if (start === this.at) throw cutShort('it ends inside an array');
-    const word = decodeText(bytes.subarray(start, this.at));
-    const value = Number(word.replace(',', '.'));
-    if (Number.isNaN(value) && !/^[+-]?(nan|inf)/i.test(word)) throw new InputError(`${quoted(word)} is not a number`);
-    return value;
   }
 }

@@ -27,8 +27,7 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
   );
   // A mesh's file name says what `--mesh` would.
   const writable = options.output ? kindsWrittenAs(options.output) : [];
-  if (tool.output?.kindFor?.({ mesh: true }) === 'mesh' && writable.includes('mesh') && !writable.includes('voxels'))
-    given.mesh = true;
+  if (tool.output?.kindFor?.({ mesh: true }) === 'mesh' && writable.includes('mesh')) given.mesh = true;
   const parameters = resolveParameters(tool, given, flagOf);
   const kind = tool.output?.kindFor?.(parameters) ?? tool.output?.kind;
   if (kind && options.output) outputFormat(kind, options.output);
