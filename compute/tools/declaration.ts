@@ -34,6 +34,8 @@ export interface ToolInput extends Described {
   };
   /** The other inputs and the result take its frame, and not the first input's. */
   givesFrame?: boolean;
+  /** The editor leaves it in view beside the result, which takes the place of the other inputs. */
+  staysVisible?: boolean;
 }
 
 interface Setting extends Described {

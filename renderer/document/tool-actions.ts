@@ -100,7 +100,10 @@ export function startTool(tool: ToolDeclaration, inputs: InputLayers, given: Par
   const used = Object.values(inputs);
   const use = async (result: ToolResult): Promise<void> => {
     // The inputs, and all else that was made from them, lie where the result does.
-    const covered = used
+    const covered = Object.entries(byKey(tool, inputs, (layer) => layer))
+      .flatMap(([key, layer]) =>
+        tool.inputs.some(({ name, staysVisible }) => staysVisible && name === key) ? [] : layer,
+      )
       .filter(({ data }) => (data.kind === 'cameras') === (result.data.kind === 'cameras'))
       .map((input) => input.id);
     const isCovered = (layer: Layer, snapshot: Snapshot): boolean =>

@@ -11,8 +11,14 @@ import type { ScreenPoint } from './pointer-input.ts';
 /** A mesh's vertex draws the pick to itself from this far, in pixels. */
 const SNAP_PIXELS = 8;
 
+interface PickedPoint {
+  point: Vec3;
+  /** Absent for a point in a slice. */
+  layerId?: string;
+}
+
 /** The exact cloud point, camera or nearby vertex under the pointer, or else the place on the surface. */
-export async function pickPoint(at: ScreenPoint): Promise<Vec3 | undefined> {
+async function pickPoint(at: ScreenPoint): Promise<PickedPoint | undefined> {
   const pick = await viewer.pick(at);
   const layer = useDocument.getState().layers.find(({ id }) => id === pick?.layerId);
   if (!pick || !layer) return undefined;
@@ -27,19 +33,19 @@ export async function pickPoint(at: ScreenPoint): Promise<Vec3 | undefined> {
       if (layer.data.kind !== 'mesh' || length(subtract(exact, point)) <= SNAP_PIXELS * pixel) point = exact;
     });
   }
-  return point;
+  return { point, layerId: layer.id };
 }
 
-const slicePickers = new Set<(point: Vec3) => void>();
+const slicePickers = new Set<(picked: PickedPoint) => void>();
 
 /**
  * Reports the points that are clicked in the 3D view or in a slice, in the view's coordinates and in the order of
  * their clicks. Only the newest listener hears one. Returns the function that stops it.
  */
-export function onPointPicked(listener: (point: Vec3) => void): () => void {
+export function onPointPicked(listener: (point: Vec3, layerId?: string) => void): () => void {
   let earlier = Promise.resolve();
-  const report = (picked: Vec3 | Promise<Vec3 | undefined>): void => {
-    earlier = earlier.then(() => picked).then((point) => point && listener(point));
+  const report = (picked: PickedPoint | Promise<PickedPoint | undefined>): void => {
+    earlier = earlier.then(() => picked).then((found) => found && listener(found.point, found.layerId));
   };
   const stop = viewer.onClick((event) => report(pickPoint(event)));
   slicePickers.add(report);
@@ -50,7 +56,7 @@ export function onPointPicked(listener: (point: Vec3) => void): () => void {
 }
 
 export function reportSlicePick(point: Vec3): void {
-  [...slicePickers].at(-1)?.(point);
+  [...slicePickers].at(-1)?.({ point });
 }
 
 /** From a layer's coordinates to those that all is drawn in. */

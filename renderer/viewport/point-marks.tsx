@@ -12,10 +12,12 @@ interface PointMarksProps {
   /** Without it, the points get no marks of their own. */
   labelOf?: (line: number, point: number) => string;
   isClosed?: boolean;
+  /** The layer that the points lie on. Side by side, they are marked in its view. */
+  layerId?: string;
 }
 
 /** Lines and labelled points over the 3D view and the slice views. */
-export function PointMarks({ lines, labelOf, isClosed }: PointMarksProps): ReactElement {
+export function PointMarks({ lines, labelOf, isClosed, layerId }: PointMarksProps): ReactElement {
   const id = useId();
   const marked = lines.map((points, line) => ({
     points,
@@ -27,23 +29,25 @@ export function PointMarks({ lines, labelOf, isClosed }: PointMarksProps): React
     useViewStatus.setState(({ markedLines }) => ({ markedLines: { ...markedLines, [id]: JSON.parse(text) } }));
     return () => useViewStatus.setState(({ markedLines: { [id]: _, ...markedLines } }) => ({ markedLines }));
   }, [id, text]);
-  return <ViewMarks lines={marked} isClosed={isClosed} />;
+  return <ViewMarks lines={marked} isClosed={isClosed} layerId={layerId} />;
 }
 
 /** Lines and labelled points over the 3D view alone, which follow it as it moves. */
 export function ViewMarks({
   lines,
+  layerId,
   ...rest
 }: {
   lines: MarkedLine[];
   isClosed?: boolean;
   className?: string;
+  layerId?: string;
 }): ReactElement {
   useRedraw();
   const { left, top } = viewer.canvas.getBoundingClientRect();
   const drawn = lines.map(({ points, labels }) =>
     points.flatMap((point, index) => {
-      const at = viewer.screenPointOf(point);
+      const at = viewer.screenPointOf(point, layerId);
       return at ? [{ x: at.clientX - left, y: at.clientY - top, label: labels?.[index] }] : [];
     }),
   );

@@ -4,6 +4,7 @@ import { type DocumentState, selectedLayer } from '../document/document.ts';
 import { sourceOf } from '../document/lineage.ts';
 import type { MeshOptions } from './layer-object.ts';
 import { isScan } from './slices/sliced-layer.ts';
+import { useViewStatus } from './view-status.ts';
 
 /** How the view draws the document. A project keeps these, but they are not edits, and are not undone. */
 export interface ViewSettings extends MeshOptions {
@@ -69,8 +70,11 @@ export function wipePairOf(state: DocumentState): WipePair | undefined {
   return before && { before, after };
 }
 
-/** The same, or for a layer with no source, it and the nearest other in the list. */
+/** The same, or for a layer with no source, it and the nearest other in the list. A tool may name two others. */
 export function sidePairOf(state: DocumentState): WipePair | undefined {
+  const [left, right] =
+    useViewStatus.getState().sideIds?.map((id) => state.layers.find((layer) => layer.id === id)) ?? [];
+  if (left && right) return { before: left, after: right };
   const at = state.layers.findIndex(({ id }) => id === state.selectedId);
   const before = at < 0 ? undefined : (state.layers[at - 1] ?? state.layers[at + 1]);
   return wipePairOf(state) ?? (before && { before, after: state.layers[at] });

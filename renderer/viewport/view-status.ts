@@ -50,6 +50,8 @@ interface ViewStatus {
   crop?: { layerId: string; box: Bounds; keepsOutside: boolean };
   /** The path that the view flies along. `at` runs from 0 at its first pose to 1 at its last. */
   flight?: { path: ViewPath; at: number; isPlaying: boolean };
+  /** The ids of two layers that a tool has put side by side, in place of the selected one and its source. */
+  sideIds?: string[];
   isMeasuring: boolean;
   /** Where the slice views meet, in the sliced layer's coordinates. */
   crosshair?: Vec3;

@@ -202,13 +202,15 @@ export class Viewer {
     return new Vector2((x - viewport[0]) / viewport[2], y / viewport[3]).multiplyScalar(2).subScalar(1);
   }
 
-  /** Where a point is drawn, in the last pane. Undefined behind the eye. */
-  screenPointOf(point: Vec3): ScreenPoint | undefined {
+  /** Where a point is drawn: in the pane that has a layer alone, or else the last. Undefined behind the eye, or outside such a pane. */
+  screenPointOf(point: Vec3, layerId = ''): ScreenPoint | undefined {
     const { camera } = this.orbit;
     const inView = new Vector3(...point).applyMatrix4(camera.matrixWorldInverse);
     if (camera.near > 0 && inView.z >= 0) return undefined;
     const { x, y } = inView.applyMatrix4(camera.projectionMatrix);
-    const [left, , width, height] = (this.panes.at(-1) as Pane).viewport.map(
+    const own = this.panes.find(({ layerIds }) => layerIds?.includes(layerId));
+    if (own && Math.abs(x) > 1) return undefined;
+    const [left, , width, height] = (own ?? (this.panes.at(-1) as Pane)).viewport.map(
       (pixels) => pixels / window.devicePixelRatio,
     );
     const box = this.canvas.getBoundingClientRect();

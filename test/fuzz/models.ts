@@ -36,7 +36,7 @@ export function placed(points: ArrayLike<number>, { size, shift }: Frame): Float
 }
 
 /** Multiples of 2 to the -12, which every frame holds exactly. */
-const coarse = (value: number): number => Math.round(4096 * value) / 4096;
+export const coarse = (value: number): number => Math.round(4096 * value) / 4096;
 
 function someColumns(count: number, random: () => number): Column[] {
   const colors = Uint8Array.from({ length: 3 * count }, () => 256 * random());

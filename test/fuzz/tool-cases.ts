@@ -4,11 +4,25 @@ import type { Job } from '../../compute/core/job.ts';
 import { encodeImage } from '../../compute/formats/images/codecs.ts';
 import type { RawMesh } from '../../compute/geometry/build-mesh.ts';
 import type { LayerData, LayerKind, ParameterValues } from '../../compute/geometry/layer.ts';
+import { moveData } from '../../compute/geometry/motion/move-data.ts';
+import { aboutPivot, rotationOfDegrees } from '../../compute/geometry/motion/similarity.ts';
 import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
+import { pebble } from '../support/part-scans.ts';
 import { rasterOf } from '../support/rasters.ts';
 import { cube, sheet, soup } from '../support/shapes.ts';
 import { MemoryFiles } from './memory.ts';
-import { camerasOf, cloudOf, FRAMES, type Frame, gridOf, lump, meshOf, placed, RANDOM_MODELS } from './models.ts';
+import {
+  camerasOf,
+  cloudOf,
+  coarse,
+  FRAMES,
+  type Frame,
+  gridOf,
+  lump,
+  meshOf,
+  placed,
+  RANDOM_MODELS,
+} from './models.ts';
 
 type Settings = (at: (...points: number[]) => number[], size: number) => ParameterValues[];
 
@@ -91,6 +105,10 @@ export async function inputsOf(
   const inputs = { [name]: first };
   // Its two meshes must be of one thing.
   if (tool.name === 'bake') return { ...inputs, high: first };
+  if (tool.name === 'register') {
+    const pose = aboutPivot(rotationOfDegrees([90, 0, 180]), 1, frame.shift, aside.shift);
+    return { ...inputs, fixed: await moveData(job, first, pose) };
+  }
   if (isRepeated) inputs[`${name}#2`] = await RANDOM_MODELS[first.kind](job, aside, 2, 2);
   for (const { name, kinds, isOptional } of others)
     if (!isOptional) inputs[name] = await RANDOM_MODELS[kinds[0]](job, kinds[0] === 'cameras' ? frame : aside, 2, 2);
@@ -102,7 +120,13 @@ const PHOTO = encodeImage({ width: 64, height: 48, data: new Uint8Array(4 * 64 *
 export const PHOTOS = new MemoryFiles(Object.fromEntries([0, 1, 2].map((at) => [`/photos/photo ${at}.jpg`, PHOTO])));
 
 /** Longer than it is wide, since the centre line of a ball is a point. */
-export function typicalInput(job: Job, kind: LayerKind, frame: Frame): Promise<LayerData> {
+export function typicalInput(job: Job, kind: LayerKind, frame: Frame, tool = ''): Promise<LayerData> {
+  // These need a smooth surface with a shape of its own.
+  if (tool === 'register' || tool === 'reconstruct') {
+    const { points, indices } = pebble(1, 14);
+    const raw = { indices, points: points.map(coarse) };
+    return kind === 'mesh' ? meshOf(job, raw, frame) : cloudOf(job, raw.points, frame);
+  }
   if (kind === 'voxels')
     return gridOf(job, 16, ([x, y, z]) => (Math.hypot(x / 2.2, y, z) < 0.45 ? (x < 0.6 ? 1 : 2) : 0), frame);
   if (kind !== 'mesh') return RANDOM_MODELS[kind](job, frame, 1, 3);

@@ -40,7 +40,7 @@ const EXACT = 0.002;
 /** For a result that goes by a grid along the axes, by samples, or by the order of the elements. */
 const DISCRETE = 0.06;
 const DISCRETE_TOOLS = [
-  ...['raster', 'volume'],
+  ...['raster', 'reconstruct', 'volume'],
   ...['voxelize', 'surface', 'boolean', 'carve', 'sweep', 'cut', 'offset', 'hollow', 'thickness', 'distance'],
   ...['ground', 'skeleton', 'centre-line', 'decimate', 'compare', 'sample', 'subsample', 'isoptic', 'coverage'],
   ...['occlusion', 'colorize', 'drill'],
@@ -137,7 +137,7 @@ async function answerOf({ tool, kind, variant }, gpu, motion, copies, random) {
     ? await cloudOf(job, ball(24).points, FRAMES.plain)
     : tool.name === 'ground'
       ? await cloudOf(job, SITE, FRAMES.plain)
-      : await typicalInput(job, kind, FRAMES.plain);
+      : await typicalInput(job, kind, FRAMES.plain, tool.name);
   const inputs = await inputsOf(job, tool, first, FRAMES.plain);
   for (const [key, data] of Object.entries(inputs)) {
     const isRebuilt = copies > 0 && (data.kind === 'mesh' || data.kind === 'cloud');

@@ -72,7 +72,7 @@ function differences(tool, plain, other, frame, tolerance = 1e-3) {
 describe.each(CASES)('$name on $kind ($variant)', (subject) => {
   const { tool, kind } = subject;
   const devices = tool.isCpuOnly ? [undefined] : [undefined, GPUS[0].gpu];
-  const inFrame = (frame, gpu) => run(subject, (job) => typicalInput(job, kind, frame), frame, gpu);
+  const inFrame = (frame, gpu) => run(subject, (job) => typicalInput(job, kind, frame, tool.name), frame, gpu);
 
   test('gives the same result on both back ends, moved and scaled with its input', async () => {
     let plain: ToolResult;

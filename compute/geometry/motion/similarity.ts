@@ -10,6 +10,8 @@ export interface Similarity {
   shift: Vec3;
 }
 
+export const NO_MOTION: Similarity = { rotation: rotationOfDegrees([0, 0, 0]), scale: 1, shift: [0, 0, 0] };
+
 export function turned(rotation: Rotation, direction: Vec3): Vec3 {
   return vec3((axis) => dot(rotation[axis], direction));
 }
@@ -20,6 +22,15 @@ export function moved(motion: Similarity, point: Vec3): Vec3 {
 
 export function inverseOf(motion: Similarity): Similarity {
   return aboutPivot(transposed(motion.rotation), 1 / motion.scale, motion.shift, [0, 0, 0]);
+}
+
+export function followedBy(first: Similarity, second: Similarity): Similarity {
+  const columns = transposed(first.rotation).map((column) => turned(second.rotation, column));
+  return {
+    rotation: transposed(columns as Rotation),
+    scale: first.scale * second.scale,
+    shift: moved(second, first.shift),
+  };
 }
 
 /** Turns and scales about `pivot`, and puts it at `destination`. */

@@ -1,4 +1,4 @@
-import { Crop, Funnel, Grid3x3, Mountain, MoveUpRight } from 'lucide-react';
+import { Crop, Funnel, Grid3x3, Mountain, MoveUpRight, Shell } from 'lucide-react';
 import type { Feature } from '../../panels/feature.ts';
 import { CloudSettings } from './cloud-settings.tsx';
 import { CropSettings } from './crop-settings.tsx';
@@ -11,6 +11,7 @@ export const feature: Feature = {
     subsample: { icon: Grid3x3 },
     filter: { icon: Funnel, Settings: FilterSettings },
     ground: { icon: Mountain },
+    reconstruct: { icon: Shell },
     normals: { icon: MoveUpRight },
   },
   LayerSection: CloudSettings,
