@@ -74,7 +74,7 @@ export function openEditor(runner: JobRunner): Editor {
     chooseFiles: () => files.chooseFiles(),
     choosePath: (kind) => files.choosePath(kind),
     chooseProjectPath: (suggestion) => files.chooseProjectPath(suggestion),
-    chooseExportPath: (kind, layerName) => files.chooseExportPath(kind, layerName),
+    chooseExportPath: (...layer) => files.chooseExportPath(...layer),
     acceptDrop: async (paths) => files.allowReading(paths),
     saveScreenshot: (name, png) => files.saveScreenshot(name, png),
     chooseReportPath: (name) => files.chooseReportPath(name),

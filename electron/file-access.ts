@@ -83,8 +83,11 @@ export class FileAccess {
     return this.chooseSavePath(`${name}.${PROJECT_EXTENSION}`, [PROJECT_FILTER]);
   }
 
-  chooseExportPath(kind: LayerKind, layerName: string): Promise<string | undefined> {
-    const filters = formatsThatWrite(kind).map(({ name, extension }) => ({ name, extensions: [extension] }));
+  chooseExportPath(kind: LayerKind, layerName: string, isAnatomical: boolean): Promise<string | undefined> {
+    const filters = formatsThatWrite(kind, isAnatomical).map(({ name, extension }) => ({
+      name,
+      extensions: [extension],
+    }));
     return this.chooseSavePath(
       kind === 'cameras' ? COLMAP_MAIN_FILE : `${layerName}.${filters[0].extensions[0]}`,
       filters,

@@ -91,8 +91,10 @@ export const FORMATS: readonly Format[] = [
 
 export const READABLE_FORMATS: readonly Format[] = FORMATS.filter(({ reader, readFolder }) => reader ?? readFolder);
 
-export function formatsThatWrite(kind: LayerKind): Format[] {
-  return FORMATS.filter(({ writers }) => writers[kind]);
+/** The first is the default. A patient's grid needs one that keeps its axes, its voxels' sides and its space. */
+export function formatsThatWrite(kind: LayerKind, isAnatomical = false): Format[] {
+  const formats = FORMATS.filter(({ writers }) => writers[kind]);
+  return isAnatomical && formats.includes(NRRD) ? [...new Set([NRRD, ...formats])] : formats;
 }
 
 export function extensionsOf({ extension, aliases = [] }: Format): string[] {

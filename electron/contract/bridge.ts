@@ -22,7 +22,7 @@ export interface Calls {
   chooseFiles(): Promise<string[]>;
   choosePath(kind: PathKind): Promise<string | undefined>;
   chooseProjectPath(suggestion: string): Promise<string | undefined>;
-  chooseExportPath(kind: LayerKind, layerName: string): Promise<string | undefined>;
+  chooseExportPath(kind: LayerKind, layerName: string, isAnatomical: boolean): Promise<string | undefined>;
   chooseReportPath(name: string): Promise<string | undefined>;
   /** These three ask where to put the file, and write it. They return the error, if there was one. */
   saveScreenshot(name: string, png: Uint8Array): Promise<string | undefined>;

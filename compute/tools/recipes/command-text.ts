@@ -14,8 +14,11 @@ export function commandText(
   values: ParameterValues,
   shell: Shell,
 ): string {
+  const [source] = Object.values(inputs);
   const fileFor = (name: string, kind: LayerKind): string =>
-    kind === 'cameras' ? 'images.txt' : `${safeStemOf(`${name}.x`)}.${formatsThatWrite(kind)[0].extension}`;
+    kind === 'cameras'
+      ? 'images.txt'
+      : `${safeStemOf(`${name}.x`)}.${formatsThatWrite(kind, source.space !== undefined)[0].extension}`;
   const pathOf = ({ made, name, data }: Layer): string =>
     made.type === 'file' && !made.tiles ? made.path : fileFor(name, data.kind);
   const words = ['meshwright', tool.name];
@@ -24,7 +27,6 @@ export function commandText(
     words.push(...(index === 0 || input.isArgument ? paths : paths.flatMap((path) => [flagOf(input), path])));
   }
   const { output } = tool;
-  const [source] = Object.values(inputs);
   if (output)
     words.push(
       '-o',

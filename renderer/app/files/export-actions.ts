@@ -20,7 +20,7 @@ async function withNotice(step: () => Promise<void>): Promise<void> {
 export function exportLayer(layer: Layer): Promise<void> {
   return withNotice(async () => {
     const { data, name, units, up } = layer;
-    const path = await bridge.chooseExportPath(data.kind, name);
+    const path = await bridge.chooseExportPath(data.kind, name, layer.space !== undefined);
     if (!path) return;
     const answer =
       expectedConvention(layer, path) || hasColorChoice(layer, path)

@@ -117,7 +117,7 @@ function addToolCommand(program: Command, tool: ToolDeclaration): Command {
   if (tool.output) {
     const { kind } = tool.output;
     const usual = kind ?? tool.output.kindFor?.({});
-    const formats = (usual ? [usual] : tool.inputs[0].kinds).flatMap(formatsThatWrite);
+    const formats = (usual ? [usual] : tool.inputs[0].kinds).flatMap((kind) => formatsThatWrite(kind));
     const extensions = new Set(formats.map(({ extension }) => `.${extension}`));
     addOutputOptions(command, `the file to write: ${listed([...extensions], 'or')}`, kind !== undefined);
   }

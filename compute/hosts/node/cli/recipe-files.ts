@@ -2,10 +2,11 @@ import { dirname } from 'node:path';
 import { aboutFile, InputError } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
 import { MEGABYTE } from '../../../core/scalars.ts';
+import { DICOM } from '../../../formats/dicom/descriptor.ts';
 import { readRange } from '../../../formats/io/files.ts';
-import { fileNameOf, stemOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
+import { extensionOf, fileNameOf, stemOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
 import { unwrap } from '../../../formats/io/unwrap.ts';
-import { formatsThatWrite } from '../../../formats/registry.ts';
+import { extensionsOf, FORMATS, formatsThatWrite } from '../../../formats/registry.ts';
 import { decodeText } from '../../../formats/text/decode-text.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
 import type { LayerKind } from '../../../geometry/layer.ts';
@@ -41,7 +42,12 @@ export function resultExtension({ output }: Recipe, file: string, kind: LayerKin
   const ownExtension = fileNameOf(own)
     .slice(stemOf(own).length + 1)
     .toLowerCase();
-  return output.extension ?? (kindsWrittenAs(own).includes(kind) ? ownExtension : formatsThatWrite(kind)[0].extension);
+  // DICOM files and folders go by any name.
+  const isDicom = !FORMATS.some((format) => format !== DICOM && extensionsOf(format).includes(extensionOf(own)));
+  return (
+    output.extension ??
+    (kindsWrittenAs(own).includes(kind) ? ownExtension : formatsThatWrite(kind, isDicom)[0].extension)
+  );
 }
 
 /** The kinds that a recipe can end in, known before any file is read. */
