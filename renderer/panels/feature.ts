@@ -32,6 +32,8 @@ export interface ToolExtras {
   runsFromView?: boolean;
   /** The facts to show under the button, where not all of them belong there. */
   summaryFacts?: string[];
+  /** Whether its feature draws its plots, which then are not under the button too. */
+  showsOwnPlots?: boolean;
   /** Whether the tool cannot sensibly go on from this result of its own, and so starts from that result's input. */
   goesBackFrom?: GoesBack;
   /** Under the fields. */

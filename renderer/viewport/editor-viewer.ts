@@ -96,6 +96,6 @@ useDocument.subscribe((state, before) => {
 useViewSettings.subscribe(showDocument);
 useViewStatus.subscribe(({ previews, flight, crosshair }, before) => {
   if (previews !== before.previews || flight?.path.scene !== before.flight?.path.scene) showDocument();
-  else if (crosshair !== before.crosshair) viewer.invalidate();
+  else if (crosshair !== before.crosshair && isScan(selectedLayer(useDocument.getState()))) viewer.invalidate();
 });
 showDocument();

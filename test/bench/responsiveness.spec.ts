@@ -133,9 +133,9 @@ test('stepping through a scan of 512 x 512 x 600', async ({ launch }, { outputDi
             canvas.dispatchEvent(new WheelEvent('wheel', { deltaY: 100, bubbles: true }));
             return new Promise(requestAnimationFrame);
           };
-          for (let turn = 0; turn < 80; turn++) await step();
+          for (let turn = 0; turn < 70; turn++) await step();
           const times = [];
-          for (let turn = 0; turn < 21; turn++) {
+          for (let turn = 0; turn < 11; turn++) {
             const start = performance.now();
             await step();
             while (canvas.ariaBusy === 'true') await new Promise((resolve) => setTimeout(resolve, 2));
@@ -143,7 +143,7 @@ test('stepping through a scan of 512 x 512 x 600', async ({ launch }, { outputDi
           }
           return times.sort((a, b) => a - b);
         });
-      console.log(`${shown}, ${view}: longest stall ${await longestStall()} ms, a slice in ${waits[10]} ms (median)`);
+      console.log(`${shown}, ${view}: longest stall ${await longestStall()} ms, a slice in ${waits[5]} ms (median)`);
     }
   };
   await stepThrough('Scan');

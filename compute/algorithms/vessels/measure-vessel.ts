@@ -96,20 +96,20 @@ export async function measureVessel(
   return {
     data,
     report: {
-      from: nodePoint(graph, 0),
-      to: nodePoint(graph, distances.length - 1),
-      meanRadius,
-      leastRadius,
-      narrowestAt: nodePoint(graph, graph.radii.indexOf(leastRadius)),
-      tortuosity,
-      smallestArea: nodes.reduce((smallest, at) => Math.min(smallest, areas[at]), Infinity),
       stenosis: narrowing.percent,
+      smallestArea: nodes.reduce((smallest, at) => Math.min(smallest, areas[at]), Infinity),
       ...(isNarrowed && {
         stenosisAt: nodePoint(graph, worst),
         stenosisDistance: distances[worst],
         narrowedDiameter: diameterOf(areas[worst]),
         healthyDiameter: narrowing.healthyDiameter,
       }),
+      from: nodePoint(graph, 0),
+      to: nodePoint(graph, distances.length - 1),
+      meanRadius,
+      leastRadius,
+      narrowestAt: nodePoint(graph, graph.radii.indexOf(leastRadius)),
+      tortuosity,
     },
     plots: plotsOf(graph, distances, { areas, least, greatest }, isNarrowed ? [distances[worst]] : []),
   };

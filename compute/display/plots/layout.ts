@@ -29,10 +29,15 @@ export class AxisScale {
     return Math.round(10 * pixel) / 10;
   }
 
-  /** Round values at least `gap` pixels apart. */
+  /** Round values at least `gap` pixels apart, or closer on a short axis, which one value alone would give no scale. */
   ticks(gap: number, { dimension }: PlotAxis): Tick[] {
     const factor = dimension === 'fraction' ? 100 : 1;
-    const step = roundStep(Math.max(dimension ? 0 : 1, factor * gap * this.perPixel));
+    const step = roundStep(
+      Math.max(
+        dimension ? 0 : 1,
+        factor * Math.min(gap, Math.abs(this.pixels[1] - this.pixels[0]) / 5) * this.perPixel,
+      ),
+    );
     const decimals = Math.min(20, Math.max(0, -Math.floor(Math.log10(step) + 1e-9)));
     const [first, last] = [Math.ceil((factor * this.values[0]) / step), Math.floor((factor * this.values[1]) / step)];
     return Array.from({ length: last - first + 1 }, (_, index) => ({

@@ -5,6 +5,7 @@ import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { centreLine } from '../../../compute/tools/centre-line/declaration.ts';
 import { startTool } from '../../document/tool-actions.ts';
 import type { Feature, ToolProps } from '../../panels/feature.ts';
+import { inputsOfStep } from '../../panels/tools/default-inputs.ts';
 import { EndsPicker } from '../../panels/tools/point-pickers.tsx';
 import { scanInUse } from '../scans/suited-layers.ts';
 import { BranchTable } from './branch-table.tsx';
@@ -14,6 +15,7 @@ import { LineView } from './line-view.tsx';
 import { StyleSettings } from './style-settings.tsx';
 import { useGraph } from './use-graph.ts';
 import { useHighlight } from './use-highlight.ts';
+import { lineStraightenedAlong, VesselPlots, vesselPlotsOf } from './vessel-plots.tsx';
 import './skeleton.css';
 
 function CurveSection({ layer }: { layer: Layer }): ReactElement | undefined {
@@ -24,7 +26,7 @@ function CurveSection({ layer }: { layer: Layer }): ReactElement | undefined {
     <>
       <DetailSlider layer={layer} />
       <StyleSettings layer={layer} data={layer.data} />
-      {loaded && branchCount === 1 && <LineView layer={layer} {...loaded} />}
+      {loaded && branchCount === 1 && !vesselPlotsOf(layer) && <LineView layer={layer} {...loaded} />}
       {loaded && branchCount > 0 && (
         <>
           <EndPicker
@@ -69,6 +71,12 @@ export const feature: Feature = {
       icon: Spline,
       alsoOn: 'Scans',
       Settings: CentreLineEnds,
+      showsOwnPlots: true,
+      // The form's points lie in the patient, and not in a straightened scan.
+      defaultInputs(snapshot) {
+        const line = lineStraightenedAlong(snapshot);
+        return line ? inputsOfStep(line, snapshot.layers) : {};
+      },
       summaryFacts: [
         'stenosis',
         'narrowedDiameter',
@@ -81,4 +89,5 @@ export const feature: Feature = {
     straighten: { icon: UnfoldVertical, alsoOn: 'Scans', defaultInputs: (snapshot) => ({ scan: scanInUse(snapshot) }) },
   },
   LayerSection: CurveSection,
+  UnderViews: VesselPlots,
 };

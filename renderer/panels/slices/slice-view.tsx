@@ -1,5 +1,5 @@
 import { Maximize2 } from 'lucide-react';
-import { type ReactElement, useCallback, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { rounded } from '../../../compute/core/wording.ts';
 import { factText } from '../../../compute/display/fact-text.ts';
 import type { GreyWindow } from '../../../compute/display/slices/grey-window.ts';
@@ -9,13 +9,14 @@ import {
   type Orientation,
   slicePlaneOf,
 } from '../../../compute/display/slices/slice-plane.ts';
-import { FITTED, type Pixel, SliceScreen } from '../../../compute/display/slices/slice-screen.ts';
+import { FITTED, SliceScreen } from '../../../compute/display/slices/slice-screen.ts';
 import { scale, type Vec3 } from '../../../compute/geometry/vector.ts';
 import { useDocument } from '../../document/document.ts';
 import { roundLength } from '../../viewport/floor-grid.ts';
 import { crosshairIn, type GridLayer, isCt, straighteningOf } from '../../viewport/slices/sliced-layer.ts';
 import { useViewSettings } from '../../viewport/view-settings.ts';
 import { useViewStatus } from '../../viewport/view-status.ts';
+import { useSize } from '../../widgets/use-size.ts';
 import { SliceMarks } from './slice-marks.tsx';
 import { goToSlice, useSliceInput } from './use-slice-input.ts';
 import { useSlicePicture } from './use-slice-picture.ts';
@@ -37,7 +38,7 @@ interface SliceViewProps {
 export function SliceView({ layer, orientation, window }: SliceViewProps): ReactElement {
   const { data: grid } = layer;
   const canvas = useRef<HTMLCanvasElement>(null);
-  const [size, setSize] = useState<Pixel>([0, 0]);
+  const [size, watchSize] = useSize();
   const [zoomed, setZoomed] = useState({ id: layer.id, zoom: FITTED });
   const zoom = zoomed.id === layer.id ? zoomed.zoom : FITTED;
   const setZoom = (to: typeof zoom): void => setZoomed({ id: layer.id, zoom: to });
@@ -49,11 +50,6 @@ export function SliceView({ layer, orientation, window }: SliceViewProps): React
   const valueAt = useSlicePicture(canvas, layer, screen, window);
   const { handlers, pointer, trails } = useSliceInput({ layer, orientation, screen, window, zoom, setZoom });
 
-  const watchSize = useCallback((host: HTMLDivElement) => {
-    const observer = new ResizeObserver(() => setSize([host.clientWidth, host.clientHeight]));
-    observer.observe(host);
-    return () => observer.disconnect();
-  }, []);
   // A zoomed view follows the crosshair when another view or a plot moves it out of sight.
   const follow = useEffectEvent((point: Vec3) => {
     const [x, y] = screen.pixelOf(point).map((pixel, way) => pixel - size[way] / 2);
@@ -112,10 +108,7 @@ export function SliceView({ layer, orientation, window }: SliceViewProps): React
             </span>
             <output aria-label="Value">
               {!Number.isNaN(value) && (
-                <strong>
-                  {rounded(value, 5)}
-                  {hasHounsfieldUnits && ' HU'}
-                </strong>
+                <strong>{hasHounsfieldUnits ? `${Math.round(value)} HU` : rounded(value, 5)}</strong>
               )}
               <span>
                 {factText(

@@ -1,7 +1,8 @@
-import { type ReactElement, useEffect } from 'react';
+import { type ReactElement, useEffect, useEffectEvent } from 'react';
 import { directionLabel, ORIENTATIONS } from '../../../compute/display/slices/slice-plane.ts';
 import { centreOf } from '../../../compute/geometry/bounds.ts';
 import { WORLD_AXES, worldBounds } from '../../../compute/geometry/grid-frame.ts';
+import { boundsOf } from '../../../compute/geometry/layer.ts';
 import { add, length, scale, subtract, type Vec3, vec3 } from '../../../compute/geometry/vector.ts';
 import { useDocument } from '../../document/document.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
@@ -32,6 +33,18 @@ export function SliceViews({ layer }: { layer: GridLayer }): ReactElement {
       }),
     [layer],
   );
+  // A segmentation or a model that is opened on a scan may lie far from the slices that are shown.
+  const opened = state.layers.find(
+    ({ id, made }) => id === state.selectedId && id !== layer.id && made.type === 'file',
+  );
+  const reveal = useEffectEvent((id: string | undefined) => {
+    const bounds = id && opened && boundsOf(opened.data);
+    if (!bounds) return;
+    const at = fromView(opened, toView(layer, crosshairIn(layer.data, useViewStatus.getState().crosshair)));
+    if (at.some((place, axis) => place < bounds.min[axis] || place > bounds.max[axis]))
+      useViewStatus.setState({ crosshair: fromView(layer, toView(opened, centreOf(bounds))) });
+  });
+  useEffect(() => reveal(opened?.id), [opened?.id]);
   return (
     <>
       <SliceBar layer={layer} window={window} isAutomatic={!chosen} />

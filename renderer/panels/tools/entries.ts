@@ -35,6 +35,8 @@ export function readEntry(
   const value = typeof entry === 'string' ? parseValue(parameter, entry) : entry;
   if (accepts(parameter, value)) return { value };
   if (parameter.panel === 'none') return { problem: `Mark the ${parameter.label.toLowerCase()} in the view first.` };
+  if (parameter.type === 'numbers' && entry === '')
+    return { problem: `Give ${parameter.label}, as ${parameter.placeholder}` };
   return {
     problem: isPath(parameter)
       ? `Choose ${acceptedValues(parameter)} for ${parameter.label}.`

@@ -3,8 +3,10 @@ import { type ReactElement, useEffect, useEffectEvent } from 'react';
 import { diagonalOf } from '../../../compute/geometry/bounds.ts';
 import { boundsOf, type Layer } from '../../../compute/geometry/layer.ts';
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
+import { selectedLayer, useDocument } from '../../document/document.ts';
 import { fromView, onPointPicked, tidied, toView } from '../../viewport/pick-point.ts';
 import { PointMarks } from '../../viewport/point-marks.tsx';
+import { isInSameSpace } from '../../viewport/slices/sliced-layer.ts';
 
 interface PointPickerProps {
   /** The points are in this layer's coordinates. */
@@ -17,12 +19,21 @@ interface PointPickerProps {
   onClear(): void;
 }
 
-export function PointPicker({ layer, lines, labelOf, prompt, onPicked, onClear }: PointPickerProps): ReactElement {
+export function PointPicker({
+  layer,
+  lines,
+  labelOf,
+  prompt,
+  onPicked,
+  onClear,
+}: PointPickerProps): ReactElement | undefined {
+  const isInView = useDocument((state) => isInSameSpace(layer, selectedLayer(state), state));
   const pick = useEffectEvent((point: Vec3) => {
     const bounds = boundsOf(layer.data);
     onPicked(tidied(fromView(layer, point), ((bounds && diagonalOf(bounds)) || 1) / 10));
   });
-  useEffect(() => onPointPicked((point) => pick(point)), []);
+  useEffect(() => (isInView ? onPointPicked((point) => pick(point)) : undefined), [isInView]);
+  if (!isInView) return undefined;
   return (
     <div className="point-picker">
       <PointMarks lines={lines.map((line) => line.map((point) => toView(layer, point)))} labelOf={labelOf} />

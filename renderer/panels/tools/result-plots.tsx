@@ -1,5 +1,5 @@
 import { Maximize2, Table } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { plotCsv } from '../../../compute/display/plots/samples.ts';
 import type { Units } from '../../../compute/geometry/frame.ts';
 import type { Plot } from '../../../compute/geometry/plot.ts';
@@ -15,8 +15,18 @@ const [SMALL, LARGE] = [
   [860, 460],
 ] as const;
 
+interface ResultPlotsProps {
+  plots: Plot[];
+  units: Units;
+  size?: readonly [width: number, height: number];
+  /** For a caller that links the plots to the views itself. The cursor is a value of x. */
+  link?: { cursor: number | undefined; onCursor(x: number): void };
+  /** Further controls above the plot. */
+  children?: ReactNode;
+}
+
 /** A tool's plots, one at a time. The place that is picked in one is marked in the view. */
-export function ResultPlots({ plots, units }: { plots: Plot[]; units: Units }): ReactElement {
+export function ResultPlots({ plots, units, size: ownSize = SMALL, link, children }: ResultPlotsProps): ReactElement {
   const [chosen, choose] = useState<string>();
   const [isLarge, setLarge] = useState(false);
   const { position } = usePlotCursor();
@@ -29,6 +39,7 @@ export function ResultPlots({ plots, units }: { plots: Plot[]; units: Units }): 
       size={size}
       cursor={position}
       onCursor={(_, picked) => usePlotCursor.setState({ position: picked })}
+      {...link}
     />
   );
   const saveTable = async (): Promise<void> => {
@@ -51,6 +62,7 @@ export function ResultPlots({ plots, units }: { plots: Plot[]; units: Units }): 
               {title}
             </button>
           ))}
+        {children}
         <button
           type="button"
           className="icon"
@@ -70,7 +82,7 @@ export function ResultPlots({ plots, units }: { plots: Plot[]; units: Units }): 
           <Maximize2 size={14} />
         </button>
       </header>
-      {view(SMALL)}
+      {view(ownSize)}
       {isLarge && (
         <dialog ref={openModally} className="large-plot" aria-label={plot.title} onClose={() => setLarge(false)}>
           <h2>{plot.title}</h2>
@@ -80,7 +92,7 @@ export function ResultPlots({ plots, units }: { plots: Plot[]; units: Units }): 
           </button>
         </dialog>
       )}
-      {position && plot.series.some(({ positions }) => positions) && (
+      {!link && position && plot.series.some(({ positions }) => positions) && (
         <PointMarks lines={[[position]]} labelOf={() => ''} />
       )}
     </section>

@@ -6,6 +6,7 @@ import { type Layer, sizeInWords } from '../../../compute/geometry/layer.ts';
 import type { FactValue } from '../../../compute/geometry/report.ts';
 import { reportUnitsOf } from '../../document/lineage.ts';
 import { exportReport } from '../../document/reports.ts';
+import type { ToolExtras } from '../feature.ts';
 import { ResultPlots } from './result-plots.tsx';
 import type { Answer } from './tool-state.ts';
 
@@ -16,14 +17,14 @@ interface ResultSummaryProps {
   result: Layer;
   /** The result, or a layer of measurements of it, whose facts then lead. */
   selected: Layer;
-  /** The facts of the result itself to show, if not the first. */
-  names?: string[];
+  extras: Pick<ToolExtras, 'summaryFacts' | 'showsOwnPlots'>;
 }
 
-export function ResultSummary({ result, selected, names }: ResultSummaryProps): ReactElement {
+export function ResultSummary({ result, selected, extras }: ResultSummaryProps): ReactElement {
   const report = selected.made.type === 'tool' ? selected.made.report : undefined;
   const all = report?.facts ?? {};
-  const named = selected === result && names?.filter((name) => name in all).map((name) => [name, all[name]]);
+  const named =
+    selected === result && extras.summaryFacts?.filter((name) => name in all).map((name) => [name, all[name]]);
   const time = result.made.type === 'tool' ? ` in ${factText('computeMs', result.made.report.computeMs)}` : '';
   return (
     <section className="result" aria-label="Result">
@@ -36,7 +37,7 @@ export function ResultSummary({ result, selected, names }: ResultSummaryProps): 
       </header>
       <BriefReport
         facts={named ? Object.fromEntries(named) : all}
-        plots={report?.plots}
+        plots={extras.showsOwnPlots ? undefined : report?.plots}
         units={reportUnitsOf(selected)}
       />
     </section>
@@ -73,7 +74,7 @@ function BriefReport({ facts, plots = [], units }: Answer): ReactElement {
     <>
       <dl>
         {main.map(([label, text]) => (
-          <div key={label} className={label.length + text.length > 22 ? 'wide' : undefined}>
+          <div key={label} className={label.length + text.length > 21 ? 'wide' : undefined}>
             <dt>{label}</dt>
             <dd>{text}</dd>
           </div>

@@ -24,7 +24,7 @@ import { setFormValues, useToolForm } from './use-tool-form.ts';
 export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
   const state = useDocument();
   const extras: Partial<ToolExtras> = useToolExtras()[tool.name] ?? {};
-  const { Settings, Buttons, Result, runsFromView, summaryFacts } = extras;
+  const { Settings, Buttons, Result, runsFromView } = extras;
   const form = useToolForm(tool, extras);
   const { inputs, values, obstacle, edited } = form;
   const isRunnable = !obstacle && !edited;
@@ -124,7 +124,7 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
             onReport={isRunnable ? () => exportAnswerReport(tool, inputs, values) : undefined}
           />
         )}
-        {result && selected && <ResultSummary result={result} selected={selected} names={summaryFacts} />}
+        {result && selected && <ResultSummary result={result} selected={selected} extras={extras} />}
         {result && Result && <Result {...slot} result={result} />}
       </div>
     </form>
