@@ -150,6 +150,11 @@ test('stepping through a scan of 512 x 512 x 600', async ({ launch }, { outputDi
   await editor.runTool('Threshold', { 'At least': '300' });
   await expect(editor.layers).toHaveCount(2, LONG);
   await stepThrough('With a mask');
+  await editor.fillTool('Paint');
+  const start = Date.now();
+  await page.getByRole('region', { name: 'Axial' }).locator('canvas').click();
+  await expect(editor.layers).toHaveCount(3, LONG);
+  console.log(`A stroke of paint in ${secondsSince(start)} s, longest stall ${await longestStall()} ms`);
   rmSync(`${outputDir}/torso.nrrd`);
 });
 

@@ -1,7 +1,7 @@
 import { stationsAlong } from '../../../compute/display/fly-through.ts';
 import { nodePoint } from '../../../compute/geometry/curve-graph.ts';
 import type { Layer, LayerData } from '../../../compute/geometry/layer.ts';
-import type { LayerRecord } from '../../../compute/geometry/layer-record.ts';
+import { isLayer, type LayerRecord } from '../../../compute/geometry/layer-record.ts';
 import { grow } from '../../../compute/tools/grow/declaration.ts';
 import { surface } from '../../../compute/tools/surface/declaration.ts';
 import { useDocument } from '../../document/document.ts';
@@ -11,7 +11,7 @@ import { askTool } from '../../document/tool-actions.ts';
 import { holdBlobs } from '../../jobs/blob-lifetimes.ts';
 import { playPath } from '../../viewport/path-player.ts';
 import { toView } from '../../viewport/pick-point.ts';
-import { type GridLayer, isGrid, isScan } from '../../viewport/slices/sliced-layer.ts';
+import { isGrid, isScan } from '../../viewport/slices/sliced-layer.ts';
 import { useViewStatus, type ViewPath } from '../../viewport/view-status.ts';
 import type { LoadedGraph } from './use-graph.ts';
 
@@ -33,7 +33,7 @@ export async function flyThrough(
     seconds: Math.max(SECONDS.least, Math.min(SECONDS.most, length / meanRadius / RADII_PER_SECOND)),
   };
   const source = ancestryOf<LayerRecord>(layer, recordsOf(start)).find(
-    (record) => 'data' in record && (record as Layer).data.kind !== 'curves',
+    (record) => isLayer(record) && record.data.kind !== 'curves',
   );
   if (!isGrid(source)) return playPath(path);
 
@@ -62,7 +62,7 @@ export async function flyThrough(
     { at },
     async ({ data, report: { facts } }) => {
       const level = Number(facts.leastValue ?? facts.greatestValue);
-      const within = { ...source, data } as GridLayer;
+      const within = { ...source, data };
       await askTool(surface, [source, within], { level, below: facts.leastValue === null }, flyIn, {});
     },
     {},
