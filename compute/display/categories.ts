@@ -22,6 +22,7 @@ export const DEFECT_CATEGORIES: Category[] = [
   { value: DEFECT.misoriented, label: 'Misoriented', color: [255, 190, 20] },
   { value: DEFECT.degenerate, label: 'Degenerate', color: [190, 70, 240] },
   { value: DEFECT.nonManifold, label: 'Non-manifold', color: [240, 40, 40] },
+  { value: DEFECT.crossing, label: 'Self-intersecting', color: [20, 200, 110] },
 ];
 
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;

@@ -8,6 +8,7 @@ import { checkMeshSize } from './face-list.ts';
 import { type ExactShape, originOfWideMesh } from './far-pieces.ts';
 import type { Material } from './material.ts';
 import { type Mesh, type MeshData, storeMesh } from './mesh.ts';
+import { listedParts, type NamedPart } from './named-parts.ts';
 
 /** Coordinates beyond this are treated as not finite: their squares would overflow float32. */
 export const MAX_COORDINATE = 1e18;
@@ -19,6 +20,7 @@ export interface RawMesh {
   columns?: Column[];
   materials?: Material[];
   triangleMaterials?: Uint16Array;
+  parts?: NamedPart[];
 }
 
 /** Stores what a reader or generator made, without the triangles that have no usable position. */
@@ -35,13 +37,14 @@ export async function buildMesh(job: Job, raw: RawMesh): Promise<MeshData> {
   for (let vertex = 0; unusable && vertex < unusable.length; vertex++)
     if (unusable[vertex]) points.copyWithin(3 * vertex, 3 * indices[0], 3 * indices[0] + 3);
   const { isWide, ...placed } = placement({ points, indices });
-  const data = await storeMesh(job.store, {
+  const stored = await storeMesh(job.store, {
     ...placed,
     indices,
     columns,
     ...(materials.length > 0 && { materials }),
     ...(materials.length > 1 && { triangleMaterials }),
   });
+  const data = { ...stored, ...listedParts(raw.parts, stored.triangleCount) };
   return isWide ? { ...data, coordinates: await putBlob(job.store, points) } : data;
 }
 

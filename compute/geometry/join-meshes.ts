@@ -40,6 +40,9 @@ export async function joinMeshes(job: Job, meshes: MeshData[]): Promise<MeshData
     points,
     indices,
     columns,
+    ...(meshes.some(({ parts }) => parts) && {
+      parts: meshes.flatMap(({ parts, triangleCount }) => parts ?? { name: '', triangleCount }),
+    }),
     ...(hasMaterials && (await joinMaterials(job, meshes, triangleCount))),
   });
 }

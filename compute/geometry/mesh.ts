@@ -3,6 +3,7 @@ import { type BlobRef, getBlob, putBlob, type Store, type StoreReader } from '..
 import { type Attribute, type Column, elementBytes, formatOf, RangeTracker, readColumn } from './attribute.ts';
 import { type Bounds, boundsOfPoints } from './bounds.ts';
 import type { Material } from './material.ts';
+import type { NamedPart } from './named-parts.ts';
 import { gather, gatherWords } from './reorder.ts';
 import { add, type Vec3 } from './vector.ts';
 
@@ -41,6 +42,8 @@ export interface MeshData {
   attributes: Attribute[];
   materials?: Material[];
   triangleMaterials?: BlobRef;
+  /** The objects of its file. A tool that makes other triangles drops them. */
+  parts?: NamedPart[];
 }
 
 export async function storeMesh(store: Store, mesh: Mesh): Promise<MeshData> {

@@ -58,6 +58,7 @@ const SETTINGS: Record<string, Settings | undefined> = {
   distance: () => [{ resolution }],
   decimate: () => [{ ratio: 0.5 }, { ratio: 0.5, method: 'cluster' }],
   bake: () => [{ textureSize: 128 }],
+  remesh: (_, size) => [{ edge: 0.2 * size }],
   compare: () => [{ samples: 1000 }],
   sample: (_, size) => [{ points: 200 }, { spacing: 0.3 * size }],
   skeleton: () => [{ resolution }],

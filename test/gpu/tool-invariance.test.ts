@@ -42,7 +42,18 @@ const DISCRETE = 0.06;
 const DISCRETE_TOOLS = [
   ...['raster', 'reconstruct', 'volume'],
   ...['voxelize', 'surface', 'boolean', 'carve', 'sweep', 'cut', 'offset', 'hollow', 'thickness', 'distance'],
-  ...['ground', 'skeleton', 'centre-line', 'decimate', 'compare', 'sample', 'subsample', 'isoptic', 'coverage'],
+  ...[
+    'ground',
+    'skeleton',
+    'centre-line',
+    'decimate',
+    'remesh',
+    'compare',
+    'sample',
+    'subsample',
+    'isoptic',
+    'coverage',
+  ],
   ...['occlusion', 'colorize', 'drill'],
 ];
 /** Their cells and levels lie at multiples of a length, so they are moved by whole ones. */
@@ -61,7 +72,7 @@ const SITE = groundSite({ side: 80, density: 0.6 }).points.map((value) => value 
 
 const POINTS = ['corners', 'at', 'from', 'to', 'outline', 'pivot', 'min', 'max'];
 const STEPS = ['move', 'shift'];
-const LENGTHS = ['cell', 'interval', 'diameter', 'radius', 'depth', 'distance', 'wall', 'spacing', 'step'];
+const LENGTHS = ['edge', 'cell', 'interval', 'diameter', 'radius', 'depth', 'distance', 'wall', 'spacing', 'step'];
 const DIRECTIONS = { cut: { normal: [0, 0, 1] }, sweep: { direction: [0, 0, -1] } };
 
 function movedSettings(name, settings, motion) {

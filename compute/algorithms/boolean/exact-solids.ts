@@ -2,7 +2,7 @@
 
 import { InputError } from '../../core/errors.ts';
 import { buildMesh } from '../../geometry/build-mesh.ts';
-import { loadMesh, type Mesh, type MeshData } from '../../geometry/mesh.ts';
+import { loadMesh, type MeshData } from '../../geometry/mesh.ts';
 import type { Report } from '../../geometry/report.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import type { ComputeContext } from '../context.ts';
@@ -32,10 +32,6 @@ export async function loadMeshSolid(
     warnOfCapArea(job, caps, measuresOf(bodies).area - caps);
   }
   return solid;
-}
-
-export function sourceOf({ positions, indices, columns, materials, triangleMaterials }: Mesh): Source {
-  return { points: new Float64Array(positions), indices, columns, materials, triangleMaterials };
 }
 
 export function isEmpty({ bodies, sheets }: Pieces): boolean {

@@ -4,6 +4,7 @@ import { type Column, UV } from '../../geometry/attribute.ts';
 import type { RawMesh } from '../../geometry/build-mesh.ts';
 import { areaVector, closest, distanceToTriangle } from '../../geometry/distance/closest-point.ts';
 import { checkMaterialCount, type Material } from '../../geometry/material.ts';
+import type { Mesh } from '../../geometry/mesh.ts';
 import { inBatches } from '../../geometry/topology/batches.ts';
 import { add, cross, dot, normalize, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { Bvh } from '../spatial/bvh.ts';
@@ -22,6 +23,10 @@ export interface Source extends Pick<RawMesh, 'indices' | 'materials' | 'triangl
   columns: Column[];
   /** Triangles from this one on came without normals, and get their own. */
   firstWithoutNormals?: number;
+}
+
+export function sourceOf({ positions, indices, columns, materials, triangleMaterials }: Mesh): Source {
+  return { points: new Float64Array(positions), indices, columns, materials, triangleMaterials };
 }
 
 /**

@@ -87,25 +87,6 @@ export class OrientedBoxes {
     return enter <= leave + 1e-9 * Math.abs(leave);
   }
 
-  /** Whether an axis of the first node's box has the second's wholly to one side. */
-  separates(node: number, other: number): boolean {
-    const { boxes } = this;
-    const [at, from] = [ORIENTED_WORDS * this.places[node], ORIENTED_WORDS * this.places[other]];
-    for (let axis = 0, row = at; at > 0 && from > 0 && axis < 3; axis++, row += 4) {
-      let [middle, half, size] = [0, 0, 0];
-      for (let theirs = 0, their = from; theirs < 3; theirs++, their += 4) {
-        const cosine =
-          boxes[row] * boxes[their] + boxes[row + 1] * boxes[their + 1] + boxes[row + 2] * boxes[their + 2];
-        middle += cosine * boxes[their + 3];
-        half += Math.abs(cosine) * boxes[from + 12 + theirs] + PADDING * Math.abs(boxes[their + 3]);
-        size += cosine * cosine;
-      }
-      // A box of zeros holds all of space.
-      if (size > 0.5 && Math.abs(middle - boxes[row + 3]) > half + boxes[at + 12 + axis]) return true;
-    }
-    return false;
-  }
-
   /** Squared, and never more than that to any of the node's triangles. */
   distanceTo(node: number, x: number, y: number, z: number): number {
     const { boxes } = this;
@@ -118,6 +99,27 @@ export class OrientedBoxes {
     }
     return sum;
   }
+}
+
+/** Whether an axis of the first node's box has the second's wholly to one side. */
+export function separates(
+  { places, boxes }: Pick<OrientedBoxes, 'places' | 'boxes'>,
+  node: number,
+  other: number,
+): boolean {
+  const [at, from] = [ORIENTED_WORDS * places[node], ORIENTED_WORDS * places[other]];
+  for (let axis = 0, row = at; at > 0 && from > 0 && axis < 3; axis++, row += 4) {
+    let [middle, half, size] = [0, 0, 0];
+    for (let theirs = 0, their = from; theirs < 3; theirs++, their += 4) {
+      const cosine = boxes[row] * boxes[their] + boxes[row + 1] * boxes[their + 1] + boxes[row + 2] * boxes[their + 2];
+      middle += cosine * boxes[their + 3];
+      half += Math.abs(cosine) * boxes[from + 12 + theirs] + PADDING * Math.abs(boxes[their + 3]);
+      size += cosine * cosine;
+    }
+    // A box of zeros holds all of space.
+    if (size > 0.5 && Math.abs(middle - boxes[row + 3]) > half + boxes[at + 12 + axis]) return true;
+  }
+  return false;
 }
 
 /** That of three faces of a triangle's box. */

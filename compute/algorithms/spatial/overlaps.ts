@@ -1,6 +1,7 @@
 import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { type Bvh, MAX_DEPTH, NODE_WORDS } from './bvh.ts';
 import type { Advance } from './nearest-triangles.ts';
+import { type OrientedBoxes, separates } from './oriented-boxes.ts';
 import { CrossingTest } from './triangle-crossing.ts';
 
 /** A box is laid out as a node is: its least corner at word 0, and its greatest at this word. */
@@ -13,10 +14,15 @@ const LEAF_PAIRS_PER_PAUSE = 16_384;
  * hierarchy is descended against itself, so the cost is linear in the triangles and the pairs whose boxes overlap.
  */
 export async function crossingPairs(bvh: Bvh, advance: Advance, countsTouching = false): Promise<Uint32Array> {
-  const search = new PairSearch(bvh, new CrossingTest(bvh.surface, countsTouching));
+  const test = new CrossingTest(bvh.surface, countsTouching);
+  const found: bigint[] = [];
+  const search = new PairSearch(bvh, triangleBoxesOf(bvh), (low, high) => {
+    if (test.crosses(low, high)) found.push((BigInt(low) << 32n) | BigInt(high));
+  });
+  if (bvh.order.length > 0) search.push(0, 0);
   while (search.resume()) await advance(search.progress);
   // A triangle may be in several leaves, so a pair may have been found twice.
-  const keys = BigUint64Array.from(search.found)
+  const keys = BigUint64Array.from(found)
     .sort()
     .filter((key, at, all) => at === 0 || key !== all[at - 1]);
   return new Uint32Array(2 * keys.length).map((_, at) =>
@@ -24,24 +30,32 @@ export async function crossingPairs(bvh: Bvh, advance: Advance, countsTouching =
   );
 }
 
-class PairSearch {
-  readonly found: bigint[] = [];
-  private readonly triangleBoxes: Float32Array;
-  /** Pairs of nodes whose boxes overlap. It starts with the root against itself. */
+/** The box of the triangle at each place in a hierarchy's order. */
+export function triangleBoxesOf(
+  { order, surface }: Bvh,
+  boxes: Float32Array = new Float32Array(NODE_WORDS * order.length),
+): Float32Array {
+  for (let place = 0; place < order.length; place++) boxOfTriangle(surface, order[place], boxes, NODE_WORDS * place);
+  return boxes;
+}
+
+/** The arrays of a `Bvh`, which another thread can be given. */
+export type PairHierarchy = Pick<Bvh, 'links' | 'boxes' | 'order'> & {
+  oriented: Pick<OrientedBoxes, 'places' | 'boxes'> | undefined;
+};
+
+/** Visits the pairs of triangles whose boxes overlap, under the pairs of nodes that are pushed. */
+export class PairSearch {
+  /** Pairs of nodes whose boxes overlap. */
   private readonly stack = new Uint32Array(8 * MAX_DEPTH);
-  private depth = 2;
+  private depth = 0;
   private placesDone = 0;
 
   constructor(
-    private readonly bvh: Bvh,
-    private readonly test: CrossingTest,
-  ) {
-    const { order, surface } = bvh;
-    this.triangleBoxes = new Float32Array(NODE_WORDS * order.length);
-    for (let place = 0; place < order.length; place++)
-      boxOfTriangle(surface, order[place], this.triangleBoxes, NODE_WORDS * place);
-    if (order.length === 0) this.depth = 0;
-  }
+    private readonly bvh: PairHierarchy,
+    private readonly triangleBoxes: Float32Array,
+    private readonly visit: (low: number, high: number) => void,
+  ) {}
 
   get progress(): number {
     return this.placesDone / this.bvh.order.length;
@@ -72,17 +86,18 @@ class PairSearch {
     return this.depth > 0;
   }
 
-  private push(a: number, b: number): void {
+  /** Nodes are given by their first words. */
+  push(a: number, b: number): void {
     if (!boxesOverlap(this.bvh.boxes, a, this.bvh.boxes, b)) return;
     const { oriented } = this.bvh;
-    if (oriented?.separates(a / NODE_WORDS, b / NODE_WORDS) || oriented?.separates(b / NODE_WORDS, a / NODE_WORDS))
-      return;
+    if (oriented && separates(oriented, a / NODE_WORDS, b / NODE_WORDS)) return;
+    if (oriented && separates(oriented, b / NODE_WORDS, a / NODE_WORDS)) return;
     this.stack[this.depth++] = a;
     this.stack[this.depth++] = b;
   }
 
   private testLeaves(a: number, b: number): void {
-    const { triangleBoxes, test } = this;
+    const { triangleBoxes, visit } = this;
     const { links, boxes, order } = this.bvh;
     const otherEnd = links[b + LINK] + links[b + COUNT];
     for (let place = links[a + LINK], end = place + links[a + COUNT]; place < end; place++) {
@@ -91,7 +106,7 @@ class PairSearch {
         if (!boxesOverlap(triangleBoxes, NODE_WORDS * place, triangleBoxes, NODE_WORDS * other)) continue;
         const low = Math.min(order[place], order[other]);
         const high = Math.max(order[place], order[other]);
-        if (low !== high && test.crosses(low, high)) this.found.push((BigInt(low) << 32n) | BigInt(high));
+        if (low !== high) visit(low, high);
       }
     }
     if (a === b) this.placesDone += links[a + COUNT];

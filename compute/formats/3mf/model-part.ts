@@ -25,10 +25,13 @@ export interface Placing {
   part: string;
   id: number;
   transform: Transform;
+  /** That of the nearest object round it that has one. */
+  outerName?: string;
 }
 
 /** Its vertices and triangles are runs of the `Contents`' lists. */
 export interface ModelObject {
+  name: string;
   vertices: [first: number, end: number];
   triangles: [first: number, end: number];
   components: Placing[];
@@ -115,6 +118,7 @@ export class ModelPart {
   private startObject(tag: Tag): void {
     const { points, triangles } = this.contents;
     this.object = {
+      name: tag.attribute('name') ?? '',
       vertices: [points.count, points.count],
       triangles: [triangles.count, triangles.count],
       components: [],

@@ -3,6 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { grouped } from '../../core/wording.ts';
 import type { RawMesh } from '../../geometry/build-mesh.ts';
 import { checkMeshSize } from '../../geometry/face-list.ts';
+import type { NamedPart } from '../../geometry/named-parts.ts';
 import { cross, dot, vectorAt } from '../../geometry/vector.ts';
 import type { Contents, ModelObject, Placing } from './model-part.ts';
 import type { Transform } from './values.ts';
@@ -31,11 +32,14 @@ export async function placeObjects(job: Job, contents: Contents, items: Placing[
   const ownPaints = contents.paints.isEmpty ? undefined : contents.paints.toArray(contents.triangles.count);
   const paints = new Uint32Array(ownPaints ? indices.length : 0);
   let [vertex, corner] = [0, 0];
+  const parts: NamedPart[] = [];
   const pending = items.toReversed();
   for (let placing = pending.pop(); placing; placing = pending.pop()) {
     await job.advance('Placing', corner / indices.length);
     const { transform } = placing;
-    const { vertices, triangles, components } = find(placing);
+    const { vertices, triangles, components, name: own } = find(placing);
+    const name = own || placing.outerName || '';
+    parts.push({ name, triangleCount: triangles[1] - triangles[0] });
     move(contents.points.values.subarray(3 * vertices[0], 3 * vertices[1]), transform, points.subarray(3 * vertex));
     // A mirrored part's triangles are turned over, to keep facing outwards.
     const isMirrored = dot(vectorAt(transform, 0), cross(vectorAt(transform, 1), vectorAt(transform, 2))) < 0;
@@ -46,9 +50,9 @@ export async function placeObjects(job: Job, contents: Contents, items: Placing[
     }
     vertex += vertices[1] - vertices[0];
     for (const component of components.toReversed())
-      pending.push({ ...component, transform: followedBy(component.transform, transform) });
+      pending.push({ ...component, outerName: name, transform: followedBy(component.transform, transform) });
   }
-  return ownPaints ? contents.palette.paint({ points, indices }, paints) : { points, indices };
+  return ownPaints ? contents.palette.paint({ points, indices, parts }, paints) : { points, indices, parts };
 }
 
 /** Counts each object once, so that nested repeats are refused before any is made. */

@@ -4,6 +4,7 @@ import { counted } from '../../core/wording.ts';
 import type { RawMesh } from '../../geometry/build-mesh.ts';
 import { FaceList } from '../../geometry/face-list.ts';
 import { checkMaterialCount, type Material, plainMaterial } from '../../geometry/material.ts';
+import type { NamedPart } from '../../geometry/named-parts.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import { VertexWelder } from '../../geometry/weld.ts';
 import { someNames } from '../cameras/checks.ts';
@@ -22,10 +23,11 @@ export function joinParts(job: Job, model: CadModel, millimetresPerUnit: number)
     return brep_faces.length > 0 && index.array.length === 0;
   });
   if (empty.length > 0) job.warn(`left out ${counted(empty.length, 'part')} with no triangles: ${someNames(empty)}`);
+  const parts: NamedPart[] = [];
   let failedFaces = 0;
   for (const [number, part] of model.meshes.entries()) {
     const vertices = addVertices(points, part, millimetresPerUnit);
-    const corners = part.index.array;
+    const [corners, firstTriangle] = [part.index.array, faces.triangleCount];
     for (const { first, last, color } of part.brep_faces) {
       if (last < first) {
         failedFaces++;
@@ -39,11 +41,13 @@ export function joinParts(job: Job, model: CadModel, millimetresPerUnit: number)
       }
       triangleMaterials.fill(materials.indexOf(names[number], color ?? part.color), start, faces.triangleCount);
     }
+    parts.push({ name: names[number], triangleCount: faces.triangleCount - firstTriangle });
   }
   if (failedFaces > 0) job.warn(`left out ${counted(failedFaces, 'face')} that could not be cut into triangles`);
   return {
     points: points.toArray(),
     indices: faces.triangulate(points.toArray()),
+    parts,
     ...(materials.saySomething && {
       materials: materials.list,
       triangleMaterials: triangleMaterials.subarray(0, faces.triangleCount),

@@ -18,6 +18,8 @@ const MAX_PLACEMENTS = 4_000_000;
 /** One showing of a primitive. The matrix is column by column, in float64. */
 export interface Placement {
   primitive: Primitive;
+  /** One object for all the primitives of one showing of a mesh. */
+  owner: { name: string };
   matrix: number[];
   /** Those of its morph targets. */
   weights: number[];
@@ -38,32 +40,35 @@ function multiply(a: number[], b: number[]): number[] {
 export function placementsOf(document: Document): Placement[] {
   const root = document.getRoot();
   if (root.listNodes().length === 0) {
-    return root
-      .listMeshes()
-      .flatMap((mesh) =>
-        mesh.listPrimitives().map((primitive) => ({ primitive, matrix: IDENTITY, weights: mesh.getWeights() })),
-      );
+    return root.listMeshes().flatMap((mesh) => {
+      const owner = { name: mesh.getName() };
+      return mesh
+        .listPrimitives()
+        .map((primitive) => ({ primitive, owner, matrix: IDENTITY, weights: mesh.getWeights() }));
+    });
   }
   const scene = root.getDefaultScene() ?? root.listScenes().at(0);
   const tops = scene?.listChildren() ?? root.listNodes().filter((node) => !node.getParentNode());
   const placements: Placement[] = [];
   const jointsOf = jointFinder();
-  const pending = tops.map((node) => ({ node, parent: IDENTITY })).reverse();
+  const pending = tops.map((node) => ({ node, parent: IDENTITY, outerName: '' })).reverse();
   for (let next = pending.pop(); next; next = pending.pop()) {
-    const { node, parent } = next;
+    const { node, parent, outerName } = next;
+    const name = node.getName() || node.getMesh()?.getName() || outerName;
     const world = multiply(parent, node.getMatrix());
     const primitives = node.getMesh()?.listPrimitives() ?? [];
     const weights = node.getWeights().length > 0 ? node.getWeights() : (node.getMesh()?.getWeights() ?? []);
     const skin = node.getSkin();
     for (const matrix of primitives.length > 0 ? instancesOf(node, world) : []) {
+      const owner = { name };
       for (const primitive of primitives) {
         const isSkinned = skin && skin.listJoints().length > 0 && primitive.getAttribute('JOINTS_0');
-        placements.push({ primitive, matrix, weights, ...(isSkinned && { joints: jointsOf(skin) }) });
+        placements.push({ primitive, owner, matrix, weights, ...(isSkinned && { joints: jointsOf(skin) }) });
       }
       if (placements.length > MAX_PLACEMENTS)
         throw new InputError(`the scene has more than ${grouped(MAX_PLACEMENTS)} parts, which is the limit`);
     }
-    for (const child of node.listChildren().reverse()) pending.push({ node: child, parent: world });
+    for (const child of node.listChildren().reverse()) pending.push({ node: child, parent: world, outerName: name });
   }
   return placements;
 }

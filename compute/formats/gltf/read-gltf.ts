@@ -5,6 +5,7 @@ import { listed } from '../../core/wording.ts';
 import { buildMesh } from '../../geometry/build-mesh.ts';
 import { buildCloudFromColumns } from '../../geometry/cloud/from-columns.ts';
 import type { LayerData } from '../../geometry/layer.ts';
+import type { NamedPart } from '../../geometry/named-parts.ts';
 import type { Place } from '../format.ts';
 import { Companions } from '../io/companions.ts';
 import type { ByteSource } from '../io/files.ts';
@@ -27,7 +28,18 @@ export async function readGltf(job: Job, source: ByteSource, place: Place): Prom
 
   const scene = await flatten(job, taken);
   if (surfaces.length === 0) return buildCloudFromColumns(job, scene.points, scene.columns);
-  return buildMesh(job, { ...scene, ...(await readMaterials(job, companions, taken, scene.indices.length / 3)) });
+  return buildMesh(job, {
+    ...scene,
+    parts: partsOf(taken),
+    ...(await readMaterials(job, companions, taken, scene.indices.length / 3)),
+  });
+}
+
+function partsOf(placements: Placement[]): NamedPart[] {
+  const counts = new Map<Placement['owner'], number>();
+  for (const { owner, primitive } of placements)
+    counts.set(owner, (counts.get(owner) ?? 0) + triangleCountOf(primitive));
+  return [...counts].map(([{ name }, triangleCount]) => ({ name, triangleCount }));
 }
 
 function isPoints({ primitive }: Placement): boolean {

@@ -1,8 +1,8 @@
 // Which scan each point of a cloud is from, and where its scanner stood.
 import type { Rotation } from '../camera.ts';
 import { transposed } from '../camera.ts';
-import { moved, type Similarity, turned } from '../motion/similarity.ts';
-import type { Vec3 } from '../vector.ts';
+import { isMirroring, moved, type Similarity, turned } from '../motion/similarity.ts';
+import { scale, type Vec3 } from '../vector.ts';
 
 /** Takes a point from the scanner's own axes to the cloud's. */
 export interface ScannerPose {
@@ -39,6 +39,8 @@ export function movedScans(
   return scans.map((scan) => {
     if (!scan.pose) return scan;
     const axes = transposed(scan.pose.rotation).map((axis) => turned(motion.rotation, axis)) as Rotation;
+    // A pose has to stay a rotation, so a mirrored scanner is taken to have turned the other way.
+    if (isMirroring(motion)) axes[1] = scale(axes[1], -1);
     return { ...scan, pose: { rotation: transposed(axes), position: move(scan.pose.position) } };
   });
 }

@@ -7,7 +7,7 @@ import type { LayerData, Model } from '../layer.ts';
 import { isSameSystem } from '../same-system.ts';
 import { motionIntoFrame } from './conventions.ts';
 import { moveData } from './move-data.ts';
-import type { Similarity } from './similarity.ts';
+import { isMirroring, type Similarity } from './similarity.ts';
 
 export type NamedFrame = [name: string, frame: Frame];
 
@@ -55,13 +55,14 @@ export async function dataInFrame(job: Job, model: Model, frame: Frame): Promise
 /** A survey's corrections are far smaller than this, and any change of units is far larger. */
 const MAX_CHANGE_OF_SCALE = 0.01;
 
-/** A move or a turn corrects a model's place on its map. A change of scale takes it off the map. */
-export function frameAfterMove(job: Job, model: Frame, { scale }: Similarity): Frame {
-  return Math.abs(scale - 1) <= MAX_CHANGE_OF_SCALE + 1e-12 ? frameOfModel(model) : withoutSystem(job, model);
+/** A move or a turn corrects a model's place on its map. A mirror or a change of scale takes it off the map. */
+export function frameAfterMove(job: Job, model: Frame, motion: Similarity): Frame {
+  if (isMirroring(motion)) return withoutSystem(job, model, 'mirrored');
+  return Math.abs(motion.scale - 1) <= MAX_CHANGE_OF_SCALE + 1e-12 ? frameOfModel(model) : withoutSystem(job, model);
 }
 
-export function withoutSystem(job: Job, model: Frame): Frame {
+export function withoutSystem(job: Job, model: Frame, how = 'scaled'): Frame {
   const { crs, ...frame } = frameOfModel(model);
-  if (crs) job.warn(`the scaled layer is no longer in ${crs.name}, and states no coordinate system`);
+  if (crs) job.warn(`the ${how} layer is no longer in ${crs.name}, and states no coordinate system`);
   return frame;
 }

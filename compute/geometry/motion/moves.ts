@@ -1,3 +1,4 @@
+import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { type BlobRef, getBlob, putBlob } from '../../core/store.ts';
 import { boundsOfPoints } from '../bounds.ts';
@@ -10,14 +11,24 @@ import { moveSparseModels } from '../sparse-model.ts';
 import { add, scale } from '../vector.ts';
 import type { VoxelData } from '../voxel-grid.ts';
 import { moveAttributes } from './move-attributes.ts';
-import { moved, movedBounds, movedTriples, type Similarity, turned } from './similarity.ts';
+import { isMirroring, moved, movedBounds, movedTriples, type Similarity, turned } from './similarity.ts';
 
 export async function moveMesh(job: Job, mesh: MeshData, motion: Similarity): Promise<MeshData> {
   const points = movedTriples(motion, await loadCoordinates(job.store, mesh));
   return {
     ...(await withCoordinates(job.store, mesh, points)),
     attributes: await moveAttributes(job, mesh.attributes, motion),
+    ...(isMirroring(motion) && { indices: await turnedOver(job, mesh.indices) }),
   };
+}
+
+/** A mirrored mesh's triangles are turned over, to keep facing outwards. */
+async function turnedOver({ store }: Job, blob: BlobRef): Promise<BlobRef> {
+  const indices = await getBlob(store, blob, Uint32Array);
+  return putBlob(
+    store,
+    indices.map((_, at) => indices[at + 2 - 2 * (at % 3)]),
+  );
 }
 
 function movedFrame({ dims, origin, voxelSize, axes: before = WORLD_AXES }: GridFrame, motion: Similarity): GridFrame {
@@ -46,6 +57,7 @@ export async function moveCameras(
   { frame: _frame, ...set }: CameraData,
   motion: Similarity,
 ): Promise<CameraData> {
+  if (isMirroring(motion)) throw new InputError('cameras cannot be mirrored, because their photos would be too');
   const cameras = set.cameras.map((camera) => ({
     ...camera,
     centre: moved(motion, camera.centre),

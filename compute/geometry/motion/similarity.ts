@@ -1,10 +1,10 @@
 import { type Bounds, boundsOfPoints, boxCorners } from '../bounds.ts';
 import { type Rotation, transposed } from '../camera.ts';
-import { add, dot, scale, subtract, type Vec3, vec3 } from '../vector.ts';
+import { add, cross, dot, length, scale, subtract, type Vec3, vec3 } from '../vector.ts';
 
 /** Takes p to `scale * rotation * p + shift`. It keeps shapes, so it suits cameras and voxels as well as meshes. */
 export interface Similarity {
-  /** The rows of its matrix. */
+  /** The rows of its matrix, which may mirror. */
   rotation: Rotation;
   scale: number;
   shift: Vec3;
@@ -18,6 +18,25 @@ export function turned(rotation: Rotation, direction: Vec3): Vec3 {
 
 export function moved(motion: Similarity, point: Vec3): Vec3 {
   return add(scale(turned(motion.rotation, point), motion.scale), motion.shift);
+}
+
+export function isMirroring({ rotation: [x, y, z] }: Similarity): boolean {
+  return dot(x, cross(y, z)) < 0;
+}
+
+export function followedBy(first: Rotation, second: Rotation): Rotation {
+  return second.map((row) => turned(transposed(first), row)) as Rotation;
+}
+
+/** The least turn that takes one unit vector to another: two reflections, which is exact between axes. */
+export function rotationBetween(from: Vec3, to: Vec3): Rotation {
+  const across = (normal: Vec3): Rotation =>
+    normal.map((term, row) =>
+      vec3((at) => Number(at === row) - (2 * term * normal[at]) / dot(normal, normal)),
+    ) as Rotation;
+  const middle = add(from, to);
+  const square = cross(from, Math.abs(from[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0]);
+  return followedBy(across(from), across(length(middle) > 1e-8 ? middle : square));
 }
 
 export function inverseOf(motion: Similarity): Similarity {

@@ -3,7 +3,7 @@ import { type Attribute, COLOR, type ColumnFormat, scaledRange } from '../attrib
 import { type Bounds, boundsOfPoints, boxCorners } from '../bounds.ts';
 import { HEIGHT } from '../cloud/point-fields.ts';
 import type { Axes } from '../grid-frame.ts';
-import { type Similarity, turned } from '../motion/similarity.ts';
+import { isMirroring, type Similarity, turned } from '../motion/similarity.ts';
 import type { Report } from '../report.ts';
 import { dot, type Vec3, vec3 } from '../vector.ts';
 
@@ -133,7 +133,9 @@ function rescaled(raster: RasterData, factors: Vec3, shift: Vec3): RasterData {
   });
 }
 
-export function moveRaster(raster: RasterData, { rotation, scale, shift }: Similarity): RasterData {
+export function moveRaster(raster: RasterData, motion: Similarity): RasterData {
+  if (isMirroring(motion)) throw new InputError('a raster cannot be mirrored');
+  const { rotation, scale, shift } = motion;
   const axes = raster.axes.map((axis) => turned(rotation, axis)) as Axes;
   return rescaled({ ...raster, axes }, [scale, scale, scale], turned(axes, shift));
 }

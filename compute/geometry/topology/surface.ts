@@ -55,7 +55,7 @@ export async function weldedOf(job: Job, whole: Mesh): Promise<WeldedSurface> {
 }
 
 /** Lists the sides under their lower point, then joins those of each list that share their higher point too. */
-async function linkSides(job: Job, points: Uint32Array, pointCount: number): Promise<Int32Array> {
+export async function linkSides(job: Job, points: Uint32Array, pointCount: number): Promise<Int32Array> {
   const firstSide = new Int32Array(pointCount).fill(NONE);
   const next = new Int32Array(points.length);
   await inBatches(job, STAGE, points.length, (first, end) => {
@@ -87,12 +87,12 @@ async function linkSides(job: Job, points: Uint32Array, pointCount: number): Pro
 }
 
 /** The other side on an edge of exactly two triangles, or `NONE`. */
-export function twinOf({ nextOnEdge }: Surface, side: number): number {
+export function twinOf({ nextOnEdge }: Pick<Surface, 'nextOnEdge'>, side: number): number {
   const other = nextOnEdge[side];
   return other !== side && nextOnEdge[other] === side ? other : NONE;
 }
 
 /** True for one side of each edge: a ring climbs from side to side, and steps down only once. */
-export function standsForEdge({ nextOnEdge }: Surface, side: number): boolean {
+export function standsForEdge({ nextOnEdge }: Pick<Surface, 'nextOnEdge'>, side: number): boolean {
   return nextOnEdge[side] <= side;
 }

@@ -50,3 +50,11 @@ export function withoutTriangles(mesh: Mesh, isDropped: Uint8Array): Mesh {
   }
   return { ...mesh, indices: indices.subarray(0, 3 * kept), triangleMaterials: materials?.subarray(0, kept) };
 }
+
+/** The triangles with a corner whose flag is set. */
+export function trianglesAt(indices: Uint32Array, flags: Uint8Array): number[] {
+  const triangles: number[] = [];
+  for (let at = 0; at < indices.length; at += 3)
+    if (flags[indices[at]] | flags[indices[at + 1]] | flags[indices[at + 2]]) triangles.push(at / 3);
+  return triangles;
+}

@@ -4,7 +4,8 @@ import { defineTool } from '../define-tool.ts';
 export const health = defineTool({
   name: 'health',
   title: 'Health',
-  summary: 'Measures a mesh, says whether it is closed and manifold, and marks its defects.',
+  summary:
+    'Measures a mesh, says whether it is closed, manifold and free of self-intersections, and marks its defects.',
   inputs: [{ name: 'mesh', kinds: ['mesh'], label: 'Mesh', help: 'The mesh to check.' }],
   parameters: [],
   output: { suffix: 'health', colorBy: DEFECTS },

@@ -3,9 +3,14 @@ import { defineTool } from '../define-tool.ts';
 export const transform = defineTool({
   name: 'transform',
   title: 'Transform',
-  summary: 'Scales, turns and then moves a layer.',
+  summary: 'Mirrors, lays flat, turns, scales and then moves a layer.',
   inputs: [
-    { name: 'layer', kinds: ['mesh', 'cloud', 'voxels', 'cameras', 'curves', 'raster'], label: 'Layer', help: 'What to move.' },
+    {
+      name: 'layer',
+      kinds: ['mesh', 'cloud', 'voxels', 'cameras', 'curves', 'raster'],
+      label: 'Layer',
+      help: 'What to move.',
+    },
   ],
   parameters: [
     {
@@ -34,6 +39,39 @@ export const transform = defineTool({
       placeholder: 'S',
       min: 1e-9,
       default: 1,
+    },
+    {
+      name: 'size',
+      label: 'Size',
+      help: 'Scales the turned layer evenly, until it is this long.',
+      type: 'length',
+      placeholder: 'D',
+    },
+    {
+      name: 'along',
+      label: 'Size along',
+      help: 'The side of the bounding box that gets that size.',
+      type: 'choice',
+      choices: { longest: 'Longest side', x: 'X', y: 'Y', z: 'Z' },
+      default: 'longest',
+      appliesWhen: ({ size }) => size !== undefined,
+    },
+    {
+      name: 'mirror',
+      label: 'Mirror',
+      help: 'The axis that is reversed, about the pivot. Faces keep looking outwards.',
+      type: 'choice',
+      choices: { none: 'None', x: 'X', y: 'Y', z: 'Z' },
+      default: 'none',
+    },
+    {
+      name: 'layFlat',
+      label: 'Lay flat on',
+      help: 'A point on a face of a mesh. That face is turned down, and the mesh then stands at height zero.',
+      type: 'numbers',
+      placeholder: 'X,Y,Z',
+      counts: [3],
+      panel: 'more',
     },
     {
       name: 'pivot',

@@ -7,6 +7,7 @@ import type { ToolProps } from '../../panels/feature.ts';
 import { useMeasures } from '../../panels/tools/use-measures.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { SelectField } from '../../widgets/field.tsx';
+import { FacePicker } from './face-picker.tsx';
 import { Gizmo, type GizmoMode, type Placement } from './gizmo.ts';
 
 const MODES: [GizmoMode, string][] = [
@@ -22,7 +23,7 @@ export function TransformGizmo(props: ToolProps<typeof transform>): ReactElement
 }
 
 /** The handles and the numbers are two ways to the same values, and the layer is drawn where they would put it. */
-function Handles({ layer, values, setValues }: ToolProps<typeof transform> & { layer: Layer }): ReactElement {
+function Handles({ layer, values, setValues, run }: ToolProps<typeof transform> & { layer: Layer }): ReactElement {
   const [mode, setMode] = useState<GizmoMode>('translate');
   const [gizmo, setGizmo] = useState<Gizmo>();
   const extent = useMeasures(layer.data);
@@ -32,9 +33,9 @@ function Handles({ layer, values, setValues }: ToolProps<typeof transform> & { l
     if (mode === 'translate')
       setValues({ move: subtract(position, pivot).map((value) => Number(value.toFixed(places))) });
     else if (mode === 'rotate') setValues({ rotate: degrees.map((value) => Number(value.toFixed(2))) });
-    else if (scale > 0) setValues({ scale: Number(scale.toPrecision(4)) });
+    else if (scale > 0) setValues({ scale: Number(scale.toPrecision(4)), size: '' });
   });
-  const reset = useEffectEvent(() => setValues(UNMOVED));
+  const reset = useEffectEvent(() => setValues({ ...UNMOVED, size: '', mirror: 'none', layFlat: '' }));
   useEffect(() => {
     const made = new Gizmo((placement) => follow(placement));
     setGizmo(made);
@@ -44,18 +45,22 @@ function Handles({ layer, values, setValues }: ToolProps<typeof transform> & { l
     };
   }, []);
   useEffect(() => {
-    const { move, rotate, scale } = { ...UNMOVED, ...values };
-    gizmo?.place(mode, { position: add(pivot, move), degrees: rotate, scale });
-    viewer.objects.preview(layer.id, motionOf(extent, values));
+    const { move, rotate } = { ...UNMOVED, ...values };
+    const motion = motionOf(extent, values);
+    gizmo?.place(mode, { position: add(pivot, move), degrees: rotate, scale: motion.scale });
+    viewer.objects.preview(layer.id, motion);
     return () => viewer.objects.preview(layer.id, undefined);
   });
   return (
-    <SelectField
-      label="Handles"
-      help="What dragging the handles in the view does."
-      value={mode}
-      options={MODES}
-      onChange={setMode}
-    />
+    <>
+      <SelectField
+        label="Handles"
+        help="What dragging the handles in the view does."
+        value={mode}
+        options={MODES}
+        onChange={setMode}
+      />
+      {layer.data.kind === 'mesh' && <FacePicker layer={layer} shown={motionOf(extent, values)} run={run} />}
+    </>
   );
 }

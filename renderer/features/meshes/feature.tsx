@@ -1,4 +1,15 @@
-import { BrushCleaning, Diff, Grip, Stamp, Stethoscope, TriangleDashed } from 'lucide-react';
+import {
+  Bandage,
+  BrushCleaning,
+  Diff,
+  Grip,
+  Stamp,
+  Stethoscope,
+  Triangle,
+  TriangleDashed,
+  Ungroup,
+  Waves,
+} from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { changeStyle } from '../../document/document.ts';
@@ -36,6 +47,10 @@ export const feature: Feature = {
     bake: { icon: Stamp },
     compare: { icon: Diff },
     clean: { icon: BrushCleaning },
+    repair: { icon: Bandage },
+    smooth: { icon: Waves },
+    remesh: { icon: Triangle },
+    split: { icon: Ungroup },
     health: { icon: Stethoscope },
     sample: { icon: Grip },
   },

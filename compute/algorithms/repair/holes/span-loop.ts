@@ -42,6 +42,11 @@ export function spanLoop(corners: Vec3[], isTaken: IsTaken, maxSearched = MAX_SE
   return one && other && [...one, ...other];
 }
 
+/** For a slit of no width, which only triangles of no area can span. */
+export function fanOf(size: number): Vec3[] {
+  return Array.from({ length: size - 2 }, (_, at) => [at + 2, at + 1, 0]);
+}
+
 function leastArea(corners: Vec3[], isTaken: IsTaken): Vec3[] | undefined {
   const size = corners.length;
   const [normal, indices] = [new Float64Array(3), new Uint32Array(3)];

@@ -6,7 +6,7 @@ import { nextCorner } from '../../../geometry/topology/triangles.ts';
 import { vectorAt } from '../../../geometry/vector.ts';
 import { type Border, loopsOf, movedBorder } from './border.ts';
 import { type Caps, spanBorder } from './span-border.ts';
-import { spanLoop } from './span-loop.ts';
+import { fanOf, spanLoop } from './span-loop.ts';
 
 /** Triangles on a rim's own corners that are this much larger than its swept cap span something else than the hole. */
 const MAX_GROWTH = 1.2;
@@ -45,10 +45,7 @@ export async function tidyCaps(job: Job, surface: Surface, given: Border, diagon
     const loop = edges.map((edge) => values[3 * edge]);
     if (isKept[patches.find(loop[0])]) continue;
     const corners = loop.map((point) => vectorAt(points, point));
-    // A slit of no width gets a fan.
-    const triangles =
-      spanLoop(corners, (from, to) => taken.has(keyOf(loop[from], loop[to]))) ??
-      loop.slice(2).map((_, at) => [at + 2, at + 1, 0]);
+    const triangles = spanLoop(corners, (from, to) => taken.has(keyOf(loop[from], loop[to]))) ?? fanOf(loop.length);
     for (const triangle of triangles) {
       const [a, b, c] = triangle.map((place) => loop[place]);
       spanned.push(a, b, c);

@@ -6,9 +6,9 @@ import { type Surface, standsForEdge, twinOf } from '../../../geometry/topology/
 import { triangleOf } from '../../../geometry/topology/triangles.ts';
 
 /** For each triangle, the first of its sheet: the triangles that are joined through edges of exactly two. */
-export async function sheetsOf(job: Job, surface: Surface): Promise<Uint32Array> {
-  const sets = new DisjointSets(surface.points.length / 3);
-  await inBatches(job, 'Finding parts', surface.points.length, (first, end) => {
+export async function sheetsOf(job: Job, surface: Pick<Surface, 'nextOnEdge'>): Promise<Uint32Array> {
+  const sets = new DisjointSets(surface.nextOnEdge.length / 3);
+  await inBatches(job, 'Finding parts', surface.nextOnEdge.length, (first, end) => {
     for (let side = first; side < end; side++) {
       const twin = twinOf(surface, side);
       if (twin > side) sets.join(triangleOf(side), triangleOf(twin));

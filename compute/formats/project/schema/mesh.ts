@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { ALPHA_MODES, MAX_MATERIALS, TEXTURE_SLOTS, WRAP_MODES } from '../../../geometry/material.ts';
 import { MAX_MESH_ELEMENTS } from '../../../geometry/mesh.ts';
+import { MAX_NAMED_PARTS } from '../../../geometry/named-parts.ts';
 import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, vec3 } from './shared.ts';
 
 const texture = z.object({
@@ -39,6 +40,10 @@ export const mesh = z
     attributes: z.array(attribute),
     materials: z.array(material).max(MAX_MATERIALS).optional(),
     triangleMaterials: blob.optional(),
+    parts: z
+      .array(z.object({ name: z.string(), triangleCount: count }))
+      .max(MAX_NAMED_PARTS)
+      .optional(),
   })
   .refine(
     ({ positions, coordinates, indices, attributes, triangleMaterials, vertexCount, triangleCount }) =>
