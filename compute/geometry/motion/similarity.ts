@@ -24,7 +24,7 @@ export function isMirroring({ rotation: [x, y, z] }: Similarity): boolean {
   return dot(x, cross(y, z)) < 0;
 }
 
-export function followedBy(first: Rotation, second: Rotation): Rotation {
+export function turnedFurther(first: Rotation, second: Rotation): Rotation {
   return second.map((row) => turned(transposed(first), row)) as Rotation;
 }
 
@@ -36,7 +36,7 @@ export function rotationBetween(from: Vec3, to: Vec3): Rotation {
     ) as Rotation;
   const middle = add(from, to);
   const square = cross(from, Math.abs(from[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0]);
-  return followedBy(across(from), across(length(middle) > 1e-8 ? middle : square));
+  return turnedFurther(across(from), across(length(middle) > 1e-8 ? middle : square));
 }
 
 export function inverseOf(motion: Similarity): Similarity {

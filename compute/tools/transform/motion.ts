@@ -4,7 +4,7 @@ import type { Extent } from '../../geometry/extent.ts';
 import { WORLD_AXES } from '../../geometry/grid-frame.ts';
 import {
   aboutPivot,
-  followedBy,
+  turnedFurther,
   movedBounds,
   rotationOfDegrees,
   type Similarity,
@@ -27,7 +27,7 @@ export function turnOf(
   const flip = WORLD_AXES.map((row, axis) =>
     row.map((term) => (term && 'xyz'[axis] === mirror ? -1 : term)),
   ) as Rotation;
-  return followedBy(lays ? followedBy(flip, lays(flip)) : flip, rotationOfDegrees(rotate));
+  return turnedFurther(lays ? turnedFurther(flip, lays(flip)) : flip, rotationOfDegrees(rotate));
 }
 
 /** The factor that the parameters ask for, given the bounds of the turned layer. */
