@@ -32,11 +32,17 @@ export class Job {
   readonly warnings: string[] = [];
   private lastYield = performance.now();
   private stage = '';
+  private fraction = 0;
 
   constructor(private readonly options: JobOptions) {
     this.store = options.store;
     this.pool = options.pool;
     this.memoryBudget = (options.memoryMb ?? DEFAULT_MEMORY_MB) * MEGABYTE;
+  }
+
+  /** What was last reported. */
+  get progress(): Progress {
+    return { stage: this.stage, fraction: this.fraction };
   }
 
   warn(message: string): void {
@@ -48,6 +54,7 @@ export class Job {
     const due = performance.now() - this.lastYield > YIELD_INTERVAL_MS;
     if (due || stage !== this.stage) this.options.onProgress?.({ stage, fraction: Math.min(1, fraction) });
     this.stage = stage;
+    this.fraction = fraction;
     if (due) {
       await new Promise((resolve) => setTimeout(resolve));
       this.lastYield = performance.now();

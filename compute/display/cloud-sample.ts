@@ -7,7 +7,7 @@ import { axisOf } from '../geometry/cloud/point-fields.ts';
 import { Reusable } from '../geometry/cloud/reusable.ts';
 import type { UpAxis } from '../geometry/frame.ts';
 import { subtract, type Vec3 } from '../geometry/vector.ts';
-import { columnColors, scaleColors } from './colors.ts';
+import { scaleColors, shownColors } from './colors.ts';
 import { evenPicks, readPicks } from './detail/read-picks.ts';
 
 export interface CloudSample {
@@ -63,7 +63,7 @@ export async function sampleCloud(
     for (let i = 0; i < picked.length; i++) positions[3 * at + i] = picked[i] + shift[i % 3];
     if (!attribute) continue;
     const bytes = await readPicks(job.store, attribute.values, elementBytes(attribute), chunk.first, picks, room);
-    colors.set(columnColors(attribute, { ...formatOf(attribute), bytes }), 3 * at);
+    colors.set(shownColors(attribute, cloud.attributes, { ...formatOf(attribute), bytes }), 3 * at);
   }
 
   const spacing = typicalSpacing(cloud) * Math.sqrt(stride);

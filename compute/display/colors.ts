@@ -7,6 +7,7 @@ import {
   type Diverging,
   fullBrightness,
   NORMAL,
+  viewsName,
 } from '../geometry/attribute.ts';
 import type { LayerKind } from '../geometry/layer.ts';
 import { categoryColors, isCategorical, NO_DATA_COLOR } from './categories.ts';
@@ -98,7 +99,21 @@ export function stopsFor(attribute: Attribute, ends = usualEnds(attribute)): Rgb
 
 /** Whether it counts cameras, so that zero means "never photographed". */
 export function countsViews({ name, components }: Attribute): boolean {
-  return name === 'views' && components === 1;
+  return (name === 'views' || name.endsWith(viewsName(''))) && components === 1;
+}
+
+/** Whether `shown` is a colour from photos, in which pure black means that a point has none. */
+export function hasUncolored(shown: Attribute, attributes: readonly Attribute[]): boolean {
+  return shown.name === COLOR && attributes.some(({ name, range }) => name === viewsName(COLOR) && range[0] === 0);
+}
+
+/** `columnColors` for one of a cloud's or mesh's `attributes`, with the points that have no colour marked. */
+export function shownColors(shown: Attribute, attributes: readonly Attribute[], column: Column): Uint8Array {
+  const colors = columnColors(shown, column);
+  if (hasUncolored(shown, attributes))
+    for (let at = 0; at < colors.length; at += 3)
+      if ((colors[at] | colors[at + 1] | colors[at + 2]) === 0) colors.set(UNSEEN_COLOR, at);
+  return colors;
 }
 
 function holdsColors({ name, components }: Attribute): boolean {

@@ -2,7 +2,7 @@ import type { StoreReader } from '../core/store.ts';
 import { readColumn } from '../geometry/attribute.ts';
 import type { MeshData } from '../geometry/mesh.ts';
 import { vec3 } from '../geometry/vector.ts';
-import { columnColors, type Rgb } from './colors.ts';
+import { type Rgb, shownColors } from './colors.ts';
 import { emptyHistogram, tally } from './histogram.ts';
 
 /** Red, green and blue for each vertex, and a histogram of the values; neither where no attribute colours the mesh. */
@@ -14,7 +14,7 @@ export async function meshColors(
   const attribute = mesh.attributes.find(({ name }) => name === colorBy);
   if (!attribute) return {};
   const column = await readColumn(store, attribute, 0, mesh.vertexCount);
-  return { colors: columnColors(attribute, column), histogram: tally(emptyHistogram(attribute), attribute, column) };
+  return { colors: shownColors(attribute, mesh.attributes, column), histogram: tally(emptyHistogram(attribute), attribute, column) };
 }
 
 export function materialColors({ materials = [] }: MeshData): Rgb[] {

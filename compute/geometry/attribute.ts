@@ -147,6 +147,11 @@ export function withAttribute(attributes: readonly Attribute[], added: Attribute
   return [...attributes.filter(({ name }) => name !== added.name), added];
 }
 
+/** The attribute that counts the photos which gave each point its value of another. */
+export function viewsName(name: string): string {
+  return `${name}_views`;
+}
+
 /** Whether a column holds red, green and blue, perhaps with opacity. */
 export function isColor({ name, components }: ColumnFormat): boolean {
   return name === COLOR && (components === 3 || components === 4);

@@ -19,13 +19,14 @@ import {
   countsViews,
   cssColor,
   cssGradient,
+  hasUncolored,
   type Rgb,
   UNSEEN_COLOR,
   WITHIN_TOLERANCE,
 } from '../../compute/display/colors.ts';
 import { hasBinPerLabel } from '../../compute/display/histogram.ts';
 import type { Attribute } from '../../compute/geometry/attribute.ts';
-import type { Layer, LayerData } from '../../compute/geometry/layer.ts';
+import { attributesOf, type Layer, type LayerData } from '../../compute/geometry/layer.ts';
 import { DEFECTS } from '../../compute/geometry/topology/defects.ts';
 import { useCloudStatus, useViewStatus } from '../viewport/view-status.ts';
 
@@ -44,7 +45,8 @@ export function Legend({ layer }: { layer: Layer }): ReactElement | null {
   const ends = scale && shownRange(scale, data.kind === 'cloud' ? style : undefined);
   const hasLabels = attribute && attribute.name !== PATCH && hasBinPerLabel(attribute);
   const isPartial = data.kind === 'cloud' && pointsDrawn !== undefined && pointsDrawn < data.pointCount;
-  if (!scale && !hasLabels && !isPartial) return null;
+  const hasGaps = attribute && hasUncolored(attribute, attributesOf(data));
+  if (!scale && !hasLabels && !isPartial && !hasGaps) return null;
 
   const missing = tally?.missing ?? (drawn && data.kind === 'mesh' ? data.vertexCount - sum(drawn) : 0);
   const { tolerance } = attribute?.diverging ?? {};
@@ -55,6 +57,7 @@ export function Legend({ layer }: { layer: Layer }): ReactElement | null {
       {hasLabels && <CategoryKey attribute={attribute} data={data} counts={tally?.counts ?? drawn} />}
       {tolerance !== undefined && <CategoryRow label={`Within ${rounded(tolerance)}`} color={WITHIN_TOLERANCE} />}
       {unseen > 0 && <CategoryRow label="Never photographed" color={UNSEEN_COLOR} count={unseen} />}
+      {hasGaps && <CategoryRow label="No colour" color={UNSEEN_COLOR} />}
       {missing > 0 && <CategoryRow label="No data" color={NO_DATA_COLOR} count={missing} />}
       {isCounting && <p className="muted">Counting…</p>}
       {isPartial && (

@@ -1,117 +1,135 @@
 import type { Job } from '../../core/job.ts';
-import { asNumbers, type NumberArray, type NumberType, newNumbers, SCALAR_BYTES } from '../../core/scalars.ts';
+import { asNumbers, type NumberArray, type NumberType, SCALAR_BYTES } from '../../core/scalars.ts';
 import { BlobWriter } from '../../core/store.ts';
-import { type Attribute, COLOR, fullBrightness, RangeTracker, readColumn } from '../../geometry/attribute.ts';
-import type { Chunk, CloudData } from '../../geometry/cloud/cloud.ts';
-import { BLEND, type Blends } from './blends.ts';
+import {
+  type Attribute,
+  COLOR,
+  type ColumnFormat,
+  elementBytes,
+  fullBrightness,
+  RangeTracker,
+  readColumn,
+  viewsName,
+} from '../../geometry/attribute.ts';
+import { CHUNK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/cloud.ts';
+import { parallelFor } from '../../parallel/parallel-for.ts';
+import { sharedArray } from '../../parallel/shared-arrays.ts';
+import { PLACED_POINTS } from '../visibility/placed-points.ts';
+import { BLEND_VIEWS, type Blending, type Run } from './blend-views.loop.ts';
 import type { Target } from './target.ts';
+import { type Segment, stagedWords, type ViewLog } from './view-log.ts';
 
-interface Output {
-  name: string;
-  type: NumberType;
-  components: number;
-  fill(values: NumberArray, blends: NumberArray, chunk: Chunk): void | Promise<void>;
+const GROUP_BYTES = 2 ** 23;
+
+type Format = ColumnFormat & { type: NumberType };
+
+/** The one to show first, and the count of views last. */
+function formatsOf({ fields, isWide, isDeep }: Target, old: Attribute | undefined): Format[] {
+  const formats: Format[] = fields
+    ?.flatMap((name) => [name, `${name}_spread`])
+    .map((name) => ({ name, type: isWide ? 'float64' : 'float32', components: 1 })) ?? [
+    { name: COLOR, type: isDeep || (old && fullBrightness(old) > 255) ? 'uint16' : 'uint8', components: 3 },
+  ];
+  return [...formats, { name: viewsName(formats[0].name), type: 'uint16', components: 1 }];
 }
 
-/** Points that no photo saw keep the colour that they had, or are black. */
-function colorOutput(job: Job, cloud: CloudData, stride: number, isDeep: boolean): Output {
-  const old = cloud.attributes.find(({ name, components }) => name === COLOR && components >= 3);
-  const full = isDeep || (old && fullBrightness(old) > 255) ? 65_535 : 255;
-  const fill = async (colors: NumberArray, blends: NumberArray, { first, count }: Chunk): Promise<void> => {
-    if (old) {
-      const kept = asNumbers(old.type, (await readColumn(job.store, old, first, count)).bytes);
-      keepUnseen(blends, stride, kept, old.components, fullBrightness(old));
-    }
-    roundColors(blends, stride, full, colors);
-  };
-  return { name: COLOR, type: full > 255 ? 'uint16' : 'uint8', components: 3, fill };
+async function copyColors(job: Job, old: Attribute, first: number, into: NumberArray): Promise<void> {
+  const kept = asNumbers(old.type, (await readColumn(job.store, old, first, into.length / 3)).bytes);
+  if (kept instanceof Uint8Array && into instanceof Uint8Array && old.components === 3) return into.set(kept);
+  const full = into instanceof Uint8Array ? 255 : 65_535;
+  const gain = full / fullBrightness(old);
+  for (let from = 0, to = 0; to < into.length; from += old.components)
+    for (let c = 0; c < 3; c++) into[to++] = Math.min(full, (gain * kept[from + c] + 0.5) | 0);
 }
 
-/** Gives the blends that have no view their points' own colours. */
-function keepUnseen(blends: NumberArray, stride: number, colors: NumberArray, components: number, full: number): void {
-  for (let at = 0, from = 0; at < blends.length; at += stride, from += components) {
-    if (blends[at + BLEND.views] > 0) continue;
-    for (let c = 0; c < 3; c++) blends[at + BLEND.values + c] = colors[from + c] / full;
-  }
+/** The words that each run's records take together. */
+function runSizes({ count }: Chunk, segments: Segment[]): number[] {
+  return Array.from({ length: Math.ceil(count / PLACED_POINTS) }, (_, run) =>
+    segments.reduce((sum, { starts }) => sum + starts[run + 1] - starts[run], 0),
+  );
 }
 
-function roundColors(blends: NumberArray, stride: number, full: number, colors: NumberArray): void {
-  for (let at = BLEND.values, to = 0; to < colors.length; at += stride, to += 3) {
-    colors[to] = Math.min(full, (full * blends[at] + 0.5) | 0);
-    colors[to + 1] = Math.min(full, (full * blends[at + 1] + 0.5) | 0);
-    colors[to + 2] = Math.min(full, (full * blends[at + 2] + 0.5) | 0);
-  }
-}
-
-/** Returns how many points have a view. */
-function copyViews(blends: NumberArray, stride: number, views: NumberArray): number {
-  let seen = 0;
-  for (let point = 0, at = BLEND.views; point < views.length; point++, at += stride) {
-    views[point] = blends[at];
-    seen += +(blends[at] > 0);
-  }
-  return seen;
-}
-
-function fieldOutputs({ fields = [], bands, isWide }: Target, stride: number): Output[] {
-  const output = (name: string, word: number, isSpread: boolean): Output => ({
-    name,
-    type: isWide ? 'float64' : 'float32',
-    components: 1,
-    fill: (values, blends) => {
-      for (let point = 0; point < values.length; point++) {
-        const views = blends[stride * point + BLEND.views];
-        const stored = blends[stride * point + word];
-        values[point] = views === 0 ? Number.NaN : isSpread ? Math.sqrt(stored / views) : stored;
+/** Reads the records of some chunks into `words`, and gives their runs each time that it is full. */
+async function* loadRuns(job: Job, log: ViewLog, chunks: Chunk[], words: Int32Array): AsyncGenerator<Run[]> {
+  let runs: Run[] = [];
+  let used = 0;
+  for (const chunk of chunks) {
+    const segments = log.segments.get(chunk.first) ?? [];
+    const sizes = runSizes(chunk, segments);
+    for (let first = 0, end = 0; first < sizes.length; first = end) {
+      for (let room = words.length - used; end < sizes.length && sizes[end] <= room; ) room -= sizes[end++];
+      const loaded = sizes.slice(first, end).map(
+        (_, at): Run => ({ firstPoint: chunk.first - chunks[0].first + PLACED_POINTS * (first + at), records: [] }),
+      );
+      for (const { shift, starts } of segments) {
+        const size = starts[end] - starts[first];
+        if (size > 0) await job.store.read(log.blob, 4 * (shift + starts[first]), words.subarray(used, used + size));
+        for (let run = first; run < end; run++)
+          if (starts[run] < starts[run + 1]) loaded[run - first].records.push(used + starts[run] - starts[first]);
+        used += size;
       }
-    },
-  });
-  return fields.flatMap((name, band) => [
-    output(name, BLEND.values + band, false),
-    output(`${name}_spread`, BLEND.values + 2 * bands + band, true),
-  ]);
+      runs.push(...loaded.filter(({ records }) => records.length > 0));
+      if (end === sizes.length) break;
+      yield runs;
+      [runs, used] = [[], 0];
+    }
+  }
+  yield runs;
 }
 
-/** The finished attributes, the one to show first and the count of views last, and how many points have a view. */
-export async function finishColumns(
+/**
+ * Blends the log's views into attributes, on all cores. A point that no photo sees keeps the colour that it had, or is
+ * black; its fields are NaN.
+ */
+export async function blendColumns(
   job: Job,
   cloud: CloudData,
-  blends: Blends,
-  target: Target,
-  isDeep: boolean,
+  log: ViewLog,
+  rules: Pick<Blending, 'target' | 'curves' | 'tolerances'>,
 ): Promise<{ attributes: Attribute[]; colored: number }> {
-  const { stride } = blends;
-  let colored = 0;
-  const outputs = target.fields ? fieldOutputs(target, stride) : [colorOutput(job, cloud, stride, isDeep)];
-  outputs.push({
-    name: `${outputs[0].name}_views`,
-    type: 'uint16',
-    components: 1,
-    fill: (views, run) => {
-      colored += copyViews(run, stride, views);
-    },
-  });
-  await job.store.needRoom(
-    cloud.pointCount * outputs.reduce((sum, { type, components }) => sum + SCALAR_BYTES[type] * components, 0),
+  const { fields } = rules.target;
+  const old = cloud.attributes.find(({ name, components }) => !fields && name === COLOR && components >= 3);
+  const formats = formatsOf(rules.target, old);
+  const pointBytes = formats.reduce((sum, format) => sum + elementBytes(format), 0);
+  await job.store.needRoom(cloud.pointCount * pointBytes);
+  const groupSize = Math.max(1, Math.floor(Math.min(GROUP_BYTES, 4 * stagedWords(job)) / pointBytes / CHUNK_POINTS));
+  const groupPoints = Math.min(cloud.pointCount, groupSize * CHUNK_POINTS);
+  const arrays = formats.map(({ type, components }) =>
+    asNumbers(type, sharedArray(Uint8Array, SCALAR_BYTES[type] * components * groupPoints)),
   );
-  const columns: (Output & { writer: BlobWriter; tracker: RangeTracker })[] = [];
-  for (const output of outputs)
-    columns.push({ ...output, writer: await BlobWriter.create(job.store), tracker: new RangeTracker() });
+  const outputs = [];
+  for (const format of formats)
+    outputs.push({ format, writer: await BlobWriter.create(job.store), tracker: new RangeTracker() });
+  const largestRun = cloud.chunks.reduce(
+    (most, chunk) => Math.max(most, ...runSizes(chunk, log.segments.get(chunk.first) ?? [])),
+    0,
+  );
+  const words = sharedArray(Int32Array, Math.max(largestRun, stagedWords(job)));
 
-  for (const [index, chunk] of cloud.chunks.entries()) {
-    await job.advance('Blending', index / cloud.chunks.length);
-    const run = await blends.read(chunk);
-    for (const { type, components, fill, writer, tracker } of columns) {
-      const values = newNumbers(type, components * chunk.count);
-      await fill(values, run, chunk);
-      tracker.add(values);
-      await writer.append(values);
+  let colored = 0;
+  for (let index = 0; index < cloud.chunks.length; index += groupSize) {
+    const done = index / cloud.chunks.length;
+    await job.advance('Blending', done);
+    const chunks = cloud.chunks.slice(index, index + groupSize);
+    const count = chunks.reduce((sum, chunk) => sum + chunk.count, 0);
+    const all = arrays.map((array, at) => array.subarray(0, formats[at].components * count));
+    const [columns, viewCounts] = [all.slice(0, -1), all[all.length - 1].fill(0) as Uint16Array];
+    for (const column of columns) column.fill(fields ? Number.NaN : 0);
+    if (old) await copyColors(job, old, chunks[0].first, columns[0]);
+    for await (const runs of loadRuns(job, log, chunks, words)) {
+      const blending = { ...rules, runs, words, columns, viewCounts };
+      const options = { stage: 'Blending', progress: [done, done] satisfies [number, number], grain: 8 };
+      for (const seen of await parallelFor(job, BLEND_VIEWS, runs.length, blending, options)) colored += seen;
+    }
+    for (const [at, { writer, tracker }] of outputs.entries()) {
+      tracker.add(all[at]);
+      await writer.append(all[at]);
     }
   }
-  const attributes = columns.map(({ name, type, components, writer, tracker }): Attribute => {
+  const attributes = outputs.map(({ format, writer, tracker }): Attribute => {
     // Dark 16-bit colours would otherwise be taken for 8-bit ones.
-    const range: [number, number] = name === COLOR && type === 'uint16' ? [0, 65_535] : tracker.range;
-    return { name, type, components, values: writer.ref, range };
+    const range: [number, number] = format.name === COLOR && format.type === 'uint16' ? [0, 65_535] : tracker.range;
+    return { ...format, values: writer.ref, range };
   });
   return { attributes, colored };
 }

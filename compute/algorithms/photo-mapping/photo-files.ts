@@ -5,7 +5,7 @@ import { quoted } from '../../core/wording.ts';
 import type { FileSystem } from '../../formats/io/files.ts';
 import { PhotoFolder } from '../../formats/photos/find-photos.ts';
 import { orientationFor, turned } from '../../formats/photos/orientation.ts';
-import { readPhoto, readPhotoHeader } from '../../formats/photos/read-photo.ts';
+import { readPhoto, readPhotoHeader, type ThermalRequest } from '../../formats/photos/read-photo.ts';
 import { reduced } from '../../formats/photos/reduce.ts';
 import type { DecodedPhoto, FoundPhoto, PhotoPreview, PreviewRequest } from './tasks.ts';
 
@@ -32,7 +32,7 @@ export async function inspectPhotos(
   job: Job,
   files: FileSystem,
   folder: string,
-  { names }: { names: string[] },
+  { names, thermal }: { names: string[]; thermal?: ThermalRequest },
 ): Promise<FoundPhoto[]> {
   const photos = await aboutFile(folder, () => PhotoFolder.open(files, folder));
   const found: FoundPhoto[] = [];
@@ -41,7 +41,7 @@ export async function inspectPhotos(
     found.push(
       typeof match === 'string'
         ? match
-        : await readPhotoHeader(files, match.path).then(
+        : await readPhotoHeader(files, match.path, thermal).then(
             (header) => ({ ...match, header }),
             (error) => ({ ...match, problem: describeError(error) }),
           ),
@@ -54,9 +54,9 @@ export async function storePhoto(
   job: Job,
   files: FileSystem,
   path: string,
-  { orientation }: { orientation: number },
+  { orientation, thermal }: { orientation: number; thermal?: ThermalRequest },
 ): Promise<DecodedPhoto> {
-  const photo = await readPhoto(files, path).catch((error) => ({ problem: describeError(error) }));
+  const photo = await readPhoto(files, path, thermal).catch((error) => ({ problem: describeError(error) }));
   if ('problem' in photo) return photo;
   const { samples, ...layout } = turned(photo.raster, orientation);
   return { ...layout, samples: await putBlob(job.store, samples) };

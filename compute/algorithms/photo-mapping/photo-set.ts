@@ -4,6 +4,7 @@ import { counted, grouped } from '../../core/wording.ts';
 import type { TaskRunner } from '../../formats/io/file-task.ts';
 import { orientationFor, type Turning } from '../../formats/photos/orientation.ts';
 import type { PhotoHeader } from '../../formats/photos/photo.ts';
+import type { ThermalRequest } from '../../formats/photos/read-photo.ts';
 import { looksUndistorted } from '../../formats/photos/undistorted.ts';
 import type { Camera, CameraData } from '../../geometry/camera.ts';
 import type { Report } from '../../geometry/report.ts';
@@ -78,6 +79,7 @@ export interface Matching {
   anyScale: boolean;
   /** How many fields were named. */
   fieldCount: number;
+  thermal: ThermalRequest | undefined;
 }
 
 /** Writers of four bands often mark the last as opacity unasked, so a name for it makes it a band. */
@@ -91,10 +93,10 @@ export async function matchPhotos(
   runTask: TaskRunner,
   folder: string,
   { cameras, lenses }: CameraData,
-  { turning, asFields, anyScale, fieldCount }: Matching,
+  { turning, asFields, anyScale, fieldCount, thermal }: Matching,
   leftOut: LeftOut,
 ): Promise<Photo[]> {
-  const found = await runTask(findPhotos, folder, { names: cameras.map(({ name }) => name) });
+  const found = await runTask(findPhotos, folder, { names: cameras.map(({ name }) => name), thermal });
   const photos: Photo[] = [];
   for (const [index, camera] of cameras.entries()) {
     const [photo, lens] = [found[index], lenses[camera.lens]];
@@ -107,7 +109,7 @@ export async function matchPhotos(
       const orientation = orientationFor(photo.header, lens, turning);
       const sizes = `${width} x ${height}, not ${lens.width} x ${lens.height}`;
       if (!orientation) leftOut.add('wrongSize', camera.name, sizes);
-      else if (!anyScale && looksUndistorted(Math.max(width, height), lens))
+      else if (!anyScale && !photo.header.conditions && looksUndistorted(Math.max(width, height), lens))
         leftOut.add('undistorted', camera.name, sizes);
       else photos.push({ camera, path: photo.path, header: withNamedBands(photo.header, fieldCount), orientation });
     }

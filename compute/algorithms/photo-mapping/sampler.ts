@@ -3,19 +3,29 @@ import type { Lens } from '../../geometry/lens.ts';
 import { PLACED_POINTS, type PlacedPoints } from '../visibility/placed-points.ts';
 import type { Photo } from './photo-set.ts';
 import type { Target } from './target.ts';
+import type { Floats } from './view-records.ts';
 
-type Values = Float32Array | Float64Array;
+/** A photo in memory. */
+export interface OpenPhoto extends Pick<Photo, 'camera' | 'header'> {
+  lens: Lens;
+  raster: Raster;
+}
 
-// For each placed point: the first sample of the pixel above and left of it, the steps from there to the next column
-// and row, and how far it lies towards each.
-const corners = new Int32Array(PLACED_POINTS);
-const toRight = new Int32Array(PLACED_POINTS);
-const toBelow = new Int32Array(PLACED_POINTS);
-const acrosses = new Float64Array(PLACED_POINTS);
-const downs = new Float64Array(PLACED_POINTS);
+/**
+ * For each placed point: the first sample of the pixel above and left of it, the steps from there to the next column
+ * and row, and how far it lies towards each.
+ */
+export class Footprints {
+  readonly corners = new Int32Array(PLACED_POINTS);
+  readonly toRight = new Int32Array(PLACED_POINTS);
+  readonly toBelow = new Int32Array(PLACED_POINTS);
+  readonly acrosses = new Float64Array(PLACED_POINTS);
+  readonly downs = new Float64Array(PLACED_POINTS);
+}
 
 /** Reads a photo between its pixels, at places given in its calibration's. */
 export class Sampler {
+  private readonly raster: Raster;
   private readonly bands: number;
   private readonly scaleU: number;
   private readonly scaleV: number;
@@ -29,17 +39,17 @@ export class Sampler {
   private readonly mayHaveGaps: boolean;
 
   constructor(
-    private readonly raster: Raster,
-    { header }: Photo,
-    lens: Lens,
+    { raster, header, lens }: OpenPhoto,
     target: Target,
+    private readonly footprints: Footprints,
   ) {
+    this.raster = raster;
     this.bands = target.bands;
     this.scaleU = raster.width / lens.width;
     this.scaleV = raster.height / lens.height;
     this.bandStep = Number(header.bands > 1);
     this.isColor = !target.fields;
-    this.gain = this.isColor ? 1 / (header.type === 'uint8' ? 255 : 65_535) : target.scale;
+    this.gain = this.isColor ? 1 / (header.type === 'uint8' ? 1 : 257) : target.scale;
     this.offset = target.offset;
     const noData = target.noData ?? header.noData ?? Number.NaN;
     this.noData = header.type === 'float32' ? Math.fround(noData) : noData;
@@ -51,7 +61,7 @@ export class Sampler {
    * Drops the placed points whose pixel has no data, and gives the bands of the rest in the target's units. Each band
    * takes `PLACED_POINTS` of `values`.
    */
-  sample(placed: PlacedPoints, values: Values): void {
+  sample(placed: PlacedPoints, values: Floats): void {
     this.locate(placed);
     if (this.mayHaveGaps) this.avoidGaps(placed);
     for (let band = 0; band < this.bands; band++) this.interpolate(band, placed.count, values);
@@ -59,6 +69,7 @@ export class Sampler {
 
   private locate({ count, us, vs }: PlacedPoints): void {
     const { scaleU, scaleV } = this;
+    const { corners, toRight, toBelow, acrosses, downs } = this.footprints;
     const { width, height, channels } = this.raster;
     for (let i = 0; i < count; i++) {
       const x = Math.max(0, us[i] * scaleU - 0.5);
@@ -73,7 +84,8 @@ export class Sampler {
 
   /** Beside a pixel with no data, a point takes its own pixel's value unmixed. */
   private avoidGaps(placed: PlacedPoints): void {
-    const { count, points } = placed;
+    const { count, points, us, vs } = placed;
+    const { corners, toRight, toBelow, acrosses, downs } = this.footprints;
     let kept = 0;
     for (let i = 0; i < count; i++) {
       const [at, right, below] = [corners[i], toRight[i], toBelow[i]];
@@ -90,13 +102,16 @@ export class Sampler {
       toBelow[kept] = isWhole ? below : 0;
       acrosses[kept] = acrosses[i];
       downs[kept] = downs[i];
+      us[kept] = us[i];
+      vs[kept] = vs[i];
       points[kept++] = points[i];
     }
     placed.count = kept;
   }
 
-  private interpolate(band: number, count: number, values: Values): void {
+  private interpolate(band: number, count: number, values: Floats): void {
     const { gain, offset } = this;
+    const { corners, toRight, toBelow, acrosses, downs } = this.footprints;
     const { samples } = this.raster;
     const channel = band * this.bandStep;
     for (let i = 0, to = PLACED_POINTS * band; i < count; i++, to++) {

@@ -1,6 +1,7 @@
 import type { BlobRef } from '../../core/store.ts';
 import type { FileTask } from '../../formats/io/file-task.ts';
 import type { PhotoHeader, RasterLayout } from '../../formats/photos/photo.ts';
+import type { ThermalRequest } from '../../formats/photos/read-photo.ts';
 
 export interface PreviewRequest {
   /** The camera's name. */
@@ -30,14 +31,14 @@ export type FoundPhoto =
   { path: string; header: PhotoHeader } | { path: string; problem: string } | 'missing' | 'unclear';
 
 /** Finds the photo of each name in a folder, and reads its header. */
-export const findPhotos: FileTask<{ names: string[] }, FoundPhoto[]> = {
+export const findPhotos: FileTask<{ names: string[]; thermal?: ThermalRequest }, FoundPhoto[]> = {
   name: 'find-photos',
   load: async () => (await import('./photo-files.ts')).inspectPhotos,
 };
 
 export type DecodedPhoto = (RasterLayout & { samples: BlobRef }) | { problem: string };
 
-export const decodePhoto: FileTask<{ orientation: number }, DecodedPhoto> = {
+export const decodePhoto: FileTask<{ orientation: number; thermal?: ThermalRequest }, DecodedPhoto> = {
   name: 'decode-photo',
   load: async () => (await import('./photo-files.ts')).storePhoto,
 };

@@ -6,7 +6,7 @@ import { axisOf } from '../../geometry/cloud/point-fields.ts';
 import { Reusable } from '../../geometry/cloud/reusable.ts';
 import { subtract, type Vec3 } from '../../geometry/vector.ts';
 import { type ColorScale, type Colouring, colouringAttribute } from '../color-scale.ts';
-import { columnColors, countsViews, stopsFor } from '../colors.ts';
+import { countsViews, shownColors, stopsFor } from '../colors.ts';
 import type { DetailNode } from './detail-node.ts';
 import { evenPicks, readPicks } from './read-picks.ts';
 
@@ -83,7 +83,9 @@ export async function readPatch(
     patch.spacings.fill(Math.min(maxSpacing, spacing), done, done + picks.length);
     if (attribute) {
       const picked = await readPicks(job.store, attribute.values, elementBytes(attribute), chunk.first, picks, room);
-      shade(patch, done, attribute, { ...formatOf(attribute), bytes: picked }, base);
+      const column = { ...formatOf(attribute), bytes: picked };
+      if (stopsFor(attribute)) shade(patch, done, attribute, column, base);
+      else patch.colors.set(shownColors(attribute, data.attributes, column), 3 * done);
     } else {
       const axis = axisOf(up);
       const lift = chunk.origin[axis] - base;
@@ -100,10 +102,6 @@ function clumpiness(count: number, picked: number, clump: number): number {
 }
 
 function shade(patch: Patch, first: number, attribute: Attribute, column: Column, base: number): void {
-  if (!stopsFor(attribute)) {
-    patch.colors.set(columnColors(attribute, column), 3 * first);
-    return;
-  }
   const values = columnValues(column);
   const marksZero = countsViews(attribute);
   for (let at = 0, i = first; at < values.length; at += column.components, i++) {

@@ -9,7 +9,8 @@ import { startEmscripten } from '../../parallel/wasm.ts';
 import { type ByteSource, hasSignature, joinBytes, readRange } from '../io/files.ts';
 import { DAMAGED, type PhotoHeader, type Raster } from '../photos/photo.ts';
 
-const [APP1, APP3] = [0xe1, 0xe3];
+export const APP1 = 0xe1;
+const APP3 = 0xe3;
 /** DJI keeps a 16-bit frame in APP3 segments. Its smallest thermal sensor is 160 x 120. */
 const LEAST_THERMAL_BYTES = 2 * 160 * 120;
 

@@ -1,4 +1,5 @@
 import { type NumberArray, type NumberType, SCALAR_BYTES } from '../../core/scalars.ts';
+import type { Conditions } from './radiometry.ts';
 
 /** What a photo's file says of it. */
 export interface PhotoHeader {
@@ -16,6 +17,8 @@ export interface PhotoHeader {
   orientation: number;
   /** The maker of a thermal JPEG, whose pixels are a palette and whose temperatures are in a private block. */
   radiometric?: 'FLIR' | 'DJI';
+  /** Set in place of `radiometric` where that block is read. The one band is then °C, under these conditions. */
+  conditions?: Conditions;
   noData?: number;
 }
 

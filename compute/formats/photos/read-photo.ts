@@ -3,6 +3,7 @@ import { byteSize } from '../../core/wording.ts';
 import { imageTypeOf } from '../images/image-types.ts';
 import { type ByteSource, type FileSystem, hasSignature, readRange } from '../io/files.ts';
 import { DAMAGED, type PhotoHeader, type Raster, rasterBytes } from './photo.ts';
+import { type Conditions, temperaturesOf } from './radiometry.ts';
 
 const MAX_RASTER_BYTES = 2 ** 30;
 
@@ -13,13 +14,34 @@ interface Codec {
 
 const whole = (source: ByteSource): Promise<Uint8Array> => readRange(source, 0, source.size);
 
-async function codecOf(source: ByteSource): Promise<Codec> {
+/** Asks for a FLIR JPEG's temperatures in place of its picture. What is given overrides the camera's settings. */
+export type ThermalRequest = Partial<Conditions>;
+
+async function thermalCodecOf(source: ByteSource, picture: Codec, given: ThermalRequest): Promise<Codec> {
+  const frame = await (await import('./flir.ts')).readFlirFrame(source);
+  if (!frame) return picture;
+  const { width, height, calibration } = frame;
+  const conditions = { ...frame.conditions, ...given };
+  return {
+    header: async () => {
+      const { orientation } = await picture.header(source);
+      return { width, height, bands: 1, type: 'float32', isPicture: false, orientation, conditions };
+    },
+    decode: async () => {
+      const samples = temperaturesOf(frame.counts(), calibration, conditions);
+      return { width, height, channels: 1, hasAlpha: false, samples };
+    },
+  };
+}
+
+async function codecOf(source: ByteSource, thermal: ThermalRequest | undefined): Promise<Codec> {
   const head = await readRange(source, 0, 32);
   const isBigTiff = hasSignature(head, 'II+\0') || hasSignature(head, 'MM\0+');
   const name = isBigTiff ? 'TIFF' : imageTypeOf(head)?.name;
   if (name === 'JPEG') {
     const { readJpegHeader, decodeJpeg } = await import('../images/jpeg.ts');
-    return { header: readJpegHeader, decode: async () => decodeJpeg(await whole(source)) };
+    const picture = { header: readJpegHeader, decode: async () => decodeJpeg(await whole(source)) };
+    return thermal ? thermalCodecOf(source, picture, thermal) : picture;
   }
   if (name === 'PNG') {
     const { readPngHeader, decodePng } = await import('../images/png.ts');
@@ -33,11 +55,12 @@ async function codecOf(source: ByteSource): Promise<Codec> {
 async function withPhoto<T>(
   files: FileSystem,
   path: string,
+  thermal: ThermalRequest | undefined,
   use: (header: PhotoHeader, decode: () => Promise<Raster>) => Promise<T>,
 ): Promise<T> {
   const file = await files.open(path);
   try {
-    const codec = await codecOf(file);
+    const codec = await codecOf(file, thermal);
     const header = await codec.header(file);
     const bytes = rasterBytes(header);
     if (!(bytes > 0)) throw new InputError(DAMAGED);
@@ -54,10 +77,10 @@ async function withPhoto<T>(
   }
 }
 
-export function readPhotoHeader(files: FileSystem, path: string): Promise<PhotoHeader> {
-  return withPhoto(files, path, async (header) => header);
+export function readPhotoHeader(files: FileSystem, path: string, thermal?: ThermalRequest): Promise<PhotoHeader> {
+  return withPhoto(files, path, thermal, async (header) => header);
 }
 
-export function readPhoto(files: FileSystem, path: string): Promise<{ header: PhotoHeader; raster: Raster }> {
-  return withPhoto(files, path, async (header, decode) => ({ header, raster: await decode() }));
+export function readPhoto(files: FileSystem, path: string, thermal?: ThermalRequest): Promise<{ header: PhotoHeader; raster: Raster }> {
+  return withPhoto(files, path, thermal, async (header, decode) => ({ header, raster: await decode() }));
 }

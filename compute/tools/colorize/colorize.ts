@@ -1,25 +1,23 @@
-import { Blends } from '../../algorithms/photo-mapping/blends.ts';
-import { finishColumns } from '../../algorithms/photo-mapping/columns.ts';
-import { PhotoQueue } from '../../algorithms/photo-mapping/photo-queue.ts';
+import { mapOnTexture, mapOnVertices } from '../../algorithms/photo-mapping/map-on-mesh.ts';
+import { mapPhotos, type PhotoSurvey } from '../../algorithms/photo-mapping/map-photos.ts';
 import { LeftOut, matchPhotos } from '../../algorithms/photo-mapping/photo-set.ts';
 import { headOnRig } from '../../algorithms/photo-mapping/rig.ts';
-import { Sampler } from '../../algorithms/photo-mapping/sampler.ts';
 import { asksForFields, parseFieldNames, targetOf } from '../../algorithms/photo-mapping/target.ts';
-import { type Consumer, findVisibility, nothingSeenMessage } from '../../algorithms/visibility/visibility.ts';
-import { InputError } from '../../core/errors.ts';
+import { InputError, UsageError } from '../../core/errors.ts';
+import { mention } from '../../core/mentions.ts';
 import { unappliedMessage } from '../../formats/cameras/checks.ts';
 import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
-import { rasterBytes } from '../../formats/photos/photo.ts';
 import { withAttribute } from '../../geometry/attribute.ts';
-import { diagonalOf } from '../../geometry/bounds.ts';
 import type { Lens } from '../../geometry/lens.ts';
-import type { ToolFunction } from '../define-tool.ts';
+import type { Report } from '../../geometry/report.ts';
+import type { ToolContext, ToolOutput } from '../declaration.ts';
+import type { InputsOf, ParametersOf, ToolFunction } from '../define-tool.ts';
 import type { colorize } from './declaration.ts';
 
-const MAX_DECODING = 4;
-const DECODING_FRACTION = 0.5;
-/** A decoder holds about this many copies of its photo. */
-const DECODER_COPIES = 3;
+type Inputs = InputsOf<typeof colorize>;
+type Parameters = ParametersOf<typeof colorize>;
+
+const CONDITIONS = ['emissivity', 'distance', 'reflectedTemperature', 'airTemperature', 'humidity'] as const;
 
 /** A limit of zero takes any calibration. */
 function checkUnappliedTerms(lenses: Lens[], limit: number): void {
@@ -31,79 +29,71 @@ function checkUnappliedTerms(lenses: Lens[], limit: number): void {
   );
 }
 
-export const run: ToolFunction<typeof colorize> = async (context, inputs, parameters) => {
-  const { job, clock, runTask } = context;
-  const cloud = inputs.cloud;
+async function surveyOf(
+  { job, clock, runTask, crs }: ToolContext,
+  { cloud: layer, cameras }: Inputs,
+  parameters: Parameters,
+): Promise<PhotoSurvey> {
   const folder = parameters.images;
   const names = parseFieldNames(parameters.fields);
-  const set = headOnRig(
-    await camerasInFrameOf(job, inputs.cameras, { bounds: cloud.bounds, crs: context.crs }),
-    parameters,
-  );
+  const set = headOnRig(await camerasInFrameOf(job, cameras, { bounds: layer.bounds, crs }), parameters);
+  const given = CONDITIONS.filter((name) => parameters[name] !== undefined);
   const leftOut = new LeftOut();
   const matching = {
     turning: parameters.orientation,
     asFields: asksForFields(parameters),
     anyScale: parameters.anyScale,
     fieldCount: names?.length ?? 0,
+    thermal: parameters.palette ? undefined : Object.fromEntries(given.map((name) => [name, parameters[name]])),
   };
   const photos = await clock.time('find', () => matchPhotos(runTask, folder, set, matching, leftOut));
   checkUnappliedTerms(
     photos.map(({ camera }) => set.lenses[camera.lens]),
     parameters.maxPixelError,
   );
-  const target = targetOf(job, cloud, photos, names, parameters);
-  const cameras = { ...set, cameras: photos.map(({ camera }) => camera) };
+  const target = targetOf(job, layer.attributes, photos, names, parameters);
+  if (given.length > 0 && !photos.some(({ header }) => header.conditions))
+    throw new InputError(`${mention(given[0])} applies only to the temperatures in FLIR radiometric JPEGs`);
+  return { runTask, folder, photos, cameras: { ...set, cameras: photos.map(({ camera }) => camera) }, leftOut, target };
+}
 
-  const blends = new Blends(job.store, target, (cloud.bounds && diagonalOf(cloud.bounds)) || 1);
-  await blends.create(cloud.pointCount);
-  const largest = photos.reduce((most, { header }) => Math.max(most, rasterBytes(header)), 0);
-  const fitting = Math.floor((DECODING_FRACTION * job.memoryBudget) / (DECODER_COPIES * largest));
-  const queue = new PhotoQueue(job.store, runTask, Math.max(1, Math.min(MAX_DECODING, fitting)));
-  const samplers = new Map<number, Sampler | undefined>();
-  let [decoded, unreadable, isAnySeen] = [0, 0, false];
+function asksForTexture({ texture, textureSize }: Parameters): boolean {
+  return texture || textureSize !== undefined;
+}
 
-  const open = async (waiting: number[]): Promise<void> => {
-    const photo = photos[waiting[0]];
-    const raster = await queue.take(waiting.map((index) => photos[index]));
-    if ('problem' in raster) {
-      leftOut.add('unreadable', photo.camera.name, raster.problem);
-      samplers.set(waiting[0], undefined);
-      unreadable++;
-    } else {
-      samplers.set(waiting[0], new Sampler(raster, photo, set.lenses[photo.camera.lens], target));
-      decoded++;
-    }
-  };
-  const consumer: Consumer = {
-    wantsFewBatches: true,
-    wantsSurface: true,
-    bytesFor: (camera) => rasterBytes(photos[camera].header),
-    async begin(batch, upcoming, advance) {
-      for (const camera of samplers.keys()) if (!batch.includes(camera)) samplers.delete(camera);
-      const waiting = [...new Set([...batch, ...upcoming])].filter((camera) => !samplers.has(camera));
-      for (; batch.includes(waiting[0]); waiting.shift()) {
-        await clock.time('decode', () => open(waiting));
-        await advance();
-      }
-    },
-    async see(answers) {
-      isAnySeen = true;
-      await blends.add(await answers.withPoints(), samplers);
-    },
-  };
-  await findVisibility(context, cloud, cameras, [consumer]).finally(() => queue.settle());
-  if (decoded === 0 && unreadable > 0) throw leftOut.noneUsable(folder);
+async function mapOn(
+  context: ToolContext,
+  { cloud: layer, occluder }: Inputs,
+  survey: PhotoSurvey,
+  parameters: Parameters,
+): Promise<ToolOutput> {
+  const { textureSize, maps } = parameters;
+  if (layer.kind === 'mesh' && asksForTexture(parameters))
+    return mapOnTexture(context, layer, survey, { occluder, textureSize, wantsValues: maps !== undefined });
+  const colorBy = survey.target.fields?.[0];
+  if (layer.kind === 'mesh') return { ...(await mapOnVertices(context, layer, survey, occluder)), colorBy };
+  const { cloud, attributes, report } = await mapPhotos(context, layer, survey, { occluder });
+  return { data: { ...cloud, attributes: attributes.reduce(withAttribute, cloud.attributes) }, report, colorBy };
+}
 
-  const isDeep = photos.some(({ header }) => header.type !== 'uint8');
-  const { attributes, colored } = await clock.time('store', () => finishColumns(job, cloud, blends, target, isDeep));
-  await blends.remove();
-  leftOut.warn(job);
-  if (!isAnySeen && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));
-  else if (colored === 0 && cloud.bounds) job.warn('every pixel that sees the cloud holds no data');
-  return {
-    data: { ...cloud, attributes: attributes.reduce(withAttribute, cloud.attributes) },
-    report: { colored, photos: decoded, fields: target.fields ?? [], ...leftOut.report },
-    colorBy: attributes[0].name,
-  };
+/** The first photo's, which a camera's default may have left wrong. */
+function conditionsReport({ photos: [{ header }] }: PhotoSurvey): Report {
+  if (!header.conditions) return {};
+  const [emissivity, distanceMetres] = [header.conditions.emissivity, header.conditions.distance].map((value) =>
+    Number(value.toPrecision(6)),
+  );
+  return { emissivity, distanceMetres };
+}
+
+export const run: ToolFunction<typeof colorize> = async (context, inputs, parameters) => {
+  if (asksForTexture(parameters) && inputs.cloud.kind !== 'mesh')
+    throw new InputError(`${mention(parameters.texture ? 'texture' : 'textureSize')} needs a mesh, and this is a cloud`);
+  if (parameters.maps !== undefined && !asksForTexture(parameters))
+    throw new UsageError(`${mention('maps')} needs ${mention('texture')}`);
+  const survey = await surveyOf(context, inputs, parameters);
+  const output = await mapOn(context, inputs, survey, parameters);
+  const { leftOut, target } = survey;
+  leftOut.warn(context.job);
+  const report = { ...output.report, fields: target.fields ?? [], ...conditionsReport(survey), ...leftOut.report };
+  return { ...output, report };
 };
