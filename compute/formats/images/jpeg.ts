@@ -60,7 +60,9 @@ export async function readJpegHeader(source: ByteSource): Promise<PhotoHeader> {
 /** Damaged EXIF counts as none, since the pixels are still good. */
 async function readExif(source: ByteSource, segment?: JpegSegment): Promise<{ Make?: unknown; Orientation?: unknown }> {
   if (!segment) return {};
-  const alone = joinBytes([Uint8Array.of(0xff, 0xd8), await readRange(source, segment.offset - 4, segment.length + 4)]);
+  const marked = await readRange(source, segment.offset - 4, segment.length + 4);
+  // exifr takes a segment that ends its file to be cut short.
+  const alone = joinBytes([Uint8Array.of(0xff, 0xd8), marked, new Uint8Array(64)]);
   const options = { exif: false, gps: false, translateValues: false };
   return (await parseExif(alone, options).catch(() => undefined)) ?? {};
 }
