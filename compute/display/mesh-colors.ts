@@ -14,7 +14,10 @@ export async function meshColors(
   const attribute = mesh.attributes.find(({ name }) => name === colorBy);
   if (!attribute) return {};
   const column = await readColumn(store, attribute, 0, mesh.vertexCount);
-  return { colors: shownColors(attribute, mesh.attributes, column), histogram: tally(emptyHistogram(attribute), attribute, column) };
+  return {
+    colors: shownColors(attribute, mesh.attributes, column),
+    histogram: tally(emptyHistogram(attribute), attribute, column),
+  };
 }
 
 export function materialColors({ materials = [] }: MeshData): Rgb[] {

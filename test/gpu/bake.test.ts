@@ -12,7 +12,7 @@ import { runTool } from '../../compute/tools/run-tool.ts';
 import { GPUS } from '../support/backends.ts';
 import { degreesBetween, normalErrors, shadeGlb } from '../support/baked.ts';
 import { dragon } from '../support/real-files.ts';
-import { ball, cube, sheet } from '../support/shapes.ts';
+import { ball, cube, joined, sheet } from '../support/shapes.ts';
 import { cornerValuesOf } from '../support/textured.ts';
 import { newJob, read, store, write } from '../support/workspace.ts';
 
@@ -23,13 +23,6 @@ function painted(raw, colorAt) {
     colorAt(raw.points.slice(3 * at, 3 * at + 3)),
   );
   return { ...raw, columns: [{ name: 'color', type: 'uint8', components: 3, bytes: Uint8Array.from(colors.flat()) }] };
-}
-
-function joined(one, other) {
-  return {
-    points: Float64Array.from([...one.points, ...other.points]),
-    indices: Uint32Array.from([...one.indices, ...other.indices.map((vertex) => vertex + one.points.length / 3)]),
-  };
 }
 
 async function baked(low, high, gpu, textureSize = 128) {

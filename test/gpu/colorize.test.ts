@@ -4,34 +4,17 @@ import { describe, expect, test } from 'vitest';
 import { photoPreview } from '../../compute/algorithms/photo-mapping/tasks.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { getBlob } from '../../compute/core/store.ts';
-import { lensOfParameters } from '../../compute/formats/colmap/lens-models.ts';
 import { readPhoto } from '../../compute/formats/photos/read-photo.ts';
-import { rotationLookingAt } from '../../compute/geometry/camera.ts';
 import { buildCloudFromColumns } from '../../compute/geometry/cloud/from-columns.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
-import { colorize } from '../../compute/tools/colorize/declaration.ts';
-import { runTool } from '../../compute/tools/run-tool.ts';
 import { tasksInPlace } from '../../compute/tools/tasks.ts';
 import { BACKENDS } from '../support/backends.ts';
+import { camerasAt, colorized, FOCAL, HEIGHT, LENS, photos, WIDTH } from '../support/colorized.ts';
 import { valuesOf } from '../support/contents.ts';
-import { exifSegment, jpegOf, paint, pngOf, tiffOf, tiffWithTags } from '../support/photos.ts';
+import { exifSegment, flirSegments, jpegOf, paint, pngOf, tiffOf, tiffWithTags } from '../support/photos.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
 import { samplePanel } from '../support/traced-town.ts';
-import { file, folder, newJob, read, store, write } from '../support/workspace.ts';
-
-const [WIDTH, HEIGHT, FOCAL] = [80, 60, 50];
-const LENS = lensOfParameters(WIDTH, HEIGHT, { f: FOCAL, cx: WIDTH / 2, cy: HEIGHT / 2 });
-
-/** Looking straight down, with north at the top. */
-function camerasAt(centres) {
-  const cameras = Object.entries(centres).map(([name, centre]) => ({
-    name,
-    lens: 0,
-    centre,
-    rotation: rotationLookingAt(centre, centre.with(2, 0), [0, 1, 0]),
-  }));
-  return { kind: 'cameras', lenses: [LENS], cameras };
-}
+import { newJob, read, store, write } from '../support/workspace.ts';
 
 const random = seededRandom(8);
 const floor = samplePanel({ corner: [-4, -3, 0], a: [8, 0, 0], b: [0, 6, 0] }, 0.2, 'jittered', random);
@@ -42,26 +25,8 @@ const one = (name) => camerasAt({ [name]: [0, 0, 10] });
 const placeOf = ([x, y]) => [WIDTH / 2 + (FOCAL * x) / 10, HEIGHT / 2 - (FOCAL * y) / 10];
 const ramp = (u, v) => [2 * u + 20, 2 * v + 50, 77];
 
-let folders = 0;
-function photos(contents) {
-  folders++;
-  for (const [name, content] of Object.entries(contents)) file(`photos-${folders}/${name}`, content);
-  return join(folder, `photos-${folders}`);
-}
-
-async function run(cameras, contents, parameters = {}, { input = cloud, gpu = undefined, memoryMb = 1024 } = {}) {
-  const job = newJob({ memoryMb });
-  const images = typeof contents === 'string' ? contents : photos(contents);
-  const setting = { runTask: tasksInPlace(job, nodeFiles) };
-  const { data, report } = await runTool(
-    job,
-    colorize,
-    { cloud: input, cameras },
-    { images, ...parameters },
-    gpu,
-    setting,
-  );
-  return { data, facts: report.facts, warnings: job.warnings };
+function run(cameras, contents, parameters = {}, { input = cloud, ...setting } = {}) {
+  return colorized({ cloud: input, cameras }, contents, parameters, setting);
 }
 
 /** The greatest error of an attribute over the floor. */
@@ -211,15 +176,18 @@ describe('photos', () => {
   test.each([
     ['FLIR', [[0xe1, Buffer.from('FLIR\0\x01\0\0FFF\0')]]],
     ['DJI', [exifSegment('DJI', 1), [0xe3, new Uint8Array(65_000)]]],
-  ])("%s's radiometric JPEG is mapped only as a palette, with a warning", async (maker, segments) => {
-    const contents = { 'a.jpg': jpegOf(WIDTH, HEIGHT, ramp, segments) };
-    expect((await run(one('a.jpg'), contents)).warnings).toEqual([
-      expect.stringMatching(`radiometric.*not temperatures.*${maker}`),
-    ]);
-    await expect(run(one('a.jpg'), contents, { fields: 'temperature' })).rejects.toThrow(
-      /a.jpg: it is a radiometric JPEG/,
-    );
-  });
+  ])(
+    "%s's radiometric JPEG whose block cannot be read is mapped only as a palette, with a warning",
+    async (maker, segments) => {
+      const contents = { 'a.jpg': jpegOf(WIDTH, HEIGHT, ramp, segments) };
+      expect((await run(one('a.jpg'), contents)).warnings).toEqual([
+        expect.stringMatching(`radiometric.*not temperatures.*${maker}`),
+      ]);
+      await expect(run(one('a.jpg'), contents, { fields: 'temperature' })).rejects.toThrow(
+        /a.jpg: it is a radiometric JPEG/,
+      );
+    },
+  );
 
   test('a preview is reduced by the mean of its pixels', async () => {
     const request = { name: 'a.jpg', width: WIDTH, height: HEIGHT, maxSide: 20 };
@@ -247,7 +215,7 @@ describe('fields', () => {
       HEIGHT,
       paint(Float32Array, WIDTH, HEIGHT, () => [value]),
     );
-  const pair = camerasAt({ low: [-1, 0, 10], high: [3, 0, 11] });
+  const pair = camerasAt({ low: [-1, 0, 10], high: [2, 0, 11] });
   /** The cosine is the height over the distance. */
   const weightsAt = ([x, y]) =>
     pair.cameras.map(({ centre }) => centre[2] / Math.hypot(x - centre[0], y, centre[2]) ** 3);
@@ -280,6 +248,58 @@ describe('fields', () => {
       expect(values.slice(floor.length).every(Number.isNaN)).toBe(true);
       expect(facts.colored).toBe(values.filter(Number.isFinite).length);
     }
+  });
+
+  describe('from a FLIR radiometric JPEG', () => {
+    const flir = (countAt, settings, storage) => ({
+      'a.jpg': jpegOf(
+        WIDTH,
+        HEIGHT,
+        ramp,
+        flirSegments(40, 30, paint(Uint16Array, 40, 30, countAt), settings, storage),
+      ),
+    });
+    /** What the camera counts from a black body that is right in front of it. */
+    const countOf = (celsius) => 21_106.77 / (0.012545258 * (Math.exp(1501 / (celsius + 273.15)) - 1)) + 7340;
+
+    test.each(['plain', 'png', 'swapped png'])('temperatures are the default, from %s counts', async (storage) => {
+      const contents = flir((u, v) => [countOf(u - v / 2) + 0.5], [1, 0], storage);
+      const { data, facts, warnings } = await run(one('a.jpg'), contents);
+      const truthAt = (point) => placeOf(point)[0] / 2 - placeOf(point)[1] / 4;
+      expect(await worstError(data, 'temperature', truthAt)).toBeLessThan(0.01);
+      expect([facts.emissivity, facts.distanceMetres, warnings]).toEqual([1, 0, []]);
+    });
+
+    test("the camera's settings give the temperature in Thermimage's manual", async () => {
+      const { data } = await run(
+        one('a.jpg'),
+        flir(() => [17_994], [0.95, 1, 0.96]),
+      );
+      expect(await worstError(data, 'temperature', () => 23.31223)).toBeLessThan(0.01);
+    });
+
+    test('given conditions take their place', async () => {
+      // 100 m of air at 10 °C and 80% holds 7.41 g of water to the cubic metre, and passes 94.0%.
+      const count = 0.94 * (0.8 * countOf(50) + 0.2 * countOf(-20)) + 0.06 * countOf(10);
+      const given = { emissivity: 0.8, distance: 100, reflectedTemperature: -20, airTemperature: 10, humidity: 80 };
+      const { data } = await run(
+        one('a.jpg'),
+        flir(() => [count + 0.5], [1, 0]),
+        given,
+      );
+      expect(await worstError(data, 'temperature', () => 50)).toBeLessThan(0.05);
+      await expect(run(one('a'), { 'a.tif': flat(1) }, given)).rejects.toThrow(/applies only to .* FLIR/);
+    });
+
+    test('the palette can still be asked for', async () => {
+      const { data, warnings } = await run(
+        one('a.jpg'),
+        flir(() => [17_994], [1, 0]),
+        { palette: true },
+      );
+      expect(await worstError(data, 'color', rampAt)).toBeLessThan(3);
+      expect(warnings).toEqual([]);
+    });
   });
 
   test('float64 bands keep their precision', async () => {

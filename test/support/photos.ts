@@ -113,3 +113,47 @@ export function tiffOf(
   }
   return Buffer.concat([head, new Uint8Array(samples.buffer)]);
 }
+
+/**
+ * The APP1 segments of a FLIR radiometric JPEG, with the constants of a FLIR SC660. `settings` are the emissivity and
+ * the distance; everything is at 20 °C and half humid. Cameras store their counts plainly or in a PNG of either order.
+ */
+export function flirSegments(
+  width: number,
+  height: number,
+  counts: Uint16Array,
+  [emissivity, distance, windowTransmission = 1]: number[],
+  storage: 'plain' | 'png' | 'swapped png' = 'plain',
+): [number, Uint8Array][] {
+  const camera = Buffer.alloc(0x400);
+  const floats = {
+    32: [emissivity, distance, 293.15, 293.15, 293.15, windowTransmission, 0, 0.5],
+    88: [21_106.77, 1501, 1],
+    112: [0.006569, 0.01262, -0.002276, -0.00667, 1.9],
+    780: [0.012545258],
+  };
+  for (const [at, values] of Object.entries(floats))
+    camera.set(new Uint8Array(Float32Array.from(values).buffer), Number(at));
+  camera.writeInt32LE(-7340, 0x308);
+  camera[0] = 2;
+  const data = storage === 'swapped png' ? counts.map((count) => (count << 8) | (count >> 8)) : counts;
+  const raw = Buffer.concat([
+    new Uint8Array(Uint16Array.of(2, width, height, ...Array(13).fill(0)).buffer),
+    storage === 'plain' ? new Uint8Array(counts.buffer) : encode({ width, height, data, depth: 16, channels: 1 }),
+  ]);
+  const head = Buffer.alloc(128);
+  head.write('FFF\0');
+  const words = { 20: 100, 24: 64, 28: 2, 64: 0x20_0001, 76: 128, 80: camera.length };
+  for (const [at, word] of Object.entries({ ...words, 96: 0x1_0002, 108: 128 + camera.length, 112: raw.length }))
+    head.writeUInt32BE(word, Number(at));
+  const block = Buffer.concat([head, camera, raw]);
+  const last = Math.floor(block.length / 4000);
+  return Array.from({ length: last + 1 }, (_, index) => [
+    0xe1,
+    Buffer.concat([
+      Buffer.from('FLIR\0\x01'),
+      Uint8Array.of(index, last),
+      block.subarray(4000 * index, 4000 * (index + 1)),
+    ]),
+  ]);
+}

@@ -69,3 +69,10 @@ export function sheet(cuts: number, place: (u: number, v: number) => Vec3): RawM
   }
   return { points, indices };
 }
+
+export function joined(one: RawMesh, other: RawMesh): RawMesh {
+  return {
+    points: Float64Array.from([...one.points, ...other.points]),
+    indices: Uint32Array.from([...one.indices, ...other.indices.map((vertex) => vertex + one.points.length / 3)]),
+  };
+}

@@ -131,7 +131,8 @@ function balanceOf(gains: Float64Array[], { toLight, fromLight }: Encoding): Bal
   const lights = Array.from(curves.subarray(0, CURVE_ENTRIES), (value) => toLight(value / 255));
   for (let curve = 0; curve < 3 * gains[0].length; curve++) {
     const gain = Math.exp(gains[curve % 3][Math.floor(curve / 3)]);
-    for (const [entry, light] of lights.entries()) curves[CURVE_ENTRIES * curve + entry] = 255 * fromLight(gain * light);
+    for (const [entry, light] of lights.entries())
+      curves[CURVE_ENTRIES * curve + entry] = 255 * fromLight(gain * light);
   }
   const exposures = gains[0].map((_, photo) => exposureOf(gains, photo)).sort();
   return { curves, stops: (exposures[exposures.length - 1] - exposures[0]) / Math.LN2 };

@@ -45,7 +45,13 @@ export function solveGains(photoCount: number, { ends, links, differences }: Com
 }
 
 /** Conjugate gradients on the links' Laplacian, whose diagonal is raised by the fraction `damping`. `x` is the start. */
-function solveLinks(ends: number[], weights: Float64Array, damping: number, pulls: Float64Array, x: Float64Array): void {
+function solveLinks(
+  ends: number[],
+  weights: Float64Array,
+  damping: number,
+  pulls: Float64Array,
+  x: Float64Array,
+): void {
   const diagonal = new Float64Array(x.length);
   for (let end = 0; end < ends.length; end++) diagonal[ends[end]] += (1 + damping) * weights[end >> 1];
   const apply = (vector: Float64Array): Float64Array => {

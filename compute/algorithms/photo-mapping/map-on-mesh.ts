@@ -1,5 +1,5 @@
 import type { Job } from '../../core/job.ts';
-import { asNumbers, bytesOf } from '../../core/scalars.ts';
+import { asNumbers } from '../../core/scalars.ts';
 import { BlobWriter, blobsIn, getBlob, putBlob } from '../../core/store.ts';
 import { listed } from '../../core/wording.ts';
 import { scaleColors } from '../../display/colors.ts';
@@ -88,8 +88,13 @@ export async function mapOnTexture(
   const texture = await clock.time('encode', () => storeTexture(job, samples, texels, shown));
   const files: SideFile[] = [];
   for (const attribute of mapped.attributes)
-    if (options.wantsValues && fields.includes(attribute.name)) files.push(await storeValues(job, samples, size, attribute));
-  const added = await vertexAttributes(job, samples, mapped.attributes.filter(({ name }) => name !== COLOR));
+    if (options.wantsValues && fields.includes(attribute.name))
+      files.push(await storeValues(job, samples, size, attribute));
+  const added = await vertexAttributes(
+    job,
+    samples,
+    mapped.attributes.filter(({ name }) => name !== COLOR),
+  );
   await removeAll(job, mapped, source);
 
   warnOfLostMaps(job, source.materials ?? []);

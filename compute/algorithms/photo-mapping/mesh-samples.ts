@@ -40,7 +40,13 @@ export class MeshSamples {
   }
 
   /** `mesh` is `source` unwrapped. Where that had no colours, the texels are grey. */
-  static async ofAtlas(job: Job, source: MeshData, mesh: Mesh, atlas: Texels, keepsColor: boolean): Promise<MeshSamples> {
+  static async ofAtlas(
+    job: Job,
+    source: MeshData,
+    mesh: Mesh,
+    atlas: Texels,
+    keepsColor: boolean,
+  ): Promise<MeshSamples> {
     const hasColors = keepsColor && (isTextured(source) || surfaceAttributesOf(source).color);
     const appearance = hasColors && (await loadColorAppearance(job, source, await loadMeshShape(job.store, source)));
     const covered = coveredTexels(atlas);
@@ -52,11 +58,17 @@ export class MeshSamples {
         await job.advance('Placing texels', first / covered.length);
         const { batch, spots } = texelBatch(mesh, atlas, covered.subarray(first, first + BATCH_TEXELS));
         const count = spots.triangles.length;
-        if (keepsColor) batch[1].push(colorColumn(appearance ? colorsAt(appearance, spots, sequence(count)) : greys(count)));
+        if (keepsColor)
+          batch[1].push(colorColumn(appearance ? colorsAt(appearance, spots, sequence(count)) : greys(count)));
         yield* recordsOfColumns(...batch);
       }
     }
-    return new MeshSamples(job, await buildCloud(job, layoutOfColumns(columns), records()), vertices.length / 3, covered);
+    return new MeshSamples(
+      job,
+      await buildCloud(job, layoutOfColumns(columns), records()),
+      vertices.length / 3,
+      covered,
+    );
   }
 
   get texelCount(): number {

@@ -31,7 +31,8 @@ export class Overlaps {
   add(records: ViewRecords, record: number, firstPoint: number): void {
     const { words } = records;
     const mask = record + RECORD.mask;
-    const nextFrom = (place: number): number => this.stride * Math.ceil((firstPoint + place) / this.stride) - firstPoint;
+    const nextFrom = (place: number): number =>
+      this.stride * Math.ceil((firstPoint + place) / this.stride) - firstPoint;
     for (let place = nextFrom(0), word = 0, before = 0; place < PLACED_POINTS; place = nextFrom(place + 1)) {
       for (; word < place >> 5; word++) before += countBits(words[mask + word]);
       if (((words[mask + word] >>> place) & 1) === 0) continue;

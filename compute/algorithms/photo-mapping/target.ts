@@ -54,7 +54,12 @@ export function parseFieldNames(text: string | undefined): string[] | undefined 
   return names;
 }
 
-function fieldNames(job: Job, given: string[] | undefined, { bands, conditions }: PhotoHeader, attributes: Attribute[]): string[] {
+function fieldNames(
+  job: Job,
+  given: string[] | undefined,
+  { bands, conditions }: PhotoHeader,
+  attributes: Attribute[],
+): string[] {
   const numbered = (stem: string): string[] =>
     bands === 1 ? [stem] : Array.from({ length: bands }, (_, band) => `${stem}_${band + 1}`);
   if (!given) {

@@ -2,8 +2,8 @@ import { countBits } from '../../core/bits.ts';
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { BlobWriter } from '../../core/store.ts';
-import { CHUNK_POINTS, type CloudData } from '../../geometry/cloud/cloud.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
+import { CHUNK_POINTS, type CloudData } from '../../geometry/cloud/cloud.ts';
 import { parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import { PLACED_POINTS } from '../visibility/placed-points.ts';
@@ -77,7 +77,10 @@ export class ViewLog {
         await this.flush();
         points = undefined;
       }
-      points ??= { positions: this.stageFloats(onSurface, chunk.count), normals: this.stageFloats(normals, chunk.count) };
+      points ??= {
+        positions: this.stageFloats(onSurface, chunk.count),
+        normals: this.stageFloats(normals, chunk.count),
+      };
       const starts = [this.usedRecords];
       for (const size of sizes) starts.push(starts[starts.length - 1] + size);
       this.usedRecords = starts[sizes.length];

@@ -50,7 +50,8 @@ export class ViewRecords {
     const { words, floats } = this;
     words.fill(0, record, record + RECORD.views);
     words[record + RECORD.photo] = photo;
-    for (let i = 0; i < count; i++) words[record + RECORD.mask + ((points[i] >> 5) & (RUN_WORDS - 1))] |= 1 << points[i];
+    for (let i = 0; i < count; i++)
+      words[record + RECORD.mask + ((points[i] >> 5) & (RUN_WORDS - 1))] |= 1 << points[i];
     if (this.isPacked) {
       this.pack(record, count, new Int32Array(weights.buffer), values);
       return;

@@ -27,7 +27,10 @@ export interface Conditions {
   windowTransmission: number;
 }
 
-function airTransmission({ alphas, betas, x }: Calibration, { distance, humidity, airTemperature: t }: Conditions): number {
+function airTransmission(
+  { alphas, betas, x }: Calibration,
+  { distance, humidity, airTemperature: t }: Conditions,
+): number {
   const water = (humidity / 100) * Math.exp(1.5587 + t * (0.06939 + t * (-0.00027816 + t * 0.00000068455)));
   const [one, other] = [0, 1].map((term) =>
     Math.exp(-Math.sqrt(distance) * (alphas[term] + betas[term] * Math.sqrt(water))),
@@ -41,7 +44,8 @@ export function temperaturesOf(counts: Uint16Array, calibration: Calibration, co
   const { emissivity, windowTransmission: window } = conditions;
   const air = airTransmission(calibration, conditions);
   const share = emissivity * air * window;
-  if (!(share > 0)) throw new InputError("at its emissivity and distance, none of a surface's own heat reaches the camera");
+  if (!(share > 0))
+    throw new InputError("at its emissivity and distance, none of a surface's own heat reaches the camera");
   const radianceAt = (celsius: number): number => r1 / (r2 * (Math.exp(b / (celsius + ZERO_CELSIUS)) - f));
   const stray =
     (1 - emissivity) * air * window * radianceAt(conditions.reflectedTemperature) +

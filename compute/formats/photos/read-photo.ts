@@ -81,6 +81,10 @@ export function readPhotoHeader(files: FileSystem, path: string, thermal?: Therm
   return withPhoto(files, path, thermal, async (header) => header);
 }
 
-export function readPhoto(files: FileSystem, path: string, thermal?: ThermalRequest): Promise<{ header: PhotoHeader; raster: Raster }> {
+export function readPhoto(
+  files: FileSystem,
+  path: string,
+  thermal?: ThermalRequest,
+): Promise<{ header: PhotoHeader; raster: Raster }> {
   return withPhoto(files, path, thermal, async (header, decode) => ({ header, raster: await decode() }));
 }

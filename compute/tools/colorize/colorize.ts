@@ -87,7 +87,9 @@ function conditionsReport({ photos: [{ header }] }: PhotoSurvey): Report {
 
 export const run: ToolFunction<typeof colorize> = async (context, inputs, parameters) => {
   if (asksForTexture(parameters) && inputs.cloud.kind !== 'mesh')
-    throw new InputError(`${mention(parameters.texture ? 'texture' : 'textureSize')} needs a mesh, and this is a cloud`);
+    throw new InputError(
+      `${mention(parameters.texture ? 'texture' : 'textureSize')} needs a mesh, and this is a cloud`,
+    );
   if (parameters.maps !== undefined && !asksForTexture(parameters))
     throw new UsageError(`${mention('maps')} needs ${mention('texture')}`);
   const survey = await surveyOf(context, inputs, parameters);

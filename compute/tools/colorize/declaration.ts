@@ -1,6 +1,7 @@
 import { decodePhoto, findPhotos, photoPreview } from '../../algorithms/photo-mapping/tasks.ts';
 import { COLOR } from '../../geometry/attribute.ts';
 import { defineTool } from '../define-tool.ts';
+import { occluderInput } from '../occluder-input.ts';
 import { TEXTURE_SIZE } from '../shared/texture-size.ts';
 
 export const colorize = defineTool({
@@ -15,13 +16,7 @@ export const colorize = defineTool({
       label: 'Cameras',
       help: 'A COLMAP, Metashape, Pix4D or OpenSfM calibration.',
     },
-    {
-      name: 'occluder',
-      kinds: ['mesh'],
-      label: 'Occluder',
-      help: 'A mesh that hides the points, in place of the surface that they lie on.',
-      isOptional: true,
-    },
+    occluderInput,
   ],
   parameters: [
     {
