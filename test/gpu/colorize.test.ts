@@ -279,8 +279,8 @@ describe('fields', () => {
     });
 
     test('given conditions take their place', async () => {
-      // 100 m of air at 10 °C and 80% holds 7.41 g of water to the cubic metre, and passes 94.0%.
-      const count = 0.94 * (0.8 * countOf(50) + 0.2 * countOf(-20)) + 0.06 * countOf(10);
+      // 100 m of air at 10 °C and 80% holds 7.41 g of water to the cubic metre, and passes 94.17%.
+      const count = 0.9417 * (0.8 * countOf(50) + 0.2 * countOf(-20)) + 0.0583 * countOf(10);
       const given = { emissivity: 0.8, distance: 100, reflectedTemperature: -20, airTemperature: 10, humidity: 80 };
       const { data } = await run(
         one('a.jpg'),

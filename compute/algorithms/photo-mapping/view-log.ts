@@ -66,7 +66,7 @@ export class ViewLog {
     return this.writer.ref.blob;
   }
 
-  async add({ chunk, visibilities, positions, onSurface = positions, normals }: SeenChunk): Promise<void> {
+  async add({ chunk, visibilities, positions, normals }: SeenChunk): Promise<void> {
     let points: Pick<ChunkView, 'positions' | 'normals'> | undefined;
     for (const { cameraView, mask, clearances } of visibilities) {
       if (!this.photos.has(cameraView.index)) continue;
@@ -78,7 +78,7 @@ export class ViewLog {
         points = undefined;
       }
       points ??= {
-        positions: this.stageFloats(onSurface, chunk.count),
+        positions: this.stageFloats(positions, chunk.count),
         normals: this.stageFloats(normals, chunk.count),
       };
       const starts = [this.usedRecords];

@@ -34,7 +34,7 @@ export function weighViews(
     const nz = normals[at + 2];
     const hasNormal = nx * nx + ny * ny + nz * nz > 0;
     const cosine = hasNormal ? Math.abs(nx * x + ny * y + nz * z) * Math.sqrt(perSquare) : UNKNOWN_COSINE;
-    weights[i] = (cosine > LEAST_FACTOR ? cosine : LEAST_FACTOR) * unit * unit * perSquare;
+    weights[i] = Math.max(LEAST_FACTOR, cosine) * unit * unit * perSquare;
   }
 }
 
@@ -43,8 +43,7 @@ export function fadeAtBorder({ width, height }: Lens, { count, us, vs }: PlacedP
   for (let i = 0; i < count; i++) {
     const across = (width / 2 - Math.abs(us[i] - width / 2)) * perFade;
     const down = (height / 2 - Math.abs(vs[i] - height / 2)) * perFade;
-    const factor = (across < 1 ? across : 1) * (down < 1 ? down : 1);
-    weights[i] *= factor > LEAST_FACTOR ? factor : LEAST_FACTOR;
+    if (across < 1 || down < 1) weights[i] *= Math.max(LEAST_FACTOR, Math.min(1, across) * Math.min(1, down));
   }
 }
 
