@@ -50,6 +50,8 @@ test('Colorize puts photos on a cloud, names the missing one, and adds a thermal
   await expect(editor.result('Colored')).toHaveText('6,300');
   await expect(editor.result('Missing')).toHaveText('2.jpg');
   expect(await editor.share(isGreen)).toBeGreaterThan(0.01);
+  await expect(editor.page.getByRole('figure', { name: 'Legend' })).toContainText('No colour');
+  expect(await editor.share((red, green) => red > 150 && red > 4 * green)).toBeGreaterThan(0.005);
 
   await editor.runTool('Colorize', { Photos: join(outputDir, 'thermal'), 'Field names': 'temperature' });
   await expect(editor.page.getByRole('figure', { name: 'Legend' })).toContainText(/temperature.*No data/is);
