@@ -8,6 +8,8 @@ import type { MeshData } from '../../geometry/mesh.ts';
 
 /** Charts and their gutters waste some of an atlas, and a triangle takes a few texels to show. */
 const TEXELS_PER_TRIANGLE = 3;
+/** For a mesh with no colours. On white, a viewer's highlights would burn out the detail. */
+const PLAIN_GREY: Material['color'] = [0.8, 0.8, 0.8, 1];
 
 /** How many texels it takes to hold a mesh's triangles and its colour textures. */
 export async function detailOf({ store }: Job, { triangleCount, materials = [] }: MeshData): Promise<number> {
@@ -42,6 +44,7 @@ export function bakedMaterial(job: Job, sources: Material[], textures: Material[
   };
   return {
     ...plainMaterial('baked'),
+    ...(!textures.color && { color: PLAIN_GREY }),
     ...agreed('metallic'),
     ...agreed('roughness'),
     ...(sources.some(({ isDoubleSided }) => isDoubleSided) && { isDoubleSided: true }),

@@ -105,6 +105,8 @@ function partOf(job: Job, primitive: Primitive): Part {
     uv: take(`TEXCOORD_${mapping.set}`, 2),
     color: take('COLOR_0', 3, 4),
   };
+  // MikkTSpace gives the tangents again, for the viewport and for a file.
+  unread.delete('TANGENT');
   if (unread.size > 0) job.warn(`not read from the file: ${listed([...unread], 'and')}`);
   return { ...shapeOf(primitive), ...attributes, mapping };
 }

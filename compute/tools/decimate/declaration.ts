@@ -37,6 +37,13 @@ export const decimate = defineTool({
       suggest: (_, { diagonal }) => Number((diagonal / 1000).toPrecision(1)) || 1,
     },
     {
+      name: 'bake',
+      label: 'Bake detail into textures',
+      help: "Unwraps the result, and bakes the original's colour, normals and ambient occlusion on to it.",
+      type: 'switch',
+    },
+    { ...TEXTURE_SIZE, appliesWhen: ({ bake }) => bake === true },
+    {
       name: 'method',
       label: 'Method',
       help: 'Clustering is instant but rough: it keeps neither the topology nor an exact count.',
@@ -82,13 +89,6 @@ export const decimate = defineTool({
       help: 'Leaves out textures, materials, colours and normals, so that their seams hold nothing in place.',
       type: 'switch',
     },
-    {
-      name: 'bake',
-      label: 'Bake detail into textures',
-      help: "Unwraps the result, and bakes the original's colour, normals and ambient occlusion on to it.",
-      type: 'switch',
-    },
-    { ...TEXTURE_SIZE, appliesWhen: ({ bake }) => bake === true },
     {
       name: 'levels',
       label: 'Levels of detail',
