@@ -74,6 +74,7 @@ class Blender {
       viewCounts[firstPoint + point] = Math.min(65_535, end - first);
       this.consensus.apply(first, end);
       if (target.isBest) this.takeBest(first, end);
+      else if (curves) this.takeMeanColor(first, end);
       else this.takeMean(first, end);
       if (curves) this.writeColor(firstPoint + point);
       else this.writeFields(firstPoint + point, first, end);
@@ -136,6 +137,25 @@ class Blender {
     let best = first;
     for (let view = first + 1; view < end; view++) if (weights[view] > weights[best]) best = view;
     for (let band = 0; band < blended.length; band++) blended[band] = values[blended.length * best + band];
+  }
+
+  private takeMeanColor(first: number, end: number): void {
+    const { weights, values, blended } = this;
+    let total = 0;
+    let red = 0;
+    let green = 0;
+    let blue = 0;
+    for (let view = first; view < end; view++) {
+      const weight = weights[view];
+      total += weight;
+      red += weight * values[3 * view];
+      green += weight * values[3 * view + 1];
+      blue += weight * values[3 * view + 2];
+    }
+    const perTotal = 1 / total;
+    blended[0] = red * perTotal;
+    blended[1] = green * perTotal;
+    blended[2] = blue * perTotal;
   }
 
   /** It sums differences from the first view, so that views which are equal give exactly their value. */

@@ -32,6 +32,7 @@ export const SAMPLE_VIEWS = defineLoop('sample-views', ({ target, unit, photos, 
   const records = new ViewRecords(words, target);
   const [placed, footprints] = [new PlacedPoints(), new Footprints()];
   const [weights, values] = [new Float32Array(PLACED_POINTS), new (floatsFor(target))(target.bands * PLACED_POINTS)];
+  const [weightBits, colors] = [new Int32Array(weights.buffer), new Int32Array(PLACED_POINTS)];
   const projectors = new Map<number, Projector>();
   return (first, end) => {
     for (const view of views.slice(first, end)) {
@@ -43,11 +44,13 @@ export const SAMPLE_VIEWS = defineLoop('sample-views', ({ target, unit, photos, 
       for (let run = 0; run + 1 < starts.length; run++) {
         if (starts[run] === starts[run + 1]) continue;
         placed.place({ chunk, positions }, { cameraView: { camera, projector }, mask }, PLACED_POINTS * run);
-        sampler.sample(placed, values);
+        if (records.isPacked) sampler.samplePacked(placed, values, colors);
+        else sampler.sample(placed, values);
         weighViews({ origin: chunk.origin, positions, normals }, camera, unit, placed, weights);
         fadeAtBorder(lens, placed, weights);
         fadeAtDepthEdges(view, placed, weights);
-        records.write(starts[run], view.photo, placed, weights, values);
+        if (records.isPacked) records.writePacked(starts[run], view.photo, placed, weightBits, colors);
+        else records.write(starts[run], view.photo, placed, weights, values);
       }
     }
   };

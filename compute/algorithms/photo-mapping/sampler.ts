@@ -5,6 +5,8 @@ import type { Photo } from './photo-set.ts';
 import type { Target } from './target.ts';
 import type { Floats } from './view-records.ts';
 
+const [RED_BLUE, GREEN] = [0xff_00ff, 0xff00];
+
 /** A photo in memory. */
 export interface OpenPhoto extends Pick<Photo, 'camera' | 'header'> {
   lens: Lens;
@@ -37,6 +39,8 @@ export class Sampler {
   private readonly isColor: boolean;
   private readonly hasAlpha: boolean;
   private readonly mayHaveGaps: boolean;
+  /** Where each pixel is one word, as a JPEG's is, and none lacks data. */
+  private readonly pixels: Int32Array | undefined;
 
   constructor(
     { raster, header, lens }: OpenPhoto,
@@ -55,6 +59,9 @@ export class Sampler {
     this.noData = header.type === 'float32' ? Math.fround(noData) : noData;
     this.hasAlpha = raster.hasAlpha && raster.channels > header.bands;
     this.mayHaveGaps = this.hasAlpha || !Number.isNaN(noData) || header.type.startsWith('float');
+    const { samples, channels } = raster;
+    if (header.type === 'uint8' && channels === 4 && !this.mayHaveGaps)
+      this.pixels = new Int32Array(samples.buffer, samples.byteOffset, samples.length / 4);
   }
 
   /**
@@ -65,6 +72,47 @@ export class Sampler {
     this.locate(placed);
     if (this.mayHaveGaps) this.avoidGaps(placed);
     for (let band = 0; band < this.bands; band++) this.interpolate(band, placed.count, values);
+  }
+
+  /** The same for an 8-bit colour, as red, green and blue in the low bytes of a word. `values` is scratch space. */
+  samplePacked(placed: PlacedPoints, values: Floats, colors: Int32Array): void {
+    if (this.pixels) {
+      this.interpolateWords(placed, this.pixels, colors);
+      return;
+    }
+    this.sample(placed, values);
+    for (let i = 0; i < placed.count; i++)
+      colors[i] =
+        (values[i] + 0.5) | ((values[PLACED_POINTS + i] + 0.5) << 8) | ((values[2 * PLACED_POINTS + i] + 0.5) << 16);
+  }
+
+  /** In 256ths of a pixel. Red and blue lie far enough apart in a word to be multiplied together. */
+  private interpolateWords({ count, us, vs }: PlacedPoints, pixels: Int32Array, colors: Int32Array): void {
+    const { width, height } = this.raster;
+    const scaleU = 256 * this.scaleU;
+    const scaleV = 256 * this.scaleV;
+    for (let i = 0; i < count; i++) {
+      const x = Math.max(0, (us[i] * scaleU - 127.5) | 0);
+      const y = Math.max(0, (vs[i] * scaleV - 127.5) | 0);
+      const upper = (Math.imul(y >> 8, width) + (x >> 8)) | 0;
+      const lower = y >> 8 < height - 1 ? (upper + width) | 0 : upper;
+      const right = x >> 8 < width - 1 ? 1 : 0;
+      const a = pixels[upper];
+      const b = pixels[upper + right];
+      const c = pixels[lower];
+      const d = pixels[lower + right];
+      const ofD = ((x & 255) * (y & 255) + 128) >> 8;
+      const ofB = (x & 255) - ofD;
+      const ofC = (y & 255) - ofD;
+      const ofA = 256 - ofB - ofC - ofD;
+      const redBlue =
+        Math.imul(a & RED_BLUE, ofA) +
+        Math.imul(b & RED_BLUE, ofB) +
+        Math.imul(c & RED_BLUE, ofC) +
+        Math.imul(d & RED_BLUE, ofD);
+      const green = (a & GREEN) * ofA + (b & GREEN) * ofB + (c & GREEN) * ofC + (d & GREEN) * ofD;
+      colors[i] = (((redBlue + 0x80_0080) >> 8) & RED_BLUE) | (((green + 0x8000) >> 8) & GREEN);
+    }
   }
 
   private locate({ count, us, vs }: PlacedPoints): void {

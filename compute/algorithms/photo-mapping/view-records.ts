@@ -46,21 +46,25 @@ export class ViewRecords {
   }
 
   /** Each band takes `PLACED_POINTS` of `values`. */
-  write(record: number, photo: number, { count, points }: PlacedPoints, weights: Float32Array, values: Floats): void {
-    const { words, floats } = this;
-    words.fill(0, record, record + RECORD.views);
-    words[record + RECORD.photo] = photo;
-    for (let i = 0; i < count; i++)
-      words[record + RECORD.mask + ((points[i] >> 5) & (RUN_WORDS - 1))] |= 1 << points[i];
-    if (this.isPacked) {
-      this.pack(record, count, new Int32Array(weights.buffer), values);
-      return;
-    }
+  write(record: number, photo: number, placed: PlacedPoints, weights: Float32Array, values: Floats): void {
+    const { floats } = this;
     const { bands } = this.target;
-    for (let i = 0, to = this.firstFloat(record); i < count; i++) {
+    this.writeHead(record, photo, placed);
+    for (let i = 0, to = this.firstFloat(record), { count } = placed; i < count; i++) {
       floats[to++] = weights[i];
       for (let band = 0; band < bands; band++) floats[to++] = values[PLACED_POINTS * band + i];
     }
+  }
+
+  writePacked(record: number, photo: number, placed: PlacedPoints, weightBits: Int32Array, colors: Int32Array): void {
+    const { words } = this;
+    const { count } = placed;
+    this.writeHead(record, photo, placed);
+    let top = 0;
+    for (let i = 0; i < count; i++) top = Math.max(top, weightBits[i] >> WEIGHT_SHIFT);
+    words[record + RECORD.topWeight] = top;
+    for (let i = 0, to = record + RECORD.views; i < count; i++, to++)
+      words[to] = colors[i] | (Math.min(255, top - (weightBits[i] >> WEIGHT_SHIFT)) << 24);
   }
 
   /** One band of the record's `view`th point. */
@@ -69,17 +73,10 @@ export class ViewRecords {
     return this.floats[this.firstFloat(record) + (1 + this.target.bands) * view + 1 + band];
   }
 
-  private pack(record: number, count: number, weightBits: Int32Array, values: Floats): void {
+  private writeHead(record: number, photo: number, { count, points }: PlacedPoints): void {
     const { words } = this;
-    let top = 0;
-    for (let i = 0; i < count; i++) top = Math.max(top, weightBits[i] >> WEIGHT_SHIFT);
-    words[record + RECORD.topWeight] = top;
-    for (let i = 0, to = record + RECORD.views; i < count; i++, to++) {
-      words[to] =
-        (values[i] + 0.5) |
-        ((values[PLACED_POINTS + i] + 0.5) << 8) |
-        ((values[2 * PLACED_POINTS + i] + 0.5) << 16) |
-        (Math.min(255, top - (weightBits[i] >> WEIGHT_SHIFT)) << 24);
-    }
+    words.fill(0, record, record + RECORD.views);
+    words[record + RECORD.photo] = photo;
+    for (let i = 0; i < count; i++) words[record + RECORD.mask + ((points[i] >> 5) & (RUN_WORDS - 1))] |= 1 << points[i];
   }
 }

@@ -53,6 +53,7 @@ export function fadeAtDepthEdges(
   { count, points }: PlacedPoints,
   weights: Float32Array,
 ): void {
+  if (!visibility.clearances) return;
   for (let i = 0; i < count; i++) {
     const clearance = clearanceOf(visibility, points[i]);
     weights[i] *= LEAST_FACTOR + (1 - LEAST_FACTOR) * clearance * clearance;
