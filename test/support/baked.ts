@@ -1,5 +1,6 @@
 // Reads a baked GLB as a viewer would, with other libraries than those that wrote it.
 import { NodeIO } from '@gltf-transform/core';
+import { KHRMaterialsUnlit } from '@gltf-transform/extensions';
 import { decode } from 'fast-png';
 import { BufferAttribute, BufferGeometry, Triangle, Vector3 } from 'three';
 import { MeshBVH } from 'three-mesh-bvh';
@@ -36,7 +37,7 @@ function readerOf(file: Uint8Array | null | undefined): (u: number, v: number) =
 
 /** Points spread at random over a GLB's first primitive, shaded as the glTF specification says. */
 export async function shadeGlb(path: string, count: number): Promise<Shaded[]> {
-  const [node] = (await new NodeIO().read(path)).getRoot().listNodes();
+  const [node] = (await new NodeIO().registerExtensions([KHRMaterialsUnlit]).read(path)).getRoot().listNodes();
   const [primitive] = node.getMesh()?.listPrimitives() ?? [];
   const material = primitive.getMaterial();
   const [normalAt, colorAt, occlusionAt] = [

@@ -3,7 +3,9 @@ import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { BlobWriter } from '../../core/store.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
-import { CHUNK_POINTS, type CloudData } from '../../geometry/cloud/cloud.ts';
+import { coveredArea } from '../../geometry/cloud/chunk-spacing.ts';
+import { CHUNK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/cloud.ts';
+import { length, vec3 } from '../../geometry/vector.ts';
 import { parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import { PLACED_POINTS } from '../visibility/placed-points.ts';
@@ -16,12 +18,23 @@ import { RUN_WORDS, recordWords, ViewRecords } from './view-records.ts';
 
 const MAX_STAGED_BYTES = 16 * MEGABYTE;
 const STAGED_FRACTION = 1 / 32;
+/** The greatest spacing of a dense cloud, in a photo's pixels. */
+const DENSE_PIXELS = 10;
 /** A position, a normal, and a bit in each of three masks. */
 const CHUNK_WORDS = 6 * CHUNK_POINTS + 3 * (CHUNK_POINTS / 32);
 
 /** How many words are worth sharing between the cores at a time. */
 export function stagedWords({ memoryBudget }: Job): number {
   return 2 * Math.floor(Math.min(MAX_STAGED_BYTES, STAGED_FRACTION * memoryBudget) / 8);
+}
+
+/**
+ * Whether a chunk's points are better read with their noise taken off. A sparse cloud's are features that were matched in
+ * the photos, and lie truer than any surface through them.
+ */
+function isDense(chunk: Chunk, { camera, lens }: OpenPhoto): boolean {
+  const distance = length(vec3((axis) => (chunk.min[axis] + chunk.max[axis]) / 2 - camera.centre[axis]));
+  return Math.sqrt(coveredArea(chunk) / chunk.count) * lens.fx < DENSE_PIXELS * distance;
 }
 
 /** One photo's records of one chunk. */
@@ -66,28 +79,33 @@ export class ViewLog {
     return this.writer.ref.blob;
   }
 
-  async add({ chunk, visibilities, positions, normals }: SeenChunk): Promise<void> {
-    let points: Pick<ChunkView, 'positions' | 'normals'> | undefined;
+  async add({ chunk, visibilities, positions, onSurface = positions, normals }: SeenChunk): Promise<void> {
+    const staged = new Map<Float32Array | undefined, Float32Array>();
+    const stage = (triples: Float32Array | undefined): Float32Array => {
+      const copy = staged.get(triples) ?? this.stageFloats(triples, chunk.count);
+      staged.set(triples, copy);
+      return copy;
+    };
     for (const { cameraView, mask, clearances } of visibilities) {
-      if (!this.photos.has(cameraView.index)) continue;
+      const photo = this.photos.get(cameraView.index);
+      if (!photo) continue;
+      const places = isDense(chunk, photo) ? onSurface : positions;
       const sizes = this.recordSizes(mask);
       const recordsEnd = sizes.reduce((sum, size) => sum + size, this.usedRecords);
-      const inputsEnd = this.usedInputs + (points ? 0 : 6 * chunk.count) + 3 * mask.length;
+      const unstaged = [places, normals].filter((triples) => !staged.has(triples)).length;
+      const inputsEnd = this.usedInputs + 3 * chunk.count * unstaged + 3 * mask.length;
       if (recordsEnd > this.records.words.length || inputsEnd > this.inputs.length) {
         await this.flush();
-        points = undefined;
+        staged.clear();
       }
-      points ??= {
-        positions: this.stageFloats(positions, chunk.count),
-        normals: this.stageFloats(normals, chunk.count),
-      };
       const starts = [this.usedRecords];
       for (const size of sizes) starts.push(starts[starts.length - 1] + size);
       this.usedRecords = starts[sizes.length];
       this.views.push({
         photo: cameraView.index,
         chunk,
-        ...points,
+        positions: stage(places),
+        normals: stage(normals),
         mask: this.stageMask(mask),
         clearances: clearances && [this.stageMask(clearances[0]), this.stageMask(clearances[1])],
         starts,

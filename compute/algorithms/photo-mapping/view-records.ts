@@ -77,6 +77,7 @@ export class ViewRecords {
     const { words } = this;
     words.fill(0, record, record + RECORD.views);
     words[record + RECORD.photo] = photo;
-    for (let i = 0; i < count; i++) words[record + RECORD.mask + ((points[i] >> 5) & (RUN_WORDS - 1))] |= 1 << points[i];
+    for (let i = 0; i < count; i++)
+      words[record + RECORD.mask + ((points[i] >> 5) & (RUN_WORDS - 1))] |= 1 << points[i];
   }
 }
