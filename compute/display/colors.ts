@@ -110,9 +110,10 @@ export function hasUncolored(shown: Attribute, attributes: readonly Attribute[])
 /** `columnColors` for one of a cloud's or mesh's `attributes`, with the points that have no colour marked. */
 export function shownColors(shown: Attribute, attributes: readonly Attribute[], column: Column): Uint8Array {
   const colors = columnColors(shown, column);
-  if (hasUncolored(shown, attributes))
-    for (let at = 0; at < colors.length; at += 3)
-      if ((colors[at] | colors[at + 1] | colors[at + 2]) === 0) colors.set(UNSEEN_COLOR, at);
+  if (!hasUncolored(shown, attributes)) return colors;
+  const values = asNumbers(column.type, column.bytes);
+  for (let at = 0, from = 0; at < colors.length; at += 3, from += column.components)
+    if (values[from] + values[from + 1] + values[from + 2] === 0) colors.set(UNSEEN_COLOR, at);
   return colors;
 }
 

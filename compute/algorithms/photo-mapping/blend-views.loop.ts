@@ -181,7 +181,7 @@ class Blender {
     const red = (gain * blended[0] + 0.5) | 0;
     const green = (gain * blended[1] + 0.5) | 0;
     const blue = (gain * blended[2] + 0.5) | 0;
-    const lift = (red | green | blue) < gain ? gain : 0;
+    const lift = (red | green | blue) === 0 ? gain : 0;
     colors[3 * point] = red + lift;
     colors[3 * point + 1] = green + lift;
     colors[3 * point + 2] = blue + lift;

@@ -4,8 +4,8 @@ import { sequence } from '../../geometry/records.ts';
 import { PLACED_POINTS } from '../visibility/placed-points.ts';
 import { RECORD, type ViewRecords } from './view-records.ts';
 
-const VIEWS_PER_PHOTO = 1000;
-const LEAST_VIEWS = 2 ** 15;
+const VIEWS_PER_PHOTO = { least: 100, most: 1000 };
+const VIEWS = { least: 2 ** 15, usualMost: 2 ** 18 };
 
 /** Pairs of views of one point. Pair `i` is of views `2i` and `2i + 1`. */
 export interface ViewPairs {
@@ -23,7 +23,11 @@ export class Overlaps {
   private stride = 1;
 
   constructor(photoCount: number, bands: number) {
-    const capacity = Math.max(LEAST_VIEWS, VIEWS_PER_PHOTO * photoCount);
+    const capacity = Math.max(
+      VIEWS.least,
+      VIEWS_PER_PHOTO.least * photoCount,
+      Math.min(VIEWS.usualMost, VIEWS_PER_PHOTO.most * photoCount),
+    );
     [this.points, this.photos] = [new Uint32Array(capacity), new Uint32Array(capacity)];
     this.values = Array.from({ length: bands }, () => new Float64Array(capacity));
   }
