@@ -21,7 +21,7 @@ const GROUPS: Record<string, string[]> = {
   Skeletons: ['skeleton', 'centre-line', 'straighten'],
   Views: ['isoptic', 'solid-angle', 'solid-angle-slice', 'camera-path', 'coverage'],
   Photos: ['occlusion', 'colorize', 'photos-of-point', 'place-cameras'],
-  Clouds: ['crop', 'subsample', 'filter', 'ground', 'normals', 'register', 'reconstruct'],
+  Clouds: ['crop', 'subsample', 'filter', 'denoise', 'ground', 'normals', 'register', 'reconstruct'],
   Terrain: ['raster', 'contours', 'volume', 'drape'],
   Edit: ['transform', 'align', 'reproject', 'select', 'merge', 'nearest'],
 };

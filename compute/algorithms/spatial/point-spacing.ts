@@ -4,9 +4,10 @@ import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
 import { Nearest, PointTree } from './point-tree.ts';
 
-const RUNS = 16;
-const RUN_POINTS = 8192;
-const PROBES = 1024;
+/** So many runs of so many points are read, and so many of those are probed in all. */
+type Effort = { runs: number; points: number; probes: number };
+const THOROUGH: Effort = { runs: 16, points: 8192, probes: 1024 };
+const QUICK: Effort = { runs: 5, points: 512, probes: 40 };
 const NEIGHBOURS = 16;
 /** The search has room for a cloud that holds each point this many times. */
 const MOST_REPEATS = 4;
@@ -16,17 +17,27 @@ const MOST_REPEATS = 4;
  * none. It comes from the reach of 16 neighbours at a thousand points all through the cloud, so it does not depend on
  * how the cloud is turned, on strays, or on repeated points, and it costs the same for a cloud of any size.
  */
-export async function measureSpacing(store: StoreReader, cloud: CloudData): Promise<number> {
-  const runs = Math.min(RUNS, Math.ceil(cloud.pointCount / RUN_POINTS));
-  const count = Math.min(RUN_POINTS, cloud.pointCount);
+export function measureSpacing(store: StoreReader, cloud: CloudData): Promise<number> {
+  return spacingOfRun(store, cloud, { first: 0, count: cloud.pointCount }, THOROUGH);
+}
+
+/** The same for a part of the cloud, such as a chunk. By default it is good to about a tenth, in a millisecond. */
+export async function spacingOfRun(
+  store: StoreReader,
+  cloud: CloudData,
+  part: { first: number; count: number },
+  effort = QUICK,
+): Promise<number> {
+  const runs = Math.min(effort.runs, Math.ceil(part.count / effort.points));
+  const count = Math.min(effort.points, part.count);
   const nearest = new Nearest(MOST_REPEATS * (NEIGHBOURS + 1));
   const [onSurface, onLine, growths]: number[][] = [[], [], []];
   for (let run = 0; run < runs; run++) {
     // The store keeps points in spatial order, so a run of them is a patch of the cloud.
-    const first = Math.floor(((run + 0.5) * (cloud.pointCount - count)) / runs);
+    const first = part.first + Math.floor(((run + 0.5) * (part.count - count)) / runs);
     const points = await readExactPoints(store, cloud, { first, count });
     const tree = new PointTree(points);
-    for (let probe = 0; probe < count; probe += Math.ceil((count * runs) / PROBES)) {
+    for (let probe = 0; probe < count; probe += Math.ceil((count * runs) / effort.probes)) {
       nearest.clear();
       tree.search(points[3 * probe], points[3 * probe + 1], points[3 * probe + 2], nearest);
       const repeats = nearest.distances.lastIndexOf(0) + 1;

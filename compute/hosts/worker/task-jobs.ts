@@ -1,4 +1,5 @@
 import { CUT_CHARTS, PACK_CHARTS } from '../../algorithms/atlas/tasks.ts';
+import { DENOISE_CHUNK } from '../../algorithms/denoise/tasks.ts';
 import { CLASSIFY_TILE } from '../../algorithms/terrain/ground/tasks.ts';
 import { RASTERIZE_TILE } from '../../algorithms/terrain/raster/tasks.ts';
 import { FIT_PATCHES } from '../../algorithms/visibility/patches/tasks.ts';
@@ -18,6 +19,7 @@ const STORE_TASKS: StoreTask[] = [
   PACK_CHARTS,
   CLASSIFY_TILE,
   DECODE_LAZ,
+  DENOISE_CHUNK,
   ENCODE_LAZ,
   FIT_PATCHES,
   PACK_BUCKETS,

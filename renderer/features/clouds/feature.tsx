@@ -1,4 +1,4 @@
-import { Crop, Funnel, Grid3x3, Mountain, MoveUpRight, Shell } from 'lucide-react';
+import { Crop, Funnel, Grid3x3, Mountain, MoveUpRight, Shell, Sparkles } from 'lucide-react';
 import type { Feature } from '../../panels/feature.ts';
 import { CloudSettings } from './cloud-settings.tsx';
 import { CropSettings } from './crop-settings.tsx';
@@ -10,6 +10,7 @@ export const feature: Feature = {
     crop: { icon: Crop, alsoOn: 'Scans', Settings: CropSettings },
     subsample: { icon: Grid3x3 },
     filter: { icon: Funnel, Settings: FilterSettings },
+    denoise: { icon: Sparkles },
     ground: { icon: Mountain },
     reconstruct: { icon: Shell },
     normals: { icon: MoveUpRight },
