@@ -14,6 +14,8 @@ export const VESSEL_ATTRIBUTES = ['area', 'leastDiameter', 'greatestDiameter'] a
 export const DETAIL = 'detail';
 /** The attribute that marks curves as contours: 1 along a major one and 0 along a minor one. */
 export const MAJOR = 'major';
+/** The attribute that marks curves as a section: each node's distance along its plane or line. */
+export const STATION = 'station';
 
 /** By the signs of the Jacobian's eigenvalues. At a degenerate point one is next to zero, as along a straight tube. */
 export const CRITICAL_TYPES = ['attracting', 'saddle', 'repelling', 'degenerate'] as const;

@@ -17,7 +17,7 @@ const GROUPS: Record<string, string[]> = {
     'distance',
   ],
   Scans: ['threshold', 'grow', 'islands', 'morph', 'paint', 'labels'],
-  Meshes: ['decimate', 'bake', 'compare', 'clean', 'repair', 'health', 'smooth', 'remesh', 'split', 'sample'],
+  Meshes: ['decimate', 'bake', 'compare', 'section', 'clean', 'repair', 'health', 'smooth', 'remesh', 'split', 'sample'],
   Skeletons: ['skeleton', 'centre-line', 'straighten'],
   Views: ['isoptic', 'solid-angle', 'solid-angle-slice', 'camera-path', 'coverage'],
   Photos: ['occlusion', 'colorize', 'photos-of-point', 'place-cameras'],

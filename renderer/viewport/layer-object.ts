@@ -7,6 +7,7 @@ import {
   type Object3D,
   type OrthographicCamera,
   type PerspectiveCamera,
+  type Plane,
   Sphere,
 } from 'three';
 import type { Rgb } from '../../compute/display/colors.ts';
@@ -54,6 +55,8 @@ export interface LayerObject {
   update?(view: DrawView): void;
   /** Called with the layer's `style`, once it is built and on each change. */
   restyle?(style: ParameterValues): void;
+  /** Called before each frame with the section planes, in the view's coordinates. */
+  cap?(planes: Plane[]): void;
   dispose(): void;
 }
 

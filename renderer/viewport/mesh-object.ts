@@ -1,11 +1,14 @@
 import { BufferAttribute, BufferGeometry, DoubleSide, LineBasicMaterial, LineSegments, Mesh } from 'three';
 import { type BlobRef, getBlob } from '../../compute/core/store.ts';
 import type { MeshCopy } from '../../compute/display/mesh-copy.ts';
+import { diagonalOf } from '../../compute/geometry/bounds.ts';
+import type { Surface } from '../../compute/geometry/distance/closest-point.ts';
 import type { ParameterValues } from '../../compute/geometry/layer.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
 import { layerStore } from '../bridge.ts';
 import { geometryOf, type LayerObject, placed, type Resource } from './layer-object.ts';
 import { materialSurface, plainSurface } from './mesh-materials.ts';
+import { SectionCaps } from './section-caps.ts';
 import { loadTextures } from './textures.ts';
 
 export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTextureSide: number): Promise<LayerObject> {
@@ -21,13 +24,22 @@ export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTexture
   for (const surface of surfaces) Object.assign(surface, { ...offset, side: DoubleSide });
   const own = surfaces.map(({ opacity, transparent, alphaTest }) => ({ opacity, transparent, alphaTest }));
   const object = new Mesh(geometry, copy.byMaterial ? surfaces : surfaces[0]);
-  const resources: Resource[] = [...textures.values()];
+  const [positions, indices] = [geometry.getAttribute('position').array, geometry.index?.array];
+  const caps = new SectionCaps({ positions, indices } as Surface, diagonalOf(mesh.bounds));
+  object.add(caps.object);
+  const resources: Resource[] = [...textures.values(), caps];
   if (copy.edges) {
     const lines = await buildWireframe(geometry, copy.edges);
     object.add(lines);
     resources.push(lines.geometry, lines.material);
   }
   const restyle = ({ opacity = 1 }: ParameterValues): void => {
+    Object.assign(caps.object.material, {
+      opacity,
+      transparent: opacity !== 1,
+      depthWrite: opacity === 1,
+      needsUpdate: true,
+    });
     for (const [index, surface] of surfaces.entries()) {
       surface.opacity = Number(opacity) * own[index].opacity;
       surface.alphaTest = Number(opacity) * own[index].alphaTest;
@@ -35,7 +47,7 @@ export async function buildMeshObject(mesh: MeshData, copy: MeshCopy, maxTexture
       Object.assign(surface, { transparent, depthWrite: opacity === 1, needsUpdate: true });
     }
   };
-  return { ...placed(object, mesh.origin, resources), restyle };
+  return { ...placed(object, mesh.origin, resources), restyle, cap: (planes) => caps.show(planes) };
 }
 
 async function loadGeometry(

@@ -54,6 +54,7 @@ export class Painter {
     this.lights.quaternion.copy(camera.quaternion);
 
     const layers = this.objects.shownIn(pane.layerIds);
+    for (const { id } of layers) this.objects.objectOf(id)?.cap?.(this.sectionPlanes);
     const domed = layers.filter(({ data }) => this.hasEyeDome && viewOf(data).isUnlit);
     if (domed.length > 0)
       drawWithEyeDome(renderer, this.offscreen, pane, camera, () => this.drawLayers(renderer, camera, domed));

@@ -60,6 +60,7 @@ const SETTINGS: Record<string, Settings | undefined> = {
   bake: () => [{ textureSize: 128 }],
   remesh: (_, size) => [{ edge: 0.2 * size }],
   compare: () => [{ samples: 1000 }],
+  section: (at) => [{ at: at(0.03, 0.02, 0.11), normal: [0.1, 0.2, 1] }],
   sample: (_, size) => [{ points: 200 }, { spacing: 0.3 * size }],
   skeleton: () => [{ resolution }],
   'centre-line': () => [{ resolution }],

@@ -72,8 +72,8 @@ const SITE = groundSite({ side: 80, density: 0.6 }).points.map((value) => value 
 
 const POINTS = ['corners', 'at', 'from', 'to', 'outline', 'pivot', 'min', 'max'];
 const STEPS = ['move', 'shift'];
-const LENGTHS = ['edge', 'cell', 'interval', 'diameter', 'radius', 'depth', 'distance', 'wall', 'spacing', 'step'];
-const DIRECTIONS = { cut: { normal: [0, 0, 1] }, sweep: { direction: [0, 0, -1] } };
+const LENGTHS = ['edge', 'cell', 'interval', 'diameter', 'radius', 'depth', 'distance', 'wall', 'spacing', 'step', 'tolerance'];
+const DIRECTIONS = { section: { normal: [0, 0, 1] }, cut: { normal: [0, 0, 1] }, sweep: { direction: [0, 0, -1] } };
 
 function movedSettings(name, settings, motion) {
   const changed = (value, key) => {
@@ -181,7 +181,8 @@ const CASES = TOOLS.flatMap((tool) =>
 
 describe.each(CASES)('$name on $kind ($variant)', (subject) => {
   const { tool, name, kind } = subject;
-  const tolerance = DISCRETE_TOOLS.includes(name) ? DISCRETE : EXACT;
+  // A cloud's section is traced through a choice of its points.
+  const tolerance = DISCRETE_TOOLS.includes(name) || (name === 'section' && kind === 'cloud') ? DISCRETE : EXACT;
 
   test('gives the same answer for input that is turned, reordered or repeated', async () => {
     const random = seededRandom([...(name + kind)].reduce((sum, letter) => sum + letter.charCodeAt(0), 0));

@@ -10,7 +10,7 @@ export const powerOf = (tool, name: string) => POWERS[tool.figures?.[name] ?? LA
 
 /** The same for the values of an attribute. */
 export const powerOfAttribute = (name: string) =>
-  Number(/(radius|thickness|distance|diameter|difference)$/i.test(name)) + 2 * Number(name === 'area');
+  Number(/(radius|thickness|distance|diameter|difference|station)$/i.test(name)) + 2 * Number(name === 'area');
 
 /** Times and traffic, which say nothing of the answer. */
 export const isOfWork = (name: string) => /Ms$|Bytes$|[eE]valuations$|^(dispatches|readbacks)$/.test(name);

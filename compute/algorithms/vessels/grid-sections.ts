@@ -3,8 +3,9 @@ import type { Job } from '../../core/job.ts';
 import { median, quantile } from '../../core/quantile.ts';
 import { PlaneTransform } from '../../geometry/distance-transform.ts';
 import { worldToGrid } from '../../geometry/grid-frame.ts';
+import { areaOfRing, type Ring } from '../section/outlines.ts';
 import { interpolated } from '../segmentation/scalar-volume.ts';
-import { areaOfRing, type CrossSection, circleOf, measureRing, type Ring, type Sections, widened } from './outline.ts';
+import { type CrossSection, circleOf, measureRing, type Sections, widened } from './outline.ts';
 import { type Field, samplePlane } from './plane-samples.ts';
 import { pointOn, type Station } from './stations.ts';
 

@@ -1,52 +1,16 @@
 import type { Job } from '../../core/job.ts';
 import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
-import { cross, dot, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
+import { subtract } from '../../geometry/vector.ts';
+import { cutTriangles } from '../section/cut-triangles.ts';
+import { joinSegments } from '../section/join-segments.ts';
+import { areaOfRing, type Ring, ringHolds } from '../section/outlines.ts';
 import { Bvh } from '../spatial/bvh.ts';
 import { trianglesInBox } from '../spatial/overlaps.ts';
-import { areaOfRing, type CrossSection, circleOf, holdsOrigin, measureRing, type Ring } from './outline.ts';
+import { type CrossSection, circleOf, measureRing } from './outline.ts';
 import type { Station } from './stations.ts';
 
 /** In radii: how far from the line the wall is looked for, and how far if it does not close within that. */
 const REACHES = [2, 4, 8];
-
-/** The closed outlines in which a station's plane cuts some triangles. Equal positions join, welded or not. */
-function ringsOf(
-  { surface: { positions, indices } }: Bvh,
-  triangles: number[],
-  centre: Vec3,
-  { across, up }: Station,
-): Ring[] {
-  const normal = cross(across, up);
-  const ends = new Map<string, { point: Ring[number]; others: string[] }>();
-  for (const triangle of triangles) {
-    const corners = [0, 1, 2].map((corner) => subtract(vectorAt(positions, indices[3 * triangle + corner]), centre));
-    const heights = corners.map((corner) => dot(corner, normal));
-    const points = [0, 1, 2].flatMap((side): Ring => {
-      const [low, high] = heights[side] < 0 ? [side, (side + 1) % 3] : [(side + 1) % 3, side];
-      if (!(heights[low] < 0 && heights[high] >= 0)) return [];
-      const fraction = heights[high] / (heights[high] - heights[low]);
-      const along = (axis: Vec3): number =>
-        dot(corners[high], axis) + fraction * dot(subtract(corners[low], corners[high]), axis);
-      return [[along(across), along(up)]];
-    });
-    const keys = points.map(String);
-    if (keys[0] === keys[1]) continue;
-    for (const [at, key] of keys.entries())
-      ends.set(key, { point: points[at], others: [...(ends.get(key)?.others ?? []), keys[1 - at]] });
-  }
-  const rings: Ring[] = [];
-  for (const [start, first] of ends) {
-    const ring: Ring = [];
-    let last = first;
-    for (let key: string | undefined = start; key; key = last.others.find((other) => ends.has(other))) {
-      last = ends.get(key) ?? last;
-      ring.push(last.point);
-      ends.delete(key);
-    }
-    if (ring.length > 2 && last.others.includes(start)) rings.push(ring);
-  }
-  return rings;
-}
 
 /** The outline round the line in which each station's plane cuts a mesh. Where none closes, as at a hole, the inscribed circle. */
 export async function sectionsInMesh(job: Job, data: MeshData, stations: Station[]): Promise<CrossSection[]> {
@@ -71,8 +35,8 @@ export async function sectionsInMesh(job: Job, data: MeshData, stations: Station
         ),
         triangles,
       );
-      [ring] = ringsOf(bvh, triangles, centre, station)
-        .filter(holdsOrigin)
+      [ring] = joinSegments(cutTriangles(bvh.surface, { ...station, centre }, triangles))
+        .flatMap(({ points, isClosed }) => (isClosed && ringHolds(points, [0, 0]) ? [points] : []))
         .sort((a, b) => areaOfRing(a) - areaOfRing(b));
       if (ring) break;
     }

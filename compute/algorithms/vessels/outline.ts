@@ -1,5 +1,4 @@
-/** A closed polygon in a plane. */
-export type Ring = [number, number][];
+import { areaOfRing, type Ring } from '../section/outlines.ts';
 
 export interface CrossSection {
   area: number;
@@ -15,24 +14,6 @@ export interface Sections {
 }
 
 const CALIPER_ANGLES = 45;
-
-export function areaOfRing(ring: Ring): number {
-  const strips = ring.map(([x, y], at) => {
-    const [nextX, nextY] = ring[(at + 1) % ring.length];
-    return (x - nextX) * (y + nextY);
-  });
-  return Math.abs(strips.reduce((sum, strip) => sum + strip, 0)) / 2;
-}
-
-export function holdsOrigin(ring: Ring): boolean {
-  let [lastX, lastY] = ring[ring.length - 1];
-  let isInside = false;
-  for (const [x, y] of ring) {
-    if (y > 0 !== lastY > 0 && x - (y * (lastX - x)) / (lastY - y) > 0) isInside = !isInside;
-    [lastX, lastY] = [x, y];
-  }
-  return isInside;
-}
 
 export function measureRing(ring: Ring): CrossSection {
   const widths = Array.from({ length: CALIPER_ANGLES }, (_, step) => {

@@ -2,7 +2,7 @@
 import type { StoreReader } from '../../core/store.ts';
 import { columnValues, readColumn } from '../../geometry/attribute.ts';
 import { chainsOf, neighboursOf } from '../../geometry/curve-graph.ts';
-import { type CurveData, loadCurves, MAJOR } from '../../geometry/curves.ts';
+import { type CurveData, loadCurves, MAJOR, STATION } from '../../geometry/curves.ts';
 import type { Frame } from '../../geometry/frame.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { shortDecimal } from '../text/write-text.ts';
@@ -13,6 +13,8 @@ export interface Polyline {
   isClosed: boolean;
   /** Undefined unless it is a contour. */
   isMajor?: boolean;
+  /** For each point. Undefined unless it is a section. */
+  stations?: number[];
 }
 
 export function holdsContours({ attributes }: CurveData): boolean {
@@ -26,8 +28,12 @@ export async function loadPolylines(
   { up }: Partial<Frame>,
 ): Promise<Iterable<Polyline>> {
   const { origin, positions, edges } = await loadCurves(store, data);
-  const attribute = data.attributes.find(({ name }) => name === MAJOR);
-  const majors = attribute && columnValues(await readColumn(store, attribute, 0, data.nodeCount));
+  const [majors, stations] = await Promise.all(
+    [MAJOR, STATION].map(async (wanted) => {
+      const attribute = data.attributes.find(({ name }) => name === wanted);
+      return attribute && columnValues(await readColumn(store, attribute, 0, data.nodeCount));
+    }),
+  );
   const pointOf = (node: number): Vec3 => {
     const [x, y, z] = origin.map((start, axis) => Number(shortDecimal(positions[3 * node + axis], start)));
     return majors && up === 'y' ? [x, -z, y] : [x, y, z];
@@ -37,8 +43,13 @@ export async function loadPolylines(
     *[Symbol.iterator]() {
       for (const nodes of chains) {
         const isClosed = nodes[0] === nodes.at(-1);
-        const points = (isClosed ? nodes.slice(0, -1) : nodes).map(pointOf);
-        yield { points, isClosed, isMajor: majors && majors[nodes[0]] > 0 };
+        const own = isClosed ? nodes.slice(0, -1) : nodes;
+        yield {
+          points: own.map(pointOf),
+          isClosed,
+          isMajor: majors && majors[nodes[0]] > 0,
+          stations: stations && own.map((node) => stations[node]),
+        };
       }
     },
   };

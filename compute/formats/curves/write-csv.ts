@@ -1,16 +1,29 @@
 import type { NumberArray } from '../../core/scalars.ts';
 import { columnValues, readColumn } from '../../geometry/attribute.ts';
 import { type Branch, branchesOf, type CurveGraph, distancesAlong } from '../../geometry/curve-graph.ts';
-import { type CurveData, loadCurves, VESSEL_ATTRIBUTES } from '../../geometry/curves.ts';
+import { type CurveData, loadCurves, STATION, VESSEL_ATTRIBUTES } from '../../geometry/curves.ts';
 import type { Writer } from '../format.ts';
 import { shortDecimal, vertexText } from '../text/write-text.ts';
 import { measuresOf, writeLines } from './curve-text.ts';
+import { loadPolylines } from './polylines.ts';
 
 const placeOf = ({ positions, origin }: CurveGraph, node: number): string =>
   vertexText(positions, node, origin).replaceAll(' ', ',');
 
-/** The table of branches, longest first. */
-export const writeBranchTable: Writer<CurveData> = async (job, data, { sink }) => {
+/** A section's points in order. A closed line ends with its first point again. */
+const writeSectionTable: Writer<CurveData> = async (job, data, { sink }) => {
+  const rows = [...(await loadPolylines(job.store, data, {}))].flatMap(({ points, stations = [], isClosed }, line) =>
+    [...points.keys(), ...(isClosed ? [0] : [])].map((at) =>
+      [...points[at], line + 1, shortDecimal(stations[at])].join(','),
+    ),
+  );
+  await writeLines(job, sink, [`x,y,z,line,${STATION}`, ...rows]);
+};
+
+/** The table of branches, longest first; or of a section, its points. */
+export const writeBranchTable: Writer<CurveData> = async (job, data, target) => {
+  if (data.attributes.some(({ name }) => name === STATION)) return writeSectionTable(job, data, target);
+  const { sink } = target;
   const graph = await loadCurves(job.store, data);
   const rowOf = (branch: Branch, index: number): string => {
     const { type, length, meanRadius, leastRadius, tortuosity } = measuresOf(branch);

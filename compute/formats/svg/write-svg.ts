@@ -1,10 +1,11 @@
-// A drawing to scale: of flat curves in their own plane, and of any others from above.
+// A drawing to scale: of flat curves in their own plane, of a section along a bent line unrolled, and of any
+// others from above.
 import { UP_VECTORS } from '../../display/framing.ts';
 import { boundsOfPoints, diagonalOf, sizeOf } from '../../geometry/bounds.ts';
 import type { CurveData } from '../../geometry/curves.ts';
 import { MICROMETRES, type Units } from '../../geometry/frame.ts';
 import { axesFacing } from '../../geometry/raster/view-axes.ts';
-import { cross, dot, length, normalize, scale, subtract, type Vec3 } from '../../geometry/vector.ts';
+import { add, cross, dot, length, normalize, scale, subtract, type Vec3 } from '../../geometry/vector.ts';
 import { writeLines } from '../curves/curve-text.ts';
 import { holdsContours, loadPolylines, type Polyline } from '../curves/polylines.ts';
 import type { Writer } from '../format.ts';
@@ -24,6 +25,24 @@ function normalOf(points: Vec3[], size: number): Vec3 | undefined {
   const normal = normalize(widest);
   if (offsets.some((offset) => Math.abs(dot(offset, normal)) > FLATNESS * size)) return undefined;
   return scale(normal, Math.sign(normal.reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a))));
+}
+
+/** A section that is bent, or too straight to have a plane, as its heights over its stations. */
+function unrolled(polylines: Polyline[], upwards: Vec3): Polyline[] {
+  const nodes = polylines.flatMap(({ points, stations = [] }) =>
+    stations.map((station, at) => ({ station, point: points[at] })),
+  );
+  if (nodes.length === 0) return polylines;
+  nodes.sort((a, b) => a.station - b.station);
+  const [first, last] = [nodes[0], nodes[nodes.length - 1]];
+  const isBent =
+    length(cross(subtract(last.point, first.point), upwards)) < (1 - FLATNESS) * (last.station - first.station);
+  const points = nodes.map(({ point }) => point);
+  if (!isBent && normalOf(points, diagonalOf(boundsOfPoints(points.flat())))) return polylines;
+  return polylines.map(({ stations = [], ...line }) => ({
+    ...line,
+    points: line.points.map((point, at) => add([stations[at], 0, 0], scale(upwards, dot(point, upwards)))),
+  }));
 }
 
 /** Millimetres on paper for one unit. Parts keep their true size, and a site gets a round scale such as 1:500. */
@@ -49,7 +68,7 @@ function labelOf({ points: [[, , level]] }: Polyline, drawn: number[][]): string
 }
 
 export const writeSvg: Writer<CurveData> = async (job, data, { sink, units = 'unknown', up = 'z' }) => {
-  const polylines = [...(await loadPolylines(job.store, data, { up }))];
+  const polylines = unrolled([...(await loadPolylines(job.store, data, { up }))], UP_VECTORS[up]);
   const all = polylines.flatMap(({ points }) => points);
   const isContours = holdsContours(data);
   const upwards = UP_VECTORS[isContours ? 'z' : up];

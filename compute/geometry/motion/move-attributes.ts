@@ -1,13 +1,13 @@
 import type { Job } from '../../core/job.ts';
 import { type Attribute, columnValues, DISTANCE, elementBytes, NORMAL, readColumn, THICKNESS } from '../attribute.ts';
 import { AttributeWriter } from '../attribute-writer.ts';
-import { RADIUS } from '../curves.ts';
+import { RADIUS, STATION } from '../curves.ts';
 import { WORLD_AXES } from '../grid-frame.ts';
 import { movedTriples, type Similarity } from './similarity.ts';
 
 /** The attributes that tools make in the model's units, by the power of a length that each is. */
 const POWERS = new Map([
-  ...[DISTANCE, THICKNESS, RADIUS, 'leastDiameter', 'greatestDiameter'].map((name) => [name, 1] as const),
+  ...[DISTANCE, THICKNESS, RADIUS, STATION, 'leastDiameter', 'greatestDiameter'].map((name) => [name, 1] as const),
   ['area', 2],
 ]);
 const RUN_ELEMENTS = 2 ** 18;
