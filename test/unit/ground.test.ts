@@ -99,6 +99,25 @@ test('both sides of a quarry face are ground', async () => {
   expect((await classesOf(points)).filter((value) => value === 2).length).toBeGreaterThan(0.99 * 40_000);
 });
 
+test.each([0, 0.07])('a dense wall that leans by %d is not ground above its foot', async (lean) => {
+  const points = randomPoints(45_000, (random) => {
+    const noise = 0.01 * gaussian(random);
+    if (random() < 0.25) {
+      const [angle, z] = [2 * Math.PI * random(), 6 * random()];
+      return [15 + (6 - lean * z + noise) * Math.cos(angle), 15 + (6 - lean * z + noise) * Math.sin(angle), z];
+    }
+    const [x, y] = [30 * random(), 30 * random()];
+    return [x, y, noise + (Math.hypot(x - 15, y - 15) < 6 - 6 * lean ? 6 : 0)];
+  });
+  const classes = await classesOf(points);
+  const covers = Array.from(classes, (_, i) =>
+    points[3 * i + 2] > 0.4 ? 'wall' : points[3 * i + 2] < 0.05 ? 'ground' : 'foot',
+  );
+  const { ground, wall } = fractionsOfGround(covers, classes);
+  expect(ground).toBeGreaterThan(0.99);
+  expect(wall).toBeLessThan(0.001);
+});
+
 test('keeps the classes of what is not ground, and never takes noise or an early return', async () => {
   const points = randomPoints(2000, (random) => [40 * random(), 40 * random(), 0]);
   for (const i of [0, 1, 2]) points[3 * i + 2] = 9;

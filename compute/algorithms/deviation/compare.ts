@@ -1,55 +1,132 @@
 import { InputError } from '../../core/errors.ts';
-import { type BlobRef, BlobWriter, putBlob } from '../../core/store.ts';
-import { type Attribute, DISTANCE, withAttribute } from '../../geometry/attribute.ts';
+import { BlobWriter } from '../../core/store.ts';
+import { counted } from '../../core/wording.ts';
+import { DISTANCE, withAttribute } from '../../geometry/attribute.ts';
 import { transformed, unionOf, workingScale } from '../../geometry/bounds.ts';
-import { type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.ts';
+import { CHUNK_POINTS, type Chunk, type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.ts';
+import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
+import { axisOf } from '../../geometry/cloud/point-fields.ts';
 import type { Surface } from '../../geometry/distance/closest-point.ts';
-import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
-import { subtract, type Vec3 } from '../../geometry/vector.ts';
+import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
+import { loadCoordinates, loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import type { Report } from '../../geometry/report.ts';
+import { subtract } from '../../geometry/vector.ts';
 import type { ComputeContext, Computed } from '../context.ts';
-import { distancesTo, NearestTriangles } from '../spatial/nearest-triangles.ts';
-import { measureOneSide, type OneSide } from './one-side.ts';
+import { NearestTriangles } from '../spatial/nearest-triangles.ts';
+import { CloudReference } from './cloud-reference.ts';
+import { outwardTriangles } from './mesh-sides.ts';
+import { measureOneSide, measurePoints, type OneSide } from './one-side.ts';
+import { type DeviationOptions, summarize } from './summary.ts';
 import { Tally } from './tally.ts';
 
-/** Both inputs are measured about the reference's origin, in working units. */
-interface WorkingFrame {
-  origin: Vec3;
-  scale: number;
+type Shape = MeshData | CloudData;
+type CompareOptions = DeviationOptions & { samples: number };
+
+/** The distance of each point or vertex, and the tallies of those and of a mesh's samples. */
+interface Measured {
+  column: BlobWriter;
+  own: Tally;
+  samples?: Tally;
+  /** In place of the figures of one way. */
+  report?: Report;
+}
+
+/** Gives `measured` the attribute `distance`, from a mesh or from the surface that a cloud samples. */
+export async function compareShapes(
+  context: ComputeContext,
+  measured: Shape,
+  reference: Shape,
+  options: CompareOptions,
+): Promise<Computed> {
+  if (!measured.bounds) throw new InputError('the cloud has no points');
+  const { column, own, samples, report } =
+    reference.kind === 'mesh'
+      ? await compareToMesh(
+          context,
+          measured,
+          reference,
+          workingScale(unionOf([measured.bounds, reference.bounds])),
+          options,
+        )
+      : await compareToCloud(context, measured, reference, options);
+  if (own.count === 0)
+    throw new InputError('it lies wholly beside the reference, so no distance has a sign; align the two first');
+  if (own.missing > 0)
+    context.job.warn(`no distance for ${counted(own.missing, 'point')} beside the reference or over a gap in it`);
+  const tally = samples?.count ? samples : own;
+  const [lowest, highest] = [Math.min(own.lowest, tally.lowest), Math.max(own.highest, tally.highest)];
+  const { diverging, plots, report: further } = summarize(tally, options, tally === own ? 'Points' : 'Area');
+  const attributes = withAttribute(measured.attributes, {
+    name: DISTANCE,
+    type: 'float32',
+    components: 1,
+    values: column.ref,
+    range: [options.signed ? own.lowest : 0, own.highest],
+    ...(diverging && { diverging }),
+  });
+  return {
+    data: { ...measured, attributes },
+    report: {
+      ...(report ?? { hausdorff: Math.max(highest, -lowest), mean: tally.mean, rms: Math.sqrt(tally.meanSquare) }),
+      ...further,
+      ...(options.signed && { lowest, highest }),
+      ...(own.missing > 0 && { noData: own.missing }),
+    },
+    plots,
+  };
 }
 
 /**
  * Distances to the nearest triangle of the reference, through a BVH: both ways for a mesh, from its vertices and from
- * `samples` points on each side, and one way for a cloud. Each point costs about the logarithm of the triangles.
+ * samples on each side, and one way for a cloud, since the gaps between its points are no fault of the mesh. Each
+ * point costs about the logarithm of the triangles. Both are measured about the reference's origin, times `scale`.
  */
-export async function compareToMesh(
+async function compareToMesh(
   context: ComputeContext,
-  measured: MeshData | CloudData,
+  measured: Shape,
   reference: MeshData,
-  samples: number,
-): Promise<Computed> {
-  if (!measured.bounds) throw new InputError('the cloud has no points');
-  const frame = { origin: reference.origin, scale: workingScale(unionOf([measured.bounds, reference.bounds])) };
-  const surface = await loadSurface(context, reference, frame);
-  if (measured.kind === 'cloud') return compareCloud(context, measured, surface, frame);
+  scale: number,
+  { samples, signed = false, tolerance }: CompareOptions,
+): Promise<Measured> {
+  const { job, clock, gpu, up } = context;
+  const loadSurface = async (data: MeshData, isOriented: boolean): Promise<Surface> => {
+    const mesh = await loadMeshShape(job.store, data);
+    const indices = isOriented ? await outwardTriangles(job, mesh, axisOf(up)) : mesh.indices;
+    return { positions: transformed(mesh.positions, scale, subtract(data.origin, reference.origin)), indices };
+  };
+  const unscaled = (distances: Float32Array): Float32Array => distances.map((distance) => distance / scale);
+  const surface = await loadSurface(reference, signed);
+  if (measured.kind === 'cloud') {
+    const search = await clock.time('index', () => new NearestTriangles(job, gpu, surface));
+    return measureCloud(context, measured, tolerance, async (chunk) => {
+      const positions = await readChunkPositions(job.store, measured, chunk);
+      const points = transformed(positions, scale, subtract(chunk.origin, reference.origin));
+      const advance = (fraction: number): Promise<void> =>
+        job.advance('Measuring', (chunk.first + fraction * chunk.count) / measured.pointCount);
+      return unscaled((await measurePoints(points, search, signed, advance)).distances);
+    });
+  }
 
-  const { job, clock, gpu } = context;
   const sides: OneSide[] = [];
-  const own = await loadSurface(context, measured, frame);
+  const own = await loadSurface(measured, false);
   for (const [from, to] of [
     [own, surface],
     [surface, own],
   ]) {
     const search = await clock.time('index', () => new NearestTriangles(job, gpu, to));
     const advance = (fraction: number): Promise<void> => job.advance('Measuring', (sides.length + fraction) / 2);
-    sides.push(await clock.time('measure', () => measureOneSide(from, search, samples, advance)));
+    sides.push(
+      await clock.time('measure', () => measureOneSide(from, search, samples, signed && from === own, advance)),
+    );
     search.release();
   }
   const [forward, backward] = sides;
-  const { scale } = frame;
-  const distances = forward.vertexDistances.map((distance) => distance / scale);
-  const attribute = distanceAttribute(await putBlob(job.store, distances), new Tally().add(distances));
+  const [column, distances] = [await BlobWriter.create(job.store), unscaled(forward.vertexDistances)];
+  await column.append(distances);
   return {
-    data: { ...measured, attributes: withAttribute(measured.attributes, attribute) },
+    column,
+    own: new Tally(tolerance, distances.length).add(distances),
+    samples: new Tally(tolerance, samples).add(unscaled(forward.sampleDistances)),
     report: {
       hausdorff: Math.max(forward.greatest, backward.greatest) / scale,
       mean: (forward.mean + backward.mean) / 2 / scale,
@@ -60,40 +137,49 @@ export async function compareToMesh(
   };
 }
 
-async function loadSurface({ job }: ComputeContext, data: MeshData, { origin, scale }: WorkingFrame): Promise<Surface> {
-  const { positions, indices } = await loadMeshShape(job.store, data);
-  return { positions: transformed(positions, scale, subtract(data.origin, origin)), indices };
+/** One way: a cloud has no surface of its own between its points for the reference to be far from. */
+async function compareToCloud(
+  context: ComputeContext,
+  measured: Shape,
+  cloud: CloudData,
+  { samples: sampleCount, signed = false, tolerance }: CompareOptions,
+): Promise<Measured> {
+  const { job, clock } = context;
+  const reference = await clock.time('index', () => CloudReference.create(context, cloud, signed));
+  if (measured.kind === 'cloud')
+    return measureCloud(context, measured, tolerance, async (chunk) =>
+      reference.distancesOf(await readExactPoints(job.store, measured, chunk), chunk.first / measured.pointCount),
+    );
+  const { points } = sampleSurface(await loadMeshShape(job.store, measured), sampleCount);
+  const all = [
+    await loadCoordinates(job.store, measured),
+    Float64Array.from(points, (value, at) => value + measured.origin[at % 3]),
+  ];
+  const column = await BlobWriter.create(job.store);
+  const [own, samples] = all.map(({ length }) => new Tally(tolerance, length / 3));
+  for (const [index, places] of all.entries()) {
+    for (let at = 0; at < places.length; at += 3 * CHUNK_POINTS) {
+      const run = places.subarray(at, at + 3 * CHUNK_POINTS);
+      const distances = await clock.time('measure', () => reference.distancesOf(run, (index + at / places.length) / 2));
+      [own, samples][index].add(distances);
+      if (index === 0) await column.append(distances);
+    }
+  }
+  return { column, own, samples };
 }
 
-/** One-sided: the gaps between a cloud's points are no fault of the mesh. */
-async function compareCloud(
-  { job, clock, gpu }: ComputeContext,
+async function measureCloud(
+  { job, clock }: ComputeContext,
   cloud: CloudData,
-  surface: Surface,
-  { origin, scale }: WorkingFrame,
-): Promise<Computed> {
-  const search = await clock.time('index', () => new NearestTriangles(job, gpu, surface));
-  const column = await BlobWriter.create(job.store);
-  const tally = new Tally();
+  tolerance: number | undefined,
+  measure: (chunk: Chunk) => Promise<Float32Array>,
+): Promise<Measured> {
+  await job.store.needRoom(4 * cloud.pointCount);
+  const [column, own] = [await BlobWriter.create(job.store), new Tally(tolerance, cloud.pointCount)];
   for (const chunk of cloud.chunks) {
-    const points = transformed(
-      await readChunkPositions(job.store, cloud, chunk),
-      scale,
-      subtract(chunk.origin, origin),
-    );
-    const advance = (fraction: number): Promise<void> =>
-      job.advance('Measuring', (chunk.first + fraction * chunk.count) / cloud.pointCount);
-    const nearest = await clock.time('measure', () => search.find(points, advance));
-    const distances = distancesTo(surface, points, nearest).map((distance) => distance / scale);
-    tally.add(distances);
+    const distances = await clock.time('measure', () => measure(chunk));
+    own.add(distances);
     await column.append(distances);
   }
-  return {
-    data: { ...cloud, attributes: withAttribute(cloud.attributes, distanceAttribute(column.ref, tally)) },
-    report: { hausdorff: tally.greatest, mean: tally.mean, rms: Math.sqrt(tally.meanSquare) },
-  };
-}
-
-function distanceAttribute(values: BlobRef, { greatest }: Tally): Attribute {
-  return { name: DISTANCE, type: 'float32', components: 1, values, range: [0, greatest] };
+  return { column, own };
 }

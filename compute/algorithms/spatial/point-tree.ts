@@ -1,6 +1,6 @@
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 
-const LEAF_POINTS = 16;
+export const LEAF_POINTS = 16;
 
 /** The nearest points found so far to one place, nearest first. */
 export class Nearest {
