@@ -43,6 +43,8 @@ interface Setting extends Described {
   panel?: 'more' | 'none';
   /** One with no default may otherwise be left out. */
   isRequired?: boolean;
+  /** The panel shows it only for a first input of this kind. */
+  forKind?: LayerKind;
   /** The panel shows it only while this holds of the other values. */
   appliesWhen?: (values: ParameterValues) => boolean;
 }

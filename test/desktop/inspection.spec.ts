@@ -33,7 +33,6 @@ test('a part is inspected against its design, reported, cut along a drawn line, 
   await editor.runTool('Compare', { Reference: 'design', Signed: true, Tolerance: '0.2' });
   await expect(editor.result('Within tolerance')).toHaveText(/^8\d\.\d+%$/);
   await expect(page.getByRole('figure', { name: 'Legend' })).toContainText('Within 0.2');
-  await expect(page.getByRole('img', { name: 'Distances' })).toContainText('Distance (mm)');
   await expect
     .poll(() => editor.share((red, green, blue) => red > 1.8 * green && red > 1.8 * blue))
     .toBeGreaterThan(0.002);
@@ -47,9 +46,9 @@ test('a part is inspected against its design, reported, cut along a drawn line, 
   );
 
   const form = await editor.fillTool('Section');
-  await page.mouse.click(...(await editor.spot(0.36, 0.4)));
+  await page.mouse.click(...(await editor.spot(0.25, 0.335)));
   await expect(form.getByRole('status')).toHaveText('Click where the line goes next.');
-  await page.mouse.click(...(await editor.spot(0.64, 0.42)));
+  await page.mouse.click(...(await editor.spot(0.78, 0.335)));
   await expect(form.getByRole('status')).toHaveText('Click to lengthen the line.');
   await editor.runTool('Section');
   await expect(editor.result('Open lines')).toHaveText('2');
@@ -60,6 +59,7 @@ test('a part is inspected against its design, reported, cut along a drawn line, 
   await editor.button('Save the plot as CSV').click();
   await expect(() => expect(readFileSync(`${outputDir}/profile.csv`, 'utf8')).toContain('Height (mm)')).toPass();
   await editor.button('Enlarge the plot').click();
+  await expect(page.getByRole('dialog', { name: 'Profile' })).toContainText('Distance (mm)');
   await page.screenshot({ path: `${outputDir}/large.png` });
   await editor.button('Close').click();
 

@@ -72,7 +72,19 @@ const SITE = groundSite({ side: 80, density: 0.6 }).points.map((value) => value 
 
 const POINTS = ['corners', 'at', 'from', 'to', 'outline', 'pivot', 'min', 'max'];
 const STEPS = ['move', 'shift'];
-const LENGTHS = ['edge', 'cell', 'interval', 'diameter', 'radius', 'depth', 'distance', 'wall', 'spacing', 'step', 'tolerance'];
+const LENGTHS = [
+  'edge',
+  'cell',
+  'interval',
+  'diameter',
+  'radius',
+  'depth',
+  'distance',
+  'wall',
+  'spacing',
+  'step',
+  'tolerance',
+];
 const DIRECTIONS = { section: { normal: [0, 0, 1] }, cut: { normal: [0, 0, 1] }, sweep: { direction: [0, 0, -1] } };
 
 function movedSettings(name, settings, motion) {

@@ -72,7 +72,7 @@ describe('against a mesh', () => {
     expect(result.withinTolerance).toBe(result.found.filter(({ place }) => Math.abs(place[2]) <= 0.05).length / 2000);
     expect(result.signedMean).toBeCloseTo(-0.1, 1.5);
     expect(result.attribute.diverging).toEqual({ reach: 0.3, tolerance: 0.05 });
-    expect(meanOf(result.plots[0].series[0].y) * 60).toBeCloseTo(1, 9);
+    expect(meanOf(result.plots[0].series[0].y) * 61).toBeCloseTo(1, 9);
   });
 
   test('the fraction within tolerance of a mesh is by area', async () => {

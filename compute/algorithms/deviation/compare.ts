@@ -55,7 +55,9 @@ export async function compareShapes(
     context.job.warn(`no distance for ${counted(own.missing, 'point')} beside the reference or over a gap in it`);
   const tally = samples?.count ? samples : own;
   const [lowest, highest] = [Math.min(own.lowest, tally.lowest), Math.max(own.highest, tally.highest)];
-  const { diverging, plots, report: further } = summarize(tally, options, tally === own ? 'Points' : 'Area');
+  const { signedMean, meanSquare } = tally;
+  const standardDeviation = Math.sqrt(Math.max(0, meanSquare - signedMean ** 2));
+  const { diverging, plots } = summarize(tally, options, tally === own ? 'Points' : 'Area');
   const attributes = withAttribute(measured.attributes, {
     name: DISTANCE,
     type: 'float32',
@@ -67,9 +69,9 @@ export async function compareShapes(
   return {
     data: { ...measured, attributes },
     report: {
-      ...(report ?? { hausdorff: Math.max(highest, -lowest), mean: tally.mean, rms: Math.sqrt(tally.meanSquare) }),
-      ...further,
-      ...(options.signed && { lowest, highest }),
+      ...(options.tolerance && { withinTolerance: tally.within / tally.count }),
+      ...(report ?? { hausdorff: Math.max(highest, -lowest), mean: tally.mean, rms: Math.sqrt(meanSquare) }),
+      ...(options.signed && { lowest, highest, signedMean, standardDeviation }),
       ...(own.missing > 0 && { noData: own.missing }),
     },
     plots,

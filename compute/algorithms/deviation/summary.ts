@@ -1,10 +1,9 @@
 import { quantile } from '../../core/quantile.ts';
 import type { Diverging } from '../../geometry/attribute.ts';
 import type { Plot } from '../../geometry/plot.ts';
-import type { Report } from '../../geometry/report.ts';
 import type { Tally } from './tally.ts';
 
-const BARS = 60;
+const BARS = 61;
 /** The colours and the histogram span this fraction of the distances, so that a few outliers do not flatten them. */
 const SPANNED = 0.995;
 /** With a tolerance, the colours reach at least and at most so many times as far. */
@@ -15,27 +14,22 @@ export interface DeviationOptions {
   tolerance?: number;
 }
 
-/** What signs and a tolerance add to a comparison: figures, the span of its colours, and its histogram. */
+/** The span of a comparison's colours, and its histogram. */
 export function summarize(
   tally: Tally,
   { signed, tolerance }: DeviationOptions,
   counted: 'Points' | 'Area',
-): { report: Report; diverging?: Diverging; plots: Plot[] } {
+): { diverging?: Diverging; plots: Plot[] } {
   const usual = quantile(tally.kept.map(Math.abs), SPANNED) || tally.greatest || 1;
   const reach = tolerance
     ? Math.min(MOST_TOLERANCES * tolerance, Math.max(LEAST_TOLERANCES * tolerance, usual))
     : usual;
-  const { signedMean, meanSquare } = tally;
   const low = signed ? -reach : 0;
   const width = (reach - low) / BARS;
   const bars = new Array<number>(BARS).fill(0);
   for (const distance of tally.kept)
     bars[Math.max(0, Math.min(BARS - 1, Math.floor((distance - low) / width)))] += 1 / tally.kept.length;
   return {
-    report: {
-      ...(tolerance && { withinTolerance: tally.within / tally.count }),
-      ...(signed && { signedMean, standardDeviation: Math.sqrt(Math.max(0, meanSquare - signedMean ** 2)) }),
-    },
     diverging: signed || tolerance ? { reach: Number(reach.toPrecision(2)), tolerance } : undefined,
     plots: [
       {

@@ -45,6 +45,7 @@ export const section = defineTool({
       help: "Of the slab that a cloud's points are taken from. Three spacings by default.",
       type: 'length',
       placeholder: 'T',
+      forKind: 'cloud',
     },
   ],
   output: { kind: 'curves', suffix: 'section', keepsInputsVisible: true },

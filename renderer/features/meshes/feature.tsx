@@ -45,7 +45,10 @@ export const feature: Feature = {
       Result: DecimateResultActions,
     },
     bake: { icon: Stamp },
-    compare: { icon: Diff },
+    compare: {
+      icon: Diff,
+      summaryFacts: ['withinTolerance', 'hausdorff', 'mean', 'rms', 'lowest', 'highest', 'noData'],
+    },
     clean: { icon: BrushCleaning },
     repair: { icon: Bandage },
     smooth: { icon: Waves },

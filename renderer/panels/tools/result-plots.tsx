@@ -82,7 +82,8 @@ export function ResultPlots({ plots, units, size: ownSize = SMALL, link, childre
           <Maximize2 size={14} />
         </button>
       </header>
-      {view(ownSize)}
+      {/* The legend has a small histogram already, so one takes no room here until it is enlarged. */}
+      {plot.series.some(({ style }) => style !== 'bars') && view(ownSize)}
       {isLarge && (
         <dialog ref={openModally} className="large-plot" aria-label={plot.title} onClose={() => setLarge(false)}>
           <h2>{plot.title}</h2>

@@ -74,7 +74,7 @@ function BriefReport({ facts, plots = [], units }: Answer): ReactElement {
     <>
       <dl>
         {main.map(([label, text]) => (
-          <div key={label} className={label.length + text.length > 21 ? 'wide' : undefined}>
+          <div key={label} className={label.length + text.length > 20 ? 'wide' : undefined}>
             <dt>{label}</dt>
             <dd>{text}</dd>
           </div>

@@ -56,6 +56,7 @@ export function useToolForm(
 
   const all = tool.parameters
     .filter(({ name }) => !tool.alternatives?.names.includes(name) || name === alternative)
+    .filter(({ forKind }) => !forKind || forKind === firsts[0]?.data.kind)
     .map((parameter) => {
       const entry = entries?.[parameter.name] ?? startingEntry(parameter, firsts[0], measures);
       return { parameter, entry, ...readEntry(tool, parameter, entry) };
