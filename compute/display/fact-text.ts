@@ -77,3 +77,9 @@ export function factText(name: string, value: FactValue, units?: ReportUnits): s
 function withSymbol(text: string, symbol: string): string {
   return /^[a-z]/.test(symbol) ? `${text} ${symbol}` : text + symbol;
 }
+
+/** A measured figure in the digits that are worth reading. */
+export function shortened(value: FactValue): FactValue {
+  if (typeof value !== 'number') return value;
+  return Math.abs(value) >= 1000 ? Math.round(value) : Number(rounded(value, 4));
+}

@@ -1,5 +1,5 @@
 // Puts a run of a tool into words for its report. A report is handed on, so it names files but never their folders.
-import { factText, isOfWork, labelOf } from '../display/fact-text.ts';
+import { factText, isOfWork, labelOf, shortened } from '../display/fact-text.ts';
 import { colorOfResult } from '../display/kinds.ts';
 import type { PreviewItem } from '../display/preview/render-preview.ts';
 import type { ReportContent, ReportSection, Rows } from '../display/report/report-page.ts';
@@ -45,7 +45,7 @@ export function sectionOf(
     summary: tool.summary,
     figures: Object.entries(report.facts)
       .filter(([name]) => !isOfWork(name))
-      .map(([name, value]) => [labelOf(name), factText(name, value, units)]),
+      .map(([name, value]) => [labelOf(name), factText(name, shortened(value), units)]),
     plots: report.plots ?? [],
     inputs: tool.inputs.flatMap(
       ({ name: key, label }): Rows =>

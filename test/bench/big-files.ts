@@ -1,4 +1,6 @@
 // Files at the sizes that the editor must stay responsive with, written without the code that will read them.
+import { seededRandom } from '../../compute/core/random.ts';
+import { lasOf } from '../support/las-file.ts';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { seededRandom } from '../../compute/core/random.ts';
 
@@ -78,4 +80,28 @@ export function writeTorso(path: string, side: number, slices: number): void {
   writeFileSync(path, `${head.join('\n')}\n\n`);
   const sliceAt = torsoSlices(side);
   for (let z = 0; z < slices; z++) appendFileSync(path, sliceAt(z));
+}
+
+/**
+ * A LAS of hills with a house on every 50 m, flown in strips, with 2 cm of noise. Roofs have class 6 and the earth 2.
+ * `density` is in points to a square metre, and the fraction `strays` lie up to 20 m off, with class 7.
+ */
+export function writeSurveyLas(path: string, count: number, density: number, strays = 0): void {
+  const [side, random, batch] = [Math.sqrt(count / density), seededRandom(1), 100_000];
+  const head = lasOf({ format: 0, count: 0, fill: () => undefined, scale: [0.001, 0.001, 0.001] });
+  head.writeUInt32LE(count, 107);
+  writeFileSync(path, head);
+  const words = new Int32Array(5 * batch);
+  for (let first = 0; first < count; first += batch) {
+    for (let at = 0; at < words.length; at += 5) {
+      const [x, y] = [side * random(), (side * (first + batch * random())) / count];
+      const kind = strays > 0 && random() < strays ? 7 : x % 50 > 35 && y % 50 > 40 ? 6 : 2;
+      const rise = kind === 7 ? 30 * random() - 10 : kind === 6 ? 6 : 0;
+      words[at] = 1000 * x;
+      words[at + 1] = 1000 * y;
+      words[at + 2] = 1000 * (12 * Math.sin(x / 70) * Math.cos(y / 90) + rise + 0.05 * (random() - random()));
+      words[at + 3] = (kind << 24) | (9 << 16);
+    }
+    appendFileSync(path, new Uint8Array(words.buffer));
+  }
 }

@@ -80,11 +80,12 @@ function unexplained(small: Piece[], large: Piece[], centres: Float64Array, regi
   open = open.filter(({ centre }) => !continuesLine(lines, centre));
   const sparse = new PointTree(placesOf(centres, [], sheet));
   const few = new Nearest(4);
-  // The least spacing of a few, since a haze has the odd plane by chance.
-  const sparseAt = (place: Vec3): { gap: number; spacing: number } => ({
-    gap: nearestIn(sparse, place, few),
-    spacing: Math.min(...Array.from(few.indices, (index) => (index < 0 ? 0 : reaches[sparse.order[index]]))),
-  });
+  // A haze has the odd plane by chance, so a sparse surface is a few of them together.
+  const sparseAt = (place: Vec3): { gap: number; spacing: number } => {
+    const gap = nearestIn(sparse, place, few);
+    const spacing = Math.min(...Array.from(few.indices, (index) => (index < 0 ? 0 : reaches[sparse.order[index]])));
+    return { gap, spacing: few.distances[few.size - 1] < (gap + 2 * spacing) ** 2 ? spacing : 0 };
+  };
 
   const thick = objects.size > 0 ? new PointTree(placesOf(centres, solid)) : main;
   const isLeaf = ({ centre }: Piece): boolean =>

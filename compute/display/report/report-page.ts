@@ -67,6 +67,7 @@ export async function renderReport(job: Job, content: ReportContent): Promise<Ui
         listOf([...step.inputs, ...step.settings, ...step.figures]),
         plotsOf(step),
       ]),
+    main.frame.space && element('p', { class: 'muted' }, 'Meshwright is not a certified medical device.'),
     element('footer', { class: 'muted' }, `Meshwright ${version}, ${new Date().toISOString().slice(0, 10)} (UTC)`),
   );
   const head = [

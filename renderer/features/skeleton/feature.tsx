@@ -1,3 +1,4 @@
+import { MAJOR, STATION } from '../../../compute/geometry/curves.ts';
 import { GitFork, Spline, UnfoldVertical } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
 import type { Layer } from '../../../compute/geometry/layer.ts';
@@ -21,7 +22,9 @@ import './skeleton.css';
 function CurveSection({ layer }: { layer: Layer }): ReactElement | undefined {
   const loaded = useGraph(layer);
   if (layer.data.kind !== 'curves') return undefined;
-  const branchCount = loaded?.branches.length ?? 0;
+  // Sections and contours have no branches or radii to list.
+  const isDrawing = layer.data.attributes.some(({ name }) => name === STATION || name === MAJOR);
+  const branchCount = isDrawing ? 0 : (loaded?.branches.length ?? 0);
   return (
     <>
       <DetailSlider layer={layer} />

@@ -1,9 +1,7 @@
 import { FileText } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { rounded } from '../../../compute/core/wording.ts';
-import { factText, isOfWork, labelOf } from '../../../compute/display/fact-text.ts';
+import { factText, isOfWork, labelOf, shortened } from '../../../compute/display/fact-text.ts';
 import { type Layer, sizeInWords } from '../../../compute/geometry/layer.ts';
-import type { FactValue } from '../../../compute/geometry/report.ts';
 import { reportUnitsOf } from '../../document/lineage.ts';
 import { exportReport } from '../../document/reports.ts';
 import type { ToolExtras } from '../feature.ts';
@@ -83,9 +81,4 @@ function BriefReport({ facts, plots = [], units }: Answer): ReactElement {
       {plots.length > 0 && <ResultPlots plots={plots} units={units.frame.units} />}
     </>
   );
-}
-
-function shortened(value: FactValue): FactValue {
-  if (typeof value !== 'number') return value;
-  return Math.abs(value) >= 1000 ? Math.round(value) : Number(rounded(value, 4));
 }
