@@ -1,5 +1,4 @@
 // Files at the sizes that the editor must stay responsive with, written without the code that will read them.
-import { seededRandom } from '../../compute/core/random.ts';
 import { lasOf } from '../support/las-file.ts';
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { seededRandom } from '../../compute/core/random.ts';

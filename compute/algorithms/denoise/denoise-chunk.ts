@@ -37,7 +37,7 @@ export async function denoiseChunk({ store }: Job, request: ChunkRequest): Promi
   const points = new Float32Array(runs.reduce((sum, { length }) => sum + length, 0));
   let end = 0;
   for (const run of runs) for (let at = 0; at < run.length; at++) points[end++] = run[at] / spacing;
-  const isNoise = findNoise(points, chunk.count, boundsOfPoints(points), request.manyPoints);
+  const isNoise = findNoise(points, boundsOfPoints(points), request.manyPoints).subarray(0, chunk.count);
   const places: number[] = [];
   for (let place = isNoise.indexOf(1); place >= 0; place = isNoise.indexOf(1, place + 1)) places.push(place);
   return places;

@@ -7,7 +7,7 @@ import { CellGrid } from './cell-grid.ts';
 import { findCrowds } from './crowds.ts';
 import { type Piece, piecesOf, type Shape, shapeOf } from './pieces.ts';
 import { continuesLine, SparseStructure } from './sparse-structure.ts';
-import { markSpikes } from './spikes.ts';
+import { findSpikes } from './spikes.ts';
 
 const CELL = 3;
 /** A piece this broad is real wherever it lies. */
@@ -21,22 +21,22 @@ const CROWD = { reach: 15, sparse: 4, leastPieces: 20 };
 /** A sparse surface takes in what lies within this many of its own spacings, as at its rim. */
 const RIM = 1.2;
 
-/**
- * 1 for each of the first `count` points that is noise. The others are what surrounds them, and `region` bounds them
- * all. A piece of `manyPoints` is real whatever its size.
- */
-export function findNoise(points: Float32Array, count: number, region: Bounds, manyPoints: number): Uint8Array {
+/** 1 for each point that is noise. `region` bounds them all. A piece of `manyPoints` is real whatever its size. */
+export function findNoise(points: Float32Array, region: Bounds, manyPoints: number): Uint8Array {
   const grid = new CellGrid(points, CELL);
   const centres = grid.centres();
   const pieces = piecesOf(grid, centres);
   const isLarge = (piece: Piece): boolean => piece.breadth >= LARGE || piece.points >= manyPoints;
   const small = pieces.filter((piece) => !isLarge(piece));
-  const isNoise = new Uint8Array(count);
+  const isNoise = findSpikes(grid);
   if (small.length > 0) {
-    for (const { cells } of unexplained(small, pieces.filter(isLarge), centres, region))
-      for (const point of grid.pointsIn(cells)) if (point < count) isNoise[point] = 1;
+    // A spike would make its surface pass for foliage.
+    const large = pieces
+      .filter(isLarge)
+      .map((piece) => ({ ...piece, cells: piece.cells.filter((cell) => !isNoise[grid.lasts[cell]]) }));
+    for (const { cells } of unexplained(small, large, centres, region))
+      for (const point of grid.pointsIn(cells)) isNoise[point] = 1;
   }
-  markSpikes(grid, count, isNoise);
   return isNoise;
 }
 

@@ -7,15 +7,13 @@ const LEAST_BREADTH = 0.02;
 const [LEAST_NEIGHBOURS, MOST_NEIGHBOURS] = [10, 256];
 /** A spike is this many spacings off its neighbours' plane, and this many of their standard deviations. */
 const [LEAST_HEIGHT, DEVIATIONS] = [2, 5];
-const TRIM = 2.5;
 
-/** Marks the lone points among the first `count` that stand just off a smooth surface, whose cells they still touch. */
-export function markSpikes(grid: CellGrid, count: number, isNoise: Uint8Array): void {
+/** 1 for each lone point that stands just off a smooth surface, whose cells it still touches. */
+export function findSpikes(grid: CellGrid): Uint8Array {
   const { points, counts, cellOf, lasts, before } = grid;
+  const isNoise = new Uint8Array(cellOf.length);
   const [fit, others] = [new PlaneFit(), new Int32Array(MOST_NEIGHBOURS)];
   const { normal, centre, variances } = fit;
-  const heightOf = (point: number): number =>
-    normal[0] * (points[3 * point] - centre[0]) + normal[1] * (points[3 * point + 1] - centre[1]) + normal[2] * (points[3 * point + 2] - centre[2]);
   /** Puts into `others` the points of the cells round `middle`, but for those of `own`. */
   const gather = (middle: number, own: number): number => {
     let found = 0;
@@ -26,20 +24,17 @@ export function markSpikes(grid: CellGrid, count: number, isNoise: Uint8Array): 
     }
     return found;
   };
-  for (let point = 0; point < count; point++) {
+  for (let point = 0; point < isNoise.length; point++) {
     const cell = cellOf[point];
-    if (counts[cell] > MOST_IN_CELL || isNoise[point]) continue;
+    if (counts[cell] > MOST_IN_CELL) continue;
     let found = gather(cell, cell);
     // It may touch only a corner of the surface.
     if (found > 0 && found < LEAST_NEIGHBOURS) found = gather(cellOf[others[0]], cell);
     if (found < LEAST_NEIGHBOURS || !fit.fit(points, found, others)) continue;
-    if (Math.abs(heightOf(point)) <= LEAST_HEIGHT) continue;
-    // Another spike among the neighbours would make the surface seem rough.
-    const [all, limit] = [found, TRIM * Math.sqrt(Math.max(0, variances[0]))];
-    found = 0;
-    for (let at = 0; at < all; at++) if (Math.abs(heightOf(others[at])) <= limit) others[found++] = others[at];
-    if (found >= LEAST_NEIGHBOURS && !fit.fit(points, found, others)) continue;
-    const isOff = heightOf(point) ** 2 > Math.max(LEAST_HEIGHT ** 2, DEVIATIONS ** 2 * variances[0]);
-    if (isOff && variances[1] >= LEAST_BREADTH * variances[2]) isNoise[point] = 1;
+    if (variances[1] < LEAST_BREADTH * variances[2]) continue;
+    let height = 0;
+    for (let axis = 0; axis < 3; axis++) height += normal[axis] * (points[3 * point + axis] - centre[axis]);
+    if (Math.abs(height) > LEAST_HEIGHT && height * height > DEVIATIONS ** 2 * variances[0]) isNoise[point] = 1;
   }
+  return isNoise;
 }
