@@ -1,7 +1,8 @@
 // Files at the sizes that the editor must stay responsive with, written without the code that will read them.
-import { lasOf } from '../support/las-file.ts';
+
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { seededRandom } from '../../compute/core/random.ts';
+import { lasOf } from '../support/las-file.ts';
 
 const heightAt = (x: number, y: number): number => 12 * Math.sin(x / 70) * Math.cos(y / 90) + Math.sin(x / 3 + y / 5);
 

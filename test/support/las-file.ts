@@ -11,17 +11,29 @@ export function variableRecord(user: string, id: number, payload: Uint8Array) {
   return Buffer.concat([header, payload]);
 }
 
+interface LasParts {
+  format: number;
+  count: number;
+  fill(row: Buffer, index: number): unknown;
+  spare?: number;
+  records?: Buffer[];
+  encoding?: number;
+  minor?: number;
+  scale?: number[];
+  offset?: number[];
+}
+
 export function lasOf({
   format,
   count,
   fill,
   spare = 0,
-  records = [] as Buffer[],
+  records = [],
   encoding = 0,
   minor = format < 4 ? 2 : 4,
   scale = [0.01, 0.01, 0.01],
   offset = [500_000, 4_500_000, 0],
-}) {
+}: LasParts) {
   const stride = RECORD_BYTES[format] + spare;
   const points = Buffer.alloc(count * stride);
   for (let i = 0; i < count; i++) fill(points.subarray(i * stride, (i + 1) * stride), i);

@@ -1,6 +1,6 @@
-import { MAJOR, STATION } from '../../../compute/geometry/curves.ts';
 import { GitFork, Spline, UnfoldVertical } from 'lucide-react';
 import { type ReactElement, useMemo } from 'react';
+import { MAJOR, STATION } from '../../../compute/geometry/curves.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { centreLine } from '../../../compute/tools/centre-line/declaration.ts';

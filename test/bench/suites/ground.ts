@@ -44,7 +44,13 @@ export const suite: Suite = {
           const peerMs = isHuge ? undefined : pdalMilliseconds(input, output, stages);
           rmSync(output, { force: true });
           const name = `${tool}, ${grouped(count)} points, ${input.slice(-3).toUpperCase()}`;
-          rows.push([name, seconds(wholeMs), seconds(summary?.computeMs), `${summary?.peakMemoryMb} MB`, ratio(wholeMs, peerMs)]);
+          rows.push([
+            name,
+            seconds(wholeMs),
+            seconds(summary?.computeMs),
+            `${summary?.peakMemoryMb} MB`,
+            ratio(wholeMs, peerMs),
+          ]);
         }
       }
       for (const input of inputs) rmSync(input);
