@@ -23,7 +23,10 @@ export const MISSES: Record<Operation, string> = {
   union: 'the other solid has nothing outside the first',
 };
 
-/** Cuts only the triangles where the two surfaces cross. A grid takes part as its surface. */
+/**
+ * Cuts only the triangles where the two surfaces cross. A grid takes part as its surface. The boolean is Manifold's, on
+ * a band round the crossing; the rest is copied, in linear time.
+ */
 export async function combineMeshes(
   context: ComputeContext,
   inputs: (MeshData | VoxelData)[],

@@ -10,7 +10,10 @@ import { trimSheets } from './trim-sheets.ts';
 
 export const MISSED = 'the solid lies wholly behind the plane';
 
-/** Cuts only the triangles that the plane crosses. */
+/**
+ * Cuts only the triangles that the plane crosses. Manifold trims a band round the plane; the rest is copied, in linear
+ * time.
+ */
 export async function cutMesh(
   context: ComputeContext,
   data: MeshData,

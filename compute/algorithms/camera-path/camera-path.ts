@@ -31,7 +31,10 @@ interface Settings {
   measure: Measure;
 }
 
-/** Places cameras on the isoptic surface of `angle`, each by a search along one bearing from the object's centre. */
+/**
+ * Places cameras on the isoptic surface of `angle`, each by a search along one bearing from the object's centre. Time
+ * is linear in the views.
+ */
 export async function planCameraPath(
   context: ComputeContext,
   object: MeshData,

@@ -52,7 +52,10 @@ interface Subject {
 /** The cavities before their holes are drilled. The plan's points are measured from `corner`. */
 type Cavities = Plan & { solid: Solid; corner: Vec3 };
 
-/** Takes a cavity and its holes out of the mesh's own triangles. Undefined for a mesh that is only open surfaces. */
+/**
+ * Takes a cavity and its holes out of the mesh's own triangles. Undefined for a mesh that is only open surfaces. The
+ * cavity is an isosurface of the depth below the triangles, so time follows the voxels near the wall.
+ */
 export async function hollowMesh(
   context: ComputeContext,
   data: MeshData,

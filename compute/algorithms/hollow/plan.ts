@@ -63,6 +63,7 @@ export function hasDrains({ points, sides }: Settings): boolean {
   return points !== undefined || sides.length > 0;
 }
 
+/** Chooses, among the regions of the core, the cavities to empty and where their drain holes go. */
 export async function planHollow(
   { job, up }: ComputeContext,
   frame: GridFrame,

@@ -9,7 +9,10 @@ import type { ComputeContext, Computed } from '../context.ts';
 import { loadSegments, materialOf } from '../segmentation/segments.ts';
 import { segmentSurface, volumeOfMesh } from './mask-surface.ts';
 
-/** A closed mesh for each label, with a material of its name and colour, and all of them in one. The voxels are read once. */
+/**
+ * A closed mesh for each label, with a material of its name and colour, and all of them in one. The voxels are read
+ * once. Each label then costs what its own surface does.
+ */
 export async function labelSurfaces(
   context: ComputeContext,
   grid: VoxelData,

@@ -25,7 +25,11 @@ export async function volumeOfMesh(job: Job, data: MeshData): Promise<number> {
   return enclosedVolume(await loadMeshShape(job.store, data));
 }
 
-/** The closed surface of a grid that has a voxel set, with the voxels' volume. Each vertex has the attributes of the voxel behind it. */
+/**
+ * The closed surface of a grid that has a voxel set, with the voxels' volume. Each vertex has the attributes of the
+ * voxel behind it. It is marching cubes (Lorensen and Cline) and then smoothing, in time linear in the surface's
+ * voxels.
+ */
 export async function surfaceOf(
   context: ComputeContext,
   grid: VoxelData,

@@ -63,7 +63,10 @@ export function frameWithMargin(grid: GridFrame, distance: number, held?: Bounds
   return frame;
 }
 
-/** Adds the voxels within `distance`, on a frame with room for them. Each has the attributes of the nearest old one. */
+/**
+ * Adds the voxels within `distance`, on a frame with room for them. Each has the attributes of the nearest old one. It
+ * thresholds the exact distance transform, so time is linear in the voxels, whatever the distance.
+ */
 export async function grow(job: Job, grid: VoxelData, distance: number): Promise<VoxelData> {
   const { attributes = [] } = grid;
   const reach = reachOf(grid, distance);

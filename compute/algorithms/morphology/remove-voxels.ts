@@ -42,8 +42,8 @@ export function removalBytes(grid: VoxelData): number {
 }
 
 /**
- * The grid less whatever `remove` clears, slab by slab. The voxels that stay keep their attributes, and unchanged
- * slabs are shared with the input. Slabs with nothing in them are not offered.
+ * The grid less whatever `remove` clears, slab by slab. The voxels that stay keep their attributes, and unchanged slabs
+ * are shared with the input. Slabs with nothing in them are not offered. Time is linear in the bricks that are offered.
  */
 export async function removeVoxels(job: Job, grid: VoxelData, stage: string, remove: Remover): Promise<VoxelData> {
   const { store } = job;

@@ -3,7 +3,10 @@ import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
 import { BitGrid, spanMask } from './bit-grid.ts';
 import { findRegions, forEachRun, type VoxelRegion } from './regions.ts';
 
-/** The regions of unset voxels from which no way leads out of the grid. */
+/**
+ * The regions of unset voxels from which no way leads out of the grid. Runs along x are joined by union-find, in about
+ * linear time.
+ */
 export async function findVoids(job: Job, bits: BitGrid): Promise<VoxelRegion[]> {
   const [width, height, depth] = bits.dims;
   return (await findRegions(job, bits, 'unset')).filter((region) => {

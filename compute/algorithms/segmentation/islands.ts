@@ -11,7 +11,7 @@ import { withRegions } from '../morphology/voids.ts';
 /** In voxels. A click lands on a surface, or on a speck of noise, and so may just miss what it means. */
 const PICK_REACH = 1.5;
 
-/** The parts of a grid that are joined by faces, largest first. */
+/** The parts of a grid that are joined by faces, largest first. Time is about linear in the runs of voxels. */
 export async function islandsOf(job: Job, bits: BitGrid): Promise<VoxelRegion[]> {
   return (await findRegions(job, bits, 'set')).sort((a, b) => b.voxelCount - a.voxelCount);
 }

@@ -16,6 +16,7 @@ export interface MainBody {
   radiusLimit: number;
 }
 
+/** The mesh without strays that lie so far off that they would set the search's size. */
 export async function mainBodyOf(job: Job, data: MeshData): Promise<MainBody> {
   const shape = await loadMeshShape(job.store, data);
   const extent = extentOfMesh(shape);

@@ -16,7 +16,10 @@ const BATCH_EYES = 2 ** 16;
 const [NEAREST_EYE, FARTHEST_EYE] = [1e-6, 1e5];
 const STAND_IN_EYE = [0, 0, 2];
 
-/** Measures the solid angle of one mesh from many eyes, which are relative to the mesh's origin. */
+/**
+ * Measures the solid angle of one mesh from many eyes, which are relative to the mesh's origin. Each eye finds the
+ * silhouette's arcs and sums the area that they leave covered, at a cost that follows those arcs and their overlaps.
+ */
 export class SolidAngleMeter {
   evaluations = 0;
   /** Those that were made, or made again, on the CPU. */

@@ -14,7 +14,10 @@ const NUDGE: Readonly<Vec3> = [0.043, 0.017, 0.029];
 /** In voxels. It keeps rounding from leaving a cut just short of a layer. */
 const SPARE = 1e-3;
 
-/** A tool mesh on its way through a grid. What it sweeps is itself at the start, and what its triangles pass through. */
+/**
+ * A tool mesh on its way through a grid. What it sweeps is itself at the start, and what its triangles pass through.
+ * Time grows with the triangles times the steps of the path.
+ */
 export class MovingTool {
   /** The widest angle that one straight step may turn through. */
   private readonly stepAngle: number;

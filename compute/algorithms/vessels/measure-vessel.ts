@@ -42,7 +42,7 @@ async function sectionsIn(job: Job, wall: MeshData | VoxelData | ScalarVolume, s
 
 /**
  * The area and the least and greatest diameter at each node, in the plane square to the line, and the worst narrowing.
- * Without a `wall` each section is the node's inscribed circle.
+ * Without a `wall` each section is the node's inscribed circle. Time is the nodes times the cost of one section.
  */
 export async function measureVessel(
   job: Job,

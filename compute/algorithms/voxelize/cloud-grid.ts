@@ -6,7 +6,6 @@ import { worldToGrid } from '../../geometry/grid-frame.ts';
 import {
   BRICK_SIDE,
   BRICK_WORDS,
-  type BrickLookup,
   brickCounts,
   bricksPerSlab,
   type GridFrame,
@@ -15,7 +14,7 @@ import {
   type VoxelData,
 } from '../../geometry/voxel-grid.ts';
 import { SlabPlaces } from '../../geometry/voxel-slab.ts';
-import { SUBVOXELS, wordOf } from './grid-space.ts';
+import { denseBricks, SUBVOXELS, wordOf } from './grid-space.ts';
 
 /** The voxels of a chunk's points: x, y, z, with z counted from the slab's start. */
 type SlabChunks = () => AsyncGenerator<{ chunk: Chunk; voxels: Int32Array }>;
@@ -24,7 +23,7 @@ type SlabChunks = () => AsyncGenerator<{ chunk: Chunk; voxels: Int32Array }>;
 export async function cloudGrid(job: Job, cloud: CloudData, frame: GridFrame, color?: Attribute): Promise<VoxelData> {
   const [, bricksAlongY, slabCount] = brickCounts(frame.dims);
   const words = new Uint32Array(bricksPerSlab(frame.dims) * BRICK_WORDS);
-  const brickAt: BrickLookup = (brick) => words.subarray(brick * BRICK_WORDS, (brick + 1) * BRICK_WORDS);
+  const brickAt = denseBricks(words);
   const writer = new GridWriter(job.store, frame, color ? [VOXEL_COLOR] : []);
   for (let slab = 0; slab < slabCount; slab++) {
     const firstZ = BRICK_SIDE * slab;

@@ -85,6 +85,7 @@ export async function appearanceOf(job: Job, data: MeshData, mesh: Mesh): Promis
   return appearance;
 }
 
+/** Bins points into voxels a slab at a time, so a chunk is read once for each slab that it reaches. */
 export async function voxelizeCloud(
   { job, clock }: ComputeContext,
   cloud: CloudData,
