@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { app, type BrowserWindow, clipboard, ipcMain, nativeTheme } from 'electron';
+import { app, type BrowserWindow, clipboard, ipcMain, nativeTheme, powerSaveBlocker } from 'electron';
 import type { Project } from '../compute/formats/project/project.ts';
 import type { JobOutcome, JobRequest } from '../compute/hosts/worker/protocol.ts';
 import { type Calls, type Events, STORE_PORT, type WindowState } from './contract/bridge.ts';
@@ -40,7 +40,7 @@ export function openEditor(runner: JobRunner): Editor {
     backgroundColor: '#15171c',
   });
   const { webContents } = window;
-  const files = new FileAccess(window);
+  const files = new FileAccess(window, recentFiles()[0]);
   const recovery = new Recovery(runner.folder, app.getPath('userData'));
   const emit = <Name extends keyof Events>(name: Name, event: Events[Name]): void => {
     if (!window.isDestroyed()) webContents.send(`event:${name}`, event);
@@ -51,6 +51,11 @@ export function openEditor(runner: JobRunner): Editor {
   const open = (paths: string[]): void => {
     if (startupFiles) startupFiles.push(...paths);
     else emit('open', files.allowReading(paths));
+  };
+  let wakeLock: number | undefined;
+  const keepAwake = (isBusy: boolean): void => {
+    if (!isBusy && wakeLock !== undefined) powerSaveBlocker.stop(wakeLock);
+    wakeLock = isBusy ? (wakeLock ?? powerSaveBlocker.start('prevent-app-suspension')) : undefined;
   };
   const renewMenu = (): void => {
     installMenu(recentFiles(), { command: (command) => emit('command', command), openRecent: (path) => open([path]) });
@@ -106,6 +111,7 @@ export function openEditor(runner: JobRunner): Editor {
       window.setDocumentEdited(state.hasUnsavedChanges);
       nativeTheme.themeSource = state.theme;
       showMenuState(state);
+      keepAwake(state.hasJobs);
     },
     closeWindow: async () => {
       recovery.discard();

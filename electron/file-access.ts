@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { type BrowserWindow, dialog, type FileFilter } from 'electron';
 import { aboutFile, describeError } from '../compute/core/errors.ts';
@@ -25,9 +26,14 @@ const RECIPE_FILTER: FileFilter = { name: 'Meshwright recipe', extensions: ['jso
 export class FileAccess {
   private readonly readable = new Set<string>();
   private readonly writable = new Set<string>();
-  private lastFolder = '';
+  private lastFolder: string;
 
-  constructor(private readonly window: BrowserWindow) {}
+  constructor(
+    private readonly window: BrowserWindow,
+    lastFile?: string,
+  ) {
+    this.lastFolder = lastFile ? dirname(lastFile) : homedir();
+  }
 
   allows(request: JobRequest): boolean {
     const { reads, writes } = pathsOf(request);
@@ -66,6 +72,7 @@ export class FileAccess {
       { name: 'All files', extensions: ['*'] },
     ];
     const { filePaths } = await dialog.showOpenDialog(this.window, {
+      defaultPath: this.lastFolder,
       properties: ['openFile', 'multiSelections'],
       filters,
     });
@@ -74,8 +81,12 @@ export class FileAccess {
 
   async choosePath(kind: PathKind): Promise<string | undefined> {
     const properties = kind === 'file' ? (['openFile'] as const) : (['openDirectory', 'createDirectory'] as const);
-    const [path] = (await dialog.showOpenDialog(this.window, { properties: [...properties] })).filePaths;
-    if (path) (kind === 'output-folder' ? this.writable : this.readable).add(path);
+    const [path] = (
+      await dialog.showOpenDialog(this.window, { defaultPath: this.lastFolder, properties: [...properties] })
+    ).filePaths;
+    if (!path) return undefined;
+    (kind === 'output-folder' ? this.writable : this.readable).add(path);
+    this.lastFolder = dirname(path);
     return path;
   }
 

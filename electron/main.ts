@@ -5,17 +5,9 @@ import { describeError } from '../compute/core/errors.ts';
 import { type Editor, openEditor } from './editor-window.ts';
 import { JobRunner } from './jobs/job-runner.ts';
 import { registerPageScheme, servePages } from './pages.ts';
+import { switchesFor } from './switches.ts';
 
-// Chromium gates WebGPU on Linux, and drawing without a graphics card, because of hostile web pages. None is ever loaded here.
-app.commandLine.appendSwitch('enable-unsafe-webgpu');
-app.commandLine.appendSwitch('enable-unsafe-swiftshader');
-// The compute worker's threads share memory. Isolation headers do not give that on the app's own scheme.
-app.commandLine.appendSwitch('enable-features', 'SharedArrayBuffer');
-// A lost device must fail one job, and not switch the GPU off for the rest of the run.
-app.commandLine.appendSwitch('disable-gpu-process-crash-limit');
-// Whatever asks, no name is looked up, and that includes the system's search for a proxy.
-app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND');
-app.commandLine.appendSwitch('no-proxy-server');
+for (const [name, ...value] of switchesFor(process.platform)) app.commandLine.appendSwitch(name, ...value);
 app.disableDomainBlockingFor3DAPIs();
 registerPageScheme();
 
@@ -39,6 +31,12 @@ async function start(): Promise<Editor> {
   servePages();
   const runner = new JobRunner();
   const editor = openEditor(runner);
+  // Quitting closes every window, the hidden one that computes too, before the editor has asked about unsaved work.
+  app.on('before-quit', (event) => {
+    if (editor.window.isDestroyed()) return;
+    event.preventDefault();
+    editor.window.close();
+  });
   editor.window.on('closed', () => {
     runner.close();
     app.quit();

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { copyFile, link, mkdir, open, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { copyFile, link, mkdir, open, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type BlobRef, blobsIn } from '../compute/core/store.ts';
 import { manifestText, type OpenedProject, type Project } from '../compute/formats/project/project.ts';
 import { BLOB_NAME } from '../compute/hosts/node/file-store.ts';
 import { removeFolder } from '../compute/hosts/node/folders.ts';
+import { renamePatiently } from '../compute/hosts/node/patient-rename.ts';
 
 const MANIFEST = 'manifest.json';
 
@@ -43,7 +44,7 @@ export class Recovery {
       for (const blob of needed) if (!held.has(blob)) await duplicate(this.storeFolder, this.folder, blob);
       const draft = join(this.folder, 'draft');
       await writeFile(draft, manifestText(project), { flush: true });
-      await rename(draft, join(this.folder, MANIFEST));
+      await renamePatiently(draft, join(this.folder, MANIFEST));
       for (const name of held)
         if (name !== MANIFEST && !needed.includes(name)) await rm(join(this.folder, name), { force: true });
     });
@@ -96,5 +97,5 @@ async function duplicate(fromFolder: string, toFolder: string, blob: string): Pr
   await link(from, draft).catch(() => copyFile(from, draft));
   const file = await open(draft, 'r+');
   await file.sync().finally(() => file.close());
-  await rename(draft, join(toFolder, blob));
+  await renamePatiently(draft, join(toFolder, blob));
 }

@@ -56,9 +56,18 @@ export class Job {
     this.stage = stage;
     this.fraction = fraction;
     if (due) {
-      await new Promise((resolve) => setTimeout(resolve));
+      await nextTurn();
       this.lastYield = performance.now();
     }
     if (this.options.signal?.aborted) throw new CancelledError();
   }
+}
+
+/** A timer would do, but on Windows the shortest takes 15.6 ms. */
+function nextTurn(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise<void>((resolve) => {
+    port1.onmessage = () => resolve();
+    port2.postMessage(null);
+  }).finally(() => port1.close());
 }

@@ -34,6 +34,14 @@ export function builderConfig() {
     extraResources: [{ from: `dist/electron/${LICENCES_FILE}`, to: LICENCES_FILE }],
     // Plain files, so that the parts under the LGPL can be replaced.
     asar: false,
+    // No other program may run its own code as Meshwright, with the permissions that the user gave to Meshwright.
+    electronFuses: {
+      runAsNode: false,
+      enableNodeOptionsEnvironmentVariable: false,
+      enableNodeCliInspectArguments: false,
+      grantFileProtocolExtraPrivileges: false,
+      resetAdHocDarwinSignature: true,
+    },
     // Everything that the app runs is bundled, so there are no packages to collect. Dawn is for the command line.
     beforeBuild: async () => false,
     // No updater, and none of its files.

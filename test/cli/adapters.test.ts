@@ -2,8 +2,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { json } from '../support/command.ts';
-import { folder } from '../support/workspace.ts';
+import { json, run } from '../support/command.ts';
+import { file, folder } from '../support/workspace.ts';
 
 const SWIFTSHADER = join(dirname(process.env.MESHWRIGHT_TEST_ELECTRON ?? ''), 'libvk_swiftshader.so');
 
@@ -35,4 +35,15 @@ describe.runIf(process.platform === 'linux')('with a lavapipe of its own', () =>
     expect(adapters).toHaveLength(1);
     if (adapters[0].kind !== 'hardware') expect(advice.at(-1)).toMatch(/VK_ICD_FILENAMES=.*lvp_icd/);
   });
+});
+
+test('where Dawn does not load, doctor and the CPU path say why', () => {
+  const broken = file('no-dawn.cjs', `process.dlopen = () => { throw new Error('a library is missing'); };`);
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(broken)}` };
+  file('corner.obj', 'v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n');
+  const why = /Dawn, the WebGPU library, did not load: it needs .+ \(a library is missing\)/;
+  expect(json('doctor', env).advice.join()).toMatch(why);
+  const voxelize = 'voxelize corner.obj -o corner.binvox --resolution 4 --force';
+  expect(run(voxelize, env)).toMatchObject({ status: 0, stderr: expect.stringMatching(why) });
+  expect(run(`${voxelize} --backend gpu`, env)).toMatchObject({ status: 1, stderr: expect.stringMatching(why) });
 });

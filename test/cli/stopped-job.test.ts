@@ -46,9 +46,17 @@ test.runIf(process.platform === 'linux').each([
   expect([status, leftovers()]).toEqual([1, []]);
 });
 
-test.runIf(process.platform === 'linux')('a job that is interrupted says so and leaves nothing behind', async () => {
+const HARD_SIGNALS = file(
+  'hard-signals.cjs',
+  `require('node:child_process').ChildProcess.prototype.kill = function () { process.kill(this.pid, 'SIGKILL'); };`,
+);
+
+test.runIf(process.platform === 'linux').each([
+  ['', []],
+  [', where any signal to a child kills it, as on Windows', ['--require', HARD_SIGNALS]],
+])('a job that is interrupted says so and leaves nothing behind%s', async (_, flags) => {
   const words = 'voxelize box.obj -o never.binvox --resolution 4096'.split(' ');
-  const child = spawn(process.execPath, [COMMAND, ...words], { cwd: folder, env });
+  const child = spawn(process.execPath, [...flags, COMMAND, ...words], { cwd: folder, env });
   const closed = once(child, 'close');
   let stderr = '';
   child.stderr.on('data', (text) => {

@@ -190,7 +190,7 @@ export class Editor {
 
   async quit() {
     const closed = this.app.waitForEvent('close');
-    await this.menu('close').catch(() => undefined);
+    await this.app.evaluate(({ app }) => app.quit()).catch(() => undefined);
     await closed;
   }
 }

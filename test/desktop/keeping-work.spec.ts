@@ -87,7 +87,7 @@ test('a running job is asked about, and its result does not end the chance to re
     () => window.evaluate((own) => own.close()),
     () => editor.menu('newProject'),
     () => editor.open(`${outputDir}/busy.mwproj`),
-    () => editor.menu('close'),
+    () => editor.app.evaluate(({ app }) => app.quit()),
   ];
   for (const [index, leave] of ways.entries()) {
     await leave();

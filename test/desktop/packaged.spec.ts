@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { FuseV1Options, FuseVersion, flipFuses, getCurrentFuseWire } from '@electron/fuses';
 import { expect } from '@playwright/test';
 import { layOutApp } from '../../scripts/packaging/builder.mjs';
 import { wrapAsDeb } from '../../scripts/packaging/deb.mjs';
@@ -40,7 +41,18 @@ const test = base.extend({
     try {
       const app = await layOutApp(process.env.MESHWRIGHT_TEST_ELECTRON, folder);
       const hasDpkg = process.platform === 'linux' && isOnPath('dpkg-deb');
-      await use(hasDpkg ? throughDeb(app, folder) : join(app, PROGRAMS[process.platform]));
+      const program = hasDpkg ? throughDeb(app, folder) : join(app, PROGRAMS[process.platform]);
+      const wire = await getCurrentFuseWire(program);
+      const { RunAsNode, EnableNodeOptionsEnvironmentVariable, EnableNodeCliInspectArguments } = FuseV1Options;
+      for (const fuse of [RunAsNode, EnableNodeOptionsEnvironmentVariable, EnableNodeCliInspectArguments])
+        expect(String.fromCharCode(wire[fuse]), FuseV1Options[fuse]).toBe('0');
+      // Playwright drives the app through its inspector.
+      await flipFuses(program, {
+        version: FuseVersion.V1,
+        resetAdHocDarwinSignature: true,
+        [EnableNodeCliInspectArguments]: true,
+      });
+      await use(program);
     } finally {
       rmSync(folder, { recursive: true, force: true });
     }

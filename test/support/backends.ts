@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 import type { Gpu } from '../../compute/gpu/device.ts';
 import { findAdapters, openAdapter, requestAdapter } from '../../compute/hosts/node/dawn.ts';
+import { translateKernelsOf } from './other-back-ends.ts';
 
 const SWIFTSHADER = join(dirname(process.env.MESHWRIGHT_TEST_ELECTRON ?? ''), 'vk_swiftshader_icd.json');
 const hasSwiftShader = process.platform === 'linux' && existsSync(SWIFTSHADER);
@@ -34,4 +35,5 @@ export const BACKENDS: Backend[] = [...GPUS, { name: 'the CPU', gpu: undefined }
 
 afterAll(() => {
   for (const { gpu } of GPUS) gpu.close();
+  for (const { gpu } of GPUS.slice(0, 2)) translateKernelsOf(gpu);
 });

@@ -2,22 +2,24 @@ import {
   accessSync,
   closeSync,
   constants,
+  copyFileSync,
   existsSync,
   fchmodSync,
   fsyncSync,
   openSync,
   readdirSync,
   realpathSync,
-  renameSync,
   rmSync,
   statSync,
 } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { aboutFile, FileError } from '../../core/errors.ts';
 import type { ByteSink, Outputs } from '../../formats/io/files.ts';
+import { stemOf } from '../../formats/io/paths.ts';
 import { writeFully } from './descriptors.ts';
 import { newScope } from './file-store.ts';
 import { ownedPrefix, removeLeftovers, succeeds } from './leftovers.ts';
+import { isInUse, renamePatiently } from './patient-rename.ts';
 
 const TEMPORARY_START = '.meshwright-';
 
@@ -78,8 +80,16 @@ export async function withAtomicOutputs<T>(
     const result = await write({ create, supersede });
     for (const file of files) await aboutFile(file.path, async () => close(file, true));
     // The first file names the others, so it comes last.
-    for (const { path, temporary } of files.toReversed())
-      await aboutFile(path, async () => renameSync(temporary, path));
+    const held: FileError[] = [];
+    for (const file of files.toReversed()) {
+      await aboutFile(file.path, () =>
+        renamePatiently(file.temporary, file.path).catch((error: unknown) => {
+          if (!isInUse(error)) throw error;
+          held.push(new FileError(file.path, `another program holds it, so the result is in ${keepBeside(file)}`));
+        }),
+      );
+    }
+    if (held.length > 0) throw held[held.length - 1];
     const written = new Set(files.map(({ path }) => resolve(path)));
     for (const path of superseded.filter((stale) => !written.has(resolve(stale))))
       await aboutFile(path, async () => rmSync(path, { force: true }));
@@ -90,6 +100,18 @@ export async function withAtomicOutputs<T>(
       succeeds(() => close(file, false));
       succeeds(() => rmSync(file.temporary, { force: true }));
     }
+  }
+}
+
+/** Returns the name that it took. A file that a scanner holds cannot be renamed, but can be read. */
+function keepBeside({ path, temporary }: PendingFile): string {
+  const name = basename(path);
+  const stem = stemOf(name);
+  for (let copy = 2; ; copy++) {
+    const spare = `${stem} (${copy})${name.slice(stem.length)}`;
+    if (existsSync(join(dirname(path), spare))) continue;
+    copyFileSync(temporary, join(dirname(path), spare), constants.COPYFILE_EXCL);
+    return spare;
   }
 }
 

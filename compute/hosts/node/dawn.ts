@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { describeError } from '../../core/errors.ts';
 import {
   ADAPTER_KINDS,
   type BackendChoice,
@@ -24,11 +25,24 @@ export function lavapipeDriver(): string | undefined {
   return name && join(folder, name);
 }
 
+const DAWN_NEEDS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'macOS 15 or later',
+  win32: "Microsoft's Visual C++ runtime",
+};
+
+/** Why Dawn does not load on this system, if it does not. */
+export function dawnProblem(): Promise<string | undefined> {
+  const needs = DAWN_NEEDS[process.platform] ?? 'current C and C++ libraries';
+  return import('webgpu').then(
+    () => undefined,
+    (error: unknown) => `Dawn, the WebGPU library, did not load: it needs ${needs} (${describeError(error)})`,
+  );
+}
+
 /** The Vulkan loader reads which drivers to load from the environment. */
 async function requestAdapterWith(variables: Record<string, string>): Promise<GPUAdapter | undefined> {
-  // Dawn does not load on a system that is too old for it; that is the same as having no adapter.
-  const dawn = await import('webgpu').catch(() => undefined);
-  if (!dawn) return undefined;
+  if (await dawnProblem()) return undefined;
+  const dawn = await import('webgpu');
   if (process.platform === 'linux') process.env.XDG_RUNTIME_DIR ||= tmpdir();
   const before = Object.keys(variables).map((name) => ({ name, value: process.env[name] }));
   Object.assign(process.env, variables);
@@ -68,21 +82,28 @@ export function openAdapter(adapter: GPUAdapter, options: GpuOptions = {}): Prom
 }
 
 /** Undefined where the choice comes out as the CPU path. */
-export async function openBackend(choice: BackendChoice): Promise<Gpu | undefined> {
-  const [best] = choice === 'cpu' ? [] : await findAdapters();
+export async function openBackend(choice: BackendChoice, warn?: (message: string) => void): Promise<Gpu | undefined> {
+  if (choice === 'cpu') return undefined;
+  const problem = await dawnProblem();
+  if (problem && choice === 'gpu') throw new Error(problem);
+  if (problem) warn?.(`this runs on the CPU. ${problem}`);
+  const [best] = await findAdapters();
   return runsOnGpu(choice, best && summarizeAdapter(best)) ? openAdapter(best) : undefined;
 }
 
 /** A nap is this fraction of the wait so far, within these bounds. */
 const NAP = { fraction: 0.1, leastMs: 0.1, mostMs: 1 };
+/** No nap on Windows is shorter than 15.6 ms, so there a short wait takes none. */
+const NAPS_AFTER_MS = process.platform === 'win32' ? 15.6 / NAP.fraction : 0;
 const neverSignalled = new Int32Array(new SharedArrayBuffer(4));
 
 /** Dawn polls the device on every turn of the event loop, which would take a whole core from a software adapter. */
 function waitWithoutSpinning<T>(result: Promise<T>): Promise<T> {
   const start = performance.now();
   const nap = (): void => {
-    const napMs = NAP.fraction * (performance.now() - start);
-    Atomics.wait(neverSignalled, 0, 0, Math.min(NAP.mostMs, Math.max(NAP.leastMs, napMs)));
+    const waitedMs = performance.now() - start;
+    if (waitedMs >= NAPS_AFTER_MS)
+      Atomics.wait(neverSignalled, 0, 0, Math.min(NAP.mostMs, Math.max(NAP.leastMs, NAP.fraction * waitedMs)));
     next = setImmediate(nap);
   };
   let next = setImmediate(nap);

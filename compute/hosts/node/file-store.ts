@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { closeSync, openSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeError, FileError } from '../../core/errors.ts';
 import type { Store } from '../../core/store.ts';
 import { readFully, writeFully } from './descriptors.ts';
 import { checkRoom } from './disk-room.ts';
+import { OpenFiles } from './open-files.ts';
 
 export const BLOB_NAME = /^[0-9a-f]+-\d+$/;
 
@@ -23,6 +24,7 @@ export class FileStore implements Store {
   constructor(
     readonly folder: string,
     readonly scope = newScope(),
+    readonly files = new OpenFiles(),
   ) {}
 
   async create(): Promise<string> {
@@ -81,13 +83,7 @@ export class FileStore implements Store {
 
   private withFile(blob: string, flags: string, use: (descriptor: number) => void): void {
     try {
-      const descriptor = openSync(this.pathOf(blob), flags);
-      try {
-        use(descriptor);
-      } finally {
-        // A network drive may not say that it is full until now.
-        closeSync(descriptor);
-      }
+      this.files.use(this.pathOf(blob), flags, use);
     } catch (error) {
       throw this.failure(error);
     }

@@ -17,5 +17,6 @@ export async function withThreadedJob<T>(
     return await work(new Job({ ...options, pool }));
   } finally {
     await threads?.close();
+    options.store.files.close();
   }
 }

@@ -13,7 +13,7 @@ import { checkReportPath } from '../write-report.ts';
 import { type CommandResult, type ResultOptions, writeResult } from '../write-result.ts';
 import { printSummary } from './print.ts';
 import { ProgressLine } from './progress.ts';
-import { noteTemporary, STOP_SIGNALS } from './supervisor.ts';
+import { isSupervised, noteTemporary, STOP_SIGNALS } from './supervisor.ts';
 
 export interface CommonOptions extends ResultOptions, StatedFrame {
   backend: BackendChoice;
@@ -33,7 +33,9 @@ export function readOptionsOf({ cadTolerance, textureFolder, series }: CommonOpt
 let stop: AbortController | undefined;
 
 function stopSignal(): AbortSignal {
-  if (!stop) for (const event of [...STOP_SIGNALS, 'disconnect']) process.on(event, () => stop?.abort());
+  if (!stop)
+    for (const event of [...STOP_SIGNALS, 'disconnect', ...(isSupervised ? ['message'] : [])])
+      process.on(event, () => stop?.abort());
   stop ??= new AbortController();
   return stop.signal;
 }

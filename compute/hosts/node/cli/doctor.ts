@@ -1,6 +1,6 @@
 import { MEGABYTE } from '../../../core/scalars.ts';
 import { type AdapterSummary, runsOnGpu, summarizeAdapter } from '../../../gpu/device.ts';
-import { findAdapters, lavapipeDriver, lavapipeFolder } from '../dawn.ts';
+import { dawnProblem, findAdapters, lavapipeDriver, lavapipeFolder } from '../dawn.ts';
 import { cacheFolder } from '../folders.ts';
 import { printJson } from './print.ts';
 
@@ -20,7 +20,8 @@ export async function runDoctor(asJson: boolean | undefined): Promise<void> {
     features: [...adapter.features].sort(),
   }));
   const backend = runsOnGpu('auto', adapters[0]) ? 'gpu' : 'cpu';
-  const advice = adviceFor(adapters[0]);
+  const problem = await dawnProblem();
+  const advice = problem ? [`${problem}.`] : adviceFor(adapters[0]);
   if (asJson) {
     printJson({
       adapters,

@@ -66,7 +66,8 @@ export async function runRecipeCommand(recipePath: string, paths: string[], opti
   const reports: FileReport[] = [];
   let gpu: Gpu | undefined;
   for (const file of inputs.files) {
-    if (!gpu || gpu.lostReason) gpu = await openBackend(backend);
+    if (reports.length === 0 || gpu?.lostReason)
+      gpu = await openBackend(backend, (message) => void say(`warning: ${message}\n`));
     const report = await aboutFile(file, () => runOne(batch, file, gpu)).catch((error: unknown): FileReport => {
       if (isCancelled(error)) throw error;
       return { file, status: 'failed', error: describeError(error), warnings: [] };

@@ -8,7 +8,7 @@ import { removeAbandonedFolders } from '../folders.ts';
  */
 
 const CHILD_MARK = 'MESHWRIGHT_SUPERVISED';
-export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
 
 type Message = { say: string } | { temporary: string };
 
@@ -40,7 +40,8 @@ export async function supervise(): Promise<number> {
   child.on('message', (message: Message) =>
     'say' in message ? void say(message.say) : temporaries.push(message.temporary),
   );
-  for (const signal of STOP_SIGNALS) process.on(signal, () => child.kill(signal));
+  // On Windows a signal that is passed on kills outright, so the child is asked to stop by a message.
+  for (const signal of STOP_SIGNALS) process.on(signal, () => child.send('stop', () => undefined));
   const [status, signal] = await new Promise<[number | null, string | null]>((resolve, reject) => {
     child.on('error', reject).on('close', (...outcome) => resolve(outcome));
   });

@@ -41,7 +41,7 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
     import('../dawn.ts'),
   ]);
   await runCommandJob({ ...options, sources: paths }, async (job) => {
-    const gpu = await openBackend(backend);
+    const gpu = await openBackend(backend, (message) => job.warn(message));
     const compiling = gpu?.compileAhead((await tool.kernels?.(gpu, parameters)) ?? []);
     const run = async (): Promise<{ inputs: Record<string, NamedModel>; result: ToolResult }> => {
       const inputs = await openInputs(job, tool, paths, options);

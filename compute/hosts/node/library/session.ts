@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { FileError, UsageError } from '../../../core/errors.ts';
-import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
+import { DEFAULT_MEMORY_MB, type Job, MIN_MEMORY_MB } from '../../../core/job.ts';
 import { restated, UNITS, UP_AXES } from '../../../geometry/frame.ts';
 import { KINDS } from '../../../geometry/kinds.ts';
 import { type LayerData, type Model, type ParameterValues, reportOf } from '../../../geometry/layer.ts';
@@ -48,8 +48,8 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
     return handle;
   };
 
-  const device = async (): Promise<Gpu | undefined> => {
-    if (!hasSoughtGpu || gpu?.lostReason) gpu = await openBackend(backend);
+  const device = async (job: Job): Promise<Gpu | undefined> => {
+    if (!hasSoughtGpu || gpu?.lostReason) gpu = await openBackend(backend, (message) => job.warn(message));
     hasSoughtGpu = true;
     return gpu;
   };
@@ -82,7 +82,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const tool = toolNamed(name);
       const inputs = Object.fromEntries(inputsOf(tool, { ...options, [tool.inputs[0].name]: first }, models));
       const parameters = parametersOf(tool, options);
-      const offered = tool.isCpuOnly ? undefined : await device();
+      const offered = tool.isCpuOnly ? undefined : await device(job);
       const setting = { runTask: job.pool ? undefined : tasksInPlace(job, nodeFiles) };
       const result = await runTool(job, tool, inputs, parameters, offered, setting);
       const { data, frame, extras = [], files = [], report } = result;
