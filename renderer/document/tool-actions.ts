@@ -1,8 +1,8 @@
-import { colorOfResult } from '../../compute/display/kinds.ts';
 import type { FileTask } from '../../compute/formats/io/file-task.ts';
 import { frameOfModel } from '../../compute/geometry/frame.ts';
 import type { Layer, LayerData, ParameterValues } from '../../compute/geometry/layer.ts';
 import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
+import { recordOfResult } from '../../compute/tools/result-record.ts';
 import type { ToolResult } from '../../compute/tools/run-tool.ts';
 import { useJobs } from '../jobs/job-state.ts';
 import { type JobManner, runJob } from '../jobs/jobs.ts';
@@ -64,29 +64,18 @@ export function runFileTask<Args, Result>(
 
 /** The layers that a run gives, each with a record of how it was made. Further results start hidden. */
 export function resultLayers(tool: ToolDeclaration, inputs: InputLayers, result: ToolResult): NewLayer[] {
-  const { data, frame, extras = [], colorBy = tool.output?.colorBy, parameters, report } = result;
+  const { data, frame, extras = [] } = result;
   const [source] = Object.values(inputs);
   // A run of edits does not make the name ever longer.
   const name = tool.output?.isEdit
     ? source.name.replace(new RegExp(` ${tool.output.suffix}( \\d+)?$`), '')
     : source.name;
-  // A mask keeps its colour through its edits.
-  const color = source.style?.color;
+  const inputIds = byKey(tool, inputs, ({ id }) => id);
   const layerOf = (made: LayerData, extra?: string): NewLayer => ({
     name: `${name} ${extra ?? tool.output?.suffix}`,
     data: made,
     ...frame,
-    colorBy: colorOfResult(made, colorBy ?? (tool.output?.isEdit ? source.colorBy : undefined)),
-    style: tool.output?.style ?? (color && made.kind === source.data.kind ? { color } : undefined),
-    made: {
-      type: 'tool',
-      tool: tool.name,
-      inputs: byKey(tool, inputs, ({ id }) => id),
-      parameters,
-      // The report's facts are about the main result.
-      report: extra === undefined ? report : { ...report, facts: {} },
-      extra,
-    },
+    ...recordOfResult(tool, inputIds, result, made, extra, source),
   });
   return [
     { ...layerOf(data), ...(result.isSplit && { visible: false }) },

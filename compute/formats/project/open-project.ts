@@ -22,8 +22,17 @@ const SMALL_MANIFEST_BYTES = 2 * MEGABYTE;
 /** Imports a linked layer's files again. Undefined if they are gone or have changed. */
 export type LinkOpener = (link: Link, saved: Layer) => Promise<Layer | undefined>;
 
+/** The layers to open. Only their data is read. */
+export type LayerChoice = (saved: Layer[]) => Layer[];
+
 /** Copies a project's data into the store, checking all of it. A layer that is not wholly sound is left out, and named. */
-export function openProject(job: Job, files: FileSystem, path: string, openLink?: LinkOpener): Promise<OpenedProject> {
+export function openProject(
+  job: Job,
+  files: FileSystem,
+  path: string,
+  openLink?: LinkOpener,
+  choose: LayerChoice = (layers) => layers,
+): Promise<OpenedProject> {
   return aboutFile(path, async () => {
     const file = await files.open(path);
     try {
@@ -35,12 +44,16 @@ export function openProject(job: Job, files: FileSystem, path: string, openLink?
         ...rest
       } = parseManifest(await readManifest(entries.get(MANIFEST_ENTRY), file.size));
       const copier = new BlobCopier(job, entries);
-      await copier.checkSize(blobsIn(saved), file.size);
+      const chosen = choose(saved);
+      const needed = new Set(blobsIn(chosen).map(({ blob }) => blob));
+      await copier.checkSize(blobsIn(chosen), file.size);
       const missingFiles: string[] = [];
       const layers: Layer[] = [];
       for (let layer of saved) {
+        const isChosen = chosen.includes(layer);
         const link = links.find(({ layerId }) => layerId === layer.id);
-        if (link) {
+        // A later layer may share a linked one's arrays.
+        if (link && (isChosen || blobsIn(layer).some(({ blob }) => needed.has(blob)))) {
           const reopened = await openLink?.(link, layer);
           const name = fileNameOf(link.paths[0]);
           if (!reopened) missingFiles.push(name);
@@ -48,7 +61,7 @@ export function openProject(job: Job, files: FileSystem, path: string, openLink?
           layer = { ...layer, made: reopened?.made ?? layer.made };
         }
         try {
-          layers.push(await copier.copyAll(layer));
+          if (isChosen) layers.push(await copier.copyAll(layer));
         } catch (error) {
           if (!(error instanceof DamagedEntry)) throw error;
           losses.push(`${layer.name}: ${error.message}`);

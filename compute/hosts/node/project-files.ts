@@ -6,17 +6,18 @@ import { MEGABYTE } from '../../core/scalars.ts';
 import { blobsIn } from '../../core/store.ts';
 import { fileNameOf } from '../../formats/io/paths.ts';
 import { parseManifest } from '../../formats/project/manifest.ts';
-import { type LinkOpener, openProject } from '../../formats/project/open-project.ts';
+import { type LayerChoice, type LinkOpener, openProject } from '../../formats/project/open-project.ts';
 import { type Link, manifestText, type OpenedProject, type Project } from '../../formats/project/project.ts';
 import { saveProject } from '../../formats/project/save-project.ts';
+import { readModel, readTogether } from '../../formats/read-model.ts';
 import type { Layer } from '../../geometry/layer.ts';
 import { sourcePathsOf } from '../../tools/read-paths.ts';
 import { withAtomicOutputs } from './atomic-outputs.ts';
+import { recallFrom } from './cached-import.ts';
 import { checkRoom } from './disk-room.ts';
 import { nodeFiles } from './file-system.ts';
 import { fingerprintOf, pointOrderOf } from './fingerprint.ts';
 import { resolveNamedPath } from './named-paths.ts';
-import { openModel, openTiles } from './open-model.ts';
 import { storedPath, withLocalPaths, withStoredPaths } from './project-paths.ts';
 
 const DEFAULT_LINK_MB = 256;
@@ -43,10 +44,15 @@ export function saveProjectFile(
 }
 
 /** `hints` are files that the user has pointed to, for links whose files have moved. */
-export function openProjectFile(job: Job, path: string, hints: string[] = []): Promise<OpenedProject> {
+export function openProjectFile(
+  job: Job,
+  path: string,
+  hints: string[] = [],
+  choose?: LayerChoice,
+): Promise<OpenedProject> {
   return aboutFile(path, async () => {
     const folder = dirname(path);
-    return withLocalPaths(await openProject(job, nodeFiles, path, linkOpener(job, folder, hints)), folder);
+    return withLocalPaths(await openProject(job, nodeFiles, path, linkOpener(job, folder, hints), choose), folder);
   });
 }
 
@@ -85,8 +91,10 @@ function linkOpener(job: Job, folder: string, hints: string[]): LinkOpener {
     for (const files of candidates) {
       if ((await fingerprintOf(files)) !== made.fingerprint) continue;
       // Its warnings were given when it was first imported.
-      const quiet = partOfJob(job);
-      const { data } = await (files.length > 1 ? openTiles(quiet, files) : openModel(quiet, files[0], ['cloud']));
+      const [quiet, options] = [partOfJob(job), { recall: recallFrom() }];
+      const { data } = await (files.length > 1
+        ? readTogether(quiet, nodeFiles, files, options)
+        : readModel(quiet, nodeFiles, files[0], ['cloud'], options));
       if (data.kind !== 'cloud' || (await pointOrderOf(job.store, data)) !== order) return undefined;
       const [path, ...tiles] = files;
       return { ...layer, data, made: { ...made, path, ...(tiles.length > 0 && { tiles }) } };

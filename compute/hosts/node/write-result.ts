@@ -21,7 +21,7 @@ import { writeSideFiles } from './side-files.ts';
 import { writeReport } from './write-report.ts';
 
 /** A group of numbers appears only in JSON. */
-export type Summary = Record<string, FactValue | Record<string, number | string | object | null>>;
+export type Summary = Record<string, FactValue | object[] | Record<string, number | string | object | null>>;
 
 export interface ResultOptions extends Omit<WriteOptions, keyof Frame> {
   output?: string;

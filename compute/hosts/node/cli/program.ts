@@ -4,17 +4,12 @@ import { describeError, UsageError } from '../../../core/errors.ts';
 import { DEFAULT_MEMORY_MB, MIN_MEMORY_MB } from '../../../core/job.ts';
 import { listed } from '../../../core/wording.ts';
 import { formatsThatWrite } from '../../../formats/registry.ts';
-import { kindsWrittenAs } from '../../../formats/write-model.ts';
-import { summaryOfSystem } from '../../../geometry/coordinate-system.ts';
-import { restated, UNITS, UP_AXES } from '../../../geometry/frame.ts';
-import { reportOf } from '../../../geometry/layer.ts';
+import { UNITS, UP_AXES } from '../../../geometry/frame.ts';
 import { BACKENDS } from '../../../gpu/device.ts';
 import type { Parameter, ToolDeclaration } from '../../../tools/declaration.ts';
 import { acceptedValues, flagOf, parseNumber, parseValue } from '../../../tools/parameters.ts';
 import { TOOLS } from '../../../tools/registry.ts';
-import { openModel, openTiles } from '../open-model.ts';
-import { checkNotJoinedInto } from '../own-outputs.ts';
-import { type CommonOptions, readOptionsOf, runCommandJob } from './command-job.ts';
+import { describeFile } from './describe.ts';
 import { addOutputOptions } from './output-options.ts';
 import type { RunOptions } from './run-command.ts';
 import { isSupervised, say, supervise } from './supervisor.ts';
@@ -43,19 +38,9 @@ export function createProgram(setStatus: (status: number) => void): Command {
     .exitOverride()
     .configureOutput({ outputError: () => undefined });
 
-  const describeFile = (paths: string[], options: CommonOptions): Promise<void> =>
-    runCommandJob({ ...options, sources: paths }, async (job) => {
-      checkNotJoinedInto(options.output, paths);
-      const wanted = options.output === undefined ? undefined : kindsWrittenAs(options.output);
-      const read = await (paths.length > 1
-        ? openTiles(job, paths, readOptionsOf(options))
-        : openModel(job, paths[0], wanted, { ...readOptionsOf(options), output: options.output }));
-      const model = restated(read, options);
-      return { ...model, summary: { ...reportOf(model.data), units: model.units, crs: summaryOfSystem(model.crs) } };
-    });
   addCommonOptions(program.command('info'))
     .description('Says what a file holds.')
-    .argument('<file...>', 'a mesh, cloud, voxel grid or camera model; or the tiles of one cloud')
+    .argument('<file...>', 'a mesh, cloud, voxel grid, raster, camera model or project; or the tiles of one cloud')
     .action(describeFile);
   addCommonOptions(addOutputOptions(program.command('convert'), 'the file to write; its extension picks the format'))
     .description('Writes a file in another format.')

@@ -13,6 +13,13 @@ export interface SessionOptions {
 }
 
 /** Calls may overlap; they are carried out one at a time, in order. */
+export interface ProjectLayer {
+  name: string;
+  model: Model;
+  /** Whether the editor shows it. */
+  visible?: boolean;
+}
+
 export interface Session {
   /** Opens a file, a folder of slices, tiles or cameras, or a list of the tiles of one cloud. */
   open<K extends Kind = Kind>(path: string | readonly string[], options?: OpenOptions<K>): Promise<ModelOf<K>>;
@@ -23,6 +30,10 @@ export interface Session {
     options?: Tools[Name]['options'],
     control?: Control,
   ): Promise<Result<Tools[Name] extends { output: infer Output extends Model } ? Output : Input>>;
+  /** A project's layers, in order. `warnings` names any that could not be opened. */
+  openProject(path: string, control?: Control): Promise<{ layers: ProjectLayer[]; warnings: string[] }>;
+  /** Writes a project for the editor, with the steps that made each layer. It replaces an existing file. */
+  saveProject(path: string, layers: readonly ProjectLayer[], control?: Control): Promise<void>;
   /** Waits for calls already made, then frees the device and the scratch folder. */
   close(): Promise<void>;
 }

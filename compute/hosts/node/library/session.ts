@@ -1,15 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { FileError, UsageError } from '../../../core/errors.ts';
 import { DEFAULT_MEMORY_MB, type Job, MIN_MEMORY_MB } from '../../../core/job.ts';
-import { restated, UNITS, UP_AXES } from '../../../geometry/frame.ts';
+import { frameOfModel, restated, UNITS, UP_AXES } from '../../../geometry/frame.ts';
 import { KINDS } from '../../../geometry/kinds.ts';
-import { type LayerData, type Model, type ParameterValues, reportOf } from '../../../geometry/layer.ts';
+import { type Layer, type LayerData, type Model, type ParameterValues, reportOf } from '../../../geometry/layer.ts';
 import { BACKENDS, type Gpu } from '../../../gpu/device.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { inputKey } from '../../../tools/inputs.ts';
 import { resolveParameters } from '../../../tools/parameters.ts';
 import { toolNamed } from '../../../tools/registry.ts';
 import { type NamedModel, nameOfFile, reportOfRun } from '../../../tools/report-section.ts';
+import { recordOfResult } from '../../../tools/result-record.ts';
 import { runTool } from '../../../tools/run-tool.ts';
 import { tasksInPlace } from '../../../tools/tasks.ts';
 import { withAtomicOutputs } from '../atomic-outputs.ts';
@@ -22,6 +24,7 @@ import type * as Api from './api.d.ts';
 import { checkChoice } from './check-choice.ts';
 import { JobQueue } from './job-queue.ts';
 import { handleOf } from './models.ts';
+import { SessionLayers } from './projects.ts';
 
 type Options = Record<string, unknown>;
 
@@ -32,6 +35,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
   const queue = new JobQueue(memoryMb);
   const models = new WeakMap<object, NamedModel>();
   const sourcesOf = new WeakMap<Model, string[]>();
+  const layers = new SessionLayers();
   let gpu: Gpu | undefined;
   let hasSoughtGpu = false;
 
@@ -39,12 +43,15 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
     model: NamedModel,
     keep: (model: Model) => void,
     sources: string[],
+    record: Partial<Layer> & Pick<Layer, 'made'>,
     warnings: string[] = [],
   ): Api.Model => {
     const handle = handleOf(queue, model, warnings, sources);
     sourcesOf.set(model, sources);
     keep(model);
     models.set(handle, model);
+    const { name, data } = model;
+    layers.add(handle, { ...frameOfModel(model), id: randomUUID(), name, data, visible: true, ...record });
     return handle;
   };
 
@@ -69,10 +76,13 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const { data } = read;
       if (kind && data.kind !== kind)
         throw new FileError(paths[0], `is ${KINDS[data.kind].name}, not ${KINDS[kind].name}`);
+      const sources = paths.map((one) => resolve(one));
+      const [first, ...tiles] = sources;
       return share(
         { ...restated(read, options), name: nameOfFile(paths[0], read), steps: [] },
         keep,
-        paths.map((one) => resolve(one)),
+        sources,
+        { made: { type: 'file', path: first, ...(tiles.length > 0 && { tiles }), series: read.scan?.series } },
         job.warnings,
       );
     }, options);
@@ -80,7 +90,8 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
   const run = (name: string, first: unknown, options: Options = {}, control?: Api.Control): Promise<Api.Result> =>
     queue.add(async (job, keep) => {
       const tool = toolNamed(name);
-      const inputs = Object.fromEntries(inputsOf(tool, { ...options, [tool.inputs[0].name]: first }, models));
+      const handles = inputsOf(tool, { ...options, [tool.inputs[0].name]: first }, models);
+      const inputs = Object.fromEntries(handles.map(([key, handle]) => [key, models.get(handle) as NamedModel]));
       const parameters = parametersOf(tool, options);
       const offered = tool.isCpuOnly ? undefined : await device(job);
       const setting = { runTask: job.pool ? undefined : tasksInPlace(job, nodeFiles) };
@@ -98,11 +109,17 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
         await withAtomicOutputs({ overwrite: true }, (outputs) => writeSideFiles(job, { folder, files }, outputs));
       const joined = Object.entries(inputs).filter(([key]) => key.split('#')[0] === tool.inputs[0].name);
       const sources = [...new Set(joined.flatMap(([, model]) => sourcesOf.get(model) ?? []))];
+      const inputIds = Object.fromEntries(handles.map(([key, handle]) => [key, layers.idOf(handle)]));
+      const shareResult = (made: LayerData, extra?: string): Api.Model =>
+        share(
+          named(made, extra ?? tool.output?.suffix ?? ''),
+          keep,
+          sources,
+          recordOfResult(tool, inputIds, result, made, extra),
+        );
       return {
-        model: share(named(data, tool.output?.suffix ?? ''), keep, sources),
-        extras: Object.fromEntries(
-          extras.map(({ suffix, data }) => [suffix, share(named(data, suffix), keep, sources)]),
-        ),
+        model: shareResult(data),
+        extras: Object.fromEntries(extras.map(({ suffix, data }) => [suffix, shareResult(data, suffix)])),
         facts: structuredClone({ ...(tool.output && reportOf(data)), ...report.facts }),
         warnings: job.warnings,
         backend: report.backend,
@@ -116,25 +133,32 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       };
     }, control);
 
+  const openProject: Api.Session['openProject'] = (path, control) =>
+    queue.add(async (job, keep) => {
+      const opened = (await layers.open(job, path)).map((layer) => {
+        const { name, data, visible } = layer;
+        return { name, visible, model: share({ ...frameOfModel(layer), data, name, steps: [] }, keep, [], layer) };
+      });
+      return { layers: opened, warnings: job.warnings };
+    }, control);
+
+  const saveProject: Api.Session['saveProject'] = (path, given, control) =>
+    queue.add((job) => layers.save(job, path, given), control);
+
   const close = (): Promise<void> => queue.close().finally(() => gpu?.close());
   // The published signatures narrow each result by its kind, which is checked as the call runs.
-  return { open, run, close } as Api.Session;
+  return { open, run, openProject, saveProject, close } as Api.Session;
 }
 
-/** Each model under its key, beginning with the first input. */
-function inputsOf(
-  tool: ToolDeclaration,
-  options: Options,
-  models: WeakMap<object, NamedModel>,
-): [string, NamedModel][] {
+/** Each model's handle under its key, beginning with the first input. */
+function inputsOf(tool: ToolDeclaration, options: Options, models: WeakMap<object, NamedModel>): [string, object][] {
   return tool.inputs.flatMap(({ name, isOptional, isRepeated }) => {
     const handles = [options[name] ?? []].flat();
     if (handles.length === 0 && !isOptional) throw new UsageError(`${tool.name} needs its input named ${name}`);
     if (handles.length > 1 && !isRepeated) throw new UsageError(`${tool.name} takes only one ${name}`);
-    return handles.map((handle, index): [string, NamedModel] => {
-      const model = models.get(handle);
-      if (!model) throw new UsageError(`${name} must be a model of this session`);
-      return [inputKey(name, index), model];
+    return handles.map((handle, index): [string, object] => {
+      if (!models.has(handle)) throw new UsageError(`${name} must be a model of this session`);
+      return [inputKey(name, index), handle];
     });
   });
 }
