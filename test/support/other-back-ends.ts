@@ -1,10 +1,10 @@
 // Direct3D and Metal cannot run here, but their languages can be written, which finds what they cannot take.
 import { parseWgsl, validate, writeHlsl, writeMsl } from 'naga-wasm';
 
-/** naga has subgroups with no directive, and its writers take no overrides. */
+/** naga has subgroups with no directive and no election, and its writers take no overrides. */
 function plainSource({ source, constants }) {
   return source
-    .replace('enable subgroups;', '')
+    .replace('enable subgroups;', 'fn subgroupElect() -> bool { return subgroupExclusiveAdd(1u) == 0u; }')
     .replace(/^override (\w+)(: \w+)?(?: = ([^;]+))?;/gm, (_, name, type = '', fallback) => {
       const isSwitch = type.includes('bool') || /^(true|false)$/.test(fallback);
       const value = name in constants ? (isSwitch ? Boolean(constants[name]) : constants[name]) : fallback;
@@ -17,6 +17,7 @@ function plainSource({ source, constants }) {
 export function translateKernelsOf(gpu) {
   // The 64-bit atomics are Dawn's own extension. A kernel in plain WGSL stands in for them, and is translated.
   const kernels = [...gpu.pipelines.keys()].filter(({ source }) => !source.includes('atomic_vec2u'));
+  const faults = [];
   for (const [source, { entryPoint }] of new Map(kernels.map((kernel) => [plainSource(kernel), kernel]))) {
     try {
       const module = parseWgsl(source);
@@ -26,7 +27,8 @@ export function translateKernelsOf(gpu) {
       info.free();
       module.free();
     } catch (error) {
-      throw new Error(`${entryPoint}: ${error.formatted ?? error}`);
+      faults.push(`${entryPoint}: ${error.formatted ?? error}`);
     }
   }
+  if (faults.length > 0) throw new Error(faults.join('\n'));
 }
