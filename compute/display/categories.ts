@@ -2,6 +2,7 @@ import { mix32 } from '../core/random.ts';
 import { isFloat, type NumberArray } from '../core/scalars.ts';
 import type { Attribute } from '../geometry/attribute.ts';
 import { holdsClasses } from '../geometry/cloud/point-fields.ts';
+import { MAJOR } from '../geometry/curves.ts';
 import { DEFECT, DEFECTS } from '../geometry/topology/defects.ts';
 import { type Vec3, vec3 } from '../geometry/vector.ts';
 import { MATERIAL, type VoxelMaterial } from '../geometry/voxel-grid.ts';
@@ -23,6 +24,11 @@ export const DEFECT_CATEGORIES: Category[] = [
   { value: DEFECT.degenerate, label: 'Degenerate', color: [190, 70, 240] },
   { value: DEFECT.nonManifold, label: 'Non-manifold', color: [240, 40, 40] },
   { value: DEFECT.crossing, label: 'Self-intersecting', color: [20, 200, 110] },
+];
+
+const CONTOUR_CATEGORIES: Category[] = [
+  { value: 0, label: 'Minor', color: [226, 218, 200] },
+  { value: 1, label: 'Major', color: [255, 120, 40] },
 ];
 
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
@@ -67,6 +73,7 @@ const ASPRS_CLASSES: [string, Vec3][] = [
 /** Whether an attribute's values are labels, which have no order to put on a scale. */
 export function isCategorical(attribute: Attribute): boolean {
   const { name, type, components } = attribute;
+  if (name === MAJOR) return components === 1 && attribute.range.every((end) => end === 0 || end === 1);
   return holdsClasses(attribute) || ([PATCH, DEFECTS, MATERIAL].includes(name) && components === 1 && !isFloat(type));
 }
 
@@ -78,6 +85,7 @@ function patchColor(value: number): Vec3 {
 /** The name and colour of one value of a categorical attribute. */
 export function categoryOf(attribute: Attribute, value: number, materials: readonly VoxelMaterial[] = []): Category {
   if (attribute.name === DEFECTS) return DEFECT_CATEGORIES[value] ?? DEFECT_CATEGORIES[0];
+  if (attribute.name === MAJOR) return CONTOUR_CATEGORIES[value] ?? CONTOUR_CATEGORIES[0];
   if (holdsClasses(attribute)) {
     const [name, color] = ASPRS_CLASSES[value] ?? [value < 64 ? 'Reserved' : 'User-defined', patchColor(value)];
     return { value, label: `${value} ${name}`, color };

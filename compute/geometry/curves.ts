@@ -63,6 +63,10 @@ export interface CurveData extends CurveExtent {
   field?: FieldSamples;
 }
 
+export function holdsContours({ attributes }: CurveData): boolean {
+  return attributes.some(({ name }) => name === MAJOR);
+}
+
 export function curveReport({ nodeCount, measures, detail, criticalPoints }: CurveData): Report {
   const { components, loops, ends, branches, length } = measures;
   const critical = criticalPoints?.counts.map((count, type) => [`${CRITICAL_TYPES[type]}Points`, count]) ?? [];

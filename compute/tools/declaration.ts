@@ -117,6 +117,8 @@ export interface ToolDeclaration {
     kindFor?: (parameters: ParameterValues) => LayerKind | undefined;
     /** Follows the input's name in the new layer's name. */
     suffix: string;
+    /** The one that these parameters give instead. */
+    suffixFor?: (parameters: ParameterValues) => string;
     /** The attribute that shows the result best. */
     colorBy?: string;
     /** How the editor first draws the result. */

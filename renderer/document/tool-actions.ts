@@ -72,7 +72,7 @@ export function resultLayers(tool: ToolDeclaration, inputs: InputLayers, result:
     : source.name;
   const inputIds = byKey(tool, inputs, ({ id }) => id);
   const layerOf = (made: LayerData, extra?: string): NewLayer => ({
-    name: `${name} ${extra ?? tool.output?.suffix}`,
+    name: `${name} ${extra ?? tool.output?.suffixFor?.(result.parameters) ?? tool.output?.suffix}`,
     data: made,
     ...frame,
     ...recordOfResult(tool, inputIds, result, made, extra, source),

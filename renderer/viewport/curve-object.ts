@@ -6,7 +6,7 @@ import { CRITICAL_COLORS } from '../../compute/display/field-slice.ts';
 import { emptyHistogram, tally } from '../../compute/display/histogram.ts';
 import { readColumn } from '../../compute/geometry/attribute.ts';
 import { type CurveGraph, neighboursOf } from '../../compute/geometry/curve-graph.ts';
-import { CRITICAL_TYPES, type CurveData, loadCurves } from '../../compute/geometry/curves.ts';
+import { CRITICAL_TYPES, type CurveData, holdsContours, loadCurves } from '../../compute/geometry/curves.ts';
 import { gather } from '../../compute/geometry/reorder.ts';
 import { subtract, type Vec3 } from '../../compute/geometry/vector.ts';
 import { layerStore } from '../bridge.ts';
@@ -46,8 +46,11 @@ export async function buildCurveObject({ data, layer, invalidate }: ObjectOrder<
     attribute && column
       ? columnColors(attribute, column)
       : Uint8Array.from({ length: 3 * data.nodeCount }, (_, at) => PLAIN_COLORS.curves[at % 3]);
+  // A contour ends only because the survey does.
   const tipNodes = Uint32Array.from(
-    neighboursOf(data.nodeCount, graph.edges).flatMap((others, node) => (others.length < 2 ? [node] : [])),
+    (holdsContours(data) ? [] : neighboursOf(data.nodeCount, graph.edges)).flatMap((others, node) =>
+      others.length < 2 ? [node] : [],
+    ),
   );
 
   const segments = pointsOf(graph, graph.edges);

@@ -44,7 +44,7 @@ const VIEWS: { [Kind in LayerKind]: KindView<DataOfKind<Kind>> } = {
   curves: { icon: Spline, build: buildCurveObject },
   raster: {
     icon: MapIcon,
-    build: (order) => buildFromCopy(order, buildRasterObject),
+    build: (order) => buildFromCopy(order, (copy) => buildRasterObject(order.data, copy)),
     uncolored: () => 'Shaded relief',
   },
 };

@@ -23,7 +23,7 @@ async function runSuites({ quick: isQuick, huge: isHuge, only, mesh: meshes }: t
   const names = SUITES.map(({ name }) => name);
   if (only.some((name) => !names.includes(name))) throw new Error(`the suites are ${names.join(', ')}`);
   const chosen = SUITES.filter(({ name, isExtra }) =>
-    only.length > 0 ? only.includes(name) : isHuge ? ['decimate', 'ground', 'survey'].includes(name) : !isExtra,
+    only.length > 0 ? only.includes(name) : isHuge ? ['decimate', 'survey', 'terrain'].includes(name) : !isExtra,
   );
   const machine = machineLine();
   console.log(`${machine} ${DRAGON_CREDIT}`);

@@ -17,10 +17,6 @@ export interface Polyline {
   stations?: number[];
 }
 
-export function holdsContours({ attributes }: CurveData): boolean {
-  return attributes.some(({ name }) => name === MAJOR);
-}
-
 /** One for each branch. Contours with y up are turned to z up, which is where their readers look for the level. */
 export async function loadPolylines(
   store: StoreReader,

@@ -1,7 +1,7 @@
 // DXF R12, which every CAD program reads: each branch is a 3D polyline.
-import type { CurveData } from '../../geometry/curves.ts';
+import { type CurveData, holdsContours } from '../../geometry/curves.ts';
 import { writeLines } from '../curves/curve-text.ts';
-import { holdsContours, loadPolylines, type Polyline } from '../curves/polylines.ts';
+import { loadPolylines, type Polyline } from '../curves/polylines.ts';
 import type { Writer } from '../format.ts';
 import { INSUNITS } from './units.ts';
 

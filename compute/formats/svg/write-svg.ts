@@ -2,12 +2,12 @@
 // others from above.
 import { UP_VECTORS } from '../../display/framing.ts';
 import { boundsOfPoints, diagonalOf, sizeOf } from '../../geometry/bounds.ts';
-import type { CurveData } from '../../geometry/curves.ts';
+import { type CurveData, holdsContours } from '../../geometry/curves.ts';
 import { MICROMETRES, type Units } from '../../geometry/frame.ts';
 import { axesFacing } from '../../geometry/raster/view-axes.ts';
 import { add, cross, dot, length, normalize, scale, subtract, type Vec3 } from '../../geometry/vector.ts';
 import { writeLines } from '../curves/curve-text.ts';
-import { holdsContours, loadPolylines, type Polyline } from '../curves/polylines.ts';
+import { loadPolylines, type Polyline } from '../curves/polylines.ts';
 import type { Writer } from '../format.ts';
 
 /** In millimetres on paper. */

@@ -41,7 +41,7 @@ export const contours = defineTool({
     },
     { ...CELL, panel: 'more' },
   ],
-  output: { kind: 'curves', suffix: 'contours', colorBy: 'major', style: { lineWidth: 1 }, keepsInputsVisible: true },
+  output: { kind: 'curves', suffix: 'contours', colorBy: 'major', style: { lineWidth: 2 }, keepsInputsVisible: true },
   figures: { interval: 'length' },
   isCpuOnly: true,
   example: 'meshwright contours terrain.tif -o contours.dxf --interval 0.5',

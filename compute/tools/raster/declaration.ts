@@ -27,7 +27,7 @@ export const raster = defineTool({
       appliesWhen: ({ of }) => of !== 'terrain',
     },
   ],
-  output: { kind: 'raster', suffix: 'raster' },
+  output: { kind: 'raster', suffix: 'raster', suffixFor: ({ of }) => (of === 'color' ? 'orthophoto' : String(of)) },
   figures: { cell: 'length' },
   isCpuOnly: true,
   example: 'meshwright raster survey.laz -o terrain.tif --of terrain --cell 0.25',

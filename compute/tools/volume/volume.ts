@@ -55,6 +55,7 @@ export const run: ToolFunction<typeof volume> = async (
       net: above - below,
       area,
       noData: (spanned + beyond) / area,
+      base: base ? 'survey' : level === undefined ? 'rim' : 'level',
       highest: Math.max(0, greatest),
       deepest: Math.max(0, -least),
       cell: map.cellSize[0],

@@ -13,17 +13,26 @@ export function OutlineCorners({
   const corners = vectorsIn(values.corners ?? []);
   if (!survey || (values.outline && corners.length === 0)) return undefined;
   return (
-    <PointPicker
-      layer={survey}
-      lines={[corners.length > 2 ? [...corners, corners[0]] : corners]}
-      labelOf={() => ''}
-      prompt={
-        corners.length < 3
-          ? 'Click the corners of an outline on the ground round the pile.'
-          : `${corners.length} corners. Click to add more.`
-      }
-      onPicked={(point) => setValues({ corners: [...corners, point].flat() })}
-      onClear={() => setValues({ corners: [] })}
-    />
+    <>
+      <PointPicker
+        layer={survey}
+        lines={[corners.length > 2 ? [...corners, corners[0]] : corners]}
+        labelOf={() => ''}
+        prompt={
+          corners.length < 3
+            ? 'Click the corners of an outline on the ground round the pile.'
+            : `${corners.length} corners. Click to add more.`
+        }
+        onPicked={(point) => setValues({ corners: [...corners, point].flat() })}
+        onClear={() => setValues({ corners: [] })}
+      />
+      {corners.length > 0 && (
+        <div className="button-row">
+          <button type="button" onClick={() => setValues({ corners: corners.slice(0, -1).flat() })}>
+            Remove the last corner
+          </button>
+        </div>
+      )}
+    </>
   );
 }

@@ -7,24 +7,32 @@ export const FRINGE_MARGIN = 3;
  */
 export function dropFringe(heights: Float32Array, width: number, reach: number): void {
   if (reach === 0) return;
-  const isNearGap = new Uint8Array(heights.length);
-  for (let at = 0; at < heights.length; at++) if (Number.isNaN(heights[at])) isNearGap[at] = 1;
-  if (!isNearGap.includes(1)) return;
-  spread(isNearGap, width, reach);
-  const isNearSolid = new Uint8Array(heights.length);
-  for (let at = 0; at < heights.length; at++) isNearSolid[at] = 1 - isNearGap[at];
-  spread(isNearSolid, width, 2 * reach);
+  const gaps = new Uint8Array(heights.length);
+  for (let at = 0; at < heights.length; at++) if (Number.isNaN(heights[at])) gaps[at] = 1;
+  if (!gaps.includes(1)) return;
+  const isNearGap = near(gaps, 1, width, reach);
+  const isNearSolid = near(isNearGap, 0, width, 2 * reach);
   for (let at = 0; at < heights.length; at++) if (isNearGap[at] & isNearSolid[at]) heights[at] = Number.NaN;
 }
 
-/** Dilation by a square, in doubling steps. */
-function spread(mask: Uint8Array, width: number, reach: number): void {
-  for (let done = 0; done < reach; ) {
-    const cells = Math.min(done + 1, reach - done);
-    for (const step of [cells, cells * width]) {
-      for (let at = 0; at < mask.length - step; at++) mask[at] |= mask[at + step];
-      for (let at = mask.length - 1; at >= step; at--) mask[at] |= mask[at - step];
+/** Marks the cells that have one of value `wanted` within a square of `reach`. Rows run into each other, in the margin. */
+function near(mask: Uint8Array, wanted: number, width: number, reach: number): Uint8Array {
+  const marks = new Uint8Array(mask.length);
+  const marked = new Int32Array(width);
+  for (let start = mask.indexOf(wanted); start >= 0; ) {
+    const after = mask.indexOf(1 - wanted, start);
+    const end = Math.min(mask.length, after < 0 ? Infinity : after + reach);
+    for (
+      let at = Math.max(0, start - reach), column = at % width;
+      at < end;
+      at++, column = column + 1 < width ? column + 1 : 0
+    ) {
+      const last = Math.min(mask.length - 1, at + reach * width);
+      let to = Math.max(marked[column], column, at - reach * width);
+      for (; to <= last; to += width) marks[to] = 1;
+      marked[column] = to;
     }
-    done += cells;
+    start = after < 0 ? -1 : mask.indexOf(wanted, after);
   }
+  return marks;
 }

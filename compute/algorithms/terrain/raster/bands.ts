@@ -3,10 +3,15 @@ import type { Bounds } from '../../../geometry/bounds.ts';
 import { HEIGHT } from '../../../geometry/cloud/point-fields.ts';
 import { bandFormat } from '../../../geometry/raster/raster.ts';
 
-/** Values that lie farther from zero than they spread are kept about their middle, or float32 would round them. */
+export function powerOfTwoBelow(length: number): number {
+  return 2 ** Math.floor(Math.log2(length));
+}
+
+/** Values that lie farther from zero than they spread are kept about a round middle, or float32 would round them. */
 function offsetFor([least, greatest]: [number, number]): number {
   const middle = (least + greatest) / 2;
-  return Math.abs(middle) > greatest - least ? middle : 0;
+  const step = powerOfTwoBelow(greatest - least);
+  return Math.abs(middle) <= greatest - least ? 0 : step > 0 ? step * Math.round(middle / step) : middle;
 }
 
 /** The attribute's band, if there is one, and then that of the heights in `seen`. */

@@ -2,19 +2,21 @@ import type { Job } from '../../../core/job.ts';
 import { type BlobRef, putBlob } from '../../../core/store.ts';
 import { COLOR, type ColumnFormat, fullBrightness } from '../../../geometry/attribute.ts';
 import { holdsClasses } from '../../../geometry/cloud/point-fields.ts';
-import { type RasterGrid, TILE_CELLS, TILE_SIDE, windowOfTile } from '../../../geometry/raster/raster.ts';
+import { type Pair, type RasterGrid, TILE_CELLS, TILE_SIDE, windowOfTile } from '../../../geometry/raster/raster.ts';
 import { asFloats, emptyCells, opaque } from '../../../geometry/raster/read-cells.ts';
+import { powerOfTwoBelow } from './bands.ts';
+import { binsFor, REACH } from './bin-size.ts';
 import { Bins } from './bins.ts';
 import type { CloudGrain } from './cloud-grain.ts';
 import { Support } from './support.ts';
 import { SurfaceFit } from './surface-fit.ts';
 import { type BinWindow, type PointRun, type PointSource, pointsIn } from './tile-points.ts';
-import { type Limits, reachOfTopLayer, TopLayer } from './top-layer.ts';
+import { type Limits, TopLayer } from './top-layer.ts';
 
-/** In bins: how far apart the points of a sparse region may be. */
-const REACH = 14;
 /** In spacings. The terrain's spline spans wider gaps better than a plane does. */
 const TERRAIN_REACH = 6;
+/** Heights are rounded to so small a part of the noise. The digits beyond it would be most of a compressed file. */
+const STEPS_IN_NOISE = 16;
 /** A tile with more points than this reads them twice. */
 const MOST_KEPT_POINTS = 2 ** 20;
 
@@ -28,23 +30,16 @@ export interface TileRequest {
   averagesSteps: boolean;
 }
 
-/** Bins are the cells, unless those are so small that most would be empty. `margin` is the bins that a tile needs round it. */
-export function binsFor({ cellSize: [cell] }: RasterGrid, { spacing }: CloudGrain): { bin: number; margin: number } {
-  const bin = Math.max(cell, spacing / 2);
-  return { bin, margin: REACH + reachOfTopLayer({ spacing: spacing / bin, noise: 0 }) };
-}
-
 /** One tile of each band, one after another. */
 export async function rasterizeTile(job: Job, request: TileRequest): Promise<BlobRef> {
-  const { grid, tile, source, grain, formats } = request;
-  const { attribute, isTerrain } = source;
+  const { grid, tile, grain, formats } = request;
   const { bin, margin } = binsFor(grid, grain);
   const ratio = grid.cellSize[0] / bin;
   const { left, top } = windowOfTile(grid, tile);
   const [columns, rows] = [grid.dims[0] - left, grid.dims[1] - top].map((count) => Math.min(TILE_SIDE, count));
   const [firstX, firstY] = [left, top].map((start) => Math.floor(start * ratio) - margin);
   const [width, height] = [columns, rows].map((count) => Math.ceil(count * ratio) + 2 * margin + 1);
-  const [lift, offset] = [formats[formats.length - 1], formats[0]].map(({ scaling }) => scaling?.offset[0] ?? 0);
+  const lift = formats[formats.length - 1].scaling?.offset[0] ?? 0;
   const bins = await binPoints(job, request, {
     axes: grid.axes,
     corner: [grid.corner[0] + firstX * bin, grid.corner[1] - firstY * bin, lift],
@@ -53,6 +48,24 @@ export async function rasterizeTile(job: Job, request: TileRequest): Promise<Blo
     height,
   });
 
+  return putBlob(
+    job.store,
+    cellsOf(request, bins, bin, [left * ratio - firstX, top * ratio - firstY], [columns, rows]),
+  );
+}
+
+/** `corner` is the tile's, among the bins. */
+function cellsOf(
+  { grid, source: { attribute, isTerrain }, grain, formats }: TileRequest,
+  bins: Bins,
+  bin: number,
+  corner: Pair,
+  [columns, rows]: Pair,
+): Uint32Array {
+  const { width } = bins;
+  const ratio = grid.cellSize[0] / bin;
+  const offset = formats[0].scaling?.offset[0] ?? 0;
+  const step = powerOfTwoBelow(grain.noise / STEPS_IN_NOISE);
   const words = new Uint32Array(formats.length * TILE_CELLS);
   for (const [band, format] of formats.entries()) words.set(emptyCells(format), band * TILE_CELLS);
   const [numbers, heights] = [asFloats(words), asFloats(words.subarray(-TILE_CELLS))];
@@ -68,19 +81,20 @@ export async function rasterizeTile(job: Job, request: TileRequest): Promise<Blo
   const gain = attribute?.name === COLOR ? 255 / fullBrightness(attribute) : 0;
   const byte = (part: number): number => Math.max(0, Math.min(255, (gain * value[part]) / value[0]));
   for (let row = 0; row < rows; row++) {
-    const y = (top + row + 0.5) * ratio - firstY;
+    const y = corner[1] + (row + 0.5) * ratio;
     for (let column = 0, at = row * TILE_SIDE; column < columns; column++, at++) {
-      const x = (left + column + 0.5) * ratio - firstX;
+      const x = corner[0] + (column + 0.5) * ratio;
       const radius = support.radiusAt(x | 0, y | 0);
       if (footprint && (radius > 0 || footprint.radiusAt(x | 0, y | 0) > 0)) numbers[at] = 1;
       if (radius === 0) continue;
-      heights[at] = bin * fit.heightAt(x, y, radius);
+      const height = bin * fit.heightAt(x, y, radius);
+      heights[at] = step > 0 ? step * Math.floor(height / step + 0.5) : height;
       if (!attribute || value[0] === 0) continue;
       if (gain) words[at] = opaque(byte(1), byte(2), byte(3));
       else numbers[at] = value[1] / value[0] - offset;
     }
   }
-  return putBlob(job.store, words);
+  return words;
 }
 
 async function binPoints(job: Job, { source, grain, averagesSteps }: TileRequest, window: BinWindow): Promise<Bins> {

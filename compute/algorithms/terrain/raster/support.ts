@@ -20,7 +20,7 @@ export class Support {
     const totals = new Int32Array(stride * (counts.length / step / width + 1));
     for (let from = 0, to = stride + 1; from < counts.length; to++) {
       for (let column = 0, sum = 0; column < width; column++, from += step, to++) {
-        sum += Math.min(MOST_IN_BIN, counts[from]);
+        sum += Math.min(MOST_IN_BIN, counts[from] | 0);
         totals[to] = totals[to - stride] + sum;
       }
     }

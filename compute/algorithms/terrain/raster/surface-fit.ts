@@ -6,6 +6,8 @@ import { NOISE_SPAN } from './top-layer.ts';
 const TRUSTED = 6;
 /** Points that are farther above or below each other than this times their distance are across a wall. */
 const STEEPEST = 2;
+/** In bins: how far a slope may carry a height beyond all the points round it. In foliage a slope means nothing. */
+const OVERSHOOT = 0.5;
 const LEVELLING = 0.003;
 
 /** The height and the values at a place among bins, by moving least squares that keep to one side of a wall. */
@@ -38,6 +40,8 @@ export class SurfaceFit {
     if (parts > 0 && !blends) this.addValue(nearest, 1);
     const core = 0.4 * radius * radius;
     const step = NOISE_SPAN * noise;
+    let lowest = 0;
+    let highest = 0;
     plane.clear();
     for (let row = own - radius * width; row <= own + radius * width; row += width) {
       for (let bin = row - radius; bin <= row + radius; bin++) {
@@ -47,18 +51,22 @@ export class SurfaceFit {
         const dy = centroids[4 * bin + 2] - y;
         const dz = centroids[4 * bin + 3] - nearZ;
         const excess = Math.abs(dz) - step;
-        if (excess > 0 && excess * excess > STEEPEST ** 2 * ((dx - nearX) ** 2 + (dy - nearY) ** 2)) continue;
+        const apart = (dx - nearX) * (dx - nearX) + (dy - nearY) * (dy - nearY);
+        if (excess * Math.abs(excess) > STEEPEST * STEEPEST * apart) continue;
+        // The sign of noise cannot be foreseen, so a branch here would cost as much as the whole fit.
+        lowest = (lowest + dz - Math.abs(lowest - dz)) / 2;
+        highest = (highest + dz + Math.abs(highest - dz)) / 2;
         const squared = dx * dx + dy * dy;
-        plane.add(dx, dy, dz, Math.min(count, TRUSTED) / (core + squared));
-        if (blends) this.addValue(bin, 1 / (0.05 + squared) ** 2);
+        plane.add(dx, dy, dz, Math.min(count | 0, TRUSTED) / (core + squared));
+        if (blends) this.addValue(bin, 1 / ((0.05 + squared) * (0.05 + squared)));
       }
     }
     plane.fit(LEVELLING);
-    if (!hasOwn) return nearZ + plane.height;
     // What the plane misses of the bin's own points is kept as far as it cannot be noise, so ridges stay sharp.
-    const missed = -plane.heightAt(nearX, nearY);
-    const trust = Math.min(1, centroids[4 * own] / TRUSTED) ** 2;
-    return nearZ + plane.height + Math.sign(missed) * Math.max(trust * Math.abs(missed), Math.abs(missed) - 3 * noise);
+    const missed = hasOwn ? -plane.heightAt(nearX, nearY) : 0;
+    const trust = Math.min(centroids[4 * own] | 0, TRUSTED) / TRUSTED;
+    const kept = Math.sign(missed) * Math.max(trust * trust * Math.abs(missed), Math.abs(missed) - 3 * noise);
+    return nearZ + Math.max(lowest - OVERSHOOT, Math.min(highest + OVERSHOOT, plane.height + kept));
   }
 
   private addValue(bin: number, weight: number): void {

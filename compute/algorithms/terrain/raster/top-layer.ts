@@ -21,7 +21,7 @@ export interface Limits {
 }
 
 /** How many bins round one `TopLayer` looks at. */
-export function reachOfTopLayer({ spacing }: Grain): number {
+export function reachOfTopLayer(spacing: number): number {
   return Math.ceil(SOLID_SPACINGS * spacing) + 1;
 }
 
@@ -71,7 +71,8 @@ export class TopLayer {
         const other = tops[bin + (Math.floor(near / 3) - 1) * width + (near % 3) - 1];
         if (other < top && other > -Infinity) top = other;
       }
-      floors[bin] = top - thickness - STEEPEST * Math.min(1, 2 * spacing + gentler(bin, 1) + gentler(bin, width));
+      const rise = spacing >= 0.5 ? 1 : Math.min(1, 2 * spacing + gentler(bin, 1) + gentler(bin, width));
+      floors[bin] = top - thickness - STEEPEST * rise;
     }
     return { floors, ceilings: tops };
   }
