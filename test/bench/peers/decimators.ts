@@ -1,5 +1,3 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { MeshoptSimplifier } from 'meshoptimizer';
 import { readModel } from '../../../compute/formats/read-model.ts';
@@ -9,6 +7,7 @@ import { peakMemoryMb } from '../../../compute/hosts/node/peak-memory.ts';
 import { withJob, writeFile } from '../../../scripts/inputs.ts';
 import type { Entry, Rival } from '../comparison/contest.ts';
 import { inChild } from '../suite.ts';
+import { runMeshlab } from './meshlab.ts';
 import open3dSource from './open3d_decimate.py?raw';
 import { runPythonPeer } from './python.ts';
 
@@ -46,7 +45,6 @@ export function decimateWithMeshoptimizer(
   });
 }
 
-/** MeshLab's server wants every parameter spelled out. */
 const MESHLAB_DEFAULTS = {
   TargetPerc: ['Float', 0],
   QualityThr: ['Float', 0.3],
@@ -61,34 +59,6 @@ const MESHLAB_DEFAULTS = {
   AutoClean: ['Bool', true],
   Selected: ['Bool', false],
 };
-
-function meshlab(folder: string, path: string, triangles: number): Entry | undefined {
-  const [script, output] = [join(folder, 'meshlab.mlx'), join(folder, 'meshlab.ply')];
-  const settings = Object.entries({ TargetFaceNum: ['Int', triangles], ...MESHLAB_DEFAULTS }).map(
-    ([name, [type, value]]) => `<Param type="Rich${type}" name="${name}" value="${value}"/>`,
-  );
-  const filter = `<filter name="Simplification: Quadric Edge Collapse Decimation">${settings.join('')}</filter>`;
-  const timed = (body: string): number => {
-    writeFileSync(script, `<!DOCTYPE FilterScript><FilterScript>${body}</FilterScript>`);
-    const start = performance.now();
-    const { status } = spawnSync('xvfb-run', [
-      '--auto-servernum',
-      'meshlabserver',
-      '-i',
-      path,
-      '-o',
-      output,
-      '-s',
-      script,
-    ]);
-    return status === 0 && existsSync(output) ? performance.now() - start : Number.NaN;
-  };
-  // The same command with no filter gives the time for starting, reading and writing.
-  const overhead = timed('');
-  if (Number.isNaN(overhead)) return undefined;
-  const wholeMs = timed(filter);
-  return { who: 'MeshLab', computeMs: Math.max(1, wholeMs - overhead), wholeMs, isPeer: true, output, facts: {} };
-}
 
 export function peerDecimators(folder: string, path: string, triangles: number): Rival[] {
   const meshoptimizer = (call: string): Entry => {
@@ -112,6 +82,9 @@ export function peerDecimators(folder: string, path: string, triangles: number):
     () => meshoptimizer('simplify'),
     () => meshoptimizer('simplifyWithUpdate'),
     open3d,
-    () => meshlab(folder, path, triangles),
+    () =>
+      runMeshlab(folder, path, {
+        'Simplification: Quadric Edge Collapse Decimation': { TargetFaceNum: ['Int', triangles], ...MESHLAB_DEFAULTS },
+      }),
   ];
 }
