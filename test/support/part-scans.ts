@@ -91,3 +91,13 @@ export function pebble(seed: number, cuts = 40): RawMesh {
   }
   return { points, indices };
 }
+
+/** The root mean square of how far a 4 x 4 matrix, given row by row, leaves the points of `start` from those of `truth`. */
+export function misfitOf(matrix: number[], start: Float64Array, truth: Float64Array): number {
+  let sum = 0;
+  for (let at = 0; at < start.length; at++) {
+    const [row, point] = [4 * (at % 3), vectorAt(start, Math.floor(at / 3))];
+    sum += (dot(point, [matrix[row], matrix[row + 1], matrix[row + 2]]) + matrix[row + 3] - truth[at]) ** 2;
+  }
+  return Math.sqrt((3 * sum) / start.length);
+}
