@@ -76,7 +76,7 @@ export async function register(
   const { pair } = found;
   if (pair.fit.count < LEAST_KEYPOINTS) {
     throw new InputError(
-      `the layers have too few points on a surface, or differ too much in size, to be fitted; if their units differ, use ${mention('scale')}`,
+      `the layers have too few points on a surface, or differ too much in size, to be fitted; if their units differ, state them or use ${mention('scale')}`,
     );
   }
   const verdicts = trusted(found, start ? MOST_CONFLICTS_FROM_START : MOST_CONFLICTS);
