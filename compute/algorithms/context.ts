@@ -13,6 +13,8 @@ export interface ComputeContext extends Frame {
   clock: StageClock;
   /** Undefined on the CPU path. */
   gpu: GpuSession | undefined;
+  /** Where heights were brought to the unit of x and y: the length of their own unit. */
+  heightUnit?: number;
 }
 
 /** What an algorithm made, and what it measured on the way. */

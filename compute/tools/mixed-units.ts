@@ -27,7 +27,7 @@ export function forMixedUnits(tool: ToolDeclaration, compute: ToolCall): ToolCal
         points[parameter.name] = value.map((number, at) => (at % 3 === 2 ? number * factor : number));
     }
     const even = frameInOneUnit(context);
-    const output = await compute(even, stretched, points);
+    const output = await compute({ ...even, heightUnit: factor }, stretched, points);
     job.warn(`the layer's heights are not in ${context.units}, but the lengths and heights that are reported are`);
     const { data, extras = [], frame } = output;
     if (frame && !frame.crs) return output;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { loadPolylines } from '../../compute/formats/curves/polylines.ts';
+import { systemOfEpsg } from '../../compute/geometry/coordinate-system.ts';
 import { contours } from '../../compute/tools/contours/declaration.ts';
 import { rasterOf } from '../support/rasters.ts';
 import { cone, largest, run, SITE, scattered, surveyOf } from '../support/sites.ts';
@@ -24,6 +25,12 @@ test('a noisy cone on a yard at a round level gives one smooth circle for each l
     expect(largest(line.points.map(([x, y]) => cone(x - SITE[0], y - SITE[1], 16, 5.2) - height))).toBeLessThan(0.06);
     expect(lengthOf(line) / (2 * Math.PI * 16 * (1 - height / 5.2))).toBeCloseTo(1, 1);
   }
+});
+
+test('the levels are round in the unit of the heights, where x and y have another', async () => {
+  const survey = { ...(await surveyOf(scattered((x) => x, { density: 2 }))), crs: systemOfEpsg(26915, 6360) };
+  const heights = (await linesOf((await run(contours, { survey })).data)).map(({ points }) => points[0][2]);
+  expect(heights.slice(1, 4)).toEqual([2, 4, 6].map((feet) => expect.closeTo(Math.round(heights[0]) + feet, 3)));
 });
 
 test("a cloud's contours are those of its terrain, and pass under a roof", async () => {

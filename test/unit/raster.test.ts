@@ -236,3 +236,17 @@ test('what cannot be done is refused with its cause', async () => {
   await expect(run(raster, { survey }, { cell: 1e-5 })).rejects.toThrow('give a larger cell');
   await expect(run(raster, { survey }, { of: 'terrain', normal: [1, 0, 0] })).rejects.toThrow('seen from above');
 });
+
+test('the surface of a thinly scanned wood does not dip under the earth', async () => {
+  const wood = scattered((_x, _y, random) => (random() < 0.3 ? 25 : 0), { side: 2000, density: 0.003 });
+  const { data } = await run(raster, { survey: await surveyOf(wood) });
+  expect(Math.min(...(await siteCells(data)).map(([, , z]) => z))).toBeGreaterThan(-0.6);
+});
+
+test('a strip of ground does not carry its camber on under a broad roof', async () => {
+  const points = scattered((x) => (x < 6 ? 0.15 * x : 20), { side: 80, density: 2 });
+  const classes = Uint8Array.from(vectorsIn(points), ([x]) => (x < 6 ? 2 : 6));
+  const survey = await surveyOf(points, [{ name: 'classification', type: 'uint8', components: 1, bytes: classes }]);
+  const { data } = await run(raster, { survey }, { of: 'terrain' });
+  expect(largest((await siteCells(data)).map(([, , z]) => z))).toBeLessThan(3);
+});

@@ -156,6 +156,23 @@ describe('an outline file', () => {
         }),
       850,
     ],
+    [
+      'a hatch, as GDAL writes a polygon',
+      () => {
+        const path = [92, 2, 72, 0, 73, 1, 93, 4, ...square.flatMap(([x, y]) => [10, x, 20, y]), 97, 0];
+        return drawing('hatch', 6, [0, 'HATCH', 10, 0, 20, 0, 91, 1, path, 75, 0, 98, 1, 10, 0, 20, 0]);
+      },
+      900,
+    ],
+    [
+      'a hatch of a line and a clockwise arc, which the site cuts nowhere',
+      () => {
+        const [x, y] = [SITE[0] + 20, SITE[1] + 2];
+        const edges = [72, 1, 10, x + 5, 20, y, 11, x - 5, 21, y, 72, 2, 10, x, 20, y, 40, 5, 50, 180, 51, 360, 73, 0];
+        return drawing('edges', 6, [0, 'HATCH', 91, 1, 92, 1, 93, 2, edges, 97, 0, 75, 0]);
+      },
+      12.5 * Math.PI,
+    ],
     ['an open line', () => geoJson('line', { type: 'LineString', coordinates: square }), 900],
     [
       'a polyline, twice, among other drawing',

@@ -1,4 +1,4 @@
-// The polylines, lines, arcs and circles of a DXF drawing's model space.
+// The polylines, lines, arcs, circles and hatches of a DXF drawing's model space.
 import type { Units } from '../../geometry/frame.ts';
 import type { Pair } from '../../geometry/raster/raster.ts';
 import type { Shapes } from '../curves/outline.ts';
@@ -6,6 +6,7 @@ import { INSUNITS } from './units.ts';
 
 const ARC_STEP = Math.PI / 180;
 const [CLOSED, MESH, SPLINE_FRAME] = [1, 16 | 64, 16];
+const [POLYLINE_PATH, LINE_EDGE, ARC_EDGE] = [2, 1, 2];
 
 interface Entity {
   type: string;
@@ -64,9 +65,62 @@ function withArcs(corners: Corner[], isClosed: boolean): Pair[] {
   });
 }
 
+/** Anticlockwise, from one angle in degrees to the other. */
+function arcOf(entity: Entity): Pair[] {
+  const [from, to] = [50, 51].map((code) => (numberOf(entity, code) * Math.PI) / 180);
+  const sweep = (((to - from) % (2 * Math.PI)) + 2 * Math.PI) % (2 * Math.PI) || 2 * Math.PI;
+  return arc([numberOf(entity, 10), numberOf(entity, 20)], numberOf(entity, 40), from, sweep);
+}
+
+/** A mirrored shape is kept in a plane that is seen from below. */
+function fromAbove(entity: Entity, points: Pair[]): Pair[] {
+  return numberOf(entity, 230) < 0 ? points.map(([x, y]) => [-x, y]) : points;
+}
+
+/** The runs of an entity's groups that each begin with `code`. */
+function partsOf({ type, groups }: Entity, code: number): Entity[] {
+  const parts: Entity[] = [];
+  for (const group of groups) {
+    if (group[0] === code) parts.push({ type, groups: [] });
+    parts.at(-1)?.groups.push(group);
+  }
+  return parts;
+}
+
+function addHatch({ rings, lines }: Shapes, hatch: Entity): void {
+  for (const whole of partsOf(hatch, 92)) {
+    // The hatch's style and seed points follow its last path.
+    const end = whole.groups.findIndex(([code]) => code === 75);
+    const path = { ...whole, groups: whole.groups.slice(0, end < 0 ? undefined : end) };
+    if (numberOf(path, 92) & POLYLINE_PATH) {
+      rings.push(fromAbove(hatch, withArcs(cornersOf(path), true)));
+      continue;
+    }
+    for (const edge of partsOf(path, 72)) {
+      const [kind, x, y, toX, toY] = [72, 10, 20, 11, 21].map((code) => numberOf(edge, code));
+      if (kind === LINE_EDGE)
+        lines.push(
+          fromAbove(hatch, [
+            [x, y],
+            [toX, toY],
+          ]),
+        );
+      // A clockwise edge has its angles measured clockwise too.
+      if (kind === ARC_EDGE)
+        lines.push(
+          fromAbove(
+            hatch,
+            arcOf(edge).map(([atX, atY]) => [atX, numberOf(edge, 73) ? atY : 2 * y - atY]),
+          ),
+        );
+    }
+  }
+}
+
 export function readDxfShapes(text: string): Shapes {
   const entities = entitiesOf(text);
   const shapes: Shapes = { rings: [], lines: [] };
+  const hatches: Entity[] = [];
   let section = '';
   for (const [index, entity] of entities.entries()) {
     const { type, groups } = entity;
@@ -78,6 +132,7 @@ export function readDxfShapes(text: string): Shapes {
       );
     const isOnPaper = numberOf(entity, 67) === 1;
     if (section !== 'ENTITIES' || isOnPaper) continue;
+    if (type === 'HATCH') hatches.push(entity);
     const [flags, start]: [number, Pair] = [numberOf(entity, 70), [numberOf(entity, 10), numberOf(entity, 20)]];
     const isClosed = type === 'CIRCLE' || (type.endsWith('POLYLINE') && (flags & CLOSED) > 0);
     let points: Pair[];
@@ -85,19 +140,12 @@ export function readDxfShapes(text: string): Shapes {
     else if (type === 'LWPOLYLINE') points = withArcs(cornersOf(entity), isClosed);
     else if (type === 'POLYLINE' && !(flags & MESH)) points = withArcs(verticesAfter(entities, index), isClosed);
     else if (type === 'CIRCLE') points = arc(start, numberOf(entity, 40), 0, 2 * Math.PI).slice(1);
-    else if (type === 'ARC') {
-      const [from, to] = [50, 51].map((code) => (numberOf(entity, code) * Math.PI) / 180);
-      points = arc(
-        start,
-        numberOf(entity, 40),
-        from,
-        (((to - from) % (2 * Math.PI)) + 2 * Math.PI) % (2 * Math.PI) || 2 * Math.PI,
-      );
-    } else continue;
-    // A mirrored shape is kept in a plane that is seen from below.
-    const isMirrored = type !== 'LINE' && numberOf(entity, 230) < 0;
-    (isClosed ? shapes.rings : shapes.lines).push(isMirrored ? points.map(([x, y]) => [-x, y]) : points);
+    else if (type === 'ARC') points = arcOf(entity);
+    else continue;
+    (isClosed ? shapes.rings : shapes.lines).push(type === 'LINE' ? points : fromAbove(entity, points));
   }
+  // GDAL writes a polygon as a hatch alone. In other drawings a hatch repeats the lines round it.
+  if (shapes.rings.length + shapes.lines.length === 0) for (const hatch of hatches) addHatch(shapes, hatch);
   return shapes;
 }
 

@@ -6,10 +6,10 @@ import type { ToolFunction } from '../define-tool.ts';
 import type { contours } from './declaration.ts';
 
 export const run: ToolFunction<typeof contours> = async (context, { survey }, { of, cell, ...levels }) => {
-  const { job, clock, up } = context;
+  const { job, clock, up, heightUnit } = context;
   const isTerrain = of === 'terrain' || (of === 'auto' && survey.kind === 'cloud');
   const heights = await heightsOf(context, survey, isTerrain, { axes: axesFromAbove(up), cell });
   const raster = cell ? await coarsenedFor(job, heights, { ...heights, cellSize: [cell, cell] }) : heights;
-  const { data, ...report } = await clock.time('trace', () => contourLines(job, raster, levels));
+  const { data, ...report } = await clock.time('trace', () => contourLines(job, raster, { ...levels, heightUnit }));
   return { data, report };
 };

@@ -37,13 +37,15 @@ export interface Contours {
 export async function contourLines(
   job: Job,
   raster: RasterData,
-  options: { interval?: number; majorEvery: number },
+  options: { interval?: number; majorEvery: number; heightUnit?: number },
 ): Promise<Contours> {
   const [band] = raster.attributes;
   const [least, greatest] = scaledRange(band);
   if (!(greatest > least)) throw new InputError(`the surface is level, at ${coordinate(least)}, so it has no contours`);
   const noise = await noiseOfHeights(job.store, raster);
-  const interval = options.interval ?? roundLength(Math.max((greatest - least) / USUAL_LEVELS, 8 * noise));
+  const { heightUnit = 1 } = options;
+  const interval =
+    options.interval ?? heightUnit * roundLength(Math.max((greatest - least) / USUAL_LEVELS, 8 * noise) / heightUnit);
   const shift = Math.min(DEAD_BAND * noise, 0.02 * interval) + 1e-5 * interval;
   let total = 0;
   const admit = (points: number): void => {

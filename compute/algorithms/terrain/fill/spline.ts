@@ -87,12 +87,16 @@ export function solveSpline(
   return { ...window, values };
 }
 
+/** A narrow strip of data says little of the slope far from it, so the plane levels off well beyond its heights. */
 function planeThrough({ window: { width }, x, y, z, weight }: Level): Float32Array {
   const plane = new HeightPlane();
   for (let at = 0; at < z.length; at++)
     if (weight[at] > 0) plane.add((at % width) + x[at], Math.floor(at / width) + y[at], z[at], weight[at]);
   plane.fit(1e-6);
-  return z.map((_, at) => plane.heightAt(at % width, Math.floor(at / width)));
+  const heights = z.filter((_, at) => weight[at] > 0);
+  const [least, greatest] = [Math.min(...heights), Math.max(...heights)];
+  const [floor, ceiling] = [2 * least - greatest, 2 * greatest - least];
+  return z.map((_, at) => Math.max(floor, Math.min(ceiling, plane.heightAt(at % width, Math.floor(at / width)))));
 }
 
 /** At twice the resolution, by parabolas through three cells each way. */

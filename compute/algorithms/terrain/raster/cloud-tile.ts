@@ -17,6 +17,8 @@ import { type Limits, TopLayer } from './top-layer.ts';
 const TERRAIN_REACH = 6;
 /** Heights are rounded to so small a part of the noise. The digits beyond it would be most of a compressed file. */
 const STEPS_IN_NOISE = 16;
+/** In bins, and no more in metres: in foliage a slope means nothing. */
+const OVERSHOOT = 0.5;
 /** A tile with more points than this reads them twice. */
 const MOST_KEPT_POINTS = 2 ** 20;
 
@@ -76,7 +78,7 @@ function cellsOf(
     isTerrain ? Math.max(2, Math.round((TERRAIN_REACH * grain.spacing) / bin)) : REACH,
   );
   const footprint = isTerrain ? new Support(bins.occupied, 1, width, REACH) : undefined;
-  const fit = new SurfaceFit(bins, grain.noise / bin, ratio === 1);
+  const fit = new SurfaceFit(bins, grain.noise / bin, OVERSHOOT * Math.min(1, grain.metre / bin), ratio === 1);
   const { value } = fit;
   const gain = attribute?.name === COLOR ? 255 / fullBrightness(attribute) : 0;
   const byte = (part: number): number => Math.max(0, Math.min(255, (gain * value[part]) / value[0]));

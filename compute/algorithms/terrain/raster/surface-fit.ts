@@ -6,8 +6,6 @@ import { NOISE_SPAN } from './top-layer.ts';
 const TRUSTED = 6;
 /** Points that are farther above or below each other than this times their distance are across a wall. */
 const STEEPEST = 2;
-/** In bins: how far a slope may carry a height beyond all the points round it. In foliage a slope means nothing. */
-const OVERSHOOT = 0.5;
 const LEVELLING = 0.003;
 
 /** The height and the values at a place among bins, by moving least squares that keep to one side of a wall. */
@@ -16,10 +14,14 @@ export class SurfaceFit {
   readonly value: Float64Array;
   private readonly plane = new HeightPlane();
 
-  /** With `isOwnValue` a bin is a cell, whose value is that of its own points if it has any. */
+  /**
+   * A slope may carry a height by `overshoot` beyond all the points round it. With `isOwnValue` a bin is a cell, whose
+   * value is that of its own points if it has any.
+   */
   constructor(
     private readonly bins: Bins,
     private readonly noise: number,
+    private readonly overshoot: number,
     private readonly isOwnValue: boolean,
   ) {
     this.value = new Float64Array(bins.parts + 1);
@@ -66,7 +68,7 @@ export class SurfaceFit {
     const missed = hasOwn ? -plane.heightAt(nearX, nearY) : 0;
     const trust = Math.min(centroids[4 * own] | 0, TRUSTED) / TRUSTED;
     const kept = Math.sign(missed) * Math.max(trust * trust * Math.abs(missed), Math.abs(missed) - 3 * noise);
-    return nearZ + Math.max(lowest - OVERSHOOT, Math.min(highest + OVERSHOOT, plane.height + kept));
+    return nearZ + Math.max(lowest - this.overshoot, Math.min(highest + this.overshoot, plane.height + kept));
   }
 
   private addValue(bin: number, weight: number): void {
