@@ -11,8 +11,13 @@ export function emptyBounds(): Bounds {
 
 /** The bounds of x, y, z triples: all of them, or those that `indices` names. */
 export function boundsOfPoints(points: ArrayLike<number>, indices?: Uint32Array): Bounds {
-  let [minX, minY, minZ] = [Infinity, Infinity, Infinity];
-  let [maxX, maxY, maxZ] = [-Infinity, -Infinity, -Infinity];
+  // Variables that begin by destructuring would be boxed, and the loop several times slower.
+  let minX = Infinity;
+  let minY = Infinity;
+  let minZ = Infinity;
+  let maxX = -Infinity;
+  let maxY = -Infinity;
+  let maxZ = -Infinity;
   const count = indices ? indices.length : points.length / 3;
   for (let i = 0; i < count; i++) {
     const at = 3 * (indices ? indices[i] : i);

@@ -1,6 +1,4 @@
-import { areaVector } from './distance/closest-point.ts';
-
-type Triangles = Parameters<typeof areaVector>[0];
+type Triangles = { positions: ArrayLike<number>; indices: Uint32Array };
 
 /**
  * The volume within a closed, oriented surface; below zero if it is inside out. Given a run of corners, it is that of
@@ -13,15 +11,24 @@ export function enclosedVolume(
   end = surface.indices.length,
 ): number {
   const { positions, indices } = surface;
-  const normal = new Float64Array(3);
+  const x = positions[3 * apex];
+  const y = positions[3 * apex + 1];
+  const z = positions[3 * apex + 2];
   let sum = 0;
   for (let corner = first; corner < end; corner += 3) {
-    const at = 3 * indices[corner];
-    areaVector(surface, (corner / 3) | 0, normal);
-    sum +=
-      normal[0] * (positions[at] - positions[3 * apex]) +
-      normal[1] * (positions[at + 1] - positions[3 * apex + 1]) +
-      normal[2] * (positions[at + 2] - positions[3 * apex + 2]);
+    const a = 3 * indices[corner];
+    const b = 3 * indices[corner + 1];
+    const c = 3 * indices[corner + 2];
+    const ax = positions[a];
+    const ay = positions[a + 1];
+    const az = positions[a + 2];
+    const ux = positions[b] - ax;
+    const uy = positions[b + 1] - ay;
+    const uz = positions[b + 2] - az;
+    const vx = positions[c] - ax;
+    const vy = positions[c + 1] - ay;
+    const vz = positions[c + 2] - az;
+    sum += (uy * vz - uz * vy) * (ax - x) + (uz * vx - ux * vz) * (ay - y) + (ux * vy - uy * vx) * (az - z);
   }
   return sum / 6;
 }

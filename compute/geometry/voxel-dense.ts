@@ -10,6 +10,7 @@ import {
   BRICK_WORDS,
   type BrickLookup,
   brickCounts,
+  FULL_BRICK_WORDS,
   type GridFrame,
   GridWriter,
   loadSlab,
@@ -105,8 +106,20 @@ export function packRun(dims: Vec3, brickAt: BrickLookup, { format, values }: De
   const [dx, dy] = dims;
   const { components } = format;
   const run = newNumbers(numberType(format), components * (brickStarts(dims, brickAt).at(-1) ?? 0));
+  // Whole rows go as words: a loop that meets every type of array is several times slower than one over a single type.
+  const voxelBytes = components * values.BYTES_PER_ELEMENT;
+  const isWordy = values.constructor === run.constructor && values.byteOffset % 4 === 0;
+  const [source, target] = [values, run].map(({ buffer, byteOffset, byteLength }) =>
+    isWordy ? new Int32Array(buffer, byteOffset, byteLength >>> 2) : new Int32Array(),
+  );
   forEachRow(dims, brickAt, (word, x, y, z, first) => {
     const start = x + dx * (y + dy * z);
+    if (word === -1 && isWordy && (((start * voxelBytes) | (first * voxelBytes)) & 3) === 0) {
+      const from = (start * voxelBytes) >>> 2;
+      const to = (first * voxelBytes) >>> 2;
+      for (let at = 0; at < (BRICK_SIDE * voxelBytes) >> 2; at++) target[to + at] = source[from + at];
+      return;
+    }
     if (word === -1 && components === 1) {
       for (let bit = 0; bit < BRICK_SIDE; bit++) run[first + bit] = values[start + bit];
       return;
@@ -137,6 +150,37 @@ export async function packLayers(
     const runs = columns.map((column) => packRun(dims, brickAt, slabOfColumn(dims, column, slab)));
     await writer.addSlab(brickAt, runs);
   }
+}
+
+/** As `packLayers`, for layers in which every voxel is set, as a scan's are. */
+export async function packFullLayers(
+  writer: GridWriter,
+  layers: number,
+  columns: readonly DenseColumn[],
+): Promise<void> {
+  const { dims } = writer.frame;
+  const [alongX, alongY] = brickCounts(dims);
+  for (let slab = 0; slab * BRICK_SIDE < layers; slab++) {
+    const bricks = Array.from({ length: alongX * alongY }, (_, brick) =>
+      boxInBrick(
+        dims[0] - BRICK_SIDE * Math.floor(brick / alongY),
+        dims[1] - BRICK_SIDE * (brick % alongY),
+        layers - BRICK_SIDE * slab,
+      ),
+    );
+    const brickAt: BrickLookup = (brick) => bricks[brick];
+    const runs = columns.map((column) => packRun(dims, brickAt, slabOfColumn(dims, column, slab)));
+    await writer.addSlab(brickAt, runs);
+  }
+}
+
+/** A brick with a box set from its first corner. */
+function boxInBrick(...sides: Vec3): Uint32Array {
+  const [width, height, depth] = sides.map((side) => Math.min(side, BRICK_SIDE));
+  if (width * height * depth === BRICK_SIDE ** 3) return FULL_BRICK_WORDS;
+  const words = new Uint32Array(BRICK_WORDS);
+  for (let z = 0; z < depth; z++) words.fill(2 ** width - 1, BRICK_SIDE * z, BRICK_SIDE * z + height);
+  return words;
 }
 
 /** Stores a whole grid. */

@@ -1,14 +1,20 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import jpeg from 'jpeg-js';
 import { describe, expect, test } from 'vitest';
+import { seededRandom } from '../../compute/core/random.ts';
 import { readModel } from '../../compute/formats/read-model.ts';
 import { gridToWorld } from '../../compute/geometry/grid-frame.ts';
+import { loadCoordinates } from '../../compute/geometry/mesh.ts';
+import { length, subtract, vectorsIn } from '../../compute/geometry/vector.ts';
 import { unpackValues } from '../../compute/geometry/voxel-dense.ts';
 import { batchInputs } from '../../compute/hosts/node/batch/inputs.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { openTiles } from '../../compute/hosts/node/open-model.ts';
 import { openProjectFile, saveProjectFile } from '../../compute/hosts/node/project-files.ts';
+import { toolNamed } from '../../compute/tools/registry.ts';
+import { runTool } from '../../compute/tools/run-tool.ts';
 import { importLayers } from '../../electron/workers/import-layers.ts';
 import { unzipped } from '../fuzz/containers.ts';
 import { jpeg2000, jpegLs, losslessJpeg, RLE } from '../support/dicom-codecs.ts';
@@ -188,6 +194,42 @@ describe('a series lies in its true place', () => {
     const positions = PLAIN.positions.map(([x, y, z], slice) => [x + (slice === 4 ? 3 : 0), y, z]);
     await expect(read(disc(made({ positions })))).rejects.toThrow('one is 3 mm to the side');
   });
+});
+
+/** Where Debian's python3-pydicom puts them. */
+const PYDICOM_FILES = '/usr/lib/python3/dist-packages/pydicom/data/test_files';
+
+// Each digest begins the SHA-256 of pydicom 2.3's rescaled pixels as float64. The MR files are all one image.
+test
+  .skipIf(!existsSync(PYDICOM_FILES))
+  .each([
+    ['CT_small', 'ca969f2f193f5325'],
+    ['693_J2KI', '86c60cefb8036e60'],
+    ['J2K_pixelrep_mismatch', '80a78a4f3b70fdea'],
+    ...['', '_RLE', '_bigendian', '_expb', '_implicit', '_jp2klossless', '_jpeg_ls_lossless', '_padded'].map(
+      (coding) => [`MR_small${coding}`, 'e37cddda6b3ad919'],
+    ),
+  ])("pydicom's %s has the values that pydicom gives it", async (name, digest) => {
+  const { data } = await read(join(PYDICOM_FILES, `${name}.dcm`));
+  const { scale: [scale] = [1], offset: [offset] = [0] } = data.attributes[0].scaling ?? {};
+  const values = Float64Array.from(await unpackValues(store, data, data.attributes[0]), (one) => one * scale + offset);
+  expect(createHash('sha256').update(values).digest('hex').slice(0, 16)).toBe(digest);
+});
+
+test('a blurred, noisy ball in tilted, shuffled slices comes out in its true place, within 0.12 mm RMS', async () => {
+  const [centre, radius, random] = [[-84.3, 131.7, -652.4], 10, seededRandom(5)];
+  const gapOf = (point) => length(subtract(point, centre)) - radius;
+  const files = dicomSeries({
+    size: [48, 48],
+    pixelSize: [0.7, 0.7],
+    orientation: gantryTilt(22),
+    positions: tablePositions([-101, 116, -680], 1.5, 38),
+    valueAt: (...point) => 1000 / (1 + Math.exp(gapOf(point) / 0.35)) + 60 * (random() + random() - 1),
+  });
+  const { data: solid } = await read(disc(files.toSorted(() => random() - 0.5)));
+  const { data } = await runTool(newJob(), toolNamed('surface'), { solid }, { level: 500 });
+  const gaps = vectorsIn(await loadCoordinates(store, data)).map(gapOf);
+  expect(Math.hypot(...gaps) / Math.sqrt(gaps.length)).toBeLessThan(0.12);
 });
 
 test('the bits above those that are stored are not part of a value', async () => {

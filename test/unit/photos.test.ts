@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
+import jpeg from 'jpeg-js';
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { PhotoFolder } from '../../compute/formats/photos/find-photos.ts';
@@ -9,6 +10,17 @@ import { tiffWithTags, WEBP, WEBP_PIXELS, webpTiff } from '../support/photos.ts'
 import { file, folder } from '../support/workspace.ts';
 
 const decoded = (bytes) => readPhoto(nodeFiles, file('a.tif', bytes));
+
+test('a JPEG that lacks data is refused, and one with padding between its segments is not', async () => {
+  const random = seededRandom(1);
+  const { data } = jpeg.encode({ width: 64, height: 48, data: Buffer.alloc(64 * 48 * 4).map(() => 255 * random()) });
+  const scanAt = data.indexOf(Buffer.of(0xff, 0xda));
+  const padded = Buffer.concat([data.subarray(0, scanAt), Buffer.alloc(3), data.subarray(scanAt)]);
+  expect((await decoded(padded)).raster.samples).toEqual((await decoded(data)).raster.samples);
+  for (const whole of [data, padded])
+    for (const ending of [Buffer.of(), whole.subarray(-2)])
+      await expect(decoded(Buffer.concat([whole.subarray(0, -400), ending]))).rejects.toThrow('the image is damaged');
+});
 
 describe('TIFF', () => {
   const [WIDTH, HEIGHT] = [5, 3];

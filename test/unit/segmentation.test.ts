@@ -1,8 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
+import { enclosedVolume } from '../../compute/geometry/enclosed-volume.ts';
 import { gridToWorld } from '../../compute/geometry/grid-frame.ts';
-import { loadCoordinates } from '../../compute/geometry/mesh.ts';
+import { loadCoordinates, loadMeshShape } from '../../compute/geometry/mesh.ts';
 import { add, length, normalize, subtract, vectorsIn } from '../../compute/geometry/vector.ts';
 import { packGrid, unpackMask, unpackValues } from '../../compute/geometry/voxel-dense.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
@@ -64,6 +65,26 @@ describe('a surface at a level', () => {
     expect(await run('health', { mesh: data })).toMatchObject({ closed: true, parts: 1 });
   });
 
+  test('is one closed surface across its pieces, with each vertex where the values cross', async () => {
+    const frame = { dims: [70, 67, 96], voxelSize: [1, 1, 1], origin: [-0.5, -0.5, -0.5] };
+    const [level, random] = [200.5, seededRandom(2)];
+    const values = Int16Array.from({ length: 70 * 67 * 96 }, () => (random() < 0.3 ? 300 : -900) + 800 * random());
+    const format = { name: 'intensity', type: 'int16', components: 1 };
+    const solid = await packGrid(store, frame, new Uint8Array(values.length).fill(1), [{ format, values }]);
+    const { data, volume } = await run('surface', { solid }, { level });
+    expect(data.triangleCount).toBeGreaterThan(900_000);
+    const valueAt = (x, y, z) => values[x + 70 * (y + 67 * z)];
+    const worst = vectorsIn(await loadCoordinates(store, data)).reduce((most, point) => {
+      if (point.some((part, axis) => part < 0 || part > frame.dims[axis] - 1)) return most;
+      const [low, high] = [Math.floor, Math.ceil].map((round) => valueAt(...point.map(round)));
+      return Math.max(most, Math.abs((point[0] % 1) + (point[1] % 1) + (point[2] % 1) - (level - low) / (high - low)));
+    }, 0);
+    expect(worst).toBeLessThan(1e-4);
+    // Only of a closed surface is the volume the same from every apex.
+    const mesh = await loadMeshShape(store, data);
+    for (const apex of [0, data.vertexCount - 1]) expect(enclosedVolume(mesh, apex) / volume).toBeCloseTo(1, 9);
+  });
+
   test('is closed where the solid leaves the scan, or has values equal to the level', async () => {
     const solid = await scanOf(newJob(), FRAME, tissues, { background: 0 });
     const [dark, whole] = [
@@ -77,6 +98,23 @@ describe('a surface at a level', () => {
     await expect(run('surface', { solid }, { level: 2000 })).rejects.toThrow('no voxel is above 2');
     await expect(run('surface', { solid })).rejects.toThrow('give level, or pick a shape');
   });
+});
+
+test.each([
+  ['int16', Int16Array, 1, 0],
+  ['uint16', Uint16Array, 0.1, -3276.8],
+  ['int16', Int16Array, -1, 7],
+])('a threshold of %s takes just the values in its range', async (type, Values, scale, offset) => {
+  const values = Values.from({ length: 64 * 32 * 33 }, (_, at) => 40_503 * at);
+  const format = { name: 'intensity', type, components: 1, scaling: { scale: [scale], offset: [offset] } };
+  const frame = { dims: [64, 32, 33], voxelSize: [1, 1, 1], origin: [0, 0, 0] };
+  const grid = await packGrid(store, frame, new Uint8Array(values.length).fill(1), [{ format, values }]);
+  for (const range of [{ min: 0 }, { max: -1 }, { min: 300.3, max: 2000 }, { min: -32_768, max: 0.7 }, { min: 1e6 }]) {
+    const { min = -Infinity, max = Infinity } = range;
+    const passes = (stored) => stored * scale + offset >= min && stored * scale + offset <= max;
+    const mask = await unpackMask(store, (await run('threshold', { grid }, range)).data);
+    expect(Buffer.compare(mask, Uint8Array.from(values, passes))).toBe(0);
+  }
 });
 
 test('each label becomes a closed mesh with its name and colour, and shared voxels are in both', async () => {

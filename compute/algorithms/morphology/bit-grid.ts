@@ -46,9 +46,9 @@ export class BitGrid {
     this.bricks = new Array(this.perSlab * this.slabCount).fill(undefined);
   }
 
-  static async load(job: Job, grid: VoxelData): Promise<BitGrid> {
+  static async load(job: Job, grid: VoxelData, firstSlab = 0, endSlab = Infinity): Promise<BitGrid> {
     const bits = new BitGrid(grid.dims);
-    for (let slab = 0; slab < bits.slabCount; slab++) {
+    for (let slab = firstSlab; slab < Math.min(endSlab, bits.slabCount); slab++) {
       await job.advance('Loading voxels', slab / bits.slabCount);
       bits.setSlab(slab, await loadSlab(job.store, grid, slab));
     }
@@ -169,13 +169,17 @@ export class BitGrid {
   tidy(slab: number): void {
     for (let brick = slab * this.perSlab; brick < (slab + 1) * this.perSlab; brick++) {
       const words = this.bricks[brick];
-      if (words === undefined || words === FULL_BRICK_WORDS) continue;
-      const first = words[0] | 0;
-      let row = first === 0 || first === -1 ? 1 : 0;
-      while (row > 0 && row < BRICK_WORDS && (words[row] | 0) === first) row++;
-      if (row === BRICK_WORDS) this.bricks[brick] = first === 0 ? undefined : FULL_BRICK_WORDS;
+      if (words !== undefined && words !== FULL_BRICK_WORDS) this.bricks[brick] = tidiedBrick(words);
     }
   }
+}
+
+/** The brick itself, or what stands for one that is all set or all unset. */
+export function tidiedBrick(words: Uint32Array): Uint32Array | undefined {
+  const first = words[0] | 0;
+  if (first !== 0 && first !== -1) return words;
+  for (let row = 1; row < BRICK_WORDS; row++) if ((words[row] | 0) !== first) return words;
+  return first === 0 ? undefined : FULL_BRICK_WORDS;
 }
 
 /** The first and last of the layers from `first` up to `end` whose centres lie from `from` to `to`. */

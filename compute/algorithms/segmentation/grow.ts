@@ -2,8 +2,9 @@ import type { Job } from '../../core/job.ts';
 import { rounded } from '../../core/wording.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import type { BitGrid } from '../morphology/bit-grid.ts';
-import { type ValueRange, voxelsInRange } from './in-range.loop.ts';
+import { voxelsInRange } from './in-range.loop.ts';
 import { gridOfIslands, islandAt, islandsOf, missedPoint } from './islands.ts';
+import type { ValueRange } from './range-test.ts';
 import type { ScalarVolume } from './scalar-volume.ts';
 import { voxelAt } from './surroundings.ts';
 

@@ -1,57 +1,25 @@
-import { lowestBit } from '../../core/bits.ts';
 import type { Job } from '../../core/job.ts';
-import type { NumberArray } from '../../core/scalars.ts';
-import { BRICK_SIDE, BRICK_WORDS, FIRST_STORED_BRICK } from '../../geometry/voxel-grid.ts';
+import { BRICK_WORDS, FIRST_STORED_BRICK } from '../../geometry/voxel-grid.ts';
 import { defineLoop, parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
+import { RangeTest, type ValueRange } from './range-test.ts';
 import { ScalarVolume, type SharedVolume } from './scalar-volume.ts';
-
-export interface ValueRange {
-  min: number;
-  max: number;
-}
 
 export const TEST_RANGE = defineLoop(
   'in-range',
-  ({ shared, min, max, words }: ValueRange & { shared: SharedVolume; words: Uint32Array }) => {
+  ({ shared, words, ...range }: ValueRange & { shared: SharedVolume; words: Uint32Array }) => {
     const { bits, ranks } = new ScalarVolume(shared);
-    const [least, greatest] = [min, max].map((end) => (end - shared.offset) / shared.scale).sort((a, b) => a - b);
+    const test = new RangeTest(shared.stored, shared, range);
     return (first, end) => {
       for (let brick = first; brick < end; brick++) {
         const rows = bits.bricks[brick];
-        if (rows) testBrick(rows, shared.stored, ranks.firstIn(brick), least, greatest, words, BRICK_WORDS * brick);
+        if (rows)
+          test.brick(rows, ranks.firstIn(brick), words.subarray(BRICK_WORDS * brick, BRICK_WORDS * (brick + 1)));
       }
     };
   },
 );
-
-function testBrick(
-  rows: Uint32Array,
-  values: NumberArray,
-  first: number,
-  least: number,
-  greatest: number,
-  words: Uint32Array,
-  start: number,
-): void {
-  for (let row = 0, at = first; row < BRICK_WORDS; row++) {
-    let word = 0;
-    if ((rows[row] | 0) === -1) {
-      for (let bit = 0; bit < BRICK_SIDE; bit++) {
-        const value = values[at++];
-        if (value >= least && value <= greatest) word |= 1 << bit;
-      }
-    } else {
-      for (let rest = rows[row] | 0; rest !== 0; rest &= rest - 1) {
-        const value = values[at++];
-        if (value >= least && value <= greatest) word |= 1 << lowestBit(rest);
-      }
-    }
-    // Pages that stay empty are never touched.
-    if (word !== 0) words[start + row] = word;
-  }
-}
 
 /** The voxels whose values lie in a range, on every core. */
 export async function voxelsInRange(job: Job, { shared, bits }: ScalarVolume, range: ValueRange): Promise<BitGrid> {

@@ -3,7 +3,7 @@ import { median, quantile } from '../../core/quantile.ts';
 import { coordinate } from '../../core/wording.ts';
 import { gridToWorld, worldToGrid } from '../../geometry/grid-frame.ts';
 import { add, scale, type Vec3, vec3 } from '../../geometry/vector.ts';
-import type { ValueRange } from './in-range.loop.ts';
+import type { ValueRange } from './range-test.ts';
 import { interpolated, type ScalarVolume } from './scalar-volume.ts';
 
 const RAYS = 128;

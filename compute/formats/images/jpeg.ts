@@ -6,11 +6,13 @@ import { parse as parseExif } from 'exifr/dist/lite.esm.mjs';
 import { InputError } from '../../core/errors.ts';
 import { bytesOf, dataViewOf } from '../../core/scalars.ts';
 import { startEmscripten } from '../../parallel/wasm.ts';
-import { type ByteSource, hasSignature, joinBytes, readRange } from '../io/files.ts';
+import { type ByteSource, hasSignature, joinBytes, readRange, sourceOfBytes } from '../io/files.ts';
 import { DAMAGED, type PhotoHeader, type Raster } from '../photos/photo.ts';
 
 export const APP1 = 0xe1;
-const APP3 = 0xe3;
+const [APP3, END_OF_IMAGE] = [0xe3, 0xd9];
+/** What the decoder gives the pixels that it has no data for. */
+const BLANK = 128;
 /** DJI keeps a 16-bit frame in APP3 segments. Its smallest thermal sensor is 160 x 120. */
 const LEAST_THERMAL_BYTES = 2 * 160 * 120;
 
@@ -69,14 +71,21 @@ async function readExif(source: ByteSource, segment?: JpegSegment): Promise<{ Ma
 
 /** Red, green, blue and opacity in a byte each. */
 export async function decodeJpeg(bytes: Uint8Array): Promise<Raster & { samples: Uint8Array }> {
-  let isCutShort = false;
+  let hasWarned = false;
   // An instance for each photo: its memory never shrinks, and a damaged file leaves it unusable.
   const decoder = await startEmscripten<MozJPEGModule>(createDecoder, decoderUrl, {
-    printErr: (message: string) => {
-      isCutShort ||= /premature end/i.test(message);
+    printErr: () => {
+      hasWarned = true;
     },
   });
   const image = decoder.decode(bytes as BufferSource, false);
-  if (!image || isCutShort) throw new InputError(DAMAGED);
+  if (!image || (hasWarned && (await lacksData(bytes, bytesOf(image.data))))) throw new InputError(DAMAGED);
   return { width: image.width, height: image.height, channels: 4, hasAlpha: false, samples: bytesOf(image.data) };
+}
+
+/** The decoder warns alike of data that is missing and of harmless padding, which many cameras write. */
+async function lacksData(bytes: Uint8Array, pixels: Uint8Array): Promise<boolean> {
+  const [frame] = (await jpegSegments(sourceOfBytes(bytes))).slice(-1);
+  const hasEnd = bytes.some((byte, at) => byte === END_OF_IMAGE && at > frame.offset && bytes[at - 1] === 0xff);
+  return !hasEnd || pixels.subarray(-4, -1).every((sample) => sample === BLANK);
 }

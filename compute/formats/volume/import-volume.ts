@@ -2,7 +2,7 @@ import type { Job } from '../../core/job.ts';
 import { type NumberArray, newNumbers, SCALAR_BYTES } from '../../core/scalars.ts';
 import type { FileLayout, GridFrame } from '../../geometry/grid-frame.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
-import { packLayers } from '../../geometry/voxel-dense.ts';
+import { packFullLayers, packLayers } from '../../geometry/voxel-dense.ts';
 import { BRICK_SIDE, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { seriesName } from '../../geometry/voxel-scalars.ts';
 import { type Meaning, meaningOf } from './meanings.ts';
@@ -13,7 +13,8 @@ const MAX_PASS_BYTES = 2 ** 29;
 
 /** Some of the grid's layers, dense, and where the file's samples go in them. */
 interface Pass {
-  mask: Uint8Array;
+  /** Absent where every voxel is set. */
+  mask: Uint8Array | undefined;
   values: NumberArray | undefined;
   /** The samples that belong here, along each of the file's axes. */
   first: Vec3;
@@ -70,10 +71,13 @@ async function importOne(
       await planes.load(index * sizes[2] + k);
       for (let j = pass.first[1]; j < pass.end[1]; j++) {
         if (meaning.isZeroEmpty && planes.isBlank(j)) continue;
-        placeRow(planes.rowAt(j), layers, meaning, pass, pass.start + j * pass.strides[1] + k * pass.strides[2]);
+        const start = pass.start + j * pass.strides[1] + k * pass.strides[2];
+        if (!pass.mask && fileAxes[0] === 0 && !isReversed[0]) pass.values?.set(planes.storedRowAt(j), start);
+        else placeRow(planes.rowAt(j), layers, meaning, pass, start);
       }
     }
-    await packLayers(writer, pass.mask, format && pass.values ? [{ format, values: pass.values }] : []);
+    const columns = format && pass.values ? [{ format, values: pass.values }] : [];
+    await (pass.mask ? packLayers(writer, pass.mask, columns) : packFullLayers(writer, endZ - firstZ, columns));
   }
   return writer.finish();
 }
@@ -93,7 +97,7 @@ function planPass(
   const byFileAxis = (value: (axis: number) => number): Vec3 => vec3((from) => value(fileAxes.indexOf(from)));
   const count = gridStrides[2] * (endZ - firstZ);
   return {
-    mask: valueAt ? new Uint8Array(count) : new Uint8Array(count).fill(1),
+    mask: valueAt ? new Uint8Array(count) : undefined,
     values: format && newNumbers(format.type, count),
     first: byFileAxis((axis) => (isReversed[axis] ? dims[axis] - high[axis] : low[axis])),
     end: byFileAxis((axis) => (isReversed[axis] ? dims[axis] - low[axis] : high[axis])),
@@ -109,7 +113,7 @@ function placeRow(row: Float64Array, layers: number, meaning: Meaning, pass: Pas
   const { mask, values } = pass;
   const [stride, end] = [pass.strides[0], pass.end[0]];
   const { valueAt } = meaning;
-  if (!valueAt) {
+  if (!valueAt || !mask) {
     for (let i = pass.first[0]; values && i < end; i++) values[rowStart + i * stride] = row[i];
     return;
   }

@@ -99,9 +99,14 @@ export class PlaneReader {
 
   /** The stored samples of a row of the plane, valid until the next call. */
   rowAt(row: number): Float64Array {
-    const { length } = this.row;
-    this.row.set(this.samples.subarray(row * length, (row + 1) * length));
+    this.row.set(this.storedRowAt(row));
     return this.row;
+  }
+
+  /** The same in the file's own type, to copy as a whole. */
+  storedRowAt(row: number): NumberArray {
+    const { length } = this.row;
+    return this.samples.subarray(row * length, (row + 1) * length);
   }
 }
 

@@ -1,5 +1,7 @@
 import { CUT_CHARTS, PACK_CHARTS } from '../../algorithms/atlas/tasks.ts';
 import { DENOISE_CHUNK } from '../../algorithms/denoise/tasks.ts';
+import { MESH_LEVEL_PIECE } from '../../algorithms/isosurface/tasks.ts';
+import { TEST_SLAB } from '../../algorithms/segmentation/tasks.ts';
 import { CLASSIFY_TILE } from '../../algorithms/terrain/ground/tasks.ts';
 import { RASTERIZE_TILE } from '../../algorithms/terrain/raster/tasks.ts';
 import { FIT_PATCHES } from '../../algorithms/visibility/patches/tasks.ts';
@@ -22,9 +24,11 @@ const STORE_TASKS: StoreTask[] = [
   DENOISE_CHUNK,
   ENCODE_LAZ,
   FIT_PATCHES,
+  MESH_LEVEL_PIECE,
   PACK_BUCKETS,
   PARSE_BLOCK,
   RASTERIZE_TILE,
+  TEST_SLAB,
 ];
 
 function named<Task extends { name: string }>(tasks: Task[], name: string): Task {

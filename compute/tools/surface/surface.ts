@@ -1,9 +1,8 @@
 import { labelSurfaces } from '../../algorithms/isosurface/label-surfaces.ts';
-import { levelSurface } from '../../algorithms/isosurface/level-surface.loop.ts';
+import { levelSurface } from '../../algorithms/isosurface/level-surface.ts';
 import { surfaceOf, volumeOfMesh } from '../../algorithms/isosurface/mask-surface.ts';
 import { BitGrid } from '../../algorithms/morphology/bit-grid.ts';
 import { moved } from '../../algorithms/morphology/morphology.ts';
-import { ScalarVolume } from '../../algorithms/segmentation/scalar-volume.ts';
 import { solidOf } from '../../algorithms/solids/solid-of.ts';
 import { UsageError } from '../../core/errors.ts';
 import { mention } from '../../core/mentions.ts';
@@ -14,15 +13,18 @@ import { valuesOf } from '../shared/scans.ts';
 import type { surface } from './declaration.ts';
 
 export const run: ToolFunction<typeof surface> = async (context, { solid, within }, parameters) => {
-  const { job, clock } = context;
+  const { job } = context;
   const { level, below, eachLabel, smoothing, resolution } = parameters;
   if (level !== undefined) {
     if (solid.kind === 'mesh' || eachLabel)
       throw new UsageError(`${mention('level')} is for a scan, not a mesh or labels`);
     const values = valuesOf(solid);
-    const volume = await clock.time('load', () => ScalarVolume.load(job, solid, values));
     const limit = within && moved(await BitGrid.load(job, within), within, solid);
-    return levelSurface(context, volume, { value: level, isBelow: below || values.name === DISTANCE, within: limit });
+    return levelSurface(context, solid, values, {
+      value: level,
+      isBelow: below || values.name === DISTANCE,
+      within: limit,
+    });
   }
   if (within || below) throw new UsageError(`${mention(within ? 'within' : 'below')} goes with ${mention('level')}`);
   if (solid.kind === 'voxels') checkIsSolid(solid, 'Surface', `give ${mention('level')}, or `);

@@ -1,6 +1,11 @@
 import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { grouped } from '../../../compute/core/wording.ts';
+import { readModel } from '../../../compute/formats/read-model.ts';
+import { nodeFiles } from '../../../compute/hosts/node/file-system.ts';
+import { toolNamed } from '../../../compute/tools/registry.ts';
+import { runTool } from '../../../compute/tools/run-tool.ts';
+import { withJob } from '../../../scripts/inputs.ts';
 import { dicomSeries, tablePositions, writeDicomFolder } from '../../support/dicom-file.ts';
 import { torsoSlices } from '../big-files.ts';
 import { runCommand, summaryOf } from '../command.ts';
@@ -31,9 +36,20 @@ async function writeCtSeries(folder: string, image: string): Promise<boolean> {
   return true;
 }
 
+/** As VTK is timed, and as the editor works: in a process that has the scan and stays. */
+function repeatBoneSurface(folder: string): Promise<number> {
+  return withJob(async (job) => {
+    const { data: solid } = await readModel(job, nodeFiles, folder);
+    const times: number[] = [];
+    for (let run = 0; run < RUNS; run++)
+      times.push((await runTool(job, toolNamed('surface'), { solid }, { level: BONE })).report.computeMs);
+    return Math.min(...times);
+  });
+}
+
 export const suite: Suite = {
   name: 'ct',
-  tasks: [writeCtSeries],
+  tasks: [writeCtSeries, repeatBoneSurface],
   async report({ isQuick, folder }) {
     if (isQuick) return '';
     const [disc, image, bone] = ['ct-disc', 'ct.mha', 'ct-bone.ply'].map((name) => join(folder, name));
@@ -41,17 +57,19 @@ export const suite: Suite = {
     const opened = runCommand(['info', disc]);
     const words = ['surface', disc, '-o', bone, '--level', `${BONE}`, '--force'];
     const [ours] = Array.from({ length: RUNS }, () => summaryOf(words)).sort((a, b) => a.computeMs - b.computeMs);
+    const repeatedMs = inChild(repeatBoneSurface, disc) ?? 0;
     const peer = runPythonPeer('VTK', flyingEdgesSource, [image, BONE, RUNS]);
     for (const made of [disc, image, bone]) rmSync(made, { recursive: true });
     const rows = [
       ['Open the series', seconds(opened?.wholeMs ?? 0), `${opened?.summary.peakMemoryMb} MB`, '', ''],
       [
-        'Bone surface',
+        'Bone surface, in a new process',
         seconds(ours.computeMs),
         `${ours.peakMemoryMb} MB`,
         grouped(ours.triangles),
         ratio(ours.computeMs, peer?.computeMs),
       ],
+      ['Bone surface, run again', seconds(repeatedMs), '', '', ratio(repeatedMs, peer?.computeMs)],
     ];
     if (peer) {
       const { computeMs, peakMb, facts } = peer;
