@@ -37,6 +37,8 @@ export function installMenu(recentFiles: string[], actions: MenuActions): void {
         { label: 'Open Recent', enabled: recent.length > 0, submenu: recent },
         SEPARATOR,
         ...items('save', 'saveAs', 'savePacked', 'exportLayer', 'exportRecipe', 'exportReport', 'screenshot'),
+        SEPARATOR,
+        ...items('runRecipe'),
         ...(isMac ? [] : [SEPARATOR, ...items('close')]),
       ],
     },
@@ -50,7 +52,7 @@ export function installMenu(recentFiles: string[], actions: MenuActions): void {
         { role: 'paste' },
         { role: 'selectAll' },
         SEPARATOR,
-        ...items('deleteLayer', 'measure', 'palette'),
+        ...items('deleteLayer', 'measure', 'probe', 'palette'),
       ],
     },
     {

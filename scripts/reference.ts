@@ -48,7 +48,9 @@ export function referencePage(): string {
   );
   const groups = TOOL_GROUPS.flatMap(({ title, tools }) => [
     `## ${title}`,
-    ...tools.map((tool) => sectionOf(tool, commands.get(tool.name) as Command)),
+    ...tools
+      .filter((tool) => TOOL_GROUPS.find((group) => group.tools.includes(tool))?.title === title)
+      .map((tool) => sectionOf(tool, commands.get(tool.name) as Command)),
   ]);
   return `${[INTRODUCTION, ['| Group | Tools |', '| --- | --- |', ...index].join('\n'), ...groups].join('\n\n')}\n`;
 }

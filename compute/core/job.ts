@@ -40,6 +40,11 @@ export class Job {
     this.memoryBudget = (options.memoryMb ?? DEFAULT_MEMORY_MB) * MEGABYTE;
   }
 
+  /** For a further job that is to stop with this one. */
+  get signal(): AbortSignal | undefined {
+    return this.options.signal;
+  }
+
   /** What was last reported. */
   get progress(): Progress {
     return { stage: this.stage, fraction: this.fraction };

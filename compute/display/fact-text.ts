@@ -71,7 +71,7 @@ export function factText(name: string, value: FactValue, units?: ReportUnits): s
     const heightSymbol = unitSymbol('length', unitsOfLength(heightUnitOf(frame.crs)));
     return `${withSymbol(`${texts[0]}, ${texts[1]}`, symbol)}, ${withSymbol(texts[2], heightSymbol)}`;
   }
-  return withSymbol(texts.join(name === 'dims' ? ' × ' : ', '), symbol);
+  return withSymbol(texts.join(name === 'dims' || name === 'size' ? ' × ' : ', '), symbol);
 }
 
 function withSymbol(text: string, symbol: string): string {

@@ -30,3 +30,15 @@ export const LAYER_FIGURES: Figures = {
   length: 'length',
   detail: 'percent',
 };
+
+/** The attributes that tools make and that have a unit. */
+export const ATTRIBUTE_FIGURES: Figures = {
+  height: 'length',
+  difference: 'length',
+  distance: 'length',
+  thickness: 'length',
+  radius: 'length',
+  area: 'area',
+  leastDiameter: 'length',
+  greatestDiameter: 'length',
+};

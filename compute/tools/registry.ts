@@ -1,41 +1,19 @@
 import { UsageError } from '../core/errors.ts';
 import type { ToolDeclaration } from './declaration.ts';
 
-/** The tools' folders, as the picker and the help group and order them. */
+/** The tools' folders, by what people want to do. A tool may serve several ends; the manual lists it under the first. */
 const GROUPS: Record<string, string[]> = {
-  Voxels: [
-    'voxelize',
-    'surface',
-    'boolean',
-    'carve',
-    'drill',
-    'sweep',
-    'cut',
-    'offset',
-    'hollow',
-    'thickness',
-    'distance',
-  ],
-  Scans: ['threshold', 'grow', 'islands', 'morph', 'paint', 'labels'],
-  Meshes: [
-    'decimate',
-    'bake',
-    'compare',
-    'section',
-    'clean',
-    'repair',
-    'health',
-    'smooth',
-    'remesh',
-    'split',
-    'sample',
-  ],
-  Skeletons: ['skeleton', 'centre-line', 'straighten'],
-  Views: ['isoptic', 'solid-angle', 'solid-angle-slice', 'camera-path', 'coverage'],
-  Photos: ['occlusion', 'colorize', 'photos-of-point', 'place-cameras'],
-  Clouds: ['crop', 'subsample', 'filter', 'denoise', 'ground', 'normals', 'register', 'reconstruct'],
-  Terrain: ['raster', 'contours', 'volume', 'drape'],
-  Edit: ['transform', 'align', 'reproject', 'select', 'merge', 'nearest'],
+  Convert: ['voxelize', 'surface', 'reconstruct', 'sample', 'normals', 'distance'],
+  Simplify: ['decimate', 'remesh', 'bake', 'subsample'],
+  'Clean up': ['repair', 'clean', 'smooth', 'denoise', 'crop', 'filter', 'select', 'split'],
+  Shape: ['cut', 'hollow', 'boolean', 'offset', 'drill', 'carve', 'sweep'],
+  Position: ['transform', 'register', 'align', 'reproject', 'merge'],
+  Inspect: ['health', 'compare', 'section', 'thickness', 'nearest'],
+  Segment: ['threshold', 'grow', 'islands', 'morph', 'paint', 'labels', 'crop', 'surface'],
+  Trace: ['skeleton', 'centre-line', 'straighten'],
+  Survey: ['ground', 'raster', 'contours', 'volume', 'drape', 'section', 'compare'],
+  'Map photos': ['occlusion', 'colorize', 'photos-of-point', 'place-cameras'],
+  'Plan views': ['isoptic', 'solid-angle', 'solid-angle-slice', 'camera-path', 'coverage'],
 };
 
 const DECLARATIONS = import.meta.glob<Record<string, unknown>>('./*/declaration.ts', { eager: true });
@@ -50,7 +28,7 @@ export const TOOL_GROUPS = Object.entries(GROUPS).map(([title, folders]) => ({
   tools: folders.map(declaredIn),
 }));
 
-export const TOOLS: readonly ToolDeclaration[] = TOOL_GROUPS.flatMap(({ tools }) => tools);
+export const TOOLS: readonly ToolDeclaration[] = [...new Set(TOOL_GROUPS.flatMap(({ tools }) => tools))];
 
 export function toolNamed(name: string): ToolDeclaration {
   const tool = TOOLS.find((candidate) => candidate.name === name);

@@ -17,6 +17,8 @@ export function pathsOf(request: JobRequest): { reads: string[]; writes: string[
       return { reads: [request.path, ...(request.tiles ?? [])], writes: [] };
     case 'open':
       return { reads: [request.path, ...(request.hints ?? [])], writes: [] };
+    case 'batch':
+      return { reads: [request.recipe, request.folder], writes: [request.path] };
     case 'task':
       // Only a worker may ask for a task with no path.
       return { reads: [request.path ?? ''], writes: [] };

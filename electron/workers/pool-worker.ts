@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { constants, setPriority } from 'node:os';
 import { measureSpacing } from '../../compute/algorithms/spatial/point-spacing.ts';
+import { probe } from '../../compute/algorithms/spatial/probe.ts';
 import { displayOf } from '../../compute/display/kinds.ts';
 import { inConvention } from '../../compute/formats/export-convention.ts';
 import { writeModel } from '../../compute/formats/write-model.ts';
@@ -55,7 +56,9 @@ const handlers: JobHandlers = {
     ...(await measureExtent(job, data)),
     ...(data.kind === 'cloud' && { spacing: await measureSpacing(job.store, data) }),
   }),
+  probe: async ({ store }, { data, at }) => (await probe(store, data, at)) ?? null,
   tool: (job, request) => runToolJob(job, request),
+  batch: async (job, request, listener) => (await import('./batch-job.ts')).runBatchJob(job, request, listener),
   task: (job, call) => runTaskJob(job, nodeFiles, call),
   async report(job, { path, content }, listener) {
     const options = { overwrite: true, onTemporary: (temporary: string) => void listener.temporary(temporary) };

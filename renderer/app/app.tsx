@@ -9,8 +9,9 @@ import { ViewportPanel } from '../panels/viewport-panel.tsx';
 import { useApp } from './app-state.ts';
 import { attachDock } from './dock-layout.ts';
 import { DropTarget } from './drop-target.tsx';
-import { NoticeStack } from './notice-stack.tsx';
+import { GuideBar } from './guide-bar.tsx';
 import { StartScreen } from './start-screen.tsx';
+import { StatusBar } from './status-bar.tsx';
 import { Toolbar } from './toolbar.tsx';
 
 const FEATURES = import.meta.glob<Feature>('../features/*/feature.tsx', { eager: true, import: 'feature' });
@@ -40,6 +41,7 @@ export function App(): ReactElement {
   return (
     <Features value={FEATURES}>
       <Toolbar />
+      <GuideBar />
       <main className="dock" ref={waitForRoom}>
         {hasRoom && (
           <DockviewReact
@@ -50,8 +52,8 @@ export function App(): ReactElement {
           />
         )}
       </main>
+      <StatusBar />
       {dialog?.element}
-      <NoticeStack />
       <DropTarget />
     </Features>
   );

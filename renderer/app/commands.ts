@@ -4,10 +4,11 @@ import { COMMANDS, type CommandId } from '../../electron/contract/commands.ts';
 import { bridge } from '../bridge.ts';
 import {
   type DocumentState,
-  deleteLayer,
+  deleteLayers,
   hasUnsavedChanges,
   projectName,
   selectedLayer,
+  selectedLayers,
   useDocument,
 } from '../document/document.ts';
 import { redo, undo } from '../document/history.ts';
@@ -31,6 +32,7 @@ import { useViewStatus } from '../viewport/view-status.ts';
 import { toggleTheme, useApp } from './app-state.ts';
 import { showPalette } from './command-palette.tsx';
 import { resetLayout } from './dock-layout.ts';
+import { showBatchDialog } from './files/batch-dialog.tsx';
 import { exportLayer, exportRecipe, saveScreenshot } from './files/export-actions.ts';
 import { openPaths, openTiles } from './files/file-actions.ts';
 import { mayDiscardDocument, newProject, saveProject } from './files/project-actions.ts';
@@ -49,7 +51,7 @@ export function actionsFor(state: DocumentState): Record<CommandId, Action | und
   const visible = state.layers.filter((candidate) => candidate.visible);
   const canSave = state.layers.length > 0 || hasUnsavedChanges(state);
   const settings = useViewSettings.getState();
-  const { isMeasuring } = useViewStatus.getState();
+  const { isMeasuring, isProbing } = useViewStatus.getState();
   const [hasMesh, hasCloud] = ['mesh', 'cloud'].map((kind) => state.layers.some(({ data }) => data.kind === kind));
   const sliced = slicedLayerOf(state);
   const hasSlices = hasSliceViews(sliced, settings);
@@ -75,16 +77,18 @@ export function actionsFor(state: DocumentState): Record<CommandId, Action | und
     ),
     exportLayer: layer && { run: () => exportLayer(layer) },
     exportRecipe: layer && when(layer.made.type === 'tool', () => exportRecipe(layer)),
+    runRecipe: { run: showBatchDialog },
     exportReport: layer && when(layer.made.type === 'tool', () => exportReport(layer)),
     screenshot: inView(saveScreenshot),
     close: { run: async () => (await mayDiscardDocument('close')) && bridge.closeWindow() },
     undo: when(state.past.length > 0, () => useDocument.setState(undo)),
     redo: when(state.future.length > 0, () => useDocument.setState(redo)),
-    deleteLayer: layer && { run: () => deleteLayer(layer) },
+    deleteLayer: layer && { run: () => deleteLayers(selectedLayers(state)) },
     palette: { run: openPalette },
     measure: inView(() => useViewStatus.setState({ isMeasuring: !isMeasuring }), isMeasuring),
+    probe: inView(() => useViewStatus.setState({ isProbing: !isProbing }), isProbing),
     fitAll: inView(() => viewer.fit(visible, true)),
-    fitLayer: layer && { run: () => viewer.fit([layer], true) },
+    fitLayer: layer && { run: () => viewer.fit(selectedLayers(state), true) },
     viewFront: inView(() => viewFrom('Front')),
     viewBack: inView(() => viewFrom('Back')),
     viewLeft: inView(() => viewFrom('Left')),

@@ -31,7 +31,7 @@ export function resetLayout(): void {
   const tools = dock.addPanel({ id: 'tools', component: 'tools', title: 'Tools', ...beside('viewport', 'right') });
   dock.addPanel({ id: 'properties', component: 'properties', title: 'Properties', ...beside('layers', 'below') });
   const jobs = dock.addPanel({ id: 'jobs', component: 'jobs', title: 'Jobs', ...beside('tools', 'below') });
-  layers.group.api.setSize({ width: 300, height: 230 });
+  layers.group.api.setSize({ width: 300, height: Math.round(0.36 * dock.height) });
   tools.group.api.setSize({ width: 330 });
-  jobs.group.api.setSize({ height: 140 });
+  jobs.group.api.setSize({ height: Math.max(90, Math.round(0.14 * dock.height)) });
 }

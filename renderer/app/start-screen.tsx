@@ -6,6 +6,7 @@ import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { bridge } from '../bridge.ts';
 import { runCommand } from './commands.ts';
 import { openPaths, openSample } from './files/file-actions.ts';
+import { GUIDES } from './guides.ts';
 
 const READABLE = READABLE_FORMATS.map(({ name }) => name);
 const MAX_RECENT_SHOWN = 4;
@@ -29,7 +30,29 @@ export function StartScreen(): ReactElement {
           Open a folder…
         </button>
       </div>
-      <p className="muted">{listed([...new Set(READABLE)], 'and')}</p>
+      <h3>Or be led through a job, on a sample</h3>
+      <div className="samples">
+        {SAMPLES.filter(({ id }) => GUIDES[id]).map((sample) => (
+          <button key={sample.id} type="button" onClick={() => void openSample(sample)}>
+            <strong>{sample.title}</strong>
+            <span className="muted">{sample.description}</span>
+          </button>
+        ))}
+      </div>
+      <div className="further-samples">
+        <span className="muted">More samples:</span>
+        {SAMPLES.filter(({ id }) => !GUIDES[id]).map((sample) => (
+          <button
+            key={sample.id}
+            type="button"
+            className="quiet"
+            title={sample.description}
+            onClick={() => void openSample(sample)}
+          >
+            {sample.title}
+          </button>
+        ))}
+      </div>
       {recent.length > 0 && (
         <>
           <h3>Recent</h3>
@@ -42,15 +65,7 @@ export function StartScreen(): ReactElement {
           </div>
         </>
       )}
-      <h3>Or try a sample</h3>
-      <div className="samples">
-        {SAMPLES.map((sample) => (
-          <button key={sample.id} type="button" onClick={() => void openSample(sample)}>
-            <strong>{sample.title}</strong>
-            <span className="muted">{sample.description}</span>
-          </button>
-        ))}
-      </div>
+      <p className="muted formats">Opens {listed([...new Set(READABLE)], 'and')}.</p>
     </section>
   );
 }

@@ -7,6 +7,7 @@ import {
   Grid3x3,
   Hexagon,
   type LucideIcon,
+  Pipette,
   Redo2,
   Ruler,
   Save,
@@ -17,10 +18,8 @@ import {
   Undo2,
 } from 'lucide-react';
 import { Fragment, type ReactElement } from 'react';
-import { runsOnGpu } from '../../compute/gpu/device.ts';
 import { COMMANDS, type CommandId } from '../../electron/contract/commands.ts';
 import { useDocument } from '../document/document.ts';
-import { useJobs } from '../jobs/job-state.ts';
 import { useViewSettings } from '../viewport/view-settings.ts';
 import { useViewStatus } from '../viewport/view-status.ts';
 import { actionsFor, runCommand, shortcutOf } from './commands.ts';
@@ -49,18 +48,20 @@ const GROUPS: Button[][] = [
   ],
   [
     ['measure', 'Measure', Ruler],
+    ['probe', 'Probe', Pipette],
     ['palette', 'Search', Search],
   ],
 ];
 
 /** The others show their icon alone, to leave the toolbar room. */
-const LABELLED: CommandId[] = ['open', 'save', 'exportLayer', 'undo', 'redo', 'fitAll', 'measure', 'palette'];
+const LABELLED: CommandId[] = ['open', 'save', 'exportLayer', 'undo', 'redo', 'fitAll', 'measure', 'probe', 'palette'];
 
 export function Toolbar(): ReactElement {
   const state = useDocument();
-  // The actions read these two as well.
+  // The actions read these as well.
   useViewSettings();
   useViewStatus(({ isMeasuring }) => isMeasuring);
+  useViewStatus(({ isProbing }) => isProbing);
   const actions = actionsFor(state);
   const steps: Partial<Record<CommandId, string>> = {
     undo: state.past.at(-1)?.label,
@@ -89,23 +90,6 @@ export function Toolbar(): ReactElement {
           {buttons.map(buttonOf)}
         </Fragment>
       ))}
-      <BackendStatus />
     </header>
-  );
-}
-
-function BackendStatus(): ReactElement {
-  const { backend, adapter } = useJobs();
-  const usesGpu = adapter && runsOnGpu(backend, adapter);
-  const reason =
-    backend === 'cpu' ? '' : adapter ? `, which is faster than ${adapter.name}` : ': no WebGPU adapter was found';
-  return (
-    <span className="backend-status">
-      {adapter === undefined
-        ? 'Looking for a GPU…'
-        : usesGpu
-          ? `Tools run on ${adapter.name}`
-          : `Tools run on the CPU${reason}`}
-    </span>
   );
 }

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { counted } from '../../compute/core/wording.ts';
 import { labelOf } from '../../compute/display/fact-text.ts';
 import { stemOf } from '../../compute/formats/io/paths.ts';
 import { unusedName } from '../../compute/geometry/attribute.ts';
@@ -15,10 +16,13 @@ export interface DocumentState extends History {
   savedLayers: Layer[];
   /** How often the user has chosen another layer, so that a late result does not take the selection from that choice. */
   selections: number;
+  /** The layers that were chosen together, in the order of choosing. They count while the selected one is among them. */
+  groupIds: string[];
 }
 
 function documentOf(layers: Layer[], deleted?: DeletedLayer[], path?: string): DocumentState {
-  return { ...startHistory(layers, deleted), id: crypto.randomUUID(), path, savedLayers: layers, selections: 0 };
+  const id = crypto.randomUUID();
+  return { ...startHistory(layers, deleted), id, path, savedLayers: layers, selections: 0, groupIds: [] };
 }
 
 /** The open project: its layers, the selection and the undo history. */
@@ -47,9 +51,16 @@ export function selectedLayer({ layers, selectedId }: Snapshot): Layer | undefin
   return layers.find(({ id }) => id === selectedId);
 }
 
-export function selectLayer(selectedId: string): void {
+/** The selected layer, and any that were chosen with it. */
+export function selectedLayers({ layers, selectedId, groupIds }: DocumentState): Layer[] {
+  const ids = groupIds.includes(selectedId ?? '') ? groupIds : [selectedId];
+  return ids.flatMap((id) => layers.filter((layer) => layer.id === id));
+}
+
+export function selectLayer(selectedId: string, groupIds: string[] = []): void {
   useDocument.setState((state) => ({
     selectedId,
+    groupIds,
     selections: state.selections + Number(selectedId !== state.selectedId),
   }));
 }
@@ -69,7 +80,7 @@ interface Sources {
   /** The layers that the new ones were made from, as the job was given them. */
   inputs?: Layer[];
   /** Whether the new layers would be drawn on top of this one, which is then hidden in the same step. */
-  isCovered?: (layer: Layer, snapshot: Snapshot) => boolean;
+  isCovered?: (layer: Layer) => boolean;
 }
 
 /** Adds a job's results as one undo step, and returns them. There are none if another project is open by now. */
@@ -92,7 +103,7 @@ export function addLayers(
     });
   commitResult(start, label, (snapshot) => ({
     layers: [
-      ...snapshot.layers.map((layer) => (isCovered?.(layer, snapshot) ? { ...layer, visible: false } : layer)),
+      ...snapshot.layers.map((layer) => (isCovered?.(layer) ? { ...layer, visible: false } : layer)),
       ...added.map((layer) => checkedAgainst(layer, inputs, snapshot.layers)),
     ],
     selectedId: (state.selections !== start.selections && snapshot.selectedId) || added[0].id,
@@ -129,14 +140,27 @@ export function changeStyle({ id, name }: Layer, change: ParameterValues): void 
   }));
 }
 
-export function deleteLayer({ id, name }: Layer): void {
+function namesOf(layers: Layer[]): string {
+  return layers.length === 1 ? layers[0].name : counted(layers.length, 'layer');
+}
+
+export function showLayers(chosen: Layer[], visible: boolean): void {
+  useDocument.setState((state) =>
+    record(state, `${visible ? 'Show' : 'Hide'} ${namesOf(chosen)}`, {
+      layers: state.layers.map((layer) => (chosen.some(({ id }) => id === layer.id) ? { ...layer, visible } : layer)),
+    }),
+  );
+}
+
+export function deleteLayers(chosen: Layer[]): void {
   useDocument.setState((state) => {
-    const layers = state.layers.filter((layer) => layer.id !== id);
+    const isChosen = (layer: Layer): boolean => chosen.some(({ id }) => id === layer.id);
+    const layers = state.layers.filter((layer) => !isChosen(layer));
     if (layers.length === state.layers.length) return state;
-    const neighbour = layers[state.layers.findIndex((layer) => layer.id === id)] ?? layers.at(-1);
-    return record(state, `Delete ${name}`, {
+    const neighbour = layers[state.layers.findIndex(isChosen)] ?? layers.at(-1);
+    return record(state, `Delete ${namesOf(chosen)}`, {
       layers,
-      selectedId: state.selectedId === id ? neighbour?.id : state.selectedId,
+      selectedId: layers.some(({ id }) => id === state.selectedId) ? state.selectedId : neighbour?.id,
     });
   });
 }

@@ -7,8 +7,6 @@ import type { ToolResult } from '../../compute/tools/run-tool.ts';
 import { useJobs } from '../jobs/job-state.ts';
 import { type JobManner, runJob } from '../jobs/jobs.ts';
 import { addLayers, type NewLayer, useDocument } from './document.ts';
-import { recordsOf, type Snapshot } from './history.ts';
-import { ancestryOf } from './lineage.ts';
 
 /** In the order of the tool's declaration, or by the keys that the tool gets them under. */
 export type InputLayers = Layer[] | Record<string, Layer>;
@@ -88,22 +86,18 @@ export function startTool(tool: ToolDeclaration, inputs: InputLayers, given: Par
   const start = useDocument.getState();
   const used = Object.values(inputs);
   const use = async (result: ToolResult): Promise<void> => {
-    // The inputs, and all else that was made from them, lie where the result does.
     const covered = Object.entries(byKey(tool, inputs, (layer) => layer))
-      .flatMap(([key, layer]) =>
-        tool.inputs.some(({ name, staysVisible }) => staysVisible && name === key) ? [] : layer,
-      )
-      .filter(({ data }) => (data.kind === 'cameras') === (result.data.kind === 'cameras'))
-      .map((input) => input.id);
-    const isCovered = (layer: Layer, snapshot: Snapshot): boolean =>
-      tool.output?.keepsInputsVisible
-        ? layer.made.type === 'tool' &&
-          layer.made.tool === tool.name &&
-          !covered.includes(layer.id) &&
-          covered.includes(Object.values(layer.made.inputs)[0])
-        : ancestryOf(layer, recordsOf(snapshot))
-            .slice(0, tool.output?.isEdit ? 1 : undefined)
-            .some((ancestor) => covered.includes(ancestor.id));
+      .filter(([key]) => !tool.inputs.some(({ name, staysVisible }) => staysVisible && name === key))
+      .filter(([, { data }]) => (data.kind === 'cameras') === (result.data.kind === 'cameras'))
+      .map(([, input]) => input.id);
+    const isEarlierTry = ({ made }: Layer): boolean =>
+      !tool.output?.isEdit &&
+      made.type === 'tool' &&
+      made.tool === tool.name &&
+      Object.values(made.inputs)[0] === used[0].id;
+    // The result lies where its inputs do, and where an earlier try on them did.
+    const isCovered = (layer: Layer): boolean =>
+      covered.includes(layer.id) ? !tool.output?.keepsInputsVisible : isEarlierTry(layer);
     addLayers(start, `${tool.title} ${used[0].name}`, resultLayers(tool, inputs, result), { inputs: used, isCovered });
     await writeSideFiles(tool, result);
   };

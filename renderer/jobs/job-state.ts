@@ -3,6 +3,7 @@ import { DEFAULT_MEMORY_MB, type Progress } from '../../compute/core/job.ts';
 import type { RunRecord } from '../../compute/geometry/layer.ts';
 import type { AdapterSummary, BackendChoice } from '../../compute/gpu/device.ts';
 import type { JobKind, JobOutcome } from '../../compute/hosts/worker/protocol.ts';
+import type { BatchOutcome } from '../../compute/tools/recipes/recipe.ts';
 
 export interface JobEntry {
   id: number;
@@ -20,6 +21,8 @@ export interface JobEntry {
   milliseconds?: number;
   /** Of a tool that has finished. */
   report?: RunRecord;
+  /** Of a batch's files so far. */
+  outcomes?: BatchOutcome[];
   /** The error, or any warnings. */
   messages: string[];
 }

@@ -24,7 +24,8 @@ bridge.on('progress', ({ id, progress }) => {
   const stageStart = (continues && job.stageStart) || now;
   const [spent, done] = [now.time - stageStart.time, now.fraction - stageStart.fraction];
   const millisecondsLeft = spent > ESTIMATE_AFTER_MS && done > 0 ? (spent * (1 - now.fraction)) / done : undefined;
-  update(id, { status: 'running', progress, stageStart, millisecondsLeft });
+  const outcomes = progress.outcome ? [...(job?.outcomes ?? []), progress.outcome] : job?.outcomes;
+  update(id, { status: 'running', progress, stageStart, millisecondsLeft, outcomes });
 });
 
 export interface JobManner {

@@ -9,6 +9,11 @@ export function notify(level: Notice['level'], text: string): void {
   }));
 }
 
+/** Time enough to look up from the view and read it. A job's messages stay in the Jobs panel. */
+export function readingMs({ level, text }: Notice): number {
+  return (level === 'error' ? 20_000 : 8000) + 60 * text.length;
+}
+
 export function dismissNotice(id: number): void {
   useJobs.setState(({ notices }) => ({ notices: notices.filter((notice) => notice.id !== id) }));
 }

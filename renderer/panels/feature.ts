@@ -24,8 +24,6 @@ export type GoesBack = (result: Layer, used: ParameterValues, entries: Record<st
 /** What a tool's panel has beyond the form that its declaration gives. */
 export interface ToolExtras {
   icon: LucideIcon;
-  /** The title of a second shelf of the picker that has the tool. */
-  alsoOn?: string;
   /** By the input's name: layers that suit it better than any other of its kind, until the user picks one. */
   defaultInputs?(snapshot: Snapshot): Record<string, Layer | undefined>;
   /** Whether it runs as the user works in a view, and so has no button. */

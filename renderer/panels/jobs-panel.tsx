@@ -9,7 +9,8 @@ function ending({ status, milliseconds = 0 }: JobEntry): string {
 }
 
 export function JobsPanel(): ReactElement {
-  const { jobs } = useJobs();
+  // The probe runs a job at each move of the pointer.
+  const jobs = useJobs().jobs.filter((job) => job.kind !== 'probe' || !isActive(job));
   if (jobs.length === 0)
     return <p className="panel muted">Opening, saving and tools run in the background, and are listed here.</p>;
   return (

@@ -24,10 +24,13 @@ import {
   UNSEEN_COLOR,
   WITHIN_TOLERANCE,
 } from '../../compute/display/colors.ts';
+import { unitSymbol } from '../../compute/display/fact-text.ts';
 import { hasBinPerLabel } from '../../compute/display/histogram.ts';
 import type { Attribute } from '../../compute/geometry/attribute.ts';
 import { attributesOf, type Layer, type LayerData } from '../../compute/geometry/layer.ts';
+import { ATTRIBUTE_FIGURES } from '../../compute/geometry/report.ts';
 import { DEFECTS } from '../../compute/geometry/topology/defects.ts';
+import { flatColorOf } from '../viewport/flat-color.ts';
 import { useCloudStatus, useViewStatus } from '../viewport/view-status.ts';
 
 const MAX_LISTED_CATEGORIES = 14;
@@ -46,6 +49,7 @@ export function Legend({ layer }: { layer: Layer }): ReactElement | null {
   const hasLabels = attribute && attribute.name !== PATCH && hasBinPerLabel(attribute);
   const isPartial = data.kind === 'cloud' && pointsDrawn !== undefined && pointsDrawn < data.pointCount;
   const hasGaps = attribute && hasUncolored(attribute, attributesOf(data));
+  if (data.kind === 'cloud' && flatColorOf(style)) return null;
   if (!scale && !hasLabels && !isPartial && !hasGaps) return null;
 
   const missing = tally?.missing ?? (drawn && data.kind === 'mesh' ? data.vertexCount - sum(drawn) : 0);
@@ -53,7 +57,14 @@ export function Legend({ layer }: { layer: Layer }): ReactElement | null {
   const unseen = tally && attribute && countsViews(attribute) ? tally.zeros : 0;
   return (
     <figure className="legend" aria-label="Legend">
-      {scale && ends && <ScaleKey scale={scale} ends={ends} counts={tally ? barsBetween(tally, ends) : drawn} />}
+      {scale && ends && (
+        <ScaleKey
+          scale={scale}
+          unit={unitSymbol(ATTRIBUTE_FIGURES[scale.name], layer.units)}
+          ends={ends}
+          counts={tally ? barsBetween(tally, ends) : drawn}
+        />
+      )}
       {hasLabels && <CategoryKey attribute={attribute} data={data} counts={tally?.counts ?? drawn} />}
       {tolerance !== undefined && <CategoryRow label={`Within ${rounded(tolerance)}`} color={WITHIN_TOLERANCE} />}
       {unseen > 0 && <CategoryRow label="Never photographed" color={UNSEEN_COLOR} count={unseen} />}
@@ -71,15 +82,19 @@ export function Legend({ layer }: { layer: Layer }): ReactElement | null {
 
 interface ScaleKeyProps {
   scale: ColorScale;
+  unit: string;
   ends: [number, number];
   counts?: number[];
 }
 
-function ScaleKey({ scale, ends, counts }: ScaleKeyProps): ReactElement {
+function ScaleKey({ scale, unit, ends, counts }: ScaleKeyProps): ReactElement {
   const [low, high] = endsInWords(scale, ends);
   return (
     <>
-      <figcaption>{scale.name}</figcaption>
+      <figcaption>
+        {scale.name}
+        {unit && ` (${unit})`}
+      </figcaption>
       {counts && <Histogram counts={counts} />}
       <div className="scale" style={{ background: cssGradient(scale.stopsBetween(ends)) }} />
       <div className="ends">

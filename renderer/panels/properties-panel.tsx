@@ -1,10 +1,9 @@
-import type { ReactElement } from 'react';
-import { use } from 'react';
+import { type ReactElement, use } from 'react';
 import { systemInWords } from '../../compute/geometry/coordinate-system.ts';
 import { UNITS, UP_AXES } from '../../compute/geometry/frame.ts';
-import { attributesOf, type Layer, reportOf } from '../../compute/geometry/layer.ts';
-import type { Report } from '../../compute/geometry/report.ts';
-import { LAYER_FIGURES } from '../../compute/geometry/report.ts';
+import { attributesOf, boundsOf, type Layer, reportOf } from '../../compute/geometry/layer.ts';
+import { LAYER_FIGURES, type Report } from '../../compute/geometry/report.ts';
+import { subtract } from '../../compute/geometry/vector.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';
@@ -23,6 +22,7 @@ export function PropertiesPanel(): ReactElement {
   const layer = selectedLayer(state);
   if (!layer) return <p className="panel muted">Select a layer to see what it holds and how it was made.</p>;
   const { kind: _kind, attributes: _attributes, ...contents } = reportOf(layer.data);
+  const bounds = boundsOf(layer.data);
   return (
     <section className="panel form" aria-label="Properties">
       <LayerSettings layer={layer} />
@@ -31,7 +31,11 @@ export function PropertiesPanel(): ReactElement {
       )}
       <h3>Contents</h3>
       <FactTable
-        facts={{ ...contents, coordinateSystem: layer.crs ? systemInWords(layer.crs) : 'none' }}
+        facts={{
+          ...(bounds && { size: subtract(bounds.max, bounds.min).map((side) => Number(side.toPrecision(5))) }),
+          ...contents,
+          coordinateSystem: layer.crs ? systemInWords(layer.crs) : 'none',
+        }}
         units={{ figures: LAYER_FIGURES, frame: layer }}
       />
       <h3>How it was made</h3>

@@ -14,7 +14,8 @@ export function ScaleBar({ units }: { units: Units }): ReactElement | undefined 
   if (orbit.pose || !bounds) return undefined;
   const perPixel = orbit.spanAtTarget / size.height;
   const length = roundLength(MOST_PIXELS * perPixel);
-  const inUnits = (value: number): string => (units === 'unknown' ? String(value) : `${value} ${units}`);
+  const inUnits = (value: number): string =>
+    `${value.toLocaleString('en', { maximumSignificantDigits: 3 })} ${units === 'unknown' ? 'units' : units}`;
   return (
     <figure
       className="scale-bar view-aid"

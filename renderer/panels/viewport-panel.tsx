@@ -43,7 +43,7 @@ export function ViewportPanel({ whenEmpty }: { whenEmpty: ReactElement }): React
             <p className="hint muted">Drag to orbit · right-drag to pan · scroll to zoom</p>
             <ViewCube isAnatomical={layer?.space !== undefined} />
             <ScaleBar units={layer?.units ?? 'unknown'} />
-            <SectionControls />
+            {settings.hasSections && <SectionControls units={layer?.units ?? 'unknown'} />}
           </>
         )}
         {Object.entries(features).map(([key, { ViewportOverlay }]) => ViewportOverlay && <ViewportOverlay key={key} />)}

@@ -15,6 +15,7 @@ import { showCrop } from './cloud/crop-preview.ts';
 import { detailViewOf } from './cloud/detail-view.ts';
 import { PatchCache } from './cloud/patch-cache.ts';
 import { pointMaterial, showStops } from './cloud/point-material.ts';
+import { flatColorOf } from './flat-color.ts';
 import type { DrawView, LayerObject, ObjectOrder } from './layer-object.ts';
 import { setCloudStatus, useViewStatus } from './view-status.ts';
 
@@ -108,6 +109,10 @@ class CloudObject implements LayerObject {
     this.budget = pointBudgetOf(style, this.order.maxPoints);
     this.overview.suitBudget(this.budget);
     uniforms.pointSize.value = pointSizeOf(style);
+    uniforms.flatColor.value = [
+      ...(flatColorOf(style) ?? [0, 0, 0]).map((channel) => channel / 255),
+      Number(!!flatColorOf(style)),
+    ];
     if (!this.scale) return;
     const [low, high] = shownRange(this.scale, style);
     showStops(this.material, this.scale.stopsBetween([low, high]));

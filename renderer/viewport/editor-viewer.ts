@@ -1,4 +1,3 @@
-import { Plane, Vector3 } from 'three';
 import type { Bounds } from '../../compute/geometry/bounds.ts';
 import { frameOfModel, UNKNOWN_FRAME } from '../../compute/geometry/frame.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
@@ -6,6 +5,7 @@ import { motionIntoFrame } from '../../compute/geometry/motion/conventions.ts';
 import { selectedLayer, useDocument } from '../document/document.ts';
 import { FloorGrid } from './floor-grid.ts';
 import type { Comparison } from './panes.ts';
+import { sectionPlanes, sectionsKept } from './section-planes.ts';
 import { isInSameSpace, isScan, straighteningOf } from './slices/sliced-layer.ts';
 import { projectFrameOf, viewpointIn } from './view-frames.ts';
 import { comparedPairOf, useViewSettings, type ViewSettings } from './view-settings.ts';
@@ -26,13 +26,6 @@ function comparisonOf(settings: ViewSettings): Comparison | undefined {
       dividerAt: settings.isWiping ? settings.wipeAt : undefined,
     }
   );
-}
-
-function sectionPlanes({ sectionSides, sectionsAt }: ViewSettings, { min, max }: Bounds): Plane[] {
-  return sectionSides.flatMap((side, axis) => {
-    const place = min[axis] + sectionsAt[axis] * (max[axis] - min[axis]);
-    return side === 0 ? [] : [new Plane(new Vector3().setComponent(axis, -side), side * place)];
-  });
 }
 
 /** The document's layers, with those hidden that do not lie in the selected one's space. */
@@ -58,9 +51,22 @@ function showDocument(): void {
   );
 }
 
+let sectioned: { documentId: string; bounds: Bounds } | undefined;
+
 viewer.onDraw(() => {
-  const settings = useViewSettings.getState();
   const { bounds } = viewer;
+  const { hasSections, sectionsAt } = useViewSettings.getState();
+  const documentId = useDocument.getState().id;
+  if (bounds && !viewer.objects.isBusy) {
+    if (
+      hasSections &&
+      sectioned?.documentId === documentId &&
+      JSON.stringify(sectioned.bounds) !== JSON.stringify(bounds)
+    )
+      useViewSettings.setState({ sectionsAt: sectionsKept(sectionsAt, sectioned.bounds, bounds) });
+    sectioned = { documentId, bounds };
+  }
+  const settings = useViewSettings.getState();
   viewer.painter.sectionPlanes = settings.hasSections && bounds ? sectionPlanes(settings, bounds) : [];
   grid.place(settings.hasGrid ? bounds : undefined, viewer.viewpoint.up);
 });

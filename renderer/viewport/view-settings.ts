@@ -16,6 +16,8 @@ export interface ViewSettings extends MeshOptions {
   sectionSides: number[];
   /** Each plane's place, from 0 to 1 across the visible layers. */
   sectionsAt: number[];
+  /** A plane keeps only a slab this thick, about its place. With 0 it keeps all on one side. */
+  sectionThickness: number;
   /** These two apply while the selected layer has a source, so they last from one try of a tool to the next. */
   isWiping: boolean;
   isSideBySide: boolean;
@@ -38,6 +40,7 @@ export const useViewSettings = create<ViewSettings>(() => ({
   hasSections: false,
   sectionSides: [1, 0, 0],
   sectionsAt: [0.5, 0.5, 0.5],
+  sectionThickness: 0,
   isWiping: false,
   isSideBySide: false,
   wipeAt: 0.5,

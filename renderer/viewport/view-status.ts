@@ -53,6 +53,7 @@ interface ViewStatus {
   /** The ids of two layers that a tool has put side by side, in place of the selected one and its source. */
   sideIds?: string[];
   isMeasuring: boolean;
+  isProbing: boolean;
   /** Where the slice views meet, in the sliced layer's coordinates. */
   crosshair?: Vec3;
   /** The values that the open tool would take, which are tinted in the slices. */
@@ -69,6 +70,7 @@ export const useViewStatus = create<ViewStatus>(() => ({
   clouds: {},
   markedLines: {},
   isMeasuring: false,
+  isProbing: false,
 }));
 
 export function setCloudStatus(id: string, status: CloudStatus | undefined): void {

@@ -13,13 +13,13 @@ import {
 import { WORLD_AXES } from '../../compute/geometry/grid-frame.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
 import type { VoxelData } from '../../compute/geometry/voxel-grid.ts';
+import { maskColorOf } from './flat-color.ts';
 import { colorOf, type LayerObject, type ObjectOrder, placed } from './layer-object.ts';
 import fragmentShader from './shaders/voxels.frag.glsl?raw';
 import vertexShader from './shaders/voxels.vert.glsl?raw';
 import { listTexture, readBricks, tableTexture } from './voxels/brick-textures.ts';
 import { cutawayOf, shownBox } from './voxels/cutaway.ts';
 import { firstHit } from './voxels/first-hit.ts';
-import { maskColorOf } from './voxels/mask-color.ts';
 import { readVoxelColors } from './voxels/voxel-colors.ts';
 
 const MAX_SECTIONS = 6;

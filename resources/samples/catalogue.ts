@@ -15,6 +15,42 @@ export interface Sample {
 /** Generated, so that the app ships no one else's data. */
 export const SAMPLES: readonly Sample[] = [
   {
+    id: 'quarry',
+    title: 'Survey a stockpile',
+    description: 'From a drone cloud to a terrain, contours and a volume report.',
+    generate: async (job) => [
+      { name: 'Yard', units: 'm', up: 'z', data: await (await import('./quarry.ts')).buildQuarry(job) },
+    ],
+  },
+  {
+    id: 'scans',
+    title: 'Scan and print',
+    description: 'From two scans of a toy to a closed, light mesh for the printer.',
+    generate: async (job) =>
+      (await (await import('./duck.ts')).scansOfDuck(job)).map((data, index) => ({
+        name: ['Right side', 'Left side'][index],
+        units: 'mm',
+        up: 'z',
+        data,
+      })),
+  },
+  {
+    id: 'angiogram',
+    title: 'Measure in a CT scan',
+    description: 'From grey values to a model of the arteries and a stenosis report.',
+    generate: async (job) => [
+      { name: 'CT', units: 'mm', up: 'z', space: 'LPS', data: await (await import('./vessel.ts')).buildAngiogram(job) },
+    ],
+  },
+  {
+    id: 'statue',
+    title: 'Plan a shoot',
+    description: 'From a statue to camera positions that see all of it equally large.',
+    generate: async (job) => [
+      { name: 'Statue', units: 'm', up: 'z', data: await (await import('./duck.ts')).buildDuck(job, 0.03) },
+    ],
+  },
+  {
     id: 'knot',
     title: 'Rippled knot',
     description: 'A closed mesh of many small triangles, like a scan. Try Voxelize.',

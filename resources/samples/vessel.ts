@@ -1,18 +1,17 @@
 import type { Job } from '../../compute/core/job.ts';
-import { buildMesh, type RawMesh } from '../../compute/geometry/build-mesh.ts';
-import { CUBE_CASES, CUBE_EDGES } from '../../compute/geometry/cube-cases.ts';
+import { seededRandom } from '../../compute/core/random.ts';
+import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
-import { type Vec3, vec3 } from '../../compute/geometry/vector.ts';
+import { vec3 } from '../../compute/geometry/vector.ts';
+import { packGrid } from '../../compute/geometry/voxel-dense.ts';
+import { INTENSITY, type VoxelData } from '../../compute/geometry/voxel-grid.ts';
+import { noiseFrom } from './noise.ts';
+import { type Ball, blendedTubes, DIMS, ORIGIN, SPACING, surfaceAtZero } from './tubes.ts';
 
-/** x, y, z and radius, in millimetres. */
-type Ball = [number, number, number, number];
-
-const SPACING = 0.7;
-const ORIGIN: Vec3 = [-56, -25, -7];
-const DIMS: Vec3 = [160, 70, 165];
-const STRIDES = [1, DIMS[0], DIMS[0] * DIMS[1]];
-/** The arteries run into one another over about this distance. */
-const BLEND = 2;
+/** In Hounsfield units. */
+const [TISSUE, CONTRAST, NOISE] = [40, 350, 18];
+/** The scanner blurs a wall over about this many millimetres. */
+const BLUR = 0.7;
 
 /** Each passes through its balls. The left artery narrows, the right one bulges, and a bridge between them makes a loop. */
 // biome-ignore format: one artery a line
@@ -27,67 +26,20 @@ const ARTERIES: Ball[][] = [
   [[11, 2, 42, 3], [24, -6, 37, 2.8], [36, -9, 42, 2.4], [46, -6, 54, 2]],
 ];
 
-/** On the Catmull-Rom spline through the balls; `place` counts them from 0. */
-function ballAt(balls: Ball[], place: number): number[] {
-  const [index, t] = [Math.floor(place), place % 1];
-  const [a, b, c, d] = [-1, 0, 1, 2].map((step) => balls[Math.max(0, Math.min(balls.length - 1, index + step))]);
-  return b.map(
-    (_, i) =>
-      b[i] +
-      0.5 * t * (c[i] - a[i] + t * (2 * a[i] - 5 * b[i] + 4 * c[i] - d[i] + t * (3 * (b[i] - c[i]) + d[i] - a[i]))),
-  );
-}
-
-/** The distance from one artery's wall at each point of the grid that is near it, negative inside. */
-function distancesFrom(balls: Ball[]): Float32Array {
-  const distances = new Float32Array(STRIDES[2] * DIMS[2]).fill(2 * BLEND);
-  for (let step = 0; step <= 24 * (balls.length - 1); step++) {
-    const ball = ballAt(balls, step / 24);
-    const centre = vec3((axis) => (ball[axis] - ORIGIN[axis]) / SPACING);
-    const reach = (ball[3] + 2 * BLEND) / SPACING;
-    const [low, high] = [-reach, reach].map((side) => vec3((axis) => Math.round(centre[axis] + side)));
-    for (let z = low[2]; z <= high[2]; z++) {
-      for (let y = low[1]; y <= high[1]; y++) {
-        const across = (y - centre[1]) ** 2 + (z - centre[2]) ** 2;
-        for (let x = low[0], at = x + STRIDES[1] * y + STRIDES[2] * z; x <= high[0]; x++, at++)
-          distances[at] = Math.min(distances[at], SPACING * Math.sqrt(across + (x - centre[0]) ** 2) - ball[3]);
-      }
-    }
-  }
-  return distances;
-}
-
-function surfaceAtZero(distances: Float32Array): RawMesh {
-  const corners = Array.from({ length: 8 }, (_, c) => (c & 1) + ((c >> 1) & 1) * STRIDES[1] + (c >> 2) * STRIDES[2]);
-  const [points, indices]: number[][] = [[], []];
-  const vertices = new Map<number, number>();
-  const vertexOn = (from: number, along: number): number => {
-    const known = vertices.get(3 * from + along);
-    if (known !== undefined) return known;
-    const fraction = distances[from] / (distances[from] - distances[from + STRIDES[along]]);
-    const place = vec3((axis) => (Math.floor(from / STRIDES[axis]) % DIMS[axis]) + (axis === along ? fraction : 0));
-    vertices.set(3 * from + along, vertices.size);
-    return points.push(...vec3((axis) => ORIGIN[axis] + SPACING * place[axis])) / 3 - 1;
-  };
-  for (let at = 0; at < distances.length - corners[7]; at++) {
-    if (Math.abs(distances[at]) > BLEND) continue;
-    const inside = corners.reduce((bits, corner, c) => (distances[at + corner] < 0 ? bits | (1 << c) : bits), 0);
-    for (const edge of CUBE_CASES[inside])
-      indices.push(vertexOn(at + corners[CUBE_EDGES[edge].low], CUBE_EDGES[edge].axis));
-  }
-  return { points: Float64Array.from(points), indices: Uint32Array.from(indices) };
-}
-
 /** A branching artery with seven ends and one loop. */
 export function buildVessel(job: Job): Promise<MeshData> {
-  const all = distancesFrom(ARTERIES[0]);
-  for (const balls of ARTERIES.slice(1)) {
-    const own = distancesFrom(balls);
-    for (let at = 0; at < all.length; at++) {
-      if (own[at] === 2 * BLEND) continue;
-      const overlap = Math.max(0, BLEND - Math.abs(all[at] - own[at]));
-      all[at] = Math.min(all[at], own[at]) - (overlap * overlap) / (4 * BLEND);
-    }
-  }
-  return buildMesh(job, surfaceAtZero(all));
+  return buildMesh(job, surfaceAtZero(blendedTubes(ARTERIES)));
+}
+
+/** The same arteries as a CT scan with contrast would show them. */
+export function buildAngiogram(job: Job): Promise<VoxelData> {
+  const random = seededRandom(3);
+  const values = Int16Array.from(
+    blendedTubes(ARTERIES),
+    (distance) => TISSUE + ((CONTRAST - TISSUE) * (1 - Math.tanh(distance / BLUR))) / 2 + NOISE * noiseFrom(random),
+  );
+  const frame = { dims: DIMS, origin: vec3((axis) => ORIGIN[axis] - SPACING / 2), voxelSize: vec3(() => SPACING) };
+  return packGrid(job.store, frame, new Uint8Array(values.length).fill(1), [
+    { format: { name: INTENSITY, type: 'int16', components: 1 }, values },
+  ]);
 }

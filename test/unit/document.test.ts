@@ -13,7 +13,7 @@ import { bridge } from '../../renderer/bridge.ts';
 import {
   addLayers,
   changeLayer,
-  deleteLayer,
+  deleteLayers,
   replaceDocument,
   selectLayer,
   useDocument,
@@ -163,7 +163,7 @@ test('changing a step keeps what is done meanwhile, and reaches a layer that is 
 test('steps before, at and after deleted layers can be changed, also in a reopened project', async () => {
   await chain(4);
   const recipe = recipeOf(named('4'), recordsOf(state()));
-  for (const name of ['2', '3']) deleteLayer(named(name));
+  for (const name of ['2', '3']) deleteLayers([named(name)]);
   await saveAndReopen();
   expect(blobsIn(state().deleted)).toEqual([]);
   expect(recipeOf(named('4'), recordsOf(state()))).toEqual(recipe);
@@ -173,13 +173,13 @@ test('steps before, at and after deleted layers can be changed, also in a reopen
   expect(places()).toEqual([0, 1, 2131]);
   await rerunLayer(named('1'), { move: [4, 0, 0] });
   expect(places()).toEqual([0, 4, 2134]);
-  deleteLayer(named('4'));
+  deleteLayers([named('4')]);
   expect(state().deleted).toEqual([]);
 });
 
 test('a deleted first layer is read from its file again, unless that now holds another model', async () => {
   await chain(1);
-  deleteLayer(named('0'));
+  deleteLayers([named('0')]);
   await saveAndReopen();
   await rerunLayer(named('1'), { move: [2, 0, 0] });
   expect(places()).toEqual([2]);

@@ -4,7 +4,7 @@ import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
 import { type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
 
-export type ClosestVertex = { point: Vec3; distance: number };
+export type ClosestVertex = { point: Vec3; distance: number; index: number };
 
 /** By a scan of x, y, z triples: one query does not pay for a tree. */
 export function closestVertex(triples: ArrayLike<number>, [x, y, z]: Vec3): ClosestVertex {
@@ -13,7 +13,7 @@ export function closestVertex(triples: ArrayLike<number>, [x, y, z]: Vec3): Clos
     const squared = (triples[3 * i] - x) ** 2 + (triples[3 * i + 1] - y) ** 2 + (triples[3 * i + 2] - z) ** 2;
     if (squared < least) [best, least] = [i, squared];
   }
-  return { point: vectorAt(triples, best), distance: Math.sqrt(least) };
+  return { point: vectorAt(triples, best), distance: Math.sqrt(least), index: best };
 }
 
 /** Scans the chunks from the closest outwards, until none can hold a closer point. */
@@ -28,7 +28,7 @@ export async function closestInCloud(
   for (const chunk of cloud.chunks.toSorted((a, b) => gapTo(a) - gapTo(b))) {
     if (best && gapTo(chunk) >= best.distance) break;
     const found = closestVertex(await readExactPoints(store, cloud, chunk), at);
-    if (!best || found.distance < best.distance) best = found;
+    if (!best || found.distance < best.distance) best = { ...found, index: chunk.first + found.index };
   }
   return best;
 }

@@ -1,4 +1,5 @@
 import type { NamedModel } from '../../../resources/samples/catalogue.ts';
+import type { Probed } from '../../algorithms/spatial/probe.ts';
 import type { Failure } from '../../core/errors.ts';
 import type { Progress } from '../../core/job.ts';
 import type { LoopCall, LoopResults, TaskCall } from '../../core/pool.ts';
@@ -9,8 +10,10 @@ import type { ReadOptions, WriteOptions } from '../../formats/format.ts';
 import type { OpenedProject, Project } from '../../formats/project/project.ts';
 import type { LayerData, Model, ParameterValues, Provenance } from '../../geometry/layer.ts';
 import type { Convention } from '../../geometry/motion/conventions.ts';
+import type { Vec3 } from '../../geometry/vector.ts';
 import type { AdapterSummary, BackendChoice } from '../../gpu/device.ts';
 import type { Measures, SideFiles } from '../../tools/declaration.ts';
+import type { BatchOutcome } from '../../tools/recipes/recipe.ts';
 import type { ToolResult } from '../../tools/run-tool.ts';
 
 export interface ImportedModel extends NamedModel {
@@ -31,6 +34,7 @@ interface JobKinds {
   save: [{ project: Project; path: string }, null];
   display: [{ data: LayerData; style: DisplayStyle }, DisplayCopy];
   measure: [{ data: LayerData }, Measures];
+  probe: [{ data: LayerData; at: Vec3 }, Probed | null];
   tool: [
     {
       tool: string;
@@ -46,6 +50,8 @@ interface JobKinds {
   loop: [LoopCall, LoopResults];
   report: [{ path: string; content: ReportContent }, null];
   writeFiles: [{ path: string; files: SideFiles['files'] }, null];
+  /** A recipe on the files in `folder`. `path` is the folder for the results. */
+  batch: [{ recipe: string; folder: string; path: string; extension?: string; force: boolean; memoryMb: number }, null];
   adapter: [object, AdapterSummary | null];
 }
 
@@ -55,13 +61,18 @@ export type JobValue<Kind extends JobKind = JobKind> = JobKinds[Kind][1];
 
 /** Short jobs, which must not wait behind long ones. */
 export function isShortJob({ kind }: JobRequest): boolean {
-  return kind === 'display' || kind === 'measure' || kind === 'task';
+  return ['display', 'measure', 'probe', 'task'].includes(kind);
 }
 
 export type JobOutcome<Kind extends JobKind = JobKind> =
   | { status: 'done'; value: JobValue<Kind>; warnings: string[] }
   | ({ status: 'failed' } & Failure)
   | { status: 'cancelled' };
+
+export interface JobProgress extends Progress {
+  /** The file of a batch that has just been dealt with. */
+  outcome?: BatchOutcome;
+}
 
 /** What a worker exposes. It runs one job at a time. */
 export interface WorkerApi {
@@ -72,7 +83,7 @@ export interface WorkerApi {
 
 /** What a worker calls back, on the same port. */
 export interface WorkerListener {
-  progress(progress: Progress): void;
+  progress(progress: JobProgress): void;
   /** A file outside the store that must be removed if the worker dies. */
   temporary(path: string): void;
   /** Has another worker run one of the job's tasks. */

@@ -13,5 +13,5 @@ export const run: ToolFunction<typeof nearest> = async ({ job }, { layer }, para
       at,
     );
   else found = await closestInCloud(job.store, layer, at);
-  return { data: layer, report: found ?? { point: null, distance: null } };
+  return { data: layer, report: { point: found?.point ?? null, distance: found?.distance ?? null } };
 };

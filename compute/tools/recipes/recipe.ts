@@ -35,3 +35,12 @@ export interface Recipe {
     colorBits?: 8 | 16;
   };
 }
+
+/** What became of one file when a recipe was run on many. */
+export interface BatchOutcome {
+  file: string;
+  status: 'done' | 'skipped' | 'failed';
+  output?: string;
+  error?: string;
+  warnings: string[];
+}

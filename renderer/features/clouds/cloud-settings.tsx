@@ -4,22 +4,44 @@ import { trimmedRange } from '../../../compute/display/cloud-tally.ts';
 import { type ColorScale, colorScaleOf, rangeSetting, shownRange } from '../../../compute/display/color-scale.ts';
 import { roundedOutwards } from '../../../compute/geometry/cloud/point-fields.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
-import { parseNumber } from '../../../compute/tools/parameters.ts';
 import { changeStyle } from '../../document/document.ts';
 import { POINT_BUDGETS, POINT_SIZES, pointBudgetOf, pointSizeOf } from '../../viewport/cloud/cloud-style.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
+import { flatColorOf } from '../../viewport/flat-color.ts';
 import { useCloudStatus } from '../../viewport/view-status.ts';
 import { Field, SelectField } from '../../widgets/field.tsx';
+import { NumberInput } from '../../widgets/number-input.tsx';
 
 /** At each end of the values. */
 const OUTLIER_FRACTION = 0.02;
+const FIRST_FLAT_COLOR = '#5fb4e6';
 
 export function CloudSettings({ layer }: { layer: Layer }): ReactElement | undefined {
   if (layer.data.kind !== 'cloud') return undefined;
-  const scale = colorScaleOf(layer);
+  const scale = !flatColorOf(layer.style) && colorScaleOf(layer);
   return (
     <>
       {scale && <ColorRange layer={layer} scale={scale} />}
+      <Field label="One colour" help="Draws every point alike, to tell this cloud from another in the same place.">
+        {(id) => (
+          <>
+            <input
+              id={id}
+              type="checkbox"
+              checked={flatColorOf(layer.style) !== undefined}
+              onChange={({ target }) => changeStyle(layer, { color: target.checked && FIRST_FLAT_COLOR })}
+            />
+            {flatColorOf(layer.style) && (
+              <input
+                type="color"
+                aria-label="Colour of the points"
+                value={String(layer.style?.color)}
+                onChange={({ target }) => changeStyle(layer, { color: target.value })}
+              />
+            )}
+          </>
+        )}
+      </Field>
       <Field label="Point size" help="Points grow with the gaps between them. This makes them all larger or smaller.">
         {(id) => (
           <input
@@ -50,25 +72,18 @@ function ColorRange({ layer, scale }: { layer: Layer; scale: ColorScale }): Reac
   const ends = shownRange(scale, layer.style);
   const shown = ends === scale.range ? roundedOutwards(...ends) : ends;
   const setRange = (range: number[]): void => changeStyle(layer, { [rangeSetting(scale)]: range });
-  const commit = (end: number, input: HTMLInputElement): void => {
-    const [low, high] = shown.map((value, at) => (at === end ? parseNumber(input.value) : value));
-    if (low < high && Number.isFinite(high - low) && [low, high][end] !== shown[end]) setRange([low, high]);
-    else input.value = String(shown[end]);
-  };
   return (
     <>
       <Field label="Colour range" help="The values at the two ends of the colour scale.">
         {(id) =>
           ['from', 'to'].map((word, end) => (
-            <input
-              key={word + scale.name + shown[end]}
+            <NumberInput
+              key={word}
               id={end === 0 ? id : undefined}
               aria-label={`Colour range ${word}`}
-              type="text"
-              inputMode="decimal"
-              defaultValue={shown[end]}
-              onBlur={({ target }) => commit(end, target)}
-              onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+              value={shown[end]}
+              accepts={(typed) => (end === 0 ? typed < shown[1] : typed > shown[0])}
+              onCommit={(typed) => setRange(shown.with(end, typed))}
             />
           ))
         }

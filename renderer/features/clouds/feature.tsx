@@ -7,7 +7,7 @@ import './clouds.css';
 
 export const feature: Feature = {
   tools: {
-    crop: { icon: Crop, alsoOn: 'Scans', Settings: CropSettings },
+    crop: { icon: Crop, Settings: CropSettings },
     subsample: { icon: Grid3x3 },
     filter: { icon: Funnel, Settings: FilterSettings },
     denoise: { icon: Sparkles },

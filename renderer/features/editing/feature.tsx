@@ -12,7 +12,6 @@ export const feature: Feature = {
     align: { icon: Crosshair, Settings: AlignPairs, goesBackFrom: hasSamePoints },
     register: {
       icon: Puzzle,
-      alsoOn: 'Edit',
       Settings: RegisterPairs,
       goesBackFrom: hasSamePoints,
       defaultInputs: otherScan,

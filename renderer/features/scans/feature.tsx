@@ -24,7 +24,6 @@ export const feature: Feature = {
     paint: { icon: Paintbrush, Settings: PaintSettings, runsFromView: true },
     surface: {
       icon: Egg,
-      alsoOn: 'Scans',
       defaultInputs: inputsOfSurface,
       Settings: LevelSettings,
       Result: LabelMeshes,

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { scalarsOf } from '../../../compute/geometry/voxel-scalars.ts';
 import { changeStyle } from '../../document/document.ts';
-import { maskColorOf } from '../../viewport/voxels/mask-color.ts';
+import { maskColorOf } from '../../viewport/flat-color.ts';
 import { Field } from '../../widgets/field.tsx';
 
 export function MaskColor({ layer }: { layer: Layer }): ReactElement | undefined {

@@ -30,5 +30,5 @@ function LinePicker({
 }
 
 export const feature: Feature = {
-  tools: { section: { icon: Slice, Settings: LinePicker, alsoOn: 'Clouds' } },
+  tools: { section: { icon: Slice, Settings: LinePicker } },
 };

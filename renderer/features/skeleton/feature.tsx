@@ -72,7 +72,6 @@ export const feature: Feature = {
     skeleton: { icon: GitFork },
     'centre-line': {
       icon: Spline,
-      alsoOn: 'Scans',
       Settings: CentreLineEnds,
       showsOwnPlots: true,
       // The form's points lie in the patient, and not in a straightened scan.
@@ -89,7 +88,7 @@ export const feature: Feature = {
         'tortuosity',
       ],
     },
-    straighten: { icon: UnfoldVertical, alsoOn: 'Scans', defaultInputs: (snapshot) => ({ scan: scanInUse(snapshot) }) },
+    straighten: { icon: UnfoldVertical, defaultInputs: (snapshot) => ({ scan: scanInUse(snapshot) }) },
   },
   LayerSection: CurveSection,
   UnderViews: VesselPlots,

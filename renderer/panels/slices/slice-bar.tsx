@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react';
 import { rounded } from '../../../compute/core/wording.ts';
 import { CT_WINDOWS, type GreyWindow } from '../../../compute/display/slices/grey-window.ts';
-import { parseNumber } from '../../../compute/tools/parameters.ts';
 import { changeStyle } from '../../document/document.ts';
 import type { GridLayer } from '../../viewport/slices/sliced-layer.ts';
 import { useViewSettings } from '../../viewport/view-settings.ts';
+import { NumberInput } from '../../widgets/number-input.tsx';
 
 const PRESETS: Record<string, number[]> = { Automatic: [], ...CT_WINDOWS };
 
@@ -18,12 +18,6 @@ interface SliceBarProps {
 export function SliceBar({ layer, window, isAutomatic }: SliceBarProps): ReactElement {
   const maskOpacity = useViewSettings((settings) => settings.maskOpacity);
   const preset = Object.keys(PRESETS).find((name) => String(PRESETS[name]) === (isAutomatic ? '' : String(window)));
-  const commit = (shown: GreyWindow, part: number, input: HTMLInputElement): void => {
-    const typed = shown.with(part, parseNumber(input.value));
-    if (input.value !== input.defaultValue && typed.every(Number.isFinite) && typed[1] > 0)
-      changeStyle(layer, { window: typed });
-    else input.value = input.defaultValue;
-  };
   return (
     <section className="slice-bar" aria-label="Slice settings">
       <strong>{layer.name}</strong>
@@ -40,18 +34,15 @@ export function SliceBar({ layer, window, isAutomatic }: SliceBarProps): ReactEl
             ))}
           </select>
           {['Level', 'Width'].map((label, part) => (
-            <label key={label} title="Or drag in a slice with the right button">
+            <span key={label} title="Or drag in a slice with the right button">
               {label}
-              <input
-                key={window[part]}
-                type="text"
-                inputMode="decimal"
+              <NumberInput
                 aria-label={`Window ${label.toLowerCase()}`}
-                defaultValue={rounded(window[part], 4)}
-                onBlur={({ target }) => commit(window, part, target)}
-                onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+                value={rounded(window[part], 4)}
+                accepts={(typed) => part === 0 || typed > 0}
+                onCommit={(typed) => changeStyle(layer, { window: window.with(part, typed) })}
               />
-            </label>
+            </span>
           ))}
         </>
       )}

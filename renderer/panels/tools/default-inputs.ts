@@ -38,6 +38,22 @@ export function inputLayers(
   return chosen;
 }
 
+/** Layers that were selected together fill the inputs that take them, in the order of choosing. */
+export function inputsFromGroup(
+  tool: ToolDeclaration,
+  group: Layer[],
+): { ids: Record<string, string>; furtherIds: Record<string, string[]> } {
+  const ids: Record<string, string> = {};
+  const furtherIds: Record<string, string[]> = {};
+  if (group.length > 1 && (tool.inputs.length > 1 || tool.inputs[0].isRepeated))
+    for (const input of tool.inputs) {
+      const [first, ...further] = candidatesFor(input, group).filter(({ id }) => !Object.values(ids).includes(id));
+      if (first) ids[input.name] = first.id;
+      if (first && input.isRepeated) furtherIds[input.name] = further.map(({ id }) => id);
+    }
+  return { ids, furtherIds };
+}
+
 /** The layers that a step was given and that are not deleted, by the keys that the tool gets them under. */
 export function inputsOfStep({ made }: LayerRecord, layers: Layer[]): Record<string, Layer> {
   return Object.fromEntries(

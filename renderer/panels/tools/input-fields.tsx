@@ -3,18 +3,17 @@ import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
 import { useDocument } from '../../document/document.ts';
 import { SelectField } from '../../widgets/field.tsx';
 import { candidatesFor } from './default-inputs.ts';
-import { changeForm, useTools } from './tool-state.ts';
+import { changeForm } from './tool-state.ts';
 import type { ToolFormState } from './use-tool-form.ts';
 
 export function InputFields({
   tool,
-  form: { firsts, pickInput },
+  form: { firsts, furtherIds, pickInput },
 }: {
   tool: ToolDeclaration;
   form: ToolFormState;
 }): ReactElement[] {
   const { layers } = useDocument();
-  const { furtherIds = {} } = useTools().forms[tool.name] ?? {};
   const toggle = (name: string, id: string, isOn: boolean): void => {
     const others = (furtherIds[name] ?? []).filter((other) => other !== id);
     changeForm(tool.name, { furtherIds: { ...furtherIds, [name]: isOn ? [...others, id] : others } });

@@ -10,7 +10,8 @@ import { useDocument } from '../../document/document.ts';
 import { dependentsOf } from '../../document/lineage.ts';
 import { startTool } from '../../document/tool-actions.ts';
 import { inputsOfStep } from './default-inputs.ts';
-import { stopEditingStep } from './tool-state.ts';
+import { toolsAfter } from './suited-tools.ts';
+import { stopEditingStep, useTools } from './tool-state.ts';
 import type { ToolFormState } from './use-tool-form.ts';
 
 const SHELL = navigator.platform.startsWith('Win') ? 'powershell' : 'posix';
@@ -75,5 +76,26 @@ export function TryAgain({
     >
       Try again on {source.name}
     </button>
+  );
+}
+
+export function NextTools({ result }: { result: Layer }): ReactElement | undefined {
+  const tools = toolsAfter(result);
+  if (tools.length === 0) return undefined;
+  return (
+    <nav className="next-tools" aria-label="Next steps">
+      <span className="muted">Next</span>
+      {tools.map(({ name, title, summary }) => (
+        <button
+          key={name}
+          type="button"
+          aria-label={`Next: ${title}`}
+          title={summary}
+          onClick={() => useTools.setState({ current: name })}
+        >
+          {title}
+        </button>
+      ))}
+    </nav>
   );
 }

@@ -16,7 +16,7 @@ import { InputFields } from './input-fields.tsx';
 import { MemoryNote } from './memory-note.tsx';
 import { ParameterField } from './parameter-field.tsx';
 import { AnswerSummary, ResultSummary } from './result-summary.tsx';
-import { CopyCommand, TryAgain, UpdateStep } from './step-buttons.tsx';
+import { CopyCommand, NextTools, TryAgain, UpdateStep } from './step-buttons.tsx';
 import { changeForm, useTools } from './tool-state.ts';
 import { setFormValues, useToolForm } from './use-tool-form.ts';
 
@@ -126,6 +126,7 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
         )}
         {result && selected && <ResultSummary result={result} selected={selected} extras={extras} />}
         {result && Result && <Result {...slot} result={result} />}
+        {result && !edited && <NextTools result={result} />}
       </div>
     </form>
   );

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { ReportUnits } from '../../../compute/display/fact-text.ts';
-import type { Layer } from '../../../compute/geometry/layer.ts';
+import type { Layer, LayerKind } from '../../../compute/geometry/layer.ts';
 import type { Plot } from '../../../compute/geometry/plot.ts';
 import type { Report } from '../../../compute/geometry/report.ts';
 import type { ToolDeclaration } from '../../../compute/tools/declaration.ts';
@@ -9,6 +9,15 @@ import { threshold } from '../../../compute/tools/threshold/declaration.ts';
 import { useDocument } from '../../document/document.ts';
 import { isScan } from '../../viewport/slices/sliced-layer.ts';
 import type { Entry } from './entries.ts';
+
+const FIRST_TOOLS: Record<LayerKind, string> = {
+  mesh: 'voxelize',
+  voxels: 'surface',
+  cloud: 'crop',
+  cameras: 'occlusion',
+  curves: 'centre-line',
+  raster: 'contours',
+};
 
 export interface Answer {
   facts: Report;
@@ -47,7 +56,11 @@ export function stopEditingStep(): void {
   useTools.setState({ editedId: undefined });
 }
 
-useDocument.subscribe(({ selectedId }, before) => selectedId !== before.selectedId && stopEditingStep());
+useDocument.subscribe(({ id, selectedId }, before) => {
+  // One project's points and lengths mean nothing in the next.
+  if (id !== before.id) useTools.setState({ forms: {} });
+  if (selectedId !== before.selectedId) stopEditingStep();
+});
 useTools.subscribe(({ current, editedId }, before) => {
   if (current !== before.current && editedId === before.editedId) stopEditingStep();
 });
@@ -64,5 +77,5 @@ export function showToolFor(layer: Layer, toolBefore: string): void {
   const { current } = useTools.getState();
   if (current !== toolBefore && toolNamed(current).inputs[0].kinds.includes(kind)) return;
   if (isScan(layer)) useTools.setState({ current: threshold.name });
-  else if (!isMadeForIt(toolNamed(current))) useTools.setState({ current: TOOLS.find(isMadeForIt)?.name ?? current });
+  else if (!isMadeForIt(toolNamed(current))) useTools.setState({ current: FIRST_TOOLS[kind] });
 }

@@ -1,32 +1,30 @@
 import { Wrench } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { TOOL_GROUPS, TOOLS, toolNamed } from '../../../compute/tools/registry.ts';
+import { toolNamed } from '../../../compute/tools/registry.ts';
+import { selectedLayer, useDocument } from '../../document/document.ts';
 import { useToolExtras } from '../feature.ts';
+import { shelvesFor, suits } from './suited-tools.ts';
 import { ToolForm } from './tool-form.tsx';
 import { useTools } from './tool-state.ts';
 
 export function ToolsPanel(): ReactElement {
   const current = toolNamed(useTools((state) => state.current));
   const extras = useToolExtras();
-  const shelves = new Map(
-    TOOL_GROUPS.map(({ title, tools }) => [
-      title,
-      [...tools.filter(({ isUnlisted }) => !isUnlisted), ...TOOLS.filter(({ name }) => extras[name]?.alsoOn === title)],
-    ]),
-  );
+  const layer = useDocument(selectedLayer);
+  const shelves = shelvesFor(layer);
   const opened = useTools((state) => state.shelf);
-  const home = TOOL_GROUPS.find(({ tools }) => tools.includes(current))?.title;
-  const shown = [opened, home].find((title) => shelves.get(title ?? '')?.includes(current));
-  const shelf = shelves.get(shown ?? '') ?? [];
+  const holding = shelves.filter(({ tools }) => tools.includes(current));
+  const shown = holding.find(({ title }) => title === opened) ?? holding[0];
   return (
     <div className="tools">
       <div className="tool-shelves" role="tablist" aria-label="Kind of tool">
-        {[...shelves].map(([title, tools]) => (
+        {shelves.map(({ title, tools, suited }) => (
           <button
             key={title}
             type="button"
             role="tab"
-            aria-selected={tools === shelf}
+            className={suited === 0 ? 'unsuited' : undefined}
+            aria-selected={title === shown?.title}
             title={tools.map((tool) => tool.title).join(', ')}
             onClick={() => useTools.setState({ current: tools[0].name, shelf: title })}
           >
@@ -35,15 +33,16 @@ export function ToolsPanel(): ReactElement {
         ))}
       </div>
       <div className="tool-picker" role="radiogroup" aria-label="Tool">
-        {shelf.map(({ name, title, summary }) => {
+        {shown?.tools.map((tool) => {
+          const { name, title, summary } = tool;
           const Icon = extras[name]?.icon ?? Wrench;
           return (
-            <label key={name} title={summary}>
+            <label key={name} title={summary} className={layer && !suits(tool, layer) ? 'unsuited' : undefined}>
               <input
                 type="radio"
                 name="tool"
                 checked={name === current.name}
-                onChange={() => useTools.setState({ current: name, shelf: shown })}
+                onChange={() => useTools.setState({ current: name, shelf: shown.title })}
               />
               <Icon size={16} />
               {title}

@@ -1,10 +1,10 @@
 import { kindsInWords, type Layer, type ParameterValues } from '../../../compute/geometry/layer.ts';
 import type { LayerRecord } from '../../../compute/geometry/layer-record.ts';
 import type { Parameter, ToolDeclaration } from '../../../compute/tools/declaration.ts';
-import { useDocument } from '../../document/document.ts';
+import { selectedLayers, useDocument } from '../../document/document.ts';
 import { recordsOf } from '../../document/history.ts';
 import type { ToolExtras } from '../feature.ts';
-import { candidatesFor, inputLayers, inputsOfStep, keyedInputs } from './default-inputs.ts';
+import { candidatesFor, inputLayers, inputsFromGroup, inputsOfStep, keyedInputs } from './default-inputs.ts';
 import { type Entry, entryOf, readEntry, startingEntry } from './entries.ts';
 import { changeForm, useTools } from './tool-state.ts';
 import { useMeasures } from './use-measures.ts';
@@ -14,6 +14,7 @@ export interface ToolFormState {
   edited: LayerRecord | undefined;
   /** The first layer of each input, in the declaration's order. */
   firsts: (Layer | undefined)[];
+  furtherIds: Record<string, string[]>;
   inputs: Record<string, Layer>;
   alternative: string | undefined;
   /** The parameters that apply now. */
@@ -36,9 +37,11 @@ export function useToolForm(
     entries,
     alternative = tool.alternatives?.names[0],
     picked,
-    furtherIds = {},
+    furtherIds: pickedFurther,
   } = useTools().forms[tool.name] ?? {};
-  const pickedIds = picked && picked.selectedId === selectedId ? picked.ids : {};
+  const group = inputsFromGroup(tool, selectedLayers(state));
+  const pickedIds = picked && picked.selectedId === selectedId ? picked.ids : group.ids;
+  const furtherIds = pickedFurther ?? group.furtherIds;
   const { editedId } = useTools();
   const edited = recordsOf(state).find(
     ({ id, made }) => id === editedId && made.type === 'tool' && made.tool === tool.name,
@@ -67,6 +70,7 @@ export function useToolForm(
   return {
     edited,
     firsts,
+    furtherIds,
     inputs: kept ?? keyedInputs(tool, firsts, layers, furtherIds),
     alternative,
     fields,

@@ -18,6 +18,7 @@ export function pointMaterial(scale: ColorScale | undefined): ShaderMaterial {
       viewHeight: { value: 1 },
       pointSize: { value: 1 },
       viewToCrop: { value: new Matrix4() },
+      flatColor: { value: [0, 0, 0, 0] },
       cropSide: { value: 0 },
       scale: { value: texture },
       range: { value: new Vector2() },

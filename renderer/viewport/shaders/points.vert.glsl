@@ -6,6 +6,8 @@ uniform float pointSize;
 uniform mat4 viewToCrop;
 // 1 if a crop would keep the inside, -1 if the outside, and 0 with no crop box.
 uniform float cropSide;
+// The colour of every point, where its opacity is 1.
+uniform vec4 flatColor;
 attribute float spacing;
 varying vec3 pointColor;
 
@@ -36,7 +38,7 @@ void main() {
   float pixelsPerUnit = 0.5 * viewHeight * projectionMatrix[1][1] * length(modelViewMatrix[0].xyz) / gl_Position.w;
   // Wider than the spacing, so that unevenly spread points still close into a surface.
   gl_PointSize = max(1.0, pointSize * clamp(2.0 * spacing * pixelsPerUnit, 1.5, 0.012 * viewHeight));
-  pointColor = colorOfPoint();
+  pointColor = mix(colorOfPoint(), flatColor.rgb, flatColor.a);
   vec3 inCrop = abs((viewToCrop * mvPosition).xyz);
   if (cropSide * (max(inCrop.x, max(inCrop.y, inCrop.z)) - 1.0) > 0.0) pointColor = mix(pointColor, vec3(0.2), 0.75);
   #include <clipping_planes_vertex>

@@ -14,7 +14,7 @@ import { MATERIAL, type VoxelData } from '../../../compute/geometry/voxel-grid.t
 import { scalarsOf, seriesOf } from '../../../compute/geometry/voxel-scalars.ts';
 import { attributeNamed } from '../../../compute/geometry/voxel-slab.ts';
 import { recordsOf, type Snapshot } from '../../document/history.ts';
-import { maskColorOf } from '../voxels/mask-color.ts';
+import { maskColorOf } from '../flat-color.ts';
 import type { Overlay } from './slice-worker.ts';
 
 export type GridLayer = Layer & { data: VoxelData };
