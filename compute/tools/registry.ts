@@ -6,14 +6,14 @@ const GROUPS: Record<string, string[]> = {
   Convert: ['voxelize', 'surface', 'reconstruct', 'sample', 'normals', 'distance'],
   Simplify: ['decimate', 'remesh', 'bake', 'subsample'],
   'Clean up': ['repair', 'clean', 'smooth', 'denoise', 'crop', 'filter', 'select', 'split'],
+  Segment: ['threshold', 'grow', 'islands', 'morph', 'paint', 'labels', 'crop', 'surface'],
   Shape: ['cut', 'hollow', 'boolean', 'offset', 'drill', 'carve', 'sweep'],
   Position: ['transform', 'register', 'align', 'reproject', 'merge'],
   Inspect: ['health', 'compare', 'section', 'thickness', 'nearest'],
-  Segment: ['threshold', 'grow', 'islands', 'morph', 'paint', 'labels', 'crop', 'surface'],
   Trace: ['skeleton', 'centre-line', 'straighten'],
   Survey: ['ground', 'raster', 'contours', 'volume', 'drape', 'section', 'compare'],
-  'Map photos': ['occlusion', 'colorize', 'photos-of-point', 'place-cameras'],
-  'Plan views': ['isoptic', 'solid-angle', 'solid-angle-slice', 'camera-path', 'coverage'],
+  Photos: ['occlusion', 'colorize', 'photos-of-point', 'place-cameras'],
+  Plan: ['isoptic', 'solid-angle', 'solid-angle-slice', 'camera-path', 'coverage'],
 };
 
 const DECLARATIONS = import.meta.glob<Record<string, unknown>>('./*/declaration.ts', { eager: true });

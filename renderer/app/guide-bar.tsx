@@ -6,6 +6,7 @@ import { COMMANDS } from '../../electron/contract/commands.ts';
 import { selectLayer, showLayers, useDocument } from '../document/document.ts';
 import { changeForm, useTools } from '../panels/tools/tool-state.ts';
 import { pickInputs, setFormValues } from '../panels/tools/use-tool-form.ts';
+import { viewer } from '../viewport/editor-viewer.ts';
 import { runCommand } from './commands.ts';
 import { type Guide, type GuideStep, guideOf, layerOfStep } from './guides.ts';
 
@@ -20,6 +21,7 @@ function setUp({ tool: name, on, values = {} }: GuideStep): void {
     if (ids.length > 0) selectLayer(ids[0]);
     useTools.setState({ current: name });
   });
+  viewer.fit(inputs, true);
   const [first] = tool.inputs;
   if (first.isRepeated) changeForm(name, { furtherIds: { [first.name]: ids.slice(1) } });
   else pickInputs(tool, Object.fromEntries(ids.map((id, index) => [tool.inputs[index].name, id])));

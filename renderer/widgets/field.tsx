@@ -38,6 +38,7 @@ export function SelectField<Value extends string>({
           id={id}
           value={value}
           disabled={options.length === 0}
+          title={[options.find(([option]) => option === value)?.[1], field.help].filter(Boolean).join('. ')}
           onChange={({ target }) => onChange(target.value as Value)}
         >
           {options.map(([option, text]) => (

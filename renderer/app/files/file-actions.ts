@@ -95,7 +95,7 @@ export async function openTiles([path, ...others]: string[]): Promise<void> {
 }
 
 export function openSample({ id, title }: Sample): Promise<boolean> {
-  return addModels(`Generate ${title}`, { kind: 'sample', sample: id }, { type: 'sample', sample: id });
+  return addModels(`Sample: ${title}`, { kind: 'sample', sample: id }, { type: 'sample', sample: id });
 }
 
 function addModels(

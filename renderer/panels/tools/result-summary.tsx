@@ -72,7 +72,7 @@ function BriefReport({ facts, plots = [], units }: Answer): ReactElement {
     <>
       <dl>
         {main.map(([label, text]) => (
-          <div key={label} className={label.length + text.length > 20 ? 'wide' : undefined}>
+          <div key={label}>
             <dt>{label}</dt>
             <dd>{text}</dd>
           </div>
