@@ -1,21 +1,22 @@
 // npm run test:wine. Runs the command line in Windows' Node under Wine, and holds its files to those made here.
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { installAndBuild } from './setup/project.mjs';
-import { announce, capture, isOnPath, main, ROOT, SetupError } from './setup/shell.mjs';
+import { announce, capture, isOnPath, main, ROOT, run, SetupError } from './setup/shell.mjs';
 
 const HOME = join(ROOT, 'out', 'wine');
 const NODE = join(HOME, 'node', 'node.exe');
+const LOG = join(HOME, 'last.log');
 const PROGRAM = join(ROOT, 'dist', 'cli', 'meshwright.js');
 const WINE = { ...process.env, WINEPREFIX: join(HOME, 'prefix'), WINEDEBUG: '-all' };
 
 /** Between them they use threads, WebAssembly, the store on disk, atomic outputs and a batch's folders. */
 const COMMANDS = [
-  'voxelize wedge.obj -o solid.nrrd --solid --resolution 96',
-  'surface solid.nrrd -o surface.ply',
+  'voxelize wedge.obj -o solid.binvox --solid --resolution 96',
+  'surface solid.binvox -o surface.ply',
   'decimate surface.ply -o light.stl --triangles 2000',
-  'sample surface.ply -o points.ply --count 200000',
+  'sample surface.ply -o points.ply --points 200000',
   'normals points.ply -o normals.ply',
   'raster points.ply -o heights.tif',
   'run recipe.json light.stl --out-dir results',
@@ -32,7 +33,17 @@ function setUp() {
   announce(`Installing Node for Windows, from conda-forge, into ${HOME}.`);
   mkdirSync(HOME, { recursive: true });
   capture('wine', ['winecfg', '-v', 'win10'], { env: WINE });
-  capture('micromamba', ['create', '--yes', '--prefix', join(HOME, 'node'), '--platform', 'win-64', '--channel', 'conda-forge', 'nodejs=22']);
+  capture('micromamba', [
+    'create',
+    '--yes',
+    '--prefix',
+    join(HOME, 'node'),
+    '--platform',
+    'win-64',
+    '--channel',
+    'conda-forge',
+    'nodejs=22',
+  ]);
 }
 
 /**
@@ -43,7 +54,13 @@ function filesMadeBy([program, ...args]) {
   const cwd = mkdtempSync(join(tmpdir(), 'Größe und Maß '));
   try {
     for (const [name, text] of Object.entries(INPUTS)) writeFileSync(join(cwd, name), text);
-    for (const command of COMMANDS) capture(program, [...args, PROGRAM, ...command.split(' '), '--backend', 'cpu'], { cwd, env: WINE });
+    for (const command of COMMANDS) {
+      // Wine cannot hand Node the sockets that it uses as pipes.
+      const log = openSync(LOG, 'w');
+      const status = run(program, [...args, PROGRAM, ...command.split(' '), '--backend', 'cpu'], { cwd, env: WINE, stdio: ['ignore', log, log] });
+      closeSync(log);
+      if (status !== 0) throw new SetupError(`"${command}" failed in ${program}: ${readFileSync(LOG, 'utf8')}`);
+    }
     const names = readdirSync(cwd, { recursive: true, encoding: 'utf8' }).filter((name) => name.includes('.'));
     return new Map(names.map((name) => [name, readFileSync(join(cwd, name))]));
   } finally {

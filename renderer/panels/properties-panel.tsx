@@ -3,7 +3,7 @@ import { systemInWords } from '../../compute/geometry/coordinate-system.ts';
 import { UNITS, UP_AXES } from '../../compute/geometry/frame.ts';
 import { attributesOf, boundsOf, type Layer, reportOf } from '../../compute/geometry/layer.ts';
 import { LAYER_FIGURES, type Report } from '../../compute/geometry/report.ts';
-import { subtract } from '../../compute/geometry/vector.ts';
+import { sizeOf } from '../../compute/geometry/bounds.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';
@@ -32,7 +32,7 @@ export function PropertiesPanel(): ReactElement {
       <h3>Contents</h3>
       <FactTable
         facts={{
-          ...(bounds && { size: subtract(bounds.max, bounds.min).map((side) => Number(side.toPrecision(5))) }),
+          ...(bounds && { size: sizeOf(bounds).map((side) => Number(side.toPrecision(5))) }),
           ...contents,
           coordinateSystem: layer.crs ? systemInWords(layer.crs) : 'none',
         }}

@@ -2,7 +2,8 @@ import { FlipHorizontal2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { unitSymbol } from '../../compute/display/fact-text.ts';
 import type { Units } from '../../compute/geometry/frame.ts';
-import { length, subtract, vec3 } from '../../compute/geometry/vector.ts';
+import { diagonalOf } from '../../compute/geometry/bounds.ts';
+import { vec3 } from '../../compute/geometry/vector.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { tidied } from '../viewport/pick-point.ts';
 import { fractionOfSection, placeOfSection } from '../viewport/section-planes.ts';
@@ -18,7 +19,7 @@ export function SectionControls({ units }: { units: Units }): ReactElement | und
   const unit = <span className="muted">{unitSymbol('length', units)}</span>;
   const places = tidied(
     vec3((axis) => placeOfSection(sectionsAt[axis], bounds, axis)),
-    length(subtract(bounds.max, bounds.min)) / 100,
+    diagonalOf(bounds) / 100,
   );
   const setPlace = (axis: number, fraction: number): void =>
     useViewSettings.setState({ sectionsAt: sectionsAt.with(axis, fraction) });

@@ -6,6 +6,7 @@ import { rotationLookingAt } from '../../compute/geometry/camera.ts';
 import type { UpAxis } from '../../compute/geometry/frame.ts';
 import { add, dot, length, normalize, scale, subtract, type Vec3 } from '../../compute/geometry/vector.ts';
 
+const MAX_ORTHOGRAPHIC_SPANS = 2000;
 const FIELD_OF_VIEW = 35;
 const SLOPE = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 const FIT_MARGIN = 1.08;
@@ -121,7 +122,9 @@ export class OrbitCamera {
       Object.assign(camera, { aspect, fov: pose?.fieldOfView ?? FIELD_OF_VIEW, near: Math.min(near, camera.far / 4) });
     } else {
       const top = spanAtTarget / 2;
-      Object.assign(camera, { top, bottom: -top, right: top * aspect, left: -top * aspect, near: -camera.far });
+      // Depth is linear here, so a layer far from the rest would take all its precision.
+      const far = Math.min(camera.far, MAX_ORTHOGRAPHIC_SPANS * spanAtTarget);
+      Object.assign(camera, { top, bottom: -top, right: top * aspect, left: -top * aspect, near: -far, far });
     }
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();

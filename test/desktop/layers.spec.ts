@@ -33,7 +33,9 @@ test('layers form a tree, several are chosen at once, and a far file is framed',
   await expect(editor.button('Hide near voxels')).toBeVisible();
   await expect(editor.button('Show near')).toBeVisible();
   const shelves = page.getByRole('tablist', { name: 'Kind of tool' }).getByRole('tab');
-  expect((await shelves.allTextContents()).indexOf('Survey')).toBeLessThan((await shelves.allTextContents()).indexOf('Shape'));
+  expect((await shelves.allTextContents()).indexOf('Survey')).toBeLessThan(
+    (await shelves.allTextContents()).indexOf('Shape'),
+  );
 
   await editor.layers.first().click();
   await editor.layers.last().click({ modifiers: ['ControlOrMeta'] });
@@ -61,7 +63,8 @@ test('a cloud is probed, drawn in one colour and cut to a typed slab', async ({ 
   await editor.menu('viewTop');
   await editor.button('Probe').click();
   await page.mouse.move(...(await editor.spot(0.4, 0.5)));
-  const probed = (label) => page.getByRole('region', { name: 'Probe' }).locator(`dt:text-is("${label}") + dd`).textContent();
+  const probed = (label) =>
+    page.getByRole('region', { name: 'Probe' }).locator(`dt:text-is("${label}") + dd`).textContent();
   const [x, y] = (await probed('Position')).split(', ').map(Number);
   expect([x < 48, Math.abs(y - 50) < 2]).toEqual([true, true]);
   expect(await probed('Warmth')).toBe(String(7 * x));
@@ -72,7 +75,10 @@ test('a cloud is probed, drawn in one colour and cut to a typed slab', async ({ 
   await expect.poll(() => editor.share(isRed)).toBeGreaterThan(0.1);
   const [left, , right] = await editor.extent(isRed);
   await editor.button('Section').click();
-  for (const [label, value] of [['X position', '70'], ['Section thickness', '20']]) {
+  for (const [label, value] of [
+    ['X position', '70'],
+    ['Section thickness', '20'],
+  ]) {
     await page.getByLabel(label).fill(value);
     await page.keyboard.press('Enter');
   }
@@ -82,7 +88,10 @@ test('a cloud is probed, drawn in one colour and cut to a typed slab', async ({ 
 });
 
 test('a recipe runs on a folder, with a row for each file', async ({ launch }) => {
-  const recipe = written('my recipe.json', JSON.stringify({ steps: [{ tool: 'transform', parameters: { scale: 2 } }] }));
+  const recipe = written(
+    'my recipe.json',
+    JSON.stringify({ steps: [{ tool: 'transform', parameters: { scale: 2 } }] }),
+  );
   written('in put/a.obj', boxObj(0, 1));
   written('in put/deeper/b.obj', boxObj(0, 2));
   written('in put/broken.ply', 'ply\nformat nonsense\n');
@@ -90,7 +99,11 @@ test('a recipe runs on a folder, with a row for each file', async ({ launch }) =
   const editor = await launch();
   await editor.menu('runRecipe');
   const dialog = editor.page.getByRole('dialog');
-  for (const [label, path] of [['Recipe', recipe], ['Folder', folder], ['Results go to', results]]) {
+  for (const [label, path] of [
+    ['Recipe', recipe],
+    ['Folder', folder],
+    ['Results go to', results],
+  ]) {
     await editor.answer('showOpenDialog', { canceled: false, filePaths: [path] });
     await dialog.getByLabel(label, { exact: true }).click();
     await expect(dialog.getByLabel(label, { exact: true })).toHaveAttribute('title', path);
@@ -99,7 +112,7 @@ test('a recipe runs on a folder, with a row for each file', async ({ launch }) =
   await editor.button('Run').click();
   await expect(dialog.getByRole('table', { name: '2 done, 0 skipped, 1 failed' }).getByRole('row')).toHaveText([
     /^File/,
-    /^broken.plyfailed.*format/,
+    /^broken.plyfailed.*end_header/,
     /^a.objdonea.stl/,
     /^deeper.b.objdonedeeper.b.stl/,
   ]);
@@ -131,19 +144,27 @@ test('every control of every tool has a name, is reached by the keyboard and is 
       const nameOf = (one) =>
         one.ariaLabel || one.labels?.[0]?.textContent || (one.matches('button, summary') && one.textContent) || '';
       const shown = (all) => [...all].filter((one) => one.checkVisibility() && !one.disabled);
-      const clipped = shown(document.querySelectorAll('.tools :is(button, label, dd, dt, p), .panel :is(label, dd)')).filter(
-        (one) => !one.title && one.clientWidth > 0 && one.scrollWidth > one.clientWidth + 1,
-      );
+      const clipped = shown(
+        document.querySelectorAll('.tools :is(button, label, dd, dt, p), .panel :is(label, dd)'),
+      ).filter((one) => !one.title && one.clientWidth > 0 && one.scrollWidth > one.clientWidth + 1);
       return [
-        ...shown(controls).filter((one) => !nameOf(one).trim() && !one.closest('[aria-label][tabindex]')).map((one) => `no name: ${one.outerHTML}`),
-        ...shown(controls).filter((one) => one.tabIndex < 0 && !one.closest('[tabindex="0"]')).map((one) => `no keyboard: ${one.outerHTML}`),
+        ...shown(controls)
+          .filter((one) => !nameOf(one).trim() && !one.closest('[aria-label][tabindex]'))
+          .map((one) => `no name: ${one.outerHTML}`),
+        ...shown(controls)
+          .filter((one) => one.tabIndex < 0 && !one.closest('[tabindex="0"]'))
+          .map((one) => `no keyboard: ${one.outerHTML}`),
         ...clipped.map((one) => `clipped: ${one.textContent}`),
       ];
     });
     for (const fault of found) faults.add(`${where}: ${fault.slice(0, 160)}`);
   };
   await check('start');
-  for (const [sample, layers] of [['Drone survey', 2], ['Measure in a CT scan', 1], ['Spur gear', 1]]) {
+  for (const [sample, layers] of [
+    ['Drone survey', 2],
+    ['Measure in a CT scan', 1],
+    ['Spur gear', 1],
+  ]) {
     await page.getByRole('button', { name: sample }).click();
     await expect(editor.layers).toHaveCount(layers);
     await editor.menu('sections');

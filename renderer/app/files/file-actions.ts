@@ -3,7 +3,8 @@ import type { SeriesListing } from '../../../compute/formats/dicom/list-series.t
 import { mayBeDicom } from '../../../compute/formats/dicom/signature.ts';
 import { extensionOf, fileNameOf } from '../../../compute/formats/io/paths.ts';
 import { PROJECT_EXTENSION } from '../../../compute/formats/project/project.ts';
-import type { Layer, Model, Provenance } from '../../../compute/geometry/layer.ts';
+import { diagonalOf, unionOf } from '../../../compute/geometry/bounds.ts';
+import { boundsOf, type Layer, type Model, type Provenance } from '../../../compute/geometry/layer.ts';
 import type { ImportedModel, JobRequest } from '../../../compute/hosts/worker/protocol.ts';
 import type { Sample } from '../../../resources/samples/catalogue.ts';
 import { addLayers, useDocument } from '../../document/document.ts';
@@ -118,11 +119,18 @@ function addModels(
       })),
     );
     if (added.length === 0) return;
-    const clouds = useDocument.getState().layers.filter(({ data, visible }) => visible && data.kind === 'cloud');
-    // Cameras mean little without the cloud that they look at.
-    if (!isFitted?.()) viewer.fit(added[0].data.kind === 'cameras' ? [...clouds, ...added] : added);
+    if (!isFitted?.()) viewer.fit([...cloudsUnder(added[0]), ...added]);
     await nextTask();
     showToolFor(added[0], toolBefore);
   };
   return runJob({ title, request, use });
+}
+
+/** Cameras mean little without the cloud that they look at. One in another place would leave both too small to see. */
+function cloudsUnder({ data: cameras }: Layer): Layer[] {
+  const flight = cameras.kind === 'cameras' && boundsOf(cameras);
+  return useDocument.getState().layers.filter(({ data, visible }) => {
+    const site = visible && data.kind === 'cloud' && data.bounds;
+    return flight && site && diagonalOf(unionOf([flight, site])) < 10 * Math.max(diagonalOf(flight), diagonalOf(site));
+  });
 }

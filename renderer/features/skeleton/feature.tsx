@@ -37,7 +37,7 @@ function CurveSection({ layer }: { layer: Layer }): ReactElement | undefined {
             graph={loaded.graph}
             onPicked={(ends) => void startTool(centreLine, [layer], ends)}
           />
-          <h3>Branches</h3>
+          <h3>Branches {layer.units !== 'unknown' && <span className="unit">({layer.units})</span>}</h3>
           <BranchTable {...loaded} />
         </>
       )}
