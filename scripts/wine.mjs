@@ -1,15 +1,21 @@
 // npm run test:wine. Runs the command line in Windows' Node under Wine, and holds its files to those made here.
-import { closeSync, openSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { installAndBuild } from './setup/project.mjs';
+import { askDoctor, installAndBuild } from './setup/project.mjs';
 import { announce, capture, isOnPath, main, ROOT, run, SetupError } from './setup/shell.mjs';
 
-const HOME = join(ROOT, 'out', 'wine');
-const NODE = join(HOME, 'node', 'node.exe');
-const LOG = join(HOME, 'last.log');
 const PROGRAM = join(ROOT, 'dist', 'cli', 'meshwright.js');
-const WINE = { ...process.env, WINEPREFIX: join(HOME, 'prefix'), WINEDEBUG: '-all' };
 
 /** Between them they use threads, WebAssembly, the store on disk, atomic outputs and a batch's folders. */
 const COMMANDS = [
@@ -27,17 +33,20 @@ const INPUTS = {
   'recipe.json': JSON.stringify({ steps: [{ tool: 'repair' }] }),
 };
 
-function setUp() {
+/** @param {string} home */
+function setUp(home) {
   if (!isOnPath('wine') || !isOnPath('micromamba')) throw new SetupError('This needs wine and micromamba.');
-  if (existsSync(NODE)) return;
-  announce(`Installing Node for Windows, from conda-forge, into ${HOME}.`);
-  mkdirSync(HOME, { recursive: true });
-  capture('wine', ['winecfg', '-v', 'win10'], { env: WINE });
+  process.env.WINEPREFIX = join(home, 'prefix');
+  process.env.WINEDEBUG = '-all';
+  if (existsSync(join(home, 'node', 'node.exe'))) return;
+  announce(`Installing Node for Windows, from conda-forge, into ${home}.`);
+  mkdirSync(home, { recursive: true });
+  capture('wine', ['winecfg', '-v', 'win10']);
   capture('micromamba', [
     'create',
     '--yes',
     '--prefix',
-    join(HOME, 'node'),
+    join(home, 'node'),
     '--platform',
     'win-64',
     '--channel',
@@ -49,17 +58,21 @@ function setUp() {
 /**
  * Runs the commands in a folder with an awkward name, and gives every file that is then in it.
  * @param {string[]} node
+ * @param {string} logPath
  */
-function filesMadeBy([program, ...args]) {
+function filesMadeBy([program, ...args], logPath) {
   const cwd = mkdtempSync(join(tmpdir(), 'Größe und Maß '));
   try {
     for (const [name, text] of Object.entries(INPUTS)) writeFileSync(join(cwd, name), text);
     for (const command of COMMANDS) {
       // Wine cannot hand Node the sockets that it uses as pipes.
-      const log = openSync(LOG, 'w');
-      const status = run(program, [...args, PROGRAM, ...command.split(' '), '--backend', 'cpu'], { cwd, env: WINE, stdio: ['ignore', log, log] });
+      const log = openSync(logPath, 'w');
+      const status = run(program, [...args, PROGRAM, ...command.split(' '), '--backend', 'cpu'], {
+        cwd,
+        stdio: ['ignore', log, log],
+      });
       closeSync(log);
-      if (status !== 0) throw new SetupError(`"${command}" failed in ${program}: ${readFileSync(LOG, 'utf8')}`);
+      if (status !== 0) throw new SetupError(`"${command}" failed in ${program}: ${readFileSync(logPath, 'utf8')}`);
     }
     const names = readdirSync(cwd, { recursive: true, encoding: 'utf8' }).filter((name) => name.includes('.'));
     return new Map(names.map((name) => [name, readFileSync(join(cwd, name))]));
@@ -69,9 +82,13 @@ function filesMadeBy([program, ...args]) {
 }
 
 main(() => {
-  setUp();
   installAndBuild();
-  const [here, there] = [filesMadeBy([process.execPath]), filesMadeBy(['wine', NODE])];
+  // Wine's prefix links to the whole disk, so it stays out of the checkout, where the linter would follow that link.
+  const home = join(askDoctor().cacheFolder, 'wine');
+  setUp(home);
+  const [here, there] = [[process.execPath], ['wine', join(home, 'node', 'node.exe')]].map((node) =>
+    filesMadeBy(node, join(home, 'last.log')),
+  );
   const names = [...new Set([...here.keys(), ...there.keys()])];
   const unlike = names.filter((name) => !there.get(name)?.equals(here.get(name) ?? Buffer.alloc(0)));
   console.log(unlike.length > 0 ? `These differ: ${unlike.join(', ')}` : `All ${names.length} files are the same.`);

@@ -1,9 +1,9 @@
 import { type ReactElement, use } from 'react';
+import { sizeOf } from '../../compute/geometry/bounds.ts';
 import { systemInWords } from '../../compute/geometry/coordinate-system.ts';
 import { UNITS, UP_AXES } from '../../compute/geometry/frame.ts';
 import { attributesOf, boundsOf, type Layer, reportOf } from '../../compute/geometry/layer.ts';
 import { LAYER_FIGURES, type Report } from '../../compute/geometry/report.ts';
-import { sizeOf } from '../../compute/geometry/bounds.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';

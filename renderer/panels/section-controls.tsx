@@ -1,8 +1,8 @@
 import { FlipHorizontal2 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { unitSymbol } from '../../compute/display/fact-text.ts';
-import type { Units } from '../../compute/geometry/frame.ts';
 import { diagonalOf } from '../../compute/geometry/bounds.ts';
+import type { Units } from '../../compute/geometry/frame.ts';
 import { vec3 } from '../../compute/geometry/vector.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { tidied } from '../viewport/pick-point.ts';
