@@ -17,3 +17,10 @@ test('a cloud that is indexed and fitted on three threads gets the views that on
   });
   expect(Buffer.compare(one, three)).toBe(0);
 });
+
+test('normals on three threads are those of one thread with room for a few chunks', async () => {
+  await write(await buildTown(newJob(), { points: 300_000, lots: 2 }), 'street.las');
+  json('normals street.las -o one.ply --memory 16', { MESHWRIGHT_THREADS: '1' });
+  json('normals street.las -o three.ply', { MESHWRIGHT_THREADS: '3' });
+  expect(Buffer.compare(readFileSync(join(folder, 'one.ply')), readFileSync(join(folder, 'three.ply')))).toBe(0);
+});

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { buildPointTree } from '../../compute/algorithms/spatial/build-point-tree.loop.ts';
+import { LeafSearch } from '../../compute/algorithms/spatial/leaf-search.ts';
 import { PlaneFit } from '../../compute/algorithms/spatial/plane-fit.ts';
 import { Nearest, PointTree, Within } from '../../compute/algorithms/spatial/point-tree.ts';
 import { seededRandom } from '../../compute/core/random.ts';
@@ -24,6 +25,24 @@ describe('the point tree', () => {
       nearest.clear();
       tree.search(x, y, z, nearest);
       expect([...nearest.distances].slice(0, count)).toEqual([...all.sort().subarray(0, 5)]);
+    }
+  });
+
+  it("gives its own points' neighbours a leaf at a time, the earlier of equals first", () => {
+    const random = seededRandom(1);
+    // A lattice that thins out, a heap of repeats, and a stray.
+    const lattice = Array.from({ length: 1200 }, () => [Math.round(90 * random() ** 3), Math.round(30 * random()), 0]);
+    const given = [...lattice, ...Array(300).fill([40, 15, 1]), [900, 0, 0]];
+    const tree = new PointTree(Float64Array.from(given.flat()));
+    const points = Array.from(tree.order, (index) => given[index]);
+    const nearest = new Nearest(9);
+    const leaves = new LeafSearch(nearest);
+    for (const [place, [x, y, z]] of points.entries()) {
+      leaves.search(tree, tree, place);
+      const all = points.map(([u, v, w]) => (u - x) ** 2 + (v - y) ** 2 + (w - z) ** 2);
+      const truth = [...all.keys()].sort((a, b) => all[a] - all[b]).slice(0, 9);
+      expect([...nearest.distances]).toEqual(truth.map((index) => all[index]));
+      if (nearest.distances[8] > 0) expect([...nearest.indices]).toEqual(truth);
     }
   });
 });

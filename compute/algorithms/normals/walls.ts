@@ -1,13 +1,12 @@
 import { bytesOf } from '../../core/scalars.ts';
 import type { Store } from '../../core/store.ts';
 import { CHUNK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/cloud.ts';
+import { type ChunkPlanes, KEPT_NEIGHBOURS as LINKS } from './chunk-planes.ts';
 import { SignedSets } from './signed-sets.ts';
 
 /** The sines of 20° and 45°. A normal within the first of level is a wall's; within the second, if among a wall's. */
 const [WALL_RISE, STEEP_RISE] = [0.342, Math.SQRT1_2];
 const [OTHER, STEEP, WALL] = [0, 1, 2];
-/** How many of its neighbours a wall's point is compared with. */
-const LINKS = 6;
 /** Least cosines between normals that are joined. Flat stretches go first, so that clutter cannot split a wall. */
 const LIKENESSES = [0.95, 0.7];
 /** A closed shape's top and bottom disagree, since both face up. The top is the one that faces outwards. */
@@ -35,20 +34,13 @@ export class Walls {
     private readonly labelsBlob: string,
   ) {}
 
-  /**
-   * Takes point `index` of the chunk in hand, with its normal's upward part and its neighbourhood from the nearest
-   * outwards.
-   */
-  note(index: number, rise: number, offsets: Float64Array, members: Uint32Array): void {
+  /** Takes point `index` of the chunk in hand, which is at `place` in `planes`. */
+  note(index: number, { normals, links, above }: ChunkPlanes, place: number): void {
+    const rise = Math.abs(normals[3 * place + this.upAxis]);
     this.kinds[index] = rise < WALL_RISE ? WALL : rise < STEEP_RISE ? STEEP : OTHER;
     if (rise >= STEEP_RISE) return;
-    let above = 0;
-    for (let link = 0; link < LINKS; link++) {
-      const slot = Math.ceil(((link + 1) * members.length) / LINKS) - 1;
-      this.links[LINKS * index + link] = members[slot];
-      if (offsets[3 * slot + this.upAxis] > 0) above |= 1 << link;
-    }
-    this.above[index] = above;
+    for (let link = 0; link < LINKS; link++) this.links[LINKS * index + link] = links[LINKS * place + link];
+    this.above[index] = above[place];
   }
 
   /** Turns the normals of a chunk's walls. Those of earlier chunks must be in the blob. */
