@@ -68,6 +68,7 @@ export interface SwitchParameter extends Setting {
   type: 'switch';
   /** A switch that is on by default has a `--no-` flag. */
   default?: boolean;
+  suggest?: (input: LayerData) => boolean;
 }
 
 export interface ChoiceParameter extends Setting {

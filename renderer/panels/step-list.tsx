@@ -38,7 +38,9 @@ export function StepList({ layer }: { layer: Layer }): ReactElement {
             <li key={id}>
               <span>
                 <span className="muted">{index + 1}.</span>{' '}
-                {made.type === 'file' ? `Open ${fileNameOf(made.path)}` : (tool?.title ?? name)}
+                {made.type === 'file'
+                  ? `Open ${made.series === undefined ? fileNameOf(made.path) : name}`
+                  : (tool?.title ?? name)}
                 {!isLayer(step) && <span className="muted"> (layer deleted)</span>}
               </span>
               {tool && !tool.isUnlisted && (

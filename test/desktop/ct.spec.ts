@@ -94,6 +94,10 @@ test('from a DICOM folder to a model and a stenosis report', async ({ launch }, 
   await run('Surface');
   expect((await numberIn(editor.result('Volume'))) / (Math.PI * 7 ** 2 * SLICES * STEP)).toBeCloseTo(1, 1);
 
+  await run('Drill', { Diameter: '4', 'Right through': true, Entry: '4, 17, -20', Tip: '4, 17, 20' });
+  expect((await numberIn(editor.result('Removed volume'))) / (Math.PI * 2 ** 2 * SLICES * STEP)).toBeCloseTo(1, 1);
+  await expect(editor.fact('Triangles')).toBeVisible();
+
   await editor.fillTool('Grow from a seed');
   await click(-13, -25);
   await run('Grow from a seed');

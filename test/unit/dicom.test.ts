@@ -10,6 +10,7 @@ import { loadCoordinates } from '../../compute/geometry/mesh.ts';
 import { length, subtract, vectorsIn } from '../../compute/geometry/vector.ts';
 import { unpackValues } from '../../compute/geometry/voxel-dense.ts';
 import { batchInputs } from '../../compute/hosts/node/batch/inputs.ts';
+import { BatchResults } from '../../compute/hosts/node/batch/results.ts';
 import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { openTiles } from '../../compute/hosts/node/open-model.ts';
 import { openProjectFile, saveProjectFile } from '../../compute/hosts/node/project-files.ts';
@@ -304,6 +305,21 @@ describe("a hospital's disc", () => {
     file('ward/0/DICOM/ST000000/extra.dcm', made()[0]);
     const { files } = await batchInputs(newJob(), [join(folder, 'ward')], join(folder, 'out'));
     expect(files).toEqual([join(one, 'DICOM'), join(two, 'DICOM')]);
+  });
+
+  test("gives no result of a batch the patient's name or id, and each a path of its own", async () => {
+    const ward = join(folder, 'named');
+    writeDicomFolder(join(ward, 'quillfeather, o.'), made());
+    for (const [at, slice] of thin.entries()) file(`named/March/${PATIENT.id}/${at}`, slice);
+    const [enhanced] = made({ number: 7, isEnhanced: true });
+    const outDir = join(folder, 'out');
+    const inputs = await batchInputs(newJob(), [ward, file('Orsolya.dcm', enhanced)], outDir);
+    const results = new BatchResults(inputs, { outDir });
+    const stems = new Set();
+    for (const input of inputs.files) stems.add((await results.placeOf(input, ['stl'])).stem);
+    expect(stems.size).toBe(3);
+    expect([...stems].join()).toContain('March');
+    expect([...stems].join()).not.toMatch(/quillfeather|orsolya|5508172/i);
   });
 
   test("leaves no trace of the patient in a project, though its folder has the patient's name", async () => {

@@ -1,4 +1,4 @@
-// What a DICOM file's header says of each of its images. Nothing that names the patient is kept.
+// What a DICOM file's header says of each of its images.
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { DataSet } from 'dicom-parser';
 import { add, cross, length, normalize, scale, type Vec3, vec3 } from '../../geometry/vector.ts';
@@ -60,6 +60,8 @@ export interface ImageFile {
   seriesNumber?: number;
   modality: string;
   description: string;
+  /** Whether a text, such as a folder's name, holds any part of the patient's name or id. */
+  namesPatient(text: string): boolean;
   isLocalizer: boolean;
   /** Why its images cannot be slices of a volume. */
   obstacle?: string;
@@ -149,6 +151,9 @@ function describeFile(path: string, { dataSet, syntax, pixels, deflatedAt }: Dic
     coding: codingOf(syntax),
   };
   const frameCount = Math.floor(numbersIn(dataSet, TAG.frames)?.[0] || 1);
+  const namesPatient = testFor(
+    [TAG.patientName, TAG.patientId].flatMap((tag) => wordsOf(dataSet, tag, /[^\p{L}\p{N}]+/u)),
+  );
   const obstacle = [
     ((short(TAG.samples) ?? 1) !== 1 || /PALETTE/.test(text(TAG.photometric))) && 'is in colour, not in grey values',
     ![8, 16, 32].includes(bits) && `has ${bits}-bit pixels, and only 8, 16 and 32 bits are read`,
@@ -162,7 +167,11 @@ function describeFile(path: string, { dataSet, syntax, pixels, deflatedAt }: Dic
     series: text(TAG.seriesUid),
     seriesNumber: numbersIn(dataSet, TAG.seriesNumber)?.[0],
     modality: /^[A-Z]{2}$|^RTDOSE$/.test(text(TAG.modality)) ? text(TAG.modality) : 'DICOM',
-    description: descriptionOf(dataSet),
+    // An operator types the description.
+    description: wordsOf(dataSet, TAG.description, /[\s\p{Cc}]+/u)
+      .filter((word) => !namesPatient(word))
+      .join(' '),
+    namesPatient,
     isLocalizer: /LOCALIZER/.test(text(TAG.imageType)),
     obstacle: obstacle || undefined,
     phases: [TAG.imageType, TAG.echo, TAG.timePoint, TAG.acquisition].map(text),
@@ -174,18 +183,14 @@ function describeFile(path: string, { dataSet, syntax, pixels, deflatedAt }: Dic
   };
 }
 
-/** The series' description, which an operator types, less any part of the patient's name or id. */
-function descriptionOf(dataSet: DataSet): string {
+function wordsOf(dataSet: DataSet, tag: string, separators: RegExp): string[] {
   const encoding = /IR 192/.test(dataSet.string(TAG.characterSet) ?? '') ? 'utf-8' : 'windows-1252';
-  const wordsOf = (tag: string, separators: RegExp): string[] => {
-    const { dataOffset = 0, length = 0 } = dataSet.elements[tag] ?? {};
-    const text = legacyHookDecode(dataSet.byteArray.subarray(dataOffset, dataOffset + Math.min(length, 256)), encoding);
-    return text.split(separators).filter(Boolean);
-  };
-  const personal = [TAG.patientName, TAG.patientId].flatMap((tag) => wordsOf(tag, /[^\p{L}\p{N}]+/u));
-  const isPersonal = (word: string): boolean =>
-    personal.some((part) => part.length > 1 && word.toLowerCase().includes(part.toLowerCase()));
-  return wordsOf(TAG.description, /[\s\p{Cc}]+/u)
-    .filter((word) => !isPersonal(word))
-    .join(' ');
+  const { dataOffset = 0, length = 0 } = dataSet.elements[tag] ?? {};
+  const text = legacyHookDecode(dataSet.byteArray.subarray(dataOffset, dataOffset + Math.min(length, 256)), encoding);
+  return text.split(separators).filter(Boolean);
+}
+
+/** Whether a text holds one of these words. Initials do not count. */
+function testFor(words: string[]): (text: string) => boolean {
+  return (text) => words.some((word) => word.length > 1 && text.toLowerCase().includes(word.toLowerCase()));
 }

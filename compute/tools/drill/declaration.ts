@@ -1,5 +1,6 @@
+import type { LayerData } from '../../geometry/layer.ts';
 import { defineTool } from '../define-tool.ts';
-import { fractionOfSize, SOLID_INPUT, SOLID_PARAMETERS, solidOutput } from '../shared/solid-parameters.ts';
+import { fractionOfSize, GIVE_MESH, RESOLUTION, SOLID_INPUT, solidOutput } from '../shared/solid-parameters.ts';
 
 const POINT = { type: 'numbers', placeholder: 'X,Y,Z', isRequired: true } as const;
 
@@ -27,7 +28,8 @@ export const drill = defineTool({
       suggest: fractionOfSize(0.05),
     },
     { name: 'through', label: 'Right through', help: 'Goes on past both points, out of the solid.', type: 'switch' },
-    ...SOLID_PARAMETERS,
+    { ...GIVE_MESH, suggest: ({ kind }: LayerData) => kind === 'mesh' },
+    RESOLUTION,
   ],
   output: solidOutput('drilled'),
   figures: { volume: 'volume', removedVolume: 'volume', depth: 'length' },

@@ -27,15 +27,14 @@ export const RESOLUTION = defineParameter({
   panel: 'more',
 });
 
-export const SOLID_PARAMETERS = [
-  {
-    name: 'mesh',
-    label: 'Give a mesh',
-    help: 'Gives the result as a mesh instead of voxels.',
-    type: 'switch',
-  },
-  RESOLUTION,
-] as const satisfies Parameter[];
+export const GIVE_MESH = defineParameter({
+  name: 'mesh',
+  label: 'Give a mesh',
+  help: 'Gives the result as a mesh instead of voxels.',
+  type: 'switch',
+});
+
+export const SOLID_PARAMETERS = [GIVE_MESH, RESOLUTION] as const satisfies Parameter[];
 
 export function solidOutput(suffix: string): NonNullable<ToolDeclaration['output']> {
   return { kind: 'voxels', kindFor: ({ mesh }) => (mesh ? 'mesh' : undefined), suffix };

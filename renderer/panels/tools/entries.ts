@@ -20,7 +20,7 @@ export function entryOf(value: ParameterValue): Entry {
 }
 
 export function startingEntry(parameter: Parameter, input: Layer | undefined, measures: Measures): Entry {
-  if (parameter.type === 'switch') return parameter.default ?? false;
+  if (parameter.type === 'switch') return parameter.default ?? (input && parameter.suggest?.(input.data)) ?? false;
   if (parameter.type === 'choice') return parameter.default;
   return entryOf(parameter.default ?? (input && parameter.suggest?.(input.data, measures)) ?? '');
 }

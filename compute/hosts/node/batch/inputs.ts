@@ -1,8 +1,10 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Job } from '../../../core/job.ts';
 import { DICOM } from '../../../formats/dicom/descriptor.ts';
 import { findImages } from '../../../formats/dicom/find-images.ts';
+import type { Image } from '../../../formats/dicom/images.ts';
 import { likelySeries, seriesOf } from '../../../formats/dicom/series.ts';
 import { extensionOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
 import { extensionsOf, FORMATS } from '../../../formats/registry.ts';
@@ -17,13 +19,16 @@ export interface BatchInputs {
   files: string[];
   /** The deepest folder that holds all that was named, as an absolute path. */
   base: string;
+  /** By its absolute path, what results call a file or a folder that is named after a patient. */
+  pseudonyms: Map<string, string>;
 }
 
 /** A folder stands for the models and the scans in it and in its subfolders. Their results are not inputs. */
 export async function batchInputs(job: Job, paths: string[], outDir: string): Promise<BatchInputs> {
   const passed = new Set([realPathOf(outDir)]);
   const byLocation = new Map<string, string>();
-  const scans = (await Promise.all(paths.filter(isFolder).map((path) => scansUnder(job, path)))).flat();
+  const imagesByPath = await Promise.all(paths.map(async (path) => (await findImages(job, nodeFiles, [path])).images));
+  const scans = paths.flatMap((path, index) => (isFolder(path) ? scansUnder(path, imagesByPath[index]) : []));
   for (const file of [...paths.flatMap((path) => (isFolder(path) ? modelsUnder(path, passed) : [path])), ...scans])
     if (!byLocation.has(locationOf(file))) byLocation.set(locationOf(file), file);
   const isResult = (file: string): boolean => {
@@ -36,16 +41,32 @@ export async function batchInputs(job: Job, paths: string[], outDir: string): Pr
       ...paths.map((path) => resolve(isFolder(path) ? path : dirname(path))),
       ...scans.map((scan) => dirname(resolve(scan))),
     ].reduce(commonFolder),
+    pseudonyms: pseudonymsOf(imagesByPath.flat()),
   };
 }
 
 /** For each DICOM series, the deepest folder that holds all of it. */
-async function scansUnder(job: Job, folder: string): Promise<string[]> {
-  const { images } = await findImages(job, nodeFiles, [folder]);
+function scansUnder(folder: string, images: Image[]): string[] {
   return likelySeries(seriesOf(images))
     .map((series) => series.images.map(({ file }) => dirname(resolve(file.path))).reduce(commonFolder))
     .map((path) => (path === resolve(folder) ? path : join(folder, relative(folder, path))))
     .sort();
+}
+
+/** Each comes from the id of the first study within, so it tells nothing of the patient and is the same in every run. */
+function pseudonymsOf(images: Image[]): Map<string, string> {
+  const studies = new Map<string, string>();
+  for (const file of new Set(images.map(({ file }) => file))) {
+    for (let path = resolve(file.path); path !== dirname(path); path = dirname(path))
+      if (file.namesPatient(basename(path)) && file.study <= (studies.get(path) ?? file.study))
+        studies.set(path, file.study);
+  }
+  return new Map(
+    [...studies].map(([path, study]) => [
+      path,
+      `patient-${createHash('sha256').update(study).digest('hex').slice(0, 8)}`,
+    ]),
+  );
 }
 
 export function isModelName(name: string): boolean {

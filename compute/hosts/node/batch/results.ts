@@ -30,12 +30,13 @@ export class BatchResults {
   private readonly base: string;
   /** The real paths of the inputs. */
   private readonly inputs: Set<string>;
+  private readonly pseudonyms: BatchInputs['pseudonyms'];
   private readonly usesOfStems = new Map<string, number>();
   /** The input's location for each path that this run has given out, by `keyOf`. */
   private readonly claims = new Map<string, string>();
 
   constructor(
-    { files, base }: BatchInputs,
+    { files, base, pseudonyms }: BatchInputs,
     private readonly settings: ResultSettings,
   ) {
     const workingFolder = process.cwd();
@@ -44,6 +45,7 @@ export class BatchResults {
       base,
       (folder) => this.isToldByOutDir(folder) || isWithin(workingFolder, realPathOf(folder)),
     );
+    this.pseudonyms = pseudonyms;
     this.inputs = new Set(files.map(realPathOf));
     for (const key of files.map(stemKeyOf)) this.usesOfStems.set(key, (this.usesOfStems.get(key) ?? 0) + 1);
   }
@@ -52,10 +54,10 @@ export class BatchResults {
   async placeOf(file: string, extensions: string[]): Promise<ResultPlace> {
     const { outDir, suffix = '' } = this.settings;
     const [path, location] = [resolve(file), locationOf(file)];
-    const names = namesFor(file).slice(this.usesOfStems.get(stemKeyOf(file)) === 1 ? 0 : 1);
+    const names = namesFor(file, this.pseudonyms.get(path)).slice(this.usesOfStems.get(stemKeyOf(file)) === 1 ? 0 : 1);
     const warnings: string[] = [];
     for (let base = this.base; names.length > 0; ) {
-      const stem = join(outDir, wayTo(dirname(path), base), names[0] + suffix);
+      const stem = join(outDir, this.wayTo(dirname(path), base), names[0] + suffix);
       const outputs = extensions.map((extension) => `${stem}.${extension}`);
       if (outputs.some((output) => realPathOf(output) === realPathOf(file)))
         throw new InputError('its result would replace it; choose another --out-dir');
@@ -65,6 +67,8 @@ export class BatchResults {
         for (const output of outputs) this.claims.set(keyOf(output), location);
         // Outputs are atomic, so one that exists is whole.
         const existing = outputs.find((output) => existsSync(output));
+        if ([...this.pseudonyms].some(([named, pseudonym]) => isWithin(path, named) && stem.includes(pseudonym)))
+          warnings.push(`its path names the patient, so its result is ${stem}`);
         const place = { stem, replaces: this.settings.force, warnings };
         return existing === undefined || this.settings.force
           ? place
@@ -93,6 +97,13 @@ export class BatchResults {
       this.claims.set(keyOf(path), source.location);
       writeRecord(path, { source, recipe: this.settings.recipe });
     }
+  }
+
+  /** A folder on another drive is mirrored from that drive's root. */
+  private wayTo(folder: string, base: string): string {
+    const start = isWithin(folder, base) ? base : parse(folder).root;
+    const names = relative(start, folder).split(sep).filter(Boolean);
+    return join(...names.map((name, at) => this.pseudonyms.get(join(start, ...names.slice(0, at + 1))) ?? name));
   }
 
   /** If `output` is or may be another input's, a folder that holds that input. */
@@ -147,15 +158,10 @@ async function isMoved({ stamp, hash }: Source, file: string): Promise<boolean> 
 }
 
 /** From the plainest to one that no other file gets: scan, scan-ply, scan-ply-3fa9c1. */
-function namesFor(file: string): string[] {
-  const extended = `${stemOf(file)}-${extensionOf(withoutGzipExtension(file))}`;
+function namesFor(file: string, pseudonym?: string): string[] {
+  const extended = pseudonym ?? `${stemOf(file)}-${extensionOf(withoutGzipExtension(file))}`;
   const tag = createHash('sha256').update(locationOf(file)).digest('hex').slice(0, 6);
-  return [stemOf(file), extended.toLowerCase(), `${extended}-${tag}`];
-}
-
-/** A folder on another drive is mirrored from that drive's root. */
-function wayTo(folder: string, base: string): string {
-  return relative(isWithin(folder, base) ? base : parse(folder).root, folder);
+  return [pseudonym ?? stemOf(file), extended.toLowerCase(), `${extended}-${tag}`];
 }
 
 /** Letter case is ignored, as most disks ignore it. */
