@@ -2,7 +2,7 @@
 import { seededRandom } from '../../compute/core/random.ts';
 import { lensOfParameters } from '../../compute/formats/colmap/lens-models.ts';
 import { type CameraData, rotationLookingAt } from '../../compute/geometry/camera.ts';
-import { add, normalize, scale, subtract, type Vec3 } from '../../compute/geometry/vector.ts';
+import { add, dot, normalize, scale, subtract, type Vec3 } from '../../compute/geometry/vector.ts';
 import { ball, type Hit, panel, type Shape, tracerOf, tube } from './traced-shapes.ts';
 
 export interface SceneOptions {
@@ -180,16 +180,22 @@ export function terrestrialScan({ noise = 0, seed = 1 }: SceneOptions = {}): Har
       scene.truePoints.push(add(station, scale(direction, hit.distance)));
       scene.points.push(add(station, scale(direction, hit.distance * (1 + noise * step * normal()))));
       scene.owners.push(hit.shape);
-      scene.spacings.push(step * hit.distance);
+      const cosine = Math.abs(dot(direction, hit.shape.normalAt(add(station, scale(direction, hit.distance)))));
+      scene.spacings.push(step * hit.distance * Math.sqrt(Math.cos(rise) / cosine));
     }
   }
   const fromStation = [0, 1, 2, 3].map((side): [Vec3, Vec3] => [
     add(station, [0, 0, 0.1]),
     add(station, [Math.cos((side * Math.PI) / 2), Math.sin((side * Math.PI) / 2), -0.2]),
   ]);
-  const cameras = [...camerasOf(fromStation).cameras, ...OBLIQUE.cameras.slice(0, 2)];
+  const behindShed: [Vec3, Vec3] = [[34, 31, 3.5], station];
+  const cameras = [...camerasOf([...fromStation, behindShed]).cameras, ...OBLIQUE.cameras.slice(0, 2)];
+  // The shed's far walls and its roof have no points, so nothing can know of them.
+  const shapes = [...new Set(scene.owners)];
   return {
     ...scene,
+    shapes,
+    trace: tracerOf(shapes),
     cameras: { ...OBLIQUE, cameras: cameras.map((camera, at) => ({ ...camera, name: `${at}.png` })) },
   };
 }

@@ -22,3 +22,8 @@ export class Blocks {
     return this.bounds.subarray(6 * this.firstBlocks[chunk], 6 * this.firstBlocks[chunk + 1]);
   }
 }
+
+/** Min x, y, z and max x, y, z of every chunk. */
+export function chunkBoxesOf({ chunks }: CloudData): Float64Array {
+  return Float64Array.from(chunks.flatMap(({ min, max }) => [...min, ...max]));
+}

@@ -1,12 +1,11 @@
 import type { Job } from '../../core/job.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
 import { type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.ts';
-import { add, cross, dot, length, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
+import { add, dot, length, normalize, scale, subtract, type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
 import { Blocks } from './blocks.ts';
-import { PatchFitter } from './patches/chunk-patches.ts';
-import { FitPlanner } from './patches/fit-plan.ts';
-import { PATCH, PATCH_CORNERS, PATCH_WORDS } from './patches/patch.ts';
 import { TOLERANCES } from './surface/depth-grids.ts';
+import { CloudSurfels } from './surfels/cloud-surfels.ts';
+import { SURFEL, SURFEL_SIDES, SURFEL_WORDS, SurfelWords } from './surfels/surfel.ts';
 
 /** Boxes are padded by this fraction of their chunk's size, since a flat chunk has no height and a click is not exact. */
 const BOX_PADDING = 0.01;
@@ -14,8 +13,6 @@ const BOX_PADDING = 0.01;
 /** Whether each eye sees a place on the cloud. Only the chunks that a line passes through are read. */
 export async function clearLines(job: Job, cloud: CloudData, at: Vec3, eyes: Vec3[]): Promise<boolean[]> {
   const blocks = await Blocks.of(job.store, cloud);
-  const fitter = new PatchFitter(job.store, cloud.positions.blob);
-  const planner = new FitPlanner(cloud, blocks);
   const crossed = cloud.chunks
     .map((chunk, index) => {
       const padding = BOX_PADDING * diagonalOf(chunk);
@@ -31,17 +28,20 @@ export async function clearLines(job: Job, cloud: CloudData, at: Vec3, eyes: Vec
     })
     .filter(({ lines }) => lines.length > 0);
 
-  const fitted = new Map<number, Float32Array>();
-  let own: OwnSurface = { gap: Infinity, normal: [0, 0, 0], point: at, thickness: 0 };
+  const fitted = await CloudSurfels.of(
+    job,
+    cloud,
+    crossed.map(({ index }) => index),
+  );
+  let own: OwnSurface = { gap: Infinity, normal: [0, 0, 0], point: at, tolerance: 0 };
   for (const { index } of crossed.filter(({ holdsPlace }) => holdsPlace)) {
     const chunk = cloud.chunks[index];
-    const { patches, patchOf } = await fitter.fit(planner.planFor(index));
-    fitted.set(index, patches);
     const [point, gap] = nearestPoint(await readChunkPositions(job.store, cloud, chunk), subtract(at, chunk.origin));
     if (gap >= own.gap) continue;
-    const patch = patches.subarray(PATCH_WORDS * patchOf[point]);
-    const centre = add(chunk.origin, vectorAt(patch.subarray(PATCH.centre), 0));
-    own = { gap, normal: vectorAt(patch, 0), point: centre, thickness: patch[PATCH.thickness] };
+    const { surfels, surfelOf } = await fitted.read(index);
+    const surfel = surfels.subarray(SURFEL_WORDS * surfelOf[point]);
+    const centre = add(chunk.origin, vectorAt(surfel.subarray(SURFEL.centre), 0));
+    own = { gap, normal: vectorAt(surfel, 0), point: centre, tolerance: new SurfelWords(surfel).toleranceAt(0) };
   }
 
   const starts = eyes.map((eye) => liftedTowards(eye, at, own));
@@ -50,20 +50,20 @@ export async function clearLines(job: Job, cloud: CloudData, at: Vec3, eyes: Vec
     await job.advance('Tracing', done / crossed.length);
     const open = lines.filter((line) => isClear[line]);
     if (open.length === 0) continue;
-    const patches = fitted.get(index) ?? (await fitter.fit(planner.planFor(index))).patches;
+    const surfels = new SurfelWords((await fitted.read(index)).surfels);
     const { origin } = cloud.chunks[index];
     for (const line of open)
-      isClear[line] = !isBlocked(patches, subtract(starts[line], origin), subtract(eyes[line], starts[line]));
+      isClear[line] = !isBlocked(surfels, subtract(starts[line], origin), subtract(eyes[line], starts[line]));
   }
   return isClear;
 }
 
-/** The patch of the point nearest to the place. */
+/** The surfel of the point nearest to the place. */
 interface OwnSurface {
   gap: number;
   normal: Vec3;
   point: Vec3;
-  thickness: number;
+  tolerance: number;
 }
 
 function nearestPoint(positions: Float32Array, [x, y, z]: Vec3): [number, number] {
@@ -76,9 +76,12 @@ function nearestPoint(positions: Float32Array, [x, y, z]: Vec3): [number, number
 }
 
 /** The place, moved out of its own surface on the eye's side. */
-function liftedTowards(eye: Vec3, at: Vec3, { normal, point, thickness }: OwnSurface): Vec3 {
+function liftedTowards(eye: Vec3, at: Vec3, { normal, point, tolerance }: OwnSurface): Vec3 {
+  const toEye = subtract(eye, at);
+  const lift = tolerance + TOLERANCES.ROUNDING * length(toEye);
+  if (length(normal) === 0) return add(at, scale(normalize(toEye), lift));
   const side = scale(normal, Math.sign(dot(normal, subtract(eye, point))));
-  return add(at, scale(side, Math.max(0, 2 * thickness - dot(side, subtract(at, point)))));
+  return add(at, scale(side, Math.max(0, lift - dot(side, subtract(at, point)))));
 }
 
 function crossesBox(boxes: ArrayLike<number>, at: number, padding: number, from: Vec3, step: Vec3): boolean {
@@ -92,26 +95,19 @@ function crossesBox(boxes: ArrayLike<number>, at: number, padding: number, from:
   return enter <= leave;
 }
 
-function isBlocked(patches: Float32Array, from: Vec3, step: Vec3): boolean {
-  const span = length(step);
-  for (let at = 0; at < patches.length; at += PATCH_WORDS) {
-    const normal: Vec3 = [patches[at], patches[at + 1], patches[at + 2]];
-    const height = patches[at + PATCH.offset] - dot(normal, from);
-    const fraction = height / dot(normal, step);
-    const thickness = patches[at + PATCH.thickness];
-    if (
-      !(fraction > 0 && fraction < 1) ||
-      (Math.abs(height) <= thickness && fraction * span <= TOLERANCES.MAX_SLANT * thickness)
-    )
-      continue;
-    const hit = add(from, scale(step, fraction));
-    const corners = patches.subarray(at + PATCH.corners, at + PATCH_WORDS);
-    let isInside = true;
-    for (let corner = 0; corner < PATCH_CORNERS && isInside; corner++) {
-      const start = vectorAt(corners, corner);
-      const side = subtract(vectorAt(corners, (corner + 1) % PATCH_CORNERS), start);
-      isInside = dot(normal, cross(side, subtract(hit, start))) >= 0;
-    }
+/** A blob counts as its section across the line. */
+function isBlocked(surfels: SurfelWords, from: Vec3, step: Vec3): boolean {
+  const { floats, bytes } = surfels;
+  for (let at = 0; at < floats.length; at += SURFEL_WORDS) {
+    const own: Vec3 = [floats[at], floats[at + 1], floats[at + 2]];
+    const normal = length(own) > 0 ? own : step;
+    const toCentre = vec3((axis) => floats[at + SURFEL.centre + axis] - from[axis]);
+    const fraction = dot(normal, toCentre) / dot(normal, step);
+    if (!(fraction > 0 && fraction < 1)) continue;
+    const [hit, radius] = [subtract(scale(step, fraction), toCentre), surfels.radiusAt(at)];
+    let isInside = length(hit) < radius;
+    for (let side = 0, byte = 4 * (at + SURFEL.sides); side < SURFEL_SIDES && isInside; side++, byte += 4)
+      isInside = dot(hit, [bytes[byte], bytes[byte + 1], bytes[byte + 2]]) <= radius * bytes[byte + 3];
     if (isInside) return true;
   }
   return false;

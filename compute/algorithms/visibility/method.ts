@@ -2,9 +2,10 @@ import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { ComputeContext } from '../context.ts';
 import type { Blocks } from './blocks.ts';
 import type { CameraBatch, CameraView, Subview } from './camera-views.ts';
-import type { ChunkPatches } from './patches/patch.ts';
-import type { LoadedChunk, PointBatch } from './point-batches.ts';
+import type { PointBatch } from './point-batches.ts';
 import type { PointColumn, ResidentPoints } from './resident-points.ts';
+
+export const PROJECTING = 'Projecting';
 
 export type Advance = () => Promise<void>;
 
@@ -25,8 +26,6 @@ export interface Scene {
 export interface TestedBatch<V extends Subview> {
   pointBatch: PointBatch<V>;
   masks: PendingMasks;
-  /** Only in surface mode. */
-  patchesOf?(chunk: LoadedChunk): Promise<ChunkPatches>;
 }
 
 /** What is set aside once, for all the batches. */
@@ -38,13 +37,13 @@ export interface SweepMemory {
 export interface Method<V extends Subview> {
   readonly cellBytes: number;
   /** What it needs of each point, besides its position. */
-  readonly column: PointColumn;
+  readonly columns: PointColumn[];
   viewsOf(cameraView: CameraView, maxCells: number): V[];
   /** Each batch sweeps the cloud twice: to draw its z-buffers, and to test the points against them. */
   sweep(
     batch: CameraBatch<V>,
     room: SweepMemory,
-    advance: (fraction: number) => Promise<void>,
+    progressAt: (fraction: number) => number,
   ): AsyncGenerator<TestedBatch<V>>;
 }
 

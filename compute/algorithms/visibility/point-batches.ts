@@ -9,7 +9,7 @@ const MAX_BATCH_TASKS = 131_072;
 const MAX_BATCH_MASK_WORDS = 2 ** 19;
 
 /**
- * A task is a run of a chunk's points or patches in one view: its pair, its start, its length and a detail.
+ * A task is a run of a chunk's points, surfels or triangles in one view: its pair, its start, its length and a detail.
  * For points, the detail is where their bits start in the masks.
  */
 export const TASK_WORDS = 4;
@@ -19,8 +19,8 @@ export interface LoadedChunk {
   chunk: Chunk;
   /** Among the resident points. */
   firstPoint: number;
-  /** Among the point batch's patches. */
-  firstPatch: number;
+  /** Among the point batch's surfels or triangles. */
+  firstElement: number;
 }
 
 /** One chunk in one view. */
@@ -37,7 +37,7 @@ export interface PointBatch<V extends Subview> {
   pairs: Pair<V>[];
   tasks: Uint32Array;
   pointCount: number;
-  patchCount: number;
+  elementCount: number;
   maskWords: number;
   /** The sum of the tasks' lengths. */
   work: number;
@@ -64,8 +64,8 @@ export function blockTasks({ chunks }: CloudData, blocks: Blocks): TaskSource<Pi
   };
 }
 
-/** A patch takes as much memory as this many points. */
-const PATCH_POINTS = 8;
+/** A surfel or a triangle takes as much memory as this many points. */
+const ELEMENT_POINTS = 4;
 
 /** A chunk for which no view has a task is never read. */
 export function* pointBatchesOf<V extends Subview>(
@@ -74,7 +74,7 @@ export function* pointBatchesOf<V extends Subview>(
   maxPoints: number,
   tasksOf: TaskSource<V>,
   place: (chunk: number) => number,
-  patchCountOf: (chunk: number) => number = () => 0,
+  elementCountOf: (chunk: number) => number = () => 0,
 ): Generator<PointBatch<V>> {
   const viewsByChunk = new Map<number, V[]>();
   for (const view of views) {
@@ -85,14 +85,15 @@ export function* pointBatchesOf<V extends Subview>(
     pairs: [],
     tasks: [],
     pointCount: 0,
-    patchCount: 0,
+    elementCount: 0,
     maskWords: 0,
     work: 0,
   });
   let pointBatch = empty();
   for (const [done, [index, seeing]] of [...viewsByChunk].sort(([a], [b]) => a - b).entries()) {
     const chunk = chunks[index];
-    const size = pointBatch.pointCount + roomOf(chunk) + PATCH_POINTS * (pointBatch.patchCount + patchCountOf(index));
+    const size =
+      pointBatch.pointCount + roomOf(chunk) + ELEMENT_POINTS * (pointBatch.elementCount + elementCountOf(index));
     const isFull =
       pointBatch.tasks.length > TASK_WORDS * MAX_BATCH_TASKS || pointBatch.maskWords > MAX_BATCH_MASK_WORDS;
     if (pointBatch.tasks.length > 0 && (size > maxPoints || isFull)) {
@@ -108,14 +109,14 @@ export function* pointBatchesOf<V extends Subview>(
         pointBatch.work += count;
       });
       if (tasks.length === tasksBefore) continue;
-      loaded ??= { index, chunk, firstPoint: place(index), firstPatch: pointBatch.patchCount };
+      loaded ??= { index, chunk, firstPoint: place(index), firstElement: pointBatch.elementCount };
       pairs.push({ ...loaded, view, firstWord: pointBatch.maskWords });
       pointBatch.maskWords += maskWordsOf(chunk);
     }
     if (!loaded) continue;
     pointBatch.chunks.push(loaded);
     pointBatch.pointCount += roomOf(chunk);
-    pointBatch.patchCount += patchCountOf(index);
+    pointBatch.elementCount += elementCountOf(index);
   }
   if (pointBatch.tasks.length > 0) yield { ...pointBatch, tasks: new Uint32Array(pointBatch.tasks), fraction: 1 };
 }

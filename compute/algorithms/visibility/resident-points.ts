@@ -20,7 +20,7 @@ export function roomOf({ count }: Chunk): number {
 export class ResidentPoints {
   /** By column. Only the back end's own are there. */
   readonly buffers = new Map<string, GPUBuffer>();
-  readonly arrays: Record<string, ArrayBuffer> = {};
+  readonly arrays: Record<string, SharedArrayBuffer> = {};
   private readonly capacity: number;
   /** The most that one point batch writes. A chunk this near to being replaced counts as gone. */
   private readonly batchRoom: number;
@@ -44,7 +44,7 @@ export class ResidentPoints {
     this.batchRoom = this.capacity < all ? batchRoom : 0;
     for (const { name, pointBytes } of columns) {
       if (session) this.buffers.set(name, session.buffer(name, pointBytes * this.capacity));
-      else this.arrays[name] = new ArrayBuffer(pointBytes * this.capacity);
+      else this.arrays[name] = new SharedArrayBuffer(pointBytes * this.capacity);
     }
     this.passage = new Uint8Array(
       session ? CHUNK_POINTS * Math.max(...columns.map(({ pointBytes }) => pointBytes)) : 0,

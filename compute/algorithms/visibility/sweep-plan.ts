@@ -6,7 +6,7 @@ import { ResidentPoints } from './resident-points.ts';
 
 const BATCH_FRACTION = 0.6;
 const POINT_FRACTION = 0.25;
-/** Its position and its index or patch. */
+/** Its position and its index or surfel. */
 const BYTES_PER_KEPT_POINT = 16;
 /** The same, several times over on its way to the device. */
 const BYTES_PER_LOADED_POINT = 80;
@@ -57,7 +57,7 @@ export async function planSweeps<V extends Subview>(
     consumers.reduce((sum, consumer) => sum + (consumer.bytesFor?.(camera) ?? 0), 0);
   const maxPoints = keeps ? affordable : Infinity;
   const batches = cameraBatchesOf(views, { maxCells, maxBytes, cellBytes, bytesFor, maxPoints, pointsOf });
-  const columns = [storedColumn(scene, 'positions', 12), method.column];
+  const columns = [storedColumn(scene, 'positions', 12), ...method.columns];
   const points = new ResidentPoints(gpu, cloud.chunks, columns, keeps ? affordable : 0, maxBatchPoints);
   return { batches, room: { maxCells: batches.reduce((most, { cells }) => Math.max(most, cells), 0), points } };
 }

@@ -6,14 +6,15 @@ import { Reusable } from '../../geometry/cloud/reusable.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import { length, vec3 } from '../../geometry/vector.ts';
 import type { ComputeContext } from '../context.ts';
-import { Blocks } from './blocks.ts';
+import { Blocks, chunkBoxesOf } from './blocks.ts';
 import { type CameraView, planCameraViews, type Subview } from './camera-views.ts';
-import type { Advance, Method, Scene, TestedBatch } from './method.ts';
+import { type Advance, type Method, PROJECTING, type Scene, type TestedBatch } from './method.ts';
 import { NearestMethod } from './nearest/nearest.ts';
-import { CloudPatches } from './patches/cloud-patches.ts';
-import { PATCH, PATCH_WORDS } from './patches/patch.ts';
 import { maskWordsOf } from './point-batches.ts';
+import { MeshOccluder } from './surface/mesh-occluder.ts';
 import { SurfaceMethod } from './surface/surface.ts';
+import { CloudSurfels } from './surfels/cloud-surfels.ts';
+import { type PointSurface, surfaceOfSurfels } from './surfels/surfel.ts';
 import { type ConsumerNeeds, maxBatchPointsOf, planSweeps } from './sweep-plan.ts';
 
 /** A bit for each point of a chunk, set if one camera sees it. A camera may have several, with no bit in common. */
@@ -30,14 +31,6 @@ export function clearanceOf({ clearances }: Pick<VisibilityMask, 'clearances'>, 
   return (((clearances[0][point >> 5] >>> point) & 1) + 2 * ((clearances[1][point >> 5] >>> point) & 1)) / 3;
 }
 
-/** The surface that a chunk's points lie on. Each array has x, y, z for every point. */
-export interface PointSurface {
-  /** Of unit length and either sign. Zeros where a point lies on no surface, or exactly on an occluding mesh. */
-  normals: Float32Array;
-  /** The positions with their noise taken off: each is moved along its normal on to the surface. */
-  onSurface: Float32Array;
-}
-
 /** One chunk's points, and which of them each camera of a batch sees. The surface is there if a consumer wants it. */
 export interface SeenChunk extends Partial<PointSurface> {
   chunk: Chunk;
@@ -45,6 +38,8 @@ export interface SeenChunk extends Partial<PointSurface> {
   /** At most 255. */
   visibilities: VisibilityMask[];
 }
+
+type ChunkPoints = Omit<SeenChunk, 'chunk' | 'visibilities'>;
 
 export interface ChunkAnswers extends Pick<SeenChunk, 'chunk' | 'visibilities'> {
   /** Reads the chunk's points. The arrays are valid until the next call. */
@@ -62,7 +57,7 @@ export interface VisibilityOptions {
   /** Only the nearest point of each pixel is seen. */
   isNearest?: boolean;
   /** What hides the points, in place of the surface that they lie on. */
-  occluder?: MeshData | CloudData;
+  occluder?: MeshData;
 }
 
 export interface Visibility {
@@ -72,16 +67,19 @@ export interface Visibility {
   projected: number;
 }
 
-/** Finds which cameras see each point. */
+/**
+ * Finds which cameras see each point, by a z-buffer for each camera (López and others), into which the cloud's surfels
+ * or the occluder's triangles are drawn. The cost is linear in the point-views that are left after culling.
+ */
 export async function findVisibility(
   context: ComputeContext,
   cloud: CloudData,
   cameras: CameraData,
   consumers: Consumer[],
-  { isNearest }: VisibilityOptions = {},
+  { isNearest, occluder }: VisibilityOptions = {},
 ): Promise<Visibility> {
   const { job, clock } = context;
-  const boxes = Float64Array.from(cloud.chunks.flatMap(({ min, max }) => [...min, ...max]));
+  const boxes = chunkBoxesOf(cloud);
   const blocks = await Blocks.of(job.store, cloud);
   const scene = { context, cloud, blocks, boxes, maxBatchPoints: maxBatchPointsOf(job) };
   const cameraViews = await clock.time('plan', () => planCameraViews(job, cameras, boxes));
@@ -89,11 +87,16 @@ export async function findVisibility(
 
   const wanted = new Set<number>();
   for (const cameraView of cameraViews) for (const chunk of cameraView.chunks) wanted.add(chunk);
-  const inOrder = [...wanted].sort((a, b) => a - b);
-  const patches = await clock.time('fit', () => CloudPatches.fit(job, cloud, blocks, inOrder, boxes));
-  const projected = await sweepAll(scene, new SurfaceMethod(scene, patches), cameraViews, consumers);
-  await patches.remove();
-  return { cloud, projected };
+  const chunks = [...wanted].sort((a, b) => a - b);
+  const wantsSurface = consumers.some((consumer) => consumer.wantsSurface);
+  const fitSurfels = (): Promise<CloudSurfels> => clock.time('fit', () => CloudSurfels.of(job, cloud, chunks));
+  const mesh = occluder && (await clock.time('fit', () => MeshOccluder.of(job, occluder, cloud, blocks, chunks)));
+  const hiding = mesh ?? (await fitSurfels());
+  const surfels =
+    hiding.kind === 'surfels' ? hiding : wantsSurface && !hiding.holdsPoints ? await fitSurfels() : undefined;
+  const method = new SurfaceMethod(mesh ? scene : { ...scene, boxes: hiding.boxes }, hiding, wantsSurface);
+  const projected = await sweepAll(scene, method, cameraViews, consumers, wantsSurface ? surfels : undefined);
+  return { cloud: surfels?.cloud ?? cloud, projected };
 }
 
 async function sweepAll<V extends Subview>(
@@ -101,14 +104,19 @@ async function sweepAll<V extends Subview>(
   method: Method<V>,
   cameraViews: CameraView[],
   consumers: Consumer[],
+  surfels?: CloudSurfels,
 ): Promise<number> {
   const { job, clock } = scene.context;
   const { batches, room } = await clock.time('plan', () => planSweeps(scene, method, cameraViews, consumers));
-  const positionRoom = new Reusable(Float32Array);
-  const readPositions = async ({ first, count }: Chunk): Promise<Float32Array> => {
-    const positions = positionRoom.take(3 * count);
+  const memory = [0, 1, 2].map(() => new Reusable(Float32Array));
+  const readPoints = async (index: number): Promise<ChunkPoints> => {
+    const { first, count } = scene.cloud.chunks[index];
+    const positions = memory[0].take(3 * count);
     await job.store.read(scene.cloud.positions.blob, 12 * first, positions);
-    return positions;
+    if (!surfels) return { positions };
+    const surface = { normals: memory[1].take(3 * count), onSurface: memory[2].take(3 * count) };
+    surfaceOfSurfels(positions, await surfels.read(index), surface);
+    return { positions, ...surface };
   };
   const camerasOf = (batch: number): number[] => [
     ...new Set(batches[batch]?.views.map(({ cameraView }) => cameraView.index)),
@@ -116,13 +124,14 @@ async function sweepAll<V extends Subview>(
 
   let projected = 0;
   for (const [index, batch] of batches.entries()) {
-    const advance = (fraction: number): Promise<void> => job.advance('Projecting', (index + fraction) / batches.length);
+    const progressAt = (fraction: number): number => (index + fraction) / batches.length;
+    const advance = (fraction: number): Promise<void> => job.advance(PROJECTING, progressAt(fraction));
     for (const consumer of consumers) await consumer.begin?.(camerasOf(index), camerasOf(index + 1), () => advance(0));
     const report = async (tested: TestedBatch<V>): Promise<void> => {
       projected += tested.pointBatch.work;
       const masks = await clock.time('test', tested.masks);
       await clock.time('store', async () => {
-        for (const seen of answersOf(tested, masks, readPositions)) {
+        for (const seen of answersOf(tested, masks, readPoints)) {
           for (const consumer of consumers) await consumer.see(seen);
           await advance((1 + tested.pointBatch.fraction) / 2);
         }
@@ -130,48 +139,36 @@ async function sweepAll<V extends Subview>(
     };
     // Each point batch is reported while the device works on the next.
     let waiting: TestedBatch<V> | undefined;
-    for await (const tested of method.sweep(batch, room, advance)) {
+    for await (const tested of method.sweep(batch, room, progressAt)) {
       if (waiting) await report(waiting);
       waiting = tested;
     }
     if (waiting) await report(waiting);
   }
-  for (const consumer of consumers) await consumer.begin?.([], [], () => job.advance('Projecting', 1));
+  for (const consumer of consumers) await consumer.begin?.([], [], () => job.advance(PROJECTING, 1));
   return projected;
 }
 
 function* answersOf(
-  { pointBatch, patchesOf }: TestedBatch<Subview>,
+  { pointBatch }: TestedBatch<Subview>,
   masks: Uint32Array,
-  readPositions: (chunk: Chunk) => Promise<Float32Array>,
+  readPoints: (chunk: number) => Promise<ChunkPoints>,
 ): Generator<ChunkAnswers> {
   let pair = 0;
-  for (const loaded of pointBatch.chunks) {
-    const { index, chunk } = loaded;
+  for (const { index, chunk } of pointBatch.chunks) {
     const visibilities: VisibilityMask[] = [];
     for (; pointBatch.pairs[pair]?.index === index; pair++) {
       const { view, firstWord } = pointBatch.pairs[pair];
-      const mask = masks.subarray(firstWord, firstWord + maskWordsOf(chunk));
-      if (mask.some((word) => word !== 0)) visibilities.push({ cameraView: view.cameraView, mask });
+      const maskAt = (set: number): Uint32Array =>
+        masks.subarray(set * pointBatch.maskWords + firstWord).subarray(0, maskWordsOf(chunk));
+      const mask = maskAt(0);
+      if (!mask.some((word) => word !== 0)) continue;
+      const clearances: VisibilityMask['clearances'] =
+        masks.length > pointBatch.maskWords ? [maskAt(1), maskAt(2)] : undefined;
+      visibilities.push({ cameraView: view.cameraView, mask, clearances });
     }
     if (visibilities.length === 0) continue;
-    const withPoints = async (): Promise<SeenChunk> => {
-      const positions = await readPositions(chunk);
-      if (!patchesOf) return { chunk, visibilities, positions };
-      const { patches, patchOf } = await patchesOf(loaded);
-      const [normals, onSurface] = [new Float32Array(positions.length), positions.slice()];
-      for (let point = 0; point < chunk.count; point++) {
-        const at = PATCH_WORDS * patchOf[point];
-        let height = -patches[at + PATCH.offset];
-        for (let c = 0; c < 3; c++) height += patches[at + c] * positions[3 * point + c];
-        for (let c = 0; c < 3; c++) {
-          normals[3 * point + c] = patches[at + c];
-          onSurface[3 * point + c] -= height * patches[at + c];
-        }
-      }
-      return { chunk, visibilities, positions, normals, onSurface };
-    };
-    yield { chunk, visibilities, withPoints };
+    yield { chunk, visibilities, withPoints: async () => ({ chunk, visibilities, ...(await readPoints(index)) }) };
   }
 }
 

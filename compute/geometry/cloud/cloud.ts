@@ -32,6 +32,14 @@ export interface Coordinates extends Attribute {
   sourceGrid?: Scaling;
 }
 
+/** The surfels of some chunks. For each in turn: the bounds of its groups, its surfels, and each point's surfel. */
+export interface SurfelRun {
+  content: BlobRef;
+  chunks: number[];
+  /** Of each chunk's surfels. */
+  counts: number[];
+}
+
 export interface CloudData {
   kind: 'cloud';
   pointCount: number;
@@ -51,6 +59,8 @@ export interface CloudData {
   las?: LasMetadata;
   /** From E57 or PTX, in order. Whatever moves the points must move their poses. */
   scans?: CloudScan[];
+  /** The surface that visibility fitted, kept for the next cameras. It is void unless `fittedTo` is `positions`. */
+  surfels?: { fittedTo: BlobRef; runs: SurfelRun[] };
 }
 
 /** The grid that points are on, or came from. */

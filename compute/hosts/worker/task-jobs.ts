@@ -4,7 +4,7 @@ import { MESH_LEVEL_PIECE } from '../../algorithms/isosurface/tasks.ts';
 import { TEST_SLAB } from '../../algorithms/segmentation/tasks.ts';
 import { CLASSIFY_TILE } from '../../algorithms/terrain/ground/tasks.ts';
 import { RASTERIZE_TILE } from '../../algorithms/terrain/raster/tasks.ts';
-import { FIT_PATCHES } from '../../algorithms/visibility/patches/tasks.ts';
+import { FIT_SURFELS } from '../../algorithms/visibility/surfels/tasks.ts';
 import { UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { TaskCall } from '../../core/pool.ts';
@@ -23,7 +23,7 @@ const STORE_TASKS: StoreTask[] = [
   DECODE_LAZ,
   DENOISE_CHUNK,
   ENCODE_LAZ,
-  FIT_PATCHES,
+  FIT_SURFELS,
   MESH_LEVEL_PIECE,
   PACK_BUCKETS,
   PARSE_BLOCK,

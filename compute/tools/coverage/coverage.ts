@@ -4,20 +4,12 @@ import { ViewCounts } from '../../algorithms/visibility/view-counts.ts';
 import { VIEWS } from '../../algorithms/visibility/views-attribute.ts';
 import { findVisibility, nothingSeenMessage } from '../../algorithms/visibility/visibility.ts';
 import { InputError } from '../../core/errors.ts';
-import type { Job } from '../../core/job.ts';
 import { bytesOf } from '../../core/scalars.ts';
 import { putBlob } from '../../core/store.ts';
 import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
-import {
-  type Attribute,
-  type ColumnFormat,
-  columnValues,
-  RangeTracker,
-  readColumn,
-  withAttribute,
-} from '../../geometry/attribute.ts';
-import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import { type ColumnFormat, RangeTracker, withAttribute } from '../../geometry/attribute.ts';
 import { buildCloudFromColumns } from '../../geometry/cloud/from-columns.ts';
+import { inSourceOrder } from '../../geometry/cloud/source-order.ts';
 import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
 import { loadMeshShape } from '../../geometry/mesh.ts';
 import type { ToolFunction } from '../define-tool.ts';
@@ -40,12 +32,8 @@ export const run: ToolFunction<typeof coverage> = async (context, inputs, parame
   const counts = await ViewCounts.create(job.store, cloud.pointCount);
   await findVisibility(context, cloud, cameras, [counts]);
   if (counts.seen === 0 && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));
-  const views = await viewsOfSamples(
-    job,
-    cloud,
-    await clock.time('store', () => counts.finish()),
-    samples.triangles.length,
-  );
+  const ofScene = await inSourceOrder(job.store, cloud, await clock.time('store', () => counts.finish()));
+  const views = new Uint16Array(ofScene.buffer, 0, samples.triangles.length);
 
   const fractionWith = (passes: (count: number) => boolean): number => views.filter(passes).length / views.length;
   const unseenShare = fractionWith((count) => count === 0);
@@ -64,15 +52,3 @@ export const run: ToolFunction<typeof coverage> = async (context, inputs, parame
   const attribute = { ...FORMAT, values: await putBlob(job.store, ofVertices), range };
   return { data: { ...data, attributes: withAttribute(data.attributes, attribute) }, report };
 };
-
-/** Of the scene's first `count` points, in their own order. */
-async function viewsOfSamples(job: Job, scene: CloudData, attribute: Attribute, count: number): Promise<Uint16Array> {
-  const views = new Uint16Array(count);
-  for (const chunk of scene.chunks) {
-    const counts = columnValues(await readColumn(job.store, attribute, chunk.first, chunk.count));
-    const sources = new Uint32Array(chunk.count);
-    await job.store.read(scene.sourceIndices.blob, 4 * chunk.first, sources);
-    for (let at = 0; at < chunk.count; at++) if (sources[at] < count) views[sources[at]] = counts[at];
-  }
-  return views;
-}

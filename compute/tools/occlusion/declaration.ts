@@ -1,18 +1,20 @@
 import { VIEWS } from '../../algorithms/visibility/views-attribute.ts';
 import { defineTool } from '../define-tool.ts';
+import { occluderInput } from '../occluder-input.ts';
 
 export const occlusion = defineTool({
   name: 'occlusion',
   title: 'Occlusion',
-  summary: 'Counts the cameras that see each point of a cloud.',
+  summary: 'Counts the cameras that see each point of a cloud, or each vertex of a mesh.',
   inputs: [
-    { name: 'cloud', kinds: ['cloud'], label: 'Cloud', help: 'The points to test.' },
+    { name: 'cloud', kinds: ['cloud', 'mesh'], label: 'Cloud or mesh', help: 'The points or vertices to test.' },
     {
       name: 'cameras',
       kinds: ['cameras'],
       label: 'Cameras',
       help: 'A COLMAP, Metashape, Pix4D or OpenSfM calibration.',
     },
+    occluderInput,
   ],
   parameters: [
     {
@@ -44,7 +46,7 @@ export const occlusion = defineTool({
       appliesWhen: ({ maps }) => Boolean(maps),
     },
   ],
-  output: { kind: 'cloud', suffix: 'views', colorBy: VIEWS },
+  output: { suffix: 'views', colorBy: VIEWS },
   example: 'meshwright occlusion survey.las --cameras sparse/0 -o seen.las',
   load: () => import('./occlusion.ts'),
 });

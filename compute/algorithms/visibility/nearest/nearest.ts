@@ -1,7 +1,7 @@
 import { roundUp } from '../../../gpu/struct-layout.ts';
 import { bandsOf, type CameraBatch, type CameraView, chunksIn, WORLD_ORIGIN } from '../camera-views.ts';
 import { Frustum, type RayWindow, rayWindow } from '../frustum.ts';
-import { type Method, type Scene, type SweepMemory, storedColumn, type TestedBatch } from '../method.ts';
+import { type Method, PROJECTING, type Scene, type SweepMemory, storedColumn, type TestedBatch } from '../method.ts';
 import { blockTasks, type PointBatch, pointBatchesOf } from '../point-batches.ts';
 import type { Projector } from '../projector.ts';
 import type { PointColumn } from '../resident-points.ts';
@@ -12,12 +12,12 @@ import { PIXEL_BYTES, type PixelBuffers, type PixelView, TILE } from './pixel-bu
 /** Only the nearest point of each of a photo's pixels is seen. */
 export class NearestMethod implements Method<PixelView> {
   readonly cellBytes = PIXEL_BYTES;
-  readonly column: PointColumn;
+  readonly columns: PointColumn[];
   private buffers: PixelBuffers | undefined;
   private readonly bandWindows = new Map<Projector, RayWindow[]>();
 
   constructor(private readonly scene: Scene) {
-    this.column = storedColumn(scene, 'sourceIndices', 4);
+    this.columns = [storedColumn(scene, 'sourceIndices', 4)];
   }
 
   viewsOf(cameraView: CameraView, maxCells: number): PixelView[] {
@@ -52,10 +52,11 @@ export class NearestMethod implements Method<PixelView> {
   async *sweep(
     batch: CameraBatch<PixelView>,
     room: SweepMemory,
-    advance: (fraction: number) => Promise<void>,
+    progressAt: (fraction: number) => number,
   ): AsyncGenerator<TestedBatch<PixelView>> {
     const { context, cloud, blocks, maxBatchPoints } = this.scene;
-    const { clock, gpu } = context;
+    const { job, clock, gpu } = context;
+    const advance = (fraction: number): Promise<void> => job.advance(PROJECTING, progressAt(fraction));
     this.buffers ??= gpu ? new GpuPixels(gpu, room) : new CpuPixels(room);
     const [buffers, { points }] = [this.buffers, room];
     const pointBatches = (): Iterable<PointBatch<PixelView>> =>

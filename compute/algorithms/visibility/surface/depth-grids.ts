@@ -1,34 +1,37 @@
-import type { Advance, PendingMasks } from '../method.ts';
+import type { PendingMasks } from '../method.ts';
 import type { PointBatch } from '../point-batches.ts';
 import type { GridView } from './grids.ts';
 
-// surface.wgsl takes these as overrides.
+// grid.wgsl takes these as overrides.
 export const TOLERANCES = {
-  /** A patch is drawn at the back of its thickness, and its points are lifted by this fraction of it. */
-  LIFT: 0.35,
   /** The fraction of a depth that rounding may be wrong by. */
   ROUNDING: 1e-5,
-  /** A patch whose plane passes the eye closer than this fraction of its distance is edge on, and hides nothing. */
+  /** A surfel whose plane passes the eye closer than this fraction of its distance is edge on, and hides nothing. */
   EDGE_ON: 1e-4,
-  /** However slanted a patch is, its thickness counts for at most this many times as much along a ray. */
-  MAX_SLANT: 12,
+  /** However slanted a surface is, its tolerance counts for at most this many times as much along a ray. */
+  MAX_SLANT: 6,
   /** The steepest slope that is allowed for across a cell: 89.5°. */
   MAX_SLOPE: 120,
   /** A lone point has no slope to go by, and is hidden by what is this many of its radii in front of it. */
   POINT_RADII: 16,
+  /** A change of slope by more than this is a depth edge. A right-angled crease, seen from midway, changes it by two. */
+  EDGE_SLOPE: 3,
+  /** Triangles are widened by this fraction of a cell, so that rounding opens no crack between them. */
+  SEAM: 0.01,
+  /** A point on a crease may find the other surface nearer in the next cell, by about this many cells. */
+  RIM_CELLS: 0.6,
+  /** Interpolating across a hollow crease puts a mesh too near, by about this many cells. */
+  CREASE_CELLS: 3,
 };
 
-export interface LoadedSurface {
-  positions: Float32Array;
-  patches: Float32Array;
-  patchOf: Uint16Array;
-}
-
-/** What differs between the back ends: each cell's greatest inverse depth, for a batch of views. */
+/**
+ * What differs between the back ends: each cell's greatest inverse depth, for a batch of views. `elements` are the
+ * batch's surfels or triangles, and `progress` is the job's.
+ */
 export interface DepthGrids {
   clear(cells: number): void;
-  /** A task is a run of patches. Its detail holds a count of stripes, and above bit 16 the stripe of rows to draw. */
-  draw(pointBatch: PointBatch<GridView>, patches: Float32Array, advance: Advance): Promise<void>;
-  /** A task is a block of points. */
-  test(pointBatch: PointBatch<GridView>, patches: Float32Array, advance: Advance): Promise<PendingMasks>;
+  /** A task is a run of elements. Its detail holds a count of stripes, and above bit 16 the stripe of rows to draw. */
+  draw(pointBatch: PointBatch<GridView>, elements: Float32Array, progress: number): Promise<void>;
+  /** A task is a block of points. With clearances, two more sets of masks follow the first. */
+  test(pointBatch: PointBatch<GridView>, elements: Float32Array, progress: number): Promise<PendingMasks>;
 }

@@ -1,25 +1,47 @@
+import type { Job } from '../../../core/job.ts';
 import { Kernel } from '../../../gpu/kernel.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
 import { StructLayout } from '../../../gpu/struct-layout.ts';
 import { GpuPointBatch, withShared } from '../gpu-point-batch.ts';
-import type { Advance, PendingMasks, SweepMemory } from '../method.ts';
+import { type PendingMasks, PROJECTING, type SweepMemory } from '../method.ts';
 import type { PointBatch } from '../point-batches.ts';
 import { type DepthGrids, TOLERANCES } from './depth-grids.ts';
+import gridSource from './grid.wgsl?raw';
 import type { GridView } from './grids.ts';
+import type { Occluder } from './occluder.ts';
 import { projectionOf } from './projection.ts';
-import source from './surface.wgsl?raw';
+import surfelsSource from './surfels.wgsl?raw';
+import trianglesSource from './triangles.wgsl?raw';
 
-const drawPatches = new Kernel(withShared(source), 'drawPatches', TOLERANCES);
-const testPoints = new Kernel(withShared(source), 'testPoints', TOLERANCES);
-const projectionLayout = new StructLayout(source, 'Projection');
-const DRAWING = ['projections', 'tasks', 'patches'];
-const TESTING = ['projections', 'tasks', 'patches', 'cells', 'lenses', 'positions', 'patchOf', 'masks'];
+function kernelsOf(source: string, testBindings: string[]) {
+  const kernel = (entryPoint: string, WITH_CLEARANCE = 0): Kernel =>
+    new Kernel(withShared(gridSource + source), entryPoint, { ...TOLERANCES, WITH_CLEARANCE });
+  return {
+    draw: kernel('draw'),
+    test: kernel('testPoints'),
+    testWithClearance: kernel('testPoints', 1),
+    testBindings: ['projections', 'tasks', 'cells', 'lenses', 'positions', 'masks', ...testBindings],
+  };
+}
+
+const KERNELS = {
+  surfels: kernelsOf(surfelsSource, ['elements', 'surfelOf']),
+  triangles: kernelsOf(trianglesSource, []),
+};
+const projectionLayout = new StructLayout(gridSource, 'Projection');
+const DRAW_BINDINGS = ['projections', 'tasks', 'elements'];
 
 export class GpuGrids implements DepthGrids {
   private readonly maxCells: number;
   private readonly pointBatches: GpuPointBatch;
 
-  constructor(session: GpuSession, { maxCells, points }: SweepMemory) {
+  constructor(
+    private readonly job: Job,
+    session: GpuSession,
+    { maxCells, points }: SweepMemory,
+    private readonly occluder: Occluder,
+    private readonly withClearance: boolean,
+  ) {
     this.maxCells = maxCells;
     this.pointBatches = new GpuPointBatch(session, points);
   }
@@ -28,19 +50,29 @@ export class GpuGrids implements DepthGrids {
     this.pointBatches.clear('cells', 4 * cells, 4 * this.maxCells);
   }
 
-  draw(pointBatch: PointBatch<GridView>, patches: Float32Array, advance: Advance): Promise<void> {
-    this.pointBatches.take(pointBatch, {
-      projections: projectionLayout.pack(pointBatch.pairs.map(projectionOf)),
-      patches,
-    });
-    return this.pointBatches.run(drawPatches, DRAWING, { drawnCells: 'cells' }, {}, advance);
+  draw(pointBatch: PointBatch<GridView>, elements: Float32Array, progress: number): Promise<void> {
+    this.take(pointBatch, elements);
+    const advance = (): Promise<void> => this.job.advance(PROJECTING, progress);
+    const { draw } = KERNELS[this.occluder.kind];
+    return this.pointBatches.run(draw, DRAW_BINDINGS, { drawnCells: 'cells' }, { maskWords: 0 }, advance);
   }
 
-  test(pointBatch: PointBatch<GridView>, patches: Float32Array, advance: Advance): Promise<PendingMasks> {
-    this.pointBatches.take(pointBatch, {
-      projections: projectionLayout.pack(pointBatch.pairs.map(projectionOf)),
-      patches,
-    });
-    return this.pointBatches.test(testPoints, TESTING, {}, {}, advance);
+  test(pointBatch: PointBatch<GridView>, elements: Float32Array, progress: number): Promise<PendingMasks> {
+    const { maskWords } = pointBatch;
+    this.take({ ...pointBatch, maskWords: (this.withClearance ? 3 : 1) * maskWords }, elements);
+    const advance = (): Promise<void> => this.job.advance(PROJECTING, progress);
+    const { test, testWithClearance, testBindings } = KERNELS[this.occluder.kind];
+    return this.pointBatches.test(
+      this.withClearance ? testWithClearance : test,
+      testBindings,
+      {},
+      { maskWords },
+      advance,
+    );
+  }
+
+  private take(pointBatch: PointBatch<GridView>, elements: Float32Array): void {
+    const projections = projectionLayout.pack(pointBatch.pairs.map((pair) => projectionOf(pair, this.occluder)));
+    this.pointBatches.take(pointBatch, { projections, elements });
   }
 }

@@ -1,5 +1,4 @@
 import type { Rotation } from '../../../geometry/camera.ts';
-import type { Chunk } from '../../../geometry/cloud/cloud.ts';
 import { scale } from '../../../geometry/vector.ts';
 import { bandsOf, type CameraView, chunksIn, type Subview } from '../camera-views.ts';
 import { Frustum, type Pose, type RayWindow } from '../frustum.ts';
@@ -15,11 +14,13 @@ const AMPLE_CELLS = 2 ** 21;
 const MAX_SIDE = 16_384;
 const FINEST_CELL_PIXELS = 1 / 16;
 const PADDING_CELLS = 2;
+/** A view's `ring` is a pixel of its photo, within these counts of cells. */
+const RING = { least: 2, most: 8 };
 
 export const WHOLE_VIEW = 0;
 
 /**
- * What hides what does not depend on the lens, so patches are drawn through an ideal pinhole, on a grid as fine as
+ * What hides what does not depend on the lens, so the occluder is drawn through an ideal pinhole, on a grid as fine as
  * the points call for. The lens only decides whether a point is in the photo.
  */
 export interface GridView extends Subview {
@@ -31,6 +32,11 @@ export interface GridView extends Subview {
   firstY: number;
   step: number;
   columns: number;
+  /** Depth edges are looked for at one, two and four times this many cells from a point. */
+  ring: number;
+  /** The first and the last row that is drawn: the band's own, and those that its points look at. */
+  topRow: number;
+  bottomRow: number;
   /** Rays in here are all in the photo. */
   inner: RayWindow;
 }
@@ -75,14 +81,14 @@ export function innerWindow({ projector, window }: CameraView): RayWindow {
 }
 
 /** The part of a window that some chunks can be in. */
-function cropped(window: RayWindow, { centre, rotation }: Pose, chunks: Chunk[]): RayWindow {
+function cropped(window: RayWindow, { centre, rotation }: Pose, boxes: Float64Array, chunks: number[]): RayWindow {
   const [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = rotation;
   let [minX, maxX, minY, maxY] = [Infinity, -Infinity, Infinity, -Infinity];
-  for (const { min, max } of chunks) {
+  for (const chunk of chunks) {
     for (let corner = 0; corner < 8; corner++) {
-      const x = (corner & 1 ? max : min)[0] - centre[0];
-      const y = (corner & 2 ? max : min)[1] - centre[1];
-      const z = (corner & 4 ? max : min)[2] - centre[2];
+      const x = boxes[6 * chunk + (corner & 1 ? 3 : 0)] - centre[0];
+      const y = boxes[6 * chunk + (corner & 2 ? 4 : 1)] - centre[1];
+      const z = boxes[6 * chunk + (corner & 4 ? 5 : 2)] - centre[2];
       const depth = zx * x + zy * y + zz * z;
       if (!(depth > 0)) return window;
       const [rayX, rayY] = [(xx * x + xy * y + xz * z) / depth, (yx * x + yy * y + yz * z) / depth];
@@ -97,7 +103,6 @@ function cropped(window: RayWindow, { centre, rotation }: Pose, chunks: Chunk[])
   return [Math.max(minX, window[0]), Math.min(maxX, window[1]), Math.max(minY, window[2]), Math.min(maxY, window[3])];
 }
 
-/** A band holds one row more than it tests, since a point is tested against the four cells around it. */
 export function gridViewsOf(
   { cloud, blocks, boxes }: Scene,
   cameraView: CameraView,
@@ -109,11 +114,7 @@ export function gridViewsOf(
     const pose = { centre: cameraView.camera.centre, rotation };
     const whole = new Frustum(pose, window);
     const seen = chunksIn(whole, boxes, cameraView.chunks);
-    const [minX, maxX, minY, maxY] = cropped(
-      window,
-      pose,
-      seen.map((index) => cloud.chunks[index]),
-    );
+    const [minX, maxX, minY, maxY] = cropped(window, pose, boxes, seen);
     if (!(minX <= maxX && minY <= maxY)) return [];
     let points = 0;
     for (const chunk of seen) {
@@ -132,15 +133,18 @@ export function gridViewsOf(
     const step = 2 ** (Math.ceil(2 * Math.log2(wanted)) / 2);
     const [firstX, firstY] = [minX, minY].map((edge) => (Math.floor(edge / step) - PADDING_CELLS) * step);
     const [columns, rows] = [maxX - firstX, maxY - firstY].map((side) => Math.ceil(side / step) + PADDING_CELLS);
-    return bandsOf(rows, maxCells / columns - 1).map((band): GridView => {
-      const [top, bottom] = [firstY + (band.firstRow - 1) * step, firstY + (band.endRow + 1) * step];
+    const ring = Math.max(RING.least, Math.min(RING.most, Math.round(1 / (step * lens.fx))));
+    const margin = 4 * ring;
+    return bandsOf(rows, maxCells / columns - 1 - 2 * margin).map((band): GridView => {
+      const [topRow, bottomRow] = [Math.max(0, band.firstRow - margin), Math.min(rows, band.endRow + margin)];
+      const [top, bottom] = [firstY + (topRow - 1) * step, firstY + (bottomRow + 1) * step];
       const frustum = new Frustum(pose, [firstX, firstX + columns * step, top, bottom]);
       return {
         ...band,
         cameraView,
         frustum,
         chunks: chunksIn(frustum, boxes, cameraView.chunks),
-        cells: columns * (band.endRow - band.firstRow + 1),
+        cells: columns * (bottomRow - topRow + 1),
         firstCell: 0,
         pose,
         face,
@@ -148,6 +152,9 @@ export function gridViewsOf(
         firstY,
         step,
         columns,
+        ring,
+        topRow,
+        bottomRow,
         inner: face === WHOLE_VIEW ? inner : NO_RAYS,
       };
     });

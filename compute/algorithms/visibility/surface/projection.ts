@@ -1,8 +1,9 @@
 import { add, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
 import type { Pair } from '../point-batches.ts';
 import type { GridView } from './grids.ts';
+import type { Occluder } from './occluder.ts';
 
-/** How one chunk lands in one view; `Projection` in surface.wgsl. */
+/** How one chunk lands in one view; `Projection` in grid.wgsl. */
 export type Projection = {
   /** About the chunk's origin. */
   eye: Vec3;
@@ -24,19 +25,43 @@ export type Projection = {
   /** Half a pixel of the photo, in cells, which is how far a lone point reaches. */
   pointRadius: number;
   columns: number;
+  /** The rows whose points are tested. */
   firstRow: number;
   endRow: number;
+  /** The first and the last row that is drawn. */
+  topRow: number;
+  bottomRow: number;
+  ring: number;
+  /** How far the points may lie behind an occluding mesh. */
+  deviation: number;
   face: number;
   firstCell: number;
   firstPoint: number;
-  firstPatch: number;
+  firstElement: number;
   firstWord: number;
 };
 
 const MAX_POINT_RADIUS = 8;
 
-export function projectionOf({ view, chunk, firstPoint, firstPatch, firstWord }: Pair<GridView>): Projection {
-  const { pose, firstX, firstY, step, columns, firstRow, endRow, face, firstCell, cameraView } = view;
+export function projectionOf(
+  { view, index, chunk, firstPoint, firstElement, firstWord }: Pair<GridView>,
+  occluder: Occluder,
+): Projection {
+  const {
+    pose,
+    firstX,
+    firstY,
+    step,
+    columns,
+    firstRow,
+    endRow,
+    topRow,
+    bottomRow,
+    ring,
+    face,
+    firstCell,
+    cameraView,
+  } = view;
   const [across, along, out] = pose.rotation;
   const [right, down, forward] = cameraView.camera.rotation;
   const [minX, maxX, minY, maxY] = view.inner;
@@ -57,10 +82,18 @@ export function projectionOf({ view, chunk, firstPoint, firstPatch, firstWord }:
     columns,
     firstRow,
     endRow,
+    topRow,
+    bottomRow,
+    ring,
+    deviation: occluder.deviationOf?.(index) ?? 0,
     face,
     firstCell,
     firstPoint,
-    firstPatch,
+    firstElement,
     firstWord,
   };
+}
+
+export function along(axis: Vec3, x: number, y: number, z: number): number {
+  return axis[0] * x + axis[1] * y + axis[2] * z;
 }

@@ -1,46 +1,36 @@
-import { CHUNK_POINTS } from '../../../geometry/cloud/cloud.ts';
-import type { CameraBatch, CameraView } from '../camera-views.ts';
+import { Reusable } from '../../../geometry/cloud/reusable.ts';
+import { type CameraBatch, type CameraView, chunksIn } from '../camera-views.ts';
 import type { RayWindow } from '../frustum.ts';
 import type { Method, Scene, SweepMemory, TestedBatch } from '../method.ts';
-import type { CloudPatches } from '../patches/cloud-patches.ts';
-import { type ChunkPatches, GROUP_PATCHES, GROUP_WORDS, PATCH_WORDS } from '../patches/patch.ts';
-import {
-  blockTasks,
-  DoubleBuffer,
-  type LoadedChunk,
-  type PointBatch,
-  pointBatchesOf,
-  type TaskSource,
-} from '../point-batches.ts';
+import { blockTasks, type PointBatch, pointBatchesOf, type TaskSource } from '../point-batches.ts';
 import type { Projector } from '../projector.ts';
 import type { PointColumn } from '../resident-points.ts';
 import { CpuGrids } from './cpu.ts';
 import type { DepthGrids } from './depth-grids.ts';
 import { GpuGrids } from './gpu.ts';
 import { type GridView, gridViewsOf, innerWindow } from './grids.ts';
+import { GROUP_ELEMENTS, GROUP_WORDS, type Occluder } from './occluder.ts';
 
-/** A patch that may cover more cells than this is shared among threads, which take its rows in turn. */
+/** An element that may cover more cells than this is shared among threads, which take its rows in turn. */
 const THREAD_CELLS = 16_384;
-/** How much larger a patch can look at the edge of a view than in its middle. */
+/** How much larger an element can look at the edge of a view than in its middle. */
 const EDGE_STRETCH = 2;
 
-/** A point is seen unless one of the patches that were fitted to the cloud lies in front of its own. */
+/** A point is seen unless the occluder lies in front of it. Each view draws the occluder into a z-buffer. */
 export class SurfaceMethod implements Method<GridView> {
   readonly cellBytes = 4;
-  readonly column: PointColumn = {
-    name: 'patchOf',
-    pointBytes: 2,
-    read: (chunk, into) => this.patches.readPatchOf(chunk, into),
-  };
+  readonly columns: PointColumn[];
   private grids: DepthGrids | undefined;
   private readonly innerWindows = new Map<Projector, RayWindow>();
-  private readonly patchRoom = new DoubleBuffer(Float32Array);
-  private readonly patchOf = new Uint16Array(CHUNK_POINTS);
+  private readonly elements = new Reusable(Float32Array);
 
   constructor(
     private readonly scene: Scene,
-    private readonly patches: CloudPatches,
-  ) {}
+    private readonly occluder: Occluder,
+    private readonly withClearance: boolean,
+  ) {
+    this.columns = occluder.columns;
+  }
 
   viewsOf(cameraView: CameraView, maxCells: number): GridView[] {
     const inner = this.innerWindows.get(cameraView.projector) ?? innerWindow(cameraView);
@@ -51,63 +41,75 @@ export class SurfaceMethod implements Method<GridView> {
   async *sweep(
     batch: CameraBatch<GridView>,
     room: SweepMemory,
-    advance: (fraction: number) => Promise<void>,
+    progressAt: (fraction: number) => number,
   ): AsyncGenerator<TestedBatch<GridView>> {
+    const { occluder, withClearance } = this;
     const { context, cloud, blocks, maxBatchPoints } = this.scene;
-    const { clock, gpu } = context;
-    this.grids ??= gpu ? new GpuGrids(gpu, room) : new CpuGrids(room);
+    const { job, clock, gpu } = context;
+    this.grids ??= gpu
+      ? new GpuGrids(job, gpu, room, occluder, withClearance)
+      : new CpuGrids(job, room, occluder, withClearance);
     const [grids, { points }] = [this.grids, room];
-    const pointBatches = (
-      maxPoints: number,
-      tasksOf: TaskSource<GridView>,
-      place = (_chunk: number): number => 0,
-    ): Iterable<PointBatch<GridView>> =>
-      pointBatchesOf(batch.views, cloud.chunks, maxPoints, tasksOf, place, (chunk) => this.patches.of(chunk).count);
+    const isOwn = occluder.kind === 'surfels';
+    const countOf = (chunk: number): number => occluder.of(chunk).count;
 
     grids.clear(batch.cells);
-    // Patches take a small part of the room that their points would.
-    for (const pointBatch of pointBatches(2 * maxBatchPoints, (view, chunk, add) =>
-      this.patchTasks(view, chunk, add),
-    )) {
-      const patches = await clock.time('load', () => this.readPatches(pointBatch));
-      await clock.time('draw', () => grids.draw(pointBatch, patches, () => advance(pointBatch.fraction / 2)));
+    const everyChunk = [...occluder.chunks.keys()];
+    const drawn = isOwn
+      ? batch.views
+      : batch.views.map((view) => ({ ...view, chunks: chunksIn(view.frustum, occluder.boxes, everyChunk) }));
+    const tasksOf: TaskSource<GridView> = (view, chunk, add) => this.addDrawTasks(view, chunk, add);
+    // Drawing loads no points, which leaves their room to the elements.
+    for (const pointBatch of pointBatchesOf(drawn, occluder.chunks, 2 * maxBatchPoints, tasksOf, () => 0, countOf)) {
+      const elements = await clock.time('load', () => this.readElements(pointBatch));
+      await clock.time('draw', () => grids.draw(pointBatch, elements, progressAt(pointBatch.fraction / 2)));
     }
-    for (const pointBatch of pointBatches(maxBatchPoints, blockTasks(cloud, blocks), (chunk) => points.place(chunk))) {
-      const patches = await clock.time('load', () => points.fill().then(() => this.readPatches(pointBatch)));
-      const masks = await clock.time('test', () =>
-        grids.test(pointBatch, patches, () => advance((1 + pointBatch.fraction) / 2)),
-      );
-      yield { pointBatch, masks, patchesOf: (chunk) => this.patchesOf(chunk, patches) };
+
+    const place = (chunk: number): number => points.place(chunk);
+    const tested = blockTasks(cloud, blocks);
+    for (const pointBatch of pointBatchesOf(
+      batch.views,
+      cloud.chunks,
+      maxBatchPoints,
+      tested,
+      place,
+      isOwn ? countOf : undefined,
+    )) {
+      await clock.time('load', () => points.fill());
+      const elements = await clock.time('load', () => this.readElements(pointBatch));
+      const progress = progressAt((1 + pointBatch.fraction) / 2);
+      yield { pointBatch, masks: await clock.time('test', () => grids.test(pointBatch, elements, progress)) };
     }
   }
 
-  private patchTasks(view: GridView, chunk: number, add: (first: number, count: number, detail: number) => void): void {
-    const { groups } = this.patches.of(chunk);
-    const count = this.patches.of(chunk).count - 1;
-    const { origin } = this.scene.cloud.chunks[chunk];
-    for (let at = 0, first = 0; first < count; at += GROUP_WORDS, first += GROUP_PATCHES) {
+  private addDrawTasks(
+    view: GridView,
+    chunk: number,
+    add: (first: number, count: number, detail: number) => void,
+  ): void {
+    const { groups, count } = this.occluder.of(chunk);
+    const { origin } = this.occluder.chunks[chunk];
+    for (let at = 0, first = 0; first < count; at += GROUP_WORDS, first += GROUP_ELEMENTS) {
       if (!view.frustum.mayContain(groups, at, origin)) continue;
       const [near] = view.frustum.depthsOf(groups, at, origin);
       const side = near > 0 ? (EDGE_STRETCH * groups[at + 6]) / near / view.step : Infinity;
-      const rows = Math.min(side, view.endRow - view.firstRow + 1);
+      const rows = Math.min(side, view.bottomRow - view.topRow + 1);
       const stripes = this.scene.context.gpu ? Math.ceil((rows * Math.min(side, view.columns)) / THREAD_CELLS) || 1 : 1;
       for (let stripe = 0; stripe < stripes; stripe++)
-        add(first, Math.min(GROUP_PATCHES, count - first), stripes | (stripe << 16));
+        add(first, Math.min(GROUP_ELEMENTS, count - first), stripes | (stripe << 16));
     }
   }
 
-  private async readPatches({ chunks, patchCount }: PointBatch<GridView>): Promise<Float32Array> {
-    const patches = this.patchRoom.take(PATCH_WORDS * patchCount);
-    for (const { index, firstPatch } of chunks) {
-      const end = firstPatch + this.patches.of(index).count;
-      await this.patches.readPatches(index, patches.subarray(PATCH_WORDS * firstPatch, PATCH_WORDS * end));
+  private async readElements({ chunks, elementCount }: PointBatch<GridView>): Promise<Float32Array> {
+    const { occluder } = this;
+    const elements = this.elements.take(occluder.elementWords * elementCount);
+    for (const { index, firstElement } of elementCount > 0 ? chunks : []) {
+      const end = firstElement + occluder.of(index).count;
+      await occluder.readElements(
+        index,
+        elements.subarray(occluder.elementWords * firstElement, occluder.elementWords * end),
+      );
     }
-    return patches;
-  }
-
-  private async patchesOf({ index, chunk, firstPatch }: LoadedChunk, loaded: Float32Array): Promise<ChunkPatches> {
-    const patchOf = this.patchOf.subarray(0, chunk.count);
-    await this.patches.readPatchOf(index, patchOf);
-    return { patches: loaded.subarray(PATCH_WORDS * firstPatch), patchOf };
+    return elements;
   }
 }

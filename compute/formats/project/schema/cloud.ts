@@ -8,6 +8,8 @@ const scan = z.object({
   pose: z.object({ rotation: triple(vec3), position: vec3 }).optional(),
 });
 
+const surfelRun = z.object({ content: blob, chunks: z.array(count), counts: z.array(count.max(CHUNK_POINTS)) });
+
 export const cloud = z
   .object({
     kind: z.literal('cloud'),
@@ -23,6 +25,7 @@ export const cloud = z
     attributes: z.array(attribute),
     las: z.object({ head: blob, tail: blob, hasSystem: z.boolean().optional() }).optional(),
     scans: z.array(scan).min(1).optional(),
+    surfels: z.object({ fittedTo: blob, runs: z.array(surfelRun) }).optional(),
   })
   .refine(
     ({ pointCount, chunks, positions, sourceIndices, blockBounds, coordinates, attributes }) =>

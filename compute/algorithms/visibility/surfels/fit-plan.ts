@@ -4,7 +4,7 @@ import { BLOCK_POINTS, blockCountOf, type Chunk, type CloudData } from '../../..
 import { subtract, type Vec3, vec3 } from '../../../geometry/vector.ts';
 import type { Blocks } from '../blocks.ts';
 
-/** How far, in spacings, a chunk borrows its neighbours' points, so that patches run across its border. */
+/** How far, in spacings, a chunk borrows its neighbours' points, so that surfaces run across its border. */
 const HALO = 8;
 /** A chunk this many times as sparse as the cloud holds strays, unless its points lie on planes. */
 const SPARSEST_CHUNK = 4;
@@ -18,10 +18,9 @@ export interface Loan extends Bounds {
 
 /** All that fitting one chunk needs to know of the cloud, but for its positions. */
 export interface FitPlan {
+  index: number;
   first: number;
   count: number;
-  /** About its origin. */
-  bounds: Bounds;
   loans: Loan[];
   /** Null where the cloud is too small to say. */
   maxSpacing: number | null;
@@ -53,8 +52,7 @@ export class FitPlanner {
       const runs = runsNear(local, other, this.blocks.boundsOf(otherIndex));
       if (runs.length > 0) loans.push({ ...local, runs, shift: subtract(other.origin, chunk.origin) });
     }
-    const bounds = { min: subtract(chunk.min, chunk.origin), max: subtract(chunk.max, chunk.origin) };
-    return { first: chunk.first, count: chunk.count, bounds, loans, maxSpacing };
+    return { index, first: chunk.first, count: chunk.count, loans, maxSpacing };
   }
 }
 
@@ -73,7 +71,7 @@ function runsNear({ min, max }: Bounds, chunk: Chunk, boxes: Float32Array): numb
 }
 
 /** From the sizes of its blocks alone, taking each to hold a surface across its two longest sides. */
-function roughSpacing(chunk: Chunk, boxes: Float32Array): number {
+export function roughSpacing(chunk: Chunk, boxes: Float32Array): number {
   const spacings = Array.from({ length: blockCountOf(chunk) }, (_, block) => {
     const [a, b, c] = vec3((axis) => boxes[6 * block + 3 + axis] - boxes[6 * block + axis]);
     return Math.sqrt(Math.max(a * b, b * c, a * c) / Math.min(BLOCK_POINTS, chunk.count - block * BLOCK_POINTS));
