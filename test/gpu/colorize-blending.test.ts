@@ -173,13 +173,6 @@ describe('noisy clouds', () => {
       const truths = walls.map((at) => colorByTrueVisibility(scene, houses.pixels, at));
       const found = walls.map((at) => colors[at]).filter((color) => color.some(Boolean));
       const wrong = (all) => all.filter((color) => color && gap(color, PART_COLORS.wall) > WRONG).length;
-      console.log(
-        'WALLS',
-        noise,
-        wrong(found) / walls.length,
-        wrong(truths) / walls.length,
-        found.length / truths.filter(Boolean).length,
-      );
       expect(wrong(found)).toBeLessThanOrEqual(1.5 * wrong(truths));
       expect(found.length).toBeGreaterThan(0.9 * truths.filter(Boolean).length);
     },
@@ -191,11 +184,6 @@ describe('noisy clouds', () => {
     const colors = await mapped(scene, images);
     const inView = pointsOf(scene, 'foliage').filter((at) => colorByTrueVisibility(scene, pixels, at));
     const green = inView.filter((at) => gap(colors[at], PART_COLORS.foliage) < WRONG);
-    console.log(
-      'LEAVES',
-      green.length / inView.length,
-      inView.filter((at) => !colors[at].some(Boolean)).length / inView.length,
-    );
     expect(green.length).toBeGreaterThan(0.97 * inView.length);
   });
 });

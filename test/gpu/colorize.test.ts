@@ -29,10 +29,11 @@ function run(cameras, contents, parameters = {}, { input = cloud, ...setting } =
   return colorized({ cloud: input, cameras }, contents, parameters, setting);
 }
 
-/** The greatest error of an attribute over the floor. */
-async function worstError(data, name, truthAt) {
+/** The greatest error of an attribute over the floor, or over the points of it that count. */
+async function worstError(data, name, truthAt, counts = (_) => true) {
   const [values, truth] = [await valuesOf(data, name), floor.flatMap(truthAt)];
-  return Math.max(...truth.map((value, at) => Math.abs(values[at] - value)));
+  const pointOf = (at) => floor[Math.floor((at * floor.length) / truth.length)];
+  return Math.max(...truth.map((value, at) => (counts(pointOf(at)) ? Math.abs(values[at] - value) : 0)));
 }
 
 const rampAt = (point) => ramp(...placeOf(point));
@@ -220,15 +221,18 @@ describe('fields', () => {
   const weightsAt = ([x, y]) =>
     pair.cameras.map(({ centre }) => centre[2] / Math.hypot(x - centre[0], y, centre[2]) ** 3);
 
+  /** The floor's rim is a depth edge, beside which views count for less. */
+  const isInland = ([x, y]) => Math.abs(x) < 3 && Math.abs(y) < 2;
+
   test.each([1024, 2])('views are weighted by angle and distance, and give a spread (%d MB)', async (memoryMb) => {
     const contents = { 'low.tif': flat(10), 'high.tif': flat(30) };
     const { data } = await run(pair, contents, { fields: 'heat' }, { memoryMb });
     const meanAt = (point) => 10 + 20 / (1 + weightsAt(point)[0] / weightsAt(point)[1]);
-    expect(await worstError(data, 'heat', meanAt)).toBeLessThan(1e-4);
+    expect(await worstError(data, 'heat', meanAt, isInland)).toBeLessThan(1e-4);
     expect(await worstError(data, 'heat_spread', () => 10)).toBe(0);
     expect(await worstError(data, 'heat_views', () => 2)).toBe(0);
     const best = await run(pair, contents, { blend: 'best' }, { memoryMb });
-    expect(await worstError(best.data, 'value', (point) => (meanAt(point) < 20 ? 10 : 30))).toBe(0);
+    expect(await worstError(best.data, 'value', (point) => (meanAt(point) < 20 ? 10 : 30), isInland)).toBe(0);
   });
 
   test('a 16-bit TIFF takes a scale, an offset and a no-data value, and unseen points hold NaN', async () => {

@@ -1,9 +1,7 @@
 // Surface mode against ray tracing of the true walls, roofs and ground.
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { findVisibility } from '../../compute/algorithms/visibility/visibility.ts';
 import { seededRandom } from '../../compute/core/random.ts';
-import { getBlob } from '../../compute/core/store.ts';
 import { lensOfParameters } from '../../compute/formats/colmap/lens-models.ts';
 import { buildCloudFromColumns } from '../../compute/geometry/cloud/from-columns.ts';
 import { MAX_FISHEYE_ANGLE } from '../../compute/geometry/lens.ts';
@@ -14,8 +12,9 @@ import { runTool } from '../../compute/tools/run-tool.ts';
 import { BACKENDS } from '../support/backends.ts';
 import { countDifferences } from '../support/contents.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
+import { seenBy } from '../support/seen-by.ts';
 import { GROUND, samplePanel, sampleTown, score, townCameras, traceTruth, VISIBLE } from '../support/traced-town.ts';
-import { newJob, read, store } from '../support/workspace.ts';
+import { newJob, read } from '../support/workspace.ts';
 
 const lensOf = (terms, more = {}) => ({
   ...lensOfParameters(800, 600, { f: 600, cx: 403, cy: 296, ...terms }),
@@ -63,27 +62,12 @@ const CASES = [
 });
 
 describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
-  /** For each camera, how often it is said to see each point, in source order. */
-  async function seenBy(cloud, cameras) {
-    const sourceIndices = await getBlob(store, cloud.sourceIndices, Uint32Array);
-    const seen = cameras.cameras.map(() => new Uint8Array(cloud.pointCount));
-    const see = async ({ chunk: { first, count }, visibilities }) => {
-      for (const { cameraView, mask } of visibilities)
-        for (let i = 0; i < count; i++) seen[cameraView.index][sourceIndices[first + i]] += (mask[i >> 5] >>> i) & 1;
-    };
-    const watch = async (context) => ({
-      report: { projected: (await findVisibility(context, cloud, cameras, [{ see }])).projected },
-    });
-    await runTool(newJob(), { ...occlusion, load: async () => ({ run: watch }) }, { cloud, cameras }, {}, gpu);
-    return seen;
-  }
-
   // The CPU path takes every case. The kernels take each lens, and on further adapters the two that use most of them.
   const chosen = !gpu ? /./ : gpu === BACKENDS[0].gpu ? /^houses/ : /^random.*(OpenCV|fisheye)/;
   test.each(CASES.filter(({ name }) => chosen.test(name)))(
     'agrees with ray tracing for $name',
     async ({ cloud, cameras, truth }) => {
-      const seen = await seenBy(cloud, cameras);
+      const seen = await seenBy(cloud, cameras, gpu);
       const { leaked, found, outside } = score(truth, seen);
       expect(leaked).toBeLessThanOrEqual(0.005);
       expect(found).toBeGreaterThanOrEqual(0.97);
@@ -100,7 +84,7 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
       const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
       const { cloud } = await withCloud(sparseHouses, (point) => point.map((value) => value + 0.2 * noise * normal()));
       const { cameras, truth } = CASES[1];
-      const { leaked, found } = score(truth, await seenBy(cloud, cameras));
+      const { leaked, found } = score(truth, await seenBy(cloud, cameras, gpu));
       expect(leaked).toBeLessThanOrEqual(0.01);
       expect(found).toBeGreaterThanOrEqual(0.96);
     },
@@ -120,8 +104,8 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
         cameras: cameras.cameras.map((camera) => ({ ...camera, centre: place(camera.centre) })),
       };
       const [before, after] = [
-        await seenBy(town.cloud, cameras),
-        await seenBy((await withCloud(town, place)).cloud, moved),
+        await seenBy(town.cloud, cameras, gpu),
+        await seenBy((await withCloud(town, place)).cloud, moved, gpu),
       ];
       const changed = before.reduce((sum, counts, camera) => sum + countDifferences(counts, after[camera]), 0);
       expect(changed).toBeLessThanOrEqual(0.001 * before.length * town.points.length);

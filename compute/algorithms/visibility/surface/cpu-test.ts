@@ -4,7 +4,18 @@ import { TOLERANCES } from './depth-grids.ts';
 import { faceOf, WHOLE_VIEW } from './grids.ts';
 import { along, type Projection } from './projection.ts';
 
-const { ROUNDING, MAX_SLANT, MAX_SLOPE, POINT_RADII, EDGE_SLOPE, RIM_CELLS, CREASE_CELLS } = TOLERANCES;
+const {
+  ROUNDING,
+  MAX_SLANT,
+  MAX_SLOPE,
+  POINT_RADII,
+  EDGE_SLOPE,
+  RIM_CELLS,
+  OTHER_SLOPE,
+  OTHER_SLANT,
+  FLAT_COSINE,
+  CREASE_CELLS,
+} = TOLERANCES;
 
 export interface TestArrays {
   cells: Float32Array;
@@ -115,6 +126,12 @@ export class PointTester {
         const reach = isBlob ? lift + POINT_RADII * view.pointRadius * step : MAX_SLANT * lift + MAX_SLOPE * step;
         const front = Math.max(0.5, 1 - reach);
         if (a * front > 1 || b * front > 1 || c * front > 1 || d * front > 1) continue;
+        const uncovered = 1 - OTHER_SLANT * lift;
+        if (leastCosine < FLAT_COSINE && a * uncovered > 1) {
+          const farthest = Math.min(a, b, c, d);
+          const rise = (Math.max(a, b, c, d) - farthest) * least;
+          if (farthest * uncovered > 1 && rise < OTHER_SLOPE * (Math.abs(perColumn) + Math.abs(perRow))) continue;
+        }
       }
       const word = firstWord + (index >> 5);
       masks[word] |= 1 << index;

@@ -20,6 +20,12 @@ export const TOLERANCES = {
   SEAM: 0.01,
   /** A point on a crease may find the other surface nearer in the next cell, by about this many cells. */
   RIM_CELLS: 0.6,
+  /** What has under this fraction of a surfel's slope is another surface, such as eaves over a wall, and no neighbour. */
+  OTHER_SLOPE: 0.4,
+  /** Behind another surface, a tolerance counts for this many times as much along a ray. */
+  OTHER_SLANT: 1.6,
+  /** A surfel whose least cosine is under this lies on a plane, and its slope can be relied on. */
+  FLAT_COSINE: 0.02,
   /** Interpolating across a hollow crease puts a mesh too near, by about this many cells. */
   CREASE_CELLS: 3,
 };

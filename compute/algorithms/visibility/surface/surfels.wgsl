@@ -78,7 +78,8 @@ fn draw(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
 }
 
 // A point is moved on to its surfel. It is hidden if any of the four cells around it is nearer than both the point and
-// the surfel's plane at that cell, by more than the surfel's tolerance.
+// the surfel's plane at that cell, by more than the surfel's tolerance. A slanted view stretches that tolerance, unless
+// what lies in front is another surface.
 fn answerOf(view: Projection, pair: u32, point: u32) -> u32 {
   let index = view.firstElement + ((surfelOf[point / 2u] >> (16u * (point % 2u))) & 0xffffu);
   let normal = elements[index].normal;
@@ -96,7 +97,10 @@ fn answerOf(view: Projection, pair: u32, point: u32) -> u32 {
   let isBlob = all(normal == vec3f(0.0));
   let reach = select(MAX_SLANT * lift + MAX_SLOPE * view.step, lift + POINT_RADII * view.pointRadius * view.step, isBlob);
   let drawn = landing.drawn;
-  let isPastReach = max(max(drawn.x, drawn.y), max(drawn.z, drawn.w)) * max(0.5, 1.0 - reach) > 1.0;
+  let nearest = max(max(drawn.x, drawn.y), max(drawn.z, drawn.w));
+  let farthest = min(min(drawn.x, drawn.y), min(drawn.z, drawn.w));
+  let isOther = (leastCosine < FLAT_COSINE) & ((nearest - farthest) * distance < OTHER_SLOPE * (abs(slopes.x) + abs(slopes.y)));
+  let isPastReach = (nearest * max(0.5, 1.0 - reach) > 1.0) | (isOther & (farthest * (1.0 - OTHER_SLANT * lift) > 1.0));
   let isBeforePlane = drawn * (distance * (1.0 - RIM_CELLS * view.step) - lift * min(1.0, MAX_SLANT * distance)) > max(own, vec4f(distance));
   return answerFor(view, landing, landing.isInside & isFaced & !(isPastReach | any(isBeforePlane)), lift);
 }

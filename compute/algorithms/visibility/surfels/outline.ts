@@ -5,7 +5,7 @@ import { SURFEL_SIDES } from './surfel.ts';
 
 // Distances in spacings.
 /** How far a side lies past the outermost point: where the surface ends, and where it goes on. */
-const [MARGIN, OVERLAP] = [0.5, 1.1];
+const [MARGIN, OVERLAP] = [0.42, 1.1];
 /** The surface goes on past a side if another piece is this far beyond it. */
 const PROBE = 1.6;
 /** A gap between two pieces of one surface is bridged if it is this wide. A wider one is an opening. */
@@ -68,7 +68,7 @@ export class Outline {
     this.leastCosine = curvature * Math.max(0, piece.half - HORIZON * spacing);
     // A large tolerance would let a slanted view reach far round a curve.
     if (!piece.isSure)
-      this.leastCosine = Math.max(this.leastCosine, Math.min(0.15, (0.025 * this.tolerance) / spacing));
+      this.leastCosine = Math.max(this.leastCosine, Math.min(0.15, (0.028 * this.tolerance) / spacing));
     this.placeSides(piece);
   }
 
@@ -88,7 +88,9 @@ export class Outline {
   }
 
   private marginOf({ spacing, noise, kind }: Piece, side: number): number {
-    const margin = this.onward & (1 << side) ? OVERLAP * spacing + 0.5 * noise : MARGIN * spacing - 0.3 * noise;
+    // A corner is cut no closer than the sides beside it, or a free edge would have a notch between each two surfels.
+    const sides = side & 1 ? (1 << side) | (1 << (side - 1)) | (1 << ((side + 1) & 7)) : 1 << side;
+    const margin = this.onward & sides ? OVERLAP * spacing + 0.5 * noise : MARGIN * spacing - 0.35 * noise;
     let across = this.bridgeOf(side >> 1, spacing);
     const beside = side & 1 ? this.bridgeOf(((side + 1) >> 1) & 3, spacing) : 0;
     if (side & 1 && across + beside > 0) across = ROOT_HALF * (Math.max(across, margin) + Math.max(beside, margin));

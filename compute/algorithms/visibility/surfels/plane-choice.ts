@@ -80,7 +80,8 @@ export class PlaneChoice {
     }
     if (this.left > 0 && this.left < 0.15 * size) this.adoptLeftovers(cell, 0);
     // Where the noise is nearly as wide as the cell, any plane would seem to fit.
-    if (this.left > 0 && BAND * this.unit < (this.isSparse ? 0.08 : 0.3) * Math.min(cell.reach, 6 * cell.spacing)) this.searchPlanes(cell);
+    if (this.left > 0 && BAND * this.unit < (this.isSparse ? 0.08 : 0.3) * Math.min(cell.reach, 6 * cell.spacing))
+      this.searchPlanes(cell);
   }
 
   /** Gives each point that is on no plane to the nearest, if it can be the tail of that plane's noise, or within `spacings`. */

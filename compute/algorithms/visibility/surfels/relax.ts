@@ -110,7 +110,8 @@ export class Relaxation {
       const farthest = (OUTLYING * cell.reach) ** 2;
       for (let point = cell.end - 1; point >= cell.first; point--) {
         const at = 3 * point;
-        if (cell.own.squaredDistanceTo(points[at], points[at + 1], points[at + 2]) > farthest) cells.swap(point, --cell.end);
+        if (cell.own.squaredDistanceTo(points[at], points[at + 1], points[at + 2]) > farthest)
+          cells.swap(point, --cell.end);
       }
       if (cell.end === before) return;
       cell.moments.clear().addRun(points, cell.first, cell.end);

@@ -7,9 +7,9 @@ import type { Piece } from './pieces.ts';
 import { type ChunkSurfels, SIDE_UNIT, SURFEL, SURFEL_SIDES, SURFEL_WORDS, SurfelWords } from './surfel.ts';
 
 /** A blob's half sides, in standard deviations of its points. An evenly filled box has 1.73. */
-const BLOB_SIDE = 2.15;
+const BLOB_SIDE = 2.3;
 /** A blob's points are seen to this depth into it, in radii. */
-const BLOB_DEPTH = 1.2;
+const BLOB_DEPTH = 0.85;
 /** The same for each point of a wire, in spacings. */
 const WIRE_DEPTH = 4;
 /** An octagon's corners lie this much farther out than its sides. */
