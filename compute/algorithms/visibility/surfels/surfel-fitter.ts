@@ -53,8 +53,9 @@ export class SurfelFitter {
     const repeats: number[] = [];
     this.cells.cut(input, keys, this.distinctPoints(count, sorted, repeats));
     this.relaxation.run();
-    this.splitter.split(this.flatCells.find(), plan.maxSpacing ?? Infinity);
-    const fitted = this.writer.write(this.splitter.pieces, axes, plan.count);
+    const typical = this.flatCells.find();
+    this.splitter.split(typical, plan.maxSpacing ?? Infinity);
+    const fitted = this.writer.write(this.splitter.pieces, axes, plan.count, typical.spacing);
     for (let at = 0; at < repeats.length; at += 2)
       if (repeats[at] < plan.count) fitted.surfelOf[repeats[at]] = fitted.surfelOf[repeats[at + 1]];
     return fitted;

@@ -1,5 +1,6 @@
 import { CHUNK_POINTS } from '../../../geometry/cloud/cloud.ts';
 import type { Cells } from './cells.ts';
+import { SPARSE } from './doubt.ts';
 import { measure } from './extent.ts';
 import type { Recycled } from './moments.ts';
 import { Outline } from './outline.ts';
@@ -7,9 +8,11 @@ import type { Piece } from './pieces.ts';
 import { type ChunkSurfels, SIDE_UNIT, SURFEL, SURFEL_SIDES, SURFEL_WORDS, SurfelWords } from './surfel.ts';
 
 /** A blob's half sides, in standard deviations of its points. An evenly filled box has 1.73. */
-const BLOB_SIDE = 2.3;
+const BLOB_SIDE = 2.35;
+/** The same for a sparse blob, which is likelier a corner where walls meet than foliage. */
+const SPARSE_BLOB_SIDE = 1.8;
 /** A blob's points are seen to this depth into it, in radii. */
-const BLOB_DEPTH = 0.85;
+const BLOB_DEPTH = 0.8;
 /** The same for each point of a wire, in spacings. */
 const WIRE_DEPTH = 4;
 /** An octagon's corners lie this much farther out than its sides. */
@@ -25,7 +28,7 @@ export class SurfelWriter {
   constructor(private readonly cells: Cells) {}
 
   /** The input's first `ownCount` points are the chunk's own. The result is valid until the next call. */
-  write(pieces: Recycled<Piece>, axes: Float64Array, ownCount: number): ChunkSurfels {
+  write(pieces: Recycled<Piece>, axes: Float64Array, ownCount: number, typicalSpacing: number): ChunkSurfels {
     const { list, points } = this.cells;
     this.count = 0;
     for (let at = 0; at < pieces.count; at++)
@@ -36,7 +39,7 @@ export class SurfelWriter {
         const piece = pieces.items[at];
         if (piece.kind === 'strays') this.addStrays(piece, ownCount);
         else if (!this.claim(piece.first, piece.end, ownCount)) continue;
-        else if (piece.kind === 'blob') this.addBlob(piece);
+        else if (piece.kind === 'blob') this.addBlob(piece, piece.spacing > SPARSE * typicalSpacing ? SPARSE_BLOB_SIDE : BLOB_SIDE);
         else {
           this.outline.trace(points, pieces.items, cell, piece);
           this.addFlat(piece);
@@ -99,11 +102,11 @@ export class SurfelWriter {
     }
   }
 
-  private addBlob(piece: Piece): void {
+  private addBlob(piece: Piece, halfSide: number): void {
     const { nx, ny, nz, wide, narrow, residual } = piece.plane;
     const { frame } = piece;
     const size = Math.hypot(wide, narrow, residual);
-    const at = this.begin(piece.x, piece.y, piece.z, BLOB_SIDE * size, BLOB_DEPTH * BLOB_SIDE * size);
+    const at = this.begin(piece.x, piece.y, piece.z, halfSide * size, BLOB_DEPTH * halfSide * size);
     for (let side = 0; side < SURFEL_SIDES; side++) {
       const sign = side % 6 < 3 ? 1 : -1;
       if (side % 3 === 0) this.setSide(at, side, sign * frame[0], sign * frame[1], sign * frame[2], wide / size);
