@@ -63,6 +63,11 @@ export interface CloudData {
   surfels?: { fittedTo: BlobRef; runs: SurfelRun[] };
 }
 
+/** What a cloud with new positions starts from, so that it does not keep the old ones alive. */
+export function withoutSurfels({ surfels: _, ...cloud }: CloudData): CloudData {
+  return cloud;
+}
+
 /** The grid that points are on, or came from. */
 export function gridOf({ type, scaling, sourceGrid }: Coordinates): Scaling | undefined {
   return type === 'int32' ? scaling : sourceGrid;

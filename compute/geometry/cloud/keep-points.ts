@@ -4,7 +4,7 @@ import { type BlobRef, BlobWriter, type Store } from '../../core/store.ts';
 import { type Attribute, COLOR, columnValues, elementBytes, formatOf, RangeTracker } from '../attribute.ts';
 import { boundsOfPoints, unionOf } from '../bounds.ts';
 import { gather } from '../reorder.ts';
-import { BLOCK_POINTS, blockCountOf, type Chunk, type CloudData } from './cloud.ts';
+import { BLOCK_POINTS, blockCountOf, type Chunk, type CloudData, withoutSurfels } from './cloud.ts';
 
 /** A byte for each of a chunk's points, not zero for one that stays. True keeps them all, and false none. */
 export type ChunkMask = Uint8Array | boolean;
@@ -80,7 +80,7 @@ async function copyKept(
     return { ...attribute, values: copy.ref, range };
   });
   return {
-    ...cloud,
+    ...withoutSurfels(cloud),
     pointCount: total,
     bounds: total > 0 ? unionOf(chunks) : null,
     chunks,

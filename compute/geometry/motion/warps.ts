@@ -1,7 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import { bytesOf } from '../../core/scalars.ts';
 import { withCoordinates } from '../build-mesh.ts';
-import type { CloudData } from '../cloud/cloud.ts';
+import { type CloudData, withoutSurfels } from '../cloud/cloud.ts';
 import { CloudWriter } from '../cloud/cloud-writer.ts';
 import { readExactPoints } from '../cloud/exact-points.ts';
 import { layoutOfColumns } from '../cloud/from-columns.ts';
@@ -61,7 +61,11 @@ export async function warpCloud(job: Job, cloud: CloudData, { map, local, grid }
     await whole.addChunk({ bytes: bytesOf(points), count: chunk.count, sourceIndices });
   }
   await writer.add(whole.part);
-  const warped = { ...cloud, ...writer.finish(), attributes: await moveAttributes(job, cloud.attributes, local) };
+  const warped = {
+    ...withoutSurfels(cloud),
+    ...writer.finish(),
+    attributes: await moveAttributes(job, cloud.attributes, local),
+  };
   if (cloud.scans) warped.scans = movedScans(cloud.scans, local, (place) => vectorAt(map(Float64Array.from(place)), 0));
   return grid ? withGrid(job, warped, grid) : warped;
 }

@@ -39,7 +39,8 @@ export class SurfelWriter {
         const piece = pieces.items[at];
         if (piece.kind === 'strays') this.addStrays(piece, ownCount);
         else if (!this.claim(piece.first, piece.end, ownCount)) continue;
-        else if (piece.kind === 'blob') this.addBlob(piece, piece.spacing > SPARSE * typicalSpacing ? SPARSE_BLOB_SIDE : BLOB_SIDE);
+        else if (piece.kind === 'blob')
+          this.addBlob(piece, piece.spacing > SPARSE * typicalSpacing ? SPARSE_BLOB_SIDE : BLOB_SIDE);
         else {
           this.outline.trace(points, pieces.items, cell, piece);
           this.addFlat(piece);
