@@ -3,8 +3,9 @@ import { buildCloud } from '../../geometry/cloud/build-cloud.ts';
 import { type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.ts';
 import { layoutOfColumns, recordsOfColumns } from '../../geometry/cloud/from-columns.ts';
 import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
+import { joinMeshes } from '../../geometry/join-meshes.ts';
 import type { LayerData } from '../../geometry/layer.ts';
-import { loadMeshShape } from '../../geometry/mesh.ts';
+import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
 import type { Records } from '../../geometry/records.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 
@@ -17,8 +18,28 @@ export function absolute(positions: Float32Array, origin: Vec3): Float64Array {
   return points;
 }
 
-/** One cloud: first the object's `samples`, which stand for `area`, and then the obstacles. */
-export function sceneOf(job: Job, samples: Float64Array, area: number, obstacles: LayerData[]): Promise<CloudData> {
+/** What visibility works on. The cloud starts with the object's `samples`, which stand for `area`. */
+export async function sceneOf(
+  job: Job,
+  object: MeshData,
+  samples: Float64Array,
+  area: number,
+  obstacles: LayerData[],
+): Promise<{ cloud: CloudData; occluder?: MeshData }> {
+  const meshes = obstacles.filter((obstacle) => obstacle.kind === 'mesh');
+  if (meshes.length < obstacles.length) return { cloud: await sampledScene(job, samples, area, obstacles) };
+  const shapes = [object, ...meshes].map((mesh) => ({
+    ...mesh,
+    attributes: [],
+    materials: undefined,
+    triangleMaterials: undefined,
+  }));
+  const occluder = meshes.length > 0 ? await joinMeshes(job, shapes) : object;
+  return { cloud: await sampledScene(job, samples, area, []), occluder };
+}
+
+/** Triangles and surfels cannot share a z-buffer, so with a cloud among the obstacles the meshes become points too. */
+function sampledScene(job: Job, samples: Float64Array, area: number, obstacles: LayerData[]): Promise<CloudData> {
   async function* records(): AsyncGenerator<Records> {
     yield* recordsOfColumns(samples, []);
     for (const obstacle of obstacles) {

@@ -27,10 +27,10 @@ export const run: ToolFunction<typeof coverage> = async (context, inputs, parame
   const { area } = samples;
   if (!(area > 0)) throw new InputError('the mesh has no area to cover');
   const points = absolute(samples.points, mesh.origin);
-  const cloud = await clock.time('sample', () => sceneOf(job, points, area, inputs.obstacles));
+  const { cloud, occluder } = await clock.time('sample', () => sceneOf(job, data, points, area, inputs.obstacles));
   const cameras = await camerasInFrameOf(job, inputs.cameras, { bounds: cloud.bounds, crs: context.crs });
   const counts = await ViewCounts.create(job.store, cloud.pointCount);
-  await findVisibility(context, cloud, cameras, [counts]);
+  await findVisibility(context, cloud, cameras, [counts], { occluder });
   if (counts.seen === 0 && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));
   const ofScene = await inSourceOrder(job.store, cloud, await clock.time('store', () => counts.finish()));
   const views = new Uint16Array(ofScene.buffer, 0, samples.triangles.length);

@@ -61,6 +61,7 @@ export class PointTester {
     let distance = 0;
     let tolerance = view.deviation;
     let leastCosine = 0;
+    let isFlat = false;
     let perColumn = 0.5;
     let perRow = 0.5;
     let atFirst = 0.5;
@@ -79,6 +80,8 @@ export class PointTester {
         distance = facing * signed;
         tolerance = this.words.toleranceAt(at);
         leastCosine = this.words.leastCosineAt(at);
+        isFlat = leastCosine < FLAT_COSINE;
+        if (signed < 0) leastCosine = Math.max(leastCosine, this.words.hollowCosineAt(at));
         perColumn = along(view.perColumn, nx, ny, nz);
         perRow = along(view.perRow, nx, ny, nz);
         atFirst = along(view.firstRay, nx, ny, nz);
@@ -127,7 +130,7 @@ export class PointTester {
         const front = Math.max(0.5, 1 - reach);
         if (a * front > 1 || b * front > 1 || c * front > 1 || d * front > 1) continue;
         const uncovered = 1 - OTHER_SLANT * lift;
-        if (leastCosine < FLAT_COSINE && a * uncovered > 1) {
+        if (isFlat && a * uncovered > 1) {
           const farthest = Math.min(a, b, c, d);
           const rise = (Math.max(a, b, c, d) - farthest) * least;
           if (farthest * uncovered > 1 && rise < OTHER_SLOPE * (Math.abs(perColumn) + Math.abs(perRow))) continue;

@@ -88,9 +88,10 @@ fn answerOf(view: Projection, pair: u32, point: u32) -> u32 {
   let landing = land(view, pair, measured, measured - (dot(normal, measured) - signed) * normal);
 
   let sizes = elements[index].sizes;
-  let leastCosine = f32(sizes & 63u) / 128.0;
-  let isFaced = signed * signed >= leastCosine * leastCosine * dot(measured, measured);
-  let lift = bitcast<f32>(((sizes >> 6u) & 0x3fffu) << 17u) * landing.perDepth + ROUNDING;
+  let leastCosine = f32(sizes & 31u) / 128.0;
+  let cosine = max(leastCosine, select(0.0, f32((sizes >> 5u) & 7u) / 16.0, signed < 0.0));
+  let isFaced = signed * signed >= cosine * cosine * dot(measured, measured);
+  let lift = bitcast<f32>(((sizes >> 8u) & 0xfffu) << 19u) * landing.perDepth + ROUNDING;
   let distance = abs(signed) * landing.perDepth;
   let slopes = slopesOf(view, normal) * select(1.0, -1.0, signed < 0.0);
   let own = dot(slopes, vec3f(landing.cell, 1.0)) + vec4f(0.0, slopes.x, slopes.y, slopes.x + slopes.y);

@@ -36,6 +36,8 @@ export class Outline {
   /** How far the neighbouring surfels may stand out of the piece's plane. */
   tolerance = 0.5;
   leastCosine = 0.5;
+  /** Negative if the hollow side is behind the piece's normal. */
+  hollowCosine = 0.5;
   /** The gap before the next piece of the same surface, towards each of the frame's four directions. */
   private readonly gaps = new Float64Array(SURFEL_SIDES / 2);
   /** A bit for each side past which the surface goes on. */
@@ -45,8 +47,9 @@ export class Outline {
   /** Where the pieces that continue the surface lie, as u and v. */
   private readonly places: number[] = [];
   private placeEnd = 0;
-  /** Sums over those pieces: of the squared sines of their angles, and of their squared distances. */
+  /** Sums over those pieces: of the squared sines of their angles, of their heights, and of their squared distances. */
   private bend = 0.5;
+  private rise = 0.5;
   private span = 0.5;
   private points: Float32Array = new Float32Array(0);
 
@@ -55,7 +58,7 @@ export class Outline {
     const { spacing, noise } = piece;
     this.points = points;
     for (let side = 0; side < SURFEL_SIDES; side++) creases[side] = gaps[side >> 1] = Infinity;
-    this.tolerance = this.bend = this.span = this.placeEnd = this.onward = 0;
+    this.tolerance = this.bend = this.rise = this.span = this.placeEnd = this.onward = 0;
     for (let index = -1; index < cell.neighbourCount; index++) {
       const { firstPiece, endPiece } = index < 0 ? cell : cell.neighbours[index];
       for (let other = firstPiece; other < endPiece; other++) {
@@ -68,7 +71,10 @@ export class Outline {
     this.leastCosine = curvature * Math.max(0, piece.half - HORIZON * spacing);
     // A large tolerance would let a slanted view reach far round a curve.
     if (!piece.isSure)
-      this.leastCosine = Math.max(this.leastCosine, Math.min(0.15, (0.028 * this.tolerance) / spacing));
+      this.leastCosine = Math.max(this.leastCosine, Math.min(0.12, (0.018 * this.tolerance) / spacing));
+    // A ray from the hollow side that is more slanted than this passes under the surface by less than the tolerance.
+    const hollowness = this.span > 0 ? (2 * this.rise) / this.span : 0;
+    this.hollowCosine = Math.sign(hollowness) * Math.sqrt(2 * this.tolerance * Math.abs(hollowness));
     this.placeSides(piece);
   }
 
@@ -166,6 +172,7 @@ export class Outline {
     this.places[this.placeEnd++] = u;
     this.places[this.placeEnd++] = v;
     this.bend += squaredSine;
+    this.rise += piece.plane.heightOf(other.x, other.y, other.z);
     this.span += (distance + 0.5 * piece.half) ** 2;
     const within = other.half + 0.7 * other.spacing;
     for (let probe = 0; probe < SURFEL_SIDES; probe++) {

@@ -10,7 +10,7 @@ import { type ChunkSurfels, SIDE_UNIT, SURFEL, SURFEL_SIDES, SURFEL_WORDS, Surfe
 /** A blob's half sides, in standard deviations of its points. An evenly filled box has 1.73. */
 const BLOB_SIDE = 2.35;
 /** The same for a sparse blob, which is likelier a corner where walls meet than foliage. */
-const SPARSE_BLOB_SIDE = 1.8;
+const SPARSE_BLOB_SIDE = 2.05;
 /** A blob's points are seen to this depth into it, in radii. */
 const BLOB_DEPTH = 0.8;
 /** The same for each point of a wire, in spacings. */
@@ -65,14 +65,22 @@ export class SurfelWriter {
   }
 
   /** Starts a surfel that has no plane, and returns its first word. */
-  private begin(x: number, y: number, z: number, radius: number, tolerance: number, leastCosine = 0): number {
+  private begin(
+    x: number,
+    y: number,
+    z: number,
+    radius: number,
+    tolerance: number,
+    leastCosine = 0,
+    hollowCosine = 0,
+  ): number {
     const { floats } = this.words;
     const at = SURFEL_WORDS * this.count++;
     floats[at] = floats[at + 1] = floats[at + 2] = floats[at + SURFEL.offset] = 0;
     floats[at + SURFEL.centre] = x;
     floats[at + SURFEL.centre + 1] = y;
     floats[at + SURFEL.centre + 2] = z;
-    this.words.setSizes(at, radius, tolerance, leastCosine);
+    this.words.setSizes(at, radius, tolerance, leastCosine, hollowCosine);
     return at;
   }
 
@@ -86,15 +94,16 @@ export class SurfelWriter {
   }
 
   private addFlat({ x, y, z, frame, plane: { nx, ny, nz } }: Piece): void {
-    const { us, vs, distances, tolerance, leastCosine } = this.outline;
+    const { us, vs, distances, tolerance, leastCosine, hollowCosine } = this.outline;
     let farthest = 0;
     for (let side = 0; side < SURFEL_SIDES; side++) if (distances[side] > farthest) farthest = distances[side];
-    const at = this.begin(x, y, z, CORNER * farthest, tolerance, leastCosine);
+    const at = this.begin(x, y, z, CORNER * farthest, tolerance, leastCosine, Math.abs(hollowCosine));
+    const sign = hollowCosine < 0 ? -1 : 1;
     const { floats } = this.words;
-    floats[at] = nx;
-    floats[at + 1] = ny;
-    floats[at + 2] = nz;
-    floats[at + SURFEL.offset] = nx * x + ny * y + nz * z;
+    floats[at] = sign * nx;
+    floats[at + 1] = sign * ny;
+    floats[at + 2] = sign * nz;
+    floats[at + SURFEL.offset] = sign * (nx * x + ny * y + nz * z);
     const each = 1 / this.words.radiusAt(at);
     for (let side = 0; side < SURFEL_SIDES; side++) {
       const [u, v] = [us[side], vs[side]];

@@ -3,8 +3,10 @@ import { GROUP_ELEMENTS, GROUP_WORDS, groupCountOf } from '../surface/occluder.t
 /**
  * A surfel is a small, flat octagon of surface, as 32-bit words about its chunk's origin; `Surfel` in surfels.wgsl.
  * - `normal` and `offset` are its plane. A zero normal marks a blob: a box round points that lie on no plane.
- * - `sizes` holds, from the top: 12 bits of its radius and 14 of its tolerance, as float32s without their signs and
- *   last digits, and 6 of its least cosine. A curved surface turns away within the surfel, so a more slanted view fails.
+ * - `sizes` holds, from the top: 12 bits of its radius and 12 of its tolerance, as float32s without their signs and
+ *   last digits; 3 of its hollow cosine; and 5 of its least cosine. A curved surface turns away within the surfel, so a
+ *   view more slanted than the least cosine fails. The normal points to the hollow side of a curve, from where the
+ *   surface itself blocks any view more slanted than the hollow cosine.
  * - Each of its `sides` is four signed bytes: the outward direction, and the distance from the centre over the radius.
  *   A blob's first three are its axes, and the next three their opposites.
  *
@@ -42,21 +44,26 @@ export class SurfelWords {
   }
 
   toleranceAt(at: number): number {
-    this.bits[0] = ((this.words[at + SURFEL.sizes] >>> 6) & 0x3fff) << 17;
+    this.bits[0] = ((this.words[at + SURFEL.sizes] >>> 8) & 0xfff) << 19;
     return this.float[0];
   }
 
   leastCosineAt(at: number): number {
-    return (this.words[at + SURFEL.sizes] & 63) / 128;
+    return (this.words[at + SURFEL.sizes] & 31) / 128;
+  }
+
+  hollowCosineAt(at: number): number {
+    return ((this.words[at + SURFEL.sizes] >>> 5) & 7) / 16;
   }
 
   /** The radius and the tolerance are rounded up. */
-  setSizes(at: number, radius: number, tolerance: number, leastCosine: number): void {
+  setSizes(at: number, radius: number, tolerance: number, leastCosine: number, hollowCosine: number): void {
     this.float[0] = radius;
     const radiusBits = (this.bits[0] + 0x7ffff) >>> 19;
     this.float[0] = tolerance;
-    const toleranceBits = (this.bits[0] + 0x1ffff) >>> 17;
-    this.words[at + SURFEL.sizes] = (radiusBits << 20) | (toleranceBits << 6) | Math.min(63, 128 * leastCosine);
+    const toleranceBits = (this.bits[0] + 0x7ffff) >>> 19;
+    const cosineBits = (Math.min(7, 16 * hollowCosine) << 5) | Math.min(31, 128 * leastCosine);
+    this.words[at + SURFEL.sizes] = (radiusBits << 20) | (toleranceBits << 8) | cosineBits;
   }
 }
 
