@@ -1,7 +1,7 @@
 import { type Bounds, sizeOf } from './bounds.ts';
 
 export const MORTON_BITS = 24;
-const RADIX_BITS = MORTON_BITS / 2;
+export const RADIX_BITS = MORTON_BITS / 2;
 const RADIX_MASK = 2 ** RADIX_BITS - 1;
 const MAX_AXIS_BITS = 14;
 
@@ -10,17 +10,22 @@ const MAX_AXIS_BITS = 14;
  * sorted codes. Each bit halves the side that is then longest, so flat data still gets square cells.
  */
 export function sortByMortonCode(points: ArrayLike<number>, order: Uint32Array, bounds: Bounds): Uint32Array {
-  const size = sizeOf(bounds);
-  const [spreadX, spreadY, spreadZ] = spreadTables(size);
-  const cells = [spreadX, spreadY, spreadZ].map((table, axis) =>
-    size[axis] > 0 ? (table.length * (1 - 1e-9)) / size[axis] : 0,
-  );
-  const codes = codesOf(points, order, Float64Array.of(...bounds.min, ...cells), spreadX, spreadY, spreadZ);
+  const codes = mortonCodes(points, order, bounds, new Uint32Array(order.length));
   const spareCodes = new Uint32Array(order.length);
   const spareOrder = new Uint32Array(order.length);
   sortByDigit(codes, order, spareCodes, spareOrder, 0);
   sortByDigit(spareCodes, spareOrder, codes, order, RADIX_BITS);
   return codes;
+}
+
+/** Fills `codes` with those of the triples that `order` names. */
+export function mortonCodes(points: ArrayLike<number>, order: Uint32Array, bounds: Bounds, codes: Uint32Array): Uint32Array {
+  const size = sizeOf(bounds);
+  const [spreadX, spreadY, spreadZ] = spreadTables(size);
+  const cells = [spreadX, spreadY, spreadZ].map((table, axis) =>
+    size[axis] > 0 ? (table.length * (1 - 1e-9)) / size[axis] : 0,
+  );
+  return codesOf(points, order, Float64Array.of(...bounds.min, ...cells), spreadX, spreadY, spreadZ, codes);
 }
 
 /** `grid` holds the least corner, then the cells to a unit on each axis. */
@@ -31,8 +36,8 @@ function codesOf(
   spreadX: Uint32Array,
   spreadY: Uint32Array,
   spreadZ: Uint32Array,
+  codes: Uint32Array,
 ): Uint32Array {
-  const codes = new Uint32Array(order.length);
   for (let i = 0; i < order.length; i++) {
     const at = 3 * order[i];
     codes[i] =

@@ -1,7 +1,7 @@
-import { asNumbers } from '../../core/scalars.ts';
+import { asNumbers, isFloat } from '../../core/scalars.ts';
 import type { StoreReader } from '../../core/store.ts';
 import { type Attribute, readColumn } from '../../geometry/attribute.ts';
-import { convertColumn } from '../../geometry/cloud/convert-column.ts';
+import { convertColumn, haveSameScaling } from '../../geometry/cloud/convert-column.ts';
 import { type Field, insertColumn, type Records } from '../../geometry/records.ts';
 
 /** An attribute and its place in an output record. */
@@ -24,6 +24,8 @@ export async function packRecords(
 ): Promise<void> {
   records.bytes.fill(0);
   for (const { attribute, field, gain, noData } of outputs) {
+    const isZero = !isFloat(attribute.type) && attribute.range.every((end) => end === 0);
+    if (isZero && haveSameScaling(attribute, field) && !noData) continue;
     const column = await readColumn(store, attribute, first, records.count);
     if (noData) {
       const values = asNumbers(column.type, column.bytes);

@@ -1,6 +1,6 @@
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
-import { buildCloud } from '../../geometry/cloud/build-cloud.ts';
+import { buildCloud, samplerOfRuns } from '../../geometry/cloud/build-cloud.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { RecordLayout, Records } from '../../geometry/records.ts';
 import { type ByteSource, readRange } from './files.ts';
@@ -36,9 +36,9 @@ export function buildCloudFromFile(
   const { stride } = layout;
   return buildCloud(job, layout, readRecords(job, source, start, stride, count), {
     count,
-    read: async (first, length) => ({
+    sample: samplerOfRuns(count, async (first, length) => ({
       bytes: await readRange(source, start + first * stride, length * stride),
       count: length,
-    }),
+    })),
   });
 }

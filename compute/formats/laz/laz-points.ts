@@ -18,7 +18,7 @@ const RUN_POINTS = 200_000;
 const BYTES_PER_WORKER = 60e6;
 /** A file with a larger chunk is decoded on one thread, which can report progress within it. */
 const MAX_SHARED_CHUNK = 2_000_000;
-const PREVIEWED_CHUNKS = 256;
+const [PREVIEWED_CHUNKS, SAMPLED_CHUNKS] = [256, 1024];
 /** Of the points that are decoded for a preview, one in this many is kept, so that each run reaches further. */
 const PREVIEW_THINNING = 2;
 /** For formats 6, 7 and 8. Each extra byte adds one. */
@@ -99,6 +99,27 @@ export async function* spreadLazRecords(
       run.taken = records.count;
       yield records;
     }
+  }
+}
+
+/** Like `spreadLazRecords`, but in the file's order, in proportion to the chunks' sizes, and the same at any speed. */
+export async function* sampleLazRecords(
+  source: ByteSource,
+  header: LasHeader,
+  chunks: LazChunk[],
+  wanted: number,
+): AsyncGenerator<Records> {
+  const decoder = await ChunkDecoder.create(header.pointFormat, header.stride);
+  const step = header.pointCount / SAMPLED_CHUNKS;
+  let [passed, taken] = [0, 0];
+  for (const chunk of chunks) {
+    passed += chunk.count;
+    const steps = Math.round(passed / step) - taken;
+    const count = Math.min(chunk.count, Math.round((steps * wanted) / SAMPLED_CHUNKS));
+    if (count === 0) continue;
+    taken += steps;
+    await checkLayers(source, header, chunk);
+    for await (const bytes of decoder.decode(source, chunk, count, count)) yield { bytes, count };
   }
 }
 

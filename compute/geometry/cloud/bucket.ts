@@ -2,6 +2,7 @@ import { MEGABYTE } from '../../core/scalars.ts';
 import type { Store } from '../../core/store.ts';
 import type { Records } from '../records.ts';
 import { gather, gatherWords, scatter, scatterWords } from '../reorder.ts';
+import { MAX_SORTED_POINTS } from './bucket-sorter.ts';
 import { Reusable } from './reusable.ts';
 
 /** Scanners' files have long runs of neighbours, which are quicker to copy whole from about this length. */
@@ -15,7 +16,7 @@ export interface IndexedRecords extends Records {
 
 /** How many records are sorted in memory at once. It ignores the memory budget, so chunks never depend on that. */
 export function bucketCapacity(stride: number): number {
-  return Math.min(2 ** 20, Math.floor((32 * MEGABYTE) / stride));
+  return Math.min(MAX_SORTED_POINTS, Math.floor((32 * MEGABYTE) / stride));
 }
 
 /** Room for one batch of records at a time. */
@@ -133,6 +134,7 @@ export async function partition(
   const { stride } = buckets[0];
   const ends = new Uint32Array(buckets.length + 1);
   const runs = countRuns(destinations, ends);
+  if (runs === 1) return buckets[destinations[0]].append(records);
   for (let bucket = 1; bucket < ends.length; bucket++) ends[bucket] += ends[bucket - 1];
   const partitioned = buffer.take(records.count, stride);
   (runs * LONG_RUN < records.count ? copyRuns : copyEach)(records, stride, destinations, ends, partitioned);

@@ -5,7 +5,7 @@ import { counted, grouped } from '../../core/wording.ts';
 import { inOrder, workersFor } from '../../parallel/tasks.ts';
 import { elementBytes } from '../attribute.ts';
 import { MAX_COORDINATE } from '../build-mesh.ts';
-import { decodeCoordinates, type RecordLayout, type Records, sequence } from '../records.ts';
+import { decodeCoordinates, fillSequence, type RecordLayout, type Records, sequence } from '../records.ts';
 import { Bucket, bucketCapacity, gatherRecords, type IndexedRecords, partition, RecordBuffer } from './bucket.ts';
 import { type BucketRequest, CHUNK_BUCKET } from './chunk-bucket.ts';
 import { type CloudData, MAX_CLOUD_POINTS } from './cloud.ts';
@@ -15,7 +15,7 @@ import { SplitTree } from './split-tree.ts';
 
 const BYTES_PER_WORKER = 150e6;
 const MAX_SPLIT_DEPTH = 8;
-const SAMPLE_RUNS = 1024;
+const SAMPLE_POINTS = 8192;
 const SAMPLE_RUN_POINTS = 8;
 /** Regions are aimed this far under a bucket's capacity, since a sample only estimates their size. */
 const REGION_FILL = 0.8;
@@ -26,12 +26,24 @@ export function checkCloudSize(count: number): void {
   }
 }
 
+/** Gives about `wanted` records from all over the source. */
+export type Sampler = (wanted: number) => Batches;
+
+/** For `count` records of which any run can be read. */
+export function samplerOfRuns(count: number, read: (first: number, count: number) => Promise<Records>): Sampler {
+  return async function* (wanted) {
+    const runs = wanted / SAMPLE_RUN_POINTS;
+    const spacing = Math.max(0, count - SAMPLE_RUN_POINTS) / runs;
+    for (let run = 0; run < runs; run++) yield await read(Math.floor(run * spacing), SAMPLE_RUN_POINTS);
+  };
+}
+
 /** What a reader knows before it starts. */
 export interface Forecast {
   /** About how many records there will be, for checking the room on the disk. */
   count: number;
-  /** Reads any run of them. The count must then be exact. */
-  read?: (first: number, count: number) => Promise<Records>;
+  /** Saves a pass, since the records can be partitioned as they come. */
+  sample?: Sampler;
 }
 
 type Batches = AsyncIterable<Records> | Iterable<Records>;
@@ -51,18 +63,19 @@ export async function buildCloud(
   if (forecast) await job.store.needRoom(roomToBuild(layout, forecast, workers));
   const capacity = bucketCapacity(layout.stride);
   const [loaded, gathered, points] = [new RecordBuffer(), new RecordBuffer(), new Reusable(Float64Array)];
+  const nodes = new Reusable(Uint32Array);
   const pointsOf = (records: Records): Float64Array =>
     decodeCoordinates(records, layout, points.take(3 * records.count));
-  const plan = async ({ count, read }: Forecast): Promise<SplitTree> => {
-    if (count <= capacity || !read) return new SplitTree(new Float64Array(0), 0);
+  const plan = async ({ count, sample }: Forecast): Promise<SplitTree> => {
+    if (count <= capacity || !sample) return new SplitTree(new Float64Array(0), 0);
     const depth = Math.min(MAX_SPLIT_DEPTH, Math.ceil(Math.log2(count / (REGION_FILL * capacity))));
-    return new SplitTree(await samplePoints(layout, count, read), depth);
+    return new SplitTree(await samplePoints(layout, sample), depth);
   };
   const partitionInto = async (tree: SplitTree, pieces: AsyncIterable<IndexedRecords>): Promise<Bucket[]> => {
     const regions = await Bucket.createMany(job.store, layout.stride, tree.regionCount);
     for await (const records of pieces) {
       if (regions.length === 1) await regions[0].append(records);
-      else await partition(records, tree.regionsOf(pointsOf(records)), regions, gathered);
+      else await partition(records, tree.regionsOf(pointsOf(records), nodes.take(records.count)), regions, gathered);
     }
     return regions;
   };
@@ -91,7 +104,8 @@ export async function buildCloud(
       yield bucket;
       return;
     }
-    const tree = await plan({ count: bucket.count, read: (first, count) => bucket.read(first, count) });
+    const sample = samplerOfRuns(bucket.count, (first, count) => bucket.read(first, count));
+    const tree = await plan({ count: bucket.count, sample });
     const regions = await partitionInto(tree, piecesOf(bucket));
     await bucket.remove();
     // A region that took every point is mostly one repeated point, and no plane will divide it.
@@ -118,21 +132,21 @@ export async function buildCloud(
 /** The most that is on the disk at once: the finished columns, or the buckets that are being partitioned. */
 function roomToBuild(
   { stride, coordinates, fields }: RecordLayout,
-  { count, read }: Forecast,
+  { count, sample }: Forecast,
   workers: number,
 ): number {
   const finished = [coordinates, ...fields].reduce((sum, field) => sum + elementBytes(field), 16);
   const bucketed = stride + 4;
   const inMemory = Math.min(count, workers * bucketCapacity(stride)) * bucketed;
-  return count * Math.max(finished, read ? bucketed : 2 * bucketed) + inMemory;
+  return count * Math.max(finished, sample ? bucketed : 2 * bucketed) + inMemory;
 }
 
 async function* indexed(job: Job, layout: RecordLayout, batches: Batches): AsyncGenerator<IndexedRecords> {
-  const room = new Reusable(Float64Array);
+  const [room, indices] = [new Reusable(Float64Array), new Reusable(Uint32Array)];
   let [read, kept] = [0, 0];
   for await (const batch of batches) {
     checkCloudSize(read + batch.count);
-    const records = withFiniteCoordinates({ ...batch, sourceIndices: sequence(batch.count, read) }, layout, room);
+    const records = withFiniteCoordinates({ ...batch, sourceIndices: fillSequence(indices.take(batch.count), read) }, layout, room);
     read += batch.count;
     kept += records.count;
     yield records;
@@ -156,19 +170,11 @@ function withFiniteCoordinates(
   return count === records.count ? records : gatherRecords(records, layout.stride, finite.subarray(0, count));
 }
 
-async function samplePoints(
-  layout: RecordLayout,
-  count: number,
-  read: NonNullable<Forecast['read']>,
-): Promise<Float64Array> {
-  const sample = new Float64Array(3 * SAMPLE_RUNS * SAMPLE_RUN_POINTS);
-  const spacing = Math.max(0, count - SAMPLE_RUN_POINTS) / SAMPLE_RUNS;
-  let filled = 0;
-  for (let run = 0; run < SAMPLE_RUNS; run++) {
-    const records = await read(Math.floor(run * spacing), SAMPLE_RUN_POINTS);
+async function samplePoints(layout: RecordLayout, sample: Sampler): Promise<Float64Array> {
+  const points: number[] = [];
+  for await (const records of sample(SAMPLE_POINTS)) {
     const finite = withFiniteCoordinates({ ...records, sourceIndices: sequence(records.count) }, layout);
-    sample.set(decodeCoordinates(finite, layout), filled);
-    filled += 3 * finite.count;
+    for (const value of decodeCoordinates(finite, layout)) points.push(value);
   }
-  return sample.subarray(0, filled);
+  return Float64Array.from(points);
 }

@@ -1,5 +1,6 @@
 import type { Job } from '../../core/job.ts';
 import type { StoreTask } from '../../parallel/tasks.ts';
+import { type Bounds, unionOf } from '../bounds.ts';
 import { decodeCoordinates, type RecordLayout } from '../records.ts';
 import { scatterWords } from '../reorder.ts';
 import {
@@ -10,6 +11,8 @@ import {
   runOfRecords,
   type StoredBucket,
 } from './bucket.ts';
+import { boundsOfRun } from './bounds-of-run.ts';
+import { BucketSorter } from './bucket-sorter.ts';
 import { cutChunks } from './cut-chunks.ts';
 import { type CloudPart, type CloudTarget, PartWriter } from './part-writer.ts';
 import { Reusable } from './reusable.ts';
@@ -30,6 +33,7 @@ export const CHUNK_BUCKET: StoreTask<BucketRequest, CloudPart> = {
 };
 
 class Rooms {
+  readonly sorter = new BucketSorter();
   readonly sorted = new RecordBuffer();
   readonly points = new Reusable(Float64Array);
   readonly places = new Reusable(Uint32Array);
@@ -65,15 +69,22 @@ async function chunksOf(
   rooms: Rooms,
 ): Promise<IndexedRecords[]> {
   const points = rooms.points.take(3 * count);
-  await bucket.forEachPiece(first, count, (piece, done) => decodeCoordinates(piece, layout, points.subarray(3 * done)));
+  const boxes: Bounds[] = [];
+  await bucket.forEachPiece(first, count, (piece, done) =>
+    boxes.push(boundsOfRun(decodeCoordinates(piece, layout, points.subarray(3 * done)), 0, piece.count)),
+  );
   const [sorted, places] = [rooms.sorted.take(count, bucket.stride), rooms.places.take(count)];
   let next = 0;
-  const chunks = cutChunks(points).map((order) => {
-    for (let i = 0; i < order.length; i++) places[order[i]] = next + i;
+  const chunks = cutChunks(points, unionOf(boxes), rooms.sorter).map((order) => {
+    invert(order, next, places);
     next += order.length;
     return runOfRecords(sorted, bucket.stride, next - order.length, order.length);
   });
   await bucket.readInto(first, places, sorted.bytes);
   scatterWords(await bucket.readSourceIndices(first, rooms.sourceIndices.take(count)), places, sorted.sourceIndices);
   return chunks;
+}
+
+function invert(order: Uint32Array, first: number, places: Uint32Array): void {
+  for (let i = 0; i < order.length; i++) places[order[i]] = first + i;
 }

@@ -1,8 +1,7 @@
 import { type Bounds, boundsOfPoints, diagonalOf } from '../bounds.ts';
-import { sortByMortonCode, splitOfCodes } from '../morton.ts';
-import { sequence } from '../records.ts';
+import { sortByMortonCode } from '../morton.ts';
 import { length, vec3 } from '../vector.ts';
-import { boundsOfRun } from './bounds-of-run.ts';
+import type { BucketSorter, SortedRun } from './bucket-sorter.ts';
 import { BLOCK_POINTS, CHUNK_POINTS } from './cloud.ts';
 
 /**
@@ -12,36 +11,40 @@ import { BLOCK_POINTS, CHUNK_POINTS } from './cloud.ts';
 const STRAY_RATIO = 256;
 const SPREAD_SAMPLES = 64;
 
-/** Cuts x, y, z triples into compact chunks, and returns each chunk's points in Morton order. */
-export function cutChunks(points: Float64Array): Uint32Array[] {
+/** Cuts x, y, z triples, whose bounds are `all`, into compact chunks, and returns each chunk's points in Morton order. */
+export function cutChunks(points: Float64Array, all: Bounds, sorter: BucketSorter): Uint32Array[] {
   const chunks: Uint32Array[] = [];
-  const all = boundsOfRun(points, 0, points.length / 3);
 
-  const sortAndCut = (run: Uint32Array): void => {
-    const bounds = 3 * run.length === points.length ? all : boundsOfPoints(points, run);
-    const codes = sortByMortonCode(points, run, bounds);
-    if (codes[0] !== codes[codes.length - 1]) {
-      cut(run, codes);
-      return;
-    }
-    for (let at = 0; at < run.length; at += CHUNK_POINTS) chunks.push(run.subarray(at, at + CHUNK_POINTS));
+  const cutSorted = (sorted: SortedRun): void => {
+    const { order, codeAt } = sorted;
+    if (codeAt(0) !== codeAt(order.length - 1)) cut(sorted, 0, order.length);
+    else for (let at = 0; at < order.length; at += CHUNK_POINTS) chunks.push(order.subarray(at, at + CHUNK_POINTS));
   };
 
-  const cut = (run: Uint32Array, codes: Uint32Array): void => {
-    const differing = codes[0] ^ codes[codes.length - 1];
+  const cut = (sorted: SortedRun, first: number, end: number): void => {
+    const { order, codeAt } = sorted;
+    const run = order.subarray(first, end);
+    const differing = codeAt(first) ^ codeAt(end - 1);
     // With few cells left, the codes no longer say which points are neighbours.
     if (differing < 64 && run.length > BLOCK_POINTS) {
-      sortAndCut(run);
+      const codes = sortByMortonCode(points, run, boundsOfPoints(points, run));
+      cutSorted({ order: run, codeAt: (place) => codes[place] });
     } else if (differing === 0 || (run.length <= CHUNK_POINTS && !hasStrays(points, run, all))) {
       chunks.push(run);
     } else {
-      const middle = splitOfCodes(codes, 0, codes.length);
-      cut(run.subarray(0, middle), codes.subarray(0, middle));
-      cut(run.subarray(middle), codes.subarray(middle));
+      const bit = 1 << (31 - Math.clz32(differing));
+      let [low, high] = [first, end - 1];
+      while (low < high) {
+        const middle = (low + high) >>> 1;
+        if (codeAt(middle) & bit) high = middle;
+        else low = middle + 1;
+      }
+      cut(sorted, first, low);
+      cut(sorted, low, end);
     }
   };
 
-  if (points.length > 0) sortAndCut(sequence(points.length / 3));
+  if (points.length > 0) cutSorted(sorter.sort(points, all));
   return chunks;
 }
 

@@ -1,8 +1,9 @@
-import { asNumbers, bytesOf, type NumberArray } from '../../core/scalars.ts';
+import { asNumbers } from '../../core/scalars.ts';
 import type { Store } from '../../core/store.ts';
 import { elementBytes, RangeTracker } from '../attribute.ts';
 import { type Bounds, originFor, relativePositions, unionOf } from '../bounds.ts';
 import { decodeCoordinates, extractInto, type Field, type RecordLayout } from '../records.ts';
+import { fieldVaries, varyingBits } from '../varying-bits.ts';
 import { boundsOfRun } from './bounds-of-run.ts';
 import type { IndexedRecords } from './bucket.ts';
 import { BLOCK_POINTS, type Chunk } from './cloud.ts';
@@ -52,10 +53,14 @@ export class PartWriter {
 
   async addChunk(records: IndexedRecords): Promise<void> {
     const { store, target, next } = this;
-    const { stride } = target.layout;
+    const { layout } = target;
+    const { stride } = layout;
     const points = this.points.take(3 * records.count);
     const columns = this.columns.map(({ field, buffer }) => buffer.take(records.count * elementBytes(field)));
     const blocks: Bounds[] = [];
+    // Many of a LAS file's fields are unused.
+    const varying = varyingBits(records.bytes.subarray(0, records.count * stride), stride, Math.min(...layout.fields.flatMap(({ offsets }) => offsets)));
+    const isConstant = this.columns.map(({ field }, index) => index > 0 && !fieldVaries(field, varying));
     for (let first = 0; first < records.count; first += CACHED_POINTS) {
       const run = {
         bytes: records.bytes.subarray(first * stride),
@@ -66,7 +71,7 @@ export class PartWriter {
         blocks.push(boundsOfRun(points, at, Math.min(records.count, at + BLOCK_POINTS)));
       }
       for (const [index, { field }] of this.columns.entries()) {
-        extractInto(columns[index], first, run, stride, field);
+        if (!isConstant[index]) extractInto(columns[index], first, run, stride, field);
       }
     }
     const bounds = unionOf(blocks);
@@ -84,19 +89,14 @@ export class PartWriter {
     );
     await store.write(target.sourceIndices, 4 * next, records.sourceIndices);
     for (const [index, { field, tracker }] of this.columns.entries()) {
-      trackRange(tracker, asNumbers(field.type, columns[index]));
-      await store.write(target.columns[index], elementBytes(field) * next, columns[index]);
+      const [column, size] = [columns[index], elementBytes(field)];
+      if (isConstant[index]) {
+        extractInto(column, 0, { bytes: records.bytes, count: 1 }, stride, field);
+        for (let filled = size; filled < column.length; filled *= 2) column.copyWithin(filled, 0, filled);
+      }
+      if (index === 0 && !layout.coordinates.scaling) tracker.add(Float64Array.of(...bounds.min, ...bounds.max));
+      else tracker.add(asNumbers(field.type, isConstant[index] ? column.subarray(0, size) : column));
+      await store.write(target.columns[index], size * next, column);
     }
   }
-}
-
-/** Many of a LAS file's fields are unused. Comparing words shows that in a fraction of the time that a range takes. */
-function trackRange(tracker: RangeTracker, values: NumberArray): void {
-  const bytes = bytesOf(values);
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length >> 2);
-  let same = 0;
-  while (same < words.length && words[same] === words[0]) same++;
-  // The last two words that are the same stand for all before them.
-  const first = Math.floor((4 * Math.max(0, same - 2)) / values.BYTES_PER_ELEMENT);
-  tracker.add(values.subarray(first));
 }

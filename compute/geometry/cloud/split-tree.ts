@@ -1,4 +1,11 @@
 import { sequence } from '../records.ts';
+import { boundsOfRun } from './bounds-of-run.ts';
+
+const RUN_POINTS = 2048;
+/** An axis along which the file runs is cut before a longer one, until it is this many times shorter. */
+const MOST_ELONGATION = 8;
+/** The share of a sample's neighbours in the file that a plane may part, if the file runs across that plane. */
+const MOST_PARTED = 0.02;
 
 /** Median planes, fitted to a sample, that cut space into regions with about as many points each. */
 export class SplitTree {
@@ -14,21 +21,39 @@ export class SplitTree {
     this.fit(1, sample, sequence(sample.length / 3));
   }
 
-  regionsOf(points: Float64Array): Uint32Array {
-    const nodes = new Uint32Array(points.length / 3).fill(1);
-    // A level at a time, so that no step waits for the one before it.
-    for (let level = 2; level <= this.regionCount; level *= 2)
-      descend(points, this.axes, this.planes, nodes, level === this.regionCount ? level : 0);
-    return this.regionCount === 1 ? nodes.fill(0) : nodes;
+  /** Fills `nodes` with each point's region. */
+  regionsOf(points: Float64Array, nodes: Uint32Array): Uint32Array {
+    const { axes, planes, regionCount } = this;
+    for (let first = 0; first < nodes.length; first += RUN_POINTS) {
+      const run = nodes.subarray(first, first + RUN_POINTS);
+      const own = points.subarray(3 * first);
+      // A scanner's points come beside each other, so a run goes down the tree whole until a plane cuts it.
+      const { min, max } = boundsOfRun(own, 0, run.length);
+      let [node, level] = [1, 1];
+      for (; level < regionCount && (min[axes[node]] >= planes[node] || max[axes[node]] < planes[node]); level *= 2)
+        node = 2 * node + Number(min[axes[node]] >= planes[node]);
+      run.fill(level === regionCount ? node - level : node);
+      // A level at a time, so that no step waits for the one before it.
+      for (level *= 2; level <= regionCount; level *= 2) descend(own, axes, planes, run, level === regionCount ? level : 0);
+    }
+    return nodes;
   }
 
   private fit(node: number, sample: Float64Array, members: Uint32Array): void {
     if (node >= this.regionCount || members.length === 0) return;
-    const sorted = [0, 1, 2].map((axis) => Float64Array.from(members, (i) => sample[3 * i + axis]).sort());
+    const sorted = [0, 1, 2].map((axis) => new Float64Array(members).map((i) => sample[3 * i + axis]).sort());
     // The outer twentieths are ignored, so that a stray point does not choose the axis.
     const margin = Math.floor(members.length / 20);
     const spreads = sorted.map((values) => values[values.length - 1 - margin] - values[margin]);
-    const axis = spreads.indexOf(Math.max(...spreads));
+    const widest = Math.max(...spreads);
+    const follows = (axis: number): boolean => {
+      const isBelow = (at: number): boolean => sample[3 * members[at] + axis] < sorted[axis][members.length >> 1];
+      let parted = 0;
+      for (let at = 1; at < members.length; at++) if (isBelow(at) !== isBelow(at - 1)) parted++;
+      return parted > 0 && parted <= 1 + MOST_PARTED * members.length;
+    };
+    const byWidth = [0, 1, 2].sort((a, b) => spreads[b] - spreads[a]);
+    const axis = byWidth.find((axis) => MOST_ELONGATION * spreads[axis] > widest && follows(axis)) ?? byWidth[0];
     const plane = sorted[axis][members.length >> 1];
     this.axes[node] = axis;
     this.planes[node] = plane;

@@ -1,5 +1,6 @@
 // Point formats 6 to 8: each field has a stream of its own, its layer, which is empty if the field never changes.
-import { bytesOf, dataViewOf } from '../../../core/scalars.ts';
+import { bytesOf } from '../../../core/scalars.ts';
+import { varyingBits } from '../../../geometry/varying-bits.ts';
 import { joinBytes } from '../../io/files.ts';
 import { FIRST_EXTENDED_FORMAT, POINT_FORMATS } from '../../las/point-formats.ts';
 import { ArithmeticEncoder } from './arithmetic-encoder.ts';
@@ -12,7 +13,7 @@ const CHANNEL_BITS = 0x30;
 type Band = [at: number, bytes: number, encoder: new (bytes: Uint8Array, stream: ArithmeticEncoder) => BandEncoder];
 
 export function encodeLayeredChunk(bytes: Uint8Array, pointFormat: number, stride: number): Uint8Array {
-  const varying = varyingBits(bytes, stride);
+  const varying = varyingBits(bytes, stride, AT.intensity);
   varying[AT.flags] &= ~CHANNEL_BITS;
   const varies = (at: number, length = 1): boolean => varying.subarray(at, at + length).some((bits) => bits !== 0);
   const layerFor = (at: number, length = 1): ArithmeticEncoder | undefined =>
@@ -46,20 +47,6 @@ export function encodeLayeredChunk(bytes: Uint8Array, pointFormat: number, strid
   ].map((stream) => stream?.finish() ?? new Uint8Array(0));
   const sizes = Uint32Array.from([bytes.length / stride, ...layers.map(({ length }) => length)]);
   return joinBytes([bytes.subarray(0, stride), bytesOf(sizes), ...layers]);
-}
-
-/** For each byte of a record, the bits that are not the same in all. */
-function varyingBits(bytes: Uint8Array, stride: number): Uint8Array {
-  const [records, varying] = [dataViewOf(bytes), new Uint8Array(stride)];
-  for (let next: number = AT.intensity; next < stride; next += 4) {
-    // The last word may overlap the one before.
-    const word = Math.min(next, stride - 4);
-    const first = records.getInt32(word, true);
-    let bits = 0;
-    for (let at = word; at < bytes.length; at += stride) bits |= records.getInt32(at, true) ^ first;
-    dataViewOf(varying).setInt32(word, bits, true);
-  }
-  return varying;
 }
 
 function encodeCores(bytes: Uint8Array, stride: number, layers: CoreLayers): void {
