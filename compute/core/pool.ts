@@ -25,6 +25,8 @@ export interface Pool {
   /** How many of them work at once. */
   size: number;
   run(job: Job, call: TaskCall): Promise<unknown>;
+  /** Starts workers ahead of their tasks, where they are not running already. */
+  warmUp?(count: number): void;
   /** Runs on a thread that shares the job's memory. */
   join(job: Job, call: LoopCall): Promise<LoopResults>;
 }

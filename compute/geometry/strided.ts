@@ -12,12 +12,11 @@ export function extractBits(
 ): void {
   const mask = (1 << width) - 1;
   const masks = Math.imul(mask, 0x01010101);
-  let i = 0;
-  for (let at = 0; i + 4 <= count; i += 4, at += 4 * step) {
+  for (let i = count & ~3; i < count; i++) to.setUint8(i, (from[i * step] >> shift) & mask);
+  for (let i = 0, at = 0; i + 4 <= count; i += 4, at += 4 * step) {
     const four = from[at] | (from[at + step] << 8) | (from[at + 2 * step] << 16) | (from[at + 3 * step] << 24);
     to.setInt32(i, (four >>> shift) & masks, true);
   }
-  for (; i < count; i++) to.setUint8(i, (from[i * step] >> shift) & mask);
 }
 
 export function insertBits(

@@ -4,15 +4,16 @@ export class HeightPlane {
   height = 0;
   slopeX = 0;
   slopeY = 0;
-  private weight = 0;
-  private x = 0;
-  private y = 0;
-  private z = 0;
-  private xx = 0;
-  private xy = 0;
-  private yy = 0;
-  private xz = 0;
-  private yz = 0;
+  /** The weighted sums, which a hot loop may gather in its own variables. */
+  weight = 0;
+  x = 0;
+  y = 0;
+  z = 0;
+  xx = 0;
+  xy = 0;
+  yy = 0;
+  xz = 0;
+  yz = 0;
 
   clear(): void {
     this.weight = this.x = this.y = this.z = this.xx = this.xy = this.yy = this.xz = this.yz = 0;

@@ -51,7 +51,7 @@ async function packIntoBuckets(
     for (let first = 0; first < cloud.pointCount; first += run) {
       const indices = room.take(Math.min(run, cloud.pointCount - first));
       await store.read(cloud.sourceIndices.blob, 4 * first, indices);
-      const counts = countsOf(bucketsOf(indices, span));
+      const counts = countsOf(bucketsOf(indices, span, indices));
       while (buckets.length < counts.length) buckets.push(await Bucket.create(store, stride));
       const starts = buckets.map(({ stored }) => ({ ...stored }));
       for (const [index, count] of counts.entries()) buckets[index].stored.count += count;
@@ -65,11 +65,14 @@ async function packIntoBuckets(
   return buckets;
 }
 
-function countsOf(buckets: Uint32Array): Uint32Array {
-  let last = 0;
-  for (let i = 0; i < buckets.length; i++) if (buckets[i] > last) last = buckets[i];
-  const counts = new Uint32Array(last + 1);
-  for (let i = 0; i < buckets.length; i++) counts[buckets[i]]++;
+function countsOf(buckets: Uint32Array): number[] {
+  const counts: number[] = [];
+  for (let start = 0, end = 1; start < buckets.length; start = end++) {
+    const bucket = buckets[start];
+    while (end < buckets.length && buckets[end] === bucket) end++;
+    while (counts.length <= bucket) counts.push(0);
+    counts[bucket] += end - start;
+  }
   return counts;
 }
 

@@ -42,7 +42,10 @@ export async function readLas(job: Job, source: ByteSource): Promise<Reading> {
   if (header.isCompressed) {
     const chunks = await readChunkTable(source, header, file.records);
     const { lazRecords, sampleLazRecords } = await import('../laz/laz-points.ts');
-    cloud = await buildCloud(job, layout, lazRecords(job, source, header, chunks), { count: header.pointCount, sample: (wanted) => sampleLazRecords(source, header, chunks, wanted) });
+    cloud = await buildCloud(job, layout, lazRecords(job, source, header, chunks), {
+      count: header.pointCount,
+      sample: (wanted) => sampleLazRecords(source, header, chunks, wanted),
+    });
   } else {
     cloud = await buildCloudFromFile(job, layout, source, header.pointOffset, header.pointCount);
   }

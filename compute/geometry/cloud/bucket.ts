@@ -161,9 +161,13 @@ function copyEach(
   next: Uint32Array,
   to: IndexedRecords,
 ): void {
-  for (let i = 0; i < places.length; i++) places[i] = next[places[i]]++;
+  takePlaces(places, next);
   scatter(from.bytes, stride, places, to.bytes);
   scatterWords(from.sourceIndices, places, to.sourceIndices);
+}
+
+function takePlaces(destinations: Uint32Array, next: Uint32Array): void {
+  for (let i = 0; i < destinations.length; i++) destinations[i] = next[destinations[i]]++;
 }
 
 function copyRuns(

@@ -62,6 +62,7 @@ export async function buildCloud(
   const workers = Math.max(1, Math.min(job.pool?.size ?? 1, workersFor(job, BYTES_PER_WORKER)));
   if (forecast) await job.store.needRoom(roomToBuild(layout, forecast, workers));
   const capacity = bucketCapacity(layout.stride);
+  if (forecast && forecast.count > capacity && workers > 1) job.pool?.warmUp?.(workers);
   const [loaded, gathered, points] = [new RecordBuffer(), new RecordBuffer(), new Reusable(Float64Array)];
   const nodes = new Reusable(Uint32Array);
   const pointsOf = (records: Records): Float64Array =>
@@ -146,7 +147,11 @@ async function* indexed(job: Job, layout: RecordLayout, batches: Batches): Async
   let [read, kept] = [0, 0];
   for await (const batch of batches) {
     checkCloudSize(read + batch.count);
-    const records = withFiniteCoordinates({ ...batch, sourceIndices: fillSequence(indices.take(batch.count), read) }, layout, room);
+    const records = withFiniteCoordinates(
+      { ...batch, sourceIndices: fillSequence(indices.take(batch.count), read) },
+      layout,
+      room,
+    );
     read += batch.count;
     kept += records.count;
     yield records;

@@ -3,6 +3,7 @@ import type { StoreTask } from '../../parallel/tasks.ts';
 import { type Bounds, unionOf } from '../bounds.ts';
 import { decodeCoordinates, type RecordLayout } from '../records.ts';
 import { scatterWords } from '../reorder.ts';
+import { boundsOfRun } from './bounds-of-run.ts';
 import {
   Bucket,
   bucketCapacity,
@@ -11,11 +12,10 @@ import {
   runOfRecords,
   type StoredBucket,
 } from './bucket.ts';
-import { boundsOfRun } from './bounds-of-run.ts';
 import { BucketSorter } from './bucket-sorter.ts';
 import { cutChunks } from './cut-chunks.ts';
 import { type CloudPart, type CloudTarget, PartWriter } from './part-writer.ts';
-import { Reusable } from './reusable.ts';
+import { Reusable, Spare } from './reusable.ts';
 
 export interface BucketRequest {
   bucket: StoredBucket;
@@ -29,7 +29,7 @@ export interface BucketRequest {
 /** Cuts a bucket into chunks, writes their columns, and removes it. */
 export const CHUNK_BUCKET: StoreTask<BucketRequest, CloudPart> = {
   name: 'chunk-bucket',
-  load: async () => chunkBucket,
+  load: async () => (job, request) => spare.use((rooms) => chunkBucket(job, request, rooms)),
 };
 
 class Rooms {
@@ -40,12 +40,13 @@ class Rooms {
   readonly sourceIndices = new Reusable(Uint32Array);
 }
 
-/** Left by one bucket for the next, and collected once the import is over. */
-let spare: WeakRef<Rooms> | undefined;
+const spare = new Spare(() => new Rooms());
 
-async function chunkBucket(job: Job, { bucket: stored, target, first, fraction }: BucketRequest): Promise<CloudPart> {
-  const rooms = spare?.deref() ?? new Rooms();
-  spare = undefined;
+async function chunkBucket(
+  job: Job,
+  { bucket: stored, target, first, fraction }: BucketRequest,
+  rooms: Rooms,
+): Promise<CloudPart> {
   const bucket = new Bucket(job.store, stored);
   const writer = new PartWriter(job.store, target, first);
   const capacity = bucketCapacity(bucket.stride);
@@ -56,7 +57,6 @@ async function chunkBucket(job: Job, { bucket: stored, target, first, fraction }
     }
   }
   await bucket.remove();
-  spare = new WeakRef(rooms);
   return writer.part;
 }
 

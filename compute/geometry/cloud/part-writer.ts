@@ -59,7 +59,11 @@ export class PartWriter {
     const columns = this.columns.map(({ field, buffer }) => buffer.take(records.count * elementBytes(field)));
     const blocks: Bounds[] = [];
     // Many of a LAS file's fields are unused.
-    const varying = varyingBits(records.bytes.subarray(0, records.count * stride), stride, Math.min(...layout.fields.flatMap(({ offsets }) => offsets)));
+    const varying = varyingBits(
+      records.bytes.subarray(0, records.count * stride),
+      stride,
+      Math.min(...layout.fields.flatMap(({ offsets }) => offsets)),
+    );
     const isConstant = this.columns.map(({ field }, index) => index > 0 && !fieldVaries(field, varying));
     for (let first = 0; first < records.count; first += CACHED_POINTS) {
       const run = {

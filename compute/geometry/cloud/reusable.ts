@@ -14,3 +14,18 @@ export class Reusable<
     return this.values.subarray(0, length) as Values;
   }
 }
+
+/** Scratch space that one task leaves for the thread's next, and that is collected once the work is over. */
+export class Spare<Rooms extends object> {
+  private left: WeakRef<Rooms> | undefined;
+
+  constructor(private readonly make: () => Rooms) {}
+
+  async use<Result>(work: (rooms: Rooms) => Promise<Result>): Promise<Result> {
+    const rooms = this.left?.deref() ?? this.make();
+    this.left = undefined;
+    const result = await work(rooms);
+    this.left = new WeakRef(rooms);
+    return result;
+  }
+}

@@ -34,7 +34,8 @@ export class SplitTree {
         node = 2 * node + Number(min[axes[node]] >= planes[node]);
       run.fill(level === regionCount ? node - level : node);
       // A level at a time, so that no step waits for the one before it.
-      for (level *= 2; level <= regionCount; level *= 2) descend(own, axes, planes, run, level === regionCount ? level : 0);
+      for (level *= 2; level <= regionCount; level *= 2)
+        descend(own, axes, planes, run, level === regionCount ? level : 0);
     }
     return nodes;
   }

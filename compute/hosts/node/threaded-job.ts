@@ -12,7 +12,10 @@ export async function withThreadedJob<T>(
 ): Promise<T> {
   const start = nodeThreads(options.store.folder, script);
   const threads = start && new JobThreads(size, options.store.scope, start);
-  const pool = threads && remotePool(size, threads, (call) => threads.run({ ...call, kind: 'task' }));
+  const pool = threads && {
+    ...remotePool(size, threads, (call) => threads.run({ ...call, kind: 'task' })),
+    warmUp: (count: number) => threads.warmUp(count),
+  };
   try {
     return await work(new Job({ ...options, pool }));
   } finally {

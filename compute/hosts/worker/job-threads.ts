@@ -32,6 +32,10 @@ export class JobThreads {
     return outcome.finally(() => this.running.delete(outcome)) as Promise<JobOutcome<Kind>>;
   }
 
+  warmUp(count: number): void {
+    this.pool.warmUp(count);
+  }
+
   async close(): Promise<void> {
     for (const abort of this.running.values()) abort.abort();
     this.pool.killWorkers();

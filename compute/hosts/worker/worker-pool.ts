@@ -58,9 +58,9 @@ export class WorkerPool {
     });
   }
 
-  /** Starts a worker ahead of the first job. */
-  warmUp(): void {
-    if (this.slots.size === 0) this.addSlot();
+  /** Starts workers ahead of the first job. */
+  warmUp(count = 1): void {
+    while (this.slots.size < Math.min(count, this.size)) this.addSlot();
   }
 
   killWorkers(): void {

@@ -117,9 +117,14 @@ async function surveyWhole(job: Job, raster: RasterData, step: number, fringe: n
       heights.copyWithin(row * TILE_SIDE, from, from + TILE_SIDE);
     level.add(Level.of({ ...window, values: heights.subarray(0, TILE_CELLS) }), step);
     const footprint = asFloats(await readCells(job.store, raster, raster.attributes[0], window));
-    for (let at = 0; at < TILE_CELLS; at++)
-      if (!Number.isNaN(footprint[at]))
-        covered[cellOf(window.left + (at % TILE_SIDE), window.top + Math.floor(at / TILE_SIDE))] = 1;
+    for (let row = 0; row < TILE_SIDE; row++)
+      markCovered(
+        footprint.subarray(row * TILE_SIDE, (row + 1) * TILE_SIDE),
+        window.left,
+        step,
+        covered,
+        cellOf(0, window.top + row),
+      );
   }
   const enclosed = enclosedCells(covered, width);
   const tiles = new Set(raster.tiles);
@@ -134,4 +139,9 @@ async function surveyWhole(job: Job, raster: RasterData, step: number, fringe: n
     tiles: [...tiles].sort((a, b) => a - b),
     encloses: (column, row) => enclosed[cellOf(column, row)] === 1,
   };
+}
+
+/** `row` begins at column `left`, and its row of coarse cells at `first`. */
+function markCovered(row: Float32Array, left: number, step: number, covered: Uint8Array, first: number): void {
+  for (let at = 0; at < row.length; at++) if (!Number.isNaN(row[at])) covered[first + ((left + at) >> step)] = 1;
 }

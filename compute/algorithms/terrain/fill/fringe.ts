@@ -7,12 +7,20 @@ export const FRINGE_MARGIN = 3;
  */
 export function dropFringe(heights: Float32Array, width: number, reach: number): void {
   if (reach === 0) return;
-  const gaps = new Uint8Array(heights.length);
-  for (let at = 0; at < heights.length; at++) if (Number.isNaN(heights[at])) gaps[at] = 1;
+  const gaps = gapsIn(heights);
   if (!gaps.includes(1)) return;
   const isNearGap = near(gaps, 1, width, reach);
-  const isNearSolid = near(isNearGap, 0, width, 2 * reach);
-  for (let at = 0; at < heights.length; at++) if (isNearGap[at] & isNearSolid[at]) heights[at] = Number.NaN;
+  emptyWhereBoth(heights, isNearGap, near(isNearGap, 0, width, 2 * reach));
+}
+
+function gapsIn(heights: Float32Array): Uint8Array {
+  const gaps = new Uint8Array(heights.length);
+  for (let at = 0; at < heights.length; at++) if (Number.isNaN(heights[at])) gaps[at] = 1;
+  return gaps;
+}
+
+function emptyWhereBoth(heights: Float32Array, one: Uint8Array, other: Uint8Array): void {
+  for (let at = 0; at < heights.length; at++) if (one[at] & other[at]) heights[at] = Number.NaN;
 }
 
 /** Marks the cells that have one of value `wanted` within a square of `reach`. Rows run into each other, in the margin. */

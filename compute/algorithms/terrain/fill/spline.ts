@@ -146,19 +146,33 @@ function relax(
       }
     }
     for (let at = 0; at < values.length; at++) if (weight[at] >= FIRM) values[at] = targets[at];
-    for (let sweep = 0; sweep < SWEEPS_IN_ROUND; sweep++) {
-      for (let index = 0; index < count; index++) {
-        const at = free[index];
-        const above = at - width;
-        const below = at + width;
-        const sides = values[at - 1] + values[at + 1] + values[above] + values[below];
-        const corners = values[above - 1] + values[above + 1] + values[below - 1] + values[below + 1];
-        const beyond = values[at - 2] + values[at + 2] + values[above - width] + values[below + width];
-        const pull = SPRING * weight[at];
-        const balanced =
-          ((8 + tension) * sides - 2 * corners - beyond + pull * targets[at]) / (20 + 4 * tension + pull);
-        values[at] += OVER_RELAXATION * (balanced - values[at]);
-      }
-    }
+    for (let left = SWEEPS_IN_ROUND; left > 0; left--)
+      sweep(values, width, free.subarray(0, count), weight, targets, tension);
+  }
+}
+
+/** The cell before comes last in the sum, since each step must wait for it. */
+function sweep(
+  values: Float32Array,
+  width: number,
+  free: Int32Array,
+  weight: Float32Array,
+  targets: Float32Array,
+  tension: number,
+): void {
+  const stiff = 8 + tension;
+  const own = 20 + 4 * tension;
+  for (let index = 0; index < free.length; index++) {
+    const at = free[index];
+    const above = at - width;
+    const below = at + width;
+    const sides = values[at + 1] + values[above] + values[below];
+    const corners = values[above - 1] + values[above + 1] + (values[below - 1] + values[below + 1]);
+    const beyond = values[at + 2] + values[above - width] + (values[below + width] + values[at - 2]);
+    const pull = SPRING * weight[at];
+    const gain = OVER_RELAXATION / (own + pull);
+    const rest =
+      (1 - OVER_RELAXATION) * values[at] + gain * (stiff * sides - 2 * corners + pull * targets[at] - beyond);
+    values[at] = rest + gain * stiff * values[at - 1];
   }
 }

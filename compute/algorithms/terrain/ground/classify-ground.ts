@@ -109,7 +109,7 @@ export async function classifyGround(
     await job.advance('Writing classes', first / cloud.pointCount);
     const values = new Uint8Array(count);
     if (classes) values.set(columnValues(await readColumn(store, classes, first, count)));
-    for (let i = 0; i < count; i++) if (values[i] <= GROUND_CLASS) values[i] = UNCLASSIFIED;
+    unclassify(values);
     const mask = new Uint8Array(count);
     for (const { blob, offset } of places) {
       await store.read(blob, offset, mask);
@@ -127,6 +127,10 @@ export async function classifyGround(
 interface MaskPlace {
   blob: string;
   offset: number;
+}
+
+function unclassify(classes: Uint8Array): void {
+  for (let i = 0; i < classes.length; i++) if (classes[i] <= GROUND_CLASS) classes[i] = UNCLASSIFIED;
 }
 
 function markGround(mask: Uint8Array, classes: Uint8Array): number {

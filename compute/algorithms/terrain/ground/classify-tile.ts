@@ -1,7 +1,7 @@
 import type { Job } from '../../../core/job.ts';
 import { type BlobRef, BlobWriter, type StoreReader } from '../../../core/store.ts';
 import { type Attribute, columnValues, readColumn } from '../../../geometry/attribute.ts';
-import type { Chunk } from '../../../geometry/cloud/cloud.ts';
+import { CHUNK_POINTS, type Chunk } from '../../../geometry/cloud/cloud.ts';
 import { HIGH_NOISE, LOW_NOISE } from './classes.ts';
 import { findGroundCells } from './ground-cells.ts';
 import { LowPoints } from './low-points.ts';
@@ -36,9 +36,10 @@ export async function classifyTile(job: Job, request: TileRequest): Promise<Blob
   const metre = request.metre / lattice.cell;
   const depth = Math.min(MOST_LOW_POINTS, Math.ceil(1 + (lattice.cell / spacing) ** 2));
   const lows = new LowPoints(window.column[1] - window.column[0], window.row[1] - window.row[0], depth, metre);
+  const room = new Float32Array(3 * CHUNK_POINTS);
   for (const chunk of chunks) {
     await job.advance('Finding the ground', 0);
-    lows.add(await readCandidates(store, request, chunk));
+    lows.add(await readCandidates(store, request, chunk, room));
   }
   lows.chooseLowest();
   const planes = new TerrainPlanes(lows, findGroundCells(lows));
@@ -47,7 +48,7 @@ export async function classifyTile(job: Job, request: TileRequest): Promise<Blob
   const stride = 3 * Math.ceil(sampled.reduce((sum, { count }) => sum + count, 0) / SAMPLES);
   const heights: number[] = [];
   for (const chunk of sampled) {
-    const points = await readCandidates(store, request, chunk);
+    const points = await readCandidates(store, request, chunk, room);
     for (let at = 0; at < points.length; at += stride) {
       const height = points[at] < 0 ? Number.NaN : planes.heightAbove(points[at], points[at + 1], points[at + 2]);
       if (Math.abs(height) < metre) heights.push(height);
@@ -62,17 +63,23 @@ export async function classifyTile(job: Job, request: TileRequest): Promise<Blob
   const masks = await BlobWriter.create(store);
   for (const chunk of chunks) {
     await job.advance('Finding the ground', 0);
-    const points = await readCandidates(store, request, chunk);
-    const mask = new Uint8Array(chunk.count);
-    for (let i = 0; i < mask.length; i++) {
-      const x = points[3 * i];
-      const y = points[3 * i + 1];
-      if (x < left || x >= right || y < top || y >= bottom) continue;
-      if (planes.holds(x, y, points[3 * i + 2] - middle, reach)) mask[i] = 1;
-    }
-    await masks.append(mask);
+    const points = await readCandidates(store, request, chunk, room);
+    await masks.append(maskOf(points, planes, Float64Array.of(left, right, top, bottom, middle, reach)));
   }
   return masks.ref;
+}
+
+/** 1 for each point of the tile's core that is ground. */
+function maskOf(points: Float32Array, planes: TerrainPlanes, limits: Float64Array): Uint8Array {
+  const [left, right, top, bottom, middle, reach] = [limits[0], limits[1], limits[2], limits[3], limits[4], limits[5]];
+  const mask = new Uint8Array(points.length / 3);
+  for (let i = 0; i < mask.length; i++) {
+    const x = points[3 * i];
+    const y = points[3 * i + 1];
+    if (x < left || x >= right || y < top || y >= bottom) continue;
+    if (planes.holds(x, y, points[3 * i + 2] - middle, reach)) mask[i] = 1;
+  }
+  return mask;
 }
 
 /** The middle and the standard deviation of the peak in sorted heights, from its lower half, which no plant widens. */
@@ -90,23 +97,21 @@ function groundPeak(sorted: Float64Array): { middle: number; scatter: number } {
  * A chunk's points in cells from the window's corner, with z up. x is -1 for one that is outside the window or cannot
  * be ground: noise, and a return that had another after it.
  */
-async function readCandidates(store: StoreReader, request: TileRequest, chunk: Chunk): Promise<Float32Array> {
+async function readCandidates(
+  store: StoreReader,
+  request: TileRequest,
+  chunk: Chunk,
+  room: Float32Array,
+): Promise<Float32Array> {
   const { tile, lattice, positions, classes, returns } = request;
   const { cell, northAxis, upAxis } = lattice;
   const { column, row } = tile.window;
-  const points = new Float32Array(3 * chunk.count);
+  const points = room.subarray(0, 3 * chunk.count);
   await store.read(positions.blob, 12 * chunk.first, points);
   const east = (chunk.origin[0] - lattice.east) / cell - column[0];
   const north = (chunk.origin[northAxis] - lattice.north) / cell - row[0];
   const base = (chunk.origin[upAxis] - lattice.level) / cell;
-  const [width, height, scale] = [column[1] - column[0], row[1] - row[0], 1 / cell];
-  for (let at = 0; at < points.length; at += 3) {
-    const x = Math.fround(east + scale * points[at]);
-    const y = Math.fround(north + scale * points[at + northAxis]);
-    points[at + 2] = base + scale * points[at + upAxis];
-    points[at + 1] = y;
-    points[at] = x >= 0 && x < width && y >= 0 && y < height ? x : -1;
-  }
+  toCells(points, Float64Array.of(east, north, base, 1 / cell), lattice, column[1] - column[0], row[1] - row[0]);
   const valuesOf = async (attribute: Attribute): Promise<ArrayLike<number>> =>
     columnValues(await readColumn(store, attribute, chunk.first, chunk.count));
   if (classes && classes.range[1] >= LOW_NOISE) {
@@ -118,4 +123,22 @@ async function readCandidates(store: StoreReader, request: TileRequest, chunk: C
     for (let i = 0; i < chunk.count; i++) if (numbers[i] > 0 && numbers[i] < counts[i]) points[3 * i] = -1;
   }
   return points;
+}
+
+/** `motion` is a shift, and the scale that comes before it. */
+function toCells(
+  points: Float32Array,
+  motion: Float64Array,
+  { northAxis, upAxis }: Lattice,
+  width: number,
+  height: number,
+): void {
+  const [east, north, base, scale] = [motion[0], motion[1], motion[2], motion[3]];
+  for (let at = 0; at < points.length; at += 3) {
+    const x = Math.fround(east + scale * points[at]);
+    const y = Math.fround(north + scale * points[at + northAxis]);
+    points[at + 2] = base + scale * points[at + upAxis];
+    points[at + 1] = y;
+    points[at] = x >= 0 && x < width && y >= 0 && y < height ? x : -1;
+  }
 }

@@ -37,17 +37,21 @@ export class LocalPlane {
     const right = Math.min(width - 1, column + radius);
     const bottom = Math.min(height - 1, row + radius);
     let end = 0;
-    let nearest = Infinity;
+    const ownX = x[cell];
+    const ownY = y[cell];
+    const ownZ = z[cell];
+    let nearest = 4 * (radius + 1) * (radius + 1);
     for (let line = Math.max(0, row - radius); line <= bottom; line++) {
       for (let other = line * width + left; other <= line * width + right; other++) {
         if (!isMember[other] || other === cell) continue;
-        const dx = x[other] - x[cell];
-        const dy = y[other] - y[cell];
-        const dz = z[other] - z[cell];
+        const dx = x[other] - ownX;
+        const dy = y[other] - ownY;
+        const dz = z[other] - ownZ;
         const squared = dx * dx + dy * dy;
         const excess = Math.abs(dz) - step;
-        if (excess > 0 && excess * excess > steepest * steepest * squared) continue;
-        if (squared < nearest) nearest = squared;
+        if (excess * Math.abs(excess) > steepest * steepest * squared) continue;
+        // The least, with no branch.
+        nearest = (nearest + squared - Math.abs(nearest - squared)) / 2;
         members[end] = dx;
         members[end + 1] = dy;
         members[end + 2] = dz;

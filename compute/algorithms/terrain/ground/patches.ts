@@ -50,10 +50,12 @@ function joinPatches({ x, y, z, width, metre }: LowPoints, isGround: Uint8Array)
     for (let side = 0; side < 4; side++) {
       const other = cell - earlier[side];
       if (other < 0 || !isGround[other]) continue;
-      const squared = (x[cell] - x[other]) ** 2 + (y[cell] - y[other]) ** 2;
+      const dx = x[cell] - x[other];
+      const dy = y[cell] - y[other];
+      const squared = dx * dx + dy * dy;
+      const rise = Math.abs(z[cell] - z[other]);
       // A wider gap leads to the other end of a row.
-      if (squared < 9 && Math.abs(z[cell] - z[other]) <= Math.min(wall, step + Math.sqrt(squared)))
-        sets.join(cell, other);
+      if (squared < 9 && rise <= wall && (rise <= step || rise <= step + Math.sqrt(squared))) sets.join(cell, other);
     }
   }
   return sets.roots();

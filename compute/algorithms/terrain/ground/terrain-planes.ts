@@ -27,7 +27,7 @@ export class TerrainPlanes {
       } else if (plane.gather(cell, 2, isGround, STEP * metre, STEEPEST) < 5) continue;
       plane.fit();
       const { rise, slopeX, slopeY, roughness } = plane;
-      this.planes[4 * cell] = z[cell] + rise - slopeX * (x[cell] % 1) - slopeY * (y[cell] % 1);
+      this.planes[4 * cell] = z[cell] + rise - slopeX * (x[cell] - (x[cell] | 0)) - slopeY * (y[cell] - (y[cell] | 0));
       this.planes[4 * cell + 1] = slopeX;
       this.planes[4 * cell + 2] = slopeY;
       this.planes[4 * cell + 3] = isGround[cell]

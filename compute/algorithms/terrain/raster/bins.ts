@@ -1,3 +1,4 @@
+import type { NumberArray } from '../../../core/scalars.ts';
 import { type PointRun, ROLE } from './tile-points.ts';
 import type { Limits } from './top-layer.ts';
 
@@ -23,24 +24,48 @@ export class Bins {
     this.occupied = new Uint8Array(width * height);
   }
 
-  add({ points, roles, values }: PointRun, limits?: Limits): void {
-    const { centroids, sums, occupied, width, parts, components, isClass } = this;
+  add(run: PointRun, limits?: Limits): void {
+    if (limits) this.keepWithin(run, limits);
+    this.addPlaces(run);
+    if (run.values) this.addValues(run, run.values, limits?.ceilings);
+  }
+
+  /** Points outside their bin's limits only cover it. */
+  private keepWithin({ points, roles }: PointRun, { floors, ceilings }: Limits): void {
+    const { width } = this;
     for (let point = 0, at = 0; point < roles.length; point++, at += 3) {
-      if (roles[point] === ROLE.none) continue;
+      if (roles[point] !== ROLE.shown) continue;
+      const bin = (points[at + 1] | 0) * width + (points[at] | 0);
+      if (points[at + 2] < floors[bin] || points[at + 2] > ceilings[bin]) roles[point] = ROLE.covers;
+    }
+  }
+
+  private addPlaces({ points, roles }: PointRun): void {
+    const { centroids, occupied, width } = this;
+    for (let point = 0, at = 0; point < roles.length; point++, at += 3) {
+      const role = roles[point];
+      if (role === ROLE.none) continue;
       const x = points[at];
       const y = points[at + 1];
-      const z = points[at + 2];
       const bin = (y | 0) * width + (x | 0);
       occupied[bin] = 1;
-      if (roles[point] !== ROLE.shown || (limits && (z < limits.floors[bin] || z > limits.ceilings[bin]))) continue;
-      centroids[4 * bin]++;
-      centroids[4 * bin + 1] += x;
-      centroids[4 * bin + 2] += y;
-      centroids[4 * bin + 3] += z;
-      if (!values || !Number.isFinite(values[components * point])) continue;
+      if (role !== ROLE.shown) continue;
+      const first = bin << 2;
+      centroids[first] += 1;
+      centroids[first + 1] += x;
+      centroids[first + 2] += y;
+      centroids[first + 3] += points[at + 2];
+    }
+  }
+
+  private addValues({ points, roles }: PointRun, values: NumberArray, ceilings?: Float32Array): void {
+    const { sums, width, parts, components, isClass } = this;
+    for (let point = 0, at = 0; point < roles.length; point++, at += 3) {
+      if (roles[point] !== ROLE.shown || !Number.isFinite(values[components * point])) continue;
+      const bin = (points[at + 1] | 0) * width + (points[at] | 0);
       const first = (parts + 1) * bin;
       if (isClass && sums[first] > 0) {
-        if (z === limits?.ceilings[bin]) sums[first + 1] = values[point];
+        if (points[at + 2] === ceilings?.[bin]) sums[first + 1] = values[point];
         continue;
       }
       sums[first]++;

@@ -62,7 +62,13 @@ async function noiseOfChunk(
   const firsts = new Float32Array(TABLE_SIZE).fill(Number.NaN);
   const gaps: number[] = [];
   for (let at = 0; at < positions.length; at += 3) {
-    if ([0, 1, 2].every((axis) => positions[at + axis] === positions[at + axis - 3])) continue;
+    if (
+      at > 0 &&
+      positions[at] === positions[at - 3] &&
+      positions[at + 1] === positions[at - 2] &&
+      positions[at + 2] === positions[at - 1]
+    )
+      continue;
     const square = Math.floor(along(axes[0], at) / side) + Math.imul(Math.floor(along(axes[1], at) / side), 0x9e3779b1);
     const slot = mix32(square) & (TABLE_SIZE - 1);
     const height = along(axes[2], at);

@@ -2,6 +2,7 @@ import type { Job } from '../../../core/job.ts';
 import { type BlobRef, putBlob } from '../../../core/store.ts';
 import { COLOR, type ColumnFormat, fullBrightness } from '../../../geometry/attribute.ts';
 import { holdsClasses } from '../../../geometry/cloud/point-fields.ts';
+import { Spare } from '../../../geometry/cloud/reusable.ts';
 import { type Pair, type RasterGrid, TILE_CELLS, TILE_SIDE, windowOfTile } from '../../../geometry/raster/raster.ts';
 import { asFloats, emptyCells, opaque } from '../../../geometry/raster/read-cells.ts';
 import { powerOfTwoBelow } from './bands.ts';
@@ -32,6 +33,8 @@ export interface TileRequest {
   averagesSteps: boolean;
 }
 
+const spare = new Spare(() => new Float32Array(3 * MOST_KEPT_POINTS));
+
 /** One tile of each band, one after another. */
 export async function rasterizeTile(job: Job, request: TileRequest): Promise<BlobRef> {
   const { grid, tile, grain, formats } = request;
@@ -42,13 +45,14 @@ export async function rasterizeTile(job: Job, request: TileRequest): Promise<Blo
   const [firstX, firstY] = [left, top].map((start) => Math.floor(start * ratio) - margin);
   const [width, height] = [columns, rows].map((count) => Math.ceil(count * ratio) + 2 * margin + 1);
   const lift = formats[formats.length - 1].scaling?.offset[0] ?? 0;
-  const bins = await binPoints(job, request, {
+  const window: BinWindow = {
     axes: grid.axes,
     corner: [grid.corner[0] + firstX * bin, grid.corner[1] - firstY * bin, lift],
     bin,
     width,
     height,
-  });
+  };
+  const bins = await spare.use((room) => binPoints(job, request, window, room));
 
   return putBlob(
     job.store,
@@ -99,19 +103,28 @@ function cellsOf(
   return words;
 }
 
-async function binPoints(job: Job, { source, grain, averagesSteps }: TileRequest, window: BinWindow): Promise<Bins> {
+async function binPoints(
+  job: Job,
+  { source, grain, averagesSteps }: TileRequest,
+  window: BinWindow,
+  room: Float32Array,
+): Promise<Bins> {
   const { width, height, bin } = window;
   const { attribute } = source;
   let kept: PointRun[] | undefined;
+  let held = 0;
+  const runs = (): AsyncGenerator<PointRun> =>
+    pointsIn(job, source, window, (count) => {
+      if (held + count > MOST_KEPT_POINTS) kept = undefined;
+      held = kept ? held + count : count;
+      return room.subarray(3 * (held - count), 3 * held);
+    });
   let limits: Limits | undefined;
   if (!source.isTerrain) {
     const layer = new TopLayer(width, height);
-    let count = 0;
     kept = [];
-    for await (const run of pointsIn(job, source, window)) {
+    for await (const run of runs()) {
       layer.add(run);
-      count += run.roles.length;
-      if (count > MOST_KEPT_POINTS) kept = undefined;
       kept?.push(run);
     }
     limits = layer.limits({ spacing: grain.spacing / bin, noise: grain.noise / bin }, averagesSteps);
@@ -124,7 +137,7 @@ async function binPoints(job: Job, { source, grain, averagesSteps }: TileRequest
     components,
     Boolean(attribute && holdsClasses(attribute)),
   );
-  for await (const run of kept ?? pointsIn(job, source, window)) bins.add(run, limits);
+  for await (const run of kept ?? runs()) bins.add(run, limits);
   bins.finish();
   return bins;
 }

@@ -44,7 +44,15 @@ export class SurfaceFit {
     const step = NOISE_SPAN * noise;
     let lowest = 0;
     let highest = 0;
-    plane.clear();
+    let total = 0;
+    let sumX = 0;
+    let sumY = 0;
+    let sumZ = 0;
+    let sumXX = 0;
+    let sumXY = 0;
+    let sumYY = 0;
+    let sumXZ = 0;
+    let sumYZ = 0;
     for (let row = own - radius * width; row <= own + radius * width; row += width) {
       for (let bin = row - radius; bin <= row + radius; bin++) {
         const count = centroids[4 * bin];
@@ -59,10 +67,29 @@ export class SurfaceFit {
         lowest = (lowest + dz - Math.abs(lowest - dz)) / 2;
         highest = (highest + dz + Math.abs(highest - dz)) / 2;
         const squared = dx * dx + dy * dy;
-        plane.add(dx, dy, dz, Math.min(count | 0, TRUSTED) / (core + squared));
+        const spare = (count | 0) - TRUSTED;
+        const weight = (TRUSTED + (spare & (spare >> 31))) / (core + squared);
+        total += weight;
+        sumX += weight * dx;
+        sumY += weight * dy;
+        sumZ += weight * dz;
+        sumXX += weight * dx * dx;
+        sumXY += weight * dx * dy;
+        sumYY += weight * dy * dy;
+        sumXZ += weight * dx * dz;
+        sumYZ += weight * dy * dz;
         if (blends) this.addValue(bin, 1 / ((0.05 + squared) * (0.05 + squared)));
       }
     }
+    plane.weight = total;
+    plane.x = sumX;
+    plane.y = sumY;
+    plane.z = sumZ;
+    plane.xx = sumXX;
+    plane.xy = sumXY;
+    plane.yy = sumYY;
+    plane.xz = sumXZ;
+    plane.yz = sumYZ;
     plane.fit(LEVELLING);
     // What the plane misses of the bin's own points is kept as far as it cannot be noise, so ridges stay sharp.
     const missed = hasOwn ? -plane.heightAt(nearX, nearY) : 0;

@@ -39,7 +39,12 @@ export interface PointRun {
 }
 
 /** Reads only the blocks that meet the window, a run of them at a time. A point outside it has no role. */
-export async function* pointsIn(job: Job, source: PointSource, window: BinWindow): AsyncGenerator<PointRun> {
+export async function* pointsIn(
+  job: Job,
+  source: PointSource,
+  window: BinWindow,
+  roomFor: (count: number) => Float32Array,
+): AsyncGenerator<PointRun> {
   const { store } = job;
   const { axes, corner, bin } = window;
   const signs = [1, -1, 1];
@@ -63,10 +68,10 @@ export async function* pointsIn(job: Job, source: PointSource, window: BinWindow
       if (count <= 0) continue;
       const valuesOf = async (attribute?: Attribute): Promise<NumberArray | undefined> =>
         attribute && columnValues(await readColumn(store, attribute, first, count));
-      const points = new Float32Array(3 * count);
+      const points = roomFor(count);
       await store.read(source.positions.blob, 12 * first, points);
       const roles = new Uint8Array((await valuesOf(source.classes)) ?? new Uint8Array(count));
-      place(points, roles, roleOfClass, rows, shift, window);
+      place(points, roles, roleOfClass, Float64Array.of(...rows.flat(), ...shift, window.width, window.height));
       yield { points, roles, values: await valuesOf(source.attribute) };
     }
   }
@@ -85,17 +90,25 @@ function spans(boxes: Float32Array, block: number, row: Vec3, shift: number, end
   return greatest >= 0 && least <= end;
 }
 
-/** Turns positions into places among the bins, and classes into roles. A repeated point, which sorts next to its twin, has none. */
-function place(
-  points: Float32Array,
-  roles: Uint8Array,
-  roleOfClass: Uint8Array,
-  rows: Axes,
-  shift: Vec3,
-  { width, height }: BinWindow,
-): void {
-  const [[xx, xy, xz], [yx, yy, yz], [zx, zy, zz]] = rows;
-  const [shiftX, shiftY, shiftZ] = shift;
+/**
+ * Turns positions into places among the bins, and classes into roles. A repeated point, which sorts next to its twin, has
+ * none. `matrix` holds three rows, a shift and the window's size.
+ */
+function place(points: Float32Array, roles: Uint8Array, roleOfClass: Uint8Array, matrix: Float64Array): void {
+  const xx = matrix[0];
+  const xy = matrix[1];
+  const xz = matrix[2];
+  const yx = matrix[3];
+  const yy = matrix[4];
+  const yz = matrix[5];
+  const zx = matrix[6];
+  const zy = matrix[7];
+  const zz = matrix[8];
+  const shiftX = matrix[9];
+  const shiftY = matrix[10];
+  const shiftZ = matrix[11];
+  const width = matrix[12];
+  const height = matrix[13];
   for (let point = 0, at = 0, before = 0; point < roles.length; point++, at += 3) {
     const a = points[at];
     const b = points[at + 1];

@@ -39,14 +39,19 @@ export class TopLayer {
 
   add({ points, roles }: PointRun): void {
     const { tops, seconds, width } = this;
+    const choices = new Float32Array(3);
     for (let point = 0, at = 0; point < roles.length; point++, at += 3) {
       if (roles[point] !== ROLE.shown) continue;
       const bin = (points[at + 1] | 0) * width + (points[at] | 0);
       const z = points[at + 2];
-      if (z > tops[bin]) {
-        seconds[bin] = tops[bin];
-        tops[bin] = z;
-      } else if (z > seconds[bin] && z < tops[bin]) seconds[bin] = z;
+      // Indices in place of branches, which noise would make unforeseeable.
+      const isTop = +(z > tops[bin]);
+      const isSecond = +(z > seconds[bin]) & +(z < tops[bin]);
+      choices[0] = seconds[bin];
+      choices[1] = z;
+      choices[2] = tops[bin];
+      seconds[bin] = choices[isSecond + 2 * isTop];
+      tops[bin] = choices[2 - isTop];
     }
   }
 
@@ -59,11 +64,19 @@ export class TopLayer {
     const thickness = NOISE_SPAN * noise;
     this.dropStrays(STRAY_STEPS * (thickness + STEEPEST * Math.max(1, spacing)));
     const side = Math.ceil(SOLID_SPACINGS * spacing);
-    const lid = closed(tops, width, side);
-    for (let bin = 0; bin < tops.length; bin++) if (lid[bin] - tops[bin] > thickness + side) tops[bin] = -Infinity;
+    this.dropPits(closed(tops, width, side), thickness + side);
     const floors = new Float32Array(tops.length).fill(Infinity);
-    const gentler = (bin: number, step: number): number =>
-      Math.min(Math.abs(tops[bin] - tops[bin - step]), Math.abs(tops[bin] - tops[bin + step]));
+    this.findFloors(floors, spacing, thickness, averagesSteps);
+    return { floors, ceilings: tops };
+  }
+
+  private dropPits(lid: Float32Array, depth: number): void {
+    const { tops } = this;
+    for (let bin = 0; bin < tops.length; bin++) if (lid[bin] - tops[bin] > depth) tops[bin] = -Infinity;
+  }
+
+  private findFloors(floors: Float32Array, spacing: number, thickness: number, averagesSteps: boolean): void {
+    const { tops, width } = this;
     for (let bin = width + 1; bin < tops.length - width - 1; bin++) {
       let top = tops[bin];
       if (top === -Infinity) continue;
@@ -71,10 +84,9 @@ export class TopLayer {
         const other = tops[bin + (Math.floor(near / 3) - 1) * width + (near % 3) - 1];
         if (other < top && other > -Infinity) top = other;
       }
-      const rise = spacing >= 0.5 ? 1 : Math.min(1, 2 * spacing + gentler(bin, 1) + gentler(bin, width));
+      const rise = spacing >= 0.5 ? 1 : Math.min(1, 2 * spacing + gentler(tops, bin, 1) + gentler(tops, bin, width));
       floors[bin] = top - thickness - STEEPEST * rise;
     }
-    return { floors, ceilings: tops };
   }
 
   private dropStrays(gap: number): void {
@@ -95,16 +107,26 @@ export class TopLayer {
   }
 }
 
+/** The lesser of the rises to the bins that are `step` before and after. */
+function gentler(tops: Float32Array, bin: number, step: number): number {
+  const before = Math.abs(tops[bin] - tops[bin - step]);
+  const after = Math.abs(tops[bin] - tops[bin + step]);
+  const lesser = (before + after - Math.abs(before - after)) / 2;
+  return lesser >= 0 ? lesser : Math.min(before, after);
+}
+
 /** The morphological closing by a square: the heights with every pit that is narrower than `side` filled. */
 function closed(heights: Float32Array, width: number, side: number): Float32Array {
   const values = heights.slice();
-  for (const step of [1, width])
-    for (let pass = 1; pass < side; pass++)
-      for (let at = 0; at < values.length - step; at++)
-        if (values[at + step] > values[at]) values[at] = values[at + step];
-  for (const step of [1, width])
-    for (let pass = 1; pass < side; pass++)
-      for (let at = values.length - 1; at >= step; at--)
-        if (values[at - step] < values[at]) values[at] = values[at - step];
+  for (const step of [1, width]) for (let pass = 1; pass < side; pass++) raiseToNext(values, step);
+  for (const step of [1, width]) for (let pass = 1; pass < side; pass++) lowerToLast(values, step);
   return values;
+}
+
+function raiseToNext(values: Float32Array, step: number): void {
+  for (let at = 0; at < values.length - step; at++) values[at] = values[at + step * +(values[at + step] > values[at])];
+}
+
+function lowerToLast(values: Float32Array, step: number): void {
+  for (let at = values.length - 1; at >= step; at--) values[at] = values[at - step * +(values[at - step] < values[at])];
 }

@@ -19,6 +19,11 @@ const RETURN_CONTEXTS: Readonly<Uint8Array> = Uint8Array.from(
 
 export function encodePointwiseChunk(bytes: Uint8Array, pointFormat: number, stride: number): Uint8Array {
   const stream = new ArithmeticEncoder();
+  encodeAfterFirst(bytes, pointFormat, stride, stream);
+  return joinBytes([bytes.subarray(0, stride), stream.finish()]);
+}
+
+function encodeAfterFirst(bytes: Uint8Array, pointFormat: number, stride: number, stream: ArithmeticEncoder): void {
   const extrasAt = POINT_FORMATS[pointFormat].bytes;
   const colorAt = extrasAt - 6;
   const core = new CoreEncoder(bytes, stream);
@@ -31,7 +36,6 @@ export function encodePointwiseChunk(bytes: Uint8Array, pointFormat: number, str
     color?.write(at + colorAt, last + colorAt);
     for (let byte = 0; byte < extras.length; byte++) extras[byte].write(at + extrasAt + byte, last + extrasAt + byte);
   }
-  return joinBytes([bytes.subarray(0, stride), stream.finish()]);
 }
 
 /** The first 20 bytes of a record. */
