@@ -10,7 +10,7 @@ import { occlusion } from '../../compute/tools/occlusion/declaration.ts';
 import { photosOfPoint } from '../../compute/tools/photos-of-point/declaration.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
 import { BACKENDS } from '../support/backends.ts';
-import { countDifferences } from '../support/contents.ts';
+import { countDifferences, valuesOf } from '../support/contents.ts';
 import { hasRealFiles, realFile } from '../support/real-files.ts';
 import { seenBy } from '../support/seen-by.ts';
 import { GROUND, samplePanel, sampleTown, score, townCameras, traceTruth, VISIBLE } from '../support/traced-town.ts';
@@ -142,4 +142,15 @@ test.skipIf(!hasRealFiles)("nearly all of Berlin's tie points are seen, whicheve
   }
   expect(Math.min(...shares)).toBeGreaterThan(0.85);
   expect(shares.reduce((sum, share) => sum + share) / shares.length).toBeGreaterThan(0.95);
+});
+
+test.skipIf(!hasRealFiles)("Sceaux's tie points are seen by as many cameras as matched them", async () => {
+  const path = realFile('cameras/colmap_sceaux_txt/sparse');
+  const lines = readFileSync(`${path}/points3D.txt`, 'utf8').match(/^\d.*\d/gm);
+  const rows = lines.map((line) => line.split(' ').map(Number));
+  const matches = rows.map((row) => new Set(row.slice(8).filter((_, at) => at % 2 === 0)).size);
+  const { cloud } = await withCloud({ points: rows.map((row) => row.slice(1, 4)) });
+  const { data } = await runTool(newJob(), occlusion, { cloud, cameras: (await read(path)).data }, {});
+  const found = (await valuesOf(data, 'views')).reduce((sum, views, at) => sum + Math.min(views, matches[at]), 0);
+  expect(found / matches.reduce((sum, count) => sum + count)).toBeGreaterThan(0.97);
 });

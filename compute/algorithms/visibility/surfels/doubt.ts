@@ -6,9 +6,12 @@ export const SPARSE = 1.5;
 /** One this much sparser needs a thin plane, and one that is remote needs several points of its own too. */
 const [SPARSER, REMOTE] = [2, 6];
 const LEAST_REMOTE_POINTS = 6;
+/** One this much sparser needs a backed plane, however thin its own is. */
+const MOST_REMOTE = 12;
 /** A plane that rests on this many points is backed, and may be thicker. */
 const BACKING = 96;
-const [THIN, THIN_IF_BACKED] = [0.2, 0.42];
+const THIN = 0.2;
+const THIN_IF_BACKED = { flat: 0.42, rough: 0.36 };
 /** Under half of evenly scattered points have a neighbour within this many spacings. */
 const CLUMPED = 0.42;
 
@@ -19,9 +22,10 @@ export function isDoubtful(piece: Piece, cell: Cell, points: Float32Array, typic
   if (isVouchedFor(piece, cell)) return false;
   if (piece.kind === 'blob') return !plane.isLine && isClumped(piece, points);
   const isBacked = plane.count >= BACKING;
-  if (spacing > SPARSER * typicalSpacing && plane.residual > (isBacked ? THIN_IF_BACKED : THIN) * plane.narrow)
-    return true;
+  const thinness = isBacked ? THIN_IF_BACKED[piece.kind] : THIN;
+  if (spacing > SPARSER * typicalSpacing && plane.residual > thinness * plane.narrow) return true;
   if (spacing > REMOTE * typicalSpacing && end - first < LEAST_REMOTE_POINTS) return true;
+  if (spacing > MOST_REMOTE * typicalSpacing && !isBacked) return true;
   return !(isBacked && piece.kind === 'flat') && isClumped(piece, points);
 }
 
