@@ -149,7 +149,7 @@ export interface ToolDeclaration {
   example: string;
   /** The module that exports the tool's `run`. It loads on first use, so the editor and `--help` never carry it. */
   load: () => Promise<object>;
-  /** Those that a usual run needs, which the command line compiles while it reads the inputs. */
+  /** Those that a usual run needs, which are compiled while the command line reads its inputs or the panel is open. */
   kernels?: (gpu: Gpu, parameters: ParameterValues) => Promise<Kernel[]>;
 }
 

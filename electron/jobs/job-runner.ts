@@ -123,6 +123,7 @@ export class JobRunner {
 
   private async poolFor(request: JobRequest): Promise<WorkerPool> {
     if (isShortJob(request)) return this.shortJobs;
+    if (request.kind === 'compile') return this.compute;
     if (request.kind !== 'tool' || request.backend === 'cpu' || toolNamed(request.tool).isCpuOnly) return this.pool;
     const found = await this.findAdapter();
     return runsOnGpu(request.backend, (found.status === 'done' && found.value) || undefined) ? this.compute : this.pool;

@@ -181,6 +181,23 @@ describe('coverage', async () => {
     expect(facing.filter((count) => count === 1).length / facing.length).toBeGreaterThan(0.9);
   });
 
+  test('cameras are added until a target is seen, and none below a floor', async () => {
+    const { report, extras } = await covered({}, { target: 0.95 });
+    const all = (extras[0].data as CameraData).cameras;
+    // From 5 radii a camera sees the points within its horizon, so three cannot see 95% and six are more than enough.
+    const { points } = ball(12);
+    const isSeen = (at) => all.some(({ centre }) => centre.reduce((sum, part, axis) => sum + part * points[at + axis], 0) > 1);
+    const starts = Array.from({ length: points.length / 3 }, (_, vertex) => 3 * vertex);
+    expect(starts.filter(isSeen).length / starts.length).toBeGreaterThan(0.93);
+    expect(all.length).toBeLessThanOrEqual(6);
+    expect(report.facts.covered).toBeGreaterThanOrEqual(0.95);
+    expect(all.map(({ centre }) => Math.hypot(...centre))).toEqual(all.map(() => expect.closeTo(5, 2)));
+
+    const above = await covered({}, { target: 1, floor: 3 });
+    expect((above.extras[0].data as CameraData).cameras.slice(1).every(({ centre }) => centre[2] >= 3)).toBe(true);
+    expect(above.report.facts.covered).toBeLessThan(0.9);
+  });
+
   test('obstacles, as meshes or clouds, cast their shadows', async () => {
     const screen = await built(sheet(1, (u, v) => [2, 2 * u - 1, v]));
     const { data, report } = await covered({ obstacles: screen }, { points: true });

@@ -23,13 +23,17 @@ export async function spread(job: Job, stage: Stage, count: number): Promise<Bea
   return inWalkingOrder(chosen);
 }
 
-/** A Fibonacci lattice on the band of elevations. */
-async function candidatesOf(stage: Stage, count: number): Promise<Viewpoint[]> {
-  const [low, high] = [stage.limits.minElevation, stage.limits.maxElevation].map(Math.sin);
-  const bearings = Array.from({ length: count }, (_, at) => ({
+/** A Fibonacci lattice on a band of elevations. */
+export function evenBearings(count: number, minElevation: number, maxElevation: number): Bearing[] {
+  const [low, high] = [minElevation, maxElevation].map(Math.sin);
+  return Array.from({ length: count }, (_, at) => ({
     azimuth: (at * GOLDEN_ANGLE) % (2 * Math.PI),
     elevation: Math.asin(low + ((at + 0.5) / count) * (high - low)),
   }));
+}
+
+async function candidatesOf(stage: Stage, count: number): Promise<Viewpoint[]> {
+  const bearings = evenBearings(count, stage.limits.minElevation, stage.limits.maxElevation);
   return (await stage.viewpoints(bearings)).filter((view): view is Viewpoint => stage.isClear(view));
 }
 

@@ -1,4 +1,5 @@
 import { Gpu, summarizeAdapter } from '../../gpu/device.ts';
+import { toolNamed } from '../../tools/registry.ts';
 import type { ThreadStarter } from './job-threads.ts';
 import { StoreConnection } from './remote-store.ts';
 import { poolSizeFor } from './remote-workers.ts';
@@ -42,6 +43,12 @@ const handlers: JobHandlers = {
   adapter: async () => {
     const adapter = await requestAdapter();
     return adapter && summarizeAdapter(adapter);
+  },
+  async compile(_, { tool, parameters }) {
+    const device = await workingGpu();
+    // A job that follows need not wait for kernels that it does not use.
+    void device.compileAhead((await toolNamed(tool).kernels?.(device, parameters)) ?? []);
+    return null;
   },
   tool: async (job, request) => runToolJob(job, request, await workingGpu()),
 };

@@ -45,6 +45,8 @@ interface JobKinds {
     },
     ToolResult,
   ];
+  /** Starts to compile the kernels that a tool will need. */
+  compile: [{ tool: string; parameters: ParameterValues }, null];
   task: [TaskCall, unknown];
   /** Only between the threads of one process. */
   loop: [LoopCall, LoopResults];

@@ -24,6 +24,23 @@ export const coverage = defineTool({
   ],
   parameters: [
     {
+      name: 'target',
+      label: 'Add cameras until',
+      help: 'The share of the area to be seen. Cameras are added round the object until it is, as a further result.',
+      type: 'fraction',
+      placeholder: 'SHARE',
+    },
+    {
+      name: 'floor',
+      label: 'Floor',
+      help: 'No added camera is lower than this on the up axis.',
+      type: 'number',
+      placeholder: 'HEIGHT',
+      min: -Infinity,
+      isHeight: true,
+      appliesWhen: ({ target }) => target !== undefined,
+    },
+    {
       name: 'samples',
       label: 'Samples',
       help: 'Points spread evenly over the mesh. Gaps and details much smaller than their spacing are not resolved.',
@@ -42,6 +59,8 @@ export const coverage = defineTool({
   ],
   output: { kindFor: ({ points }) => (points ? 'cloud' : 'mesh'), suffix: 'coverage', colorBy: VIEWS },
   figures: {
+    covered: 'fraction',
+    floor: 'length',
     area: 'area',
     unseenArea: 'area',
     unseenShare: 'fraction',

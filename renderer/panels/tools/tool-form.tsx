@@ -18,6 +18,7 @@ import { ParameterField } from './parameter-field.tsx';
 import { AnswerSummary, ResultSummary } from './result-summary.tsx';
 import { CopyCommand, NextTools, TryAgain, UpdateStep } from './step-buttons.tsx';
 import { changeForm, useTools } from './tool-state.ts';
+import { useCompileAhead } from './use-compile-ahead.ts';
 import { setFormValues, useToolForm } from './use-tool-form.ts';
 
 /** A tool's form, made from its declaration. The settings scroll; the button and the results stay in view. */
@@ -28,6 +29,7 @@ export function ToolForm({ tool }: { tool: ToolDeclaration }): ReactElement {
   const form = useToolForm(tool, extras);
   const { inputs, values, obstacle, edited } = form;
   const isRunnable = !obstacle && !edited;
+  useCompileAhead(tool, values, isRunnable);
   const answer = useTools(({ forms }) => forms[tool.name]?.answer);
   const jobs = useJobs().jobs.filter((job) => job.tool === tool.name && isActive(job));
   const selected = selectedLayer(state);
