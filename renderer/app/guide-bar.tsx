@@ -29,7 +29,8 @@ function setUp({ tool: name, on, values = {} }: GuideStep): void {
 }
 
 function finish({ steps, ending }: Guide): void {
-  const result = layerOfStep(useDocument.getState().layers, ending.on ?? steps[steps.length - 1].tool);
+  const { layers } = useDocument.getState();
+  const result = ending.of ? layers.findLast(ending.of) : layerOfStep(layers, steps[steps.length - 1].tool);
   if (result) selectLayer(result.id);
   runCommand(ending.command);
 }

@@ -13,8 +13,8 @@ export interface GuideStep {
 
 export interface Guide {
   steps: GuideStep[];
-  /** What writes the deliverable, from the last step's result unless `on` names another. */
-  ending: { command: CommandId; text: string; on?: string };
+  /** What writes the deliverable, from the last step's result unless `of` finds another layer. */
+  ending: { command: CommandId; text: string; of?: (layer: Layer) => boolean };
 }
 
 /** By the id of the sample that each leads through. */
@@ -56,7 +56,7 @@ export const GUIDES: Record<string, Guide | undefined> = {
         text: 'Check that it is closed and nowhere crosses itself. Repair mends one that is not.',
       },
     ],
-    ending: { command: 'exportLayer', on: 'decimate', text: 'Save it as STL or 3MF for the printer.' },
+    ending: { command: 'exportLayer', text: 'Save it as STL or 3MF for the printer.' },
   },
   angiogram: {
     steps: [
@@ -92,7 +92,7 @@ export const GUIDES: Record<string, Guide | undefined> = {
         text: 'See what they miss, and add cameras until 98% is seen.',
       },
     ],
-    ending: { command: 'exportLayer', on: 'camera-path', text: 'Save the cameras for the shoot.' },
+    ending: { command: 'exportLayer', of: ({ data }) => data.kind === 'cameras', text: 'Save the cameras for the shoot.' },
   },
 };
 
