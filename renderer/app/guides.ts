@@ -92,7 +92,11 @@ export const GUIDES: Record<string, Guide | undefined> = {
         text: 'See what they miss, and add cameras until 98% is seen.',
       },
     ],
-    ending: { command: 'exportLayer', of: ({ data }) => data.kind === 'cameras', text: 'Save the cameras for the shoot.' },
+    ending: {
+      command: 'exportLayer',
+      of: ({ data }) => data.kind === 'cameras',
+      text: 'Save the cameras for the shoot.',
+    },
   },
 };
 

@@ -186,7 +186,8 @@ describe('coverage', async () => {
     const all = (extras[0].data as CameraData).cameras;
     // From 5 radii a camera sees the points within its horizon, so three cannot see 95% and six are more than enough.
     const { points } = ball(12);
-    const isSeen = (at) => all.some(({ centre }) => centre.reduce((sum, part, axis) => sum + part * points[at + axis], 0) > 1);
+    const isSeen = (at) =>
+      all.some(({ centre }) => centre.reduce((sum, part, axis) => sum + part * points[at + axis], 0) > 1);
     const starts = Array.from({ length: points.length / 3 }, (_, vertex) => 3 * vertex);
     expect(starts.filter(isSeen).length / starts.length).toBeGreaterThan(0.93);
     expect(all.length).toBeLessThanOrEqual(6);

@@ -18,14 +18,20 @@ export function absolute(positions: Float32Array, origin: Vec3): Float64Array {
   return points;
 }
 
-/** What visibility works on. The cloud starts with the object's `samples`, which stand for `area`. */
+/** What visibility works on. The cloud starts with the object's samples. */
+export interface CoverageScene {
+  cloud: CloudData;
+  occluder?: MeshData;
+}
+
+/** The `samples` stand for `area`. */
 export async function sceneOf(
   job: Job,
   object: MeshData,
   samples: Float64Array,
   area: number,
   obstacles: LayerData[],
-): Promise<{ cloud: CloudData; occluder?: MeshData }> {
+): Promise<CoverageScene> {
   const meshes = obstacles.filter((obstacle) => obstacle.kind === 'mesh');
   if (meshes.length < obstacles.length) return { cloud: await sampledScene(job, samples, area, obstacles) };
   const shapes = [object, ...meshes].map((mesh) => ({

@@ -1,15 +1,16 @@
+import { addedCameras } from '../../algorithms/coverage/added-cameras.ts';
+import { viewsOfSamples } from '../../algorithms/coverage/sample-views.ts';
 import { absolute, sceneOf } from '../../algorithms/coverage/scene.ts';
 import { viewsOfVertices } from '../../algorithms/coverage/vertex-views.ts';
-import { ViewCounts } from '../../algorithms/visibility/view-counts.ts';
 import { VIEWS } from '../../algorithms/visibility/views-attribute.ts';
-import { findVisibility, nothingSeenMessage } from '../../algorithms/visibility/visibility.ts';
 import { InputError } from '../../core/errors.ts';
 import { bytesOf } from '../../core/scalars.ts';
 import { putBlob } from '../../core/store.ts';
+import { rounded } from '../../core/wording.ts';
 import { camerasInFrameOf } from '../../formats/georeference/cameras-in-frame.ts';
 import { type ColumnFormat, RangeTracker, withAttribute } from '../../geometry/attribute.ts';
+import { centreOf } from '../../geometry/bounds.ts';
 import { buildCloudFromColumns } from '../../geometry/cloud/from-columns.ts';
-import { inSourceOrder } from '../../geometry/cloud/source-order.ts';
 import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
 import { loadMeshShape } from '../../geometry/mesh.ts';
 import type { ToolFunction } from '../define-tool.ts';
@@ -18,6 +19,8 @@ import type { coverage } from './declaration.ts';
 const FORMAT: ColumnFormat = { name: VIEWS, type: 'uint16', components: 1 };
 /** The fewest that let photogrammetry check a point. */
 const ENOUGH_VIEWS = 3;
+/** Cameras are chosen by some of the samples, so all of them may fall this far short. */
+const MISS_ALLOWED = 0.002;
 
 export const run: ToolFunction<typeof coverage> = async (context, inputs, parameters) => {
   const { job, clock } = context;
@@ -27,17 +30,25 @@ export const run: ToolFunction<typeof coverage> = async (context, inputs, parame
   const { area } = samples;
   if (!(area > 0)) throw new InputError('the mesh has no area to cover');
   const points = absolute(samples.points, mesh.origin);
-  const { cloud, occluder } = await clock.time('sample', () => sceneOf(job, data, points, area, inputs.obstacles));
-  const cameras = await camerasInFrameOf(job, inputs.cameras, { bounds: cloud.bounds, crs: context.crs });
-  const counts = await ViewCounts.create(job.store, cloud.pointCount);
-  await findVisibility(context, cloud, cameras, [counts], { occluder });
-  if (counts.seen === 0 && cloud.bounds) job.warn(nothingSeenMessage(cloud.bounds, cameras));
-  const ofScene = await inSourceOrder(job.store, cloud, await clock.time('store', () => counts.finish()));
-  const views = new Uint16Array(ofScene.buffer, 0, samples.triangles.length);
+  const scene = await clock.time('sample', () => sceneOf(job, data, points, area, inputs.obstacles));
+  const given = await camerasInFrameOf(job, inputs.cameras, { bounds: scene.cloud.bounds, crs: context.crs });
+  let views = await viewsOfSamples(context, scene, given, samples.triangles.length);
+  const { target, floor } = parameters;
+  const goal = target && { fraction: target, floor, centre: centreOf(data.bounds) };
+  const added = goal ? await addedCameras(context, scene, given, views, goal) : [];
+  const all = { ...given, cameras: [...given.cameras, ...added], sparseModels: undefined };
+  if (added.length > 0) views = await viewsOfSamples(context, scene, all, views.length);
+  const extras = added.length > 0 ? [{ suffix: 'cameras', data: all, isShown: true }] : undefined;
 
   const fractionWith = (passes: (count: number) => boolean): number => views.filter(passes).length / views.length;
   const unseenShare = fractionWith((count) => count === 0);
+  if (target && 1 - unseenShare < target - MISS_ALLOWED)
+    job.warn(
+      `${rounded(100 * unseenShare, 3)}% of the area is hidden from every place round the object that was tried`,
+    );
   const report = {
+    covered: 1 - unseenShare,
+    addedCameras: added.length,
     area,
     unseenArea: area * unseenShare,
     unseenShare,
@@ -46,9 +57,9 @@ export const run: ToolFunction<typeof coverage> = async (context, inputs, parame
     samples: views.length,
   };
   if (parameters.points)
-    return { data: await buildCloudFromColumns(job, points, [{ ...FORMAT, bytes: bytesOf(views) }]), report };
+    return { data: await buildCloudFromColumns(job, points, [{ ...FORMAT, bytes: bytesOf(views) }]), report, extras };
   const ofVertices = await clock.time('finish', () => viewsOfVertices(job, mesh, samples, views));
   const { range } = new RangeTracker().add(ofVertices);
   const attribute = { ...FORMAT, values: await putBlob(job.store, ofVertices), range };
-  return { data: { ...data, attributes: withAttribute(data.attributes, attribute) }, report };
+  return { data: { ...data, attributes: withAttribute(data.attributes, attribute) }, report, extras };
 };
