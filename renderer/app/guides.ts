@@ -78,11 +78,11 @@ export const GUIDES: Record<string, Guide | undefined> = {
   },
   statue: {
     steps: [
-      { tool: 'isoptic', on: [0], text: 'Find every place from which the statue fills a quarter of the picture.' },
+      { tool: 'isoptic', on: [0], values: { share: 0.15, step: 0.8 }, text: 'Find every place from which the statue fills 15% of the picture.' },
       {
         tool: 'camera-path',
         on: [0],
-        values: { share: 0.25, views: 12 },
+        values: { share: 0.15, views: 12 },
         text: 'Put a ring of cameras at such places.',
       },
       {
