@@ -78,7 +78,12 @@ export const GUIDES: Record<string, Guide | undefined> = {
   },
   statue: {
     steps: [
-      { tool: 'isoptic', on: [0], values: { share: 0.15, step: 0.8 }, text: 'Find every place from which the statue fills 15% of the picture.' },
+      {
+        tool: 'isoptic',
+        on: [0],
+        values: { share: 0.15, step: 0.8 },
+        text: 'Find every place from which the statue fills 15% of the picture.',
+      },
       {
         tool: 'camera-path',
         on: [0],

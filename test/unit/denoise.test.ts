@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { columnValues, readColumn } from '../../compute/geometry/attribute.ts';
 import { denoise } from '../../compute/tools/denoise/declaration.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
+import { buildQuarry } from '../../resources/samples/quarry.ts';
 import { numberedCloud, SURVEY_ORIGIN } from '../support/clouds.ts';
 import { noisySurvey, tripodScan } from '../support/noisy-scans.ts';
 import { newJob, read, store } from '../support/workspace.ts';
@@ -38,6 +39,13 @@ test.each([
     { ground: 0.9995, roof: 0.999, tree: 0.98, wire: 0.98, 'sparse wire': 0.9, 'thin crown': 0.9 },
     { haze: 0.05, spike: 0.1, clump: 0.02 },
   );
+});
+
+test('strays far above a dense survey all go, though two lie near each other', async () => {
+  const { data } = await runTool(newJob(), denoise, { cloud: await buildQuarry(newJob()) }, {});
+  // The ground lies from 100 to 107, and the highest tree ends under 116.
+  expect(data.bounds.min[2]).toBeGreaterThan(99.5);
+  expect(data.bounds.max[2]).toBeLessThan(116);
 });
 
 test('a scan from a tripod keeps its far end', async () => {

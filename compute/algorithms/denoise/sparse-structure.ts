@@ -10,6 +10,8 @@ const LINE = { slope: 0.05, slack: 0.6, support: 5 };
 const PLANE = { slope: 0.12, slack: 0.4, support: 12, breadth: 0.12 };
 /** A place is among its neighbours if the nearest is within this fraction of the farthest. */
 const AMONG = 0.6;
+/** Neighbours of which half are this nearly as far as the farthest are one clump, which any two strays make a plane with. */
+const CLUMPED = 0.95;
 
 /**
  * Tells whether a place lies on a line or a plane with its neighbours, however far apart they are. Strays that are
@@ -43,7 +45,8 @@ export class SparseStructure {
     }
     if (this.count < LINE.support || offsets[3] > AMONG * offsets[4 * this.count - 1]) return undefined;
     this.reach = offsets[4 * 3 + 3];
-    for (let one = 1; one < TRIED; one++)
+    const isOverClump = offsets[4 * (this.count >> 1) - 1] > CLUMPED * offsets[4 * this.count - 1];
+    for (let one = 1; one < TRIED && !isOverClump; one++)
       for (let other = 0; other < one; other++) if (this.isPlane(4 * one, 4 * other)) return 'plane';
     for (let one = 0; one < TRIED; one++) if (this.isLine(4 * one)) return 'line';
     return undefined;
