@@ -27,7 +27,7 @@ export interface Drawing {
 export function drawLines({ canvas, view }: Drawing, { positions, origin }: Lines, color: Rgb): void {
   const ends = view.projectInPlace(positions, origin);
   canvas.setColor(color);
-  for (let at = 0; at < ends.length; at += 6) canvas.line(ends, at, at + 3, 2);
+  for (let at = 0; at < ends.length; at += 6) canvas.line(ends, at, at + 3, canvas.showsThrough ? 4 : 2);
 }
 
 export async function drawMesh({ job, canvas, view, colorBy }: Drawing, data: MeshData): Promise<void> {

@@ -2,10 +2,11 @@ import { sequence } from '../records.ts';
 import { boundsOfRun } from './bounds-of-run.ts';
 
 const RUN_POINTS = 2048;
-/** An axis along which the file runs is cut before a longer one, until it is this many times shorter. */
-const MOST_ELONGATION = 8;
-/** The share of a sample's neighbours in the file that a plane may part, if the file runs across that plane. */
-const MOST_PARTED = 0.02;
+/**
+ * A plane that the file crosses so many times less often keeps its runs whole. It is taken in place of the widest axis's,
+ * until its own is this many times shorter.
+ */
+const [FEWER_CROSSINGS, MOST_ELONGATION] = [4, 8];
 
 /** Median planes, fitted to a sample, that cut space into regions with about as many points each. */
 export class SplitTree {
@@ -46,15 +47,15 @@ export class SplitTree {
     // The outer twentieths are ignored, so that a stray point does not choose the axis.
     const margin = Math.floor(members.length / 20);
     const spreads = sorted.map((values) => values[values.length - 1 - margin] - values[margin]);
-    const widest = Math.max(...spreads);
-    const follows = (axis: number): boolean => {
-      const isBelow = (at: number): boolean => sample[3 * members[at] + axis] < sorted[axis][members.length >> 1];
-      let parted = 0;
-      for (let at = 1; at < members.length; at++) if (isBelow(at) !== isBelow(at - 1)) parted++;
-      return parted > 0 && parted <= 1 + MOST_PARTED * members.length;
-    };
-    const byWidth = [0, 1, 2].sort((a, b) => spreads[b] - spreads[a]);
-    const axis = byWidth.find((axis) => MOST_ELONGATION * spreads[axis] > widest && follows(axis)) ?? byWidth[0];
+    const widest = spreads.indexOf(Math.max(...spreads));
+    const crossings = sorted.map((values, axis) => countCrossings(sample, members, axis, values[members.length >> 1]));
+    const followed = [0, 1, 2].find(
+      (axis) =>
+        MOST_ELONGATION * spreads[axis] > spreads[widest] &&
+        crossings[axis] > 0 &&
+        FEWER_CROSSINGS * crossings[axis] < crossings[widest],
+    );
+    const axis = followed ?? widest;
     const plane = sorted[axis][members.length >> 1];
     this.axes[node] = axis;
     this.planes[node] = plane;
@@ -66,6 +67,14 @@ export class SplitTree {
       members.filter((i) => !below(i)),
     );
   }
+}
+
+/** How often the sample, which is in the file's order, passes through a plane. */
+function countCrossings(sample: Float64Array, members: Uint32Array, axis: number, plane: number): number {
+  let count = 0;
+  for (let at = 1; at < members.length; at++)
+    if (sample[3 * members[at] + axis] < plane !== sample[3 * members[at - 1] + axis] < plane) count++;
+  return count;
 }
 
 function descend(points: Float64Array, axes: Uint8Array, planes: Float64Array, nodes: Uint32Array, less: number): void {

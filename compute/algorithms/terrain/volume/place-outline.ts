@@ -31,7 +31,7 @@ export async function placeOutline(job: Job, outline: Outline, { crs, units }: F
   const scaled = rings.map((ring) => ring.map(([x, y]): Pair => [x * ratio, y * ratio]));
   const lead = cornersOnSite(scaled) - cornersOnSite(rings) || Number(meets(scaled, site)) - Number(meets(rings, site));
   if (lead > 0 || (lead === 0 && Math.abs(Math.log(ratio)) < Math.log(TEMPLATE_RATIO))) return scaled;
-  job.warn(`the outline's file says that it is in ${outline.units}, but it is taken to be in the survey's ${units}`);
+  job.warn(`the outline's file gives its units as "${outline.units}", but it is taken to be in the survey's ${units}`);
   return rings;
 }
 
