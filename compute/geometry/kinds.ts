@@ -14,7 +14,7 @@ import { stretchCloud, stretching, type Warp, warpCloud, warpCurves, warpMesh } 
 import { moveRaster, rasterReport, stretchRaster } from './raster/raster.ts';
 import type { Report } from './report.ts';
 import { sparseReport } from './sparse-model.ts';
-import { voxelReport } from './voxel-grid.ts';
+import { type VoxelMaterial, voxelReport } from './voxel-grid.ts';
 
 export interface Kind<Data extends LayerData> {
   /** With its article. */
@@ -25,6 +25,7 @@ export interface Kind<Data extends LayerData> {
   report(data: Data): Report;
   /** Roughly the bytes that a tool takes for it, fitted to measured peaks. A `divisible` part is split to fit the budget. */
   memory?(data: Data, bytesPerTriangle?: number): { whole?: number; divisible?: number };
+  labels?(data: Data): VoxelMaterial[] | undefined;
   /** Absent where the bounds will do. */
   extent?(job: Job, data: Data): Promise<Extent>;
   move(job: Job, data: Data, motion: Similarity): Promise<Data>;
@@ -69,6 +70,7 @@ export const KINDS: { [Name in LayerKind]: Kind<DataOfKind<Name>> } = {
     bounds,
     size: ({ voxelCount }) => [voxelCount, 'voxel'],
     report: voxelReport,
+    labels: ({ materials }) => materials,
     memory: ({ dims }) => ({ divisible: dims[0] * dims[1] * dims[2] }),
     move: moveGrid,
   },

@@ -13,7 +13,7 @@ import type { MeshData } from './mesh.ts';
 import type { Plot } from './plot.ts';
 import type { RasterData } from './raster/raster.ts';
 import type { Report } from './report.ts';
-import type { VoxelData } from './voxel-grid.ts';
+import type { VoxelData, VoxelMaterial } from './voxel-grid.ts';
 
 /** Immutable, and plain JSON: the bulk is in the store. */
 export type LayerData = MeshData | CloudData | VoxelData | CameraData | CurveData | RasterData;
@@ -93,6 +93,11 @@ export function boundsOf(data: LayerData): Bounds | null {
 
 export function attributesOf(data: LayerData): Attribute[] {
   return ('attributes' in data && data.attributes) || [];
+}
+
+/** The names and colours that a grid gives its labels. */
+export function labelsOf(data: LayerData): VoxelMaterial[] | undefined {
+  return kindOf(data).labels?.(data);
 }
 
 /** "871,414 triangles" */

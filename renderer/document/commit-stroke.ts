@@ -1,4 +1,4 @@
-import type { Layer, ParameterValues } from '../../compute/geometry/layer.ts';
+import { type Layer, labelsOf, type ParameterValues } from '../../compute/geometry/layer.ts';
 import { inputIdsOf, type LayerRecord } from '../../compute/geometry/layer-record.ts';
 import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
 import type { ToolResult } from '../../compute/tools/run-tool.ts';
@@ -68,7 +68,7 @@ async function applyStroke(tool: ToolDeclaration, layerId: string, parameters: P
 
 /** Paint over another label changes no volume, but does change the grid. */
 function changesNothing({ data, parameters, report: { facts } }: ToolResult): boolean {
-  const mayRelabel = parameters.erase === false && data.kind === 'voxels' && data.materials !== undefined;
+  const mayRelabel = parameters.erase === false && labelsOf(data) !== undefined;
   return !mayRelabel && Object.keys(facts).every((name) => !TOTALS.test(name) || facts[name] === 0);
 }
 

@@ -27,7 +27,7 @@ import {
 import { unitSymbol } from '../../compute/display/fact-text.ts';
 import { hasBinPerLabel } from '../../compute/display/histogram.ts';
 import type { Attribute } from '../../compute/geometry/attribute.ts';
-import { attributesOf, type Layer, type LayerData } from '../../compute/geometry/layer.ts';
+import { attributesOf, type Layer, type LayerData, labelsOf } from '../../compute/geometry/layer.ts';
 import { ATTRIBUTE_FIGURES } from '../../compute/geometry/report.ts';
 import { DEFECTS } from '../../compute/geometry/topology/defects.ts';
 import { flatColorOf } from '../viewport/flat-color.ts';
@@ -127,7 +127,7 @@ interface CategoryKeyProps {
 
 function CategoryKey({ attribute, data, counts }: CategoryKeyProps): ReactElement {
   const [least, greatest] = attribute.range;
-  const materials = data.kind === 'voxels' ? data.materials : undefined;
+  const materials = labelsOf(data);
   const isDefects = attribute.name === DEFECTS;
   const present = Array.from({ length: greatest - least + 1 }, (_, bin) => least + bin).filter((value) =>
     counts ? counts[value - least] > 0 : (materials?.some(({ label }) => label === value) ?? true),

@@ -1,7 +1,5 @@
 import { isDistorted, type Lens, radiusLimit } from '../../geometry/lens.ts';
 
-const [oneX, oneY] = [new Float64Array(1), new Float64Array(1)];
-
 /** `pixelOf` for inner loops, with the tests of the image's edges and of folding back; `lens.wgsl` on the CPU. */
 export class Projector {
   /** Where the last ray that was placed lands. */
@@ -9,6 +7,8 @@ export class Projector {
   v = 0.5;
   readonly radiusLimit: number;
   private readonly squaredLimit: number;
+  private readonly oneX = new Float64Array(1);
+  private readonly oneY = new Float64Array(1);
 
   constructor(readonly lens: Lens) {
     this.radiusLimit = radiusLimit(lens);
@@ -17,6 +17,7 @@ export class Projector {
 
   /** Whether the ray (x, y, 1) lands in the image. */
   place(x: number, y: number): boolean {
+    const { oneX, oneY } = this;
     oneX[0] = x;
     oneY[0] = y;
     this.placeAll(oneX, oneY, 1);

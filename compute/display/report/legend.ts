@@ -3,6 +3,7 @@ import { grouped, rounded } from '../../core/wording.ts';
 import { type Attribute, DISTANCE, elementBytes, readColumn, THICKNESS } from '../../geometry/attribute.ts';
 import { HEIGHT } from '../../geometry/cloud/point-fields.ts';
 import type { Frame } from '../../geometry/frame.ts';
+import { labelsOf } from '../../geometry/layer.ts';
 import { categoryOf, PATCH } from '../categories.ts';
 import { colorScaleOf, colouringAttribute, endsInWords, shownRange } from '../color-scale.ts';
 import { cssColor, cssGradient } from '../colors.ts';
@@ -40,7 +41,7 @@ export async function drawLegend(job: Job, item: PreviewItem, { up, units }: Fra
     );
   }
   if (!attribute || attribute.name === PATCH || !hasBinPerLabel(attribute)) return undefined;
-  const materials = item.data.kind === 'voxels' ? item.data.materials : undefined;
+  const materials = labelsOf(item.data);
   const rows = (await countLabels(job, attribute)).flatMap((count, bin) => {
     const { label, color } = categoryOf(attribute, attribute.range[0] + bin, materials);
     const style = `border-color: ${cssColor(color)}`;

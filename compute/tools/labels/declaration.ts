@@ -1,3 +1,4 @@
+import { labelsOf } from '../../geometry/layer.ts';
 import { defineTool } from '../define-tool.ts';
 
 export const labels = defineTool({
@@ -13,7 +14,7 @@ export const labels = defineTool({
       type: 'text',
       placeholder: 'A,B',
       isRequired: true,
-      suggest: (grid) => (grid.kind === 'voxels' ? grid.materials?.[0]?.label.toString() : undefined),
+      suggest: (grid) => labelsOf(grid)?.[0]?.label.toString(),
     },
     { name: 'invert', label: 'Invert', help: 'Remove those labels, and keep the rest.', type: 'switch' },
   ],

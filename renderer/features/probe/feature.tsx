@@ -1,7 +1,7 @@
 import { type ReactElement, useEffect, useState } from 'react';
 import type { Probed } from '../../../compute/algorithms/spatial/probe.ts';
 import { categoryOf, isCategorical } from '../../../compute/display/categories.ts';
-import { attributesOf, type Layer } from '../../../compute/geometry/layer.ts';
+import { attributesOf, type Layer, labelsOf } from '../../../compute/geometry/layer.ts';
 import { ATTRIBUTE_FIGURES, type FactValue, type Report } from '../../../compute/geometry/report.ts';
 import { useDocument } from '../../document/document.ts';
 import { runJob } from '../../jobs/jobs.ts';
@@ -59,8 +59,7 @@ function factsOf({ layer: { data }, position, identity, values }: Reading): Repo
     const { name, type } = attribute;
     const parts = values[name].map((value) => (type === 'float32' ? Number(value.toPrecision(6)) : value));
     if (parts.some(Number.isNaN)) return [name, 'no data'];
-    if (isCategorical(attribute))
-      return [name, categoryOf(attribute, parts[0], data.kind === 'voxels' ? data.materials : []).label];
+    if (isCategorical(attribute)) return [name, categoryOf(attribute, parts[0], labelsOf(data)).label];
     return [name, parts.length === 1 ? parts[0] : parts];
   });
   return { position, ...identity, ...Object.fromEntries(described) };

@@ -4,11 +4,10 @@ import { PlacedPoints } from '../placed-points.ts';
 import { DoubleBuffer, forEachTask, type Pair, type PointBatch } from '../point-batches.ts';
 import { cellOf, LINEAR_KEYS, type PixelBuffers, type PixelView } from './pixel-buffers.ts';
 
-const farDepth = new Float32Array(1);
-const farDepthBits = new Uint32Array(farDepth.buffer);
-
 /** The z-buffers of nearest.wgsl, in float64. */
 export class CpuPixels implements PixelBuffers {
+  private readonly farDepth = new Float32Array(1);
+  private readonly farDepthBits = new Uint32Array(this.farDepth.buffer);
   /** For each pixel, the nearest depth key and that point's source index. */
   private readonly nearest: Uint32Array;
   private readonly positions: Float32Array;
@@ -72,7 +71,7 @@ export class CpuPixels implements PixelBuffers {
     for (let hit = 0; hit < hits; hit++) {
       const at = 2 * hitCells[hit];
       const point = hitPoints[hit];
-      const key = (depths[point] < linearDepth ? depths[point] * keysPerUnit : farKey(depths[point])) >>> 0;
+      const key = (depths[point] < linearDepth ? depths[point] * keysPerUnit : this.farKey(depths[point])) >>> 0;
       const index = sourceIndices[point];
       if (key > nearest[at] || (key === nearest[at] && index > nearest[at + 1])) continue;
       nearest[at] = key;
@@ -87,9 +86,9 @@ export class CpuPixels implements PixelBuffers {
       masks[point >> 5] |= +(nearest[2 * hitCells[hit] + 1] === sourceIndices[point]) << point;
     }
   }
-}
 
-function farKey(depth: number): number {
-  farDepth[0] = depth;
-  return LINEAR_KEYS + farDepthBits[0];
+  private farKey(depth: number): number {
+    this.farDepth[0] = depth;
+    return LINEAR_KEYS + this.farDepthBits[0];
+  }
 }
