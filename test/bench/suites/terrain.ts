@@ -60,6 +60,8 @@ export const suite: Suite = {
       for (const input of inputs) {
         for (const [job, { words, stages }] of JOBS.entries()) {
           const [isRaster, format] = [words[0] === 'raster', input.slice(-3)];
+          // PDAL's filter takes minutes, beside which the format is nothing.
+          if (words[0] === 'denoise' && format === 'laz') continue;
           const output = join(folder, `result.${isRaster ? 'tif' : format}`);
           const { wholeMs = 0, summary } =
             runCommand([...words, input, '-o', output, ...(isRaster ? ['--cell', `${CELL}`] : [])]) ?? {};
