@@ -7,11 +7,12 @@ import { vectorAt } from '../../compute/geometry/vector.ts';
 import { box, flipped, joined, shattered } from '../support/damage.ts';
 import { facesOf, largestDistance, topologyOf } from '../support/mesh-checks.ts';
 import { contactsOf, faultsOf, NO_FAULTS, volumeOf } from '../support/printable.ts';
+import { dragon } from '../support/real-files.ts';
 import { ball, sheet, torus } from '../support/shapes.ts';
 import { edit } from '../support/solids.ts';
 import { cornerValuesOf } from '../support/textured.ts';
 import { mapped, revolved, toSurvey, turn } from '../support/turned-parts.ts';
-import { newJob } from '../support/workspace.ts';
+import { newJob, read } from '../support/workspace.ts';
 
 const meshOf = (raw: RawMesh) => buildMesh(newJob(), raw);
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -100,6 +101,11 @@ describe('Smooth', () => {
 });
 
 describe('Remesh', () => {
+  test("gives a repaired scan's pinches no self-intersection", async () => {
+    const { data: solid } = await edit('repair', [(await read(dragon(4))).data]);
+    expect(faultsOf(await facesOf((await edit('remesh', [solid])).data))).toEqual(NO_FAULTS);
+  });
+
   test("makes a tilted pipe's slivers even, and keeps its rims and its bore", async () => {
     const pipe = mapped(
       revolved(

@@ -17,6 +17,7 @@ import { isNormals, SourceVertices } from '../boolean/source-vertices.ts';
 import type { ComputeContext, Computed } from '../context.ts';
 import { cleanMesh } from '../repair/clean.ts';
 import { findContacts } from '../repair/crossings/contacts.loop.ts';
+import { repairMesh } from '../repair/repair-mesh.ts';
 import { outlined } from './features.ts';
 import { Remesher } from './remesher.ts';
 import { SurfaceFollower } from './surface-follower.ts';
@@ -31,6 +32,8 @@ const UNIT_AREA = Math.sqrt(3) / 4;
 const BYTES_PER_TRIANGLE = 600;
 /** Where new triangles cross, their size is halved, up to so many times. */
 const MAX_HALVINGS = 5;
+/** Crossing pairs for each triangle. */
+const FEW = 0.002;
 
 /**
  * Even triangles on a mesh's surface, by isotropic remeshing. They are smaller where a wall is too thin for them to stay
@@ -60,7 +63,9 @@ export async function remeshMesh(
     Math.sqrt(area / UNIT_AREA / LEAST_SHAPELY_TRIANGLES),
   );
   await clock.time('remesh', () => improve(job, remesher, ROUNDS));
-  await clock.time('crossings', () => holdApart(job, remesher, { ...given, indices: surface.points }));
+  const crossings = await clock.time('crossings', () =>
+    holdApart(job, remesher, { ...given, indices: surface.points }),
+  );
 
   const { indices, triangles } = shapeOf(remesher);
   let edges = 0;
@@ -71,7 +76,11 @@ export async function remeshMesh(
   );
   const shaded = given.columns.some(isNormals) ? await withNormals(job, raw, given, options.crease) : raw;
   for (let at = 0; at < shaded.points.length; at++) shaded.points[at] += given.origin[at % 3];
-  return { data: await buildMesh(job, shaded), report: { edge, meanEdge: edges / indices.length } };
+  let result = await buildMesh(job, shaded);
+  if (crossings > 0 && cleaned.report.closed) result = (await repairMesh(context, result, {})).data;
+  else if (crossings > 0)
+    job.warn(`${counted(crossings, 'pair')} of the new triangles cross, where walls are very thin`);
+  return { data: result, report: { edge, meanEdge: edges / indices.length } };
 }
 
 function checkEdge(job: Job, edge: number, area: number): void {
@@ -101,18 +110,18 @@ async function improve(job: Job, remesher: Remesher, rounds: number): Promise<vo
   }
 }
 
-/** Refines round the new triangles that cross, if none of the given ones do. */
-async function holdApart(job: Job, remesher: Remesher, given: Mesh): Promise<void> {
-  for (let halvings = 0; ; halvings++) {
+/** Refines round the new triangles that cross, if none of the given ones do. Returns the pairs that are left. */
+async function holdApart(job: Job, remesher: Remesher, given: Mesh): Promise<number> {
+  for (let halvings = 0, before = Infinity; ; halvings++) {
     const { indices } = shapeOf(remesher);
     const positions = Float32Array.from(remesher.points);
     const same = firstAtSamePosition(positions);
     const { count, isMet } = await findContacts(job, { positions, indices: gatherWords(same, indices) });
-    if (count === 0 || (halvings === 0 && (await findContacts(job, given)).count > 0)) return;
-    if (halvings === MAX_HALVINGS) {
-      job.warn(`${counted(count, 'pair')} of the new triangles cross, where walls are very thin; Repair mends that`);
-      return;
-    }
+    if (count === 0 || (halvings === 0 && (await findContacts(job, given)).count > 0)) return 0;
+    // What halving does not lessen is where two surfaces all but touch.
+    if (halvings === MAX_HALVINGS || (halvings > 1 && count > before / 2 && count < (FEW * indices.length) / 3))
+      return count;
+    before = count;
     const { sizes } = remesher;
     const wanted = new Map<number, number>();
     for (let corner = 0; corner < indices.length; corner++) {
