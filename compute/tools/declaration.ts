@@ -139,6 +139,8 @@ export interface ToolDeclaration {
   bytesPerTriangle?: number;
   /** For a tool that is all bookkeeping, and has no kernels. */
   isCpuOnly?: boolean;
+  /** Whether the CPU path is done with this first input about as soon as a device has started. `auto` then takes it. */
+  isQuickOnCpu?: (first: LayerData, parameters: ParameterValues) => boolean;
   /** For a tool that measures nothing, and so can work on longitudes and latitudes. */
   acceptsDegrees?: boolean;
   /**

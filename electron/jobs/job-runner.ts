@@ -12,6 +12,7 @@ import { createScratchFolder, removeFolder } from '../../compute/hosts/node/fold
 import { isShortJob, type JobOutcome, type JobRequest } from '../../compute/hosts/worker/protocol.ts';
 import { poolSizeFor } from '../../compute/hosts/worker/remote-workers.ts';
 import { UNHEARD, WorkerPool } from '../../compute/hosts/worker/worker-pool.ts';
+import { backendFor } from '../../compute/tools/backend-for.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { covers, NOT_CHOSEN, pathsOf } from './job-paths.ts';
 import { computeWindows, forkUtility, poolProcesses } from './start-workers.ts';
@@ -124,7 +125,9 @@ export class JobRunner {
   private async poolFor(request: JobRequest): Promise<WorkerPool> {
     if (isShortJob(request)) return this.shortJobs;
     if (request.kind === 'compile') return this.compute;
-    if (request.kind !== 'tool' || request.backend === 'cpu' || toolNamed(request.tool).isCpuOnly) return this.pool;
+    if (request.kind !== 'tool') return this.pool;
+    if (backendFor(request.backend, toolNamed(request.tool), request.inputs, request.parameters) === 'cpu')
+      return this.pool;
     const found = await this.findAdapter();
     return runsOnGpu(request.backend, (found.status === 'done' && found.value) || undefined) ? this.compute : this.pool;
   }

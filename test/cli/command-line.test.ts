@@ -155,3 +155,10 @@ test("a tool's help comes from its declaration", () => {
   expect(status).toBe(0);
   expect(stdout).toMatch(/--resolution <N>\s+Voxels along the longest side.*default\s+256.*Example:/s);
 });
+
+test('auto decimates a small mesh on the CPU, and a small file of many triangles as a large one', async () => {
+  for (const [name, cuts] of Object.entries({ few: 10, many: 92 }))
+    await write(await buildMesh(newJob(), cube(cuts)), `${name}.ply`);
+  expect(json('decimate few.ply -o fewer.ply').backend).toBe('cpu');
+  expect(json('decimate many.ply -o less.ply --ratio 0.9').backend).toBe(json('doctor').backend);
+});

@@ -109,6 +109,8 @@ export const decimate = defineTool({
   alternatives: { label: 'Target', names: ['ratio', 'triangles', 'maxError'] },
   output: { kind: 'mesh', suffix: 'decimated', colorBy: PATCH },
   bytesPerTriangle: 160,
+  isQuickOnCpu: (mesh, { bake, showPatches }) =>
+    mesh.kind === 'mesh' && mesh.triangleCount <= 100_000 && !bake && !showPatches,
   farPieces: 'gathered',
   example: 'meshwright decimate scan.obj -o small.glb --triangles 50000',
   load: () => import('./decimate.ts'),

@@ -4,7 +4,8 @@ import type { ReportContent } from '../../display/report/report-page.ts';
 import type { ReadModel } from '../../formats/read-model.ts';
 import { frameOfModel, restated, type StatedFrame, unitsIn, unitsOfSystem } from '../../geometry/frame.ts';
 import type { LayerData, LayerKind, Model, RunRecord } from '../../geometry/layer.ts';
-import type { Gpu } from '../../gpu/device.ts';
+import type { BackendChoice, Gpu } from '../../gpu/device.ts';
+import { backendFor } from '../backend-for.ts';
 import type { SideFiles } from '../declaration.ts';
 import { toolNamed } from '../registry.ts';
 import { type NamedModel, nameOfFile, reportOfRun } from '../report-section.ts';
@@ -13,6 +14,8 @@ import { RECIPE_INPUT, type Recipe, type Source } from './recipe.ts';
 
 export interface RecipeHost {
   gpu: Gpu | undefined;
+  /** The choice that gave `gpu`, which is `auto` unless stated. */
+  backend?: BackendChoice;
   open(file: string, wanted: readonly LayerKind[], posesOnly: boolean): Promise<ReadModel>;
   /** What reports call the recipe's input. */
   inputName?: string;
@@ -53,7 +56,8 @@ export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: 
         const index = tool.inputs.findIndex((other) => other.name === key.split('#')[0]);
         inputs[key] = await modelOf(source, tool.inputs[index]?.kinds, index > 0);
       }
-      const run = await runTool(job, tool, inputs, parameters, host.gpu);
+      const gpu = backendFor(host.backend ?? 'auto', tool, inputs, parameters) === 'cpu' ? undefined : host.gpu;
+      const run = await runTool(job, tool, inputs, parameters, gpu);
       const { data, frame, extras = [], files, report } = run;
       const page = reportOfRun(tool, inputs, run);
       const steps = page.sections;

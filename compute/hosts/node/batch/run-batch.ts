@@ -5,7 +5,7 @@ import type { Job } from '../../../core/job.ts';
 import type { ReadOptions } from '../../../formats/format.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
 import { kindsInWords, reportOf } from '../../../geometry/layer.ts';
-import type { Gpu } from '../../../gpu/device.ts';
+import type { BackendChoice, Gpu } from '../../../gpu/device.ts';
 import { applyRecipe } from '../../../tools/recipes/apply-recipe.ts';
 import type { BatchOutcome, Recipe } from '../../../tools/recipes/recipe.ts';
 import { toolNamed } from '../../../tools/registry.ts';
@@ -18,6 +18,7 @@ import { loadRecipe, resultExtension, resultKinds } from './recipe-files.ts';
 import { BatchResults, type ResultPlace } from './results.ts';
 
 export interface BatchOptions {
+  backend?: BackendChoice;
   outDir: string;
   force?: boolean;
   reading?: ReadOptions;
@@ -109,6 +110,7 @@ async function produce(
   const { model, extras, files, reports, pages } = await applyRecipe(job, recipe, input, {
     inputName: nameOfFile(file, input),
     gpu,
+    backend: options.backend,
     open: (path, wanted, posesOnly) => openModel(job, path, wanted, { ...options.reading, posesOnly }),
   });
   const output = `${stem}.${resultExtension(recipe, file, model.data.kind)}`;

@@ -1,9 +1,12 @@
+import { existsSync, statSync } from 'node:fs';
 import { aboutFile } from '../../../core/errors.ts';
 import type { Job } from '../../../core/job.ts';
+import { MEGABYTE } from '../../../core/scalars.ts';
 import { kindsWrittenAs, outputFormat } from '../../../formats/write-model.ts';
 import { summaryOfSystem } from '../../../geometry/coordinate-system.ts';
 import { restated } from '../../../geometry/frame.ts';
 import { type ParameterValue, reportOf } from '../../../geometry/layer.ts';
+import { backendFor } from '../../../tools/backend-for.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { checkInput, inputKey } from '../../../tools/inputs.ts';
 import { AS_FLAG } from '../../../tools/naming.ts';
@@ -17,6 +20,11 @@ import { isSupervised, supervise } from './supervisor.ts';
 
 /** The common options, and each of the tool's further inputs and parameters under its name. */
 export type ToolOptions = CommonOptions & Partial<Record<string, ParameterValue | string[]>>;
+
+const SMALL_FILE_BYTES = 5 * MEGABYTE;
+
+/** A small file held more than the CPU path is quick with, so the command starts again with a device. */
+class DeviceWanted extends Error {}
 
 /** Returns the exit status. */
 export async function runToolCommand(tool: ToolDeclaration, paths: string[], options: ToolOptions): Promise<number> {
@@ -34,18 +42,26 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
   const folderName = tool.parameters.find(({ type }) => type === 'output-folder')?.name;
   const folder = folderName && (parameters[folderName] as string | undefined);
   const backend = tool.isCpuOnly ? 'cpu' : options.backend;
-  if (backend !== 'cpu' && !isSupervised) return supervise();
+  // Small files are read before anything is started for a device, in case they need none.
+  const mayBeQuick = backend === 'auto' && tool.isQuickOnCpu !== undefined && isSmallFile(paths[0]);
+  const isHere = backend === 'cpu' || isSupervised;
+  if (!isHere && !mayBeQuick) return supervise();
 
   const [{ runTool }, { openBackend }] = await Promise.all([
     import('../../../tools/run-tool.ts'),
     import('../dawn.ts'),
   ]);
-  await runCommandJob({ ...options, sources: paths }, async (job) => {
-    const gpu = await openBackend(backend, (message) => job.warn(message));
+  const running = runCommandJob({ ...options, sources: paths }, async (job) => {
+    const gpu = isHere ? await openBackend(backend, (message) => job.warn(message)) : undefined;
     const compiling = gpu?.compileAhead((await tool.kernels?.(gpu, parameters)) ?? []);
     const run = async (): Promise<{ inputs: Record<string, NamedModel>; result: ToolResult }> => {
       const inputs = await openInputs(job, tool, paths, options);
-      const result = await aboutFile(paths[0], () => runTool(job, tool, inputs, parameters, gpu, { naming: AS_FLAG }));
+      const isOnCpu = backendFor(backend, tool, inputs, parameters) === 'cpu';
+      if (!isOnCpu && !isHere) throw new DeviceWanted();
+      const offered = isOnCpu ? undefined : gpu;
+      const result = await aboutFile(paths[0], () =>
+        runTool(job, tool, inputs, parameters, offered, { naming: AS_FLAG }),
+      );
       return { inputs, result };
     };
     // The driver's threads must be idle before its device or the process goes.
@@ -74,7 +90,15 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
         .filter(({ kind }) => kind === 'cameras' && data.kind !== 'cameras'),
     };
   });
-  return 0;
+  return running.then(
+    () => 0,
+    (error: unknown) => (error instanceof DeviceWanted ? supervise() : Promise.reject(error)),
+  );
+}
+
+function isSmallFile(path: string): boolean {
+  const stats = existsSync(path) ? statSync(path) : undefined;
+  return stats?.isFile() === true && stats.size <= SMALL_FILE_BYTES;
 }
 
 async function openInputs(
