@@ -46,7 +46,7 @@ test('the error of a result is shown as a heat map with a histogram', async ({ l
 test('Compare needs two layers, and offers a result and its source', async ({ launch }) => {
   const editor = await withDragon(launch);
   const form = await editor.fillTool('Compare');
-  await expect(form.getByText('Open another mesh first.')).toBeVisible();
+  await expect(form.getByText('Open another mesh or a point cloud first.')).toBeVisible();
   await editor.runTool('Clean');
   await expect(editor.layers).toHaveCount(2);
   await editor.fillTool('Compare');
