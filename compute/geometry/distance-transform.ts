@@ -201,8 +201,8 @@ export async function squaredDistancesInSteps(
   dims: Readonly<Vec3>,
   options: DistanceOptions,
   advance: (fraction: number) => Promise<void>,
+  squared: Float32Array = new Float32Array(dims[0] * dims[1] * dims[2]),
 ): Promise<Float32Array> {
-  const squared = new Float32Array(dims[0] * dims[1] * dims[2]);
   for (const fraction of transform(mask, dims, options, squared)) await advance(fraction);
   return squared;
 }

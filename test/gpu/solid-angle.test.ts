@@ -25,7 +25,7 @@ async function measured(gpu: Gpu | undefined, mesh: MeshData, eyes: Vec3[], meas
     const meter = new SolidAngleMeter(newJob(), session, await loadSubject(newJob(), mesh), measure);
     const angles = await meter.measure(
       eyes.flatMap((eye) => subtract(eye, mesh.origin)),
-      async () => {},
+      'Measuring',
     );
     return { angles: [...angles], redone: gpu ? meter.float64Evaluations : 0 };
   };

@@ -61,7 +61,7 @@ export class Level {
   }
 
   async gapsAt(points: ArrayLike<number>, stage: string, done = 0, span = 1): Promise<Float64Array> {
-    const gaps = await this.meter.measure(points, (fraction) => this.job.advance(stage, done + span * fraction));
+    const gaps = await this.meter.measure(points, stage, done, span);
     for (let at = 0; at < gaps.length; at++) gaps[at] = this.gapOf(gaps[at]);
     return gaps;
   }

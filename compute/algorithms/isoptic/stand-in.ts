@@ -62,6 +62,6 @@ export class StandIns {
   }
 }
 
-export function anglesAt({ meter, job }: Level, points: ArrayLike<number>): Promise<Float64Array> {
-  return meter.measure(points, (fraction) => job.advance('Checking against the original', fraction));
+export function anglesAt({ meter }: Level, points: ArrayLike<number>): Promise<Float64Array> {
+  return meter.measure(points, 'Checking against the original');
 }

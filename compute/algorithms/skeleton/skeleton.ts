@@ -8,7 +8,8 @@ import { findCriticalPoints } from './field/critical-points.ts';
 import { computeField } from './field/field.ts';
 import type { FieldSettings } from './field/plan.ts';
 import { FieldSampler } from './field/samples.ts';
-import { SPECK_VOXELS, traceSkeleton } from './graph/trace.ts';
+import { SPECK_VOXELS, startTopology } from './graph/topology.loop.ts';
+import { traceSkeleton } from './graph/trace.ts';
 import { gridSolids } from './solid/grid-solids.ts';
 import { meshSolids } from './solid/mesh-solids.ts';
 import type { SolidOptions } from './solid/solid.ts';
@@ -25,6 +26,7 @@ interface SkeletonOptions extends SolidOptions, Pick<FieldSettings, 'strength' |
 /**
  * Takes the solid's wall as point charges, follows their field from its critical points (Cornea and others), and thins
  * along it so that loops are kept. Far charges are summed through an octree, so time is about n log n in the voxels.
+ * The thinning needs only the depth, and runs on another thread meanwhile.
  */
 export async function extractSkeleton(
   context: ComputeContext,
@@ -50,16 +52,18 @@ export async function extractSkeleton(
 
     const volume = await clock.time('depth', () => Volume.measure(job, solid.mask, frame.dims));
     deepest = Math.max(deepest, volume.deepest * voxelSize);
+    const finishTopology = startTopology(job, volume);
     const limit = (options.distanceLimit ?? Infinity) / voxelSize;
     const field = await clock.time('field', () =>
       computeField(context, volume, { ...options, method: options.field, limit }),
     );
     const criticalPoints = await clock.time('critical points', () => findCriticalPoints(field));
-    const sketch = await traceSkeleton(context, field, criticalPoints, options.curvature, solid.fine);
-    specks += sketch.specks;
     // The bodies of a mesh lie far apart, so only the first one's field is kept.
     sampler ??= new FieldSampler(solid.whole ?? frame);
     if (solid.whole || pieces.length === 0) await clock.time('store', () => sampler?.add(field, frame));
+    const topology = await clock.time('thin', finishTopology);
+    specks += topology.specks;
+    const sketch = await traceSkeleton(context, field, topology, criticalPoints, options.curvature, solid.fine);
     pieces.push({ ...sketch, frame, criticalPoints });
   }
 

@@ -1,17 +1,20 @@
 import type { Job } from '../../core/job.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { GpuSession } from '../../gpu/session.ts';
+import { type LoopOptions, parallelFor } from '../../parallel/parallel-for.ts';
+import { sharedArray } from '../../parallel/shared-arrays.ts';
 import type { Advance } from '../spatial/nearest-triangles.ts';
 import { CpuView } from './cpu.ts';
 import { GpuViews } from './gpu.ts';
+import { MEASURE_EYES, type Measure } from './measure-eyes.loop.ts';
 import type { Subject } from './subject.ts';
 
+export type { Measure } from './measure-eyes.loop.ts';
 export { loadSubject, type Subject, subjectOf } from './subject.ts';
 
-/** `covered` counts every direction that meets the mesh. `outer` counts the holes in its outline too. */
-export type Measure = 'covered' | 'outer';
 
 const BATCH_EYES = 2 ** 16;
+const EDGES_PER_RANGE = 2 ** 15;
 /** In working units. Nearer the origin float32 has no axis to look along, and farther off its squares overflow. */
 const [NEAREST_EYE, FARTHEST_EYE] = [1e-6, 1e5];
 const STAND_IN_EYE = [0, 0, 2];
@@ -24,32 +27,26 @@ export class SolidAngleMeter {
   evaluations = 0;
   /** Those that were made, or made again, on the CPU. */
   float64Evaluations = 0;
-  private readonly cpu: CpuView;
   private readonly gpu: GpuViews | undefined;
 
   constructor(
-    job: Job,
+    private readonly job: Job,
     session: GpuSession | undefined,
     readonly subject: Subject,
     private readonly kind: Measure = 'covered',
   ) {
-    this.cpu = new CpuView(subject);
     if (session && kind === 'covered' && GpuViews.fits(job, session, subject))
       this.gpu = new GpuViews(job, session, subject);
   }
 
-  async measure(eyes: ArrayLike<number>, advance: Advance): Promise<Float64Array> {
+  /** `done` and `span` say where this lies within the stage. */
+  async measure(eyes: ArrayLike<number>, stage: string, done = 0, span = 1): Promise<Float64Array> {
     const angles = new Float64Array(eyes.length / 3).fill(-1);
     for (let first = 0; first < angles.length; first += BATCH_EYES) {
       const batch = angles.subarray(first, first + BATCH_EYES);
-      const advanceInBatch: Advance = (fraction) => advance((first + fraction * batch.length) / angles.length);
-      if (this.gpu) await this.measureOnGpu(this.gpu, eyes, first, batch, advanceInBatch);
-      for (let at = 0; at < batch.length; at++) {
-        if (batch[at] >= 0) continue;
-        const view = this.cpu.lookFrom(this.working(eyes, first + at));
-        batch[at] = Math.max(0, this.kind === 'outer' ? view.outerArea() : view.coveredArea());
-        if (this.float64Evaluations++ % 16 === 0) await advanceInBatch(this.gpu ? 1 : at / batch.length);
-      }
+      const doneAt = (fraction: number): number => done + (span * (first + fraction * batch.length)) / angles.length;
+      if (this.gpu) await this.measureOnGpu(this.gpu, eyes, first, batch, (part) => this.job.advance(stage, doneAt(part)));
+      await this.measureOnCpu(eyes, first, batch, { stage, progress: [doneAt(this.gpu ? 1 : 0), doneAt(1)] });
     }
     this.evaluations += angles.length;
     return angles;
@@ -57,7 +54,7 @@ export class SolidAngleMeter {
 
   /** Two unit directions for each arc of the mesh's outline. */
   outlineFrom(eye: Vec3): number[] {
-    return this.cpu.lookFrom(this.working(eye, 0)).outlineDirections();
+    return new CpuView(this.subject).lookFrom(this.working(eye, 0)).outlineDirections();
   }
 
   release(): void {
@@ -67,6 +64,18 @@ export class SolidAngleMeter {
   private working(eyes: ArrayLike<number>, eye: number): Vec3 {
     const { workingOrigin, radius } = this.subject;
     return vec3((axis) => (eyes[3 * eye + axis] - workingOrigin[axis]) / radius);
+  }
+
+  /** Those that have no angle yet. */
+  private async measureOnCpu(all: ArrayLike<number>, first: number, batch: Float64Array, options: LoopOptions): Promise<void> {
+    const wanted = [...batch.keys()].filter((at) => !(batch[at] >= 0));
+    const [eyes, angles] = [sharedArray(Float64Array, 3 * wanted.length), sharedArray(Float64Array, wanted.length)];
+    for (const [index, at] of wanted.entries()) eyes.set(this.working(all, first + at), 3 * index);
+    const { job, subject, kind: measure } = this;
+    const grain = Math.ceil(EDGES_PER_RANGE / Math.max(256, subject.edges.length / 4));
+    await parallelFor(job, MEASURE_EYES, wanted.length, { subject, measure, eyes, angles }, { ...options, grain });
+    for (const [index, at] of wanted.entries()) batch[at] = angles[index];
+    this.float64Evaluations += wanted.length;
   }
 
   private async measureOnGpu(

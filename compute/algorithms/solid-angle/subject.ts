@@ -9,6 +9,7 @@ import { inBatches } from '../../geometry/topology/batches.ts';
 import { type Surface as Connectivity, surfaceOf } from '../../geometry/topology/surface.ts';
 import { nextCorner, triangleOf } from '../../geometry/topology/triangles.ts';
 import { add, scale, type Vec3, vec3 } from '../../geometry/vector.ts';
+import { toShared } from '../../parallel/shared-arrays.ts';
 import { centresOf } from '../spatial/bvh.ts';
 import { edgeCones, triangleSpheres } from './clusters.ts';
 
@@ -18,7 +19,7 @@ const OFF_CENTRE: Vec3 = [0.0137035999, -0.0086020599, 0.0057721566];
 /** In working coordinates the mesh lies within this distance of the origin. */
 export const WORKING_RADIUS = 1.02;
 
-/** A mesh made ready to be looked at from many places. */
+/** A mesh made ready to be looked at from many places, by many threads. */
 export interface Subject {
   /** Welded, with the triangles in spatial order. Like `centre`, it is relative to the mesh's origin. */
   surface: Surface;
@@ -64,7 +65,17 @@ export async function subjectOf(job: Job, mesh: Mesh): Promise<Subject> {
   const planes = await planesOf(job, surface, points);
   const edges = await edgesOf(job, connectivity, planes);
   const [cones, spheres] = [edgeCones(points, planes, edges), triangleSpheres(points, surface.indices)];
-  return { surface, centre, radius, workingOrigin, points, planes, edges, cones, spheres };
+  return {
+    surface: { positions: toShared(surface.positions), indices: toShared(surface.indices) },
+    centre,
+    radius,
+    workingOrigin,
+    points: toShared(points),
+    planes: toShared(planes),
+    edges: toShared(edges),
+    cones: toShared(cones),
+    spheres: toShared(spheres),
+  };
 }
 
 function inSpatialOrder(surface: Surface): Uint32Array {

@@ -24,7 +24,7 @@ export const run: ToolFunction<typeof solidAngleSlice> = async ({ job, clock, gp
   }
   const meter = new SolidAngleMeter(job, gpu, subject, measure);
   const angles = await clock.time('measure', () =>
-    meter.measure(eyes, (fraction) => job.advance('Measuring', fraction)),
+    meter.measure(eyes, 'Measuring'),
   );
 
   const indices = new Uint32Array(6 * (resolution - 1) ** 2);

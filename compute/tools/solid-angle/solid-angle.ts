@@ -15,7 +15,7 @@ export const run: ToolFunction<typeof solidAngle> = async ({ job, clock, gpu }, 
   // Only the CPU traces an outline, and it has the area then too.
   const meter = new SolidAngleMeter(job, parameters.outline ? undefined : gpu, subject, parameters.measure);
   const [steradians] = await clock.time('measure', () =>
-    meter.measure(eye, (fraction) => job.advance('Measuring', fraction)),
+    meter.measure(eye, 'Measuring'),
   );
   return {
     data,

@@ -1,10 +1,11 @@
 import type { Vec3 } from '../../../geometry/vector.ts';
+import { sharedArray } from '../../../parallel/shared-arrays.ts';
 import type { ComputeContext } from '../../context.ts';
 import { BLOCK_SIDE, type Volume } from '../solid/volume.ts';
 import { boundaryCharges, groupCharges } from './charges.ts';
-import { sumOnCpu } from './cpu.ts';
+import { sumOnCpu } from './sum-field.loop.ts';
 import { gpuSummer } from './gpu.ts';
-import type { FieldPlan, FieldSettings } from './plan.ts';
+import { type FieldPlan, type FieldSettings, SUMMING } from './plan.ts';
 
 const MAX_BATCH_VOXELS = 2 ** 20;
 
@@ -20,17 +21,21 @@ export class Field {
     readonly volume: Volume,
     readonly strength: number,
   ) {
-    this.forces = new Float32Array(3 * volume.count);
+    this.forces = sharedArray(Float32Array, 3 * volume.count);
   }
 
   /** Interpolated between the solid voxels round a point inside. */
   forceAt(point: Vec3): Vec3 {
     const { forces } = this;
     const { slots, dims } = this.volume;
-    const [x, y, z] = [Math.floor(point[0]), Math.floor(point[1]), Math.floor(point[2])];
+    const x = Math.floor(point[0]);
+    const y = Math.floor(point[1]);
+    const z = Math.floor(point[2]);
     const force: Vec3 = [0, 0, 0];
     for (let corner = 0; corner < 8; corner++) {
-      const [i, j, k] = [x + (corner & 1), y + ((corner >> 1) & 1), z + (corner >> 2)];
+      const i = x + (corner & 1);
+      const j = y + ((corner >> 1) & 1);
+      const k = z + (corner >> 2);
       const slot = slots[i + dims[0] * (j + dims[1] * k)];
       if (slot < 0) continue;
       const weight = (1 - Math.abs(point[0] - i)) * (1 - Math.abs(point[1] - j)) * (1 - Math.abs(point[2] - k));
@@ -68,14 +73,12 @@ export async function computeField(
 ): Promise<Field> {
   const charges = boundaryCharges(volume);
   const field = new Field(volume, settings.strength);
-  const clearance = new Uint8Array(volume.mask.length);
-  for (const cell of volume.cells) clearance[cell] = Math.min(255, volume.depths[cell]);
   const plan: FieldPlan = {
     ...settings,
     limit: Math.min(settings.limit, 1e9),
     volume,
     charges: settings.method === 'direct' ? charges : groupCharges(charges),
-    clearance,
+    clearance: clearanceOf(volume),
     allowedError: (settings.tolerance * 2 * Math.PI) / Math.max(1, settings.strength - 2),
     batchVoxels: Math.max(
       BLOCK_SIDE ** 3,
@@ -88,6 +91,13 @@ export async function computeField(
       if (total > 0) for (let axis = 0; axis < 3; axis++) field.forces[to + axis] = sums[from + axis] / total;
     }
   };
-  await (gpu ? gpuSummer(gpu) : sumOnCpu)(plan, receive, (fraction) => job.advance('Summing the field', fraction));
+  if (gpu) await gpuSummer(gpu)(plan, receive, (fraction) => job.advance(SUMMING, fraction));
+  else await sumOnCpu(job, plan, field.forces);
   return field;
+}
+
+function clearanceOf({ mask, cells, depths }: Volume): Uint8Array {
+  const clearance = new Uint8Array(mask.length);
+  for (let slot = 0; slot < cells.length; slot++) clearance[cells[slot]] = Math.min(255, depths[cells[slot]]);
+  return clearance;
 }

@@ -1,4 +1,4 @@
-// The force on each solid voxel from the boundary's charges. cpu.ts follows the same rules, with the same constants.
+// The force on each solid voxel from the boundary's charges. sum-field.loop.ts follows the same rules, with the same constants.
 
 struct Params {
   dims: vec3u,

@@ -37,7 +37,7 @@ export function gpuSummer(session: GpuSession): FieldSummer {
       clearance: uploaded('clearance', plan.clearance),
       cells: session.buffer('cells', 4 * batchVoxels),
       sums: session.buffer('sums', 16 * batchVoxels),
-      ...(!isDirect && { blocks: uploaded('blocks', volume.blocks) }),
+      ...(!isDirect && { blocks: uploaded('blocks', volume.blocks.slice()) }),
     };
     const kernel = fieldKernel(plan);
     const chargeCount = plan.charges.length / CHARGE_FLOATS;
@@ -60,7 +60,7 @@ export function gpuSummer(session: GpuSession): FieldSummer {
           session.dispatch(kernel, groups, buffers, { ...params, firstCharge, endCharge });
         }
       };
-      session.upload(buffers.cells, volume.cells.subarray(firstSlot, firstSlot + voxels));
+      session.upload(buffers.cells, volume.cells.slice(firstSlot, firstSlot + voxels));
       session.clear(buffers.sums);
       await session.paced(pacer, isDirect ? voxels : endBlock - firstBlock, encode, (fraction) =>
         advance((firstSlot + fraction * voxels) / volume.count),

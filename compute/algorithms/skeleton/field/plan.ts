@@ -1,5 +1,7 @@
 import type { Volume } from '../solid/volume.ts';
 
+export const SUMMING = 'Summing the field';
+
 export interface FieldSettings {
   /** A charge pushes with one over this power of its distance. */
   strength: number;

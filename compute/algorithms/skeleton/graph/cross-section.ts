@@ -26,17 +26,24 @@ export function widthAt(volume: Volume, point: Vec3, tangent: Vec3, enough = Inf
 
 /** In voxels, counted no further than `enough`. It follows a wall round its bends, which no chord does. */
 export function areaAt(volume: Volume, point: Vec3, tangent: Vec3, enough: number): number {
+  const { slots, offsets, marks } = volume;
   const rises = STEPS.map((step) => dot(step, tangent));
-  const heights = new Map([[volume.cellAt(point), 0]]);
-  // A map's loop also visits what is added meanwhile.
-  for (const [cell, height] of heights) {
-    if (heights.size >= enough) break;
+  const cells = [volume.cellAt(point)];
+  const heights = [0];
+  marks[slots[cells[0]]] = 1;
+  for (let at = 0; at < cells.length && cells.length < enough; at++) {
     for (let bit = 0; bit < 27; bit++) {
-      const [other, rise] = [cell + volume.offsets[bit], height + rises[bit]];
-      if (rise >= -0.5 && rise < 0.5 && volume.mask[other] && !heights.has(other)) heights.set(other, rise);
+      const rise = heights[at] + rises[bit];
+      if (!(rise >= -0.5 && rise < 0.5)) continue;
+      const other = cells[at] + offsets[bit];
+      if (slots[other] < 0 || marks[slots[other]] !== 0) continue;
+      marks[slots[other]] = 1;
+      cells.push(other);
+      heights.push(rise);
     }
   }
-  return heights.size;
+  for (const cell of cells) marks[slots[cell]] = 0;
+  return cells.length;
 }
 
 export interface Circle {

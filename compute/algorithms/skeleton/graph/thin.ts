@@ -1,5 +1,4 @@
 import { lowestBit } from '../../../core/bits.ts';
-import type { Job } from '../../../core/job.ts';
 import { length } from '../../../geometry/vector.ts';
 import { CENTRE_BIT, isSimple, neighbourBits, STEPS } from '../neighbourhood.ts';
 import type { Volume } from '../solid/volume.ts';
@@ -69,8 +68,8 @@ function parityClasses({ cells, dims: [width, height] }: Volume): Uint8Array {
   return classes;
 }
 
-/** Takes away the shallowest voxel whose loss changes no part and no tunnel, until there is none. */
-export async function thin(job: Job, volume: Volume): Promise<Thinning> {
+/** Takes away the shallowest voxel whose loss changes no part and no tunnel, until there is none. Fills `parents`. */
+export async function thin(volume: Volume, parents: Int32Array, advance: (fraction: number) => Promise<void>): Promise<Thinning> {
   const { cells, slots, depths, offsets, count } = volume;
   const states = volume.mask.slice();
   const links = new Int32Array(count);
@@ -101,24 +100,25 @@ export async function thin(job: Job, volume: Volume): Promise<Thinning> {
     return true;
   };
   for (const cell of cells) if (depths[cell] === 1) enqueue(cell, 0);
-  while (peel()) await job.advance('Thinning', (0.7 * removedCount) / count);
+  while (peel()) await advance((0.7 * removedCount) / count);
 
   const times = links.fill(count);
   for (let time = 0; time < removedCount; time++) times[removed[time]] = time;
-  const parents = new Int32Array(count).fill(-1);
+  parents.fill(-1);
   const kernel: number[] = [];
   for (let first = 0; first < count; first += STEPS_BETWEEN_PAUSES) {
     for (let slot = first, end = Math.min(count, first + STEPS_BETWEEN_PAUSES); slot < end; slot++) {
       if (times[slot] === count) kernel.push(slot);
       else parents[slot] = lastNeighbour(volume, times, cells[slot]);
     }
-    await job.advance('Thinning', 0.7 + (0.3 * first) / count);
+    await advance(0.7 + (0.3 * first) / count);
   }
   return { removed: removed.subarray(0, removedCount), parents, kernel };
 }
 
 function lastNeighbour({ slots, offsets }: Volume, times: Int32Array, cell: number): number {
-  let [last, latest] = [-1, -1];
+  let last = -1;
+  let latest = -1;
   for (let bit = 0; bit < 27; bit++) {
     const other = slots[cell + offsets[bit]];
     if (other < 0 || bit === CENTRE_BIT || times[other] <= latest) continue;

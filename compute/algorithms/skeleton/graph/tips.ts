@@ -21,7 +21,7 @@ export type Tips = Map<number, { rival: number; credit: number } | undefined>;
 function farthestTips(
   volume: Volume,
   { removed, parents }: Thinning,
-): { tips: Int32Array; heights: Float32Array; standsOut: Set<number> } {
+): { tips: Int32Array; heights: Float32Array; standsOut: number[] } {
   const { cells, depths, count } = volume;
   const tips = new Int32Array(count);
   const heights = new Float32Array(count);
@@ -29,16 +29,21 @@ function farthestTips(
     tips[slot] = slot;
     heights[slot] = depths[cells[slot]];
   }
-  const standsOut = new Set<number>();
-  for (const slot of removed) {
+  const standsOut: number[] = [];
+  const isStandingOut = new Uint8Array(count);
+  for (let time = 0; time < removed.length; time++) {
+    const slot = removed[time];
     const parent = parents[slot];
     const depth = depths[cells[parent]];
     const tip = tips[slot];
     // The way up to the ridge zigzags, so only the straight distance tells whether the tip's ball is covered.
     const excess = depths[cells[tip]] + COVERED_SLOPE * volume.gapBetween(tip, parent) - depth;
-    if (excess <= 0 && !standsOut.has(tip)) continue;
+    if (excess <= 0 && !isStandingOut[tip]) continue;
     const height = heights[slot] + COVERED_SLOPE * volume.gapBetween(slot, parent);
-    if (excess > LEAST_EXCESS * depth + 0.75) standsOut.add(tip);
+    if (excess > LEAST_EXCESS * depth + 0.75 && !isStandingOut[tip]) {
+      isStandingOut[tip] = 1;
+      standsOut.push(tip);
+    }
     if (height <= heights[parent]) continue;
     heights[parent] = height;
     tips[parent] = tip;
@@ -53,7 +58,7 @@ export async function findTips(
 ): Promise<Tips> {
   const { parents, kernel } = thinning;
   const { tips, heights, standsOut } = farthestTips(volume, thinning);
-  const runs = [...standsOut].map((tip) => {
+  const runs = standsOut.map((tip) => {
     const run = [tip];
     for (let at = tip; tips[at] === tip && parents[at] >= 0; run.push(at)) at = parents[at];
     return run;

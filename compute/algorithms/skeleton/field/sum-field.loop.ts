@@ -1,14 +1,18 @@
 // The rules and constants of field.wgsl, which explains them.
 import type { Vec3 } from '../../../geometry/vector.ts';
-import { BLOCK_SIDE, BLOCK_WORDS } from '../solid/volume.ts';
+import type { Job } from '../../../core/job.ts';
+import { defineLoop, parallelFor } from '../../../parallel/parallel-for.ts';
+import { toShared } from '../../../parallel/shared-arrays.ts';
+import { BLOCK_SIDE, BLOCK_WORDS, Volume, type VolumeArrays } from '../solid/volume.ts';
 import { CHARGE_FLOATS, NEXT, NORMAL, RADIUS, SIZE, SOFTNESS, SPREAD } from './charges.ts';
-import type { FieldPlan, FieldSummer } from './plan.ts';
+import { type FieldPlan, SUMMING } from './plan.ts';
 
 const SOFTENING = 0.05;
 const NEGLIGIBLE = 1e-4;
 const NEAR = 3;
 const WALL_ROUGHNESS = 2;
 const MAX_SIGHT_STEPS = 48;
+const BLOCKS_PER_RANGE = 16;
 
 function falloff(nearness: number, strength: number): number {
   const squared = nearness * nearness;
@@ -38,8 +42,11 @@ function isInSight({ charges, clearance, volume }: FieldPlan, eye: Vec3, depth: 
 /** Lists the places of the groups that stand for all the charges in sight of a block, and returns how many. */
 function chooseGroups(plan: FieldPlan, eye: Vec3, depth: number, chosen: Int32Array): number {
   const { charges, strength, limit, visibility } = plan;
-  const [centreX, centreY, centreZ] = eye.map((place) => BLOCK_SIDE * Math.floor(place / BLOCK_SIDE) + 1.5);
-  const [bend, allowed] = [0.5 * strength * (strength + 1), plan.allowedError * depth * depth];
+  const centreX = (eye[0] & -BLOCK_SIDE) + 1.5;
+  const centreY = (eye[1] & -BLOCK_SIDE) + 1.5;
+  const centreZ = (eye[2] & -BLOCK_SIDE) + 1.5;
+  const bend = 0.5 * strength * (strength + 1);
+  const allowed = plan.allowedError * depth * depth;
   let count = 0;
   for (let at = 0; at < charges.length; ) {
     const x = Math.max(0, Math.abs(charges[at] - centreX) - 1.5);
@@ -61,11 +68,13 @@ function chooseGroups(plan: FieldPlan, eye: Vec3, depth: number, chosen: Int32Ar
   return count;
 }
 
-function sumAt(plan: FieldPlan, point: Vec3, depth: number, chosen: Int32Array, sums: Float32Array, to: number): void {
+function sumAt(plan: FieldPlan, point: Vec3, depth: number, chosen: Int32Array, forces: Float32Array, to: number): void {
   const { charges, strength, visibility } = plan;
   const testsSight = visibility && plan.method === 'direct';
   const squaredLimit = plan.limit ** 2;
-  const [pointX, pointY, pointZ] = point;
+  const pointX = point[0];
+  const pointY = point[1];
+  const pointZ = point[2];
   let forceX = 0;
   let forceY = 0;
   let forceZ = 0;
@@ -92,27 +101,36 @@ function sumAt(plan: FieldPlan, point: Vec3, depth: number, chosen: Int32Array, 
     forceY += y * size;
     forceZ += z * size;
   }
-  sums[to] = forceX;
-  sums[to + 1] = forceY;
-  sums[to + 2] = forceZ;
-  sums[to + 3] = total;
+  if (!(total > 0)) return;
+  forces[to] = forceX / total;
+  forces[to + 1] = forceY / total;
+  forces[to + 2] = forceZ / total;
 }
 
-export const sumOnCpu: FieldSummer = async (plan, receive, advance) => {
-  const { volume, clearance } = plan;
+type SharedPlan = Omit<FieldPlan, 'volume'> & { volume: VolumeArrays; forces: Float32Array };
+
+export const SUM_FIELD = defineLoop('sum-field', ({ forces, ...shared }: SharedPlan) => {
+  const volume = new Volume(shared.volume);
+  const plan = { ...shared, volume };
+  const { clearance } = plan;
   const isDirect = plan.method === 'direct';
   const list = Int32Array.from({ length: plan.charges.length / CHARGE_FLOATS }, (_, index) => CHARGE_FLOATS * index);
-  const sums = new Float32Array(4 * BLOCK_SIDE ** 3);
-  for (let block = 0; block < volume.blocks.length; block += BLOCK_WORDS) {
-    const [first, count, eye] = volume.blocks.subarray(block, block + BLOCK_WORDS);
-    const chosen = isDirect
-      ? list
-      : list.subarray(0, chooseGroups(plan, volume.pointOfCell(eye), clearance[eye], list));
-    for (let voxel = 0; voxel < count; voxel++) {
-      const cell = volume.cells[first + voxel];
-      sumAt(plan, volume.pointOfCell(cell), clearance[isDirect ? cell : eye], chosen, sums, 4 * voxel);
+  return (firstBlock, endBlock) => {
+    for (let block = firstBlock; block < endBlock; block++) {
+      const [first, count, eye] = volume.blocks.subarray(BLOCK_WORDS * block, BLOCK_WORDS * (block + 1));
+      const chosen = isDirect ? list : list.subarray(0, chooseGroups(plan, volume.pointOfCell(eye), clearance[eye], list));
+      for (let slot = first; slot < first + count; slot++) {
+        const cell = volume.cells[slot];
+        sumAt(plan, volume.pointOfCell(cell), clearance[isDirect ? cell : eye], chosen, forces, 3 * slot);
+      }
     }
-    receive(first, sums.subarray(0, 4 * count));
-    await advance(block / volume.blocks.length);
-  }
-};
+  };
+});
+
+/** Fills `forces`, which are a `Field`'s. */
+export async function sumOnCpu(job: Job, plan: FieldPlan, forces: Float32Array): Promise<void> {
+  const { volume, charges, clearance } = plan;
+  const shared = { ...plan, volume: volume.shared, charges: toShared(charges), clearance: toShared(clearance), forces };
+  const options = { stage: SUMMING, grain: plan.method === 'direct' ? 1 : BLOCKS_PER_RANGE };
+  await parallelFor(job, SUM_FIELD, volume.blocks.length / BLOCK_WORDS, shared, options);
+}
