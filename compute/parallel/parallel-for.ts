@@ -85,7 +85,11 @@ export async function parallelFor<Args, Result>(
 }
 
 /** Runs a loop of one item on another thread, so that the caller can do other work. Undefined if there is no other core. */
-export function onOtherThread<Args, Result>(job: Job, loop: Loop<Args, Result>, args: Args): Promise<Result> | undefined {
+export function onOtherThread<Args, Result>(
+  job: Job,
+  loop: Loop<Args, Result>,
+  args: Args,
+): Promise<Result> | undefined {
   if (!job.pool || job.pool.size < 2) return undefined;
   checkShared(loop.name, args);
   const call: LoopCall = { loop: loop.name, args, count: 1, grain: 1, next: sharedArray(Int32Array, 1) };

@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { buildTown, flightOver } from '../../resources/samples/survey.ts';
+import { colon, gridOf } from '../support/axis-solids.ts';
 import { json } from '../support/command.ts';
-import { folder, newJob, write } from '../support/workspace.ts';
+import { folder, newJob, store, write } from '../support/workspace.ts';
 
 test('a cloud that is indexed and fitted on three threads gets the views that one thread gives it', async () => {
   await write(await buildTown(newJob(), { points: 1_100_000, lots: 3 }), 'town.las');
@@ -23,4 +24,15 @@ test('normals on three threads are those of one thread with room for a few chunk
   json('normals street.las -o one.ply --memory 16', { MESHWRIGHT_THREADS: '1' });
   json('normals street.las -o three.ply', { MESHWRIGHT_THREADS: '3' });
   expect(Buffer.compare(readFileSync(join(folder, 'one.ply')), readFileSync(join(folder, 'three.ply')))).toBe(0);
+});
+
+test('a solid that is thinned on another thread gets the skeleton that one thread gives it', async () => {
+  const { grid } = await gridOf(store, colon(0.85));
+  expect(grid.voxelCount).toBeGreaterThan(100_000);
+  await write(grid, 'colon.nrrd');
+  const [one, three] = ['1', '3'].map((threads) => {
+    json(`skeleton colon.nrrd -o line-${threads}.swc --backend cpu`, { MESHWRIGHT_THREADS: threads });
+    return readFileSync(join(folder, `line-${threads}.swc`), 'utf8');
+  });
+  expect(three).toBe(one);
 });

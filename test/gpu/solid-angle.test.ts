@@ -195,6 +195,24 @@ test('float32 and float64 agree all round a scan and a CAD part', async () => {
   }
 });
 
+test('hundreds of overlapping parts, outlined in groups, have the closed form of the box that they fill', async () => {
+  const blocks = Array.from({ length: 8 ** 3 }, (_, block) =>
+    cube(1, (point) => vec3((axis) => (((block >> (3 * axis)) & 7) + 1.5 * point[axis]) / 8.5)),
+  );
+  const mesh = await buildMesh(newJob(), soup(blocks.flatMap((block) => cornersOf(block).flat())));
+  expect((await loadSubject(newJob(), mesh)).groups.length).toBeGreaterThan(20);
+  const random = seededRandom(4);
+  const eyes = [
+    [3, 0.5, 0.5],
+    [0, 0, 2],
+    [1.01, 0.2, 0.3],
+    ...Array.from({ length: 20 }, () => vec3((axis) => (axis ? -1 : 1.1) + 3 * random())),
+  ];
+  const truths = eyes.map((eye) => boxAngle(eye));
+  for (const measure of ['covered', 'outer'])
+    expect(worstError((await measured(undefined, mesh, eyes, measure)).angles, truths)).toBeLessThan(1e-8);
+});
+
 test('the outer contour counts holes as covered, and still counts separate parts', async () => {
   const tile = (x: number, y: number) =>
     moved(

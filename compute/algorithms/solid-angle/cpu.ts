@@ -10,10 +10,14 @@ import { frameAt, type ViewFrame } from './view-frame.ts';
 /** Moves an eye off whatever it is exactly in line with. It is far below the precision of a mesh's coordinates. */
 const NUDGE: Vec3 = [0.7548776662e-10, 0.569840291e-10, 0.4301597091e-10];
 const MAX_NUDGES = 12;
+const OUTLINES_PER_UNION = 8;
+/** So few groups hide too little to repay a sweep of their own. */
+const MOST_AS_ONE = 16;
 
 /** The view of a subject from one eye at a time, in float64 and working coordinates. */
 export class CpuView {
-  private readonly arcs = new ArcList();
+  /** For each depth of `unite`. */
+  private readonly lists: ArcList[] = [];
   /** Scratch space for a triangle in the axes of the view. */
   private readonly corners = new Float64Array(9);
   private readonly outline = new ArcList();
@@ -30,11 +34,26 @@ export class CpuView {
       frame = frameAt(add(eye, scale(NUDGE, 3 ** nudges)));
       cover = coverBehind(this.subject, frame, this.corners);
     }
-    findSilhouette(this.subject, frame, this.arcs, this.corners);
-    this.sweep.trace(this.arcs, cover ?? 0, this.outline);
     this.frame = frame;
     this.isCoveredBehind = Boolean(cover);
+    this.outline.count = 0;
+    this.unite(0, this.subject.groups.length - 1, cover ?? 0, this.outline, 0);
     return this;
+  }
+
+  /** Adds the outline of some groups of parts. With cover behind the eye they go as one, since it is not known whose that is. */
+  private unite(first: number, end: number, cover: number, outline: ArcList, depth: number): void {
+    const { subject } = this;
+    this.lists[depth] ??= new ArcList();
+    const arcs = this.lists[depth];
+    arcs.count = 0;
+    if (end - first <= MOST_AS_ONE || cover !== 0)
+      findSilhouette(subject, this.frame, subject.groups[first], subject.groups[end], arcs, this.corners);
+    else {
+      const step = Math.ceil((end - first) / OUTLINES_PER_UNION);
+      for (let from = first; from < end; from += step) this.unite(from, Math.min(end, from + step), 0, arcs, depth + 1);
+    }
+    this.sweep.trace(arcs, cover, outline);
   }
 
   coveredArea(): number {

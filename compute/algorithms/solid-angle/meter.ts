@@ -12,7 +12,6 @@ import type { Subject } from './subject.ts';
 export type { Measure } from './measure-eyes.loop.ts';
 export { loadSubject, type Subject, subjectOf } from './subject.ts';
 
-
 const BATCH_EYES = 2 ** 16;
 const EDGES_PER_RANGE = 2 ** 15;
 /** In working units. Nearer the origin float32 has no axis to look along, and farther off its squares overflow. */
@@ -45,7 +44,8 @@ export class SolidAngleMeter {
     for (let first = 0; first < angles.length; first += BATCH_EYES) {
       const batch = angles.subarray(first, first + BATCH_EYES);
       const doneAt = (fraction: number): number => done + (span * (first + fraction * batch.length)) / angles.length;
-      if (this.gpu) await this.measureOnGpu(this.gpu, eyes, first, batch, (part) => this.job.advance(stage, doneAt(part)));
+      if (this.gpu)
+        await this.measureOnGpu(this.gpu, eyes, first, batch, (part) => this.job.advance(stage, doneAt(part)));
       await this.measureOnCpu(eyes, first, batch, { stage, progress: [doneAt(this.gpu ? 1 : 0), doneAt(1)] });
     }
     this.evaluations += angles.length;
@@ -67,7 +67,12 @@ export class SolidAngleMeter {
   }
 
   /** Those that have no angle yet. */
-  private async measureOnCpu(all: ArrayLike<number>, first: number, batch: Float64Array, options: LoopOptions): Promise<void> {
+  private async measureOnCpu(
+    all: ArrayLike<number>,
+    first: number,
+    batch: Float64Array,
+    options: LoopOptions,
+  ): Promise<void> {
     const wanted = [...batch.keys()].filter((at) => !(batch[at] >= 0));
     const [eyes, angles] = [sharedArray(Float64Array, 3 * wanted.length), sharedArray(Float64Array, wanted.length)];
     for (const [index, at] of wanted.entries()) eyes.set(this.working(all, first + at), 3 * index);

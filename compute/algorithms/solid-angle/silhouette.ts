@@ -25,22 +25,33 @@ function look(
 }
 
 /**
- * Lists the edges across which the cover count changes: those with more triangles on one side of the plane through
- * the eye than on the other.
+ * Lists those of the edges from `first` up to `end` across which the cover count changes: the ones with more triangles on
+ * one side of the plane through the eye than on the other.
  */
-export function findSilhouette(subject: Subject, frame: ViewFrame, arcs: ArcList, corners: Float64Array): void {
+export function findSilhouette(
+  subject: Subject,
+  frame: ViewFrame,
+  first: number,
+  end: number,
+  arcs: ArcList,
+  corners: Float64Array,
+): void {
   const { cones, edges, planes } = subject;
-  const [x, y, z] = frame.eye;
+  const x = frame.eye[0];
+  const y = frame.eye[1];
+  const z = frame.eye[2];
   arcs.count = 0;
-  for (let cone = 0, first = 0; cone < cones.length; cone += CONE_WORDS, first += 4 * CLUSTER) {
+  for (let cluster = (first / CLUSTER) | 0; cluster * CLUSTER < end; cluster++) {
+    const cone = CONE_WORDS * cluster;
     const dx = cones[cone] - x;
     const dy = cones[cone + 1] - y;
     const dz = cones[cone + 2] - z;
     const along = Math.abs(dx * cones[cone + 4] + dy * cones[cone + 5] + dz * cones[cone + 6]);
     if (along > cones[cone + 7] * Math.sqrt(dx * dx + dy * dy + dz * dz) + cones[cone + 3]) continue;
-    for (let at = first, end = Math.min(edges.length, first + 4 * CLUSTER); at < end; at += 4) {
-      const own = 4 * edges[at + 2];
-      const beside = 4 * Math.abs(edges[at + 3]);
+    const stop = 4 * Math.min(end, CLUSTER * (cluster + 1));
+    for (let at = 4 * Math.max(first, CLUSTER * cluster); at < stop; at += 4) {
+      const own = edges[at + 2] << 2;
+      const beside = Math.abs(edges[at + 3]) << 2;
       const toOwn = planes[own + 3] - planes[own] * x - planes[own + 1] * y - planes[own + 2] * z;
       const toBeside = planes[beside + 3] - planes[beside] * x - planes[beside + 1] * y - planes[beside + 2] * z;
       const onLeft = toBeside * edges[at + 3];

@@ -12,6 +12,7 @@ import { add, scale, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { toShared } from '../../parallel/shared-arrays.ts';
 import { centresOf } from '../spatial/bvh.ts';
 import { edgeCones, triangleSpheres } from './clusters.ts';
+import { edgeStarts, groupParts } from './part-groups.ts';
 
 const STAGE = 'Finding edges';
 /** Every view's axis passes through the working origin, so it is put off the mesh's planes of symmetry. */
@@ -40,6 +41,8 @@ export interface Subject {
    * An edge of more than two triangles comes several times.
    */
   edges: Int32Array;
+  /** The first edge of each group of whole parts, and last the count of edges. */
+  groups: Int32Array;
   cones: Float32Array;
   spheres: Float32Array;
 }
@@ -56,7 +59,11 @@ export async function loadSubject(job: Job, data: MeshData): Promise<Subject> {
 }
 
 export async function subjectOf(job: Job, mesh: Mesh): Promise<Subject> {
-  const connectivity = await surfaceOf(job, { ...mesh, indices: inSpatialOrder(mesh), triangleMaterials: undefined });
+  const connect = (indices: Uint32Array): Promise<Connectivity> =>
+    surfaceOf(job, { ...mesh, indices, triangleMaterials: undefined });
+  const ordered = await connect(inSpatialOrder(mesh));
+  const groups = await groupParts(job, ordered);
+  const connectivity = groups.starts.length > 2 ? await connect(groups.indices) : ordered;
   const surface = { positions: mesh.positions, indices: connectivity.points };
   const { centre, radius } = enclosingBall(surface);
   const workingOrigin = add(centre, scale(OFF_CENTRE, radius));
@@ -73,6 +80,7 @@ export async function subjectOf(job: Job, mesh: Mesh): Promise<Subject> {
     points: toShared(points),
     planes: toShared(planes),
     edges: toShared(edges),
+    groups: toShared(edgeStarts(groups, edges)),
     cones: toShared(cones),
     spheres: toShared(spheres),
   };

@@ -21,13 +21,12 @@ export class Sweep {
   private roles = new Int8Array(0);
   private since = new Float64Array(0);
 
-  /** Fills `outline`, with each stretch's role as its change. */
+  /** Adds to `outline`, with each stretch's role as its change. */
   trace(arcs: ArcList, coverBehind: number, outline: ArcList): void {
     this.sortByStart(arcs);
     const { order, active, due } = this;
     const { values, count } = arcs;
     this.roles.fill(0, 0, count);
-    outline.count = 0;
     for (let waiting = 0, longitude = 0; waiting < count || this.size > 0; ) {
       let place = 0;
       let soonest = 2 * TURN;
@@ -65,8 +64,12 @@ export class Sweep {
   }
 
   private shift(first: number, by: number): void {
-    this.active.copyWithin(first + by, first, this.size);
-    this.due.copyWithin(first + by, first, this.size);
+    const { active, due, size } = this;
+    // So few are moved that a loop is quicker than a call of `copyWithin`.
+    for (let left = size - first, from = by > 0 ? size - 1 : first; left > 0; left--, from -= by) {
+      active[from + by] = active[from];
+      due[from + by] = due[from];
+    }
     this.size += by;
   }
 

@@ -82,13 +82,19 @@ export function openAdapter(adapter: GPUAdapter, options: GpuOptions = {}): Prom
 }
 
 /** Undefined where the choice comes out as the CPU path. */
-export async function openBackend(choice: BackendChoice, warn?: (message: string) => void): Promise<Gpu | undefined> {
+export async function openBackend(
+  choice: BackendChoice,
+  warn?: (message: string) => void,
+  isSlowOnSoftware = false,
+): Promise<Gpu | undefined> {
   if (choice === 'cpu') return undefined;
   const problem = await dawnProblem();
   if (problem && choice === 'gpu') throw new Error(problem);
   if (problem) warn?.(`this runs on the CPU. ${problem}`);
   const [best] = await findAdapters();
-  return runsOnGpu(choice, best && summarizeAdapter(best)) ? openAdapter(best) : undefined;
+  const adapter = best && summarizeAdapter(best);
+  if (choice === 'auto' && isSlowOnSoftware && adapter?.kind !== 'hardware') return undefined;
+  return runsOnGpu(choice, adapter) ? openAdapter(best) : undefined;
 }
 
 /** A nap is this fraction of the wait so far, within these bounds. */

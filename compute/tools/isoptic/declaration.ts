@@ -71,6 +71,7 @@ export const isoptic = defineTool({
     step: 'length',
     searchRadius: 'length',
   },
+  isSlowOnSoftware: true,
   example: 'meshwright isoptic statue.ply -o surface.glb --angle 0.5',
   load: () => import('./isoptic.ts'),
 });

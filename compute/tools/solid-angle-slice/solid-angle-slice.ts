@@ -23,9 +23,7 @@ export const run: ToolFunction<typeof solidAngleSlice> = async ({ job, clock, gp
     eyes[at + v] = subject.centre[v] + width * (Math.floor(sample / resolution) / (resolution - 1) - 0.5);
   }
   const meter = new SolidAngleMeter(job, gpu, subject, measure);
-  const angles = await clock.time('measure', () =>
-    meter.measure(eyes, 'Measuring'),
-  );
+  const angles = await clock.time('measure', () => meter.measure(eyes, 'Measuring'));
 
   const indices = new Uint32Array(6 * (resolution - 1) ** 2);
   for (let square = 0; 6 * square < indices.length; square++) {

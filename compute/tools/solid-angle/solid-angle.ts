@@ -14,9 +14,7 @@ export const run: ToolFunction<typeof solidAngle> = async ({ job, clock, gpu }, 
   const subject = await clock.time('prepare', () => loadSubject(job, data));
   // Only the CPU traces an outline, and it has the area then too.
   const meter = new SolidAngleMeter(job, parameters.outline ? undefined : gpu, subject, parameters.measure);
-  const [steradians] = await clock.time('measure', () =>
-    meter.measure(eye, 'Measuring'),
-  );
+  const [steradians] = await clock.time('measure', () => meter.measure(eye, 'Measuring'));
   return {
     data,
     report: {

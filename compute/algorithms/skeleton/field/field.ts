@@ -3,9 +3,9 @@ import { sharedArray } from '../../../parallel/shared-arrays.ts';
 import type { ComputeContext } from '../../context.ts';
 import { BLOCK_SIDE, type Volume } from '../solid/volume.ts';
 import { boundaryCharges, groupCharges } from './charges.ts';
-import { sumOnCpu } from './sum-field.loop.ts';
 import { gpuSummer } from './gpu.ts';
 import { type FieldPlan, type FieldSettings, SUMMING } from './plan.ts';
+import { sumOnCpu } from './sum-field.loop.ts';
 
 const MAX_BATCH_VOXELS = 2 ** 20;
 

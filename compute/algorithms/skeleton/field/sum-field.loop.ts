@@ -1,6 +1,7 @@
 // The rules and constants of field.wgsl, which explains them.
-import type { Vec3 } from '../../../geometry/vector.ts';
+
 import type { Job } from '../../../core/job.ts';
+import type { Vec3 } from '../../../geometry/vector.ts';
 import { defineLoop, parallelFor } from '../../../parallel/parallel-for.ts';
 import { toShared } from '../../../parallel/shared-arrays.ts';
 import { BLOCK_SIDE, BLOCK_WORDS, Volume, type VolumeArrays } from '../solid/volume.ts';
@@ -68,7 +69,14 @@ function chooseGroups(plan: FieldPlan, eye: Vec3, depth: number, chosen: Int32Ar
   return count;
 }
 
-function sumAt(plan: FieldPlan, point: Vec3, depth: number, chosen: Int32Array, forces: Float32Array, to: number): void {
+function sumAt(
+  plan: FieldPlan,
+  point: Vec3,
+  depth: number,
+  chosen: Int32Array,
+  forces: Float32Array,
+  to: number,
+): void {
   const { charges, strength, visibility } = plan;
   const testsSight = visibility && plan.method === 'direct';
   const squaredLimit = plan.limit ** 2;
@@ -118,7 +126,9 @@ export const SUM_FIELD = defineLoop('sum-field', ({ forces, ...shared }: SharedP
   return (firstBlock, endBlock) => {
     for (let block = firstBlock; block < endBlock; block++) {
       const [first, count, eye] = volume.blocks.subarray(BLOCK_WORDS * block, BLOCK_WORDS * (block + 1));
-      const chosen = isDirect ? list : list.subarray(0, chooseGroups(plan, volume.pointOfCell(eye), clearance[eye], list));
+      const chosen = isDirect
+        ? list
+        : list.subarray(0, chooseGroups(plan, volume.pointOfCell(eye), clearance[eye], list));
       for (let slot = first; slot < first + count; slot++) {
         const cell = volume.cells[slot];
         sumAt(plan, volume.pointOfCell(cell), clearance[isDirect ? cell : eye], chosen, forces, 3 * slot);

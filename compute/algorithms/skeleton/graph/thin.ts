@@ -69,7 +69,11 @@ function parityClasses({ cells, dims: [width, height] }: Volume): Uint8Array {
 }
 
 /** Takes away the shallowest voxel whose loss changes no part and no tunnel, until there is none. Fills `parents`. */
-export async function thin(volume: Volume, parents: Int32Array, advance: (fraction: number) => Promise<void>): Promise<Thinning> {
+export async function thin(
+  volume: Volume,
+  parents: Int32Array,
+  advance: (fraction: number) => Promise<void>,
+): Promise<Thinning> {
   const { cells, slots, depths, offsets, count } = volume;
   const states = volume.mask.slice();
   const links = new Int32Array(count);

@@ -8,6 +8,7 @@ import { findTips, type Tips } from './tips.ts';
 
 /** A smaller solid is thinned before another thread has started. */
 const LEAST_SHARED_VOXELS = 100_000;
+const WAKE_MS = 50;
 /** A loose piece of fewer voxels is dust, if it is also a small fraction of the largest. A ball 4 wide has about 33. */
 export const SPECK_VOXELS = 20;
 const SPECK_FRACTION = 0.2;
@@ -57,7 +58,9 @@ export const FIND_TOPOLOGY = defineLoop(
 export function startTopology(job: Job, volume: Volume): () => Promise<Topology> {
   const parents = sharedArray(Int32Array, volume.count);
   const started =
-    volume.count < LEAST_SHARED_VOXELS ? undefined : onOtherThread(job, FIND_TOPOLOGY, { shared: volume.shared, parents });
+    volume.count < LEAST_SHARED_VOXELS
+      ? undefined
+      : onOtherThread(job, FIND_TOPOLOGY, { shared: volume.shared, parents });
   return async () => {
     if (!started) return { ...(await findTopology(volume, parents, job.advance.bind(job))), parents };
     // Waking now and then lets a cancel in.

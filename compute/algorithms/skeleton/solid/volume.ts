@@ -52,7 +52,10 @@ export class Volume {
     const advance = (fraction: number): Promise<void> => job.advance('Measuring depth', fraction);
     const depths = sharedArray(Float32Array, mask.length);
     await squaredDistancesInSteps(mask, dims, { to: 'unset' }, advance, depths);
-    const [cells, slots] = [sharedArray(Int32Array, takeRoots(mask, depths)), sharedArray(Int32Array, mask.length).fill(-1)];
+    const [cells, slots] = [
+      sharedArray(Int32Array, takeRoots(mask, depths)),
+      sharedArray(Int32Array, mask.length).fill(-1),
+    ];
     const arrays = { dims, mask: toShared(mask), depths, cells, slots };
     return new Volume({ ...arrays, ...listBlocks(arrays) });
   }

@@ -52,7 +52,7 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
     import('../dawn.ts'),
   ]);
   const running = runCommandJob({ ...options, sources: paths }, async (job) => {
-    const gpu = isHere ? await openBackend(backend, (message) => job.warn(message)) : undefined;
+    const gpu = isHere ? await openBackend(backend, (message) => job.warn(message), tool.isSlowOnSoftware) : undefined;
     const compiling = gpu?.compileAhead((await tool.kernels?.(gpu, parameters)) ?? []);
     const run = async (): Promise<{ inputs: Record<string, NamedModel>; result: ToolResult }> => {
       const inputs = await openInputs(job, tool, paths, options);
