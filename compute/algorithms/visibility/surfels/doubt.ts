@@ -10,8 +10,9 @@ const LEAST_REMOTE_POINTS = 6;
 const MOST_REMOTE = 12;
 /** A plane that rests on this many points is backed, and may be thicker. */
 const BACKING = 96;
-const THIN = 0.2;
-const THIN_IF_BACKED = { flat: 0.42, rough: 0.36 };
+const [THIN, THIN_IF_BACKED] = [0.2, 0.42];
+/** A plane that is only the points' trend must be this thin, backed or not. */
+const THIN_IF_ROUGH = 0.36;
 /** Under half of evenly scattered points have a neighbour within this many spacings. */
 const CLUMPED = 0.42;
 
@@ -22,7 +23,8 @@ export function isDoubtful(piece: Piece, cell: Cell, points: Float32Array, typic
   if (isVouchedFor(piece, cell)) return false;
   if (piece.kind === 'blob') return !plane.isLine && isClumped(piece, points);
   const isBacked = plane.count >= BACKING;
-  const thinness = isBacked ? THIN_IF_BACKED[piece.kind] : THIN;
+  if (piece.kind === 'rough' && plane.residual > THIN_IF_ROUGH * plane.narrow) return true;
+  const thinness = isBacked ? THIN_IF_BACKED : THIN;
   if (spacing > SPARSER * typicalSpacing && plane.residual > thinness * plane.narrow) return true;
   if (spacing > REMOTE * typicalSpacing && end - first < LEAST_REMOTE_POINTS) return true;
   if (spacing > MOST_REMOTE * typicalSpacing && !isBacked) return true;
