@@ -19,7 +19,7 @@ import { projectWithOpen3d } from '../peers/open3d-projector.ts';
 import { inChild, type Suite } from '../suite.ts';
 import { markdownTable, ratio, seconds } from '../table.ts';
 
-type Mode = 'Surface' | '`--nearest`' | 'Colorize';
+type Mode = 'Surface' | 'Surface, fitted before' | '`--nearest`' | 'Colorize';
 
 interface Survey {
   millions: number;
@@ -46,7 +46,7 @@ interface Rival {
 const USUAL: Survey[] = [6.6, 66].map((millions, index) => ({
   millions,
   strips: [15, 12],
-  modes: ['Surface', '`--nearest`', 'Colorize'],
+  modes: ['Surface', 'Surface, fitted before', '`--nearest`', 'Colorize'],
   rounds: 3,
   hasRivals: index > 0,
 }));
@@ -80,8 +80,11 @@ function measureSurvey(folder: string, strips: Strips, mode: Mode): Promise<Meas
     const [cameras, nearest] = [flightOf(strips), mode === '`--nearest`'];
     const [tool, parameters] =
       mode === 'Colorize' ? [colorize, { images: join(folder, 'photos') }] : [occlusion, { nearest }];
-    await runTool(job, occlusion, { cloud, cameras: someOf(cameras, 1) }, { nearest }, gpu);
-    const { computeMs, stagesMs, facts } = (await runTool(job, tool, { cloud, cameras }, parameters, gpu)).report;
+    const isSecondSet = mode === 'Surface, fitted before';
+    const first = { cloud, cameras: isSecondSet ? cameras : someOf(cameras, 1) };
+    const { data } = await runTool(job, occlusion, first, { nearest }, gpu);
+    const inputs = { cloud: isSecondSet ? data : cloud, cameras };
+    const { computeMs, stagesMs, facts } = (await runTool(job, tool, inputs, parameters, gpu)).report;
     gpu?.close();
     const share = Number(facts.projected) / (cloud.pointCount * cameras.cameras.length);
     return { computeMs, fitMs: stagesMs.fit, peakMb: peakMemoryMb(), share };

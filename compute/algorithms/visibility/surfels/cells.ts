@@ -75,6 +75,8 @@ export class Cells {
   private readonly spareMemory = new Reusable(Int32Array);
   private input: Float32Array = new Float32Array(0);
   private keys: Float32Array = new Float32Array(0);
+  /** `keys` from its first x, y and z on. */
+  private keysByAxis: Float32Array[] = [];
   private readonly nodes = new Recycled(() => new Node());
   private readonly trial = new Plane();
   private readonly within = new Within();
@@ -85,6 +87,7 @@ export class Cells {
   cut(input: Float32Array, keys: Float32Array, order: Int32Array): void {
     this.input = input;
     this.keys = keys;
+    this.keysByAxis = [0, 1, 2].map((axis) => keys.subarray(axis));
     this.sources = order;
     this.points = this.pointMemory.take(3 * order.length);
     this.list.count = this.nodes.count = 0;
@@ -181,16 +184,27 @@ export class Cells {
 
   /** Without a branch, which would be unpredictable. */
   private partition(from: Int32Array, to: Int32Array, first: number, end: number): number {
-    const { keys, cutAxis, cutAt } = this;
-    let low = first;
-    let high = end - 1;
-    for (let i = first; i < end; i++) {
-      const point = from[i];
-      const isLow = +(keys[Math.imul(3, point) + cutAxis] < cutAt);
-      to[low] = point;
-      to[high] = point;
-      low = (low + isLow) | 0;
-      high = (high + isLow - 1) | 0;
+    const keys = this.keysByAxis[this.cutAxis];
+    const { cutAt } = this;
+    // Two at a time, since V8 checks the arrays again on every round. An odd one goes first.
+    const odd = (end - first) & 1;
+    const isOddLow = odd & +(keys[Math.imul(3, from[first])] < cutAt);
+    to[first] = to[end - 1] = from[first];
+    let low = (first + isOddLow) | 0;
+    let high = (end - 1 - odd + isOddLow) | 0;
+    for (let i = (first + odd) | 0; i < end; i = (i + 2) | 0) {
+      const one = from[i];
+      const other = from[(i + 1) | 0];
+      const isOneLow = +(keys[Math.imul(3, one)] < cutAt);
+      const isOtherLow = +(keys[Math.imul(3, other)] < cutAt);
+      to[low] = one;
+      to[high] = one;
+      low = (low + isOneLow) | 0;
+      high = (high + isOneLow - 1) | 0;
+      to[low] = other;
+      to[high] = other;
+      low = (low + isOtherLow) | 0;
+      high = (high + isOtherLow - 1) | 0;
     }
     return low;
   }

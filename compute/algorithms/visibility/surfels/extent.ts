@@ -1,12 +1,25 @@
 import type { Piece } from './pieces.ts';
 
 /** Sets a piece's `frame` and `supports`. `axes` holds the three directions that the cells were cut along. */
-export function measure(piece: Piece, points: Float32Array, axes: Float64Array): void {
+export function measure(piece: Piece, points: Float32Array, axes: ArrayLike<number>): void {
   orient(piece, axes);
   const { first, end, x, y, z, frame, supports } = piece;
-  const [ux, uy, uz, vx, vy, vz] = [frame[0], frame[1], frame[2], frame[3], frame[4], frame[5]];
-  const [u0, v0] = [ux * x + uy * y + uz * z, vx * x + vy * y + vz * z];
-  let [east, north, west, south, northEast, northWest, southWest, southEast] = [0, 0, 0, 0, 0, 0, 0, 0];
+  const ux = frame[0];
+  const uy = frame[1];
+  const uz = frame[2];
+  const vx = frame[3];
+  const vy = frame[4];
+  const vz = frame[5];
+  const u0 = ux * x + uy * y + uz * z;
+  const v0 = vx * x + vy * y + vz * z;
+  let east = 0;
+  let north = 0;
+  let west = 0;
+  let south = 0;
+  let northEast = 0;
+  let northWest = 0;
+  let southWest = 0;
+  let southEast = 0;
   for (let at = 3 * first; at < 3 * end; at += 3) {
     const u = ux * points[at] + uy * points[at + 1] + uz * points[at + 2] - u0;
     const v = vx * points[at] + vy * points[at + 1] + vz * points[at + 2] - v0;
@@ -30,7 +43,7 @@ export function measure(piece: Piece, points: Float32Array, axes: Float64Array):
 }
 
 /** Along a piece's own length if it is long or a blob, and otherwise along the cuts. */
-function orient({ plane, moments, frame, kind }: Piece, axes: Float64Array): void {
+function orient({ plane, moments, frame, kind }: Piece, axes: ArrayLike<number>): void {
   const { nx, ny, nz } = plane;
   let [axis, least] = [0, 2];
   for (let at = 0; at < 9; at += 3) {

@@ -24,8 +24,8 @@ const SAME_SURFACE = 0.6;
 /** The sine of the least angle that makes a crease. */
 const LEAST_CREASE = 0.2;
 const ROOT_HALF = Math.SQRT1_2;
-const COSINES = Float64Array.of(1, ROOT_HALF, 0, -ROOT_HALF, -1, -ROOT_HALF, 0, ROOT_HALF);
-const SINES = Float64Array.of(0, ROOT_HALF, 1, ROOT_HALF, 0, -ROOT_HALF, -1, -ROOT_HALF);
+const COSINES: ArrayLike<number> = Float64Array.of(1, ROOT_HALF, 0, -ROOT_HALF, -1, -ROOT_HALF, 0, ROOT_HALF);
+const SINES: ArrayLike<number> = Float64Array.of(0, ROOT_HALF, 1, ROOT_HALF, 0, -ROOT_HALF, -1, -ROOT_HALF);
 
 /** The octagon round a piece. It overlaps those that continue its surface, and at a crease ends on the other plane. */
 export class Outline {
@@ -141,17 +141,21 @@ export class Outline {
     if (Math.abs(signed) < SAME_SURFACE) return;
 
     const { frame, supports } = piece;
-    const [x, y, z] = [other.x - piece.x, other.y - piece.y, other.z - piece.z];
+    const x = other.x - piece.x;
+    const y = other.y - piece.y;
+    const z = other.z - piece.z;
     const u = frame[0] * x + frame[1] * y + frame[2] * z;
     const v = frame[3] * x + frame[4] * y + frame[5] * z;
     const distance = Math.sqrt(u * u + v * v);
     const side = Math.abs(u) > Math.abs(v) ? (u > 0 ? 0 : 4) : v > 0 ? 2 : 6;
-    const [axis, sign] = [side & 2 ? 3 : 0, side & 4 ? 1 : -1];
+    const axis = side & 2 ? 3 : 0;
+    const sign = side & 4 ? 1 : -1;
     const backU =
       sign * (frame[axis] * other.frame[0] + frame[axis + 1] * other.frame[1] + frame[axis + 2] * other.frame[2]);
     const backV =
       sign * (frame[axis] * other.frame[3] + frame[axis + 1] * other.frame[4] + frame[axis + 2] * other.frame[5]);
-    const [ahead, back] = [Math.abs(side & 2 ? v : u), other.supports[sideFacing(backU, backV)]];
+    const ahead = Math.abs(side & 2 ? v : u);
+    const back = other.supports[sideFacing(backU, backV)];
     const gap = ahead - supports[side] - back;
 
     // The step between the two planes, where the other's surfel ends over this one.
@@ -160,7 +164,8 @@ export class Outline {
     const step = Math.abs(
       other.plane.heightOf(piece.x + rim * x, piece.y + rim * y, piece.z + rim * z) - Math.sign(signed) * rise,
     );
-    const [spacing, noise] = [Math.max(piece.spacing, other.spacing), Math.max(piece.noise, other.noise)];
+    const spacing = Math.max(piece.spacing, other.spacing);
+    const noise = Math.max(piece.noise, other.noise);
     const isContinued = step < 0.8 * spacing + 1.5 * noise;
     if (!isContinued && (step > LAYER * spacing + 2 * noise || (piece.isSure && other.isSure))) return;
     if (gap < 2 * spacing)

@@ -38,7 +38,9 @@ export class Piece {
 
   set(kind: Piece['kind'], first: number, moments: Moments, plane: Plane, { spacing, noise }: Scale): void {
     const each = 1 / moments.count;
-    const [x, y, z] = [moments.x * each, moments.y * each, moments.z * each];
+    const x = moments.x * each;
+    const y = moments.y * each;
+    const z = moments.z * each;
     const height = plane.heightOf(x, y, z);
     this.kind = kind;
     this.first = first;

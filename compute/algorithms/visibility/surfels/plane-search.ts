@@ -3,7 +3,8 @@ import { Reusable } from '../../../geometry/cloud/reusable.ts';
 import type { Cell, Cells } from './cells.ts';
 import { LEAST_FLAT_POINTS, Moments, Plane } from './moments.ts';
 
-const TRIALS = 24;
+/** A search that shows no promise in its first trials, as in foliage, is given up. */
+const [FIRST_TRIALS, TRIALS] = [8, 24];
 /** The pool reaches this many times as far from a cell's middle as the cell does. */
 const POOL_REACH = 1.4;
 const MAX_POOL_POINTS = 400;
@@ -40,7 +41,9 @@ export class PlaneSearch {
     const { pool, band, ownCount } = this;
     let kept = 0;
     for (let point = 0; point < this.count; point++) {
-      const [x, y, z] = [pool[3 * point], pool[3 * point + 1], pool[3 * point + 2]];
+      const x = pool[3 * point];
+      const y = pool[3 * point + 1];
+      const z = pool[3 * point + 2];
       pool[3 * kept] = x;
       pool[3 * kept + 1] = y;
       pool[3 * kept + 2] = z;
@@ -57,6 +60,7 @@ export class PlaneSearch {
     const { trial } = this;
     let most = 0;
     for (let round = 0; round < TRIALS && most < 0.7 * this.count; round++) {
+      if (round === FIRST_TRIALS && most < 0.6 * least) return false;
       this.guess();
       const support = this.supportOf(trial);
       if (support <= most) continue;

@@ -13,7 +13,7 @@ import { SurfelWriter } from './surfel-writer.ts';
 const MAX_POINTS = 2 * CHUNK_POINTS;
 /** With fewer points than this, where the cuts fall shows in the result, so they follow the points and not the axes. */
 const FEW_POINTS = 4096;
-const WORLD_AXES = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
+const WORLD_AXES: ArrayLike<number> = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
 
 /**
  * Fits surfels (Pfister and others, 2000) to one chunk at a time, with a margin of its neighbours' points. The points
@@ -64,15 +64,18 @@ export class SurfelFitter {
   /** Appends the lent points that are inside the loan's bounds to the first `count`, and returns the new count. */
   private borrow(lent: Float32Array, { min, max, shift }: Loan, count: number): number {
     const { input } = this;
-    const [minX, minY, minZ] = min;
-    const [maxX, maxY, maxZ] = max;
+    const [minX, minY, minZ] = [+min[0], +min[1], +min[2]];
+    const [maxX, maxY, maxZ] = [+max[0], +max[1], +max[2]];
+    const [shiftX, shiftY, shiftZ] = [+shift[0], +shift[1], +shift[2]];
     let end = 3 * count;
     for (let at = 0; at < lent.length && end < input.length; at += 3) {
-      const [x, y, z] = [lent[at], lent[at + 1], lent[at + 2]];
+      const x = lent[at];
+      const y = lent[at + 1];
+      const z = lent[at + 2];
       if (x < minX || x > maxX || y < minY || y > maxY || z < minZ || z > maxZ) continue;
-      input[end++] = x + shift[0];
-      input[end++] = y + shift[1];
-      input[end++] = z + shift[2];
+      input[end++] = x + shiftX;
+      input[end++] = y + shiftY;
+      input[end++] = z + shiftZ;
     }
     return end / 3;
   }
@@ -83,7 +86,8 @@ export class SurfelFitter {
     let distinct = 0;
     for (let place = 0, last = -1; place < count; place++) {
       const point = sorted ? sorted[place] : place;
-      const [at, before] = [3 * point, 3 * last];
+      const at = 3 * point;
+      const before = 3 * last;
       if (
         last >= 0 &&
         input[at] === input[before] &&

@@ -28,7 +28,7 @@ export class SurfelWriter {
   constructor(private readonly cells: Cells) {}
 
   /** The input's first `ownCount` points are the chunk's own. The result is valid until the next call. */
-  write(pieces: Recycled<Piece>, axes: Float64Array, ownCount: number, typicalSpacing: number): ChunkSurfels {
+  write(pieces: Recycled<Piece>, axes: ArrayLike<number>, ownCount: number, typicalSpacing: number): ChunkSurfels {
     const { list, points } = this.cells;
     this.count = 0;
     for (let at = 0; at < pieces.count; at++)
@@ -106,8 +106,11 @@ export class SurfelWriter {
     floats[at + SURFEL.offset] = sign * (nx * x + ny * y + nz * z);
     const each = 1 / this.words.radiusAt(at);
     for (let side = 0; side < SURFEL_SIDES; side++) {
-      const [u, v] = [us[side], vs[side]];
-      const [dx, dy, dz] = [u * frame[0] + v * frame[3], u * frame[1] + v * frame[4], u * frame[2] + v * frame[5]];
+      const u = us[side];
+      const v = vs[side];
+      const dx = u * frame[0] + v * frame[3];
+      const dy = u * frame[1] + v * frame[4];
+      const dz = u * frame[2] + v * frame[5];
       this.setSide(at, side, dx, dy, dz, distances[side] * each);
     }
   }
