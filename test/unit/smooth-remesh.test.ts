@@ -103,7 +103,7 @@ describe('Smooth', () => {
 describe('Remesh', () => {
   test("gives a repaired scan's pinches no self-intersection", async () => {
     const { data: solid } = await edit('repair', [(await read(dragon(4))).data]);
-    expect(faultsOf(await facesOf((await edit('remesh', [solid])).data))).toEqual(NO_FAULTS);
+    expect(faultsOf(await facesOf((await edit('remesh', [solid], { edge: 0.009 })).data))).toEqual(NO_FAULTS);
   });
 
   test("makes a tilted pipe's slivers even, and keeps its rims and its bore", async () => {
