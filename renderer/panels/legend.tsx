@@ -54,7 +54,8 @@ export function Legend({ layer }: { layer: Layer }): ReactElement | null {
 
   const missing = tally?.missing ?? (drawn && data.kind === 'mesh' ? data.vertexCount - sum(drawn) : 0);
   const { tolerance } = attribute?.diverging ?? {};
-  const unseen = tally && attribute && countsViews(attribute) ? tally.zeros : 0;
+  const hasUnseen =
+    attribute && countsViews(attribute) && (tally ? tally.zeros > 0 : data.kind === 'mesh' && attribute.range[0] === 0);
   return (
     <figure className="legend" aria-label="Legend">
       {scale && ends && (
@@ -67,7 +68,7 @@ export function Legend({ layer }: { layer: Layer }): ReactElement | null {
       )}
       {hasLabels && <CategoryKey attribute={attribute} data={data} counts={tally?.counts ?? drawn} />}
       {tolerance !== undefined && <CategoryRow label={`Within ${rounded(tolerance)}`} color={WITHIN_TOLERANCE} />}
-      {unseen > 0 && <CategoryRow label="Never photographed" color={UNSEEN_COLOR} count={unseen} />}
+      {hasUnseen && <CategoryRow label="Never photographed" color={UNSEEN_COLOR} count={tally?.zeros} />}
       {hasGaps && <CategoryRow label="No colour" color={UNSEEN_COLOR} />}
       {missing > 0 && <CategoryRow label="No data" color={NO_DATA_COLOR} count={missing} />}
       {isCounting && <p className="muted">Counting…</p>}
