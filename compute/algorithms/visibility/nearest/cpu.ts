@@ -17,8 +17,6 @@ export class CpuPixels implements PixelBuffers {
   // The points of the current block that land in the view.
   private readonly hitPoints = new Int32Array(BLOCK_POINTS);
   private readonly hitCells = new Int32Array(BLOCK_POINTS);
-  private readonly farDepth = new Float32Array(1);
-  private readonly farDepthBits = new Uint32Array(this.farDepth.buffer);
 
   constructor({ maxCells, points }: SweepMemory) {
     this.positions = new Float32Array(points.arrays.positions);
