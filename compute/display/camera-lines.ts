@@ -2,14 +2,14 @@ import { boundsOfPoints, diagonalOf } from '../geometry/bounds.ts';
 import { type Camera, type CameraData, toWorld } from '../geometry/camera.ts';
 import { add, length, scale, subtract, type Vec3 } from '../geometry/vector.ts';
 
-export interface Lines {
+export interface DrawnLines {
   origin: Vec3;
   /** Two ends for each line, relative to `origin`. */
   positions: Float32Array;
 }
 
 /** A wire pyramid for each camera, with a peak on the top edge of its image. */
-export function cameraLines({ cameras, lenses }: CameraData): Lines {
+export function cameraLines({ cameras, lenses }: CameraData): DrawnLines {
   const origin = cameras[0].centre;
   const size = pyramidSize(cameras);
   const ends = cameras.flatMap(({ centre, rotation, lens }) => {

@@ -11,7 +11,7 @@ const FINE_BINS = MAX_LABEL_BINS;
 /** No job counts many more points than this, so that none keeps a worker long. */
 const ROUND_POINTS = 16_000_000;
 
-export interface Tally {
+export interface CloudTally {
   /** Where the first bin begins. Whole numbers lie in the middle of their bins. */
   edge: number;
   width: number;
@@ -22,14 +22,14 @@ export interface Tally {
 }
 
 /** Undefined where the points show colours, which have no histogram. */
-export function emptyTally(colouring: Colouring): Tally | undefined {
+export function emptyTally(colouring: Colouring): CloudTally | undefined {
   const attribute = colouringAttribute(colouring);
   const isLabels = attribute && hasBinPerLabel(attribute);
   const range = isLabels ? valueRange(attribute) : colorScaleOf(colouring)?.range;
   if (!range) return undefined;
   const [least, greatest] = range;
   const step = isLabels ? 1 : stepOf(attribute);
-  const tallyOf = (edge: number, width: number, bins: number): Tally => ({
+  const tallyOf = (edge: number, width: number, bins: number): CloudTally => ({
     edge,
     width,
     counts: new Array<number>(bins).fill(0),
@@ -55,7 +55,11 @@ export function tallyRounds({ chunks, pointCount }: CloudData): Chunk[][] {
 }
 
 /** Adds the points of the chunks that `data` lists. Heights beyond the bins go into those at the ends. */
-export async function tallyChunks(job: Job, colouring: Colouring & { data: CloudData }, tally: Tally): Promise<Tally> {
+export async function tallyChunks(
+  job: Job,
+  colouring: Colouring & { data: CloudData },
+  tally: CloudTally,
+): Promise<CloudTally> {
   const { data, up } = colouring;
   const attribute = colouringAttribute(colouring);
   const counts = Float64Array.from(tally.counts);
@@ -79,7 +83,7 @@ export async function tallyChunks(job: Job, colouring: Colouring & { data: Cloud
 }
 
 /** The counts between two values, in at most `MAX_BINS` bars that each take a whole number of bins. */
-export function barsBetween({ edge, width, counts }: Tally, [low, high]: [number, number]): number[] {
+export function barsBetween({ edge, width, counts }: CloudTally, [low, high]: [number, number]): number[] {
   const first = Math.floor((low - edge) / width + 1e-6);
   const bins = Math.max(1, Math.ceil((high - edge) / width - 1e-6) - first);
   const perBar = Math.ceil(bins / MAX_BINS);
@@ -90,7 +94,7 @@ export function barsBetween({ edge, width, counts }: Tally, [low, high]: [number
 }
 
 /** The narrowest range of whole bins that leaves out at most `share` of the values at each end. */
-export function trimmedRange({ edge, width, counts }: Tally, fraction: number): [number, number] {
+export function trimmedRange({ edge, width, counts }: CloudTally, fraction: number): [number, number] {
   const allowed = fraction * counts.reduce((sum, count) => sum + count);
   const skipped = (bins: number[]): number => {
     let left = allowed;

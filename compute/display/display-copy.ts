@@ -3,7 +3,7 @@ import { type BlobRef, putBlob } from '../core/store.ts';
 import type { CloudData } from '../geometry/cloud/cloud.ts';
 import type { UpAxis } from '../geometry/frame.ts';
 import type { RasterData } from '../geometry/raster/raster.ts';
-import { type Tally, tallyChunks } from './cloud-tally.ts';
+import { type CloudTally, tallyChunks } from './cloud-tally.ts';
 import { type PatchPlan, readPatch } from './detail/patch.ts';
 import type { MeshCopy, MeshStyle } from './mesh-copy.ts';
 import { makeRelief, type Relief } from './relief.ts';
@@ -12,7 +12,7 @@ import { makeRelief, type Relief } from './relief.ts';
 export interface CloudRequest {
   patch?: PatchPlan;
   /** Their values are added to this. */
-  tally?: Tally;
+  tally?: CloudTally;
 }
 
 export interface DisplayStyle extends MeshStyle, CloudRequest {
@@ -23,7 +23,7 @@ export interface DisplayStyle extends MeshStyle, CloudRequest {
 export interface DisplayCopy extends MeshCopy {
   patch?: BlobRef;
   relief?: Pick<Relief, 'origin' | 'size'> & Record<'positions' | 'uvs' | 'indices' | 'pixels', BlobRef>;
-  tally?: Tally;
+  tally?: CloudTally;
 }
 
 export async function makeCloudCopy(job: Job, data: CloudData, style: DisplayStyle): Promise<DisplayCopy> {

@@ -1,7 +1,7 @@
 import { type CurveGraph, distancesAlong, nodePoint } from '../geometry/curve-graph.ts';
 import { add, cross, dot, length, normalize, scale, subtract, type Vec3 } from '../geometry/vector.ts';
 
-export interface Station {
+export interface FlightStop {
   eye: Vec3;
   forward: Vec3;
   up: Vec3;
@@ -10,7 +10,7 @@ export interface Station {
 const STATIONS = 400;
 
 /** Evenly spaced views along a run of nodes. Each looks a little way ahead, and rolls no more than it must. */
-export function stationsAlong(graph: CurveGraph, nodes: readonly number[], firstUp: Vec3): Station[] {
+export function stationsAlong(graph: CurveGraph, nodes: readonly number[], firstUp: Vec3): FlightStop[] {
   const distances = distancesAlong(graph, nodes);
   const total = distances[distances.length - 1];
   const pointAt = (distance: number): Vec3 => {

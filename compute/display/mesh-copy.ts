@@ -7,7 +7,7 @@ import { completeNormals } from '../geometry/complete-normals.ts';
 import { loadMeshShape, type MeshData } from '../geometry/mesh.ts';
 import { scatter } from '../geometry/reorder.ts';
 import { cornerTangents, MAX_TANGENT_TRIANGLES } from '../geometry/tangents.ts';
-import { standsForEdge, surfaceOf } from '../geometry/topology/surface.ts';
+import { connectivityOf, standsForEdge } from '../geometry/topology/surface.ts';
 import { nextCorner } from '../geometry/topology/triangles.ts';
 import { meshColors } from './mesh-colors.ts';
 
@@ -132,7 +132,7 @@ async function edgesOf(job: Job, mesh: MeshData): Promise<Uint32Array | undefine
     job.warn(`a wireframe is drawn for up to ${grouped(MAX_WIREFRAME_TRIANGLES)} triangles`);
     return undefined;
   }
-  const surface = await surfaceOf(job, await loadMeshShape(job.store, mesh));
+  const surface = await connectivityOf(job, await loadMeshShape(job.store, mesh));
   const { points } = surface;
   const ends = new Uint32Array(2 * points.length);
   let count = 0;

@@ -2,14 +2,14 @@ import { NORMAL } from './attribute.ts';
 import { areaVector } from './distance/closest-point.ts';
 import type { CornerAttribute } from './split-seams.ts';
 import { DisjointSets } from './topology/disjoint-sets.ts';
-import { type Surface, twinOf } from './topology/surface.ts';
+import { type Connectivity, twinOf } from './topology/surface.ts';
 import { nextCorner, triangleOf } from './topology/triangles.ts';
 
 /** A corner whose smooth normal leans further than this cosine from its triangle, as at a spike, takes the triangle's. */
 const LEAST_COSINE = 0.25;
 
 /** Unit normals for the corners of `surface.mesh`: means by area, which stop at edges that bend by over `degrees`. */
-export function creaseNormals(surface: Surface, degrees: number): CornerAttribute {
+export function creaseNormals(surface: Connectivity, degrees: number): CornerAttribute {
   const { mesh, points } = surface;
   const faces = new Float32Array(points.length);
   const areas = new Float64Array(points.length / 3);

@@ -18,7 +18,7 @@ export interface ExactShape {
   indices: Uint32Array;
 }
 
-export interface Pieces {
+export interface FarPieces {
   /** For each vertex of each shape, its piece. One that no triangle uses is in the first. */
   pieceOf: Uint32Array[];
   bounds: Bounds[];
@@ -49,7 +49,7 @@ export function originOfWideMesh(shape: ExactShape, bounds: Bounds): Vec3 | unde
 }
 
 /** The clusters that some shapes form together inside `whole`. Linear in their size. */
-export function findPieces(shapes: readonly ExactShape[], whole: Bounds): Pieces {
+export function findPieces(shapes: readonly ExactShape[], whole: Bounds): FarPieces {
   const side = diagonalOf(whole) / CELLS_ACROSS;
   const row = CELLS_ACROSS + 3;
   const cells = new Map<number, number>();

@@ -10,7 +10,7 @@ export interface PlotAxis {
   dimension?: Dimension;
 }
 
-export interface Series {
+export interface PlotSeries {
   name: string;
   /** `bars` stand on evenly spaced values of `x`. */
   style: (typeof SERIES_STYLES)[number];
@@ -26,7 +26,7 @@ export interface Plot {
   title: string;
   x: PlotAxis;
   y: PlotAxis;
-  series: Series[];
+  series: PlotSeries[];
   /** Whether a length is drawn as long on both axes, as an outline needs. */
   isToScale?: boolean;
   /** A shaded range of x, such as a tolerance. */

@@ -20,7 +20,7 @@ export interface NamedInput {
 }
 
 /** `steps` are those that made it. */
-export type NamedModel = Model & { name: string; steps: ReportSection[] };
+export type ReportedModel = Model & { name: string; steps: ReportSection[] };
 
 /** A scan's path may name the patient. */
 export function nameOfFile(path: string, { scan }: ReadModel): string {
@@ -82,7 +82,7 @@ export function picturedOf(
 
 export function reportOfRun(
   tool: ToolDeclaration,
-  inputs: Record<string, NamedModel>,
+  inputs: Record<string, ReportedModel>,
   result: ToolResult,
 ): ReportContent {
   const source = inputs[tool.inputs[0].name];

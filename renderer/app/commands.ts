@@ -34,8 +34,8 @@ import { showPalette } from './command-palette.tsx';
 import { resetLayout } from './dock-layout.ts';
 import { showBatchDialog } from './files/batch-dialog.tsx';
 import { exportLayer, exportRecipe, saveScreenshot } from './files/export-actions.ts';
-import { openPaths, openTiles } from './files/file-actions.ts';
-import { mayDiscardDocument, newProject, saveProject } from './files/project-actions.ts';
+import { openAsOneLayer, openPaths } from './files/file-actions.ts';
+import { mayDiscardDocument, newProject, saveFromEditor } from './files/project-actions.ts';
 
 const LIGHT_BACKGROUND: Rgb = [226, 231, 238];
 
@@ -67,13 +67,13 @@ export function actionsFor(state: DocumentState): Record<CommandId, Action | und
   return {
     newProject: { run: newProject },
     open: { run: async () => openPaths(await bridge.chooseFiles()) },
-    openTiles: { run: async () => openTiles(await bridge.chooseFiles()) },
+    openTiles: { run: async () => openAsOneLayer(await bridge.chooseFiles()) },
     openFolder: { run: async () => openPaths([(await bridge.choosePath('folder')) ?? []].flat()) },
-    save: when(canSave, () => saveProject(state.path)),
-    saveAs: when(canSave, () => saveProject()),
+    save: when(canSave, () => saveFromEditor(state.path)),
+    saveAs: when(canSave, () => saveFromEditor()),
     savePacked: when(
       state.layers.some(({ made }) => made.type === 'file' && made.fingerprint),
-      () => saveProject(undefined, true),
+      () => saveFromEditor(undefined, true),
     ),
     exportLayer: layer && { run: () => exportLayer(layer) },
     exportRecipe: layer && when(layer.made.type === 'tool', () => exportRecipe(layer)),

@@ -1,6 +1,6 @@
 import { Group, type ShaderMaterial } from 'three';
 import { describeError } from '../../compute/core/errors.ts';
-import { emptyTally, type Tally, tallyRounds } from '../../compute/display/cloud-tally.ts';
+import { type CloudTally, emptyTally, tallyRounds } from '../../compute/display/cloud-tally.ts';
 import { type ColorScale, type Colouring, colorScaleOf, shownRange } from '../../compute/display/color-scale.ts';
 import { chooseNodes, rangesToDraw } from '../../compute/display/detail/choose-nodes.ts';
 import { DetailNode } from '../../compute/display/detail/detail-node.ts';
@@ -72,7 +72,7 @@ class CloudObject implements LayerObject {
   private budget: number;
   private chosen: DetailNode[] = [];
   private pointsDrawn = 0;
-  private tally: Tally | undefined;
+  private tally: CloudTally | undefined;
   private readonly uncounted: Chunk[][];
   private readonly reading = new Set<DetailNode | Chunk[]>();
   private failures = 0;

@@ -2,7 +2,7 @@ import earcut, { flatten } from 'earcut';
 import { BufferAttribute, BufferGeometry, DoubleSide, Matrix4, Mesh, MeshBasicMaterial, type Plane } from 'three';
 import { cutTriangles } from '../../compute/algorithms/section/cut-triangles.ts';
 import { joinSegments } from '../../compute/algorithms/section/join-segments.ts';
-import { regionsOf } from '../../compute/algorithms/section/outlines.ts';
+import { facesOfSection } from '../../compute/algorithms/section/outlines.ts';
 import type { Surface } from '../../compute/geometry/distance/closest-point.ts';
 import { axesFacing } from '../../compute/geometry/raster/view-axes.ts';
 import { scale, vec3 } from '../../compute/geometry/vector.ts';
@@ -48,7 +48,7 @@ export class SectionCaps {
     const [across, up, towards] = axesFacing(normal.toArray(), [0, 0, 1]);
     const centre = scale(towards, INSET * this.size - constant);
     const outlines = joinSegments(cutTriangles(this.surface, { centre, across, up }), INSET * this.size);
-    return regionsOf(outlines).flatMap(({ rim, holes }) => {
+    return facesOfSection(outlines).flatMap(({ rim, holes }) => {
       const { vertices, holes: starts } = flatten([rim, ...holes]);
       return earcut(vertices, starts).flatMap((corner) =>
         vec3((axis) => centre[axis] + vertices[2 * corner] * across[axis] + vertices[2 * corner + 1] * up[axis]),

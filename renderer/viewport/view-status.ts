@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Tally } from '../../compute/display/cloud-tally.ts';
+import type { CloudTally } from '../../compute/display/cloud-tally.ts';
 import type { Colouring } from '../../compute/display/color-scale.ts';
 import type { Orientation } from '../../compute/display/slices/slice-plane.ts';
 import type { Attribute } from '../../compute/geometry/attribute.ts';
@@ -14,7 +14,7 @@ export interface CloudStatus {
   colouring: Colouring;
   pointsDrawn: number;
   /** Of the points that have been counted so far. */
-  tally: Tally | undefined;
+  tally: CloudTally | undefined;
   isCounting: boolean;
 }
 

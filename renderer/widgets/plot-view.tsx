@@ -4,7 +4,7 @@ import { factText } from '../../compute/display/fact-text.ts';
 import type { Markup } from '../../compute/display/markup.ts';
 import { drawPlot } from '../../compute/display/plots/draw-plot.ts';
 import { layOutPlot } from '../../compute/display/plots/layout.ts';
-import { type Sample, sampleAtPixel, sampleNear, samplesOf } from '../../compute/display/plots/samples.ts';
+import { type PlotSample, plotSamplesOf, sampleAtPixel, sampleNear } from '../../compute/display/plots/samples.ts';
 import type { Units } from '../../compute/geometry/frame.ts';
 import type { Plot, PlotAxis } from '../../compute/geometry/plot.ts';
 import type { Vec3 } from '../../compute/geometry/vector.ts';
@@ -24,9 +24,9 @@ interface PlotViewProps {
 export function PlotView({ plot, units, size: [width, height], cursor: place, onCursor }: PlotViewProps): ReactElement {
   const layout = useMemo(() => layOutPlot(plot, width, height), [plot, width, height]);
   const drawing = useMemo(() => reactOf(drawPlot(plot, units, layout)), [plot, units, layout]);
-  const samples = useMemo(() => samplesOf(plot), [plot]);
+  const samples = useMemo(() => plotSamplesOf(plot), [plot]);
   const picked = useMemo(() => (place === undefined ? undefined : sampleNear(samples, place)), [samples, place]);
-  const [hovered, setHovered] = useState<Sample>();
+  const [hovered, setHovered] = useState<PlotSample>();
   const cursor = hovered ?? picked;
 
   const follow = ({ clientX, clientY, currentTarget, buttons }: PointerEvent): void => {

@@ -14,7 +14,7 @@ import {
 } from '../../compute/geometry/motion/similarity.ts';
 import { cross, dot, normalize, subtract, type Vec3, vec3, vectorAt } from '../../compute/geometry/vector.ts';
 import { noiseFrom } from './noise.ts';
-import { type Ball, blendedTubes, surfaceAtZero } from './tubes.ts';
+import { blendedTubes, surfaceAtZero, type TubeKnot } from './tubes.ts';
 
 const POINTS_PER_SCAN = 30_000;
 const NOISE_MM = 0.05;
@@ -22,7 +22,7 @@ const NOISE_MM = 0.05;
 const LEAST_FACING = -0.5;
 
 // biome-ignore format: body, neck and head, beak, wings, feet and eyes, one a line
-const PARTS: Ball[][] = [
+const PARTS: TubeKnot[][] = [
   [[16, 0, 24, 16], [0, 0, 22, 18], [-18, 0, 24, 14], [-32, 2, 34, 7], [-38, 5, 45, 2.5]],
   [[18, 0, 30, 10], [22, 0, 44, 7], [22, -1, 58, 12]],
   [[30, -4, 56, 5], [38, -8, 55, 3.5], [44, -11, 56, 2.4]],

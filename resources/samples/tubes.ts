@@ -3,7 +3,7 @@ import { CUBE_CASES, CUBE_EDGES } from '../../compute/geometry/cube-cases.ts';
 import { type Vec3, vec3 } from '../../compute/geometry/vector.ts';
 
 /** x, y, z and radius, in millimetres. */
-export type Ball = [number, number, number, number];
+export type TubeKnot = [number, number, number, number];
 
 export const SPACING = 0.7;
 export const ORIGIN: Vec3 = [-56, -25, -7];
@@ -13,7 +13,7 @@ const STRIDES = [1, DIMS[0], DIMS[0] * DIMS[1]];
 const BLEND = 2;
 
 /** On the Catmull-Rom spline through the balls; `place` counts them from 0. */
-function ballAt(balls: Ball[], place: number): number[] {
+function ballAt(balls: TubeKnot[], place: number): number[] {
   const [index, t] = [Math.floor(place), place % 1];
   const [a, b, c, d] = [-1, 0, 1, 2].map((step) => balls[Math.max(0, Math.min(balls.length - 1, index + step))]);
   return b.map(
@@ -24,7 +24,7 @@ function ballAt(balls: Ball[], place: number): number[] {
 }
 
 /** The distance from one tube's wall at each point of the grid that is near it, negative inside. */
-function distancesFrom(balls: Ball[]): Float32Array {
+function distancesFrom(balls: TubeKnot[]): Float32Array {
   const distances = new Float32Array(STRIDES[2] * DIMS[2]).fill(2 * BLEND);
   for (let step = 0; step <= 24 * (balls.length - 1); step++) {
     const ball = ballAt(balls, step / 24);
@@ -64,7 +64,7 @@ export function surfaceAtZero(distances: Float32Array): RawMesh {
 }
 
 /** The distance from tubes that run into one another, at each point of the grid that is near them. */
-export function blendedTubes([first, ...others]: Ball[][]): Float32Array {
+export function blendedTubes([first, ...others]: TubeKnot[][]): Float32Array {
   const all = distancesFrom(first);
   for (const balls of others) {
     const own = distancesFrom(balls);

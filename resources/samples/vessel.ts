@@ -6,7 +6,7 @@ import { vec3 } from '../../compute/geometry/vector.ts';
 import { packGrid } from '../../compute/geometry/voxel-dense.ts';
 import { INTENSITY, type VoxelData } from '../../compute/geometry/voxel-grid.ts';
 import { noiseFrom } from './noise.ts';
-import { type Ball, blendedTubes, DIMS, ORIGIN, SPACING, surfaceAtZero } from './tubes.ts';
+import { blendedTubes, DIMS, ORIGIN, SPACING, surfaceAtZero, type TubeKnot } from './tubes.ts';
 
 /** In Hounsfield units. */
 const [TISSUE, CONTRAST, NOISE] = [40, 350, 18];
@@ -15,7 +15,7 @@ const BLUR = 0.7;
 
 /** Each passes through its balls. The left artery narrows, the right one bulges, and a bridge between them makes a loop. */
 // biome-ignore format: one artery a line
-const ARTERIES: Ball[][] = [
+const ARTERIES: TubeKnot[][] = [
   [[2, 0, 6, 6.5], [-2, 2, 18, 6.2], [0, 0, 32, 6]],
   [[0, 0, 32, 5.5], [-9, -2, 42, 4.6], [-16, -4, 50, 2.4], [-20, -4, 60, 4.2], [-20, 0, 74, 3.4], [-13, 6, 85, 2.8], [-12, 10, 97, 2.3]],
   [[0, 0, 32, 5.5], [11, 2, 42, 4.6], [18, 4, 53, 7.5], [19, 3, 66, 4], [23, -3, 78, 3.2], [20, -10, 94, 2.4]],

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { boundaryCharges, CHARGE_FLOATS, SIZE } from '../../compute/algorithms/skeleton/field/charges.ts';
-import { computeField, type Field } from '../../compute/algorithms/skeleton/field/field.ts';
+import { computeField, type PotentialField } from '../../compute/algorithms/skeleton/field/field.ts';
 import type { FieldSettings } from '../../compute/algorithms/skeleton/field/plan.ts';
-import { Volume } from '../../compute/algorithms/skeleton/solid/volume.ts';
+import { SolidVoxels } from '../../compute/algorithms/skeleton/solid/volume.ts';
 import { getBlob } from '../../compute/core/store.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../compute/geometry/vector.ts';
 import { unpackMask } from '../../compute/geometry/voxel-dense.ts';
@@ -14,7 +14,7 @@ import { newJob, store } from '../support/workspace.ts';
 
 async function volumeOf(solid: Solid, seed = 0) {
   const { grid } = await gridOf(store, { ...solid, reach: 2 * Math.ceil(solid.reach / 2) + 2 }, { seed });
-  return Volume.measure(newJob(), await unpackMask(store, grid), grid.dims);
+  return SolidVoxels.measure(newJob(), await unpackMask(store, grid), grid.dims);
 }
 
 const USUAL: FieldSettings = { strength: 5, limit: Infinity, visibility: true, method: 'octree', tolerance: 0.01 };
@@ -36,7 +36,7 @@ function expectedForces({ strength, limit }: FieldSettings) {
   });
 }
 
-function largestGap(a: Field, b: Field) {
+function largestGap(a: PotentialField, b: PotentialField) {
   return a.volume.cells.reduce(
     (most, _, slot) => Math.max(most, length(subtract(vectorAt(a.forces, slot), vectorAt(b.forces, slot)))),
     0,
@@ -50,7 +50,7 @@ test("a ball's charges add up to its area", async () => {
 });
 
 describe.each(BACKENDS)('on $name', ({ gpu }) => {
-  const fieldOf = (volume: Volume, settings: Partial<FieldSettings>, job = newJob()) => {
+  const fieldOf = (volume: SolidVoxels, settings: Partial<FieldSettings>, job = newJob()) => {
     const compute = (session?: GpuSession) => computeField({ job, gpu: session }, volume, { ...USUAL, ...settings });
     return gpu ? GpuSession.run(gpu, compute) : compute();
   };

@@ -6,7 +6,7 @@ import { columnColors, WITHIN_TOLERANCE } from '../../compute/display/colors.ts'
 import { markupText } from '../../compute/display/markup.ts';
 import { drawPlot } from '../../compute/display/plots/draw-plot.ts';
 import { layOutPlot } from '../../compute/display/plots/layout.ts';
-import { plotCsv, sampleAtPixel, sampleNear, samplesOf } from '../../compute/display/plots/samples.ts';
+import { plotCsv, plotSamplesOf, sampleAtPixel, sampleNear } from '../../compute/display/plots/samples.ts';
 import { renderReport } from '../../compute/display/report/report-page.ts';
 import { systemOfEpsg } from '../../compute/geometry/coordinate-system.ts';
 import { applyRecipe } from '../../compute/tools/recipes/apply-recipe.ts';
@@ -113,11 +113,11 @@ describe('a plot', () => {
     plot.series[0].name = '=A1';
     const layout = layOutPlot(plot, 300, 150);
     expect(drawPlot(plot, 'm', layout).children.at(-1).attributes.d.replace(/[^ML]/g, '')).toBe('MLM');
-    expect(sampleAtPixel(samplesOf(plot), layout, layout.x.pixelOf(1.2), 0)).toMatchObject({
+    expect(sampleAtPixel(plotSamplesOf(plot), layout, layout.x.pixelOf(1.2), 0)).toMatchObject({
       x: 1,
       position: [1, 7, 0],
     });
-    expect(sampleNear(samplesOf(plot), [2.4, 0, 0])).toMatchObject({ x: 3, y: 8 });
+    expect(sampleNear(plotSamplesOf(plot), [2.4, 0, 0])).toMatchObject({ x: 3, y: 8 });
     expect(plotCsv(plot, 'm').split('\n').slice(0, 2)).toEqual([
       'Series,Distance (m),Height (m),x,y,z',
       "'=A1,0,5,0,7,0",

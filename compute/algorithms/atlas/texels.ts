@@ -100,7 +100,12 @@ export function locateTexel({ size, layout, triangles }: Texels, texel: number):
 }
 
 /** Sets `into` to a triangle's vertex values, of three numbers each, at the place that `closest` holds. */
-export function interpolate(values: Float32Array, indices: Uint32Array, triangle: number, into: Float64Array): void {
+export function interpolateOnTriangle(
+  values: Float32Array,
+  indices: Uint32Array,
+  triangle: number,
+  into: Float64Array,
+): void {
   const { s, t } = closest;
   const a = 3 * indices[3 * triangle];
   const b = 3 * indices[3 * triangle + 1];

@@ -15,7 +15,7 @@ import { withCornerAttributes } from '../../geometry/split-seams.ts';
 import { VertexWelder } from '../../geometry/weld.ts';
 import { inOrder, workersFor } from '../../parallel/tasks.ts';
 import { centresOf } from '../spatial/bvh.ts';
-import { CUT_CHARTS, PACK_CHARTS, type Piece } from './tasks.ts';
+import { type AtlasPiece, CUT_CHARTS, PACK_CHARTS } from './tasks.ts';
 
 /** xatlas's time grows faster than its mesh, and it has one thread. */
 const PIECE_TRIANGLES = 4096;
@@ -29,7 +29,7 @@ const BYTES_PER_TEXEL = 14;
  * The mesh with new texture coordinates that lay it out, without overlap, in one square image of `size` texels a side.
  * Compact pieces are cut into charts on all cores and then packed together, both by xatlas. Time is linear.
  */
-export async function unwrap(job: Job, mesh: Mesh, size: number): Promise<Mesh> {
+export async function unwrapMesh(job: Job, mesh: Mesh, size: number): Promise<Mesh> {
   const triangleCount = mesh.indices.length / 3;
   const tooSmall = new InputError(
     `a texture of ${size} pixels is too small for ${grouped(triangleCount)} triangles; raise ${mention('textureSize')}, or decimate the mesh`,
@@ -40,10 +40,10 @@ export async function unwrap(job: Job, mesh: Mesh, size: number): Promise<Mesh> 
   if (!areasOf(surface).some((area) => area > 0)) throw new InputError('the mesh has no area to put a texture on');
 
   const { order, runs } = compactRuns(surface);
-  async function* pieces(): AsyncGenerator<Piece> {
+  async function* pieces(): AsyncGenerator<AtlasPiece> {
     for (const run of runs) yield await storePiece(job, surface, run);
   }
-  const flats: Piece[] = [];
+  const flats: AtlasPiece[] = [];
   await job.advance('Unwrapping', 0);
   for await (const flat of inOrder(job, CUT_CHARTS, pieces(), workersFor(job, WORKER_BYTES)))
     await job.advance('Unwrapping', flats.push(flat) / runs.length);
@@ -85,7 +85,11 @@ function compactRuns(surface: Surface): { order: Uint32Array; runs: Uint32Array[
 }
 
 /** It is welded, so that the mesh's old seams cut no chart. */
-async function storePiece({ store }: Job, { positions, indices }: Surface, triangles: Uint32Array): Promise<Piece> {
+async function storePiece(
+  { store }: Job,
+  { positions, indices }: Surface,
+  triangles: Uint32Array,
+): Promise<AtlasPiece> {
   const welder = new VertexWelder(triangles.length);
   const welded = new Uint32Array(3 * triangles.length).map((_, place) => {
     const at = 3 * indices[3 * triangles[(place / 3) | 0] + (place % 3)];

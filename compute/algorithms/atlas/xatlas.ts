@@ -4,7 +4,7 @@ import type { Job } from '../../core/job.ts';
 import { type BlobRef, getBlob, putBlob, type Store } from '../../core/store.ts';
 import { areasOf } from '../../geometry/distance/surface-samples.ts';
 import { type EmscriptenFactory, startEmscripten } from '../../parallel/wasm.ts';
-import type { Piece } from './tasks.ts';
+import type { AtlasPiece } from './tasks.ts';
 import { chartsOf } from './texels.ts';
 
 /** xatlas ignores triangles under a fixed area, and rounds charts up to whole texels. This mean area is clear of both. */
@@ -23,7 +23,7 @@ async function newAtlas(): Promise<watlas.Atlas> {
   return new (await startEmscripten(factory, wasmUrl)).Atlas();
 }
 
-async function takePiece(store: Store, piece: Piece): Promise<{ vertices: Float32Array; indices: Uint32Array }> {
+async function takePiece(store: Store, piece: AtlasPiece): Promise<{ vertices: Float32Array; indices: Uint32Array }> {
   const vertices = await getBlob(store, piece.vertices, Float32Array);
   const indices = await getBlob(store, piece.indices, Uint32Array);
   for (const { blob } of [piece.vertices, piece.indices]) await store.remove(blob);
@@ -43,7 +43,7 @@ function flatMeshOf(atlas: watlas.Atlas, index: number, scale: number): { uvs: F
   return { uvs, indices };
 }
 
-export async function cutCharts({ store }: Job, piece: Piece): Promise<Piece> {
+export async function cutCharts({ store }: Job, piece: AtlasPiece): Promise<AtlasPiece> {
   const { vertices, indices } = await takePiece(store, piece);
   const areas = areasOf({ positions: vertices, indices });
   const scale = Math.sqrt((TEXELS_PER_TRIANGLE * areas.length) / (areas.reduce((sum, area) => sum + area, 0) || 1));
@@ -71,7 +71,7 @@ function flatAreaOf(uvs: Float32Array, indices: Uint32Array): number {
 
 export async function packCharts(
   { store }: Job,
-  { pieces, size }: { pieces: Piece[]; size: number },
+  { pieces, size }: { pieces: AtlasPiece[]; size: number },
 ): Promise<BlobRef | null> {
   const flats = [];
   for (const piece of pieces) flats.push(await takePiece(store, piece));

@@ -1,6 +1,6 @@
 import { areaVector, closest, distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
 import { defineLoop } from '../../parallel/parallel-for.ts';
-import { interpolate, locateTexel, type Texels } from '../atlas/texels.ts';
+import { interpolateOnTriangle, locateTexel, type Texels } from '../atlas/texels.ts';
 import { RAY_WORDS, type RayBatch } from '../spatial/ray-caster.ts';
 import { Hemisphere, type Interleaving } from './ambient-occlusion.loop.ts';
 import type { Pairing } from './pairing.ts';
@@ -43,8 +43,8 @@ export const AIM_TEXELS = defineLoop('bake-texels:aim', ({ texels, low, batch, p
   return (first, end) => {
     for (let index = first; index < end; index++) {
       const triangle = locateTexel(texels, batch[index]);
-      interpolate(low.positions, low.indices, triangle, point);
-      interpolate(low.normals, low.indices, triangle, normal);
+      interpolateOnTriangle(low.positions, low.indices, triangle, point);
+      interpolateOnTriangle(low.normals, low.indices, triangle, normal);
       const size = Math.sqrt(dotOf(normal, normal)) || 1;
       for (let axis = 0; axis < 3; axis++) {
         rays[RAY_WORDS * index + axis] = point[axis];
@@ -76,8 +76,8 @@ export const SHADE_TEXELS = defineLoop('bake-texels:shade', (baking: Baking) => 
       face.fill(0);
       normal.fill(0);
       if (!isOverHole) {
-        interpolate(high.positions, high.indices, triangle, point);
-        interpolate(high.normals, high.cornerNormals, triangle, normal);
+        interpolateOnTriangle(high.positions, high.indices, triangle, point);
+        interpolateOnTriangle(high.normals, high.cornerNormals, triangle, normal);
         areaVector(high, triangle, face);
       }
       orient(face, along);

@@ -9,13 +9,13 @@ import { sequence } from '../../geometry/records.ts';
 import { withCornerAttributes } from '../../geometry/split-seams.ts';
 import { readFloats, surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
 import { cornerTangents } from '../../geometry/tangents.ts';
-import { surfaceOf } from '../../geometry/topology/surface.ts';
+import { connectivityOf } from '../../geometry/topology/surface.ts';
 import { subtract } from '../../geometry/vector.ts';
 import { parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray, toShared } from '../../parallel/shared-arrays.ts';
 import { type AtlasImage, newAtlasImage, storeAtlasImages } from '../atlas/atlas-images.loop.ts';
 import { chartsOf, findTexels, floatsIn, texelBatches } from '../atlas/texels.ts';
-import { atlasSizeFor, unwrap } from '../atlas/unwrap.ts';
+import { atlasSizeFor, unwrapMesh } from '../atlas/unwrap.ts';
 import type { ComputeContext, Computed } from '../context.ts';
 import { colorsAt, loadColorAppearance, type SurfaceAppearance } from '../sampling/surface-appearance.ts';
 import { Bvh } from '../spatial/bvh.ts';
@@ -56,7 +56,7 @@ export async function bakeMaps(
   const light = await clock.time('load', () => loadLight(job, low));
   const pairing = pairMeshes({ positions: placed(light), indices: light.indices }, bvh, dense.isAtBorder, scale);
 
-  const mesh = await clock.time('unwrap', () => unwrap(job, light, size));
+  const mesh = await clock.time('unwrap', () => unwrapMesh(job, light, size));
   const texels = await clock.time('texels', () => findTexels(job, mesh, size));
   const normals = toShared(floatsIn(mesh, NORMAL));
   const tangents = toShared(await cornerTangents(mesh, normals, floatsIn(mesh, UV)));
@@ -91,7 +91,7 @@ export async function bakeMaps(
 async function loadLight(job: Job, data: MeshData): Promise<Mesh> {
   const attributes = data.attributes.filter(({ name }) => ![COLOR, NORMAL, UV].includes(name));
   const bare = await loadMesh(job.store, { ...data, attributes, materials: undefined, triangleMaterials: undefined });
-  const surface = await surfaceOf(job, bare);
+  const surface = await connectivityOf(job, bare);
   if (surface.points.length === 0) throw new InputError('the light mesh has no area');
   return withCornerAttributes(surface.mesh, [creaseNormals(surface, CREASE.low)]);
 }
@@ -106,7 +106,7 @@ async function loadDense(
   isAtBorder: Uint8Array;
   appearance?: SurfaceAppearance;
 }> {
-  const surface = await surfaceOf(job, await loadMesh(job.store, { ...data, attributes: [] }));
+  const surface = await connectivityOf(job, await loadMesh(job.store, { ...data, attributes: [] }));
   const { mesh } = surface;
   if (mesh.indices.length === 0) throw new InputError('the dense mesh has no area');
   const { normal } = surfaceAttributesOf(data);

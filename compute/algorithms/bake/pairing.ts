@@ -4,7 +4,7 @@ import { rounded } from '../../core/wording.ts';
 import { boundsOfPoints, diagonalOf } from '../../geometry/bounds.ts';
 import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
-import type { Surface as LinkedSurface } from '../../geometry/topology/surface.ts';
+import type { Connectivity as LinkedSurface } from '../../geometry/topology/surface.ts';
 import { normalOn, triangleOf } from '../../geometry/topology/triangles.ts';
 import { dot, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';

@@ -7,14 +7,14 @@ import { subtract, type Vec3 } from '../../geometry/vector.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ComputeContext, Computed } from '../context.ts';
 import { surfaceOf } from '../isosurface/mask-surface.ts';
+import type { Operation } from '../morphology/combine-bricks.ts';
 import { solidOf } from '../solids/solid-of.ts';
 import { combine } from './combine.ts';
-import { changeReport, loadMeshSolid, type Pieces, storePieces } from './exact-solids.ts';
-import type { Operation } from './manifold.ts';
-import type { Source } from './mesh-of-solid.ts';
-import { sourceOf } from './mesh-of-solid.ts';
+import { type BodiesAndSheets, changeReport, loadMeshSolid, storePieces } from './exact-solids.ts';
+import type { FaceSource } from './mesh-of-solid.ts';
+import { faceSourceOf } from './mesh-of-solid.ts';
 import { NEW_FACE, stitched } from './solid.ts';
-import type { MeshSolid } from './solid-of-mesh.ts';
+import type { MeshBodies } from './solid-of-mesh.ts';
 import { trimSheets } from './trim-sheets.ts';
 
 export const MISSES: Record<Operation, string> = {
@@ -36,7 +36,7 @@ export async function combineMeshes(
   const { job, clock } = context;
   const first = await asMesh(context, inputs[0]);
   const one = await loadMeshSolid(context, first);
-  const load = (data: MeshData): Promise<MeshSolid> =>
+  const load = (data: MeshData): Promise<MeshBodies> =>
     loadMeshSolid(context, data, subtract(data.origin, first.origin), one.mesh.indices.length / 3);
   let second = await asMesh(context, inputs[1]);
   let other = await load(second);
@@ -49,7 +49,8 @@ export async function combineMeshes(
   if (operation === 'subtract') other.bodies.faces.fill(NEW_FACE);
 
   const result = await clock.time('combine', () => combinePieces(job, one, other, operation));
-  const source = operation === 'subtract' ? sourceOf(one.mesh) : await sourceOfBoth(job, [first, second], [one, other]);
+  const source =
+    operation === 'subtract' ? faceSourceOf(one.mesh) : await sourceOfBoth(job, [first, second], [one, other]);
   return {
     data: await storePieces(context, result, source, first.origin),
     report: changeReport(context, one, result, operation === 'union' ? 'added' : 'removed', miss),
@@ -62,14 +63,19 @@ async function asMesh(context: ComputeContext, data: MeshData | VoxelData): Prom
   return surfaceOf(context, data);
 }
 
-async function combinePieces(job: Job, one: Pieces, other: Pieces, operation: Operation): Promise<Pieces> {
+async function combinePieces(
+  job: Job,
+  one: BodiesAndSheets,
+  other: BodiesAndSheets,
+  operation: Operation,
+): Promise<BodiesAndSheets> {
   const sheets = [await trimSheets(job, one.sheets, other.bodies, operation === 'intersect' ? 'inside' : 'outside')];
   if (operation === 'union') sheets.push(await trimSheets(job, other.sheets, one.bodies, 'outside'));
   return { bodies: await combine(job, one.bodies, other.bodies, operation), sheets: stitched(sheets) };
 }
 
 /** Both meshes' triangles, with attributes and materials joined as Merge joins them. */
-async function sourceOfBoth(job: Job, [first, second]: MeshData[], solids: MeshSolid[]): Promise<Source> {
+async function sourceOfBoth(job: Job, [first, second]: MeshData[], solids: MeshBodies[]): Promise<FaceSource> {
   const hasNormals = ({ attributes }: MeshData): boolean => attributes.some(({ name }) => name === NORMAL);
   // Normals made up for the first mesh would change how it is shaded.
   const attributes = second.attributes.filter(({ name }) => name !== NORMAL || hasNormals(first));

@@ -1,8 +1,8 @@
 import type { Job } from '../../core/job.ts';
 import { overlap } from '../../geometry/bounds.ts';
-import type { Operation } from './manifold.ts';
+import type { Operation } from '../morphology/combine-bricks.ts';
 import { farPiece, proxyOf } from './proxy.ts';
-import { boundsOfSolid, hasBorder, type Solid, stitched } from './solid.ts';
+import { boundsOfSolid, hasBorder, type Polyhedron, stitched } from './solid.ts';
 import { tolerantBoolean } from './tolerant-boolean.ts';
 
 /**
@@ -10,7 +10,7 @@ import { tolerantBoolean } from './tolerant-boolean.ts';
  * cross is as it was. The Manifold library (Smith and Dodgson's robust Booleans) gets only the triangles near that
  * surface, so the rest cost a few linear passes.
  */
-export async function combine(job: Job, one: Solid, other: Solid, operation: Operation): Promise<Solid> {
+export async function combine(job: Job, one: Polyhedron, other: Polyhedron, operation: Operation): Promise<Polyhedron> {
   if (one.faces.length === 0 || other.faces.length === 0 || !overlap(boundsOfSolid(one), boundsOfSolid(other)))
     return stitched({ union: [one, other], subtract: [one], intersect: [] }[operation]);
   // The second proxy keeps clear of the first as it has become.

@@ -2,10 +2,10 @@ import type { MeshData } from '../../geometry/mesh.ts';
 import { scale, subtract, type Vec3 } from '../../geometry/vector.ts';
 import type { ComputeContext, Computed } from '../context.ts';
 import { combine } from './combine.ts';
-import { changeReport, isEmpty, loadMeshSolid, type Pieces, storePieces } from './exact-solids.ts';
-import { sourceOf } from './mesh-of-solid.ts';
+import { type BodiesAndSheets, changeReport, isEmpty, loadMeshSolid, storePieces } from './exact-solids.ts';
+import { faceSourceOf } from './mesh-of-solid.ts';
 import { halfSpace } from './shapes.ts';
-import { boundsOfSolid, type Solid } from './solid.ts';
+import { boundsOfSolid, type Polyhedron } from './solid.ts';
 import { trimSheets } from './trim-sheets.ts';
 
 export const MISSED = 'the solid lies wholly behind the plane';
@@ -24,14 +24,16 @@ export async function cutMesh(
   const { job, clock } = context;
   const whole = await loadMeshSolid(context, data);
   const { bodies, sheets } = whole;
-  const without = (direction: Vec3): Promise<Pieces> => {
-    const front = (solid: Solid): Solid => halfSpace(subtract(at, data.origin), direction, boundsOfSolid(solid));
+  const without = (direction: Vec3): Promise<BodiesAndSheets> => {
+    const front = (solid: Polyhedron): Polyhedron =>
+      halfSpace(subtract(at, data.origin), direction, boundsOfSolid(solid));
     return clock.time('cut', async () => ({
       bodies: bodies.faces.length > 0 ? await combine(job, bodies, front(bodies), 'subtract') : bodies,
       sheets: sheets.faces.length > 0 ? await trimSheets(job, sheets, front(sheets), 'outside') : sheets,
     }));
   };
-  const store = (pieces: Pieces): Promise<MeshData> => storePieces(context, pieces, sourceOf(whole.mesh), data.origin);
+  const store = (pieces: BodiesAndSheets): Promise<MeshData> =>
+    storePieces(context, pieces, faceSourceOf(whole.mesh), data.origin);
   const kept = await without(normal);
   const result = { data: await store(kept), report: changeReport(context, whole, kept, 'removed', MISSED) };
   const offcut = both ? await without(scale(normal, -1)) : undefined;

@@ -7,14 +7,14 @@ import type { Report } from '../../geometry/report.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import type { ComputeContext } from '../context.ts';
 import { warnOfCapArea } from '../voxelize/poor-solid.ts';
-import { meshOfSolid, type Source } from './mesh-of-solid.ts';
-import { CAP, measuresOf, pieceWhere, type Solid, stitched } from './solid.ts';
-import { type MeshSolid, solidOfMesh } from './solid-of-mesh.ts';
+import { type FaceSource, meshOfSolid } from './mesh-of-solid.ts';
+import { areaAndVolumeOf, CAP, type Polyhedron, pieceWhere, stitched } from './solid.ts';
+import { type MeshBodies, solidOfMesh } from './solid-of-mesh.ts';
 
 /** Of a volume or an area: a smaller change is rounding. */
 const LEAST_CHANGE = 1e-12;
 
-export type Pieces = Pick<MeshSolid, 'bodies' | 'sheets'>;
+export type BodiesAndSheets = Pick<MeshBodies, 'bodies' | 'sheets'>;
 
 /** Its points move by `shift`, and its faces are numbered from `firstFace`. */
 export async function loadMeshSolid(
@@ -22,31 +22,31 @@ export async function loadMeshSolid(
   data: MeshData,
   shift?: Vec3,
   firstFace?: number,
-): Promise<MeshSolid> {
+): Promise<MeshBodies> {
   const solid = await clock.time('close', async () =>
     solidOfMesh(job, await loadMesh(job.store, data), shift, firstFace),
   );
   const { bodies } = solid;
   if (bodies.faces.includes(CAP)) {
-    const caps = measuresOf(pieceWhere(bodies, (triangle) => bodies.faces[triangle] === CAP)).area;
-    warnOfCapArea(job, caps, measuresOf(bodies).area - caps);
+    const caps = areaAndVolumeOf(pieceWhere(bodies, (triangle) => bodies.faces[triangle] === CAP)).area;
+    warnOfCapArea(job, caps, areaAndVolumeOf(bodies).area - caps);
   }
   return solid;
 }
 
-export function isEmpty({ bodies, sheets }: Pieces): boolean {
+export function isEmpty({ bodies, sheets }: BodiesAndSheets): boolean {
   return bodies.faces.length + sheets.faces.length === 0;
 }
 
 export function storePieces(
   { job, clock }: ComputeContext,
-  pieces: Pieces,
-  source: Source,
+  pieces: BodiesAndSheets,
+  source: FaceSource,
   origin: Vec3,
 ): Promise<MeshData> {
   if (isEmpty(pieces)) throw new InputError('nothing is left to make a mesh of');
   return clock.time('attributes', async () => {
-    const solid: Solid = pieces.sheets.faces.length > 0 ? stitched([pieces.bodies, pieces.sheets]) : pieces.bodies;
+    const solid: Polyhedron = pieces.sheets.faces.length > 0 ? stitched([pieces.bodies, pieces.sheets]) : pieces.bodies;
     return buildMesh(job, await meshOfSolid(job, solid, source, origin));
   });
 }
@@ -54,13 +54,13 @@ export function storePieces(
 /** The volume that is left and the change in it. It warns with `miss` if nothing changed. */
 export function changeReport(
   { job }: ComputeContext,
-  before: Pieces,
-  after: Pieces,
+  before: BodiesAndSheets,
+  after: BodiesAndSheets,
   change: 'removed' | 'added',
   miss: string,
 ): Report {
-  const [was, is] = [before, after].map(({ bodies }) => measuresOf(bodies).volume);
-  const [had, has] = [before, after].map(({ sheets }) => measuresOf(sheets).area);
+  const [was, is] = [before, after].map(({ bodies }) => areaAndVolumeOf(bodies).volume);
+  const [had, has] = [before, after].map(({ sheets }) => areaAndVolumeOf(sheets).area);
   const isSame = Math.abs(is - was) <= LEAST_CHANGE * was;
   if (isSame && Math.abs(has - had) <= LEAST_CHANGE * had) job.warn(`nothing was ${change}: ${miss}`);
   return { volume: is, [`${change}Volume`]: isSame ? 0 : Math.abs(is - was) };

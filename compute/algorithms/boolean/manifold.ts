@@ -7,9 +7,8 @@ import { byteSize, grouped } from '../../core/wording.ts';
 import { sequence } from '../../geometry/records.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { startEmscripten } from '../../parallel/wasm.ts';
-import { boundsOfSolid, newSolid, type Solid } from './solid.ts';
-
-export type Operation = 'union' | 'subtract' | 'intersect';
+import type { Operation } from '../morphology/combine-bricks.ts';
+import { boundsOfSolid, newSolid, type Polyhedron } from './solid.ts';
 
 /** The library's peak, as measured. */
 export const BYTES_PER_TRIANGLE = 500;
@@ -20,7 +19,7 @@ const MAX_TRIANGLES = 7_000_000;
 const FINEST = 1e-12;
 
 /** Refuses more triangles than the library can take within the budget. */
-export function checkRoom(job: Job, triangles: number): void {
+export function checkTriangleRoom(job: Job, triangles: number): void {
   const bytes = BYTES_PER_TRIANGLE * triangles;
   if (triangles > MAX_TRIANGLES)
     throw new InputError(
@@ -35,13 +34,13 @@ export function checkRoom(job: Job, triangles: number): void {
 
 /** An instance for each piece of work: its memory never shrinks, and all of it goes with the instance. */
 async function start(job: Job, triangles: number): Promise<ManifoldToplevel> {
-  checkRoom(job, triangles);
+  checkTriangleRoom(job, triangles);
   const library = await startEmscripten(createModule, wasmUrl);
   library.setup();
   return library;
 }
 
-function manifoldOf(library: ManifoldToplevel, { points, indices }: Solid, faceID?: Uint32Array): Manifold {
+function manifoldOf(library: ManifoldToplevel, { points, indices }: Polyhedron, faceID?: Uint32Array): Manifold {
   return new library.Manifold(new library.Mesh64({ numProp: 3, vertProperties: points, triVerts: indices, faceID }));
 }
 
@@ -51,11 +50,11 @@ function manifoldOf(library: ManifoldToplevel, { points, indices }: Solid, faceI
  */
 export async function manifoldBoolean(
   job: Job,
-  one: Solid,
-  other: Solid,
+  one: Polyhedron,
+  other: Polyhedron,
   operation: Operation,
   tolerance: number,
-): Promise<Solid> {
+): Promise<Polyhedron> {
   const [first, second] = [one.faces.length, other.faces.length];
   const library = await start(job, first + second);
   const largest = Math.max(
@@ -72,13 +71,13 @@ export async function manifoldBoolean(
 }
 
 /** The same shape in fewer triangles, to within about `tolerance`. */
-export async function simplified(job: Job, solid: Solid, tolerance: number): Promise<Solid> {
+export async function simplified(job: Job, solid: Polyhedron, tolerance: number): Promise<Polyhedron> {
   const library = await start(job, solid.faces.length);
   const { vertProperties, triVerts } = manifoldOf(library, solid).simplify(tolerance).getMesh64();
   return newSolid(vertProperties, triVerts);
 }
 
-export async function convexHull(job: Job, points: Vec3[]): Promise<Solid> {
+export async function convexHull(job: Job, points: Vec3[]): Promise<Polyhedron> {
   const library = await start(job, 2 * points.length);
   const { vertProperties, triVerts } = library.Manifold.hull(points).getMesh64();
   return newSolid(vertProperties, triVerts);

@@ -8,7 +8,7 @@ import type { Mesh } from '../../geometry/mesh.ts';
 import { inBatches } from '../../geometry/topology/batches.ts';
 import { add, cross, dot, normalize, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { Bvh } from '../spatial/bvh.ts';
-import { CAP, NEW_FACE, pieceOf, roundedSurface, type Solid, stitched } from './solid.ts';
+import { CAP, NEW_FACE, type Polyhedron, pieceOf, roundedSurface, stitched } from './solid.ts';
 import { isNormals, SourceVertices } from './source-vertices.ts';
 
 /** Where a texture was, a new face is this grey. */
@@ -18,14 +18,14 @@ const BARE_COLOR = [0.8, 0.8, 0.8, 1] as const;
 const SMOOTH_COSINE = 0.97;
 
 /** The triangles that a solid's `faces` name, in the solid's coordinates. */
-export interface Source extends Pick<RawMesh, 'indices' | 'materials' | 'triangleMaterials'> {
+export interface FaceSource extends Pick<RawMesh, 'indices' | 'materials' | 'triangleMaterials'> {
   points: Float64Array;
   columns: Column[];
   /** Triangles from this one on came without normals, and get their own. */
   firstWithoutNormals?: number;
 }
 
-export function sourceOf({ positions, indices, columns, materials, triangleMaterials }: Mesh): Source {
+export function faceSourceOf({ positions, indices, columns, materials, triangleMaterials }: Mesh): FaceSource {
   return { points: new Float64Array(positions), indices, columns, materials, triangleMaterials };
 }
 
@@ -34,7 +34,7 @@ export function sourceOf({ positions, indices, columns, materials, triangleMater
  * vertices, and a piece of one blends them. A cap continues the nearest surface. A new face takes that surface's
  * attributes too, but a normal of its own and a material without textures.
  */
-export async function meshOfSolid(job: Job, given: Solid, source: Source, origin: Vec3): Promise<RawMesh> {
+export async function meshOfSolid(job: Job, given: Polyhedron, source: FaceSource, origin: Vec3): Promise<RawMesh> {
   const solid = inSourceOrder(withRoundedPoints(given, source), source.indices.length / 3);
   const { columns } = source;
   const looks = new NewLooks(source);
@@ -86,7 +86,7 @@ export async function meshOfSolid(job: Job, given: Solid, source: Source, origin
 }
 
 /** The vertex of a source triangle that lies at a point, or -1. */
-function vertexAt({ points }: Solid, point: number, source: Source, face: number): number {
+function vertexAt({ points }: Polyhedron, point: number, source: FaceSource, face: number): number {
   for (let corner = 3 * face; corner < 3 * face + 3; corner++) {
     const at = 3 * source.indices[corner];
     if (
@@ -100,7 +100,7 @@ function vertexAt({ points }: Solid, point: number, source: Source, face: number
 }
 
 /** New points as float32 will hold them, so that the triangles which this collapses go now and leave no crack. */
-function withRoundedPoints(solid: Solid, source: Source): Solid {
+function withRoundedPoints(solid: Polyhedron, source: FaceSource): Polyhedron {
   const points = new Float64Array(new Float32Array(solid.points));
   if (points.every((value, at) => value === solid.points[at])) return solid;
   for (let corner = 0; corner < solid.indices.length; corner++) {
@@ -111,7 +111,7 @@ function withRoundedPoints(solid: Solid, source: Source): Solid {
   return stitched([{ ...solid, points }]);
 }
 
-function inSourceOrder(solid: Solid, sourceCount: number): Solid {
+function inSourceOrder(solid: Polyhedron, sourceCount: number): Polyhedron {
   const { faces } = solid;
   const starts = new Uint32Array(sourceCount + 2);
   for (let at = 0; at < faces.length; at++) starts[Math.min(faces[at], sourceCount) + 1]++;
@@ -121,18 +121,18 @@ function inSourceOrder(solid: Solid, sourceCount: number): Solid {
   return pieceOf(solid, order);
 }
 
-function centreOf({ points, indices }: Solid, triangle: number): Vec3 {
+function centreOf({ points, indices }: Polyhedron, triangle: number): Vec3 {
   const [a, b, c] = vectorAt(indices, triangle).map((point) => vectorAt(points, point));
   return scale(add(add(a, b), c), 1 / 3);
 }
 
-function facingOf({ points, indices }: Source, face: number): Vec3 {
+function facingOf({ points, indices }: FaceSource, face: number): Vec3 {
   const [a, b, c] = vectorAt(indices, face).map((vertex) => vectorAt(points, vertex));
   return cross(subtract(b, a), subtract(c, a));
 }
 
 /** At each point, the sum of the area vectors of the triangles whose faces are numbered from `first` on. */
-function normalSums({ points, indices, faces }: Solid, first: number): Float64Array {
+function normalSums({ points, indices, faces }: Polyhedron, first: number): Float64Array {
   const [sums, area] = [new Float64Array(points.length), new Float64Array(3)];
   for (let triangle = 0; triangle < faces.length; triangle++) {
     if (faces[triangle] < first) continue;
@@ -149,7 +149,7 @@ function smoothed(facing: Vec3, sums: ArrayLike<number>, point: number): Vec3 {
 
 /** A corner's normal where its face has turned against the source's; otherwise false. */
 function turnedNormal(
-  source: Source,
+  source: FaceSource,
   normals: ArrayLike<number>,
   face: number,
   facing: Vec3,
@@ -161,7 +161,7 @@ function turnedNormal(
 }
 
 /** The barycentric coordinates of a place in a source triangle. */
-function weightsIn(source: Source, face: number, place: Vec3): Vec3 {
+function weightsIn(source: FaceSource, face: number, place: Vec3): Vec3 {
   const corners = vectorAt(source.indices, face).map((vertex) => subtract(vectorAt(source.points, vertex), place));
   const facing = facingOf(source, face);
   const [a, b, c] = corners.map((_, k) => Math.max(0, dot(cross(corners[(k + 1) % 3], corners[(k + 2) % 3]), facing)));
@@ -176,7 +176,7 @@ class NewLooks {
   private bvh: Bvh | undefined;
   private last = 0;
 
-  constructor(private readonly source: Source) {
+  constructor(private readonly source: FaceSource) {
     this.materials = [...(source.materials ?? [])];
     this.varies =
       this.materials.length > 1 || source.columns.some((column) => !isNormals(column) && column.name !== UV);

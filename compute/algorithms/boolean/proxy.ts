@@ -7,7 +7,7 @@ import { vectorAt } from '../../geometry/vector.ts';
 import { VertexWelder } from '../../geometry/weld.ts';
 import { forEachCrossing } from '../repair/shells/line-crossings.ts';
 import { Bvh } from '../spatial/bvh.ts';
-import { CAP, measuresOf, pieceOf, pieceWhere, roundedSurface, type Solid } from './solid.ts';
+import { areaAndVolumeOf, CAP, type Polyhedron, pieceOf, pieceWhere, roundedSurface } from './solid.ts';
 
 /** In `faces`: a coarse triangle that stands in for far ones. */
 export const STAND_IN = CAP - 1;
@@ -21,7 +21,7 @@ const FLAT = 1e-8;
 
 export interface Proxy {
   /** The solid as it is near the other's surface, and coarse elsewhere. */
-  solid: Solid;
+  solid: Polyhedron;
   /** The triangles that the coarse ones stand in for. */
   far: number[];
 }
@@ -30,11 +30,11 @@ export interface Proxy {
  * Clusters the vertices that lie far from `other`'s surface, in a grid. No triangle passes through that surface on the
  * way, so the proxy meets `other` just where the solid does, and winds round each of its points as often.
  */
-export async function proxyOf(job: Job, solid: Solid, other: Solid): Promise<Proxy> {
+export async function proxyOf(job: Job, solid: Polyhedron, other: Polyhedron): Promise<Proxy> {
   const { points, indices, faces } = solid;
   if (faces.length < LEAST_TRIANGLES) return { solid, far: [] };
   // This size balances the coarse triangles against those in the band that stays fine.
-  const side = Math.sqrt(measuresOf(solid).area) / Math.cbrt(faces.length);
+  const side = Math.sqrt(areaAndVolumeOf(solid).area) / Math.cbrt(faces.length);
   const cells = new VertexWelder();
   const cellOf = new Uint32Array(points.length / 3);
   const cellAt = (at: number): number => Math.floor(points[at] / side);
@@ -92,7 +92,7 @@ export async function proxyOf(job: Job, solid: Solid, other: Solid): Promise<Pro
 }
 
 /** The library mends a triangle of no area by cutting its neighbour, so both must be its to change. */
-function fixRoundFlatTriangles({ points, indices }: Solid, isFixed: Uint8Array, leastArea: number): void {
+function fixRoundFlatTriangles({ points, indices }: Polyhedron, isFixed: Uint8Array, leastArea: number): void {
   const [surface, normal] = [{ positions: points, indices }, new Float64Array(3)];
   const isOnFlat = new Uint8Array(isFixed.length);
   for (let at = 0; at < indices.length; at += 3)
@@ -107,7 +107,12 @@ function fixRoundFlatTriangles({ points, indices }: Solid, isFixed: Uint8Array, 
  * The `far` triangles that a result has. Each patch of them lies wholly in `other` or out of it, and `copiesAt` says
  * how often it counts for the winding number there, with a turned copy as -1.
  */
-export function farPiece(solid: Solid, far: number[], other: Solid, copiesAt: (winding: number) => number): Solid {
+export function farPiece(
+  solid: Polyhedron,
+  far: number[],
+  other: Polyhedron,
+  copiesAt: (winding: number) => number,
+): Polyhedron {
   const { points, indices } = solid;
   const patches = new DisjointSets(far.length > 0 ? points.length / 3 : 0);
   for (const triangle of far) {

@@ -1,14 +1,14 @@
 import { type Bounds, centreOf, diagonalOf } from '../../geometry/bounds.ts';
 import { spokesOf } from '../../geometry/spokes.ts';
 import { add, dot, length, normalize, scale, subtract, type Vec3 } from '../../geometry/vector.ts';
-import { newSolid, type Solid, stitched } from './solid.ts';
+import { newSolid, type Polyhedron, stitched } from './solid.ts';
 
 const CAPSULE_SIDES = 32;
 /** From a capsule's pole to its straight part. */
 const CAPSULE_RINGS = 4;
 
 /** As much of the space in front of a plane as matters within `bounds`: a tetrahedron, whose base has no seam. */
-export function halfSpace(point: Vec3, normal: Vec3, bounds: Bounds): Solid {
+export function halfSpace(point: Vec3, normal: Vec3, bounds: Bounds): Polyhedron {
   const size = diagonalOf(bounds) || 1;
   const offset = subtract(centreOf(bounds), point);
   const height = dot(offset, normal);
@@ -22,7 +22,7 @@ export function halfSpace(point: Vec3, normal: Vec3, bounds: Bounds): Solid {
 }
 
 /** What a ball passes through from one point to another. Its flats lie outside the true shape, so a hole is no narrower. */
-export function capsule(from: Vec3, to: Vec3, radius: number): Solid {
+export function capsule(from: Vec3, to: Vec3, radius: number): Polyhedron {
   const axis: Vec3 = length(subtract(to, from)) > 0 ? normalize(subtract(to, from)) : [0, 0, 1];
   const reach = radius / Math.cos(Math.PI / CAPSULE_SIDES);
   const points: number[] = [];

@@ -9,19 +9,19 @@ export const CAP = 2 ** 32 - 2;
 export const NEW_FACE = 2 ** 32 - 1;
 
 /** Triangles that face outwards, with as many running each way along every edge. No two points are at one place. */
-export interface Solid {
+export interface Polyhedron {
   points: Float64Array;
   indices: Uint32Array;
   /** For each triangle, the triangle of the source meshes that it is a piece of; or `CAP` or `NEW_FACE`. */
   faces: Uint32Array;
 }
 
-export function newSolid(points: Float64Array, indices: Uint32Array): Solid {
+export function newSolid(points: Float64Array, indices: Uint32Array): Polyhedron {
   return { points, indices, faces: new Uint32Array(indices.length / 3).fill(NEW_FACE) };
 }
 
 /** Some triangles of a solid, with only the points that they use. A triangle given as `~t` is turned over. */
-export function pieceOf(solid: Solid, triangles: ArrayLike<number>): Solid {
+export function pieceOf(solid: Polyhedron, triangles: ArrayLike<number>): Polyhedron {
   const places = new Uint32Array(solid.points.length / 3);
   const points = new Float64Array(Math.min(solid.points.length, 9 * triangles.length));
   const [indices, faces] = [new Uint32Array(3 * triangles.length), new Uint32Array(triangles.length)];
@@ -42,7 +42,7 @@ export function pieceOf(solid: Solid, triangles: ArrayLike<number>): Solid {
   return { points: points.subarray(0, 3 * count), indices, faces };
 }
 
-export function pieceWhere(solid: Solid, isKept: (triangle: number) => boolean): Solid {
+export function pieceWhere(solid: Polyhedron, isKept: (triangle: number) => boolean): Polyhedron {
   const kept = new Int32Array(solid.faces.length);
   let count = 0;
   for (let triangle = 0; triangle < kept.length; triangle++) if (isKept(triangle)) kept[count++] = triangle;
@@ -50,7 +50,7 @@ export function pieceWhere(solid: Solid, isKept: (triangle: number) => boolean):
 }
 
 /** Pieces as one, with equal points made one and without the triangles that this collapses. */
-export function stitched(pieces: Solid[]): Solid {
+export function stitched(pieces: Polyhedron[]): Polyhedron {
   const welder = new VertexWelder(pieces.reduce((sum, { points }) => sum + points.length / 3, 0));
   const faces = new Uint32Array(pieces.reduce((sum, piece) => sum + piece.faces.length, 0));
   const indices = new Uint32Array(3 * faces.length);
@@ -74,11 +74,11 @@ export function stitched(pieces: Solid[]): Solid {
   return { points: welder.points, indices: indices.subarray(0, 3 * count), faces: faces.subarray(0, count) };
 }
 
-export function boundsOfSolid({ points }: Solid): Bounds {
+export function boundsOfSolid({ points }: Polyhedron): Bounds {
   return boundsOfPoints(points);
 }
 
-export function turnedOver(solid: Solid): Solid {
+export function turnedOver(solid: Polyhedron): Polyhedron {
   return pieceOf(
     solid,
     new Int32Array(solid.faces.length).map((_, triangle) => ~triangle),
@@ -86,15 +86,15 @@ export function turnedOver(solid: Solid): Solid {
 }
 
 /** For the searches, which work in float32. */
-export function roundedSurface({ points, indices }: Pick<Solid, 'points' | 'indices'>): Surface {
+export function roundedSurface({ points, indices }: Pick<Polyhedron, 'points' | 'indices'>): Surface {
   return { positions: new Float32Array(points), indices };
 }
 
-export function hasBorder(solid: Solid): boolean {
+export function hasBorder(solid: Polyhedron): boolean {
   return openVertices(roundedSurface(solid)).some(Boolean);
 }
 
-export function measuresOf({ points, indices }: Solid): { area: number; volume: number } {
+export function areaAndVolumeOf({ points, indices }: Polyhedron): { area: number; volume: number } {
   const [surface, normal] = [{ positions: points, indices }, new Float64Array(3)];
   let area = 0;
   for (let triangle = 0; 3 * triangle < indices.length; triangle++) area += areaVector(surface, triangle, normal) / 2;

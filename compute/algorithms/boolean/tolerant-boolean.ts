@@ -3,15 +3,16 @@ import { diagonalOf } from '../../geometry/bounds.ts';
 import { areaVector } from '../../geometry/distance/closest-point.ts';
 import { dot, subtract, vectorAt } from '../../geometry/vector.ts';
 import { firstAtSamePosition, VertexWelder } from '../../geometry/weld.ts';
-import { manifoldBoolean, type Operation } from './manifold.ts';
+import type { Operation } from '../morphology/combine-bricks.ts';
+import { manifoldBoolean } from './manifold.ts';
 import { STAND_IN } from './proxy.ts';
 import {
+  areaAndVolumeOf,
   boundsOfSolid,
   hasBorder,
-  measuresOf,
+  type Polyhedron,
   pieceWhere,
   roundedSurface,
-  type Solid,
   stitched,
   turnedOver,
 } from './solid.ts';
@@ -33,11 +34,16 @@ const MAX_PAIRS = 5e7;
  * larger (smaller, to intersect), which is kept if it has much less surface. A cut along vertices leaves slivers that
  * float32 would tangle; then it is done again, collapsing them.
  */
-export async function tolerantBoolean(job: Job, one: Solid, other: Solid, operation: Operation): Promise<Solid> {
+export async function tolerantBoolean(
+  job: Job,
+  one: Polyhedron,
+  other: Polyhedron,
+  operation: Operation,
+): Promise<Polyhedron> {
   const [size, otherSize] = [one, other].map((solid) => diagonalOf(boundsOfSolid(solid)));
   const least = Math.min(size, otherSize);
   const hair = Math.min(FLUSH * size, MAX_FLUSH * least);
-  const run = async (operand: Solid, tolerance: number): Promise<Solid> => {
+  const run = async (operand: Polyhedron, tolerance: number): Promise<Polyhedron> => {
     const whole = await manifoldBoolean(job, one, operand, operation, tolerance);
     const near = pieceWhere(whole, (triangle) => whole.faces[triangle] !== STAND_IN);
     return operand === other ? near : withPointsBack(near, operand, other);
@@ -46,7 +52,7 @@ export async function tolerantBoolean(job: Job, one: Solid, other: Solid, operat
   if (mayBeFlush(one, other, hair)) {
     const grown = grownBy(other, operation === 'intersect' ? -hair : hair);
     const tried = await run(grown, 0);
-    if (measuresOf(result).area - measuresOf(tried).area > FILM_STRIPS * hair * least)
+    if (areaAndVolumeOf(result).area - areaAndVolumeOf(tried).area > FILM_STRIPS * hair * least)
       [operand, result] = [grown, tried];
   }
   if (!hasPointsTooClose(result)) return result;
@@ -56,12 +62,12 @@ export async function tolerantBoolean(job: Job, one: Solid, other: Solid, operat
 }
 
 /** Whether float32 would make one point of two. */
-function hasPointsTooClose(solid: Solid): boolean {
+function hasPointsTooClose(solid: Polyhedron): boolean {
   return firstAtSamePosition(roundedSurface(stitched([solid])).positions).some((first, point) => first !== point);
 }
 
 /** False if no triangle of one lies in the plane of one of the other's. Too many pairs are not worth trying. */
-function mayBeFlush(one: Solid, other: Solid, hair: number): boolean {
+function mayBeFlush(one: Polyhedron, other: Polyhedron, hair: number): boolean {
   if (one.faces.length * other.faces.length > MAX_PAIRS) return true;
   const [ones, others] = [one, other].map(({ points, indices }) => {
     const [normals, normal] = [new Float64Array(indices.length), new Float64Array(3)];
@@ -84,7 +90,7 @@ function mayBeFlush(one: Solid, other: Solid, hair: number): boolean {
 }
 
 /** Moves each point until every face at it has moved out by about `distance`. */
-function grownBy(solid: Solid, distance: number): Solid {
+function grownBy(solid: Polyhedron, distance: number): Polyhedron {
   const { points, indices } = solid;
   const [surface, normal] = [{ positions: points, indices }, new Float64Array(3)];
   const moves = new Float64Array(points.length);
@@ -100,7 +106,7 @@ function grownBy(solid: Solid, distance: number): Solid {
 }
 
 /** Puts the points of `moved` that a result has back where `original` has them. */
-function withPointsBack(result: Solid, moved: Solid, original: Solid): Solid {
+function withPointsBack(result: Polyhedron, moved: Polyhedron, original: Polyhedron): Polyhedron {
   const welder = new VertexWelder(moved.points.length / 3);
   const indexAt = (points: Float64Array, at: number): number =>
     welder.indexOf(points[at], points[at + 1], points[at + 2]);

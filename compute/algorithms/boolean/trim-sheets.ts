@@ -2,20 +2,25 @@ import type { Job } from '../../core/job.ts';
 import { centreOf, diagonalOf } from '../../geometry/bounds.ts';
 import { add, scale } from '../../geometry/vector.ts';
 import { combine } from './combine.ts';
-import { boundsOfSolid, CAP, NEW_FACE, pieceWhere, type Solid } from './solid.ts';
+import { boundsOfSolid, CAP, NEW_FACE, type Polyhedron, pieceWhere } from './solid.ts';
 
 /** In diagonals from the middle: a place that lies in the plane of no drawn face. */
 const APEX = [0.5477, 0.6325, 0.8367] as const;
 
 /** The parts of open surfaces that lie outside a solid, or inside it. A cone closes them meanwhile. */
-export async function trimSheets(job: Job, sheets: Solid, solid: Solid, keep: 'outside' | 'inside'): Promise<Solid> {
+export async function trimSheets(
+  job: Job,
+  sheets: Polyhedron,
+  solid: Polyhedron,
+  keep: 'outside' | 'inside',
+): Promise<Polyhedron> {
   if (sheets.faces.length === 0) return sheets;
   const cutter = { ...solid, faces: solid.faces.map(() => NEW_FACE) };
   const result = await combine(job, coned(sheets), cutter, keep === 'outside' ? 'subtract' : 'intersect');
   return pieceWhere(result, (triangle) => result.faces[triangle] < CAP);
 }
 
-function coned(sheets: Solid): Solid {
+function coned(sheets: Polyhedron): Polyhedron {
   const { points, indices, faces } = sheets;
   const apex = points.length / 3;
   const balances = new Map<number, number>();

@@ -1,7 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import { type Bounds, overlap } from '../../geometry/bounds.ts';
 import { combine } from './combine.ts';
-import { type Solid, stitched } from './solid.ts';
+import { type Polyhedron, stitched } from './solid.ts';
 
 /** Sorts bodies into layers in which no two have bounds that overlap, so that each layer is a solid as it stands. */
 export function layersOf(bounds: Bounds[]): number[][] {
@@ -19,7 +19,7 @@ export function layersOf(bounds: Bounds[]): number[][] {
 }
 
 /** The union of any number of solids, taken in halves so that each takes part in few operations. */
-export async function uniteAll(job: Job, solids: Solid[]): Promise<Solid> {
+export async function uniteAll(job: Job, solids: Polyhedron[]): Promise<Polyhedron> {
   if (solids.length < 2) return solids[0] ?? stitched([]);
   const half = solids.length >> 1;
   return combine(job, await uniteAll(job, solids.slice(0, half)), await uniteAll(job, solids.slice(half)), 'union');

@@ -7,13 +7,13 @@ import type { Lens } from '../../geometry/lens.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import { add, length, subtract, type Vec3 } from '../../geometry/vector.ts';
 import type { ComputeContext, Computed } from '../context.ts';
-import { goalOf, Level } from '../isoptic/level.ts';
+import { AngleGap, goalOf } from '../isoptic/level.ts';
 import { isDense, StandIns } from '../isoptic/stand-in.ts';
 import { mainBodyOf } from '../solid-angle/main-body.ts';
 import { loadSubject, type Measure } from '../solid-angle/meter.ts';
 import { orbit, spiral } from './courses.ts';
 import { spread } from './spread.ts';
-import { type Bearing, type Limits, Stage, type Viewpoint } from './stage.ts';
+import { type Bearing, type CameraStation, type PathLimits, Stage } from './stage.ts';
 
 const DEGREE = Math.PI / 180;
 
@@ -50,14 +50,14 @@ export async function planCameraPath(
   if (wanted > MAX_CAMERAS) throw new UsageError(`a path has at most ${grouped(MAX_CAMERAS)} views`);
 
   const subject = await clock.time('prepare', () => loadSubject(job, mesh));
-  const exact = new Level(context, subject, goal);
+  const exact = new AngleGap(context, subject, goal);
   // Only the last step, along each bearing, needs every triangle.
-  const rough = isDense(mesh) ? new Level(context, await new StandIns(context, mesh).smallest(), goal) : exact;
+  const rough = isDense(mesh) ? new AngleGap(context, await new StandIns(context, mesh).smallest(), goal) : exact;
   const bearings = await clock.time('plan', () => bearingsOf(context, new Stage(rough, limits), settings));
   const stage = new Stage(exact, limits);
   const placed = await clock.time('place', async () => {
     const first = await stage.viewpoints(bearings);
-    const sunk = first.filter((view): view is Viewpoint => view !== undefined && stage.clearance(view) < 0);
+    const sunk = first.filter((view): view is CameraStation => view !== undefined && stage.clearance(view) < 0);
     const raised = await stage.aboveFloor(sunk);
     return first.flatMap((view) => (view && (sunk.includes(view) ? raised[sunk.indexOf(view)] : view)) ?? []);
   });
@@ -98,7 +98,7 @@ export async function planCameraPath(
   };
 }
 
-function limitsOf({ up }: ComputeContext, mesh: MeshData, settings: Settings): Limits {
+function limitsOf({ up }: ComputeContext, mesh: MeshData, settings: Settings): PathLimits {
   const { floor = -Infinity, minElevation, maxElevation, minDistance = 0, maxDistance = Infinity } = settings;
   if (minElevation > maxElevation) throw new UsageError('the lowest elevation is above the highest');
   if (minDistance > maxDistance) throw new UsageError('the nearest distance is beyond the farthest');

@@ -1,6 +1,6 @@
 import type { Job } from '../../core/job.ts';
 import { add, length, scale, subtract, type Vec3 } from '../../geometry/vector.ts';
-import type { Bearing, Stage, Viewpoint } from './stage.ts';
+import type { Bearing, CameraStation, Stage } from './stage.ts';
 
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const CANDIDATES_PER_VIEW = 16;
@@ -32,16 +32,16 @@ export function evenBearings(count: number, minElevation: number, maxElevation: 
   }));
 }
 
-async function candidatesOf(stage: Stage, count: number): Promise<Viewpoint[]> {
+async function candidatesOf(stage: Stage, count: number): Promise<CameraStation[]> {
   const bearings = evenBearings(count, stage.limits.minElevation, stage.limits.maxElevation);
-  return (await stage.viewpoints(bearings)).filter((view): view is Viewpoint => stage.isClear(view));
+  return (await stage.viewpoints(bearings)).filter((view): view is CameraStation => stage.isClear(view));
 }
 
 function squaredDistance(a: Vec3, b: Vec3): number {
   return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2;
 }
 
-function nearestTo(point: Vec3, views: readonly Viewpoint[]): number {
+function nearestTo(point: Vec3, views: readonly CameraStation[]): number {
   let [nearest, least] = [0, Infinity];
   for (let at = 0; at < views.length; at++) {
     const distance = squaredDistance(views[at].position, point);
@@ -50,9 +50,9 @@ function nearestTo(point: Vec3, views: readonly Viewpoint[]): number {
   return nearest;
 }
 
-function farthestApart(candidates: readonly Viewpoint[], count: number): Viewpoint[] {
+function farthestApart(candidates: readonly CameraStation[], count: number): CameraStation[] {
   const distances = new Float64Array(candidates.length).fill(Infinity);
-  const chosen: Viewpoint[] = [];
+  const chosen: CameraStation[] = [];
   for (let farthest = 0; chosen.length < count; ) {
     const { position } = candidates[farthest];
     chosen.push(candidates[farthest]);
@@ -66,8 +66,12 @@ function farthestApart(candidates: readonly Viewpoint[], count: number): Viewpoi
 }
 
 /** One round of Lloyd's method. A candidate stands for an area that grows with the square of its distance. */
-function relaxed(candidates: readonly Viewpoint[], chosen: readonly Viewpoint[], target: Vec3): Viewpoint[] {
-  const neighbourhoods = chosen.map((): Viewpoint[] => []);
+function relaxed(
+  candidates: readonly CameraStation[],
+  chosen: readonly CameraStation[],
+  target: Vec3,
+): CameraStation[] {
+  const neighbourhoods = chosen.map((): CameraStation[] => []);
   for (const candidate of candidates) neighbourhoods[nearestTo(candidate.position, chosen)].push(candidate);
   return neighbourhoods.map((members, at) => {
     let [moment, area]: [Vec3, number] = [[0, 0, 0], 0];
@@ -80,11 +84,11 @@ function relaxed(candidates: readonly Viewpoint[], chosen: readonly Viewpoint[],
 }
 
 /** Band by band from the bottom, each once round, so that a person or a drone can take them in turn. */
-function inWalkingOrder(views: readonly Viewpoint[]): Viewpoint[] {
+function inWalkingOrder(views: readonly CameraStation[]): CameraStation[] {
   const rising = views.toSorted((a, b) => a.elevation - b.elevation);
   if (rising.length === 0) return rising;
   const [low, high] = [rising[0].elevation, rising[rising.length - 1].elevation];
   const spacing = Math.sqrt((2 * Math.PI * (Math.sin(high) - Math.sin(low))) / views.length) || 1;
-  const bandOf = ({ elevation }: Viewpoint): number => Math.floor((elevation - low) / spacing);
+  const bandOf = ({ elevation }: CameraStation): number => Math.floor((elevation - low) / spacing);
   return rising.sort((a, b) => bandOf(a) - bandOf(b) || a.azimuth - b.azimuth);
 }

@@ -1,6 +1,6 @@
 import type { UpAxis } from '../../geometry/frame.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
-import type { Level } from '../isoptic/level.ts';
+import type { AngleGap } from '../isoptic/level.ts';
 import { outermostCrossings } from '../isoptic/rays.ts';
 
 const STRIDES_TO_REACH = 40;
@@ -14,7 +14,7 @@ export interface Bearing {
   elevation: number;
 }
 
-export interface Viewpoint extends Bearing {
+export interface CameraStation extends Bearing {
   /** Relative to the mesh's origin. */
   position: Vec3;
   /** A limit on the distance, or a jump in the solid angle, keeps it off the surface. */
@@ -22,7 +22,7 @@ export interface Viewpoint extends Bearing {
 }
 
 /** Heights and places are relative to the mesh's origin. */
-export interface Limits {
+export interface PathLimits {
   target: Vec3;
   up: UpAxis;
   floor: number;
@@ -40,12 +40,12 @@ export function directionOf({ azimuth, elevation }: Bearing, up: UpAxis): Vec3 {
 /** The places on an isoptic surface where a camera may stand. */
 export class Stage {
   constructor(
-    private readonly level: Level,
-    readonly limits: Limits,
+    private readonly level: AngleGap,
+    readonly limits: PathLimits,
   ) {}
 
   /** Undefined for a bearing along which the object never fills the angle. */
-  async viewpoints(bearings: readonly Bearing[]): Promise<(Viewpoint | undefined)[]> {
+  async viewpoints(bearings: readonly Bearing[]): Promise<(CameraStation | undefined)[]> {
     const { level } = this;
     const { target, up, minDistance, maxDistance } = this.limits;
     const directions = Float64Array.from(bearings.flatMap((bearing) => directionOf(bearing, up)));
@@ -61,16 +61,16 @@ export class Stage {
   }
 
   /** How far a view is above the floor. */
-  clearance({ position }: Viewpoint): number {
+  clearance({ position }: CameraStation): number {
     return position[this.limits.up === 'z' ? 2 : 1] - this.limits.floor;
   }
 
-  isClear(view: Viewpoint | undefined): boolean {
+  isClear(view: CameraStation | undefined): boolean {
     return view !== undefined && this.clearance(view) >= FLOOR_MARGIN * this.level.reach;
   }
 
   /** Like `viewpoints`, but one that is below the floor rises until it is not. Undefined if it cannot. */
-  async aboveFloor(bearings: readonly Bearing[]): Promise<(Viewpoint | undefined)[]> {
+  async aboveFloor(bearings: readonly Bearing[]): Promise<(CameraStation | undefined)[]> {
     const views = await this.viewpoints(bearings);
     let rising = views.flatMap((view, index) =>
       view && !this.isClear(view) ? [{ index, low: view.elevation, high: this.limits.maxElevation }] : [],

@@ -41,7 +41,7 @@ export async function approach(mesh: EditableMesh, goals: Float32Array, advance:
  * Walls that are kept apart end up thicker. This moves a closed mesh along its normals, by at most `reach` a round,
  * until it has the original's volume. Returns the fraction by which it still differs, or zero for an open mesh.
  */
-export async function restoreVolume(
+export async function matchVolume(
   mesh: EditableMesh,
   original: Surface,
   reach: number,

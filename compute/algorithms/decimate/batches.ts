@@ -15,7 +15,7 @@ export interface Capacity {
 }
 
 /** Some triangles of a mesh, with vertices and wedges numbered afresh. */
-export interface Batch {
+export interface MeshBatch {
   mesh: WorkMesh;
   /** The whole mesh's number for each. Without `wedges`, those keep their numbers. */
   vertices: Uint32Array;
@@ -27,7 +27,7 @@ export interface Batch {
 }
 
 /** Cuts a mesh into spatially compact batches that each fit. Another `turn` puts the cuts elsewhere. */
-export function* batchesOf(mesh: WorkMesh, capacity: Capacity, turn: number): Generator<Batch> {
+export function* batchesOf(mesh: WorkMesh, capacity: Capacity, turn: number): Generator<MeshBatch> {
   const { indices, positions } = mesh;
   const fits = indices.length / 3 <= capacity.triangles && positions.length / 3 <= capacity.vertices;
   if (fits) {
@@ -50,7 +50,7 @@ export function* batchesOf(mesh: WorkMesh, capacity: Capacity, turn: number): Ge
   for (const run of runs) yield extract(mesh, run, isLocked);
 }
 
-function asBatch(mesh: WorkMesh): Batch {
+function asBatch(mesh: WorkMesh): MeshBatch {
   return { mesh, vertices: sequence(mesh.positions.length / 3), lockedTriangles: 0 };
 }
 
@@ -118,7 +118,7 @@ export function gatherFloats(values: Float32Array, each: number, order: Uint32Ar
   return each === 0 ? values : new Float32Array(gather(bytesOf(values), 4 * each, order).buffer);
 }
 
-function extract(mesh: WorkMesh, run?: Uint32Array, isLocked?: Uint8Array): Batch {
+function extract(mesh: WorkMesh, run?: Uint32Array, isLocked?: Uint8Array): MeshBatch {
   const cornersOf = (values: Uint32Array): Uint32Array =>
     !run ? values.slice() : new Uint32Array(gather(bytesOf(values), 12, run).buffer);
   const [indices, localWedges] = [cornersOf(mesh.indices), mesh.wedges && cornersOf(mesh.wedges)];
@@ -161,7 +161,7 @@ export class BatchJoiner {
     this.wedges = whole.wedges && new Uint32Array(whole.indices.length);
   }
 
-  add(batch: Batch, { positions, indices, wedges, held }: Collapsed): void {
+  add(batch: MeshBatch, { positions, indices, wedges, held }: Collapsed): void {
     const { vertices } = batch;
     for (let local = 0; local < vertices.length; local++) {
       const at = 3 * vertices[local];

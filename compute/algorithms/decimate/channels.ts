@@ -35,7 +35,7 @@ export function channelsOf(
   });
   const channelCount = sources.reduce((sum, { count }) => sum + count, 0);
   const channels = new Float32Array(channelCount * (data.vertexCount + extraWedges.length));
-  const area = channelCount > 0 ? areaOf(surface) : 0;
+  const area = channelCount > 0 ? totalAreaOf(surface) : 0;
   let first = 0;
   for (const { count, stride, values, attribute } of sources) {
     const gain =
@@ -79,7 +79,7 @@ export async function withChannelsOf(original: WorkMesh, mesh: WorkMesh, advance
   return { ...mesh, channels };
 }
 
-export function areaOf(surface: Surface): number {
+export function totalAreaOf(surface: Surface): number {
   const normal = new Float64Array(3);
   let sum = 0;
   for (let triangle = 0; 3 * triangle < surface.indices.length; triangle++)

@@ -1,5 +1,5 @@
 import { VertexWelder } from '../../geometry/weld.ts';
-import { areaOf } from './channels.ts';
+import { totalAreaOf } from './channels.ts';
 import type { WorkMesh } from './collapser.ts';
 
 /** About how many triangles a surface keeps for each cell's worth of its area. */
@@ -9,7 +9,7 @@ const MAX_ATTEMPTS = 4;
 /** Merges the vertices in each cell of a grid, sized to leave about `target` triangles. */
 export function cluster(mesh: WorkMesh, target: number): WorkMesh {
   if (mesh.indices.length <= 3 * target) return mesh;
-  let cellSize = Math.sqrt((TRIANGLES_PER_CELL * areaOf(mesh)) / target) || 1;
+  let cellSize = Math.sqrt((TRIANGLES_PER_CELL * totalAreaOf(mesh)) / target) || 1;
   let best = mesh;
   const miss = ({ indices }: WorkMesh): number => Math.abs(Math.log(indices.length / 3 / target));
   for (let attempt = 0; attempt < MAX_ATTEMPTS && miss(best) > 0.1; attempt++) {

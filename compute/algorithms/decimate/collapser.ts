@@ -61,7 +61,7 @@ export interface Collapsed {
   held?: Uint32Array;
 }
 
-export interface Survey {
+export interface CostSurvey {
   keys: Uint32Array;
   /** How many of them have each value in their top `KEY_BIN_BITS`. */
   bins: Uint32Array;
@@ -70,7 +70,7 @@ export interface Survey {
 
 export const KEY_BIN_BITS = 15;
 
-export function surveyOf(keys: Uint32Array): Survey {
+export function surveyOf(keys: Uint32Array): CostSurvey {
   const bins = new Uint32Array(2 ** KEY_BIN_BITS);
   let live = 0;
   for (let i = 0; i < keys.length; i++) {
@@ -83,7 +83,7 @@ export function surveyOf(keys: Uint32Array): Survey {
 /** What differs between the back ends. */
 export interface Collapser {
   /** Costs what has changed, and returns in any order the key of every vertex that is left, and of some that are gone. */
-  survey(): Promise<Survey>;
+  survey(): Promise<CostSurvey>;
   /** Collapses edges whose keys are at most `threshold`, and returns the triangles removed. In one round, each vertex proposes once. */
   collapse(threshold: number, rounds: number): Promise<number>;
   /** Each vertex's patch in the last cut. */

@@ -3,9 +3,9 @@ import {
   type Collapsed,
   type CollapseRules,
   type Collapser,
+  type CostSurvey,
   DEAD_KEY,
   STALE_KEY,
-  type Survey,
   surveyOf,
   type WorkMesh,
 } from './collapser.ts';
@@ -34,7 +34,7 @@ export class CpuCollapser implements Collapser {
     this.live = sequence(mesh.positions.length / 3);
   }
 
-  async survey(): Promise<Survey> {
+  async survey(): Promise<CostSurvey> {
     const { state } = this;
     const { keys } = state;
     if (!this.isStarted) await this.forEach(this.live, (vertex) => startVertex(state, vertex));

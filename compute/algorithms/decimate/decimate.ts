@@ -11,7 +11,7 @@ import { MAX_POLISHED_TRIANGLES } from './polishing.ts';
 import { prepare } from './prepare.ts';
 import type { Trace } from './reduce.ts';
 import { type Outcome, reduceSoundly } from './sound-mesh.ts';
-import { type Run, reduceAndFit } from './uncrossed.ts';
+import { type CollapseRun, reduceAndFit } from './uncrossed.ts';
 
 interface Settings {
   ratio?: number;
@@ -117,7 +117,7 @@ function obstaclesOf({ wedges }: WorkMesh, { borders, maxEdge }: Settings, { was
 }
 
 /** Collapses, checks, and starts again more carefully where the check failed. The original itself is the last resort. */
-async function reduceWithin(run: Run, bound: ErrorBound, limit: number): Promise<WorkMesh> {
+async function reduceWithin(run: CollapseRun, bound: ErrorBound, limit: number): Promise<WorkMesh> {
   const { context, rules } = run;
   const original = run.prepared.work;
   const { job, clock } = context;

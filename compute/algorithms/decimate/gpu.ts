@@ -11,7 +11,7 @@ import {
   type Collapsed,
   type CollapseRules,
   type Collapser,
-  type Survey,
+  type CostSurvey,
   surveyOf,
   TUNING,
   type WorkMesh,
@@ -123,7 +123,7 @@ export class GpuCollapser implements Collapser {
     };
   }
 
-  async survey(): Promise<Survey> {
+  async survey(): Promise<CostSurvey> {
     const { session, buffers, listed } = this;
     if (!this.isStarted) await this.paced('startVertices', listed);
     this.isStarted = true;

@@ -1,4 +1,4 @@
-import { type Collapser, KEY_BIN_BITS, type Survey } from './collapser.ts';
+import { type Collapser, type CostSurvey, KEY_BIN_BITS } from './collapser.ts';
 
 /** The fraction of the vertices that may propose in one pass, and its rounds. A claim has room for seven. */
 const PASSES = {
@@ -59,7 +59,7 @@ export async function collapseTo(
 }
 
 /** The key that about `wanted` vertices are at or under, and their number. It does not depend on the keys' order. */
-function thresholdFor({ keys, bins }: Survey, wanted: number): { threshold: number; count: number } {
+function thresholdFor({ keys, bins }: CostSurvey, wanted: number): { threshold: number; count: number } {
   const binKeys = 2 ** (32 - KEY_BIN_BITS);
   // Costs are positive, so theirs are the lower half of the bins.
   const costs = bins.subarray(0, bins.length / 2);

@@ -7,7 +7,7 @@ import type { WorkMesh } from './collapser.ts';
 import { Deviation } from './deviation.ts';
 import { EditableMesh } from './editable-mesh.ts';
 import { polish } from './polish.ts';
-import type { Reduced, Run } from './uncrossed.ts';
+import type { CollapseRun, Reduced } from './uncrossed.ts';
 
 /** Above this many triangles, measuring every one both ways would take about as long as all the collapses. */
 export const MAX_POLISHED_TRIANGLES = 40_000;
@@ -25,7 +25,7 @@ const ROUNDING = 1e-3;
 export class Polishing {
   private reference: { of: WorkMesh; bvh: Bvh; vertices: Float32Array } | undefined;
 
-  constructor(private readonly run: Run) {}
+  constructor(private readonly run: CollapseRun) {}
 
   async polished(reduced: Reduced, target: number, advance: Advance): Promise<Reduced> {
     const { context, prepared, rules } = this.run;

@@ -1,7 +1,7 @@
 import type { ComputeContext } from '../context.ts';
 import { Bvh } from '../spatial/bvh.ts';
 import type { Advance } from '../spatial/nearest-triangles.ts';
-import { type Batch, BatchJoiner, batchesOf, type Capacity } from './batches.ts';
+import { BatchJoiner, batchesOf, type Capacity, type MeshBatch } from './batches.ts';
 import { withChannelsOf } from './channels.ts';
 import type { CollapseRules, WorkMesh } from './collapser.ts';
 import { BatchGuard } from './cpu/batch-guard.ts';
@@ -92,7 +92,7 @@ export async function reduce(
         : turn === 0
           ? Math.sqrt(count * Math.max(1, target))
           : target;
-    const goalOf = ({ mesh: { indices }, lockedTriangles }: Batch): Goal => {
+    const goalOf = ({ mesh: { indices }, lockedTriangles }: MeshBatch): Goal => {
       const size = indices.length / 3;
       if (size === count) return { triangles: Math.floor(restarts ? earlyGoal : target), isEarly: restarts };
       // The rest of a batch must not be reduced further to make up for what is locked.
@@ -142,7 +142,7 @@ class PatchNotes {
 
   constructor(private readonly patchOfVertex: Uint32Array) {}
 
-  add({ vertices }: Batch, patches: Uint32Array): void {
+  add({ vertices }: MeshBatch, patches: Uint32Array): void {
     for (let local = 0; local < patches.length; local++)
       this.patchOfVertex[vertices[local]] = this.next + patches[local];
     this.next += 1 + patches.reduce((most, patch) => Math.max(most, patch));

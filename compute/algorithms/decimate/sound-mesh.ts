@@ -1,7 +1,7 @@
 import type { Advance } from '../spatial/nearest-triangles.ts';
 import { type CollapseRules, RESTRAINTS, type WorkMesh } from './collapser.ts';
 import { Polishing } from './polishing.ts';
-import { type Reduced, type Run, reduceAndFit } from './uncrossed.ts';
+import { type CollapseRun, type Reduced, reduceAndFit } from './uncrossed.ts';
 
 /** A mesh is sound if its largest error is at most this fraction of the original's size. */
 const SOUND_ERROR = 0.015;
@@ -42,7 +42,7 @@ function isMostlyHandles(mesh: WorkMesh): boolean {
  * Reduces `start` to `target` triangles. Where parts, handles, seams or thin walls keep many triangles, the rest of
  * the shape pays for them; if that wrecks it, this bisects for the least count that leaves it sound.
  */
-export async function reduceSoundly(run: Run, start: WorkMesh, target: number): Promise<Outcome> {
+export async function reduceSoundly(run: CollapseRun, start: WorkMesh, target: number): Promise<Outcome> {
   const { job, clock } = run.context;
   const { size } = run.prepared;
   const polishing = new Polishing(run);

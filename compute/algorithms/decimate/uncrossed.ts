@@ -2,7 +2,7 @@ import type { ComputeContext } from '../context.ts';
 import { Bvh } from '../spatial/bvh.ts';
 import type { Advance } from '../spatial/nearest-triangles.ts';
 import { crossingPairs } from '../spatial/overlaps.ts';
-import { approach, restoreVolume } from './approach.ts';
+import { approach, matchVolume } from './approach.ts';
 import type { CollapseRules, WorkMesh } from './collapser.ts';
 import { EditableMesh } from './editable-mesh.ts';
 import { type Fitted, fitToSurface } from './fit.ts';
@@ -19,7 +19,7 @@ const LEAST_COUNT = 0.995;
 const FEW_STOPPED = 0.02;
 const GUARDED_FITS = 3;
 
-export interface Run {
+export interface CollapseRun {
   context: ComputeContext;
   prepared: Prepared;
   rules: CollapseRules;
@@ -43,7 +43,7 @@ type Stage = (name: string) => Advance;
  * or without `mayGuard` gives up, and reports an infinite error.
  */
 export async function reduceAndFit(
-  run: Run,
+  run: CollapseRun,
   start: WorkMesh,
   rules: CollapseRules,
   target: number,
@@ -83,7 +83,7 @@ export async function reduceAndFit(
   if (!hasThinWalls) return { ...goal, mesh, stages, wasGuarded: true };
   const moved = editable(mesh, rules);
   const volumeError = await clock.time('crossings', () =>
-    restoreVolume(moved, prepared.work, goal.mean, stage('Fitting')),
+    matchVolume(moved, prepared.work, goal.mean, stage('Fitting')),
   );
   return { ...goal, mesh: { ...mesh, ...moved.result() }, stages, wasGuarded: true, volumeError };
 }
@@ -94,7 +94,7 @@ function editable(mesh: WorkMesh, rules: CollapseRules, bvh = new Bvh(mesh)): Ed
 
 /** Undefined if local edits of at most `reach` do not part every new crossing. */
 async function uncrossed(
-  { prepared, rules }: Run,
+  { prepared, rules }: CollapseRun,
   mesh: WorkMesh,
   earlier: WorkMesh,
   reach: number,

@@ -5,7 +5,7 @@ import { PlaneFit } from '../spatial/plane-fit.ts';
 import { Nearest, PointTree } from '../spatial/point-tree.ts';
 import { CellGrid } from './cell-grid.ts';
 import { findCrowds } from './crowds.ts';
-import { type Piece, piecesOf, type Shape, shapeOf } from './pieces.ts';
+import { type Clump, clumpsOf, type Shape, shapeOfClump } from './pieces.ts';
 import { continuesLine, SparseStructure } from './sparse-structure.ts';
 import { findSpikes } from './spikes.ts';
 
@@ -25,8 +25,8 @@ const RIM = 1.2;
 export function findNoise(points: Float32Array, region: Bounds, manyPoints: number): Uint8Array {
   const grid = new CellGrid(points, CELL);
   const centres = grid.centres();
-  const pieces = piecesOf(grid, centres);
-  const isLarge = (piece: Piece): boolean => piece.breadth >= LARGE || piece.points >= manyPoints;
+  const pieces = clumpsOf(grid, centres);
+  const isLarge = (piece: Clump): boolean => piece.breadth >= LARGE || piece.points >= manyPoints;
   const small = pieces.filter((piece) => !isLarge(piece));
   const isNoise = findSpikes(grid);
   if (small.length > 0) {
@@ -40,7 +40,7 @@ export function findNoise(points: Float32Array, region: Bounds, manyPoints: numb
   return isNoise;
 }
 
-function placesOf(centres: Float64Array, whole: Piece[], collapsed: Piece[] = []): Float64Array {
+function placesOf(centres: Float64Array, whole: Clump[], collapsed: Clump[] = []): Float64Array {
   const places = new Float64Array(3 * whole.reduce((sum, { cells }) => sum + cells.length, collapsed.length));
   let at = 0;
   for (const { cells } of whole)
@@ -56,7 +56,7 @@ function nearestIn(tree: PointTree, [x, y, z]: Vec3, nearest: Nearest, reach = I
 }
 
 /** The small pieces that are none of: a detached object, part of a sparse line or surface, a leaf, one of a crowd. */
-function unexplained(small: Piece[], large: Piece[], centres: Float64Array, region: Bounds): Piece[] {
+function unexplained(small: Clump[], large: Clump[], centres: Float64Array, region: Bounds): Clump[] {
   const [one, several, fit] = [new Nearest(1), new Nearest(FOLIAGE.cells), new PlaneFit()];
   const standsBy = (tree: PointTree, { centre, breadth, isFlat }: Shape): boolean =>
     nearestIn(tree, centre, one, breadth * (isFlat ? DETACHED.flat : DETACHED.rough)) < Infinity;
@@ -68,7 +68,7 @@ function unexplained(small: Piece[], large: Piece[], centres: Float64Array, regi
   const structure = new SparseStructure(new PointTree(placesOf(centres, solid, open)));
   // Beside something dense, a sparse wire's own points are not among its nearest.
   const apart = new SparseStructure(new PointTree(placesOf(centres, [], small)));
-  const [sheet, wires, reaches]: [Piece[], Piece[], number[]] = [[], [], []];
+  const [sheet, wires, reaches]: [Clump[], Clump[], number[]] = [[], [], []];
   open = open.filter((piece) => {
     const shape = structure.shapeAt(...piece.centre);
     if (shape === 'plane') reaches[sheet.push(piece) - 1] = structure.reach;
@@ -88,7 +88,7 @@ function unexplained(small: Piece[], large: Piece[], centres: Float64Array, regi
   };
 
   const thick = objects.size > 0 ? new PointTree(placesOf(centres, solid)) : main;
-  const isLeaf = ({ centre }: Piece): boolean =>
+  const isLeaf = ({ centre }: Clump): boolean =>
     nearestIn(thick, centre, several, 2 * FOLIAGE.reach) <= FOLIAGE.reach &&
     several.indices[FOLIAGE.cells - 1] >= 0 &&
     fit.fit(thick.points, FOLIAGE.cells, several.indices) &&
@@ -97,7 +97,7 @@ function unexplained(small: Piece[], large: Piece[], centres: Float64Array, regi
   const near = open.map(({ centre }) => sparseAt(centre));
   const isKept = open.map((piece, at) => near[at].gap <= RIM * near[at].spacing || isLeaf(piece));
   for (const crowd of findCrowds(places, region, (at) => Math.max(CROWD.reach, CROWD.sparse * near[at].spacing))) {
-    const shape = shapeOf(places, crowd, fit);
+    const shape = shapeOfClump(places, crowd, fit);
     const stands = shape.breadth >= 2 * LARGE || standsBy(thick, shape) || standsBy(sparse, shape);
     if (crowd.length >= CROWD.leastPieces && stands) for (const at of crowd) isKept[at] = true;
   }

@@ -17,12 +17,12 @@ export interface Shape {
 }
 
 /** Cells that touch one another. */
-export interface Piece extends Shape {
+export interface Clump extends Shape {
   cells: Uint32Array;
   points: number;
 }
 
-export function shapeOf(triples: Float64Array | Float32Array, members: ArrayLike<number>, fit: PlaneFit): Shape {
+export function shapeOfClump(triples: Float64Array | Float32Array, members: ArrayLike<number>, fit: PlaneFit): Shape {
   if (members.length === 1) return { centre: vectorAt(triples, members[0]), breadth: 0, isFlat: false };
   fit.fit(triples, members.length, new Int32Array(members));
   const [across, narrow, wide] = fit.variances;
@@ -33,7 +33,7 @@ export function shapeOf(triples: Float64Array | Float32Array, members: ArrayLike
   };
 }
 
-export function piecesOf(grid: CellGrid, centres: Float64Array): Piece[] {
+export function clumpsOf(grid: CellGrid, centres: Float64Array): Clump[] {
   const sets = new DisjointSets(grid.cellCount);
   for (let cell = 0; cell < grid.cellCount; cell++) {
     for (let at = 0; at < LATER_NEIGHBOURS.length; at += 3) {
@@ -43,7 +43,9 @@ export function piecesOf(grid: CellGrid, centres: Float64Array): Piece[] {
   }
   const fit = new PlaneFit();
   return membersOf(sets.roots()).map((cells) => ({
-    ...(cells.length > FEW_CELLS ? shapeOf(centres, cells, fit) : shapeOf(grid.points, grid.pointsIn(cells), fit)),
+    ...(cells.length > FEW_CELLS
+      ? shapeOfClump(centres, cells, fit)
+      : shapeOfClump(grid.points, grid.pointsIn(cells), fit)),
     cells,
     points: cells.reduce((sum, cell) => sum + grid.counts[cell], 0),
   }));

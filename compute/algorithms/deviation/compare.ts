@@ -17,7 +17,7 @@ import { CloudReference } from './cloud-reference.ts';
 import { outwardTriangles } from './mesh-sides.ts';
 import { measureOneSide, measurePoints, type OneSide } from './one-side.ts';
 import { type DeviationOptions, summarize } from './summary.ts';
-import { Tally } from './tally.ts';
+import { DistanceTally } from './tally.ts';
 
 type Shape = MeshData | CloudData;
 type CompareOptions = DeviationOptions & { samples: number };
@@ -25,8 +25,8 @@ type CompareOptions = DeviationOptions & { samples: number };
 /** The distance of each point or vertex, and the tallies of those and of a mesh's samples. */
 interface Measured {
   column: BlobWriter;
-  own: Tally;
-  samples?: Tally;
+  own: DistanceTally;
+  samples?: DistanceTally;
   /** In place of the figures of one way. */
   report?: Report;
 }
@@ -127,8 +127,8 @@ async function compareToMesh(
   await column.append(distances);
   return {
     column,
-    own: new Tally(tolerance, distances.length).add(distances),
-    samples: new Tally(tolerance, samples).add(unscaled(forward.sampleDistances)),
+    own: new DistanceTally(tolerance, distances.length).add(distances),
+    samples: new DistanceTally(tolerance, samples).add(unscaled(forward.sampleDistances)),
     report: {
       hausdorff: Math.max(forward.greatest, backward.greatest) / scale,
       mean: (forward.mean + backward.mean) / 2 / scale,
@@ -158,7 +158,7 @@ async function compareToCloud(
     Float64Array.from(points, (value, at) => value + measured.origin[at % 3]),
   ];
   const column = await BlobWriter.create(job.store);
-  const [own, samples] = all.map(({ length }) => new Tally(tolerance, length / 3));
+  const [own, samples] = all.map(({ length }) => new DistanceTally(tolerance, length / 3));
   for (const [index, places] of all.entries()) {
     for (let at = 0; at < places.length; at += 3 * CHUNK_POINTS) {
       const run = places.subarray(at, at + 3 * CHUNK_POINTS);
@@ -177,7 +177,7 @@ async function measureCloud(
   measure: (chunk: Chunk) => Promise<Float32Array>,
 ): Promise<Measured> {
   await job.store.needRoom(4 * cloud.pointCount);
-  const [column, own] = [await BlobWriter.create(job.store), new Tally(tolerance, cloud.pointCount)];
+  const [column, own] = [await BlobWriter.create(job.store), new DistanceTally(tolerance, cloud.pointCount)];
   for (const chunk of cloud.chunks) {
     const distances = await clock.time('measure', () => measure(chunk));
     own.add(distances);

@@ -2,7 +2,7 @@ import type { Job } from '../../core/job.ts';
 import { diagonalOf } from '../../geometry/bounds.ts';
 import { areaVector, closest, distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
-import { surfaceOf } from '../../geometry/topology/surface.ts';
+import { connectivityOf } from '../../geometry/topology/surface.ts';
 import { cross, dot, length, subtract, vectorAt } from '../../geometry/vector.ts';
 import { orientFaces } from '../repair/orient/orient.ts';
 import type { Bvh } from '../spatial/bvh.ts';
@@ -15,7 +15,7 @@ const ON_SIDE = 1e-5;
 
 /** A mesh's triangles, turned so that they all face out of a solid, or up from terrain. */
 export async function outwardTriangles(job: Job, mesh: Mesh, upAxis: number): Promise<Uint32Array> {
-  const { mesh: turned } = await orientFaces(job, await surfaceOf(job, mesh), () => diagonalOf(mesh.bounds));
+  const { mesh: turned } = await orientFaces(job, await connectivityOf(job, mesh), () => diagonalOf(mesh.bounds));
   const { indices } = turned;
   if (indices.length === 0) return mesh.indices;
   const normal = new Float64Array(3);

@@ -3,7 +3,7 @@ import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
 import { FarthestPoint } from '../spatial/farthest-point.ts';
 import { type Advance, distancesTo, type NearestTriangles } from '../spatial/nearest-triangles.ts';
 import { signDistances } from './mesh-sides.ts';
-import { Tally } from './tally.ts';
+import { DistanceTally } from './tally.ts';
 
 /** So many of the triangles with the farthest samples are searched all over for their true maximum. */
 const SEARCHED_TRIANGLES = 4096;
@@ -49,7 +49,7 @@ export async function measureOneSide(
   const { distances: sampleDistances } = await measurePoints(points, to, isSigned, (fraction) =>
     advance(0.5 + 0.4 * fraction),
   );
-  const { mean, meanSquare } = new Tally().add(points.length > 0 ? sampleDistances : vertexDistances);
+  const { mean, meanSquare } = new DistanceTally().add(points.length > 0 ? sampleDistances : vertexDistances);
 
   const worst = new Float32Array(from.indices.length / 3);
   for (let corner = 0; corner < from.indices.length; corner++) {

@@ -1,7 +1,7 @@
 import { quantile } from '../../core/quantile.ts';
 import type { Diverging } from '../../geometry/attribute.ts';
 import type { Plot } from '../../geometry/plot.ts';
-import type { Tally } from './tally.ts';
+import type { DistanceTally } from './tally.ts';
 
 const BARS = 61;
 /** The colours and the histogram span this fraction of the distances, so that a few outliers do not flatten them. */
@@ -16,7 +16,7 @@ export interface DeviationOptions {
 
 /** The span of a comparison's colours, and its histogram. */
 export function summarize(
-  tally: Tally,
+  tally: DistanceTally,
   { signed, tolerance }: DeviationOptions,
   counted: 'Points' | 'Area',
 ): { diverging?: Diverging; plots: Plot[] } {

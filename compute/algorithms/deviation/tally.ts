@@ -1,7 +1,7 @@
 const MOST_KEPT = 2 ** 18;
 
 /** Running statistics of distances, which may have signs. NaN is counted apart. */
-export class Tally {
+export class DistanceTally {
   count = 0;
   missing = 0;
   /** Of their sizes. */

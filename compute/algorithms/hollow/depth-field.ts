@@ -1,7 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
-import { newSolid, type Solid } from '../boolean/solid.ts';
+import { newSolid, type Polyhedron } from '../boolean/solid.ts';
 import { forEachFace, march, planSurface } from '../isosurface/march.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
 import { setRun } from '../morphology/voids.ts';
@@ -61,7 +61,7 @@ export class DepthField {
   }
 
   /** Marching cubes round a core, with each vertex where the depth is `level`. */
-  async surfaceAt(job: Job, core: BitGrid, level: number): Promise<Solid> {
+  async surfaceAt(job: Job, core: BitGrid, level: number): Promise<Polyhedron> {
     const { anchors, indices } = await march(job, await planSurface(job, core));
     const points = new Float64Array(anchors.length);
     forEachFace(core, anchors, (vertex, x, y, z, dx, dy, dz) => {

@@ -8,10 +8,17 @@ import { add, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts'
 import { MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
 import { combine } from '../boolean/combine.ts';
 import { changeReport, loadMeshSolid, storePieces } from '../boolean/exact-solids.ts';
-import { BYTES_PER_TRIANGLE, checkRoom, simplified } from '../boolean/manifold.ts';
-import { sourceOf } from '../boolean/mesh-of-solid.ts';
+import { BYTES_PER_TRIANGLE, checkTriangleRoom, simplified } from '../boolean/manifold.ts';
+import { faceSourceOf } from '../boolean/mesh-of-solid.ts';
 import { capsule } from '../boolean/shapes.ts';
-import { boundsOfSolid, measuresOf, roundedSurface, type Solid, stitched, turnedOver } from '../boolean/solid.ts';
+import {
+  areaAndVolumeOf,
+  boundsOfSolid,
+  type Polyhedron,
+  roundedSurface,
+  stitched,
+  turnedOver,
+} from '../boolean/solid.ts';
 import { layersOf, uniteAll } from '../boolean/unite-bodies.ts';
 import { splitVoids } from '../boolean/voids.ts';
 import type { ComputeContext, Computed } from '../context.ts';
@@ -42,15 +49,15 @@ const MAX_ATTEMPTS = 4;
 
 /** The mesh's solid, in its own coordinates about `origin`. */
 interface Subject {
-  bodies: Solid;
+  bodies: Polyhedron;
   /** With its voids filled. */
-  outer: Solid;
+  outer: Polyhedron;
   bvh: Bvh;
   origin: Vec3;
 }
 
 /** The cavities before their holes are drilled. The plan's points are measured from `corner`. */
-type Cavities = Plan & { solid: Solid; corner: Vec3 };
+type Cavities = Plan & { solid: Polyhedron; corner: Vec3 };
 
 /**
  * Takes a cavity and its holes out of the mesh's own triangles. Undefined for a mesh that is only open surfaces. The
@@ -80,7 +87,7 @@ export async function hollowMesh(
     return { bodies: await combine(job, shell, await uniteAll(job, layers), 'subtract'), sheets };
   });
   return {
-    data: await storePieces(context, result, sourceOf(whole.mesh), data.origin),
+    data: await storePieces(context, result, faceSourceOf(whole.mesh), data.origin),
     report: { ...changeReport(context, whole, result, 'removed', 'the solid is hollow already'), ...report },
   };
 }
@@ -89,7 +96,7 @@ async function cavitiesOf(context: ComputeContext, subject: Subject, options: Ho
   const { job } = context;
   const { bodies, outer, bvh, origin } = subject;
   const { wall, resolution } = options;
-  const [bounds, { area }] = [boundsOfSolid(outer), measuresOf(outer)];
+  const [bounds, { area }] = [boundsOfSolid(outer), areaAndVolumeOf(outer)];
   const wanted = (area * outer.faces.length ** 0.2) / wall / CHECKS;
   const slack = Math.min(MOST_SLACK * wall, Math.max(LEAST_SLACK * wall, wanted));
   const { first, finest } = voxelSides(job, Math.max(...sizeOf(bounds)), area, wall, resolution);
@@ -106,7 +113,7 @@ async function cavitiesOf(context: ComputeContext, subject: Subject, options: Ho
       side = finest;
       continue;
     }
-    checkRoom(job, 2 * faceCount);
+    checkTriangleRoom(job, 2 * faceCount);
     const voids = outer === bodies ? [] : await findVoids(job, await voxelsOf(context, bodies, origin, frame));
     const plan = await planHollow(context, frame, { filled, voids, core }, settings);
     const rough = await field.surfaceAt(job, core, level);
@@ -152,7 +159,7 @@ function frameOf(bounds: Bounds, origin: Vec3, side: number, wall: number): { fr
   return { frame: { dims, origin: add(origin, corner), voxelSize: [side, side, side] }, corner };
 }
 
-async function voxelsOf(context: ComputeContext, solid: Solid, origin: Vec3, frame: GridFrame): Promise<BitGrid> {
+async function voxelsOf(context: ComputeContext, solid: Polyhedron, origin: Vec3, frame: GridFrame): Promise<BitGrid> {
   const { min, max } = boundsOfSolid(solid);
   const bounds = { min: add(min, origin), max: add(max, origin) };
   return BitGrid.load(

@@ -1,11 +1,11 @@
-import type { Level } from './level.ts';
+import type { AngleGap } from './level.ts';
 
 export const ENOUGH_ROUNDS = 48;
 /** The first try keeps this far from the ends, so that the triangles round a node have some area. */
 const END_MARGIN = 0.002;
 
 /** Segments along each of which the gap changes sign. */
-export class Segments {
+export class Brackets {
   readonly starts: Float64Array;
   readonly spans: Float64Array;
   /** The gaps at the two ends of each. They may be guesses. */
@@ -29,7 +29,7 @@ export interface Crossings {
 }
 
 /** By false position on all segments at once, with a bisection now and then in case one end stays put. */
-export async function findCrossings(level: Level, segments: Segments): Promise<Crossings> {
+export async function findCrossings(level: AngleGap, segments: Brackets): Promise<Crossings> {
   const { count, starts, spans, gaps, rounds } = segments;
   const [points, isFound] = [new Float32Array(3 * count), new Uint8Array(count)];
   const [ends, tried] = [new Float64Array(2 * count), new Float64Array(count)];

@@ -1,7 +1,7 @@
 import { TripleList } from '../../core/triple-list.ts';
 import { CUBE_CASES, CUBE_EDGES } from '../../geometry/cube-cases.ts';
 import type { Surface } from '../../geometry/distance/closest-point.ts';
-import { findCrossings, Segments } from './crossings.ts';
+import { Brackets, findCrossings } from './crossings.ts';
 import { follow } from './follow.ts';
 import { AXIS_STEPS, CORNER_STEPS, indexOn, type Lattice } from './lattice.ts';
 
@@ -17,7 +17,7 @@ export interface Extraction extends Surface {
  * Marching cubes over the marked cells, with each vertex moved along its edge until it is within the tolerance. Where
  * that fails the edge's ends are measured, and the surface is followed again from there.
  */
-export async function extract(lattice: Lattice, cells: number[]): Promise<Extraction> {
+export async function extractSurface(lattice: Lattice, cells: number[]): Promise<Extraction> {
   const points = new TripleList(Float32Array, cells.length);
   const missed = new Set<number>();
   for (let fresh = cells; fresh.length > 0; ) {
@@ -67,8 +67,8 @@ function bareEdges(lattice: Lattice, cells: number[]): { nodes: number[]; axes: 
   return { nodes, axes };
 }
 
-function segmentsOn(lattice: Lattice, nodes: number[], axes: number[]): Segments {
-  const segments = new Segments(nodes.length);
+function segmentsOn(lattice: Lattice, nodes: number[], axes: number[]): Brackets {
+  const segments = new Brackets(nodes.length);
   for (let edge = 0; edge < nodes.length; edge++) {
     const start = nodes[edge];
     const end = start + AXIS_STEPS[axes[edge]];

@@ -2,7 +2,7 @@ import type { MeshData } from '../../geometry/mesh.ts';
 import type { ComputeContext } from '../context.ts';
 import type { Subject } from '../solid-angle/meter.ts';
 import { Bvh } from '../spatial/bvh.ts';
-import { type Goal, Level } from './level.ts';
+import { AngleGap, type Goal } from './level.ts';
 import { type Found, type Search, searchSurface } from './search.ts';
 import { anglesAt, isDense, PLACING_FRACTION, STAND_IN_FRACTION, StandIns } from './stand-in.ts';
 
@@ -49,12 +49,12 @@ export class Finder {
     return this.bvh.isWithin(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2], reach);
   }
 
-  private search(level: Level, search: Search, step: number): Promise<Found> {
+  private search(level: AngleGap, search: Search, step: number): Promise<Found> {
     return this.context.clock.time('search', () => searchSurface(level, search, step));
   }
 
-  private async withLevel<T>(subject: Subject, goal: Goal, work: (level: Level) => Promise<T>): Promise<T> {
-    const level = new Level(this.context, subject, goal);
+  private async withLevel<T>(subject: Subject, goal: Goal, work: (level: AngleGap) => Promise<T>): Promise<T> {
+    const level = new AngleGap(this.context, subject, goal);
     const result = await work(level);
     this.evaluations += level.meter.evaluations;
     this.float64Evaluations += level.meter.float64Evaluations;
@@ -62,7 +62,7 @@ export class Finder {
     return result;
   }
 
-  private async chooseStandIn(standIns: StandIns, exact: Level): Promise<Subject | undefined> {
+  private async chooseStandIn(standIns: StandIns, exact: AngleGap): Promise<Subject | undefined> {
     const { goal } = exact;
     const { clock } = this.context;
     const { positions: probes } = await this.withLevel(await standIns.smallest(), goal, (level) =>
@@ -77,7 +77,7 @@ export class Finder {
     });
   }
 
-  private async passes(exact: Level, { positions }: Found): Promise<boolean> {
+  private async passes(exact: AngleGap, { positions }: Found): Promise<boolean> {
     const skip = Math.ceil(positions.length / 3 / SPOT_CHECKS);
     const checked: number[] = [];
     for (let vertex = 0; 3 * vertex < positions.length; vertex++) {

@@ -2,7 +2,7 @@ import { BudgetError } from '../../core/errors.ts';
 import { byteSize } from '../../core/wording.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import { roundUp } from '../../gpu/struct-layout.ts';
-import type { Level } from './level.ts';
+import type { AngleGap } from './level.ts';
 
 /** A node is named by its three indices, ten bits each. A cell is named by its lowest node. */
 export const AXIS_STEPS = [1, 1 << 10, 1 << 20];
@@ -46,7 +46,7 @@ export class Lattice {
   private readonly brickNodes: number[] = [];
 
   constructor(
-    readonly level: Level,
+    readonly level: AngleGap,
     readonly step: number,
   ) {
     const cells = Math.ceil((2 * level.reach) / step) + 4;

@@ -36,7 +36,7 @@ export function searchRadius(radius: number, angle: number): number {
  * The solid angle as a gap: zero on the isoptic surface, negative inside it, and growing much like the distance, so
  * that it interpolates well.
  */
-export class Level {
+export class AngleGap {
   readonly job: Job;
   readonly meter: SolidAngleMeter;
   readonly centre: Vec3;

@@ -2,9 +2,9 @@ import { BudgetError, InputError } from '../../core/errors.ts';
 import { byteSize } from '../../core/wording.ts';
 import { length, normalize, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { VertexWelder } from '../../geometry/weld.ts';
-import { type Crossings, findCrossings, Segments } from './crossings.ts';
+import { Brackets, type Crossings, findCrossings } from './crossings.ts';
 import type { Extraction } from './extract.ts';
-import type { Level } from './level.ts';
+import type { AngleGap } from './level.ts';
 
 /** A stride inwards is this fraction of the distance that the gap suggests, and at most this fraction of the reach. */
 const [CAUTION, LONGEST_STRIDE] = [0.7, 1 / 8];
@@ -12,7 +12,7 @@ const RAY_BYTES = 256;
 
 /** Where each ray from `origin` last leaves the surface. A point is NaN if its ray is never inside. */
 export async function outermostCrossings(
-  level: Level,
+  level: AngleGap,
   origin: Vec3,
   directions: Float64Array,
   leastStride: number,
@@ -40,7 +40,7 @@ export async function outermostCrossings(
       return true;
     });
   }
-  const segments = new Segments(met.length);
+  const segments = new Brackets(met.length);
   for (const [segment, ray] of met.entries()) {
     segments.gaps.set([ends[2 * ray], ends[2 * ray + 1]], 2 * segment);
     for (let axis = 0; axis < 3; axis++) {
@@ -58,7 +58,7 @@ export async function outermostCrossings(
 }
 
 /** A sphere of rays from the centre, about a step apart where they meet the surface. */
-export async function searchByRays(level: Level, step: number): Promise<Extraction> {
+export async function searchByRays(level: AngleGap, step: number): Promise<Extraction> {
   const cast = async (cuts: number): Promise<Extraction> => {
     const bytes = RAY_BYTES * 6 * cuts * cuts;
     if (bytes > level.job.memoryBudget)

@@ -1,8 +1,8 @@
 import { UsageError } from '../../core/errors.ts';
 import { rounded } from '../../core/wording.ts';
-import { type Extraction, extract } from './extract.ts';
+import { type Extraction, extractSurface } from './extract.ts';
 import { Lattice, MAX_CELLS } from './lattice.ts';
-import type { Level } from './level.ts';
+import type { AngleGap } from './level.ts';
 import { searchByRays } from './rays.ts';
 import { LATTICE_SEARCHES, measureCoarsest, objectSamples } from './searches.ts';
 
@@ -21,11 +21,11 @@ export function checkStep(step: number, reach: number): void {
     );
 }
 
-export async function searchSurface(level: Level, search: Search, step: number): Promise<Found> {
+export async function searchSurface(level: AngleGap, search: Search, step: number): Promise<Found> {
   if (search === 'rays') return { ...(await searchByRays(level, step)), leavesObjectOut: false };
   const lattice = new Lattice(level, step);
   await measureCoarsest(lattice);
-  const surface = await extract(lattice, await LATTICE_SEARCHES[search](lattice));
+  const surface = await extractSurface(lattice, await LATTICE_SEARCHES[search](lattice));
   const samples = objectSamples(lattice);
   let leavesObjectOut = false;
   for (let sample = 0; 3 * sample < samples.length && !leavesObjectOut; sample++) {

@@ -5,7 +5,7 @@ import { subtract } from '../../geometry/vector.ts';
 import type { ComputeContext } from '../context.ts';
 import { decimateMesh } from '../decimate/decimate.ts';
 import { type Subject, subjectOf } from '../solid-angle/meter.ts';
-import type { Level } from './level.ts';
+import type { AngleGap } from './level.ts';
 
 const FIRST_TRIANGLES = 4000;
 /** A smaller saving is not worth the decimation. */
@@ -62,6 +62,6 @@ export class StandIns {
   }
 }
 
-export function anglesAt({ meter }: Level, points: ArrayLike<number>): Promise<Float64Array> {
+export function anglesAt({ meter }: AngleGap, points: ArrayLike<number>): Promise<Float64Array> {
   return meter.measure(points, 'Checking against the original');
 }

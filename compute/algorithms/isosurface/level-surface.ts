@@ -18,7 +18,7 @@ import { MESH_LEVEL_PIECE } from './tasks.ts';
 /** A piece ends with the slab that gives it this many. */
 const PIECE_TRIANGLES = 300_000;
 
-export interface Level {
+export interface IsoLevel {
   value: number;
   /** Whether the solid is where the values are lower, as air in a bowel or the inside of a distance field. */
   isBelow: boolean;
@@ -35,7 +35,7 @@ export async function levelSurface(
   { job, clock }: ComputeContext,
   grid: VoxelData,
   attribute: Attribute,
-  { value: level, isBelow, within }: Level,
+  { value: level, isBelow, within }: IsoLevel,
 ): Promise<Computed<MeshData>> {
   const range = isBelow ? { min: -Infinity, max: level } : { min: level, max: Infinity };
   const found = await clock.time('classify', () => storedInRange(job, grid, attribute, range));

@@ -6,9 +6,9 @@ import { BRICK_SIDE, type GridFrame, GridWriter, type VoxelData } from '../../ge
 import { attributeNamed } from '../../geometry/voxel-slab.ts';
 import type { Computed } from '../context.ts';
 import { BitGrid } from './bit-grid.ts';
-import { DistancePlanes, PLANE_BYTES, unitOf } from './distance-planes.ts';
+import { DistancePlanes, distanceUnitOf, PLANE_BYTES } from './distance-planes.ts';
 import { brickBytes, checkMemory } from './limits.ts';
-import { frameWithMargin, grow, moved } from './morphology.ts';
+import { frameWithMargin, grow, onLatticePart } from './morphology.ts';
 
 /**
  * The exact Euclidean distance transform on both sides of the surface, a plane at a
@@ -28,10 +28,10 @@ export async function distanceField(
   else if (margin > 0) field = await grow(job, grid, margin);
   await job.store.needRoom(4 * field.voxelCount);
 
-  const solid = moved(await BitGrid.load(job, grid), grid, field);
+  const solid = onLatticePart(await BitGrid.load(job, grid), grid, field);
   const inside = new DistancePlanes(solid, field, { to: 'unset' });
   const outside = field !== grid ? new DistancePlanes(solid, field, { to: 'set' }) : undefined;
-  const unit = unitOf(grid);
+  const unit = distanceUnitOf(grid);
   const area = inside.squared.length;
   const values = new Float32Array(area * Math.min(BRICK_SIDE, field.dims[2]));
   const format = { name: DISTANCE, type: 'float32', components: 1 } as const;

@@ -8,12 +8,12 @@ import { type BitGrid, spanMask } from './bit-grid.ts';
 export const PLANE_BYTES = 20;
 
 /** Distances are worked out in the shortest side of a voxel, which keeps them in float32's range. */
-export function unitOf({ voxelSize }: GridFrame): number {
+export function distanceUnitOf({ voxelSize }: GridFrame): number {
   return Math.min(...voxelSize);
 }
 
 export function spacingOf(frame: GridFrame): Vec3 {
-  return vec3((axis) => frame.voxelSize[axis] / unitOf(frame));
+  return vec3((axis) => frame.voxelSize[axis] / distanceUnitOf(frame));
 }
 
 export interface PlaneOptions {

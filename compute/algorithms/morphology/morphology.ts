@@ -7,7 +7,7 @@ import { add, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { BRICK_SIDE, type GridFrame, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { brickStarts, forEachRow, occupiedBox } from '../../geometry/voxel-slab.ts';
 import { BitGrid } from './bit-grid.ts';
-import { DistancePlanes, PLANE_BYTES, setByDistance, spacingOf, unitOf } from './distance-planes.ts';
+import { DistancePlanes, distanceUnitOf, PLANE_BYTES, setByDistance, spacingOf } from './distance-planes.ts';
 import { brickBytes, bytesPerVoxel, checkMemory, checkSide } from './limits.ts';
 import { gatherRanked, RANK_OVERHEAD, Ranks } from './ranks.ts';
 import { inherit, removalBytes } from './remove-voxels.ts';
@@ -20,7 +20,7 @@ import { bricksOfSlab, Resampler, reframed } from './resample.ts';
 const CENTRE_DEPTH = 0.25;
 
 function reachOf(frame: GridFrame, distance: number): number {
-  return distance / unitOf(frame) + CENTRE_DEPTH;
+  return distance / distanceUnitOf(frame) + CENTRE_DEPTH;
 }
 
 /** Bytes for a grid's bricks, its core's, and for removing voxels from it. */
@@ -42,7 +42,7 @@ export async function coreOf(job: Job, bits: BitGrid, frame: GridFrame, depth: n
 }
 
 /** A grid's voxels on another part of its lattice. */
-export function moved(bits: BitGrid, from: GridFrame, to: GridFrame): BitGrid {
+export function onLatticePart(bits: BitGrid, from: GridFrame, to: GridFrame): BitGrid {
   const resampler = new Resampler(bits, from, to);
   const result = new BitGrid(to.dims);
   for (let slab = 0; slab < result.slabCount; slab++) {
@@ -83,7 +83,7 @@ export async function grow(job: Job, grid: VoxelData, distance: number): Promise
   const original = await BitGrid.load(job, grid);
   const donors = attributes.length > 0 ? new Donors(new Ranks(original), frame.dims, margin) : undefined;
   const options = { to: 'set', limit: reach, tracksNearest: donors !== undefined } as const;
-  const planes = new DistancePlanes(moved(original, grid, frame), frame, options);
+  const planes = new DistancePlanes(onLatticePart(original, grid, frame), frame, options);
   const grown = new BitGrid(frame.dims);
   const writer = new GridWriter(job.store, frame, attributes);
   for (let slab = 0; slab < grown.slabCount; slab++) {

@@ -1,6 +1,6 @@
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import { PlaneFit } from '../spatial/plane-fit.ts';
-import type { Neighbours } from './neighbour-search.ts';
+import type { NearestNeighbours } from './neighbour-search.ts';
 
 /**
  * Points whose second variance is under the first fraction of their greatest are a line and its noise; under the second
@@ -40,7 +40,7 @@ export class PlaneWriter {
 
   constructor(private readonly planes: ChunkPlanes) {}
 
-  fit(place: number, { offsets, members }: Neighbours): void {
+  fit(place: number, { offsets, members }: NearestNeighbours): void {
     const { shapes, normals, links, above, upAxis } = this.planes;
     const { normal, variances } = this.plane;
     if (this.plane.fit(offsets, members.length)) {

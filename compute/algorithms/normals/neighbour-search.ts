@@ -3,7 +3,7 @@ import { LeafSearch } from '../spatial/leaf-search.ts';
 import { Nearest, type PointTree } from '../spatial/point-tree.ts';
 
 /** A point's nearest neighbours so far, from the nearest outwards. */
-export interface Neighbours {
+export interface NearestNeighbours {
   /** Squared. */
   distances: Float64Array;
   /** From the point to each. */
@@ -24,9 +24,9 @@ export function squaredDistanceTo({ min, max }: Bounds, points: Float64Array, at
 /** Finds the neighbours of a point in one chunk's tree after another. `first` is the chunk's. */
 export class NeighbourSearch {
   /** What `start` found. The next start writes over it. */
-  readonly found: Neighbours;
+  readonly found: NearestNeighbours;
   private readonly nearest: Nearest;
-  private readonly merged: Neighbours;
+  private readonly merged: NearestNeighbours;
   private readonly leaves: LeafSearch;
 
   constructor(private readonly size: number) {
@@ -46,7 +46,7 @@ export class NeighbourSearch {
   }
 
   /** Puts into `known` those of another chunk's points that are nearer to `points[at]`. */
-  extend(tree: PointTree, first: number, points: Float64Array, at: number, known: Neighbours): void {
+  extend(tree: PointTree, first: number, points: Float64Array, at: number, known: NearestNeighbours): void {
     const { nearest, merged, size } = this;
     for (let slot = 0; slot < size; slot++) {
       nearest.distances[slot] = known.distances[slot];
@@ -66,8 +66,8 @@ export class NeighbourSearch {
     first: number,
     points: Float64Array,
     at: number,
-    before: Neighbours,
-    { offsets, members }: Neighbours,
+    before: NearestNeighbours,
+    { offsets, members }: NearestNeighbours,
   ): void {
     const { indices } = this.nearest;
     const x = points[at];

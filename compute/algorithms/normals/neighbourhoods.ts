@@ -3,7 +3,7 @@ import { parallelFor } from '../../parallel/parallel-for.ts';
 import { type ChunkPlanes, PlaneWriter } from './chunk-planes.ts';
 import type { ChunkTrees } from './chunk-trees.ts';
 import { fitPlanes } from './fit-planes.loop.ts';
-import { NeighbourSearch, type Neighbours, squaredDistanceTo } from './neighbour-search.ts';
+import { type NearestNeighbours, NeighbourSearch, squaredDistanceTo } from './neighbour-search.ts';
 
 /** Points are searched in batches of this many neighbours, which bounds the memory and lets a cancel in. */
 const BATCH_NEIGHBOURS = 2 ** 17;
@@ -16,7 +16,7 @@ const LISTED_CHUNKS = 64;
 const STAGE = 'Fitting planes';
 
 /** A point whose neighbours may lie in other chunks, with the best that have been found. */
-interface BorderPoint extends Neighbours {
+interface BorderPoint extends NearestNeighbours {
   at: number;
 }
 

@@ -10,7 +10,7 @@ import { type Floats, floatsFor, RECORD, RUN_WORDS, ViewRecords, WEIGHT_SHIFT } 
 /** What is left of the weight of a burnt-out pixel in a photo that is darkened, where it would turn grey. */
 const CLIPPED_WEIGHT = 0.004;
 
-export interface Run {
+export interface BlendRun {
   /** Within the columns. */
   firstPoint: number;
   /** Where each of its records starts. */
@@ -22,7 +22,7 @@ export interface Blending {
   /** Of a `Balance`. Measurements have none. */
   curves: Float32Array | undefined;
   tolerances: number[];
-  runs: Run[];
+  runs: BlendRun[];
   words: Int32Array;
   /** The colour; or each band's value and then its spread. Points with no view are left as they are. */
   columns: NumberArray[];
@@ -56,7 +56,7 @@ class Blender {
     this.blended = new Float64Array(target.bands);
   }
 
-  blend({ firstPoint, records }: Run): number {
+  blend({ firstPoint, records }: BlendRun): number {
     const { ends } = this;
     const { target, curves, viewCounts } = this.blending;
     ends.fill(0);

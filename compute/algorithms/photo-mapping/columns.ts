@@ -15,9 +15,9 @@ import { CHUNK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/c
 import { parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import { PLACED_POINTS } from '../visibility/placed-points.ts';
-import { BLEND_VIEWS, type Blending, type Run } from './blend-views.loop.ts';
+import { BLEND_VIEWS, type Blending, type BlendRun } from './blend-views.loop.ts';
 import type { Target } from './target.ts';
-import { type Segment, stagedWords, type ViewLog } from './view-log.ts';
+import { type LoggedViews, stagedWords, type ViewLog } from './view-log.ts';
 
 const GROUP_BYTES = 2 ** 23;
 
@@ -43,15 +43,15 @@ async function copyColors(job: Job, old: Attribute, first: number, into: NumberA
 }
 
 /** The words that each run's records take together. */
-function runSizes({ count }: Chunk, segments: Segment[]): number[] {
+function runSizes({ count }: Chunk, segments: LoggedViews[]): number[] {
   return Array.from({ length: Math.ceil(count / PLACED_POINTS) }, (_, run) =>
     segments.reduce((sum, { starts }) => sum + starts[run + 1] - starts[run], 0),
   );
 }
 
 /** Reads the records of some chunks into `words`, and gives their runs each time that it is full. */
-async function* loadRuns(job: Job, log: ViewLog, chunks: Chunk[], words: Int32Array): AsyncGenerator<Run[]> {
-  let runs: Run[] = [];
+async function* loadRuns(job: Job, log: ViewLog, chunks: Chunk[], words: Int32Array): AsyncGenerator<BlendRun[]> {
+  let runs: BlendRun[] = [];
   let used = 0;
   for (const chunk of chunks) {
     const segments = log.segments.get(chunk.first) ?? [];
@@ -61,7 +61,10 @@ async function* loadRuns(job: Job, log: ViewLog, chunks: Chunk[], words: Int32Ar
       const loaded = sizes
         .slice(first, end)
         .map(
-          (_, at): Run => ({ firstPoint: chunk.first - chunks[0].first + PLACED_POINTS * (first + at), records: [] }),
+          (_, at): BlendRun => ({
+            firstPoint: chunk.first - chunks[0].first + PLACED_POINTS * (first + at),
+            records: [],
+          }),
         );
       for (const { shift, starts } of segments) {
         const size = starts[end] - starts[first];

@@ -9,7 +9,7 @@ import { type Material, plainMaterial, type Texture } from '../../geometry/mater
 import { loadMesh, type MeshData, storeMesh } from '../../geometry/mesh.ts';
 import { newAtlasImage, storeAtlasImages } from '../atlas/atlas-images.loop.ts';
 import { findTexels, type Texels } from '../atlas/texels.ts';
-import { atlasSizeFor, unwrap } from '../atlas/unwrap.ts';
+import { atlasSizeFor, unwrapMesh } from '../atlas/unwrap.ts';
 import type { ComputeContext, Computed, SideFile } from '../context.ts';
 import { type MappedPhotos, type MappingOptions, mapPhotos, type PhotoSurvey } from './map-photos.ts';
 import { MeshSamples } from './mesh-samples.ts';
@@ -79,7 +79,7 @@ export async function mapOnTexture(
   const size =
     options.textureSize ??
     atlasSizeFor(job, Math.max(pixels / USUAL_VIEWS, TEXELS_PER_TRIANGLE * source.triangleCount));
-  const mesh = await clock.time('unwrap', async () => unwrap(job, await loadMesh(job.store, source), size));
+  const mesh = await clock.time('unwrap', async () => unwrapMesh(job, await loadMesh(job.store, source), size));
   const texels = await clock.time('texels', () => findTexels(job, mesh, size));
   const samples = await clock.time('load', () => MeshSamples.ofAtlas(job, source, mesh, texels, fields.length === 0));
   const mapped = await mapSamples(context, samples, survey, options.occluder ?? source);

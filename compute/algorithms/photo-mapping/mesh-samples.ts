@@ -10,7 +10,7 @@ import { areaVector, closest } from '../../geometry/distance/closest-point.ts';
 import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { type Records, sequence } from '../../geometry/records.ts';
 import { surfaceAttributesOf } from '../../geometry/surface-attributes.ts';
-import { interpolate, locateTexel, NO_TRIANGLE, type Texels } from '../atlas/texels.ts';
+import { interpolateOnTriangle, locateTexel, NO_TRIANGLE, type Texels } from '../atlas/texels.ts';
 import { colorsAt, loadColorAppearance, type SurfaceAppearance } from '../sampling/surface-appearance.ts';
 
 const BATCH_TEXELS = 65_536;
@@ -169,7 +169,7 @@ function texelBatch(
     spots.weights[3 * index] = 1 - closest.s - closest.t;
     spots.weights[3 * index + 1] = closest.s;
     spots.weights[3 * index + 2] = closest.t;
-    interpolate(mesh.positions, mesh.indices, triangle, point);
+    interpolateOnTriangle(mesh.positions, mesh.indices, triangle, point);
     const size = areaVector(mesh, triangle, normal);
     for (let axis = 0; axis < 3; axis++) {
       points[3 * index + axis] = point[axis] + mesh.origin[axis];

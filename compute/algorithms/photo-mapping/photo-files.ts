@@ -4,7 +4,7 @@ import { putBlob } from '../../core/store.ts';
 import { quoted } from '../../core/wording.ts';
 import type { FileSystem } from '../../formats/io/files.ts';
 import { PhotoFolder } from '../../formats/photos/find-photos.ts';
-import { orientationFor, turned } from '../../formats/photos/orientation.ts';
+import { orientationFor, turnedUpright } from '../../formats/photos/orientation.ts';
 import { readPhoto, readPhotoHeader, type ThermalRequest } from '../../formats/photos/read-photo.ts';
 import { reduced } from '../../formats/photos/reduce.ts';
 import type { DecodedPhoto, FoundPhoto, PhotoPreview, PreviewRequest } from './tasks.ts';
@@ -23,7 +23,7 @@ export async function previewPhoto(
     return found.path;
   });
   const { header, raster } = await aboutFile(path, () => readPhoto(files, path));
-  const upright = turned(raster, orientationFor(header, request, 'auto') ?? 1);
+  const upright = turnedUpright(raster, orientationFor(header, request, 'auto') ?? 1);
   const { width, height, data } = reduced(header, upright, request.maxSide);
   return { width, height, pixels: await putBlob(job.store, data) };
 }
@@ -58,6 +58,6 @@ export async function storePhoto(
 ): Promise<DecodedPhoto> {
   const photo = await readPhoto(files, path, thermal).catch((error) => ({ problem: describeError(error) }));
   if ('problem' in photo) return photo;
-  const { samples, ...layout } = turned(photo.raster, orientation);
+  const { samples, ...layout } = turnedUpright(photo.raster, orientation);
   return { ...layout, samples: await putBlob(job.store, samples) };
 }

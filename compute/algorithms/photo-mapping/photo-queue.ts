@@ -1,7 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import { asNumbers } from '../../core/scalars.ts';
 import type { TaskRunner } from '../../formats/io/file-task.ts';
-import { type Raster, rasterBytes } from '../../formats/photos/photo.ts';
+import { type PhotoPixels, rasterBytes } from '../../formats/photos/photo.ts';
 import type { Photo } from './photo-set.ts';
 import { type DecodedPhoto, decodePhoto } from './tasks.ts';
 
@@ -28,7 +28,7 @@ export class PhotoQueue {
   }
 
   /** The first photo of `queue`, or what is wrong with it. Those after it are the next to be asked for. */
-  async take(queue: Photo[]): Promise<Raster | { problem: string }> {
+  async take(queue: Photo[]): Promise<PhotoPixels | { problem: string }> {
     for (const photo of queue.slice(0, this.inFlight)) {
       if (this.started.has(photo)) continue;
       const { path, orientation, header } = photo;
@@ -49,7 +49,7 @@ export class PhotoQueue {
   }
 
   /** For a raster that will not be read again. */
-  giveBack({ samples }: Raster): void {
+  giveBack({ samples }: PhotoPixels): void {
     this.spares.push(samples.buffer);
   }
 

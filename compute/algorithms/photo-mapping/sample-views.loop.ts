@@ -3,7 +3,7 @@ import { defineLoop } from '../../parallel/parallel-for.ts';
 import { PLACED_POINTS, PlacedPoints } from '../visibility/placed-points.ts';
 import { Projector } from '../visibility/projector.ts';
 import type { VisibilityMask } from '../visibility/visibility.ts';
-import { Footprints, type OpenPhoto, Sampler } from './sampler.ts';
+import { Footprints, type OpenPhoto, PhotoSampler } from './sampler.ts';
 import type { Target } from './target.ts';
 import { floatsFor, ViewRecords } from './view-records.ts';
 import { fadeAtBorder, fadeAtDepthEdges, weighViews } from './weights.ts';
@@ -40,7 +40,7 @@ export const SAMPLE_VIEWS = defineLoop('sample-views', ({ target, unit, photos, 
       const { camera, lens } = photos[view.photo];
       const projector = projectors.get(camera.lens) ?? new Projector(lens);
       projectors.set(camera.lens, projector);
-      const sampler = new Sampler(photos[view.photo], target, footprints);
+      const sampler = new PhotoSampler(photos[view.photo], target, footprints);
       for (let run = 0; run + 1 < starts.length; run++) {
         if (starts[run] === starts[run + 1]) continue;
         placed.place({ chunk, positions }, { cameraView: { camera, projector }, mask }, PLACED_POINTS * run);

@@ -1,4 +1,4 @@
-import type { Raster } from '../../formats/photos/photo.ts';
+import type { PhotoPixels } from '../../formats/photos/photo.ts';
 import type { Lens } from '../../geometry/lens.ts';
 import { PLACED_POINTS, type PlacedPoints } from '../visibility/placed-points.ts';
 import type { Photo } from './photo-set.ts';
@@ -10,7 +10,7 @@ const [RED_BLUE, GREEN] = [0xff_00ff, 0xff00];
 /** A photo in memory. */
 export interface OpenPhoto extends Pick<Photo, 'camera' | 'header'> {
   lens: Lens;
-  raster: Raster;
+  raster: PhotoPixels;
 }
 
 /**
@@ -26,8 +26,8 @@ export class Footprints {
 }
 
 /** Reads a photo between its pixels, at places given in its calibration's. */
-export class Sampler {
-  private readonly raster: Raster;
+export class PhotoSampler {
+  private readonly raster: PhotoPixels;
   private readonly bands: number;
   private readonly scaleU: number;
   private readonly scaleV: number;

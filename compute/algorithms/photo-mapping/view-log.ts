@@ -38,7 +38,7 @@ function isDense(chunk: Chunk, { camera, lens }: OpenPhoto): boolean {
 }
 
 /** One photo's records of one chunk. */
-export interface Segment {
+export interface LoggedViews {
   /** Add this to `starts` for places in the log, in words. */
   shift: number;
   starts: Uint32Array;
@@ -52,7 +52,7 @@ export class ViewLog {
   /** The photos that views are read from. Flush before one is taken away. */
   readonly photos = new Map<number, OpenPhoto>();
   /** By the chunk's first point. */
-  readonly segments = new Map<number, Segment[]>();
+  readonly segments = new Map<number, LoggedViews[]>();
   private readonly inputs: Uint32Array;
   private readonly records: ViewRecords;
   private views: ChunkView[] = [];

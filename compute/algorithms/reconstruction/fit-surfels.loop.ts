@@ -3,7 +3,7 @@ import { defineLoop, parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import { LocalSurface, neighboursFor } from '../normals/local-surface.ts';
 import { OwnSheet } from '../normals/own-sheet.ts';
-import type { Samples } from '../sampling/clear-samples.ts';
+import type { ClearSamples } from '../sampling/clear-samples.ts';
 import { Nearest, PointTree, Within } from '../spatial/point-tree.ts';
 
 /** Each surfel is linked to its nearest neighbours and to a few farther ones, which bridge scan lines. */
@@ -48,7 +48,7 @@ class SurfelFitter {
   private wanted = 0.5;
 
   constructor(
-    private readonly samples: Samples,
+    private readonly samples: ClearSamples,
     private readonly surfels: Surfels,
     neighbours: number,
   ) {
@@ -159,7 +159,7 @@ class SurfelFitter {
 
 export const fitRange = defineLoop(
   'fit-surfels',
-  ({ samples, surfels, neighbours }: { samples: Samples; surfels: Surfels; neighbours: number }) => {
+  ({ samples, surfels, neighbours }: { samples: ClearSamples; surfels: Surfels; neighbours: number }) => {
     const fitter = new SurfelFitter(samples, surfels, neighbours);
     return (first, end) => {
       fitter.radius = 0;
@@ -169,7 +169,7 @@ export const fitRange = defineLoop(
 );
 
 /** Moves each sample on to the surface of its neighbours, of which more are taken as the noise grows. Outliers get no area. */
-export async function fitSurfels(job: Job, samples: Samples): Promise<Surfels> {
+export async function fitSurfels(job: Job, samples: ClearSamples): Promise<Surfels> {
   const count = samples.masses.length;
   const surfels: Surfels = {
     points: sharedArray(Float64Array, 3 * count),

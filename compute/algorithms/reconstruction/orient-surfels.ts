@@ -3,7 +3,7 @@ import { add, dot, length, scale, subtract, type Vec3, vectorAt } from '../../ge
 import { parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import { agreeNormals } from '../normals/agree-normals.ts';
-import type { Samples } from '../sampling/clear-samples.ts';
+import type { ClearSamples } from '../sampling/clear-samples.ts';
 import { LINKS, type Surfels } from './fit-surfels.loop.ts';
 import { knownSide, voteSides } from './vote-sides.loop.ts';
 
@@ -15,7 +15,7 @@ export const MOST_OPENNESS = 0.3;
 const [PROBES, MOST_SUMS] = [9, 2e7];
 
 /** Sums over some surfels. */
-export interface Moments {
+export interface SurfelSums {
   area: number;
   /** Of the normals, by area: zero for a closed surface. */
   vectorArea: Vec3;
@@ -23,7 +23,7 @@ export interface Moments {
   flux: number;
 }
 
-export function momentsOf({ points, normals, areas }: Surfels, members: ArrayLike<number>): Moments {
+export function momentsOf({ points, normals, areas }: Surfels, members: ArrayLike<number>): SurfelSums {
   const [vectorArea, centre]: Vec3[] = [
     [0, 0, 0],
     [0, 0, 0],
@@ -46,7 +46,12 @@ export function momentsOf({ points, normals, areas }: Surfels, members: ArrayLik
  * scanners say, or else away from its own inside, into a cavity, up, or as the larger pieces round it do.
  * Returns the surfels that are no outliers.
  */
-export async function orientSurfels(job: Job, samples: Samples, surfels: Surfels, upAxis: number): Promise<number[]> {
+export async function orientSurfels(
+  job: Job,
+  samples: ClearSamples,
+  surfels: Surfels,
+  upAxis: number,
+): Promise<number[]> {
   const { normals, areas, links } = surfels;
   const { values, noise } = samples;
   const votes = sharedArray(Float32Array, links.length);

@@ -21,7 +21,7 @@ const SCREENING = 8;
 const OVER_RELAXATION = 1.35;
 const SWEEPS = 3;
 
-export interface Level {
+export interface MultigridLevel {
   cell: number;
   /** The level's bricks are numbered on from this. */
   firstBrick: number;
@@ -36,7 +36,7 @@ export interface Level {
 }
 
 export interface LevelArrays {
-  level: Level;
+  level: MultigridLevel;
   places: Int32Array;
   field: Float32Array;
   /** A tile for each of the level's bricks: the right-hand side. */

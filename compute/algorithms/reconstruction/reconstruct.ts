@@ -22,7 +22,7 @@ import { fitSurfels, type Surfels } from './fit-surfels.loop.ts';
 import { followSurface } from './follow-surface.ts';
 import { marchBricks } from './march-bricks.loop.ts';
 import { blendColors, measureGaps } from './nearest-surfels.loop.ts';
-import { MOST_OPENNESS, type Moments, momentsOf, orientSurfels } from './orient-surfels.ts';
+import { MOST_OPENNESS, momentsOf, orientSurfels, type SurfelSums } from './orient-surfels.ts';
 import { CHANNELS, colorsOf, readSamples } from './samples.ts';
 import { type OrientedPoints, solvePoisson } from './solve-poisson.ts';
 import { type Closure, HOLE, trim } from './trim.ts';
@@ -126,7 +126,7 @@ function keptOf(surfels: Surfels, values: Float32Array, members: number[]): Kept
 }
 
 /** Whether the points go most of the way round something. */
-function isObject({ points }: Kept, { area, vectorArea }: Moments): boolean {
+function isObject({ points }: Kept, { area, vectorArea }: SurfelSums): boolean {
   const opening = length(vectorArea);
   if (opening > MOST_OPENNESS * area) return false;
   if (opening < 0.1 * area) return true;

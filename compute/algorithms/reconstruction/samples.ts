@@ -7,7 +7,7 @@ import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { facingAsKnown } from '../normals/facing.ts';
 import { CellMeans, type WeightedPoints, withUnitMasses } from '../sampling/cell-means.ts';
-import { clearSamples, type Samples } from '../sampling/clear-samples.ts';
+import { type ClearSamples, clearSamples } from '../sampling/clear-samples.ts';
 import { measureSpacing } from '../spatial/point-spacing.ts';
 
 /** A sample's values: the way it is known to face, or zeros, and then its red, green and blue. */
@@ -26,7 +26,7 @@ export async function readSamples(
   origin: Vec3,
   most: number,
   leastCell: number,
-): Promise<Samples> {
+): Promise<ClearSamples> {
   const spacing = await measureSpacing(job.store, cloud);
   if (!(spacing > 0)) throw new InputError('the points are all at one place, and show no surface');
   const crowding = Math.sqrt(cloud.pointCount / most);

@@ -8,7 +8,7 @@ import { sharedArray, toShared } from '../../parallel/shared-arrays.ts';
 import { CellMeans, type WeightedPoints } from '../sampling/cell-means.ts';
 import { AROUND, BrickTree, octantOf, SIDE, TILE } from './brick-tree.ts';
 import { Indicator } from './indicator.ts';
-import { fetchHalos, type Level, relaxBricks, SOURCE_CHANNELS, startBricks } from './poisson.loop.ts';
+import { fetchHalos, type MultigridLevel, relaxBricks, SOURCE_CHANNELS, startBricks } from './poisson.loop.ts';
 import { removeSmallHandles } from './small-handles.ts';
 
 const STAGE = 'Solving for the surface';
@@ -112,7 +112,7 @@ function sourcesByLevel(given: OrientedPoints, corner: Vec3, cell: number, depth
 }
 
 /** Adds the bricks whose tiles the sources reach, and sorts the sources by brick. */
-function layOut(tree: BrickTree, depth: number, cell: number, sources: WeightedPoints): Level {
+function layOut(tree: BrickTree, depth: number, cell: number, sources: WeightedPoints): MultigridLevel {
   const { points, masses } = sources;
   const firstBrick = depth === 0 ? 0 : tree.count;
   const [homes, masks] = [new Int32Array(masses.length), new Int32Array(masses.length)];
@@ -156,7 +156,7 @@ function layOut(tree: BrickTree, depth: number, cell: number, sources: WeightedP
 }
 
 /** Eight sets of a level's bricks, in each of which no two touch. */
-function colouredBricks({ places }: BrickTree, { firstBrick, starts }: Level): Uint32Array[] {
+function colouredBricks({ places }: BrickTree, { firstBrick, starts }: MultigridLevel): Uint32Array[] {
   const colours = Array.from({ length: 8 }, (): number[] => []);
   for (let brick = 0, at = 4 * firstBrick; brick < starts.length - 1; brick++, at += 4)
     colours[octantOf(places[at], places[at + 1], places[at + 2])].push(brick);

@@ -3,10 +3,10 @@ import type { Job } from '../../core/job.ts';
 import { areaVector, distanceToTriangle, type Surface } from '../../geometry/distance/closest-point.ts';
 import { LocalSurface, neighboursFor } from '../normals/local-surface.ts';
 import { withUnitMasses } from '../sampling/cell-means.ts';
-import { clearSamples, type Samples } from '../sampling/clear-samples.ts';
+import { type ClearSamples, clearSamples } from '../sampling/clear-samples.ts';
 import { Bvh } from '../spatial/bvh.ts';
 import { Nearest, PointTree } from '../spatial/point-tree.ts';
-import { SAME_POINT, type Scan } from './scan.ts';
+import { SAME_POINT, type ScanToFit } from './scan.ts';
 
 /** A place is past the border if its neighbours' centre is this fraction of their radius to one side. */
 const MOST_ASIDE = 0.42;
@@ -20,7 +20,7 @@ export interface FixedSurface {
   match(points: Float64Array, at: number, reach: number): boolean;
 }
 
-export async function fixedSurfaceOf(job: Job, { points, mesh }: Scan): Promise<FixedSurface> {
+export async function fixedSurfaceOf(job: Job, { points, mesh }: ScanToFit): Promise<FixedSurface> {
   if (mesh) return new MeshSurface(mesh);
   return new CloudSurface(await clearSamples(job, withUnitMasses(points.slice())));
 }
@@ -35,7 +35,7 @@ class CloudSurface implements FixedSurface {
   private readonly nearest: Nearest;
   private readonly surface: LocalSurface;
 
-  constructor(private readonly samples: Samples) {
+  constructor(private readonly samples: ClearSamples) {
     this.tree = new PointTree(samples.tree);
     this.source = { points: samples.tree.points, masses: samples.masses };
     const size = Math.min(neighboursFor(samples.noise, samples.spacing), samples.masses.length);

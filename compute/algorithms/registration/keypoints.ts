@@ -2,7 +2,7 @@ import { toShared } from '../../parallel/shared-arrays.ts';
 import { LocalSurface } from '../normals/local-surface.ts';
 import { cellMeans, withUnitMasses } from '../sampling/cell-means.ts';
 import { PointTree, type PointTreeData, undividedTree, Within } from '../spatial/point-tree.ts';
-import { type Scan, spreadOver } from './scan.ts';
+import { type ScanToFit, spreadOver } from './scan.ts';
 
 /** In cells: the reach of a keypoint's fit, and how near another may come. */
 const [FIT_RADIUS, CLEARANCE] = [1.4, 0.85];
@@ -21,7 +21,7 @@ export interface Keypoints {
   roughnesses: Float64Array;
 }
 
-export function keypointsOf({ points: all, area }: Scan, cell: number): Keypoints {
+export function keypointsOf({ points: all, area }: ScanToFit, cell: number): Keypoints {
   const some = spreadOver(all, Math.ceil((POINTS_PER_CELL * area) / (cell * cell)));
   for (let at = 0; at < some.length; at++) some[at] /= cell;
   const means = cellMeans(withUnitMasses(some), 0.5);

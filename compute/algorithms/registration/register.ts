@@ -8,7 +8,7 @@ import type { ComputeContext } from '../context.ts';
 import { CoarseFit, type Verdict } from './coarse-fit.ts';
 import { type FineFit, fitFinely } from './fine-fit.ts';
 import { fixedSurfaceOf } from './fixed-surface.ts';
-import { readScan, type Scan } from './scan.ts';
+import { readScan, type ScanToFit } from './scan.ts';
 import { ScanPair } from './scan-pair.ts';
 import { posesNear, searchPoses } from './search-poses.ts';
 
@@ -120,7 +120,13 @@ function trusted({ pair, verdicts }: Found, mostConflicts: number): Verdict[] {
 }
 
 /** With `scales`, it starts from the size that gives the scans one area, and goes outwards until a pose fits. */
-async function search(job: Job, moving: Scan, fixed: Scan, asGiven: Similarity, scales: boolean): Promise<Found> {
+async function search(
+  job: Job,
+  moving: ScanToFit,
+  fixed: ScanToFit,
+  asGiven: Similarity,
+  scales: boolean,
+): Promise<Found> {
   const steps = Array.from({ length: 2 * SCALE_STEPS + 1 }, (_, at) => (at % 2 ? -1 : 1) * Math.ceil(at / 2));
   const factors = scales ? steps.map((step) => Math.sqrt(fixed.area / moving.area) * SCALE_STEP ** step) : [1];
   const tries: (Found & { merit: number })[] = [];

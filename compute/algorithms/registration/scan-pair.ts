@@ -2,7 +2,7 @@ import { followedBy, inverseOf, movedTriples, NO_MOTION, type Similarity } from 
 import { Nearest, PointTree } from '../spatial/point-tree.ts';
 import { CoarseFit } from './coarse-fit.ts';
 import { type Keypoints, keypointsOf } from './keypoints.ts';
-import { type Scan, spreadOver } from './scan.ts';
+import { type ScanToFit, spreadOver } from './scan.ts';
 
 /** The smaller scan gets about the first number of keypoints, and the larger at most the second. */
 const [KEYPOINTS, MOST_KEYPOINTS] = [1100, 25_000];
@@ -26,8 +26,8 @@ export class ScanPair {
   private readonly isSwapped: boolean;
 
   constructor(
-    private readonly moving: Scan,
-    fixed: Scan,
+    private readonly moving: ScanToFit,
+    fixed: ScanToFit,
     private readonly factor: number,
     scales: boolean,
   ) {

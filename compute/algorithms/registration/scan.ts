@@ -21,7 +21,7 @@ const MOST_AREA = 4;
 /** In spacings: points this near are one point, repeated. */
 export const SAME_POINT = 0.05;
 
-export interface Scan {
+export interface ScanToFit {
   origin: Vec3;
   /** About the origin. Neighbours in the array are neighbours in space. */
   points: Float64Array;
@@ -30,7 +30,7 @@ export interface Scan {
   mesh?: Surface;
 }
 
-export async function readScan(job: Job, data: CloudData | MeshData): Promise<Scan> {
+export async function readScan(job: Job, data: CloudData | MeshData): Promise<ScanToFit> {
   if (data.kind === 'mesh') {
     const mesh = await loadMeshShape(job.store, data);
     const walk = new SurfaceWalk(mesh);

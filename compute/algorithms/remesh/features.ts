@@ -3,7 +3,7 @@ import { elementBytes, UV } from '../../geometry/attribute.ts';
 import { areaVector } from '../../geometry/distance/closest-point.ts';
 import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
 import { HalfEdges } from '../../geometry/topology/half-edges.ts';
-import { NONE, type Surface, twinOf } from '../../geometry/topology/surface.ts';
+import { type Connectivity, NONE, twinOf } from '../../geometry/topology/surface.ts';
 import { nextCorner, triangleOf } from '../../geometry/topology/triangles.ts';
 import { length, subtract, vectorAt } from '../../geometry/vector.ts';
 
@@ -24,7 +24,7 @@ export interface Outlined {
 }
 
 /** Marks borders, creases, and the seams of textures and materials. The surface's faces must agree. */
-export function outlined(surface: Surface, cosine: number, edge: number): Outlined {
+export function outlined(surface: Connectivity, cosine: number, edge: number): Outlined {
   const { points, nextOnEdge } = surface;
   const twins = nextOnEdge.map((_, side) => {
     const twin = twinOf(surface, side);
@@ -52,7 +52,7 @@ export function outlined(surface: Surface, cosine: number, edge: number): Outlin
 }
 
 function creasesOf(
-  { mesh, points, pointOfVertex }: Surface,
+  { mesh, points, pointOfVertex }: Connectivity,
   twins: Int32Array,
   cosine: number,
   least: number,
@@ -84,7 +84,9 @@ function creasesOf(
   });
 }
 
-function seamTest({ mesh: { indices, columns, triangleMaterials } }: Surface): (side: number, twin: number) => boolean {
+function seamTest({
+  mesh: { indices, columns, triangleMaterials },
+}: Connectivity): (side: number, twin: number) => boolean {
   const uv = columns.find(({ name }) => name === UV);
   const size = uv ? elementBytes(uv) : 0;
   const differs = (one: number, other: number): boolean => {

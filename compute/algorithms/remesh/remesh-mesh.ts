@@ -9,7 +9,7 @@ import { sequence } from '../../geometry/records.ts';
 import { gatherWords } from '../../geometry/reorder.ts';
 import { splitSeams } from '../../geometry/split-seams.ts';
 import { inBatches } from '../../geometry/topology/batches.ts';
-import { NONE, surfaceOf } from '../../geometry/topology/surface.ts';
+import { connectivityOf, NONE } from '../../geometry/topology/surface.ts';
 import { nextCorner, triangleOf } from '../../geometry/topology/triangles.ts';
 import { add, scale, vectorAt } from '../../geometry/vector.ts';
 import { firstAtSamePosition } from '../../geometry/weld.ts';
@@ -49,7 +49,7 @@ export async function remeshMesh(
   const area = Number(cleaned.report.area);
   const edge =
     options.edge ?? Math.sqrt(area / UNIT_AREA / Math.max(LEAST_USUAL_TRIANGLES, cleaned.data.triangleCount));
-  const surface = await clock.time('connect', async () => surfaceOf(job, await loadMesh(job.store, cleaned.data)));
+  const surface = await clock.time('connect', async () => connectivityOf(job, await loadMesh(job.store, cleaned.data)));
   const { mesh: given } = surface;
   checkEdge(job, edge, area);
 
@@ -185,7 +185,7 @@ async function withLooks(
 
 async function withNormals(job: Job, raw: RawMesh, given: Mesh, degrees: number): Promise<RawMesh> {
   const { origin, bounds } = given;
-  const surface = await surfaceOf(job, {
+  const surface = await connectivityOf(job, {
     ...raw,
     origin,
     bounds,

@@ -1,6 +1,6 @@
 import { closest, distanceToTriangle } from '../../geometry/distance/closest-point.ts';
 import type { HalfEdges } from '../../geometry/topology/half-edges.ts';
-import type { Surface } from '../../geometry/topology/surface.ts';
+import type { Connectivity } from '../../geometry/topology/surface.ts';
 import { normalOf, triangleOf } from '../../geometry/topology/triangles.ts';
 import { dot } from '../../geometry/vector.ts';
 import { Bvh } from '../spatial/bvh.ts';
@@ -22,7 +22,7 @@ export class SurfaceFollower {
   private bvh: Bvh | undefined;
 
   constructor(
-    private readonly surface: Surface,
+    private readonly surface: Connectivity,
     { twins, marks }: HalfEdges,
     private readonly patchOf: Uint32Array,
   ) {

@@ -6,7 +6,7 @@ import { compactMesh, loadMesh, type Mesh, type MeshData, storeMesh } from '../.
 import { ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
 import { DEFECTS } from '../../geometry/topology/defects.ts';
 import { examine } from '../../geometry/topology/examine.ts';
-import { type Surface, surfaceOf } from '../../geometry/topology/surface.ts';
+import { type Connectivity, connectivityOf } from '../../geometry/topology/surface.ts';
 import type { ComputeContext, Computed } from '../context.ts';
 import type { CleanStep } from './clean-step.ts';
 import { fillHoles } from './holes/fill-holes.ts';
@@ -45,8 +45,8 @@ export async function cleanMesh(
     holesFilled: 0,
   };
 
-  const connect = async (mesh: Mesh): Promise<Surface> => {
-    const connected = await clock.time('connect', () => surfaceOf(job, mesh));
+  const connect = async (mesh: Mesh): Promise<Connectivity> => {
+    const connected = await clock.time('connect', () => connectivityOf(job, mesh));
     if (connected.points.length === 0) throw new InputError('nothing is left of the mesh: every face is degenerate');
     changes.degenerateRemoved += connected.collapsed.length / 3;
     return { ...connected, collapsed: new Uint32Array(0) };
@@ -71,7 +71,7 @@ export async function cleanMesh(
 
   const apply = async <Result extends CleanStep>(
     change: keyof typeof changes,
-    step: (job: Job, surface: Surface) => Promise<Result>,
+    step: (job: Job, surface: Connectivity) => Promise<Result>,
   ): Promise<Result> => {
     const repair = await clock.time('repair', () => step(job, surface));
     changes[change] += repair.count;

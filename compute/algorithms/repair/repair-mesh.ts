@@ -13,11 +13,11 @@ import { gatherWords } from '../../geometry/reorder.ts';
 import { DEFECTS } from '../../geometry/topology/defects.ts';
 import { DisjointSets, membersOf } from '../../geometry/topology/disjoint-sets.ts';
 import { examine } from '../../geometry/topology/examine.ts';
-import { NONE, type Surface, surfaceOf, twinOf, weldedOf } from '../../geometry/topology/surface.ts';
+import { type Connectivity, connectivityOf, NONE, twinOf, weldedOf } from '../../geometry/topology/surface.ts';
 import { nextCorner, triangleOf } from '../../geometry/topology/triangles.ts';
 import { length, subtract, vectorAt } from '../../geometry/vector.ts';
-import { meshOfSolid, sourceOf } from '../boolean/mesh-of-solid.ts';
-import { CAP, pieceOf, type Solid, stitched } from '../boolean/solid.ts';
+import { faceSourceOf, meshOfSolid } from '../boolean/mesh-of-solid.ts';
+import { CAP, type Polyhedron, pieceOf, stitched } from '../boolean/solid.ts';
 import type { ComputeContext, Computed } from '../context.ts';
 import { findContacts } from './crossings/contacts.loop.ts';
 import { resolveCrossings } from './crossings/resolve-crossings.ts';
@@ -56,7 +56,7 @@ export async function repairMesh(
   });
   const mesh = asStlHoldsIt(given);
   const { diagonal } = extentOfMesh(mesh);
-  const surface = await clock.time('connect', () => surfaceOf(job, mesh));
+  const surface = await clock.time('connect', () => connectivityOf(job, mesh));
   if (surface.points.length === 0) throw new InputError('nothing is left of the mesh: every face is degenerate');
 
   let holesFilled = 0;
@@ -88,7 +88,7 @@ export async function repairMesh(
         const raw = await meshOfSolid(
           job,
           pieceOf(solid, sequence(solid.faces.length)),
-          sourceOf(capped.open.mesh),
+          faceSourceOf(capped.open.mesh),
           [0, 0, 0],
         );
         if (!mesh.origin.some(Boolean)) return buildMesh(job, raw);
@@ -104,7 +104,7 @@ export async function repairMesh(
         );
       });
   const { report } = await clock.time('examine', async () =>
-    examine(job, isSound ? surface : await surfaceOf(job, await loadMeshShape(job.store, result))),
+    examine(job, isSound ? surface : await connectivityOf(job, await loadMeshShape(job.store, result))),
   );
   const changes = {
     changed: !isSound,
@@ -130,7 +130,7 @@ function asStlHoldsIt(mesh: Mesh): Mesh {
 }
 
 /** Welds border vertices from ever further away, so that each joins its nearest first. */
-async function weldCracks(job: Job, given: Surface, diagonal: number): Promise<Surface> {
+async function weldCracks(job: Job, given: Connectivity, diagonal: number): Promise<Connectivity> {
   const { mesh, points, nextOnEdge } = given;
   const edges: number[] = [];
   for (let side = 0; side < points.length; side++)
@@ -138,17 +138,17 @@ async function weldCracks(job: Job, given: Surface, diagonal: number): Promise<S
       edges.push(
         length(subtract(vectorAt(mesh.positions, points[side]), vectorAt(mesh.positions, points[nextCorner(side)]))),
       );
-  const weldUpTo = async (limit: typeof MAX_WELD): Promise<Surface> => {
+  const weldUpTo = async (limit: typeof MAX_WELD): Promise<Connectivity> => {
     const widest = Math.min(limit.edge * median(edges), limit.diagonal * diagonal);
     let surface = given;
     for (const tolerance of [widest / 256, widest / 16, widest]) {
       if (tolerance <= ROUNDING_TOLERANCE * diagonal) continue;
       const welded = await weldNearPoints(job, surface, tolerance, true);
-      if (welded.count > 0) surface = await surfaceOf(job, welded.mesh);
+      if (welded.count > 0) surface = await connectivityOf(job, welded.mesh);
     }
     return surface;
   };
-  const bordersOf = (surface: Surface): number => surface.nextOnEdge.filter((next, side) => next === side).length;
+  const bordersOf = (surface: Connectivity): number => surface.nextOnEdge.filter((next, side) => next === side).length;
   const near = await weldUpTo(MAX_WELD);
   if (2 * bordersOf(near) < points.length) return near;
   const far = await weldUpTo(MAX_SOUP_WELD);
@@ -159,7 +159,7 @@ async function weldCracks(job: Job, given: Surface, diagonal: number): Promise<S
 function solidOf(
   { open, closed, shells, sheets: all }: CappedShells,
   thickness: number,
-): { whole: Solid; sheetsThickened: number; sheetsRemoved: number } {
+): { whole: Polyhedron; sheetsThickened: number; sheetsRemoved: number } {
   const surface = { positions: closed.mesh.positions, indices: closed.points };
   const enclosures = shells.map((triangles) => enclosureOf(surface, triangles));
   const { isInsideOut } = nestTriangleLists(
@@ -194,7 +194,7 @@ function solidOf(
 }
 
 /** A flat sheet's cap shares edges with it, which cuts it into pieces. These are put together again. */
-function wholeSheets(open: Surface, pieces: Uint32Array[]): Uint32Array[] {
+function wholeSheets(open: Connectivity, pieces: Uint32Array[]): Uint32Array[] {
   const triangles = Uint32Array.from(pieces.flatMap((piece) => [...piece]));
   const places = new Map(Array.from(triangles, (triangle, place) => [triangle, place]));
   const sets = new DisjointSets(triangles.length);
@@ -204,7 +204,7 @@ function wholeSheets(open: Surface, pieces: Uint32Array[]): Uint32Array[] {
   return membersOf(sets.roots()).map((members) => gatherWords(triangles, members));
 }
 
-function isSame({ points, indices, faces }: Solid, mesh: Mesh): boolean {
+function isSame({ points, indices, faces }: Polyhedron, mesh: Mesh): boolean {
   if (indices.length !== mesh.indices.length) return false;
   for (let corner = 0; corner < indices.length; corner++) {
     if (faces[(corner / 3) | 0] !== ((corner / 3) | 0)) return false;

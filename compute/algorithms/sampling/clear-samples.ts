@@ -15,7 +15,7 @@ const MOST_COARSENINGS = 6;
 /** Fewer samples than this that show no surface are too few, and not too noisy. */
 const LEAST_TO_COARSEN = 1500;
 
-export interface Samples extends Grain {
+export interface ClearSamples extends Grain {
   tree: PointTreeData;
   /** In the tree's order. */
   masses: Float32Array;
@@ -33,7 +33,7 @@ interface Grain {
  * Indexes points, and merges them until they are far enough apart to show a surface: noise that is thicker than the
  * spacing, and scan lines far apart, show one only at a larger scale. Time is O(n log n).
  */
-export async function clearSamples(job: Job, given: WeightedPoints): Promise<Samples> {
+export async function clearSamples(job: Job, given: WeightedPoints): Promise<ClearSamples> {
   const finest = await indexed(job, given);
   let samples = finest;
   for (let round = 0, size = finest.spacing; !isClear(samples); round++) {
@@ -48,7 +48,7 @@ function isClear({ noise, spacing, breadth }: Grain): boolean {
   return noise < CLEAR_NOISE * spacing * Math.sqrt(PROBE_NEIGHBOURS / Math.PI) && breadth > CLEAR_BREADTH;
 }
 
-async function indexed(job: Job, { points, masses, values }: WeightedPoints): Promise<Samples> {
+async function indexed(job: Job, { points, masses, values }: WeightedPoints): Promise<ClearSamples> {
   const tree = (await buildPointTree(job, points)).data;
   const sorted = {
     tree,

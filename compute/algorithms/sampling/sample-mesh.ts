@@ -7,7 +7,7 @@ import { Spots } from '../../geometry/spots.ts';
 import type { ComputeContext } from '../context.ts';
 import { columnsAt, loadSurfaceAppearance } from './surface-appearance.ts';
 import type { SurfaceWalk } from './surface-walk.ts';
-import { CANDIDATES_PER_POINT, thin } from './thin.ts';
+import { CANDIDATES_PER_POINT, thinSamples } from './thin.ts';
 
 /** Fixed, so that the result does not depend on the memory budget. */
 const BATCH_POINTS = 32_768;
@@ -31,7 +31,7 @@ export async function sampleMesh(
       await job.advance('Sampling', first / total);
       const count = Math.min(BATCH_POINTS, total - first);
       walk.advance(CANDIDATES_PER_POINT * count, CANDIDATES_PER_POINT * total, spots);
-      const picked = thin(spots.positions, count);
+      const picked = thinSamples(spots.positions, count);
       const points = new Float64Array(3 * count);
       for (let point = 0; point < count; point++) {
         for (let axis = 0; axis < 3; axis++)

@@ -7,7 +7,7 @@ export const CANDIDATES_PER_POINT = 8;
  * Picks `count` well-spread points among `CANDIDATES_PER_POINT` times as many. Repeated cuts across the longest
  * side deal them into compact cells of equal area, whatever triangles they lie on, and each cell keeps its middle one.
  */
-export function thin(positions: Float64Array, count: number): Uint32Array {
+export function thinSamples(positions: Float64Array, count: number): Uint32Array {
   const order = sequence(count * CANDIDATES_PER_POINT);
   const picked = new Uint32Array(count);
   const divide = (first: number, cells: number): void => {

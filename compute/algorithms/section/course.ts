@@ -2,9 +2,9 @@
 import { UsageError } from '../../core/errors.ts';
 import { type Bounds, centreOf, sizeOf } from '../../geometry/bounds.ts';
 import { axesFacing } from '../../geometry/raster/view-axes.ts';
+import type { Ring } from '../../geometry/ring.ts';
 import { add, cross, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
 import type { CutPlane, Segment } from './cut-triangles.ts';
-import type { Ring } from './outlines.ts';
 
 export interface Leg extends CutPlane {
   normal: Vec3;

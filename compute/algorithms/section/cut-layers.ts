@@ -16,13 +16,13 @@ import { dot, scale, subtract } from '../../geometry/vector.ts';
 import { alongLeg, type Leg, meets } from './course.ts';
 import { cutTriangles, type Segment } from './cut-triangles.ts';
 import { joinSegments } from './join-segments.ts';
-import type { Outline } from './outlines.ts';
+import type { SectionOutline } from './outlines.ts';
 
 /** Loose ends are joined across this fraction of a mesh's size. */
 const CRACK = 2e-5;
 const MOST_SLAB_POINTS = 4_000_000;
 
-export async function cutMesh(job: Job, mesh: MeshData, legs: Leg[]): Promise<Outline[]> {
+export async function outlinesOfMesh(job: Job, mesh: MeshData, legs: Leg[]): Promise<SectionOutline[]> {
   const shape = {
     positions: await loadCoordinates(job.store, mesh),
     indices: await getBlob(job.store, mesh.indices, Uint32Array),
@@ -42,7 +42,7 @@ export async function cutMesh(job: Job, mesh: MeshData, legs: Leg[]): Promise<Ou
 }
 
 /** The surface is the triangles between the middles of cells that have data. Only the tiles that are cut are read. */
-export async function cutRaster(job: Job, raster: RasterData, legs: Leg[]): Promise<Outline[]> {
+export async function cutRaster(job: Job, raster: RasterData, legs: Leg[]): Promise<SectionOutline[]> {
   const band = heightBandOf(raster);
   if (!band) throw new InputError('the raster has no heights; take the section of a surface or terrain model');
   const [low, high] = scaledRange(band);
@@ -73,7 +73,12 @@ export async function cutRaster(job: Job, raster: RasterData, legs: Leg[]): Prom
 }
 
 /** The points within half of `thickness` of the course, as u, v, 0 triples. Only the chunks that it meets are read. */
-export async function readSlab(job: Job, cloud: CloudData, legs: Leg[], thickness: number): Promise<Float64Array> {
+export async function pointsNearLegs(
+  job: Job,
+  cloud: CloudData,
+  legs: Leg[],
+  thickness: number,
+): Promise<Float64Array> {
   const slab = new TripleList(Float64Array);
   for (const chunk of cloud.chunks) {
     const met = legs.filter((leg) => meets(leg, chunk, thickness / 2));

@@ -1,5 +1,5 @@
+import type { Ring } from '../../geometry/ring.ts';
 import { cross, type Vec3 } from '../../geometry/vector.ts';
-import type { Ring } from './outlines.ts';
 
 /** A plane with two unit axes in it. */
 export interface CutPlane {

@@ -1,6 +1,7 @@
+import type { Ring } from '../../geometry/ring.ts';
 import { Nearest, PointTree } from '../spatial/point-tree.ts';
 import type { Segment } from './cut-triangles.ts';
-import type { Outline, Ring } from './outlines.ts';
+import type { SectionOutline } from './outlines.ts';
 
 interface Joint {
   point: Ring[number];
@@ -10,7 +11,7 @@ interface Joint {
 }
 
 /** Joins segments at equal ends, and then loose ends that are within `gap`, as across a crack between two CAD faces. */
-export function joinSegments(segments: Segment[], gap = 0): Outline[] {
+export function joinSegments(segments: Segment[], gap = 0): SectionOutline[] {
   const joints = new Map<string, Joint>();
   const jointAt = (point: Ring[number]): Joint => {
     const joint = joints.get(String(point)) ?? { point, number: joints.size, others: [] };
@@ -23,7 +24,7 @@ export function joinSegments(segments: Segment[], gap = 0): Outline[] {
   }
   const all = [...joints.values()];
   if (gap > 0) bridge(all.filter(isLoose), gap);
-  const outlines: Outline[] = [];
+  const outlines: SectionOutline[] = [];
   for (const start of all) if (isLoose(start)) outlines.push(walkFrom(start));
   for (const start of all) while (start.others.length > 0) outlines.push(walkFrom(start));
   return outlines.filter(({ points, isClosed }) => points.length > (isClosed ? 2 : 1));
@@ -56,7 +57,7 @@ function bridge(ends: Joint[], gap: number): void {
   }
 }
 
-function walkFrom(start: Joint): Outline {
+function walkFrom(start: Joint): SectionOutline {
   const points: Ring = [];
   const canClose = !isLoose(start);
   for (let joint = start; ; ) {

@@ -1,16 +1,17 @@
 import { axisOf } from '../../geometry/cloud/point-fields.ts';
 import type { UpAxis } from '../../geometry/frame.ts';
-import { MAX_SERIES_VALUES, type Plot, type Series } from '../../geometry/plot.ts';
+import { MAX_SERIES_VALUES, type Plot, type PlotSeries } from '../../geometry/plot.ts';
+import type { Ring } from '../../geometry/ring.ts';
 import { dot, type Vec3 } from '../../geometry/vector.ts';
 import { type Leg, pointOfCourse } from './course.ts';
-import type { Outline, Ring } from './outlines.ts';
+import type { SectionOutline } from './outlines.ts';
 
 /** A profile that is lower than this fraction of its length is stretched in height, as surveyors draw it. */
 const LOW = 0.15;
 
 /** `slab` is a cloud's points, as u, v, 0 triples. `start` is the u at which distances begin. */
 export function plotSection(
-  outlines: Outline[],
+  outlines: SectionOutline[],
   slab: Float64Array | undefined,
   legs: Leg[],
   start: number,
@@ -21,7 +22,7 @@ export function plotSection(
   const nameOf = (axis: Vec3): string | undefined => ['x', 'y', 'z'][axis.findIndex((value) => value > 1 - 1e-9)];
   const xName = isUpright || span[0] === 0 ? undefined : nameOf(across);
   const [uShift, vShift] = [xName ? dot(centre, across) : -start, dot(centre, rising)];
-  const seriesOf = (name: string, style: Series['style'], places: (Ring[number] | undefined)[]): Series => {
+  const seriesOf = (name: string, style: PlotSeries['style'], places: (Ring[number] | undefined)[]): PlotSeries => {
     // A break stands where the line before it ended.
     const filled = places.map((place, at) => place ?? places[at - 1] ?? [0, 0]) as Ring;
     return {

@@ -7,11 +7,12 @@ import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { type CurveData, graphOfPoints, nodeAttribute, STATION, storeCurves } from '../../geometry/curves.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
 import type { RasterData } from '../../geometry/raster/raster.ts';
+import type { Ring } from '../../geometry/ring.ts';
 import type { ComputeContext, Computed } from '../context.ts';
 import { measureSpacing } from '../spatial/point-spacing.ts';
 import { type Leg, pointOfCourse } from './course.ts';
-import { cutMesh, cutRaster, readSlab } from './cut-layers.ts';
-import { areaOfRegions, type Outline, type Ring, regionsOf } from './outlines.ts';
+import { cutRaster, outlinesOfMesh, pointsNearLegs } from './cut-layers.ts';
+import { areaOfFaces, facesOfSection, type SectionOutline } from './outlines.ts';
 import { plotSection } from './plot-section.ts';
 import { tracePoints } from './trace-points.ts';
 
@@ -34,7 +35,7 @@ export async function takeSection(
   const slab = data.kind === 'cloud' ? await traceCloud(job, data, legs, givenThickness) : undefined;
   const found =
     data.kind === 'mesh'
-      ? await cutMesh(job, data, legs)
+      ? await outlinesOfMesh(job, data, legs)
       : data.kind === 'raster'
         ? await cutRaster(job, data, legs)
         : slab?.outlines;
@@ -52,7 +53,7 @@ export async function takeSection(
   return {
     data: await storeOutlines(job, outlines, legs, start),
     report: {
-      area: areaOfRegions(regionsOf(outlines)),
+      area: areaOfFaces(facesOfSection(outlines)),
       length: outlines.reduce((sum, outline) => sum + lengthOf(outline), 0),
       loops: outlines.filter(({ isClosed }) => isClosed).length,
       openLines: outlines.filter(({ isClosed }) => !isClosed).length,
@@ -67,11 +68,11 @@ async function traceCloud(
   cloud: CloudData,
   legs: Leg[],
   given: number | undefined,
-): Promise<{ outlines: Outline[]; points: Float64Array; thickness: number }> {
+): Promise<{ outlines: SectionOutline[]; points: Float64Array; thickness: number }> {
   const spacing = await measureSpacing(job.store, cloud);
   if (!(spacing > 0)) throw new InputError('the cloud has no two points apart, so it has no section');
   const thickness = given ?? THICKNESS * spacing;
-  const points = await readSlab(job, cloud, legs, thickness);
+  const points = await pointsNearLegs(job, cloud, legs, thickness);
   // A thin slab has fewer points along its line.
   return {
     outlines: tracePoints(points, spacing * Math.max(STEP, (THICKNESS * spacing) / thickness)),
@@ -80,11 +81,11 @@ async function traceCloud(
   };
 }
 
-function leastU(outlines: Outline[]): number {
+function leastU(outlines: SectionOutline[]): number {
   return outlines.flatMap(({ points }) => points).reduce((least, [u]) => Math.min(least, u), Infinity);
 }
 
-function lengthOf({ points, isClosed }: Outline): number {
+function lengthOf({ points, isClosed }: SectionOutline): number {
   return points.reduce((sum, [u, v], at) => {
     const next = points[at + 1] ?? (isClosed ? points[0] : [u, v]);
     return sum + Math.hypot(next[0] - u, next[1] - v);
@@ -92,7 +93,7 @@ function lengthOf({ points, isClosed }: Outline): number {
 }
 
 /** From left to right, without the corners that a flat face's diagonals leave, but with those where the course bends. */
-function tidied({ points, isClosed }: Outline, legs: Leg[]): Outline {
+function tidied({ points, isClosed }: SectionOutline, legs: Leg[]): SectionOutline {
   const kept: Ring = [];
   for (const [at, point] of points.entries()) {
     const before = kept.at(-1) ?? (isClosed ? points.at(-1) : undefined);
@@ -110,7 +111,12 @@ function isBetween([u0, v0]: Ring[number], [u, v]: Ring[number], [u1, v1]: Ring[
   return along >= 0 && along <= squared && Math.abs((u - u0) * dv - (v - v0) * du) <= STRAIGHT * squared;
 }
 
-async function storeOutlines({ store }: Job, outlines: Outline[], legs: Leg[], start: number): Promise<CurveData> {
+async function storeOutlines(
+  { store }: Job,
+  outlines: SectionOutline[],
+  legs: Leg[],
+  start: number,
+): Promise<CurveData> {
   const nodes = outlines.flatMap(({ points }) => points);
   const edges: number[] = [];
   let first = 0;

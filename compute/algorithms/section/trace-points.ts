@@ -5,7 +5,7 @@ import { PlaneFit } from '../spatial/plane-fit.ts';
 import { PointTree, Within } from '../spatial/point-tree.ts';
 import type { Segment } from './cut-triangles.ts';
 import { joinSegments } from './join-segments.ts';
-import type { Outline } from './outlines.ts';
+import type { SectionOutline } from './outlines.ts';
 
 const PROBES = 64;
 /** The step is widened until the points scatter across their line by less than this fraction of it. */
@@ -18,7 +18,7 @@ const [LEAST_NODES, LEAST_LOOP] = [3, 8];
  * Lines through noisy points of a plane, given as u, v, 0 triples. Nodes about a `step` apart are moved to the mean of
  * the points round them, and joined shortest link first, two links to a node at most. Time is O(n log n).
  */
-export function tracePoints(points: Float64Array, leastStep: number): Outline[] {
+export function tracePoints(points: Float64Array, leastStep: number): SectionOutline[] {
   const tree = new PointTree(points);
   let step = leastStep;
   for (let round = 0; round < WIDENINGS && scatterOf(tree, 2 * step) > MOST_SCATTER * step; round++) step *= 1.4;

@@ -5,7 +5,7 @@ import { gridToWorld, WORLD_AXES } from '../../geometry/grid-frame.ts';
 import { GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { occupiedBox } from '../../geometry/voxel-slab.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
-import { moved } from '../morphology/morphology.ts';
+import { onLatticePart } from '../morphology/morphology.ts';
 import { gatherRanked, Ranks, ranksOfSlab } from '../morphology/ranks.ts';
 import { inherit, removeVoxels } from '../morphology/remove-voxels.ts';
 import { reframed } from '../morphology/resample.ts';
@@ -44,7 +44,7 @@ export async function shrunkToFit(job: Job, grid: VoxelData): Promise<VoxelData>
   const { min, max } = await occupiedBox(job, grid);
   const frame = reframed(grid, min, max);
   const old = await BitGrid.load(job, grid);
-  const [bits, ranks] = [moved(old, grid, frame), new Ranks(old)];
+  const [bits, ranks] = [onLatticePart(old, grid, frame), new Ranks(old)];
   const { attributes = [] } = grid;
   await job.store.needRoom(attributes.reduce((sum, attribute) => sum + elementBytes(attribute) * grid.voxelCount, 0));
   const writer = new GridWriter(job.store, frame, attributes);

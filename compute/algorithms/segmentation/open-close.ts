@@ -5,9 +5,9 @@ import { vec3 } from '../../geometry/vector.ts';
 import { BRICK_SIDE } from '../../geometry/voxel-grid.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
 import { combineGrids } from '../morphology/combine-bricks.ts';
-import { DistancePlanes, PLANE_BYTES, setByDistance, unitOf } from '../morphology/distance-planes.ts';
+import { DistancePlanes, distanceUnitOf, PLANE_BYTES, setByDistance } from '../morphology/distance-planes.ts';
 import { checkMemory, checkSide } from '../morphology/limits.ts';
-import { moved } from '../morphology/morphology.ts';
+import { onLatticePart } from '../morphology/morphology.ts';
 import { bricksOfSlab, reframed } from '../morphology/resample.ts';
 
 /** Dilates by a ball if `to` is `set`, and otherwise erodes. */
@@ -18,7 +18,7 @@ async function byBall(
   radius: number,
   to: 'set' | 'unset',
 ): Promise<BitGrid> {
-  const reach = (radius / unitOf(frame)) * (1 + 1e-6);
+  const reach = (radius / distanceUnitOf(frame)) * (1 + 1e-6);
   const planes = new DistancePlanes(bits, frame, { to, limit: reach });
   const result = new BitGrid(frame.dims);
   for (let z = 0; z < frame.dims[2]; z++) {
@@ -54,8 +54,8 @@ export async function openOrClose(
   );
   checkSide(frame, part);
   checkMemory(job, frame, { byArea: PLANE_BYTES * part.dims[0] * part.dims[1] });
-  let result = moved(bits, frame, part);
+  let result = onLatticePart(bits, frame, part);
   for (const to of operation === 'open' ? (['unset', 'set'] as const) : (['set', 'unset'] as const))
     result = await byBall(job, result, part, radius, to);
-  return combineGrids(operation === 'open' ? 'intersect' : 'union', bits, moved(result, part, frame));
+  return combineGrids(operation === 'open' ? 'intersect' : 'union', bits, onLatticePart(result, part, frame));
 }

@@ -12,17 +12,17 @@ import { gatherRanked, Ranks, ranksOfSlab } from '../morphology/ranks.ts';
 import { inherit } from '../morphology/remove-voxels.ts';
 
 /** By label. A mask is one segment, with the label 1. Voxels that segments share are in each. */
-export type Segments = Map<number, BitGrid>;
+export type SegmentMasks = Map<number, BitGrid>;
 
 function ownersOf({ materials = [] }: VoxelData): Map<number, number[]> {
   return new Map([...segmentsByLabel(materials)].map(([label, segments]) => [label, segments.map((one) => one.label)]));
 }
 
-export async function loadSegments(job: Job, grid: VoxelData): Promise<Segments> {
+export async function loadSegments(job: Job, grid: VoxelData): Promise<SegmentMasks> {
   const attribute = attributeNamed(grid, MATERIAL);
   if (!attribute) return new Map([[1, await BitGrid.load(job, grid)]]);
   const owners = ownersOf(grid);
-  const segments: Segments = new Map();
+  const segments: SegmentMasks = new Map();
   const add = (label: number, x: number, y: number, z: number, word: number): void => {
     for (const owner of owners.get(label) ?? [label]) {
       const bits = segments.get(owner) ?? new BitGrid(grid.dims);
@@ -57,7 +57,7 @@ export function materialOf({ materials }: VoxelData, label: number): VoxelMateri
  * The grid with its segments replaced. A voxel stays with the segment that had it while that still does, so one segment
  * never grows into another. Other attributes are kept unless voxels were added, which would have no value.
  */
-export async function storeSegments(job: Job, grid: VoxelData, segments: Segments): Promise<VoxelData> {
+export async function storeSegments(job: Job, grid: VoxelData, segments: SegmentMasks): Promise<VoxelData> {
   const all = [...segments.values()].reduce((a, b) => combineGrids('union', a, b), new BitGrid(grid.dims));
   const before = await BitGrid.load(job, grid);
   const labelled = attributeNamed(grid, MATERIAL);
@@ -98,7 +98,7 @@ async function labelsOfSlab(
   job: Job,
   grid: VoxelData,
   slab: number,
-  segments: Segments,
+  segments: SegmentMasks,
   places: SlabPlaces,
 ): Promise<Uint16Array> {
   const labels = new Uint16Array(places.count);

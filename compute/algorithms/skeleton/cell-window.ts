@@ -14,7 +14,7 @@ function spreadInRow(seeds: number, open: number): number {
 }
 
 /** The fine voxels of a cell and its 26 neighbours, a row to a word, to tell what is truly joined there. */
-export class CellWindow {
+export class FineWindow {
   private readonly side: number;
   /** Rows have an empty border of one, in y and in z. */
   private readonly pitch: number;

@@ -1,8 +1,15 @@
 import { countBits, lowestBit } from '../../core/bits.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
-import { CellWindow } from './cell-window.ts';
+import { FineWindow } from './cell-window.ts';
 import { type FineSolid, MARGIN } from './fine-solid.ts';
-import { FACES, isSimple, neighbourBits, neighbourOffsets, solidIsOnePiece, spaceIsOnePiece } from './neighbourhood.ts';
+import {
+  FACES,
+  isSimple,
+  neighbourhoodBits,
+  neighbourOffsets,
+  solidIsOnePiece,
+  spaceIsOnePiece,
+} from './neighbourhood.ts';
 
 /** A cell's layer is its count of steps through the solid from a full cell. One that is farther out is `THIN`. */
 const THIN = 3;
@@ -49,7 +56,7 @@ class Coarsening {
   /** By cell: the neighbours, as bits, whose solid its own is not joined to. */
   private readonly apart = new Map<number, number>();
   private readonly offsets: Int32Array;
-  private readonly window: CellWindow;
+  private readonly window: FineWindow;
 
   constructor(
     fine: FineSolid,
@@ -60,7 +67,7 @@ class Coarsening {
     this.fills = fills;
     this.full = fine.factor ** 3;
     this.offsets = neighbourOffsets(dims);
-    this.window = new CellWindow(fine);
+    this.window = new FineWindow(fine);
     this.mask = new Uint8Array(fills.length);
     this.layers = new Uint8Array(fills.length);
     const byFill = Array.from({ length: this.full }, (): number[] => []);
@@ -204,7 +211,7 @@ class Coarsening {
   }
 
   private openFacesOf(cell: number): number {
-    return ~neighbourBits(this.mask, cell, this.offsets) & FACES;
+    return ~neighbourhoodBits(this.mask, cell, this.offsets) & FACES;
   }
 
   private pointOf(cell: number): Vec3 {
@@ -217,11 +224,11 @@ class Coarsening {
   }
 
   private joinedTo(cell: number): number {
-    return neighbourBits(this.mask, cell, this.offsets) & ~this.apartFrom(cell);
+    return neighbourhoodBits(this.mask, cell, this.offsets) & ~this.apartFrom(cell);
   }
 
   private touchesAcrossGap(cell: number): boolean {
-    return this.apart.has(cell) && (neighbourBits(this.mask, cell, this.offsets) & this.apartFrom(cell)) !== 0;
+    return this.apart.has(cell) && (neighbourhoodBits(this.mask, cell, this.offsets) & this.apartFrom(cell)) !== 0;
   }
 }
 

@@ -33,7 +33,7 @@ export function neighbourOffsets([width, height]: Vec3): Int32Array {
 }
 
 /** The neighbours whose lowest bit is set in `mask`. */
-export function neighbourBits(mask: Uint8Array, cell: number, offsets: Int32Array): number {
+export function neighbourhoodBits(mask: Uint8Array, cell: number, offsets: Int32Array): number {
   let bits = 0;
   for (let row = 0; row < 27; row += 3) {
     const at = cell + offsets[row];

@@ -13,8 +13,8 @@ import { traceSkeleton } from './graph/trace.ts';
 import { gridSolids } from './solid/grid-solids.ts';
 import { meshSolids } from './solid/mesh-solids.ts';
 import type { SolidOptions } from './solid/solid.ts';
-import { Volume } from './solid/volume.ts';
-import { type Piece, storeSkeleton } from './store-skeleton.ts';
+import { SolidVoxels } from './solid/volume.ts';
+import { type SkeletonPart, storeSkeleton } from './store-skeleton.ts';
 
 interface SkeletonOptions extends SolidOptions, Pick<FieldSettings, 'strength' | 'visibility' | 'tolerance'> {
   divergence: number;
@@ -35,7 +35,7 @@ export async function extractSkeleton(
 ): Promise<Computed<CurveData>> {
   const { job, clock } = context;
   const solids = model.kind === 'voxels' ? gridSolids(context, model, options) : meshSolids(context, model, options);
-  const pieces: Piece[] = [];
+  const pieces: SkeletonPart[] = [];
   const report = { voxelSize: 0, interiorVoxels: 0, boundaryVoxels: 0, cavityVoxels: 0, pinholeVoxels: 0 };
   let [specks, deepest] = [0, 0];
   let sampler: FieldSampler | undefined;
@@ -50,7 +50,7 @@ export async function extractSkeleton(
     if (solid.isCrowded)
       job.warn(`some parts thinner than ${rounded(voxelSize, 2)} lie as close as that to others, and may be joined`);
 
-    const volume = await clock.time('depth', () => Volume.measure(job, solid.mask, frame.dims));
+    const volume = await clock.time('depth', () => SolidVoxels.measure(job, solid.mask, frame.dims));
     deepest = Math.max(deepest, volume.deepest * voxelSize);
     const finishTopology = startTopology(job, volume);
     const limit = (options.distanceLimit ?? Infinity) / voxelSize;

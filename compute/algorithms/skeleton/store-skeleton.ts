@@ -28,7 +28,7 @@ function detailSteps(graph: CurveGraph, details: readonly number[]): DetailStep[
 }
 
 /** What was found in one solid, in its voxels. */
-export interface Piece extends Sketch {
+export interface SkeletonPart extends Sketch {
   frame: GridFrame;
   criticalPoints: CriticalPoint[];
 }
@@ -36,7 +36,7 @@ export interface Piece extends Sketch {
 const inWorld = (frame: GridFrame, point: Vec3): Vec3 => gridToWorld(frame, add(point, [0.5, 0.5, 0.5]));
 
 /** The skeletons as one, in the model's coordinates and at full detail. */
-export async function storeSkeleton(store: Store, pieces: readonly Piece[]): Promise<CurveData> {
+export async function storeSkeleton(store: Store, pieces: readonly SkeletonPart[]): Promise<CurveData> {
   const nodes = pieces
     .flatMap((piece, index) => piece.details.map((detail, node) => ({ piece, index, node, detail })))
     .sort((a, b) => a.detail - b.detail);

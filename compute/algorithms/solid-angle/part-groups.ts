@@ -2,7 +2,7 @@
 import type { Job } from '../../core/job.ts';
 import { membersOf } from '../../geometry/topology/disjoint-sets.ts';
 import { partsOf } from '../../geometry/topology/parts.ts';
-import type { Surface } from '../../geometry/topology/surface.ts';
+import type { Connectivity } from '../../geometry/topology/surface.ts';
 
 const GROUP_TRIANGLES = 256;
 
@@ -14,7 +14,7 @@ export interface PartGroups {
 }
 
 /** Runs of whole parts. If the triangles are in spatial order, so are the groups and the triangles in each part. */
-export async function groupParts(job: Job, surface: Surface): Promise<PartGroups> {
+export async function groupParts(job: Job, surface: Connectivity): Promise<PartGroups> {
   const source = surface.mesh.indices;
   const parts = membersOf((await partsOf(job, surface)).partOfTriangle).sort((a, b) => a[0] - b[0]);
   const indices = new Uint32Array(source.length);

@@ -6,7 +6,7 @@ import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts'
 import { sortByMortonCode } from '../../geometry/morton.ts';
 import { sequence } from '../../geometry/records.ts';
 import { inBatches } from '../../geometry/topology/batches.ts';
-import { type Surface as Connectivity, surfaceOf } from '../../geometry/topology/surface.ts';
+import { type Connectivity, connectivityOf } from '../../geometry/topology/surface.ts';
 import { nextCorner, triangleOf } from '../../geometry/topology/triangles.ts';
 import { add, scale, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { toShared } from '../../parallel/shared-arrays.ts';
@@ -60,7 +60,7 @@ export async function loadSubject(job: Job, data: MeshData): Promise<Subject> {
 
 export async function subjectOf(job: Job, mesh: Mesh): Promise<Subject> {
   const connect = (indices: Uint32Array): Promise<Connectivity> =>
-    surfaceOf(job, { ...mesh, indices, triangleMaterials: undefined });
+    connectivityOf(job, { ...mesh, indices, triangleMaterials: undefined });
   const ordered = await connect(inSpatialOrder(mesh));
   const groups = await groupParts(job, ordered);
   const connectivity = groups.starts.length > 2 ? await connect(groups.indices) : ordered;

@@ -11,7 +11,7 @@ import { type Remover, uncutSlab } from '../morphology/remove-voxels.ts';
 import { bricksOfSlab, Resampler } from '../morphology/resample.ts';
 import type { GridContext } from '../voxelize/grid-space.ts';
 import { closedGrid } from '../voxelize/solid-grid.ts';
-import type { Solid } from './solid-of.ts';
+import type { VoxelSolid } from './solid-of.ts';
 
 const SAMPLES = 2 ** 23;
 /** A mesh of up to this many is sampled itself. A larger one is slow to clip, and its grid stands for it. */
@@ -27,7 +27,7 @@ const AGREEMENT = 0.01;
  */
 export async function measureRemoval(
   context: GridContext,
-  { grid: before, closed, thin }: Solid,
+  { grid: before, closed, thin }: VoxelSolid,
   after: VoxelData,
   cutterBounds: Bounds,
   removerOn: (frame: GridFrame) => Remover | Promise<Remover>,

@@ -26,7 +26,7 @@ const FINEST = 0.249;
 const MOST_FACES = 3e6;
 const MOST_VOXELS = 2 ** 26;
 
-export interface MeshSolid {
+export interface VoxelizedMesh {
   grid: VoxelData;
   closed: ClosedMesh;
   /** Of the closed mesh, in grid coordinates. */
@@ -50,7 +50,7 @@ export async function meshSolid(
   given: MeshData,
   resolution: number | undefined,
   { mostVoxels = MOST_VOXELS, cutter }: Refinement = {},
-): Promise<MeshSolid> {
+): Promise<VoxelizedMesh> {
   const { job, clock } = context;
   const { data, mesh, frame, bounds, extent } = await clock.time('load', () => fitMeshGrid(job, given, { resolution }));
   const closed = await clock.time('close', () => closeMesh(job, mesh));
@@ -75,7 +75,7 @@ export async function meshSolid(
 }
 
 /** A second mesh on the first solid's frame, which need not hold it. It has no colours. */
-export async function meshOn(context: GridContext, data: MeshData, frame: GridFrame): Promise<MeshSolid> {
+export async function meshOn(context: GridContext, data: MeshData, frame: GridFrame): Promise<VoxelizedMesh> {
   const closed = await context.clock.time('close', () => loadClosed(context.job, data));
   return solidOn(context, closed, frame);
 }
@@ -92,7 +92,12 @@ async function loadClosed(job: Job, data: MeshData): Promise<ClosedMesh> {
   return closeMesh(job, await loadMeshShape(job.store, data));
 }
 
-async function solidOn(context: GridContext, closed: ClosedMesh, frame: GridFrame, known?: Chords): Promise<MeshSolid> {
+async function solidOn(
+  context: GridContext,
+  closed: ClosedMesh,
+  frame: GridFrame,
+  known?: Chords,
+): Promise<VoxelizedMesh> {
   const centres = await closedGrid(context, closed, frame);
   const solid = { grid: centres, closed, centreCount: centres.voxelCount };
   return context.clock.time('thin walls', async () => {

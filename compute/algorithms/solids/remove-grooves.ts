@@ -6,7 +6,7 @@ import { alongGrid, clearGroove, clearMiddleLine, type Groove } from '../morphol
 import { type Remover, removeVoxels } from '../morphology/remove-voxels.ts';
 import { measureRemoval } from './measure-removal.ts';
 import type { Refinement } from './mesh-solid.ts';
-import type { Solid } from './solid-of.ts';
+import type { VoxelSolid } from './solid-of.ts';
 
 /** In voxels. The count of a narrower groove's voxels says little of its volume. */
 const NARROW = 4;
@@ -14,7 +14,7 @@ const NARROW = 4;
 /** Takes grooves, in the world's coordinates, out of a solid. `measured` is the true volume of narrow ones. */
 export async function removeGrooves(
   context: ComputeContext,
-  solid: Solid,
+  solid: VoxelSolid,
   grooves: Groove[],
 ): Promise<{ data: VoxelData; measured?: number }> {
   const { grid } = solid;

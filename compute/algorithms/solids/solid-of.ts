@@ -5,13 +5,13 @@ import type { MeshData } from '../../geometry/mesh.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import type { ComputeContext } from '../context.ts';
 import { warnOfCaps, warnOfPoorSolid } from '../voxelize/poor-solid.ts';
-import { type MeshSolid, meshSolid, type Refinement } from './mesh-solid.ts';
+import { meshSolid, type Refinement, type VoxelizedMesh } from './mesh-solid.ts';
 
 /** In faces of voxels. Less thin wall than this is a scan's noise, or the tip of a blade. */
 const NOTABLE_AREA = 2000;
 
 /** A tool's first input as a grid with a voxel set, and what else is known of it if it was a mesh. */
-export type Solid = Pick<MeshSolid, 'grid'> & Partial<MeshSolid>;
+export type VoxelSolid = Pick<VoxelizedMesh, 'grid'> & Partial<VoxelizedMesh>;
 
 /** A mesh keeps its walls and gaps, however thin. */
 export async function loadSolid(
@@ -19,7 +19,7 @@ export async function loadSolid(
   input: MeshData | VoxelData,
   resolution?: number,
   refinement?: Refinement,
-): Promise<Solid> {
+): Promise<VoxelSolid> {
   const { job } = context;
   if (input.kind === 'mesh') {
     const solid = await meshSolid(context, input, resolution, refinement);
@@ -46,7 +46,7 @@ export async function solidOf(
   return solid.grid;
 }
 
-export function noteThinWalls(job: Job, { grid, thin }: Solid): void {
+export function noteThinWalls(job: Job, { grid, thin }: VoxelSolid): void {
   if (!thin || thin.lostArea < NOTABLE_AREA) return;
   const [side] = grid.voxelSize;
   const thickness = (side * thin.lostMoment) / thin.lostArea;

@@ -5,12 +5,12 @@ import { keepPoints } from '../../geometry/cloud/keep-points.ts';
 import { loadCoordinates, loadMesh, type MeshData } from '../../geometry/mesh.ts';
 import { pieceStorer } from '../../geometry/mesh-pieces.ts';
 import { sequence } from '../../geometry/records.ts';
-import type { Region } from './region.ts';
+import type { OutlineRegion } from './region.ts';
 
 /** The part that is inside the region (1) or outside it (0), and its size. Undefined if there is none. */
 type Cutter = (side: number) => Promise<{ data: MeshData | CloudData; count: number } | undefined>;
 
-export function cloudCutter(job: Job, cloud: CloudData, region: Region): Cutter {
+export function cloudCutter(job: Job, cloud: CloudData, region: OutlineRegion): Cutter {
   return async (side) => {
     const data = await keepPoints(job, cloud, async (chunk) => {
       const marks = region.mark(await readExactPoints(job.store, cloud, chunk));
@@ -21,7 +21,7 @@ export function cloudCutter(job: Job, cloud: CloudData, region: Region): Cutter 
 }
 
 /** A triangle goes with its centre. */
-export async function meshCutter(job: Job, data: MeshData, region: Region): Promise<Cutter> {
+export async function meshCutter(job: Job, data: MeshData, region: OutlineRegion): Promise<Cutter> {
   const mesh = await loadMesh(job.store, data);
   const { indices } = mesh;
   const positions = await loadCoordinates(job.store, data);

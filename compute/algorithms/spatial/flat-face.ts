@@ -3,7 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { median } from '../../core/quantile.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
 import { sequence } from '../../geometry/records.ts';
-import { type Surface, surfaceOf } from '../../geometry/topology/surface.ts';
+import { type Connectivity, connectivityOf } from '../../geometry/topology/surface.ts';
 import { areaOf, normalOf, triangleOf } from '../../geometry/topology/triangles.ts';
 import { add, dot, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../geometry/vector.ts';
 import { Bvh } from './bvh.ts';
@@ -24,7 +24,7 @@ const LAST_ROUNDS = 3;
  * a region that grows from the place for as long as the surface stays within its noise. Linear in the triangles.
  */
 export async function faceNormalAt(job: Job, whole: Mesh, place: Vec3): Promise<Vec3> {
-  const surface = await surfaceOf(job, whole);
+  const surface = await connectivityOf(job, whole);
   const { mesh } = surface;
   const all = sequence(mesh.indices.length / 3);
   const area = all.reduce((sum, triangle) => sum + areaOf(mesh, triangle), 0);
@@ -60,7 +60,7 @@ export async function faceNormalAt(job: Job, whole: Mesh, place: Vec3): Promise<
 
 /** The triangles that pass a test and are joined to `seed` through such, nearest first. */
 function grown(
-  { nextOnEdge }: Surface,
+  { nextOnEdge }: Connectivity,
   seed: number,
   passes: (triangle: number) => boolean,
   most = Infinity,

@@ -5,7 +5,7 @@ import { cross, dot, length, normalize, scale, subtract, type Vec3, vectorsIn } 
 const BANDS = 256;
 
 /** All that lies behind or before a flat outline: a prism, or from an eye a cone. */
-export class Region {
+export class OutlineRegion {
   /** The eye, or else the outline's first corner. */
   private readonly apex: Vec3;
   private readonly axes: [Vec3, Vec3, Vec3];

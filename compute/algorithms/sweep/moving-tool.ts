@@ -5,7 +5,7 @@ import { add, cross, dot, length, subtract, type Vec3, vec3, vectorAt } from '..
 import type { SlabEdit } from '../morphology/remove-voxels.ts';
 import { layerWidth } from '../walls/thin-voxels.ts';
 import { HullClearer } from './clear-hull.ts';
-import { type Pose, poseBetween, posed, turnBetween } from './poses.ts';
+import { poseBetween, posed, type ToolPose, turnBetween } from './poses.ts';
 
 const MAX_STEPS_PER_TURN = 8192;
 const TRIANGLES_PER_BATCH = 256;
@@ -46,7 +46,7 @@ export class MovingTool {
   }
 
   /** The mesh in the world. */
-  at(pose: Pose): Mesh {
+  at(pose: ToolPose): Mesh {
     const origin = posed(pose, this.mesh.origin);
     const positions = new Float32Array(this.mesh.positions.length);
     for (let at = 0; at < positions.length; at += 3) {
@@ -57,7 +57,7 @@ export class MovingTool {
   }
 
   /** A box that holds the tool all along a path. */
-  boundsAlong(path: Pose[]): Bounds {
+  boundsAlong(path: ToolPose[]): Bounds {
     const corners = boxCorners(this.mesh.bounds.min, this.mesh.bounds.max);
     return path.reduce((box, pose, at) => {
       const { min, max } = boundsOfPoints(corners.flatMap((corner) => posed(pose, corner)));
@@ -72,7 +72,7 @@ export class MovingTool {
    * Clears what the triangles pass through along a path. Given the thickness behind each, it takes only those where that
    * is finite, and widens their cuts.
    */
-  async sweep(edit: SlabEdit, frame: GridFrame, path: Pose[], thicknesses?: Float32Array): Promise<void> {
+  async sweep(edit: SlabEdit, frame: GridFrame, path: ToolPose[], thicknesses?: Float32Array): Promise<void> {
     const { indices } = this.mesh;
     const clearer = new HullClearer(edit);
     const [before, after] = [0, 1].map(() => new Float64Array(this.mesh.positions.length));
@@ -95,7 +95,7 @@ export class MovingTool {
     }
   }
 
-  private mayReach({ firstZ, endZ }: SlabEdit, frame: GridFrame, poses: Pose[]): boolean {
+  private mayReach({ firstZ, endZ }: SlabEdit, frame: GridFrame, poses: ToolPose[]): boolean {
     const corners = boxCorners(this.mesh.bounds.min, this.mesh.bounds.max);
     const { min, max } = boundsOfPoints(
       poses.flatMap((pose) => corners.flatMap((at) => worldToGrid(frame, posed(pose, at)))),
@@ -107,7 +107,7 @@ export class MovingTool {
   }
 
   /** The vertices in grid coordinates. */
-  private place(frame: GridFrame, pose: Pose, into: Float64Array): void {
+  private place(frame: GridFrame, pose: ToolPose, into: Float64Array): void {
     const { mesh } = this;
     const { positions } = mesh;
     const start = worldToGrid(frame, posed(pose, mesh.origin));

@@ -6,13 +6,13 @@ export const NO_TURN: Quaternion = [1, 0, 0, 0];
 export const POSE_NUMBERS = 7;
 
 /** The tool is turned about its origin, and then its origin is put at `place`. */
-export interface Pose {
+export interface ToolPose {
   place: Vec3;
   /** Of unit length. */
   turn: Quaternion;
 }
 
-export function posed({ place, turn }: Pose, point: Vec3): Vec3 {
+export function posed({ place, turn }: ToolPose, point: Vec3): Vec3 {
   const rows = rotationOfQuaternion(turn);
   return add(
     place,
@@ -41,7 +41,7 @@ export function turnOnto(from: Vec3, to: Vec3): Quaternion {
 }
 
 /** The shorter turn that takes one pose's attitude to another's. */
-export function turnBetween(from: Pose, to: Pose): { axis: Vec3; angle: number } {
+export function turnBetween(from: ToolPose, to: ToolPose): { axis: Vec3; angle: number } {
   const [w, x, y, z] = from.turn;
   const [cosine, ...vector] = composed(to.turn, [w, -x, -y, -z]);
   const sine = Math.hypot(...vector);
@@ -50,7 +50,7 @@ export function turnBetween(from: Pose, to: Pose): { axis: Vec3; angle: number }
 }
 
 /** Place and attitude both change at an even rate. */
-export function poseBetween(from: Pose, to: Pose, fraction: number): Pose {
+export function poseBetween(from: ToolPose, to: ToolPose, fraction: number): ToolPose {
   const { axis, angle } = turnBetween(from, to);
   return {
     place: add(from.place, scale(subtract(to.place, from.place), fraction)),

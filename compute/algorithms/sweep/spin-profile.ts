@@ -2,14 +2,14 @@ import type { Mesh } from '../../geometry/mesh.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 
 /** The least and greatest radius of a ring of material. */
-export type Band = [number, number];
+export type RadialBand = [number, number];
 
 export interface Profile {
   /** Along the axis, from the pivot. Level `i` stands for all from `low + i * step` up to the next. */
   low: number;
   step: number;
   /** For each level, its bands from the axis outwards. */
-  levels: Band[][];
+  levels: RadialBand[][];
 }
 
 /** Where a section's outline crosses one line through the axis, and which way. */
@@ -27,7 +27,7 @@ export function spinProfile(mesh: Mesh, axis: number, pivot: Vec3, spacing: numb
   const extent = Math.max(bounds.max[axis] - bounds.min[axis], 1e-6 * spacing);
   const count = Math.min(MAX_LEVELS, Math.ceil(extent / spacing));
   const step = extent / count;
-  const levels = Array.from({ length: count }, (): Band[] => []);
+  const levels = Array.from({ length: count }, (): RadialBand[] => []);
   const crossings = levels.map((): Crossing[] => []);
   const pointOf = (vertex: number): number[] =>
     [1, 2, 0].map((turn) => (axis + turn) % 3).map((c) => positions[3 * vertex + c] + (origin[c] - pivot[c]));
@@ -62,19 +62,19 @@ export function spinProfile(mesh: Mesh, axis: number, pivot: Vec3, spacing: numb
 }
 
 /** Joins the band to those that it comes within `gap` of. */
-function addBand(bands: Band[], [inner, outer]: Band, gap: number): void {
+function addBand(bands: RadialBand[], [inner, outer]: RadialBand, gap: number): void {
   let first = 0;
   while (first < bands.length && bands[first][1] < inner - gap) first++;
   let end = first;
   while (end < bands.length && bands[end][0] <= outer + gap) end++;
-  const joined: Band =
+  const joined: RadialBand =
     end > first ? [Math.min(inner, bands[first][0]), Math.max(outer, bands[end - 1][1])] : [inner, outer];
   bands.splice(first, end - first, joined);
 }
 
 /** A circle that meets no outline lies wholly inside the section or wholly outside, so one point of it decides. */
-function withSolidGaps(bands: Band[], crossings: Crossing[]): Band[] {
-  const filled: Band[] = [];
+function withSolidGaps(bands: RadialBand[], crossings: Crossing[]): RadialBand[] {
+  const filled: RadialBand[] = [];
   for (const [inner, outer] of bands) {
     const previous = filled.at(-1);
     const middle = ((previous?.[1] ?? 0) + inner) / 2;

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { heightBandOf, type RasterData } from '../../geometry/raster/raster.ts';
 import type { ComputeContext } from '../context.ts';
-import type { Layout } from './raster/plan-grid.ts';
+import type { GridRequest } from './raster/plan-grid.ts';
 import { rasterizeSurface, rasterizeTerrain, type Survey } from './raster/rasterize.ts';
 
 export type HeightSource = Survey | RasterData;
@@ -19,7 +19,7 @@ export function heightsOf(
   context: ComputeContext,
   source: HeightSource,
   isTerrain: boolean,
-  layout: Layout,
+  layout: GridRequest,
 ): Promise<RasterData> | RasterData {
   const survey = source.kind === 'raster' ? heightsOnly(source) : source;
   if (isTerrain) return rasterizeTerrain(context, survey, layout);

@@ -3,10 +3,10 @@ import type { Job } from '../../core/job.ts';
 import { median, quantile } from '../../core/quantile.ts';
 import { PlaneTransform } from '../../geometry/distance-transform.ts';
 import { worldToGrid } from '../../geometry/grid-frame.ts';
-import { areaOfRing, type Ring } from '../section/outlines.ts';
+import { areaOfRing, type Ring } from '../../geometry/ring.ts';
 import { interpolated } from '../segmentation/scalar-volume.ts';
 import { type CrossSection, circleOf, measureRing, type Sections, widened } from './outline.ts';
-import { type Field, samplePlane } from './plane-samples.ts';
+import { samplePlane, type VesselValues } from './plane-samples.ts';
 import { pointOn, type Station } from './stations.ts';
 
 /** Samples along each side of a section's picture. Odd, so that one lies on the line. */
@@ -24,12 +24,12 @@ export interface Contrast {
 }
 
 /** How far a scanner's blur spreads an edge. */
-function blurReach({ frame: { voxelSize } }: Field): number {
+function blurReach({ frame: { voxelSize } }: VesselValues): number {
   return Math.max(2 * Math.max(...voxelSize), 4 * Math.min(...voxelSize));
 }
 
 /** The lumen's value is read where the vessel is wide, since blur dims a narrow one. */
-export function contrastAlong(field: Field, stations: Station[]): Contrast {
+export function contrastAlong(field: VesselValues, stations: Station[]): Contrast {
   const valueAt = (station: Station, reach: number, angle: number): number =>
     interpolated(
       field,
@@ -80,7 +80,7 @@ function floodFromMiddle(picture: Float32Array, marks: Float32Array): { isOpen: 
  */
 export async function sectionsInGrid(
   job: Job,
-  field: Field,
+  field: VesselValues,
   stations: Station[],
   { lumen, background }: Contrast,
 ): Promise<Sections> {

@@ -4,7 +4,7 @@ import { branchesOf, type CurveGraph, nodePoint } from '../../geometry/curve-gra
 import { type CurveData, nodeAttribute, storeCurves, VESSEL_ATTRIBUTES } from '../../geometry/curves.ts';
 import { worldToGrid } from '../../geometry/grid-frame.ts';
 import type { MeshData } from '../../geometry/mesh.ts';
-import { MAX_SERIES_VALUES, type Plot, type Series } from '../../geometry/plot.ts';
+import { MAX_SERIES_VALUES, type Plot, type PlotSeries } from '../../geometry/plot.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import { scalarsOf } from '../../geometry/voxel-scalars.ts';
 import type { Computed } from '../context.ts';
@@ -124,7 +124,7 @@ function plotsOf(
   const stride = Math.ceil(distances.length / MAX_SERIES_VALUES);
   const nodes = [...distances.keys()].filter((at) => at % stride === 0);
   const [x, positions] = [nodes.map((at) => distances[at]), nodes.flatMap((at) => nodePoint(graph, at))];
-  const line = (name: string, all: number[]): Series => ({
+  const line = (name: string, all: number[]): PlotSeries => ({
     name,
     style: 'line',
     x,

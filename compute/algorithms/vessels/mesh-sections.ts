@@ -1,9 +1,9 @@
 import type { Job } from '../../core/job.ts';
 import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
+import { areaOfRing, type Ring, ringHolds } from '../../geometry/ring.ts';
 import { subtract } from '../../geometry/vector.ts';
 import { cutTriangles } from '../section/cut-triangles.ts';
 import { joinSegments } from '../section/join-segments.ts';
-import { areaOfRing, type Ring, ringHolds } from '../section/outlines.ts';
 import { Bvh } from '../spatial/bvh.ts';
 import { trianglesInBox } from '../spatial/overlaps.ts';
 import { type CrossSection, circleOf, measureRing } from './outline.ts';

@@ -1,4 +1,4 @@
-import { areaOfRing, type Ring } from '../section/outlines.ts';
+import { areaOfRing, type Ring } from '../../geometry/ring.ts';
 
 export interface CrossSection {
   area: number;

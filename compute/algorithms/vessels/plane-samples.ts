@@ -4,11 +4,11 @@ import { interpolated, type ScalarVolume } from '../segmentation/scalar-volume.t
 import { pointOn, type Station } from './stations.ts';
 
 /** A scan, or a mask as ones and zeros. */
-export type Field = Pick<ScalarVolume, 'at'> & { frame: GridFrame };
+export type VesselValues = Pick<ScalarVolume, 'at'> & { frame: GridFrame };
 
 /** Fills `into` with `side` by `side` values, `pitch` apart and centred on a station, in its plane. */
 export function samplePlane(
-  field: Field,
+  field: VesselValues,
   station: Station,
   side: number,
   pitch: number,

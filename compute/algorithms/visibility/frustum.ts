@@ -1,4 +1,4 @@
-import type { Camera } from '../../geometry/camera.ts';
+import type { Pose } from '../../geometry/camera.ts';
 import { isDistorted, type Lens, pixelOf } from '../../geometry/lens.ts';
 import { scale, subtract, type Vec3 } from '../../geometry/vector.ts';
 
@@ -62,8 +62,6 @@ export function rayWindow(lens: Lens, radiusLimit: number, { firstRow, endRow }:
   }
   return [minX, maxX, minY, maxY];
 }
-
-export type Pose = Pick<Camera, 'centre' | 'rotation'>;
 
 /** The pyramid of a camera's rays, for skipping boxes of points that it cannot see. */
 export class Frustum {

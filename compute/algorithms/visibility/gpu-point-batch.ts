@@ -9,7 +9,7 @@ import wholeSource from '../../gpu/whole.wgsl?raw';
 import type { Subview } from './camera-views.ts';
 import lensSource from './lens.wgsl?raw';
 import masksSource from './masks.wgsl?raw';
-import type { Advance, PendingMasks } from './method.ts';
+import type { Heartbeat, PendingMasks } from './method.ts';
 import { DoubleBuffer, type PointBatch, TASK_WORDS } from './point-batches.ts';
 import type { Projector } from './projector.ts';
 import type { ResidentPoints } from './resident-points.ts';
@@ -67,7 +67,7 @@ export class GpuPointBatch {
   }
 
   /** One workgroup for each task. `renamed` gives the buffer for each binding that has another name. */
-  run(kernel: Kernel, names: string[], renamed: Renamed, params: StructValues, advance: Advance): Promise<void> {
+  run(kernel: Kernel, names: string[], renamed: Renamed, params: StructValues, advance: Heartbeat): Promise<void> {
     const key = kernel.entryPoint + (params.phase ?? '');
     const pacer = this.pacers.get(key) ?? new Pacer(512, MAX_GROUPS);
     this.pacers.set(key, pacer);

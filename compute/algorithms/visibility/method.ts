@@ -7,7 +7,7 @@ import type { PointColumn, ResidentPoints } from './resident-points.ts';
 
 export const PROJECTING = 'Projecting';
 
-export type Advance = () => Promise<void>;
+export type Heartbeat = () => Promise<void>;
 
 /** Waits for a point batch's masks, which the device may still be finding. */
 export type PendingMasks = () => Promise<Uint32Array>;

@@ -24,7 +24,7 @@ export interface LoadedChunk {
 }
 
 /** One chunk in one view. */
-export interface Pair<V extends Subview> extends LoadedChunk {
+export interface ChunkInView<V extends Subview> extends LoadedChunk {
   view: V;
   /** Where its mask starts. That has a bit for each of the chunk's points, which is set if the view sees it. */
   firstWord: number;
@@ -34,7 +34,7 @@ export interface Pair<V extends Subview> extends LoadedChunk {
 export interface PointBatch<V extends Subview> {
   chunks: LoadedChunk[];
   /** In the order of their chunks. */
-  pairs: Pair<V>[];
+  pairs: ChunkInView<V>[];
   tasks: Uint32Array;
   pointCount: number;
   elementCount: number;
@@ -140,7 +140,7 @@ const TASKS_PER_PAUSE = 256;
 export async function forEachTask<V extends Subview>(
   { pairs, tasks }: PointBatch<V>,
   advance: () => Promise<void>,
-  run: (pair: Pair<V>, first: number, count: number) => void,
+  run: (pair: ChunkInView<V>, first: number, count: number) => void,
 ): Promise<void> {
   for (let task = 0, at = 0; at < tasks.length; task++, at += TASK_WORDS) {
     if (task % TASKS_PER_PAUSE === 0) await advance();

@@ -8,7 +8,7 @@ import { length, vec3 } from '../../geometry/vector.ts';
 import type { ComputeContext } from '../context.ts';
 import { Blocks, chunkBoxesOf } from './blocks.ts';
 import { type CameraView, planCameraViews, type Subview } from './camera-views.ts';
-import { type Advance, type Method, PROJECTING, type Scene, type TestedBatch } from './method.ts';
+import { type Heartbeat, type Method, PROJECTING, type Scene, type TestedBatch } from './method.ts';
 import { NearestMethod } from './nearest/nearest.ts';
 import { maskWordsOf } from './point-batches.ts';
 import { MeshOccluder } from './surface/mesh-occluder.ts';
@@ -49,7 +49,7 @@ export interface ChunkAnswers extends Pick<SeenChunk, 'chunk' | 'visibilities'> 
 /** Takes the answers, a camera batch at a time. A chunk comes once for each camera batch that sees any of it. */
 export interface Consumer extends ConsumerNeeds {
   /** Called before each camera batch. A camera that is missing from `cameras` will not come again. */
-  begin?(cameras: number[], upcoming: number[], advance: Advance): Promise<void>;
+  begin?(cameras: number[], upcoming: number[], advance: Heartbeat): Promise<void>;
   see(answers: ChunkAnswers): Promise<void>;
 }
 

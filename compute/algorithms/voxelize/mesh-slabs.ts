@@ -20,7 +20,7 @@ import { thinSlabs } from './surface/thin-slabs.ts';
 export type SurfaceKind = 'conservative' | 'thin';
 
 /** What to set: the voxels of a surface, those inside a solid, or both. */
-export interface Content {
+export interface VoxelContent {
   surface?: { mesh: Mesh; kind: SurfaceKind };
   solid?: ClosedMesh;
   /** Whether each slab comes with the solid's rays. They are then sorted and filled on the CPU. */
@@ -37,7 +37,7 @@ export interface MeshSlab {
 export async function* meshSlabs(
   context: GridContext,
   frame: GridFrame,
-  { surface, solid, keepsRays }: Content,
+  { surface, solid, keepsRays }: VoxelContent,
 ): AsyncGenerator<MeshSlab> {
   const { job, clock, gpu } = context;
   let done = 0;

@@ -4,7 +4,7 @@ import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts'
 import { type GridFrame, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { type ClosedMesh, closeMesh } from '../repair/close-mesh.ts';
 import { frameAround, type GridContext, type GridSize } from './grid-space.ts';
-import { type Content, meshSlabs, type SurfaceKind } from './mesh-slabs.ts';
+import { meshSlabs, type SurfaceKind, type VoxelContent } from './mesh-slabs.ts';
 
 export { frameAround, type GridSize };
 
@@ -31,7 +31,7 @@ export async function closedGrid(
   context: GridContext,
   solid: ClosedMesh,
   frame: GridFrame,
-  surface?: Content['surface'],
+  surface?: VoxelContent['surface'],
 ): Promise<VoxelData> {
   const { job, clock } = context;
   const writer = new GridWriter(job.store, frame);

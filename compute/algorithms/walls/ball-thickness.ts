@@ -5,7 +5,7 @@ import type { Vec3 } from '../../geometry/vector.ts';
 import { unpackMask } from '../../geometry/voxel-dense.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import { BitGrid, spanMask } from '../morphology/bit-grid.ts';
-import { spacingOf, unitOf } from '../morphology/distance-planes.ts';
+import { distanceUnitOf, spacingOf } from '../morphology/distance-planes.ts';
 import { type Ball, inscribedBalls } from './inscribed-balls.ts';
 
 /** The sine of half of 35°: in a blunter edge, a ball grows by more than this fraction of the way that it moves. */
@@ -62,7 +62,7 @@ export async function ballThickness(job: Job, grid: VoxelData): Promise<Float32A
   const diameters = Float32Array.from(
     balls,
     ({ diameter }, index) =>
-      unitOf(grid) * ((sharp.get(sizeOf(bodies[index])) ?? 0) > bodies[index] / 2 ? bodies[index] : diameter),
+      distanceUnitOf(grid) * ((sharp.get(sizeOf(bodies[index])) ?? 0) > bodies[index] / 2 ? bodies[index] : diameter),
   );
   for (let at = 0; at < depths.length; at++) if (depths[at] > 0) depths[at] = diameters[owners[at]];
   return depths;

@@ -6,9 +6,9 @@ import { withDenseAttribute } from '../../geometry/voxel-dense.ts';
 import type { VoxelData } from '../../geometry/voxel-grid.ts';
 import type { Computed } from '../context.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
-import { unitOf } from '../morphology/distance-planes.ts';
+import { distanceUnitOf } from '../morphology/distance-planes.ts';
 import { brickBytes, checkMemory } from '../morphology/limits.ts';
-import type { Solid } from '../solids/solid-of.ts';
+import type { VoxelSolid } from '../solids/solid-of.ts';
 import { ballThickness } from './ball-thickness.ts';
 import { spreadSamples } from './spread-samples.ts';
 import { type CoarseThickness, leastThickness, surveyWalls, type WallSample } from './survey-walls.ts';
@@ -23,7 +23,7 @@ const SAMPLING_ERROR = 0.015;
  */
 export async function measureThickness(
   job: Job,
-  { grid, chords, thin, closed }: Solid,
+  { grid, chords, thin, closed }: VoxelSolid,
   thinnerThan?: number,
 ): Promise<Omit<Computed<VoxelData>, 'extras'> & { isVolumeTrue?: boolean }> {
   const { dims, voxelCount } = grid;
@@ -33,8 +33,11 @@ export async function measureThickness(
   const values = await ballThickness(job, grid);
   let samples: WallSample[] = [];
   if (chords && thin) {
-    const depth = Math.max(COARSE_DEPTH, Math.min(Math.max(...dims), (1.25 * (thinnerThan ?? 0)) / unitOf(grid)));
-    const [bits, unit] = [await BitGrid.load(job, grid), unitOf(grid)];
+    const depth = Math.max(
+      COARSE_DEPTH,
+      Math.min(Math.max(...dims), (1.25 * (thinnerThan ?? 0)) / distanceUnitOf(grid)),
+    );
+    const [bits, unit] = [await BitGrid.load(job, grid), distanceUnitOf(grid)];
     const coarse: CoarseThickness = {
       isSet: (x, y, z) => bits.isSet(x, y, z),
       at: (x, y, z) => (bits.isSet(x, y, z) ? values[x + dims[0] * y + area * z] / unit : 0),
@@ -64,7 +67,7 @@ function voxelReport(
   values: Float32Array,
   thinnerThan?: number,
 ): Report & { greatestThickness: number } {
-  const [limit, unit] = [Math.fround(thinnerThan ?? 0), unitOf(grid)];
+  const [limit, unit] = [Math.fround(thinnerThan ?? 0), distanceUnitOf(grid)];
   let [least, greatest, sum, weights, thin] = [Infinity, 0, 0, 0, 0];
   for (let at = 0; at < values.length; at++) {
     const value = values[at];
@@ -93,7 +96,7 @@ function sampleReport(
   greatest: number,
   thinnerThan?: number,
 ): Report {
-  const unit = unitOf(grid);
+  const unit = distanceUnitOf(grid);
   // A wall that was drawn at just the limit passes, whatever the rounding of its coordinates.
   const limit = (thinnerThan ?? 0) / unit - 1e-6 * Math.max(...grid.dims);
   const thin =

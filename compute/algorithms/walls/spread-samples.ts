@@ -1,7 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import type { GridFrame } from '../../geometry/voxel-grid.ts';
 import type { BitGrid } from '../morphology/bit-grid.ts';
-import { unitOf } from '../morphology/distance-planes.ts';
+import { distanceUnitOf } from '../morphology/distance-planes.ts';
 import { leastThickness, type WallSample } from './survey-walls.ts';
 
 /** In voxels: how far the voxels' own measure of a wall may be out, and how far apart samples may lie. */
@@ -21,7 +21,7 @@ export async function spreadSamples(
   values: Float32Array,
 ): Promise<void> {
   const [width, height] = frame.dims;
-  const unit = unitOf(frame);
+  const unit = distanceUnitOf(frame);
   let next: number[] = [];
   // A voxel that has its sample is marked by the sign of its value.
   const offer = (x: number, y: number, z: number, value: number): void => {

@@ -27,7 +27,7 @@ export interface PatchPlan {
 }
 
 /** A node's sample as the GPU takes it: views of one buffer. */
-export interface Patch {
+export interface DetailPatch {
   positions: Float32Array;
   /** The distance that each point has to cover. */
   spacings: Float32Array;
@@ -39,7 +39,7 @@ export interface Patch {
 
 const POINT_BYTES = 20;
 
-export function patchIn(buffer: ArrayBufferLike): Patch {
+export function patchIn(buffer: ArrayBufferLike): DetailPatch {
   const count = buffer.byteLength / POINT_BYTES;
   return {
     positions: new Float32Array(buffer, 0, 3 * count),
@@ -101,7 +101,7 @@ function clumpiness(count: number, picked: number, clump: number): number {
   return Math.max(1, Math.min(clump / 2, count / picked / 64));
 }
 
-function shade(patch: Patch, first: number, attribute: Attribute, column: Column, base: number): void {
+function shade(patch: DetailPatch, first: number, attribute: Attribute, column: Column, base: number): void {
   const values = columnValues(column);
   const marksZero = countsViews(attribute);
   for (let at = 0, i = first; at < values.length; at += column.components, i++) {

@@ -1,5 +1,5 @@
 import type { Units } from '../../geometry/frame.ts';
-import type { Plot, Series } from '../../geometry/plot.ts';
+import type { Plot, PlotSeries } from '../../geometry/plot.ts';
 import { type Content, element, type Markup } from '../markup.ts';
 import { axisTitle, barWidth, LETTER_WIDTH, type PlotLayout } from './layout.ts';
 
@@ -59,7 +59,7 @@ function drawAxes(plot: Plot, units: Units, { height, x, y, xTicks, yTicks }: Pl
 }
 
 /** One path, however many values. A line of no length with round ends is a dot. */
-function drawSeries(series: Series, color: string, { x, y }: PlotLayout): Markup {
+function drawSeries(series: PlotSeries, color: string, { x, y }: PlotLayout): Markup {
   const half = 0.45 * barWidth(series);
   const steps = series.x.map((along, index) => {
     const value = series.y[index] ?? null;

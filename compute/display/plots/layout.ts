@@ -1,5 +1,5 @@
 import type { Units } from '../../geometry/frame.ts';
-import type { Plot, PlotAxis, Series } from '../../geometry/plot.ts';
+import type { Plot, PlotAxis, PlotSeries } from '../../geometry/plot.ts';
 import { unitSymbol } from '../fact-text.ts';
 
 /** In pixels. */
@@ -89,7 +89,7 @@ export function layOutPlot(plot: Plot, width: number, height: number): PlotLayou
   return { width, height, x, y, xTicks, yTicks: y.ticks(TICK_GAP.y, plot.y) };
 }
 
-export function barWidth({ x }: Series): number {
+export function barWidth({ x }: PlotSeries): number {
   return x.length > 1 ? x[1] - x[0] : 1;
 }
 

@@ -5,14 +5,14 @@ import type { Plot, PlotAxis } from '../../geometry/plot.ts';
 import { length, subtract, type Vec3 } from '../../geometry/vector.ts';
 import { axisTitle, type PlotLayout } from './layout.ts';
 
-export interface Sample {
+export interface PlotSample {
   series: string;
   x: number;
   y: number;
   position?: Vec3;
 }
 
-export function samplesOf({ series }: Plot): Sample[] {
+export function plotSamplesOf({ series }: Plot): PlotSample[] {
   return series.flatMap(({ name, x, y, positions }) =>
     x.flatMap((along, index) => {
       const position = positions?.slice(3 * index, 3 * index + 3) as Vec3 | undefined;
@@ -22,19 +22,24 @@ export function samplesOf({ series }: Plot): Sample[] {
   );
 }
 
-function nearest(samples: Sample[], distanceTo: (sample: Sample) => number): Sample | undefined {
+function nearest(samples: PlotSample[], distanceTo: (sample: PlotSample) => number): PlotSample | undefined {
   const distances = samples.map(distanceTo);
   const least = distances.reduce((a, b) => Math.min(a, b), Infinity);
   return least < Infinity ? samples[distances.indexOf(least)] : undefined;
 }
 
 /** The pointer's height only chooses between the values at about the same x. */
-export function sampleAtPixel(samples: Sample[], { x, y }: PlotLayout, left: number, top: number): Sample | undefined {
+export function sampleAtPixel(
+  samples: PlotSample[],
+  { x, y }: PlotLayout,
+  left: number,
+  top: number,
+): PlotSample | undefined {
   return nearest(samples, (sample) => Math.abs(x.pixelOf(sample.x) - left) + 0.1 * Math.abs(y.pixelOf(sample.y) - top));
 }
 
 /** `place` is an x, or a point in space. */
-export function sampleNear(samples: Sample[], place: number | Vec3): Sample | undefined {
+export function sampleNear(samples: PlotSample[], place: number | Vec3): PlotSample | undefined {
   if (typeof place === 'number') return nearest(samples, ({ x }) => Math.abs(x - place));
   return nearest(samples, ({ position }) => (position ? length(subtract(position, place)) : Infinity));
 }
@@ -43,7 +48,7 @@ export function plotCsv(plot: Plot, units: Units): string {
   const hasPositions = plot.series.some(({ positions }) => positions);
   const head = ['Series', axisTitle(plot.x, units), axisTitle(plot.y, units), ...(hasPositions ? ['x', 'y', 'z'] : [])];
   const shown = (value: number, { dimension }: PlotAxis): number => (dimension === 'fraction' ? 100 * value : value);
-  const rows = samplesOf(plot).map(({ series, x, y, position = hasPositions ? ['', '', ''] : [] }) => [
+  const rows = plotSamplesOf(plot).map(({ series, x, y, position = hasPositions ? ['', '', ''] : [] }) => [
     textCell(series),
     shown(x, plot.x),
     shown(y, plot.y),

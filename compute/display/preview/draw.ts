@@ -5,7 +5,7 @@ import type { UpAxis } from '../../geometry/frame.ts';
 import { loadMeshShape, type MeshData } from '../../geometry/mesh.ts';
 import type { RasterData } from '../../geometry/raster/raster.ts';
 import { cross, subtract, vectorAt } from '../../geometry/vector.ts';
-import type { Lines } from '../camera-lines.ts';
+import type { DrawnLines } from '../camera-lines.ts';
 import { sampleCloud } from '../cloud-sample.ts';
 import { PLAIN_COLORS, type Rgb } from '../colors.ts';
 import { materialColors, meshColors } from '../mesh-colors.ts';
@@ -24,7 +24,7 @@ export interface Drawing {
   up: UpAxis;
 }
 
-export function drawLines({ canvas, view }: Drawing, { positions, origin }: Lines, color: Rgb): void {
+export function drawLines({ canvas, view }: Drawing, { positions, origin }: DrawnLines, color: Rgb): void {
   const ends = view.projectInPlace(positions, origin);
   canvas.setColor(color);
   for (let at = 0; at < ends.length; at += 6) canvas.line(ends, at, at + 3, canvas.showsThrough ? 4 : 2);

@@ -67,11 +67,11 @@ export function slicePlaneOf(grid: GridFrame, orientation: Orientation, point: V
   };
   const squareTo = (direction: Vec3, other: Vec3): Vec3 =>
     normalize(subtract(direction, scale(other, dot(direction, other))));
-  const right = squareTo(orientation.right, normalOf(frame));
-  return { frame, axis, index, right, down: squareTo(squareTo(orientation.down, normalOf(frame)), right) };
+  const right = squareTo(orientation.right, normalOfSlice(frame));
+  return { frame, axis, index, right, down: squareTo(squareTo(orientation.down, normalOfSlice(frame)), right) };
 }
 
-export function normalOf(slice: GridFrame): Vec3 {
+export function normalOfSlice(slice: GridFrame): Vec3 {
   return normalize(dualAxes(slice)[2]);
 }
 

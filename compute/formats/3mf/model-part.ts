@@ -21,7 +21,7 @@ const UNREAD_TAGS = new Map([
 const WRAPS: Record<string, WrapMode | undefined> = { clamp: 'clamp', none: 'clamp', mirror: 'mirror' };
 
 /** A build item or a component. */
-export interface Placing {
+export interface BuildItem {
   part: string;
   id: number;
   transform: Transform;
@@ -29,16 +29,16 @@ export interface Placing {
   outerName?: string;
 }
 
-/** Its vertices and triangles are runs of the `Contents`' lists. */
+/** Its vertices and triangles are runs of the `ArchiveContents`' lists. */
 export interface ModelObject {
   name: string;
   vertices: [first: number, end: number];
   triangles: [first: number, end: number];
-  components: Placing[];
+  components: BuildItem[];
 }
 
 /** What all the model parts of one archive add to. */
-export class Contents {
+export class ArchiveContents {
   readonly points = new TripleList(Float64Array);
   /** Counted from each object's first vertex. */
   readonly triangles = new TripleList(Uint32Array);
@@ -59,7 +59,7 @@ interface PropertyGroup {
 export class ModelPart {
   unit = 'millimeter';
   readonly objects = new Map<number, ModelObject>();
-  readonly items: Placing[] = [];
+  readonly items: BuildItem[] = [];
   private readonly groups = new Map<number, PropertyGroup>();
   private readonly textured = new Map<number, Material>();
   private group: PropertyGroup = { first: 0, count: 0 };
@@ -70,7 +70,7 @@ export class ModelPart {
 
   constructor(
     private readonly name: string,
-    private readonly contents: Contents,
+    private readonly contents: ArchiveContents,
   ) {}
 
   take(tag: Tag): void {
@@ -127,7 +127,7 @@ export class ModelPart {
     this.defaults = { pid: tag.attribute('pid'), pindex: tag.attribute('pindex') };
   }
 
-  private placingIn(tag: Tag): Placing {
+  private placingIn(tag: Tag): BuildItem {
     return { part: tag.attribute('path') || this.name, id: numberIn(tag, 'objectid'), transform: transformIn(tag) };
   }
 

@@ -5,13 +5,13 @@ import type { RawMesh } from '../../geometry/build-mesh.ts';
 import { checkMeshSize } from '../../geometry/face-list.ts';
 import type { NamedPart } from '../../geometry/named-parts.ts';
 import { cross, dot, vectorAt } from '../../geometry/vector.ts';
-import type { Contents, ModelObject, Placing } from './model-part.ts';
+import type { ArchiveContents, BuildItem, ModelObject } from './model-part.ts';
 import type { Transform } from './values.ts';
 
 const MAX_PLACINGS = 1_000_000;
 const MAX_DEPTH = 256;
 
-type Lookup = (placing: Placing) => ModelObject;
+type Lookup = (placing: BuildItem) => ModelObject;
 
 interface Totals {
   placings: number;
@@ -20,7 +20,12 @@ interface Totals {
 }
 
 /** Every showing of every object, as one mesh. */
-export async function placeObjects(job: Job, contents: Contents, items: Placing[], find: Lookup): Promise<RawMesh> {
+export async function placeObjects(
+  job: Job,
+  contents: ArchiveContents,
+  items: BuildItem[],
+  find: Lookup,
+): Promise<RawMesh> {
   const totals = totalsOf(items, find, new Map(), 0);
   checkMeshSize(totals.triangles, 'triangles');
   checkMeshSize(totals.vertices, 'vertices');
@@ -50,13 +55,13 @@ export async function placeObjects(job: Job, contents: Contents, items: Placing[
     }
     vertex += vertices[1] - vertices[0];
     for (const component of components.toReversed())
-      pending.push({ ...component, outerName: name, transform: followedBy(component.transform, transform) });
+      pending.push({ ...component, outerName: name, transform: nestedIn(component.transform, transform) });
   }
   return ownPaints ? contents.palette.paint({ points, indices, parts }, paints) : { points, indices, parts };
 }
 
 /** Counts each object once, so that nested repeats are refused before any is made. */
-function totalsOf(placings: Placing[], find: Lookup, known: Map<ModelObject, Totals>, depth: number): Totals {
+function totalsOf(placings: BuildItem[], find: Lookup, known: Map<ModelObject, Totals>, depth: number): Totals {
   if (depth > MAX_DEPTH) throw new InputError(`an object contains itself, or they nest more than ${MAX_DEPTH} deep`);
   const totals = { placings: 0, vertices: 0, triangles: 0 };
   for (const object of placings.map(find)) {
@@ -69,7 +74,7 @@ function totalsOf(placings: Placing[], find: Lookup, known: Map<ModelObject, Tot
   return totals;
 }
 
-export function followedBy(inner: Transform, outer: Transform): Transform {
+export function nestedIn(inner: Transform, outer: Transform): Transform {
   return inner.map((_, at) => {
     const [row, axis] = [at - (at % 3), at % 3];
     const turned = inner[row] * outer[axis] + inner[row + 1] * outer[3 + axis] + inner[row + 2] * outer[6 + axis];

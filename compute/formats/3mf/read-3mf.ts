@@ -8,20 +8,20 @@ import type { Reading } from '../format.ts';
 import { storeTexture } from '../images/import-textures.ts';
 import type { ByteSource } from '../io/files.ts';
 import { fileNameOf } from '../io/paths.ts';
-import { Contents, type ModelObject, ModelPart, type Placing } from './model-part.ts';
+import { ArchiveContents, type BuildItem, type ModelObject, ModelPart } from './model-part.ts';
 import { Package, partKey } from './package.ts';
-import { followedBy, placeObjects } from './place-objects.ts';
+import { nestedIn, placeObjects } from './place-objects.ts';
 import { type HelperVolumes, helperVolumesOf } from './slicer-settings.ts';
 import { IDENTITY, UNIT_NAMES } from './values.ts';
 
 /** All that the build places, as one mesh. */
 export async function read3mf(job: Job, source: ByteSource): Promise<Reading> {
   const archive = await Package.open(job, source);
-  const contents = new Contents();
+  const contents = new ArchiveContents();
   const rootName = await archive.rootModel();
   const parts = await readParts(archive, rootName, contents);
   const root = parts.get(partKey(rootName)) as ModelPart;
-  const find = ({ part, id }: Placing): ModelObject => {
+  const find = ({ part, id }: BuildItem): ModelObject => {
     const object = parts.get(partKey(part))?.objects.get(id);
     if (!object) throw new InputError(`the model places object ${id}, which ${quoted(part)} does not define`);
     return object;
@@ -40,7 +40,7 @@ export async function read3mf(job: Job, source: ByteSource): Promise<Reading> {
   const scaling = IDENTITY.map((term) => (units ? term : term / 1000));
   const items = (root.items.length > 0 ? root.items : topObjects(root, rootName)).map((item) => ({
     ...item,
-    transform: followedBy(item.transform, scaling),
+    transform: nestedIn(item.transform, scaling),
   }));
   const mesh = await placeObjects(job, contents, items, find);
   if (mesh.indices.length === 0) throw new InputError('the file holds no triangles');
@@ -48,7 +48,11 @@ export async function read3mf(job: Job, source: ByteSource): Promise<Reading> {
 }
 
 /** The root model, and every part that it leads to. */
-async function readParts(archive: Package, rootName: string, contents: Contents): Promise<Map<string, ModelPart>> {
+async function readParts(
+  archive: Package,
+  rootName: string,
+  contents: ArchiveContents,
+): Promise<Map<string, ModelPart>> {
   const parts = new Map<string, ModelPart>();
   const names = new Set([rootName]);
   for (const name of names) {
@@ -63,14 +67,14 @@ async function readParts(archive: Package, rootName: string, contents: Contents)
 }
 
 /** For a file with an empty build: the objects that are no other's component. */
-function topObjects({ objects }: ModelPart, part: string): Placing[] {
+function topObjects({ objects }: ModelPart, part: string): BuildItem[] {
   const components = [...objects.values()].flatMap((object) => object.components);
   const inner = new Set(components.filter((component) => component.part === part).map(({ id }) => id));
   return [...objects.keys()].filter((id) => !inner.has(id)).map((id) => ({ part, id, transform: IDENTITY }));
 }
 
 /** Gives how many there were. */
-function removeHelpers(root: ModelPart, contents: Contents, helpers: HelperVolumes): number {
+function removeHelpers(root: ModelPart, contents: ArchiveContents, helpers: HelperVolumes): number {
   let count = 0;
   for (const [id, object] of root.objects) {
     const unprinted = new Set(helpers.components.get(id));
@@ -94,7 +98,7 @@ function removeHelpers(root: ModelPart, contents: Contents, helpers: HelperVolum
   return count;
 }
 
-async function loadTextures(job: Job, archive: Package, { textures }: Contents): Promise<void> {
+async function loadTextures(job: Job, archive: Package, { textures }: ArchiveContents): Promise<void> {
   const loaded = new Map<string, Texture | undefined>();
   for (const { material, path, wrap, isNearest } of textures) {
     if (!archive.has(path)) job.warn(`left out the texture ${quoted(fileNameOf(path))}: the archive lacks it`);

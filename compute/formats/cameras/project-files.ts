@@ -58,7 +58,7 @@ export function withFile<T>(
 }
 
 /** The start of a small companion file. */
-export function readNote(job: Job, files: FileSystem, path: string): Promise<string> {
+export function readCompanion(job: Job, files: FileSystem, path: string): Promise<string> {
   return withFile(job, files, path, async (source) => decodeText(await readRange(source, 0, MEGABYTE)).trim());
 }
 

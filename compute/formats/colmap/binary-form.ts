@@ -8,7 +8,7 @@ import { emptyRun, type TiePoints } from '../cameras/tie-points.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
 import { decodeText } from '../text/decode-text.ts';
 import { modelOfId } from './lens-models.ts';
-import { type Fields, type Form, type Image, type Lenses, parseImage, pointIdOf } from './records.ts';
+import { type ColmapImage, type Fields, type Form, type Lenses, parseImage, pointIdOf } from './records.ts';
 
 export const BINARY_FORM: Form = { forEach, images, points, hasPoints };
 
@@ -132,11 +132,11 @@ async function forEach(source: ByteSource, use: (fields: Fields) => void): Promi
   }
 }
 
-async function images(job: Job, source: ByteSource, lenses: Lenses, sparse?: SparseWriter): Promise<Image[]> {
+async function images(job: Job, source: ByteSource, lenses: Lenses, sparse?: SparseWriter): Promise<ColmapImage[]> {
   const cursor = new Cursor(source);
   const count = await cursor.count(LEAST_IMAGE_BYTES);
   checkCameraCount(count);
-  const found: Image[] = [];
+  const found: ColmapImage[] = [];
   while (cursor.record++ < count) {
     await job.advance('Reading', cursor.fraction);
     if (cursor.isNearEdge) await cursor.slide();

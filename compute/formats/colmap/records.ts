@@ -30,7 +30,7 @@ export interface Fields {
 }
 
 /** An image, whose `lens` is still COLMAP's camera id. */
-export interface Image extends Camera {
+export interface ColmapImage extends Camera {
   id: number;
   /** How many were stored. */
   keypoints: number;
@@ -44,7 +44,7 @@ export interface Form {
   /** Calls `use` on each record of cameras, rigs or frames. */
   forEach(source: ByteSource, use: (fields: Fields) => void): Promise<void>;
   /** Keypoints are passed over unless there is a `sparse` to store them and the image's lens is supported. */
-  images(job: Job, source: ByteSource, lenses: Lenses, sparse?: SparseWriter): Promise<Image[]>;
+  images(job: Job, source: ByteSource, lenses: Lenses, sparse?: SparseWriter): Promise<ColmapImage[]>;
   points(job: Job, source: ByteSource, withTracks?: boolean): AsyncGenerator<TiePoints>;
   hasPoints(source: ByteSource): Promise<boolean>;
 }
@@ -84,7 +84,7 @@ export function parseLens(fields: Fields, into: Lenses): { id: number; model: st
 }
 
 /** An image's fields up to its name. */
-export function parseImage(fields: Fields, lenses: Lenses): Omit<Image, 'name' | 'keypoints'> {
+export function parseImage(fields: Fields, lenses: Lenses): Omit<ColmapImage, 'name' | 'keypoints'> {
   const [id, pose, lens] = [fields.uint32(), parsePose(fields), fields.uint32()];
   if (!lenses.has(lens)) throw fields.error(`the image uses camera ${lens}, which the model does not list`);
   return { id, lens, ...pose };

@@ -5,7 +5,7 @@ import { type SparseWriter, UNKNOWN_ERROR } from '../cameras/sparse-writer.ts';
 import { emptyRun, type TiePoints } from '../cameras/tie-points.ts';
 import { type ByteSource, cutShort } from '../io/files.ts';
 import { LineScanner } from '../text/line-scanner.ts';
-import { type Fields, type Form, type Image, type Lenses, parseImage, pointIdOf } from './records.ts';
+import { type ColmapImage, type Fields, type Form, type Lenses, parseImage, pointIdOf } from './records.ts';
 
 export const TEXT_FORM: Form = { forEach, images, points, hasPoints };
 
@@ -40,9 +40,9 @@ async function forEach(source: ByteSource, use: (fields: Fields) => void): Promi
   }
 }
 
-async function images(job: Job, source: ByteSource, lenses: Lenses, sparse?: SparseWriter): Promise<Image[]> {
+async function images(job: Job, source: ByteSource, lenses: Lenses, sparse?: SparseWriter): Promise<ColmapImage[]> {
   const scanner = scannerOf(source);
-  const found: Image[] = [];
+  const found: ColmapImage[] = [];
   let promised = 0;
   let expectsKeypoints = false;
   while (await scanner.advanceLine()) {

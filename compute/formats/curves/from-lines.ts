@@ -18,7 +18,7 @@ const RADIUS_NAMES: [RegExp, number][] = [
 /** Arrays of one number for each element, by name. */
 export type NamedValues = Map<string, ArrayLike<number>>;
 
-export interface Lines {
+export interface FileLines {
   points: ArrayLike<number>;
   /** Places in `points`. One alone is a node with no edge. */
   lines: number[][];
@@ -34,7 +34,7 @@ export function radiiAmong(values: NamedValues): Float64Array | undefined {
 }
 
 /** Many programs give each line its own points. Where no lines share one, an end joins what lies exactly there. */
-function joinEnds({ points, lines }: Lines): void {
+function joinEnds({ points, lines }: FileLines): void {
   const used = lines.flatMap((line) => (line[0] === line.at(-1) && line.length > 1 ? line.slice(1) : line));
   if (new Set(used).size < used.length) return;
   const keyOf = (point: number): string => vectorAt(points, point).join();
@@ -45,7 +45,7 @@ function joinEnds({ points, lines }: Lines): void {
       line[end] = firstAt.get(keyOf(line[end])) ?? line[end];
 }
 
-export async function storeLines(store: Store, set: Lines): Promise<CurveData> {
+export async function storeLines(store: Store, set: FileLines): Promise<CurveData> {
   const { points, lines, values } = set;
   const count = points.length / 3;
   if (count > MAX_NODES) throw new InputError(`the file has more than ${grouped(MAX_NODES)} points`);

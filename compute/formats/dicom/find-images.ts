@@ -3,7 +3,7 @@ import type { Job } from '../../core/job.ts';
 import { type FileSystem, readRange } from '../io/files.ts';
 import { fileNameOf, insidePath } from '../io/paths.ts';
 import { readDicomHeader } from './data-set.ts';
-import { type Image, imagesOf } from './images.ts';
+import { type DicomImage, imagesOf } from './images.ts';
 import { isDicom, mayBeDicom, PREAMBLE_BYTES } from './signature.ts';
 
 /** Discs nest patient, study and series, and the standard allows eight levels. A link may lead round in a circle. */
@@ -11,7 +11,7 @@ const MAX_DEPTH = 10;
 const MAX_ENTRIES = 200_000;
 
 export interface FoundImages {
-  images: Image[];
+  images: DicomImage[];
   /** How many files could not be opened, or are DICOM with a damaged header. */
   unreadable: number;
 }

@@ -74,7 +74,7 @@ export interface ImageFile {
   deflatedAt?: number;
 }
 
-export interface Image {
+export interface DicomImage {
   file: ImageFile;
   frame: number;
   /** The centre of the first pixel, in LPS. */
@@ -89,7 +89,7 @@ export interface Image {
   scaling: { scale: number; offset: number };
 }
 
-export function imagesOf(path: string, header: DicomFile): Image[] {
+export function imagesOf(path: string, header: DicomFile): DicomImage[] {
   const { dataSet } = header;
   const file = describeFile(path, header);
   const [[shared], perFrame] = [itemsOf(dataSet, GROUP.shared), itemsOf(dataSet, GROUP.perFrame)];
@@ -132,7 +132,7 @@ export function imagesOf(path: string, header: DicomFile): Image[] {
   });
 }
 
-function orientationOf(cosines: number[] = []): Image['orientation'] {
+function orientationOf(cosines: number[] = []): DicomImage['orientation'] {
   const [row, column] = [0, 3].map((first) => vec3((c) => cosines[first + c]));
   return length(cross(row, column)) > 0.5 ? [normalize(row), normalize(column)] : undefined;
 }

@@ -8,8 +8,8 @@ import { SIGNATURE_BYTES } from '../signatures.ts';
 import { importVolume } from '../volume/import-volume.ts';
 import { readDicomHeader } from './data-set.ts';
 import { findImages, isDicomDir } from './find-images.ts';
-import { type Image, imagesOf } from './images.ts';
-import { chooseSeries, seriesOf } from './series.ts';
+import { type DicomImage, imagesOf } from './images.ts';
+import { chooseSeries, dicomSeriesOf } from './series.ts';
 import { isDicom } from './signature.ts';
 import { SliceStream } from './slice-stream.ts';
 import { stackOf } from './stack.ts';
@@ -43,11 +43,11 @@ export async function readDicomFile(job: Job, source: ByteSource, place: Place):
 
 async function readSeries(
   job: Job,
-  all: Image[],
+  all: DicomImage[],
   open: (path: string) => Promise<OpenFile>,
   { series: wanted }: Place,
 ): Promise<Reading> {
-  const series = seriesOf(all);
+  const series = dicomSeriesOf(all);
   const { key, images } = chooseSeries(series, wanted);
   const [{ file, position, pixelSize }] = images;
   if (file.obstacle) throw new InputError(`the image ${file.obstacle}`);

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import { median } from '../../core/quantile.ts';
 import { counted, quoted } from '../../core/wording.ts';
 import { cross, dot, type Vec3 } from '../../geometry/vector.ts';
-import type { Image } from './images.ts';
+import type { DicomImage } from './images.ts';
 
 /** Directions are written to as few as four decimals. This is a tenth of a degree. */
 const LEAST_COSINE = 1 - 1.5e-6;
@@ -15,15 +15,15 @@ const REGION_GAP = { spacings: 16, mm: 25 };
 const MAX_LISTED = 30;
 
 /** Parallel images of one size, each at a place of its own, in order along their normal. */
-export interface Series {
+export interface DicomSeries {
   /** What the user chooses it by: the scanner's number, and a letter if several series have that. */
   key: string;
   /** Says what it is, for a list of choices. */
   label: string;
-  images: Image[];
+  images: DicomImage[];
 }
 
-export function normalOf({ orientation }: Image): Vec3 {
+export function normalOfImage({ orientation }: DicomImage): Vec3 {
   return orientation ? cross(...orientation) : [0, 0, 1];
 }
 
@@ -36,7 +36,7 @@ function groupsOf<T>(items: readonly T[], keyOf: (item: T) => unknown): T[][] {
   return [...groups.values()];
 }
 
-export function seriesOf(images: readonly Image[]): Series[] {
+export function dicomSeriesOf(images: readonly DicomImage[]): DicomSeries[] {
   const stacks = groupsOf(withoutCopies(images), ({ file, pixelSize, position }) =>
     [file.series, file.seriesNumber, file.isLocalizer, file.obstacle, file.format.columns, file.format.rows]
       .concat(
@@ -49,7 +49,7 @@ export function seriesOf(images: readonly Image[]): Series[] {
     .flatMap(byPhase)
     .flatMap(byRegion);
   const studies = [...new Set(stacks.map(([{ file }]) => file.study))].sort();
-  const numberOf = ([{ file }]: Image[]): number => file.seriesNumber ?? 0;
+  const numberOf = ([{ file }]: DicomImage[]): number => file.seriesNumber ?? 0;
   // The order must not depend on the files' names, since a project keeps the key.
   stacks.sort(
     (a, b) =>
@@ -72,23 +72,23 @@ function lettersOf(index: number): string {
   return (index < 26 ? '' : lettersOf(Math.floor(index / 26) - 1)) + (10 + (index % 26)).toString(36);
 }
 
-function labelOf(stack: Image[]): string {
+function labelOf(stack: DicomImage[]): string {
   const [{ file, orientation }] = stack;
-  const leaning = normalOf(stack[0]).map(Math.abs);
+  const leaning = normalOfImage(stack[0]).map(Math.abs);
   const plane = orientation ? `${['sagittal', 'coronal', 'axial'][leaning.indexOf(Math.max(...leaning))]} ` : '';
   const name = file.description ? `${file.modality} ${quoted(file.description)}` : file.modality;
   return `${name}, ${counted(stack.length, `${plane}slice`)} of ${file.format.columns} x ${file.format.rows}`;
 }
 
 /** Anonymizers may give every file one id, so a copy also has the same number and place. */
-function withoutCopies(images: readonly Image[]): Image[] {
-  const keyOf = ({ file, frame, position }: Image): string =>
+function withoutCopies(images: readonly DicomImage[]): DicomImage[] {
+  const keyOf = ({ file, frame, position }: DicomImage): string =>
     [file.series, file.uid || file.path, file.instanceNumber, frame, position].join();
   return groupsOf(images, keyOf).map(([first]) => first);
 }
 
-function byOrientation(images: Image[]): Image[][] {
-  const seen: NonNullable<Image['orientation']>[] = [];
+function byOrientation(images: DicomImage[]): DicomImage[][] {
+  const seen: NonNullable<DicomImage['orientation']>[] = [];
   return groupsOf(images, ({ orientation }) => {
     if (!orientation) return undefined;
     const like = seen.findIndex((other) => other.every((axis, at) => dot(axis, orientation[at]) > LEAST_COSINE));
@@ -97,13 +97,13 @@ function byOrientation(images: Image[]): Image[][] {
 }
 
 /** Puts images in order, and where they repeat their places, as echoes and phases do, parts them. */
-function byPhase(images: Image[]): Image[][] {
+function byPhase(images: DicomImage[]): DicomImage[][] {
   const ordered = images.toSorted((a, b) => a.file.instanceNumber - b.file.instanceNumber || a.frame - b.frame);
   if (!ordered[0].position) return [ordered];
-  const normal = normalOf(ordered[0]);
-  const heightOf = ({ position }: Image): number => dot(position as Vec3, normal);
+  const normal = normalOfImage(ordered[0]);
+  const heightOf = ({ position }: DicomImage): number => dot(position as Vec3, normal);
   const byHeight = ordered.toSorted((a, b) => heightOf(a) - heightOf(b));
-  const placeOf = new Map<Image, number>();
+  const placeOf = new Map<DicomImage, number>();
   let place = 0;
   for (const [index, image] of byHeight.entries()) {
     if (index > 0 && heightOf(image) - heightOf(byHeight[index - 1]) > SAME_PLACE) place++;
@@ -121,8 +121,8 @@ function byPhase(images: Image[]): Image[][] {
   return groupsOf(byHeight, (image) => turnOf.get(image));
 }
 
-function byRegion(images: Image[]): Image[][] {
-  const normal = normalOf(images[0]);
+function byRegion(images: DicomImage[]): DicomImage[][] {
+  const normal = normalOfImage(images[0]);
   const heights = images.map(({ position }) => (position ? dot(position, normal) : 0));
   const gaps = heights.slice(1).map((height, index) => height - heights[index]);
   const widest = Math.max(REGION_GAP.mm, REGION_GAP.spacings * median(gaps));
@@ -131,8 +131,8 @@ function byRegion(images: Image[]): Image[][] {
 }
 
 /** The series that a user could mean: the volumes, or where there are none, the next best. */
-export function likelySeries(all: Series[]): Series[] {
-  const wishes: ((series: Series) => unknown)[] = [
+export function likelySeries(all: DicomSeries[]): DicomSeries[] {
+  const wishes: ((series: DicomSeries) => unknown)[] = [
     ({ images: [{ file }] }) => !file.obstacle,
     ({ images: [{ file }] }) => !file.isLocalizer,
     ({ images: [{ position }] }) => position,
@@ -141,7 +141,7 @@ export function likelySeries(all: Series[]): Series[] {
   return wishes.reduce((left, wish) => (left.some(wish) ? left.filter(wish) : left), all);
 }
 
-export function chooseSeries(all: Series[], key: string | undefined): Series {
+export function chooseSeries(all: DicomSeries[], key: string | undefined): DicomSeries {
   const likely = likelySeries(all);
   const chosen = key === undefined ? likely.length === 1 && likely[0] : all.find((series) => series.key === key);
   if (chosen) return chosen;

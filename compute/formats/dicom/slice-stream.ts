@@ -7,7 +7,7 @@ import type { OpenFile } from '../io/files.ts';
 import type { ByteStream } from '../volume/byte-stream.ts';
 import { DECODE_FRAMES, type EncodedFrame } from './decode-frames.loop.ts';
 import { type FrameReader, frameReaderOf } from './frames.ts';
-import type { Image, ImageFile } from './images.ts';
+import type { DicomImage, ImageFile } from './images.ts';
 import { storedTypeOf } from './pixel-format.ts';
 
 const MAX_BATCH_BYTES = 32 * MEGABYTE;
@@ -17,7 +17,7 @@ export class SliceStream implements ByteStream {
   readonly size: number;
   readonly type: NumberType;
   /** Absent where the values need none, or each slice has its own and the samples are scaled already. */
-  readonly scaling: Image['scaling'] | undefined;
+  readonly scaling: DicomImage['scaling'] | undefined;
   private readonly isScaledHere: boolean;
   private readonly pixelCount: number;
   private readonly batchSize: number;
@@ -31,7 +31,7 @@ export class SliceStream implements ByteStream {
   constructor(
     private readonly job: Job,
     private readonly open: (path: string) => Promise<OpenFile>,
-    private readonly images: Image[],
+    private readonly images: DicomImage[],
     private readonly planes: number[],
   ) {
     const [{ file, scaling }] = images;

@@ -6,9 +6,9 @@ import { counted, rounded } from '../../core/wording.ts';
 import { WORLD_AXES } from '../../geometry/grid-frame.ts';
 import { dot, length, scale, subtract, type Vec3 } from '../../geometry/vector.ts';
 import { MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
-import type { Placement } from '../volume/volume.ts';
-import type { Image } from './images.ts';
-import { normalOf } from './series.ts';
+import type { PatientPlacement } from '../volume/volume.ts';
+import type { DicomImage } from './images.ts';
+import { normalOfImage } from './series.ts';
 
 /** In mm. Positions are written to as few as one decimal. */
 const ROUNDING = 0.1;
@@ -18,13 +18,13 @@ const MAX_ROUNDING_FRACTION = 0.2;
 const MAX_SIDESTEP = 0.25;
 const MAX_PLANES_PER_SLICE = 32;
 
-export interface Stack extends Placement {
+export interface Stack extends PatientPlacement {
   /** For each plane, the index of the slice that it is. A fraction lies between two slices. */
   planes: number[];
 }
 
 /** A tilted gantry gives a sheared lattice, so that no value is resampled. Uneven slices are interpolated. */
-export function stackOf(job: Job, images: Image[]): Stack {
+export function stackOf(job: Job, images: DicomImage[]): Stack {
   const [first] = images;
   const { file, pixelSize = [1, 1], orientation: [row, column] = WORLD_AXES } = first;
   if (!first.pixelSize) job.warn('the images do not state the size of a pixel, so lengths are in pixels');
@@ -34,7 +34,7 @@ export function stackOf(job: Job, images: Image[]): Stack {
     firstCentre: first.position ?? [0, 0, 0],
     planes,
   });
-  const normal = normalOf(first);
+  const normal = normalOfImage(first);
   if (!first.position) job.warn('the images do not say where they lie, so left and right may be swapped');
   if (!first.position || images.length === 1) return placed(scale(normal, first.spacing || 1), [...images.keys()]);
 

@@ -4,7 +4,7 @@ import { dataViewOf, MEGABYTE } from '../../core/scalars.ts';
 import { counted, grouped } from '../../core/wording.ts';
 import { cutShort, joinBytes, readRange } from '../io/files.ts';
 import type { Pages } from './pages.ts';
-import type { Channel, Scan } from './scans.ts';
+import type { Channel, E57Scan } from './scans.ts';
 
 export const [POINT_SECTION, SECTION_HEADER_BYTES] = [1, 32];
 export const [DATA_PACKET, LAST_PACKET_TYPE, LENGTHS_AT] = [1, 2, 6];
@@ -34,7 +34,7 @@ function damaged(): InputError {
   return new InputError("the file is damaged: a scan's points are not where its XML says");
 }
 
-async function sectionOf(pages: Pages, scan: Scan): Promise<[start: number, end: number]> {
+async function sectionOf(pages: Pages, scan: E57Scan): Promise<[start: number, end: number]> {
   const start = pages.logical(scan.fileOffset);
   if (!Number.isInteger(start) || start + SECTION_HEADER_BYTES > pages.size) throw damaged();
   const header = dataViewOf(await readRange(pages, start, SECTION_HEADER_BYTES));
@@ -55,7 +55,7 @@ function parsePacket(bytes: Uint8Array, channelCount: number): PacketHeader {
   return { bytes: length, starts };
 }
 
-export async function* scanValues(pages: Pages, scan: Scan): AsyncGenerator<Values> {
+export async function* scanValues(pages: Pages, scan: E57Scan): AsyncGenerator<Values> {
   const { channels } = scan;
   let [at, end] = await sectionOf(pages, scan);
   const streams = channels.map(() => ({ pieces: [] as Uint8Array[], bit: 0 }));
@@ -101,7 +101,7 @@ export async function* scanValues(pages: Pages, scan: Scan): AsyncGenerator<Valu
  */
 export async function* spreadValues(
   pages: Pages,
-  scan: Scan,
+  scan: E57Scan,
   wanted: number,
   maxPackets: number,
 ): AsyncGenerator<Values> {

@@ -16,12 +16,12 @@ import { HEADER_BYTES, MAX_XML_BYTES, Pages } from './pages.ts';
 import { layoutOfScans } from './scan-layout.ts';
 import { recordsOfScan } from './scan-records.ts';
 import { scannerPoseOf } from './scanner-pose.ts';
-import { type Contents, parseContents, type Scan } from './scans.ts';
+import { type E57Contents, type E57Scan, parseContents } from './scans.ts';
 
 /** A preview reads the headers of this many packets, which is about 1 GB of points. */
 const PREVIEWED_PACKETS = 16_384;
 
-interface E57File extends Contents {
+interface E57File extends E57Contents {
   pages: Pages;
   pointCount: number;
 }
@@ -49,7 +49,7 @@ async function cloudOfScans(
   job: Job,
   { scans, coordinateMetadata, pointCount }: E57File,
   count: number,
-  valuesOf: (scan: Scan) => AsyncIterable<Values>,
+  valuesOf: (scan: E57Scan) => AsyncIterable<Values>,
 ): Promise<Reading> {
   const layout = layoutOfScans(scans);
   const kept: CloudScan[] = [];
@@ -100,7 +100,7 @@ async function openE57(source: ByteSource): Promise<E57File> {
   const contents = parseContents(decodeText(await readRange(pages, pages.logical(xmlOffset), xmlBytes)));
   const scans = contents.scans.filter(({ count }) => count > 0);
   const pointCount = scans.reduce((sum, { count }) => sum + count, 0);
-  const pointBits = ({ channels }: Scan): number => channels.reduce((sum, { bits }) => sum + bits, 0);
+  const pointBits = ({ channels }: E57Scan): number => channels.reduce((sum, { bits }) => sum + bits, 0);
   if (scans.reduce((sum, scan) => sum + scan.count * Math.max(1, pointBits(scan)), 0) > 8 * source.size) {
     throw cutShort(`it promises ${counted(pointCount, 'point')}, too many for ${counted(source.size, 'byte')}`);
   }

@@ -4,7 +4,7 @@ import type { NumberType } from '../../core/scalars.ts';
 import { COLOR, type ColumnFormat, NORMAL, unusedName } from '../../geometry/attribute.ts';
 import { smallestWholeType } from '../../geometry/cloud/retype.ts';
 import { type Field, packFields, type RecordLayout } from '../../geometry/records.ts';
-import { type Channel, COLORS, type Scan } from './scans.ts';
+import { type Channel, COLORS, type E57Scan } from './scans.ts';
 
 export const CARTESIAN = ['cartesianX', 'cartesianY', 'cartesianZ'];
 export const SPHERICAL = ['sphericalRange', 'sphericalAzimuth', 'sphericalElevation'];
@@ -28,13 +28,13 @@ export interface ScanLayout extends RecordLayout {
 type ScanFormat = Omit<ScanField, 'offsets'>;
 
 /** The places of the named channels, if the scan has them all as numbers. */
-export function channelsNamed({ channels }: Scan, names: string[]): number[] | undefined {
+export function channelsNamed({ channels }: E57Scan, names: string[]): number[] | undefined {
   const places = names.map((wanted) => channels.findIndex(({ name, kind }) => name === wanted && kind !== 'text'));
   return places.includes(-1) ? undefined : places;
 }
 
 /** Black and full brightness. A float's declared range is often just that of its type. */
-export function colorLimitsOf(scan: Scan, { name, minimum, maximum, scale, offset }: Channel): [number, number] {
+export function colorLimitsOf(scan: E57Scan, { name, minimum, maximum, scale, offset }: Channel): [number, number] {
   const stated = scan.colorLimits[name] ?? scan.colorLimits[COLORS[0]];
   if (stated && stated[1] <= 65_535) return stated;
   const [black, full] = [minimum * scale + offset, maximum * scale + offset];
@@ -42,14 +42,14 @@ export function colorLimitsOf(scan: Scan, { name, minimum, maximum, scale, offse
 }
 
 /** Without stated limits, a short integer's declared range serves. A float's is often just that of its type. */
-export function intensityLimitsOf(scan: Scan): [number, number] | undefined {
+export function intensityLimitsOf(scan: E57Scan): [number, number] | undefined {
   if (scan.intensityLimits && scan.intensityLimits[1] - scan.intensityLimits[0] <= 2 ** 32) return scan.intensityLimits;
   const channel = scan.channels.find(({ name }) => name === INTENSITY);
   if (channel?.kind !== 'integer' || channel.bits < 1 || channel.bits > 16 || !(channel.scale > 0)) return undefined;
   return [channel.minimum * channel.scale + channel.offset, channel.maximum * channel.scale + channel.offset];
 }
 
-export function layoutOfScans(scans: Scan[]): ScanLayout {
+export function layoutOfScans(scans: E57Scan[]): ScanLayout {
   const formats: ScanFormat[] = [];
   const fullColors = scans.flatMap((scan) => {
     const places = channelsNamed(scan, COLORS);
@@ -89,7 +89,7 @@ export function layoutOfScans(scans: Scan[]): ScanLayout {
 }
 
 /** Whole intensities that span 16 bits are on the scale of LAS already, and stay as they are. */
-function needsFractions(scans: Scan[], type: NumberType): boolean {
+function needsFractions(scans: E57Scan[], type: NumberType): boolean {
   const limits = scans.filter((scan) => channelsNamed(scan, [INTENSITY])).map(intensityLimitsOf);
   return limits.some(Boolean) && !(type === 'uint16' && limits.every((ends) => ends?.[0] === 0 && ends[1] === 65_535));
 }
@@ -105,7 +105,7 @@ function typeFor(channels: Channel[]): NumberType {
 }
 
 /** The file's own integers or single floats where no pose moves them, and otherwise float64. */
-function coordinateFormat(scans: Scan[]): ScanFormat {
+function coordinateFormat(scans: E57Scan[]): ScanFormat {
   const plain = { name: 'position', type: 'float64', components: 3 } as const;
   const formats = scans.map((scan): ColumnFormat & ScanFormat => {
     const axes = channelsNamed(scan, CARTESIAN)?.map((place) => scan.channels[place]);

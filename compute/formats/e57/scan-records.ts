@@ -19,10 +19,10 @@ import {
   SPHERICAL,
   SPHERICAL_STATE,
 } from './scan-layout.ts';
-import { COLORS, type Scan } from './scans.ts';
+import { COLORS, type E57Scan } from './scans.ts';
 
 /** The records of the valid points among `values`, which are overwritten. Scans are numbered from 1. */
-export function recordsOfScan(layout: ScanLayout, scan: Scan, scanNumber: number, values: Values): Records {
+export function recordsOfScan(layout: ScanLayout, scan: E57Scan, scanNumber: number, values: Values): Records {
   const { count } = values;
   const { stride, coordinates } = layout;
   const records = { bytes: new Uint8Array(count * stride), count };
@@ -41,7 +41,7 @@ export function recordsOfScan(layout: ScanLayout, scan: Scan, scanNumber: number
   };
 
   const cartesian = coordinates.scaling ? stored(CARTESIAN) : scaled(CARTESIAN);
-  put(coordinates, moved(cartesian ?? fromSpherical(scaled(SPHERICAL) ?? []), scan.pose));
+  put(coordinates, posedAxes(cartesian ?? fromSpherical(scaled(SPHERICAL) ?? []), scan.pose));
   for (const field of layout.fields) {
     if (field.channel) {
       const missing = isFloat(field.type) ? Number.NaN : 0;
@@ -55,7 +55,7 @@ export function recordsOfScan(layout: ScanLayout, scan: Scan, scanNumber: number
       put(field, [new Float64Array(count).fill(scanNumber)]);
     } else if (field.name === NORMAL) {
       const normals = scaled(NORMALS);
-      if (normals) put(field, moved(normals, scan.pose && { ...scan.pose, position: [0, 0, 0] }));
+      if (normals) put(field, posedAxes(normals, scan.pose && { ...scan.pose, position: [0, 0, 0] }));
     } else if (field.name === COLOR) {
       const places = channelsNamed(scan, COLORS) ?? [];
       const brightest = scalarLimits(field.type)[1];
@@ -105,7 +105,7 @@ function fromSpherical(axes: Float64Array[]): Float64Array[] {
   return axes;
 }
 
-export function moved(axes: Float64Array[], pose: ScannerPose | undefined): Float64Array[] {
+export function posedAxes(axes: Float64Array[], pose: ScannerPose | undefined): Float64Array[] {
   if (!pose) return axes;
   const [xs, ys, zs] = axes;
   return pose.rotation.map(([a, b, c], axis) => {

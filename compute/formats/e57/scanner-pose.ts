@@ -1,13 +1,13 @@
 import type { ScannerPose } from '../../geometry/cloud/scans.ts';
 import { WORLD_AXES } from '../../geometry/grid-frame.ts';
 import { channelsNamed, SPHERICAL } from './scan-layout.ts';
-import type { Scan } from './scans.ts';
+import type { E57Scan } from './scans.ts';
 
 /**
  * Where a scan's scanner stood. Clouds that no scanner made have poses too: one that does nothing, or that adds the
  * round offset of map coordinates. Such a pose counts only if something else in the file speaks of a scanner.
  */
-export function scannerPoseOf(scan: Scan, all: Scan[]): ScannerPose | undefined {
+export function scannerPoseOf(scan: E57Scan, all: E57Scan[]): ScannerPose | undefined {
   const isScanned =
     scan.namesSensor ||
     channelsNamed(scan, SPHERICAL) ||
@@ -17,7 +17,7 @@ export function scannerPoseOf(scan: Scan, all: Scan[]): ScannerPose | undefined 
   return scan.pose ?? { rotation: WORLD_AXES, position: [0, 0, 0] };
 }
 
-function isPlaced({ pose }: Scan): boolean {
+function isPlaced({ pose }: E57Scan): boolean {
   if (!pose) return false;
   const [x, y, z] = pose.position;
   const isTurned = pose.rotation.some((row, axis) => row[axis] < 1);

@@ -22,7 +22,7 @@ export interface Channel {
   offset: number;
 }
 
-export interface Scan {
+export interface E57Scan {
   count: number;
   /** Physical, of its section of points. */
   fileOffset: number;
@@ -39,13 +39,13 @@ export interface Scan {
   colorLimits: Record<string, [number, number] | undefined>;
 }
 
-export interface Contents {
-  scans: Scan[];
+export interface E57Contents {
+  scans: E57Scan[];
   imageCount: number;
   coordinateMetadata: string;
 }
 
-export function parseContents(xml: string): Contents {
+export function parseContents(xml: string): E57Contents {
   const root = childOf(parseXml(xml), 'e57Root');
   if (!root) throw new InputError('the file is damaged: its XML section has no e57Root');
   return {
@@ -67,7 +67,7 @@ function numberIn(parent: Element | undefined, name: string): number {
   return numberOf(text, 0) * numberOf(attributes.scale, 1) + numberOf(attributes.offset, 0);
 }
 
-function scanOf(element: Element): Scan | undefined {
+function scanOf(element: Element): E57Scan | undefined {
   const points = childOf(element, 'points');
   if (!points) return undefined;
   const codecs = childOf(points, 'codecs')?.children ?? [];

@@ -16,7 +16,7 @@ import { PAGE_BYTES, PageWriter } from './page-writer.ts';
 import { HEADER_BYTES, MAX_XML_BYTES } from './pages.ts';
 import { type ChannelPlan, planChannels } from './plan-channels.ts';
 import { INTENSITY, INTENSITY_STATE, NORMALS } from './scan-layout.ts';
-import { moved } from './scan-records.ts';
+import { posedAxes } from './scan-records.ts';
 import { SectionWriter } from './section-writer.ts';
 import { type WrittenScan, xmlOfScans } from './write-xml.ts';
 
@@ -120,7 +120,8 @@ function intoScannerAxes(values: Float64Array[], { rotation, position }: Scanner
     for (let i = 0; i < along.length; i++) along[i] -= shift;
   }
   const back: ScannerPose = { rotation: transposed(rotation), position: [0, 0, 0] };
-  for (const at of normalsAt < 0 ? [0] : [0, normalsAt]) values.splice(at, 3, ...moved(values.slice(at, at + 3), back));
+  for (const at of normalsAt < 0 ? [0] : [0, normalsAt])
+    values.splice(at, 3, ...posedAxes(values.slice(at, at + 3), back));
 }
 
 /** Puts `filler` in place of the values that are not finite, and returns 1 for each of those. */

@@ -8,7 +8,7 @@ import {
 } from '../../geometry/coordinate-system.ts';
 import { unitsIn, unitsOfSystem } from '../../geometry/frame.ts';
 import type { Model } from '../../geometry/layer.ts';
-import { readNote } from '../cameras/project-files.ts';
+import { readCompanion } from '../cameras/project-files.ts';
 import type { FileSystem, Outputs } from '../io/files.ts';
 import { besidePath, extensionOf, fileNameOf, insidePath, stemOf } from '../io/paths.ts';
 
@@ -53,7 +53,7 @@ export async function withPrj<Read extends Model>(
   if (model.data.kind === 'cameras')
     paths.push(extensionOf(path) ? besidePath(path, 'images.prj') : insidePath(path, 'images.prj'));
   for (const candidate of paths) {
-    const text = await readNote(job, files, candidate).catch(ignoreMissing);
+    const text = await readCompanion(job, files, candidate).catch(ignoreMissing);
     if (text === undefined) continue;
     if (text === NO_SYSTEM) return model;
     const stated = parseCoordinateSystem(text);

@@ -33,7 +33,11 @@ export interface Bands {
 /** Sets a cell from the samples that start at `from`, and says whether it has data. */
 type CellSetter = (samples: NumberArray, from: number, to: number) => boolean;
 
-export async function bandsOf(image: GeoTIFFImage, mask: GeoTIFFImage | undefined, metadata: Metadata): Promise<Bands> {
+export async function bandsOfImage(
+  image: GeoTIFFImage,
+  mask: GeoTIFFImage | undefined,
+  metadata: Metadata,
+): Promise<Bands> {
   const { bands, type, isPicture, hasAlphaBand, noData } = await headerOfPages([image]);
   if (!(bands >= 1 && bands <= MOST_BANDS))
     throw new InputError(`it has ${bands} bands, and ${MOST_BANDS} is the limit`);

@@ -5,7 +5,7 @@ import type { Job } from '../../core/job.ts';
 import { type Axes, WORLD_AXES } from '../../geometry/grid-frame.ts';
 import type { RasterGrid } from '../../geometry/raster/raster.ts';
 import { dot, length, type Vec3, vec3 } from '../../geometry/vector.ts';
-import { readNote } from '../cameras/project-files.ts';
+import { readCompanion } from '../cameras/project-files.ts';
 import type { Place } from '../format.ts';
 import { ignoreMissing } from '../georeference/prj-file.ts';
 import { besidePath, stemOf } from '../io/paths.ts';
@@ -23,7 +23,7 @@ async function transformOfTags({ fileDirectory }: GeoTIFFImage): Promise<Transfo
 
 async function transformOfWorldFile(job: Job, { files, path }: Place): Promise<Transform | undefined> {
   for (const extension of ['tfw', 'TFW', 'tifw', 'wld']) {
-    const text = await readNote(job, files, besidePath(path, `${stemOf(path)}.${extension}`)).catch(ignoreMissing);
+    const text = await readCompanion(job, files, besidePath(path, `${stemOf(path)}.${extension}`)).catch(ignoreMissing);
     const numbers = text?.replaceAll(',', '.').split(/\s+/).map(Number);
     if (numbers?.length === 6) return numbers as Transform;
   }

@@ -17,7 +17,7 @@ import { RasterWriter } from '../../geometry/raster/raster-writer.ts';
 import type { Place, Reader, Reading } from '../format.ts';
 import { type ByteSource, cutShort } from '../io/files.ts';
 import { openTiff } from '../photos/tiff.ts';
-import { type Bands, bandsOf } from './bands.ts';
+import { type Bands, bandsOfImage } from './bands.ts';
 import { parseMetadata } from './own-note.ts';
 import { gridOfImage } from './placement.ts';
 import { systemOfTags } from './system-tags.ts';
@@ -48,7 +48,7 @@ async function readRaster(job: Job, source: ByteSource, place: Place): Promise<R
   const grid = { ...(await gridOfImage(job, image, place, isCellPoint)), ...(note?.axes && { axes: note.axes }) };
   if (!grid.dims.every((side) => Number.isInteger(side) && side > 0 && side <= MAX_RASTER_SIDE))
     throw new InputError(`it is ${grid.dims.join(' by ')} cells, and ${grouped(MAX_RASTER_SIDE)} a side is the limit`);
-  const bands = await bandsOf(image, await maskOf(tiff, image), metadata);
+  const bands = await bandsOfImage(image, await maskOf(tiff, image), metadata);
   const data = await copyCells(job, await blocksOf(image, source.size), bands, grid, note?.level ?? 0);
   const crs = frame.crs ?? parseCoordinateSystem(note?.crs ?? '');
   // Another program may have put the file on a new map and kept the note.

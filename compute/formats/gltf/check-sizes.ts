@@ -23,7 +23,7 @@ function isCount(value: unknown): value is number {
 }
 
 /** Refuses counts that the buffers are too small for, before the library sets memory aside for them. */
-export function checkSizes({ json, resources }: JSONDocument): void {
+export function checkBufferSizes({ json, resources }: JSONDocument): void {
   const bufferBytes = (json.buffers ?? []).map(({ uri }) => resources[uri ?? GLB_BUFFER]?.length ?? 0);
   let allowance = MAX_EXPANSION * Object.values(resources).reduce((sum, { length }) => sum + length, 0);
   const expand = (bytes: number, what: string): void => {

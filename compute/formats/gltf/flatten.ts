@@ -8,9 +8,9 @@ import { checkMeshSize } from '../../geometry/face-list.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { srgbOfLinear } from '../images/srgb.ts';
 import { damaged } from './check-sizes.ts';
-import type { Placement } from './placements.ts';
+import type { PrimitiveInstance } from './placements.ts';
 import { columnsOf, morphed, normalColumnsOf, sideOf, skinning } from './pose.ts';
-import { floatsOf, type PrimitiveShape, shapeOf, triangleCountOf } from './primitive.ts';
+import { floatsOf, type PrimitiveShape, primitiveShapeOf, triangleCountOf } from './primitive.ts';
 import { type UvMapping, uvMappingOf } from './uv-mapping.ts';
 
 export interface FlatScene {
@@ -28,7 +28,7 @@ interface Part extends PrimitiveShape {
 }
 
 /** Joins all the placed primitives, in their order, in world coordinates. */
-export async function flatten(job: Job, placements: Placement[]): Promise<FlatScene> {
+export async function flatten(job: Job, placements: PrimitiveInstance[]): Promise<FlatScene> {
   const triangleCount = placements.reduce((sum, { primitive }) => sum + triangleCountOf(primitive), 0);
   checkMeshSize(triangleCount, 'triangles');
   const primitives = new Set(placements.map(({ primitive }) => primitive));
@@ -108,7 +108,7 @@ function partOf(job: Job, primitive: Primitive): Part {
   // MikkTSpace gives the tangents again, for the viewport and for a file.
   unread.delete('TANGENT');
   if (unread.size > 0) job.warn(`not read from the file: ${listed([...unread], 'and')}`);
-  return { ...shapeOf(primitive), ...attributes, mapping };
+  return { ...primitiveShapeOf(primitive), ...attributes, mapping };
 }
 
 function transform(

@@ -5,7 +5,7 @@ import type { Job } from '../../core/job.ts';
 import { listed } from '../../core/wording.ts';
 import type { Companions } from '../io/companions.ts';
 import type { ByteSource } from '../io/files.ts';
-import { checkSizes, damaged } from './check-sizes.ts';
+import { checkBufferSizes, damaged } from './check-sizes.ts';
 import { bytesOfDataUri, readContainer } from './container.ts';
 import { OfflineIo } from './offline-io.ts';
 
@@ -29,7 +29,7 @@ export async function openDocument(job: Job, source: ByteSource, companions: Com
     const container = await readContainer(source, companions);
     const { json, resources } = container;
     keepKnownExtensions(job, json);
-    checkSizes(container);
+    checkBufferSizes(container);
     checkTree(json);
     for (const [index, image] of (json.images ?? []).entries()) {
       if (image.uri === undefined || image.uri === GLB_BUFFER) continue;

@@ -16,7 +16,7 @@ import { damaged } from './check-sizes.ts';
 const MAX_PLACEMENTS = 4_000_000;
 
 /** One showing of a primitive. The matrix is column by column, in float64. */
-export interface Placement {
+export interface PrimitiveInstance {
   primitive: Primitive;
   /** One object for all the primitives of one showing of a mesh. */
   owner: { name: string };
@@ -37,7 +37,7 @@ function multiply(a: number[], b: number[]): number[] {
 }
 
 /** All that the default scene shows. A file with no scene shows its nodes, and one with no nodes its meshes. */
-export function placementsOf(document: Document): Placement[] {
+export function placementsOf(document: Document): PrimitiveInstance[] {
   const root = document.getRoot();
   if (root.listNodes().length === 0) {
     return root.listMeshes().flatMap((mesh) => {
@@ -49,7 +49,7 @@ export function placementsOf(document: Document): Placement[] {
   }
   const scene = root.getDefaultScene() ?? root.listScenes().at(0);
   const tops = scene?.listChildren() ?? root.listNodes().filter((node) => !node.getParentNode());
-  const placements: Placement[] = [];
+  const placements: PrimitiveInstance[] = [];
   const jointsOf = jointFinder();
   const pending = tops.map((node) => ({ node, parent: IDENTITY, outerName: '' })).reverse();
   for (let next = pending.pop(); next; next = pending.pop()) {

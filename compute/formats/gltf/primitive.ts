@@ -27,7 +27,7 @@ export function triangleCountOf(primitive: Primitive): number {
   return primitive.getMode() === TRIANGLES ? Math.floor(corners / 3) : Math.max(0, corners - 2);
 }
 
-export function shapeOf(primitive: Primitive): PrimitiveShape {
+export function primitiveShapeOf(primitive: Primitive): PrimitiveShape {
   const vertexCount = vertexCountOf(primitive);
   if (primitive.listAttributes().some((accessor) => accessor.getCount() < vertexCount)) {
     throw damaged('an attribute has fewer values than there are vertices');

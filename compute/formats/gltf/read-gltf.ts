@@ -11,7 +11,7 @@ import { Companions } from '../io/companions.ts';
 import type { ByteSource } from '../io/files.ts';
 import { flatten } from './flatten.ts';
 import { openDocument } from './open-document.ts';
-import { type Placement, placementsOf } from './placements.ts';
+import { type PrimitiveInstance, placementsOf } from './placements.ts';
 import { isSurface, triangleCountOf, vertexCountOf } from './primitive.ts';
 import { readMaterials } from './read-materials.ts';
 
@@ -35,18 +35,18 @@ export async function readGltf(job: Job, source: ByteSource, place: Place): Prom
   });
 }
 
-function partsOf(placements: Placement[]): NamedPart[] {
-  const counts = new Map<Placement['owner'], number>();
+function partsOf(placements: PrimitiveInstance[]): NamedPart[] {
+  const counts = new Map<PrimitiveInstance['owner'], number>();
   for (const { owner, primitive } of placements)
     counts.set(owner, (counts.get(owner) ?? 0) + triangleCountOf(primitive));
   return [...counts].map(([{ name }, triangleCount]) => ({ name, triangleCount }));
 }
 
-function isPoints({ primitive }: Placement): boolean {
+function isPoints({ primitive }: PrimitiveInstance): boolean {
   return primitive.getMode() === Primitive.Mode.POINTS;
 }
 
-function warnOfUnreadParts(job: Job, document: Document, all: Placement[], isMesh: boolean): void {
+function warnOfUnreadParts(job: Job, document: Document, all: PrimitiveInstance[], isMesh: boolean): void {
   const root = document.getRoot();
   const present = {
     points: isMesh && all.some(isPoints),

@@ -20,7 +20,7 @@ import { storeTexture, TextureFiles } from '../images/import-textures.ts';
 import { srgbOfLinear } from '../images/srgb.ts';
 import type { Companions } from '../io/companions.ts';
 import { pathOfUri } from './container.ts';
-import type { Placement } from './placements.ts';
+import type { PrimitiveInstance } from './placements.ts';
 import { triangleCountOf } from './primitive.ts';
 import { filledSlotsOf, glossinessOf, WRAP_CODES } from './texture-slots.ts';
 
@@ -28,7 +28,7 @@ import { filledSlotsOf, glossinessOf, WRAP_CODES } from './texture-slots.ts';
 export async function readMaterials(
   job: Job,
   companions: Companions,
-  placements: Placement[],
+  placements: PrimitiveInstance[],
   triangleCount: number,
 ): Promise<Pick<RawMesh, 'materials' | 'triangleMaterials'>> {
   const used = [...new Set(placements.map(({ primitive }) => primitive.getMaterial()))];

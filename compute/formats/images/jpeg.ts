@@ -7,7 +7,7 @@ import { InputError } from '../../core/errors.ts';
 import { bytesOf, dataViewOf } from '../../core/scalars.ts';
 import { startEmscripten } from '../../parallel/wasm.ts';
 import { type ByteSource, hasSignature, joinBytes, readRange, sourceOfBytes } from '../io/files.ts';
-import { DAMAGED, type PhotoHeader, type Raster } from '../photos/photo.ts';
+import { DAMAGED, type PhotoHeader, type PhotoPixels } from '../photos/photo.ts';
 
 export const APP1 = 0xe1;
 const [APP3, END_OF_IMAGE] = [0xe3, 0xd9];
@@ -70,7 +70,7 @@ async function readExif(source: ByteSource, segment?: JpegSegment): Promise<{ Ma
 }
 
 /** Red, green, blue and opacity in a byte each. */
-export async function decodeJpeg(bytes: Uint8Array): Promise<Raster & { samples: Uint8Array }> {
+export async function decodeJpeg(bytes: Uint8Array): Promise<PhotoPixels & { samples: Uint8Array }> {
   let hasWarned = false;
   // An instance for each photo: its memory never shrinks, and a damaged file leaves it unusable.
   const decoder = await startEmscripten<MozJPEGModule>(createDecoder, decoderUrl, {

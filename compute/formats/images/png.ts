@@ -1,7 +1,7 @@
 import { convertIndexedToRgb, type DecodedPng, decode } from 'fast-png';
 import { InputError } from '../../core/errors.ts';
 import { dataViewOf } from '../../core/scalars.ts';
-import { DAMAGED, type PhotoHeader, type Raster } from '../photos/photo.ts';
+import { DAMAGED, type PhotoHeader, type PhotoPixels } from '../photos/photo.ts';
 
 const [WIDTH_AT, HEIGHT_AT, DEPTH_AT, COLOR_TYPE_AT] = [16, 20, 24, 25];
 const [HAS_PALETTE, HAS_COLOR] = [1, 2];
@@ -15,7 +15,7 @@ export function readPngHeader(head: Uint8Array): PhotoHeader {
 }
 
 /** The samples as they are stored, unless they are packed or index a palette. */
-export function decodePng(bytes: Uint8Array): Raster {
+export function decodePng(bytes: Uint8Array): PhotoPixels {
   const png = decode(bytes);
   const { width, height, channels, data } = png;
   if (png.depth < 8 || bytes[COLOR_TYPE_AT] & HAS_PALETTE)

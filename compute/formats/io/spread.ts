@@ -10,7 +10,7 @@ const PATIENCE_MS = 800;
 const HURRIED_RUNS = 4;
 const [LF, CR] = [0x0a, 0x0d];
 
-export interface Run {
+export interface RecordRun {
   /** Where in the file it starts, from 0 to 1. */
   fraction: number;
   /** How many points to take. */
@@ -21,7 +21,7 @@ export interface Run {
 }
 
 /** Evenly spaced places, in an order that covers the whole file however early it stops. */
-export function* spreadRuns(wanted: number, runs: number): Generator<Run> {
+export function* spreadRuns(wanted: number, runs: number): Generator<RecordRun> {
   const start = performance.now();
   const bits = Math.ceil(Math.log2(runs));
   let [left, runsLeft, isHurried] = [wanted, runs, false];
@@ -39,7 +39,7 @@ export function* spreadRuns(wanted: number, runs: number): Generator<Run> {
 }
 
 /** At most `quota` of the records, evenly spaced. */
-export function thinned(records: Records, stride: number, quota: number): Records {
+export function spacedRecords(records: Records, stride: number, quota: number): Records {
   if (records.count <= quota) return records;
   const order = new Uint32Array(quota).map((_, i) => Math.floor((i * records.count) / quota));
   return { bytes: gather(records.bytes, stride, order), count: quota };
@@ -61,7 +61,7 @@ export async function spreadRecords(
     const reach = Math.max(run.quota, Math.floor(Math.min(RUN_BYTES / stride, count / RUNS)));
     const length = Math.min(reach, count - first);
     const read = { bytes: await readRange(source, start + first * stride, length * stride), count: length };
-    const records = thinned(read, stride, run.quota);
+    const records = spacedRecords(read, stride, run.quota);
     bytes.set(records.bytes, filled * stride);
     run.taken = records.count;
     filled += records.count;

@@ -35,14 +35,14 @@ export function pointFormatFor(attributes: readonly Attribute[], isExtended: boo
   return has('near_infrared') ? 8 : FIRST_EXTENDED_FORMAT + Number(isColored);
 }
 
-export interface FieldPlan {
+export interface LasFieldPlan {
   outputs: OutputField[];
   extras: ExtraField[];
   stride: number;
 }
 
 /** `originals` are the extra bytes of the cloud's source, whose descriptors are used again. */
-export function planFields(job: Job, cloud: CloudData, pointFormat: number, originals: ExtraField[]): FieldPlan {
+export function planFields(job: Job, cloud: CloudData, pointFormat: number, originals: ExtraField[]): LasFieldPlan {
   const standard = POINT_FORMATS[pointFormat];
   const outputs: OutputField[] = [];
   const others: Attribute[] = [];

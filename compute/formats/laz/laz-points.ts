@@ -6,7 +6,7 @@ import type { Records } from '../../geometry/records.ts';
 import { inOrder, workersFor } from '../../parallel/tasks.ts';
 import { type ByteSource, readRange } from '../io/files.ts';
 import { BATCH_BYTES } from '../io/record-stream.ts';
-import { spreadRuns, thinned } from '../io/spread.ts';
+import { spacedRecords, spreadRuns } from '../io/spread.ts';
 import type { LasHeader } from '../las/header.ts';
 import { FIRST_EXTENDED_FORMAT, POINT_FORMATS } from '../las/point-formats.ts';
 import { ChunkDecoder } from './chunk-decoder.ts';
@@ -95,7 +95,7 @@ export async function* spreadLazRecords(
     const count = Math.min(chunk.count, (run.isHurried ? 1 : PREVIEW_THINNING) * run.quota);
     await checkLayers(source, header, chunk);
     for await (const bytes of decoder.decode(source, chunk, count, count)) {
-      const records = thinned({ bytes, count }, stride, run.quota);
+      const records = spacedRecords({ bytes, count }, stride, run.quota);
       run.taken = records.count;
       yield records;
     }

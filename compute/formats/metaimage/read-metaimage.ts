@@ -15,7 +15,7 @@ import { knownMeasure } from '../volume/export-volume.ts';
 import { importVolume } from '../volume/import-volume.ts';
 import { MICRONS_PER_MM, rescaled } from '../volume/placement.ts';
 import { textSamples } from '../volume/text-samples.ts';
-import { checkSizes, notScalars, type Placement, type SampleSource } from '../volume/volume.ts';
+import { checkSizes, notScalars, type PatientPlacement, type SampleSource } from '../volume/volume.ts';
 import { ELEMENT_TYPES } from './element-types.ts';
 
 const MAX_HEADER_BYTES = MEGABYTE;
@@ -55,7 +55,7 @@ class Header {
 }
 
 /** Each row of the matrix is the direction of one of the image's axes. */
-function placementIn(header: Header, sizes: number[]): Placement {
+function placementIn(header: Header, sizes: number[]): PatientPlacement {
   const rank = sizes.length;
   const spacing = header.numbers(rank, 'ElementSpacing', 'ElementSize');
   const matrix = header.numbers(rank * rank, 'TransformMatrix', 'Rotation', 'Orientation');

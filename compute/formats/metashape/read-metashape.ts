@@ -12,9 +12,9 @@ import { type ByteSource, readRange } from '../io/files.ts';
 import { decodeText } from '../text/decode-text.ts';
 import { attributeOf, checkWellFormed, childOf, childrenOf, type Element, parseXml, textOf } from '../xml/xml.ts';
 import {
+  type AffineMap,
   cameraPlacementOf,
   compose,
-  type Placement,
   poseOf,
   scaling,
   slavePlacementOf,
@@ -32,7 +32,7 @@ interface Photo {
   name: string;
   sensor?: Element;
   /** From its axes to its component's, if it is aligned. */
-  placement?: Placement;
+  placement?: AffineMap;
   component?: string;
 }
 
@@ -72,8 +72,8 @@ export async function readMetashape(job: Job, source: ByteSource): Promise<Readi
   const sensors = [...new Set(photos.map(({ sensor }) => sensor))];
   const cameras = photos.map(({ name, sensor, placement, component }): Camera => {
     if (!sensor) throw new InputError(`the camera ${quoted(name)} uses a sensor that the file does not list`);
-    const world = compose(scaling(1 / unit), worlds.get(component) as Placement);
-    const pose = poseOf(compose(world, placement as Placement));
+    const world = compose(scaling(1 / unit), worlds.get(component) as AffineMap);
+    const pose = poseOf(compose(world, placement as AffineMap));
     if (!isRotation(pose.rotation)) throw new InputError(`the transform of ${quoted(name)} is not a rotation`);
     return { name, lens: sensors.indexOf(sensor), ...pose };
   });
@@ -131,7 +131,7 @@ function photosOf(chunk: Element): Photo[] {
  * Each component was aligned by itself. The chunk's transform is the active one's, and the others share
  * its coordinates only if both have a transform to the world.
  */
-function componentPlacements(chunk: Element, aligned: Photo[]): Map<string | undefined, Placement> {
+function componentPlacements(chunk: Element, aligned: Photo[]): Map<string | undefined, AffineMap> {
   const list = childOf(chunk, 'components');
   const components = byId(childrenOf(list, 'component'));
   const activeId = attributeOf(list, 'active_id');

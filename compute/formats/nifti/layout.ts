@@ -26,7 +26,7 @@ const VERSION_1 = {
 } satisfies Record<string, [number, NumberType]>;
 type Field = keyof typeof VERSION_1;
 
-export interface Layout {
+export interface NiftiLayout {
   bytes: number;
   magicAt: number;
   /** Of a file that holds its own data. A header with an .img beside it has "i" for "+". */
@@ -38,7 +38,7 @@ export interface Layout {
   fields: Record<Field, [number, NumberType | 'int64']>;
 }
 
-export const NIFTI_1: Layout = {
+export const NIFTI_1: NiftiLayout = {
   bytes: 348,
   magicAt: 344,
   magic: 'n+1\0',
@@ -46,7 +46,7 @@ export const NIFTI_1: Layout = {
   descriptionAt: 148,
   fields: VERSION_1,
 };
-export const NIFTI_2: Layout = {
+export const NIFTI_2: NiftiLayout = {
   bytes: 540,
   magicAt: 4,
   magic: 'n+2\0\r\n\x1a\n',
@@ -92,7 +92,7 @@ export class NiftiHeader {
   private readonly view: DataView;
 
   constructor(
-    readonly layout: Layout,
+    readonly layout: NiftiLayout,
     readonly bytes: Uint8Array,
     readonly isBigEndian = false,
   ) {

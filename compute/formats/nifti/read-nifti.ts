@@ -14,7 +14,7 @@ import { type ByteStream, GzipStream } from '../volume/byte-stream.ts';
 import { knownMeasure } from '../volume/export-volume.ts';
 import { importVolume } from '../volume/import-volume.ts';
 import { MICRONS_PER_MM, RAS_TO_LPS, rescaled } from '../volume/placement.ts';
-import { checkSizes, notScalars, type Placement } from '../volume/volume.ts';
+import { checkSizes, notScalars, type PatientPlacement } from '../volume/volume.ts';
 import { readLabelExtension } from './label-extension.ts';
 import {
   LABEL_INTENT,
@@ -115,7 +115,7 @@ async function readVolume(job: Job, header: NiftiHeader, stream: ByteStream): Pr
 }
 
 /** In RAS: by the sform, or else the qform, or else the spacing alone. */
-function placementIn(job: Job, header: NiftiHeader, sizes: Vec3): Placement {
+function placementIn(job: Job, header: NiftiHeader, sizes: Vec3): PatientPlacement {
   if (header.get('sformCode') > 0) {
     const column = (index: number): Vec3 => vec3((row) => header.get('sform', 4 * row + index));
     return { sizes, steps: [column(0), column(1), column(2)], firstCentre: column(3) };

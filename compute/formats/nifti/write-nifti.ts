@@ -12,7 +12,7 @@ import { upNoteOf } from '../io/up-note.ts';
 import { densePlanes } from '../volume/dense-planes.ts';
 import { appendGzipped, appendRaw, measureOf, volumesOf } from '../volume/export-volume.ts';
 import { MICRONS_PER_MM, PLAIN_LAYOUT, placementOf, RAS_TO_LPS, rescaled } from '../volume/placement.ts';
-import type { Placement } from '../volume/volume.ts';
+import type { PatientPlacement } from '../volume/volume.ts';
 import { labelExtension } from './label-extension.ts';
 import { LABEL_INTENT, NIFTI_1, NIFTI_2, NiftiHeader, TYPE_CODES, UNIT_CODES, UP_WORDS } from './layout.ts';
 
@@ -78,14 +78,14 @@ function lengthUnitFor(units: Units, { isInMicrons }: FileLayout): { unitCode: n
 }
 
 /** Programs differ on where a file with no space lies, so what still lies as such a source did has none either. */
-function spaceCodeOf({ steps, firstCentre }: Placement, { niftiSpace = SCANNER_SPACE }: FileLayout): number {
+function spaceCodeOf({ steps, firstCentre }: PatientPlacement, { niftiSpace = SCANNER_SPACE }: FileLayout): number {
   const isPlain =
     steps.every((step, axis) => step[axis] === length(step)) && length(firstCentre) < 1e-6 * length(steps[0]);
   return niftiSpace > 0 || isPlain ? niftiSpace : SCANNER_SPACE;
 }
 
 /** Both forms. The quaternion is a rotation, so left-handed axes have their third mirrored by the first spacing. */
-function setPlacement(header: NiftiHeader, { steps, firstCentre }: Placement, timeStep: number): void {
+function setPlacement(header: NiftiHeader, { steps, firstCentre }: PatientPlacement, timeStep: number): void {
   const [x, y] = steps.map(normalize);
   const z = normalize(cross(x, y));
   header.set('spacing', dot(z, steps[2]) < 0 ? -1 : 1, ...steps.map(length), timeStep, 1, 1, 1);

@@ -3,7 +3,7 @@ import { quoted } from '../../core/wording.ts';
 import { type Frame, UNITS, type Units } from '../../geometry/frame.ts';
 import { cross, normalize, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { MICRONS_PER_MM, RAS_TO_LPS, rescaled } from '../volume/placement.ts';
-import { notScalars, type Placement, type Volume } from '../volume/volume.ts';
+import { notScalars, type PatientPlacement, type VolumeFile } from '../volume/volume.ts';
 import { type NrrdHeader, UNITS_KEY } from './header.ts';
 
 /** Each with its long name, and the signs that take its coordinates to LPS and back. */
@@ -26,7 +26,7 @@ const METRIC_UNITS: [RegExp, number][] = [
 ];
 
 /** `layers` is the product of the sizes of the axes before those in space, and `repeats` that of those after. */
-export interface NrrdSpace extends Placement, Pick<Volume, 'layers' | 'repeats' | 'conventions'> {
+export interface NrrdSpace extends PatientPlacement, Pick<VolumeFile, 'layers' | 'repeats' | 'conventions'> {
   frame: Pick<Frame, 'units' | 'space'>;
 }
 
@@ -87,7 +87,7 @@ function spatialAxesOf(header: NrrdHeader, dimension: number): number[] {
 }
 
 /** By the directions and origin in space, or else by what each axis says of itself. */
-function placementIn(header: NrrdHeader, sizes: number[], axes: number[]): Placement {
+function placementIn(header: NrrdHeader, sizes: number[], axes: number[]): PatientPlacement {
   const directions = header.vectors('space directions');
   const rulers = axes.map((axis) => rulerOf(header, axis, sizes[axis]));
   const steps = axes.map((axis, place) =>

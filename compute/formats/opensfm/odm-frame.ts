@@ -2,7 +2,7 @@ import { FileError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { CameraFrame } from '../../geometry/camera.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
-import { folderOf, pathsIn, pathsInProject, readNote } from '../cameras/project-files.ts';
+import { folderOf, pathsIn, pathsInProject, readCompanion } from '../cameras/project-files.ts';
 import type { Place } from '../format.ts';
 import { fileNameOf } from '../io/paths.ts';
 
@@ -29,7 +29,7 @@ export async function odmFrameOf(job: Job, { files, path }: Place, reference?: V
       !isTopocentric && (/geocoords/i.test(name) || (await hasTwin(/^reconstruction\.topocentric\.json$/i)));
     return reference && isProjected ? frameAbout(reference) : {};
   }
-  const [header, second = ''] = (await readNote(job, files, coords)).split(/\s*[\r\n]\s*/, 2);
+  const [header, second = ''] = (await readCompanion(job, files, coords)).split(/\s*[\r\n]\s*/, 2);
   const [east, north] = second.split(/\s+/).map(Number);
   if (!Number.isFinite(east + north)) throw new FileError(coords, 'line 2 must hold the east and north offsets');
   const utm = /^WGS84\s+UTM\s+(\d+)\s*([NS])$/i.exec(header);

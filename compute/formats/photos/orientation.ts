@@ -1,4 +1,4 @@
-import type { PhotoHeader, Raster } from './photo.ts';
+import type { PhotoHeader, PhotoPixels } from './photo.ts';
 
 interface Size {
   width: number;
@@ -26,7 +26,7 @@ export function orientationFor(header: PhotoHeader, calibrated: Size, turning: T
   return candidates.find((orientation) => hasShapeOf(turnedSize(header, orientation), calibrated));
 }
 
-export function turned(raster: Raster, orientation: number): Raster {
+export function turnedUpright(raster: PhotoPixels, orientation: number): PhotoPixels {
   if (orientation === 1) return raster;
   const { channels, samples: from } = raster;
   const { width, height } = turnedSize(raster, orientation);

@@ -32,7 +32,7 @@ export interface RasterLayout {
 }
 
 /** Interleaved samples, from the top row down. */
-export interface Raster extends RasterLayout {
+export interface PhotoPixels extends RasterLayout {
   samples: NumberArray;
 }
 

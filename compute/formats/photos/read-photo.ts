@@ -2,14 +2,14 @@ import { InputError } from '../../core/errors.ts';
 import { byteSize } from '../../core/wording.ts';
 import { imageTypeOf } from '../images/image-types.ts';
 import { type ByteSource, type FileSystem, hasSignature, readRange } from '../io/files.ts';
-import { DAMAGED, type PhotoHeader, type Raster, rasterBytes } from './photo.ts';
+import { DAMAGED, type PhotoHeader, type PhotoPixels, rasterBytes } from './photo.ts';
 import { type Conditions, temperaturesOf } from './radiometry.ts';
 
 const MAX_RASTER_BYTES = 2 ** 30;
 
 interface Codec {
   header(source: ByteSource): Promise<PhotoHeader>;
-  decode(source: ByteSource): Promise<Raster>;
+  decode(source: ByteSource): Promise<PhotoPixels>;
 }
 
 const whole = (source: ByteSource): Promise<Uint8Array> => readRange(source, 0, source.size);
@@ -56,7 +56,7 @@ async function withPhoto<T>(
   files: FileSystem,
   path: string,
   thermal: ThermalRequest | undefined,
-  use: (header: PhotoHeader, decode: () => Promise<Raster>) => Promise<T>,
+  use: (header: PhotoHeader, decode: () => Promise<PhotoPixels>) => Promise<T>,
 ): Promise<T> {
   const file = await files.open(path);
   try {
@@ -85,6 +85,6 @@ export function readPhoto(
   files: FileSystem,
   path: string,
   thermal?: ThermalRequest,
-): Promise<{ header: PhotoHeader; raster: Raster }> {
+): Promise<{ header: PhotoHeader; raster: PhotoPixels }> {
   return withPhoto(files, path, thermal, async (header, decode) => ({ header, raster: await decode() }));
 }

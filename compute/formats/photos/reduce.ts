@@ -1,11 +1,11 @@
 import type { Pixels } from '../images/codecs.ts';
-import type { PhotoHeader, Raster } from './photo.ts';
+import type { PhotoHeader, PhotoPixels } from './photo.ts';
 
 /** The fraction of a measurement's values that is let go to black, and again to white. */
 const CLIPPED_FRACTION = 0.01;
 const RANGE_SAMPLES = 10_000;
 
-function shownRange({ isPicture, type, noData }: PhotoHeader, { samples, channels }: Raster): [number, number] {
+function shownRange({ isPicture, type, noData }: PhotoHeader, { samples, channels }: PhotoPixels): [number, number] {
   if (isPicture) return [0, type === 'uint8' ? 255 : 65_535];
   const step = channels * Math.ceil(samples.length / channels / RANGE_SAMPLES);
   const values = Float64Array.from({ length: Math.ceil(samples.length / step) }, (_, index) => samples[index * step])
@@ -16,7 +16,7 @@ function shownRange({ isPicture, type, noData }: PhotoHeader, { samples, channel
 }
 
 /** A copy to look at, with no side over `maxSide`. Measurements show their first band, stretched from black to white. */
-export function reduced(header: PhotoHeader, raster: Raster, maxSide: number): Pixels {
+export function reduced(header: PhotoHeader, raster: PhotoPixels, maxSide: number): Pixels {
   const { samples, channels } = raster;
   const factor = Math.min(1, maxSide / Math.max(raster.width, raster.height));
   const [width, height] = [raster.width, raster.height].map((side) => Math.max(1, Math.round(side * factor)));

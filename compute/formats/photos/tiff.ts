@@ -2,7 +2,7 @@ import { GeoTIFF, type GeoTIFFImage } from 'geotiff';
 import { InputError } from '../../core/errors.ts';
 import { type NumberType, newNumbers } from '../../core/scalars.ts';
 import { type ByteSource, readRange } from '../io/files.ts';
-import type { PhotoHeader, Raster } from './photo.ts';
+import type { PhotoHeader, PhotoPixels } from './photo.ts';
 import { readingOf } from './tiff-blocks.ts';
 import { checkTagCounts } from './tiff-counts.ts';
 
@@ -65,7 +65,7 @@ function isRgb(page: GeoTIFFImage): boolean {
 }
 
 /** Takes the opacity out of colours that were multiplied by it. */
-function unmultiply(samples: Raster['samples'], channels: number, opaque: number): void {
+function unmultiply(samples: PhotoPixels['samples'], channels: number, opaque: number): void {
   for (let at = 0; at < samples.length; at += channels) {
     const alpha = samples[at + channels - 1];
     if (alpha === 0 || alpha === opaque) continue;
@@ -101,7 +101,7 @@ export async function headerOfPages(pages: GeoTIFFImage[]): Promise<PhotoHeader>
   };
 }
 
-export async function decodeTiff(source: ByteSource): Promise<Raster> {
+export async function decodeTiff(source: ByteSource): Promise<PhotoPixels> {
   const pages = await openPages(source);
   const [first] = pages;
   const size = { width: first.getWidth(), height: first.getHeight() };
@@ -110,7 +110,7 @@ export async function decodeTiff(source: ByteSource): Promise<Raster> {
     return { ...size, channels: 3, hasAlpha: false, samples };
   }
   if (pages.length === 1) {
-    const samples = (await first.readRasters(readingOf(first))) as Raster['samples'];
+    const samples = (await first.readRasters(readingOf(first))) as PhotoPixels['samples'];
     const [channels, last] = [first.getSamplesPerPixel(), await lastSampleOf(first)];
     if (last === EXTRA_SAMPLE.multipliedAlpha && isRgb(first))
       unmultiply(samples, channels, 2 ** first.getBitsPerSample() - 1);

@@ -7,7 +7,7 @@ import type { Lens } from '../../geometry/lens.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { lengthUnitOfWkt } from '../../geometry/wkt.ts';
 import { checkCameraCount, faultOfLens, finiteNumber } from '../cameras/checks.ts';
-import { folderOf, pathsIn, readNote } from '../cameras/project-files.ts';
+import { folderOf, pathsIn, readCompanion } from '../cameras/project-files.ts';
 import type { Place, Reading } from '../format.ts';
 import { type ByteSource, cutShort } from '../io/files.ts';
 import { fileNameOf } from '../io/paths.ts';
@@ -84,12 +84,14 @@ async function frameBeside(job: Job, { files, path }: Place): Promise<CameraFram
     return paths.find((one) => fileNameOf(one).toLowerCase() === (project + ending).toLowerCase());
   };
   const [offsetPath, systemPath] = [await companion('offset.xyz'), await companion('wkt.prj')];
-  const frame: CameraFrame = systemPath ? { system: await readNote(job, files, systemPath) } : {};
+  const frame: CameraFrame = systemPath ? { system: await readCompanion(job, files, systemPath) } : {};
   if (!offsetPath) {
     job.warn(`there is no ${project ?? ''}offset.xyz beside the cameras, so they stay in Pix4D's local coordinates`);
     return frame;
   }
-  const offset = (await readNote(job, files, offsetPath)).split(/\s+/).map((word) => Number(word.replace(',', '.')));
+  const offset = (await readCompanion(job, files, offsetPath))
+    .split(/\s+/)
+    .map((word) => Number(word.replace(',', '.')));
   if (offset.length !== 3 || !offset.every(Number.isFinite)) throw new FileError(offsetPath, 'it must hold 3 numbers');
   return { ...frame, offset: offset as Vec3 };
 }

@@ -12,7 +12,7 @@ import { curves } from './schema/curves.ts';
 import { mesh } from './schema/mesh.ts';
 import { plot } from './schema/plot.ts';
 import { raster } from './schema/raster.ts';
-import { count, vec3 } from './schema/shared.ts';
+import { count, vector } from './schema/shared.ts';
 import { voxels } from './schema/voxels.ts';
 
 const MAX_LAYERS = 10_000;
@@ -93,7 +93,7 @@ const project = z.object({
   links: z.array(z.object({ layerId: z.string(), paths: z.array(z.string()).min(1), order: z.string() })).default([]),
   settings: parameters.optional().catch(undefined),
   viewpoint: z
-    .object({ eye: vec3, target: vec3, up: z.enum(UP_AXES) })
+    .object({ eye: vector, target: vector, up: z.enum(UP_AXES) })
     .optional()
     .catch(undefined),
 });

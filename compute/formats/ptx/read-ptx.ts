@@ -12,7 +12,7 @@ import type { Records } from '../../geometry/records.ts';
 import { type ByteSource, cutShort } from '../io/files.ts';
 import { withScans } from '../io/with-scans.ts';
 import { LineScanner } from '../text/line-scanner.ts';
-import { isGrid, readScanHeader, type ScanHeader, sizeInWords } from './scan-header.ts';
+import { gridInWords, hasRowsAndColumns, readScanHeader, type ScanHeader } from './scan-header.ts';
 
 const MAX_SCANS = 65_535;
 const BATCH_POINTS = 32_768;
@@ -79,7 +79,7 @@ class PointReader {
       if (scans.push({ first, ...(header.pose && { pose: header.pose }) }) > MAX_SCANS)
         throw new InputError(`the file has over ${grouped(MAX_SCANS)} scans, which is the limit`);
       if (scans.length > 1) fields.add('scan');
-      if (isGrid(header)) fields.add('row_index').add('column_index');
+      if (hasRowsAndColumns(header)) fields.add('row_index').add('column_index');
       const total = header.columns * header.rows;
       for (this.done = 0; this.done < total; ) {
         await this.job.advance('Reading', lines.fraction);
@@ -87,7 +87,7 @@ class PointReader {
         first += count;
         if (count > 0) yield { bytes: bytesOf(this.doubles).subarray(0, count * LAYOUT.stride), count };
         if (count < BATCH_POINTS && this.done < total && !(await lines.nextBlock()))
-          throw cutShort(`scan ${scans.length} promises ${sizeInWords(header)}, but holds ${grouped(this.done)}`);
+          throw cutShort(`scan ${scans.length} promises ${gridInWords(header)}, but holds ${grouped(this.done)}`);
       }
     }
   }
@@ -100,7 +100,7 @@ class PointReader {
       let width = 0;
       while (width < MAX_VALUES && lines.hasMore()) values[width++] = lines.number();
       if (width === 0) continue;
-      if (width < 3) throw lines.unexpected(`the scan ends before its ${sizeInWords(header)}`);
+      if (width < 3) throw lines.unexpected(`the scan ends before its ${gridInWords(header)}`);
       // A ray that met nothing keeps its place in the grid as 0 0 0.
       if (values[0] !== 0 || values[1] !== 0 || values[2] !== 0) {
         if (width !== this.width || lines.hasMore()) this.changeWidth(width);

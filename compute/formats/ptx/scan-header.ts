@@ -60,10 +60,10 @@ function headerLine(lines: LineScanner, count: number): number[] {
 }
 
 /** Whether the scan's points can be numbered by row and column, as those of a plain list cannot. */
-export function isGrid({ columns, rows }: ScanHeader): boolean {
+export function hasRowsAndColumns({ columns, rows }: ScanHeader): boolean {
   return Math.min(columns, rows) > 1 && Math.max(columns, rows) <= MAX_SIDE;
 }
 
-export function sizeInWords({ columns, rows }: ScanHeader): string {
+export function gridInWords({ columns, rows }: ScanHeader): string {
   return `${grouped(columns)} by ${grouped(rows)} points`;
 }

@@ -10,7 +10,7 @@ import { attributeNamed, forEachRow } from '../../geometry/voxel-slab.ts';
 import type { Destination } from '../format.ts';
 import { besidePath } from '../io/paths.ts';
 import { densePlanes } from '../volume/dense-planes.ts';
-import { samplesOf, warnOfDropped } from '../volume/export-volume.ts';
+import { voxelValuesOf, warnOfDropped } from '../volume/export-volume.ts';
 import { arrange, PLAIN_LAYOUT, placementOf } from '../volume/placement.ts';
 import { StackNames } from './stack-names.ts';
 
@@ -36,7 +36,10 @@ export async function writeSlices(job: Job, given: VoxelData, { sink, path, outp
   await outputs.supersede(path, (present) => names.staleAmong(present));
 
   let slice = 0;
-  for await (const planes of densePlanes(job, grid, PLAIN_LAYOUT, { ...samplesOf(grid, attribute), maskValue: 1 })) {
+  for await (const planes of densePlanes(job, grid, PLAIN_LAYOUT, {
+    ...voxelValuesOf(grid, attribute),
+    maskValue: 1,
+  })) {
     for (let at = 0; at < planes.length; at += width * height * shading.channels, slice++) {
       await job.advance('Writing', slice / depth);
       const file = names.startsAtPath && slice === 0 ? sink : await outputs.create(besidePath(path, names.of(slice)));

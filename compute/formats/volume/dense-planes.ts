@@ -10,7 +10,7 @@ import { forEachRow, readSlab, type Slab } from '../../geometry/voxel-slab.ts';
 const MAX_PASS_BYTES = 2 ** 29;
 
 /** What a file holds for each voxel. */
-export interface Samples {
+export interface VoxelValues {
   /** Its stored values go in the set voxels. Without it, they get `maskValue`. */
   attribute?: Attribute;
   maskValue: number;
@@ -24,7 +24,7 @@ export async function* densePlanes(
   job: Job,
   grid: VoxelData,
   { fileAxes, isReversed }: FileLayout,
-  samples: Samples,
+  samples: VoxelValues,
 ): AsyncGenerator<NumberArray> {
   const { dims } = grid;
   const { attribute, background, type } = samples;

@@ -14,7 +14,7 @@ import { MATERIAL, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { scalarsOf, seriesOf } from '../../geometry/voxel-scalars.ts';
 import type { ByteSink } from '../io/files.ts';
 import type { Wrapping } from '../io/gunzip.ts';
-import type { Samples } from './dense-planes.ts';
+import type { VoxelValues } from './dense-planes.ts';
 
 const GZIP_PIECE_BYTES = 2 ** 20;
 /** Samples are converted this many at a time. */
@@ -31,7 +31,7 @@ export function warnOfDropped(job: Job, grid: VoxelData, formatName: string, ...
  * The volumes that a file gets: the newest attribute of one number, since that is what the last tool was run for, or
  * all of a series.
  */
-export function volumesOf(job: Job, grid: VoxelData, formatName: string, isSegmentation = false): Samples[] {
+export function volumesOf(job: Job, grid: VoxelData, formatName: string, isSegmentation = false): VoxelValues[] {
   const newest = grid.attributes?.findLast(
     ({ name, components }) => components === 1 && (!isSegmentation || name === MATERIAL),
   );
@@ -39,7 +39,7 @@ export function volumesOf(job: Job, grid: VoxelData, formatName: string, isSegme
   const attributes = newest && series.includes(newest) ? series : [newest];
   warnOfDropped(job, grid, formatName, ...attributes);
   return attributes.map((attribute) => {
-    const samples = samplesOf(grid, attribute);
+    const samples = voxelValuesOf(grid, attribute);
     if (isSegmentation) return { ...samples, maskValue: 1 };
     if (!grid.isEmptyNaN) return samples;
     return { ...samples, type: isFloat(samples.type) ? samples.type : 'float32', background: Number.NaN };
@@ -47,7 +47,7 @@ export function volumesOf(job: Job, grid: VoxelData, formatName: string, isSegme
 }
 
 /** One attribute as it is stored, or a mask. */
-export function samplesOf(grid: VoxelData, attribute?: Attribute): Samples {
+export function voxelValuesOf(grid: VoxelData, attribute?: Attribute): VoxelValues {
   const type = attribute?.type ?? 'uint8';
   return {
     attribute,
@@ -66,7 +66,7 @@ function darkestOf(attribute: Attribute): number {
 }
 
 /** The name that a file gives its values, so that they are read back as a solid's and not as a scan's. */
-export function measureOf(grid: VoxelData, { attribute }: Samples): string | undefined {
+export function measureOf(grid: VoxelData, { attribute }: VoxelValues): string | undefined {
   return scalarsOf(grid) ? undefined : knownMeasure(attribute?.name);
 }
 
@@ -92,7 +92,7 @@ export function conversionBy(type: NumberType, change: (stored: NumberArray) => 
 }
 
 /** For a format with no scale factor. Scaled values that are whole numbers, as a CT scan's are, stay integers. */
-export function unscaled(volumes: Samples[]): Conversion {
+export function unscaled(volumes: VoxelValues[]): Conversion {
   const [{ attribute, type: storedType }] = volumes;
   if (!attribute?.scaling) return conversionBy(storedType, (stored) => stored);
   const [[factor], [offset]] = [attribute.scaling.scale, attribute.scaling.offset];

@@ -7,7 +7,7 @@ import { BRICK_SIDE, GridWriter, type VoxelData } from '../../geometry/voxel-gri
 import { seriesName } from '../../geometry/voxel-scalars.ts';
 import { type Meaning, meaningOf } from './meanings.ts';
 import { arrange } from './placement.ts';
-import { PlaneReader, type Volume } from './volume.ts';
+import { PlaneReader, type VolumeFile } from './volume.ts';
 
 const MAX_PASS_BYTES = 2 ** 29;
 
@@ -25,7 +25,7 @@ interface Pass {
 }
 
 /** Stores a volume as a grid. Each further volume of a series is a further attribute. */
-export async function importVolume(job: Job, volume: Volume): Promise<VoxelData> {
+export async function importVolume(job: Job, volume: VolumeFile): Promise<VoxelData> {
   const planes = new PlaneReader(volume);
   const arranged = arrange(volume);
   const frame = { ...arranged, layout: { ...arranged.layout, ...volume.conventions } };
@@ -48,7 +48,7 @@ export async function importVolume(job: Job, volume: Volume): Promise<VoxelData>
 /** One volume of the file, in as many passes as the budget needs. */
 async function importOne(
   job: Job,
-  { sizes, layers, repeats }: Volume,
+  { sizes, layers, repeats }: VolumeFile,
   planes: PlaneReader,
   frame: Required<Pick<GridFrame, 'layout'>> & GridFrame,
   meaning: Meaning,

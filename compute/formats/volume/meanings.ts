@@ -6,8 +6,8 @@ import { grouped } from '../../core/wording.ts';
 import type { ColumnFormat } from '../../geometry/attribute.ts';
 import { INTENSITY, MATERIAL, MAX_LABEL, type VoxelData, type VoxelMaterial } from '../../geometry/voxel-grid.ts';
 import { overlapOfSegments } from '../../geometry/voxel-labels.ts';
-import { Survey } from './survey.ts';
-import type { Volume } from './volume.ts';
+import { LabelCheck } from './survey.ts';
+import type { VolumeFile } from './volume.ts';
 
 export interface Meaning {
   /** Absent for a plain mask. */
@@ -23,10 +23,10 @@ export interface Meaning {
   description?: Pick<VoxelData, 'materials' | 'maskValue' | 'isEmptyNaN'>;
 }
 
-export async function meaningOf(job: Job, volume: Volume): Promise<Meaning> {
+export async function meaningOf(job: Job, volume: VolumeFile): Promise<Meaning> {
   const { segments = [], scaling, measure } = volume;
   if (volume.layers > 1) return layered(volume.layers, segments);
-  const survey = volume.repeats === 1 && !volume.isGrey ? await Survey.of(job, volume) : undefined;
+  const survey = volume.repeats === 1 && !volume.isGrey ? await LabelCheck.of(job, volume) : undefined;
   const labels = survey?.labels(volume.segments !== undefined);
   const isMask = labels && labels.length <= 1 && [undefined, 1, 255].includes(labels[0]) && segments.length === 0;
   if (survey && measure && !isMask && !scaling)
@@ -53,7 +53,7 @@ export async function meaningOf(job: Job, volume: Volume): Promise<Meaning> {
   };
 }
 
-function storedFormat(name: string, { type, scaling }: Volume): Meaning['format'] {
+function storedFormat(name: string, { type, scaling }: VolumeFile): Meaning['format'] {
   return {
     name,
     type: isNumberType(type) ? type : 'float64',

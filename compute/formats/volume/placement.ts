@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { type Axes, type FileLayout, type GridFrame, gridToWorld, WORLD_AXES } from '../../geometry/grid-frame.ts';
 import { add, cross, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
-import type { Placement } from './volume.ts';
+import type { PatientPlacement } from './volume.ts';
 
 /** Of the box between three unit axes. A gantry tilts by 30° at most, which leaves 0.87. */
 const LEAST_VOLUME = 0.1;
@@ -20,7 +20,7 @@ const ORDERS: Vec3[] = [
 export const PLAIN_LAYOUT: FileLayout = { fileAxes: [0, 1, 2], isReversed: [false, false, false] };
 
 /** A file's samples as a grid whose axes lie as near to the world's as flips and permutations can bring them. */
-export function arrange({ sizes, steps, firstCentre }: Placement): GridFrame & { layout: FileLayout } {
+export function arrange({ sizes, steps, firstCentre }: PatientPlacement): GridFrame & { layout: FileLayout } {
   const directions = steps.map(normalize);
   const isSound = steps.every((step) => length(step) < Infinity) && firstCentre.every(Number.isFinite);
   if (!isSound || !(Math.abs(dot(cross(directions[0], directions[1]), directions[2])) > LEAST_VOLUME))
@@ -51,7 +51,7 @@ function firstSampleOf({ dims }: GridFrame, { isReversed }: FileLayout): Vec3 {
 }
 
 /** Undoes `arrange`. */
-export function placementOf(frame: GridFrame, layout = frame.layout ?? PLAIN_LAYOUT): Placement {
+export function placementOf(frame: GridFrame, layout = frame.layout ?? PLAIN_LAYOUT): PatientPlacement {
   const { dims, voxelSize, axes = WORLD_AXES } = frame;
   const gridAxes = vec3((from) => layout.fileAxes.indexOf(from));
   const [i, j, k] = gridAxes.map((axis) => scale(axes[axis], voxelSize[axis] * (layout.isReversed[axis] ? -1 : 1)));
@@ -60,7 +60,7 @@ export function placementOf(frame: GridFrame, layout = frame.layout ?? PLAIN_LAY
 }
 
 /** Multiplies each of the world's coordinates. */
-export function rescaled({ sizes, steps: [x, y, z], firstCentre }: Placement, factors: Vec3): Placement {
+export function rescaled({ sizes, steps: [x, y, z], firstCentre }: PatientPlacement, factors: Vec3): PatientPlacement {
   // Adding zero turns -0 into 0.
   const apply = (vector: Vec3): Vec3 => vec3((axis) => vector[axis] * factors[axis] + 0);
   return { sizes, steps: [apply(x), apply(y), apply(z)], firstCentre: apply(firstCentre) };

@@ -2,13 +2,13 @@ import type { Job } from '../../core/job.ts';
 import { isFloat } from '../../core/scalars.ts';
 import { MAX_LABEL } from '../../geometry/voxel-grid.ts';
 import { RowSample } from './grey-or-labels.ts';
-import { PlaneReader, type Volume } from './volume.ts';
+import { PlaneReader, type VolumeFile } from './volume.ts';
 
 /** How far float32 arithmetic may have taken a label from its whole number, for each unit of its size. */
 const FLOAT_NOISE = 1e-6;
 
 /** Finds whether the values of a volume of one layer are labels, after scaling. It stops at the first that is none. */
-export class Survey {
+export class LabelCheck {
   private readonly isPresent = new Uint8Array(MAX_LABEL + 1);
   private readonly sample: RowSample;
   private readonly scale: number;
@@ -19,7 +19,7 @@ export class Survey {
   private hasNaN = false;
   private hasFractions = false;
 
-  private constructor({ sizes, scaling, type }: Volume) {
+  private constructor({ sizes, scaling, type }: VolumeFile) {
     this.sample = new RowSample(sizes);
     this.scale = scaling?.scale ?? 1;
     this.offset = scaling?.offset ?? 0;
@@ -27,8 +27,8 @@ export class Survey {
     this.tolerance = FLOAT_NOISE * (1 + Math.abs(this.offset)) + (step < 0.5 && !isFloat(type) ? step / 2 : 0);
   }
 
-  static async of(job: Job, volume: Volume): Promise<Survey> {
-    const [survey, planes] = [new Survey(volume), new PlaneReader(volume)];
+  static async of(job: Job, volume: VolumeFile): Promise<LabelCheck> {
+    const [survey, planes] = [new LabelCheck(volume), new PlaneReader(volume)];
     const [, rows, depth] = volume.sizes;
     const zero = new Float64Array(1);
     for (let plane = 0; plane < depth && survey.fitsLabels; plane++) {

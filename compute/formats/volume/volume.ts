@@ -13,7 +13,7 @@ const MAX_PLANE_BYTES = 2 ** 28;
 const MAX_SERIES = 2048;
 
 /** In LPS: x runs to the patient's left, y to the back and z to the head. */
-export interface Placement {
+export interface PatientPlacement {
   /** Along the file's axes, the fastest first. */
   sizes: Vec3;
   /** From one sample to the next along each of them. */
@@ -21,7 +21,7 @@ export interface Placement {
   firstCentre: Vec3;
 }
 
-export interface Volume extends Placement {
+export interface VolumeFile extends PatientPlacement {
   stream: ByteStream;
   offset: number;
   type: ScalarType;
@@ -43,7 +43,7 @@ export interface Volume extends Placement {
 }
 
 /** Where a volume's samples are, and how they are stored. */
-export type SampleSource = Pick<Volume, 'stream' | 'offset' | 'type' | 'isBigEndian'>;
+export type SampleSource = Pick<VolumeFile, 'stream' | 'offset' | 'type' | 'isBigEndian'>;
 
 export function checkSizes(sizes: number[], repeats = 1): void {
   if (!sizes.every((size) => Number.isInteger(size) && size >= 1))
@@ -69,7 +69,7 @@ export class PlaneReader {
   private readonly row: Float64Array;
   private samples: NumberArray = new Uint8Array(0);
 
-  constructor(private readonly volume: Volume) {
+  constructor(private readonly volume: VolumeFile) {
     const { sizes, layers, repeats, type, stream, offset } = volume;
     checkSizes(sizes, repeats);
     const planeBytes = sizes[0] * sizes[1] * layers * SCALAR_BYTES[type];

@@ -11,7 +11,7 @@ const PLAIN: Vec3 = [200, 200, 200];
 /** Colours are first counted in cells of 64 levels a side. */
 const CELLS = 2 ** 18;
 
-export interface Palette {
+export interface VoxPalette {
   /** Entry 0 is a file's colour 1. */
   colors: Vec3[];
   attribute?: Attribute;
@@ -19,7 +19,7 @@ export interface Palette {
   indexOf(run: NumberArray, place: number): number;
 }
 
-export async function paletteOf(job: Job, grid: VoxelData): Promise<Palette> {
+export async function paletteOf(job: Job, grid: VoxelData): Promise<VoxPalette> {
   const [color, material] = [attributeNamed(grid, COLOR), attributeNamed(grid, MATERIAL)];
   if (color && isColor(color)) return colorPalette(job, grid, color);
   if (!material) return { colors: [PLAIN], indexOf: () => 1 };
@@ -41,7 +41,7 @@ export async function paletteOf(job: Job, grid: VoxelData): Promise<Palette> {
 }
 
 /** The box of colours with the most error is cut at its mean, until there are enough. */
-async function colorPalette(job: Job, grid: VoxelData, attribute: Attribute): Promise<Palette> {
+async function colorPalette(job: Job, grid: VoxelData, attribute: Attribute): Promise<VoxPalette> {
   const { components } = attribute;
   const toBytes = 255 / fullBrightness(attribute);
   const level = (value: number): number => Math.min(255, value * toBytes) >> 2;

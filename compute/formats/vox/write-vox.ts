@@ -10,7 +10,7 @@ import { checkIsSolid } from '../../geometry/voxel-scalars.ts';
 import { forEachRow, readSlab } from '../../geometry/voxel-slab.ts';
 import type { Destination } from '../format.ts';
 import { warnOfDropped } from '../volume/export-volume.ts';
-import { type Palette, paletteOf } from './palette.ts';
+import { paletteOf, type VoxPalette } from './palette.ts';
 
 /** A model's voxels have one byte for each coordinate, so a larger grid is a scene of several. */
 const MODEL_SIDE = 256;
@@ -94,7 +94,7 @@ async function modelsFrom(
   job: Job,
   grid: VoxelData,
   firstZ: number,
-  palette: Palette,
+  palette: VoxPalette,
   isTurned: boolean,
 ): Promise<Model[]> {
   const models = new Map<number, Model>();

@@ -1,7 +1,7 @@
 // VTK's own model of data, which both its legacy and its XML files hold.
 import { InputError } from '../../core/errors.ts';
 import type { NumberArray, NumberType } from '../../core/scalars.ts';
-import type { Placement } from '../volume/volume.ts';
+import type { PatientPlacement } from '../volume/volume.ts';
 
 /** VTK's numbers for them. Every higher one is a solid or is curved. */
 export const CELL = {
@@ -28,7 +28,7 @@ export interface VtkArray extends ArrayFormat {
   values: NumberArray;
 }
 
-export interface Cells {
+export interface VtkCells {
   /** Of all of them, or of each. */
   types: number | NumberArray;
   /** Where each cell ends in `points`. */
@@ -36,22 +36,22 @@ export interface Cells {
   points: NumberArray;
 }
 
-export interface Piece {
+export interface VtkPiece {
   points: NumberArray;
   /** In the order of the cell arrays. */
-  cells: Cells[];
+  cells: VtkCells[];
   pointArrays: VtkArray[];
   cellArrays: VtkArray[];
 }
 
-export interface Dataset extends Piece {
+export interface Dataset extends VtkPiece {
   /** The title, or the strings of the whole set. */
   note: string;
   /** Of structured points, which have no list of points or cells. */
-  image?: Placement;
+  image?: PatientPlacement;
 }
 
-export function checkCells({ ends, points }: Cells, pointCount: number): void {
+export function checkCells({ ends, points }: VtkCells, pointCount: number): void {
   for (let cell = 0, start = 0; cell < ends.length; start = ends[cell++]) {
     if (!(Number.isInteger(ends[cell]) && ends[cell] >= start && ends[cell] <= points.length))
       throw new InputError("the cells' sizes do not add up");
@@ -64,7 +64,7 @@ export function checkCells({ ends, points }: Cells, pointCount: number): void {
 
 /** A cell's points are `points[start]` up to `points[end]`. */
 export function forEachCell(
-  lists: readonly Cells[],
+  lists: readonly VtkCells[],
   visit: (type: number, points: NumberArray, start: number, end: number) => void,
 ): void {
   for (const { types, ends, points } of lists) {

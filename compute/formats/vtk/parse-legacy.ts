@@ -5,8 +5,8 @@ import { quoted } from '../../core/wording.ts';
 import { WORLD_AXES } from '../../geometry/grid-frame.ts';
 import { scale, vec3 } from '../../geometry/vector.ts';
 import { cutShort } from '../io/files.ts';
-import type { Placement } from '../volume/volume.ts';
-import { CELL, type Cells, type Dataset, type VtkArray } from './dataset.ts';
+import type { PatientPlacement } from '../volume/volume.ts';
+import { CELL, type Dataset, type VtkArray, type VtkCells } from './dataset.ts';
 import { VtkScanner } from './vtk-scanner.ts';
 
 /** The arrays whose heading is a keyword, a name and a type, with their components. */
@@ -33,7 +33,7 @@ function countOf(word: string | undefined): number {
   return Number(word);
 }
 
-function readCells(scanner: VtkScanner, count: number, size: number): Omit<Cells, 'types'> {
+function readCells(scanner: VtkScanner, count: number, size: number): Omit<VtkCells, 'types'> {
   const offsetType = scanner.take('offsets')?.[1];
   if (offsetType) {
     const ends = scanner.array(count, offsetType).values.subarray(1);
@@ -89,7 +89,7 @@ function readAttribute(scanner: VtkScanner, words: string[], count: number): Vtk
   return [{ ...read(name, components, count, third), ...(keyword === 'normals' && { role: 'normal' }) }];
 }
 
-function imageOf(lines: Map<string, number[]>): Placement {
+function imageOf(lines: Map<string, number[]>): PatientPlacement {
   const spacing = lines.get('spacing') ?? lines.get('aspect_ratio') ?? [1, 1, 1];
   const direction = lines.get('direction') ?? WORLD_AXES.flat();
   const [i, j, k] = [0, 1, 2].map((axis) =>
@@ -120,7 +120,7 @@ export async function parseLegacy(job: Job, bytes: Uint8Array): Promise<Dataset>
 
   const set: Dataset = { note, points: new Float32Array(), cells: [], pointArrays: [], cellArrays: [] };
   const imageLines = new Map<string, number[]>();
-  const sections = new Map<string, Cells>();
+  const sections = new Map<string, VtkCells>();
   let owner = { count: 0, arrays: [] as VtkArray[] };
   for (let words = scanner.keywords(); words.length > 0; words = scanner.keywords()) {
     await job.advance('Reading', scanner.fraction);

@@ -10,7 +10,7 @@ import { cutShort, hasSignature, joinBytes } from '../io/files.ts';
 import { checkExpansion } from '../io/unwrap.ts';
 import { decodeText } from '../text/decode-text.ts';
 import { childOf, childrenOf, type Element, parseXml } from '../xml/xml.ts';
-import { CELL, type Cells, checkCells, type Dataset, type Piece, type VtkArray } from './dataset.ts';
+import { CELL, checkCells, type Dataset, type VtkArray, type VtkCells, type VtkPiece } from './dataset.ts';
 import { TextNumbers } from './text-numbers.ts';
 import { heldTypeOf, numbersOfBytes } from './vtk-scanner.ts';
 
@@ -154,7 +154,7 @@ class ArrayReader {
   }
 }
 
-function readPiece(reader: ArrayReader, piece: Element): Piece {
+function readPiece(reader: ArrayReader, piece: Element): VtkPiece {
   const required = (parent: string, name: string | undefined, tuples: number): VtkArray['values'] => {
     const element = childOf(piece, parent)?.children.find(({ attributes }) => !name || attributes.Name === name);
     const array = element && reader.numbers(element, tuples);
@@ -171,7 +171,7 @@ function readPiece(reader: ArrayReader, piece: Element): Piece {
     });
   };
   const pointCount = countIn(piece, 'NumberOfPoints');
-  const cells = Object.entries(CELL_ELEMENTS).map(([name, types]): Cells => {
+  const cells = Object.entries(CELL_ELEMENTS).map(([name, types]): VtkCells => {
     const ends = required(name, 'offsets', countIn(piece, `NumberOf${name}`));
     const size = ends.at(-1) ?? 0;
     if (!Number.isSafeInteger(size) || size < 0) throw new InputError("the cells' sizes do not add up");
@@ -187,7 +187,7 @@ function readPiece(reader: ArrayReader, piece: Element): Piece {
 }
 
 /** An array is kept if every piece has it. */
-function joinPieces(pieces: Piece[]): Piece {
+function joinPieces(pieces: VtkPiece[]): VtkPiece {
   if (pieces.length === 1) return pieces[0];
   const joined = (list: 'pointArrays' | 'cellArrays'): VtkArray[] =>
     pieces[0][list].flatMap((first, index) => {
@@ -198,7 +198,7 @@ function joinPieces(pieces: Piece[]): Piece {
       return { ...first, values: numbersOfBytes(bytes, first.type, bytes.length / SCALAR_BYTES[first.type], false) };
     });
   const points = new Float64Array(pieces.reduce((sum, piece) => sum + piece.points.length, 0));
-  const cells: Cells[] = [];
+  const cells: VtkCells[] = [];
   let first = 0;
   for (const piece of pieces) {
     points.set(piece.points, 3 * first);
@@ -217,7 +217,7 @@ export async function parseVtp(job: Job, bytes: Uint8Array): Promise<Dataset> {
   const elements = childrenOf(polyData, 'Piece');
   if (elements.length === 0)
     throw new InputError(`the file holds ${quoted(reader.root.attributes.type ?? '')} and no piece of PolyData`);
-  const pieces: Piece[] = [];
+  const pieces: VtkPiece[] = [];
   for (const [index, element] of elements.entries()) {
     await job.advance('Reading', index / elements.length);
     pieces.push(readPiece(reader, element));

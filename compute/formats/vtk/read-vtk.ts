@@ -16,7 +16,7 @@ import { type Noted, readFrameNote } from '../io/frame-note.ts';
 import { knownMeasure } from '../volume/export-volume.ts';
 import { importVolume } from '../volume/import-volume.ts';
 import { RAS_TO_LPS, rescaled } from '../volume/placement.ts';
-import { checkSizes, notScalars, type Placement } from '../volume/volume.ts';
+import { checkSizes, notScalars, type PatientPlacement } from '../volume/volume.ts';
 import { CELL, checkCells, type Dataset, forEachCell, type VtkArray } from './dataset.ts';
 import { parseLegacy } from './parse-legacy.ts';
 import { parseVtp } from './parse-vtp.ts';
@@ -45,7 +45,7 @@ function warnOfUnread(job: Job, what: string, arrays: readonly VtkArray[]): void
   if (names.length > 0) job.warn(`passed over ${counted(arrays.length, what)}: ${names.join(', ')}`);
 }
 
-function volumeOf(job: Job, { pointArrays }: Dataset, image: Placement, noted: Noted): Promise<LayerData> {
+function volumeOf(job: Job, { pointArrays }: Dataset, image: PatientPlacement, noted: Noted): Promise<LayerData> {
   checkSizes(image.sizes);
   const array = pointArrays.find(({ role }) => role === 'scalars') ?? pointArrays.at(0);
   if (!array) throw new InputError('the image has no values at its points');

@@ -27,10 +27,10 @@ export function checkCloudSize(count: number): void {
 }
 
 /** Gives about `wanted` records from all over the source. */
-export type Sampler = (wanted: number) => Batches;
+export type RecordSampler = (wanted: number) => Batches;
 
 /** For `count` records of which any run can be read. */
-export function samplerOfRuns(count: number, read: (first: number, count: number) => Promise<Records>): Sampler {
+export function samplerOfRuns(count: number, read: (first: number, count: number) => Promise<Records>): RecordSampler {
   return async function* (wanted) {
     const runs = wanted / SAMPLE_RUN_POINTS;
     const spacing = Math.max(0, count - SAMPLE_RUN_POINTS) / runs;
@@ -43,7 +43,7 @@ export interface Forecast {
   /** About how many records there will be, for checking the room on the disk. */
   count: number;
   /** Saves a pass, since the records can be partitioned as they come. */
-  sample?: Sampler;
+  sample?: RecordSampler;
 }
 
 type Batches = AsyncIterable<Records> | Iterable<Records>;
@@ -175,7 +175,7 @@ function withFiniteCoordinates(
   return count === records.count ? records : gatherRecords(records, layout.stride, finite.subarray(0, count));
 }
 
-async function samplePoints(layout: RecordLayout, sample: Sampler): Promise<Float64Array> {
+async function samplePoints(layout: RecordLayout, sample: RecordSampler): Promise<Float64Array> {
   const points: number[] = [];
   for await (const records of sample(SAMPLE_POINTS)) {
     const finite = withFiniteCoordinates({ ...records, sourceIndices: sequence(records.count) }, layout);

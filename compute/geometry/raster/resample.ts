@@ -64,7 +64,12 @@ export async function resampleTile(
 }
 
 /** The first band, which holds numbers, in these tiles of another grid. */
-export async function resampled(job: Job, given: RasterData, grid: RasterGrid, tiles: number[]): Promise<RasterData> {
+export async function resampledRaster(
+  job: Job,
+  given: RasterData,
+  grid: RasterGrid,
+  tiles: number[],
+): Promise<RasterData> {
   const raster = await coarsenedFor(job, given, grid);
   const [band] = raster.attributes;
   const writer = new RasterWriter(job.store, grid, [formatOf(band)]);

@@ -4,7 +4,7 @@ import { inBatches } from './batches.ts';
 import { DEFECT } from './defects.ts';
 import { DisjointSets } from './disjoint-sets.ts';
 import { partsOf } from './parts.ts';
-import { type Surface, standsForEdge } from './surface.ts';
+import { type Connectivity, standsForEdge } from './surface.ts';
 import { areaOf, nextCorner, previousCorner } from './triangles.ts';
 
 /** In the order in which a report lists them. */
@@ -29,7 +29,7 @@ export type HealthReport = {
 type Mark = (point: number, defect: number) => void;
 
 /** A surface's health, and the defect at each vertex. */
-export async function examine(job: Job, surface: Surface): Promise<{ report: HealthReport; defects: Uint8Array }> {
+export async function examine(job: Job, surface: Connectivity): Promise<{ report: HealthReport; defects: Uint8Array }> {
   const { pointOfVertex, points, collapsed } = surface;
   const defects = new Uint8Array(pointOfVertex.length);
   const mark: Mark = (point, defect) => {
@@ -65,7 +65,7 @@ export async function examine(job: Job, surface: Surface): Promise<{ report: Hea
 
 type EdgeCounts = Record<'all' | 'border' | 'borderLoops' | 'nonManifold' | 'misoriented' | 'unbalanced', number>;
 
-async function examineEdges(job: Job, surface: Surface, mark: Mark): Promise<EdgeCounts> {
+async function examineEdges(job: Job, surface: Connectivity, mark: Mark): Promise<EdgeCounts> {
   const { points, nextOnEdge } = surface;
   const counts = { all: 0, border: 0, borderLoops: 0, nonManifold: 0, misoriented: 0, unbalanced: 0 };
   const borders = new DisjointSets(surface.pointOfVertex.length);
@@ -96,7 +96,7 @@ async function examineEdges(job: Job, surface: Surface, mark: Mark): Promise<Edg
 /** A fan is the triangles round a point that edges join. A point with two is where surfaces only touch. */
 async function examineFans(
   job: Job,
-  { points, nextOnEdge, pointOfVertex }: Surface,
+  { points, nextOnEdge, pointOfVertex }: Connectivity,
   mark: Mark,
 ): Promise<{ points: number; nonManifold: number }> {
   const counts = { points: 0, nonManifold: 0 };
@@ -130,7 +130,7 @@ async function examineFans(
   return counts;
 }
 
-async function countFlatFaces(job: Job, { mesh, points }: Surface, mark: Mark): Promise<number> {
+async function countFlatFaces(job: Job, { mesh, points }: Connectivity, mark: Mark): Promise<number> {
   let count = 0;
   await inBatches(job, 'Measuring', points.length / 3, (first, end) => {
     for (let triangle = first; triangle < end; triangle++) {

@@ -1,4 +1,4 @@
-import { NONE, type Surface } from './surface.ts';
+import { type Connectivity, NONE } from './surface.ts';
 import { nextCorner, previousCorner } from './triangles.ts';
 
 /** Finds the points that share an edge with a point. */
@@ -7,7 +7,7 @@ export class Neighbours {
   private readonly nextAtPoint: Int32Array;
   private readonly points: Uint32Array;
 
-  constructor({ points, pointOfVertex }: Surface) {
+  constructor({ points, pointOfVertex }: Connectivity) {
     this.points = points;
     this.firstCorner = new Int32Array(pointOfVertex.length).fill(NONE);
     this.nextAtPoint = new Int32Array(points.length);

@@ -1,7 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import { inBatches } from './batches.ts';
 import { DisjointSets } from './disjoint-sets.ts';
-import { NONE, type Surface } from './surface.ts';
+import { type Connectivity, NONE } from './surface.ts';
 import { areaOf } from './triangles.ts';
 
 const STAGE = 'Finding parts';
@@ -12,7 +12,7 @@ export interface Parts {
   areas: Float64Array;
 }
 
-export async function partsOf(job: Job, { mesh, points, pointOfVertex }: Surface): Promise<Parts> {
+export async function partsOf(job: Job, { mesh, points, pointOfVertex }: Connectivity): Promise<Parts> {
   const sets = new DisjointSets(pointOfVertex.length);
   const partOfTriangle = new Uint32Array(points.length / 3);
   await inBatches(job, STAGE, partOfTriangle.length, (first, end) => {

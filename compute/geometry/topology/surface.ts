@@ -11,7 +11,7 @@ export const NONE = -1;
 const STAGE = 'Finding edges';
 
 /** A mesh's connectivity across its seams. A point is the first of the vertices at one position. */
-export interface Surface {
+export interface Connectivity {
   /** Without the collapsed triangles, which have no place in the connectivity. */
   mesh: Mesh;
   /** Three points for each triangle that had two corners at one position. */
@@ -23,13 +23,13 @@ export interface Surface {
   nextOnEdge: Int32Array;
 }
 
-export type WeldedSurface = Omit<Surface, 'nextOnEdge'>;
+export type WeldedSurface = Omit<Connectivity, 'nextOnEdge'>;
 
-export async function surfaceOf(job: Job, whole: Mesh): Promise<Surface> {
+export async function connectivityOf(job: Job, whole: Mesh): Promise<Connectivity> {
   return linked(job, await weldedOf(job, whole));
 }
 
-export async function linked(job: Job, welded: WeldedSurface): Promise<Surface> {
+export async function linked(job: Job, welded: WeldedSurface): Promise<Connectivity> {
   return { ...welded, nextOnEdge: await linkSides(job, welded.points, welded.pointOfVertex.length) };
 }
 
@@ -87,12 +87,12 @@ export async function linkSides(job: Job, points: Uint32Array, pointCount: numbe
 }
 
 /** The other side on an edge of exactly two triangles, or `NONE`. */
-export function twinOf({ nextOnEdge }: Pick<Surface, 'nextOnEdge'>, side: number): number {
+export function twinOf({ nextOnEdge }: Pick<Connectivity, 'nextOnEdge'>, side: number): number {
   const other = nextOnEdge[side];
   return other !== side && nextOnEdge[other] === side ? other : NONE;
 }
 
 /** True for one side of each edge: a ring climbs from side to side, and steps down only once. */
-export function standsForEdge({ nextOnEdge }: Pick<Surface, 'nextOnEdge'>, side: number): boolean {
+export function standsForEdge({ nextOnEdge }: Pick<Connectivity, 'nextOnEdge'>, side: number): boolean {
   return nextOnEdge[side] <= side;
 }

@@ -16,7 +16,7 @@ import { isOutputOfFolder } from './own-outputs.ts';
 const PREVIEW_POINTS = 150_000;
 const PREVIEWED_TILES = 16;
 
-export interface OpenOptions extends ReadOptions, CacheOptions {
+export interface ImportOptions extends ReadOptions, CacheOptions {
   /** The file that the result will be written to, which is never one of a folder's tiles. */
   output?: string;
 }
@@ -26,7 +26,7 @@ export async function openModel(
   job: Job,
   path: string,
   wanted?: readonly LayerKind[],
-  options?: OpenOptions,
+  options?: ImportOptions,
 ): Promise<ReadModel> {
   const project = projectNamedBy(path);
   if (project) return (await import('./project-layer.ts')).openProjectLayer(job, project.path, project.layer, wanted);
@@ -48,7 +48,7 @@ export function projectNamedBy(named: string): { path: string; layer?: string } 
 }
 
 /** Opens several cloud files as one cloud, or several DICOM files as one scan. */
-export function openTiles(job: Job, paths: readonly string[], options?: OpenOptions): Promise<ReadModel> {
+export function openTiles(job: Job, paths: readonly string[], options?: ImportOptions): Promise<ReadModel> {
   return readTogether(job, nodeFiles, paths, { recall: recallFrom(options), series: options?.series });
 }
 
@@ -59,7 +59,7 @@ export function openTiles(job: Job, paths: readonly string[], options?: OpenOpti
 export async function previewModel(
   job: Job,
   path: string | readonly string[],
-  { cache = new ImportCache(), bigBytes = BIG_BYTES }: OpenOptions = {},
+  { cache = new ImportCache(), bigBytes = BIG_BYTES }: ImportOptions = {},
 ): Promise<Model | undefined> {
   const quiet = partOfJob(job);
   try {

@@ -2,7 +2,7 @@
 import { dirname } from 'node:path';
 import { FileError } from '../../core/errors.ts';
 import { realPathOf } from './real-paths.ts';
-import { readRecord, sourceOf, stampOf, writeRecord } from './result-records.ts';
+import { inputStampOf, readRecord, stampOf, writeRecord } from './result-records.ts';
 
 /** Whether a file in a folder is the `output` to come, or was made from that folder's tiles and is unchanged. */
 export function isOutputOfFolder(path: string, output?: string): boolean {
@@ -16,7 +16,7 @@ export async function recordOutputsInFolders(written: readonly string[], inputs:
   const read = new Set(inputs.map(realPathOf));
   for (const path of written) {
     const folder = realPathOf(dirname(path));
-    if (read.has(folder)) writeRecord(path, { source: await sourceOf(folder) });
+    if (read.has(folder)) writeRecord(path, { source: await inputStampOf(folder) });
   }
 }
 

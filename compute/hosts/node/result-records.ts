@@ -8,15 +8,15 @@ import { readNote, writeNote } from './local-notes.ts';
 import { locationOf, realPathOf } from './real-paths.ts';
 
 /** An input as it was when it was read. */
-export interface Source {
+export interface InputStamp {
   location: string;
   stamp: string;
   hash: string;
 }
 
 export interface Origin {
-  source: Source;
-  recipe?: Source;
+  source: InputStamp;
+  recipe?: InputStamp;
 }
 
 export interface ResultRecord extends Origin {
@@ -31,7 +31,7 @@ export function stampOf(file: string): string {
 }
 
 /** The hash is of every byte, because two masks may differ in only a few. A folder's is of its entries' stamps. */
-export async function sourceOf(file: string): Promise<Source> {
+export async function inputStampOf(file: string): Promise<InputStamp> {
   const [stamp, hash] = [stampOf(file), createHash('sha256')];
   if (statSync(file).isFile())
     for await (const piece of createReadStream(file, { highWaterMark: MEGABYTE })) hash.update(piece);

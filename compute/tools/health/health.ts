@@ -4,14 +4,14 @@ import { type Attribute, RangeTracker, withAttribute } from '../../geometry/attr
 import { loadMeshShape } from '../../geometry/mesh.ts';
 import { DEFECT, DEFECTS } from '../../geometry/topology/defects.ts';
 import { examine } from '../../geometry/topology/examine.ts';
-import { surfaceOf } from '../../geometry/topology/surface.ts';
+import { connectivityOf } from '../../geometry/topology/surface.ts';
 import { vectorAt } from '../../geometry/vector.ts';
 import type { ToolFunction } from '../define-tool.ts';
 import type { health } from './declaration.ts';
 
 export const run: ToolFunction<typeof health> = async ({ job, clock }, inputs) => {
   const data = inputs.mesh;
-  const surface = await clock.time('connect', async () => surfaceOf(job, await loadMeshShape(job.store, data)));
+  const surface = await clock.time('connect', async () => connectivityOf(job, await loadMeshShape(job.store, data)));
   const { report, defects } = await clock.time('examine', () => examine(job, surface));
   const { points, pointOfVertex, mesh } = surface;
   const { count, isMet } = await clock.time('crossings', () => findContacts(job, { ...mesh, indices: points }));

@@ -8,7 +8,7 @@ import type { BackendChoice, Gpu } from '../../gpu/device.ts';
 import { backendFor } from '../backend-for.ts';
 import type { SideFiles } from '../declaration.ts';
 import { toolNamed } from '../registry.ts';
-import { type NamedModel, nameOfFile, reportOfRun } from '../report-section.ts';
+import { nameOfFile, type ReportedModel, reportOfRun } from '../report-section.ts';
 import { runTool } from '../run-tool.ts';
 import { RECIPE_INPUT, type Recipe, type Source } from './recipe.ts';
 
@@ -36,9 +36,13 @@ export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: 
   const stated = statedFor(recipe, given);
   const input = restated(given, stated);
   const subject = host.inputName ?? RECIPE_INPUT;
-  const made = new Map<string, NamedModel>([[RECIPE_INPUT, { ...input, name: subject, steps: [] }]]);
+  const made = new Map<string, ReportedModel>([[RECIPE_INPUT, { ...input, name: subject, steps: [] }]]);
   const result: RecipeResult = { model: input, extras: [], files: {}, reports: [], pages: {} };
-  const modelOf = async (source: Source, kinds: readonly LayerKind[] = [], posesOnly = false): Promise<NamedModel> => {
+  const modelOf = async (
+    source: Source,
+    kinds: readonly LayerKind[] = [],
+    posesOnly = false,
+  ): Promise<ReportedModel> => {
     if (typeof source !== 'string') {
       const read = await host.open(source.file, kinds, posesOnly);
       return { ...restated(read, stated, given), name: nameOfFile(source.file, read), steps: [] };
@@ -51,7 +55,7 @@ export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: 
   for (const { id, tool: name, inputs: sources, parameters, report: isReported } of recipe.steps) {
     const tool = toolNamed(name);
     try {
-      const inputs: Record<string, NamedModel> = {};
+      const inputs: Record<string, ReportedModel> = {};
       for (const [key, source] of Object.entries(sources)) {
         const index = tool.inputs.findIndex((other) => other.name === key.split('#')[0]);
         inputs[key] = await modelOf(source, tool.inputs[index]?.kinds, index > 0);

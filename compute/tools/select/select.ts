@@ -1,11 +1,11 @@
 import { cloudCutter, meshCutter } from '../../algorithms/spatial/cut-by-region.ts';
-import { Region } from '../../algorithms/spatial/region.ts';
+import { OutlineRegion } from '../../algorithms/spatial/region.ts';
 import { InputError } from '../../core/errors.ts';
 import type { ToolFunction } from '../define-tool.ts';
 import type { select } from './declaration.ts';
 
 export const run: ToolFunction<typeof select> = async ({ job }, { layer }, { outline, eye, action }) => {
-  const region = new Region(outline, eye);
+  const region = new OutlineRegion(outline, eye);
   const [cut, total, noun] =
     layer.kind === 'mesh'
       ? [await meshCutter(job, layer, region), layer.triangleCount, 'triangle']

@@ -1,6 +1,6 @@
 import { surfaceOf, volumeOfMesh } from '../../algorithms/isosurface/mask-surface.ts';
 import type { Refinement } from '../../algorithms/solids/mesh-solid.ts';
-import { loadSolid, noteThinWalls, type Solid } from '../../algorithms/solids/solid-of.ts';
+import { loadSolid, noteThinWalls, type VoxelSolid } from '../../algorithms/solids/solid-of.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { voxelVolume } from '../../geometry/grid-frame.ts';
@@ -32,7 +32,7 @@ export type SolidEdit<Declared extends SolidTool> = (
   grid: VoxelData,
   parameters: ParametersOf<Declared>,
   inputs: InputsOf<Declared>,
-  solid: Solid,
+  solid: VoxelSolid,
 ) => Promise<SolidResult>;
 
 /** Makes a tool of an edit: a mesh is voxelized on the way in, and `mesh` asks for a surface on the way out. */
@@ -65,7 +65,7 @@ export function solidTool<Declared extends SolidTool>(
 /** The voxels of a thin wall, or of a thin cut, hold more than it does. */
 async function withTrueVolumes(
   job: Job,
-  { grid, thin }: Solid,
+  { grid, thin }: VoxelSolid,
   { data, report, measured }: SolidResult,
 ): Promise<Report> {
   const { volume, removedVolume } = report;

@@ -2,7 +2,7 @@ import { labelSurfaces } from '../../algorithms/isosurface/label-surfaces.ts';
 import { levelSurface } from '../../algorithms/isosurface/level-surface.ts';
 import { surfaceOf, volumeOfMesh } from '../../algorithms/isosurface/mask-surface.ts';
 import { BitGrid } from '../../algorithms/morphology/bit-grid.ts';
-import { moved } from '../../algorithms/morphology/morphology.ts';
+import { onLatticePart } from '../../algorithms/morphology/morphology.ts';
 import { solidOf } from '../../algorithms/solids/solid-of.ts';
 import { UsageError } from '../../core/errors.ts';
 import { mention } from '../../core/mentions.ts';
@@ -19,7 +19,7 @@ export const run: ToolFunction<typeof surface> = async (context, { solid, within
     if (solid.kind === 'mesh' || eachLabel)
       throw new UsageError(`${mention('level')} is for a scan, not a mesh or labels`);
     const values = valuesOf(solid);
-    const limit = within && moved(await BitGrid.load(job, within), within, solid);
+    const limit = within && onLatticePart(await BitGrid.load(job, within), within, solid);
     return levelSurface(context, solid, values, {
       value: level,
       isBelow: below || values.name === DISTANCE,

@@ -6,7 +6,7 @@ import { closeMesh } from '../../algorithms/repair/close-mesh.ts';
 import { measureRemoval } from '../../algorithms/solids/measure-removal.ts';
 import { isStraight, sweptHull } from '../../algorithms/sweep/exact-sweep.ts';
 import { MovingTool } from '../../algorithms/sweep/moving-tool.ts';
-import { NO_TURN, POSE_NUMBERS, type Pose, turnOnto } from '../../algorithms/sweep/poses.ts';
+import { NO_TURN, POSE_NUMBERS, type ToolPose, turnOnto } from '../../algorithms/sweep/poses.ts';
 import { spunMesh } from '../../algorithms/sweep/spun-mesh.ts';
 import { leftByThinCut, thicknessBehind } from '../../algorithms/sweep/thin-cuts.ts';
 import { DEFAULT_RESOLUTION } from '../../algorithms/voxelize/grid-space.ts';
@@ -97,7 +97,7 @@ export const run: ToolFunction<typeof sweep> = async (context, inputs, parameter
   return { data, report: { ...report, ...pathReport(path) } };
 };
 
-function pathReport(path: Pose[]): Report {
+function pathReport(path: ToolPose[]): Report {
   const travel = path.slice(1).reduce((sum, { place }, at) => sum + length(subtract(place, path[at].place)), 0);
   return { poseCount: path.length, travel };
 }
@@ -123,7 +123,7 @@ async function cuttingMesh(
 async function pathOf(
   { job, up, runTask }: ToolContext,
   { poses, from, direction, aim, depth = 0 }: ParametersOf<typeof sweep>,
-): Promise<Pose[]> {
+): Promise<ToolPose[]> {
   if (poses === undefined) {
     const start: Vec3 = from ?? [0, 0, 0];
     const down: Vec3 = up === 'y' ? [0, -1, 0] : [0, 0, -1];

@@ -4,10 +4,10 @@ import type { Extent } from '../../geometry/extent.ts';
 import { WORLD_AXES } from '../../geometry/grid-frame.ts';
 import {
   aboutPivot,
-  turnedFurther,
   movedBounds,
   rotationOfDegrees,
   type Similarity,
+  turnedFurther,
 } from '../../geometry/motion/similarity.ts';
 import { add, type Vec3 } from '../../geometry/vector.ts';
 import type { ParametersOf } from '../define-tool.ts';

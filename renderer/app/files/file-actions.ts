@@ -14,7 +14,7 @@ import { nextTask } from '../../next-task.ts';
 import { showToolFor, useTools } from '../../panels/tools/tool-state.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { useViewStatus } from '../../viewport/view-status.ts';
-import { openProject } from './project-actions.ts';
+import { openInEditor } from './project-actions.ts';
 import { askForSeries } from './series-dialog.tsx';
 
 /** A file that opens sooner than this, in milliseconds, needs no preview. */
@@ -25,11 +25,11 @@ export async function openPaths(paths: string[]): Promise<void> {
   const projects = paths.filter((path) => extensionOf(path) === PROJECT_EXTENSION);
   if (projects.length > 1)
     notify('warning', `Only one project can be open, so only ${fileNameOf(projects[0])} is opened.`);
-  if (projects.length > 0 && !(await openProject(projects[0]))) return;
+  if (projects.length > 0 && !(await openInEditor(projects[0]))) return;
   const others = paths.filter((path) => !projects.includes(path));
   const scans = await findScans(others.filter(mayBeDicom));
   const rest = others.filter((path) => !scans.paths.includes(path));
-  await Promise.all([openScans(scans), ...rest.map((path) => openTiles([path]))]);
+  await Promise.all([openScans(scans), ...rest.map((path) => openAsOneLayer([path]))]);
 }
 
 async function findScans([path, ...tiles]: string[]): Promise<SeriesListing> {
@@ -55,7 +55,7 @@ async function openScans({ paths: [path, ...tiles], choices }: SeriesListing): P
 }
 
 /** Several files open as one cloud. A few points of a big cloud are shown while it is imported. */
-export async function openTiles([path, ...others]: string[]): Promise<void> {
+export async function openAsOneLayer([path, ...others]: string[]): Promise<void> {
   if (!path) return;
   const source = { path, tiles: others.length > 0 ? others : undefined };
   const made: Provenance = { type: 'file', ...source };

@@ -28,7 +28,7 @@ async function mayDiscardChanges(): Promise<boolean> {
   const state = useDocument.getState();
   if (!hasUnsavedChanges(state)) return true;
   const answer = await bridge.askAboutChanges(projectName(state));
-  return answer === 'discard' || (answer === 'save' && (await saveProject(state.path)) && mayDiscardChanges());
+  return answer === 'discard' || (answer === 'save' && (await saveFromEditor(state.path)) && mayDiscardChanges());
 }
 
 /** A project that has lost layers gets no path, so that saving it cannot replace the file that may still hold them. */
@@ -46,12 +46,12 @@ export async function newProject(): Promise<void> {
 }
 
 /** The question about unsaved changes comes last, so a bad file costs nothing and edits made meanwhile are asked about. */
-export async function openProject(path: string, hints: string[] = []): Promise<boolean> {
+export async function openInEditor(path: string, hints: string[] = []): Promise<boolean> {
   let isOpen = false;
   const use = async (project: OpenedProject): Promise<void> => {
     const answer = project.missingFiles ? await bridge.askAboutMissingFile(project.missingFiles[0]) : 'skip';
     const hint = answer === 'locate' && (await bridge.choosePath('file'));
-    if (hint) isOpen = await openProject(path, [...hints, hint]);
+    if (hint) isOpen = await openInEditor(path, [...hints, hint]);
     const before = useDocument.getState().savedLayers;
     if (answer !== 'skip' || !(await mayDiscardDocument('switch'))) return;
     const state = useDocument.getState();
@@ -69,7 +69,7 @@ export async function openProject(path: string, hints: string[] = []): Promise<b
 let lastSave: Promise<unknown> = Promise.resolve();
 
 /** Asks for a path if none is given. Saves run one after another, so that the newest is the one that stays. */
-export async function saveProject(knownPath?: string, packs = false): Promise<boolean> {
+export async function saveFromEditor(knownPath?: string, packs = false): Promise<boolean> {
   const opened = useDocument.getState();
   const path =
     knownPath ??

@@ -15,7 +15,7 @@ import { geometryOf } from '../../viewport/layer-object.ts';
 import fragmentShader from './photo.frag.glsl?raw';
 import vertexShader from './photo.vert.glsl?raw';
 
-export interface Picture {
+export interface PhotoPicture {
   width: number;
   height: number;
   /** Red, green, blue and opacity, from the top row down. */
@@ -38,7 +38,7 @@ export function setPhotoOpacity(opacity: number): void {
 }
 
 /** Lays a photo over the view from its own camera. Returns the function that takes it away. */
-export function showPhoto({ width, height, pixels }: Picture, sheet: PhotoSheet, rotation: Rotation): () => void {
+export function showPhoto({ width, height, pixels }: PhotoPicture, sheet: PhotoSheet, rotation: Rotation): () => void {
   const texture = new DataTexture(pixels, width, height);
   Object.assign(texture, { generateMipmaps: true, minFilter: LinearMipmapLinearFilter, magFilter: LinearFilter });
   texture.needsUpdate = true;

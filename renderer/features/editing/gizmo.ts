@@ -5,7 +5,7 @@ import { viewer } from '../../viewport/editor-viewer.ts';
 
 export type GizmoMode = 'translate' | 'rotate' | 'scale';
 
-export interface Placement {
+export interface GizmoPlacement {
   position: Vec3;
   /** About x, then y, then z. */
   degrees: Vec3;
@@ -18,7 +18,7 @@ export class Gizmo {
   private readonly controls = new TransformControls(viewer.orbit.camera);
   private readonly releases: (() => void)[];
 
-  constructor(onChange: (placement: Placement) => void) {
+  constructor(onChange: (placement: GizmoPlacement) => void) {
     const { handle, controls } = this;
     viewer.overlays.add(handle, controls.getHelper());
     controls.attach(handle);
@@ -53,7 +53,7 @@ export class Gizmo {
     ];
   }
 
-  place(mode: GizmoMode, { position, degrees, scale }: Placement): void {
+  place(mode: GizmoMode, { position, degrees, scale }: GizmoPlacement): void {
     this.controls.mode = mode;
     this.handle.position.set(...position);
     this.handle.rotation.set(...(degrees.map(MathUtils.degToRad) as Vec3), 'ZYX');

@@ -8,7 +8,7 @@ import { useMeasures } from '../../panels/tools/use-measures.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import { SelectField } from '../../widgets/field.tsx';
 import { FacePicker } from './face-picker.tsx';
-import { Gizmo, type GizmoMode, type Placement } from './gizmo.ts';
+import { Gizmo, type GizmoMode, type GizmoPlacement } from './gizmo.ts';
 
 const MODES: [GizmoMode, string][] = [
   ['translate', 'Move'],
@@ -28,7 +28,7 @@ function Handles({ layer, values, setValues, run }: ToolProps<typeof transform> 
   const [gizmo, setGizmo] = useState<Gizmo>();
   const extent = useMeasures(layer.data);
   const pivot = pivotOf(extent, values);
-  const follow = useEffectEvent(({ position, degrees, scale }: Placement) => {
+  const follow = useEffectEvent(({ position, degrees, scale }: GizmoPlacement) => {
     const places = Math.max(0, Math.min(20, 4 - Math.floor(Math.log10(extent.diagonal || 1))));
     if (mode === 'translate')
       setValues({ move: subtract(position, pivot).map((value) => Number(value.toFixed(places))) });

@@ -5,7 +5,7 @@ import type { Vec3 } from '../../../compute/geometry/vector.ts';
 import { viewer } from '../../viewport/editor-viewer.ts';
 import type { ScreenPoint } from '../../viewport/pointer-input.ts';
 import { useRedraw } from '../../viewport/use-redraw.ts';
-import type { Probe, Reading } from './probe.ts';
+import type { AngleReading, Probe } from './probe.ts';
 import { SilhouetteSphere } from './silhouette-sphere.tsx';
 
 /** In pixels. */
@@ -18,7 +18,7 @@ const KEY_MOVES: Record<string, [number, number] | undefined> = {
 
 interface ProbeProps {
   probe: Probe;
-  reading?: Reading;
+  reading?: AngleReading;
   onMove: (at: Vec3) => void;
 }
 

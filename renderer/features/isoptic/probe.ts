@@ -10,7 +10,7 @@ export interface Probe {
   measure: string;
 }
 
-export interface Reading {
+export interface AngleReading {
   /** The probe as it was when this was measured. */
   probe: Probe;
   steradians: number;
@@ -18,8 +18,8 @@ export interface Reading {
 }
 
 /** The latest reading of a probe. One job runs at a time, so the places that a drag passes meanwhile are skipped. */
-export function useReading(probe: Probe | undefined, onFailure: () => void): Reading | undefined {
-  const [reading, setReading] = useState<Reading>();
+export function useReading(probe: Probe | undefined, onFailure: () => void): AngleReading | undefined {
+  const [reading, setReading] = useState<AngleReading>();
   const [isMeasuring, setMeasuring] = useState(false);
   useEffect(() => {
     if (!probe || isMeasuring || reading?.probe === probe) return;

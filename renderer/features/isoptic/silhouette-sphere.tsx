@@ -3,7 +3,7 @@ import { centreOf } from '../../../compute/geometry/bounds.ts';
 import { type Rotation, rotationLookingAt } from '../../../compute/geometry/camera.ts';
 import type { MeshData } from '../../../compute/geometry/mesh.ts';
 import { add, dot, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../../compute/geometry/vector.ts';
-import type { Reading } from './probe.ts';
+import type { AngleReading } from './probe.ts';
 
 /** On the equal-area map, a direction θ from the middle is 2 sin(θ / 2) from it. */
 const [HALF_SPHERE, WHOLE_SPHERE] = [Math.SQRT2, 2];
@@ -13,7 +13,7 @@ const LONGEST_PART = 0.05;
 
 type Spot = [number, number];
 
-function axesOf({ probe: { layer, at } }: Reading): Rotation {
+function axesOf({ probe: { layer, at } }: AngleReading): Rotation {
   const ahead = subtract(centreOf((layer.data as MeshData).bounds), at);
   const up: Vec3 = layer.up === 'z' ? [0, 0, 1] : [0, 1, 0];
   if (length(ahead) === 0) return rotationLookingAt([0, 0, 0], [1, 0, 0], up);
@@ -30,7 +30,7 @@ function mapped([right, down, forward]: Rotation, from: Vec3, to: Vec3): Spot[] 
 }
 
 /** Each arc makes a wedge with the middle. The wedges add up to the covered part, so the arcs need no order. */
-function drawingOf(reading: Reading): { path: string; radius: number } {
+function drawingOf(reading: AngleReading): { path: string; radius: number } {
   const { outline, steradians } = reading;
   const axes = axesOf(reading);
   let [path, area, reach] = ['', 0, 0];
@@ -48,7 +48,7 @@ function drawingOf(reading: Reading): { path: string; radius: number } {
 }
 
 /** The half of the probe's sphere that faces the object, or all of it where the object reaches further round. */
-export function SilhouetteSphere({ reading }: { reading: Reading }): ReactElement {
+export function SilhouetteSphere({ reading }: { reading: AngleReading }): ReactElement {
   const { path, radius } = useMemo(() => drawingOf(reading), [reading]);
   return (
     <svg role="img" aria-label="Silhouette" viewBox={`${-radius} ${-radius} ${2 * radius} ${2 * radius}`}>

@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useRef } from 'react';
-import { type Sample, sampleNear } from '../../../compute/display/plots/samples.ts';
+import { type PlotSample, sampleNear } from '../../../compute/display/plots/samples.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { length, subtract, type Vec3 } from '../../../compute/geometry/vector.ts';
 import { seekPath } from '../../viewport/path-player.ts';
@@ -9,7 +9,7 @@ import { useViewStatus } from '../../viewport/view-status.ts';
 interface MeasuredLine {
   line: Layer;
   /** Of its diameter, by the distance along it. */
-  samples: Sample[];
+  samples: PlotSample[];
   /** The distance to begin at. */
   start: number | undefined;
   /** The layer whose coordinates the crosshair has. */
@@ -27,11 +27,11 @@ export function usePlaceOnLine({
   start,
   sliced,
   isStraightened,
-}: MeasuredLine): [Sample | undefined, (distance: number) => void] {
+}: MeasuredLine): [PlotSample | undefined, (distance: number) => void] {
   const crosshair = useViewStatus((status) => status.crosshair);
   const flown = useViewStatus(({ flight }) => (flight?.path.title === line.name ? flight.at : undefined));
   const total = samples[samples.length - 1].x;
-  const sampleAt = (point: Vec3): Sample | undefined => {
+  const sampleAt = (point: Vec3): PlotSample | undefined => {
     if (isStraightened) return sampleNear(samples, point[2]);
     const own = fromView(line, toView(sliced, point));
     const nearest = sampleNear(samples, own);

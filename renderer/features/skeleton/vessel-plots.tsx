@@ -1,5 +1,5 @@
 import { type ReactElement, useMemo } from 'react';
-import { samplesOf } from '../../../compute/display/plots/samples.ts';
+import { plotSamplesOf } from '../../../compute/display/plots/samples.ts';
 import type { Layer } from '../../../compute/geometry/layer.ts';
 import { inputIdsOf } from '../../../compute/geometry/layer-record.ts';
 import type { Plot } from '../../../compute/geometry/plot.ts';
@@ -55,7 +55,7 @@ function LinePlots({
   const loaded = useGraph(line);
   const isFlying = useViewStatus(({ flight }) => flight !== undefined);
   const [[width], watchSize] = useSize();
-  const samples = useMemo(() => samplesOf(plots[0]), [plots]);
+  const samples = useMemo(() => plotSamplesOf(plots[0]), [plots]);
   const start = plots[0].marks?.[0]?.x;
   const [place, goTo] = usePlaceOnLine({ line, samples, start, sliced: sliced ?? line, isStraightened });
 

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { normalOf, type Orientation } from '../../../compute/display/slices/slice-plane.ts';
+import { normalOfSlice, type Orientation } from '../../../compute/display/slices/slice-plane.ts';
 import type { Pixel, SliceScreen } from '../../../compute/display/slices/slice-screen.ts';
 import type { Bounds } from '../../../compute/geometry/bounds.ts';
 import { gridToWorld, WORLD_AXES, worldToGrid } from '../../../compute/geometry/grid-frame.ts';
@@ -23,7 +23,7 @@ interface SliceMarksProps {
 
 /** Where the four edges of a box that run along the view's axis meet the slice. */
 function sectionOf({ min, max }: Bounds, { plane }: SliceScreen, across: number): Vec3[] {
-  const [normal, onPlane] = [normalOf(plane.frame), gridToWorld(plane.frame, [0, 0, 0.5])];
+  const [normal, onPlane] = [normalOfSlice(plane.frame), gridToWorld(plane.frame, [0, 0, 0.5])];
   return [
     [min, min],
     [max, min],

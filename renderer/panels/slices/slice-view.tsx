@@ -5,7 +5,7 @@ import { factText } from '../../../compute/display/fact-text.ts';
 import type { GreyWindow } from '../../../compute/display/slices/grey-window.ts';
 import {
   directionLabel,
-  normalOf,
+  normalOfSlice,
   type Orientation,
   slicePlaneOf,
 } from '../../../compute/display/slices/slice-plane.ts';
@@ -63,7 +63,7 @@ export function SliceView({ layer, orientation, window }: SliceViewProps): React
   const name = layer.space ? orientation.name : plainName;
   const hasHounsfieldUnits = useDocument((state) => isCt(layer, state));
   const tilt = Math.round(
-    (Math.acos(Math.min(1, Math.abs(normalOf(plane.frame)[orientation.across]))) * 180) / Math.PI,
+    (Math.acos(Math.min(1, Math.abs(normalOfSlice(plane.frame)[orientation.across]))) * 180) / Math.PI,
   );
   const sides = { left: scale(plane.right, -1), right: plane.right, top: scale(plane.down, -1), bottom: plane.down };
   const point = pointer ? screen.pointAt(pointer) : crosshair;

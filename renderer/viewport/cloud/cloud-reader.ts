@@ -1,8 +1,8 @@
 import { getBlob } from '../../../compute/core/store.ts';
-import type { Tally } from '../../../compute/display/cloud-tally.ts';
+import type { CloudTally } from '../../../compute/display/cloud-tally.ts';
 import type { Colouring } from '../../../compute/display/color-scale.ts';
 import type { DetailNode } from '../../../compute/display/detail/detail-node.ts';
-import { type Patch, patchIn, planOf } from '../../../compute/display/detail/patch.ts';
+import { type DetailPatch, patchIn, planOf } from '../../../compute/display/detail/patch.ts';
 import type { CloudRequest, DisplayCopy } from '../../../compute/display/display-copy.ts';
 import type { Chunk, CloudData } from '../../../compute/geometry/cloud/cloud.ts';
 import type { Vec3 } from '../../../compute/geometry/vector.ts';
@@ -14,7 +14,7 @@ import { nextTask } from '../../next-task.ts';
 /** These jobs are too many and too short for the Jobs panel, whose own count upwards. */
 let lastId = 0;
 
-export interface PlacedPatch extends Patch {
+export interface PlacedPatch extends DetailPatch {
   origin: Vec3;
 }
 
@@ -40,7 +40,7 @@ export class CloudReader {
     });
   }
 
-  addToTally(chunks: Chunk[], tally: Tally): Promise<Tally | undefined> {
+  addToTally(chunks: Chunk[], tally: CloudTally): Promise<CloudTally | undefined> {
     return this.run(chunks, { tally }, async (copy) => copy.tally);
   }
 

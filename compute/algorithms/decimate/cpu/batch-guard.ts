@@ -1,5 +1,5 @@
 import { add, dot, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../../geometry/vector.ts';
-import type { Batch } from '../batches.ts';
+import type { MeshBatch } from '../batches.ts';
 import type { CrossingGuard } from '../crossing-guard.ts';
 import type { Edit } from '../edit.ts';
 import type { CollapseState } from './state.ts';
@@ -12,7 +12,7 @@ export class BatchGuard {
 
   constructor(
     private readonly guard: CrossingGuard,
-    private readonly batch: Batch,
+    private readonly batch: MeshBatch,
   ) {}
 
   allows({ heads, nexts, vertexAt }: CollapseState, kept: number, gone: number, place: Float32Array): boolean {

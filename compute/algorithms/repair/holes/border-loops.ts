@@ -1,20 +1,20 @@
 import type { Job } from '../../../core/job.ts';
 import { TripleList } from '../../../core/triple-list.ts';
-import type { Surface } from '../../../geometry/topology/surface.ts';
+import type { Connectivity } from '../../../geometry/topology/surface.ts';
 import { nextCorner, triangleOf } from '../../../geometry/topology/triangles.ts';
 import { type Vec3, vectorAt } from '../../../geometry/vector.ts';
 import { turnedPoints } from '../orient/agree-faces.ts';
-import { loopsOf } from './border.ts';
+import { borderLoopsOf } from './border.ts';
 import { type MissingFace, missingFaces } from './missing-faces.ts';
 
 // `flips` marks triangles to take as turned over.
 
-function startOf({ points }: Surface, side: number, flips?: Uint8Array): number {
+function startOf({ points }: Connectivity, side: number, flips?: Uint8Array): number {
   return points[flips?.[triangleOf(side)] ? nextCorner(side) : side];
 }
 
 /** The sides round each hole, in order. */
-export function borderLoops(surface: Surface, flips?: Uint8Array): number[][] {
+export function borderLoops(surface: Connectivity, flips?: Uint8Array): number[][] {
   const { points, nextOnEdge, pointOfVertex } = surface;
   const border = new TripleList(Uint32Array);
   const sides: number[] = [];
@@ -24,13 +24,13 @@ export function borderLoops(surface: Surface, flips?: Uint8Array): number[][] {
     border.push(from, points[side] + points[nextCorner(side)] - from, 1);
     sides.push(side);
   }
-  return Array.from(loopsOf(border, pointOfVertex.length), (edges) => edges.map((edge) => sides[edge]));
+  return Array.from(borderLoopsOf(border, pointOfVertex.length), (edges) => edges.map((edge) => sides[edge]));
 }
 
 /** The missing faces that have several of the loops as their rims. */
 export function facesAcross(
   job: Job,
-  surface: Surface,
+  surface: Connectivity,
   loops: number[][],
   diagonal: () => number,
   flips?: Uint8Array,

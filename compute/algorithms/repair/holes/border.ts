@@ -1,12 +1,12 @@
 import { TripleList } from '../../../core/triple-list.ts';
-import { NONE, type Surface, standsForEdge } from '../../../geometry/topology/surface.ts';
+import { type Connectivity, NONE, standsForEdge } from '../../../geometry/topology/surface.ts';
 import { nextCorner, triangleOf } from '../../../geometry/topology/triangles.ts';
 
 /** Directed edges as from, to and a weight above zero. As much weight leaves each vertex as reaches it. */
 export type Border = TripleList<Uint32Array>;
 
 /** The edges that more triangles run along one way than the other, once those in `turns` are turned. */
-export function borderOf(surface: Surface, turns: Uint8Array): Border {
+export function borderOf(surface: Connectivity, turns: Uint8Array): Border {
   const { points, nextOnEdge } = surface;
   const border = new TripleList(Uint32Array);
   for (let first = 0; first < points.length; first++) {
@@ -52,7 +52,7 @@ export function movedBorder({ values, count }: Border, movedTo: Int32Array, vert
 }
 
 /** The edges round each opening, in order. Openings that touch at a point come apart, and paths that do not close are left out. */
-export function* loopsOf({ values, count }: Border, pointCount: number): Generator<number[]> {
+export function* borderLoopsOf({ values, count }: Border, pointCount: number): Generator<number[]> {
   const firstLeaving = new Int32Array(pointCount).fill(NONE);
   const nextLeaving = new Int32Array(count);
   for (let edge = 0; edge < count; edge++) {

@@ -5,10 +5,10 @@ import type { Surface } from '../../../geometry/distance/closest-point.ts';
 import { sideKey } from '../../../geometry/topology/half-edges.ts';
 import { nextCorner, normalOn, previousCorner } from '../../../geometry/topology/triangles.ts';
 import { cross, dot, length, normalize, subtract, type Vec3, vectorAt } from '../../../geometry/vector.ts';
-import { type Border, loopsOf } from './border.ts';
+import { type Border, borderLoopsOf } from './border.ts';
 import { fairPatch } from './fair-patch.ts';
 import { CRACK_REACH, missingFaces } from './missing-faces.ts';
-import { type Rim, rimOf, samplesOf } from './rim.ts';
+import { type Rim, rimOf, rimSamples } from './rim.ts';
 import type { Caps } from './span-border.ts';
 import { fanOf, spanLoop } from './span-loop.ts';
 import { closeTJunctions, edgeFinder } from './t-junctions.ts';
@@ -47,7 +47,7 @@ export async function curvedCaps(
   const { positions } = surface;
   const { slivers, border } = closeTJunctions(positions, given, diagonal);
   const { values } = border;
-  const loops = [...loopsOf(border, positions.length / 3)];
+  const loops = [...borderLoopsOf(border, positions.length / 3)];
   const startsOf = (edges: number[]): number[] => edges.map((edge) => values[3 * edge]);
   const cornersOf = (edges: number[]): Vec3[] => startsOf(edges).map((point) => vectorAt(positions, point));
   const points = new TripleList(Float64Array);
@@ -168,7 +168,7 @@ function crackTest(
   const edgesNear = edgeFinder(positions, border);
   return (loop, rim) => {
     const reach = Math.min(CRACK_REACH * diagonal, rim.area / rim.perimeter / 4);
-    const beside = samplesOf(rim, SAMPLES).filter(({ point, along }) =>
+    const beside = rimSamples(rim, SAMPLES).filter(({ point, along }) =>
       edgesNear(point, reach).some((edge) => {
         const [from, to] = [0, 1].map((end) => vectorAt(positions, border.values[3 * edge + end]));
         return loopOf.get(edge) !== loop && dot(normalize(subtract(to, from)), along) < -0.7;

@@ -14,7 +14,7 @@ const MAX_PASSES = 24;
 /** The energy is measured on the shape that the last solution gave. */
 const FAIRING_ROUNDS = 3;
 
-export interface Patch {
+export interface HolePatch {
   /** The rim's corners, and then the inner points. */
   points: Vec3[];
   indices: number[];
@@ -30,7 +30,7 @@ export async function fairPatch(
   corners: Vec3[],
   triangles: Vec3[],
   normals: (Vec3 | undefined)[],
-): Promise<Patch> {
+): Promise<HolePatch> {
   const mesh = new HalfEdges(triangles.flat());
   let points = await refine(job, mesh, corners);
   for (let round = 0; round < FAIRING_ROUNDS && points.length > corners.length; round++) {

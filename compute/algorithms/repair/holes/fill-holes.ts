@@ -2,7 +2,7 @@ import type { Job } from '../../../core/job.ts';
 import { TripleList } from '../../../core/triple-list.ts';
 import { Neighbours } from '../../../geometry/topology/neighbours.ts';
 import { partsOf } from '../../../geometry/topology/parts.ts';
-import type { Surface } from '../../../geometry/topology/surface.ts';
+import type { Connectivity } from '../../../geometry/topology/surface.ts';
 import { normalOn, triangleOf } from '../../../geometry/topology/triangles.ts';
 import { length, type Vec3, vectorAt } from '../../../geometry/vector.ts';
 import type { CleanStep } from '../clean-step.ts';
@@ -19,7 +19,7 @@ const MAX_PATCH_FRACTION = 0.5;
  */
 export async function fillHoles(
   job: Job,
-  surface: Surface,
+  surface: Connectivity,
   maxEdges: number,
   diagonal: () => number,
 ): Promise<CleanStep> {

@@ -3,7 +3,7 @@ import type { Surface } from '../../../geometry/distance/closest-point.ts';
 import { normalOn } from '../../../geometry/topology/triangles.ts';
 import { add, cross, dot, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../../geometry/vector.ts';
 import { Bvh } from '../../spatial/bvh.ts';
-import { encircles, nearestOnRim, type Rim, rimOf, samplesOf } from './rim.ts';
+import { encircles, nearestOnRim, type Rim, rimOf, rimSamples } from './rim.ts';
 import { spanFace, spanWall } from './span-rims.ts';
 
 /** As a fraction of the mesh's diagonal: borders that lie closer are the two sides of a crack. */
@@ -116,7 +116,7 @@ function pairOf(outer: Opening, inner: Opening): Pair | undefined {
     inner.area < 0.999 * outer.area &&
     encircles(
       outer,
-      samplesOf(inner, SAMPLES).map(({ point }) => point),
+      rimSamples(inner, SAMPLES).map(({ point }) => point),
     );
   return isCoaxial || isNested ? { outer, inner, gap, isCoaxial, isNested } : undefined;
 }
@@ -151,13 +151,13 @@ function isWallBetween(pair: Pair, lips: Lip[]): boolean {
 
 function overlap({ normal }: Rim, one: Rim, other: Rim): boolean {
   const isNear = length(cross(subtract(one.centre, other.centre), normal)) < one.reach + other.reach;
-  return isNear && samplesOf(other, SAMPLES).some(({ point }) => encircles({ ...one, normal }, [point]));
+  return isNear && rimSamples(other, SAMPLES).some(({ point }) => encircles({ ...one, normal }, [point]));
 }
 
 function lipOf(bvh: Bvh, rim: Rim): Lip {
   const { positions, indices } = bvh.surface;
   const lip = { axial: 0, inward: 0 };
-  for (const { point, along } of samplesOf(rim, SAMPLES)) {
+  for (const { point, along } of rimSamples(rim, SAMPLES)) {
     const onwards = normalize(cross(along, normalOn(positions, ...vectorAt(indices, bvh.nearest(...point)))));
     lip.axial += (dot(onwards, rim.normal) || 0) / SAMPLES;
     lip.inward += (dot(onwards, cross(rim.normal, along)) || 0) / SAMPLES;
@@ -172,7 +172,7 @@ function lipOf(bvh: Bvh, rim: Rim): Lip {
 function isClear(bvh: Bvh, { outer, inner }: Pair, mouths: Rim[]): boolean {
   const isOverMouth = (place: Vec3): boolean =>
     mouths.some(({ centre, reach }) => length(cross(subtract(place, centre), outer.normal)) < 1.01 * reach);
-  const blocked = samplesOf(inner, SAMPLES).filter(({ point }) => {
+  const blocked = rimSamples(inner, SAMPLES).filter(({ point }) => {
     const rung = subtract(nearestOnRim(outer, point), point);
     for (let walked = 0.1, triangle = 0; walked < 0.9; ) {
       const place = add(point, scale(rung, walked));
@@ -195,7 +195,7 @@ function isCrack(rim: Rim, rims: Rim[], { outer, inner }: Pair, diagonal: number
       other !== inner &&
       length(subtract(other.centre, rim.centre)) < other.reach + rim.reach + reach,
   );
-  const beside = samplesOf(rim, SAMPLES).filter(({ point }) =>
+  const beside = rimSamples(rim, SAMPLES).filter(({ point }) =>
     others.some(
       (other) =>
         length(subtract(other.centre, point)) < other.reach + reach &&

@@ -39,7 +39,7 @@ export function rimOf(corners: Vec3[]): Rim {
 }
 
 /** Gives a point's place in a rim's plane, where the rim runs anticlockwise. */
-export function projectionOf({ centre, normal }: Rim): (point: Vec3) => [number, number] {
+export function ontoRimPlane({ centre, normal }: Rim): (point: Vec3) => [number, number] {
   const u = normalize(cross(normal, Math.abs(normal[0]) < 0.6 ? [1, 0, 0] : [0, 1, 0]));
   const v = cross(normal, u);
   return (point) => [dot(subtract(point, centre), u), dot(subtract(point, centre), v)];
@@ -47,7 +47,7 @@ export function projectionOf({ centre, normal }: Rim): (point: Vec3) => [number,
 
 /** Whether a rim runs round every one of the points, as seen along its normal. */
 export function encircles(rim: Rim, points: Vec3[]): boolean {
-  const project = projectionOf(rim);
+  const project = ontoRimPlane(rim);
   const outline = rim.corners.map(project);
   return points.map(project).every(([x, y]) => {
     let isInside = false;
@@ -61,7 +61,7 @@ export function encircles(rim: Rim, points: Vec3[]): boolean {
 }
 
 /** Places that are evenly spread along a rim, each with the direction in which the rim runs there. */
-export function samplesOf({ corners, perimeter }: Rim, count: number): { point: Vec3; along: Vec3 }[] {
+export function rimSamples({ corners, perimeter }: Rim, count: number): { point: Vec3; along: Vec3 }[] {
   const samples: { point: Vec3; along: Vec3 }[] = [];
   let walked = 0;
   for (const [at, corner] of corners.entries()) {

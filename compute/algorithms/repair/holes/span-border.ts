@@ -3,7 +3,7 @@ import { TripleList } from '../../../core/triple-list.ts';
 import type { Surface } from '../../../geometry/distance/closest-point.ts';
 import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../../geometry/vector.ts';
-import { type Border, loopsOf, movedBorder } from './border.ts';
+import { type Border, borderLoopsOf, movedBorder } from './border.ts';
 import { mergeNear } from './merge-near.ts';
 import { CRACK_REACH, missingFaces } from './missing-faces.ts';
 
@@ -63,7 +63,7 @@ async function withoutMissingFaces(
   diagonal: number,
 ): Promise<Border> {
   const { values } = border;
-  const loops = [...loopsOf(border, points.count)];
+  const loops = [...borderLoopsOf(border, points.count)];
   const cornersOf = (edges: number[]): Vec3[] => edges.map((edge) => vectorAt(points.values, values[3 * edge]));
   const weights = values.slice();
   for (const face of await missingFaces(job, surface, loops, cornersOf, () => diagonal)) {

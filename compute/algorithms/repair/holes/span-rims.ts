@@ -1,7 +1,7 @@
 import earcut, { deviation, refine } from 'earcut';
 import { seededRandom } from '../../../core/random.ts';
 import { length, subtract, type Vec3, vectorsIn } from '../../../geometry/vector.ts';
-import { projectionOf, type Rim } from './rim.ts';
+import { ontoRimPlane, type Rim } from './rim.ts';
 
 /** Corners are shaken by this fraction of a rim's reach. Earcut skips a corner that is exactly in line with its neighbours, which would leave a crack. */
 const JITTER = 1e-9;
@@ -11,7 +11,7 @@ const MAX_DEVIATION = 1e-6;
 
 /** The Delaunay triangles within an outer rim and round inner ones. Undefined if rims cross, seen along its normal. */
 export function spanFace(outer: Rim, inners: Rim[] = []): Vec3[] | undefined {
-  const [project, random] = [projectionOf(outer), seededRandom(1)];
+  const [project, random] = [ontoRimPlane(outer), seededRandom(1)];
   const flat: number[] = [];
   const holes: number[] = [];
   for (const rim of [outer, ...inners]) {

@@ -4,7 +4,7 @@ import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
 import { NONE } from '../../../geometry/topology/surface.ts';
 import { nextCorner } from '../../../geometry/topology/triangles.ts';
 import { vectorAt } from '../../../geometry/vector.ts';
-import { type Border, loopsOf, movedBorder } from './border.ts';
+import { type Border, borderLoopsOf, movedBorder } from './border.ts';
 import { type Caps, spanBorder } from './span-border.ts';
 import { fanOf, spanLoop } from './span-loop.ts';
 
@@ -41,7 +41,7 @@ export async function tidyCaps(job: Job, surface: Surface, given: Border, diagon
     if (from !== NONE && to !== NONE) taken.add(keyOf(from, to));
   }
   const spanned: number[] = [];
-  for (const edges of loopsOf(border, sources.length)) {
+  for (const edges of borderLoopsOf(border, sources.length)) {
     const loop = edges.map((edge) => values[3 * edge]);
     if (isKept[patches.find(loop[0])]) continue;
     const corners = loop.map((point) => vectorAt(points, point));

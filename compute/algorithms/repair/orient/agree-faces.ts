@@ -3,7 +3,7 @@ import { TripleList } from '../../../core/triple-list.ts';
 import { areaVector } from '../../../geometry/distance/closest-point.ts';
 import { inBatches } from '../../../geometry/topology/batches.ts';
 import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
-import { type Surface, twinOf } from '../../../geometry/topology/surface.ts';
+import { type Connectivity, twinOf } from '../../../geometry/topology/surface.ts';
 import { triangleOf } from '../../../geometry/topology/triangles.ts';
 import { Facings } from './facings.ts';
 
@@ -13,7 +13,7 @@ const STAGE = 'Orienting';
  * 1 for each triangle that faces against most of the area that it is joined to. Neighbours that already agree are
  * joined first, so that one twisted edge in a scan cannot turn all that lies behind it.
  */
-export async function facesToTurn(job: Job, surface: Surface): Promise<Uint8Array> {
+export async function facesToTurn(job: Job, surface: Connectivity): Promise<Uint8Array> {
   const { mesh, points } = surface;
   const turns = new Uint8Array(points.length / 3);
   const forEachPair = (isAgreeing: boolean, visit: (one: number, other: number) => void): Promise<void> =>
@@ -67,7 +67,7 @@ export function trianglesOnOpenEdges(points: Uint32Array, balances: Int32Array):
 }
 
 /** Whether two neighbours face opposite ways. */
-export function hasClash(surface: Surface): boolean {
+export function hasClash(surface: Connectivity): boolean {
   const { points } = surface;
   for (let side = 0; side < points.length; side++) {
     const twin = twinOf(surface, side);

@@ -1,5 +1,5 @@
 import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
-import type { Surface } from '../../../geometry/topology/surface.ts';
+import type { Connectivity } from '../../../geometry/topology/surface.ts';
 import { triangleOf } from '../../../geometry/topology/triangles.ts';
 
 /** Gathers faces into sheets, and keeps track of which of them face against the first of their sheet. */
@@ -12,7 +12,7 @@ export class Facings {
   }
 
   /** Joins the faces of two sides on one edge. */
-  joinAcross({ points }: Surface, side: number, otherSide: number): void {
+  joinAcross({ points }: Connectivity, side: number, otherSide: number): void {
     this.join(triangleOf(side), triangleOf(otherSide), points[side] === points[otherSide]);
   }
 

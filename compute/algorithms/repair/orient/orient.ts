@@ -2,7 +2,7 @@ import type { Job } from '../../../core/job.ts';
 import { asNumbers } from '../../../core/scalars.ts';
 import { type Column, NORMAL } from '../../../geometry/attribute.ts';
 import type { Mesh } from '../../../geometry/mesh.ts';
-import type { Surface } from '../../../geometry/topology/surface.ts';
+import type { Connectivity } from '../../../geometry/topology/surface.ts';
 import { normalOf, triangleOf } from '../../../geometry/topology/triangles.ts';
 import { dot, vectorAt } from '../../../geometry/vector.ts';
 import type { CleanStep } from '../clean-step.ts';
@@ -15,7 +15,7 @@ import { nestTriangleLists } from './nesting.ts';
 /** Makes each sheet face the way most of its area does, then turns round the shells that are inside out. */
 export async function orientFaces(
   job: Job,
-  surface: Surface,
+  surface: Connectivity,
   diagonal: () => number,
 ): Promise<CleanStep & { flips: Uint8Array }> {
   const { mesh } = surface;

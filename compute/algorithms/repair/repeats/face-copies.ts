@@ -3,7 +3,7 @@ import { mix32 } from '../../../core/random.ts';
 import { sequence } from '../../../geometry/records.ts';
 import { inBatches } from '../../../geometry/topology/batches.ts';
 import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
-import { NONE, type Surface, standsForEdge } from '../../../geometry/topology/surface.ts';
+import { type Connectivity, NONE, standsForEdge } from '../../../geometry/topology/surface.ts';
 import { areaOf, nextCorner, normalOf, previousCorner, triangleOf } from '../../../geometry/topology/triangles.ts';
 import { dot, length, normalize, subtract, vectorAt } from '../../../geometry/vector.ts';
 
@@ -28,7 +28,7 @@ export interface FaceCopies {
  * Finds triangles on the same three points, and flat patches with the same outline: a polygon that is listed again in
  * reverse is usually split along another diagonal. Undefined where nothing is repeated.
  */
-export async function faceCopiesOf(job: Job, surface: Surface): Promise<FaceCopies | undefined> {
+export async function faceCopiesOf(job: Job, surface: Connectivity): Promise<FaceCopies | undefined> {
   const { points, nextOnEdge } = surface;
   const faceOf = sequence(points.length / 3);
   const copies: FaceCopies = { faceOf, isReversed: new Uint8Array(faceOf.length), followers: new Map() };
@@ -71,7 +71,7 @@ export async function faceCopiesOf(job: Job, surface: Surface): Promise<FaceCopi
 /** Visits each edge with the sides on it, less those of copies. The list is used again for the next edge. */
 export function forEachEdge(
   job: Job,
-  surface: Surface,
+  surface: Connectivity,
   faceOf: Uint32Array,
   visit: (sides: number[], count: number) => void,
 ): Promise<void> {
@@ -100,7 +100,7 @@ interface Patch {
 /** The sets of two or more patches that have one outline. */
 async function patchesByOutline(
   job: Job,
-  surface: Surface,
+  surface: Connectivity,
   faceOf: Uint32Array,
   isOnJunction: Uint8Array,
 ): Promise<Patch[][]> {
@@ -136,7 +136,7 @@ async function patchesByOutline(
   return alike.map((group) => group.map((root) => patches[root] as Patch));
 }
 
-function matchPatches(surface: Surface, patches: Patch[], { faceOf, isReversed, followers }: FaceCopies): void {
+function matchPatches(surface: Connectivity, patches: Patch[], { faceOf, isReversed, followers }: FaceCopies): void {
   const [first, ...others] = patches
     .filter((patch) => isFlat(surface, patch))
     .map(({ faces }) => faces)
@@ -152,7 +152,7 @@ function matchPatches(surface: Surface, patches: Patch[], { faceOf, isReversed, 
 }
 
 /** In one plane, or a polygon that is nearly so. */
-function isFlat({ mesh, points }: Surface, { faces, outline }: Patch): boolean {
+function isFlat({ mesh, points }: Connectivity, { faces, outline }: Patch): boolean {
   const largest = faces.reduce((best, face) => (areaOf(mesh, face) > areaOf(mesh, best) ? face : best));
   const normal = normalize(normalOf(mesh, largest));
   const start = vectorAt(mesh.positions, points[3 * largest]);

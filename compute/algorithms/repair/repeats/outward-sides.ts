@@ -1,5 +1,5 @@
 import type { Job } from '../../../core/job.ts';
-import { NONE, type Surface } from '../../../geometry/topology/surface.ts';
+import { type Connectivity, NONE } from '../../../geometry/topology/surface.ts';
 import { triangleOf } from '../../../geometry/topology/triangles.ts';
 import { Facings } from '../orient/facings.ts';
 import { enclosureOf, MAX_OPENING } from '../shells/enclosure.ts';
@@ -12,7 +12,7 @@ import { groupsAround } from './surrounding.ts';
  */
 export async function outwardSides(
   job: Job,
-  surface: Surface,
+  surface: Connectivity,
   faceOf: Uint32Array,
   isKept: Uint8Array,
   isTwoSided: Uint8Array,

@@ -1,6 +1,6 @@
 import type { Job } from '../../../core/job.ts';
 import { type Parts, partsOf } from '../../../geometry/topology/parts.ts';
-import { NONE, type Surface } from '../../../geometry/topology/surface.ts';
+import { type Connectivity, NONE } from '../../../geometry/topology/surface.ts';
 import { triangleOf } from '../../../geometry/topology/triangles.ts';
 import { Facings } from '../orient/facings.ts';
 import { type Enclosure, enclosureOf, MAX_OPENING } from '../shells/enclosure.ts';
@@ -38,7 +38,7 @@ type Counts = Record<'fronts' | 'backs', Uint32Array>;
  * a face stays, and of a two-sided face it is the one that faces out. None stays of a fin or of a wall between bodies,
  * unless the bodies' materials differ. Two stay where bodies that overlap both need the face. Linear in the triangles.
  */
-export async function surplusFaces(job: Job, surface: Surface): Promise<Uint8Array | undefined> {
+export async function surplusFaces(job: Job, surface: Connectivity): Promise<Uint8Array | undefined> {
   const copies = await faceCopiesOf(job, surface);
   if (!copies) return undefined;
   const { faceOf, isReversed, followers } = copies;
@@ -69,7 +69,7 @@ export async function surplusFaces(job: Job, surface: Surface): Promise<Uint8Arr
 /** The sheets of repeated faces, and the fewest copies that any sheet of each part has. */
 async function repeatedSheets(
   job: Job,
-  surface: Surface,
+  surface: Connectivity,
   faceOf: Uint32Array,
   { fronts, backs }: Counts,
   { partOfTriangle: partOf, areas }: Parts,
@@ -123,7 +123,7 @@ async function repeatedSheets(
 
 /** A two-sided sheet stays only if it is a body or the most of its part, and lies in no one-sided solid. */
 function dropWallsAndFins(
-  { mesh }: Surface,
+  { mesh }: Connectivity,
   faceOf: Uint32Array,
   sheets: Sheet[],
   { partOfTriangle: partOf, areas }: Parts,
@@ -151,7 +151,7 @@ function dropWallsAndFins(
 }
 
 function droppedCopies(
-  { mesh: { triangleMaterials } }: Surface,
+  { mesh: { triangleMaterials } }: Connectivity,
   { faceOf, isReversed, followers }: FaceCopies,
   kept: Uint8Array,
   isTurned: Uint8Array,

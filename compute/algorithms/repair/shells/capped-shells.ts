@@ -2,7 +2,7 @@ import type { Job } from '../../../core/job.ts';
 import { extentOfMesh } from '../../../geometry/extent.ts';
 import type { Mesh } from '../../../geometry/mesh.ts';
 import { ROUNDING_TOLERANCE } from '../../../geometry/near-welder.ts';
-import { type Surface, surfaceOf } from '../../../geometry/topology/surface.ts';
+import { type Connectivity, connectivityOf } from '../../../geometry/topology/surface.ts';
 import { withoutTriangles } from '../../../geometry/topology/triangles.ts';
 import { withCaps } from '../close-mesh.ts';
 import { type Border, borderOf } from '../holes/border.ts';
@@ -23,9 +23,9 @@ export type Capper = (
 
 export interface CappedShells {
   /** The input without the faces that repeat others, and with the cracks of rounding welded. */
-  open: Surface;
+  open: Connectivity;
   /** The triangles of `open`, turned to agree, and then the caps. */
-  closed: Surface;
+  closed: Connectivity;
   /** The triangles of each closed shell that holds a volume. It may be inside out. */
   shells: Uint32Array[];
   /** The triangles of each open surface that holds nothing, such as a terrain or a stray triangle. */
@@ -33,15 +33,15 @@ export interface CappedShells {
 }
 
 /** Sorts a mesh into closed shells and open sheets, for exact work on its own triangles. Linear in the triangles. */
-export async function cappedShells(job: Job, given: Surface, cap: Capper): Promise<CappedShells> {
+export async function cappedShells(job: Job, given: Connectivity, cap: Capper): Promise<CappedShells> {
   let open = given;
   const measure = (): number => extentOfMesh(given.mesh).diagonal;
   const diagonal = open.nextOnEdge.some((next, side) => next === side) ? measure() : 0;
   const welded = diagonal > 0 && (await weldNearPoints(job, open, ROUNDING_TOLERANCE * diagonal, true));
-  if (welded && welded.count > 0) open = await surfaceOf(job, welded.mesh);
+  if (welded && welded.count > 0) open = await connectivityOf(job, welded.mesh);
   // Bodies of different materials are united too, so the walls between them go.
   const isDropped = await surplusFaces(job, { ...open, mesh: { ...open.mesh, triangleMaterials: undefined } });
-  if (isDropped) open = await surfaceOf(job, withoutTriangles(open.mesh, isDropped));
+  if (isDropped) open = await connectivityOf(job, withoutTriangles(open.mesh, isDropped));
 
   const turns = await facesToTurn(job, open);
   const border = borderOf(open, turns);
@@ -51,7 +51,7 @@ export async function cappedShells(job: Job, given: Surface, cap: Capper): Promi
     const points = turnedPoints(open.points, turns);
     const caps = await cap(job, { positions: open.mesh.positions, indices: points }, border, diagonal || measure());
     const { positions, indices } = withCaps({ ...open, points }, caps);
-    closed = await surfaceOf(job, { origin, bounds, positions, indices, columns: [] });
+    closed = await connectivityOf(job, { origin, bounds, positions, indices, columns: [] });
   }
 
   const [shells, sheets]: Uint32Array[][] = [[], []];

@@ -1,7 +1,7 @@
 // Tells a mesh's open surfaces, which hold nothing, from its bodies with holes.
 import type { Mesh } from '../../../geometry/mesh.ts';
 import { sequence } from '../../../geometry/records.ts';
-import type { Surface } from '../../../geometry/topology/surface.ts';
+import type { Connectivity } from '../../../geometry/topology/surface.ts';
 import { nextCorner, normalOf } from '../../../geometry/topology/triangles.ts';
 import { add, dot, length, normalize, scale, subtract, type Vec3, vectorAt } from '../../../geometry/vector.ts';
 import { enclosureOf } from './enclosure.ts';
@@ -19,7 +19,7 @@ const MAX_INVERTED = 0.05;
 const PROBES = 256;
 
 /** Whether a closed shell is flat, or only a surface with a cap that passes through it or folds back along it. */
-export function isSheet({ points, nextOnEdge }: Surface, closed: Mesh, triangles: Uint32Array): boolean {
+export function isSheet({ points, nextOnEdge }: Connectivity, closed: Mesh, triangles: Uint32Array): boolean {
   const whole = enclosureOf(closed, triangles);
   if (whole.volume === 0) return true;
   const own = triangles.filter((triangle) => 3 * triangle < points.length);
@@ -43,7 +43,11 @@ export function isSheet({ points, nextOnEdge }: Surface, closed: Mesh, triangles
 }
 
 /** The sheets less the small ones that hang from a shell. */
-export function withoutFlaps({ mesh, points }: Surface, sheets: Uint32Array[], shells: Uint32Array[]): Uint32Array[] {
+export function withoutFlaps(
+  { mesh, points }: Connectivity,
+  sheets: Uint32Array[],
+  shells: Uint32Array[],
+): Uint32Array[] {
   if (sheets.length === 0) return sheets;
   const isOnBody = new Uint8Array(mesh.positions.length / 3);
   for (const shell of shells)

@@ -2,11 +2,11 @@ import type { Job } from '../../../core/job.ts';
 import { gatherWords } from '../../../geometry/reorder.ts';
 import { inBatches } from '../../../geometry/topology/batches.ts';
 import { DisjointSets, membersOf } from '../../../geometry/topology/disjoint-sets.ts';
-import { type Surface, standsForEdge, twinOf } from '../../../geometry/topology/surface.ts';
+import { type Connectivity, standsForEdge, twinOf } from '../../../geometry/topology/surface.ts';
 import { triangleOf } from '../../../geometry/topology/triangles.ts';
 
 /** For each triangle, the first of its sheet: the triangles that are joined through edges of exactly two. */
-export async function sheetsOf(job: Job, surface: Pick<Surface, 'nextOnEdge'>): Promise<Uint32Array> {
+export async function sheetsOf(job: Job, surface: Pick<Connectivity, 'nextOnEdge'>): Promise<Uint32Array> {
   const sets = new DisjointSets(surface.nextOnEdge.length / 3);
   await inBatches(job, 'Finding parts', surface.nextOnEdge.length, (first, end) => {
     for (let side = first; side < end; side++) {
@@ -23,7 +23,7 @@ export async function sheetsOf(job: Job, surface: Pick<Surface, 'nextOnEdge'>): 
  * itself stays apart. Each list in `linked` names triangles whose sheets belong together for another reason.
  */
 export function joinedSheets(
-  surface: Surface,
+  surface: Connectivity,
   sheetOf: Uint32Array,
   turns?: Uint8Array,
   linked: number[][] = [],

@@ -2,13 +2,13 @@ import type { Surface } from '../../../geometry/distance/closest-point.ts';
 import { sideKey } from '../../../geometry/topology/half-edges.ts';
 import { normalOn } from '../../../geometry/topology/triangles.ts';
 import { add, length, normalize, scale, type Vec3, vectorAt } from '../../../geometry/vector.ts';
-import { CAP, type Solid } from '../../boolean/solid.ts';
+import { CAP, type Polyhedron } from '../../boolean/solid.ts';
 
 /** At a crease the back moves further, to keep the thickness, but by no more than this factor. */
 const MAX_MITRE = 2;
 
 /** An open sheet as a closed plate: itself, a copy `thickness` behind it, and a wall along its border. */
-export function thickened({ positions, indices }: Surface, triangles: Uint32Array, thickness: number): Solid {
+export function thickened({ positions, indices }: Surface, triangles: Uint32Array, thickness: number): Polyhedron {
   const normals = new Map<number, Vec3[]>();
   const sides = new Map<number, number>();
   for (const triangle of triangles) {

@@ -7,7 +7,7 @@ import { sequence } from '../../../geometry/records.ts';
 import { gather } from '../../../geometry/reorder.ts';
 import { inBatches } from '../../../geometry/topology/batches.ts';
 import { Neighbours } from '../../../geometry/topology/neighbours.ts';
-import { NONE, type Surface, twinOf } from '../../../geometry/topology/surface.ts';
+import { type Connectivity, NONE, twinOf } from '../../../geometry/topology/surface.ts';
 import {
   areaOf,
   nextCorner,
@@ -22,7 +22,7 @@ import type { CleanStep } from '../clean-step.ts';
  * One round against triangles whose three points lie in a line. Simply dropping one would open a crack, so the
  * triangle across its long side is cut in two at its middle point, and one half takes its place.
  */
-export async function removeFlatFaces(job: Job, surface: Surface): Promise<CleanStep> {
+export async function removeFlatFaces(job: Job, surface: Connectivity): Promise<CleanStep> {
   const { mesh, points, nextOnEdge } = surface;
   const isFlat = new Uint8Array(points.length / 3);
   await inBatches(job, 'Finding degenerate faces', isFlat.length, (first, end) => {

@@ -4,10 +4,10 @@ import { elementBytes } from '../../../geometry/attribute.ts';
 import type { Mesh } from '../../../geometry/mesh.ts';
 import { gatherWords } from '../../../geometry/reorder.ts';
 import { inBatches } from '../../../geometry/topology/batches.ts';
-import { NONE, type Surface } from '../../../geometry/topology/surface.ts';
+import { type Connectivity, NONE } from '../../../geometry/topology/surface.ts';
 
 /** Makes triangles share the vertices that agree in position and in every attribute. Seams stay split. */
-export async function mergeEqualVertices(job: Job, { mesh, pointOfVertex, points }: Surface): Promise<Mesh> {
+export async function mergeEqualVertices(job: Job, { mesh, pointOfVertex, points }: Connectivity): Promise<Mesh> {
   if (mesh.columns.length === 0) return { ...mesh, indices: points };
   const columns = mesh.columns.map((column) => ({ bytes: column.bytes, size: elementBytes(column) }));
   const hashOf = (vertex: number): number => {

@@ -1,11 +1,11 @@
 import type { Job } from '../../../core/job.ts';
 import { partsOf } from '../../../geometry/topology/parts.ts';
-import type { Surface } from '../../../geometry/topology/surface.ts';
+import type { Connectivity } from '../../../geometry/topology/surface.ts';
 import { withoutTriangles } from '../../../geometry/topology/triangles.ts';
 import type { CleanStep } from '../clean-step.ts';
 
 /** Drops the parts with less than `fraction` of the largest one's area. */
-export async function dropSmallParts(job: Job, surface: Surface, fraction: number): Promise<CleanStep> {
+export async function dropSmallParts(job: Job, surface: Connectivity, fraction: number): Promise<CleanStep> {
   const { partOfTriangle, areas } = await partsOf(job, surface);
   const least = fraction * areas.reduce((most, area) => Math.max(most, area), 0);
   const isDropped = new Uint8Array(partOfTriangle.length);

@@ -3,13 +3,13 @@ import { diagonalOf } from '../../../geometry/bounds.ts';
 import type { Mesh } from '../../../geometry/mesh.ts';
 import { NearWelder } from '../../../geometry/near-welder.ts';
 import { inBatches } from '../../../geometry/topology/batches.ts';
-import type { Surface } from '../../../geometry/topology/surface.ts';
+import type { Connectivity } from '../../../geometry/topology/surface.ts';
 import { nextCorner } from '../../../geometry/topology/triangles.ts';
 
 /** Moves each point onto an earlier one within `tolerance`, and counts those that moved. */
 export async function weldNearPoints(
   job: Job,
-  surface: Surface,
+  surface: Connectivity,
   tolerance: number,
   isBordersOnly: boolean,
 ): Promise<{ mesh: Mesh; count: number }> {
@@ -30,7 +30,7 @@ export async function weldNearPoints(
   return { mesh: { ...mesh, positions }, count };
 }
 
-function candidatePoints({ points, nextOnEdge, pointOfVertex }: Surface, isBordersOnly: boolean): Uint32Array {
+function candidatePoints({ points, nextOnEdge, pointOfVertex }: Connectivity, isBordersOnly: boolean): Uint32Array {
   const isCandidate = new Uint8Array(pointOfVertex.length);
   for (let side = 0; side < points.length; side++) {
     if (isBordersOnly && nextOnEdge[side] !== side) continue;

@@ -1,5 +1,5 @@
-import { FACES, neighbourBits, STEPS } from '../neighbourhood.ts';
-import type { Volume } from '../solid/volume.ts';
+import { FACES, neighbourhoodBits, STEPS } from '../neighbourhood.ts';
+import type { SolidVoxels } from '../solid/volume.ts';
 
 /**
  * A charge, or a group of them, is twelve floats: its centre and its size; the mean of its inward normals and how
@@ -25,13 +25,13 @@ function softnessOf(normalLength: number): number {
 }
 
 /** One charge for each boundary voxel, on its open faces and as large as the surface that they stand for. */
-export function boundaryCharges(volume: Volume): Float32Array {
+export function boundaryCharges(volume: SolidVoxels): Float32Array {
   const boundary = volume.cells.filter((cell) => volume.depths[cell] === 1);
   const charges = new Float32Array(CHARGE_FLOATS * boundary.length);
   const normal = new Float64Array(3);
   for (let index = 0; index < boundary.length; index++) {
     const at = CHARGE_FLOATS * index;
-    const solid = neighbourBits(volume.mask, boundary[index], volume.offsets);
+    const solid = neighbourhoodBits(volume.mask, boundary[index], volume.offsets);
     normal.fill(0);
     for (let bit = 0; bit < 27; bit++) {
       if (((solid >> bit) & 1) === 0) continue;

@@ -1,7 +1,7 @@
 import type { CriticalType } from '../../../geometry/curves.ts';
 import { add, cross, dot, length, subtract, type Vec3, vec3 } from '../../../geometry/vector.ts';
 import { PointBins } from '../solid/point-bins.ts';
-import type { Field } from './field.ts';
+import type { PotentialField } from './field.ts';
 
 export interface CriticalPoint {
   point: Vec3;
@@ -17,7 +17,7 @@ const NEWTON_STEPS = 12;
 const ALL_SIGNS = 63;
 
 /** The derivatives of the force along x, y and z, from differences over `2 * step`. */
-function jacobianAt(field: Field, point: Vec3, step: number): Matrix {
+function jacobianAt(field: PotentialField, point: Vec3, step: number): Matrix {
   const along = (axis: number): Vec3 => {
     const shift = vec3((other) => (other === axis ? step : 0));
     const change = subtract(field.forceAt(add(point, shift)), field.forceAt(subtract(point, shift)));
@@ -45,7 +45,7 @@ function classify(jacobian: Matrix): CriticalType {
 }
 
 /** Where the force is zero in the cube between eight voxels, if anywhere. By damped Gauss-Newton steps. */
-function zeroInCube(field: Field, corner: Vec3): Vec3 | undefined {
+function zeroInCube(field: PotentialField, corner: Vec3): Vec3 | undefined {
   let point = add(corner, [0.5, 0.5, 0.5]);
   for (let step = 0; step < NEWTON_STEPS; step++) {
     const force = field.forceAt(point);
@@ -67,7 +67,7 @@ function zeroInCube(field: Field, corner: Vec3): Vec3 | undefined {
 }
 
 /** The zeros of the force. Of those that lie nearer to one another than to the wall, the deepest stands for all. */
-export function findCriticalPoints(field: Field): CriticalPoint[] {
+export function findCriticalPoints(field: PotentialField): CriticalPoint[] {
   const { forces, volume } = field;
   const { cells, slots, dims } = volume;
   const signs = new Uint8Array(volume.count);

@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../../geometry/vector.ts';
 import { sharedArray } from '../../../parallel/shared-arrays.ts';
 import type { ComputeContext } from '../../context.ts';
-import { BLOCK_SIDE, type Volume } from '../solid/volume.ts';
+import { BLOCK_SIDE, type SolidVoxels } from '../solid/volume.ts';
 import { boundaryCharges, groupCharges } from './charges.ts';
 import { gpuSummer } from './gpu.ts';
 import { type FieldPlan, type FieldSettings, SUMMING } from './plan.ts';
@@ -10,7 +10,7 @@ import { sumOnCpu } from './sum-field.loop.ts';
 const MAX_BATCH_VOXELS = 2 ** 20;
 
 /** The potential field's force at each solid voxel. */
-export class Field {
+export class PotentialField {
   /**
    * x, y, z by slot, over the sum of the sizes of the charges' pushes. That makes it nearly 1 long at a wall and 0
    * where the pushes balance, in a thin limb as in a thick one, and leaves its direction and its zeros alone.
@@ -18,7 +18,7 @@ export class Field {
   readonly forces: Float32Array;
 
   constructor(
-    readonly volume: Volume,
+    readonly volume: SolidVoxels,
     readonly strength: number,
   ) {
     this.forces = sharedArray(Float32Array, 3 * volume.count);
@@ -68,11 +68,11 @@ export class Field {
 
 export async function computeField(
   { job, gpu }: Pick<ComputeContext, 'job' | 'gpu'>,
-  volume: Volume,
+  volume: SolidVoxels,
   settings: FieldSettings,
-): Promise<Field> {
+): Promise<PotentialField> {
   const charges = boundaryCharges(volume);
-  const field = new Field(volume, settings.strength);
+  const field = new PotentialField(volume, settings.strength);
   const plan: FieldPlan = {
     ...settings,
     limit: Math.min(settings.limit, 1e9),
@@ -96,7 +96,7 @@ export async function computeField(
   return field;
 }
 
-function clearanceOf({ mask, cells, depths }: Volume): Uint8Array {
+function clearanceOf({ mask, cells, depths }: SolidVoxels): Uint8Array {
   const clearance = new Uint8Array(mask.length);
   for (let slot = 0; slot < cells.length; slot++) clearance[cells[slot]] = Math.min(255, depths[cells[slot]]);
   return clearance;

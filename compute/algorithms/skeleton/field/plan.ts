@@ -1,4 +1,4 @@
-import type { Volume } from '../solid/volume.ts';
+import type { SolidVoxels } from '../solid/volume.ts';
 
 export const SUMMING = 'Summing the field';
 
@@ -17,7 +17,7 @@ export interface FieldSettings {
 
 /** All that a back end needs to sum the field. */
 export interface FieldPlan extends FieldSettings {
-  volume: Volume;
+  volume: SolidVoxels;
   /** The octree, or the bare charges for the direct sum. */
   charges: Float32Array;
   /** By cell: the depth rounded down, for stepping along lines of sight. */

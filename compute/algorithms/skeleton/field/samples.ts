@@ -2,7 +2,7 @@ import { putBlob, type Store } from '../../../core/store.ts';
 import { DIVERGENCE_SCALE, type FieldSamples, OUTSIDE_FIELD } from '../../../geometry/curves.ts';
 import { type GridFrame, gridToWorld, worldToGrid } from '../../../geometry/grid-frame.ts';
 import { scale, vec3 } from '../../../geometry/vector.ts';
-import type { Field } from './field.ts';
+import type { PotentialField } from './field.ts';
 
 /** 12 MB. A larger grid keeps every second voxel, or every third. */
 const MAX_SAMPLES = 3 * 2 ** 20;
@@ -22,7 +22,7 @@ export class FieldSampler {
   }
 
   /** The field's frame must have the same axes. */
-  add(field: Field, frame: GridFrame): void {
+  add(field: PotentialField, frame: GridFrame): void {
     const { values } = this;
     const { dims, voxelSize } = this.frame;
     const { slots, dims: full } = field.volume;

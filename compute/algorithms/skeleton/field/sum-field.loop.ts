@@ -4,7 +4,7 @@ import type { Job } from '../../../core/job.ts';
 import type { Vec3 } from '../../../geometry/vector.ts';
 import { defineLoop, parallelFor } from '../../../parallel/parallel-for.ts';
 import { toShared } from '../../../parallel/shared-arrays.ts';
-import { BLOCK_SIDE, BLOCK_WORDS, Volume, type VolumeArrays } from '../solid/volume.ts';
+import { BLOCK_SIDE, BLOCK_WORDS, SolidVoxels, type VolumeArrays } from '../solid/volume.ts';
 import { CHARGE_FLOATS, NEXT, NORMAL, RADIUS, SIZE, SOFTNESS, SPREAD } from './charges.ts';
 import { type FieldPlan, SUMMING } from './plan.ts';
 
@@ -118,7 +118,7 @@ function sumAt(
 type SharedPlan = Omit<FieldPlan, 'volume'> & { volume: VolumeArrays; forces: Float32Array };
 
 export const SUM_FIELD = defineLoop('sum-field', ({ forces, ...shared }: SharedPlan) => {
-  const volume = new Volume(shared.volume);
+  const volume = new SolidVoxels(shared.volume);
   const plan = { ...shared, volume };
   const { clearance } = plan;
   const isDirect = plan.method === 'direct';

@@ -1,6 +1,6 @@
 import { length, subtract, type Vec3 } from '../../../geometry/vector.ts';
 import { USUAL_DETAIL } from '../defaults.ts';
-import type { Field } from '../field/field.ts';
+import type { PotentialField } from '../field/field.ts';
 import type { Wall } from '../wall.ts';
 import type { Hold } from './chain.ts';
 import type { Strand } from './prune.ts';
@@ -26,7 +26,7 @@ class Assembly {
   private readonly junctions = new Map<number, number>();
 
   constructor(
-    private readonly field: Field,
+    private readonly field: PotentialField,
     private readonly wall: Wall | undefined,
   ) {}
 
@@ -103,7 +103,7 @@ class Assembly {
 
 /** Settles each curve before those that hang on it, so that a hidden twig leaves no kink in its branch. */
 export async function assemble(
-  field: Field,
+  field: PotentialField,
   wall: Wall | undefined,
   chains: number[][],
   strands: Strand[],

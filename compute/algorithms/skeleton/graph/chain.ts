@@ -1,5 +1,5 @@
 import { add, length, normalize, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
-import type { Volume } from '../solid/volume.ts';
+import type { SolidVoxels } from '../solid/volume.ts';
 
 /** Which ends of a curve stay where they are. A ring's last point repeats its first. */
 export type Hold = 'free' | 'last' | 'both' | 'ring';
@@ -7,7 +7,7 @@ export type Hold = 'free' | 'last' | 'both' | 'ring';
 const between = (a: Vec3, b: Vec3, fraction: number): Vec3 => add(a, scale(subtract(b, a), fraction));
 
 /** Not so near a face of the solid that rounding could put it outside. */
-export function isWellInside(volume: Volume, point: Vec3): boolean {
+export function isWellInside(volume: SolidVoxels, point: Vec3): boolean {
   const depth = volume.depthAt(point);
   return depth >= 2 || (depth > 0 && point.every((place) => Math.abs(place - Math.round(place)) < 0.49));
 }
@@ -20,7 +20,7 @@ export class Chain {
 
   /** `spacing` gives the length of an edge from the depth. There are three at least, so that no loop closes up. */
   constructor(
-    private readonly volume: Volume,
+    private readonly volume: SolidVoxels,
     line: readonly Vec3[],
     private readonly hold: Hold,
     readonly spacing: (depth: number) => number = () => 1,

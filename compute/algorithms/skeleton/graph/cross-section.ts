@@ -3,12 +3,12 @@
 import { spokesOf } from '../../../geometry/spokes.ts';
 import { add, dot, scale, type Vec3 } from '../../../geometry/vector.ts';
 import { STEPS } from '../neighbourhood.ts';
-import type { Volume } from '../solid/volume.ts';
+import type { SolidVoxels } from '../solid/volume.ts';
 
 const CHORDS = 8;
 
 /** The longest chord through the point, or any of at least `enough`. */
-export function widthAt(volume: Volume, point: Vec3, tangent: Vec3, enough = Infinity): number {
+export function widthAt(volume: SolidVoxels, point: Vec3, tangent: Vec3, enough = Infinity): number {
   const spoke = spokesOf(tangent);
   let [widest, bestAngle] = [0, 0];
   const tryChord = (angle: number): void => {
@@ -25,7 +25,7 @@ export function widthAt(volume: Volume, point: Vec3, tangent: Vec3, enough = Inf
 }
 
 /** In voxels, counted no further than `enough`. It follows a wall round its bends, which no chord does. */
-export function areaAt(volume: Volume, point: Vec3, tangent: Vec3, enough: number): number {
+export function areaAt(volume: SolidVoxels, point: Vec3, tangent: Vec3, enough: number): number {
   const { slots, offsets, marks } = volume;
   const rises = STEPS.map((step) => dot(step, tangent));
   const cells = [volume.cellAt(point)];
@@ -55,7 +55,7 @@ export interface Circle {
 }
 
 /** The circle that fits the wall best. */
-export function circleAt(volume: Volume, point: Vec3, tangent: Vec3): Circle {
+export function circleAt(volume: SolidVoxels, point: Vec3, tangent: Vec3): Circle {
   const spoke = spokesOf(tangent);
   const limit = 2 * volume.depthAt(point) + 4;
   const directions = Array.from({ length: 2 * CHORDS }, (_, ray) => spoke((Math.PI * ray) / CHORDS));

@@ -1,6 +1,6 @@
 // Whether a run of voxels from a tip inwards is a limb, and where its curve should end.
 import { normalize, subtract, type Vec3 } from '../../../geometry/vector.ts';
-import type { Volume } from '../solid/volume.ts';
+import type { SolidVoxels } from '../solid/volume.ts';
 import { areaAt, widthAt } from './cross-section.ts';
 
 /**
@@ -35,7 +35,7 @@ export interface Limb {
 }
 
 /** Exact only where it is less than the reach; a section wider than that is no limb's. */
-function halfWidthAt(volume: Volume, point: Vec3, tangent: Vec3, reach: number): number {
+function halfWidthAt(volume: SolidVoxels, point: Vec3, tangent: Vec3, reach: number): number {
   const chord = widthAt(volume, point, tangent, 4 * reach);
   const thickness = 2 * volume.depthAt(point) + 1;
   if (chord < 1.5 * thickness || chord > 2 * reach) return chord / 2;
@@ -43,7 +43,7 @@ function halfWidthAt(volume: Volume, point: Vec3, tangent: Vec3, reach: number):
 }
 
 /** `run` has two voxels or more. */
-export function measureLimb(volume: Volume, run: number[]): Limb {
+export function measureLimb(volume: SolidVoxels, run: number[]): Limb {
   const pointAt = (index: number): Vec3 => volume.pointOf(run[Math.max(0, Math.min(run.length - 1, index))]);
   const sections: Section[] = [];
   for (let index = 1; index < run.length; ) {
@@ -62,7 +62,7 @@ export function measureLimb(volume: Volume, run: number[]): Limb {
 }
 
 /** The run without its first climb from the wall to the ridge, if it has one. At least two voxels are left. */
-export function fromRidge(volume: Volume, run: number[]): number[] {
+export function fromRidge(volume: SolidVoxels, run: number[]): number[] {
   // On a rough wall it may go a few voxels before it starts to climb.
   const foot = Math.max(0, run.slice(0, 4).findIndex((slot) => volume.depthOf(slot) > 1.5) - 1);
   let start = 0;
@@ -80,7 +80,12 @@ export function fromRidge(volume: Volume, run: number[]): number[] {
  * The place in the run, at most `limit`, at which to end the curve. The ridge of the depth goes on from there into a
  * rim or a corner. `keepsTaper` follows it all the way if the whole limb is such a corner, as a cone is.
  */
-export function endOfLimb(volume: Volume, { run, sections, neck }: Limb, limit: number, keepsTaper: boolean): number {
+export function endOfLimb(
+  volume: SolidVoxels,
+  { run, sections, neck }: Limb,
+  limit: number,
+  keepsTaper: boolean,
+): number {
   const isFirstNeck = ({ slenderness }: Section, at: number): boolean =>
     slenderness >= 2.5 || (slenderness >= LIMB_SLENDERNESS && sections[at + 1]?.slenderness < 0.8 * slenderness);
   const last = Math.min(limit, neck.index, (sections.find(isFirstNeck) ?? neck).index);

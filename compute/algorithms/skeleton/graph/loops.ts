@@ -2,7 +2,7 @@ import { chainsOf, neighboursOf } from '../../../geometry/curve-graph.ts';
 import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
 import { dot } from '../../../geometry/vector.ts';
 import { CENTRE_BIT, STEPS } from '../neighbourhood.ts';
-import type { Volume } from '../solid/volume.ts';
+import type { SolidVoxels } from '../solid/volume.ts';
 
 export interface Loops {
   /** Slots from junction to junction, or round a ring and back to its first. */
@@ -14,7 +14,7 @@ export interface Loops {
 type Edge = [low: number, high: number];
 
 /** Between the kernel's voxels that touch, by their places in it; shortest first. */
-function touchingPairs({ cells, slots, offsets }: Volume, kernel: readonly number[]): Edge[] {
+function touchingPairs({ cells, slots, offsets }: SolidVoxels, kernel: readonly number[]): Edge[] {
   const places = new Map(kernel.map((slot, place) => [slot, place]));
   const byLength: Edge[][] = [[], [], [], []];
   for (const [place, slot] of kernel.entries()) {
@@ -55,7 +55,7 @@ function edgesOfTunnels(count: number, pairs: readonly Edge[]): Edge[] {
 }
 
 /** The kernel as curves with exactly one loop for each of the solid's tunnels. */
-export function loopsOf(volume: Volume, kernel: readonly number[]): Loops {
+export function loopsOf(volume: SolidVoxels, kernel: readonly number[]): Loops {
   const edges = edgesOfTunnels(kernel.length, touchingPairs(volume, kernel));
   const neighbours = neighboursOf(kernel.length, edges.flat());
   const strays = new Map<number, number>();

@@ -1,5 +1,5 @@
 import { USUAL_DETAIL } from '../defaults.ts';
-import type { Volume } from '../solid/volume.ts';
+import type { SolidVoxels } from '../solid/volume.ts';
 import { endOfLimb, fromRidge, LIMB_SLENDERNESS, type Limb, measureLimb } from './limb.ts';
 import type { DetailScale } from './seeds.ts';
 import type { Tips } from './tips.ts';
@@ -78,7 +78,7 @@ class Tree {
 }
 
 /** The part of a trunk between its two ends: one voxel if they meet, as in a ball, a cube or a disc. */
-function trimTrunk(volume: Volume, whole: number[], corners: Set<number>): number[] {
+function trimTrunk(volume: SolidVoxels, whole: number[], corners: Set<number>): number[] {
   const climbed = (way: number[]): number[] => (corners.has(way[0]) ? way : fromRidge(volume, way)).toReversed();
   const run = climbed(climbed(whole));
   const [first, fromLast] = [run, run.toReversed()].map((way) => {
@@ -96,7 +96,7 @@ function trimTrunk(volume: Volume, whole: number[], corners: Set<number>): numbe
  * and the other goes on as the limb. Returns the strands in the opposite order, each after the one that it hangs on.
  */
 export async function pruneForest(
-  volume: Volume,
+  volume: SolidVoxels,
   forest: Forest,
   scale: DetailScale,
   advance: (fraction: number) => Promise<void>,

@@ -1,9 +1,9 @@
 import { dot, type Vec3 } from '../../../geometry/vector.ts';
 import { USUAL_DETAIL } from '../defaults.ts';
 import type { CriticalPoint } from '../field/critical-points.ts';
-import type { Field } from '../field/field.ts';
+import type { PotentialField } from '../field/field.ts';
 import { PointBins } from '../solid/point-bins.ts';
-import type { Volume } from '../solid/volume.ts';
+import type { SolidVoxels } from '../solid/volume.ts';
 import { LIMB_SLENDERNESS } from './limb.ts';
 
 const DIVERGENCE_SAMPLES = 20_000;
@@ -15,7 +15,7 @@ export class DetailScale {
   private readonly critical = new PointBins();
 
   constructor(
-    private readonly field: Field,
+    private readonly field: PotentialField,
     criticalPoints: readonly CriticalPoint[],
   ) {
     const { count } = field.volume;
@@ -54,7 +54,7 @@ export class DetailScale {
  * The boundary voxels at the points of the surface's sharpest corners, going by how little of a small ball round them
  * is solid. `percent` is how much of the range from the sharpest corner to a flat wall counts.
  */
-export function curvatureSeeds(volume: Volume, percent: number): number[] {
+export function curvatureSeeds(volume: SolidVoxels, percent: number): number[] {
   if (percent === 0) return [];
   const { dims, mask, cells } = volume;
   const side = 2 * CURVATURE_RADIUS + 1;

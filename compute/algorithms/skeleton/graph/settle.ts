@@ -2,8 +2,8 @@
 
 import { spokesOf } from '../../../geometry/spokes.ts';
 import { add, dot, length, normalize, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
-import type { Field } from '../field/field.ts';
-import type { Volume } from '../solid/volume.ts';
+import type { PotentialField } from '../field/field.ts';
+import type { SolidVoxels } from '../solid/volume.ts';
 import { Chain, type Hold, isWellInside } from './chain.ts';
 import { circleAt } from './cross-section.ts';
 
@@ -11,7 +11,7 @@ import { circleAt } from './cross-section.ts';
 const SMOOTHING_STEPS = [0.5, -0.53, 0.5, -0.53, 0.5, -0.53, 0.5, -0.53];
 
 /** Lets the field push the nodes sideways until its pushes balance. */
-function followField(field: Field, chain: Chain, steps: number): Chain {
+function followField(field: PotentialField, chain: Chain, steps: number): Chain {
   // Off the axis of a tube the force grows by about a third of the strength for each radius.
   const gain = 1.5 / Math.max(3, field.strength);
   const shiftOf = (index: number, depth: number): Vec3 => {
@@ -25,7 +25,7 @@ function followField(field: Field, chain: Chain, steps: number): Chain {
 }
 
 /** In a bend the outer wall is the larger, so the pushes balance inside the axis. Where the wall is round, it decides. */
-function centreInCircles(volume: Volume, chain: Chain): void {
+function centreInCircles(volume: SolidVoxels, chain: Chain): void {
   const circles = chain.points.map((point, index) => circleAt(volume, point, chain.tangent(index)));
   chain.move((index, depth) => {
     const span = Math.max(2, Math.round(depth / 3));
@@ -39,7 +39,7 @@ function centreInCircles(volume: Volume, chain: Chain): void {
 }
 
 /** Moves a round limb's first point along its axis until the wall ahead is as near as the wall round it. */
-function withEndPlaced(volume: Volume, points: Vec3[]): Vec3[] {
+function withEndPlaced(volume: SolidVoxels, points: Vec3[]): Vec3[] {
   const back = Math.min(points.length >> 1, Math.max(2, Math.round(volume.depthAt(points[0]) / 2)));
   const [base, before] = [points[back], points[Math.min(points.length - 1, 2 * back + 1)]];
   if (length(subtract(base, before)) < 1) return points;
@@ -62,7 +62,7 @@ function withEndPlaced(volume: Volume, points: Vec3[]): Vec3[] {
   return isTrue ? [end, ...points.slice(back)] : points;
 }
 
-export function settle(field: Field, start: Vec3[], hold: Hold): Vec3[] {
+export function settle(field: PotentialField, start: Vec3[], hold: Hold): Vec3[] {
   const { volume } = field;
   // Nodes a third of the radius apart straighten quickly; those a voxel apart then find the middle.
   const coarse = followField(field, new Chain(volume, start, hold, (depth) => Math.max(1, depth / 3)), 24);
@@ -76,7 +76,7 @@ export function settle(field: Field, start: Vec3[], hold: Hold): Vec3[] {
 }
 
 /** Moves the one node of a round part to where the force is zero. */
-export function settlePoint(field: Field, start: Vec3): Vec3 {
+export function settlePoint(field: PotentialField, start: Vec3): Vec3 {
   const { volume } = field;
   const depth = volume.depthAt(start);
   let point = start;

@@ -1,7 +1,7 @@
 import { lowestBit } from '../../../core/bits.ts';
 import { length } from '../../../geometry/vector.ts';
-import { CENTRE_BIT, isSimple, neighbourBits, STEPS } from '../neighbourhood.ts';
-import type { Volume } from '../solid/volume.ts';
+import { CENTRE_BIT, isSimple, neighbourhoodBits, STEPS } from '../neighbourhood.ts';
+import type { SolidVoxels } from '../solid/volume.ts';
 
 /**
  * What peeling a solid down to its topology leaves: a kernel, which is one voxel for a part with no tunnel and a net
@@ -59,7 +59,7 @@ class TurnQueue {
   }
 }
 
-function parityClasses({ cells, dims: [width, height] }: Volume): Uint8Array {
+function parityClasses({ cells, dims: [width, height] }: SolidVoxels): Uint8Array {
   const classes = new Uint8Array(cells.length);
   for (let slot = 0; slot < cells.length; slot++) {
     const line = (cells[slot] / width) | 0;
@@ -69,8 +69,8 @@ function parityClasses({ cells, dims: [width, height] }: Volume): Uint8Array {
 }
 
 /** Takes away the shallowest voxel whose loss changes no part and no tunnel, until there is none. Fills `parents`. */
-export async function thin(
-  volume: Volume,
+export async function thinSolid(
+  volume: SolidVoxels,
   parents: Int32Array,
   advance: (fraction: number) => Promise<void>,
 ): Promise<Thinning> {
@@ -89,7 +89,7 @@ export async function thin(
       const slot = queue.pop();
       if (slot < 0) return false;
       const cell = cells[slot];
-      const solid = neighbourBits(states, cell, offsets);
+      const solid = neighbourhoodBits(states, cell, offsets);
       states[cell] = HELD;
       if (!isSimple(solid)) continue;
       states[cell] = 0;
@@ -120,7 +120,7 @@ export async function thin(
   return { removed: removed.subarray(0, removedCount), parents, kernel };
 }
 
-function lastNeighbour({ slots, offsets }: Volume, times: Int32Array, cell: number): number {
+function lastNeighbour({ slots, offsets }: SolidVoxels, times: Int32Array, cell: number): number {
   let last = -1;
   let latest = -1;
   for (let bit = 0; bit < 27; bit++) {

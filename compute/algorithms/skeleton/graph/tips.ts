@@ -1,6 +1,6 @@
 import { length, subtract } from '../../../geometry/vector.ts';
 import { PointBins } from '../solid/point-bins.ts';
-import type { Volume } from '../solid/volume.ts';
+import type { SolidVoxels } from '../solid/volume.ts';
 import { measureLimb } from './limb.ts';
 import type { Thinning } from './thin.ts';
 
@@ -19,7 +19,7 @@ export type Tips = Map<number, { rival: number; credit: number } | undefined>;
 
 /** For each voxel, the one that reaches farthest out of those whose way to the kernel leads through it. */
 function farthestTips(
-  volume: Volume,
+  volume: SolidVoxels,
   { removed, parents }: Thinning,
 ): { tips: Int32Array; heights: Float32Array; standsOut: number[] } {
   const { cells, depths, count } = volume;
@@ -52,7 +52,7 @@ function farthestTips(
 }
 
 export async function findTips(
-  volume: Volume,
+  volume: SolidVoxels,
   thinning: Thinning,
   advance: (fraction: number) => Promise<void>,
 ): Promise<Tips> {

@@ -1,9 +1,9 @@
 import type { Job } from '../../../core/job.ts';
 import { defineLoop, onOtherThread } from '../../../parallel/parallel-for.ts';
 import { sharedArray } from '../../../parallel/shared-arrays.ts';
-import { Volume, type VolumeArrays } from '../solid/volume.ts';
+import { SolidVoxels, type VolumeArrays } from '../solid/volume.ts';
 import { loopsOf } from './loops.ts';
-import { type Thinning, thin } from './thin.ts';
+import { type Thinning, thinSolid } from './thin.ts';
 import { findTips, type Tips } from './tips.ts';
 
 /** A smaller solid is thinned before another thread has started. */
@@ -33,11 +33,11 @@ export interface Topology {
 }
 
 async function findTopology(
-  volume: Volume,
+  volume: SolidVoxels,
   parents: Int32Array,
   advance: (stage: string, fraction: number) => Promise<void>,
 ): Promise<Omit<Topology, 'parents'>> {
-  const thinning = await thin(volume, parents, (fraction) => advance('Thinning', fraction));
+  const thinning = await thinSolid(volume, parents, (fraction) => advance('Thinning', fraction));
   const { chains, strays } = loopsOf(volume, thinning.kernel);
   const onLoops = new Set(chains.flat());
   const lone = thinning.kernel.filter((slot) => !onLoops.has(slot) && !strays.has(slot));
@@ -51,11 +51,11 @@ export const FIND_TOPOLOGY = defineLoop(
   'topology',
   ({ shared, parents }: { shared: VolumeArrays; parents: Int32Array }) =>
     () =>
-      findTopology(new Volume(shared), parents, async () => undefined),
+      findTopology(new SolidVoxels(shared), parents, async () => undefined),
 );
 
 /** Starts on another thread where there is one. The function that it returns waits for that, or does the work. */
-export function startTopology(job: Job, volume: Volume): () => Promise<Topology> {
+export function startTopology(job: Job, volume: SolidVoxels): () => Promise<Topology> {
   const parents = sharedArray(Int32Array, volume.count);
   const started =
     volume.count < LEAST_SHARED_VOXELS

@@ -1,6 +1,6 @@
 import type { ComputeContext } from '../../context.ts';
 import type { CriticalPoint } from '../field/critical-points.ts';
-import type { Field } from '../field/field.ts';
+import type { PotentialField } from '../field/field.ts';
 import type { FineSolid } from '../fine-solid.ts';
 import { Wall } from '../wall.ts';
 import { assemble, type Sketch } from './assemble.ts';
@@ -11,7 +11,7 @@ import type { Topology } from './topology.loop.ts';
 /** The skeleton of the field's solid, with its branches at every detail. */
 export async function traceSkeleton(
   { job, clock }: Pick<ComputeContext, 'job' | 'clock'>,
-  field: Field,
+  field: PotentialField,
   { parents, chains, roots, tips }: Topology,
   criticalPoints: readonly CriticalPoint[],
   curvaturePercent: number,

@@ -10,9 +10,9 @@ import { attributeNamed, forEachRow, readSlab } from '../../../geometry/voxel-sl
 import type { ComputeContext } from '../../context.ts';
 import { MARGIN, MAX_FACTOR } from '../fine-solid.ts';
 import { RunList } from '../run-grid.ts';
-import { Limits, paddedDims, withinLimits } from './limits.ts';
+import { paddedDims, VoxelSizeLimits, withinLimits } from './limits.ts';
 import { resample } from './resample.ts';
-import { makeSolid, type Solid, type SolidOptions } from './solid.ts';
+import { makeSolid, type SkeletonSolid, type SolidOptions } from './solid.ts';
 
 /** The runs of each label in turn, or of all the voxels if they have none. What segments share is part of each. */
 async function runsByLabel(job: Job, grid: VoxelData): Promise<RunList[]> {
@@ -62,7 +62,7 @@ export async function* gridSolids(
   context: ComputeContext,
   grid: VoxelData,
   options: SolidOptions,
-): AsyncGenerator<Solid> {
+): AsyncGenerator<SkeletonSolid> {
   const { job, clock } = context;
   if (grid.voxelCount === 0) throw new InputError('the grid has no set voxel');
   const lists = await clock.time('load', () => runsByLabel(job, grid));
@@ -74,8 +74,8 @@ export async function* gridSolids(
   for (let list = lists.shift(); list; list = lists.shift()) {
     const { box } = list;
     const runs = list.toGrid();
-    const limits = new Limits(extentOfBox(grid, box), job.memoryBudget);
-    const solidAt = async (size: number): Promise<Solid> => {
+    const limits = new VoxelSizeLimits(extentOfBox(grid, box), job.memoryBudget);
+    const solidAt = async (size: number): Promise<SkeletonSolid> => {
       const frame = frameAround(grid, box, size);
       const factor = Math.min(MAX_FACTOR, Math.ceil(size / spacing - 1e-6));
       const source = await clock.time('load', async () =>
@@ -89,7 +89,7 @@ export async function* gridSolids(
       yield await withinLimits(limits, side / options.resolution, side, solidAt);
       continue;
     }
-    let solid: Solid | undefined;
+    let solid: SkeletonSolid | undefined;
     while (!solid || limits.passedAt(solid.voxelSize, solid)) {
       const least = limits.fitting(solid?.voxelSize ?? spacing, solid);
       solid = await solidAt(spacing * Math.ceil(least / spacing - 1e-6));

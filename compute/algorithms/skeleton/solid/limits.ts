@@ -42,7 +42,7 @@ export function paddedDims(extent: Vec3, voxelSize: number): Vec3 {
 }
 
 /** The sizes of voxel that one solid may have. */
-export class Limits {
+export class VoxelSizeLimits {
   constructor(
     private readonly extent: Vec3,
     private readonly memoryBudget: number,
@@ -89,7 +89,7 @@ const PROBE_RESOLUTION = 96;
 
 /** The solid at a size that the user chose. Where that is too small, the message has a resolution that will do. */
 export async function withinLimits<Made extends Census>(
-  limits: Limits,
+  limits: VoxelSizeLimits,
   voxelSize: number,
   side: number,
   make: (voxelSize: number) => Promise<Made>,

@@ -2,7 +2,7 @@
 
 import { ByteRuns } from '../../../core/byte-runs.ts';
 import type { Vec3 } from '../../../geometry/vector.ts';
-import { bitsWhere, neighbourBits, neighbourOffsets, spaceIsOnePiece } from '../neighbourhood.ts';
+import { bitsWhere, neighbourhoodBits, neighbourOffsets, spaceIsOnePiece } from '../neighbourhood.ts';
 
 const OCTANTS = Array.from({ length: 8 }, (_, octant) =>
   bitsWhere((step) => step.every((along, axis) => along * ((octant >> axis) & 1 ? 1 : -1) >= 0)),
@@ -34,7 +34,7 @@ export function plugPinholes(mask: Uint8Array, dims: Vec3): number {
     }
     for (let face = 0; face < 6; face++) {
       const gap = cell + faces[face];
-      if (mask[gap] === 0 && isNarrow(neighbourBits(mask, gap, offsets))) narrow.add(gap);
+      if (mask[gap] === 0 && isNarrow(neighbourhoodBits(mask, gap, offsets))) narrow.add(gap);
     }
   }
   for (const cell of narrow) mask[cell] = PUTTY;
@@ -42,7 +42,7 @@ export function plugPinholes(mask: Uint8Array, dims: Vec3): number {
   const waiting = new Set(narrow);
   for (const cell of waiting) {
     waiting.delete(cell);
-    if (!spaceIsOnePiece(neighbourBits(mask, cell, offsets))) continue;
+    if (!spaceIsOnePiece(neighbourhoodBits(mask, cell, offsets))) continue;
     mask[cell] = 0;
     narrow.delete(cell);
     for (const offset of offsets) if (mask[cell + offset] === PUTTY) waiting.add(cell + offset);

@@ -9,8 +9,8 @@ import type { ComputeContext } from '../../context.ts';
 import { placeTriangles } from '../../voxelize/place-triangles.ts';
 import { MARGIN, MAX_FACTOR } from '../fine-solid.ts';
 import { fineRuns } from './fine-runs.ts';
-import { Limits, paddedDims } from './limits.ts';
-import { makeSolid, type Solid, type SolidOptions } from './solid.ts';
+import { paddedDims, VoxelSizeLimits } from './limits.ts';
+import { makeSolid, type SkeletonSolid, type SolidOptions } from './solid.ts';
 
 const SAMPLE_POINTS = 2048;
 /** The grid is turned to the tightest box only where that saves this many times the cells. */
@@ -51,7 +51,7 @@ function gridAxesOf(positions: Float32Array): Axes | undefined {
 export class MeshBody {
   readonly area: number = 0;
   readonly longestSide: number;
-  readonly limits: Limits;
+  readonly limits: VoxelSizeLimits;
   readonly isFlat: boolean;
   private readonly shape: Shape;
   private readonly axes: Axes | undefined;
@@ -69,11 +69,11 @@ export class MeshBody {
     this.axes = gridAxesOf(this.shape.positions);
     this.spans = new Spans(this.axes ?? WORLD_AXES).add(this.shape.positions);
     this.isFlat = !(Math.min(...this.spans.sides) > 1e-6 * this.longestSide && this.area > 0);
-    this.limits = new Limits(this.spans.sides, context.job.memoryBudget);
+    this.limits = new VoxelSizeLimits(this.spans.sides, context.job.memoryBudget);
   }
 
   /** The mesh is voxelized as much finer than `voxelSize` as is quick, and then coarsened. */
-  async solidAt(voxelSize: number, options: SolidOptions): Promise<Solid> {
+  async solidAt(voxelSize: number, options: SolidOptions): Promise<SkeletonSolid> {
     const { context, shape } = this;
     const { sides } = this.spans;
     const affordable = Math.min(MAX_FINE_SURFACE, context.job.memoryBudget / 2 / BYTES_PER_FINE_VOXEL);

@@ -6,7 +6,7 @@ import { closeMesh } from '../../repair/close-mesh.ts';
 import { bodiesOfMesh } from '../bodies.ts';
 import { type Census, withinLimits } from './limits.ts';
 import { MeshBody } from './mesh-body.ts';
-import type { Solid, SolidOptions } from './solid.ts';
+import type { SkeletonSolid, SolidOptions } from './solid.ts';
 
 /** A body has at least this many voxels along its longest side, and more if it is too slender to have this many on its surface. */
 const LEAST_RESOLUTION = 128;
@@ -22,12 +22,12 @@ const LEAST_INNER_FRACTION = 0.35;
 const isThin = ({ voxels, boundary }: Census): boolean => voxels - boundary < LEAST_INNER_FRACTION * voxels;
 
 /** Whether the solid is on average thinner than half a fine voxel, as the slivers between a sheet and its cap are. */
-function isSheet({ area }: MeshBody, { fine, voxelSize }: Solid): boolean {
+function isSheet({ area }: MeshBody, { fine, voxelSize }: SkeletonSolid): boolean {
   return !fine || 4 * fine.runs.voxelCount * (voxelSize / fine.factor) ** 2 < area;
 }
 
 /** Starts from voxels that suit the body's slenderness, and makes them smaller while thin parts call for it. */
-async function chosenSolid(body: MeshBody, leastSize: number, options: SolidOptions): Promise<Solid> {
+async function chosenSolid(body: MeshBody, leastSize: number, options: SolidOptions): Promise<SkeletonSolid> {
   const { limits, area, longestSide } = body;
   const quick = (wanted: number, most: number, census?: Census): number => {
     let size = Math.max(wanted, census ? census.voxelSize * Math.cbrt(census.voxels / QUICK_VOXELS) : 0);
@@ -50,7 +50,12 @@ async function chosenSolid(body: MeshBody, leastSize: number, options: SolidOpti
 }
 
 /** The solid at a resolution that the user chose. If it has no interior, the message has a resolution that gives one. */
-async function askedSolid(body: MeshBody, side: number, resolution: number, options: SolidOptions): Promise<Solid> {
+async function askedSolid(
+  body: MeshBody,
+  side: number,
+  resolution: number,
+  options: SolidOptions,
+): Promise<SkeletonSolid> {
   const solid = await withinLimits(body.limits, side / resolution, side, (size) => body.solidAt(size, options));
   if (solid.voxels > solid.boundary || body.longestSide < side) return solid;
   const chosen = await chosenSolid(body, 0, options);
@@ -65,7 +70,7 @@ export async function* meshSolids(
   context: ComputeContext,
   data: MeshData,
   options: SolidOptions,
-): AsyncGenerator<Solid> {
+): AsyncGenerator<SkeletonSolid> {
   const { job, clock } = context;
   const mesh = await clock.time('load', () => loadMeshShape(job.store, data));
   const closed = await clock.time('close', () => closeMesh(job, mesh));

@@ -12,7 +12,7 @@ export interface SolidOptions {
 }
 
 /** Cubic voxels with an empty margin, no cavity and, unless they were kept, no pinhole. */
-export interface Solid extends Census {
+export interface SkeletonSolid extends Census {
   frame: GridFrame;
   mask: Uint8Array;
   /** What the mask was made from, if that has smaller voxels. */
@@ -30,7 +30,7 @@ export async function makeSolid(
   frame: GridFrame,
   source: Uint8Array | FineSolid,
   { resolution, keepPinholes }: SolidOptions,
-): Promise<Solid> {
+): Promise<SkeletonSolid> {
   const fine = source instanceof Uint8Array ? undefined : source;
   const { mask, isCrowded } =
     source instanceof Uint8Array

@@ -10,7 +10,7 @@ export const BLOCK_SIDE = 4;
 /** A block is its first slot, its count of voxels and the cell of its deepest. */
 export const BLOCK_WORDS = 3;
 
-/** A `Volume` as other threads get it. */
+/** A `SolidVoxels` as other threads get it. */
 export interface VolumeArrays {
   dims: Vec3;
   mask: Uint8Array;
@@ -28,7 +28,7 @@ export interface VolumeArrays {
  * A solid of cubic voxels with an empty margin. A voxel's centre has whole coordinates, and lengths are in voxels.
  * A cell is a place in the grid; a slot is a place in the list of solid voxels.
  */
-export class Volume {
+export class SolidVoxels {
   readonly dims: Vec3;
   readonly mask: Uint8Array;
   readonly depths: Float32Array;
@@ -48,7 +48,7 @@ export class Volume {
   }
 
   /** Each of `dims` is a multiple of `BLOCK_SIDE`. */
-  static async measure(job: Job, mask: Uint8Array, dims: Vec3): Promise<Volume> {
+  static async measure(job: Job, mask: Uint8Array, dims: Vec3): Promise<SolidVoxels> {
     const advance = (fraction: number): Promise<void> => job.advance('Measuring depth', fraction);
     const depths = sharedArray(Float32Array, mask.length);
     await squaredDistancesInSteps(mask, dims, { to: 'unset' }, advance, depths);
@@ -57,7 +57,7 @@ export class Volume {
       sharedArray(Int32Array, mask.length).fill(-1),
     ];
     const arrays = { dims, mask: toShared(mask), depths, cells, slots };
-    return new Volume({ ...arrays, ...listBlocks(arrays) });
+    return new SolidVoxels({ ...arrays, ...listBlocks(arrays) });
   }
 
   get count(): number {

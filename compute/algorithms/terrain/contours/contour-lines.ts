@@ -8,9 +8,9 @@ import { type CurveData, extentOf, graphOfPoints, MAJOR, nodeAttribute } from '.
 import { pointOfCell, type RasterData, windowOfTile } from '../../../geometry/raster/raster.ts';
 import { readValues } from '../../../geometry/raster/read-cells.ts';
 import { NOISE_MARGIN, noiseOfHeights, withoutNoise } from '../height-noise.ts';
-import { roundLength } from '../raster/plan-grid.ts';
-import { cornersCut, joinPieces, lengthOf, thinned } from './lines.ts';
-import { type Piece, traceTile } from './trace-tile.ts';
+import { nearestRoundLength } from '../raster/plan-grid.ts';
+import { cornersCut, joinPieces, lengthOf, simplifiedLine } from './lines.ts';
+import { type ContourPiece, traceTile } from './trace-tile.ts';
 
 /** Before the lines are thinned. */
 const MAX_CONTOUR_POINTS = 8_000_000;
@@ -45,7 +45,8 @@ export async function contourLines(
   const noise = await noiseOfHeights(job.store, raster);
   const { heightUnit = 1 } = options;
   const interval =
-    options.interval ?? heightUnit * roundLength(Math.max((greatest - least) / USUAL_LEVELS, 8 * noise) / heightUnit);
+    options.interval ??
+    heightUnit * nearestRoundLength(Math.max((greatest - least) / USUAL_LEVELS, 8 * noise) / heightUnit);
   const shift = Math.min(DEAD_BAND * noise, 0.02 * interval) + 1e-5 * interval;
   let total = 0;
   const admit = (points: number): void => {
@@ -55,7 +56,7 @@ export async function contourLines(
         `contours every ${rounded(interval)} would have over ${grouped(MAX_CONTOUR_POINTS)} points; give a larger ${mention('interval')} or ${mention('cell')}`,
       );
   };
-  const pieces: Piece[][] = [];
+  const pieces: ContourPiece[][] = [];
   for (const tile of raster.tiles) {
     await job.advance('Tracing contours', pieces.length / raster.tiles.length);
     const window = windowOfTile(raster, tile, NOISE_MARGIN);
@@ -79,7 +80,7 @@ export async function contourLines(
     );
   for (const [index, line] of lines.sort((a, b) => a.level - b.level).entries()) {
     await job.advance('Smoothing contours', index / lines.length);
-    line.points = thinned(cornersCut(line.points, !line.ends), Math.min(TOLERANCE, 0.25 / line.crowding));
+    line.points = simplifiedLine(cornersCut(line.points, !line.ends), Math.min(TOLERANCE, 0.25 / line.crowding));
   }
   return { data: await storeLines(job, raster, lines, interval, options.majorEvery), lines: lines.length, interval };
 }
@@ -87,7 +88,7 @@ export async function contourLines(
 async function storeLines(
   { store }: Job,
   raster: RasterData,
-  lines: Piece[],
+  lines: ContourPiece[],
   interval: number,
   majorEvery: number,
 ): Promise<CurveData> {

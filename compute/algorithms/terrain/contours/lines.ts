@@ -1,8 +1,8 @@
 // Joins the pieces of contours, and makes them smooth and light.
-import type { Piece } from './trace-tile.ts';
+import type { ContourPiece } from './trace-tile.ts';
 
 /** Whole lines. Only those that end at the edge of the data keep their `ends`. */
-export function joinPieces(pieces: Piece[]): Piece[] {
+export function joinPieces(pieces: ContourPiece[]): ContourPiece[] {
   const lines = pieces.filter(({ ends }) => !ends);
   const open = pieces.flatMap((piece) => (piece.ends ? { ...piece, ends: piece.ends } : []));
   const byStart = new Map(open.map((piece) => [piece.ends[0], piece]));
@@ -27,7 +27,7 @@ export function joinPieces(pieces: Piece[]): Piece[] {
   return lines;
 }
 
-export function lengthOf({ points, ends }: Piece): number {
+export function lengthOf({ points, ends }: ContourPiece): number {
   let sum = 0;
   for (let at = ends ? 2 : 0; at < points.length; at += 2) {
     const before = (at || points.length) - 2;
@@ -49,7 +49,7 @@ export function cornersCut(points: number[], isClosed: boolean): number[] {
 }
 
 /** Douglas and Peucker's, on runs that are short enough for its worst case not to matter. */
-export function thinned(points: number[], tolerance: number): number[] {
+export function simplifiedLine(points: number[], tolerance: number): number[] {
   const kept = points.slice(0, 2);
   const keepUpTo = (first: number, last: number): void => {
     const x = points[last] - points[first];

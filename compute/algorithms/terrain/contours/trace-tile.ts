@@ -7,7 +7,7 @@ const SIDE = TILE_SIDE + 1;
 const CLEARANCE = 1e-3;
 
 /** The part of a contour that lies in one tile, with the higher ground on its left. */
-export interface Piece {
+export interface ContourPiece {
   /** In intervals. */
   level: number;
   /** Columns and rows of the raster. A ring's first is not repeated. */
@@ -27,7 +27,10 @@ export interface TileSamples {
 }
 
 /** `admit` is told how many points the pieces will have, before any is made. */
-export function traceTile({ heights, margin, left, top }: TileSamples, admit: (points: number) => void): Piece[] {
+export function traceTile(
+  { heights, margin, left, top }: TileSamples,
+  admit: (points: number) => void,
+): ContourPiece[] {
   const width = TILE_SIDE + 2 * margin;
   const z = new Float64Array(SIDE * SIDE);
   for (let row = 0; row < SIDE; row++) {
@@ -76,9 +79,9 @@ export function traceTile({ heights, margin, left, top }: TileSamples, admit: (p
     }
   }
 
-  const follow = (start: number): Piece => {
+  const follow = (start: number): ContourPiece => {
     const level = lowest(edges[start]) + start - firsts[edges[start]];
-    const piece: Piece = { level, points: [], crowding: 0 };
+    const piece: ContourPiece = { level, points: [], crowding: 0 };
     const nameOf = (edge: number): string =>
       `${level} ${left + ((edge >> 1) % SIDE)} ${top + Math.floor((edge >> 1) / SIDE)} ${edge & 1}`;
     for (let crossing = start; ; ) {
@@ -97,7 +100,7 @@ export function traceTile({ heights, margin, left, top }: TileSamples, admit: (p
       crossing = following;
     }
   };
-  const pieces: Piece[] = [];
+  const pieces: ContourPiece[] = [];
   for (let start = 0; start < count; start++) if (next[start] >= 0 && !isEntered[start]) pieces.push(follow(start));
   for (let start = 0; start < count; start++) if (next[start] >= 0) pieces.push(follow(start));
   return pieces;

@@ -16,7 +16,7 @@ import { sharedArray, toShared } from '../../../parallel/shared-arrays.ts';
 import { enclosedCells } from './enclosed.ts';
 import { FILL_TILES } from './fill-tiles.loop.ts';
 import { dropFringe, FRINGE_MARGIN } from './fringe.ts';
-import { Level, solveSpline } from './spline.ts';
+import { PyramidLevel, solveSpline } from './spline.ts';
 
 const STAGE = 'Filling gaps';
 /** The whole site is solved in memory at a resolution with about so many cells, and so many more round it. */
@@ -94,7 +94,7 @@ export async function fillGaps(job: Job, raster: RasterData, filling: Filling): 
 }
 
 interface Site {
-  level: Level;
+  level: PyramidLevel;
   /** Those that have data or lie in a hole, in rising order. */
   tiles: number[];
   encloses(column: number, row: number): boolean;
@@ -103,7 +103,7 @@ interface Site {
 /** The raster at the resolution of `step`. */
 async function surveyWhole(job: Job, raster: RasterData, step: number, fringe: number): Promise<Site> {
   const [width, height] = raster.dims.map((side) => ((side - 1) >> step) + 1 + 2 * WHOLE_MARGIN);
-  const level = new Level({ left: -WHOLE_MARGIN, top: -WHOLE_MARGIN, width, height });
+  const level = new PyramidLevel({ left: -WHOLE_MARGIN, top: -WHOLE_MARGIN, width, height });
   const cellOf = (column: number, row: number): number =>
     ((row >> step) + WHOLE_MARGIN) * width + (column >> step) + WHOLE_MARGIN;
   const covered = new Uint8Array(width * height);
@@ -115,7 +115,7 @@ async function surveyWhole(job: Job, raster: RasterData, step: number, fringe: n
     dropFringe(heights, wide.width, fringe);
     for (let row = 0, from = margin * (wide.width + 1); row < TILE_SIDE; row++, from += wide.width)
       heights.copyWithin(row * TILE_SIDE, from, from + TILE_SIDE);
-    level.add(Level.of({ ...window, values: heights.subarray(0, TILE_CELLS) }), step);
+    level.add(PyramidLevel.of({ ...window, values: heights.subarray(0, TILE_CELLS) }), step);
     const footprint = asFloats(await readCells(job.store, raster, raster.attributes[0], window));
     for (let row = 0; row < TILE_SIDE; row++)
       markCovered(

@@ -19,7 +19,7 @@ export interface Heights extends CellWindow {
 }
 
 /** The data at one resolution. Each cell has the centroid of the finest cells in it that have a height. */
-export class Level {
+export class PyramidLevel {
   readonly z: Float32Array;
   /** From the cell's middle, in cells. */
   readonly x: Float32Array;
@@ -32,15 +32,15 @@ export class Level {
   }
 
   /** The finest level, from heights with NaN in their gaps. */
-  static of({ values, ...window }: Heights): Level {
-    const level = new Level(window);
+  static of({ values, ...window }: Heights): PyramidLevel {
+    const level = new PyramidLevel(window);
     level.z.set(values);
     for (let at = 0; at < values.length; at++) if (!Number.isNaN(values[at])) level.weight[at] = 1;
     return level;
   }
 
   /** Takes in a level whose cells are 2 to the power `steps` times smaller. */
-  add(fine: Level, steps: number): void {
+  add(fine: PyramidLevel, steps: number): void {
     const { z, x, y, weight, window } = this;
     const { left, top, width, height } = fine.window;
     const size = 2 ** -steps;
@@ -67,7 +67,7 @@ export class Level {
  * at some coarser step. It takes time in proportion to the cells.
  */
 export function solveSpline(
-  level: Level,
+  level: PyramidLevel,
   step: number,
   stiffness: number,
   known?: Heights & { step: number },
@@ -79,7 +79,7 @@ export function solveSpline(
   else {
     const [left, top] = [window.left, window.top].map((start) => (start >> 1) - RIM);
     const [width, height] = [window.width, window.height].map((side) => (side >> 1) + 2 * RIM + 1);
-    const coarse = new Level({ left, top, width, height });
+    const coarse = new PyramidLevel({ left, top, width, height });
     coarse.add(level, 1);
     values = refined(solveSpline(coarse, step + 1, stiffness, known), window);
   }
@@ -88,7 +88,7 @@ export function solveSpline(
 }
 
 /** A narrow strip of data says little of the slope far from it, so the plane levels off well beyond its heights. */
-function planeThrough({ window: { width }, x, y, z, weight }: Level): Float32Array {
+function planeThrough({ window: { width }, x, y, z, weight }: PyramidLevel): Float32Array {
   const plane = new HeightPlane();
   for (let at = 0; at < z.length; at++)
     if (weight[at] > 0) plane.add((at % width) + x[at], Math.floor(at / width) + y[at], z[at], weight[at]);
@@ -124,7 +124,7 @@ function refined(coarse: Heights, { left, top, width, height }: CellWindow): Flo
 
 /** Sweeps the thin plate's equation, with `tension`, over the cells that the data leaves free. */
 function relax(
-  { window: { width, height }, x, y, z, weight }: Level,
+  { window: { width, height }, x, y, z, weight }: PyramidLevel,
   values: Float32Array,
   tension: number,
   rounds: number,

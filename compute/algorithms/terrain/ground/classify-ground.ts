@@ -10,10 +10,10 @@ import { axisOf, holdsClasses } from '../../../geometry/cloud/point-fields.ts';
 import { inOrder, workersFor } from '../../../parallel/tasks.ts';
 import type { ComputeContext } from '../../context.ts';
 import { CLASSIFICATION, GROUND_CLASS, UNCLASSIFIED } from './classes.ts';
-import type { TileRequest } from './classify-tile.ts';
+import type { GroundTileRequest } from './classify-tile.ts';
 import { groundScale, measureCover } from './scale.ts';
 import { CLASSIFY_TILE } from './tasks.ts';
-import { type Lattice, planTiles } from './tiles.ts';
+import { type GroundLattice, planTiles } from './tiles.ts';
 
 const LEAST_POINTS = 16;
 const TILE_BYTES = 240 * MEGABYTE;
@@ -56,7 +56,7 @@ export async function classifyGround(
     throw new InputError(`the cell is far smaller than the points' spacing, which is ${spacing.toPrecision(2)}`);
   const { min } = cloud.bounds;
   const level = median(cloud.chunks.map(({ origin }) => origin[upAxis]));
-  const lattice: Lattice = {
+  const lattice: GroundLattice = {
     east: min[0] - 2 * cell,
     north: min[northAxis] - 2 * cell,
     level,
@@ -72,7 +72,7 @@ export async function classifyGround(
   );
   const hasReturns = returnNumber && returnCount && returnCount.range[1] > 1;
   const requests = tiles.map(
-    (tile): TileRequest => ({
+    (tile): GroundTileRequest => ({
       tile,
       lattice,
       metre,

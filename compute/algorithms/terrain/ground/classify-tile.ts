@@ -6,7 +6,7 @@ import { HIGH_NOISE, LOW_NOISE } from './classes.ts';
 import { findGroundCells } from './ground-cells.ts';
 import { LowPoints } from './low-points.ts';
 import { TerrainPlanes } from './terrain-planes.ts';
-import type { Lattice, Tile } from './tiles.ts';
+import type { GroundLattice, Tile } from './tiles.ts';
 
 const MOST_LOW_POINTS = 8;
 const SAMPLED_CHUNKS = 16;
@@ -14,9 +14,9 @@ const SAMPLES = 20_000;
 /** Ground lies within this many of its standard deviations, or within this many metres if that is more. */
 const [DEVIATIONS, LEAST_TOLERANCE] = [3, 0.1];
 
-export interface TileRequest {
+export interface GroundTileRequest {
   tile: Tile;
-  lattice: Lattice;
+  lattice: GroundLattice;
   metre: number;
   spacing: number;
   tolerance?: number;
@@ -29,7 +29,7 @@ export interface TileRequest {
  * Finds the cells whose lowest points are ground, lays a plane through those round each cell, and takes the points
  * that lie within the ground's own scatter of it. Returns a byte for each point of the tile's chunks, 1 for ground.
  */
-export async function classifyTile(job: Job, request: TileRequest): Promise<BlobRef> {
+export async function classifyTile(job: Job, request: GroundTileRequest): Promise<BlobRef> {
   const { store } = job;
   const { tile, lattice, spacing, tolerance } = request;
   const { window, core, chunks } = tile;
@@ -99,7 +99,7 @@ function groundPeak(sorted: Float64Array): { middle: number; scatter: number } {
  */
 async function readCandidates(
   store: StoreReader,
-  request: TileRequest,
+  request: GroundTileRequest,
   chunk: Chunk,
   room: Float32Array,
 ): Promise<Float32Array> {
@@ -129,7 +129,7 @@ async function readCandidates(
 function toCells(
   points: Float32Array,
   motion: Float64Array,
-  { northAxis, upAxis }: Lattice,
+  { northAxis, upAxis }: GroundLattice,
   width: number,
   height: number,
 ): void {

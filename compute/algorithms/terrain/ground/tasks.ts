@@ -1,8 +1,8 @@
 import type { BlobRef } from '../../../core/store.ts';
 import type { StoreTask } from '../../../parallel/tasks.ts';
-import type { TileRequest } from './classify-tile.ts';
+import type { GroundTileRequest } from './classify-tile.ts';
 
-export const CLASSIFY_TILE: StoreTask<TileRequest, BlobRef> = {
+export const CLASSIFY_TILE: StoreTask<GroundTileRequest, BlobRef> = {
   name: 'classify-tile',
   load: async () => (await import('./classify-tile.ts')).classifyTile,
 };

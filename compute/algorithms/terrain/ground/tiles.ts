@@ -14,7 +14,7 @@ export interface CellRange {
 }
 
 /** Where cell 0, 0 begins, and which axes are level. */
-export interface Lattice {
+export interface GroundLattice {
   east: number;
   north: number;
   /** A height of the site, which keeps float32 heights fine. */
@@ -34,7 +34,7 @@ export interface Tile {
 }
 
 /** Only tiles that hold points are made, so a corridor or a far stray costs nothing for the emptiness round it. */
-export async function planTiles(job: Job, cloud: CloudData, lattice: Lattice): Promise<Tile[]> {
+export async function planTiles(job: Job, cloud: CloudData, lattice: GroundLattice): Promise<Tile[]> {
   const sides = tileSides(cloud, lattice);
   const pieces: { chunk: Chunk; range: CellRange }[] = [];
   const cores = new Map<string, CellRange>();
@@ -75,7 +75,7 @@ const overlaps = (a: number[], b: number[]): boolean => a[0] < b[1] && b[0] < a[
 type Sides = Record<keyof CellRange, number>;
 
 /** Equal tiles that just cover the site, so that threads have equal work. */
-function tileSides({ chunks }: CloudData, { east, north, cell, northAxis }: Lattice): Sides {
+function tileSides({ chunks }: CloudData, { east, north, cell, northAxis }: GroundLattice): Sides {
   const { max } = unionOf(chunks);
   const lengths = [max[0] - east, max[northAxis] - north].map((length) => Math.floor(length / cell) + 2);
   const counts = lengths.map((length) => Math.ceil(length / MOST_SIDE));
@@ -93,7 +93,7 @@ async function rangesOf(
   job: Job,
   cloud: CloudData,
   chunk: Chunk,
-  lattice: Lattice,
+  lattice: GroundLattice,
   sides: Sides,
 ): Promise<CellRange[]> {
   const { east, north, cell, northAxis } = lattice;

@@ -1,6 +1,6 @@
 import type { NumberArray } from '../../../core/scalars.ts';
 import { type PointRun, ROLE } from './tile-points.ts';
-import type { Limits } from './top-layer.ts';
+import type { HeightLimits } from './top-layer.ts';
 
 /** What each bin of a window holds of the points that count. */
 export class Bins {
@@ -24,14 +24,14 @@ export class Bins {
     this.occupied = new Uint8Array(width * height);
   }
 
-  add(run: PointRun, limits?: Limits): void {
+  add(run: PointRun, limits?: HeightLimits): void {
     if (limits) this.keepWithin(run, limits);
     this.addPlaces(run);
     if (run.values) this.addValues(run, run.values, limits?.ceilings);
   }
 
   /** Points outside their bin's limits only cover it. */
-  private keepWithin({ points, roles }: PointRun, { floors, ceilings }: Limits): void {
+  private keepWithin({ points, roles }: PointRun, { floors, ceilings }: HeightLimits): void {
     const { width } = this;
     for (let point = 0, at = 0; point < roles.length; point++, at += 3) {
       if (roles[point] !== ROLE.shown) continue;

@@ -25,8 +25,8 @@ import { inOrder, workersFor } from '../../../parallel/tasks.ts';
 import { bandsFor } from './bands.ts';
 import { binsFor } from './bin-size.ts';
 import type { CloudGrain } from './cloud-grain.ts';
-import type { TileRequest } from './cloud-tile.ts';
-import { boundsInView, type Layout, planGrid, roundLength } from './plan-grid.ts';
+import type { RasterTileRequest } from './cloud-tile.ts';
+import { boundsInView, type GridRequest, nearestRoundLength, planGrid } from './plan-grid.ts';
 import { RASTERIZE_TILE } from './tasks.ts';
 import type { PointSource } from './tile-points.ts';
 
@@ -36,7 +36,7 @@ const ROOMY = 4;
 /** A chunk whose box meets more tiles than this is looked into. */
 const MOST_BOXED_TILES = 64;
 
-export interface CloudRasterOptions extends Layout {
+export interface CloudRasterOptions extends GridRequest {
   attribute?: Attribute;
   /** Takes only the bare earth's classes. The first band then marks the cells that any class covers. */
   isTerrain?: boolean;
@@ -57,7 +57,7 @@ export async function rasterizeCloud(
   const { attribute, isTerrain = false, averagesSteps = false } = options;
   const area = cloud.pointCount * grain.spacing ** 2;
   const seen = await boundsSeen(job, cloud, options.axes, area);
-  const grid = planGrid(options, seen, area, roundLength((attribute?.name === COLOR ? 1 : 2) * grain.spacing));
+  const grid = planGrid(options, seen, area, nearestRoundLength((attribute?.name === COLOR ? 1 : 2) * grain.spacing));
   const formats = [...(isTerrain ? [bandFormat('covered')] : []), ...bandsFor(seen, attribute)];
   const { bin, margin } = binsFor(grid, grain);
   const tiles = await chunksByTile(job, cloud, grid, ((margin + 1) * bin) / grid.cellSize[0]);
@@ -65,7 +65,14 @@ export async function rasterizeCloud(
   const { positions, blockBounds, attributes } = cloud;
   const source = { positions, blockBounds, classes: attributes.find(holdsClasses), isTerrain, attribute };
   const requests = tiles.map(
-    ([tile, chunks]): TileRequest => ({ grid, tile, source: { ...source, chunks }, grain, formats, averagesSteps }),
+    ([tile, chunks]): RasterTileRequest => ({
+      grid,
+      tile,
+      source: { ...source, chunks },
+      grain,
+      formats,
+      averagesSteps,
+    }),
   );
   const writer = new RasterWriter(job.store, grid, formats);
   let done = 0;

@@ -11,8 +11,8 @@ import { Bins } from './bins.ts';
 import type { CloudGrain } from './cloud-grain.ts';
 import { Support } from './support.ts';
 import { SurfaceFit } from './surface-fit.ts';
-import { type BinWindow, type PointRun, type PointSource, pointsIn } from './tile-points.ts';
-import { type Limits, TopLayer } from './top-layer.ts';
+import { type BinWindow, type PointRun, type PointSource, pointsInWindow } from './tile-points.ts';
+import { type HeightLimits, TopLayer } from './top-layer.ts';
 
 /** In spacings. The terrain's spline spans wider gaps better than a plane does. */
 const TERRAIN_REACH = 6;
@@ -23,7 +23,7 @@ const OVERSHOOT = 0.5;
 /** A tile with more points than this reads them twice. */
 const MOST_KEPT_POINTS = 2 ** 20;
 
-export interface TileRequest {
+export interface RasterTileRequest {
   grid: RasterGrid;
   tile: number;
   source: PointSource;
@@ -36,7 +36,7 @@ export interface TileRequest {
 const spare = new Spare(() => new Float32Array(3 * MOST_KEPT_POINTS));
 
 /** One tile of each band, one after another. */
-export async function rasterizeTile(job: Job, request: TileRequest): Promise<BlobRef> {
+export async function rasterizeTile(job: Job, request: RasterTileRequest): Promise<BlobRef> {
   const { grid, tile, grain, formats } = request;
   const { bin, margin } = binsFor(grid, grain);
   const ratio = grid.cellSize[0] / bin;
@@ -62,7 +62,7 @@ export async function rasterizeTile(job: Job, request: TileRequest): Promise<Blo
 
 /** `corner` is the tile's, among the bins. */
 function cellsOf(
-  { grid, source: { attribute, isTerrain }, grain, formats }: TileRequest,
+  { grid, source: { attribute, isTerrain }, grain, formats }: RasterTileRequest,
   bins: Bins,
   bin: number,
   corner: Pair,
@@ -105,7 +105,7 @@ function cellsOf(
 
 async function binPoints(
   job: Job,
-  { source, grain, averagesSteps }: TileRequest,
+  { source, grain, averagesSteps }: RasterTileRequest,
   window: BinWindow,
   room: Float32Array,
 ): Promise<Bins> {
@@ -114,12 +114,12 @@ async function binPoints(
   let kept: PointRun[] | undefined;
   let held = 0;
   const runs = (): AsyncGenerator<PointRun> =>
-    pointsIn(job, source, window, (count) => {
+    pointsInWindow(job, source, window, (count) => {
       if (held + count > MOST_KEPT_POINTS) kept = undefined;
       held = kept ? held + count : count;
       return room.subarray(3 * (held - count), 3 * held);
     });
-  let limits: Limits | undefined;
+  let limits: HeightLimits | undefined;
   if (!source.isTerrain) {
     const layer = new TopLayer(width, height);
     kept = [];

@@ -22,7 +22,7 @@ import { sharedArray, toShared } from '../../../parallel/shared-arrays.ts';
 import { colorsAt, loadColorAppearance, type SurfaceAppearance } from '../../sampling/surface-appearance.ts';
 import { bandsFor } from './bands.ts';
 import { MESH_TILES, type MeshTiles } from './mesh-tiles.loop.ts';
-import { type Layout, planGrid, roundLength } from './plan-grid.ts';
+import { type GridRequest, nearestRoundLength, planGrid } from './plan-grid.ts';
 
 const TILES_AT_ONCE = 16;
 /** By default even a mesh of a few triangles gets about this many cells. */
@@ -39,7 +39,7 @@ type Painter = (hits: Hits, cells: Uint32Array) => Uint32Array | Float32Array;
 export async function rasterizeMesh(
   job: Job,
   data: MeshData,
-  layout: Layout,
+  layout: GridRequest,
   shown?: Attribute | typeof COLOR,
 ): Promise<RasterData> {
   const mesh = await loadMeshShape(job.store, data);
@@ -67,7 +67,7 @@ export async function rasterizeMesh(
     layout,
     seen,
     area,
-    roundLength(Math.sqrt(area / Math.max(LEAST_CELLS, data.triangleCount, texels))),
+    nearestRoundLength(Math.sqrt(area / Math.max(LEAST_CELLS, data.triangleCount, texels))),
   );
   const attribute = shown === COLOR ? undefined : shown;
   const formats = [...(appearance ? [bandFormat(COLOR)] : []), ...bandsFor(seen, attribute)];

@@ -16,7 +16,7 @@ import { dot } from '../../../geometry/vector.ts';
 const SLACK = 1e-3;
 
 /** Where a raster is to lie. It takes in `within`, or else all the data, in cells that suit the data. */
-export interface Layout {
+export interface GridRequest {
   axes: Axes;
   cell?: number;
   /** Of u and v. */
@@ -24,7 +24,7 @@ export interface Layout {
 }
 
 /** The nearest of 1, 2 and 5 times a power of ten. */
-export function roundLength(length: number): number {
+export function nearestRoundLength(length: number): number {
   const exponent = Math.floor(Math.log10(length));
   const leading = length / 10 ** exponent;
   return Number(`${leading < 1.42 ? 1 : leading < 3.17 ? 2 : leading < 7.08 ? 5 : 10}e${exponent}`);
@@ -39,7 +39,7 @@ export function boundsInView({ min, max }: Bounds, axes: Axes): Bounds {
  * Cells begin at multiples of their size, so that the rasters of two dates, or of neighbouring sites, line up.
  * `seen` is in u and v, and `area` is about how much of it has data.
  */
-export function planGrid(layout: Layout, seen: Bounds, area: number, usualCell: number): RasterGrid {
+export function planGrid(layout: GridRequest, seen: Bounds, area: number, usualCell: number): RasterGrid {
   const { axes, cell = usualCell, within = seen } = layout;
   const [left, bottom] = [0, 1].map((axis) => Math.floor(Math.max(seen.min[axis], within.min[axis]) / cell + SLACK));
   const [right, top] = [0, 1].map((axis) => Math.ceil(Math.min(seen.max[axis], within.max[axis]) / cell - SLACK));

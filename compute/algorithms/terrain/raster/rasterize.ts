@@ -21,7 +21,7 @@ import { classifyGround } from '../ground/classify-ground.ts';
 import { measureGrain } from './cloud-grain.ts';
 import { type CloudRasterOptions, rasterizeCloud } from './cloud-raster.ts';
 import { rasterizeMesh } from './mesh-raster.ts';
-import type { Layout } from './plan-grid.ts';
+import type { GridRequest } from './plan-grid.ts';
 
 /** In metres, for filling the terrain under roofs and trees. */
 const [STIFFNESS, FRINGE] = [12, 0.8];
@@ -40,7 +40,7 @@ export function axesFromAbove(up: UpAxis): Axes {
 export async function rasterizeSurface(
   context: ComputeContext,
   survey: Survey,
-  layout: Layout & Pick<CloudRasterOptions, 'averagesSteps'>,
+  layout: GridRequest & Pick<CloudRasterOptions, 'averagesSteps'>,
   shown?: Attribute | typeof COLOR,
 ): Promise<RasterData> {
   const { job, clock } = context;
@@ -54,7 +54,7 @@ export async function rasterizeSurface(
 export async function rasterizeTerrain(
   context: ComputeContext,
   survey: Survey | RasterData,
-  layout: Layout,
+  layout: GridRequest,
 ): Promise<RasterData> {
   const { job, clock } = context;
   if (survey.kind === 'mesh') {

@@ -39,7 +39,7 @@ export interface PointRun {
 }
 
 /** Reads only the blocks that meet the window, a run of them at a time. A point outside it has no role. */
-export async function* pointsIn(
+export async function* pointsInWindow(
   job: Job,
   source: PointSource,
   window: BinWindow,

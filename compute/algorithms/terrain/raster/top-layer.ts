@@ -9,13 +9,13 @@ const SOLID_SPACINGS = 4;
 const STRAY_STEPS = 4;
 const STEEPEST = 1.5;
 
-export interface Grain {
+export interface BinGrain {
   spacing: number;
   noise: number;
 }
 
 /** The points of a bin that count are those between its two limits. */
-export interface Limits {
+export interface HeightLimits {
   floors: Float32Array;
   ceilings: Float32Array;
 }
@@ -59,7 +59,7 @@ export class TopLayer {
    * A bin that a wall crosses has the height of its top, or with `averagesSteps` the mean of both sides, which keeps
    * volumes true. One that shows only what lies under a surface, between that surface's points, takes nothing.
    */
-  limits({ spacing, noise }: Grain, averagesSteps: boolean): Limits {
+  limits({ spacing, noise }: BinGrain, averagesSteps: boolean): HeightLimits {
     const { tops, width } = this;
     const thickness = NOISE_SPAN * noise;
     this.dropStrays(STRAY_STEPS * (thickness + STEEPEST * Math.max(1, spacing)));

@@ -11,8 +11,9 @@ import {
 } from '../../../geometry/raster/raster.ts';
 import { RasterWriter } from '../../../geometry/raster/raster-writer.ts';
 import { readCells, readValues } from '../../../geometry/raster/read-cells.ts';
+import { boxOfRing } from '../../../geometry/ring.ts';
 import { NOISE_MARGIN, withoutNoise } from '../height-noise.ts';
-import { boxOfRing, coverageOfTile, type Region } from './regions.ts';
+import { coverageOfTile, type Polygon } from './regions.ts';
 import type { BaseHeight } from './rim-base.ts';
 import type { SurveyHeights } from './survey-heights.ts';
 
@@ -21,13 +22,13 @@ const SIGNIFICANT = 0.75;
 
 /** An area to measure: a region in columns and rows, or else all that both sides cover. */
 export interface Part {
-  region?: Region;
+  region?: Polygon;
   /** A survey is on the surface's grid. */
   base: BaseHeight | SurveyHeights;
 }
 
 /** In cells, and in cells times height. */
-export interface Tally {
+export interface CutAndFill {
   above: number;
   below: number;
   /** The sum of the differences that may be noise. */
@@ -46,11 +47,11 @@ export async function cutAndFill(
   surface: SurveyHeights,
   parts: Part[],
   noise: number,
-): Promise<{ tallies: Tally[]; map: RasterData }> {
+): Promise<{ tallies: CutAndFill[]; map: RasterData }> {
   const { filled } = surface;
   const valuesOf = (raster: RasterData, window: CellWindow): Promise<Float64Array> =>
     readValues(job.store, raster, raster.attributes[0], window);
-  const tallies = parts.map((): Tally => ({ above: 0, below: 0, level: 0, covered: 0, measured: 0 }));
+  const tallies = parts.map((): CutAndFill => ({ above: 0, below: 0, level: 0, covered: 0, measured: 0 }));
   const boxes = parts.map(({ region }) => region && boxOfRing(region[0]));
   const writer = new RasterWriter(job.store, filled, [bandFormat(DIFFERENCE), formatOf(filled.attributes[0])]);
   for (const [index, tile] of filled.tiles.entries()) {
@@ -96,7 +97,7 @@ interface TileValues {
 }
 
 function addTile(
-  tally: Tally,
+  tally: CutAndFill,
   map: Float32Array,
   { differences, smooth, measured, coverage }: TileValues,
   least: number,

@@ -3,7 +3,7 @@ import { rounded } from '../../../core/wording.ts';
 import { type Bounds, boundsOfPoints, sizeOf } from '../../../geometry/bounds.ts';
 import type { Axes } from '../../../geometry/grid-frame.ts';
 import type { Pair, RasterData } from '../../../geometry/raster/raster.ts';
-import { resampled } from '../../../geometry/raster/resample.ts';
+import { resampledRaster } from '../../../geometry/raster/resample.ts';
 import { dot, type Vec3 } from '../../../geometry/vector.ts';
 import type { ComputeContext } from '../../context.ts';
 import { type HeightSource, heightsOnly } from '../heights.ts';
@@ -11,7 +11,7 @@ import { boundsInView } from '../raster/plan-grid.ts';
 import { axesFromAbove } from '../raster/rasterize.ts';
 import { cutAndFill, type Part } from './cut-and-fill.ts';
 import { checkOnSite, mayBeDegrees } from './place-outline.ts';
-import { areaOfRegion, type Region, regionsOf } from './regions.ts';
+import { areaOfRegion, type Polygon, regionsOfRings } from './regions.ts';
 import { rimBase } from './rim-base.ts';
 import { type SurveyHeights, surveyHeights } from './survey-heights.ts';
 
@@ -48,7 +48,8 @@ export async function measureVolume(
     throw new InputError(`the ${source.bounds ? 'base' : 'cloud'} has no points`);
   const axes = source.kind === 'raster' ? source.axes : axesFromAbove(up);
   const regions =
-    outline && regionsOf(outline.map((ring) => ring.map((point): Pair => [dot(axes[0], point), dot(axes[1], point)])));
+    outline &&
+    regionsOfRings(outline.map((ring) => ring.map((point): Pair => [dot(axes[0], point), dot(axes[1], point)])));
   for (const region of regions ?? []) checkOnSite(region, boundsInView(source.bounds, axes));
   const surface = await surveyHeights(context, source, isTerrain, {
     axes,
@@ -97,7 +98,7 @@ export async function measureVolume(
   return { parts: volumes, map, noise };
 }
 
-function surroundingsOf(regions: Region[]): Bounds {
+function surroundingsOf(regions: Polygon[]): Bounds {
   const box = boundsOfPoints(regions.flat(2).flatMap((corner) => [...corner, 0]));
   const margin = SURROUNDINGS * Math.max(...sizeOf(box));
   return { min: box.min.map((end) => end - margin) as Vec3, max: box.max.map((end) => end + margin) as Vec3 };
@@ -118,7 +119,8 @@ async function baseHeights(
   const ownAxes = base.kind === 'raster' ? base.axes : axes;
   const layout = { axes: ownAxes, cell: Math.min(...surface.cellSize), within: boundsInView(surface.bounds, ownAxes) };
   const own = await surveyHeights(context, source, isTerrain && base.kind !== 'raster', layout);
-  const measured = await resampled(job, own.measured, surface, surface.tiles);
-  const filled = own.filled === own.measured ? measured : await resampled(job, own.filled, surface, surface.tiles);
+  const measured = await resampledRaster(job, own.measured, surface, surface.tiles);
+  const filled =
+    own.filled === own.measured ? measured : await resampledRaster(job, own.filled, surface, surface.tiles);
   return { measured, filled, noise: own.noise };
 }

@@ -6,8 +6,8 @@ import type { Bounds } from '../../../geometry/bounds.ts';
 import { type CoordinateSystem, systemOfEpsg } from '../../../geometry/coordinate-system.ts';
 import { type Frame, MICROMETRES } from '../../../geometry/frame.ts';
 import type { Pair } from '../../../geometry/raster/raster.ts';
+import { boxOfRing, type Ring } from '../../../geometry/ring.ts';
 import { isSameSystem } from '../../../geometry/same-system.ts';
-import { boxOfRing, type Ring } from './regions.ts';
 
 const WGS84 = systemOfEpsg(4326);
 /** A drawing whose unit is more than this many times off the survey's usually has only its template's unit. */

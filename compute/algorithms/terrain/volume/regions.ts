@@ -2,43 +2,24 @@
 import { InputError } from '../../../core/errors.ts';
 import { coordinate } from '../../../core/wording.ts';
 import { type Pair, TILE_CELLS, TILE_SIDE } from '../../../geometry/raster/raster.ts';
-
-export type Ring = Pair[];
+import { areaOfRing, boxOfRing, type Ring, ringHolds, sidesOf, signedAreaOfRing } from '../../../geometry/ring.ts';
 
 /** A ring, followed by those of its holes. */
-export type Region = Ring[];
+export type Polygon = Ring[];
 
-/** Positive if it runs anticlockwise with y up. */
-export function areaOfRing(ring: Ring): number {
-  const [[x, y]] = ring;
-  return sidesOf(ring).reduce((sum, [a, b]) => sum + (a[0] - x) * (b[1] - y) - (a[1] - y) * (b[0] - x), 0) / 2;
-}
-
-export function areaOfRegion([outer, ...holes]: Region): number {
-  return holes.reduce((left, hole) => left - Math.abs(areaOfRing(hole)), Math.abs(areaOfRing(outer)));
-}
-
-export function sidesOf(ring: Ring): [Pair, Pair][] {
-  return ring.map((corner, at) => [corner, ring[(at + 1) % ring.length]]);
-}
-
-/** Its least x and y, and then its greatest. */
-export function boxOfRing(ring: Ring): [Pair, Pair] {
-  return [Math.min, Math.max].map((pick) => ring.reduce((a, b) => [pick(a[0], b[0]), pick(a[1], b[1])])) as [
-    Pair,
-    Pair,
-  ];
+export function areaOfRegion([outer, ...holes]: Polygon): number {
+  return holes.reduce((left, hole) => left - areaOfRing(hole), areaOfRing(outer));
 }
 
 /** A ring that lies in another is a hole in it. Rings that cross are refused, and a repeated one counts once. */
-export function regionsOf(given: Ring[]): Region[] {
+export function regionsOfRings(given: Ring[]): Polygon[] {
   const distinct = given.map((ring) => sidesOf(ring).flatMap(([a, b]) => (a[0] === b[0] && a[1] === b[1] ? [] : [a])));
   const rings = [...new Map(distinct.map((ring) => [ring.map(String).sort().join(), ring])).values()].filter(
     (ring) => ring.length >= 3,
   );
   checkUncrossed(rings);
   const shapes = rings
-    .map((ring) => ({ ring, box: boxOfRing(ring), area: Math.abs(areaOfRing(ring)) }))
+    .map((ring) => ({ ring, box: boxOfRing(ring), area: areaOfRing(ring) }))
     .filter(({ area }) => area > 0);
   if (shapes.length === 0)
     throw new InputError('the outline encloses no area: it needs three corners that are not in line');
@@ -49,10 +30,10 @@ export function regionsOf(given: Ring[]): Region[] {
           other.area > area &&
           [0, 1].every((axis) => other.box[0][axis] <= box[0][axis] && other.box[1][axis] >= box[1][axis]),
       )
-      .filter((other) => holds(other.ring, pointJustInside(ring)))
+      .filter((other) => ringHolds(other.ring, pointJustInside(ring)))
       .sort((a, b) => a.area - b.area),
   );
-  const turned = (ring: Ring, sign: number): Ring => (sign * areaOfRing(ring) > 0 ? ring : ring.toReversed());
+  const turned = (ring: Ring, sign: number): Ring => (sign * signedAreaOfRing(ring) > 0 ? ring : ring.toReversed());
   return shapes.flatMap((shape, at) => {
     const holes = shapes.filter((_, other) => parents[other][0] === shape);
     return parents[at].length % 2 === 1 ? [] : [[turned(shape.ring, 1), ...holes.map(({ ring }) => turned(ring, -1))]];
@@ -63,14 +44,8 @@ export function regionsOf(given: Ring[]): Region[] {
 function pointJustInside(ring: Ring): Pair {
   const lengthOf = ([a, b]: [Pair, Pair]): number => Math.hypot(b[0] - a[0], b[1] - a[1]);
   const [a, b] = sidesOf(ring).reduce((longest, side) => (lengthOf(side) > lengthOf(longest) ? side : longest));
-  const inset = 1e-3 * Math.sign(areaOfRing(ring));
+  const inset = 1e-3 * Math.sign(signedAreaOfRing(ring));
   return [(a[0] + b[0]) / 2 - inset * (b[1] - a[1]), (a[1] + b[1]) / 2 + inset * (b[0] - a[0])];
-}
-
-function holds(ring: Ring, [x, y]: Pair): boolean {
-  const isPassed = ([a, b]: [Pair, Pair]): boolean =>
-    a[1] > y !== b[1] > y && x < a[0] + ((y - a[1]) / (b[1] - a[1])) * (b[0] - a[0]);
-  return sidesOf(ring).filter(isPassed).length % 2 === 1;
 }
 
 /** Sides that overlap by less than this much of the outline's size only touch, as neighbours' outlines and a last click do. */
@@ -79,7 +54,7 @@ const TOUCHING = 2e-3;
 function checkUncrossed(rings: Ring[]): void {
   const sides = rings
     .flatMap((ring) => {
-      const slack = TOUCHING * Math.sqrt(Math.abs(areaOfRing(ring)));
+      const slack = TOUCHING * Math.sqrt(areaOfRing(ring));
       return sidesOf(ring).map(([a, b]) => ({ a, b, slack, left: Math.min(a[0], b[0]), right: Math.max(a[0], b[0]) }));
     })
     .sort((one, other) => one.left - other.left);
@@ -101,7 +76,7 @@ function checkUncrossed(rings: Ring[]): void {
 }
 
 /** The exact fraction of each cell of a tile that a region covers. Its rings are in columns and rows. */
-export function coverageOfTile(region: Region, left: number, top: number): Float64Array {
+export function coverageOfTile(region: Polygon, left: number, top: number): Float64Array {
   const stride = TILE_SIDE + 2;
   // Each side adds its signed height to all that lies to its right.
   const steps = new Float64Array(stride * TILE_SIDE);

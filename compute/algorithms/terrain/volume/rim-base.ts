@@ -4,8 +4,8 @@ import { median } from '../../../core/quantile.ts';
 import type { StoreReader } from '../../../core/store.ts';
 import { type Pair, pointOfCell, type RasterData } from '../../../geometry/raster/raster.ts';
 import { heightsAt, interpolate } from '../../../geometry/raster/read-cells.ts';
+import { boxOfRing, type Ring, sidesOf } from '../../../geometry/ring.ts';
 import { HeightPlane } from '../height-plane.ts';
-import { boxOfRing, type Ring, sidesOf } from './regions.ts';
 
 const STATIONS = 400;
 /** The rim's height is a median over this many stations each way, which passes under a bush or a machine. */

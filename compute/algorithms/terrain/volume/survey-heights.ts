@@ -1,12 +1,12 @@
 import type { Bounds } from '../../../geometry/bounds.ts';
 import { type Pair, type RasterData, type RasterGrid, tilesInWindow } from '../../../geometry/raster/raster.ts';
-import { resampled } from '../../../geometry/raster/resample.ts';
+import { resampledRaster } from '../../../geometry/raster/resample.ts';
 import type { ComputeContext } from '../../context.ts';
 import { fillGaps } from '../fill/fill-gaps.ts';
 import { groundScale } from '../ground/scale.ts';
 import { noiseOfHeights } from '../height-noise.ts';
 import { type HeightSource, heightsOf } from '../heights.ts';
-import type { Layout } from '../raster/plan-grid.ts';
+import type { GridRequest } from '../raster/plan-grid.ts';
 
 /** In metres. A hole in a surface is spanned almost straight, since a wall may stand at its rim. */
 const STIFFNESS = 1;
@@ -23,13 +23,13 @@ export async function surveyHeights(
   context: ComputeContext,
   source: HeightSource,
   isTerrain: boolean,
-  layout: Layout,
+  layout: GridRequest,
 ): Promise<SurveyHeights> {
   const { job, clock, units } = context;
   let measured = await heightsOf(context, source, isTerrain, layout);
   if (source.kind === 'raster' && layout.within) {
     const grid = partOfGrid(measured, layout.within);
-    measured = await resampled(
+    measured = await resampledRaster(
       job,
       measured,
       grid,

@@ -1,7 +1,7 @@
 import { BLOCK_POINTS } from '../../../geometry/cloud/cloud.ts';
-import type { Advance, PendingMasks, SweepMemory } from '../method.ts';
+import type { Heartbeat, PendingMasks, SweepMemory } from '../method.ts';
 import { PlacedPoints } from '../placed-points.ts';
-import { DoubleBuffer, forEachTask, type Pair, type PointBatch } from '../point-batches.ts';
+import { type ChunkInView, DoubleBuffer, forEachTask, type PointBatch } from '../point-batches.ts';
 import { cellOf, LINEAR_KEYS, type PixelBuffers, type PixelView } from './pixel-buffers.ts';
 
 /** The z-buffers of nearest.wgsl, in float64. */
@@ -28,14 +28,14 @@ export class CpuPixels implements PixelBuffers {
     this.nearest.fill(0xffffffff, 0, 2 * cells);
   }
 
-  draw(pointBatch: PointBatch<PixelView>, advance: Advance): Promise<void> {
+  draw(pointBatch: PointBatch<PixelView>, advance: Heartbeat): Promise<void> {
     return forEachTask(pointBatch, advance, (pair, first, count) => {
       const hits = this.project(pair, first, count);
       this.drawHits(hits, this.sourceIndices.subarray(pair.firstPoint + first), pair.view.linearDepth);
     });
   }
 
-  async test(pointBatch: PointBatch<PixelView>, advance: Advance): Promise<PendingMasks> {
+  async test(pointBatch: PointBatch<PixelView>, advance: Heartbeat): Promise<PendingMasks> {
     const masks = this.masks.take(pointBatch.maskWords).fill(0);
     await forEachTask(pointBatch, advance, (pair, first, count) => {
       const hits = this.project(pair, first, count);
@@ -48,7 +48,7 @@ export class CpuPixels implements PixelBuffers {
     return async () => masks;
   }
 
-  private project({ view, chunk, firstPoint }: Pair<PixelView>, first: number, count: number): number {
+  private project({ view, chunk, firstPoint }: ChunkInView<PixelView>, first: number, count: number): number {
     const { firstRow, endRow, firstCell, cameraView } = view;
     const { us, vs } = this.placed.placeRun(cameraView, chunk.origin, this.positions, firstPoint + first, count);
     const { hitPoints, hitCells } = this;

@@ -2,12 +2,12 @@ import { Kernel } from '../../../gpu/kernel.ts';
 import type { GpuSession } from '../../../gpu/session.ts';
 import { StructLayout } from '../../../gpu/struct-layout.ts';
 import { GpuPointBatch, withShared } from '../gpu-point-batch.ts';
-import type { Advance, PendingMasks, SweepMemory } from '../method.ts';
+import type { Heartbeat, PendingMasks, SweepMemory } from '../method.ts';
 import type { PointBatch } from '../point-batches.ts';
 import source from './nearest.wgsl?raw';
 import onePassSource from './one-pass.wgsl?raw';
 import { PIXEL_BYTES, type PixelBuffers, type PixelView } from './pixel-buffers.ts';
-import { projectionOf } from './projection.ts';
+import { pixelProjectionOf } from './projection.ts';
 import twoPassSource from './two-pass.wgsl?raw';
 
 const projectionLayout = new StructLayout(source, 'Projection');
@@ -43,18 +43,18 @@ export class GpuPixels implements PixelBuffers {
     this.pointBatches.clear('pixels', PIXEL_BYTES * cells, PIXEL_BYTES * this.maxCells);
   }
 
-  async draw(pointBatch: PointBatch<PixelView>, advance: Advance): Promise<void> {
+  async draw(pointBatch: PointBatch<PixelView>, advance: Heartbeat): Promise<void> {
     const { kernel, phases, drawing } = this.variant;
     this.take(pointBatch);
     for (const phase of phases) await this.pointBatches.run(kernel, BUFFERS, drawing, { phase }, advance);
   }
 
-  test(pointBatch: PointBatch<PixelView>, advance: Advance): Promise<PendingMasks> {
+  test(pointBatch: PointBatch<PixelView>, advance: Heartbeat): Promise<PendingMasks> {
     this.take(pointBatch);
     return this.pointBatches.test(this.variant.kernel, BUFFERS, this.variant.testing, { phase: PHASE.test }, advance);
   }
 
   private take(pointBatch: PointBatch<PixelView>): void {
-    this.pointBatches.take(pointBatch, { projections: projectionLayout.pack(pointBatch.pairs.map(projectionOf)) });
+    this.pointBatches.take(pointBatch, { projections: projectionLayout.pack(pointBatch.pairs.map(pixelProjectionOf)) });
   }
 }

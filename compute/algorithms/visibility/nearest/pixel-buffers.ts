@@ -1,5 +1,5 @@
 import type { Subview } from '../camera-views.ts';
-import type { Advance, PendingMasks } from '../method.ts';
+import type { Heartbeat, PendingMasks } from '../method.ts';
 import type { PointBatch } from '../point-batches.ts';
 
 /** Keys below this are fixed-point depths. Those above are float32 bits, for what lies beyond `linearDepth`. */
@@ -24,6 +24,6 @@ export interface PixelView extends Subview {
 /** What differs between the back ends: each pixel's nearest depth and source index, for a batch of views. */
 export interface PixelBuffers {
   clear(cells: number): void;
-  draw(pointBatch: PointBatch<PixelView>, advance: Advance): Promise<void>;
-  test(pointBatch: PointBatch<PixelView>, advance: Advance): Promise<PendingMasks>;
+  draw(pointBatch: PointBatch<PixelView>, advance: Heartbeat): Promise<void>;
+  test(pointBatch: PointBatch<PixelView>, advance: Heartbeat): Promise<PendingMasks>;
 }

@@ -1,16 +1,16 @@
 import { centreOf } from '../../../geometry/bounds.ts';
 import { add, dot, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
-import type { Pair } from '../point-batches.ts';
+import type { ChunkInView } from '../point-batches.ts';
 import { LINEAR_KEYS, type PixelView } from './pixel-buffers.ts';
 
 /** Multiplies (x, y, z, 1), where x, y and z are relative to the chunk's origin. */
 type Row = [number, number, number, number];
 
 /**
- * How one chunk lands in one view; `Projection` in nearest.wgsl. Pixels are measured from an anchor
+ * How one chunk lands in one view; `PixelProjection` in nearest.wgsl. Pixels are measured from an anchor
  * near the chunk's image, and depth from a whole key, so that float32 only ever holds small differences.
  */
-export type Projection = {
+export type PixelProjection = {
   /** These two give the pixel offset from the anchor, times the depth. */
   uRow: Row;
   vRow: Row;
@@ -28,7 +28,7 @@ export type Projection = {
   firstPoint: number;
 };
 
-export function projectionOf({ view, chunk, firstPoint }: Pair<PixelView>): Projection {
+export function pixelProjectionOf({ view, chunk, firstPoint }: ChunkInView<PixelView>): PixelProjection {
   const { cameraView, linearDepth } = view;
   const [{ centre, rotation }, { lens }] = [cameraView.camera, cameraView.projector];
   const [right, down, forward] = rotation;

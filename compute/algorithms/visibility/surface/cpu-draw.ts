@@ -5,7 +5,7 @@ import { along, type Projection } from './projection.ts';
 const { EDGE_ON, POINT_RADII, ROUNDING, SEAM } = TOLERANCES;
 
 /** The `draw` kernels of surfels.wgsl and triangles.wgsl. */
-export class Rasterizer {
+export class DepthRasterizer {
   private view!: Projection;
   private readonly words: SurfelWords;
   /** The rows that this thread may write. */

@@ -2,7 +2,7 @@ import type { Lens } from '../../../geometry/lens.ts';
 import { defineLoop } from '../../../parallel/parallel-for.ts';
 import { TASK_WORDS } from '../point-batches.ts';
 import { Projector } from '../projector.ts';
-import { Rasterizer } from './cpu-draw.ts';
+import { DepthRasterizer } from './cpu-draw.ts';
 import { PointTester, type TestArrays } from './cpu-test.ts';
 import type { Occluder } from './occluder.ts';
 import type { Projection } from './projection.ts';
@@ -28,7 +28,7 @@ export const DRAW_ELEMENTS = defineLoop(
     firstCells,
     strips,
   }: GridWork & { firstCells: number[]; strips: number }) => {
-    const rasterizer = new Rasterizer(cells, elements);
+    const rasterizer = new DepthRasterizer(cells, elements);
     return (first, end) => {
       for (let item = first; item < end; item++) {
         for (let at = 0; at < tasks.length; at += TASK_WORDS) {

@@ -1,7 +1,7 @@
-import type { Rotation } from '../../../geometry/camera.ts';
+import type { Pose, Rotation } from '../../../geometry/camera.ts';
 import { scale } from '../../../geometry/vector.ts';
 import { bandsOf, type CameraView, chunksIn, type Subview } from '../camera-views.ts';
-import { Frustum, type Pose, type RayWindow } from '../frustum.ts';
+import { Frustum, type RayWindow } from '../frustum.ts';
 import type { Scene } from '../method.ts';
 import { blockTasks } from '../point-batches.ts';
 

@@ -1,5 +1,5 @@
 import { add, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
-import type { Pair } from '../point-batches.ts';
+import type { ChunkInView } from '../point-batches.ts';
 import type { GridView } from './grids.ts';
 import type { Occluder } from './occluder.ts';
 
@@ -44,7 +44,7 @@ export type Projection = {
 const MAX_POINT_RADIUS = 8;
 
 export function projectionOf(
-  { view, index, chunk, firstPoint, firstElement, firstWord }: Pair<GridView>,
+  { view, index, chunk, firstPoint, firstElement, firstWord }: ChunkInView<GridView>,
   occluder: Occluder,
 ): Projection {
   const {

@@ -64,7 +64,7 @@ class Node {
 }
 
 /** A chunk's points, cut into cells by a k-d tree of mean planes. A node that is flat and filled is one cell. */
-export class Cells {
+export class SurfelCells {
   readonly list = new Recycled(() => new Cell());
   /** x, y, z triples, cell after cell. */
   points: Float32Array = new Float32Array(0);

@@ -1,5 +1,5 @@
 import type { Cell } from './cells.ts';
-import type { Piece } from './pieces.ts';
+import type { SurfelPiece } from './pieces.ts';
 
 /** Pieces this much sparser than is typical are doubted. */
 export const SPARSE = 1.5;
@@ -17,7 +17,7 @@ const THIN_IF_ROUGH = 0.36;
 const CLUMPED = 0.42;
 
 /** Whether a sparse piece is more likely a chance arrangement of strays than a surface. It would hide a great deal. */
-export function isDoubtful(piece: Piece, cell: Cell, points: Float32Array, typicalSpacing: number): boolean {
+export function isDoubtful(piece: SurfelPiece, cell: Cell, points: Float32Array, typicalSpacing: number): boolean {
   const { first, end, spacing, plane } = piece;
   if (spacing < SPARSE * typicalSpacing || piece.kind === 'strays') return false;
   if (isVouchedFor(piece, cell)) return false;
@@ -32,7 +32,7 @@ export function isDoubtful(piece: Piece, cell: Cell, points: Float32Array, typic
 }
 
 /** Whether a large, thin plane of about the same spacing adjoins the piece, or several sheets of just that spacing. */
-function isVouchedFor(piece: Piece, cell: Cell): boolean {
+function isVouchedFor(piece: SurfelPiece, cell: Cell): boolean {
   let alike = 0;
   for (let index = -1; index < cell.neighbourCount; index++) {
     const { isFlat, plane, own, spacing } = index < 0 ? cell : cell.neighbours[index];
@@ -43,7 +43,7 @@ function isVouchedFor(piece: Piece, cell: Cell): boolean {
 }
 
 /** Whether the points huddle together, as tie points do, and so say nothing of the space between them. */
-function isClumped({ first, end, spacing }: Piece, points: Float32Array): boolean {
+function isClumped({ first, end, spacing }: SurfelPiece, points: Float32Array): boolean {
   let close = 0;
   for (let at = 3 * first; at < 3 * end; at += 3) {
     for (let other = 3 * first; other < 3 * end; other += 3) {

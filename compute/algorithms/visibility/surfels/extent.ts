@@ -1,7 +1,7 @@
-import type { Piece } from './pieces.ts';
+import type { SurfelPiece } from './pieces.ts';
 
 /** Sets a piece's `frame` and `supports`. `axes` holds the three directions that the cells were cut along. */
-export function measure(piece: Piece, points: Float32Array, axes: ArrayLike<number>): void {
+export function measure(piece: SurfelPiece, points: Float32Array, axes: ArrayLike<number>): void {
   orient(piece, axes);
   const { first, end, x, y, z, frame, supports } = piece;
   const ux = frame[0];
@@ -43,7 +43,7 @@ export function measure(piece: Piece, points: Float32Array, axes: ArrayLike<numb
 }
 
 /** Along a piece's own length if it is long or a blob, and otherwise along the cuts. */
-function orient({ plane, moments, frame, kind }: Piece, axes: ArrayLike<number>): void {
+function orient({ plane, moments, frame, kind }: SurfelPiece, axes: ArrayLike<number>): void {
   const { nx, ny, nz } = plane;
   let [axis, least] = [0, 2];
   for (let at = 0; at < 9; at += 3) {

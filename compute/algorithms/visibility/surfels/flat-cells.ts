@@ -1,6 +1,6 @@
 // Finds the cells that lie on one plane, and steadies each such plane with the neighbours that continue it.
 import { quantile } from '../../../core/quantile.ts';
-import { CELL_POINTS, type Cell, type Cells, NEGLIGIBLE, THIN } from './cells.ts';
+import { CELL_POINTS, type Cell, NEGLIGIBLE, type SurfelCells, THIN } from './cells.ts';
 import { LEAST_FLAT_POINTS, Moments } from './moments.ts';
 
 /** The least residual of some neighbouring cells falls short of the noise by about this factor. */
@@ -20,7 +20,7 @@ export interface Typical {
 export class FlatCells {
   private readonly sum = new Moments();
 
-  constructor(private readonly cells: Cells) {}
+  constructor(private readonly cells: SurfelCells) {}
 
   /** Sets every cell's `support`, `local`, `noise`, `spacing`, `isFlat` and `plane`. */
   find(): Typical {

@@ -1,6 +1,6 @@
 import type { Cell } from './cells.ts';
 import { greater } from './extent.ts';
-import type { Piece } from './pieces.ts';
+import type { SurfelPiece } from './pieces.ts';
 import { SURFEL_SIDES } from './surfel.ts';
 
 // Distances in spacings.
@@ -28,7 +28,7 @@ const COSINES: ArrayLike<number> = Float64Array.of(1, ROOT_HALF, 0, -ROOT_HALF, 
 const SINES: ArrayLike<number> = Float64Array.of(0, ROOT_HALF, 1, ROOT_HALF, 0, -ROOT_HALF, -1, -ROOT_HALF);
 
 /** The octagon round a piece. It overlaps those that continue its surface, and at a crease ends on the other plane. */
-export class Outline {
+export class SurfelOutline {
   /** Each side's outward direction in the piece's frame, and its distance from the piece's centre. */
   readonly us = new Float64Array(SURFEL_SIDES);
   readonly vs = new Float64Array(SURFEL_SIDES);
@@ -53,7 +53,7 @@ export class Outline {
   private span = 0.5;
   private points: Float32Array = new Float32Array(0);
 
-  trace(points: Float32Array, pieces: Piece[], cell: Cell, piece: Piece): void {
+  trace(points: Float32Array, pieces: SurfelPiece[], cell: Cell, piece: SurfelPiece): void {
     const { gaps, creases } = this;
     const { spacing, noise } = piece;
     this.points = points;
@@ -78,7 +78,7 @@ export class Outline {
     this.placeSides(piece);
   }
 
-  private placeSides(piece: Piece): void {
+  private placeSides(piece: SurfelPiece): void {
     const { us, vs, creases, distances } = this;
     const { supports } = piece;
     for (let side = 0; side < SURFEL_SIDES; side++) {
@@ -93,7 +93,7 @@ export class Outline {
     }
   }
 
-  private marginOf({ spacing, noise, kind }: Piece, side: number): number {
+  private marginOf({ spacing, noise, kind }: SurfelPiece, side: number): number {
     // A corner is cut no closer than the sides beside it, or a free edge would have a notch between each two surfels.
     const sides = side & 1 ? (1 << side) | (1 << (side - 1)) | (1 << ((side + 1) & 7)) : 1 << side;
     const margin = this.onward & sides ? OVERLAP * spacing + 0.5 * noise : MARGIN * spacing - 0.35 * noise;
@@ -110,12 +110,12 @@ export class Outline {
   }
 
   /** How far the sides beside a crease must move out, to let it be reached along its whole length. */
-  private shortfallOf({ supports }: Piece, side: number): number {
+  private shortfallOf({ supports }: SurfelPiece, side: number): number {
     return this.creases[side] < Infinity ? Math.max(0, this.creases[side] - supports[side]) : 0;
   }
 
   /** Whether the surface continues beyond a side's crease, as a roof does over its wall. */
-  private goesOnPast({ spacing, noise }: Piece, side: number): boolean {
+  private goesOnPast({ spacing, noise }: SurfelPiece, side: number): boolean {
     const { places, us, vs } = this;
     const beyond = this.creases[side] + 0.1 * spacing + 0.5 * noise;
     for (let at = 0; at < this.placeEnd; at += 2)
@@ -124,13 +124,13 @@ export class Outline {
   }
 
   /** A guessed plane among blobs lies in the same layer as they do. */
-  private passBlob(piece: Piece, blob: Piece): void {
+  private passBlob(piece: SurfelPiece, blob: SurfelPiece): void {
     const height = Math.abs(piece.plane.heightOf(blob.x, blob.y, blob.z));
     if (piece.isSure || height > LAYER * Math.max(piece.spacing, blob.spacing)) return;
     this.tolerance = Math.max(this.tolerance, height + 0.5 * blob.half);
   }
 
-  private meet(piece: Piece, other: Piece): void {
+  private meet(piece: SurfelPiece, other: SurfelPiece): void {
     const signed = piece.plane.cosineTo(other.plane);
     const squaredSine = 1 - signed * signed;
     // Noise blurs a shallow crease over more than a spacing.
@@ -190,7 +190,7 @@ export class Outline {
   }
 
   /** Puts a side on the line where the two planes meet, if both pieces come near it and this one does not cross it. */
-  private endAtCrease(piece: Piece, other: Piece, sine: number): boolean {
+  private endAtCrease(piece: SurfelPiece, other: SurfelPiece, sine: number): boolean {
     const { creases, points } = this;
     const { frame, supports } = piece;
     const { plane } = other;
@@ -225,7 +225,7 @@ export class Outline {
 }
 
 /** How far a surfel passes through another's plane at a crease, so that no light gets between the two. */
-function pokeOf({ spacing, noise }: Piece): number {
+function pokeOf({ spacing, noise }: SurfelPiece): number {
   return 0.02 * spacing + 0.18 * noise;
 }
 

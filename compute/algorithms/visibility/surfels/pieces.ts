@@ -5,7 +5,7 @@ import { SURFEL_SIDES } from './surfel.ts';
 const [SURE_POINTS, EXACT] = [400, 0.1];
 
 /** The points of a cell that will make one surfel. */
-export class Piece {
+export class SurfelPiece {
   /** A run of the cells' points. */
   first = 0;
   end = 0;
@@ -36,7 +36,7 @@ export class Piece {
     return this.kind === 'flat' && (this.plane.count >= SURE_POINTS || this.noise < EXACT * this.spacing);
   }
 
-  set(kind: Piece['kind'], first: number, moments: Moments, plane: Plane, { spacing, noise }: Scale): void {
+  set(kind: SurfelPiece['kind'], first: number, moments: Moments, plane: Plane, { spacing, noise }: Scale): void {
     const each = 1 / moments.count;
     const x = moments.x * each;
     const y = moments.y * each;

@@ -1,4 +1,4 @@
-import { type Cell, type Cells, MAX_CELL_POINTS } from './cells.ts';
+import { type Cell, MAX_CELL_POINTS, type SurfelCells } from './cells.ts';
 import { Plane, Recycled } from './moments.ts';
 import type { Scale } from './pieces.ts';
 import { PlaneSearch } from './plane-search.ts';
@@ -41,7 +41,7 @@ export class PlaneChoice {
   private unit = 0.5;
 
   constructor(
-    private readonly cells: Cells,
+    private readonly cells: SurfelCells,
     private readonly planes: Recycled<Plane>,
   ) {
     this.search = new PlaneSearch(cells);

@@ -1,6 +1,6 @@
 import { mix32 } from '../../../core/random.ts';
 import { Reusable } from '../../../geometry/cloud/reusable.ts';
-import type { Cell, Cells } from './cells.ts';
+import type { Cell, SurfelCells } from './cells.ts';
 import { LEAST_FLAT_POINTS, Moments, Plane } from './moments.ts';
 
 /** A search that shows no promise in its first trials, as in foliage, is given up. */
@@ -23,7 +23,7 @@ export class PlaneSearch {
   private readonly trial = new Plane();
   private readonly sum = new Moments();
 
-  constructor(private readonly cells: Cells) {}
+  constructor(private readonly cells: SurfelCells) {}
 
   /** A point within `band` of a plane is on it. */
   begin(cell: Cell, band: number): void {

@@ -1,5 +1,13 @@
 import { Reusable } from '../../../geometry/cloud/reusable.ts';
-import { CELL_POINTS, type Cell, type Cells, MAX_CELL_POINTS, MAX_NEIGHBOURS, NEGLIGIBLE, THIN } from './cells.ts';
+import {
+  CELL_POINTS,
+  type Cell,
+  MAX_CELL_POINTS,
+  MAX_NEIGHBOURS,
+  NEGLIGIBLE,
+  type SurfelCells,
+  THIN,
+} from './cells.ts';
 import { LEAST_FLAT_POINTS } from './moments.ts';
 
 const ROUNDS = 2;
@@ -26,7 +34,7 @@ export class Relaxation {
   private readonly targets: Cell[] = [];
   private readonly values = new Float64Array(TARGET_WORDS * (MAX_NEIGHBOURS + 1));
 
-  constructor(private readonly cells: Cells) {}
+  constructor(private readonly cells: SurfelCells) {}
 
   run(): void {
     const { cells, doubtful } = this;

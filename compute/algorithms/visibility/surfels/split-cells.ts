@@ -1,9 +1,9 @@
 // Turns cells into pieces. A flat cell is one piece; a cell on a crease is split among the planes that meet there.
-import { CELL_POINTS, type Cell, type Cells, NEGLIGIBLE, THIN } from './cells.ts';
+import { CELL_POINTS, type Cell, NEGLIGIBLE, type SurfelCells, THIN } from './cells.ts';
 import { isDoubtful, SPARSE } from './doubt.ts';
 import { SUSPECT, scatterOf, type Typical } from './flat-cells.ts';
 import { Moments, Plane, Recycled } from './moments.ts';
-import { Piece } from './pieces.ts';
+import { SurfelPiece } from './pieces.ts';
 import { PlaneChoice } from './plane-choice.ts';
 import { WireTest } from './wires.ts';
 
@@ -19,7 +19,7 @@ const WORSE = 1.7;
 const MAX_ROUGH_POINTS = 96;
 
 export class CellSplitter {
-  readonly pieces = new Recycled(() => new Piece());
+  readonly pieces = new Recycled(() => new SurfelPiece());
   private readonly planes = new Recycled(() => new Plane());
   private readonly moments = new Recycled(() => new Moments());
   private readonly choice: PlaneChoice;
@@ -27,7 +27,7 @@ export class CellSplitter {
   /** For the current cell. */
   private sparsest = 0.5;
 
-  constructor(private readonly cells: Cells) {
+  constructor(private readonly cells: SurfelCells) {
     this.choice = new PlaneChoice(cells, this.planes);
     this.wires = new WireTest(cells);
   }

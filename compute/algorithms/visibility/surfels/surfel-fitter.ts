@@ -1,7 +1,7 @@
 import type { StoreReader } from '../../../core/store.ts';
 import { CHUNK_POINTS } from '../../../geometry/cloud/cloud.ts';
 import { Reusable } from '../../../geometry/cloud/reusable.ts';
-import { Cells } from './cells.ts';
+import { SurfelCells } from './cells.ts';
 import type { FitPlan, Loan } from './fit-plan.ts';
 import { FlatCells } from './flat-cells.ts';
 import { inPrincipalFrame } from './principal-frame.ts';
@@ -24,7 +24,7 @@ export class SurfelFitter {
   private readonly input = new Float32Array(3 * MAX_POINTS);
   private readonly order = new Int32Array(MAX_POINTS);
   private readonly lent = new Reusable(Float32Array);
-  private readonly cells = new Cells();
+  private readonly cells = new SurfelCells();
   private readonly relaxation = new Relaxation(this.cells);
   private readonly flatCells = new FlatCells(this.cells);
   private readonly splitter = new CellSplitter(this.cells);

@@ -1,10 +1,10 @@
 import { CHUNK_POINTS } from '../../../geometry/cloud/cloud.ts';
-import type { Cells } from './cells.ts';
+import type { SurfelCells } from './cells.ts';
 import { SPARSE } from './doubt.ts';
 import { measure } from './extent.ts';
 import type { Recycled } from './moments.ts';
-import { Outline } from './outline.ts';
-import type { Piece } from './pieces.ts';
+import { SurfelOutline } from './outline.ts';
+import type { SurfelPiece } from './pieces.ts';
 import { type ChunkSurfels, SIDE_UNIT, SURFEL, SURFEL_SIDES, SURFEL_WORDS, SurfelWords } from './surfel.ts';
 
 /** A blob's half sides, in standard deviations of its points. An evenly filled box has 1.73. */
@@ -22,13 +22,18 @@ const CORNER = 1.09;
 export class SurfelWriter {
   private readonly words = new SurfelWords(new Float32Array(SURFEL_WORDS * CHUNK_POINTS));
   private readonly surfelOf = new Uint16Array(CHUNK_POINTS);
-  private readonly outline = new Outline();
+  private readonly outline = new SurfelOutline();
   private count = 0;
 
-  constructor(private readonly cells: Cells) {}
+  constructor(private readonly cells: SurfelCells) {}
 
   /** The input's first `ownCount` points are the chunk's own. The result is valid until the next call. */
-  write(pieces: Recycled<Piece>, axes: ArrayLike<number>, ownCount: number, typicalSpacing: number): ChunkSurfels {
+  write(
+    pieces: Recycled<SurfelPiece>,
+    axes: ArrayLike<number>,
+    ownCount: number,
+    typicalSpacing: number,
+  ): ChunkSurfels {
     const { list, points } = this.cells;
     this.count = 0;
     for (let at = 0; at < pieces.count; at++)
@@ -93,7 +98,7 @@ export class SurfelWriter {
     bytes[first + 3] = Math.max(1, toByte(fraction));
   }
 
-  private addFlat({ x, y, z, frame, plane: { nx, ny, nz } }: Piece): void {
+  private addFlat({ x, y, z, frame, plane: { nx, ny, nz } }: SurfelPiece): void {
     const { us, vs, distances, tolerance, leastCosine, hollowCosine } = this.outline;
     let farthest = 0;
     for (let side = 0; side < SURFEL_SIDES; side++) if (distances[side] > farthest) farthest = distances[side];
@@ -115,7 +120,7 @@ export class SurfelWriter {
     }
   }
 
-  private addBlob(piece: Piece, halfSide: number): void {
+  private addBlob(piece: SurfelPiece, halfSide: number): void {
     const { nx, ny, nz, wide, narrow, residual } = piece.plane;
     const { frame } = piece;
     const size = Math.hypot(wide, narrow, residual);
@@ -128,7 +133,7 @@ export class SurfelWriter {
     }
   }
 
-  private addStrays({ first, end, spacing }: Piece, ownCount: number): void {
+  private addStrays({ first, end, spacing }: SurfelPiece, ownCount: number): void {
     const { points } = this.cells;
     for (let point = first; point < end; point++) {
       if (!this.claim(point, point + 1, ownCount)) continue;

@@ -1,4 +1,4 @@
-import { CELL_POINTS, type Cell, type Cells } from './cells.ts';
+import { CELL_POINTS, type Cell, type SurfelCells } from './cells.ts';
 import { Moments, Plane } from './moments.ts';
 
 /** A strip is this many times as long as it is broad. */
@@ -16,7 +16,7 @@ export class WireTest {
   private readonly bins = new Int32Array(BINS);
   private readonly members: Cell[] = [];
 
-  constructor(private readonly cells: Cells) {}
+  constructor(private readonly cells: SurfelCells) {}
 
   /** The cells among `suspects` that hold wires. Each goes by the vote of those around it, since one test may err. */
   find(suspects: Cell[]): Set<Cell> {

@@ -10,7 +10,7 @@ import {
 } from '../grid-space.ts';
 import { CpuRasterizer } from './cpu.ts';
 import { GpuRasterizer } from './gpu.ts';
-import type { Rasterizer, RasterizerPlan } from './rasterizer.ts';
+import type { RasterizerPlan, VoxelRasterizer } from './rasterizer.ts';
 
 const MAX_BATCH_TRIANGLES = 262_144;
 
@@ -24,7 +24,7 @@ export async function* conservativeSlabs(
   const { clock, gpu } = context;
   const triangleCount = indices.length / 3;
   const plan = planMemory(context, frame, triangleCount);
-  const rasterizer: Rasterizer = gpu ? new GpuRasterizer(gpu, plan) : new CpuRasterizer(plan);
+  const rasterizer: VoxelRasterizer = gpu ? new GpuRasterizer(gpu, plan) : new CpuRasterizer(plan);
   const batch = new Int32Array(plan.trianglesPerBatch * TRIANGLE_WORDS);
   const slabCount = brickCounts(frame.dims)[2];
 

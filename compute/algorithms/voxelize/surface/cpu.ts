@@ -1,6 +1,6 @@
 import type { BrickLookup } from '../../../geometry/voxel-grid.ts';
 import { denseBricks, type GridPart, SUBVOXEL_BITS, SUBVOXELS, TRIANGLE_WORDS } from '../grid-space.ts';
-import type { Rasterizer, RasterizerPlan } from './rasterizer.ts';
+import type { RasterizerPlan, VoxelRasterizer } from './rasterizer.ts';
 
 /** Rows and columns visited between two looks at the cancel signal. */
 const WORK_PER_PAUSE = 500_000;
@@ -12,7 +12,7 @@ const [ALONG_W, ALONG_U, ALONG_V] = [0, VIEW_TERMS, 2 * VIEW_TERMS];
 const TOUCHING_COUNTS = 2 ** -25;
 
 /** The test of overlap.wgsl and the footprint of voxelize.wgsl. In float64 the edge tests are exact. */
-export class CpuRasterizer implements Rasterizer {
+export class CpuRasterizer implements VoxelRasterizer {
   private readonly grid: Uint32Array;
   private firstZ = 0;
   private endZ = 0;

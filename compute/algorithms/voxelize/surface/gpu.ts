@@ -9,7 +9,7 @@ import { DeviceGrid, readBackKernels } from '../device-grid.ts';
 import productsSource from '../exact-products.wgsl?raw';
 import { type GridPart, TRIANGLE_WORDS } from '../grid-space.ts';
 import overlapSource from './overlap.wgsl?raw';
-import type { Rasterizer, RasterizerPlan } from './rasterizer.ts';
+import type { RasterizerPlan, VoxelRasterizer } from './rasterizer.ts';
 import voxelizeSource from './voxelize.wgsl?raw';
 
 const GROUP_SIZE = 64;
@@ -21,7 +21,7 @@ export function surfaceKernels(gpu: Gpu): Kernel[] {
   return [drawSmallTriangles, drawTiles, ...SCAN_KERNELS, ...readBackKernels(gpu)];
 }
 
-export class GpuRasterizer implements Rasterizer {
+export class GpuRasterizer implements VoxelRasterizer {
   private readonly buffers: Record<'corners' | 'tiles' | 'grid', GPUBuffer>;
   private readonly scan: PrefixScan;
   private readonly grid: DeviceGrid;

@@ -6,7 +6,7 @@ export interface RasterizerPlan extends PartLayout {
 }
 
 /** What differs between the back ends: setting the voxels that triangles overlap. */
-export interface Rasterizer {
+export interface VoxelRasterizer {
   begin(part: GridPart): void;
   draw(triangles: Int32Array, advance: (fraction: number) => Promise<void>): Promise<void>;
   /** A slab of the current part; valid until the next call. */

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { MAX_CAMERAS } from '../../../geometry/camera.ts';
 import { MAX_IMAGE_SIDE } from '../../../geometry/lens.ts';
 import { POINT_FIELDS, TRIPLE_BYTES } from '../../../geometry/sparse-model.ts';
-import { blob, count, pair, SIZE_MISMATCH, triple, vec3 } from './shared.ts';
+import { blob, count, pair, SIZE_MISMATCH, triple, vector } from './shared.ts';
 
 const sparseModel = z
   .object({
@@ -37,8 +37,8 @@ export const cameras = z
         fy: z.number().positive(),
         cx: z.number(),
         cy: z.number(),
-        radial: vec3,
-        rational: vec3,
+        radial: vector,
+        rational: vector,
         tangential: pair,
         tangentialGrowth: pair.optional(),
         radial8: z.number().optional(),
@@ -49,14 +49,14 @@ export const cameras = z
       }),
     ),
     cameras: z
-      .array(z.object({ name: z.string(), lens: count, centre: vec3, rotation: triple(vec3) }))
+      .array(z.object({ name: z.string(), lens: count, centre: vector, rotation: triple(vector) }))
       .min(1)
       .max(MAX_CAMERAS),
     frame: z
       .object({
         isEarthCentred: z.boolean().optional(),
-        topocentricOrigin: vec3.optional(),
-        offset: vec3.optional(),
+        topocentricOrigin: vector.optional(),
+        offset: vector.optional(),
         system: z.string().optional(),
       })
       .optional(),

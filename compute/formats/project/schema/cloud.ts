@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { blockCountOf, CHUNK_POINTS } from '../../../geometry/cloud/cloud.ts';
-import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, triple, vec3 } from './shared.ts';
+import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, triple, vector } from './shared.ts';
 
 const scan = z.object({
   first: count,
   name: z.string().optional(),
-  pose: z.object({ rotation: triple(vec3), position: vec3 }).optional(),
+  pose: z.object({ rotation: triple(vector), position: vector }).optional(),
 });
 
 const surfelRun = z.object({ content: blob, chunks: z.array(count), counts: z.array(count.max(CHUNK_POINTS)) });
@@ -15,10 +15,10 @@ export const cloud = z
     kind: z.literal('cloud'),
     pointCount: count,
     bounds: bounds.nullable(),
-    chunks: z.array(bounds.extend({ first: count, count: count.max(CHUNK_POINTS), origin: vec3 })),
+    chunks: z.array(bounds.extend({ first: count, count: count.max(CHUNK_POINTS), origin: vector })),
     positions: blob,
     coordinates: attribute.extend({
-      sourceGrid: z.object({ scale: z.array(z.number().positive()).length(3), offset: vec3 }).optional(),
+      sourceGrid: z.object({ scale: z.array(z.number().positive()).length(3), offset: vector }).optional(),
     }),
     sourceIndices: blob,
     blockBounds: blob,

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { CRITICAL_TYPES } from '../../../geometry/curves.ts';
-import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, triple, vec3 } from './shared.ts';
+import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, triple, vector } from './shared.ts';
 
 const extent = {
   bounds,
@@ -20,13 +20,13 @@ const criticalPoints = z
   .refine(({ positions, counts }) => positions.bytes === 12 * counts.reduce((a, b) => a + b, 0), SIZE_MISMATCH);
 
 const field = z
-  .object({ dims: triple(count), origin: vec3, voxelSize: vec3, axes: triple(vec3).optional(), values: blob })
+  .object({ dims: triple(count), origin: vector, voxelSize: vector, axes: triple(vector).optional(), values: blob })
   .refine(({ dims, values }) => values.bytes === 4 * dims[0] * dims[1] * dims[2], SIZE_MISMATCH);
 
 export const curves = z
   .object({
     kind: z.literal('curves'),
-    origin: vec3,
+    origin: vector,
     ...extent,
     positions: blob,
     edges: blob,

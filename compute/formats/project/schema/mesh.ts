@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { ALPHA_MODES, MAX_MATERIALS, TEXTURE_SLOTS, WRAP_MODES } from '../../../geometry/material.ts';
 import { MAX_MESH_ELEMENTS } from '../../../geometry/mesh.ts';
 import { MAX_NAMED_PARTS } from '../../../geometry/named-parts.ts';
-import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, vec3 } from './shared.ts';
+import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, vector } from './shared.ts';
 
 const texture = z.object({
   name: z.string(),
@@ -18,7 +18,7 @@ const material = z.object({
   textures: z.partialRecord(z.enum(TEXTURE_SLOTS), texture),
   metallic: z.number().optional(),
   roughness: z.number().optional(),
-  emissive: vec3.optional(),
+  emissive: vector.optional(),
   normalScale: z.number().optional(),
   occlusionStrength: z.number().optional(),
   alphaMode: z.enum(ALPHA_MODES).optional(),
@@ -30,7 +30,7 @@ const material = z.object({
 export const mesh = z
   .object({
     kind: z.literal('mesh'),
-    origin: vec3,
+    origin: vector,
     bounds,
     vertexCount: count.max(MAX_MESH_ELEMENTS),
     triangleCount: count.max(MAX_MESH_ELEMENTS),

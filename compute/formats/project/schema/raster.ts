@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { COLOR } from '../../../geometry/attribute.ts';
 import { MAX_RASTER_SIDE, TILE_CELLS, tileCounts } from '../../../geometry/raster/raster.ts';
-import { allHold, attribute, bounds, count, pair, SIZE_MISMATCH, triple, vec3 } from './shared.ts';
+import { allHold, attribute, bounds, count, pair, SIZE_MISMATCH, triple, vector } from './shared.ts';
 
 const side = z.int().min(1).max(MAX_RASTER_SIDE);
 const band = attribute.refine(
@@ -15,7 +15,7 @@ export const raster = z
     dims: z.tuple([side, side]),
     corner: pair,
     cellSize: z.tuple([z.number().positive(), z.number().positive()]),
-    axes: triple(vec3),
+    axes: triple(vector),
     bounds,
     tiles: z.array(count),
     attributes: z.array(band).min(1),

@@ -5,8 +5,8 @@ import { type Attribute, elementBytes } from '../../../geometry/attribute.ts';
 export const count = z.int().min(0);
 export const pair = z.tuple([z.number(), z.number()]);
 export const triple = <T extends z.ZodType>(item: T): z.ZodTuple<[T, T, T], null> => z.tuple([item, item, item]);
-export const vec3 = triple(z.number());
-export const bounds = z.object({ min: vec3, max: vec3 });
+export const vector = triple(z.number());
+export const bounds = z.object({ min: vector, max: vector });
 export const blob = z.object({ blob: z.string(), bytes: count });
 export const SIZE_MISMATCH = 'its arrays do not match its counts';
 

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { brickCounts, bricksPerSlab, MAX_GRID_SIDE } from '../../../geometry/voxel-grid.ts';
-import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, triple, vec3 } from './shared.ts';
+import { allHold, attribute, blob, bounds, count, SIZE_MISMATCH, triple, vector } from './shared.ts';
 
 export const materials = z.array(
   z.object({
     label: count,
     name: z.string(),
-    color: vec3.optional(),
+    color: vector.optional(),
     overlapOf: z.array(count).optional(),
     segment: z
       .object({ layer: count, value: count, id: z.string().optional(), tags: z.string().optional() })
@@ -27,9 +27,9 @@ export const voxels = z
   .object({
     kind: z.literal('voxels'),
     dims: triple(z.int().min(1).max(MAX_GRID_SIDE)),
-    origin: vec3,
+    origin: vector,
     voxelSize: triple(z.number().positive()),
-    axes: triple(vec3).optional(),
+    axes: triple(vector).optional(),
     layout: layout.optional(),
     voxelCount: count,
     bounds: bounds.nullable(),

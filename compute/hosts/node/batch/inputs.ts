@@ -4,8 +4,8 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { Job } from '../../../core/job.ts';
 import { DICOM } from '../../../formats/dicom/descriptor.ts';
 import { findImages } from '../../../formats/dicom/find-images.ts';
-import type { Image } from '../../../formats/dicom/images.ts';
-import { likelySeries, seriesOf } from '../../../formats/dicom/series.ts';
+import type { DicomImage } from '../../../formats/dicom/images.ts';
+import { dicomSeriesOf, likelySeries } from '../../../formats/dicom/series.ts';
 import { extensionOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
 import { extensionsOf, FORMATS } from '../../../formats/registry.ts';
 import { nodeFiles } from '../file-system.ts';
@@ -46,15 +46,15 @@ export async function batchInputs(job: Job, paths: string[], outDir: string): Pr
 }
 
 /** For each DICOM series, the deepest folder that holds all of it. */
-function scansUnder(folder: string, images: Image[]): string[] {
-  return likelySeries(seriesOf(images))
+function scansUnder(folder: string, images: DicomImage[]): string[] {
+  return likelySeries(dicomSeriesOf(images))
     .map((series) => series.images.map(({ file }) => dirname(resolve(file.path))).reduce(commonFolder))
     .map((path) => (path === resolve(folder) ? path : join(folder, relative(folder, path))))
     .sort();
 }
 
 /** Each comes from the id of the first study within, so it tells nothing of the patient and is the same in every run. */
-function pseudonymsOf(images: Image[]): Map<string, string> {
+function pseudonymsOf(images: DicomImage[]): Map<string, string> {
   const studies = new Map<string, string>();
   for (const file of new Set(images.map(({ file }) => file))) {
     for (let path = resolve(file.path); path !== dirname(path); path = dirname(path))

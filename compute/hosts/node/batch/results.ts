@@ -4,12 +4,12 @@ import { basename, dirname, join, parse, relative, resolve, sep } from 'node:pat
 import { FileError, InputError } from '../../../core/errors.ts';
 import { extensionOf, stemOf, withoutGzipExtension } from '../../../formats/io/paths.ts';
 import { commonFolder, isWithin, locationOf, realPathOf } from '../real-paths.ts';
-import { readRecord, type Source, sourceOf, stampOf, writeRecord } from '../result-records.ts';
+import { type InputStamp, inputStampOf, readRecord, stampOf, writeRecord } from '../result-records.ts';
 import type { BatchInputs } from './inputs.ts';
 import { folderAboveNamesakes, namesakesBeside } from './namesakes.ts';
 
 interface ResultSettings {
-  recipe: Source;
+  recipe: InputStamp;
   outDir: string;
   suffix?: string;
   force?: boolean;
@@ -92,7 +92,7 @@ export class BatchResults {
       throw new FileError(path, `is a result of ${owner}, which the result of ${file} may not replace`);
   }
 
-  record(written: string[], source: Source): void {
+  record(written: string[], source: InputStamp): void {
     for (const path of written) {
       this.claims.set(keyOf(path), source.location);
       writeRecord(path, { source, recipe: this.settings.recipe });
@@ -139,12 +139,17 @@ export class BatchResults {
 }
 
 /** A result is made again if its recipe was edited or its input holds something else, as when scans reuse one name. */
-async function withExisting(place: ResultPlace, output: string, file: string, recipe: Source): Promise<ResultPlace> {
+async function withExisting(
+  place: ResultPlace,
+  output: string,
+  file: string,
+  recipe: InputStamp,
+): Promise<ResultPlace> {
   const record = readRecord(output);
   if (!record) return { ...place, done: output };
   const { stamp, hash } = record.source;
   const isSameRecipe = record.recipe?.hash === recipe.hash;
-  if (isSameRecipe && (stamp === stampOf(file) || hash === (await sourceOf(file)).hash))
+  if (isSameRecipe && (stamp === stampOf(file) || hash === (await inputStampOf(file)).hash))
     return { ...place, done: output };
   if (!isSameRecipe && record.recipe?.location !== recipe.location)
     throw new InputError(`another recipe made ${output}; choose another --out-dir, or give --force to replace it`);
@@ -153,8 +158,8 @@ async function withExisting(place: ResultPlace, output: string, file: string, re
   return { ...place, replaces: true };
 }
 
-async function isMoved({ stamp, hash }: Source, file: string): Promise<boolean> {
-  return stamp === stampOf(file) && hash === (await sourceOf(file)).hash;
+async function isMoved({ stamp, hash }: InputStamp, file: string): Promise<boolean> {
+  return stamp === stampOf(file) && hash === (await inputStampOf(file)).hash;
 }
 
 /** From the plainest to one that no other file gets: scan, scan-ply, scan-ply-3fa9c1. */

@@ -11,7 +11,7 @@ import type { BatchOutcome, Recipe } from '../../../tools/recipes/recipe.ts';
 import { toolNamed } from '../../../tools/registry.ts';
 import { nameOfFile } from '../../../tools/report-section.ts';
 import { openModel } from '../open-model.ts';
-import { sourceOf } from '../result-records.ts';
+import { inputStampOf } from '../result-records.ts';
 import { writeResult } from '../write-result.ts';
 import { batchInputs } from './inputs.ts';
 import { loadRecipe, resultExtension, resultKinds } from './recipe-files.ts';
@@ -30,7 +30,7 @@ export interface BatchHost {
   onTemporary(path: string): void;
 }
 
-export interface Batch {
+export interface RecipeBatch {
   recipe: Recipe;
   recipePath: string;
   files: string[];
@@ -59,27 +59,27 @@ export async function planBatch(
   recipePath: string,
   paths: string[],
   options: BatchOptions,
-): Promise<Batch> {
+): Promise<RecipeBatch> {
   const inputs = await host.withJob((job) => batchInputs(job, paths, options.outDir));
   if (inputs.files.length === 0) throw new InputError(`${paths[0]}: the folder holds no file that Meshwright reads`);
   await aboutFile(options.outDir, async () => mkdirSync(options.outDir, { recursive: true }));
   const results = new BatchResults(inputs, {
     ...options,
-    recipe: await sourceOf(recipePath),
+    recipe: await inputStampOf(recipePath),
     suffix: recipe.output.suffix,
   });
   return { recipe, recipePath, files: inputs.files, results, options, host };
 }
 
 /** A file that fails is reported, so that the rest can go on. */
-export function runBatchFile(batch: Batch, file: string, gpu?: Gpu): Promise<BatchOutcome> {
+export function runBatchFile(batch: RecipeBatch, file: string, gpu?: Gpu): Promise<BatchOutcome> {
   return aboutFile(file, () => runOne(batch, file, gpu)).catch((error: unknown): BatchOutcome => {
     if (isCancelled(error)) throw error;
     return { file, status: 'failed', error: describeError(error), warnings: [] };
   });
 }
 
-async function runOne(batch: Batch, file: string, gpu: Gpu | undefined): Promise<BatchOutcome> {
+async function runOne(batch: RecipeBatch, file: string, gpu: Gpu | undefined): Promise<BatchOutcome> {
   const { recipe, recipePath, results, host } = batch;
   const changed = Math.max(statSync(file).mtimeMs, statSync(recipePath).mtimeMs);
   const place = await results.placeOf(
@@ -95,12 +95,12 @@ async function runOne(batch: Batch, file: string, gpu: Gpu | undefined): Promise
 
 async function produce(
   job: Job,
-  { recipe, results, options, host }: Batch,
+  { recipe, results, options, host }: RecipeBatch,
   file: string,
   { stem, replaces, warnings }: ResultPlace,
   gpu: Gpu | undefined,
 ): Promise<BatchOutcome> {
-  const source = await sourceOf(file);
+  const source = await inputStampOf(file);
   const input = await openModel(
     job,
     file,

@@ -11,7 +11,7 @@ import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { checkInput, inputKey } from '../../../tools/inputs.ts';
 import { AS_FLAG } from '../../../tools/naming.ts';
 import { flagOf, resolveParameters } from '../../../tools/parameters.ts';
-import { type NamedModel, nameOfFile, reportOfRun } from '../../../tools/report-section.ts';
+import { nameOfFile, type ReportedModel, reportOfRun } from '../../../tools/report-section.ts';
 import type { ToolResult } from '../../../tools/run-tool.ts';
 import { openModel } from '../open-model.ts';
 import { checkNotJoinedInto } from '../own-outputs.ts';
@@ -54,7 +54,7 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
   const running = runCommandJob({ ...options, sources: paths }, async (job) => {
     const gpu = isHere ? await openBackend(backend, (message) => job.warn(message), tool.isSlowOnSoftware) : undefined;
     const compiling = gpu?.compileAhead((await tool.kernels?.(gpu, parameters)) ?? []);
-    const run = async (): Promise<{ inputs: Record<string, NamedModel>; result: ToolResult }> => {
+    const run = async (): Promise<{ inputs: Record<string, ReportedModel>; result: ToolResult }> => {
       const inputs = await openInputs(job, tool, paths, options);
       const isOnCpu = backendFor(backend, tool, inputs, parameters) === 'cpu';
       if (!isOnCpu && !isHere) throw new DeviceWanted();
@@ -106,8 +106,8 @@ async function openInputs(
   tool: ToolDeclaration,
   paths: string[],
   options: ToolOptions,
-): Promise<Record<string, NamedModel>> {
-  const models: Record<string, NamedModel> = {};
+): Promise<Record<string, ReportedModel>> {
+  const models: Record<string, ReportedModel> = {};
   // The first input is usually by far the largest, so a fault in another is found before it is read.
   for (const [index, input] of [...tool.inputs.entries()].reverse()) {
     const isArgument = index === 0 || input.isArgument;

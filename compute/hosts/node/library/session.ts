@@ -11,7 +11,7 @@ import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { inputKey } from '../../../tools/inputs.ts';
 import { resolveParameters } from '../../../tools/parameters.ts';
 import { toolNamed } from '../../../tools/registry.ts';
-import { type NamedModel, nameOfFile, reportOfRun } from '../../../tools/report-section.ts';
+import { nameOfFile, type ReportedModel, reportOfRun } from '../../../tools/report-section.ts';
 import { recordOfResult } from '../../../tools/result-record.ts';
 import { runTool } from '../../../tools/run-tool.ts';
 import { tasksInPlace } from '../../../tools/tasks.ts';
@@ -34,14 +34,14 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
   checkChoice('backend', backend, BACKENDS);
   if (!(memoryMb >= MIN_MEMORY_MB)) throw new UsageError(`memoryMb must be ${MIN_MEMORY_MB} or more`);
   const queue = new JobQueue(memoryMb);
-  const models = new WeakMap<object, NamedModel>();
+  const models = new WeakMap<object, ReportedModel>();
   const sourcesOf = new WeakMap<Model, string[]>();
   const layers = new SessionLayers();
   let gpu: Gpu | undefined;
   let hasSoughtGpu = false;
 
   const share = (
-    model: NamedModel,
+    model: ReportedModel,
     keep: (model: Model) => void,
     sources: string[],
     record: Partial<Layer> & Pick<Layer, 'made'>,
@@ -92,14 +92,14 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
     queue.add(async (job, keep) => {
       const tool = toolNamed(name);
       const handles = inputsOf(tool, { ...options, [tool.inputs[0].name]: first }, models);
-      const inputs = Object.fromEntries(handles.map(([key, handle]) => [key, models.get(handle) as NamedModel]));
+      const inputs = Object.fromEntries(handles.map(([key, handle]) => [key, models.get(handle) as ReportedModel]));
       const parameters = parametersOf(tool, options);
       const offered = backendFor(backend, tool, inputs, parameters) === 'cpu' ? undefined : await device(job);
       const setting = { runTask: job.pool ? undefined : tasksInPlace(job, nodeFiles) };
       const result = await runTool(job, tool, inputs, parameters, offered, setting);
       const { data, frame, extras = [], files = [], report } = result;
       const page = { ...reportOfRun(tool, inputs, result), warnings: job.warnings };
-      const named = (data: LayerData, suffix: string): NamedModel => ({
+      const named = (data: LayerData, suffix: string): ReportedModel => ({
         ...frame,
         data,
         name: `${page.subject} ${suffix}`.trim(),
@@ -152,7 +152,7 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
 }
 
 /** Each model's handle under its key, beginning with the first input. */
-function inputsOf(tool: ToolDeclaration, options: Options, models: WeakMap<object, NamedModel>): [string, object][] {
+function inputsOf(tool: ToolDeclaration, options: Options, models: WeakMap<object, ReportedModel>): [string, object][] {
   return tool.inputs.flatMap(({ name, isOptional, isRepeated }) => {
     const handles = [options[name] ?? []].flat();
     if (handles.length === 0 && !isOptional) throw new UsageError(`${tool.name} needs its input named ${name}`);
