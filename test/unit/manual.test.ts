@@ -13,6 +13,9 @@ const PAGES = [
   ...readdirSync(join(ROOT, 'docs'))
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
+  ...readdirSync(join(ROOT, 'compute'), { recursive: true })
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `compute/${name}`),
 ];
 const read = (page) => readFileSync(join(ROOT, page), 'utf8');
 
