@@ -3,14 +3,14 @@ import { type Column, type ColumnFormat, elementBytes, formatOf } from './attrib
 import { copyStrided, extractBits, insertBits } from './strided.ts';
 
 /** Where a column's values lie in a fixed-size, little-endian record. */
-export interface Field extends ColumnFormat {
+export interface RecordField extends ColumnFormat {
   /** The byte offset of each component. */
   offsets: number[];
   /** For a `uint8` that shares its byte with other fields. */
   bits?: { shift: number; width: number };
 }
 
-export interface CoordinateField extends Field {
+export interface CoordinateField extends RecordField {
   type: NumberType;
 }
 
@@ -18,7 +18,7 @@ export interface CoordinateField extends Field {
 export interface RecordLayout {
   stride: number;
   coordinates: CoordinateField;
-  fields: Field[];
+  fields: RecordField[];
 }
 
 export interface Records {
@@ -32,7 +32,7 @@ const WHOLE_BYTE = { shift: 0, width: 8 };
 export function packFields<T extends ColumnFormat>(
   formats: readonly T[],
   start = 0,
-): { fields: (T & Field)[]; end: number } {
+): { fields: (T & RecordField)[]; end: number } {
   let end = start;
   const fields = formats.map((format) => {
     const offsets = Array.from({ length: format.components }, (_, c) => end + c * SCALAR_BYTES[format.type]);
@@ -77,7 +77,7 @@ export function decodeCoordinates(
 }
 
 /** Copies one field of every record into a column. */
-export function extractColumn(records: Records, stride: number, field: Field): Column {
+export function extractColumn(records: Records, stride: number, field: RecordField): Column {
   const bytes = new Uint8Array(records.count * elementBytes(field));
   extractInto(bytes, 0, records, stride, field);
   return { ...formatOf(field), bytes };
@@ -89,7 +89,7 @@ export function extractInto(
   first: number,
   { bytes: records, count }: Records,
   stride: number,
-  field: Field,
+  field: RecordField,
 ): void {
   const step = elementBytes(field);
   const bytes = column.subarray(first * step);
@@ -106,7 +106,7 @@ export function extractInto(
 export function insertColumn(
   { bytes: records, count }: Records,
   stride: number,
-  field: Field,
+  field: RecordField,
   bytes: Uint8Array,
 ): void {
   if (field.bits) {
@@ -118,7 +118,7 @@ export function insertColumn(
 }
 
 /** Components that lie side by side in the record are copied as one. */
-function spansOf({ type, offsets }: Field): { inRecord: number; inColumn: number; size: number }[] {
+function spansOf({ type, offsets }: RecordField): { inRecord: number; inColumn: number; size: number }[] {
   const size = SCALAR_BYTES[type];
   return offsets.every((offset, c) => offset === offsets[0] + c * size)
     ? [{ inRecord: offsets[0], inColumn: 0, size: size * offsets.length }]

@@ -1,5 +1,5 @@
 import { dataViewOf, SCALAR_BYTES } from '../core/scalars.ts';
-import type { Field } from './records.ts';
+import type { RecordField } from './records.ts';
 
 /** For each byte of a record from `start` on, the bits that are not the same in all records. */
 export function varyingBits(bytes: Uint8Array, stride: number, start: number): Uint8Array {
@@ -13,7 +13,7 @@ export function varyingBits(bytes: Uint8Array, stride: number, start: number): U
   return varying;
 }
 
-export function fieldVaries({ type, offsets, bits }: Field, varying: Uint8Array): boolean {
+export function fieldVaries({ type, offsets, bits }: RecordField, varying: Uint8Array): boolean {
   const mask = bits ? ((1 << bits.width) - 1) << bits.shift : 255;
   return offsets.some((at) => varying.subarray(at, at + SCALAR_BYTES[type]).some((byte) => (byte & mask) !== 0));
 }

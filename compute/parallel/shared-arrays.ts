@@ -1,5 +1,3 @@
-import type { BlobRef, StoreReader } from '../core/store.ts';
-
 export interface ArrayType<T> {
   new (buffer: ArrayBufferLike): T;
   BYTES_PER_ELEMENT: number;
@@ -18,14 +16,4 @@ export function toShared<T extends NumberArray>(array: T): T {
   const copy = sharedArray(array.constructor as unknown as ArrayType<T>, array.length);
   copy.set(array);
   return copy;
-}
-
-export async function getSharedBlob<T extends ArrayBufferView>(
-  store: StoreReader,
-  { blob, bytes }: BlobRef,
-  type: ArrayType<T>,
-): Promise<T> {
-  const array = sharedArray(type, bytes / type.BYTES_PER_ELEMENT);
-  await store.read(blob, 0, array);
-  return array;
 }

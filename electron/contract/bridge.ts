@@ -1,6 +1,6 @@
 import type { OpenedProject, Project } from '../../compute/formats/project/project.ts';
 import type { LayerKind } from '../../compute/geometry/layer.ts';
-import type { JobKind, JobOutcome, JobProgress, JobRequest } from '../../compute/hosts/worker/protocol.ts';
+import type { JobKind, JobOutcome, JobRequest, ProgressNews } from '../../compute/hosts/worker/protocol.ts';
 import type { Recipe } from '../../compute/tools/recipes/recipe.ts';
 import type { CommandId } from './commands.ts';
 
@@ -50,7 +50,7 @@ export interface Calls {
 }
 
 export interface Events {
-  progress: { id: number; progress: JobProgress };
+  progress: { id: number; progress: ProgressNews };
   command: CommandId;
   /** Files from the recent list, the desktop, or a second start of the app. */
   open: string[];

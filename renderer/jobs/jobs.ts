@@ -75,6 +75,9 @@ export function runJob<Kind extends JobKind>({
       outcome.status === 'done' ? outcome.warnings : outcome.status === 'failed' ? [outcome.message] : [];
     const report =
       outcome.status === 'done' && request.kind === 'tool' ? (outcome.value as JobValue<'tool'>).report : undefined;
+    // A batch's end may overtake the news of its last file.
+    if (outcome.status === 'done' && request.kind === 'batch')
+      update(id, { outcomes: outcome.value as JobValue<'batch'> });
     update(id, { status: outcome.status, milliseconds: performance.now() - start, messages, report });
     if (isBackground && outcome.status !== 'failed')
       useJobs.setState(({ jobs }) => ({ jobs: jobs.filter((job) => job.id !== id) }));

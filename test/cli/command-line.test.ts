@@ -113,7 +113,11 @@ test.each([
   ['voxelize cube.stl -o never.binvox --voxel-size 1e-9', 1, 'cube.stl: a voxel size of 1e-9 needs'],
   ['convert cube.stl -o box.obj', 1, 'box.obj: already exists; give --force'],
   ['convert cube.stl -o nowhere/never.obj', 1, 'nowhere/never.obj: its folder does not exist'],
-  ['convert cube.stl -o never.las', 2, 'never.las: a mesh is written as .ply, .stl, .obj, .glb, .gltf, .3mf or .off'],
+  [
+    'convert cube.stl -o never.las',
+    2,
+    'never.las: a mesh is written as .ply, .stl, .obj, .glb, .gltf, .3mf, .off, .vtk or .vtp',
+  ],
   [
     'convert cube.stl -o never.glb --max-texture-size 0',
     2,

@@ -117,10 +117,12 @@ export class Editor {
 
   async fillTool(title: string, choices: Record<string, string | boolean> = {}) {
     const choice = this.page.getByRole('radio', { name: title, exact: true });
-    for (const shelf of await this.page.getByRole('tablist', { name: 'Kind of tool' }).getByRole('tab').all()) {
-      if (!(await choice.isVisible()) && (await shelf.getAttribute('title')).split(', ').includes(title))
-        await shelf.click();
-    }
+    const shelves = this.page.getByRole('tablist', { name: 'Kind of tool' });
+    if (!(await choice.isVisible()))
+      await shelves
+        .getByTitle(new RegExp(`(^|, )${title}(, |$)`))
+        .first()
+        .click();
     await choice.check();
     const form = this.page.getByRole('form', { name: title });
     for (const [label, value] of Object.entries(choices)) {

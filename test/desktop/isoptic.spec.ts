@@ -18,7 +18,7 @@ test('the probe reads the solid angle as it is dragged, and gives a surface and 
   const editor = await launch(objFile('cube', cube()));
   await expect(editor.layers).toHaveText(['cube']);
   const form = await editor.fillTool('Isoptic surface', { Step: '0.15' });
-  await editor.button('Probe').click();
+  await editor.button('Angle probe').click();
   const reading = editor.page.getByRole('region', { name: 'Probe reading' });
   const checkedAngle = async () => {
     await expect(reading).toHaveAttribute('aria-busy', 'false');

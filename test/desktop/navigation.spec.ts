@@ -18,7 +18,7 @@ test('standard views, the scale bar and a section plane agree with the size of a
   const front = await shapeOf(editor);
   expect(front.ratio).toBeCloseTo(2, 1);
   const bar = editor.page.locator('.scale-bar .bar');
-  expect((Number(await bar.innerText()) * front.width) / (await bar.boundingBox()).width).toBeCloseTo(40, 0);
+  expect((Number.parseFloat(await bar.innerText()) * front.width) / (await bar.boundingBox()).width).toBeCloseTo(40, 0);
   await editor.menu('viewTop');
   expect((await shapeOf(editor)).ratio).toBeCloseTo(4, 1);
   await editor.menu('sections');

@@ -87,7 +87,7 @@ test('the wireframe draws edges over a mesh, and is no edit', async ({ launch })
   const wired = await brightShare();
   expect(wired / plain).toBeLessThan(0.95);
   expect(wired / plain).toBeGreaterThan(0.2);
-  await expect(editor.button('Undo')).toHaveAttribute('title', /Generate/);
+  await expect(editor.button('Undo')).toHaveAttribute('title', /Sample: Spur gear/);
   await editor.menu('wireframe');
   await expect.poll(brightShare).toBe(plain);
 });

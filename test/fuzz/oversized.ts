@@ -21,6 +21,19 @@ const wordsAt =
 
 const lasCount = (bytes: Buffer): Buffer => wordsAt([bytes[25] < 4 ? 107 : 247])(bytes);
 
+/** A little-endian TIFF's first image, with this width and height. */
+const tiffSides =
+  (claim: number) =>
+  (bytes: Buffer): Buffer => {
+    if (bytes.toString('latin1', 0, 3) !== 'II*') return bytes;
+    const first = bytes.readUInt32LE(4) + 2;
+    for (const at of [first, first + 12]) {
+      bytes.writeUInt16LE(4, at + 2);
+      bytes.writeUInt32LE(claim, at + 8);
+    }
+    return bytes;
+  };
+
 const inZip =
   (ending: string, change: (bytes: Buffer) => Uint8Array) =>
   async (bytes: Buffer): Promise<Uint8Array> => {
@@ -68,6 +81,10 @@ export const CLAIMS: Record<string, Claim[]> = {
   Pix4D: [['.txt', text(/(?<start>JPG )\d+/)]],
   'Metashape XML': [['.xml', text(/(?<start>width=")\d+/)]],
   DICOM: [['.dcm', text(/(?<start>\(\0.\0US..)\cH\0/gs, '$<start>\0\x10')]],
+  GeoTIFF: [
+    ['.tif', tiffSides(4e9)],
+    ['.tif', tiffSides(900_000)],
+  ],
   binvox: [
     ['.binvox', text(/(?<start>dim )\d+/)],
     ['.binvox', text(/dim .*/, 'dim 4096 4096 4096')],

@@ -55,9 +55,10 @@ test('a thread finds every loop by its name', async () => {
 });
 
 test('real threads take part, and the result is the same bit for bit with any number', async () => {
-  const solid = await scanOf(newJob(), centredFrame([96, 96, 96], [1, 1, 1]), [], { noise: 100 });
+  const grid = await scanOf(newJob(), centredFrame([96, 96, 96], [1, 1, 1]), [], { noise: 100 });
+  const { data: solid } = await runTool(newJob(), toolNamed('threshold'), { grid }, { min: 140 });
   const surfaceOn = async (job) => {
-    const { data } = await runTool(job, toolNamed('surface'), { solid }, { level: 140 });
+    const { data } = await runTool(job, toolNamed('surface'), { solid }, { smoothing: 2 });
     return Promise.all(
       [data.positions, data.indices].map(async (blob) => Buffer.from(await getBlob(store, blob, Uint8Array))),
     );

@@ -58,14 +58,12 @@ async function* loadRuns(job: Job, log: ViewLog, chunks: Chunk[], words: Int32Ar
     const sizes = runSizes(chunk, segments);
     for (let first = 0, end = 0; first < sizes.length; first = end) {
       for (let room = words.length - used; end < sizes.length && sizes[end] <= room; ) room -= sizes[end++];
-      const loaded = sizes
-        .slice(first, end)
-        .map(
-          (_, at): BlendRun => ({
-            firstPoint: chunk.first - chunks[0].first + PLACED_POINTS * (first + at),
-            records: [],
-          }),
-        );
+      const loaded = sizes.slice(first, end).map(
+        (_, at): BlendRun => ({
+          firstPoint: chunk.first - chunks[0].first + PLACED_POINTS * (first + at),
+          records: [],
+        }),
+      );
       for (const { shift, starts } of segments) {
         const size = starts[end] - starts[first];
         if (size > 0) await job.store.read(log.blob, 4 * (shift + starts[first]), words.subarray(used, used + size));

@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import type { NumberType } from '../../core/scalars.ts';
 import { COLOR, type ColumnFormat, NORMAL, unusedName } from '../../geometry/attribute.ts';
 import { smallestWholeType } from '../../geometry/cloud/retype.ts';
-import { type Field, packFields, type RecordLayout } from '../../geometry/records.ts';
+import { packFields, type RecordField, type RecordLayout } from '../../geometry/records.ts';
 import { type Channel, COLORS, type E57Scan } from './scans.ts';
 
 export const CARTESIAN = ['cartesianX', 'cartesianY', 'cartesianZ'];
@@ -13,7 +13,7 @@ export const [CARTESIAN_STATE, SPHERICAL_STATE] = ['cartesianInvalidState', 'sph
 export const [INTENSITY, INTENSITY_STATE] = ['intensity', 'isIntensityInvalid'];
 export const SCAN = 'scan';
 
-export interface ScanField extends Field {
+export interface ScanField extends RecordField {
   type: NumberType;
   /** The channel that fills it, for a field that is a plain copy. */
   channel?: string;

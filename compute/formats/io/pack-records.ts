@@ -3,12 +3,12 @@ import type { StoreReader } from '../../core/store.ts';
 import { type Attribute, elementBytes, formatOf } from '../../geometry/attribute.ts';
 import { convertColumn } from '../../geometry/cloud/convert-column.ts';
 import { Reusable } from '../../geometry/cloud/reusable.ts';
-import { type Field, insertColumn, type Records } from '../../geometry/records.ts';
+import { insertColumn, type RecordField, type Records } from '../../geometry/records.ts';
 
 /** An attribute and its place in an output record. */
 export interface OutputField {
   attribute: Attribute;
-  field: Field;
+  field: RecordField;
   /** Multiplies the values, as when 8-bit colours go into 16-bit fields. */
   gain?: number;
   /** For each component, the stored value that takes the place of NaN. */

@@ -1,6 +1,6 @@
 import { dataViewOf, isFloat, SCALAR_BYTES, type ScalarType, scalarLimits } from '../../core/scalars.ts';
 import { type ColumnFormat, elementBytes, NORMAL, unusedName } from '../../geometry/attribute.ts';
-import { type Field, packFields } from '../../geometry/records.ts';
+import { packFields, type RecordField } from '../../geometry/records.ts';
 import { joinBytes } from '../io/files.ts';
 import { readTextField, writeTextField } from './header.ts';
 import { POINT_FORMATS } from './point-formats.ts';
@@ -33,7 +33,7 @@ interface ExtraFormat extends ColumnFormat {
   noData?: number[];
 }
 
-export type ExtraField = Field & ExtraFormat;
+export type ExtraField = RecordField & ExtraFormat;
 
 export function isExtraBytesRecord({ user, id }: VariableRecord): boolean {
   return user === USER && id === RECORD_ID;

@@ -4,7 +4,7 @@ import { isFloat, scalarLimits } from '../../core/scalars.ts';
 import { type Attribute, formatOf, fullBrightness, isColor, unusedName } from '../../geometry/attribute.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { GPS_TIME, SCAN_ANGLE, SCAN_ANGLE_RANK, SCAN_ANGLE_STEP } from '../../geometry/cloud/las-metadata.ts';
-import { type Field, packFields } from '../../geometry/records.ts';
+import { packFields, type RecordField } from '../../geometry/records.ts';
 import type { OutputField } from '../io/pack-records.ts';
 import { canDescribe, descriptorCountOf, type ExtraField, MAX_DESCRIPTORS } from './extra-bytes.ts';
 import { formatWithGaps } from './no-data.ts';
@@ -85,14 +85,14 @@ function isReadFrom(attribute: Attribute, field: ExtraField): boolean {
 }
 
 /** Scales the values to fill 16 bits, as other programs expect of intensities. Fractions keep their zero and one. */
-function stretchedOver({ range, scaling }: Attribute, field: Field): Field {
+function stretchedOver({ range, scaling }: Attribute, field: RecordField): RecordField {
   const ends = range.map((value) => value * (scaling?.scale[0] ?? 1) + (scaling?.offset[0] ?? 0));
   const [least, greatest] = [Math.min(0, ...ends), Math.max(1, ...ends)];
   return { ...field, scaling: { scale: [(greatest - least) / 65_535], offset: [least] } };
 }
 
 /** Whether a standard field holds all of an attribute's values exactly. */
-function fits({ type, components, range, scaling }: Attribute, field: Field): boolean {
+function fits({ type, components, range, scaling }: Attribute, field: RecordField): boolean {
   if (components !== field.components) return false;
   if (field.type === 'float64') return true;
   if (scaling) return false;

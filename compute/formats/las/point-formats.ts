@@ -7,7 +7,7 @@ import {
   SCAN_ANGLE,
   SCAN_ANGLE_RANK,
 } from '../../geometry/cloud/las-metadata.ts';
-import type { Field } from '../../geometry/records.ts';
+import type { RecordField } from '../../geometry/records.ts';
 
 export const COORDINATE_BYTES = 12;
 export const FIRST_EXTENDED_FORMAT = 6;
@@ -46,12 +46,12 @@ const WAVE: Part[] = [
 
 export interface PointFormat {
   /** Everything after x, y and z. */
-  fields: Field[];
+  fields: RecordField[];
   bytes: number;
 }
 
 function pointFormat(...groups: Part[][]): PointFormat {
-  const fields: Field[] = [];
+  const fields: RecordField[] = [];
   let bytes = COORDINATE_BYTES;
   for (const part of groups.flat()) {
     if (Array.isArray(part)) {

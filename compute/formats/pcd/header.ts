@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { isNumberType, SCALAR_BYTES, type ScalarType } from '../../core/scalars.ts';
 import { quoted } from '../../core/wording.ts';
 import { COLOR, NORMAL, unusedName } from '../../geometry/attribute.ts';
-import { type Field, packFields, type RecordLayout } from '../../geometry/records.ts';
+import { packFields, type RecordField, type RecordLayout } from '../../geometry/records.ts';
 import { type ByteSource, cutShort, readRange } from '../io/files.ts';
 import { decodeText } from '../text/decode-text.ts';
 
@@ -17,7 +17,7 @@ export interface PcdHeader {
   encoding: (typeof ENCODINGS)[number];
   count: number;
   /** In the file's order, each at its place in a record. */
-  fields: Field[];
+  fields: RecordField[];
   stride: number;
   bodyOffset: number;
   lineCount: number;
@@ -67,13 +67,13 @@ export async function readPcdHeader(source: ByteSource): Promise<PcdHeader> {
 }
 
 /** Blue, green, red and perhaps alpha, in the bytes of one 32-bit value. */
-export function isPackedColor({ name, type, components }: Field): boolean {
+export function isPackedColor({ name, type, components }: RecordField): boolean {
   return /^rgba?$/i.test(name) && SCALAR_BYTES[type] === 4 && components === 1;
 }
 
 export function layoutOfPcd({ fields: all, stride }: PcdHeader): RecordLayout {
   let loose = all.filter(({ name, components }) => name !== PADDING && components > 0);
-  const group = (name: string, members: string[]): Field | undefined => {
+  const group = (name: string, members: string[]): RecordField | undefined => {
     const found = members.flatMap((member) => loose.find((field) => field.name.toLowerCase() === member) ?? []);
     if (found.length < 3 || found.some(({ type, components }) => type !== found[0].type || components > 1))
       return undefined;

@@ -6,7 +6,7 @@ import { counted, grouped, quoted } from '../../core/wording.ts';
 import { elementBytes } from '../../geometry/attribute.ts';
 import { buildCloud, checkCloudSize } from '../../geometry/cloud/build-cloud.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { type Field, insertColumn, type Records } from '../../geometry/records.ts';
+import { insertColumn, type RecordField, type Records } from '../../geometry/records.ts';
 import { type ByteSource, cutShort, readRange, sourceFrom, sourceOfBytes } from '../io/files.ts';
 import { BATCH_BYTES, buildCloudFromFile } from '../io/record-stream.ts';
 import { spreadLines, spreadRecords } from '../io/spread.ts';
@@ -78,7 +78,12 @@ async function* textRecords(job: Job, body: ByteSource, header: PcdHeader): Asyn
   yield { bytes, count: filled };
 }
 
-function valueReader(scanner: LineScanner, view: DataView, field: Field, offset: number): (record: number) => void {
+function valueReader(
+  scanner: LineScanner,
+  view: DataView,
+  field: RecordField,
+  offset: number,
+): (record: number) => void {
   const { name, type } = field;
   if (!isNumberType(type)) {
     return (record) => {

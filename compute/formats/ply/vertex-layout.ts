@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { isFloat, type NumberType, SCALAR_BYTES } from '../../core/scalars.ts';
 import { COLOR, type ColumnFormat, NORMAL, UV, unusedName } from '../../geometry/attribute.ts';
-import type { Field, RecordLayout } from '../../geometry/records.ts';
+import type { RecordField, RecordLayout } from '../../geometry/records.ts';
 import type { PlyElement, PlyHeader } from './header.ts';
 
 /** Properties that form one attribute. The first spelling that fits an attribute is the one written. */
@@ -63,12 +63,12 @@ export function vertexLayout(vertex: PlyElement, encoding: PlyHeader['encoding']
   };
 }
 
-function fieldOf(name: string, slots: Slot[]): Field & { type: NumberType } {
+function fieldOf(name: string, slots: Slot[]): RecordField & { type: NumberType } {
   return { name, type: slots[0].type, components: slots.length, offsets: slots.map(({ offset }) => offset) };
 }
 
-function groupFields(slots: Slot[]): Field[] {
-  const fields: Field[] = [];
+function groupFields(slots: Slot[]): RecordField[] {
+  const fields: RecordField[] = [];
   let loose = slots;
   for (const [attribute, names] of GROUPS) {
     const members = names.flatMap((name) => loose.find((slot) => slot.name.toLowerCase() === name) ?? []);

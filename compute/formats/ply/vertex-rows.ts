@@ -1,12 +1,12 @@
 import type { Job } from '../../core/job.ts';
 import { dataViewOf, isNumberType, type NumberType, readScalar } from '../../core/scalars.ts';
 import { type Attribute, COLOR, fullBrightness, isDeepColor } from '../../geometry/attribute.ts';
-import { type Field, packFields, type Records } from '../../geometry/records.ts';
+import { packFields, type RecordField, type Records } from '../../geometry/records.ts';
 import { shortDecimal } from '../text/write-text.ts';
 import { PLY_TYPE_NAMES } from './header.ts';
 import { propertyNames } from './vertex-layout.ts';
 
-export type PlyField = Field & { type: NumberType };
+export type PlyField = RecordField & { type: NumberType };
 
 interface RowPlan {
   stride: number;

@@ -2,7 +2,7 @@ import type { Job } from '../../core/job.ts';
 import { dataViewOf, isNumberType, readScalar } from '../../core/scalars.ts';
 import { type Attribute, COLOR, formatOf, NORMAL } from '../../geometry/attribute.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { type Field, packFields } from '../../geometry/records.ts';
+import { packFields, type RecordField } from '../../geometry/records.ts';
 import type { Destination } from '../format.ts';
 import { notesOf } from '../io/cloud-notes.ts';
 import type { ByteSink } from '../io/files.ts';
@@ -65,7 +65,7 @@ async function writeRows(
 /** Every value is written in digits that read back to it. */
 function cellWriter(
   text: NumberWriter,
-  { type, offsets, scaling }: Field,
+  { type, offsets, scaling }: RecordField,
   c: number,
 ): (view: DataView, record: number) => void {
   const offset = offsets[c];

@@ -2,7 +2,7 @@ import { asNumbers } from '../../core/scalars.ts';
 import type { Store } from '../../core/store.ts';
 import { elementBytes, RangeTracker } from '../attribute.ts';
 import { type Bounds, originFor, relativePositions, unionOf } from '../bounds.ts';
-import { decodeCoordinates, extractInto, type Field, type RecordLayout } from '../records.ts';
+import { decodeCoordinates, extractInto, type RecordField, type RecordLayout } from '../records.ts';
 import { fieldVaries, varyingBits } from '../varying-bits.ts';
 import { boundsOfRun } from './bounds-of-run.ts';
 import type { IndexedRecords } from './bucket.ts';
@@ -35,7 +35,7 @@ export class PartWriter {
   private readonly blockBounds: number[] = [];
   private readonly points = new Reusable(Float64Array);
   private readonly positions = new Reusable(Float32Array);
-  private readonly columns: { field: Field; tracker: RangeTracker; buffer: Reusable<Uint8Array> }[];
+  private readonly columns: { field: RecordField; tracker: RangeTracker; buffer: Reusable<Uint8Array> }[];
 
   constructor(
     private readonly store: Store,

@@ -53,7 +53,10 @@ interface JobKinds {
   report: [{ path: string; content: ReportContent }, null];
   writeFiles: [{ path: string; files: SideFiles['files'] }, null];
   /** A recipe on the files in `folder`. `path` is the folder for the results. */
-  batch: [{ recipe: string; folder: string; path: string; extension?: string; force: boolean; memoryMb: number }, null];
+  batch: [
+    { recipe: string; folder: string; path: string; extension?: string; force: boolean; memoryMb: number },
+    BatchOutcome[],
+  ];
   adapter: [object, AdapterSummary | null];
 }
 
@@ -71,7 +74,7 @@ export type JobOutcome<Kind extends JobKind = JobKind> =
   | ({ status: 'failed' } & Failure)
   | { status: 'cancelled' };
 
-export interface JobProgress extends Progress {
+export interface ProgressNews extends Progress {
   /** The file of a batch that has just been dealt with. */
   outcome?: BatchOutcome;
 }
@@ -85,7 +88,7 @@ export interface WorkerApi {
 
 /** What a worker calls back, on the same port. */
 export interface WorkerListener {
-  progress(progress: JobProgress): void;
+  progress(progress: ProgressNews): void;
   /** A file outside the store that must be removed if the worker dies. */
   temporary(path: string): void;
   /** Has another worker run one of the job's tasks. */

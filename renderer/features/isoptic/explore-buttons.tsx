@@ -46,7 +46,7 @@ export function ExploreButtons({ inputs, values, setValues }: ToolProps<typeof i
         disabled={!layer}
         onClick={() => setAt(probe || !layer ? undefined : startingPlace(layer))}
       >
-        Probe
+        Angle probe
       </button>
       <button
         type="button"
