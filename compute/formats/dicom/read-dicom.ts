@@ -56,6 +56,7 @@ async function readSeries(
     job.warn(`read series ${key}, and passed over ${counted(others, 'image')} of no volume, such as localizers`);
   const { planes, ...placement } = stackOf(job, images);
   const stream = new SliceStream(job, open, images, planes);
+  await stream.checkFirstSlice();
   const { type, scaling } = stream;
   const layout = { offset: 0, isBigEndian: false, layers: 1, repeats: 1, conventions: {} };
   return {

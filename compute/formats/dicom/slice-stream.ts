@@ -49,6 +49,11 @@ export class SliceStream implements ByteStream {
     this.batchSize = Math.min(images.length, Math.max(2, affordable));
   }
 
+  /** Refuses a header that claims more pixels than there are, before memory is set aside for whole batches. */
+  checkFirstSlice(): Promise<void> {
+    return this.decode(0, 1, this.roomFor(1));
+  }
+
   async read(offset: number, into: Uint8Array): Promise<void> {
     const place = this.planes[offset / into.length];
     const [below, above] = [Math.floor(place), Math.ceil(place)];
@@ -69,18 +74,30 @@ export class SliceStream implements ByteStream {
 
   private async decodeFrom(first: number): Promise<void> {
     const end = Math.min(this.images.length, first + this.batchSize);
+    this.values ??= this.roomFor(this.batchSize);
+    await this.decode(first, end, this.values);
+    this.batch = { first, end };
+  }
+
+  private roomFor(slices: number): NumberArray {
+    return asNumbers(this.type, sharedArray(Uint8Array, slices * this.pixelCount * SCALAR_BYTES[this.type]));
+  }
+
+  private async decode(first: number, end: number, values: NumberArray): Promise<void> {
     const frames: EncodedFrame[] = [];
     for (let index = first; index < end; index++) frames.push(await this.load(index, frames.at(-1)?.end ?? 0));
-    const bytes = this.batchSize * this.pixelCount * SCALAR_BYTES[this.type];
-    this.values ??= asNumbers(this.type, sharedArray(Uint8Array, bytes));
     const done = first / this.images.length;
-    const batch = { encoded: this.encoded, frames, values: this.values };
-    await parallelFor(this.job, DECODE_FRAMES, frames.length, batch, {
-      stage: 'Reading',
-      progress: [done, done],
-      grain: 1,
-    });
-    this.batch = { first, end };
+    await parallelFor(
+      this.job,
+      DECODE_FRAMES,
+      frames.length,
+      { encoded: this.encoded, frames, values },
+      {
+        stage: 'Reading',
+        progress: [done, done],
+        grain: 1,
+      },
+    );
   }
 
   /** Puts a slice's bytes in `encoded`. A message gives its number and not its path, which may name the patient. */
