@@ -55,6 +55,20 @@ test('layers form a tree, several are chosen at once, and a far file is framed',
   await expect((await editor.fillTool('Voxelize')).getByLabel('Resolution', { exact: true })).not.toHaveValue('16');
 });
 
+test('Align takes a click in each view of Side by Side', async ({ launch }) => {
+  const editor = await launch(written('one.obj', boxObj(0, 1)), written('other.obj', boxObj(0, 1.2)));
+  await expect(editor.layers).toHaveCount(2);
+  const form = await editor.fillTool('Align');
+  await editor.button('Side by side').click();
+  await editor.menu('viewTop');
+  for (const middle of [0.25, 0.75]) await editor.page.mouse.click(...(await editor.spot(middle, 0.5)));
+  await expect(form.getByText('Click point 2 where it is now.')).toBeVisible();
+  const heights = await Promise.all(
+    ['From', 'To'].map(async (end) => Number((await form.getByLabel(end, { exact: true }).inputValue()).split(',')[1])),
+  );
+  expect(heights.sort()).toEqual([expect.closeTo(1, 1), expect.closeTo(1.2, 1)]);
+});
+
 test('a cloud is probed, drawn in one colour and cut to a typed slab', async ({ launch }) => {
   const rows = Array.from({ length: 101 * 101 }, (_, at) => `${at % 101},${Math.floor(at / 101)},0,${(at % 101) * 7}`);
   const editor = await launch(written('sheet.csv', `x,y,z,warmth\n${rows.join('\n')}\n`));

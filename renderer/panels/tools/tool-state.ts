@@ -13,7 +13,7 @@ import type { Entry } from './entries.ts';
 const FIRST_TOOLS: Record<LayerKind, string> = {
   mesh: 'voxelize',
   voxels: 'surface',
-  cloud: 'crop',
+  cloud: 'denoise',
   cameras: 'occlusion',
   curves: 'centre-line',
   raster: 'contours',
