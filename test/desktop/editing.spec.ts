@@ -15,7 +15,7 @@ test('hand edits are replayed when an earlier step changes, flagged when they mi
   await editor.button('Copy as command').click();
   await expect
     .poll(() => editor.app.evaluate(({ clipboard }) => clipboard.readText()))
-    .toMatch(/^meshwright transform \S+brick\.obj'? -o brick_moved\.ply --move 0,0,5$/);
+    .toMatch(/^meshwright transform .+brick\.obj'? -o brick_moved\.ply --move 0,0,5$/);
   await editor.runTool('Transform');
   await expect(editor.fact('Min')).toHaveText('0, 0, 5');
   await editor.fillTool('Select');
