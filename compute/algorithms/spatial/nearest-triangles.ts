@@ -4,11 +4,12 @@ import { Kernel, MAX_GROUPS } from '../../gpu/kernel.ts';
 import { Pacer } from '../../gpu/pacer.ts';
 import type { GpuSession } from '../../gpu/session.ts';
 import { Bvh } from './bvh.ts';
+import bvhSource from './bvh.wgsl?raw';
 import source from './nearest-triangles.wgsl?raw';
 import { ORIENTED_WORDS } from './oriented-boxes.ts';
 
-export const findNearest = new Kernel(source, 'findNearest');
-const findNearestAmongSlivers = new Kernel(source, 'findNearestAmongSlivers');
+export const findNearest = new Kernel(bvhSource + source, 'findNearest');
+const findNearestAmongSlivers = new Kernel(bvhSource + source, 'findNearestAmongSlivers');
 const GROUP_SIZE = 64;
 const RUN = 8;
 export const TRIANGLE_WORDS = 12;

@@ -5,21 +5,6 @@ struct Params {
   pointCount: u32,
 }
 
-struct Node {
-  low: vec3f,
-  link: u32,
-  high: vec3f,
-  count: u32,
-}
-
-// In the hierarchy's order, as a corner and two edges.
-struct Triangle {
-  a: vec3f,
-  id: u32,
-  u: vec3f,
-  v: vec3f,
-}
-
 // See oriented-boxes.ts.
 struct OrientedBox {
   axes: mat3x4f,
@@ -34,10 +19,8 @@ struct OrientedBox {
 @group(0) @binding(5) var<storage, read> orientedPlaces: array<u32>;
 @group(0) @binding(6) var<storage, read> orientedBoxes: array<OrientedBox>;
 
-const MAX_DEPTH = 64u;
 // A thread takes a run of points. They are usually neighbours, so each answer bounds the next search.
 const RUN = 8u;
-const DONE = 0xffffffffu;
 
 // Outside the function, where it would be cleared for every point.
 var<private> stack: array<vec2u, MAX_DEPTH>;

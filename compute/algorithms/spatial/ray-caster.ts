@@ -5,12 +5,13 @@ import type { GpuSession } from '../../gpu/session.ts';
 import { parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray, toShared } from '../../parallel/shared-arrays.ts';
 import { type Bvh, NODE_WORDS } from './bvh.ts';
+import bvhSource from './bvh.wgsl?raw';
 import { CAST_RAYS, type Hits, type RayQuery } from './cast-rays.loop.ts';
 import { packTriangles } from './nearest-triangles.ts';
 import source from './ray-caster.wgsl?raw';
 
-const findFacingHits = new Kernel(source, 'findFacingHits');
-const findAnyHits = new Kernel(source, 'findAnyHits');
+const findFacingHits = new Kernel(bvhSource + source, 'findFacingHits');
+const findAnyHits = new Kernel(bvhSource + source, 'findAnyHits');
 export const RAY_KERNELS = [findFacingHits, findAnyHits];
 const GROUP_SIZE = 64;
 const CPU_GRAIN = 4096;

@@ -7,21 +7,6 @@ struct Params {
   facing: f32,
 }
 
-struct Node {
-  low: vec3f,
-  link: u32,
-  high: vec3f,
-  count: u32,
-}
-
-// In the hierarchy's order, as a corner and two edges.
-struct Triangle {
-  a: vec3f,
-  id: i32,
-  u: vec3f,
-  v: vec3f,
-}
-
 struct Hit {
   triangle: i32,
   distance: f32,
@@ -33,8 +18,6 @@ struct Hit {
 @group(0) @binding(3) var<storage, read> rays: array<f32>;
 @group(0) @binding(4) var<storage, read_write> hits: array<Hit>;
 
-const MAX_DEPTH = 64u;
-const DONE = 0xffffffffu;
 // Triangles are widened by this fraction, so that rounding lets no ray between two of them.
 const SLACK = 1e-4;
 
@@ -94,7 +77,7 @@ fn trace(ray: u32, isAny: bool) {
       let counts = select((determinant * params.facing < 0.0), (found.z > 0.0), isAny);
       if (isInside & counts & (abs(found.z) < far)) {
         far = abs(found.z);
-        hit = Hit(triangle.id, found.z);
+        hit = Hit(i32(triangle.id), found.z);
       }
     }
     if (depth == 0u || (isAny && hit.triangle >= 0)) {
