@@ -50,6 +50,15 @@ export class HeightPlane {
     this.height = z - this.slopeX * x - this.slopeY * y;
   }
 
+  /** The root mean square of the heights above the fitted plane, given the weighted sum of their squares. */
+  residual(zz: number): number {
+    const share = 1 / this.weight;
+    const z = this.z * share;
+    const xz = this.xz * share - this.x * share * z;
+    const yz = this.yz * share - this.y * share * z;
+    return Math.sqrt(Math.max(0, zz * share - z * z - this.slopeX * xz - this.slopeY * yz));
+  }
+
   heightAt(x: number, y: number): number {
     return this.height + this.slopeX * x + this.slopeY * y;
   }

@@ -1,3 +1,4 @@
+import { HeightPlane } from '../height-plane.ts';
 import type { LowPoints } from './low-points.ts';
 
 /** Keeps the slope level across a row of points, which does not fix it. */
@@ -17,6 +18,7 @@ export class LocalPlane {
   gap = 0;
   /** x, y, z from the place, and weight. */
   private readonly members = new Float64Array(4 * (2 * MOST_RADIUS + 1) ** 2);
+  private readonly plane = new HeightPlane();
 
   constructor(private readonly lows: LowPoints) {}
 
@@ -106,20 +108,21 @@ export class LocalPlane {
       yz += weight * dy * dz;
       zz += weight * dz * dz;
     }
-    const share = 1 / sum;
-    x *= share;
-    y *= share;
-    z *= share;
-    xx = xx * share - x * x + LEVELLING;
-    xy = xy * share - x * y;
-    yy = yy * share - y * y + LEVELLING;
-    xz = xz * share - x * z;
-    yz = yz * share - y * z;
-    const inverse = 1 / (xx * yy - xy * xy);
-    this.slopeX = (xz * yy - yz * xy) * inverse;
-    this.slopeY = (yz * xx - xz * xy) * inverse;
-    this.rise = z - this.slopeX * x - this.slopeY * y;
-    this.roughness = Math.sqrt(Math.max(0, zz * share - z * z - this.slopeX * xz - this.slopeY * yz));
+    const { plane } = this;
+    plane.weight = sum;
+    plane.x = x;
+    plane.y = y;
+    plane.z = z;
+    plane.xx = xx;
+    plane.xy = xy;
+    plane.yy = yy;
+    plane.xz = xz;
+    plane.yz = yz;
+    plane.fit(LEVELLING);
+    this.slopeX = plane.slopeX;
+    this.slopeY = plane.slopeY;
+    this.rise = plane.height;
+    this.roughness = plane.residual(zz);
   }
 
   /** Fits again without the member that lies farthest from the plane. */
