@@ -1,9 +1,15 @@
 import type { ReportUnits } from '../../compute/display/fact-text.ts';
-import type { Layer } from '../../compute/geometry/layer.ts';
+import type { Layer, Provenance } from '../../compute/geometry/layer.ts';
 import { inputIdsOf, type LayerRecord, withAncestors } from '../../compute/geometry/layer-record.ts';
+import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
 import { TOOLS } from '../../compute/tools/registry.ts';
 import { figuresOf } from '../../compute/tools/report-section.ts';
 import type { Snapshot } from './history.ts';
+
+/** Undefined for a file or a sample, and for a tool that this release does not have. */
+export function toolOf(made: Provenance): ToolDeclaration | undefined {
+  return TOOLS.find(({ name }) => made.type === 'tool' && name === made.tool);
+}
 
 /** The layers that a tool made this one from, in the order of its inputs. One that is not among `layers` is undefined. */
 function inputsOf<T extends LayerRecord>(layer: T, layers: T[]): (T | undefined)[] {
@@ -33,7 +39,7 @@ export function resultBehind(layer: Layer | undefined, layers: Layer[], tool: st
     const { made } = ancestor;
     if (made.type !== 'tool') break;
     if (made.tool === tool) return ancestor;
-    const output = TOOLS.find(({ name }) => name === made.tool)?.output;
+    const output = toolOf(made)?.output;
     if (output?.kind || !output?.colorBy) break;
   }
   return undefined;
@@ -50,6 +56,6 @@ export function dependentsOf({ id }: LayerRecord, snapshot: Snapshot): Layer[] {
 /** The units of the figures, and of the lengths among the parameters, in the record of the step that made a layer. */
 export function reportUnitsOf(layer: Layer): ReportUnits {
   const { made } = layer;
-  const tool = TOOLS.find(({ name }) => made.type === 'tool' && name === made.tool);
+  const tool = toolOf(made);
   return { figures: tool && figuresOf(tool), frame: layer };
 }

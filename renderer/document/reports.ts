@@ -4,14 +4,13 @@ import { frameOfModel } from '../../compute/geometry/frame.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
 import { isLayer, type LayerRecord, withAncestors } from '../../compute/geometry/layer-record.ts';
 import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
-import { TOOLS } from '../../compute/tools/registry.ts';
 import { type NamedInput, picturedOf, sectionOf } from '../../compute/tools/report-section.ts';
 import type { ToolResult } from '../../compute/tools/run-tool.ts';
 import { bridge } from '../bridge.ts';
 import { runJob } from '../jobs/jobs.ts';
 import { useDocument } from './document.ts';
 import { recordsOf } from './history.ts';
-import { ancestryOf } from './lineage.ts';
+import { ancestryOf, toolOf } from './lineage.ts';
 import { askTool } from './tool-actions.ts';
 
 function namedInput(record: LayerRecord | undefined): NamedInput {
@@ -26,7 +25,7 @@ function sectionsBehind(layers: Layer[]): ReportSection[] {
   const records = recordsOf(useDocument.getState());
   return withAncestors(layers, records).flatMap((record) => {
     const { made } = record;
-    const tool = TOOLS.find(({ name }) => made.type === 'tool' && name === made.tool);
+    const tool = toolOf(made);
     if (made.type !== 'tool' || !tool) return [];
     const inputs = Object.entries(made.inputs).map(([key, id]) => [
       key,
@@ -47,7 +46,7 @@ function writeReport(path: string, content: ReportContent): Promise<boolean> {
 /** The report of the step that made a layer, which is pictured as it is now coloured. */
 export async function exportReport(layer: Layer): Promise<void> {
   const { made, data, colorBy } = layer;
-  const tool = TOOLS.find(({ name }) => made.type === 'tool' && name === made.tool);
+  const tool = toolOf(made);
   const path = tool && (await bridge.chooseReportPath(layer.name));
   if (made.type !== 'tool' || !tool || !path) return;
   const { layers } = useDocument.getState();

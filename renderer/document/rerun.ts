@@ -8,12 +8,12 @@ import {
   withAncestors,
 } from '../../compute/geometry/layer-record.ts';
 import type { JobRequest } from '../../compute/hosts/worker/protocol.ts';
-import { TOOLS } from '../../compute/tools/registry.ts';
 import { holdBlobs } from '../jobs/blob-lifetimes.ts';
 import { runJob } from '../jobs/jobs.ts';
 import { notify } from '../jobs/notices.ts';
 import { commitResult, type NewLayer, useDocument } from './document.ts';
 import { recordsOf } from './history.ts';
+import { toolOf } from './lineage.ts';
 import { type Remade, withProblem, withRemade } from './outdated.ts';
 import { askTool, resultLayers } from './tool-actions.ts';
 
@@ -105,7 +105,7 @@ class Replay {
     { made }: LayerRecord,
     parameters?: ParameterValues,
   ): Promise<{ results: NewLayer[]; inputs: Layer[] }> {
-    const tool = TOOLS.find(({ name }) => made.type === 'tool' && name === made.tool);
+    const tool = toolOf(made);
     if (made.type !== 'tool' || !tool) throw new StepFailure('its tool is not known');
     const inputs: Record<string, Layer> = {};
     for (const [key, id] of Object.entries(made.inputs)) inputs[key] = await this.layerOf(id);

@@ -4,11 +4,10 @@ import { systemInWords } from '../../compute/geometry/coordinate-system.ts';
 import { UNITS, UP_AXES } from '../../compute/geometry/frame.ts';
 import { attributesOf, boundsOf, type Layer, reportOf } from '../../compute/geometry/layer.ts';
 import { LAYER_FIGURES, type Report } from '../../compute/geometry/report.ts';
-import { TOOLS } from '../../compute/tools/registry.ts';
 import { SAMPLES } from '../../resources/samples/catalogue.ts';
 import { changeLayer, selectedLayer, useDocument } from '../document/document.ts';
 import type { Snapshot } from '../document/history.ts';
-import { reportUnitsOf } from '../document/lineage.ts';
+import { reportUnitsOf, toolOf } from '../document/lineage.ts';
 import { viewer } from '../viewport/editor-viewer.ts';
 import { viewOf } from '../viewport/kinds.ts';
 import { FactTable } from '../widgets/fact-table.tsx';
@@ -106,7 +105,7 @@ function historyOf({ made }: Layer, { layers, deleted }: Snapshot): Report {
     layers.find((layer) => layer.id === id)?.name ??
       `${deleted.find((layer) => layer.id === id)?.name ?? 'A layer'} (deleted)`,
   ]);
-  const tool = TOOLS.find(({ name }) => name === made.tool)?.title ?? made.tool;
+  const tool = toolOf(made)?.title ?? made.tool;
   return {
     tool,
     ...Object.fromEntries(inputs),

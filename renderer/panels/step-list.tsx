@@ -5,10 +5,9 @@ import { fileNameOf } from '../../compute/formats/io/paths.ts';
 import type { Layer } from '../../compute/geometry/layer.ts';
 import { isLayer, type LayerRecord } from '../../compute/geometry/layer-record.ts';
 import type { ToolDeclaration } from '../../compute/tools/declaration.ts';
-import { TOOLS } from '../../compute/tools/registry.ts';
 import { selectLayer, useDocument } from '../document/document.ts';
 import { recordsOf } from '../document/history.ts';
-import { ancestryOf } from '../document/lineage.ts';
+import { ancestryOf, toolOf } from '../document/lineage.ts';
 import { changeForm, useTools } from './tools/tool-state.ts';
 import { setFormValues } from './tools/use-tool-form.ts';
 
@@ -33,7 +32,7 @@ export function StepList({ layer }: { layer: Layer }): ReactElement {
         .reverse()
         .map((step, index) => {
           const { id, made, name } = step;
-          const tool = made.type === 'tool' ? TOOLS.find((other) => other.name === made.tool) : undefined;
+          const tool = toolOf(made);
           return (
             <li key={id}>
               <span>
