@@ -1,8 +1,9 @@
 import { defineConfig } from 'vitest/config';
 import { NATIVE_COMPUTE } from './scripts/build/native-modules.mjs';
+import { SIMD_MODULES } from './scripts/build/simd.mjs';
 
 export default defineConfig({
-  plugins: [NATIVE_COMPUTE],
+  plugins: [NATIVE_COMPUTE, SIMD_MODULES],
   test: {
     globalSetup: 'scripts/build/native-modules.mjs',
     server: { deps: { external: [/[\\/]dist[\\/]native[\\/]/] } },

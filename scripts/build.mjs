@@ -6,6 +6,7 @@ import { EPSG_REGISTRY } from './build/epsg-registry.mjs';
 import { writeLibraryTypes } from './build/library-types.mjs';
 import { LICENCES_FILE, licencesOf, notePackages } from './build/licences.mjs';
 import { REPLACEABLE_FILES } from './build/replaceable-files.mjs';
+import { SIMD_MODULES } from './build/simd.mjs';
 import { WATLAS_SETTINGS } from './build/watlas.mjs';
 import { ROOT } from './setup/shell.mjs';
 
@@ -124,8 +125,11 @@ for (const name of names) {
       configFile: false,
       logLevel: 'warn',
       ...config,
-      plugins: [...(config.plugins ?? []), EPSG_REGISTRY, notePackages(packages)],
-      worker: { ...config.worker, plugins: () => [WITHOUT_CODECS, EPSG_REGISTRY, notePackages(packages)] },
+      plugins: [...(config.plugins ?? []), EPSG_REGISTRY, SIMD_MODULES, notePackages(packages)],
+      worker: {
+        ...config.worker,
+        plugins: () => [WITHOUT_CODECS, EPSG_REGISTRY, SIMD_MODULES, notePackages(packages)],
+      },
     });
   }
   if (name in SHIPPED) writeFileSync(join(ROOT, 'dist', SHIPPED[name], LICENCES_FILE), licencesOf(packages));

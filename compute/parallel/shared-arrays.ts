@@ -1,5 +1,5 @@
 export interface ArrayType<T> {
-  new (buffer: ArrayBufferLike): T;
+  new (buffer: ArrayBufferLike, byteOffset?: number, length?: number): T;
   BYTES_PER_ELEMENT: number;
 }
 

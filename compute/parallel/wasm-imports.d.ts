@@ -2,3 +2,8 @@ declare module '*?url&inline' {
   const dataUrl: string;
   export default dataUrl;
 }
+
+declare module '*.as.ts?simd' {
+  const dataUrl: string;
+  export default dataUrl;
+}

@@ -5,6 +5,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { build } from 'vite';
 import { ROOT } from '../setup/shell.mjs';
 import { EPSG_REGISTRY } from './epsg-registry.mjs';
+import { SIMD_MODULES } from './simd.mjs';
 import { WATLAS_SETTINGS } from './watlas.mjs';
 
 const SOURCE = join(ROOT, 'compute');
@@ -22,12 +23,14 @@ export const NATIVE_COMPUTE = {
 
 /** Vitest's global set-up. */
 export async function setup() {
-  const files = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' }).filter((name) => /(?<!\.d)\.ts$/.test(name));
+  const files = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    /(?<!\.d|\.as)\.ts$/.test(name),
+  );
   await build({
     configFile: false,
     logLevel: 'warn',
     root: ROOT,
-    plugins: [EPSG_REGISTRY, WATLAS_SETTINGS],
+    plugins: [EPSG_REGISTRY, SIMD_MODULES, WATLAS_SETTINGS],
     ssr: { noExternal: true, external: ['webgpu'] },
     build: {
       ssr: true,

@@ -14,7 +14,7 @@ test('no module of the core keeps a scratch array, which two jobs on one thread 
 test('an exported type or function has one meaning', () => {
   const names = ['.', '../renderer', '../electron', '../resources'].flatMap((folder) =>
     readdirSync(join(COMPUTE, folder), { recursive: true })
-      .filter((name) => /(?<!\.d)\.tsx?$/.test(name))
+      .filter((name) => /(?<!\.d|\.as)\.tsx?$/.test(name))
       .flatMap((name) => {
         const exported = readFileSync(join(COMPUTE, folder, name), 'utf8').matchAll(
           /^export (?:async )?(?:interface|type|class|function\*?) (\w+)/gm,

@@ -1,0 +1,50 @@
+// The host's side of our own WebAssembly, which is written in AssemblyScript in `NAME.as.ts` files.
+import type { ArrayType } from './shared-arrays.ts';
+import { compileWasm } from './wasm.ts';
+
+const PAGE_BYTES = 65_536;
+const MOST_PAGES = 65_536;
+/** Arrays start on a cache line, so that no two threads' scratch arrays share one. */
+const LINE_BYTES = 64;
+
+/**
+ * Shared memory that SIMD modules work in, of up to 4 GB. It can be among a loop's arguments. It only grows, and is freed
+ * whole once no thread has it or an array of it.
+ */
+export type Heap = WebAssembly.Memory;
+
+export class HeapFullError extends Error {}
+
+/** Its first page holds the count of lines that are taken, and the modules' constants. */
+export function createHeap(): Heap {
+  const heap = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+  new Uint32Array(heap.buffer)[0] = PAGE_BYTES / LINE_BYTES;
+  return heap;
+}
+
+/** Zeros in a heap, from any thread. A module is given its `byteOffset`, and may read 16 bytes past its end. */
+export function heapArray<T>(heap: Heap, type: ArrayType<T>, length: number): T {
+  const lines = Math.ceil((length * type.BYTES_PER_ELEMENT + 16) / LINE_BYTES);
+  const start = LINE_BYTES * Atomics.add(new Uint32Array(heap.buffer, 0, 1), 0, lines);
+  const pages = Math.ceil((start + LINE_BYTES * lines) / PAGE_BYTES);
+  if (pages > MOST_PAGES) throw new HeapFullError('this needs more than the 4 GB that WebAssembly can address');
+  // Growing by nothing brings this thread's view of the size up to date.
+  const present = pages * PAGE_BYTES > heap.buffer.byteLength ? heap.grow(0) : pages;
+  if (pages > present) heap.grow(Math.min(pages - present, MOST_PAGES - present));
+  return new type(heap.buffer, start, length);
+}
+
+export function copyToHeap<T extends ArrayLike<number> & { set(from: ArrayLike<number>): void }>(
+  heap: Heap,
+  array: T,
+): T {
+  const copy = heapArray(heap, array.constructor as unknown as ArrayType<T>, array.length);
+  copy.set(array);
+  return copy;
+}
+
+/** An instance of `NAME.as.ts?simd` that works in `heap`. Its variables are its own, so each thread starts one. */
+export async function startSimd<Exports>(dataUrl: string, heap: Heap): Promise<Exports> {
+  const { exports } = await WebAssembly.instantiate(await compileWasm(dataUrl), { env: { memory: heap } });
+  return exports as Exports;
+}
