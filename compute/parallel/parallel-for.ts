@@ -1,5 +1,6 @@
 import type { Job } from '../core/job.ts';
 import type { LoopCall, LoopResults } from '../core/pool.ts';
+import type { Store } from '../core/store.ts';
 import { sharedArray } from './shared-arrays.ts';
 
 /** Does the items from `first` up to `end`. It writes only what belongs to them, or uses `Atomics`. */
@@ -7,8 +8,11 @@ export type LoopBody<Result> = (first: number, end: number) => Result | Promise<
 
 export interface Loop<Args = never, Result = unknown> {
   name: string;
-  /** Runs once on each thread, so scratch space that it makes is that thread's own. */
-  prepare(args: Args): LoopBody<Result> | Promise<LoopBody<Result>>;
+  /**
+   * Runs once on each thread, so scratch space that it makes is that thread's own. Only a job on the CPU path may use
+   * `store`: the threads of the desktop's GPU worker have none.
+   */
+  prepare(args: Args, store: Pick<Store, 'read' | 'write'>): LoopBody<Result> | Promise<LoopBody<Result>>;
 }
 
 /**
@@ -69,7 +73,7 @@ export async function parallelFor<Args, Result>(
   try {
     const start = performance.now();
     let isShared = false;
-    for await (const taken of takeRanges(loop, call)) {
+    for await (const taken of takeRanges(loop, call, job.store)) {
       keep(taken);
       if (!isShared && ((performance.now() - start) * missing) / (ranges - missing) > LEAST_SHARED_MS) {
         isShared = true;
@@ -103,9 +107,10 @@ export function onOtherThread<Args, Result>(
 export async function* takeRanges(
   loop: Loop,
   { args, count, grain, next }: LoopCall,
+  store: Store,
 ): AsyncGenerator<LoopResults[number]> {
   if (Atomics.load(next, 0) * grain >= count) return;
-  const body = await loop.prepare(args as never);
+  const body = await loop.prepare(args as never, store);
   for (let index = Atomics.add(next, 0, 1); index * grain < count; index = Atomics.add(next, 0, 1))
     yield [index, await body(index * grain, Math.min(count, (index + 1) * grain))];
 }

@@ -48,3 +48,9 @@ export async function startSimd<Exports>(dataUrl: string, heap: Heap): Promise<E
   const { exports } = await WebAssembly.instantiate(await compileWasm(dataUrl), { env: { memory: heap } });
   return exports as Exports;
 }
+
+/** An instance of `NAME.as.ts?simd&alone`. Its memory is freed promptly, but growing it empties any array cut from it. */
+export async function startSimdAlone<Exports>(dataUrl: string): Promise<Exports & { memory: WebAssembly.Memory }> {
+  const { exports } = await WebAssembly.instantiate(await compileWasm(dataUrl));
+  return exports as Exports & { memory: WebAssembly.Memory };
+}

@@ -7,3 +7,8 @@ declare module '*.as.ts?simd' {
   const dataUrl: string;
   export default dataUrl;
 }
+
+declare module '*.as.ts?simd&alone' {
+  const dataUrl: string;
+  export default dataUrl;
+}

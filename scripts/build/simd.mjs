@@ -1,43 +1,45 @@
-// `NAME.as.ts?simd` imports that file of AssemblyScript, compiled, as a data URL.
+// `NAME.as.ts?simd` imports that file of AssemblyScript, compiled, as a data URL. With `&alone` it has its own memory.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { ROOT } from '../setup/shell.mjs';
 
-const QUERY = '?simd';
+const QUERY = /\?simd(&alone)?$/;
 /** The compiler takes a second or two for each module. */
 const CACHE = join(ROOT, 'node_modules', '.cache', 'simd');
-const FLAGS = [
-  ...['--optimizeLevel', '3', '--shrinkLevel', '0', '--noAssert', '--enable', 'simd,threads'],
-  ...['--runtime', 'stub', '--use', 'abort=', '--importMemory', '--noExportMemory', '--sharedMemory'],
-  ...['--initialMemory', '1', '--maximumMemory', '65536', '--memoryBase', '16', '--debug'],
-];
+/** `--debug` only keeps the functions' names, for profiles. */
+const FLAGS = '-O3 --noAssert --uncheckedBehavior always --enable simd,threads --runtime stub --use abort= --debug';
+const IN_HEAP =
+  '--importMemory --noExportMemory --sharedMemory --initialMemory 1 --maximumMemory 65536 --memoryBase 16';
 
 /**
- * A module's text, and that of all that it imports.
+ * The text of a module and of all that it imports, by path.
  * @param {string} path
- * @returns {string}
+ * @param {Map<string, string>} sources
  */
-function sourcesOf(path) {
+function sourcesOf(path, sources = new Map()) {
+  if (sources.has(path)) return sources;
   const text = readFileSync(path, 'utf8');
-  const imported = Array.from(text.matchAll(/ from '([^']+)'/g), ([, name]) => resolve(dirname(path), `${name}.ts`));
-  return text + imported.map(sourcesOf).join('');
+  sources.set(path, text);
+  for (const [, name] of text.matchAll(/ from '([^']+?)(?:\.ts)?'/g))
+    sourcesOf(resolve(dirname(path), `${name}.ts`), sources);
+  return sources;
 }
 
-/** @param {string} path */
-async function compile(path) {
+/**
+ * @param {string} path
+ * @param {string} flags
+ */
+async function compile(path, flags) {
   const { version } = JSON.parse(readFileSync(join(ROOT, 'node_modules', 'assemblyscript', 'package.json'), 'utf8'));
-  const key = createHash('sha256')
-    .update(`${version} ${FLAGS} ${sourcesOf(path)}`)
-    .digest('hex');
-  const cached = join(CACHE, `${key}.wasm`);
+  const key = createHash('sha256').update([version, flags, ...sourcesOf(path).values()].join());
+  const cached = join(CACHE, `${key.digest('hex')}.wasm`);
   if (!existsSync(cached)) {
     const { default: asc } = await import('assemblyscript/asc');
-    const draft = `${cached}.${process.pid}.wasm`;
+    const draft = `${cached}.${process.pid}`;
     mkdirSync(CACHE, { recursive: true });
-    const { error, stderr } = await asc.main([relative(ROOT, path), '--baseDir', ROOT, '-o', 'out.wasm', ...FLAGS], {
-      writeFile: (_name, bytes) => writeFileSync(draft, bytes),
-    });
+    const words = [relative(ROOT, path), '--baseDir', ROOT, '-o', 'out.wasm', ...flags.split(' ')];
+    const { error, stderr } = await asc.main(words, { writeFile: (_name, bytes) => writeFileSync(draft, bytes) });
     if (error) throw new Error(String(stderr));
     renameSync(draft, cached);
   }
@@ -49,10 +51,11 @@ export const SIMD_MODULES = {
   name: 'simd-modules',
   enforce: 'pre',
   // Under its own name the bundler would take the module for TypeScript.
-  resolveId: (id, importer) => (id.endsWith(QUERY) && importer ? `\0${resolve(dirname(importer), id)}` : null),
+  resolveId: (id, importer) => (QUERY.test(id) && importer ? `\0${resolve(dirname(importer), id)}` : null),
   async load(id) {
-    if (!id.endsWith(QUERY)) return null;
-    const bytes = await compile(id.slice(1, -QUERY.length));
+    const query = QUERY.exec(id);
+    if (!query) return null;
+    const bytes = await compile(id.slice(1, query.index), query[1] ? FLAGS : `${FLAGS} ${IN_HEAP}`);
     return `export default 'data:application/wasm;base64,${bytes.toString('base64')}';`;
   },
 };

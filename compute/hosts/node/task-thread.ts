@@ -10,5 +10,5 @@ import { nodeFiles } from './file-system.ts';
 
 serveJobs(nodeEndpoint(parentPort as MessagePort), (scope) => new FileStore(workerData, scope), {
   task: (job, call) => runTaskJob(job, nodeFiles, call),
-  loop: (_, call) => runLoopJob(call),
+  loop: runLoopJob,
 });

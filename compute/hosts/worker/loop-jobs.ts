@@ -1,3 +1,4 @@
+import type { Job } from '../../core/job.ts';
 import type { LoopCall, LoopResults } from '../../core/pool.ts';
 import { type Loop, takeRanges } from '../../parallel/parallel-for.ts';
 
@@ -12,8 +13,8 @@ export async function loopNamed(name: string): Promise<Loop> {
   throw new Error(`there is no loop named ${name}`);
 }
 
-export async function runLoopJob(call: LoopCall): Promise<LoopResults> {
+export async function runLoopJob({ store }: Job, call: LoopCall): Promise<LoopResults> {
   const results: LoopResults = [];
-  for await (const taken of takeRanges(await loopNamed(call.loop), call)) results.push(taken);
+  for await (const taken of takeRanges(await loopNamed(call.loop), call, store)) results.push(taken);
   return results;
 }
