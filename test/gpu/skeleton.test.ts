@@ -2,7 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { boundaryCharges, CHARGE_FLOATS, SIZE } from '../../compute/algorithms/skeleton/field/charges.ts';
 import { computeField, type PotentialField } from '../../compute/algorithms/skeleton/field/field.ts';
 import type { FieldSettings } from '../../compute/algorithms/skeleton/field/plan.ts';
+import { takeCensus } from '../../compute/algorithms/skeleton/solid/limits.ts';
 import { SolidVoxels } from '../../compute/algorithms/skeleton/solid/volume.ts';
+import { emptyMask } from '../../compute/algorithms/skeleton/voxel-loops.ts';
 import { getBlob } from '../../compute/core/store.ts';
 import { add, length, scale, subtract, type Vec3, vectorAt } from '../../compute/geometry/vector.ts';
 import { unpackMask } from '../../compute/geometry/voxel-dense.ts';
@@ -14,7 +16,9 @@ import { newJob, store } from '../support/workspace.ts';
 
 async function volumeOf(solid: Solid, seed = 0) {
   const { grid } = await gridOf(store, { ...solid, reach: 2 * Math.ceil(solid.reach / 2) + 2 }, { seed });
-  return SolidVoxels.measure(newJob(), await unpackMask(store, grid), grid.dims);
+  const masked = await emptyMask(grid.dims);
+  masked.mask.set(await unpackMask(store, grid));
+  return SolidVoxels.measure(newJob(), masked, takeCensus(masked));
 }
 
 const USUAL: FieldSettings = { strength: 5, limit: Infinity, visibility: true, method: 'octree', tolerance: 0.01 };
@@ -22,11 +26,11 @@ const pipe = await volumeOf(yPipe(3), 1);
 
 /** The paper's formula in float64, at every seventh voxel. */
 function expectedForces({ strength, limit }: FieldSettings) {
-  const charges = boundaryCharges(pipe);
+  const { charges } = boundaryCharges(pipe);
   return Array.from({ length: Math.floor(pipe.count / 7) }, (_, sample) => {
     let [force, total]: [Vec3, number] = [[0, 0, 0], 0];
     for (let at = 0; at < charges.length; at += CHARGE_FLOATS) {
-      const away = subtract(pipe.pointOf(7 * sample), vectorAt(charges, at / 3));
+      const away = subtract(pipe.pointOf(7 * sample), vectorAt(charges.subarray(at), 0));
       if (length(away) > limit) continue;
       const distance = Math.sqrt(length(away) ** 2 + 0.05);
       force = add(force, scale(away, charges[at + SIZE] / distance ** (strength + 1)));
@@ -44,7 +48,7 @@ function largestGap(a: PotentialField, b: PotentialField) {
 }
 
 test("a ball's charges add up to its area", async () => {
-  const charges = boundaryCharges(await volumeOf(ellipsoid([12, 12, 12]), 1));
+  const { charges } = boundaryCharges(await volumeOf(ellipsoid([12, 12, 12]), 1));
   const area = charges.reduce((sum, value, at) => (at % CHARGE_FLOATS === SIZE ? sum + value : sum), 0);
   expect(area / (4 * Math.PI * 144)).toBeCloseTo(1, 1);
 });

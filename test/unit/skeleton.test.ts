@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { fillCavities } from '../../compute/algorithms/skeleton/solid/mend.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { buildMesh } from '../../compute/geometry/build-mesh.ts';
 import { atDetail, type CurveData } from '../../compute/geometry/curves.ts';
@@ -30,6 +29,18 @@ import { dragon, hasRealFiles, realFile } from '../support/real-files.ts';
 import { ball, cube, sheet, torus } from '../support/shapes.ts';
 import { curvesOf, skeletonOf, skeletonOfSolid, topologyOf } from '../support/skeletons.ts';
 import { newJob, read, store } from '../support/workspace.ts';
+
+/** Sets every voxel that no way across faces leads to from the first. */
+function fillCavities(mask: Uint8Array, [width, height]: Vec3) {
+  const isOutside = new Uint8Array(mask.length);
+  for (const waiting = [0]; waiting.length > 0; ) {
+    const cell = waiting.pop();
+    if (mask[cell] !== 0 || isOutside[cell]) continue;
+    isOutside[cell] = 1;
+    for (const step of [1, width, width * height]) waiting.push(cell - step, cell + step);
+  }
+  mask.set(isOutside.map((outside) => 1 - outside));
+}
 
 const POSES = [{}, { seed: 1 }, { seed: 2, noise: 0.5 }];
 const along = (half: number, y = 0): [Vec3, Vec3] => [

@@ -2,14 +2,8 @@ import { countBits, lowestBit } from '../../core/bits.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import { FineWindow } from './cell-window.ts';
 import { type FineSolid, MARGIN } from './fine-solid.ts';
-import {
-  FACES,
-  isSimple,
-  neighbourhoodBits,
-  neighbourOffsets,
-  solidIsOnePiece,
-  spaceIsOnePiece,
-} from './neighbourhood.ts';
+import { FACES } from './neighbourhood.ts';
+import type { MaskGrid, VoxelLoops } from './voxel-loops.ts';
 
 /** A cell's layer is its count of steps through the solid from a full cell. One that is farther out is `THIN`. */
 const THIN = 3;
@@ -18,12 +12,6 @@ const LEAST_CROWD = 24;
 /** A handle or a tunnel is roughness if there is a way round it within this many cells. */
 const ROUGHNESS = 3;
 const CELLS_BETWEEN_PAUSES = 2 ** 12;
-
-export interface Coarsened {
-  mask: Uint8Array;
-  /** Whether thin parts lie so close to others that smaller cells are needed to be sure of them. */
-  isCrowded: boolean;
-}
 
 /** The fine voxels in each cell. Runs leave differences along x, whose sums wrap round to the counts. */
 function fillsOf({ runs, factor }: FineSolid, [width, height, layers]: Vec3): Uint16Array {
@@ -56,19 +44,20 @@ class Coarsening {
   /** By cell: the neighbours, as bits, whose solid its own is not joined to. */
   private readonly apart = new Map<number, number>();
   private readonly offsets: Int32Array;
+  private readonly dims: Vec3;
+  private readonly loops: VoxelLoops;
   private readonly window: FineWindow;
 
   constructor(
     fine: FineSolid,
-    private readonly dims: Vec3,
+    grid: MaskGrid,
     private readonly keepsRoughness: boolean,
   ) {
-    const fills = fillsOf(fine, dims);
+    ({ dims: this.dims, mask: this.mask, offsets: this.offsets, loops: this.loops } = grid);
+    const fills = fillsOf(fine, grid.dims);
     this.fills = fills;
     this.full = fine.factor ** 3;
-    this.offsets = neighbourOffsets(dims);
     this.window = new FineWindow(fine);
-    this.mask = new Uint8Array(fills.length);
     this.layers = new Uint8Array(fills.length);
     const byFill = Array.from({ length: this.full }, (): number[] => []);
     for (let cell = 0; cell < fills.length; cell++) {
@@ -143,7 +132,7 @@ class Coarsening {
     if (this.layers[cell] === THIN || this.layers[cell] === 0) {
       if (!this.touchesAcrossGap(cell) || countBits(joined) === 1) return false;
     }
-    if (joined !== 0 ? !isSimple(joined) : !this.touchesAcrossGap(cell)) return false;
+    if (joined !== 0 ? !this.loops.isSimple(joined) : !this.touchesAcrossGap(cell)) return false;
     this.mask[cell] = 0;
     return true;
   }
@@ -151,7 +140,13 @@ class Coarsening {
   /** Takes a cell away if it is all that closes a handle as small as a rough surface makes. */
   cutHandle(cell: number): boolean {
     const joined = this.joinedTo(cell);
-    if (joined === 0 || solidIsOnePiece(joined) || !spaceIsOnePiece(joined) || !this.hasWayRound(cell, 1)) return false;
+    if (
+      joined === 0 ||
+      this.loops.solidIsOnePiece(joined) ||
+      !this.loops.spaceIsOnePiece(joined, FACES) ||
+      !this.hasWayRound(cell, 1)
+    )
+      return false;
     this.mask[cell] = 0;
     return true;
   }
@@ -160,13 +155,13 @@ class Coarsening {
   unblock(cell: number): boolean {
     const { layers, offsets } = this;
     const joined = this.joinedTo(cell);
-    if (layers[cell] === 0 || (~joined & FACES) === 0 || spaceIsOnePiece(joined)) return false;
+    if (layers[cell] === 0 || (~joined & FACES) === 0 || this.loops.spaceIsOnePiece(joined, FACES)) return false;
     // The two sides of a thin wall are joined round its edge.
     if (offsets.some((offset) => layers[cell + offset] === THIN)) return false;
     const waysOut = (at: number): number | undefined =>
       this.window.neighboursOpenTo(this.pointOf(at), this.openFacesOf(at));
     const ways = waysOut(cell);
-    if (!ways || spaceIsOnePiece(joined, ways) || this.hasWayRound(cell, 0)) return false;
+    if (!ways || this.loops.spaceIsOnePiece(joined, ways) || this.hasWayRound(cell, 0)) return false;
     // A wall that the cell only leans on lies in a neighbour that is gone already.
     if (this.cellsAt(cell, ways).some((other) => waysOut(other) === undefined)) return false;
     this.mask[cell] = 0;
@@ -178,8 +173,9 @@ class Coarsening {
     const { layers, offsets } = this;
     const isWanted = 2 * this.fills[cell] >= this.full || offsets.some((offset) => layers[cell + offset] === THIN);
     const joined = this.joinedTo(cell);
-    if (this.touchesAcrossGap(cell) || !solidIsOnePiece(joined)) return false;
-    if (spaceIsOnePiece(joined) ? !isWanted : (~joined & FACES) !== 0 && !this.hasWayRound(cell, 0)) return false;
+    if (this.touchesAcrossGap(cell) || !this.loops.solidIsOnePiece(joined)) return false;
+    if (this.loops.spaceIsOnePiece(joined, FACES) ? !isWanted : (~joined & FACES) !== 0 && !this.hasWayRound(cell, 0))
+      return false;
     this.mask[cell] = 1;
     return true;
   }
@@ -211,7 +207,7 @@ class Coarsening {
   }
 
   private openFacesOf(cell: number): number {
-    return ~neighbourhoodBits(this.mask, cell, this.offsets) & FACES;
+    return ~this.loops.solidAround(cell) & FACES;
   }
 
   private pointOf(cell: number): Vec3 {
@@ -224,11 +220,11 @@ class Coarsening {
   }
 
   private joinedTo(cell: number): number {
-    return neighbourhoodBits(this.mask, cell, this.offsets) & ~this.apartFrom(cell);
+    return this.loops.solidAround(cell) & ~this.apartFrom(cell);
   }
 
   private touchesAcrossGap(cell: number): boolean {
-    return this.apart.has(cell) && (neighbourhoodBits(this.mask, cell, this.offsets) & this.apartFrom(cell)) !== 0;
+    return this.apart.has(cell) && (this.loops.solidAround(cell) & this.apartFrom(cell)) !== 0;
   }
 }
 
@@ -237,14 +233,15 @@ class Coarsening {
  * Every cell with any solid is set. Those on the walls of thick parts are peeled off as simple points (Bertrand and
  * Malandain), counting only the neighbours that the fine voxels join them to, and those that are half full are then
  * put back in the same way. The cost goes with the count of cells and with the fine surface.
+ * Fills an empty `grid`, and returns whether thin parts lie so close to others that only smaller cells can be sure of them.
  */
 export async function coarsen(
   fine: FineSolid,
-  dims: Vec3,
+  grid: MaskGrid,
   keepsRoughness: boolean,
   advance: (fraction: number) => Promise<void>,
-): Promise<Coarsened> {
-  const cells = new Coarsening(fine, dims, keepsRoughness);
+): Promise<boolean> {
+  const cells = new Coarsening(fine, grid, keepsRoughness);
   /** Returns the cells that `change` never took. */
   const sweep = async (all: number[], change: (cell: number) => unknown, fraction: number): Promise<number[]> => {
     for (let waiting = all; ; ) {
@@ -274,5 +271,5 @@ export async function coarsen(
   await sweep(left, (cell) => cells.peel(cell) || cells.cutHandle(cell) || cells.unblock(cell), 0.8);
   const peeled = [...cells.mixed].filter((cell) => cells.mask[cell] === 0).reverse();
   await sweep(peeled, (cell) => cells.regrow(cell), 0.9);
-  return { mask: cells.mask, isCrowded: cells.hasCrowd() };
+  return cells.hasCrowd();
 }

@@ -50,14 +50,14 @@ export async function extractSkeleton(
     if (solid.isCrowded)
       job.warn(`some parts thinner than ${rounded(voxelSize, 2)} lie as close as that to others, and may be joined`);
 
-    const volume = await clock.time('depth', () => SolidVoxels.measure(job, solid.mask, frame.dims));
+    const volume = await clock.time('depth', () => SolidVoxels.measure(job, solid.grid, solid));
     deepest = Math.max(deepest, volume.deepest * voxelSize);
     const finishTopology = startTopology(job, volume);
     const limit = (options.distanceLimit ?? Infinity) / voxelSize;
     const field = await clock.time('field', () =>
       computeField(context, volume, { ...options, method: options.field, limit }),
     );
-    const criticalPoints = await clock.time('critical points', () => findCriticalPoints(field));
+    const criticalPoints = await clock.time('critical points', () => findCriticalPoints(job, field));
     // The bodies of a mesh lie far apart, so only the first one's field is kept.
     sampler ??= new FieldSampler(solid.whole ?? frame);
     if (solid.whole || pieces.length === 0) await clock.time('store', () => sampler?.add(field, frame));

@@ -92,6 +92,7 @@ export const skeleton = defineTool({
   ],
   output: { kind: 'curves', suffix: 'skeleton', colorBy: RADIUS, keepsInputsVisible: true },
   figures: { voxelSize: 'length' },
+  isSlowOnSoftware: true,
   example: 'meshwright skeleton vessel.stl -o vessel.swc',
   load: () => import('./skeleton.ts'),
   kernels: async (_, parameters) => [

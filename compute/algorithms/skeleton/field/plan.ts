@@ -1,4 +1,4 @@
-import type { SolidVoxels } from '../solid/volume.ts';
+import type { VolumeArrays } from '../solid/volume.ts';
 
 export const SUMMING = 'Summing the field';
 
@@ -16,25 +16,12 @@ export interface FieldSettings {
 }
 
 /** All that a back end needs to sum the field. */
-export interface FieldPlan extends FieldSettings {
-  volume: SolidVoxels;
+export interface FieldPlan extends Omit<FieldSettings, 'tolerance'> {
+  volume: VolumeArrays;
   /** The octree, or the bare charges for the direct sum. */
   charges: Float32Array;
-  /** By cell: the depth rounded down, for stepping along lines of sight. */
-  clearance: Uint8Array;
   /** `tolerance` times the push of a flat wall at distance 1. */
   allowedError: number;
-  /** The most voxels whose sums are held at once. */
-  batchVoxels: number;
+  /** Receives a `PotentialField`'s forces. */
+  forces: Float32Array;
 }
-
-/**
- * Receives four floats for each voxel from `firstSlot` on: the force, and the sum of its parts' sizes. Distances
- * are in units of a nearby depth, so that high powers of them stay in float32's range; the ratio does not mind.
- */
-export type SumReceiver = (firstSlot: number, sums: Float32Array) => void;
-export type FieldSummer = (
-  plan: FieldPlan,
-  receive: SumReceiver,
-  advance: (fraction: number) => Promise<void>,
-) => Promise<void>;

@@ -2,6 +2,7 @@ import { putBlob, type Store } from '../../../core/store.ts';
 import { DIVERGENCE_SCALE, type FieldSamples, OUTSIDE_FIELD } from '../../../geometry/curves.ts';
 import { type GridFrame, gridToWorld, worldToGrid } from '../../../geometry/grid-frame.ts';
 import { scale, vec3 } from '../../../geometry/vector.ts';
+import { heapArray } from '../../../parallel/simd.ts';
 import type { PotentialField } from './field.ts';
 
 /** 12 MB. A larger grid keeps every second voxel, or every third. */
@@ -10,22 +11,22 @@ const MAX_SAMPLES = 3 * 2 ** 20;
 /** Keeps the field with the skeleton, to be shown slice by slice. */
 export class FieldSampler {
   private readonly frame: GridFrame;
-  private readonly values: Int8Array;
+  /** Four bytes each: the force and its divergence. */
+  private readonly values: Int32Array;
 
   constructor(full: GridFrame) {
     const stride = Math.ceil(Math.cbrt((full.dims[0] * full.dims[1] * full.dims[2]) / MAX_SAMPLES));
     const dims = vec3((axis) => Math.ceil(full.dims[axis] / stride));
     const corner = vec3(() => (1 - stride) / 2);
     this.frame = { ...full, dims, origin: gridToWorld(full, corner), voxelSize: scale(full.voxelSize, stride) };
-    this.values = new Int8Array(4 * dims[0] * dims[1] * dims[2]);
-    new Int32Array(this.values.buffer).fill(OUTSIDE_FIELD << 24);
+    this.values = new Int32Array(dims[0] * dims[1] * dims[2]).fill(OUTSIDE_FIELD << 24);
   }
 
   /** The field's frame must have the same axes. */
   add(field: PotentialField, frame: GridFrame): void {
     const { values } = this;
     const { dims, voxelSize } = this.frame;
-    const { slots, dims: full } = field.volume;
+    const { heap, dims: full } = field.volume.shared;
     const start = worldToGrid(frame, this.frame.origin);
     const [xs, ys, zs] = [0, 1, 2].map((axis) =>
       Array.from({ length: dims[axis] }, (_, sample) => ({
@@ -33,17 +34,23 @@ export class FieldSampler {
         voxel: Math.floor(start[axis] + ((sample + 0.5) * voxelSize[axis]) / frame.voxelSize[axis]),
       })).filter(({ voxel }) => voxel >= 0 && voxel < full[axis]),
     );
-    for (const z of zs) {
-      for (const y of ys) {
-        const [line, sampleLine] = [full[0] * (y.voxel + full[1] * z.voxel), dims[0] * (y.sample + dims[1] * z.sample)];
-        for (let i = 0; i < xs.length; i++) {
-          const slot = slots[line + xs[i].voxel];
-          if (slot < 0) continue;
-          const at = 4 * (sampleLine + xs[i].sample);
-          values[at + 3] = Math.round(DIVERGENCE_SCALE * field.divergenceOf(slot));
-          for (let axis = 0; axis < 3; axis++) values[at + axis] = Math.round(127 * field.forces[3 * slot + axis]);
-        }
+    const [pairs, list] = [0, 1].map(() => heapArray(heap, Int32Array, 2 * xs.length * ys.length));
+    for (let y = 0, at = 0; y < ys.length; y++) {
+      for (let x = 0; x < xs.length; x++) {
+        pairs[at++] = xs[x].sample + dims[0] * ys[y].sample;
+        pairs[at++] = xs[x].voxel + full[0] * ys[y].voxel;
       }
+    }
+    for (const { voxel, sample } of zs) {
+      const found = field.loops.samplePlane(
+        voxel,
+        pairs.byteOffset,
+        pairs.length / 2,
+        DIVERGENCE_SCALE,
+        list.byteOffset,
+      );
+      const first = dims[0] * dims[1] * sample;
+      for (let at = 0; at < 2 * found; at += 2) values[first + list[at]] = list[at + 1];
     }
   }
 

@@ -2,9 +2,8 @@ import { length, subtract, type Vec3 } from '../../../geometry/vector.ts';
 import { USUAL_DETAIL } from '../defaults.ts';
 import type { PotentialField } from '../field/field.ts';
 import type { Wall } from '../wall.ts';
-import type { Hold } from './chain.ts';
 import type { Strand } from './prune.ts';
-import { settle, settlePoint } from './settle.ts';
+import { type Hold, settle, settlePoint } from './settle.ts';
 
 /** A skeleton in the volume's coordinates. Nodes are in order of `details`. */
 export interface Sketch {

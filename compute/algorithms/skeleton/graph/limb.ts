@@ -1,7 +1,6 @@
 // Whether a run of voxels from a tip inwards is a limb, and where its curve should end.
 import { normalize, subtract, type Vec3 } from '../../../geometry/vector.ts';
 import type { SolidVoxels } from '../solid/volume.ts';
-import { areaAt, widthAt } from './cross-section.ts';
 
 /**
  * A limb's slenderness is how far it sticks out past a cross-section, over that section's half width, at the section
@@ -34,25 +33,17 @@ export interface Limb {
   neck: Section;
 }
 
-/** Exact only where it is less than the reach; a section wider than that is no limb's. */
-function halfWidthAt(volume: SolidVoxels, point: Vec3, tangent: Vec3, reach: number): number {
-  const chord = widthAt(volume, point, tangent, 4 * reach);
-  const thickness = 2 * volume.depthAt(point) + 1;
-  if (chord < 1.5 * thickness || chord > 2 * reach) return chord / 2;
-  return Math.max(chord, areaAt(volume, point, tangent, 3 * reach * thickness) / thickness) / 2;
-}
-
 /** `run` has two voxels or more. */
 export function measureLimb(volume: SolidVoxels, run: number[]): Limb {
   const pointAt = (index: number): Vec3 => volume.pointOf(run[Math.max(0, Math.min(run.length - 1, index))]);
   const sections: Section[] = [];
   for (let index = 1; index < run.length; ) {
-    const [point, depth] = [pointAt(index), volume.depthOf(run[index])];
+    const depth = volume.depthOf(run[index]);
     const span = Math.max(2, Math.round(depth / 2));
     const tangent = normalize(subtract(pointAt(index + span), pointAt(index - span)));
     const reachPast = (outer: number): number => volume.gapBetween(run[index], run[outer]) + volume.depthOf(run[outer]);
     const reach = sections.reduce((most, section) => Math.max(most, reachPast(section.index)), reachPast(0));
-    const halfWidth = Math.max(LEAST_HALF_WIDTH, halfWidthAt(volume, point, tangent, reach));
+    const halfWidth = Math.max(LEAST_HALF_WIDTH, volume.halfWidthAt(run[index], tangent, reach));
     const slenderness = Math.min(AMPLE_SLENDERNESS, (reach - ROUGHNESS) / halfWidth);
     sections.push({ index, reach, halfWidth, slenderness });
     if (slenderness === AMPLE_SLENDERNESS) break;

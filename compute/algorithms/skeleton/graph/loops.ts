@@ -14,12 +14,12 @@ export interface Loops {
 type Edge = [low: number, high: number];
 
 /** Between the kernel's voxels that touch, by their places in it; shortest first. */
-function touchingPairs({ cells, slots, offsets }: SolidVoxels, kernel: readonly number[]): Edge[] {
+function touchingPairs(volume: SolidVoxels, kernel: readonly number[]): Edge[] {
   const places = new Map(kernel.map((slot, place) => [slot, place]));
   const byLength: Edge[][] = [[], [], [], []];
   for (const [place, slot] of kernel.entries()) {
     for (let bit = 0; bit < CENTRE_BIT; bit++) {
-      const other = places.get(slots[cells[slot] + offsets[bit]]);
+      const other = places.get(volume.slotOf(volume.cells[slot] + volume.shared.offsets[bit]));
       if (other === undefined) continue;
       byLength[dot(STEPS[bit], STEPS[bit])].push(place < other ? [place, other] : [other, place]);
     }

@@ -22,7 +22,7 @@ export class DetailScale {
     const samples = Math.min(count, DIVERGENCE_SAMPLES);
     // The golden ratio keeps the samples out of step with the blocks.
     const slotOf = (i: number): number => (samples === count ? i : Math.floor(((i * 0.6180339887498949) % 1) * count));
-    this.divergences = Float32Array.from({ length: samples }, (_, i) => field.divergenceOf(slotOf(i))).sort();
+    this.divergences = Float32Array.from({ length: samples }, (_, i) => field.loops.divergenceOf(slotOf(i))).sort();
     for (const { point } of criticalPoints) this.critical.add(point);
   }
 
@@ -35,7 +35,7 @@ export class DetailScale {
     const isNearCritical = (slot: number): boolean => this.critical.within(volume.pointOf(slot), 2).length > 0;
     const ownRun = run.slice(0, Math.max(1, run.length - Math.ceil(volume.depthOf(run[run.length - 1]))));
     if (slenderness >= LIMB_SLENDERNESS && ownRun.some(isNearCritical)) return 0;
-    const seed = run.reduce((lowest, slot) => Math.min(lowest, this.field.divergenceOf(slot)), Infinity);
+    const seed = run.reduce((lowest, slot) => Math.min(lowest, this.field.loops.divergenceOf(slot)), Infinity);
     return Math.ceil(Math.max(this.percentBelow(seed), USUAL_DETAIL * (LIMB_SLENDERNESS / slenderness) ** 2) - 1e-6);
   }
 
@@ -56,7 +56,7 @@ export class DetailScale {
  */
 export function curvatureSeeds(volume: SolidVoxels, percent: number): number[] {
   if (percent === 0) return [];
-  const { dims, mask, cells } = volume;
+  const { dims, mask, cells, squares } = volume.shared;
   const side = 2 * CURVATURE_RADIUS + 1;
   const ball = Array.from({ length: side ** 3 }, (_, i) => [i, i / side, i / side / side])
     .map((place) => place.map((along) => (Math.floor(along) % side) - CURVATURE_RADIUS) as Vec3)
@@ -64,10 +64,10 @@ export function curvatureSeeds(volume: SolidVoxels, percent: number): number[] {
     .map(([x, y, z]) => x + dims[0] * (y + dims[1] * z));
   const corners: { slot: number; fraction: number }[] = [];
   for (const [slot, cell] of cells.entries()) {
-    if (volume.depths[cell] !== 1) continue;
+    if (squares[cell] !== 1) continue;
     let solid = 0;
     // A step past the side of the grid comes down in the margin of the other side, or off the array.
-    for (const offset of ball) solid += mask[cell + offset] ?? 0;
+    for (const offset of ball) solid += mask[cell + offset] ? 1 : 0;
     if (solid < 0.45 * ball.length) corners.push({ slot, fraction: solid / ball.length });
   }
   corners.sort((a, b) => a.fraction - b.fraction);

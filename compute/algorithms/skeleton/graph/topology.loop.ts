@@ -1,6 +1,6 @@
 import type { Job } from '../../../core/job.ts';
 import { defineLoop, onOtherThread } from '../../../parallel/parallel-for.ts';
-import { sharedArray } from '../../../parallel/shared-arrays.ts';
+import { heapArray } from '../../../parallel/simd.ts';
 import { SolidVoxels, type VolumeArrays } from '../solid/volume.ts';
 import { loopsOf } from './loops.ts';
 import { type Thinning, thinSolid } from './thin.ts';
@@ -14,11 +14,9 @@ export const SPECK_VOXELS = 20;
 const SPECK_FRACTION = 0.2;
 
 /** The kernel's voxels that are each all that is left of a part, without those of specks. */
-function rootsOfParts({ removed, parents }: Thinning, roots: number[], hasLoops: boolean): number[] {
-  const sizes = new Uint8Array(parents.length).fill(1);
-  for (const slot of removed) sizes[parents[slot]] = Math.min(255, sizes[parents[slot]] + sizes[slot]);
-  const largest = hasLoops ? parents.length : roots.reduce((most, root) => Math.max(most, sizes[root]), 0);
-  return roots.filter((root) => sizes[root] >= Math.min(SPECK_VOXELS, SPECK_FRACTION * largest));
+function rootsOfParts({ parents, sizeOf }: Thinning, roots: number[], hasLoops: boolean): number[] {
+  const largest = hasLoops ? parents.length : roots.reduce((most, root) => Math.max(most, sizeOf(root)), 0);
+  return roots.filter((root) => sizeOf(root) >= Math.min(SPECK_VOXELS, SPECK_FRACTION * largest));
 }
 
 /** What the skeleton takes from the depth alone, and so can be found while the field is summed. */
@@ -50,13 +48,13 @@ async function findTopology(
 export const FIND_TOPOLOGY = defineLoop(
   'topology',
   ({ shared, parents }: { shared: VolumeArrays; parents: Int32Array }) =>
-    () =>
-      findTopology(new SolidVoxels(shared), parents, async () => undefined),
+    async () =>
+      findTopology(await SolidVoxels.on(shared), parents, async () => undefined),
 );
 
 /** Starts on another thread where there is one. The function that it returns waits for that, or does the work. */
 export function startTopology(job: Job, volume: SolidVoxels): () => Promise<Topology> {
-  const parents = sharedArray(Int32Array, volume.count);
+  const parents = heapArray(volume.shared.heap, Int32Array, volume.count);
   const started =
     volume.count < LEAST_SHARED_VOXELS
       ? undefined

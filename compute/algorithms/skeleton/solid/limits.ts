@@ -1,15 +1,17 @@
 import { BudgetError, InputError } from '../../../core/errors.ts';
 import { byteSize, grouped } from '../../../core/wording.ts';
-import type { GridFrame } from '../../../geometry/grid-frame.ts';
 import { type Vec3, vec3 } from '../../../geometry/vector.ts';
 import { MAX_GRID_SIDE } from '../../../geometry/voxel-grid.ts';
 import { MARGIN } from '../fine-solid.ts';
+import type { MaskGrid } from '../voxel-loops.ts';
 import { BLOCK_SIDE } from './volume.ts';
 
 /** A byte for each cell, and an octree over the boundary, then fit the smallest binding that a device may have. */
 const MAX_CELLS = 2 ** 27;
 const MAX_BOUNDARY_VOXELS = 1_390_000;
 const MAX_SIDE = MAX_GRID_SIDE - 8;
+/** The solid's arrays then fit a heap, whatever the memory budget. */
+const MAX_VOXELS = 45_000_000;
 const BYTES_PER_CELL = 11;
 const BYTES_PER_VOXEL = 40;
 
@@ -20,21 +22,13 @@ export interface Census {
   boundary: number;
 }
 
-export function takeCensus(mask: Uint8Array, { dims: [width, height], voxelSize }: GridFrame): Census {
-  const plane = width * height;
+export function takeCensus({ loops, dims }: MaskGrid): Omit<Census, 'voxelSize'> {
   let [voxels, inner] = [0, 0];
-  for (let cell = plane; cell < mask.length - plane; cell++) {
-    if (mask[cell] === 0) continue;
-    voxels++;
-    inner +=
-      mask[cell - 1] &
-      mask[cell + 1] &
-      mask[cell - width] &
-      mask[cell + width] &
-      mask[cell - plane] &
-      mask[cell + plane];
+  for (let z = 1; z < dims[2] - 1; z++) {
+    voxels += loops.countSolid(z, 0);
+    inner += loops.countSolid(z, 1);
   }
-  return { voxelSize: voxelSize[0], voxels, boundary: voxels - inner };
+  return { voxels, boundary: voxels - inner };
 }
 
 export function paddedDims(extent: Vec3, voxelSize: number): Vec3 {
@@ -60,7 +54,7 @@ export class VoxelSizeLimits {
     const room = ratio === 1 ? 1 : 1.15;
     const [voxels, boundary] = [room * (census?.voxels ?? 0) * ratio ** 3, room * (census?.boundary ?? 0) * ratio ** 2];
     const isLong = Math.max(...this.extent) / voxelSize > MAX_SIDE + 1e-6;
-    if (isLong || cells > MAX_CELLS || boundary > MAX_BOUNDARY_VOXELS) return 'grid';
+    if (isLong || cells > MAX_CELLS || voxels > MAX_VOXELS || boundary > MAX_BOUNDARY_VOXELS) return 'grid';
     return cells * BYTES_PER_CELL + voxels * BYTES_PER_VOXEL > this.memoryBudget ? 'memory' : undefined;
   }
 
@@ -75,7 +69,7 @@ export class VoxelSizeLimits {
   refusal(voxelSize: number, census: Census, side: number): InputError {
     const isOverGrid = this.passedAt(voxelSize, census.voxelSize === voxelSize ? census : undefined) === 'grid';
     const limit = isOverGrid
-      ? `is over the limit of ${grouped(MAX_SIDE)} voxels a side, ${grouped(MAX_CELLS)} in all and ${grouped(MAX_BOUNDARY_VOXELS)} on the boundary`
+      ? `is over the limit of ${grouped(MAX_SIDE)} voxels a side, ${grouped(MAX_CELLS)} in all, ${grouped(MAX_VOXELS)} in the solid and ${grouped(MAX_BOUNDARY_VOXELS)} on the boundary`
       : `needs more than the memory budget of ${byteSize(this.memoryBudget)}`;
     const finest = Math.max(1, Math.floor(side / this.fitting(voxelSize, census)));
     const dims = paddedDims(this.extent, voxelSize).join(' x ');

@@ -2,15 +2,19 @@ import type { Job } from '../../../core/job.ts';
 import type { Vec3 } from '../../../geometry/vector.ts';
 import { MARGIN } from '../fine-solid.ts';
 import type { RunGrid } from '../run-grid.ts';
+import { emptyMask, type MaskGrid } from '../voxel-loops.ts';
+
+function fillRow(mask: Uint8Array, start: number, { starts, ends }: RunGrid, row: number): void {
+  for (let at = starts[row]; at < starts[row + 1]; at += 2) mask.fill(1, start + ends[at], start + ends[at + 1]);
+}
 
 /** One layer of the runs with an empty border of one voxel. Layer 1 is their first. */
-function layerOf({ dims, starts, ends }: RunGrid, index: number): Uint8Array {
+function layerOf(runs: RunGrid, index: number): Uint8Array {
+  const { dims } = runs;
   const width = dims[0] + 2;
   const layer = new Uint8Array(width * (dims[1] + 2));
-  for (let y = 0; y < dims[1] && index >= 1 && index <= dims[2]; y++) {
-    const [row, line] = [y + dims[1] * (index - 1), 1 + width * (y + 1)];
-    for (let at = starts[row]; at < starts[row + 1]; at += 2) layer.fill(1, line + ends[at], line + ends[at + 1]);
-  }
+  for (let y = 0; y < dims[1] && index >= 1 && index <= dims[2]; y++)
+    fillRow(layer, 1 + width * (y + 1), runs, y + dims[1] * (index - 1));
   return layer;
 }
 
@@ -18,26 +22,26 @@ function layerOf({ dims, starts, ends }: RunGrid, index: number): Uint8Array {
  * The runs as a mask with a margin, in voxels that are `ratios` times as large, and none larger. A voxel is set where
  * the runs, interpolated, are at least half solid.
  */
-export async function resample(job: Job, runs: RunGrid, ratios: Vec3, dims: Vec3): Promise<Uint8Array> {
+export async function resample(job: Job, runs: RunGrid, ratios: Vec3, dims: Vec3): Promise<MaskGrid> {
   const [xs, ys, zs] = [0, 1, 2].map((axis) =>
     Float64Array.from({ length: dims[axis] - 2 * MARGIN }, (_, i) => (i + 0.5) * ratios[axis] + 0.5).filter(
       (place) => place < runs.dims[axis] + 0.5,
     ),
   );
-  const mask = new Uint8Array(dims[0] * dims[1] * dims[2]);
+  const grid = await emptyMask(dims);
+  const { mask } = grid;
   const width = runs.dims[0] + 2;
   const isCopy = ratios.every((ratio) => Math.abs(ratio - 1) < 1e-6);
   for (const [k, z] of zs.entries()) {
-    const below = layerOf(runs, isCopy ? k + 1 : Math.floor(z));
-    const above = isCopy ? below : layerOf(runs, Math.floor(z) + 1);
-    for (const [j, y] of ys.entries()) {
+    const [below, above] = isCopy ? [] : [0, 1].map((step) => layerOf(runs, Math.floor(z) + step));
+    for (let j = 0; j < ys.length; j++) {
       const start = MARGIN + dims[0] * (j + MARGIN + dims[1] * (k + MARGIN));
-      if (isCopy) mask.set(below.subarray((j + 1) * width + 1, (j + 2) * width - 1), start);
-      else blendRow(mask.subarray(start), xs, below, above, width, y, z % 1);
+      if (isCopy) fillRow(mask, start, runs, j + runs.dims[1] * k);
+      else blendRow(mask.subarray(start), xs, below, above, width, ys[j], z % 1);
     }
     await job.advance('Reading the grid', k / zs.length);
   }
-  return mask;
+  return grid;
 }
 
 function blendRow(

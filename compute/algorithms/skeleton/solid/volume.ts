@@ -1,27 +1,25 @@
-import { ByteRuns } from '../../../core/byte-runs.ts';
 import type { Job } from '../../../core/job.ts';
-import { squaredDistancesInSteps } from '../../../geometry/distance-transform.ts';
-import { add, length, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
-import { sharedArray, toShared } from '../../../parallel/shared-arrays.ts';
-import { neighbourOffsets } from '../neighbourhood.ts';
+import { type Vec3, vectorAt } from '../../../geometry/vector.ts';
+import { heapArray } from '../../../parallel/simd.ts';
+import { type MaskArrays, type MaskGrid, startLoops, type VoxelLoops } from '../voxel-loops.ts';
 
 /** Voxels are listed in cubic blocks of this side, each of which is one workgroup's share of the field. */
 export const BLOCK_SIDE = 4;
 /** A block is its first slot, its count of voxels and the cell of its deepest. */
 export const BLOCK_WORDS = 3;
+const ANSWER_FLOATS = 64;
 
-/** A `SolidVoxels` as other threads get it. */
-export interface VolumeArrays {
-  dims: Vec3;
-  mask: Uint8Array;
-  /** By cell: the distance to the nearest centre of a voxel outside. */
-  depths: Float32Array;
+/** A `SolidVoxels` as other threads get it. Its `mask` is the clearance: the depth rounded down. */
+export interface VolumeArrays extends MaskArrays {
+  /** By cell: the square of the depth, which is the distance to the nearest centre of a voxel outside. */
+  squares: Uint16Array;
   /** By slot. */
   cells: Int32Array;
-  /** By cell; -1 outside. */
+  /** By cell: one more than its slot, or zero outside. */
   slots: Int32Array;
   blocks: Uint32Array;
-  deepest: number;
+  /** The count of voxels with an open face. */
+  boundary: number;
 }
 
 /**
@@ -30,51 +28,85 @@ export interface VolumeArrays {
  */
 export class SolidVoxels {
   readonly dims: Vec3;
-  readonly mask: Uint8Array;
-  readonly depths: Float32Array;
   readonly cells: Int32Array;
-  readonly slots: Int32Array;
-  readonly blocks: Uint32Array;
-  readonly deepest: number;
-  readonly offsets: Int32Array;
-  /** By slot: scratch space for a flood, which leaves it all zeros. */
-  readonly marks: Uint8Array;
+  private readonly answers: Float32Array;
+  private scratch: Float32Array = new Float32Array(0);
+  private marks = 0;
 
-  constructor(readonly shared: VolumeArrays) {
-    ({ dims: this.dims, mask: this.mask, depths: this.depths, deepest: this.deepest } = shared);
-    ({ cells: this.cells, slots: this.slots, blocks: this.blocks } = shared);
-    this.offsets = neighbourOffsets(shared.dims);
-    this.marks = new Uint8Array(shared.cells.length);
+  private constructor(
+    readonly shared: VolumeArrays,
+    readonly loops: VoxelLoops,
+  ) {
+    ({ dims: this.dims, cells: this.cells } = shared);
+    this.answers = heapArray(shared.heap, Float32Array, ANSWER_FLOATS);
+    const { squares, slots, cells } = shared;
+    loops.setVolume(squares.byteOffset, slots.byteOffset, cells.byteOffset, this.answers.byteOffset);
   }
 
-  /** Each of `dims` is a multiple of `BLOCK_SIDE`. */
-  static async measure(job: Job, mask: Uint8Array, dims: Vec3): Promise<SolidVoxels> {
-    const advance = (fraction: number): Promise<void> => job.advance('Measuring depth', fraction);
-    const depths = sharedArray(Float32Array, mask.length);
-    await squaredDistancesInSteps(mask, dims, { to: 'unset' }, advance, depths);
-    const [cells, slots] = [
-      sharedArray(Int32Array, takeRoots(mask, depths)),
-      sharedArray(Int32Array, mask.length).fill(-1),
-    ];
-    const arrays = { dims, mask: toShared(mask), depths, cells, slots };
-    return new SolidVoxels({ ...arrays, ...listBlocks(arrays) });
+  static async on(shared: VolumeArrays): Promise<SolidVoxels> {
+    return new SolidVoxels(shared, await startLoops(shared));
+  }
+
+  /** Takes over a mask of zeros and ones. */
+  static async measure(
+    job: Job,
+    { loops, ...grid }: MaskGrid,
+    { voxels, boundary }: { voxels: number; boundary: number },
+  ): Promise<SolidVoxels> {
+    const { heap, mask, dims } = grid;
+    const squares = heapArray(heap, Uint16Array, mask.length);
+    const [slots, cells] = [mask.length, voxels].map((length) => heapArray(heap, Int32Array, length));
+    const blocks = heapArray(heap, Uint32Array, (BLOCK_WORDS * mask.length) / BLOCK_SIDE ** 3);
+    const volume = new SolidVoxels({ ...grid, squares, slots, cells, blocks, boundary }, loops);
+    const plane = heapArray(heap, Uint16Array, dims[0] * dims[1]).byteOffset;
+    for (let z = 1; z < dims[2] - 1; z++) loops.measureAlongZ(z, -1);
+    for (let z = dims[2] - 2; z > 0; z--) loops.measureAlongZ(z, 1);
+    let blockCount = 0;
+    for (let z = 0; z < dims[2]; z += BLOCK_SIDE) {
+      for (let layer = z; layer < z + BLOCK_SIDE; layer++) loops.measureInPlane(layer, plane);
+      blockCount = loops.listBlocks(z, blocks.byteOffset, blockCount);
+      await job.advance('Measuring depth', z / dims[2]);
+    }
+    volume.shared.blocks = blocks.subarray(0, BLOCK_WORDS * blockCount);
+    return volume;
   }
 
   get count(): number {
     return this.cells.length;
   }
 
-  pointOfCell(cell: number): Vec3 {
+  get deepest(): number {
+    const { blocks, squares } = this.shared;
+    let most = 0;
+    for (let eye = BLOCK_WORDS - 1; eye < blocks.length; eye += BLOCK_WORDS)
+      most = Math.max(most, squares[blocks[eye]]);
+    return Math.sqrt(most);
+  }
+
+  /** The vector that one of the loops last answered with. */
+  get answer(): Vec3 {
+    return vectorAt(this.answers, 0);
+  }
+
+  /** At least so many floats in the heap, which the next call may give out again. */
+  room(floats: number): Float32Array {
+    if (this.scratch.length < floats) this.scratch = heapArray(this.shared.heap, Float32Array, 2 * floats);
+    return this.scratch;
+  }
+
+  pointOf(slot: number): Vec3 {
+    const cell = this.cells[slot];
     const line = Math.floor(cell / this.dims[0]);
     return [cell - line * this.dims[0], line % this.dims[1], Math.floor(line / this.dims[1])];
   }
 
-  pointOf(slot: number): Vec3 {
-    return this.pointOfCell(this.cells[slot]);
+  /** -1 outside. */
+  slotOf(cell: number): number {
+    return this.shared.slots[cell] - 1;
   }
 
   depthOf(slot: number): number {
-    return this.depths[this.cells[slot]];
+    return Math.sqrt(this.shared.squares[this.cells[slot]]);
   }
 
   /** Between two slots' centres. */
@@ -94,102 +126,30 @@ export class SolidVoxels {
 
   /** The depth of the voxel that holds the point; zero outside. */
   depthAt(point: Vec3): number {
-    return this.depths[this.cellAt(point)];
-  }
-
-  /** How far a ray from a point inside goes before it leaves the solid, or `limit` if that is less. */
-  reach(from: Vec3, direction: Vec3, limit: number): number {
-    const { depths } = this;
-    const width = this.dims[0];
-    const height = this.dims[1];
-    const x = from[0] + 0.5;
-    const y = from[1] + 0.5;
-    const z = from[2] + 0.5;
-    for (let t = 0; t < limit; ) {
-      const line = ((y + t * direction[1]) | 0) + height * ((z + t * direction[2]) | 0);
-      const depth = depths[((x + t * direction[0]) | 0) + width * line];
-      if (depth === 0) return Math.max(0, t - 0.25);
-      t += Math.max(0.5, depth - 1.5);
-    }
-    return limit;
+    return Math.sqrt(this.shared.squares[this.cellAt(point)]);
   }
 
   sees(from: Vec3, to: Vec3): boolean {
-    const way = subtract(to, from);
-    const distance = length(way);
-    return distance === 0 || this.reach(from, scale(way, 1 / distance), distance) === distance;
+    return this.loops.sees(...from, ...to) !== 0;
   }
 
   /** The exact distance from any point inside to the nearest centre of a voxel outside. */
   radiusAt(point: Vec3): number {
-    const { dims, mask } = this;
-    const cell = this.cellAt(point);
-    const slack = length(subtract(point, this.pointOfCell(cell))) + 1e-3;
-    const [inner, outer] = [Math.max(0, this.depths[cell] - slack), this.depths[cell] + slack];
-    const [low, high] = [add(point, [-outer, -outer, -outer]), add(point, [outer, outer, outer])];
-    let least = outer * outer;
-    for (let z = Math.max(0, Math.ceil(low[2])); z <= high[2] && z < dims[2]; z++) {
-      for (let y = Math.max(0, Math.ceil(low[1])); y <= high[1] && y < dims[1]; y++) {
-        const across = (y - point[1]) ** 2 + (z - point[2]) ** 2;
-        if (across >= least) continue;
-        const clear = Math.sqrt(Math.max(0, inner * inner - across));
-        const line = dims[0] * (y + dims[1] * z);
-        for (let side = -1; side <= 1; side += 2) {
-          for (let x = side * Math.ceil(side * point[0] + clear); across + (x - point[0]) ** 2 < least; x += side)
-            if (!mask[line + x]) least = across + (x - point[0]) ** 2;
-        }
-      }
-    }
-    return Math.sqrt(least);
+    return this.loops.radiusAt(...point);
   }
-}
 
-type Unlisted = Omit<VolumeArrays, 'blocks' | 'deepest'>;
-
-/** Turns the squared depths into depths, and returns the count of solid voxels. */
-function takeRoots(mask: Uint8Array, depths: Float32Array): number {
-  const runs = new ByteRuns(mask);
-  let count = 0;
-  for (let cell = runs.skip(0, 0); cell < mask.length; cell = runs.skip(0, cell))
-    for (; cell < mask.length && mask[cell] !== 0; cell++, count++) depths[cell] = Math.sqrt(depths[cell]);
-  return count;
-}
-
-/** Fills in the cells and the slots. */
-function listBlocks(arrays: Unlisted): Pick<VolumeArrays, 'blocks' | 'deepest'> {
-  const { dims, depths, cells, mask } = arrays;
-  const rows = new Int32Array(mask.buffer, mask.byteOffset, mask.length / BLOCK_SIDE);
-  const blocks: number[] = [];
-  let deepest = 0;
-  for (let z = 0, first = 0; z < dims[2]; z += BLOCK_SIDE) {
-    for (let y = 0; y < dims[1]; y += BLOCK_SIDE) {
-      for (let x = 0; x < dims[0]; x += BLOCK_SIDE) {
-        const end = listBlock(arrays, rows, x + dims[0] * (y + dims[1] * z), first);
-        if (end === first) continue;
-        let eye = cells[first];
-        for (let slot = first; slot < end; slot++) if (depths[cells[slot]] > depths[eye]) eye = cells[slot];
-        blocks.push(first, end - first, eye);
-        deepest = Math.max(deepest, depths[eye]);
-        first = end;
-      }
-    }
+  /** Of the section across a unit tangent. It is exact only where it is less than `reach`. */
+  halfWidthAt(slot: number, tangent: Vec3, reach: number): number {
+    this.marks ||= heapArray(this.shared.heap, Uint8Array, this.count).byteOffset;
+    const list = this.room(6 * Math.ceil(reach * (2 * this.depthOf(slot) + 1)) + 64);
+    return this.loops.halfWidthAt(
+      this.cells[slot],
+      tangent[0],
+      tangent[1],
+      tangent[2],
+      reach,
+      this.marks,
+      list.byteOffset,
+    );
   }
-  return { blocks: toShared(Uint32Array.from(blocks)), deepest };
-}
-
-/** Gives the block's voxels the slots from `first` on, and returns the next. `rows` is the mask, a block's row to a word. */
-function listBlock({ mask, cells, slots, dims }: Unlisted, rows: Int32Array, corner: number, first: number): number {
-  let slot = first;
-  for (let z = 0; z < BLOCK_SIDE; z++) {
-    for (let y = 0; y < BLOCK_SIDE; y++) {
-      const start = corner + dims[0] * (y + dims[1] * z);
-      if (rows[start >> 2] === 0) continue;
-      for (let cell = start; cell < start + BLOCK_SIDE; cell++) {
-        if (mask[cell] === 0) continue;
-        cells[slot] = cell;
-        slots[cell] = slot++;
-      }
-    }
-  }
-  return slot;
 }
