@@ -218,7 +218,7 @@ fn sumOctree(@builtin(workgroup_id) groupId: vec3u, @builtin(local_invocation_in
     let total = workgroupUniformLoad(&wholeTally);
     size = rest + total / 256u;
     if lane < count {
-      for (var item = 0u; item < total % 256u; item += STRIDE) {
+      for (var item = 0u; item < GROUP_SIZE && item < total % 256u; item += STRIDE) {
         let first = push(point, depth, bodies[item], facings[item]) + push(point, depth, bodies[item + 1u], facings[item + 1u]);
         sum += first + push(point, depth, bodies[item + 2u], facings[item + 2u]) + push(point, depth, bodies[item + 3u], facings[item + 3u]);
       }

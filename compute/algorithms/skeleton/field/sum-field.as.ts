@@ -1,7 +1,7 @@
 // The rules and constants of field.wgsl, which explains them. Here the groups whose push hardly bends across a block are
 // summed at only eight points of it, and interpolated.
-import { add, div, dot3, highs, lows, mul, splat, sub } from '../../../parallel/lanes.as';
-import { cells, mask, plane, pointOf, setWord, width, wordAt } from '../solid/grid.as';
+import { add, div, dot3, highs, lows, mad, mul, splat, sub } from '../../../parallel/lanes.as';
+import { cells, cellsAt, mask, pointOf, setWord, wordAt } from '../solid/grid.as';
 import { rounded, scaled, xOf, yOf, zOf } from '../vectors.as';
 import { CHARGE_BYTES, NODE_BYTES } from './charges.as';
 import { power } from './power.as';
@@ -12,7 +12,7 @@ const NEAR: f32 = 3;
 const WALL_ROUGHNESS: f32 = 2;
 const MAX_SIGHT_STEPS = 48;
 /** Of a group's allowed error: what interpolating its push may add. These errors all have one sign. */
-const SMOOTH_SHARE: f32 = 0.02;
+const SMOOTH_SHARE: f32 = 0.06;
 /** From a block's centre, on each axis. A line through two such points is the best fit to a parabola at its four voxels. */
 const SAMPLE_GAP: f32 = 1.118034;
 /** So many groups stay in the first cache. */
@@ -89,9 +89,8 @@ function areBlocked(
   for (let step = 0, t = depth; step < MAX_SIGHT_STEPS; step++) {
     wanted = v128.and(wanted, f32x4.lt(t, stop));
     if (!v128.any_true(wanted)) break;
-    const row = i32x4.mul(rounded(add(y, mul(alongY, t))), i32x4.splat(width));
-    const layer = i32x4.mul(rounded(add(z, mul(alongZ, t))), i32x4.splat(plane));
-    const cell = v128.and(i32x4.add(i32x4.add(rounded(add(x, mul(alongX, t))), row), layer), wanted);
+    const at = cellsAt(rounded(mad(alongX, t, x)), rounded(mad(alongY, t, y)), rounded(mad(alongZ, t, z)));
+    const cell = v128.and(at, wanted);
     const room = i32x4(
       load<u8>(mask + i32x4.extract_lane(cell, 0)),
       load<u8>(mask + i32x4.extract_lane(cell, 1)),
@@ -195,7 +194,7 @@ function addPushes(quad: usize, first: usize, end: usize, isUsual: bool, isDirec
   const one = splat(1);
   const half = splat(0.5);
   const softening = splat(SOFTENING);
-  for (let at = first; at < end; at += isDirect ? CHARGE_BYTES : 4) {
+  for (let at = first; at < end; at += isDirect ? (CHARGE_BYTES as usize) : 4) {
     const node = isDirect ? at : load<usize>(at);
     const x = sub(pointX, v128.load32_splat(node));
     const y = sub(pointY, v128.load32_splat(node, 4));

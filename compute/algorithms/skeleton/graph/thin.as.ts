@@ -39,6 +39,14 @@ const COVERED_SLOPE: f64 = 0.75;
 /** A tip whose ball sticks out less than this fraction of another's radius is not worth measuring. */
 const LEAST_EXCESS: f64 = 0.12;
 
+/** A voxel's tally is the count of its descendants up to 127, a flag for its tip, and the children that are not yet done. */
+const DESCENDANTS = 127;
+const STANDS_OUT = 128;
+const CHILD = 256;
+/** A smooth solid shows the same few neighbourhoods again and again, so their verdicts are kept in a table of this many bits. */
+const VERDICT_BITS = 14;
+
+let verdicts: usize;
 let states: usize;
 let heads: usize;
 /** An entry is a cell and the address of the next entry. Those that are done with are used again. */
@@ -53,6 +61,7 @@ let removedCount: i32;
 export function startThinning(statesAt: usize, headsAt: usize, entries: usize, removedAt: usize): void {
   states = statesAt;
   heads = headsAt;
+  verdicts = headsAt + 4 * LISTS;
   freshEntry = entries;
   removed = removedAt;
   spareEntry = 0;
@@ -102,7 +111,10 @@ export function peel(steps: i32): bool {
     const below = nineAround(states + cell - plane, width);
     const level = nineAround(states + cell, width);
     const above = nineAround(states + cell + plane, width);
-    const isSpare = isSimple(setBits(below, level, above));
+    const solid = setBits(below, level, above);
+    const place = (solid * 0x2545f491) >>> (32 - VERDICT_BITS);
+    if (wordAt(verdicts, place) >> 1 !== solid) setWord(verdicts, place, 2 * solid + (isSimple(solid) as i32));
+    const isSpare = wordAt(verdicts, place) & 1;
     store<u8>(states + cell, isSpare ? 0 : HELD);
     if (!isSpare) continue;
     setWord(removed, removedCount++, cell);
@@ -159,17 +171,40 @@ export function findParents(first: i32, end: i32, times: usize, parents: usize):
   }
 }
 
-/** Starts each voxel as its own tip, as high as it is deep. */
-export function startTips(first: i32, end: i32, tips: usize, heights: usize): void {
+/** Starts each voxel as its own tip, as high as it is deep, and counts it among its parent's children. */
+export function startTips(first: i32, end: i32, parents: usize, tips: usize, heights: usize, tallies: usize): void {
   for (let slot = first; slot < end; slot++) {
     setWord(tips, slot, slot);
     store<f32>(heights + 4 * slot, depthOf(wordAt(cells, slot)));
+    const parent = wordAt(parents, slot);
+    if (parent >= 0) store<u16>(tallies + 2 * parent, load<u16>(tallies + 2 * parent) + CHILD);
   }
 }
 
+/** Hands a voxel's tip on to its parent, if it reaches farther out than the parent's own. Returns whether it first stands out. */
+function passTipOn(slot: i32, parent: i32, tips: usize, heights: usize, tallies: usize): bool {
+  const tip = wordAt(tips, slot);
+  const depth = depthOf(wordAt(cells, parent)) as f64;
+  const point = pointOf(wordAt(cells, parent));
+  // The way up to the ridge zigzags, so only the straight distance tells whether the tip's ball is covered.
+  const gap = length(sub(pointOf(wordAt(cells, tip)), point));
+  const excess = (depthOf(wordAt(cells, tip)) as f64) + COVERED_SLOPE * gap - depth;
+  const tally = load<u16>(tallies + 2 * tip);
+  if (excess <= 0 && !(tally & STANDS_OUT)) return false;
+  const step = tip === slot ? gap : length(sub(pointOf(wordAt(cells, slot)), point));
+  const reached = ((load<f32>(heights + 4 * slot) as f64) + COVERED_SLOPE * step) as f32;
+  if (reached > load<f32>(heights + 4 * parent)) {
+    store<f32>(heights + 4 * parent, reached);
+    setWord(tips, parent, tip);
+  }
+  if (excess <= LEAST_EXCESS * depth + 0.75 || tally & STANDS_OUT) return false;
+  store<u16>(tallies + 2 * tip, tally | STANDS_OUT);
+  return true;
+}
+
 /**
- * Hands the tips of some removed voxels on to their parents, where they reach farther out than the parents' own. Adds those
- * that first stand out to a list, and returns how many. `tallies` have a bit for that, and count each voxel's tree to 127.
+ * Passes tips on from each voxel whose children are all done, which keeps to nearby memory as the order of removal would
+ * not. Adds those that stand out to a list of `count`, and returns the new count.
  */
 export function passTipsOn(
   first: i32,
@@ -179,30 +214,18 @@ export function passTipsOn(
   heights: usize,
   tallies: usize,
   list: usize,
+  count: i32,
 ): i32 {
-  let count = 0;
-  for (let time = first; time < end; time++) {
-    const slot = wordAt(removed, time);
-    const parent = wordAt(parents, slot);
-    const tally = load<u8>(tallies + parent) as i32;
-    store<u8>(tallies + parent, (tally & 128) | min(127, (tally & 127) + (load<u8>(tallies + slot) & 127) + 1));
-    const tip = wordAt(tips, slot);
-    const depth = depthOf(wordAt(cells, parent)) as f64;
-    const point = pointOf(wordAt(cells, parent));
-    // The way up to the ridge zigzags, so only the straight distance tells whether the tip's ball is covered.
-    const gap = length(sub(pointOf(wordAt(cells, tip)), point));
-    const excess = (depthOf(wordAt(cells, tip)) as f64) + COVERED_SLOPE * gap - depth;
-    const stoodOut = load<u8>(tallies + tip) >= 128;
-    if (excess <= 0 && !stoodOut) continue;
-    if (excess > LEAST_EXCESS * depth + 0.75 && !stoodOut) {
-      store<u8>(tallies + tip, load<u8>(tallies + tip) | 128);
-      setWord(list, count++, tip);
+  for (let start = first; start < end; start++) {
+    for (let slot = start; slot <= start && (load<u16>(tallies + 2 * slot) as i32) < CHILD; ) {
+      const parent = wordAt(parents, slot);
+      if (parent < 0) break;
+      const tally = (load<u16>(tallies + 2 * parent) as i32) - CHILD;
+      const below = (tally & DESCENDANTS) + (load<u16>(tallies + 2 * slot) & DESCENDANTS) + 1;
+      store<u16>(tallies + 2 * parent, (tally & ~DESCENDANTS) | min(DESCENDANTS, below));
+      if (passTipOn(slot, parent, tips, heights, tallies)) setWord(list, count++, wordAt(tips, slot));
+      slot = parent;
     }
-    const step = length(sub(pointOf(wordAt(cells, slot)), point));
-    const reached = (load<f32>(heights + 4 * slot) as f64) + COVERED_SLOPE * step;
-    if (reached <= load<f32>(heights + 4 * parent)) continue;
-    store<f32>(heights + 4 * parent, reached as f32);
-    setWord(tips, parent, tip);
   }
   return count;
 }

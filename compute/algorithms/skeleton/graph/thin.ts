@@ -19,8 +19,8 @@ export interface Thinning {
   sizeOf(slot: number): number;
 }
 
-/** Of thin.as.ts. */
-const QUEUE_LISTS = 8 * 8192;
+/** Of thin.as.ts: the heads of its queue, and its verdicts. */
+const TABLE_WORDS = 8 * 8192 + 2 ** 14;
 
 /** Takes away the shallowest voxel whose loss changes no part and no tunnel, until there is none. Fills `parents`. */
 export async function thinSolid(
@@ -28,10 +28,10 @@ export async function thinSolid(
   parents: Int32Array,
   advance: (fraction: number) => Promise<void>,
 ): Promise<Thinning> {
-  const [heads, entries, order, times, list] = [QUEUE_LISTS, 2 * count, count, count + 1, SLOTS_PER_CALL].map((words) =>
+  const [heads, entries, order, times] = [TABLE_WORDS, 2 * count, count, count + 1].map((words) =>
     heapArray(heap, Int32Array, words),
   );
-  const [states, tallies] = [mask.length, count].map((bytes) => heapArray(heap, Uint8Array, bytes));
+  const [states, tallies] = [heapArray(heap, Uint8Array, mask.length), heapArray(heap, Uint16Array, count)];
   const stay = (fraction: number) => () => advance(fraction);
   loops.startThinning(states.byteOffset, heads.byteOffset, entries.byteOffset, order.byteOffset);
   await inCalls(count, loops.queueBoundary, stay(0));
@@ -50,20 +50,13 @@ export async function thinSolid(
     entries.subarray(0, count),
     new Float32Array(entries.buffer, entries.byteOffset + 4 * count, count),
   ];
-  const arrays = [parents, tips, heights, tallies, list].map(({ byteOffset }) => byteOffset);
-  const standsOut: number[] = [];
-  await inCalls(count, (first, end) => loops.startTips(first, end, tips.byteOffset, heights.byteOffset), stay(0.8));
-  await inCalls(
-    removed,
-    (first, end) => standsOut.push(...list.subarray(0, loops.passTipsOn(first, end, ...arrays))),
-    stay(0.9),
-  );
-  return {
-    parents,
-    kernel: [...order.subarray(removed)],
-    tips,
-    heights,
-    standsOut,
-    sizeOf: (slot) => 1 + (tallies[slot] & 127),
+  const arrays = [parents, tips, heights, tallies].map(({ byteOffset }) => byteOffset);
+  await inCalls(count, (first, end) => loops.startTips(first, end, ...arrays), stay(0.8));
+  listed = 0;
+  const passTipsOn = (first: number, end: number): void => {
+    listed = loops.passTipsOn(first, end, ...arrays, times.byteOffset, listed);
   };
+  await inCalls(count, passTipsOn, stay(0.9));
+  const [kernel, standsOut] = [[...order.subarray(removed)], [...times.subarray(0, listed)]];
+  return { parents, kernel, tips, heights, standsOut, sizeOf: (slot) => 1 + (tallies[slot] & 127) };
 }

@@ -1,11 +1,11 @@
 // The exact distance transform, eight voxels at a time, and what is measured in it. No grid within the limits is over 255
 // deep, so a squared depth fits 16 bits.
-import { add, sub } from '../../../parallel/lanes.as';
-import { length, rounded, scaled, vector } from '../vectors.as';
+import { add, highs, mad, splat, sub, where } from '../../../parallel/lanes.as';
+import { length, rounded, scaled, vector, xOf, yOf, zOf } from '../vectors.as';
 import {
   cellAt,
   cells,
-  depthAt,
+  cellsAt,
   depthOf,
   height,
   layers,
@@ -105,14 +105,34 @@ export function listBlocks(z: i32, blocks: usize, count: i32): i32 {
   return count;
 }
 
-/** How far a ray from a point inside goes before it leaves the solid, or `limit` if that is less. */
-export function reach(from: v128, direction: v128, limit: f32): f32 {
-  for (let t: f32 = 0; t < limit; ) {
-    const depth = depthAt(add(from, scaled(direction, t)));
-    if (depth === 0) return max<f32>(0, t - 0.25);
-    t += max<f32>(0.5, depth - 1.5);
+/** How far each of four rays from a point inside goes before it leaves the solid, or `limit` if that is less. */
+export function reaches(from: v128, alongX: v128, alongY: v128, alongZ: v128, limit: f32): v128 {
+  const start = add(from, splat(0.5));
+  let t = splat(0);
+  for (let going = f32x4.lt(t, splat(limit)); v128.any_true(going); ) {
+    const x = rounded(f32x4.floor(mad(alongX, t, splat(xOf(start)))));
+    const y = rounded(f32x4.floor(mad(alongY, t, splat(yOf(start)))));
+    const z = rounded(f32x4.floor(mad(alongZ, t, splat(zOf(start)))));
+    const cell = v128.and(cellsAt(x, y, z), going);
+    const squared = i32x4(
+      squareOf(i32x4.extract_lane(cell, 0)),
+      squareOf(i32x4.extract_lane(cell, 1)),
+      squareOf(i32x4.extract_lane(cell, 2)),
+      squareOf(i32x4.extract_lane(cell, 3)),
+    );
+    going = v128.andnot(going, i32x4.eq(squared, splat(0)));
+    t = add(t, v128.and(going, highs(splat(0.5), sub(f32x4.sqrt(f32x4.convert_i32x4_s(squared)), splat(1.5)))));
+    going = v128.and(going, f32x4.lt(t, splat(limit)));
   }
-  return limit;
+  return where(f32x4.lt(t, splat(limit)), highs(splat(0), sub(t, splat(0.25))), splat(limit));
+}
+
+export function reach(from: v128, direction: v128, limit: f32): f32 {
+  return xOf(reaches(from, splat(xOf(direction)), splat(yOf(direction)), splat(zOf(direction)), limit));
+}
+
+function emptyBits(at: usize): i32 {
+  return i8x16.bitmask(i8x16.eq(v128.load(at), i8x16.splat(0)));
 }
 
 export function sees(fromX: f32, fromY: f32, fromZ: f32, x: f32, y: f32, z: f32): bool {
@@ -136,9 +156,15 @@ export function radiusAt(atX: f32, atY: f32, atZ: f32): f32 {
       if (across >= least) continue;
       const clear = sqrt(max<f32>(0, inner * inner - across));
       const line = mask + width * (y as i32) + plane * (z as i32);
-      for (let side: f32 = -1; side <= 1; side += 2) {
-        for (let x = side * ceil(side * atX + clear); across + (x - atX) * (x - atX) < least; x += side)
-          if (load<u8>(line + (x as i32)) === 0) least = across + (x - atX) * (x - atX);
+      // The first empty voxel each way, of the sixteen beyond what is known to be clear, or of sixteen more.
+      const span = sqrt(least - across);
+      for (let skipped = clear; skipped < span; skipped += 16) {
+        const high = ceil(atX + skipped);
+        const low = floor(atX - skipped);
+        const after = high - atX + (ctz(emptyBits(line + (high as i32)) | (1 << 31)) as f32);
+        const before = atX - low + (clz((emptyBits(line + (low as i32) - 15) << 16) | 1) as f32);
+        const gap = select<f32>(after, before, after < before);
+        if (gap < skipped + 17 && across + gap * gap < least) least = across + gap * gap;
       }
     }
   }

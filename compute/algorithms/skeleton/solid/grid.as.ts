@@ -65,6 +65,11 @@ export function cellAt(point: v128): i32 {
   return i32x4.extract_lane(at, 0) + width * i32x4.extract_lane(at, 1) + plane * i32x4.extract_lane(at, 2);
 }
 
+/** Of four voxels, given by axis in integers. */
+export function cellsAt(x: v128, y: v128, z: v128): v128 {
+  return i32x4.add(i32x4.add(x, i32x4.mul(y, i32x4.splat(width))), i32x4.mul(z, i32x4.splat(plane)));
+}
+
 export function depthAt(point: v128): f32 {
   return depthOf(cellAt(point));
 }

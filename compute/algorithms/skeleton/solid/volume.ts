@@ -140,7 +140,7 @@ export class SolidVoxels {
 
   /** Of the section across a unit tangent. It is exact only where it is less than `reach`. */
   halfWidthAt(slot: number, tangent: Vec3, reach: number): number {
-    this.marks ||= heapArray(this.shared.heap, Uint8Array, this.count).byteOffset;
+    this.marks ||= heapArray(this.shared.heap, Uint8Array, this.shared.mask.length).byteOffset;
     const list = this.room(6 * Math.ceil(reach * (2 * this.depthOf(slot) + 1)) + 64);
     return this.loops.halfWidthAt(
       this.cells[slot],
