@@ -1,4 +1,5 @@
 import type { Job } from '../core/job.ts';
+import type { PointOrder } from '../geometry/cloud/cloud.ts';
 import type { Frame, Units, UpAxis } from '../geometry/frame.ts';
 import type { DataOfKind, LayerData, LayerKind } from '../geometry/layer.ts';
 import type { Convention } from '../geometry/motion/conventions.ts';
@@ -11,6 +12,8 @@ export interface ReadOptions {
   textureFolder?: string;
   /** A reconstruction's points and keypoints are passed over, where its cameras will not be written again. */
   posesOnly?: boolean;
+  /** Of a cloud. A reader may index it all the same. */
+  pointOrder?: PointOrder;
   /** Which series of a DICOM folder to read, by the key that the list of them gives. */
   series?: string;
 }

@@ -40,7 +40,7 @@ export function readModel(
     if (!names) return withPrj(job, files, path, await recall(job, [path], (fileJob) => readFile(fileJob, place)));
     if (wanted?.length && !wanted.includes('cloud'))
       throw new InputError(`the folder does not hold ${kindsInWords(wanted)}`);
-    return readTiles(job, files, tilesIn(job, path, names, isOutput), recall);
+    return readTiles(job, files, tilesIn(job, path, names, isOutput), recall, options.pointOrder);
   });
 }
 
@@ -49,16 +49,16 @@ export async function readTogether(
   job: Job,
   files: FileSystem,
   [path, ...others]: readonly string[],
-  { recall, series }: ReadOptions & { recall?: Recall } = {},
+  { recall, series, pointOrder }: ReadOptions & { recall?: Recall } = {},
 ): Promise<ReadModel> {
   const scan = await aboutFile(path, async () => DICOM.readFolder?.(job, { files, path, others, series }));
-  return scan ? completed(scan, DICOM) : readTiles(job, files, [path, ...others], recall);
+  return scan ? completed(scan, DICOM) : readTiles(job, files, [path, ...others], recall, pointOrder);
 }
 
 /** Reads cloud files as one cloud, whose source order is each file's in turn. */
-function readTiles(job: Job, files: FileSystem, paths: readonly string[], recall = readAfresh): Promise<ReadModel> {
+function readTiles(job: Job, files: FileSystem, paths: readonly string[], recall = readAfresh, pointOrder?: ReadOptions['pointOrder']): Promise<ReadModel> {
   return recall(job, paths, (tilesJob) =>
-    joinTiles(tilesJob, paths, (tileJob, path) => readModel(tileJob, files, path, ['cloud'])),
+    joinTiles(tilesJob, paths, (tileJob, path) => readModel(tileJob, files, path, ['cloud'], { pointOrder })),
   );
 }
 

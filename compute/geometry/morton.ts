@@ -1,7 +1,7 @@
 import { type Bounds, sizeOf } from './bounds.ts';
 
 export const MORTON_BITS = 24;
-export const RADIX_BITS = MORTON_BITS / 2;
+const RADIX_BITS = MORTON_BITS / 2;
 const RADIX_MASK = 2 ** RADIX_BITS - 1;
 const MAX_AXIS_BITS = 14;
 

@@ -28,6 +28,11 @@ export interface Records {
 
 const WHOLE_BYTE = { shift: 0, width: 8 };
 
+/** Without what a format has added to it, which other threads may not be able to take. */
+export function plainField(field: RecordField): RecordField {
+  return { ...formatOf(field), offsets: field.offsets, bits: field.bits };
+}
+
 /** Lays columns out one after another, from byte `start`. */
 export function packFields<T extends ColumnFormat>(
   formats: readonly T[],
@@ -118,7 +123,7 @@ export function insertColumn(
 }
 
 /** Components that lie side by side in the record are copied as one. */
-function spansOf({ type, offsets }: RecordField): { inRecord: number; inColumn: number; size: number }[] {
+export function spansOf({ type, offsets }: RecordField): { inRecord: number; inColumn: number; size: number }[] {
   const size = SCALAR_BYTES[type];
   return offsets.every((offset, c) => offset === offsets[0] + c * size)
     ? [{ inRecord: offsets[0], inColumn: 0, size: size * offsets.length }]

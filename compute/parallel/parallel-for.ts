@@ -1,18 +1,20 @@
 import type { Job } from '../core/job.ts';
-import type { LoopCall, LoopResults } from '../core/pool.ts';
+import type { LoopCall, LoopFile, LoopResults } from '../core/pool.ts';
 import type { Store } from '../core/store.ts';
 import { sharedArray } from './shared-arrays.ts';
 
 /** Does the items from `first` up to `end`. It writes only what belongs to them, or uses `Atomics`. */
 export type LoopBody<Result> = (first: number, end: number) => Result | Promise<Result>;
 
+export type LoopStore = Pick<Store, 'read' | 'write' | 'remove'>;
+
 export interface Loop<Args = never, Result = unknown> {
   name: string;
   /**
-   * Runs once on each thread, so scratch space that it makes is that thread's own. Only a job on the CPU path may use
-   * `store`: the threads of the desktop's GPU worker have none.
+   * Runs once on each thread, so scratch space that it makes is that thread's own. The threads of the desktop's GPU
+   * worker have no `store`, so a loop that may run there says that it `usesStore`.
    */
-  prepare(args: Args, store: Pick<Store, 'read' | 'write'>): LoopBody<Result> | Promise<LoopBody<Result>>;
+  prepare(args: Args, store: LoopStore, file?: LoopFile): LoopBody<Result> | Promise<LoopBody<Result>>;
 }
 
 /**
@@ -30,6 +32,14 @@ export interface LoopOptions {
   progress?: [from: number, to: number];
   /** Items in each range: a few milliseconds' work. Results never depend on the threads, but may depend on this. */
   grain?: number;
+  /** Whether one range is worth a thread's start, so that the others are called at once. */
+  isLong?: boolean;
+  /** The most threads that may take part, the caller's among them. */
+  threads?: number;
+  /** Keeps the loop on the caller's thread where the others have no store. */
+  usesStore?: boolean;
+  /** For `prepare`. The loop stays on the caller's thread unless the file is shared. */
+  file?: LoopFile;
 }
 
 const USUAL_RANGES = 256;
@@ -45,12 +55,20 @@ export async function parallelFor<Args, Result>(
   loop: Loop<Args, Result>,
   count: number,
   args: Args,
-  { stage, progress: [from, to] = [0, 1], grain = Math.ceil(count / USUAL_RANGES) }: LoopOptions,
+  {
+    stage,
+    progress: [from, to] = [0, 1],
+    grain = Math.ceil(count / USUAL_RANGES),
+    isLong,
+    threads = Infinity,
+    usesStore,
+    file,
+  }: LoopOptions,
 ): Promise<Result[]> {
   if (count === 0) return [];
   checkShared(loop.name, args);
   const ranges = Math.ceil(count / grain);
-  const call: LoopCall = { loop: loop.name, args, count, grain, next: sharedArray(Int32Array, 1) };
+  const call: LoopCall = { loop: loop.name, args, count, grain, next: sharedArray(Int32Array, 1), file: file?.shared };
   const results = new Array<Result>(ranges);
   let missing = ranges;
   const keep = ([index, result]: LoopResults[number]): void => {
@@ -60,7 +78,8 @@ export async function parallelFor<Args, Result>(
 
   const helpers = new Set<Promise<void>>();
   const callHelpers = ({ pool }: Job): void => {
-    for (let thread = 1; pool && thread < Math.min(pool.size, missing); thread++) {
+    if ((usesStore && pool?.loopsLackStore) || (file && !file.shared)) return;
+    for (let thread = 1; pool && thread < Math.min(pool.size, threads, missing); thread++) {
       const helper = pool.join(job, call).then((taken) => {
         taken.forEach(keep);
         helpers.delete(helper);
@@ -72,8 +91,9 @@ export async function parallelFor<Args, Result>(
   };
   try {
     const start = performance.now();
-    let isShared = false;
-    for await (const taken of takeRanges(loop, call, job.store)) {
+    let isShared = isLong;
+    if (isLong) callHelpers(job);
+    for await (const taken of takeRanges(loop, call, job.store, file)) {
       keep(taken);
       if (!isShared && ((performance.now() - start) * missing) / (ranges - missing) > LEAST_SHARED_MS) {
         isShared = true;
@@ -108,9 +128,10 @@ export async function* takeRanges(
   loop: Loop,
   { args, count, grain, next }: LoopCall,
   store: Store,
+  file?: LoopFile,
 ): AsyncGenerator<LoopResults[number]> {
   if (Atomics.load(next, 0) * grain >= count) return;
-  const body = await loop.prepare(args as never, store);
+  const body = await loop.prepare(args as never, store, file);
   for (let index = Atomics.add(next, 0, 1); index * grain < count; index = Atomics.add(next, 0, 1))
     yield [index, await body(index * grain, Math.min(count, (index + 1) * grain))];
 }

@@ -8,7 +8,6 @@ import { runTaskJob } from '../../compute/hosts/worker/task-jobs.ts';
 import { inOrder } from '../../compute/parallel/tasks.ts';
 import { packChunks, unpackChunks } from '../../electron/contract/packed-chunks.ts';
 import { buildTown } from '../../resources/samples/survey.ts';
-import { hasRealFiles, realFile } from '../support/real-files.ts';
 import { file, newJob, store } from '../support/workspace.ts';
 
 const DOUBLE = { name: 'double', load: async () => async (_, value) => 2 * value };
@@ -75,10 +74,6 @@ async function expectSameWithPool(path) {
   expect(jobs[1].warnings).toEqual(jobs[0].warnings);
   return jobs[1].warnings;
 }
-
-test.skipIf(!hasRealFiles)('a LAZ file is the same cloud, byte for byte, when a pool decodes it', async () => {
-  await expectSameWithPool(realFile('clouds/lone-star.copc.laz'));
-});
 
 test('a table is the same cloud when a pool parses it, and its odd lines keep their numbers', async () => {
   const note = 'n'.repeat(150);

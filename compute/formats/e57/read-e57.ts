@@ -7,7 +7,7 @@ import type { CloudScan } from '../../geometry/cloud/scans.ts';
 import { parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
 import { unitsOfSystem } from '../../geometry/frame.ts';
 import type { Records } from '../../geometry/records.ts';
-import type { Reading } from '../format.ts';
+import type { Reading, ReadOptions } from '../format.ts';
 import { type ByteSource, cutShort, hasSignature, readRange } from '../io/files.ts';
 import { withScans } from '../io/with-scans.ts';
 import { decodeText } from '../text/decode-text.ts';
@@ -27,7 +27,7 @@ interface E57File extends E57Contents {
 }
 
 /** All scans as one cloud, each moved by its pose. */
-export async function readE57(job: Job, source: ByteSource): Promise<Reading> {
+export async function readE57(job: Job, source: ByteSource, { pointOrder }: ReadOptions = {}): Promise<Reading> {
   const file = await openE57(source);
   const texts = file.scans.flatMap(({ channels }) => channels.filter(({ kind }) => kind === 'text'));
   const unread = [...new Set(texts.map(({ name }) => `the text field ${quoted(name)}`))];
@@ -75,7 +75,7 @@ async function cloudOfScans(
   const units = crs && unitsOfSystem((await import('../georeference/registered.ts')).registered(crs));
   return {
     units: units === 'unknown' ? undefined : units,
-    data: withScans(await buildCloud(job, layout, batches(), { count }), kept),
+    data: withScans(await buildCloud(job, layout, batches(), { count, pointOrder }), kept),
     crs,
   };
 }

@@ -1,6 +1,7 @@
 // What PLY and XYZ have no field for goes in comments at the head of the file, one fact to a keyword.
 
 import type { Job } from '../../core/job.ts';
+import type { Scaling } from '../../geometry/attribute.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { withGrid } from '../../geometry/cloud/retype.ts';
 import { parseCoordinateSystem } from '../../geometry/coordinate-system.ts';
@@ -26,15 +27,24 @@ export async function notesOf(cloud: CloudData, frame: Partial<Frame>): Promise<
   ];
 }
 
+/** Gives what the comments of a file say under each keyword. */
+async function readNotes(source: ByteSource): Promise<(keyword: string) => string> {
+  const [head] = decodeText(await readRange(source, 0, HEAD_BYTES)).split(/^end_header/m, 1);
+  return (keyword) =>
+    [...head.matchAll(new RegExp(`^(?:comment|#) ${keyword} (.*)`, 'gm'))].map((match) => match[1].trim()).join('');
+}
+
+export async function notedGrid(source: ByteSource): Promise<Scaling | undefined> {
+  const terms = (await readNotes(source))('grid').split(' ').map(Number);
+  const hasGrid = terms.length === 6 && terms.every(Number.isFinite) && !terms.slice(0, 3).includes(0);
+  return hasGrid ? { scale: terms.slice(0, 3), offset: terms.slice(3) } : undefined;
+}
+
 /** Gives a cloud what the comments of its file say. */
 export async function withNotes(job: Job, cloud: CloudData, source: ByteSource): Promise<Reading> {
-  const [head] = decodeText(await readRange(source, 0, HEAD_BYTES)).split(/^end_header/m, 1);
-  const note = (keyword: string): string =>
-    [...head.matchAll(new RegExp(`^(?:comment|#) ${keyword} (.*)`, 'gm'))].map((match) => match[1].trim()).join('');
+  const [note, grid] = [await readNotes(source), await notedGrid(source)];
   const crs = parseCoordinateSystem(note('crs'));
-  const terms = note('grid').split(' ').map(Number);
-  const hasGrid = terms.length === 6 && terms.every(Number.isFinite) && !terms.slice(0, 3).includes(0);
-  const data = hasGrid ? await withGrid(job, cloud, { scale: terms.slice(0, 3), offset: terms.slice(3) }) : cloud;
+  const data = grid ? await withGrid(job, cloud, grid) : cloud;
   return {
     data,
     crs,

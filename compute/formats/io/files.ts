@@ -1,11 +1,10 @@
 import { InputError } from '../../core/errors.ts';
+import type { LoopFile } from '../../core/pool.ts';
 import type { BlobRef, StoreReader } from '../../core/store.ts';
 
 /** Bytes that can be read at any offset. */
-export interface ByteSource {
+export interface ByteSource extends LoopFile {
   readonly size: number;
-  /** Fills all of `into`, or fails. */
-  read(offset: number, into: Uint8Array): Promise<void>;
 }
 
 export interface OpenFile extends ByteSource {
@@ -42,7 +41,8 @@ export async function readRange(source: ByteSource, offset: number, length: numb
 }
 
 export function sourceFrom(source: ByteSource, start: number): ByteSource {
-  return { size: source.size - start, read: (offset, into) => source.read(start + offset, into) };
+  const shared = source.shared && { ...source.shared, start: source.shared.start + start };
+  return { size: source.size - start, shared, read: (offset, into) => source.read(start + offset, into) };
 }
 
 /** Whether the bytes at `at` are the given Latin-1 characters. */
@@ -61,7 +61,7 @@ export function sourceOfBytes(...pieces: Uint8Array[]): ByteSource {
 }
 
 export function sourceOfBlob(store: StoreReader, { blob, bytes }: BlobRef): ByteSource {
-  return { size: bytes, read: (offset, into) => store.read(blob, offset, into) };
+  return { size: bytes, shared: { blob, start: 0 }, read: (offset, into) => store.read(blob, offset, into) };
 }
 
 export function joinBytes(pieces: readonly Uint8Array[]): Uint8Array {

@@ -1,9 +1,12 @@
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
-import { buildCloud, samplerOfRuns } from '../../geometry/cloud/build-cloud.ts';
+import { pieceSize } from '../../geometry/cloud/bucket.ts';
+import { type IndexOptions, indexCloud, type RecordSource, samplerOfRuns } from '../../geometry/cloud/build-cloud.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import { PARTITION_FILE } from '../../geometry/cloud/index-cloud.loop.ts';
 import type { RecordLayout, Records } from '../../geometry/records.ts';
-import { type ByteSource, readRange } from './files.ts';
+import { parallelFor } from '../../parallel/parallel-for.ts';
+import { type ByteSource, readRange, sourceFrom } from './files.ts';
 
 export const BATCH_BYTES = 2 * MEGABYTE;
 
@@ -32,13 +35,18 @@ export function buildCloudFromFile(
   source: ByteSource,
   start: number,
   count: number,
+  options?: IndexOptions,
 ): Promise<CloudData> {
   const { stride } = layout;
-  return buildCloud(job, layout, readRecords(job, source, start, stride, count), {
-    count,
-    sample: samplerOfRuns(count, async (first, length) => ({
-      bytes: await readRange(source, start + first * stride, length * stride),
-      count: length,
-    })),
-  });
+  const file = sourceFrom(source, start);
+  const sample = samplerOfRuns(count, async (first, length) => ({
+    bytes: await readRange(file, first * stride, length * stride),
+    count: length,
+  }));
+  const partition: RecordSource['partition'] = async (args) => {
+    const [threads, grain] = [args.site.rooms.length, pieceSize(stride, args.buckets.blobs.length)];
+    const loop = { stage: 'Reading', threads, grain, usesStore: true, file };
+    return { count, pieces: await parallelFor(job, PARTITION_FILE, count, args, loop) };
+  };
+  return indexCloud(job, layout, { count, sample, file, partition }, options);
 }

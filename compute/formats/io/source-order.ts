@@ -1,88 +1,128 @@
 import type { Job } from '../../core/job.ts';
-import { Bucket, bucketCapacity } from '../../geometry/cloud/bucket.ts';
+import { MEGABYTE } from '../../core/scalars.ts';
+import { formatOf } from '../../geometry/attribute.ts';
+import { bucketCapacity, closeBuckets, openBuckets, pieceSize, TAG_BYTES } from '../../geometry/cloud/bucket.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { Reusable } from '../../geometry/cloud/reusable.ts';
-import type { Records } from '../../geometry/records.ts';
-import { inOrder, workersFor } from '../../parallel/tasks.ts';
-import { bucketsOf, PACK_BUCKETS, type PackRequest } from './pack-buckets.ts';
+import { type Site, threadsFor, Workspace } from '../../geometry/cloud/workspace.ts';
+import { packFields, plainField, type Records } from '../../geometry/records.ts';
+import { type Loop, onOtherThread, parallelFor } from '../../parallel/parallel-for.ts';
+import { sharedArray } from '../../parallel/shared-arrays.ts';
 import type { OutputField } from './pack-records.ts';
+import {
+  COLLECT_BUCKET,
+  DEAL_BY_INDEX,
+  PACK_RUN,
+  type Packing,
+  SURVEY_INDICES,
+  SURVEYED_POINTS,
+} from './source-order.loop.ts';
 
-const BYTES_PER_WORKER = 40e6;
-const BATCH_BYTES = 2 ** 21;
+const BATCH_BYTES = 2 * MEGABYTE;
+/** Buckets are this large, so that they stay in the cache, unless there would be more of them than this. */
+const [BUCKET_BYTES, USUAL_BUCKETS] = [8 * MEGABYTE, 128];
+/** Values are converted after they are sorted if that makes the records which wait this much smaller. */
+const NARROW_SHARE = 0.8;
 
-/** Yields a cloud's records in the order of its source file, in constant memory. Batches share one buffer. */
+/** Some records that a thread will finish in the room that it is given. */
+interface Part {
+  count: number;
+  start(site: Site, isShared: boolean): Promise<number>;
+}
+
+/**
+ * Yields a cloud's records in the order of its source file, in linear time and bounded memory. A batch lasts until the
+ * next is asked for, and other threads make the following ones meanwhile.
+ */
 export async function* recordsInSourceOrder(
   job: Job,
   cloud: CloudData,
   stride: number,
   outputs: readonly OutputField[],
 ): AsyncGenerator<Records> {
-  await job.store.needRoom(cloud.pointCount * (stride + 4));
-  const buckets = await packIntoBuckets(job, cloud, stride, outputs);
-  const span = bucketCapacity(stride);
-  const step = Math.ceil(BATCH_BYTES / stride);
-  const [sorted, indices] = [new Reusable(Uint8Array), new Reusable(Uint32Array)];
-  for (const [index, bucket] of buckets.entries()) {
-    const { count } = bucket;
-    const places = toRanks(await bucket.readSourceIndices(0, indices.take(count)), index * span, span);
-    const bytes = sorted.take(count * stride);
-    await bucket.readInto(0, places, bytes);
-    await bucket.remove();
-    for (let at = 0; at < count; at += step) {
-      yield { bytes: bytes.subarray(at * stride, (at + step) * stride), count: Math.min(step, count - at) };
-      await job.advance('Writing', 0.5 + (index + at / count) / buckets.length / 2);
+  const threads = cloud.pointCount * stride > 2 * BUCKET_BYTES && !job.pool?.loopsLackStore ? threadsFor(job) : 1;
+  const workspace = Workspace.take(job);
+  const plain = outputs.map((output) => ({ ...output, field: plainField(output.field) }));
+  const parts = await partsOf(job, cloud, { stride, outputs: plain }, workspace, threads);
+  const site = workspace.site(threads > 1 ? threads + 1 : 1);
+  const { rooms } = site;
+  const start = (index: number): Promise<number> =>
+    parts[index].start(
+      { ...site, rooms: [rooms[index % rooms.length]], taken: sharedArray(Int32Array, 1) },
+      threads > 1,
+    );
+  const pending: Promise<number>[] = [];
+  const [step, from] = [Math.ceil(BATCH_BYTES / stride), job.progress.fraction];
+  let written = 0;
+  for (const [index, { count }] of parts.entries()) {
+    while (pending.length < Math.min(parts.length, index + rooms.length)) pending.push(start(pending.length));
+    const at = await pending[index];
+    const bytes = new Uint8Array(site.heap.buffer, at, count * stride);
+    for (let done = 0; done < count; done += step) {
+      yield { bytes: bytes.subarray(done * stride, (done + step) * stride), count: Math.min(step, count - done) };
+      await job.advance('Writing', from + ((1 - from) * (written + done)) / cloud.pointCount);
     }
+    written += count;
   }
+  workspace.leave();
 }
 
-async function packIntoBuckets(
+async function partsOf(
   job: Job,
   cloud: CloudData,
-  stride: number,
-  outputs: readonly OutputField[],
-): Promise<Bucket[]> {
+  packing: Packing,
+  workspace: Workspace,
+  threads: number,
+): Promise<Part[]> {
   const { store } = job;
-  const span = bucketCapacity(stride);
-  const run = Math.ceil(span / 4);
-  const buckets: Bucket[] = [];
-  // Counting first gives each run its own room in every bucket, so that runs can be packed at the same time.
-  async function* requests(): AsyncGenerator<PackRequest> {
-    const room = new Reusable(Uint32Array);
-    for (let first = 0; first < cloud.pointCount; first += run) {
-      const indices = room.take(Math.min(run, cloud.pointCount - first));
-      await store.read(cloud.sourceIndices.blob, 4 * first, indices);
-      const counts = countsOf(bucketsOf(indices, span, indices));
-      while (buckets.length < counts.length) buckets.push(await Bucket.create(store, stride));
-      const starts = buckets.map(({ stored }) => ({ ...stored }));
-      for (const [index, count] of counts.entries()) buckets[index].stored.count += count;
-      yield { outputs, sourceIndices: cloud.sourceIndices.blob, first, count: indices.length, buckets: starts };
-    }
+  const { pointCount } = cloud;
+  const { stride, outputs } = packing;
+  const part = <Args>(count: number, loop: Loop<Args & { site: Site }, number>, args: Args): Part => ({
+    count,
+    start: (site, isShared) =>
+      (isShared && onOtherThread(job, loop, { ...args, site })) ||
+      Promise.resolve(loop.prepare({ ...args, site }, store)).then((body) => body(0, 1)),
+  });
+  const options = { stage: 'Writing', threads, usesStore: true };
+  const sourceIndices = cloud.sourceIndices.blob;
+  const ranges = await parallelFor(
+    job,
+    SURVEY_INDICES,
+    pointCount,
+    { site: workspace.site(threads), sourceIndices },
+    {
+      ...options,
+      progress: [0, 0],
+      grain: SURVEYED_POINTS,
+    },
+  );
+  if (ranges.every(({ least, isAscending }, at) => isAscending && (at === 0 || least > ranges[at - 1].greatest))) {
+    const run = Math.ceil(BATCH_BYTES / stride);
+    return Array.from({ length: Math.ceil(pointCount / run) }, (_, index) => {
+      const [first, count] = [index * run, Math.min(run, pointCount - index * run)];
+      return part(count, PACK_RUN, { ...packing, first, count });
+    });
   }
-  let done = 0;
-  const workers = cloud.pointCount > span ? workersFor(job, BYTES_PER_WORKER) : 1;
-  for await (const _ of inOrder(job, PACK_BUCKETS, requests(), workers))
-    await job.advance('Writing', (done++ * run) / cloud.pointCount / 2);
-  return buckets;
-}
 
-function countsOf(buckets: Uint32Array): number[] {
-  const counts: number[] = [];
-  for (let start = 0, end = 1; start < buckets.length; start = end++) {
-    const bucket = buckets[start];
-    while (end < buckets.length && buckets[end] === bucket) end++;
-    while (counts.length <= bucket) counts.push(0);
-    counts[bucket] += end - start;
-  }
-  return counts;
-}
-
-/** Replaces distinct values in [least, least + span) by their places in ascending order. Dropped points leave gaps. */
-function toRanks(values: Uint32Array, least: number, span: number): Uint32Array {
-  for (let i = 0; i < values.length; i++) values[i] -= least;
-  if (values.length === span || values.length === 0) return values;
-  const ranks = new Uint32Array(span + 1);
-  for (let i = 0; i < values.length; i++) ranks[values[i] + 1] = 1;
-  for (let slot = 1; slot < span; slot++) ranks[slot] += ranks[slot - 1];
-  for (let i = 0; i < values.length; i++) values[i] = ranks[values[i]];
-  return values;
+  const end = 1 + ranges.reduce((most, { greatest }) => Math.max(most, greatest), 0);
+  const wanted = Math.max(Math.min(2 * end, BUCKET_BYTES / stride), (2 * end) / USUAL_BUCKETS);
+  const bits = Math.floor(Math.log2(Math.min(bucketCapacity(stride), wanted)));
+  const stored = packFields(outputs.map(({ attribute }) => formatOf(attribute)));
+  const narrow = stored.end < NARROW_SHARE * stride ? stored : undefined;
+  const waiting: Packing = narrow
+    ? {
+        stride: narrow.end,
+        outputs: outputs.map(({ attribute }, index) => ({ attribute, field: narrow.fields[index] })),
+      }
+    : packing;
+  await store.needRoom(pointCount * (waiting.stride + TAG_BYTES));
+  const buckets = await openBuckets(store, workspace, Math.ceil(end / 2 ** bits));
+  const dealing = { ...waiting, site: workspace.site(threads), sourceIndices, buckets, bits };
+  const pieces = await parallelFor(job, DEAL_BY_INDEX, pointCount, dealing, {
+    ...options,
+    progress: [0, 0.5],
+    grain: pieceSize(waiting.stride, buckets.blobs.length),
+  });
+  return closeBuckets(buckets, pieces).map((bucket) =>
+    part(bucket.count, COLLECT_BUCKET, { ...packing, bucket, bits, narrow }),
+  );
 }

@@ -3,10 +3,10 @@ import type { Job } from '../../core/job.ts';
 import { dataViewOf, MEGABYTE } from '../../core/scalars.ts';
 import { putBlob } from '../../core/store.ts';
 import { counted, grouped } from '../../core/wording.ts';
-import { buildCloud, checkCloudSize } from '../../geometry/cloud/build-cloud.ts';
+import { buildCloud, checkCloudSize, indexCloud } from '../../geometry/cloud/build-cloud.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import type { CoordinateField, RecordLayout } from '../../geometry/records.ts';
-import type { Reading } from '../format.ts';
+import type { Reading, ReadOptions } from '../format.ts';
 import { type ByteSource, cutShort, joinBytes, readRange } from '../io/files.ts';
 import { buildCloudFromFile } from '../io/record-stream.ts';
 import { spreadRecords } from '../io/spread.ts';
@@ -35,19 +35,18 @@ export function coordinateField({ scale, offset }: LasGrid): CoordinateField {
 }
 
 /** Reads LAS, LAZ and COPC. */
-export async function readLas(job: Job, source: ByteSource): Promise<Reading> {
+export async function readLas(job: Job, source: ByteSource, { pointOrder }: ReadOptions = {}): Promise<Reading> {
   const file = await openLas(job, source);
   const { header, layout } = file;
   let cloud: CloudData;
   if (header.isCompressed) {
     const chunks = await readChunkTable(source, header, file.records);
-    const { lazRecords, sampleLazRecords } = await import('../laz/laz-points.ts');
-    cloud = await buildCloud(job, layout, lazRecords(job, source, header, chunks), {
-      count: header.pointCount,
-      sample: (wanted) => sampleLazRecords(source, header, chunks, wanted),
-    });
+    const records = (await import('../laz/laz-points.ts')).lazSource(job, source, header, chunks);
+    // Format 1 took its sample once the file was decoded.
+    const sample = pointOrder === 'format-1' ? undefined : records.sample;
+    cloud = await indexCloud(job, layout, { ...records, sample }, { pointOrder });
   } else {
-    cloud = await buildCloudFromFile(job, layout, source, header.pointOffset, header.pointCount);
+    cloud = await buildCloudFromFile(job, layout, source, header.pointOffset, header.pointCount, { pointOrder });
   }
   const { head, tail } = header.isCompressed ? asUncompressed(file) : file;
   const las = { head: await putBlob(job.store, head), tail: await putBlob(job.store, tail) };

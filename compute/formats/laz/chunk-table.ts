@@ -1,16 +1,19 @@
 import { InputError } from '../../core/errors.ts';
-import { dataViewOf, MEGABYTE } from '../../core/scalars.ts';
+import { bytesOf, dataViewOf, MEGABYTE } from '../../core/scalars.ts';
 import { counted, grouped } from '../../core/wording.ts';
-import { type ByteSource, cutShort, readRange } from '../io/files.ts';
+import { Room } from '../../geometry/cloud/workspace.ts';
+import { type ByteSource, cutShort, joinBytes, readRange } from '../io/files.ts';
 import type { LasHeader } from '../las/header.ts';
 import type { VariableRecord } from '../las/variable-records.ts';
-import { IntegerDecoder } from './integer-decoder.ts';
+import { INTEGER_MODEL_BYTES, type LazKernels, STREAM_MARGIN, startLazKernels } from './codec/kernels.ts';
 
 export const LASZIP_USER = 'laszip encoded';
 export const [CHUNK_SIZE_AT, ITEM_COUNT_AT, ITEMS_AT, ITEM_BYTES] = [12, 32, 34, 6];
 export const VARIABLE_CHUNKS = 0xffffffff;
 const UNCHUNKED = 1;
 const DECODED_FORMATS = [0, 1, 2, 3, 6, 7, 8];
+/** The most that a chunk takes in the table. */
+const ENTRY_BYTES = 16;
 const MAX_CHUNKS = 4_000_000;
 const MAX_CHUNK_BYTES = 512 * MEGABYTE;
 /** Real points take over a byte each, and even a repeated one takes over a thousandth. */
@@ -23,6 +26,8 @@ export interface ChunkSize {
 
 export interface LazChunk extends ChunkSize {
   offset: number;
+  /** The file's number for its first point. */
+  first: number;
 }
 
 export function isLaszipRecord({ user }: Pick<VariableRecord, 'user'>): boolean {
@@ -42,18 +47,21 @@ export async function readChunkTable(
   const chunkCount = dataViewOf(await readRange(source, tableOffset, 8)).getUint32(4, true);
   if (chunkCount > MAX_CHUNKS) throw damaged();
 
-  const table = new IntegerDecoder(await readRange(source, tableOffset + 8, 16 * chunkCount + 16));
+  const coded = await readRange(source, tableOffset + 8, ENTRY_BYTES * (chunkCount + 1));
+  const { room, kernels, at } = await tableCodec(coded.length);
+  room.bytesAt(at, coded.length).set(coded);
+  const table = kernels.openReader(at, at + coded.length);
   const chunks: LazChunk[] = [];
   let [offset, left, count, bytes] = [start, header.pointCount, 0, 0];
   for (let index = 0; index < chunkCount && left > 0; index++) {
-    count = chunkSize === VARIABLE_CHUNKS ? table.next(count, 0) : chunkSize;
-    bytes = table.next(bytes, 1);
+    count = chunkSize === VARIABLE_CHUNKS ? kernels.readInteger(table, 0, count) >>> 0 : chunkSize;
+    bytes = kernels.readInteger(table, 1, bytes) >>> 0;
     const held = Math.min(count, left);
-    if (table.isOverrun || offset + bytes > tableOffset || held > MAX_POINTS_PER_BYTE * bytes) throw damaged();
+    if (kernels.isOverrun(table) || offset + bytes > tableOffset || held > MAX_POINTS_PER_BYTE * bytes) throw damaged();
     if (bytes > MAX_CHUNK_BYTES) {
       throw new InputError(`a LAZ chunk takes over ${MAX_CHUNK_BYTES / MEGABYTE} MB, which is the limit`);
     }
-    if (held > 0) chunks.push({ offset, bytes, count: held });
+    if (held > 0) chunks.push({ offset, bytes, count: held, first: header.pointCount - left });
     offset += bytes;
     left -= held;
   }
@@ -62,6 +70,30 @@ export async function readChunkTable(
     throw cutShort(`its header promises ${counted(pointCount, 'point')}, but it holds ${grouped(pointCount - left)}`);
   }
   return chunks;
+}
+
+export async function encodeChunkTable(chunks: readonly ChunkSize[], hasCounts: boolean): Promise<Uint8Array> {
+  const head = bytesOf(Uint32Array.of(0, chunks.length));
+  if (chunks.length === 0) return head;
+  const most = ENTRY_BYTES * (chunks.length + 1);
+  const { room, kernels, at } = await tableCodec(most);
+  const table = kernels.openWriter(at + most);
+  let last: ChunkSize = { count: 0, bytes: 0 };
+  for (const chunk of chunks) {
+    if (hasCounts) kernels.writeInteger(table, 0, last.count, chunk.count);
+    kernels.writeInteger(table, 1, last.bytes, chunk.bytes);
+    last = chunk;
+  }
+  const size = kernels.closeWriter(table);
+  return joinBytes([head, room.bytesAt(at + most - size, size)]);
+}
+
+/** With room for a stream of so many bytes from the address `at`. */
+async function tableCodec(bytes: number): Promise<{ room: Room; kernels: LazKernels; at: number }> {
+  const room = await Room.apart(INTEGER_MODEL_BYTES + STREAM_MARGIN + bytes);
+  const kernels = await startLazKernels(room);
+  kernels.startIntegers(room.take(INTEGER_MODEL_BYTES));
+  return { room, kernels, at: room.take(STREAM_MARGIN + bytes) + STREAM_MARGIN };
 }
 
 function chunkSizeOf({ pointFormat, stride }: LasHeader, records: VariableRecord[]): number {

@@ -1,84 +1,88 @@
-import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
-import { dataViewOf } from '../../core/scalars.ts';
-import { BlobWriter } from '../../core/store.ts';
+import { MEGABYTE } from '../../core/scalars.ts';
+import { partitionOfStream, type RecordSource } from '../../geometry/cloud/build-cloud.ts';
+import { Room } from '../../geometry/cloud/workspace.ts';
 import type { Records } from '../../geometry/records.ts';
-import { inOrder, workersFor } from '../../parallel/tasks.ts';
-import { type ByteSource, readRange } from '../io/files.ts';
+import { parallelFor } from '../../parallel/parallel-for.ts';
+import type { ByteSource } from '../io/files.ts';
 import { BATCH_BYTES } from '../io/record-stream.ts';
 import { spacedRecords, spreadRuns } from '../io/spread.ts';
 import type { LasHeader } from '../las/header.ts';
-import { FIRST_EXTENDED_FORMAT, POINT_FORMATS } from '../las/point-formats.ts';
-import { ChunkDecoder } from './chunk-decoder.ts';
 import type { LazChunk } from './chunk-table.ts';
-import type { LazRun } from './decode-run.ts';
-import { DECODE_LAZ } from './tasks.ts';
+import { ChunkCodec } from './codec/chunk-codec.ts';
+import { DECODE_CHUNKS } from './decode-chunks.loop.ts';
 
-const RUN_POINTS = 200_000;
-const BYTES_PER_WORKER = 60e6;
 /** A file with a larger chunk is decoded on one thread, which can report progress within it. */
-const MAX_SHARED_CHUNK = 2_000_000;
+const [MAX_SHARED_CHUNK, MAX_SHARED_BYTES] = [2_000_000, 64 * MEGABYTE];
+/** Fewer points are decoded in less time than a thread takes to start. */
+const LEAST_SHARED_POINTS = 400_000;
 const [PREVIEWED_CHUNKS, SAMPLED_CHUNKS] = [256, 1024];
 /** Of the points that are decoded for a preview, one in this many is kept, so that each run reaches further. */
 const PREVIEW_THINNING = 2;
-/** For formats 6, 7 and 8. Each extra byte adds one. */
-const LAYER_COUNTS = [9, 10, 11];
 
-export async function* lazRecords(
-  job: Job,
-  source: ByteSource,
-  header: LasHeader,
-  chunks: LazChunk[],
-): AsyncGenerator<Records> {
-  const { pointFormat, stride } = header;
-  const workers = Math.min(job.pool?.size ?? 1, workersFor(job, BYTES_PER_WORKER));
-  if (workers > 1 && header.pointCount > 2 * RUN_POINTS && chunks.every(({ count }) => count <= MAX_SHARED_CHUNK)) {
-    yield* decodedByWorkers(job, source, header, chunks, workers);
-    return;
-  }
-  const decoder = await ChunkDecoder.create(pointFormat, stride);
-  for (const chunk of chunks) {
-    await checkLayers(source, header, chunk);
-    for await (const bytes of decoder.decode(source, chunk, chunk.count, Math.ceil(BATCH_BYTES / stride))) {
-      await job.advance('Reading', chunk.offset / source.size);
-      yield { bytes, count: bytes.length / stride };
-    }
-  }
+function largestOf(chunks: readonly LazChunk[]): number {
+  return chunks.reduce((most, { bytes }) => Math.max(most, bytes), 0);
 }
 
-async function* decodedByWorkers(
-  job: Job,
+export function lazSource(job: Job, source: ByteSource, header: LasHeader, chunks: LazChunk[]): RecordSource {
+  const { pointFormat, stride, pointCount: count } = header;
+  const [shape, codedBytes] = [{ pointFormat, stride }, largestOf(chunks)];
+  const isShared =
+    chunks.every((chunk) => chunk.count <= MAX_SHARED_CHUNK) &&
+    ChunkCodec.bytesFor(shape, codedBytes) <= MAX_SHARED_BYTES;
+
+  async function* stream(): AsyncGenerator<Records> {
+    const decode = await decoderOf(source, header, chunks);
+    for (const chunk of chunks) {
+      for await (const records of decode(chunk, chunk.count)) {
+        await job.advance('Reading', chunk.offset / source.size);
+        yield records;
+      }
+    }
+  }
+
+  return {
+    count,
+    sample: (wanted) => sampleLazRecords(source, header, chunks, wanted),
+    async partition(args) {
+      if (!isShared) return partitionOfStream(job, args, stream());
+      const pieces = await parallelFor(
+        job,
+        DECODE_CHUNKS,
+        chunks.length,
+        { ...args, shape, chunks, codedBytes },
+        {
+          stage: 'Reading',
+          grain: 1,
+          isLong: count > LEAST_SHARED_POINTS,
+          threads: args.site.rooms.length,
+          usesStore: true,
+          file: source,
+        },
+      );
+      return { count, pieces };
+    },
+  };
+}
+
+/** What it returns yields a chunk's first `count` records, in batches that share one buffer. */
+async function decoderOf(
   source: ByteSource,
   header: LasHeader,
-  chunks: LazChunk[],
-  workers: number,
-): AsyncGenerator<Records> {
-  const { store } = job;
-  const { pointFormat, stride, pointCount } = header;
-  async function* runs(): AsyncGenerator<LazRun> {
-    for (let next = 0; next < chunks.length; ) {
-      const [writer, copied] = [await BlobWriter.create(store), [] as LazChunk[]];
-      for (let points = 0; next < chunks.length && points < RUN_POINTS; points += chunks[next++].count) {
-        const chunk = chunks[next];
-        await checkLayers(source, header, chunk);
-        copied.push({ ...chunk, offset: writer.ref.bytes });
-        await writer.append(await readRange(source, chunk.offset, chunk.bytes));
-      }
-      yield { compressed: writer.ref, chunks: copied, pointFormat, stride };
+  chunks: readonly LazChunk[],
+): Promise<(chunk: LazChunk, count: number) => AsyncGenerator<Records>> {
+  const { stride } = header;
+  const batch = Math.ceil(BATCH_BYTES / stride);
+  const room = await Room.apart(batch * stride + ChunkCodec.bytesFor(header, largestOf(chunks)));
+  const [codec, records] = [await ChunkCodec.start(room, header, largestOf(chunks)), room.take(batch * stride)];
+  return async function* (chunk, wanted) {
+    await codec.open(source, chunk, wanted);
+    for (let done = 0; done < wanted; done += batch) {
+      const count = Math.min(batch, wanted - done);
+      codec.read(records, count);
+      yield { bytes: room.bytesAt(records, count * stride), count };
     }
-  }
-  const buffer = new Uint8Array(stride * Math.ceil(BATCH_BYTES / stride));
-  let done = 0;
-  for await (const decoded of inOrder(job, DECODE_LAZ, runs(), workers)) {
-    for (let offset = 0; offset < decoded.bytes; offset += buffer.length) {
-      await job.advance('Reading', done / pointCount);
-      const bytes = buffer.subarray(0, decoded.bytes - offset);
-      await store.read(decoded.blob, offset, bytes);
-      done += bytes.length / stride;
-      yield { bytes, count: bytes.length / stride };
-    }
-    await store.remove(decoded.blob);
-  }
+  };
 }
 
 /** A chunk can only be decoded from its start, so these are the first points of chunks all over the file. */
@@ -88,48 +92,33 @@ export async function* spreadLazRecords(
   chunks: LazChunk[],
   wanted: number,
 ): AsyncGenerator<Records> {
-  const { pointFormat, stride } = header;
-  const decoder = await ChunkDecoder.create(pointFormat, stride);
+  const decode = await decoderOf(source, header, chunks);
   for (const run of spreadRuns(wanted, Math.min(PREVIEWED_CHUNKS, chunks.length))) {
     const chunk = chunks[Math.round(run.fraction * chunks.length)];
     const count = Math.min(chunk.count, (run.isHurried ? 1 : PREVIEW_THINNING) * run.quota);
-    await checkLayers(source, header, chunk);
-    for await (const bytes of decoder.decode(source, chunk, count, count)) {
-      const records = spacedRecords({ bytes, count }, stride, run.quota);
-      run.taken = records.count;
+    for await (const batch of decode(chunk, count)) {
+      const records = spacedRecords(batch, header.stride, Math.floor((run.quota * batch.count) / count));
+      run.taken += records.count;
       yield records;
     }
   }
 }
 
 /** Like `spreadLazRecords`, but in the file's order, in proportion to the chunks' sizes, and the same at any speed. */
-export async function* sampleLazRecords(
+async function* sampleLazRecords(
   source: ByteSource,
   header: LasHeader,
   chunks: LazChunk[],
   wanted: number,
 ): AsyncGenerator<Records> {
-  const decoder = await ChunkDecoder.create(header.pointFormat, header.stride);
+  const decode = await decoderOf(source, header, chunks);
   const step = header.pointCount / SAMPLED_CHUNKS;
-  let [passed, taken] = [0, 0];
+  let taken = 0;
   for (const chunk of chunks) {
-    passed += chunk.count;
-    const steps = Math.round(passed / step) - taken;
+    const steps = Math.round((chunk.first + chunk.count) / step) - taken;
     const count = Math.min(chunk.count, Math.round((steps * wanted) / SAMPLED_CHUNKS));
     if (count === 0) continue;
     taken += steps;
-    await checkLayers(source, header, chunk);
-    for await (const bytes of decoder.decode(source, chunk, count, count)) yield { bytes, count };
+    yield* decode(chunk, count);
   }
-}
-
-/** The decoder believes the sizes that a chunk gives for its layers, and would set that much memory aside. */
-async function checkLayers(source: ByteSource, { pointFormat, stride }: LasHeader, chunk: LazChunk): Promise<void> {
-  if (pointFormat < FIRST_EXTENDED_FORMAT) return;
-  const layers = LAYER_COUNTS[pointFormat - FIRST_EXTENDED_FORMAT] + stride - POINT_FORMATS[pointFormat].bytes;
-  const sizes = new Uint8Array(4 * layers);
-  let total = stride + 4 + sizes.length;
-  if (total <= chunk.bytes) await source.read(chunk.offset + stride + 4, sizes);
-  for (let layer = 0; layer < layers; layer++) total += dataViewOf(sizes).getUint32(4 * layer, true);
-  if (total > chunk.bytes) throw new InputError('the compressed points are damaged');
 }

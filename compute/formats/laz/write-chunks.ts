@@ -10,16 +10,14 @@ import { FIRST_EXTENDED_FORMAT, POINT_FORMATS } from '../las/point-formats.ts';
 import { encodeVariableRecord } from '../las/variable-records.ts';
 import {
   CHUNK_SIZE_AT,
-  type ChunkSize,
+  encodeChunkTable,
   ITEM_COUNT_AT,
   ITEMS_AT,
   LASZIP_USER,
   type LazChunk,
   VARIABLE_CHUNKS,
 } from './chunk-table.ts';
-import { ArithmeticEncoder } from './encoder/arithmetic-encoder.ts';
-import type { PlainRun } from './encoder/encode-run.ts';
-import { IntegerEncoder } from './encoder/integer-encoder.ts';
+import type { PlainRun } from './encode-run.ts';
 import { ENCODE_LAZ } from './tasks.ts';
 
 const LASZIP_ID = 22204;
@@ -89,32 +87,19 @@ export async function writeChunks(
   const tablePlace = new BigInt64Array(1);
   await sink.append(bytesOf(tablePlace));
   const chunks: LazChunk[] = [];
-  let offset = start + tablePlace.byteLength;
+  let [offset, first] = [start + tablePlace.byteLength, 0];
   const workers = pointCount * stride > SHARED_BYTES ? workersFor(job, BYTES_PER_WORKER) : 1;
   for await (const { compressed, sizes } of inOrder(job, ENCODE_LAZ, runs(), workers)) {
     await sink.append(await getBlob(job.store, compressed, Uint8Array));
     await job.store.remove(compressed.blob);
     for (const size of sizes) {
-      chunks.push({ ...size, offset });
+      chunks.push({ ...size, offset, first });
+      first += size.count;
       offset += size.bytes;
     }
   }
-  const table = encodeChunkTable(chunks, chunkPoints === VARIABLE_CHUNKS);
+  const table = await encodeChunkTable(chunks, chunkPoints === VARIABLE_CHUNKS);
   await sink.append(table);
   await sink.patch(start, bytesOf(BigInt64Array.of(BigInt(offset))));
   return { chunks, end: offset + table.length };
-}
-
-function encodeChunkTable(chunks: readonly ChunkSize[], hasCounts: boolean): Uint8Array {
-  const head = bytesOf(Uint32Array.of(0, chunks.length));
-  if (chunks.length === 0) return head;
-  const stream = new ArithmeticEncoder();
-  const integers = new IntegerEncoder(stream, 32, 2);
-  let last: ChunkSize = { count: 0, bytes: 0 };
-  for (const chunk of chunks) {
-    if (hasCounts) integers.write(last.count, chunk.count, 0);
-    integers.write(last.bytes, chunk.bytes, 1);
-    last = chunk;
-  }
-  return joinBytes([head, stream.finish()]);
 }

@@ -11,10 +11,11 @@ import { type ByteSource, cutShort, readRange, sourceFrom, sourceOfBytes } from 
 import { BATCH_BYTES, buildCloudFromFile } from '../io/record-stream.ts';
 import { spreadLines, spreadRecords } from '../io/spread.ts';
 import { LineScanner } from '../text/line-scanner.ts';
+import type { ReadOptions } from '../format.ts';
 import { isPackedColor, layoutOfPcd, PADDING, type PcdHeader, readPcdHeader } from './header.ts';
 import { inflateLzf, MAX_LZF_RATIO } from './lzf.ts';
 
-export async function readPcd(job: Job, source: ByteSource): Promise<CloudData> {
+export async function readPcd(job: Job, source: ByteSource, { pointOrder }: ReadOptions = {}): Promise<CloudData> {
   const header = await readPcdHeader(source);
   const { encoding, count, stride, bodyOffset } = header;
   const layout = layoutOfPcd(header);
@@ -25,9 +26,10 @@ export async function readPcd(job: Job, source: ByteSource): Promise<CloudData> 
     throw cutShort(`its header promises ${counted(count, 'point')}, too many for ${counted(source.size, 'byte')}`);
   }
   checkCloudSize(count);
-  if (encoding === 'binary') return buildCloudFromFile(job, layout, body, 0, count);
+  if (encoding === 'binary') return buildCloudFromFile(job, layout, body, 0, count, { pointOrder });
   return buildCloud(job, layout, (encoding === 'ascii' ? textRecords : compressedRecords)(job, body, header), {
     count,
+ pointOrder,
   });
 }
 

@@ -9,6 +9,7 @@ import { checkMeshSize } from '../../geometry/face-list.ts';
 import type { LayerData } from '../../geometry/layer.ts';
 import { extractInto, type Records } from '../../geometry/records.ts';
 import type { Place } from '../format.ts';
+import { notedGrid } from '../io/cloud-notes.ts';
 import { type ByteSource, cutShort } from '../io/files.ts';
 import { BATCH_BYTES, buildCloudFromFile, readRecords } from '../io/record-stream.ts';
 import { BinaryBody, missingRows, openBody, type PlyBody, readRows, skipProperty } from './body.ts';
@@ -42,9 +43,12 @@ export async function readPly(job: Job, source: ByteSource, place: Place): Promi
     const { layout, body } = file;
     if (layout.isVerbatim && body instanceof BinaryBody) {
       checkVertexRows(file, body);
-      return buildCloudFromFile(job, layout, source, body.offset, vertex.count);
+      return buildCloudFromFile(job, layout, source, body.offset, vertex.count, {
+        pointOrder: place.pointOrder,
+        grid: await notedGrid(source),
+      });
     }
-    return buildCloud(job, layout, vertexRecords(file), { count: vertex.count });
+    return buildCloud(job, layout, vertexRecords(file), { count: vertex.count, pointOrder: place.pointOrder });
   }
 
   checkMeshSize(vertex.count, 'vertices');

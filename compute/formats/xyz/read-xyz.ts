@@ -4,7 +4,7 @@ import type { BlobRef } from '../../core/store.ts';
 import { counted, grouped, quoted } from '../../core/wording.ts';
 import { type Attribute, COLOR, NORMAL } from '../../geometry/attribute.ts';
 import { buildCloud } from '../../geometry/cloud/build-cloud.ts';
-import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import type { CloudData, PointOrder } from '../../geometry/cloud/cloud.ts';
 import { layoutOfColumns } from '../../geometry/cloud/from-columns.ts';
 import { retyped, smallestWholeType } from '../../geometry/cloud/retype.ts';
 import { isInDegrees, LONGITUDE_LATITUDE } from '../../geometry/coordinate-system.ts';
@@ -25,10 +25,10 @@ import { COMMENT, sniffTable, type Table } from './sniff-table.ts';
 const COUNT_LINE = /^\s*(\d+)[\s,;]*$/;
 
 /** Reads XYZ, CSV, PTS and any other table of points. */
-export async function readXyz(job: Job, source: ByteSource, { path }: Place): Promise<Reading> {
+export async function readXyz(job: Job, source: ByteSource, { path, pointOrder }: Place): Promise<Reading> {
   const table = await sniffTable(source);
   const rows = new RowReader(job, source, table);
-  const cloud = await rows.toCloud();
+  const cloud = await rows.toCloud(pointOrder);
   const { promised, count } = rows;
   if (promised > count && extensionOf(withoutGzipExtension(path)) === 'pts') {
     throw cutShort(`it promises ${counted(promised, 'point')}, but holds ${grouped(count)}`);
@@ -72,10 +72,10 @@ class RowReader {
     for (const line of table.preamble) this.promised += Number(COUNT_LINE.exec(line)?.[1] ?? 0);
   }
 
-  async toCloud(): Promise<CloudData> {
+  async toCloud(pointOrder?: PointOrder): Promise<CloudData> {
     const { job, plan, oddLines } = this;
     const count = Math.ceil(this.source.size / this.table.meanLineBytes);
-    const cloud = await buildCloud(job, layoutOfColumns(plan.formats), this.batches(), { count });
+    const cloud = await buildCloud(job, layoutOfColumns(plan.formats), this.batches(), { count, pointOrder });
     const where = ({ count, first }: typeof oddLines.text): string =>
       `${counted(count, 'line')} (${count > 1 ? 'the first is ' : ''}line ${grouped(first)})`;
     if (oddLines.text.count > 0) job.warn(`passed over ${where(oddLines.text)} with no coordinates`);

@@ -1,56 +1,136 @@
-import type { Bounds } from '../bounds.ts';
-import { mortonCodes, RADIX_BITS } from '../morton.ts';
-import { fillSequence } from '../records.ts';
-import { Reusable } from './reusable.ts';
+import { type Bounds, emptyBounds, sizeOf } from '../bounds.ts';
+import { spreadTables } from '../morton.ts';
+import { decodeCoordinates, type RecordLayout } from '../records.ts';
+import { bucketCapacity, TAG_BYTES } from './bucket.ts';
+import { BLOCK_POINTS } from './cloud.ts';
+import { PointBatch } from './point-batch.ts';
+import type { Room } from './workspace.ts';
 
-const DIGITS = 2 ** RADIX_BITS;
-const INDEX_BITS = 32 - RADIX_BITS;
-export const MAX_SORTED_POINTS = 2 ** INDEX_BITS;
+const DIGITS = 2 ** 12;
+const MOST_CELLS = 2 ** 14;
+/** The engine optimises a kernel only between calls. */
+const CALL_POINTS = 2 ** 16;
 
-/** Points along a Morton curve. */
-export interface SortedRun {
-  order: Uint32Array;
-  codeAt(place: number): number;
-}
-
-/**
- * The order of `sortByMortonCode` in half its time, for at most `MAX_SORTED_POINTS`: a code's second digit shares a
- * word with its point's index, so each pass scatters one array, and none is fresh.
- */
+/** Sorts a bucket's tagged records along a Morton curve, as `sortByMortonCode` would, and leaves them where they are. */
 export class BucketSorter {
-  private readonly codes = new Reusable(Uint32Array);
-  private readonly words = new Reusable(Uint32Array);
-  private readonly order = new Reusable(Uint32Array);
+  /** The address at which the caller puts them. */
+  readonly records: number;
+  /** The record at each place. */
+  readonly order: Uint32Array;
+  /** Of each record, from the last sort that it was in. */
+  private readonly codes: Uint32Array;
+  private readonly words: Uint32Array;
+  private readonly runCodes: Uint32Array;
+  private readonly runOrder: Uint32Array;
+  private readonly starts: Uint32Array;
+  private readonly tables: Uint32Array[];
+  private readonly points: PointBatch;
+  private readonly gathered: number;
+  private readonly size: number;
+  private isShuffled = false;
 
-  /** It spoils the run that it gave before. */
-  sort(points: Float64Array, bounds: Bounds): SortedRun {
-    const count = points.length / 3;
-    const order = fillSequence(this.order.take(count));
-    const codes = mortonCodes(points, order, bounds, this.codes.take(count));
-    const [words, lows, highs] = [this.words.take(count), new Int32Array(DIGITS + 1), new Int32Array(DIGITS + 1)];
-    countDigits(codes, lows, highs);
-    for (let digit = 1; digit < DIGITS; digit++) {
-      lows[digit] += lows[digit - 1];
-      highs[digit] += highs[digit - 1];
+  constructor(
+    private readonly room: Room,
+    private readonly layout: RecordLayout,
+  ) {
+    const capacity = bucketCapacity(layout.stride);
+    this.size = layout.stride + TAG_BYTES;
+    this.records = room.take(capacity * this.size);
+    [this.order, this.codes, this.words, this.runCodes, this.runOrder] = [0, 1, 2, 3, 4].map(() =>
+      room.words(capacity),
+    );
+    this.starts = room.words(2 * DIGITS);
+    this.tables = [0, 1, 2].map(() => room.words(MOST_CELLS));
+    this.points = new PointBatch(room, layout.coordinates);
+    this.gathered = room.take(Math.min(capacity, BLOCK_POINTS) * this.size);
+  }
+
+  /** Begins with `count` new records, in the order that they lie in. */
+  reset(count: number): void {
+    this.room.kernels.fillSequence(this.order.byteOffset, 4, count, 0);
+    this.isShuffled = false;
+  }
+
+  codeAt(place: number): number {
+    return this.codes[this.order[place]];
+  }
+
+  /** The address of the records at up to a block of places, until the next call. */
+  recordsAt(first: number, count: number): number {
+    if (!this.isShuffled) return this.records + first * this.size;
+    this.room.kernels.gatherRecords(this.records, this.size, this.order.byteOffset + 4 * first, count, this.gathered);
+    return this.gathered;
+  }
+
+  /** x, y, z of the record at each of `places`. */
+  pointsAt(places: readonly number[]): Float64Array {
+    const { room, size, gathered } = this;
+    for (const [at, place] of places.entries())
+      room.kernels.copyRun(this.records + size * this.order[place], gathered + size * at, size);
+    const records = { bytes: room.bytesAt(gathered, size * places.length), count: places.length };
+    return decodeCoordinates(records, { ...this.layout, stride: size });
+  }
+
+  boundsOf(first: number, end: number): Bounds {
+    const bounds = emptyBounds();
+    for (let at = first; at < end; at += BLOCK_POINTS) this.decode(at, end).addTo(bounds);
+    return bounds;
+  }
+
+  /** Sorts the places from `first` up to `end`, whose points have these bounds. Those in order already are left so. */
+  sort(first: number, end: number, bounds: Bounds): void {
+    const { kernels } = this.room;
+    const [count, isWhole] = [end - first, !this.isShuffled && first === 0];
+    const codes = this.findCodes(first, end, bounds, isWhole ? this.codes : this.runCodes);
+    const run = this.order.subarray(first, end);
+    if (!isWhole) for (let at = 0; at < count; at++) this.codes[run[at]] = this.runCodes[at];
+    if (kernels.isAscending(codes, count)) return;
+
+    const [starts, words] = [this.starts.byteOffset, this.words.byteOffset];
+    const sorted = (isWhole ? this.order : this.runOrder).byteOffset;
+    kernels.findDigitStarts(codes, count, starts);
+    for (let at = 0; at < count; at += CALL_POINTS)
+      kernels.sortByLowDigit(codes, at, Math.min(count, at + CALL_POINTS), starts, words);
+    for (let at = 0; at < count; at += CALL_POINTS)
+      kernels.sortByHighDigit(words, at, Math.min(count, at + CALL_POINTS), starts, sorted);
+    this.isShuffled = true;
+    if (isWhole) return;
+    kernels.gatherRecords(run.byteOffset, 4, sorted, count, words);
+    kernels.copyRun(words, run.byteOffset, 4 * count);
+  }
+
+  private decode(first: number, end: number): PointBatch {
+    const count = Math.min(BLOCK_POINTS, end - first);
+    return this.points.decode(this.recordsAt(first, count), this.size, count);
+  }
+
+  private findCodes(first: number, end: number, bounds: Bounds, codes: Uint32Array): number {
+    const { tables, room } = this;
+    const size = sizeOf(bounds);
+    const axes = spreadTables(size).map((table, axis) => {
+      tables[axis].set(table);
+      return { cells: size[axis] > 0 ? (table.length * (1 - 1e-9)) / size[axis] : 0, last: table.length - 1 };
+    });
+    // A kernel takes two at a time, and the code after an odd run's last may be another run's.
+    const after = codes[end - first];
+    room.kernels.clear(codes.byteOffset, 4 * (end - first));
+    for (let at = first; at < end; at += BLOCK_POINTS) {
+      const points = this.decode(at, end);
+      const to = codes.byteOffset + 4 * (at - first);
+      for (let axis = 0; axis < 3; axis++) {
+        const { cells, last } = axes[axis];
+        room.kernels.addCodeBits(
+          points.plane(axis),
+          points.count,
+          bounds.min[axis],
+          cells,
+          tables[axis].byteOffset,
+          last,
+          to,
+        );
+      }
     }
-    sortByLow(codes, lows, words);
-    sortByHigh(words, highs, order);
-    return { order, codeAt: (place) => codes[order[place]] };
+    codes[end - first] = after;
+    return codes.byteOffset;
   }
-}
-
-function countDigits(codes: Uint32Array, lows: Int32Array, highs: Int32Array): void {
-  for (let i = 0; i < codes.length; i++) {
-    lows[(codes[i] & (DIGITS - 1)) + 1]++;
-    highs[(codes[i] >> RADIX_BITS) + 1]++;
-  }
-}
-
-function sortByLow(codes: Uint32Array, next: Int32Array, words: Uint32Array): void {
-  for (let i = 0; i < codes.length; i++)
-    words[next[codes[i] & (DIGITS - 1)]++] = ((codes[i] >> RADIX_BITS) << INDEX_BITS) | i;
-}
-
-function sortByHigh(words: Uint32Array, next: Int32Array, order: Uint32Array): void {
-  for (let i = 0; i < words.length; i++) order[next[words[i] >>> INDEX_BITS]++] = words[i] & (MAX_SORTED_POINTS - 1);
 }

@@ -1,187 +1,205 @@
+// Buckets are the unit of sorting. Their records are tagged: each is followed by its uint32 place in the source file.
+import { InputError } from '../../core/errors.ts';
+import type { LoopFile } from '../../core/pool.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import type { Store } from '../../core/store.ts';
-import type { Records } from '../records.ts';
-import { gather, gatherWords, scatter, scatterWords } from '../reorder.ts';
-import { MAX_SORTED_POINTS } from './bucket-sorter.ts';
-import { Reusable } from './reusable.ts';
+import type { LoopStore } from '../../parallel/parallel-for.ts';
+import { sharedArray } from '../../parallel/shared-arrays.ts';
+import type { RecordLayout } from '../records.ts';
+import { BLOCK_POINTS } from './cloud.ts';
+import { PointBatch } from './point-batch.ts';
+import { type Hold, type Room, takeHeld, type Workspace } from './workspace.ts';
 
-/** Scanners' files have long runs of neighbours, which are quicker to copy whole from about this length. */
-const LONG_RUN = 12;
-/** A piece of a bucket this large stays in the cache while it is used. */
-const PIECE_BYTES = 512 * 1024;
-
-export interface IndexedRecords extends Records {
-  sourceIndices: Uint32Array;
-}
+export const TAG_BYTES = 4;
+export const MAX_SORTED_POINTS = 2 ** 20;
+/** So much of a file stays in the cache while points are picked from it. */
+const PICKED_BYTES = 256 * 1024;
 
 /** How many records are sorted in memory at once. It ignores the memory budget, so chunks never depend on that. */
 export function bucketCapacity(stride: number): number {
   return Math.min(MAX_SORTED_POINTS, Math.floor((32 * MEGABYTE) / stride));
 }
 
-/** Room for one batch of records at a time. */
-export class RecordBuffer {
-  private readonly bytes = new Reusable(Uint8Array);
-  private readonly sourceIndices = new Reusable(Uint32Array);
-
-  take(count: number, stride: number): IndexedRecords {
-    return { bytes: this.bytes.take(count * stride), sourceIndices: this.sourceIndices.take(count), count };
-  }
+/** How many records are dealt out to so many buckets at once: enough that each gets a run that is worth a write. */
+export function pieceSize(stride: number, buckets: number): number {
+  const bytes = Math.min(8, Math.max(1, buckets / 8)) * MEGABYTE;
+  return Math.ceil(bytes / Math.max(16, stride + TAG_BYTES));
 }
 
-export function gatherRecords(records: IndexedRecords, stride: number, order: Uint32Array): IndexedRecords {
-  return {
-    bytes: gather(records.bytes, stride, order),
-    sourceIndices: gatherWords(records.sourceIndices, order),
-    count: order.length,
-  };
-}
-
-export function runOfRecords(
-  { bytes, sourceIndices }: IndexedRecords,
-  stride: number,
-  first: number,
-  count: number,
-): IndexedRecords {
-  return {
-    bytes: bytes.subarray(first * stride, (first + count) * stride),
-    sourceIndices: sourceIndices.subarray(first, first + count),
-    count,
-  };
-}
-
-export interface StoredBucket {
-  stride: number;
+/** A bucket's records from one piece of the source. */
+export interface Run {
+  bucket: number;
   count: number;
-  records: string;
-  sourceIndices: string;
+  /** In the workspace's hold, in the bucket's blob, or among the records of the user's file. */
+  place: 'held' | 'spilled' | 'file';
+  /** An address in the hold, and otherwise the number of a record. */
+  at: number;
+  /** How many of the file's records it lies among. */
+  among?: number;
 }
 
-/** Point records and their source indices in scratch space: the unit of sorting out of core. */
-export class Bucket {
+export interface Bucket {
+  /** In the source's order. */
+  runs: Run[];
+  count: number;
+  blob: string;
+  /** Its points are those of the file from this box's least x, y, z up to its greatest. */
+  box?: number[];
+}
+
+/** Buckets that threads are filling. */
+export interface OpenBuckets {
+  blobs: string[];
+  /** How many records each blob has been promised. */
+  spilled: Uint32Array;
+  hold: Hold;
+}
+
+export async function openBuckets(store: Store, { hold }: Workspace, count: number): Promise<OpenBuckets> {
+  const blobs: string[] = [];
+  while (blobs.length < count) blobs.push(await store.create());
+  return { blobs, spilled: sharedArray(Uint32Array, count), hold };
+}
+
+export function closeBuckets({ blobs }: OpenBuckets, pieces: readonly Run[][]): Bucket[] {
+  const buckets = blobs.map((blob): Bucket => ({ runs: [], count: 0, blob }));
+  for (const runs of pieces) {
+    for (const run of runs) {
+      buckets[run.bucket].runs.push(run);
+      buckets[run.bucket].count += run.count;
+    }
+  }
+  return buckets;
+}
+
+/** Deals pieces of records out to buckets, keeping their order within each. */
+export class Dealer {
+  /** For the caller to fill with each record's bucket. The one after the last means none. */
+  readonly keys: Uint32Array;
+  private readonly counts: Uint32Array;
+  private readonly next: Uint32Array;
+  private readonly dealt: number;
+
   constructor(
-    private readonly store: Store,
-    readonly stored: StoredBucket,
-  ) {}
-
-  static async create(store: Store, stride: number): Promise<Bucket> {
-    return new Bucket(store, { stride, count: 0, records: await store.create(), sourceIndices: await store.create() });
+    private readonly room: Room,
+    private readonly store: LoopStore,
+    private readonly buckets: OpenBuckets,
+    private readonly stride: number,
+    most: number,
+  ) {
+    this.keys = room.words(most);
+    this.counts = room.words(buckets.blobs.length + 1);
+    this.next = room.words(buckets.blobs.length + 1);
+    this.dealt = room.take(most * (stride + TAG_BYTES));
   }
 
-  static createMany(store: Store, stride: number, count: number): Promise<Bucket[]> {
-    return Promise.all(Array.from({ length: count }, () => Bucket.create(store, stride)));
+  /** The runs that the first `count` keys make, as they lie in the file from its record `first`. */
+  count(count: number, first = 0): Run[] {
+    const { counts } = this;
+    this.room.kernels.countKeys(this.keys.byteOffset, count, counts.fill(0).byteOffset);
+    const runs: Run[] = [];
+    for (let bucket = 0; bucket < counts.length - 1; bucket++)
+      if (counts[bucket] > 0) runs.push({ bucket, count: counts[bucket], place: 'file', at: first, among: count });
+    return runs;
   }
 
-  get count(): number {
-    return this.stored.count;
+  /** Copies the records that were counted. They are tagged from `first` on if that is given, and otherwise have tags. */
+  async deal(runs: readonly Run[], records: number, count: number, first?: number): Promise<Run[]> {
+    const { room, next, stride, buckets } = this;
+    const size = stride + TAG_BYTES;
+    const held = takeHeld(buckets.hold, count * size);
+    let end = held ?? this.dealt;
+    const dealt = runs.map(({ bucket, count }): Run => {
+      next[bucket] = end;
+      end += count * size;
+      return { bucket, count, place: 'held', at: next[bucket] };
+    });
+    next[next.length - 1] = end;
+    if (first === undefined) room.kernels.dealRecords(records, size, this.keys.byteOffset, count, next.byteOffset);
+    else room.kernels.dealAndTag(records, stride, this.keys.byteOffset, count, next.byteOffset, first);
+    for (const run of held === undefined ? dealt : []) {
+      const at = Atomics.add(buckets.spilled, run.bucket, run.count);
+      await this.store.write(buckets.blobs[run.bucket], at * size, room.bytesAt(run.at, run.count * size));
+      Object.assign(run, { place: 'spilled', at });
+    }
+    return dealt;
+  }
+}
+
+/** Reads the tagged records of buckets, wherever they lie. */
+export class BucketReader {
+  private readonly points: PointBatch;
+  private readonly box: Float64Array;
+  private readonly step: number;
+  private readonly read: number;
+  private readonly picked: number;
+  private pickedRun: Run | undefined;
+
+  /** `file` starts with its first record. */
+  constructor(
+    private readonly room: Room,
+    private readonly store: LoopStore,
+    private readonly file: LoopFile | undefined,
+    private readonly layout: RecordLayout,
+  ) {
+    const { stride } = layout;
+    this.points = new PointBatch(room, layout.coordinates);
+    this.box = room.doubles(6);
+    this.step = Math.ceil(PICKED_BYTES / stride);
+    this.read = room.take(this.step * stride);
+    this.picked = room.take(pieceSize(stride, Infinity) * (stride + TAG_BYTES));
   }
 
-  get stride(): number {
-    return this.stored.stride;
-  }
-
-  async append({ bytes, sourceIndices, count }: IndexedRecords): Promise<void> {
-    const { store, stored, stride } = this;
-    await store.write(stored.records, stored.count * stride, bytes.subarray(0, count * stride));
-    await store.write(stored.sourceIndices, 4 * stored.count, sourceIndices);
-    stored.count += count;
-  }
-
-  /** Up to `limit` records, from record `first`. */
-  async read(first: number, limit: number, buffer = new RecordBuffer()): Promise<IndexedRecords> {
-    const { bytes, sourceIndices, count } = buffer.take(Math.min(limit, this.count - first), this.stride);
-    await this.store.read(this.stored.records, first * this.stride, bytes);
-    return { bytes, sourceIndices: await this.readSourceIndices(first, sourceIndices), count };
-  }
-
-  async readSourceIndices(first: number, into: Uint32Array): Promise<Uint32Array> {
-    await this.store.read(this.stored.sourceIndices, 4 * first, into);
-    return into;
-  }
-
-  /** Gives `use` the `count` records from `first`, a piece at a time, each with the number that came before it. */
-  async forEachPiece(first: number, count: number, use: (piece: Records, done: number) => void): Promise<void> {
-    const { store, stored, stride } = this;
-    const step = Math.ceil(PIECE_BYTES / stride);
-    const room = new Uint8Array(Math.min(step, count) * stride);
-    for (let done = 0; done < count; done += step) {
-      const bytes = room.subarray(0, (count - done) * stride);
-      await store.read(stored.records, (first + done) * stride, bytes);
-      use({ bytes, count: bytes.length / stride }, done);
+  /** Copies `count` of a bucket's records, from its record `first`. */
+  async copy(bucket: Bucket, first: number, count: number, to: number): Promise<void> {
+    const { room } = this;
+    const size = this.layout.stride + TAG_BYTES;
+    let passed = 0;
+    for (const run of bucket.runs) {
+      const skipped = Math.max(0, first - passed);
+      const bytes = (Math.min(run.count, first + count - passed) - skipped) * size;
+      const at = to + (passed + skipped - first) * size;
+      passed += run.count;
+      if (bytes <= 0) continue;
+      if (run.place === 'spilled')
+        await this.store.read(bucket.blob, (run.at + skipped) * size, room.bytesAt(at, bytes));
+      else
+        room.kernels.copyRun(
+          (run.place === 'held' ? run.at : await this.pick(bucket, run)) + skipped * size,
+          at,
+          bytes,
+        );
     }
   }
 
-  /** Reads records from `first`, each to its place in `bytes`. */
-  readInto(first: number, places: Uint32Array, bytes: Uint8Array): Promise<void> {
-    return this.forEachPiece(first, places.length, (piece, done) =>
-      scatter(piece.bytes, this.stride, places.subarray(done, done + piece.count), bytes),
-    );
-  }
-
-  async remove(): Promise<void> {
-    await this.store.remove(this.stored.records);
-    await this.store.remove(this.stored.sourceIndices);
-  }
-}
-
-/** Appends record `i` to `buckets[destinations[i]]`, keeping the order within each bucket. It spoils `destinations`. */
-export async function partition(
-  records: IndexedRecords,
-  destinations: Uint32Array,
-  buckets: Bucket[],
-  buffer = new RecordBuffer(),
-): Promise<void> {
-  const { stride } = buckets[0];
-  const ends = new Uint32Array(buckets.length + 1);
-  const runs = countRuns(destinations, ends);
-  if (runs === 1) return buckets[destinations[0]].append(records);
-  for (let bucket = 1; bucket < ends.length; bucket++) ends[bucket] += ends[bucket - 1];
-  const partitioned = buffer.take(records.count, stride);
-  (runs * LONG_RUN < records.count ? copyRuns : copyEach)(records, stride, destinations, ends, partitioned);
-  for (let bucket = 0, start = 0; bucket < buckets.length; start = ends[bucket++])
-    if (ends[bucket] > start)
-      await buckets[bucket].append(runOfRecords(partitioned, stride, start, ends[bucket] - start));
-}
-
-/** Also adds each destination's count to the entry after its own. */
-function countRuns(destinations: Uint32Array, counts: Uint32Array): number {
-  let runs = 0;
-  for (let start = 0, end = 1; start < destinations.length; start = end++, runs++) {
-    const bucket = destinations[start];
-    while (end < destinations.length && destinations[end] === bucket) end++;
-    counts[bucket + 1] += end - start;
-  }
-  return runs;
-}
-
-function copyEach(
-  from: IndexedRecords,
-  stride: number,
-  places: Uint32Array,
-  next: Uint32Array,
-  to: IndexedRecords,
-): void {
-  takePlaces(places, next);
-  scatter(from.bytes, stride, places, to.bytes);
-  scatterWords(from.sourceIndices, places, to.sourceIndices);
-}
-
-function takePlaces(destinations: Uint32Array, next: Uint32Array): void {
-  for (let i = 0; i < destinations.length; i++) destinations[i] = next[destinations[i]]++;
-}
-
-function copyRuns(
-  from: IndexedRecords,
-  stride: number,
-  destinations: Uint32Array,
-  next: Uint32Array,
-  to: IndexedRecords,
-): void {
-  for (let start = 0, end = 1; start < from.count; start = end++) {
-    const bucket = destinations[start];
-    while (end < from.count && destinations[end] === bucket) end++;
-    to.bytes.set(from.bytes.subarray(start * stride, end * stride), next[bucket] * stride);
-    to.sourceIndices.set(from.sourceIndices.subarray(start, end), next[bucket]);
-    next[bucket] += end - start;
+  private async pick(bucket: Bucket, run: Run): Promise<number> {
+    if (run === this.pickedRun) return this.picked;
+    const { room, points, box, step, read, picked } = this;
+    const { stride } = this.layout;
+    const end = run.at + (run.among as number);
+    let count = 0;
+    box.set(bucket.box as number[]);
+    for (let first = run.at; first < end; first += step) {
+      const length = Math.min(step, end - first);
+      await this.file?.read(first * stride, room.bytesAt(read, length * stride));
+      for (let done = 0; done < length; done += BLOCK_POINTS) {
+        const records = read + done * stride;
+        points.decode(records, stride, Math.min(BLOCK_POINTS, length - done));
+        const to = picked + count * (stride + TAG_BYTES);
+        count += room.kernels.pickInside(
+          points.planes,
+          points.count,
+          box.byteOffset,
+          points.limit,
+          records,
+          stride,
+          first + done,
+          to,
+        );
+      }
+    }
+    if (count !== run.count) throw new InputError('the file changed while it was being read');
+    this.pickedRun = run;
+    return picked;
   }
 }

@@ -1,58 +1,71 @@
+import type { Job } from '../../core/job.ts';
 import { BlobWriter, type Store } from '../../core/store.ts';
-import { type Attribute, elementBytes, formatOf, RangeTracker } from '../attribute.ts';
+import { type Attribute, type ColumnFormat, elementBytes, formatOf, RangeTracker } from '../attribute.ts';
 import { unionOf } from '../bounds.ts';
 import type { RecordLayout } from '../records.ts';
-import type { Chunk, CloudData } from './cloud.ts';
-import type { CloudPart, CloudTarget } from './part-writer.ts';
+import { ChunkWriter, type CloudTarget, type WrittenChunk } from './chunk-writer.ts';
+import { CHUNK_POINTS, type Chunk, type CloudData } from './cloud.ts';
+import { Room, Workspace } from './workspace.ts';
 
-/** Makes a cloud of parts. Any thread may write a part, but they are added here in the order of their points. */
-export class CloudWriter {
-  pointCount = 0;
-  private readonly chunks: Chunk[] = [];
-  private readonly trackers: RangeTracker[];
+export async function createTarget(
+  store: Store,
+  layout: RecordLayout,
+  coordinates: ColumnFormat,
+): Promise<CloudTarget> {
+  const columns: string[] = [];
+  while (columns.length <= layout.fields.length) columns.push(await store.create());
+  return { layout, coordinates: formatOf(coordinates), columns, positions: await store.create() };
+}
 
-  private constructor(
-    readonly target: CloudTarget,
-    private readonly blockBounds: BlobWriter,
-  ) {
-    this.trackers = target.columns.map(() => new RangeTracker());
+/** The cloud of chunks that any threads wrote, which are given in the order of their points. */
+export async function cloudOfChunks(
+  store: Store,
+  target: CloudTarget,
+  sourceIndices: string,
+  written: readonly WrittenChunk[],
+): Promise<CloudData> {
+  const chunks = written.map(({ chunk }) => chunk);
+  const pointCount = chunks.reduce((sum, { count }) => sum + count, 0);
+  const blockBounds = await BlobWriter.create(store);
+  for (const chunk of written) await blockBounds.append(chunk.blockBounds);
+  const [coordinates, ...attributes] = [target.coordinates, ...target.layout.fields].map(
+    (format, index): Attribute => ({
+      ...formatOf(format),
+      values: { blob: target.columns[index], bytes: pointCount * elementBytes(format) },
+      range: new RangeTracker().add(Float64Array.from(written.flatMap(({ extremes }) => extremes[index]))).range,
+    }),
+  );
+  return {
+    kind: 'cloud',
+    pointCount,
+    bounds: chunks.length > 0 ? unionOf(chunks) : null,
+    chunks,
+    positions: { blob: target.positions, bytes: 12 * pointCount },
+    coordinates,
+    sourceIndices: { blob: sourceIndices, bytes: 4 * pointCount },
+    blockBounds: blockBounds.ref,
+    attributes,
+  };
+}
+
+/** The same chunks with new coordinates and no attributes, for a motion that keeps them compact. */
+export async function withMovedChunks(
+  job: Job,
+  cloud: CloudData,
+  layout: RecordLayout,
+  recordsOf: (chunk: Chunk) => Promise<Uint8Array>,
+): Promise<CloudData> {
+  const { store } = job;
+  const workspace = Workspace.take(job);
+  const room = await Room.enter(workspace.site(1));
+  const target = await createTarget(store, layout, layout.coordinates);
+  const [writer, records] = [new ChunkWriter(room, store, target), room.take(CHUNK_POINTS * layout.stride)];
+  const written: WrittenChunk[] = [];
+  for (const chunk of cloud.chunks) {
+    await job.advance('Moving points', chunk.first / cloud.pointCount);
+    room.bytesAt(records, chunk.count * layout.stride).set(await recordsOf(chunk));
+    written.push(await writer.write(chunk.first, chunk.count, (done) => records + done * layout.stride));
   }
-
-  static async create(store: Store, layout: RecordLayout): Promise<CloudWriter> {
-    const columns: string[] = [];
-    while (columns.length <= layout.fields.length) columns.push(await store.create());
-    const target = { layout, columns, positions: await store.create(), sourceIndices: await store.create() };
-    return new CloudWriter(target, await BlobWriter.create(store));
-  }
-
-  async add({ chunks, blockBounds, extremes }: CloudPart): Promise<void> {
-    for (const chunk of chunks) {
-      this.chunks.push(chunk);
-      this.pointCount += chunk.count;
-    }
-    for (const [index, tracker] of this.trackers.entries()) tracker.add(Float64Array.from(extremes[index]));
-    await this.blockBounds.append(Float32Array.from(blockBounds));
-  }
-
-  finish(): CloudData {
-    const { pointCount, chunks, target } = this;
-    const [coordinates, ...attributes] = [target.layout.coordinates, ...target.layout.fields].map(
-      (field, index): Attribute => ({
-        ...formatOf(field),
-        values: { blob: target.columns[index], bytes: pointCount * elementBytes(field) },
-        range: this.trackers[index].range,
-      }),
-    );
-    return {
-      kind: 'cloud',
-      pointCount,
-      bounds: chunks.length > 0 ? unionOf(chunks) : null,
-      chunks,
-      positions: { blob: target.positions, bytes: 12 * pointCount },
-      coordinates,
-      sourceIndices: { blob: target.sourceIndices, bytes: 4 * pointCount },
-      blockBounds: this.blockBounds.ref,
-      attributes,
-    };
-  }
+  workspace.leave();
+  return cloudOfChunks(store, target, cloud.sourceIndices.blob, written);
 }

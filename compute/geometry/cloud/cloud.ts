@@ -10,6 +10,12 @@ export const CHUNK_POINTS = 65_536;
 /** A chunk's points are sorted in space, so each run of this many has small bounds of its own. */
 export const BLOCK_POINTS = 1024;
 
+/**
+ * Another order than the usual for a cloud's points. `source` is for one that will only be written again: it is not
+ * indexed, so its chunks are not compact. `format-1` is the order that projects of that format may link to.
+ */
+export type PointOrder = 'source' | 'format-1';
+
 /** A spatially compact run of points. Every column of a cloud lists its chunks one after another. */
 export interface Chunk extends Bounds {
   first: number;

@@ -2,7 +2,7 @@ import { asNumbers, bytesOf, isFloat, isNumberType, newNumbers } from '../../cor
 import { type Column, type ColumnFormat, columnValues } from '../attribute.ts';
 
 export function haveSameScaling(a: ColumnFormat, b: ColumnFormat): boolean {
-  return JSON.stringify(a.scaling) === JSON.stringify(b.scaling);
+  return a.scaling === b.scaling || JSON.stringify(a.scaling) === JSON.stringify(b.scaling);
 }
 
 /**

@@ -1,7 +1,6 @@
-import { type Bounds, boundsOfPoints, diagonalOf } from '../bounds.ts';
-import { sortByMortonCode } from '../morton.ts';
+import { type Bounds, diagonalOf } from '../bounds.ts';
 import { length, vec3 } from '../vector.ts';
-import type { BucketSorter, SortedRun } from './bucket-sorter.ts';
+import type { BucketSorter } from './bucket-sorter.ts';
 import { BLOCK_POINTS, CHUNK_POINTS } from './cloud.ts';
 
 /**
@@ -11,52 +10,56 @@ import { BLOCK_POINTS, CHUNK_POINTS } from './cloud.ts';
 const STRAY_RATIO = 256;
 const SPREAD_SAMPLES = 64;
 
-/** Cuts x, y, z triples, whose bounds are `all`, into compact chunks, and returns each chunk's points in Morton order. */
-export function cutChunks(points: Float64Array, all: Bounds, sorter: BucketSorter): Uint32Array[] {
-  const chunks: Uint32Array[] = [];
+/** The ends of the chunks that the places from `first` up to `end` make as they lie. */
+export function evenChunks(first: number, end: number): number[] {
+  return Array.from({ length: Math.ceil((end - first) / CHUNK_POINTS) }, (_, chunk) =>
+    Math.min(end, first + (chunk + 1) * CHUNK_POINTS),
+  );
+}
 
-  const cutSorted = (sorted: SortedRun): void => {
-    const { order, codeAt } = sorted;
-    if (codeAt(0) !== codeAt(order.length - 1)) cut(sorted, 0, order.length);
-    else for (let at = 0; at < order.length; at += CHUNK_POINTS) chunks.push(order.subarray(at, at + CHUNK_POINTS));
+/** Puts a sorter's `count` records in Morton order, and returns the place at which each compact chunk ends. */
+export function cutChunks(sorter: BucketSorter, count: number): number[] {
+  const ends: number[] = [];
+  const all = sorter.boundsOf(0, count);
+
+  const sortAndCut = (first: number, end: number, bounds: Bounds): void => {
+    sorter.sort(first, end, bounds);
+    if (sorter.codeAt(first) !== sorter.codeAt(end - 1)) cut(first, end);
+    else ends.push(...evenChunks(first, end));
   };
 
-  const cut = (sorted: SortedRun, first: number, end: number): void => {
-    const { order, codeAt } = sorted;
-    const run = order.subarray(first, end);
-    const differing = codeAt(first) ^ codeAt(end - 1);
+  const cut = (first: number, end: number): void => {
+    const differing = sorter.codeAt(first) ^ sorter.codeAt(end - 1);
     // With few cells left, the codes no longer say which points are neighbours.
-    if (differing < 64 && run.length > BLOCK_POINTS) {
-      const codes = sortByMortonCode(points, run, boundsOfPoints(points, run));
-      cutSorted({ order: run, codeAt: (place) => codes[place] });
-    } else if (differing === 0 || (run.length <= CHUNK_POINTS && !hasStrays(points, run, all))) {
-      chunks.push(run);
-    } else {
+    if (differing < 64 && end - first > BLOCK_POINTS) sortAndCut(first, end, sorter.boundsOf(first, end));
+    else if (differing === 0 || (end - first <= CHUNK_POINTS && !hasStrays(sorter, first, end, all))) ends.push(end);
+    else {
       const bit = 1 << (31 - Math.clz32(differing));
       let [low, high] = [first, end - 1];
       while (low < high) {
         const middle = (low + high) >>> 1;
-        if (codeAt(middle) & bit) high = middle;
+        if (sorter.codeAt(middle) & bit) high = middle;
         else low = middle + 1;
       }
-      cut(sorted, first, low);
-      cut(sorted, low, end);
+      cut(first, low);
+      cut(low, end);
     }
   };
 
-  if (points.length > 0) cutSorted(sorter.sort(points, all));
-  return chunks;
+  sortAndCut(0, count, all);
+  return ends;
 }
 
-function hasStrays(points: Float64Array, run: Uint32Array, outer: Bounds): boolean {
-  if (run.length < SPREAD_SAMPLES) return false;
+function hasStrays(sorter: BucketSorter, first: number, end: number, outer: Bounds): boolean {
+  const count = end - first;
+  if (count < SPREAD_SAMPLES) return false;
+  const points = sorter.pointsAt(
+    Array.from({ length: SPREAD_SAMPLES }, (_, i) => first + Math.floor(((i + 0.5) * count) / SPREAD_SAMPLES)),
+  );
   const spread = vec3((axis) => {
-    const sample = Float64Array.from(
-      { length: SPREAD_SAMPLES },
-      (_, i) => points[3 * run[Math.floor(((i + 0.5) * run.length) / SPREAD_SAMPLES)] + axis],
-    ).sort();
+    const sample = points.filter((_, at) => at % 3 === axis).sort();
     return sample[(3 * SPREAD_SAMPLES) / 4] - sample[SPREAD_SAMPLES / 4];
   });
   const limit = STRAY_RATIO * length(spread);
-  return diagonalOf(outer) > limit && diagonalOf(boundsOfPoints(points, run)) > limit;
+  return diagonalOf(outer) > limit && diagonalOf(sorter.boundsOf(first, end)) > limit;
 }

@@ -11,9 +11,10 @@ import {
   formatOf,
   RangeTracker,
   readColumn,
+  type Scaling,
 } from '../attribute.ts';
 import type { CloudData } from './cloud.ts';
-import { convertColumn } from './convert-column.ts';
+import { convertColumn, haveSameScaling } from './convert-column.ts';
 
 export const WHOLE_TYPES: NumberType[] = ['uint8', 'int8', 'uint16', 'int16', 'uint32', 'int32'];
 const RUN_BYTES = 2 ** 20;
@@ -50,13 +51,15 @@ export async function retyped(
   return { ...formatOf(format), values: writer.ref, range: tracker.range };
 }
 
+export function gridTolerance({ scale }: Scaling): number {
+  return GRID_TOLERANCE * Math.min(...scale.map(Math.abs));
+}
+
 /** Stores a newly read cloud's coordinates as steps of a grid, if they all lie on it. */
-export async function withGrid(
-  job: Job,
-  cloud: CloudData,
-  scaling: NonNullable<ColumnFormat['scaling']>,
-): Promise<CloudData> {
-  const tolerance = GRID_TOLERANCE * Math.min(...scaling.scale.map(Math.abs));
+export async function withGrid(job: Job, cloud: CloudData, scaling: Scaling): Promise<CloudData> {
+  if (cloud.coordinates.type === 'int32' && haveSameScaling(cloud.coordinates, { ...cloud.coordinates, scaling }))
+    return cloud;
+  const tolerance = gridTolerance(scaling);
   const format: ColumnFormat = { ...formatOf(cloud.coordinates), type: 'int32', scaling };
   const coordinates = await retyped(job, cloud.coordinates, format, (before, after) => {
     const [given, onGrid] = [columnValues(before), columnValues(after)];

@@ -1,7 +1,6 @@
+import { sharedArray } from '../../parallel/shared-arrays.ts';
 import { sequence } from '../records.ts';
-import { boundsOfRun } from './bounds-of-run.ts';
 
-const RUN_POINTS = 2048;
 /**
  * A plane that the file crosses so many times less often keeps its runs whole. It is taken in place of the widest axis's,
  * until its own is this many times shorter.
@@ -11,34 +10,29 @@ const [FEWER_CROSSINGS, MOST_ELONGATION] = [4, 8];
 /** Median planes, fitted to a sample, that cut space into regions with about as many points each. */
 export class SplitTree {
   readonly regionCount: number;
-  /** A complete binary tree: node `n` has children `2n` and `2n + 1`, and the root is node 1. */
-  private readonly axes: Uint8Array;
-  private readonly planes: Float64Array;
+  /**
+   * A complete binary tree: node `n` has children `2n` and `2n + 1`, and the root is node 1. Each takes two numbers: its
+   * plane, and its axis as a uint32.
+   */
+  readonly nodes: Float64Array;
+  private readonly words: Uint32Array;
 
-  constructor(sample: Float64Array, depth: number) {
+  constructor(sample: Float64Array, depth: number, private readonly followsRuns = true) {
     this.regionCount = 2 ** depth;
-    this.axes = new Uint8Array(this.regionCount);
-    this.planes = new Float64Array(this.regionCount);
+    this.nodes = sharedArray(Float64Array, 2 * this.regionCount);
+    this.words = new Uint32Array(this.nodes.buffer);
     this.fit(1, sample, sequence(sample.length / 3));
   }
 
-  /** Fills `nodes` with each point's region. */
-  regionsOf(points: Float64Array, nodes: Uint32Array): Uint32Array {
-    const { axes, planes, regionCount } = this;
-    for (let first = 0; first < nodes.length; first += RUN_POINTS) {
-      const run = nodes.subarray(first, first + RUN_POINTS);
-      const own = points.subarray(3 * first);
-      // A scanner's points come beside each other, so a run goes down the tree whole until a plane cuts it.
-      const { min, max } = boundsOfRun(own, 0, run.length);
-      let [node, level] = [1, 1];
-      for (; level < regionCount && (min[axes[node]] >= planes[node] || max[axes[node]] < planes[node]); level *= 2)
-        node = 2 * node + Number(min[axes[node]] >= planes[node]);
-      run.fill(level === regionCount ? node - level : node);
-      // A level at a time, so that no step waits for the one before it.
-      for (level *= 2; level <= regionCount; level *= 2)
-        descend(own, axes, planes, run, level === regionCount ? level : 0);
+  /** The least x, y, z of a region's points, and then the least that lie beyond it. */
+  boxOf(region: number): number[] {
+    const box = [-Infinity, -Infinity, -Infinity, Infinity, Infinity, Infinity];
+    for (let child = this.regionCount + region; child > 1; child >>= 1) {
+      const [plane, axis] = [this.nodes[2 * (child >> 1)], this.words[4 * (child >> 1) + 2]];
+      if (child & 1) box[axis] = Math.max(box[axis], plane);
+      else box[3 + axis] = Math.min(box[3 + axis], plane);
     }
-    return nodes;
+    return box;
   }
 
   private fit(node: number, sample: Float64Array, members: Uint32Array): void {
@@ -55,10 +49,10 @@ export class SplitTree {
         crossings[axis] > 0 &&
         FEWER_CROSSINGS * crossings[axis] < crossings[widest],
     );
-    const axis = followed ?? widest;
+    const axis = this.followsRuns ? (followed ?? widest) : widest;
     const plane = sorted[axis][members.length >> 1];
-    this.axes[node] = axis;
-    this.planes[node] = plane;
+    this.words[4 * node + 2] = axis;
+    this.nodes[2 * node] = plane;
     const below = (i: number): boolean => sample[3 * i + axis] < plane;
     this.fit(2 * node, sample, members.filter(below));
     this.fit(
@@ -75,11 +69,4 @@ function countCrossings(sample: Float64Array, members: Uint32Array, axis: number
   for (let at = 1; at < members.length; at++)
     if (sample[3 * members[at] + axis] < plane !== sample[3 * members[at - 1] + axis] < plane) count++;
   return count;
-}
-
-function descend(points: Float64Array, axes: Uint8Array, planes: Float64Array, nodes: Uint32Array, less: number): void {
-  for (let i = 0, at = 0; i < nodes.length; i++, at += 3) {
-    const node = nodes[i] | 0;
-    nodes[i] = (node << 1) + +(points[at + axes[node]] >= planes[node]) - less;
-  }
 }

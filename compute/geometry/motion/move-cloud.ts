@@ -2,10 +2,9 @@ import type { Job } from '../../core/job.ts';
 import { bytesOf } from '../../core/scalars.ts';
 import { readColumn, type Scaling } from '../attribute.ts';
 import { type Chunk, type CloudData, gridOf } from '../cloud/cloud.ts';
-import { CloudWriter } from '../cloud/cloud-writer.ts';
+import { withMovedChunks } from '../cloud/cloud-writer.ts';
 import { readExactPoints } from '../cloud/exact-points.ts';
 import { layoutOfColumns } from '../cloud/from-columns.ts';
-import { PartWriter } from '../cloud/part-writer.ts';
 import { movedScans } from '../cloud/scans.ts';
 import type { RecordLayout } from '../records.ts';
 import { vec3 } from '../vector.ts';
@@ -32,16 +31,7 @@ export async function moveCloud(job: Job, cloud: CloudData, motion: Similarity):
     layout: layoutOfColumns([]),
     recordsOf: async (chunk) => bytesOf(movedTriples(motion, await readExactPoints(job.store, cloud, chunk))),
   };
-  const writer = await CloudWriter.create(job.store, layout);
-  const whole = new PartWriter(job.store, writer.target, 0);
-  for (const chunk of cloud.chunks) {
-    await job.advance('Moving points', chunk.first / cloud.pointCount);
-    const sourceIndices = new Uint32Array(chunk.count);
-    await job.store.read(cloud.sourceIndices.blob, 4 * chunk.first, sourceIndices);
-    await whole.addChunk({ bytes: await recordsOf(chunk), count: chunk.count, sourceIndices });
-  }
-  await writer.add(whole.part);
-  const moved = writer.finish();
+  const moved = await withMovedChunks(job, cloud, layout, recordsOf);
   const grid = onGrid ? undefined : gridOf(cloud.coordinates);
   return {
     ...moved,

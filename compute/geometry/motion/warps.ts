@@ -2,10 +2,9 @@ import type { Job } from '../../core/job.ts';
 import { bytesOf } from '../../core/scalars.ts';
 import { withCoordinates } from '../build-mesh.ts';
 import { type CloudData, withoutSurfels } from '../cloud/cloud.ts';
-import { CloudWriter } from '../cloud/cloud-writer.ts';
+import { withMovedChunks } from '../cloud/cloud-writer.ts';
 import { readExactPoints } from '../cloud/exact-points.ts';
 import { layoutOfColumns } from '../cloud/from-columns.ts';
-import { PartWriter } from '../cloud/part-writer.ts';
 import { withGrid } from '../cloud/retype.ts';
 import { movedScans } from '../cloud/scans.ts';
 import type { CurveData } from '../curves.ts';
@@ -47,23 +46,17 @@ export async function warpMesh(job: Job, data: MeshData, warp: Warp): Promise<Me
 /** A smooth map keeps chunks compact, so nothing is sorted again. */
 export async function warpCloud(job: Job, cloud: CloudData, { map, local, grid }: Warp): Promise<CloudData> {
   await job.store.needRoom(52 * cloud.pointCount);
-  const writer = await CloudWriter.create(job.store, layoutOfColumns([]));
-  const whole = new PartWriter(job.store, writer.target, 0);
-  for (const chunk of cloud.chunks) {
-    await job.advance('Moving points', chunk.first / cloud.pointCount);
-    const sourceIndices = new Uint32Array(chunk.count);
-    await job.store.read(cloud.sourceIndices.blob, 4 * chunk.first, sourceIndices);
+  const moved = await withMovedChunks(job, cloud, layoutOfColumns([]), async (chunk) => {
     const points = map(await readExactPoints(job.store, cloud, chunk));
     for (let at = 0; grid && at < points.length; at++) {
       const [step, offset] = [grid.scale[at % 3], grid.offset[at % 3]];
       points[at] = Math.round((points[at] - offset) / step) * step + offset;
     }
-    await whole.addChunk({ bytes: bytesOf(points), count: chunk.count, sourceIndices });
-  }
-  await writer.add(whole.part);
+    return bytesOf(points);
+  });
   const warped = {
     ...withoutSurfels(cloud),
-    ...writer.finish(),
+    ...moved,
     attributes: await moveAttributes(job, cloud.attributes, local),
   };
   if (cloud.scans) warped.scans = movedScans(cloud.scans, local, (place) => vectorAt(map(Float64Array.from(place)), 0));

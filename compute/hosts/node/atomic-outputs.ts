@@ -5,6 +5,7 @@ import {
   copyFileSync,
   existsSync,
   fchmodSync,
+  fdatasync,
   fsyncSync,
   openSync,
   readdirSync,
@@ -13,7 +14,9 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
 import { aboutFile, FileError } from '../../core/errors.ts';
+import { MEGABYTE } from '../../core/scalars.ts';
 import type { ByteSink, Outputs } from '../../formats/io/files.ts';
 import { stemOf } from '../../formats/io/paths.ts';
 import { writeFully } from './descriptors.ts';
@@ -22,6 +25,8 @@ import { ownedPrefix, removeLeftovers, succeeds } from './leftovers.ts';
 import { isInUse, renamePatiently } from './patient-rename.ts';
 
 const TEMPORARY_START = '.meshwright-';
+/** The disk is given a long file this much at a time while the rest is made, so that little is left to wait for. */
+const FLUSHED_BYTES = 16 * MEGABYTE;
 
 export interface OutputOptions {
   overwrite: boolean;
@@ -33,6 +38,8 @@ interface PendingFile {
   path: string;
   temporary: string;
   descriptor: number | undefined;
+  /** A flush that is under way, or that failed. */
+  flushing?: Promise<void>;
 }
 
 /** Fails at once if `path` could not be written, so that no work is spent first. */
@@ -63,9 +70,10 @@ export async function withAtomicOutputs<T>(
     const temporary = join(folder, `${ownedPrefix(TEMPORARY_START)}${newScope()}.partial`);
     options.onTemporary?.(temporary, path);
     const descriptor = openSync(temporary, 'wx');
-    files.push({ path, temporary, descriptor });
+    const file = { path, temporary, descriptor };
+    files.push(file);
     if (replaces) copyPermissions(path, descriptor);
-    return sinkOf(descriptor);
+    return sinkOf(file, descriptor);
   };
   const superseded: string[] = [];
   const supersede: Outputs['supersede'] = async (path, pick) => {
@@ -78,7 +86,11 @@ export async function withAtomicOutputs<T>(
 
   try {
     const result = await write({ create, supersede });
-    for (const file of files) await aboutFile(file.path, async () => close(file, true));
+    for (const file of files)
+      await aboutFile(file.path, async () => {
+        await file.flushing;
+        close(file, true);
+      });
     // The first file names the others, so it comes last.
     const held: FileError[] = [];
     for (const file of files.toReversed()) {
@@ -97,6 +109,7 @@ export async function withAtomicOutputs<T>(
     return result;
   } finally {
     for (const file of files) {
+      await file.flushing?.catch(() => undefined);
       succeeds(() => close(file, false));
       succeeds(() => rmSync(file.temporary, { force: true }));
     }
@@ -141,12 +154,19 @@ function flushNames(folder: string): void {
   });
 }
 
-function sinkOf(descriptor: number): ByteSink {
-  let size = 0;
+function sinkOf(file: PendingFile, descriptor: number): ByteSink {
+  let [size, flushed] = [0, 0];
   return {
     async append(bytes: Uint8Array): Promise<void> {
       writeFully(descriptor, size, bytes);
       size += bytes.length;
+      if (file.flushing || size - flushed < FLUSHED_BYTES) return;
+      flushed = size;
+      file.flushing = promisify(fdatasync)(descriptor).then(() => {
+        file.flushing = undefined;
+      });
+      // A failure is raised when the file is closed.
+      file.flushing.catch(() => undefined);
     },
     patch: async (offset, bytes) => writeFully(descriptor, offset, bytes),
   };

@@ -2,6 +2,7 @@ import { partOfJob } from '../../core/part-of-job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { extensionOf } from '../../formats/io/paths.ts';
 import type { Recall } from '../../formats/read-model.ts';
+import type { PointOrder } from '../../geometry/cloud/cloud.ts';
 import { FileStore } from './file-store.ts';
 import { ImportCache } from './import-cache.ts';
 import { importKey, plainBytesOf } from './import-key.ts';
@@ -14,17 +15,18 @@ const ROOM_FACTOR = 3;
 export interface CacheOptions {
   cache?: ImportCache;
   bigBytes?: number;
+  pointOrder?: PointOrder;
 }
 
-/** Imports a big cloud once, and then reopens it. */
-export function recallFrom({ cache = new ImportCache(), bigBytes = BIG_BYTES }: CacheOptions = {}): Recall {
+/** Imports a big cloud once, and then reopens it. Only clouds in the usual order are kept. */
+export function recallFrom({ cache = new ImportCache(), bigBytes = BIG_BYTES, pointOrder }: CacheOptions = {}): Recall {
   return async (job, paths, read) => {
     const { store } = job;
     const bytes = plainBytesOf(paths);
     // A glTF file's points may lie in other files, which the key does not watch.
     const isKept =
       bytes >= bigBytes && cache.limitBytes > 0 && !paths.some((path) => /^gl(b|tf)$/.test(extensionOf(path)));
-    const key = isKept ? keyOf(paths) : undefined;
+    const key = isKept && !pointOrder ? keyOf(paths) : undefined;
     if (!key || !(store instanceof FileStore)) return read(job);
 
     let entry = await cache.find(job, store, key);

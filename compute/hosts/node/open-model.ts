@@ -36,6 +36,7 @@ export async function openModel(
     textureFolder: options?.textureFolder,
     posesOnly: options?.posesOnly,
     series: options?.series,
+    pointOrder: options?.pointOrder,
     recall,
     isOutput: (tile) => isOutputOfFolder(tile, options?.output),
   });
@@ -49,7 +50,7 @@ export function projectNamedBy(named: string): { path: string; layer?: string } 
 
 /** Opens several cloud files as one cloud, or several DICOM files as one scan. */
 export function openTiles(job: Job, paths: readonly string[], options?: ImportOptions): Promise<ReadModel> {
-  return readTogether(job, nodeFiles, paths, { recall: recallFrom(options), series: options?.series });
+  return readTogether(job, nodeFiles, paths, { recall: recallFrom(options), series: options?.series, pointOrder: options?.pointOrder });
 }
 
 /**

@@ -90,14 +90,19 @@ function linkOpener(job: Job, folder: string, hints: string[]): LinkOpener {
     ];
     for (const files of candidates) {
       if ((await fingerprintOf(files)) !== made.fingerprint) continue;
-      // Its warnings were given when it was first imported.
-      const [quiet, options] = [partOfJob(job), { recall: recallFrom() }];
-      const { data } = await (files.length > 1
-        ? readTogether(quiet, nodeFiles, files, options)
-        : readModel(quiet, nodeFiles, files[0], ['cloud'], options));
-      if (data.kind !== 'cloud' || (await pointOrderOf(job.store, data)) !== order) return undefined;
-      const [path, ...tiles] = files;
-      return { ...layer, data, made: { ...made, path, ...(tiles.length > 0 && { tiles }) } };
+      for (const pointOrder of [undefined, 'format-1'] as const) {
+        // Its warnings were given when it was first imported.
+        const [quiet, options] = [partOfJob(job), { recall: recallFrom({ pointOrder }), pointOrder }];
+        const { data } = await (files.length > 1
+          ? readTogether(quiet, nodeFiles, files, options)
+          : readModel(quiet, nodeFiles, files[0], ['cloud'], options));
+        if (data.kind !== 'cloud') break;
+        const [path, ...tiles] = files;
+        if ((await pointOrderOf(job.store, data)) === order)
+          return { ...layer, data, made: { ...made, path, ...(tiles.length > 0 && { tiles }) } };
+        for (const { blob } of blobsIn(data)) await job.store.remove(blob);
+      }
+      return undefined;
     }
     return undefined;
   };

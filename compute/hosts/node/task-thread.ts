@@ -6,9 +6,9 @@ import { runLoopJob } from '../worker/loop-jobs.ts';
 import { serveJobs } from '../worker/serve-jobs.ts';
 import { runTaskJob } from '../worker/task-jobs.ts';
 import { FileStore } from './file-store.ts';
-import { nodeFiles } from './file-system.ts';
+import { nodeFiles, reopened } from './file-system.ts';
 
 serveJobs(nodeEndpoint(parentPort as MessagePort), (scope) => new FileStore(workerData, scope), {
   task: (job, call) => runTaskJob(job, nodeFiles, call),
-  loop: runLoopJob,
+  loop: (job, call) => runLoopJob(job, call, call.file && reopened(job.store, call.file)),
 });

@@ -56,5 +56,5 @@ const handlers: JobHandlers = {
 addEventListener('message', ({ ports: [jobPort, storePort] }: MessageEvent) => {
   const connection = new StoreConnection(storePort);
   const threads = { size: poolSizeFor(navigator.hardwareConcurrency), start: startLoopWorker };
-  serveJobs(jobPort, (scope) => connection.store(scope), handlers, threads);
+  serveJobs(jobPort, (scope) => connection.store(scope), handlers, threads && { ...threads, lackStore: true });
 });

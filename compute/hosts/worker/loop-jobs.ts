@@ -1,5 +1,5 @@
 import type { Job } from '../../core/job.ts';
-import type { LoopCall, LoopResults } from '../../core/pool.ts';
+import type { LoopCall, LoopFile, LoopResults } from '../../core/pool.ts';
 import { type Loop, takeRanges } from '../../parallel/parallel-for.ts';
 
 const LOOP_FILES = import.meta.glob<Record<string, Partial<Loop>>>('../../**/*.loop.ts');
@@ -13,8 +13,8 @@ export async function loopNamed(name: string): Promise<Loop> {
   throw new Error(`there is no loop named ${name}`);
 }
 
-export async function runLoopJob({ store }: Job, call: LoopCall): Promise<LoopResults> {
+export async function runLoopJob({ store }: Job, call: LoopCall, file?: LoopFile): Promise<LoopResults> {
   const results: LoopResults = [];
-  for await (const taken of takeRanges(await loopNamed(call.loop), call, store)) results.push(taken);
+  for await (const taken of takeRanges(await loopNamed(call.loop), call, store, file)) results.push(taken);
   return results;
 }

@@ -4,4 +4,4 @@ import { runLoopJob } from './loop-jobs.ts';
 import { serveJobs } from './serve-jobs.ts';
 
 // A loop is given no job, and so never reaches the store.
-serveJobs(self, () => ({}) as Store, { loop: runLoopJob });
+serveJobs(self, () => ({}) as Store, { loop: (job, call) => runLoopJob(job, call) });

@@ -26,6 +26,7 @@ export type JobHandlers = {
 export interface OwnThreads {
   size: number;
   start: ThreadStarter;
+  lackStore?: boolean;
 }
 
 /** Answers job requests on `endpoint`. The pool's workers and the compute worker differ only in their handlers. */
@@ -51,7 +52,8 @@ export function serveJobs(
       const threads = own && !isShortJob(request) ? new JobThreads(own.size, scope, own.start) : undefined;
       const job = new Job({
         store: storeFor(scope),
-        pool: own && threads && remotePool(own.size, threads, (call) => listener.task(call)),
+        pool: own &&
+          threads && { ...remotePool(own.size, threads, (call) => listener.task(call)), loopsLackStore: own.lackStore },
         memoryMb: request.kind === 'tool' ? request.memoryMb : undefined,
         signal: abort.signal,
         onProgress: (progress) => void listener.progress(progress),

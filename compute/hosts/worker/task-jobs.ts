@@ -9,23 +9,18 @@ import { UsageError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { TaskCall } from '../../core/pool.ts';
 import type { FileSystem } from '../../formats/io/files.ts';
-import { PACK_BUCKETS } from '../../formats/io/pack-buckets.ts';
-import { DECODE_LAZ, ENCODE_LAZ } from '../../formats/laz/tasks.ts';
+import { ENCODE_LAZ } from '../../formats/laz/tasks.ts';
 import { PARSE_BLOCK } from '../../formats/xyz/plain-blocks.ts';
-import { CHUNK_BUCKET } from '../../geometry/cloud/chunk-bucket.ts';
 import type { StoreTask } from '../../parallel/tasks.ts';
 
 const STORE_TASKS: StoreTask[] = [
-  CHUNK_BUCKET,
   CUT_CHARTS,
   PACK_CHARTS,
   CLASSIFY_TILE,
-  DECODE_LAZ,
   DENOISE_CHUNK,
   ENCODE_LAZ,
   FIT_SURFELS,
   MESH_LEVEL_PIECE,
-  PACK_BUCKETS,
   PARSE_BLOCK,
   RASTERIZE_TILE,
   TEST_SLAB,

@@ -1,5 +1,6 @@
 // The commands info and convert.
 import { printable, UsageError } from '../../../core/errors.ts';
+import type { ReadOptions } from '../../../formats/format.ts';
 import { kindsWrittenAs } from '../../../formats/write-model.ts';
 import { summaryOfSystem } from '../../../geometry/coordinate-system.ts';
 import { restated } from '../../../geometry/frame.ts';
@@ -21,9 +22,11 @@ export function describeFile(paths: string[], options: CommonOptions): Promise<v
   return runCommandJob({ ...options, sources: paths }, async (job) => {
     checkNotJoinedInto(options.output, paths);
     const wanted = options.output === undefined ? undefined : kindsWrittenAs(options.output);
+    const isIndexed = options.output === undefined || options.preview !== undefined;
+    const reading: ReadOptions = { ...readOptionsOf(options), pointOrder: isIndexed ? undefined : 'source' };
     const read = await (paths.length > 1
-      ? openTiles(job, paths, readOptionsOf(options))
-      : openModel(job, paths[0], wanted, { ...readOptionsOf(options), output: options.output }));
+      ? openTiles(job, paths, reading)
+      : openModel(job, paths[0], wanted, { ...reading, output: options.output }));
     const model = restated(read, options);
     return { ...model, summary: infoOf(model) };
   });

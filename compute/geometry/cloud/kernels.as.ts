@@ -1,0 +1,3 @@
+export * from './fields.as';
+export * from './order.as';
+export * from './points.as';

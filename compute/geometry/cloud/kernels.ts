@@ -1,0 +1,86 @@
+import type { ScalarType } from '../../core/scalars.ts';
+import { type Heap, startSimd } from '../../parallel/simd.ts';
+import { BLOCK_POINTS } from './cloud.ts';
+import code from './kernels.as.ts?simd';
+
+/** A plane holds a block's values, and what the kernels pad them with. */
+export const PLANE_BYTES = 8 * BLOCK_POINTS + 64;
+
+export const TYPE_CODES: Readonly<Record<ScalarType, number>> = {
+  int8: 0,
+  uint8: 1,
+  int16: 2,
+  uint16: 3,
+  int32: 4,
+  uint32: 5,
+  int64: 6,
+  uint64: 7,
+  float32: 8,
+  float64: 9,
+};
+
+/** Arrays are given by their addresses. */
+export interface RecordKernels {
+  // fields.as.ts
+  copyField(from: number, fromStep: number, to: number, toStep: number, size: number, count: number): void;
+  copyRun(from: number, to: number, size: number): void;
+  extractBits(from: number, to: number, shift: number, width: number, count: number): void;
+  insertBits(from: number, to: number, toStep: number, shift: number, width: number, count: number): void;
+  widen(type: number, from: number, step: number, plane: number, count: number, scale: number, offset: number): void;
+  replaceNaN(plane: number, count: number, value: number): void;
+  narrow(
+    type: number,
+    plane: number,
+    to: number,
+    step: number,
+    count: number,
+    gain: number,
+    scale: number,
+    offset: number,
+  ): void;
+  isOnGrid(plane: number, count: number, scale: number, offset: number, tolerance: number): number;
+  trackRange(type: number, from: number, count: number, range: number): void;
+  clear(at: number, size: number): void;
+  isAllZero(from: number, size: number): number;
+  // points.as.ts
+  boxOf(points: number, count: number, box: number): void;
+  findRegions(points: number, count: number, box: number, tree: number, regions: number, to: number): void;
+  dropFar(points: number, count: number, limit: number, none: number, regions: number): void;
+  pickInside(
+    points: number,
+    count: number,
+    box: number,
+    limit: number,
+    records: number,
+    stride: number,
+    index: number,
+    to: number,
+  ): number;
+  addCodeBits(
+    plane: number,
+    count: number,
+    least: number,
+    cells: number,
+    table: number,
+    lastCell: number,
+    codes: number,
+  ): void;
+  // order.as.ts
+  fillSequence(to: number, step: number, count: number, first: number): void;
+  isAscending(values: number, count: number): number;
+  shiftRight(values: number, count: number, bits: number): void;
+  countKeys(keys: number, count: number, counts: number): void;
+  dealRecords(records: number, size: number, keys: number, count: number, next: number): void;
+  dealAndTag(records: number, stride: number, keys: number, count: number, next: number, index: number): void;
+  gatherRecords(records: number, size: number, order: number, count: number, to: number): void;
+  placeByTag(records: number, stride: number, count: number, mask: number, to: number): void;
+  markTags(records: number, stride: number, count: number, mask: number, marks: number): void;
+  closeGaps(records: number, stride: number, count: number, marks: number): void;
+  findDigitStarts(codes: number, count: number, starts: number): void;
+  sortByLowDigit(codes: number, first: number, end: number, starts: number, words: number): void;
+  sortByHighDigit(words: number, first: number, end: number, starts: number, order: number): void;
+}
+
+export function startKernels(heap: Heap): Promise<RecordKernels> {
+  return startSimd(code, heap);
+}
