@@ -56,7 +56,13 @@ export async function readTogether(
 }
 
 /** Reads cloud files as one cloud, whose source order is each file's in turn. */
-function readTiles(job: Job, files: FileSystem, paths: readonly string[], recall = readAfresh, pointOrder?: ReadOptions['pointOrder']): Promise<ReadModel> {
+function readTiles(
+  job: Job,
+  files: FileSystem,
+  paths: readonly string[],
+  recall = readAfresh,
+  pointOrder?: ReadOptions['pointOrder'],
+): Promise<ReadModel> {
   return recall(job, paths, (tilesJob) =>
     joinTiles(tilesJob, paths, (tileJob, path) => readModel(tileJob, files, path, ['cloud'], { pointOrder })),
   );

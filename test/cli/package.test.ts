@@ -77,7 +77,7 @@ test('a program that uses the library type-checks with no other types, runs, and
 
 test('it holds the licences of what is bundled, and no models', () => {
   const licences = readFileSync(join(INSTALLED, 'dist/cli/THIRD-PARTY-LICENCES.txt'), 'utf8');
-  for (const name of ['commander', 'laz-perf', '@jsquash/jpeg', '@jsquash/webp', 'occt-import-js'])
+  for (const name of ['commander', '@jsquash/jpeg', '@jsquash/webp', 'occt-import-js'])
     expect(licences).toMatch(new RegExp(`^${name} \\d`, 'm'));
   for (const words of ['Apache License', 'Independent JPEG Group', 'dist/license.occt.txt'])
     expect(licences).toContain(words);

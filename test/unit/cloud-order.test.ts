@@ -80,7 +80,9 @@ test.each([
   const unnamed = (data) => mapBlobs(data, ({ bytes }) => ({ blob: '', bytes }));
   expect(unnamed(shared)).toEqual(unnamed(alone));
   for (const [index, blob] of blobsIn(alone).entries()) {
-    const [one, other] = await Promise.all([blob, blobsIn(shared)[index]].map((ref) => getBlob(store, ref, Uint8Array)));
+    const [one, other] = await Promise.all(
+      [blob, blobsIn(shared)[index]].map((ref) => getBlob(store, ref, Uint8Array)),
+    );
     expect(Buffer.compare(one, other)).toBe(0);
   }
 });

@@ -1,6 +1,7 @@
-// What is written here is read back by laz-perf, which shares no code with the encoder.
+// What is written here is also read back by laz-perf, which shares no code with the codec.
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { createLazPerf } from 'laz-perf';
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../compute/core/random.ts';
 import { numberedCloud, randomPoints, terrain } from '../support/clouds.ts';
@@ -14,10 +15,24 @@ async function converted(bytes: Buffer, name: string) {
   return readFileSync((await write((await read(file('source.las', bytes))).data, name)).path);
 }
 
+const peer = await createLazPerf();
+
+function pointsByPeer(laz: Buffer) {
+  const [reader, input] = [new peer.LASZip(), peer._malloc(laz.length + 64)];
+  peer.HEAPU8.set(laz, input);
+  reader.open(input, laz.length);
+  const [count, stride] = [reader.getCount(), reader.getPointLength()];
+  const output = peer._malloc(count * stride);
+  for (let point = 0; point < count; point++) reader.getPoint(output + point * stride);
+  return Buffer.from(peer.HEAPU8.subarray(output, output + count * stride));
+}
+
 async function expectLossless(las: Buffer) {
   const laz = await converted(las, 'packed.laz');
   expect(laz[104]).toBe(128 + las[104]);
-  expect(partsOfLas(await converted(laz, 'unpacked.las')).points.equals(partsOfLas(las).points)).toBe(true);
+  const { points } = partsOfLas(las);
+  expect(partsOfLas(await converted(laz, 'unpacked.las')).points.equals(points)).toBe(true);
+  if (points.length > 0) expect(pointsByPeer(laz).equals(points)).toBe(true);
 }
 
 test.each(FORMATS)('random bits in point format %i come back exactly', async (format) => {

@@ -33,7 +33,7 @@ export async function readE57(job: Job, source: ByteSource, { pointOrder }: Read
   const unread = [...new Set(texts.map(({ name }) => `the text field ${quoted(name)}`))];
   if (file.imageCount > 0) unread.push(counted(file.imageCount, 'image'));
   if (unread.length > 0) job.warn(`not read from the file: ${listed(unread, 'and')}`);
-  return cloudOfScans(job, file, file.pointCount, (scan) => scanValues(file.pages, scan));
+  return cloudOfScans(job, file, file.pointCount, (scan) => scanValues(file.pages, scan), pointOrder);
 }
 
 export async function previewE57(job: Job, source: ByteSource, wanted: number): Promise<Reading> {
@@ -50,6 +50,7 @@ async function cloudOfScans(
   { scans, coordinateMetadata, pointCount }: E57File,
   count: number,
   valuesOf: (scan: E57Scan) => AsyncIterable<Values>,
+  pointOrder?: ReadOptions['pointOrder'],
 ): Promise<Reading> {
   const layout = layoutOfScans(scans);
   const kept: CloudScan[] = [];

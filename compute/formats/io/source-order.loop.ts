@@ -2,7 +2,7 @@ import { elementBytes } from '../../geometry/attribute.ts';
 import { type Bucket, Dealer, type OpenBuckets, pieceSize, type Run, TAG_BYTES } from '../../geometry/cloud/bucket.ts';
 import { BLOCK_POINTS } from '../../geometry/cloud/cloud.ts';
 import { TYPE_CODES } from '../../geometry/cloud/kernels.ts';
-import { Room, type Site } from '../../geometry/cloud/workspace.ts';
+import { Room, type SharedRooms } from '../../geometry/cloud/workspace.ts';
 import { packFields, type RecordField } from '../../geometry/records.ts';
 import { defineLoop, type LoopStore } from '../../parallel/parallel-for.ts';
 import { FieldMover } from './field-mover.ts';
@@ -15,7 +15,7 @@ export interface Packing {
 }
 
 interface Indices {
-  site: Site;
+  site: SharedRooms;
   /** The blob of the cloud's source indices. */
   sourceIndices: string;
 }
@@ -88,7 +88,7 @@ export const DEAL_BY_INDEX = defineLoop<Indices & Packing & { buckets: OpenBucke
 );
 
 /** Of one item, which gives the address of the finished records. It is for a cloud that is in source order. */
-export const PACK_RUN = defineLoop<Packing & { site: Site; first: number; count: number }, number>(
+export const PACK_RUN = defineLoop<Packing & { site: SharedRooms; first: number; count: number }, number>(
   'source-order:run',
   async ({ site, outputs, stride, first, count }, store) => {
     const room = await Room.enter(site);
@@ -101,7 +101,7 @@ export const PACK_RUN = defineLoop<Packing & { site: Site; first: number; count:
 );
 
 interface Collection extends Packing {
-  site: Site;
+  site: SharedRooms;
   bucket: Bucket;
   bits: number;
   /** The bucket's records, where they are narrower than the finished ones: a field for each output. */

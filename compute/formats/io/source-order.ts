@@ -3,7 +3,7 @@ import { MEGABYTE } from '../../core/scalars.ts';
 import { formatOf } from '../../geometry/attribute.ts';
 import { bucketCapacity, closeBuckets, openBuckets, pieceSize, TAG_BYTES } from '../../geometry/cloud/bucket.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { type Site, threadsFor, Workspace } from '../../geometry/cloud/workspace.ts';
+import { type SharedRooms, threadsFor, Workspace } from '../../geometry/cloud/workspace.ts';
 import { packFields, plainField, type Records } from '../../geometry/records.ts';
 import { type Loop, onOtherThread, parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
@@ -26,7 +26,7 @@ const NARROW_SHARE = 0.8;
 /** Some records that a thread will finish in the room that it is given. */
 interface Part {
   count: number;
-  start(site: Site, isShared: boolean): Promise<number>;
+  start(site: SharedRooms, isShared: boolean): Promise<number>;
 }
 
 /**
@@ -76,7 +76,7 @@ async function partsOf(
   const { store } = job;
   const { pointCount } = cloud;
   const { stride, outputs } = packing;
-  const part = <Args>(count: number, loop: Loop<Args & { site: Site }, number>, args: Args): Part => ({
+  const part = <Args>(count: number, loop: Loop<Args & { site: SharedRooms }, number>, args: Args): Part => ({
     count,
     start: (site, isShared) =>
       (isShared && onOtherThread(job, loop, { ...args, site })) ||

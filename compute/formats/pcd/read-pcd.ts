@@ -7,11 +7,11 @@ import { elementBytes } from '../../geometry/attribute.ts';
 import { buildCloud, checkCloudSize } from '../../geometry/cloud/build-cloud.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
 import { insertColumn, type RecordField, type Records } from '../../geometry/records.ts';
+import type { ReadOptions } from '../format.ts';
 import { type ByteSource, cutShort, readRange, sourceFrom, sourceOfBytes } from '../io/files.ts';
 import { BATCH_BYTES, buildCloudFromFile } from '../io/record-stream.ts';
 import { spreadLines, spreadRecords } from '../io/spread.ts';
 import { LineScanner } from '../text/line-scanner.ts';
-import type { ReadOptions } from '../format.ts';
 import { isPackedColor, layoutOfPcd, PADDING, type PcdHeader, readPcdHeader } from './header.ts';
 import { inflateLzf, MAX_LZF_RATIO } from './lzf.ts';
 
@@ -29,7 +29,7 @@ export async function readPcd(job: Job, source: ByteSource, { pointOrder }: Read
   if (encoding === 'binary') return buildCloudFromFile(job, layout, body, 0, count, { pointOrder });
   return buildCloud(job, layout, (encoding === 'ascii' ? textRecords : compressedRecords)(job, body, header), {
     count,
- pointOrder,
+    pointOrder,
   });
 }
 

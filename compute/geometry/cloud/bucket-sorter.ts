@@ -3,7 +3,7 @@ import { spreadTables } from '../morton.ts';
 import { decodeCoordinates, type RecordLayout } from '../records.ts';
 import { bucketCapacity, TAG_BYTES } from './bucket.ts';
 import { BLOCK_POINTS } from './cloud.ts';
-import { PointBatch } from './point-batch.ts';
+import { PointPlanes } from './point-planes.ts';
 import type { Room } from './workspace.ts';
 
 const DIGITS = 2 ** 12;
@@ -24,7 +24,7 @@ export class BucketSorter {
   private readonly runOrder: Uint32Array;
   private readonly starts: Uint32Array;
   private readonly tables: Uint32Array[];
-  private readonly points: PointBatch;
+  private readonly points: PointPlanes;
   private readonly gathered: number;
   private readonly size: number;
   private isShuffled = false;
@@ -41,7 +41,7 @@ export class BucketSorter {
     );
     this.starts = room.words(2 * DIGITS);
     this.tables = [0, 1, 2].map(() => room.words(MOST_CELLS));
-    this.points = new PointBatch(room, layout.coordinates);
+    this.points = new PointPlanes(room, layout.coordinates);
     this.gathered = room.take(Math.min(capacity, BLOCK_POINTS) * this.size);
   }
 
@@ -99,7 +99,7 @@ export class BucketSorter {
     kernels.copyRun(words, run.byteOffset, 4 * count);
   }
 
-  private decode(first: number, end: number): PointBatch {
+  private decode(first: number, end: number): PointPlanes {
     const count = Math.min(BLOCK_POINTS, end - first);
     return this.points.decode(this.recordsAt(first, count), this.size, count);
   }

@@ -7,8 +7,8 @@ import type { LoopStore } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import type { RecordLayout } from '../records.ts';
 import { BLOCK_POINTS } from './cloud.ts';
-import { PointBatch } from './point-batch.ts';
-import { type Hold, type Room, takeHeld, type Workspace } from './workspace.ts';
+import { PointPlanes } from './point-planes.ts';
+import { type RecordHold, type Room, takeHeld, type Workspace } from './workspace.ts';
 
 export const TAG_BYTES = 4;
 export const MAX_SORTED_POINTS = 2 ** 20;
@@ -52,7 +52,7 @@ export interface OpenBuckets {
   blobs: string[];
   /** How many records each blob has been promised. */
   spilled: Uint32Array;
-  hold: Hold;
+  hold: RecordHold;
 }
 
 export async function openBuckets(store: Store, { hold }: Workspace, count: number): Promise<OpenBuckets> {
@@ -128,7 +128,7 @@ export class Dealer {
 
 /** Reads the tagged records of buckets, wherever they lie. */
 export class BucketReader {
-  private readonly points: PointBatch;
+  private readonly points: PointPlanes;
   private readonly box: Float64Array;
   private readonly step: number;
   private readonly read: number;
@@ -143,7 +143,7 @@ export class BucketReader {
     private readonly layout: RecordLayout,
   ) {
     const { stride } = layout;
-    this.points = new PointBatch(room, layout.coordinates);
+    this.points = new PointPlanes(room, layout.coordinates);
     this.box = room.doubles(6);
     this.step = Math.ceil(PICKED_BYTES / stride);
     this.read = room.take(this.step * stride);

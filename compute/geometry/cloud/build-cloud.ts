@@ -217,7 +217,11 @@ export async function indexCloud(
 }
 
 function plainLayout({ stride, coordinates, fields }: RecordLayout): RecordLayout {
-  return { stride, coordinates: { ...plainField(coordinates), type: coordinates.type }, fields: fields.map(plainField) };
+  return {
+    stride,
+    coordinates: { ...plainField(coordinates), type: coordinates.type },
+    fields: fields.map(plainField),
+  };
 }
 
 function loadsOf(buckets: readonly Bucket[], most: number): Load[] {

@@ -6,7 +6,7 @@ import { type RecordField, type RecordLayout, spansOf } from '../records.ts';
 import { bucketCapacity, TAG_BYTES } from './bucket.ts';
 import { BLOCK_POINTS, blockCountOf, CHUNK_POINTS, type Chunk } from './cloud.ts';
 import { PLANE_BYTES, TYPE_CODES } from './kernels.ts';
-import { BATCH_PLANES_BYTES, PointBatch } from './point-batch.ts';
+import { BATCH_PLANES_BYTES, PointPlanes } from './point-planes.ts';
 import type { Room } from './workspace.ts';
 
 /** The blobs of a cloud that is being written. */
@@ -42,7 +42,7 @@ interface OpenColumn {
 export class ChunkWriter {
   private readonly columns: OpenColumn[];
   private readonly step: number;
-  private readonly points: PointBatch;
+  private readonly points: PointPlanes;
   private readonly planes: number;
   private readonly positions: number;
   private readonly range: Float64Array;
@@ -65,7 +65,7 @@ export class ChunkWriter {
     if (sourceIndices)
       this.columns.push(open({ name: 'tag', type: 'uint32', components: 1, offsets: [layout.stride] }, sourceIndices));
     this.step = layout.stride + (sourceIndices ? TAG_BYTES : 0);
-    this.points = new PointBatch(room, layout.coordinates);
+    this.points = new PointPlanes(room, layout.coordinates);
     this.planes = room.take(blockCountOf({ count: most }) * BATCH_PLANES_BYTES);
     this.positions = room.take(12 * most);
     this.range = room.doubles(6);

@@ -102,7 +102,8 @@ export function widen(type: Type, from: usize, step: usize, plane: usize, count:
 }
 
 export function replaceNaN(plane: usize, count: usize, value: f64): void {
-  for (const end = plane + 8 * count; plane < end; plane += 8) if (F64.isNaN(load<f64>(plane))) store<f64>(plane, value);
+  for (const end = plane + 8 * count; plane < end; plane += 8)
+    if (F64.isNaN(load<f64>(plane))) store<f64>(plane, value);
 }
 
 function storeLane<T>(to: usize, pair: v128, isSecond: bool): void {

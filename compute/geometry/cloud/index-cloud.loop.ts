@@ -4,7 +4,7 @@ import { BucketSorter } from './bucket-sorter.ts';
 import { ChunkWriter, type CloudTarget, type WrittenChunk } from './chunk-writer.ts';
 import { cutChunks, evenChunks } from './cut-chunks.ts';
 import { type Partition, Partitioner } from './partitioner.ts';
-import { Room, type Site } from './workspace.ts';
+import { Room, type SharedRooms } from './workspace.ts';
 
 /** Each range is a piece of a file's records. */
 export const PARTITION_FILE = defineLoop<Partition, Run[]>('index-cloud:file', async (args, store, file) => {
@@ -39,7 +39,7 @@ export interface Load {
 }
 
 interface Chunking {
-  site: Site;
+  site: SharedRooms;
   target: CloudTarget;
   buckets: Bucket[];
   loads: Load[];

@@ -3,15 +3,15 @@ import type { Scaling } from '../attribute.ts';
 import type { RecordLayout } from '../records.ts';
 import { Dealer, type OpenBuckets, pieceSize, type Run, TAG_BYTES } from './bucket.ts';
 import { BLOCK_POINTS } from './cloud.ts';
-import { PointBatch } from './point-batch.ts';
-import { Room, type Site } from './workspace.ts';
+import { PointPlanes } from './point-planes.ts';
+import { Room, type SharedRooms } from './workspace.ts';
 
 /** A piece of a file that falls in no more regions than this is quicker to read again for each than to copy. */
 const MOST_REREADS = 3;
 
 /** What every loop that partitions records is given. */
 export interface Partition {
-  site: Site;
+  site: SharedRooms;
   layout: RecordLayout;
   /** The nodes of a `SplitTree`. */
   tree: Float64Array;
@@ -27,7 +27,7 @@ export class Partitioner {
   /** The address at which the caller puts them. */
   readonly piece: number;
   private readonly dealer: Dealer;
-  private readonly points: PointBatch;
+  private readonly points: PointPlanes;
   private readonly tree: Float64Array;
 
   private constructor(
@@ -39,7 +39,7 @@ export class Partitioner {
     this.pieceSize = pieceSize(layout.stride, buckets.blobs.length);
     this.piece = room.take(this.pieceSize * (layout.stride + TAG_BYTES));
     this.dealer = new Dealer(room, store, buckets, layout.stride, this.pieceSize);
-    this.points = new PointBatch(room, layout.coordinates);
+    this.points = new PointPlanes(room, layout.coordinates);
     this.tree = room.doubles(tree.length);
   }
 

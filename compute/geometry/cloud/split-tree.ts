@@ -17,7 +17,11 @@ export class SplitTree {
   readonly nodes: Float64Array;
   private readonly words: Uint32Array;
 
-  constructor(sample: Float64Array, depth: number, private readonly followsRuns = true) {
+  constructor(
+    sample: Float64Array,
+    depth: number,
+    private readonly followsRuns = true,
+  ) {
     this.regionCount = 2 ** depth;
     this.nodes = sharedArray(Float64Array, 2 * this.regionCount);
     this.words = new Uint32Array(this.nodes.buffer);

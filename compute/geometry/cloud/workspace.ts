@@ -15,7 +15,7 @@ const MOST_HELD_BYTES = 1024 * MEGABYTE;
 const LINE_BYTES = 64;
 
 /** What a loop's threads are given of a workspace. */
-export interface Site {
+export interface SharedRooms {
   heap: Heap;
   /** The address of each thread's room. */
   rooms: number[];
@@ -24,7 +24,7 @@ export interface Site {
 }
 
 /** Where records wait between two passes, as long as there is space. */
-export interface Hold {
+export interface RecordHold {
   at: number;
   bytes: number;
   used: Int32Array;
@@ -36,16 +36,14 @@ export class Workspace {
 
   private readonly heap = createHeap();
   private readonly rooms: number[] = [];
-  readonly hold: Hold;
+  readonly hold: RecordHold;
 
   private constructor(bytes: number) {
     this.hold = { at: heapArray(this.heap, Uint8Array, bytes).byteOffset, bytes, used: sharedArray(Int32Array, 1) };
   }
 
   static take(job: Job): Workspace {
-    const bytes = Math.floor(
-      Math.min(MOST_HELD_BYTES, process.env.HOLD ? +process.env.HOLD * MEGABYTE : job.memoryBudget / 4),
-    );
+    const bytes = Math.floor(Math.min(MOST_HELD_BYTES, job.memoryBudget / 4));
     const left = Workspace.left?.deref();
     const workspace = left?.hold.bytes === bytes ? left : new Workspace(bytes);
     Workspace.left = undefined;
@@ -60,7 +58,7 @@ export class Workspace {
   }
 
   /** For one loop of so many threads. */
-  site(threads: number): Site {
+  site(threads: number): SharedRooms {
     const { heap, rooms } = this;
     while (rooms.length < threads) rooms.push(heapArray(heap, Uint8Array, ROOM_BYTES).byteOffset);
     return { heap, rooms: rooms.slice(0, threads), taken: sharedArray(Int32Array, 1) };
@@ -84,7 +82,7 @@ export class Room {
     private readonly end: number,
   ) {}
 
-  static async enter(site: Site): Promise<Room> {
+  static async enter(site: SharedRooms): Promise<Room> {
     const at = site.rooms[Atomics.add(site.taken, 0, 1)];
     // Growing by nothing brings this thread's view of the size up to date.
     if (site.heap.buffer.byteLength < Math.max(...site.rooms) + ROOM_BYTES) site.heap.grow(0);
@@ -120,7 +118,7 @@ export class Room {
 }
 
 /** The address of so many bytes of a hold, if it has them. */
-export function takeHeld({ at, bytes: size, used }: Hold, bytes: number): number | undefined {
+export function takeHeld({ at, bytes: size, used }: RecordHold, bytes: number): number | undefined {
   if (Atomics.load(used, 0) + bytes > size) return undefined;
   const start = Atomics.add(used, 0, bytes);
   return start + bytes <= size ? at + start : undefined;

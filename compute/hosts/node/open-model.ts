@@ -50,7 +50,11 @@ export function projectNamedBy(named: string): { path: string; layer?: string } 
 
 /** Opens several cloud files as one cloud, or several DICOM files as one scan. */
 export function openTiles(job: Job, paths: readonly string[], options?: ImportOptions): Promise<ReadModel> {
-  return readTogether(job, nodeFiles, paths, { recall: recallFrom(options), series: options?.series, pointOrder: options?.pointOrder });
+  return readTogether(job, nodeFiles, paths, {
+    recall: recallFrom(options),
+    series: options?.series,
+    pointOrder: options?.pointOrder,
+  });
 }
 
 /**

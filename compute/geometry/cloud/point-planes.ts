@@ -10,7 +10,7 @@ import type { Room } from './workspace.ts';
 export const BATCH_PLANES_BYTES = 3 * PLANE_BYTES;
 
 /** The absolute coordinates of up to a block of records, as three planes. */
-export class PointBatch {
+export class PointPlanes {
   /** Where the next records are decoded to. */
   planes: number;
   count = 0;
