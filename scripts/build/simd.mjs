@@ -38,7 +38,16 @@ async function compile(path, flags) {
     const { default: asc } = await import('assemblyscript/asc');
     const draft = `${cached}.${process.pid}`;
     mkdirSync(CACHE, { recursive: true });
-    const words = [relative(ROOT, path), '--baseDir', ROOT, '-o', 'out.wasm', ...flags.split(' ')];
+    const words = [
+      relative(ROOT, path),
+      '--baseDir',
+      ROOT,
+      '-o',
+      'out.wasm',
+      '--disableWarning',
+      '112',
+      ...flags.split(' '),
+    ];
     const { error, stderr } = await asc.main(words, { writeFile: (_name, bytes) => writeFileSync(draft, bytes) });
     if (error) throw new Error(String(stderr));
     renameSync(draft, cached);

@@ -8,17 +8,19 @@ function ringOf(seed, keptPoints) {
   const random = seededRandom(seed);
   const chunks = Array.from({ length: 60 }, () => ({ count: 1 + Math.floor(65_535 * random() ** 2) }));
   const reads = [];
-  const read = async (chunk, into) => {
+  const read = async (_blob, chunk, into) => {
     reads.push(chunk);
     into.fill(chunk + 1);
   };
-  const ring = new ResidentPoints(undefined, chunks, [{ name: 'mark', pointBytes: 2, read }], keptPoints, LOAD_POINTS);
+  const session = { buffer: (_, bytes) => new Uint8Array(bytes), upload: (buffer, from, at) => buffer.set(from, at) };
+  const columns = [{ name: 'mark', pointBytes: 2, storedAt: (offset) => ({ blob: 'marks', offset }) }];
+  const ring = new ResidentPoints(session, { read }, chunks, columns, keptPoints, LOAD_POINTS);
   return { random, chunks, reads, ring };
 }
 
 test.each([0, 100_000, 400_000, 1e8])('every chunk of a load is whole, with %i points kept', async (keptPoints) => {
   const { random, chunks, ring } = ringOf(keptPoints, keptPoints);
-  const marks = new Uint8Array(ring.arrays.mark);
+  const marks = ring.buffers.get('mark');
   for (let load = 0; load < 150; load++) {
     const places = new Map();
     for (let size = 0; ; ) {

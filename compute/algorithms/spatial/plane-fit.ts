@@ -1,7 +1,4 @@
-import { leastAxis } from './least-axis.ts';
-
-/** Points whose second variance is under this fraction of their first lie along a line, and fix no plane. */
-const LEAST_BREADTH = 1e-7;
+import { principalAxes } from './least-axis.ts';
 
 /** The least-squares plane of some points, by their principal components. One is made once, and fitted many times. */
 export class PlaneFit {
@@ -62,23 +59,6 @@ export class PlaneFit {
 
   /** As `fit`, for points whose moments are summed already. It leaves `centre` alone. */
   fitCovariance(xx: number, xy: number, xz: number, yy: number, yz: number, zz: number): boolean {
-    const { normal, variances } = this;
-    const trace = xx + yy + zz;
-    const each = 1 / trace;
-    const minors = (xx * yy + yy * zz + zz * xx - xy * xy - xz * xz - yz * yz) * each * each;
-    if (!(minors > LEAST_BREADTH)) {
-      variances[0] = 0;
-      variances[1] = 0;
-      variances[2] = Math.max(0, trace);
-      return false;
-    }
-    const least = leastAxis(xx * each, xy * each, xz * each, yy * each, yz * each, zz * each, normal);
-    // The other two variances, from their sum and their product.
-    const half = (1 - least) / 2;
-    const spread = Math.sqrt(Math.max(0, half * half - minors + 2 * half * least));
-    variances[0] = least * trace;
-    variances[1] = (half - spread) * trace;
-    variances[2] = (half + spread) * trace;
-    return Number.isFinite(normal[0]);
+    return principalAxes(xx, xy, xz, yy, yz, zz, this.normal, this.variances);
   }
 }

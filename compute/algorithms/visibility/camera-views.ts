@@ -28,7 +28,7 @@ export interface Subview extends Band {
   firstCell: number;
 }
 
-/** Views whose z-buffers are in memory together, and so share their sweeps over the cloud. */
+/** Views whose answers come together. On a device they share their sweeps over the cloud. */
 export interface CameraBatch<V extends Subview> {
   views: V[];
   cells: number;
@@ -73,7 +73,8 @@ export function bandsOf(rows: number, maxRows: number): Band[] {
 export interface CameraBatchLimits {
   maxCells: number;
   maxBytes: number;
-  cellBytes: number;
+  /** What a view holds until its batch ends. */
+  bytesOf(view: Subview): number;
   /** What else is held for a camera while any of its views is in the batch. */
   bytesFor(camera: number): number;
   /** For the chunks that a batch's views may see, together. */
@@ -87,7 +88,7 @@ export function cameraBatchesOf<V extends Subview>(views: V[], limits: CameraBat
   let [bytes, points, seen] = [0, 0, new Set<number>()];
   for (const view of views.filter(({ chunks }) => chunks.length > 0)) {
     let batch = batches.at(-1);
-    const [own, held] = [limits.cellBytes * view.cells, limits.bytesFor(view.cameraView.index)];
+    const [own, held] = [limits.bytesOf(view), limits.bytesFor(view.cameraView.index)];
     bytes += own + (batch?.views.at(-1)?.cameraView === view.cameraView ? 0 : held);
     points += limits.pointsOf(view.chunks.filter((chunk) => !seen.has(chunk)));
     const isFull = !batch || batch.cells + view.cells > limits.maxCells || batch.views.length === MAX_BATCH_VIEWS;

@@ -10,7 +10,7 @@ import type { Subview } from './camera-views.ts';
 import lensSource from './lens.wgsl?raw';
 import masksSource from './masks.wgsl?raw';
 import type { Heartbeat, PendingMasks } from './method.ts';
-import { DoubleBuffer, type PointBatch, TASK_WORDS } from './point-batches.ts';
+import { type ChunkInView, DoubleBuffer, type PointBatch, TASK_WORDS } from './point-batches.ts';
 import type { Projector } from './projector.ts';
 import type { ResidentPoints } from './resident-points.ts';
 
@@ -18,6 +18,10 @@ const lensLayout = new StructLayout(lensSource, 'Lens');
 
 export function withShared(source: string): string {
   return source + lensSource + masksSource + wholeSource;
+}
+
+export function packedLenses(pairs: ChunkInView<Subview>[]): Uint8Array {
+  return lensLayout.pack(pairs.map(({ view }) => lensValues(view.cameraView.projector)));
 }
 
 function lensValues({ lens, radiusLimit }: Projector): StructValues {
@@ -58,12 +62,16 @@ export class GpuPointBatch {
     this.session.clear(this.withRoom(name, capacity), bytes);
   }
 
-  take({ pairs, tasks, maskWords }: PointBatch<Subview>, contents: Record<string, ArrayBufferView>): void {
-    const lenses = lensLayout.pack(pairs.map(({ view }) => lensValues(view.cameraView.projector)));
+  take(
+    { pairs, tasks, maskWords }: PointBatch<Subview>,
+    maskSets: number,
+    contents: Record<string, ArrayBufferView>,
+  ): void {
+    const lenses = packedLenses(pairs);
     for (const [name, content] of Object.entries({ ...contents, tasks, lenses }))
       this.session.upload(this.withRoom(name, content.byteLength), content);
     this.taskCount = tasks.length / TASK_WORDS;
-    this.maskWords = maskWords;
+    this.maskWords = maskSets * maskWords;
   }
 
   /** One workgroup for each task. `renamed` gives the buffer for each binding that has another name. */

@@ -3,9 +3,10 @@ import { diagonalOf } from '../../geometry/bounds.ts';
 import { type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.ts';
 import { add, dot, length, normalize, scale, subtract, type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
 import { Blocks } from './blocks.ts';
-import { TOLERANCES } from './surface/depth-grids.ts';
+import { ROUNDING } from './surface/tolerances.ts';
 import { CloudSurfels } from './surfels/cloud-surfels.ts';
-import { SURFEL, SURFEL_SIDES, SURFEL_WORDS, SurfelWords } from './surfels/surfel.ts';
+import { SURFEL_SIDES, SURFEL_WORDS } from './surfels/sizes.ts';
+import { SURFEL, SurfelWords } from './surfels/surfel.ts';
 
 /** Boxes are padded by this fraction of their chunk's size, since a flat chunk has no height and a click is not exact. */
 const BOX_PADDING = 0.01;
@@ -78,7 +79,7 @@ function nearestPoint(positions: Float32Array, [x, y, z]: Vec3): [number, number
 /** The place, moved out of its own surface on the eye's side. */
 function liftedTowards(eye: Vec3, at: Vec3, { normal, point, tolerance }: OwnSurface): Vec3 {
   const toEye = subtract(eye, at);
-  const lift = tolerance + TOLERANCES.ROUNDING * length(toEye);
+  const lift = tolerance + ROUNDING * length(toEye);
   if (length(normal) === 0) return add(at, scale(normalize(toEye), lift));
   const side = scale(normal, Math.sign(dot(normal, subtract(eye, point))));
   return add(at, scale(side, Math.max(0, lift - dot(side, subtract(at, point)))));

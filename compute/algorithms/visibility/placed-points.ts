@@ -32,14 +32,6 @@ export class PlacedPoints {
     return this;
   }
 
-  /** A run of points. Those behind the camera or folded back have a u of NaN, and any may be outside the photo. */
-  placeRun(cameraView: CameraView, origin: Vec3, positions: Float32Array, first: number, count: number): this {
-    for (let i = 0; i < count; i++) this.points[i] = first + i;
-    this.count = count;
-    this.project(cameraView, origin, positions);
-    return this;
-  }
-
   private project({ camera, projector }: Optics, origin: Vec3, positions: Float32Array): void {
     const toOrigin = subtract(origin, camera.centre);
     for (const [index, axis] of camera.rotation.entries()) {

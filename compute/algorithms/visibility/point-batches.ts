@@ -2,6 +2,7 @@ import { BLOCK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/c
 import { Reusable } from '../../geometry/cloud/reusable.ts';
 import type { Blocks } from './blocks.ts';
 import type { Subview } from './camera-views.ts';
+import type { PassPlan } from './method.ts';
 import { roomOf } from './resident-points.ts';
 
 /** A point batch also ends at these, which keeps its lists small when very many cameras see it. */
@@ -69,13 +70,11 @@ const ELEMENT_POINTS = 4;
 
 /** A chunk for which no view has a task is never read. */
 export function* pointBatchesOf<V extends Subview>(
-  views: V[],
-  chunks: Chunk[],
+  { views, chunks, tasksOf, elementsOf }: PassPlan<V>,
   maxPoints: number,
-  tasksOf: TaskSource<V>,
-  place: (chunk: number) => number,
-  elementCountOf: (chunk: number) => number = () => 0,
+  place: (chunk: number) => number = () => 0,
 ): Generator<PointBatch<V>> {
+  const elementCountOf = (chunk: number): number => elementsOf?.(chunk).count ?? 0;
   const viewsByChunk = new Map<number, V[]>();
   for (const view of views) {
     for (const chunk of view.chunks) viewsByChunk.get(chunk)?.push(view) ?? viewsByChunk.set(chunk, [view]);
@@ -96,7 +95,7 @@ export function* pointBatchesOf<V extends Subview>(
       pointBatch.pointCount + roomOf(chunk) + ELEMENT_POINTS * (pointBatch.elementCount + elementCountOf(index));
     const isFull =
       pointBatch.tasks.length > TASK_WORDS * MAX_BATCH_TASKS || pointBatch.maskWords > MAX_BATCH_MASK_WORDS;
-    if (pointBatch.tasks.length > 0 && (size > maxPoints || isFull)) {
+    if (pointBatch.tasks.length > 0 && (size > maxPoints || isFull) && maxPoints < Infinity) {
       yield { ...pointBatch, tasks: new Uint32Array(pointBatch.tasks), fraction: done / viewsByChunk.size };
       pointBatch = empty();
     }
@@ -118,7 +117,14 @@ export function* pointBatchesOf<V extends Subview>(
     pointBatch.pointCount += roomOf(chunk);
     pointBatch.elementCount += elementCountOf(index);
   }
-  if (pointBatch.tasks.length > 0) yield { ...pointBatch, tasks: new Uint32Array(pointBatch.tasks), fraction: 1 };
+  if (pointBatch.tasks.length > 0 || maxPoints === Infinity)
+    yield { ...pointBatch, tasks: new Uint32Array(pointBatch.tasks), fraction: 1 };
+}
+
+/** A pass as one point batch, which may be empty. */
+export function wholeBatchOf<V extends Subview>(plan: PassPlan<V>): PointBatch<V> {
+  const [whole] = pointBatchesOf(plan, Infinity);
+  return whole;
 }
 
 /** Two arrays that loads use in turn, since one point batch's answers are read while the next is on its way. */
@@ -131,19 +137,5 @@ export class DoubleBuffer<T extends Float32Array | Uint32Array> {
 
   take(length: number): T {
     return this.arrays.reverse()[0].take(length);
-  }
-}
-
-const TASKS_PER_PAUSE = 256;
-
-/** The CPU's dispatch. */
-export async function forEachTask<V extends Subview>(
-  { pairs, tasks }: PointBatch<V>,
-  advance: () => Promise<void>,
-  run: (pair: ChunkInView<V>, first: number, count: number) => void,
-): Promise<void> {
-  for (let task = 0, at = 0; at < tasks.length; task++, at += TASK_WORDS) {
-    if (task % TASKS_PER_PAUSE === 0) await advance();
-    run(pairs[tasks[at]], tasks[at + 1], tasks[at + 2]);
   }
 }

@@ -1,11 +1,17 @@
+import type { StoreReader } from '../../core/store.ts';
 import { CHUNK_POINTS, type Chunk } from '../../geometry/cloud/cloud.ts';
 import type { GpuSession } from '../../gpu/session.ts';
+
+export interface StoredAt {
+  blob: string;
+  offset: number;
+}
 
 export interface PointColumn {
   /** As the kernels name its buffer. */
   name: string;
   pointBytes: number;
-  read(chunk: number, into: Uint8Array): Promise<void>;
+  storedAt(chunk: number): StoredAt;
 }
 
 /** An even count, so that a chunk starts on a word in a column of 16-bit values. */
@@ -14,13 +20,12 @@ export function roomOf({ count }: Chunk): number {
 }
 
 /**
- * The chunks that were loaded last, on the device or in the CPU path's memory. They lie in a ring, where each new one
- * replaces the oldest, so the next sweep and the next cameras find most of theirs already there.
+ * The chunks that were loaded on to the device last. They lie in a ring, where each new one replaces the oldest, so
+ * the next sweep and the next cameras find most of theirs already there.
  */
 export class ResidentPoints {
-  /** By column. Only the back end's own are there. */
+  /** By column. */
   readonly buffers = new Map<string, GPUBuffer>();
-  readonly arrays: Record<string, SharedArrayBuffer> = {};
   private readonly capacity: number;
   /** The most that one point batch writes. A chunk this near to being replaced counts as gone. */
   private readonly batchRoom: number;
@@ -32,7 +37,8 @@ export class ResidentPoints {
 
   /** It keeps `keptPoints`, besides a point batch. */
   constructor(
-    private readonly session: GpuSession | undefined,
+    private readonly session: Pick<GpuSession, 'buffer' | 'upload'>,
+    private readonly store: StoreReader,
     private readonly chunks: Chunk[],
     private readonly columns: PointColumn[],
     keptPoints: number,
@@ -42,13 +48,9 @@ export class ResidentPoints {
     const batchRoom = Math.max(maxBatchPoints, CHUNK_POINTS) + CHUNK_POINTS;
     this.capacity = Math.min(all, 2 * Math.ceil((keptPoints + batchRoom) / 2));
     this.batchRoom = this.capacity < all ? batchRoom : 0;
-    for (const { name, pointBytes } of columns) {
-      if (session) this.buffers.set(name, session.buffer(name, pointBytes * this.capacity));
-      else this.arrays[name] = new SharedArrayBuffer(pointBytes * this.capacity);
-    }
-    this.passage = new Uint8Array(
-      session ? CHUNK_POINTS * Math.max(...columns.map(({ pointBytes }) => pointBytes)) : 0,
-    );
+    for (const { name, pointBytes } of columns)
+      this.buffers.set(name, session.buffer(name, pointBytes * this.capacity));
+    this.passage = new Uint8Array(CHUNK_POINTS * Math.max(...columns.map(({ pointBytes }) => pointBytes)));
   }
 
   /** Where a chunk's points will be after the next `fill`, and until the point batch after its own is placed. */
@@ -68,11 +70,11 @@ export class ResidentPoints {
   async fill(): Promise<void> {
     for (const { index, firstPoint } of this.fresh.splice(0)) {
       const chunk = this.chunks[index];
-      for (const { name, pointBytes, read } of this.columns) {
-        const [offset, buffer] = [pointBytes * firstPoint, this.buffers.get(name)];
-        const room = buffer ? this.passage : new Uint8Array(this.arrays[name], offset);
-        await read(index, room.subarray(0, pointBytes * chunk.count));
-        if (buffer) this.session?.upload(buffer, room.subarray(0, pointBytes * roomOf(chunk)), offset);
+      for (const { name, pointBytes, storedAt } of this.columns) {
+        const { blob, offset } = storedAt(index);
+        await this.store.read(blob, offset, this.passage.subarray(0, pointBytes * chunk.count));
+        const padded = this.passage.subarray(0, pointBytes * roomOf(chunk));
+        this.session.upload(this.buffers.get(name) as GPUBuffer, padded, pointBytes * firstPoint);
       }
     }
   }

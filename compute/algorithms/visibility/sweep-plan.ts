@@ -1,8 +1,7 @@
 // Shares the budget between the z-buffers of a batch of cameras and the points that they see.
 import type { Job } from '../../core/job.ts';
 import { type CameraBatch, type CameraView, cameraBatchesOf, type Subview } from './camera-views.ts';
-import { type Method, type Scene, type SweepMemory, storedColumn } from './method.ts';
-import { ResidentPoints } from './resident-points.ts';
+import type { Method, Scene } from './method.ts';
 
 const BATCH_FRACTION = 0.6;
 const POINT_FRACTION = 0.25;
@@ -15,6 +14,12 @@ const MAX_BATCH_POINTS = 2 ** 19;
 const MAX_BATCH_CELLS = 2 ** 25;
 /** How many times the points of the largest view are kept. Fewer than the least would seldom be used again. */
 const KEPT_VIEWS = { least: 1.3, most: 2.2 };
+/** The CPU path plans for this many threads whatever there are, and cuts the views of fewer cameras into bands. */
+const THREADS = 8;
+/** A larger z-buffer would fall out of the processor's cache. */
+const MAX_THREAD_CELLS = 2 ** 22;
+/** On the CPU path, the masks and the tasks of this batch and of the one before, with room to grow. */
+const BYTES_PER_POINT_VIEW = 2;
 
 export interface ConsumerNeeds {
   /** The memory that it holds for a camera during that camera's batches. */
@@ -29,19 +34,28 @@ export function maxBatchPointsOf({ memoryBudget }: Job): number {
   return Math.min(MAX_BATCH_POINTS, (POINT_FRACTION * memoryBudget) / BYTES_PER_LOADED_POINT);
 }
 
-/** Where a few views' points can stay loaded, a batch ends when they are full; otherwise it is as large as can be. */
+export interface SweepPlan<V extends Subview> {
+  batches: CameraBatch<V>[];
+  /** How many points stay on the device from one sweep to the next. */
+  keptPoints: number;
+}
+
+/** Where a few views' points can stay on a device, a batch ends when they are full; otherwise it is as large as can be. */
 export async function planSweeps<V extends Subview>(
-  scene: Scene,
+  { cloud, maxBatchPoints, context }: Scene,
   method: Method<V>,
   cameraViews: CameraView[],
   consumers: ConsumerNeeds[],
-): Promise<{ batches: CameraBatch<V>[]; room: SweepMemory }> {
-  const { cloud, maxBatchPoints, context } = scene;
+): Promise<SweepPlan<V>> {
   const { job, gpu } = context;
   const { cellBytes } = method;
-  const binding = gpu?.gpu.maxBindingBytes ?? Infinity;
   const maxBytes = BATCH_FRACTION * job.memoryBudget;
-  const maxCells = Math.floor(Math.min(Math.min(maxBytes, binding) / cellBytes, MAX_BATCH_CELLS));
+  const sharedOut = (MAX_THREAD_CELLS * Math.min(cameraViews.length, THREADS)) / THREADS;
+  const maxCells = Math.floor(
+    gpu
+      ? Math.min(Math.min(maxBytes, gpu.gpu.maxBindingBytes) / cellBytes, MAX_BATCH_CELLS)
+      : Math.min((POINT_FRACTION * job.memoryBudget) / THREADS / cellBytes, sharedOut),
+  );
   const views: V[] = [];
   for (const [done, cameraView] of cameraViews.entries()) {
     await job.advance('Planning views', done / cameraViews.length);
@@ -49,15 +63,19 @@ export async function planSweeps<V extends Subview>(
   }
 
   const pointsOf = (chunks: number[]): number => chunks.reduce((sum, index) => sum + cloud.chunks[index].count, 0);
-  const largest = views.reduce((most, { chunks }) => Math.max(most, pointsOf(chunks)), 0);
-  const spareBytes = Math.min(POINT_FRACTION * job.memoryBudget, binding) - BYTES_PER_LOADED_POINT * maxBatchPoints;
-  const affordable = Math.min(KEPT_VIEWS.most * largest, spareBytes / BYTES_PER_KEPT_POINT);
-  const keeps = affordable >= KEPT_VIEWS.least * largest && !consumers.some(({ wantsFewBatches }) => wantsFewBatches);
   const bytesFor = (camera: number): number =>
     consumers.reduce((sum, consumer) => sum + (consumer.bytesFor?.(camera) ?? 0), 0);
-  const maxPoints = keeps ? affordable : Infinity;
-  const batches = cameraBatchesOf(views, { maxCells, maxBytes, cellBytes, bytesFor, maxPoints, pointsOf });
-  const columns = [storedColumn(scene, 'positions', 12), ...method.columns];
-  const points = new ResidentPoints(gpu, cloud.chunks, columns, keeps ? affordable : 0, maxBatchPoints);
-  return { batches, room: { maxCells: batches.reduce((most, { cells }) => Math.max(most, cells), 0), points } };
+  const limits = { maxCells, maxBytes, bytesFor, maxPoints: Infinity, pointsOf };
+  if (!gpu) {
+    const bytesOf = ({ chunks }: Subview): number => BYTES_PER_POINT_VIEW * pointsOf(chunks);
+    return { batches: cameraBatchesOf(views, { ...limits, maxCells: Infinity, bytesOf }), keptPoints: 0 };
+  }
+  const largest = views.reduce((most, { chunks }) => Math.max(most, pointsOf(chunks)), 0);
+  const spareBytes =
+    Math.min(POINT_FRACTION * job.memoryBudget, gpu.gpu.maxBindingBytes) - BYTES_PER_LOADED_POINT * maxBatchPoints;
+  const affordable = Math.min(KEPT_VIEWS.most * largest, spareBytes / BYTES_PER_KEPT_POINT);
+  const keeps = affordable >= KEPT_VIEWS.least * largest && !consumers.some(({ wantsFewBatches }) => wantsFewBatches);
+  const bytesOf = ({ cells }: Subview): number => cellBytes * cells;
+  const batches = cameraBatchesOf(views, { ...limits, bytesOf, maxPoints: keeps ? affordable : Infinity });
+  return { batches, keptPoints: keeps ? affordable : 0 };
 }

@@ -8,7 +8,8 @@ import { length, vec3 } from '../../geometry/vector.ts';
 import type { ComputeContext } from '../context.ts';
 import { Blocks, chunkBoxesOf } from './blocks.ts';
 import { type CameraView, planCameraViews, type Subview } from './camera-views.ts';
-import { type Heartbeat, type Method, PROJECTING, type Scene, type TestedBatch } from './method.ts';
+import { sweepOnDevice } from './device-sweep.ts';
+import type { Heartbeat, Method, Scene, TestedBatch } from './method.ts';
 import { NearestMethod } from './nearest/nearest.ts';
 import { maskWordsOf } from './point-batches.ts';
 import { MeshOccluder } from './surface/mesh-occluder.ts';
@@ -16,6 +17,7 @@ import { SurfaceMethod } from './surface/surface.ts';
 import { CloudSurfels } from './surfels/cloud-surfels.ts';
 import { type PointSurface, surfaceOfSurfels } from './surfels/surfel.ts';
 import { type ConsumerNeeds, maxBatchPointsOf, planSweeps } from './sweep-plan.ts';
+import { sweepOnThreads } from './thread-sweep.ts';
 
 /** A bit for each point of a chunk, set if one camera sees it. A camera may have several, with no bit in common. */
 export interface VisibilityMask {
@@ -96,6 +98,7 @@ export async function findVisibility(
     hiding.kind === 'surfels' ? hiding : wantsSurface && !hiding.holdsPoints ? await fitSurfels() : undefined;
   const method = new SurfaceMethod(mesh ? scene : { ...scene, boxes: hiding.boxes }, hiding, wantsSurface);
   const projected = await sweepAll(scene, method, cameraViews, consumers, wantsSurface ? surfels : undefined);
+  if (mesh) await job.store.remove(mesh.blob);
   return { cloud: surfels?.cloud ?? cloud, projected };
 }
 
@@ -106,8 +109,8 @@ async function sweepAll<V extends Subview>(
   consumers: Consumer[],
   surfels?: CloudSurfels,
 ): Promise<number> {
-  const { job, clock } = scene.context;
-  const { batches, room } = await clock.time('plan', () => planSweeps(scene, method, cameraViews, consumers));
+  const { job, clock, gpu } = scene.context;
+  const { batches, keptPoints } = await clock.time('plan', () => planSweeps(scene, method, cameraViews, consumers));
   const memory = [0, 1, 2].map(() => new Reusable(Float32Array));
   const readPoints = async (index: number): Promise<ChunkPoints> => {
     const { first, count } = scene.cloud.chunks[index];
@@ -122,30 +125,32 @@ async function sweepAll<V extends Subview>(
     ...new Set(batches[batch]?.views.map(({ cameraView }) => cameraView.index)),
   ];
 
-  let projected = 0;
-  for (const [index, batch] of batches.entries()) {
-    const progressAt = (fraction: number): number => (index + fraction) / batches.length;
-    const advance = (fraction: number): Promise<void> => job.advance(PROJECTING, progressAt(fraction));
-    for (const consumer of consumers) await consumer.begin?.(camerasOf(index), camerasOf(index + 1), () => advance(0));
-    const report = async (tested: TestedBatch<V>): Promise<void> => {
-      projected += tested.pointBatch.work;
-      const masks = await clock.time('test', tested.masks);
-      await clock.time('store', async () => {
-        for (const seen of answersOf(tested, masks, readPoints)) {
-          for (const consumer of consumers) await consumer.see(seen);
-          await advance((1 + tested.pointBatch.fraction) / 2);
-        }
-      });
-    };
-    // Each point batch is reported while the device works on the next.
-    let waiting: TestedBatch<V> | undefined;
-    for await (const tested of method.sweep(batch, room, progressAt)) {
-      if (waiting) await report(waiting);
-      waiting = tested;
-    }
+  const heartbeat = (): Promise<void> => job.advance(job.progress.stage, job.progress.fraction);
+  let [projected, begun] = [0, 0];
+  const beginUpTo = async (batch: number): Promise<void> => {
+    for (; begun <= batch; begun++)
+      for (const consumer of consumers) await consumer.begin?.(camerasOf(begun), camerasOf(begun + 1), heartbeat);
+  };
+  const report = async (tested: TestedBatch<V>): Promise<void> => {
+    await beginUpTo(tested.batch);
+    projected += tested.pointBatch.work;
+    const masks = await tested.masks();
+    await clock.time('store', async () => {
+      for (const seen of answersOf(tested, masks, readPoints)) {
+        for (const consumer of consumers) await consumer.see(seen);
+        await heartbeat();
+      }
+    });
+  };
+  // Each point batch is reported while the device or the other threads work on the next.
+  const sweep = gpu ? sweepOnDevice(scene, gpu, method, batches, keptPoints) : sweepOnThreads(scene, method, batches);
+  let waiting: TestedBatch<V> | undefined;
+  for await (const tested of sweep) {
     if (waiting) await report(waiting);
+    waiting = tested;
   }
-  for (const consumer of consumers) await consumer.begin?.([], [], () => job.advance(PROJECTING, 1));
+  if (waiting) await report(waiting);
+  await beginUpTo(batches.length);
   return projected;
 }
 

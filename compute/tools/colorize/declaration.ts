@@ -209,5 +209,6 @@ export const colorize = defineTool({
   figures: { stopsBalanced: 'ratio', texturedShare: 'fraction', emissivity: 'ratio', distanceMetres: 'ratio' },
   tasks: [findPhotos, decodePhoto, photoPreview],
   example: 'meshwright colorize survey.las --cameras sparse/0 --images photos -o colored.las',
+  isSlowOnSoftware: true,
   load: () => import('./colorize.ts'),
 });

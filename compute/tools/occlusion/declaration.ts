@@ -48,5 +48,6 @@ export const occlusion = defineTool({
   ],
   output: { suffix: 'views', colorBy: VIEWS },
   example: 'meshwright occlusion survey.las --cameras sparse/0 -o seen.las',
+  isSlowOnSoftware: true,
   load: () => import('./occlusion.ts'),
 });

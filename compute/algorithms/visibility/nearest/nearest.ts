@@ -1,23 +1,29 @@
+import type { Gpu } from '../../../gpu/device.ts';
 import { roundUp } from '../../../gpu/struct-layout.ts';
-import { bandsOf, type CameraBatch, type CameraView, chunksIn, WORLD_ORIGIN } from '../camera-views.ts';
+import { bandsOf, type CameraView, chunksIn, WORLD_ORIGIN } from '../camera-views.ts';
 import { Frustum, type RayWindow, rayWindow } from '../frustum.ts';
-import { type Method, PROJECTING, type Scene, type SweepMemory, storedColumn, type TestedBatch } from '../method.ts';
-import { blockTasks, type PointBatch, pointBatchesOf } from '../point-batches.ts';
+import type { GpuPointBatch } from '../gpu-point-batch.ts';
+import { type Method, type MethodKernels, type PassPlan, type Scene, storedColumn } from '../method.ts';
+import { blockTasks } from '../point-batches.ts';
 import type { Projector } from '../projector.ts';
 import type { PointColumn } from '../resident-points.ts';
-import { CpuPixels } from './cpu.ts';
-import { GpuPixels } from './gpu.ts';
-import { PIXEL_BYTES, type PixelBuffers, type PixelView, TILE } from './pixel-buffers.ts';
+import { pixelKernels } from './gpu.ts';
+import { type PixelView, packPixelProjections } from './projection.ts';
+
+/** That of `cellOf` in nearest.wgsl. */
+const TILE = { width: 32, height: 16 };
 
 /** Only the nearest point of each of a photo's pixels is seen. */
 export class NearestMethod implements Method<PixelView> {
-  readonly cellBytes = PIXEL_BYTES;
+  /** A source index and a depth key. */
+  readonly cellBytes = 8;
   readonly columns: PointColumn[];
-  private buffers: PixelBuffers | undefined;
+  readonly maskSets = 1;
+  readonly module = 'nearest';
   private readonly bandWindows = new Map<Projector, RayWindow[]>();
 
   constructor(private readonly scene: Scene) {
-    this.columns = [storedColumn(scene, 'sourceIndices', 4)];
+    this.columns = [storedColumn(scene, 'positions', 12), storedColumn(scene, 'sourceIndices', 4)];
   }
 
   viewsOf(cameraView: CameraView, maxCells: number): PixelView[] {
@@ -49,33 +55,21 @@ export class NearestMethod implements Method<PixelView> {
     });
   }
 
-  async *sweep(
-    batch: CameraBatch<PixelView>,
-    room: SweepMemory,
-    progressAt: (fraction: number) => number,
-  ): AsyncGenerator<TestedBatch<PixelView>> {
-    const { context, cloud, blocks, maxBatchPoints } = this.scene;
-    const { job, clock, gpu } = context;
-    const advance = (fraction: number): Promise<void> => job.advance(PROJECTING, progressAt(fraction));
-    this.buffers ??= gpu ? new GpuPixels(gpu, room) : new CpuPixels(room);
-    const [buffers, { points }] = [this.buffers, room];
-    const pointBatches = (): Iterable<PointBatch<PixelView>> =>
-      pointBatchesOf(batch.views, cloud.chunks, maxBatchPoints, blockTasks(cloud, blocks), (chunk) =>
-        points.place(chunk),
-      );
+  passesOf(views: PixelView[]): Record<'drawing' | 'testing', PassPlan<PixelView>> {
+    const { cloud, blocks } = this.scene;
+    const { columns } = this;
+    const plan = {
+      views,
+      chunks: cloud.chunks,
+      tasksOf: blockTasks(cloud, blocks),
+      columns,
+      packProjections: packPixelProjections,
+    };
+    return { drawing: { ...plan, kernel: 'draw' }, testing: { ...plan, kernel: 'test' } };
+  }
 
-    buffers.clear(batch.cells);
-    for (const pointBatch of pointBatches()) {
-      await clock.time('load', () => points.fill());
-      await clock.time('draw', () => buffers.draw(pointBatch, () => advance(pointBatch.fraction / 2)));
-    }
-    for (const pointBatch of pointBatches()) {
-      await clock.time('load', () => points.fill());
-      yield {
-        pointBatch,
-        masks: await clock.time('test', () => buffers.test(pointBatch, () => advance((1 + pointBatch.fraction) / 2))),
-      };
-    }
+  kernelsOn(gpu: Gpu, loaded: GpuPointBatch): MethodKernels {
+    return pixelKernels(gpu, loaded);
   }
 }
 

@@ -39,7 +39,7 @@ fn depthKey(view: Projection, depth: f32, keyOffset: f32) -> u32 {
   return select(LINEAR_KEYS | bitcast<u32>(depth), select(linear, wrapped, linear >= LINEAR_KEYS), depth < view.linearDepth);
 }
 
-// cellOf in pixel-buffers.ts.
+// A tile of 32 x 16 fills a page of memory and 4 x 2 pixels fill a cache line, so a block of points touches few of either.
 fn cellOf(pixel: vec2u, width: u32) -> u32 {
   let tile = (pixel.y >> 4u) * ((width + 31u) >> 5u) + (pixel.x >> 5u);
   return (tile << 9u) | ((pixel.y & 14u) << 5u) | ((pixel.x & 28u) << 1u) | ((pixel.y & 1u) << 2u) | (pixel.x & 3u);

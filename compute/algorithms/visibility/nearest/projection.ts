@@ -1,16 +1,28 @@
 import { centreOf } from '../../../geometry/bounds.ts';
 import { add, dot, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
+import { StructLayout } from '../../../gpu/struct-layout.ts';
+import type { Subview } from '../camera-views.ts';
 import type { ChunkInView } from '../point-batches.ts';
-import { LINEAR_KEYS, type PixelView } from './pixel-buffers.ts';
+import source from './nearest.wgsl?raw';
+
+/** Keys below this are fixed-point depths. Those above are float32 bits, for what lies beyond `linearDepth`. */
+const LINEAR_KEYS = 2 ** 31;
+const LAYOUT = new StructLayout(source, 'Projection');
+
+/** A band of a photo's rows. */
+export interface PixelView extends Subview {
+  /** A power of two; depths below it are compared in fixed point. It is the same for every band. */
+  linearDepth: number;
+}
 
 /** Multiplies (x, y, z, 1), where x, y and z are relative to the chunk's origin. */
 type Row = [number, number, number, number];
 
 /**
- * How one chunk lands in one view; `PixelProjection` in nearest.wgsl. Pixels are measured from an anchor
+ * How one chunk lands in one view; `Projection` in nearest.wgsl. Pixels are measured from an anchor
  * near the chunk's image, and depth from a whole key, so that float32 only ever holds small differences.
  */
-export type PixelProjection = {
+type PixelProjection = {
   /** These two give the pixel offset from the anchor, times the depth. */
   uRow: Row;
   vRow: Row;
@@ -28,7 +40,11 @@ export type PixelProjection = {
   firstPoint: number;
 };
 
-export function pixelProjectionOf({ view, chunk, firstPoint }: ChunkInView<PixelView>): PixelProjection {
+export function packPixelProjections(pairs: ChunkInView<PixelView>[]): Uint8Array {
+  return LAYOUT.pack(pairs.map(pixelProjectionOf));
+}
+
+function pixelProjectionOf({ view, chunk, firstPoint }: ChunkInView<PixelView>): PixelProjection {
   const { cameraView, linearDepth } = view;
   const [{ centre, rotation }, { lens }] = [cameraView.camera, cameraView.projector];
   const [right, down, forward] = rotation;

@@ -35,7 +35,7 @@ struct Projection {
   deviation: f32,
 }
 
-// Explained in depth-grids.ts.
+// Explained in tolerances.ts.
 override ROUNDING: f32;
 override EDGE_ON: f32;
 override MAX_SLANT: f32;

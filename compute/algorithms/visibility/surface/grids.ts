@@ -17,7 +17,7 @@ const PADDING_CELLS = 2;
 /** A view's `ring` is a pixel of its photo, within these counts of cells. */
 const RING = { least: 2, most: 8 };
 
-export const WHOLE_VIEW = 0;
+const WHOLE_VIEW = 0;
 
 /**
  * What hides what does not depend on the lens, so the occluder is drawn through an ideal pinhole, on a grid as fine as
@@ -25,7 +25,7 @@ export const WHOLE_VIEW = 0;
  */
 export interface GridView extends Subview {
   pose: Pose;
-  /** `WHOLE_VIEW`, or what `faceOf` gives for the rays that belong to it. */
+  /** `WHOLE_VIEW`, or what `faceOf` in grid.wgsl gives for the rays that belong to it. */
   face: number;
   /** The cell in column c and row r lies on the pose's ray (firstX + c·step, firstY + r·step, 1). */
   firstX: number;
@@ -39,11 +39,6 @@ export interface GridView extends Subview {
   bottomRow: number;
   /** Rays in here are all in the photo. */
   inner: RayWindow;
-}
-
-export function faceOf(x: number, y: number): number {
-  if (Math.abs(x) <= 1 && Math.abs(y) <= 1) return 1;
-  return Math.abs(x) >= Math.abs(y) ? (x > 0 ? 2 : 3) : y > 0 ? 4 : 5;
 }
 
 const NO_RAYS: RayWindow = [1, -1, 1, -1];

@@ -7,7 +7,8 @@ import { add, subtract, type Vec3, vec3, vectorAt } from '../../../geometry/vect
 import { Bvh } from '../../spatial/bvh.ts';
 import type { Blocks } from '../blocks.ts';
 import { roughSpacing } from '../surfels/fit-plan.ts';
-import { GROUP_ELEMENTS, GROUP_WORDS, groupCountOf, type Occluder } from './occluder.ts';
+import { GROUP_ELEMENTS, GROUP_WORDS } from '../surfels/sizes.ts';
+import { groupCountOf, type Occluder, type StoredElements } from './occluder.ts';
 
 const CHUNK_TRIANGLES = CHUNK_POINTS / 4;
 const DEVIATION_SAMPLES = 192;
@@ -34,6 +35,8 @@ export class MeshOccluder implements Occluder {
     private readonly vertices: Float32Array | Float64Array,
     private readonly base: Vec3,
     private readonly order: Uint32Array,
+    /** Holds the x, y, z of each triangle's corners, about its chunk's origin. */
+    readonly blob: string,
   ) {
     this.boxes = new Float64Array(6 * Math.ceil(order.length / CHUNK_TRIANGLES));
   }
@@ -41,16 +44,18 @@ export class MeshOccluder implements Occluder {
   /** Measures the deviation of the cloud's chunks that are `wanted`. */
   static async of(job: Job, data: MeshData, cloud: CloudData, blocks: Blocks, wanted: number[]): Promise<MeshOccluder> {
     const mesh = await loadMeshShape(job.store, data);
-    if (data.triangleCount === 0) return new MeshOccluder(mesh, mesh.positions, mesh.origin, mesh.indices);
+    await job.store.needRoom(36 * data.triangleCount);
+    const blob = await job.store.create();
+    if (data.triangleCount === 0) return new MeshOccluder(mesh, mesh.positions, mesh.origin, mesh.indices, blob);
     await job.advance('Indexing the occluder', 0);
     const bvh = new Bvh(mesh);
     const occluder = data.coordinates
-      ? new MeshOccluder(mesh, await loadCoordinates(job.store, data), [0, 0, 0], bvh.order)
-      : new MeshOccluder(mesh, mesh.positions, mesh.origin, bvh.order);
+      ? new MeshOccluder(mesh, await loadCoordinates(job.store, data), [0, 0, 0], bvh.order, blob)
+      : new MeshOccluder(mesh, mesh.positions, mesh.origin, bvh.order, blob);
     const corners = new Float32Array(9 * CHUNK_TRIANGLES);
     for (let first = 0; first < data.triangleCount; first += CHUNK_TRIANGLES) {
       await job.advance('Indexing the occluder', first / data.triangleCount);
-      await occluder.addChunk(first, corners);
+      await job.store.write(blob, 36 * first, corners.subarray(0, 9 * occluder.addChunk(first, corners)));
     }
     for (const [done, index] of wanted.entries()) {
       await job.advance('Comparing with the occluder', done / wanted.length);
@@ -72,11 +77,12 @@ export class MeshOccluder implements Occluder {
     return this.deviations.get(cloudChunk) ?? 0;
   }
 
-  of(chunk: number): { count: number; groups: Float32Array } {
-    return { count: this.chunks[chunk].count, groups: this.groups[chunk] };
+  of(chunk: number): StoredElements {
+    const { first, count } = this.chunks[chunk];
+    return { blob: this.blob, offset: 36 * first, count, groups: this.groups[chunk] };
   }
 
-  async readElements(chunk: number, into: Float32Array): Promise<void> {
+  private gatherCorners(chunk: number, into: Float32Array): void {
     const { vertices, order } = this;
     const { indices } = this.mesh;
     const { first, count, origin } = this.chunks[chunk];
@@ -90,12 +96,13 @@ export class MeshOccluder implements Occluder {
     }
   }
 
-  private async addChunk(first: number, corners: Float32Array): Promise<void> {
+  /** Returns its count of triangles. */
+  private addChunk(first: number, corners: Float32Array): number {
     const count = Math.min(CHUNK_TRIANGLES, this.order.length - first);
     const origin = add(this.base, vectorAt(this.vertices, this.mesh.indices[3 * this.order[first + (count >> 1)]]));
     const chunk: Chunk = { first, count, origin, min: origin, max: origin };
     const index = this.chunks.push(chunk) - 1;
-    await this.readElements(index, corners);
+    this.gatherCorners(index, corners);
     const groups = groupsOf(corners, count);
     for (let at = 0; at < groups.length; at += GROUP_WORDS) {
       chunk.min = vec3((axis) => Math.min(chunk.min[axis], origin[axis] + groups[at + axis]));
@@ -103,6 +110,7 @@ export class MeshOccluder implements Occluder {
     }
     this.groups.push(groups);
     this.boxes.set([...chunk.min, ...chunk.max], 6 * index);
+    return count;
   }
 }
 

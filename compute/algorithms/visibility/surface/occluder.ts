@@ -1,13 +1,14 @@
 import type { Chunk } from '../../../geometry/cloud/cloud.ts';
-import type { PointColumn } from '../resident-points.ts';
-
-/** Elements are culled in groups of this many. */
-export const GROUP_ELEMENTS = 64;
-/** A group's min x, y, z and max x, y, z about its chunk's origin, then the greatest width of one element. */
-export const GROUP_WORDS = 7;
+import type { PointColumn, StoredAt } from '../resident-points.ts';
+import { GROUP_ELEMENTS } from '../surfels/sizes.ts';
 
 export function groupCountOf(elementCount: number): number {
   return Math.ceil(elementCount / GROUP_ELEMENTS);
+}
+
+export interface StoredElements extends StoredAt {
+  count: number;
+  groups: Float32Array;
 }
 
 /** What hides points: a cloud's own surfels or a mesh's triangles, in compact chunks. */
@@ -20,8 +21,7 @@ export interface Occluder {
   readonly boxes: Float64Array;
   /** What a test needs of each point, besides its position. */
   readonly columns: PointColumn[];
-  of(chunk: number): { count: number; groups: Float32Array };
-  readElements(chunk: number, into: Float32Array): Promise<void>;
+  of(chunk: number): StoredElements;
   /** How far the points of one of the cloud's chunks may lie behind a mesh, and still be on it. */
   deviationOf?(cloudChunk: number): number;
 }

@@ -1,10 +1,12 @@
 import { add, scale, subtract, type Vec3 } from '../../../geometry/vector.ts';
+import { StructLayout } from '../../../gpu/struct-layout.ts';
 import type { ChunkInView } from '../point-batches.ts';
+import gridSource from './grid.wgsl?raw';
 import type { GridView } from './grids.ts';
 import type { Occluder } from './occluder.ts';
 
 /** How one chunk lands in one view; `Projection` in grid.wgsl. */
-export type Projection = {
+type Projection = {
   /** About the chunk's origin. */
   eye: Vec3;
   /** These take an offset from the eye to its column times its depth, its row times its depth, and its depth. */
@@ -42,8 +44,13 @@ export type Projection = {
 };
 
 const MAX_POINT_RADIUS = 8;
+const LAYOUT = new StructLayout(gridSource, 'Projection');
 
-export function projectionOf(
+export function packGridProjections(pairs: ChunkInView<GridView>[], occluder: Occluder): Uint8Array {
+  return LAYOUT.pack(pairs.map((pair) => projectionOf(pair, occluder)));
+}
+
+function projectionOf(
   { view, index, chunk, firstPoint, firstElement, firstWord }: ChunkInView<GridView>,
   occluder: Occluder,
 ): Projection {
@@ -92,8 +99,4 @@ export function projectionOf(
     firstElement,
     firstWord,
   };
-}
-
-export function along(axis: Vec3, x: number, y: number, z: number): number {
-  return axis[0] * x + axis[1] * y + axis[2] * z;
 }

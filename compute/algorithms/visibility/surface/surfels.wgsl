@@ -1,6 +1,6 @@
 // Draws a cloud's surfels, and tests its points against them. It goes with grid.wgsl.
 
-// Explained in ../surfels/surfel.ts.
+// Explained in ../surfels/surfel.as.ts.
 struct Surfel {
   normal: vec3f,
   offset: f32,

@@ -4,11 +4,12 @@ import type { Chunk, CloudData, SurfelRun } from '../../../geometry/cloud/cloud.
 import { Reusable } from '../../../geometry/cloud/reusable.ts';
 import { inOrder, workersFor } from '../../../parallel/tasks.ts';
 import { Blocks, chunkBoxesOf } from '../blocks.ts';
-import type { PointColumn } from '../resident-points.ts';
-import { GROUP_WORDS, groupCountOf, type Occluder } from '../surface/occluder.ts';
+import type { PointColumn, StoredAt } from '../resident-points.ts';
+import { groupCountOf, type Occluder, type StoredElements } from '../surface/occluder.ts';
 import { FitPlanner } from './fit-plan.ts';
 import type { FitRequest } from './fit-run.ts';
-import { type ChunkSurfels, SURFEL_WORDS } from './surfel.ts';
+import { GROUP_WORDS, SURFEL_WORDS } from './sizes.ts';
+import type { ChunkSurfels } from './surfel.ts';
 import { FIT_SURFELS } from './tasks.ts';
 
 /** A typical cloud's. One of nothing but strays takes much more. */
@@ -18,23 +19,14 @@ const LEAST_TASKS = 8;
 const BYTES_PER_WORKER = 60e6;
 const LEAST_SHARED_POINTS = 1_000_000;
 
-interface StoredSurfels {
-  blob: string;
-  offset: number;
-  count: number;
-  groups: Float32Array;
-}
-
 /** The surfels of some of a cloud's chunks, in the store. */
 export class CloudSurfels implements Occluder {
   readonly kind = 'surfels';
   readonly elementWords = SURFEL_WORDS;
-  readonly columns: PointColumn[] = [
-    { name: 'surfelOf', pointBytes: 2, read: (chunk, into) => this.readSurfelOf(chunk, into) },
-  ];
+  readonly columns: PointColumn[] = [{ name: 'surfelOf', pointBytes: 2, storedAt: (chunk) => this.surfelOfAt(chunk) }];
   /** Min x, y, z and max x, y, z of every chunk's points and surfels. */
   readonly boxes: Float64Array;
-  private readonly stored = new Map<number, StoredSurfels>();
+  private readonly stored = new Map<number, StoredElements>();
   private readonly runs: SurfelRun[] = [];
   private readonly memory = { surfels: new Reusable(Float32Array), surfelOf: new Reusable(Uint16Array) };
 
@@ -84,7 +76,7 @@ export class CloudSurfels implements Occluder {
     return this.source.chunks;
   }
 
-  of(chunk: number): StoredSurfels {
+  of(chunk: number): StoredElements {
     const stored = this.stored.get(chunk);
     if (!stored) throw new Error(`chunk ${chunk} has no surfels`);
     return stored;
@@ -94,19 +86,15 @@ export class CloudSurfels implements Occluder {
   async read(chunk: number): Promise<ChunkSurfels> {
     const surfels = this.memory.surfels.take(SURFEL_WORDS * this.of(chunk).count);
     const surfelOf = this.memory.surfelOf.take(this.chunks[chunk].count);
-    await this.readElements(chunk, surfels);
-    await this.readSurfelOf(chunk, surfelOf);
+    const [elements, column] = [this.of(chunk), this.surfelOfAt(chunk)];
+    await this.store.read(elements.blob, elements.offset, surfels);
+    await this.store.read(column.blob, column.offset, surfelOf);
     return { surfels, surfelOf };
   }
 
-  readElements(chunk: number, into: ArrayBufferView): Promise<void> {
-    const { blob, offset } = this.of(chunk);
-    return this.store.read(blob, offset, into);
-  }
-
-  private readSurfelOf(chunk: number, into: ArrayBufferView): Promise<void> {
+  private surfelOfAt(chunk: number): StoredAt {
     const { blob, offset, count } = this.of(chunk);
-    return this.store.read(blob, offset + 4 * SURFEL_WORDS * count, into);
+    return { blob, offset: offset + 4 * SURFEL_WORDS * count };
   }
 
   private async add(run: SurfelRun): Promise<void> {

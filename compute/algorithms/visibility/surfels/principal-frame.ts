@@ -1,6 +1,5 @@
 import { cross, dot, normalize, scale, subtract, type Vec3, vectorAt } from '../../../geometry/vector.ts';
 import { PlaneFit } from '../../spatial/plane-fit.ts';
-import { Moments, Plane } from './moments.ts';
 
 /** Some points as they are whatever way they were turned or listed. */
 export interface PrincipalFrame {
@@ -14,18 +13,20 @@ export interface PrincipalFrame {
 
 export function inPrincipalFrame(points: Float32Array): PrincipalFrame {
   const count = points.length / 3;
-  const moments = new Moments().clear().addRun(points, 0, count);
-  const plane = new Plane().fit(moments, new PlaneFit());
-  const normal: Vec3 = [plane.nx, plane.ny, plane.nz];
-  const u = normalize(cross(normal, Math.abs(plane.nx) < 0.7 ? [1, 0, 0] : [0, 1, 0]));
-  const v = cross(normal, u);
-  const turn =
-    0.5 *
-    Math.atan2(2 * moments.covariance(...u, ...v), moments.covariance(...u, ...u) - moments.covariance(...v, ...v));
-  const widest = subtract(scale(u, Math.cos(turn)), scale(v, -Math.sin(turn)));
+  const plane = new PlaneFit();
+  const isPlane = plane.fit(points, count);
   const offsets = Array.from({ length: count }, (_, point) =>
-    subtract(vectorAt(points, point), [plane.x, plane.y, plane.z]),
+    subtract(vectorAt(points, point), vectorAt(plane.centre, 0)),
   );
+  // Points on a line take any plane through it, and points at one place any plane at all.
+  const line = offsets.find((offset) => dot(offset, offset) > 0) ?? [1, 0, 0];
+  const normal = isPlane ? vectorAt(plane.normal, 0) : across(normalize(line));
+  const u = across(normal);
+  const v = cross(normal, u);
+  const covariance = (a: Vec3, b: Vec3): number =>
+    offsets.reduce((sum, offset) => sum + dot(a, offset) * dot(b, offset), 0);
+  const turn = 0.5 * Math.atan2(2 * covariance(u, v), covariance(u, u) - covariance(v, v));
+  const widest = subtract(scale(u, Math.cos(turn)), scale(v, -Math.sin(turn)));
   const axes = [widest, cross(normal, widest), normal].map((axis) =>
     scale(axis, offsets.reduce((sum, offset) => sum + dot(axis, offset) ** 3, 0) < 0 ? -1 : 1),
   );
@@ -33,4 +34,8 @@ export function inPrincipalFrame(points: Float32Array): PrincipalFrame {
   const byKey = (a: number, b: number): number =>
     keys[3 * a] - keys[3 * b] || keys[3 * a + 1] - keys[3 * b + 1] || keys[3 * a + 2] - keys[3 * b + 2] || a - b;
   return { axes: Float64Array.from(axes.flat()), keys, sorted: Int32Array.from(offsets.keys()).sort(byKey) };
+}
+
+function across(direction: Vec3): Vec3 {
+  return normalize(cross(direction, Math.abs(direction[0]) < 0.7 ? [1, 0, 0] : [0, 1, 0]));
 }
