@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { planesFor } from '../../compute/algorithms/normals/chunk-planes.ts';
+import { PlaneWriter } from '../../compute/algorithms/normals/plane-writer.ts';
 import { buildPointTree } from '../../compute/algorithms/spatial/build-point-tree.loop.ts';
-import { LeafSearch } from '../../compute/algorithms/spatial/leaf-search.ts';
 import { PlaneFit } from '../../compute/algorithms/spatial/plane-fit.ts';
 import { Nearest, PointTree, Within } from '../../compute/algorithms/spatial/point-tree.ts';
 import { seededRandom } from '../../compute/core/random.ts';
@@ -28,22 +29,31 @@ describe('the point tree', () => {
     }
   });
 
-  it("gives its own points' neighbours a leaf at a time, the earlier of equals first", () => {
+  it("gives its own points' neighbours a leaf at a time, the earlier of equals first", async () => {
     const random = seededRandom(1);
     // A lattice that thins out, a heap of repeats, and a stray.
     const lattice = Array.from({ length: 1200 }, () => [Math.round(90 * random() ** 3), Math.round(30 * random()), 0]);
     const given = [...lattice, ...Array(300).fill([40, 15, 1]), [900, 0, 0]];
     const tree = new PointTree(Float64Array.from(given.flat()));
     const points = Array.from(tree.order, (index) => given[index]);
-    const nearest = new Nearest(9);
-    const leaves = new LeafSearch(nearest);
-    for (const [place, [x, y, z]] of points.entries()) {
-      leaves.search(tree, tree, place);
-      const all = points.map(([u, v, w]) => (u - x) ** 2 + (v - y) ** 2 + (w - z) ** 2);
-      const truth = [...all.keys()].sort((a, b) => all[a] - all[b]).slice(0, 9);
-      expect([...nearest.distances]).toEqual(truth.map((index) => all[index]));
-      if (nearest.distances[8] > 0) expect([...nearest.indices]).toEqual(truth);
+    const planes = planesFor(points.length, 2);
+    const writer = await PlaneWriter.start(planes, 6);
+    let found = 0;
+    for (let first = 0; first < points.length; first = tree.endOfLeaf(first)) {
+      const places = Uint32Array.from({ length: tree.endOfLeaf(first) - first }, (_, at) => first + at);
+      writer.fitLeaf(tree, 0, tree.points, places, 9);
+      for (const [query, place] of places.entries()) {
+        if (writer.reaches[query] === Infinity) continue;
+        const [x, y, z] = points[place];
+        const all = points.map(([u, v, w]) => (u - x) ** 2 + (v - y) ** 2 + (w - z) ** 2);
+        const truth = [...all.keys()].sort((a, b) => all[a] - all[b]).slice(0, 6);
+        writer.keep(query, place);
+        expect(writer.reaches[query]).toBe(all[truth[5]]);
+        expect([...planes.links.subarray(6 * place, 6 * place + 6)]).toEqual(truth.map((index) => tree.order[index]));
+        found++;
+      }
     }
+    expect(found).toBeGreaterThan(800);
   });
 });
 

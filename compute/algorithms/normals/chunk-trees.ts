@@ -6,7 +6,8 @@ import { readExactPoints } from '../../geometry/cloud/exact-points.ts';
 import { parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import { PointTree, undividedTree } from '../spatial/point-tree.ts';
-import { divideChunks, type NearChunk } from './fit-planes.loop.ts';
+import { divideChunks } from './fit-planes.loop.ts';
+import type { NearChunk } from './neighbour-search.ts';
 
 const TREE_BYTES_PER_POINT = 30;
 /** For the shared trees, and as much again for the others. */

@@ -5,9 +5,10 @@ import { CHUNK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/c
 import { sequence } from '../../geometry/records.ts';
 import { sharedArray, toShared } from '../../parallel/shared-arrays.ts';
 import type { PointTree } from '../spatial/point-tree.ts';
-import { type ChunkPlanes, planesFor, SHAPE } from './chunk-planes.ts';
+import { type ChunkPlanes, planesFor } from './chunk-planes.ts';
 import { ChunkTrees } from './chunk-trees.ts';
 import { Neighbourhoods } from './neighbourhoods.ts';
+import { LINE, NO_SHAPE, PLANE } from './shapes.ts';
 import { Walls } from './walls.ts';
 
 /** Wider and wider neighbourhoods, as so many points of one in every `stride`, so that each costs about the same. */
@@ -113,13 +114,13 @@ function takePlanes(
     const place = places[i];
     const [index, at] = [tree.order[place], 3 * place];
     let shape = shapes[place];
-    if (shape === SHAPE.plane && isOnLine?.[Math.floor(place / PROBE_STEP)]) shape = SHAPE.line;
-    if (shape === SHAPE.none || (shape === SHAPE.line && neighbours >= LEAST_TO_JUDGE)) places[narrow++] = place;
+    if (shape === PLANE && isOnLine?.[Math.floor(place / PROBE_STEP)]) shape = LINE;
+    if (shape === NO_SHAPE || (shape === LINE && neighbours >= LEAST_TO_JUDGE)) places[narrow++] = place;
     // The nearest plane stands until a broad one is found.
-    if (shape !== SHAPE.plane && hasPlane[index]) continue;
+    if (shape !== PLANE && hasPlane[index]) continue;
     const isGiven = facing(index, tree.points, at, direction);
     if (!isGiven) for (let c = 0; c < 3; c++) direction[c] = c === upAxis ? 1 : 0;
-    if (shape === SHAPE.none)
+    if (shape === NO_SHAPE)
       for (let c = 0; c < 3; c++) fitted[at + c] = direction[c] / Math.hypot(direction[0], direction[1], direction[2]);
     else hasPlane[index] = 1;
     const sign = fitted[at] * direction[0] + fitted[at + 1] * direction[1] + fitted[at + 2] * direction[2] < 0 ? -1 : 1;
@@ -135,7 +136,7 @@ async function probeForLines(chunk: Chunk, { shapes }: ChunkPlanes, wider?: Neig
   if (!wider) return isOnLine;
   await wider.fit(chunk, toShared(sequence(isOnLine.length).map((run) => run * PROBE_STEP)));
   for (let run = 0; run < isOnLine.length; run++)
-    if (shapes[run * PROBE_STEP] === SHAPE.line) isOnLine.fill(1, Math.max(0, run - 1), run + 1);
+    if (shapes[run * PROBE_STEP] === LINE) isOnLine.fill(1, Math.max(0, run - 1), run + 1);
   return isOnLine;
 }
 

@@ -1,5 +1,5 @@
 import type { Bounds } from '../../geometry/bounds.ts';
-import { LeafSearch } from '../spatial/leaf-search.ts';
+import type { Chunk } from '../../geometry/cloud/cloud.ts';
 import { Nearest, type PointTree } from '../spatial/point-tree.ts';
 
 /** A point's nearest neighbours so far, from the nearest outwards. */
@@ -15,10 +15,24 @@ export interface NearestNeighbours {
 export function squaredDistanceTo({ min, max }: Bounds, points: Float64Array, at: number): number {
   let sum = 0;
   for (let axis = 0; axis < 3; axis++) {
-    const outside = Math.max(0, min[axis] - points[at + axis], points[at + axis] - max[axis]);
-    sum += outside * outside;
+    const value = points[at + axis];
+    if (value < min[axis]) sum += (min[axis] - value) ** 2;
+    else if (value > max[axis]) sum += (value - max[axis]) ** 2;
   }
   return sum;
+}
+
+/** A chunk, and the square of its distance from the one in hand. */
+export interface NearChunk {
+  chunk: Chunk;
+  gap: number;
+}
+
+/** Whether a chunk besides the first of `near` is within the root of `reach` of `points[at]`. */
+export function reachesOthers(near: NearChunk[], points: Float64Array, at: number, reach: number): boolean {
+  for (let i = 1; i < near.length && near[i].gap < reach; i++)
+    if (squaredDistanceTo(near[i].chunk, points, at) < reach) return true;
+  return false;
 }
 
 /** Finds the neighbours of a point in one chunk's tree after another. `first` is the chunk's. */
@@ -27,11 +41,9 @@ export class NeighbourSearch {
   readonly found: NearestNeighbours;
   private readonly nearest: Nearest;
   private readonly merged: NearestNeighbours;
-  private readonly leaves: LeafSearch;
 
   constructor(private readonly size: number) {
     this.nearest = new Nearest(size);
-    this.leaves = new LeafSearch(this.nearest);
     [this.found, this.merged] = [0, 1].map(() => ({
       distances: this.nearest.distances,
       offsets: new Float64Array(3 * size),
@@ -39,10 +51,11 @@ export class NeighbourSearch {
     }));
   }
 
-  /** Begins with the point at `place` in its chunk's whole tree, `own`. */
-  start(tree: PointTree, first: number, own: PointTree, place: number): void {
-    this.leaves.search(tree, own, place);
-    this.gather(tree, first, own.points, 3 * place, this.found, this.found);
+  /** Begins with `points[at]`. It is quicker with a squared `reach` that the tree is known to have enough points within. */
+  start(tree: PointTree, first: number, points: Float64Array, at: number, reach = Infinity): void {
+    this.nearest.clear(reach > 0 ? 1.000001 * reach : Infinity);
+    tree.search(points[at], points[at + 1], points[at + 2], this.nearest);
+    this.gather(tree, first, points, at, this.found, this.found);
   }
 
   /** Puts into `known` those of another chunk's points that are nearer to `points[at]`. */

@@ -1,9 +1,10 @@
 import type { Chunk } from '../../geometry/cloud/cloud.ts';
 import { parallelFor } from '../../parallel/parallel-for.ts';
-import { type ChunkPlanes, PlaneWriter } from './chunk-planes.ts';
+import type { ChunkPlanes } from './chunk-planes.ts';
 import type { ChunkTrees } from './chunk-trees.ts';
 import { fitPlanes } from './fit-planes.loop.ts';
-import { type NearestNeighbours, NeighbourSearch, squaredDistanceTo } from './neighbour-search.ts';
+import { type NearestNeighbours, NeighbourSearch, reachesOthers, squaredDistanceTo } from './neighbour-search.ts';
+import { PlaneWriter } from './plane-writer.ts';
 
 /** Points are searched in batches of this many neighbours, which bounds the memory and lets a cancel in. */
 const BATCH_NEIGHBOURS = 2 ** 17;
@@ -23,7 +24,7 @@ interface BorderPoint extends NearestNeighbours {
 /** Fits planes to the exact nearest neighbours of a cloud's points, with only a few chunks in memory. */
 export class Neighbourhoods {
   private readonly search: NeighbourSearch;
-  private readonly writer: PlaneWriter;
+  private writer: PlaneWriter | undefined;
 
   /** Neighbours are taken from one point in every `stride`. `size` is at most the number of those. */
   constructor(
@@ -33,7 +34,6 @@ export class Neighbourhoods {
     private readonly stride: number,
   ) {
     this.search = new NeighbourSearch(size);
-    this.writer = new PlaneWriter(planes);
   }
 
   /** Fills `planes` for the points at `places` in the whole tree of the chunk in hand. `places` is in shared memory. */
@@ -59,9 +59,9 @@ export class Neighbourhoods {
 
   /** Reads whatever chunks the points reach. */
   private async fitOneByOne(chunk: Chunk, places: ArrayLike<number>): Promise<void> {
+    this.writer ??= await PlaneWriter.start(this.planes, this.size);
     const { trees, search, writer, size } = this;
-    const own = await trees.treeOf(chunk);
-    const { points } = own;
+    const { points } = await trees.treeOf(chunk);
     const tree = await trees.treeOf(chunk, this.stride);
     const batch = Math.ceil(BATCH_NEIGHBOURS / size);
     let border: BorderPoint[] = [];
@@ -70,9 +70,9 @@ export class Neighbourhoods {
       const end = Math.min(places.length, first + batch);
       for (let i = first; i < end; i++) {
         const at = 3 * places[i];
-        search.start(tree, chunk.first, own, places[i]);
+        search.start(tree, chunk.first, points, at);
         const { distances, offsets, members } = search.found;
-        if (this.reachesOthers(points, at, distances[size - 1]))
+        if (reachesOthers(trees.near, points, at, distances[size - 1]))
           border.push({ at, distances: distances.slice(), offsets: offsets.slice(), members: members.slice() });
         else writer.fit(places[i], search.found);
       }
@@ -81,13 +81,6 @@ export class Neighbourhoods {
       for (const point of border) writer.fit(point.at / 3, point);
       border = [];
     }
-  }
-
-  private reachesOthers(points: Float64Array, at: number, squaredReach: number): boolean {
-    const { near } = this.trees;
-    for (let i = 1; i < near.length && near[i].gap < squaredReach; i++)
-      if (squaredDistanceTo(near[i].chunk, points, at) < squaredReach) return true;
-    return false;
   }
 
   private async completeBorder(points: Float64Array, border: BorderPoint[]): Promise<void> {

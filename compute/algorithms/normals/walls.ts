@@ -1,7 +1,8 @@
 import { bytesOf } from '../../core/scalars.ts';
 import type { Store } from '../../core/store.ts';
 import { CHUNK_POINTS, type Chunk, type CloudData } from '../../geometry/cloud/cloud.ts';
-import { type ChunkPlanes, KEPT_NEIGHBOURS as LINKS } from './chunk-planes.ts';
+import type { ChunkPlanes } from './chunk-planes.ts';
+import { KEPT_NEIGHBOURS as LINKS } from './shapes.ts';
 import { SignedSets } from './signed-sets.ts';
 
 /** The sines of 20° and 45°. A normal within the first of level is a wall's; within the second, if among a wall's. */

@@ -108,14 +108,15 @@ export class PointTree {
     this.collect(1, 0, this.order.length, radius, within);
   }
 
-  /** The run of places that makes up the leaf that has `place`. */
-  leafOf(place: number): [first: number, end: number] {
-    let [first, end] = [0, this.order.length];
+  /** Where the leaf that has `place` ends. */
+  endOfLeaf(place: number): number {
+    let first = 0;
+    let end = this.order.length;
     while (end - first > LEAF_POINTS) {
       if (place < (first + end) >>> 1) end = (first + end) >>> 1;
       else first = (first + end) >>> 1;
     }
-    return [first, end];
+    return end;
   }
 
   /** A step in building: divides a node whose parent is divided, and its descendants, `levels` deep in all. */
