@@ -85,8 +85,9 @@ export async function loadCoordinates(store: StoreReader, data: MeshData): Promi
   return points;
 }
 
-export async function loadMesh(store: StoreReader, data: MeshData): Promise<Mesh> {
-  const mesh = await loadMeshShape(store, data);
+/** A `shape` that is loaded already is given the attributes and materials. */
+export async function loadMesh(store: StoreReader, data: MeshData, shape?: Mesh): Promise<Mesh> {
+  const mesh = shape ?? (await loadMeshShape(store, data));
   for (const attribute of data.attributes) mesh.columns.push(await readColumn(store, attribute, 0, data.vertexCount));
   if (data.materials) mesh.materials = data.materials;
   if (data.triangleMaterials) mesh.triangleMaterials = await getBlob(store, data.triangleMaterials, Uint16Array);

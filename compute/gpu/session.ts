@@ -115,8 +115,8 @@ export class GpuSession {
     this.traffic.uploadedBytes += from.byteLength;
   }
 
-  clear(buffer: GPUBuffer, bytes = buffer.size): void {
-    this.commands().clearBuffer(buffer, 0, bytes);
+  clear(buffer: GPUBuffer, bytes = buffer.size, offset = 0): void {
+    this.commands().clearBuffer(buffer, offset, bytes);
   }
 
   /** `buffers` must be just those that the kernel's entry point uses. `groups` may be an `indirectBuffer`. */

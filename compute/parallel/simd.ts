@@ -34,6 +34,13 @@ export function heapArray<T>(heap: Heap, type: ArrayType<T>, length: number): T 
   return new type(heap.buffer, start, length);
 }
 
+/** Returns a function that gives back all that is cut from now on. What is cut there again is not zeros. */
+export function markHeap(heap: Heap): () => void {
+  const taken = new Uint32Array(heap.buffer, 0, 1);
+  const lines = Atomics.load(taken, 0);
+  return () => void Atomics.store(taken, 0, lines);
+}
+
 export function copyToHeap<T extends ArrayLike<number> & { set(from: ArrayLike<number>): void }>(
   heap: Heap,
   array: T,

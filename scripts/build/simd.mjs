@@ -27,6 +27,14 @@ function sourcesOf(path, sources = new Map()) {
 }
 
 /**
+ * The linter cannot read a decorator on a function, so it is written as a comment.
+ * @param {string} text
+ */
+function withDecorators(text) {
+  return text.replaceAll(/^\/\/ @inline$/gm, '@inline');
+}
+
+/**
  * @param {string} path
  * @param {string} flags
  */
@@ -48,7 +56,11 @@ async function compile(path, flags) {
       '112',
       ...flags.split(' '),
     ];
-    const { error, stderr } = await asc.main(words, { writeFile: (_name, bytes) => writeFileSync(draft, bytes) });
+    const { error, stderr } = await asc.main(words, {
+      readFile: (name) =>
+        existsSync(join(ROOT, name)) ? withDecorators(readFileSync(join(ROOT, name), 'utf8')) : null,
+      writeFile: (_name, bytes) => writeFileSync(draft, bytes),
+    });
     if (error) throw new Error(String(stderr));
     renameSync(draft, cached);
   }

@@ -1,13 +1,11 @@
-import { bytesOf } from '../../core/scalars.ts';
 import { boundsOfPoints, sizeOf } from '../../geometry/bounds.ts';
-import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { sortByMortonCode } from '../../geometry/morton.ts';
 import { sequence } from '../../geometry/records.ts';
-import { gather, gatherWords } from '../../geometry/reorder.ts';
+import { gatherWords } from '../../geometry/reorder.ts';
 import { scale, subtract } from '../../geometry/vector.ts';
 import { centresOf } from '../spatial/bvh.ts';
-import type { Collapsed, WorkMesh } from './collapser.ts';
-import { NONE } from './corner-links.ts';
+import type { DecimateSpace } from './space.ts';
+import { packed, type WorkMesh } from './work-mesh.ts';
 
 export interface Capacity {
   vertices: number;
@@ -17,22 +15,26 @@ export interface Capacity {
 /** Some triangles of a mesh, with vertices and wedges numbered afresh. */
 export interface MeshBatch {
   mesh: WorkMesh;
-  /** The whole mesh's number for each. Without `wedges`, those keep their numbers. */
-  vertices: Uint32Array;
+  /** The whole mesh's number for each. Without one of these, its items keep their numbers. */
+  vertices?: Uint32Array;
   wedges?: Uint32Array;
-  /** Absent if the batch has them all. */
   triangles?: Uint32Array;
   /** About how many triangles the cuts hold in place. */
   lockedTriangles: number;
 }
 
 /** Cuts a mesh into spatially compact batches that each fit. Another `turn` puts the cuts elsewhere. */
-export function* batchesOf(mesh: WorkMesh, capacity: Capacity, turn: number): Generator<MeshBatch> {
+export function* batchesOf(
+  space: DecimateSpace,
+  mesh: WorkMesh,
+  capacity: Capacity,
+  turn: number,
+): Generator<MeshBatch> {
   const { indices, positions } = mesh;
   const fits = indices.length / 3 <= capacity.triangles && positions.length / 3 <= capacity.vertices;
   if (fits) {
-    // Collapses leave vertices unused, and those are worth dropping.
-    yield turn === 0 && positions.length < indices.length ? asBatch(mesh) : extract(mesh);
+    // A reduced mesh uses few of the original's wedges, whose channels might not fit.
+    yield mesh.sources && mesh.wedges && mesh.channelCount > 0 ? extract(space, mesh) : { mesh, lockedTriangles: 0 };
     return;
   }
   const order = sequence(indices.length / 3);
@@ -47,11 +49,7 @@ export function* batchesOf(mesh: WorkMesh, capacity: Capacity, turn: number): Ge
     runs = runsOf(mesh, order, { ...capacity, triangles: evenTriangles });
   }
   const isLocked = runs.length > 1 ? lockCuts(mesh, runs) : undefined;
-  for (const run of runs) yield extract(mesh, run, isLocked);
-}
-
-function asBatch(mesh: WorkMesh): MeshBatch {
-  return { mesh, vertices: sequence(mesh.positions.length / 3), lockedTriangles: 0 };
+  for (const run of runs) yield extract(space, mesh, run, isLocked);
 }
 
 function runsOf({ indices, positions }: WorkMesh, order: Uint32Array, capacity: Capacity): Uint32Array[] {
@@ -90,98 +88,79 @@ function lockCuts({ indices, positions }: WorkMesh, runs: Uint32Array[]): Uint8A
   return isLocked;
 }
 
-/** Renumbers `values` in place in order of first use, and returns the old number of each new one. */
-export function renumber(values: Uint32Array): Uint32Array {
-  let greatest = 0;
-  for (let i = 0; i < values.length; i++) if (values[i] > greatest) greatest = values[i];
-  const fresh = new Uint32Array(greatest + 1).fill(NONE);
-  const old = new Uint32Array(Math.min(values.length, fresh.length));
-  let count = 0;
-  for (let i = 0; i < values.length; i++) {
-    if (fresh[values[i]] === NONE) {
-      old[count] = values[i];
-      fresh[values[i]] = count++;
-    }
-    values[i] = fresh[values[i]];
-  }
-  return old.subarray(0, count);
-}
-
-/** The mesh with only the vertices that it uses, and their numbers in it. */
-export function packed({ positions, indices: all }: Surface): Surface & { vertices: Uint32Array } {
-  const indices = all.slice();
-  const vertices = renumber(indices);
-  return { positions: gatherFloats(positions, 3, vertices), indices, vertices };
-}
-
-export function gatherFloats(values: Float32Array, each: number, order: Uint32Array): Float32Array {
-  return each === 0 ? values : new Float32Array(gather(bytesOf(values), 4 * each, order).buffer);
-}
-
-function extract(mesh: WorkMesh, run?: Uint32Array, isLocked?: Uint8Array): MeshBatch {
-  const cornersOf = (values: Uint32Array): Uint32Array =>
-    !run ? values.slice() : new Uint32Array(gather(bytesOf(values), 12, run).buffer);
-  const [indices, localWedges] = [cornersOf(mesh.indices), mesh.wedges && cornersOf(mesh.wedges)];
-  const [vertices, wedges] = [renumber(indices), localWedges && renumber(localWedges)];
-  const { channelCount } = mesh;
-  const weightOf = (vertex: number): number => (isLocked?.[vertex] ? Infinity : (mesh.weights?.[vertex] ?? 1));
+function extract(space: DecimateSpace, whole: WorkMesh, run?: Uint32Array, isLocked?: Uint8Array): MeshBatch {
+  const cornersOf = (values: Uint32Array): Uint32Array => (run ? space.gathered(values, 3, run) : values);
+  const { vertices, ...mesh } = packed(space, { ...whole, indices: cornersOf(whole.indices), wedges: undefined });
+  const ownWedges = whole.wedges && cornersOf(whole.wedges);
+  const local = ownWedges && space.renumbered(ownWedges, whole.wedgeCount);
+  const wedges = ownWedges && local && gatherWords(ownWedges, local.firsts);
+  const weightOf = (vertex: number): number =>
+    isLocked?.[vertices[vertex]] ? Infinity : (mesh.weights?.[vertex] ?? 1);
   return {
     vertices,
     wedges,
     triangles: run,
     lockedTriangles: isLocked ? 2 * vertices.reduce((sum, vertex) => sum + isLocked[vertex], 0) : 0,
     mesh: {
-      positions: gatherFloats(mesh.positions, 3, vertices),
-      indices,
-      wedges: localWedges,
-      channels: gatherFloats(mesh.channels, channelCount, wedges ?? vertices),
-      channelCount,
-      holds: mesh.holds && { ...mesh.holds, ofVertex: gatherWords(mesh.holds.ofVertex, vertices) },
-      weights:
-        isLocked || mesh.weights
-          ? new Float32Array(vertices.length).map((_, local) => weightOf(vertices[local]))
-          : undefined,
+      ...mesh,
+      wedges: local?.numbers,
+      channels: space.gathered(whole.channels, whole.channelCount, wedges ?? vertices),
+      weights: isLocked ? new Float32Array(vertices.length).map((_, vertex) => weightOf(vertex)) : mesh.weights,
     },
   };
 }
 
-/** Puts collapsed batches back together under the whole mesh's numbering. */
+/** Puts collapsed batches back together. */
 export class BatchJoiner {
-  private readonly positions: Float32Array;
-  private readonly indices: Uint32Array;
-  private readonly wedges: Uint32Array | undefined;
-  private readonly holds: WorkMesh['holds'];
+  /** Under the whole mesh's numbering, unless one batch had it all. */
+  private joined: WorkMesh | undefined;
+  private isPacked = false;
   private used = 0;
 
-  constructor(private readonly whole: WorkMesh) {
-    this.positions = whole.positions.slice();
-    this.holds = whole.holds && { ...whole.holds, ofVertex: whole.holds.ofVertex.slice() };
-    // Memory that is never written is never taken from the system.
-    this.indices = new Uint32Array(whole.indices.length);
-    this.wedges = whole.wedges && new Uint32Array(whole.indices.length);
-  }
+  constructor(
+    private readonly space: DecimateSpace,
+    private readonly whole: WorkMesh,
+  ) {}
 
-  add(batch: MeshBatch, { positions, indices, wedges, held }: Collapsed): void {
+  add(batch: MeshBatch, collapsed: WorkMesh): void {
     const { vertices } = batch;
+    if (!vertices) {
+      [this.joined, this.isPacked] = [packed(this.space, collapsed), true];
+      return;
+    }
+    const { positions, indices, wedges, holds } = collapsed;
+    this.joined ??= emptied(this.whole);
+    const { joined } = this;
     for (let local = 0; local < vertices.length; local++) {
       const at = 3 * vertices[local];
-      this.positions[at] = positions[3 * local];
-      this.positions[at + 1] = positions[3 * local + 1];
-      this.positions[at + 2] = positions[3 * local + 2];
-      if (this.holds && held) this.holds.ofVertex[vertices[local]] = held[local];
+      joined.positions[at] = positions[3 * local];
+      joined.positions[at + 1] = positions[3 * local + 1];
+      joined.positions[at + 2] = positions[3 * local + 2];
+      if (joined.holds && holds) joined.holds.ofVertex[vertices[local]] = holds.ofVertex[local];
     }
-    gatherWords(vertices, indices, this.indices.subarray(this.used));
-    if (wedges) this.wedges?.set(batch.wedges ? gatherWords(batch.wedges, wedges) : wedges, this.used);
+    gatherWords(vertices, indices, joined.indices.subarray(this.used));
+    if (wedges && batch.wedges) joined.wedges?.set(gatherWords(batch.wedges, wedges), this.used);
     this.used += indices.length;
   }
 
   finish(): WorkMesh {
-    return {
-      ...this.whole,
-      positions: this.positions,
-      holds: this.holds,
-      indices: this.indices.subarray(0, this.used),
-      wedges: this.wedges?.subarray(0, this.used),
-    };
+    const { joined = this.whole, used } = this;
+    if (this.isPacked) return joined;
+    return packed(this.space, {
+      ...joined,
+      indices: joined.indices.subarray(0, used),
+      wedges: joined.wedges?.subarray(0, used),
+    });
   }
+}
+
+/** Memory that is never written is never taken from the system. */
+function emptied(mesh: WorkMesh): WorkMesh {
+  return {
+    ...mesh,
+    positions: new Float32Array(mesh.positions.length),
+    indices: new Uint32Array(mesh.indices.length),
+    wedges: mesh.wedges && new Uint32Array(mesh.indices.length),
+    holds: mesh.holds && { ...mesh.holds, ofVertex: new Uint32Array(mesh.holds.ofVertex.length) },
+  };
 }

@@ -1,10 +1,10 @@
 import { asNumbers } from '../../core/scalars.ts';
 import { fullBrightness, isColor, UV } from '../../geometry/attribute.ts';
-import { areaVector, closest, type Surface } from '../../geometry/distance/closest-point.ts';
+import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
 import type { Mesh, MeshData } from '../../geometry/mesh.ts';
-import type { Advance } from '../spatial/nearest-triangles.ts';
-import { ChartWalker } from './chart-walker.ts';
-import type { WorkMesh } from './collapser.ts';
+import { findAnchors } from './anchors.ts';
+import type { DecimateSpace } from './space.ts';
+import type { WorkMesh } from './work-mesh.ts';
 
 /** A texture that slides by some distance costs as much as a surface that moves by this fraction of it. */
 const UV_WEIGHT = 0.5;
@@ -15,7 +15,7 @@ const COLOR_WEIGHT = 0.2;
 export function channelsOf(
   data: MeshData,
   mesh: Mesh,
-  surface: Surface,
+  area: number,
   target: number,
   extraWedges: number[],
 ): Pick<WorkMesh, 'channels' | 'channelCount'> {
@@ -35,7 +35,6 @@ export function channelsOf(
   });
   const channelCount = sources.reduce((sum, { count }) => sum + count, 0);
   const channels = new Float32Array(channelCount * (data.vertexCount + extraWedges.length));
-  const area = channelCount > 0 ? totalAreaOf(surface) : 0;
   let first = 0;
   for (const { count, stride, values, attribute } of sources) {
     const gain =
@@ -55,26 +54,18 @@ export function channelsOf(
 }
 
 /** A collapse moves a vertex, so before its channels are used again they are read off the original at its new place. */
-export async function withChannelsOf(original: WorkMesh, mesh: WorkMesh, advance: Advance): Promise<WorkMesh> {
-  const { channelCount, positions, indices, wedges = indices } = mesh;
-  if (channelCount === 0 || mesh === original) return mesh;
-  const walker = new ChartWalker(original);
+export async function withChannelsOf(space: DecimateSpace, original: WorkMesh, mesh: WorkMesh): Promise<WorkMesh> {
+  const { channelCount, wedges = mesh.indices } = mesh;
+  if (channelCount === 0 || !mesh.sources) return mesh;
+  const { firsts, triangles, fractions } = await findAnchors(space, original, mesh);
   const sources = original.wedges ?? original.indices;
-  const channels = new Float32Array(original.channels.length);
-  const isDone = new Uint8Array(channels.length / channelCount);
-  for (let corner = 0; corner < indices.length; corner++) {
-    if (corner % 16_384 === 0) await advance(corner / indices.length);
-    const wedge = wedges[corner];
-    if (isDone[wedge]) continue;
-    isDone[wedge] = 1;
-    const at = 3 * indices[corner];
-    const first = 3 * walker.walk(wedge, positions[at], positions[at + 1], positions[at + 2]);
-    for (let channel = 0; channel < channelCount; channel++) {
-      channels[channelCount * wedge + channel] =
-        (1 - closest.s - closest.t) * original.channels[channelCount * sources[first] + channel] +
-        closest.s * original.channels[channelCount * sources[first + 1] + channel] +
-        closest.t * original.channels[channelCount * sources[first + 2] + channel];
-    }
+  const channels = new Float32Array(channelCount * (mesh.wedges ? mesh.wedgeCount : mesh.sources.length));
+  for (let corner = 0; corner < fractions.length; corner++) {
+    const anchor = (corner / 3) | 0;
+    const to = channelCount * wedges[firsts[anchor]];
+    const from = channelCount * sources[3 * triangles[anchor] + (corner % 3)];
+    for (let channel = 0; channel < channelCount; channel++)
+      channels[to + channel] += fractions[corner] * original.channels[from + channel];
   }
   return { ...mesh, channels };
 }

@@ -1,6 +1,6 @@
 import { VertexWelder } from '../../geometry/weld.ts';
 import { totalAreaOf } from './channels.ts';
-import type { WorkMesh } from './collapser.ts';
+import type { WorkMesh } from './work-mesh.ts';
 
 /** About how many triangles a surface keeps for each cell's worth of its area. */
 const TRIANGLES_PER_CELL = 2.8;

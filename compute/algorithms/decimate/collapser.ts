@@ -1,27 +1,15 @@
-import { type EditRules, type HeldSurface, MIN_HEIGHT } from './editable-mesh.ts';
+import type { WorkMesh } from './work-mesh.ts';
 
-/** What a vertex may do. An edge collapses towards the end of the higher kind. */
-export const INTERIOR = 0;
-/** On a border or a seam: it merges with another such vertex only along that line. */
-export const ON_LINE = 1;
-/** Where seams meet or end, or locked: it neither moves nor goes. */
-export const FIXED = 2;
+/** A vertex's key is the float32 bits of its cheapest collapse's cost, or a mark that is above any of those. */
+export const MAX_COST_KEY = 0x7fffffff;
+/** Only the key of a vertex that is gone is above this. */
+export const MAX_LIVE_KEY = 0xfffffffe;
 
-/** A vertex with more triangles than this is fixed, since finding its kind takes their square. */
-export const MAX_VALENCE = 128;
-
-/** A vertex's key is the float32 bits of its cheapest collapse's cost, or one of these. */
-export const STALE_KEY = 0xfffffffd;
-export const BLOCKED_KEY = 0xfffffffe;
-export const DEAD_KEY = 0xffffffff;
-
-/** A welded mesh in working units. */
-export interface WorkMesh extends HeldSurface {
-  /** Attribute values that count in the cost, `channelCount` for each wedge, scaled to act as lengths. */
-  channels: Float32Array;
-  channelCount: number;
-  /** For each vertex, a factor on its error. Infinity locks it. Absent if all are one. */
-  weights?: Float32Array;
+/** What holds for every edit, and not only for collapses. */
+export interface EditRules {
+  locksBorders: boolean;
+  /** Infinity for no limit. */
+  maxEdge: number;
 }
 
 /** How closely a new vertex keeps to the old ones. */
@@ -51,46 +39,23 @@ export interface CollapseRules extends EditRules, Restraint {
   avoidsCrossings?: boolean;
 }
 
-/** The mesh's own numbering is kept. */
-export interface Collapsed {
-  positions: Float32Array;
-  /** Of the triangles that are left. */
-  indices: Uint32Array;
-  wedges?: Uint32Array;
-  /** Each vertex's planes, if the mesh has flat faces. */
-  held?: Uint32Array;
-}
-
 export interface CostSurvey {
+  /** How many are left. */
+  triangles: number;
+  /** In the heap, in any order: the key of every vertex that is left, and of some that are gone. */
   keys: Uint32Array;
-  /** How many of them have each value in their top `KEY_BIN_BITS`. */
-  bins: Uint32Array;
-  live: number;
-}
-
-export const KEY_BIN_BITS = 15;
-
-export function surveyOf(keys: Uint32Array): CostSurvey {
-  const bins = new Uint32Array(2 ** KEY_BIN_BITS);
-  let live = 0;
-  for (let i = 0; i < keys.length; i++) {
-    bins[keys[i] >>> (32 - KEY_BIN_BITS)]++;
-    live += +(keys[i] !== DEAD_KEY);
-  }
-  return { keys, bins, live };
 }
 
 /** What differs between the back ends. */
 export interface Collapser {
-  /** Costs what has changed, and returns in any order the key of every vertex that is left, and of some that are gone. */
-  survey(): Promise<CostSurvey>;
-  /** Collapses edges whose keys are at most `threshold`, and returns the triangles removed. In one round, each vertex proposes once. */
-  collapse(threshold: number, rounds: number): Promise<number>;
+  /** Costs what has changed, unless no more than `target` triangles are left. */
+  survey(target: number): Promise<CostSurvey>;
+  /** Collapses edges whose keys are at most `threshold`. In one round, each vertex proposes once. */
+  collapse(threshold: number, rounds: number): Promise<void>;
   /** Each vertex's patch in the last cut. */
   readPatches(): Promise<Uint32Array>;
-  /** Ends the collapsing. */
-  read(): Promise<Collapsed>;
-  release(): void;
+  /** Ends the collapsing, and gives what is left, in the heap and in the mesh's own numbering. */
+  finish(): Promise<WorkMesh>;
 }
 
 /** Numbers that both back ends use; they are among the kernels' parameters. */
@@ -108,5 +73,6 @@ export const TUNING = {
   minFacing: 0.75,
   /** How far the surface's normals cancel before `facingRelief` begins. */
   reliefSpread: 0.1,
-  minHeight: MIN_HEIGHT,
+  /** The least height of a new triangle, as a fraction of its longest edge. */
+  minHeight: 0.002,
 };

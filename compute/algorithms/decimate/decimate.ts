@@ -2,16 +2,17 @@ import { UsageError } from '../../core/errors.ts';
 import { grouped, listed } from '../../core/wording.ts';
 import { type MeshData, storeMesh } from '../../geometry/mesh.ts';
 import type { ComputeContext, Computed } from '../context.ts';
-import { packed } from './batches.ts';
 import { cluster } from './cluster.ts';
-import { RESTRAINTS, type WorkMesh } from './collapser.ts';
+import { RESTRAINTS, TUNING } from './collapser.ts';
 import { ErrorBound } from './error-bound.ts';
 import { finish } from './finish.ts';
-import { MAX_POLISHED_TRIANGLES } from './polishing.ts';
+import { MAX_POLISHED_TRIANGLES } from './polish.ts';
 import { prepare } from './prepare.ts';
-import type { Trace } from './reduce.ts';
+import type { CollapseRun, Trace } from './reduce.ts';
 import { type Outcome, reduceSoundly } from './sound-mesh.ts';
-import { type CollapseRun, reduceAndFit } from './uncrossed.ts';
+import { DecimateSpace } from './space.ts';
+import { reduceAndFit } from './uncrossed.ts';
+import type { WorkMesh } from './work-mesh.ts';
 
 interface Settings {
   ratio?: number;
@@ -34,6 +35,8 @@ const FAULT_WEIGHT = 40;
 const MAX_WEIGHT = 1e6;
 /** Leaves room for rounding when the result is written and measured again. */
 const BOUND_MARGIN = 0.998;
+/** A mesh of this size will use the other threads, so they start while it is prepared. */
+const LEAST_SHARED_TRIANGLES = 100_000;
 
 /**
  * Collapses edges by their quadric error, in patches that move from pass to pass (after Vaďura; Garland and Heckbert),
@@ -44,17 +47,19 @@ export async function decimateMesh(
   mesh: MeshData,
   settings: Settings,
 ): Promise<Computed<MeshData>> {
-  const { job, clock, gpu } = context;
+  const { job, clock } = context;
   const bare = { attributes: [], materials: undefined, triangleMaterials: undefined };
   const data = { ...mesh, ...(settings.shapeOnly && bare) };
   const { maxError, method = 'patches', showPatches } = settings;
   if (method === 'cluster' && maxError !== undefined)
     throw new UsageError('clustering cannot keep to a largest error; give a ratio or a number of triangles');
-  if (showPatches && !(gpu && method === 'patches'))
-    job.warn('only edge collapses on the GPU use patches, so this mesh is all one');
+  if (showPatches && method === 'cluster') job.warn('only edge collapses use patches, so this mesh is all one');
 
   const target = settings.triangles ?? Math.max(1, Math.round((settings.ratio ?? 0.1) * data.triangleCount));
-  const prepared = await clock.time('prepare', () => prepare(job, data, target, settings.sharpAngle));
+  if (data.triangleCount >= LEAST_SHARED_TRIANGLES) job.pool?.warmUp?.(job.pool.size - 1);
+  const space = await DecimateSpace.open(job);
+  space.bind(TUNING);
+  const prepared = await clock.time('prepare', () => prepare(space, data, target, settings.sharpAngle));
   const { work: original, scale } = prepared;
   const rules = {
     usesVolume: settings.cost === 'volume',
@@ -63,8 +68,9 @@ export async function decimateMesh(
     maxDeviation: Infinity,
     ...(target > MAX_POLISHED_TRIANGLES ? RESTRAINTS.firm : RESTRAINTS.slack),
   };
+  space.bind({ locksBorders: rules.locksBorders, maxEdge: rules.maxEdge });
   const trace: Trace = { passes: 0, batches: 0, patches: showPatches ? new Uint32Array(data.vertexCount) : undefined };
-  const run = { context, prepared, rules, trace };
+  const run = { context, space, prepared, rules, trace };
   const bound = maxError !== undefined && (await clock.time('check', () => new ErrorBound(context, original)));
 
   const levels: MeshData[] = [];
@@ -88,7 +94,9 @@ export async function decimateMesh(
       }
     }
     levels.push(
-      await clock.time('finish', async () => storeMesh(job.store, await finish(job, prepared, result, trace.patches))),
+      await clock.time('finish', async () =>
+        storeMesh(job.store, await finish(space, prepared, result, trace.patches)),
+      ),
     );
   }
 
@@ -134,7 +142,7 @@ async function reduceWithin(run: CollapseRun, bound: ErrorBound, limit: number):
       0,
       stage,
     );
-    const faults = await clock.time('check', () => bound.faults(packed(mesh), limit, stage('Checking')));
+    const faults = await clock.time('check', () => bound.faults(mesh, limit, stage('Checking')));
     if (faults.length === 0) return mesh;
     for (const vertex of new Set(faults))
       weights[vertex] = weights[vertex] < MAX_WEIGHT ? weights[vertex] * FAULT_WEIGHT : Infinity;

@@ -1,94 +1,52 @@
-import type { Job } from '../../core/job.ts';
 import { asNumbers, bytesOf, isFloat, type NumberType } from '../../core/scalars.ts';
 import { PATCH } from '../../display/categories.ts';
 import { COLOR, type Column, elementBytes, NORMAL } from '../../geometry/attribute.ts';
-import { transformed } from '../../geometry/bounds.ts';
-import { closest } from '../../geometry/distance/closest-point.ts';
-import { compactMesh, type Mesh } from '../../geometry/mesh.ts';
+import { boundsOfPoints, transformed } from '../../geometry/bounds.ts';
+import type { Mesh } from '../../geometry/mesh.ts';
 import { gather, gatherWords } from '../../geometry/reorder.ts';
-import { gatherFloats, renumber } from './batches.ts';
-import { ChartWalker } from './chart-walker.ts';
-import type { WorkMesh } from './collapser.ts';
+import { add } from '../../geometry/vector.ts';
+import { findAnchors } from './anchors.ts';
 import type { Prepared } from './prepare.ts';
-
-/** Where on the source each new vertex takes its attributes from: three source vertices and their fractions. */
-interface Anchors {
-  vertices: Uint32Array;
-  fractions: Float32Array;
-}
+import type { DecimateSpace } from './space.ts';
+import { packed, type WorkMesh } from './work-mesh.ts';
 
 /** Turns a reduced work mesh into a mesh in the model's units, with the source's attributes and materials. */
 export async function finish(
-  job: Job,
+  space: DecimateSpace,
   { source, work, scale }: Prepared,
-  reduced: WorkMesh,
+  result: WorkMesh,
   patches: Uint32Array | undefined,
 ): Promise<Mesh> {
-  const hasAttributes = source.columns.length > 0;
-  // Without attributes, wedges only marked sharp edges and materials, and need not part vertices.
-  const indices = ((hasAttributes && reduced.wedges) || reduced.indices).slice();
-  const count = renumber(indices).length;
-  const [vertices, wedges] = [new Uint32Array(count), new Uint32Array(count)];
-  const cornerWedges = reduced.wedges ?? reduced.indices;
-  for (let corner = 0; corner < indices.length; corner++) {
-    vertices[indices[corner]] = reduced.indices[corner];
-    wedges[indices[corner]] = cornerWedges[corner];
-  }
-  const positions = gatherFloats(reduced.positions, 3, vertices);
-  const mesh: Omit<Mesh, 'bounds'> = {
-    origin: source.origin,
-    positions: transformed(positions, 1 / scale),
-    indices,
-    columns: [],
-    materials: source.materials,
-  };
-
-  if (hasAttributes || source.triangleMaterials) {
-    const walker = new ChartWalker(work);
-    const materials = source.triangleMaterials;
-    mesh.triangleMaterials =
-      materials &&
-      new Uint16Array(indices.length / 3).map(
-        (_, triangle) => materials[walker.triangleOf(cornerWedges[3 * triangle])],
-      );
-    if (hasAttributes) {
-      const anchors = await findAnchors(job, walker, source, positions, wedges);
-      mesh.columns = source.columns.map((column) => blend(column, anchors));
+  await space.job.advance('Carrying attributes', 0);
+  const reduced = result.sources ? result : packed(space, result);
+  const { origin, materials, triangleMaterials: ofSource } = source;
+  let { positions, indices, sources } = reduced;
+  let columns: Column[] = [];
+  let triangleMaterials: Uint16Array | undefined;
+  if (source.columns.length > 0 || ofSource) {
+    const { numbers, firsts, triangles, fractions } = await findAnchors(space, work, reduced);
+    triangleMaterials =
+      ofSource && new Uint16Array(indices.length / 3).map((_, triangle) => ofSource[triangles[numbers[3 * triangle]]]);
+    // Without attributes, wedges only marked sharp edges and materials, and need not part vertices.
+    if (source.columns.length > 0) {
+      const [vertices, corners] = [space.gathered(indices, 1, firsts), space.gathered(source.indices, 3, triangles)];
+      [positions, indices] = [space.gathered(positions, 3, vertices), numbers];
+      sources &&= space.gathered(sources, 1, vertices);
+      columns = source.columns.map((column) => blend(column, corners, fractions));
     }
   }
-  if (patches) {
-    const column: Column = {
-      name: PATCH,
-      type: 'uint32',
-      components: 1,
-      bytes: bytesOf(gatherWords(patches, vertices)),
-    };
-    mesh.columns = [...mesh.columns.filter(({ name }) => name !== PATCH), column];
+  if (patches && sources) {
+    const bytes = bytesOf(gatherWords(patches, sources));
+    columns = [...columns.filter(({ name }) => name !== PATCH), { name: PATCH, type: 'uint32', components: 1, bytes }];
   }
-  return compactMesh(mesh);
-}
-
-async function findAnchors(
-  job: Job,
-  walker: ChartWalker,
-  source: Mesh,
-  positions: Float32Array,
-  wedges: Uint32Array,
-): Promise<Anchors> {
-  const anchors = { vertices: new Uint32Array(positions.length), fractions: new Float32Array(positions.length) };
-  for (let vertex = 0, at = 0; at < positions.length; vertex++, at += 3) {
-    if (vertex % 4096 === 0) await job.advance('Carrying attributes', at / positions.length);
-    const triangle = walker.walk(wedges[vertex], positions[at], positions[at + 1], positions[at + 2]);
-    for (let corner = 0; corner < 3; corner++) anchors.vertices[at + corner] = source.indices[3 * triangle + corner];
-    anchors.fractions[at] = 1 - closest.s - closest.t;
-    anchors.fractions[at + 1] = closest.s;
-    anchors.fractions[at + 2] = closest.t;
-  }
-  return anchors;
+  positions = transformed(positions, 1 / scale);
+  const { min, max } = boundsOfPoints(positions);
+  const bounds = { min: add(min, origin), max: add(max, origin) };
+  return { origin, bounds, positions, indices, columns, materials, triangleMaterials };
 }
 
 /** Floats and colours are interpolated. Other integers may be labels, so they come from the nearest corner. */
-function blend(column: Column, { vertices, fractions }: Anchors): Column {
+function blend(column: Column, vertices: Uint32Array, fractions: Float32Array): Column {
   const nearest = new Uint32Array(vertices.length / 3).map((_, vertex) => {
     const at = 3 * vertex;
     return vertices[

@@ -1,24 +1,24 @@
-import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
-import { sampleSurface } from '../../geometry/distance/surface-samples.ts';
-import { gatherWords } from '../../geometry/reorder.ts';
-import type { ComputeContext } from '../context.ts';
-import { type Advance, NearestTriangles } from '../spatial/nearest-triangles.ts';
-import { packed } from './batches.ts';
-import { type CollapseRules, TUNING, type WorkMesh } from './collapser.ts';
-import { Fitter } from './fitter.ts';
+import type { Advance } from '../spatial/nearest-triangles.ts';
+import { HeapTree, surfaceRecord } from './heap-tree.ts';
 import type { Prepared } from './prepare.ts';
+import { at, type DecimateSpace, LIGHT_GRAIN } from './space.ts';
+import { bindCopy, type WorkMesh } from './work-mesh.ts';
 
-const RUN = 4096;
 const SEARCHES = 2;
 const STEPS_PER_SEARCH = 3;
 const SAMPLES_PER_TRIANGLE = { least: 1, most: 20 };
 const USUAL_SAMPLES = 70_000;
 /** Above this many triangles, a second search costs more than it gains. */
 const MAX_TRIANGLES_SEARCHED_AGAIN = 40_000;
+const SAMPLES_OF_MEAN = 20_000;
+/** Nothing is gained on a mesh that is already exact to float32. */
+const EXACT = 1e-4;
+const PULL_WORDS = 12;
+const ITEMS_PER_RANGE = 8192;
 
 export interface Fitted {
   mesh: WorkMesh;
-  /** Of the distances from the original's samples, as they were on the way. */
+  /** Of the distances from the original's samples: the mean before the first step, and the largest before the last. */
   mean: number;
   largest: number;
 }
@@ -27,78 +27,63 @@ export interface Fitted {
  * Moves the vertices of a reduced mesh to lower their mean distance from the original: reweighted least
  * squares over closest points. Quadrics know only planes, so they leave a bias that this removes.
  */
-export async function fitToSurface(
-  { job, gpu }: ComputeContext,
+export function fitToSurface(
+  space: DecimateSpace,
   mesh: WorkMesh,
-  { work: original, areas }: Prepared,
-  rules: CollapseRules,
+  prepared: Prepared,
   advance: Advance,
 ): Promise<Fitted> {
-  const triangles = mesh.indices.length / 3;
-  const wanted = Math.ceil(
+  const { simd } = space;
+  const [triangles, vertices] = [mesh.indices.length / 3, mesh.positions.length / 3];
+  const evenCount = Math.ceil(
     Math.max(SAMPLES_PER_TRIANGLE.least * triangles, Math.min(SAMPLES_PER_TRIANGLE.most * triangles, USUAL_SAMPLES)),
   );
-  const even = sampleSurface(original, wanted, areas).points;
-  if (even.length === 0) return { mesh, mean: 0, largest: 0 };
-  const tips = tipsOf(original);
-  const { vertices, ...shape } = packed(mesh);
-  const holds = mesh.holds && { ...mesh.holds, ofVertex: gatherWords(mesh.holds.ofVertex, vertices) };
-  const reduced = { ...shape, wedges: mesh.wedges, holds };
-  const points = new Float32Array(even.length + tips.length);
-  points.set(even);
-  points.set(tips, even.length);
+  return space.scoped(async () => {
+    if (!(prepared.area > 0)) return { mesh, mean: 0, largest: 0 };
+    await advance(0);
+    const points = samplesOf(space, prepared, evenCount);
+    const copy = await bindCopy(space, mesh);
+    const tree = new HeapTree(space, copy);
+    const nearest = space.room(Uint32Array, points.length / 3);
+    const [firstPoints, waiting] = [space.room(Int32Array, triangles), space.room(Uint32Array, vertices)];
+    const before = space.room(Float32Array, 3 * vertices);
+    space.bind({
+      ...{ points, evenCount, firstPoints, before },
+      nextPoints: space.room(Int32Array, nearest.length),
+      pulls: space.room(Float32Array, PULL_WORDS * triangles),
+      firstNormals: space.room(Float32Array, 3 * triangles),
+      flags: space.room(Uint8Array, vertices),
+    });
+    await space.inParallel('startFitTriangles', triangles, ITEMS_PER_RANGE);
+    await space.inParallel('startFitVertices', vertices, ITEMS_PER_RANGE);
 
-  const fitter = new Fitter(reduced, points, even.length / 3, rules);
-  const searches = triangles > MAX_TRIANGLES_SEARCHED_AGAIN ? 1 : SEARCHES;
-  for (let round = 0; round < searches; round++) {
-    const search = new NearestTriangles(job, gpu, reduced);
-    const nearest = await search.find(points, (fraction) => advance((round + 0.6 * fraction) / searches));
-    search.release();
-    for (let step = 0; step < STEPS_PER_SEARCH; step++) {
-      await advance((round + 0.6 + (0.4 * step) / STEPS_PER_SEARCH) / searches);
-      fitter.step(nearest);
+    const searches = triangles > MAX_TRIANGLES_SEARCHED_AGAIN ? 1 : SEARCHES;
+    let [mean, largest] = [0, 0];
+    for (let round = 0; round < searches; round++) {
+      if (round > 0) tree.fitBoxes();
+      await tree.findNearest(points, nearest, round > 0);
+      firstPoints.fill(-1);
+      await space.inTurn(nearest.length, LIGHT_GRAIN, (first, end) => simd.listPoints(first, end, at(nearest)));
+      if (round === 0) mean = simd.meanDistanceTo(at(nearest), Math.min(evenCount, SAMPLES_OF_MEAN));
+      space.bind({ meanDistance: mean });
+      for (let step = 0; step < STEPS_PER_SEARCH; step++) {
+        await advance((round + 0.6 + (0.4 * step) / STEPS_PER_SEARCH) / searches);
+        largest = Math.max(...(await space.inParallel('gatherPulls', triangles, ITEMS_PER_RANGE)));
+        if (mean < EXACT) return { mesh, mean, largest };
+        simd.copyBytes(at(before), at(copy.positions), before.byteLength);
+        await space.inParallel('moveVertices', vertices, ITEMS_PER_RANGE);
+        await space.inParallel('markTurned', triangles, ITEMS_PER_RANGE);
+        await space.inTurn(triangles, LIGHT_GRAIN, (first, end) => simd.undoTurned(first, end, at(waiting)));
+      }
     }
-  }
-  const positions = mesh.positions.slice();
-  for (let at = 0; at < reduced.positions.length; at++)
-    positions[3 * vertices[(at / 3) | 0] + (at % 3)] = reduced.positions[at];
-  return { mesh: { ...mesh, positions }, mean: fitter.mean, largest: fitter.largest };
+    return { mesh: { ...mesh, positions: copy.positions.slice() }, mean, largest };
+  });
 }
 
-/** Tips are vertices on spikes and folds. They have too little area for an even sample to find, and give the largest distances. */
-function tipsOf(surface: Surface): Float32Array {
-  const { positions, indices } = surface;
-  const sums = new Float32Array((4 * positions.length) / 3);
-  for (let first = 0; first < indices.length / 3; first += RUN)
-    sumNormals(surface, first, Math.min(indices.length / 3, first + RUN), sums);
-  return foldedVertices(positions, sums);
-}
-
-function sumNormals(surface: Surface, first: number, end: number, sums: Float32Array): void {
-  const { indices } = surface;
-  const normal = new Float64Array(3);
-  for (let triangle = first; triangle < end; triangle++) {
-    const size = areaVector(surface, triangle, normal);
-    addNormal(sums, 4 * indices[3 * triangle], normal, size);
-    addNormal(sums, 4 * indices[3 * triangle + 1], normal, size);
-    addNormal(sums, 4 * indices[3 * triangle + 2], normal, size);
-  }
-}
-
-function addNormal(sums: Float32Array, at: number, normal: Float64Array, size: number): void {
-  sums[at] += normal[0];
-  sums[at + 1] += normal[1];
-  sums[at + 2] += normal[2];
-  sums[at + 3] += size;
-}
-
-function foldedVertices(positions: Float32Array, sums: Float32Array): Float32Array {
-  const least = 1 - TUNING.tipFold / 2;
-  const tips: number[] = [];
-  for (let vertex = 0, at = 0; at < sums.length; vertex++, at += 4) {
-    const facing = Math.sqrt(sums[at] * sums[at] + sums[at + 1] * sums[at + 1] + sums[at + 2] * sums[at + 2]);
-    if (facing < least * sums[at + 3])
-      tips.push(positions[3 * vertex], positions[3 * vertex + 1], positions[3 * vertex + 2]);
-  }
-  return Float32Array.from(tips);
+/** Points that are spread evenly over the original, and then its tips. */
+function samplesOf(space: DecimateSpace, { work, areas, area, tips }: Prepared, count: number): Float32Array {
+  const points = space.room(Float32Array, 3 * count + tips.length);
+  space.simd.placeSamples(at(surfaceRecord(space, work)), at(areas), areas.length, area, count, at(points), 0);
+  points.set(tips, 3 * count);
+  return points;
 }

@@ -1,4 +1,5 @@
-import { type Collapser, type CostSurvey, KEY_BIN_BITS } from './collapser.ts';
+import { type Collapser, MAX_COST_KEY, MAX_LIVE_KEY } from './collapser.ts';
+import { at, type DecimateSpace } from './space.ts';
 
 /** The fraction of the vertices that may propose in one pass, and its rounds. A claim has room for seven. */
 const PASSES = {
@@ -21,60 +22,36 @@ const SINGLE_ROUND_EXCESS = 200;
 const [CHEAPEST, MAX_COST_SPAN] = [1 / 16, 8 * 2 ** 23];
 const MAX_IDLE_PASSES = 60;
 
-export interface PassProgress {
-  triangles: number;
-  passes: number;
-}
-
 /**
  * Collapses until at most `target` triangles are left, or no edge can go. Every patch of a pass gets one
  * threshold, a quantile of all the costs, so the result follows the order of a single greedy queue.
+ * `afterPass` is told how many triangles there were before each.
  */
 export async function collapseTo(
+  { simd }: DecimateSpace,
   collapser: Collapser,
-  progress: PassProgress,
   target: number,
   pace: keyof typeof PASSES,
-  afterPass?: () => Promise<void>,
+  afterPass: (triangles: number) => Promise<void>,
 ): Promise<void> {
   const { fraction, rounds } = PASSES[pace];
-  const lowest = target - Math.max(1, Math.floor(SLACK * target));
-  for (let idle = 0; progress.triangles > target && idle < MAX_IDLE_PASSES; ) {
-    const survey = await collapser.survey();
-    const excess = progress.triangles - (pace === 'early' ? EARLY_LOWEST * target : lowest);
+  const lowest = pace === 'early' ? EARLY_LOWEST * target : target - Math.max(1, Math.floor(SLACK * target));
+  for (let idle = 0, before = Infinity; ; ) {
+    const { triangles, keys } = await collapser.survey(target);
+    idle = triangles < before ? 0 : idle + 1;
+    before = triangles;
+    const countUpTo = (key: number): number => simd.countKeysUpTo(at(keys), keys.length, key);
+    const costed = triangles > target && idle < MAX_IDLE_PASSES ? countUpTo(MAX_COST_KEY) : 0;
+    if (costed === 0) return;
+    const keyOfRank = (rank: number): number => simd.keyOfRank(at(keys), keys.length, Math.min(costed, rank));
+    const excess = triangles - lowest;
     // A collapse removes one of the vertices under the threshold and two triangles, so this cannot overshoot.
-    const wanted = Math.max(1, Math.floor(Math.min(fraction * survey.live, excess / 2)));
-    const { threshold, count } = thresholdFor(survey, wanted);
-    const cheap = pace === 'early' ? Infinity : thresholdFor(survey, Math.ceil(CHEAPEST * wanted)).threshold;
-    if (count === 0) return;
-    const removed = await collapser.collapse(
-      Math.min(threshold, cheap + MAX_COST_SPAN),
+    const wanted = Math.max(1, Math.floor(Math.min(fraction * countUpTo(MAX_LIVE_KEY), excess / 2)));
+    const cheap = pace === 'early' ? Infinity : keyOfRank(Math.ceil(CHEAPEST * wanted));
+    await collapser.collapse(
+      Math.min(keyOfRank(wanted), cheap + MAX_COST_SPAN),
       excess < SINGLE_ROUND_EXCESS ? 1 : rounds,
     );
-    idle = removed > 0 ? 0 : idle + 1;
-    progress.triangles -= removed;
-    progress.passes++;
-    await afterPass?.();
+    await afterPass(triangles);
   }
-}
-
-/** The key that about `wanted` vertices are at or under, and their number. It does not depend on the keys' order. */
-function thresholdFor({ keys, bins }: CostSurvey, wanted: number): { threshold: number; count: number } {
-  const binKeys = 2 ** (32 - KEY_BIN_BITS);
-  // Costs are positive, so theirs are the lower half of the bins.
-  const costs = bins.subarray(0, bins.length / 2);
-  let count = 0;
-  let bin = 0;
-  for (; bin < costs.length && count + costs[bin] < wanted; bin++) count += costs[bin];
-  if (bin === costs.length) return { threshold: (costs.findLastIndex(Boolean) + 1) * binKeys - 1, count };
-  if (costs[bin] < 0.01 * wanted) return { threshold: (bin + 1) * binKeys - 1, count: count + costs[bin] };
-  const inBin = keysInBin(keys, bin, costs[bin]).sort();
-  const threshold = inBin[wanted - count - 1];
-  return { threshold, count: count + inBin.lastIndexOf(threshold) + 1 };
-}
-
-function keysInBin(keys: Uint32Array, bin: number, count: number): Uint32Array {
-  const found = new Uint32Array(count);
-  for (let i = 0, at = 0; at < count; i++) if (keys[i] >>> (32 - KEY_BIN_BITS) === bin) found[at++] = keys[i];
-  return found;
 }

@@ -1,248 +1,112 @@
-import { seededRandom } from '../../core/random.ts';
-import { add, length, scale, subtract, type Vec3 } from '../../geometry/vector.ts';
 import type { Advance } from '../spatial/nearest-triangles.ts';
-import type { Deviation, Gap } from './deviation.ts';
-import { type Edit, isGone } from './edit.ts';
-import type { EditableMesh } from './editable-mesh.ts';
+import { startEditing } from './editing.ts';
+import { HeapTree } from './heap-tree.ts';
+import type { Prepared } from './prepare.ts';
+import { at, type DecimateSpace, LIGHT_GRAIN, totalOf } from './space.ts';
+import type { Reduced } from './uncrossed.ts';
+import { packed, remainsOf, type WorkMesh } from './work-mesh.ts';
+
+/** Above this many triangles, measuring every one both ways would take about as long as all the collapses. */
+export const MAX_POLISHED_TRIANGLES = 40_000;
+/** A mesh on the way stands in for the original if it has so many triangles, and so many times the result's. */
+const STAND_IN = { triangles: 50_000, factor: 5 };
+/** The original is measured at its vertices, and as densely as so many points would be. */
+const POINTS = { each: 6, least: 6000 };
+/** A mesh with at most so many triangles has large ones, and each is probed at more places. */
+const PROBES = { coarse: 7, fine: 16, mostFineTriangles: 2000 };
+/** Work stops once the largest error is this many times the mean, since the mean then rises faster than it falls. */
+const EVEN_ERROR = 3.5;
+/** In distances from a point to a triangle. */
+const WORK = 2e6;
+/** Errors under this, in working units, are float32 rounding. */
+const ROUNDING = 1e-3;
+const TRIANGLES_PER_RANGE = 512;
 
 /**
- * As fractions of the worst triangle's error: an edit must get under `least`; a split or a collapse is tried unless
- * another edit gets under `fair`; and once one is under `good`, no other is tried.
- */
-const GAIN = { least: 0.985, fair: 0.95, good: 0.9 };
-/** Triangles are worked on down to this fraction of the error of one that nothing helps, since they may be in its way. */
-const NEAR_STUCK = 0.9;
-/** Errors under this fraction of the largest are not told apart. */
-const FLOOR = 0.7;
-const MIN_TURN_COSINE = 0.3;
-/** Fractions of the gap by which a corner is moved, and of the way to a neighbour. */
-const PULLS: readonly number[] = [0.6, 0.2];
-const SLIDES: readonly number[] = [0.25, 0.07];
-const RANDOM_MOVES = 40;
-const MAX_FAILED_COLLAPSES = 24;
-
-export interface PolishGoal {
-  /** Splits may bring the count up to this. */
-  triangles: number;
-  /** Whether triangles may be taken from where the shape does not need them. Attributes may need them. */
-  mayCollapse: boolean;
-  /** Errors under this are left. */
-  error: number;
-  /** In the units of `Deviation.work`. */
-  work: number;
-}
-
-/**
- * Lowers a mesh's largest distance from its original by greedy local search: at the worst triangle it moves a corner,
- * flips or collapses an edge, or splits one and pays for that with a collapse elsewhere. No edit makes the mesh cross
- * itself. It ends when nothing helps, or after the work that it is given.
+ * Measures a reduced mesh against the original both ways, and lowers its largest error by local edits; see
+ * polish.as.ts. It ends when nothing helps, or after a fixed amount of work.
  */
 export async function polish(
-  mesh: EditableMesh,
-  deviation: Deviation,
-  goal: PolishGoal,
+  space: DecimateSpace,
+  reduced: Reduced,
+  prepared: Prepared,
+  target: number,
   advance: Advance,
-): Promise<void> {
-  const polisher = new Polisher(mesh, deviation, goal);
-  const work = (): number => deviation.work + mesh.guard.work;
-  const [start, count] = [work(), mesh.triangleCount];
-  while (work() - start < goal.work && polisher.step()) await advance((work() - start) / goal.work);
-  polisher.refill(count);
+): Promise<Reduced> {
+  const { simd } = space;
+  const { mesh } = reduced;
+  const count = mesh.indices.length / 3;
+  if (count > MAX_POLISHED_TRIANGLES || count === prepared.work.indices.length / 3) return reduced;
+  const reference =
+    reduced.stages.findLast(
+      ({ indices }) => indices.length / 3 >= Math.max(STAND_IN.triangles, STAND_IN.factor * count),
+    ) ?? prepared.work;
+  return space.scoped(async () => {
+    await advance(0);
+    const original = new HeapTree(space, reference);
+    const points = await pointsOn(
+      space,
+      reference,
+      original,
+      prepared.area / Math.max(POINTS.least, POINTS.each * count),
+    );
+    const extra = 256 + Math.ceil(count / 2);
+    const { copy, tree } = await startEditing(space, mesh, extra);
+    const [nearest, hints] = [
+      space.room(Uint32Array, points.length / 3),
+      space.room(Uint32Array, copy.positions.length / 3),
+    ];
+    await tree.findNearest(points, nearest);
+    await original.findNearest(copy.positions.subarray(0, mesh.positions.length), hints);
+
+    // The search for the worst triangle reads four at a time.
+    const [errors, stuck] = [
+      space.filled(Float32Array, count + extra + 3),
+      space.filled(Int32Array, count + extra + 3),
+    ];
+    const goodError = Math.max(ROUNDING, EVEN_ERROR * reduced.mean);
+    space.bind({
+      ...{ original: original.record, points, hints, errors, stuck, goodError, nextSpare: 0, spareCount: 0 },
+      firstPoints: space.filled(Int32Array, count + extra, 255),
+      nextPoints: space.room(Int32Array, nearest.length),
+      facings: space.filled(Float32Array, count + extra),
+      spares: space.room(Uint32Array, 4 * hints.length),
+      probeCount: count > PROBES.mostFineTriangles ? PROBES.coarse : PROBES.fine,
+      mostTriangles: Math.max(target, count),
+      mayCollapse: mesh.channelCount === 0 && !mesh.wedges,
+    });
+    simd.listPoints(0, nearest.length, at(nearest));
+    await advance(0.2);
+    await space.inParallel('measureTriangles', count, TRIANGLES_PER_RANGE, goodError);
+    const start = simd.polishWork();
+    while (simd.polishWork() - start < WORK && simd.polishWorst())
+      await advance(0.4 + (0.6 * (simd.polishWork() - start)) / WORK);
+    simd.refill(count);
+
+    // A new vertex's search for its attributes starts at a corner of the original's triangle under it.
+    const sources = new Uint32Array(hints.length);
+    sources.set(mesh.sources ?? []);
+    for (let vertex = mesh.positions.length / 3; vertex < space.read('usedVertices'); vertex++) {
+      const corner = reference.indices[3 * hints[vertex]];
+      sources[vertex] = reference.sources?.[corner] ?? corner;
+    }
+    const largest = errors.reduce((most, value) => Math.max(most, value));
+    return { ...reduced, mesh: packed(space, { ...remainsOf(space, copy), sources }), largest };
+  });
 }
 
-class Polisher {
-  private readonly stuck = new Set<number>();
-  private readonly random = seededRandom(1);
-  /** Vertices that may be worth collapsing, the likeliest last. */
-  private spare: number[] | undefined;
-  /** The error of the triangle that is being worked on, the best edit for it so far, and the error after that. */
-  private largest = 0;
-  private best: Edit | undefined;
-  private bestError = 0;
-
-  constructor(
-    private readonly mesh: EditableMesh,
-    private readonly deviation: Deviation,
-    private readonly goal: PolishGoal,
-  ) {}
-
-  /** Returns whether there may be more to gain. */
-  step(): boolean {
-    const { errors } = this.deviation;
-    let worst = -1;
-    let error = Math.max(this.goal.error, NEAR_STUCK * this.deviation.largestOf([...this.stuck]));
-    for (let triangle = 0; triangle < errors.length; triangle++) {
-      if (errors[triangle] <= error || this.stuck.has(triangle)) continue;
-      worst = triangle;
-      error = errors[triangle];
-    }
-    if (worst < 0) return false;
-    this.deviation.work += errors.length / 16;
-    this.largest = error;
-    if (!this.improve(worst)) this.stuck.add(worst);
-    return true;
-  }
-
-  /** Halves edges until the mesh has about `count` triangles again, if collapses have left it short. */
-  refill(count: number): void {
-    const { mesh } = this;
-    for (let triangle = 0; triangle < count && mesh.triangleCount + 2 <= count; triangle++) {
-      if (isGone(mesh.surface, triangle)) continue;
-      const [a, b] = mesh.cornersOf(triangle);
-      const middle = this.middleOf(a, b);
-      const vertex = this.freeVertexAt(middle);
-      const split = vertex === undefined ? undefined : mesh.split(a, b, vertex, middle);
-      if (split && this.isSound(split)) this.commit(split);
-    }
-  }
-
-  private improve(triangle: number): boolean {
-    const { mesh, largest } = this;
-    const gap = this.deviation.gapOf(triangle);
-    const edges = mesh.cornersOf(triangle).map((a, index, corners) => [a, corners[(index + 1) % 3]]);
-    const farness = (vertex: number): number => length(subtract(mesh.positionOf(vertex), gap.onMesh));
-    const corners = mesh.cornersOf(triangle).sort((a, b) => farness(a) - farness(b));
-    const towards = subtract(gap.onOriginal, gap.onMesh);
-    this.best = undefined;
-    this.bestError = GAIN.least * largest;
-
-    for (const vertex of corners) for (const pull of PULLS) this.considerMove(vertex, scale(towards, pull));
-    for (const [a, b] of edges) this.consider(() => mesh.flip(a, b));
-    const sliding = corners.filter((vertex) => !mesh.isOnSeam(vertex));
-    for (const slide of SLIDES) {
-      for (const vertex of sliding) {
-        this.considerMove(vertex, scale(subtract(gap.onOriginal, mesh.positionOf(vertex)), slide));
-        for (const other of mesh.neighboursOf(vertex))
-          if (!this.best) this.considerMove(vertex, scale(this.edge(vertex, other), slide));
-      }
-    }
-    if (this.bestError > GAIN.fair * largest) {
-      if (this.splitAt(edges, gap)) return true;
-      for (const gone of this.goal.mayCollapse && !this.best ? corners : [])
-        for (const kept of mesh.neighboursOf(gone)) this.consider(() => mesh.collapse(kept, gone));
-    }
-    for (let tries = 0; tries < RANDOM_MOVES && !this.best && sliding.length > 0; tries++) {
-      const vertex = this.pick(sliding);
-      const slides = [0, 1].map(() =>
-        scale(this.edge(vertex, this.pick(mesh.neighboursOf(vertex))), this.random() ** 2 * 0.4),
-      );
-      this.considerMove(vertex, slides.reduce(add, scale(towards, this.random() - 0.2)));
-    }
-    if (this.best) this.commit(this.best);
-    return this.best !== undefined;
-  }
-
-  private considerMove(vertex: number, step: Vec3): void {
-    this.consider(() => this.mesh.move(vertex, add(this.mesh.positionOf(vertex), step)));
-  }
-
-  /** Returns whether the edit is the best so far. */
-  private consider(make: () => Edit | undefined): boolean {
-    const edit = this.bestError >= GAIN.good * this.largest && make();
-    if (!edit) return false;
-    const error = this.deviation.after(edit, FLOOR * this.largest, this.bestError);
-    if (error >= this.bestError || !this.isSound(edit)) return false;
-    this.best = edit;
-    this.bestError = error;
-    return true;
-  }
-
-  private isSound(edit: Edit): boolean {
-    return this.mesh.keepsShape(edit, MIN_TURN_COSINE) && this.mesh.guard.allows(edit);
-  }
-
-  /** Makes a split if one is better than the best edit so far, and can be paid for. */
-  private splitAt(edges: number[][], gap: Gap): boolean {
-    const { mesh, deviation, goal, best, bestError } = this;
-    const vertex = this.freeVertexAt(gap.onOriginal);
-    if (vertex === undefined) return false;
-    let makeBest: (() => Edit | undefined) | undefined;
-    for (const [a, b] of edges) {
-      const middle = this.middleOf(a, b);
-      const lifted = add(middle, scale(subtract(gap.onOriginal, gap.onMesh), 0.5));
-      for (const place of [gap.onOriginal, deviation.onOriginal(middle).place, lifted]) {
-        const make = (): Edit | undefined => mesh.split(a, b, vertex, place);
-        if (this.consider(make)) makeBest = make;
-      }
-    }
-    [this.best, this.bestError] = [best, bestError];
-    // Making it again gives the new vertex the planes of this edge, not of the last one tried.
-    const split = makeBest?.();
-    if (!split) return false;
-    if (mesh.triangleCount + split.triangles.length / 2 > goal.triangles) {
-      const collapse = goal.mayCollapse && this.spareCollapse(new Set([...split.corners, ...(best?.corners ?? [])]));
-      if (!collapse) return false;
-      this.commit(collapse);
-      if (!mesh.guard.allows(split)) {
-        this.commit(collapse);
-        return false;
-      }
-    }
-    this.commit(split);
-    return true;
-  }
-
-  /** A new vertex takes the number of one of the original's nearby, where the search for its attributes will start. */
-  private freeVertexAt(place: Vec3): number | undefined {
-    const { triangle } = this.deviation.onOriginal(place);
-    return this.deviation.original.surface.indices
-      .subarray(3 * triangle, 3 * triangle + 3)
-      .find((corner) => !this.mesh.hasVertex(corner));
-  }
-
-  /** A collapse that leaves well under the largest error, and touches none of `busy`. */
-  private spareCollapse(busy: Set<number>): Edit | undefined {
-    const { mesh, deviation, largest } = this;
-    for (let failures = 0; failures < MAX_FAILED_COLLAPSES; failures++) {
-      if (!this.spare?.length && failures === 0) this.spare = this.spareVertices();
-      const gone = this.spare?.pop();
-      if (gone === undefined) return undefined;
-      let [best, limit]: [Edit | undefined, number] = [undefined, GAIN.good * largest];
-      for (const kept of mesh.neighboursOf(gone)) {
-        for (const place of [undefined, this.middleOf(kept, gone)]) {
-          const edit = limit > FLOOR * largest && mesh.collapse(kept, gone, place);
-          if (!edit || edit.corners.some((corner) => busy.has(corner))) continue;
-          const error = deviation.after(edit, FLOOR * largest, limit);
-          if (error < limit && this.isSound(edit)) [best, limit] = [edit, error];
-        }
-      }
-      if (best) return best;
-    }
-    return undefined;
-  }
-
-  /** Ordered by the largest error round them. */
-  private spareVertices(): number[] {
-    const { surface } = this.mesh;
-    const errors = new Map<number, number>();
-    for (let corner = 0; corner < surface.indices.length; corner++) {
-      const [vertex, triangle] = [surface.indices[corner], (corner / 3) | 0];
-      if (!isGone(surface, triangle))
-        errors.set(vertex, Math.max(errors.get(vertex) ?? 0, this.deviation.errors[triangle]));
-    }
-    return [...errors].sort((a, b) => b[1] - a[1]).map(([vertex]) => vertex);
-  }
-
-  private commit(edit: Edit): void {
-    const { mesh } = this;
-    mesh.commit(edit);
-    this.deviation.update(edit, 0.5 * FLOOR * this.largest);
-    for (const triangle of edit.triangles) {
-      this.stuck.delete(triangle);
-      if (this.stuck.size === 0 || isGone(mesh.surface, triangle)) continue;
-      for (const vertex of mesh.cornersOf(triangle)) for (const other of mesh.fanOf(vertex)) this.stuck.delete(other);
-    }
-  }
-
-  private edge(from: number, to: number): Vec3 {
-    return subtract(this.mesh.positionOf(to), this.mesh.positionOf(from));
-  }
-
-  private middleOf(a: number, b: number): Vec3 {
-    return add(this.mesh.positionOf(a), scale(this.edge(a, b), 0.5));
-  }
-
-  private pick(values: number[]): number {
-    return values[Math.floor(this.random() * values.length)];
-  }
+/** The vertices, and samples that each stand for `areaEach` on the triangles that are larger than that. */
+async function pointsOn(
+  space: DecimateSpace,
+  mesh: WorkMesh,
+  { record }: HeapTree,
+  areaEach: number,
+): Promise<Float32Array> {
+  const { positions } = mesh.sources ? mesh : packed(space, mesh);
+  const areas = space.room(Float32Array, mesh.indices.length / 3);
+  const area = totalOf(await space.inParallel('findAreas', areas.length, LIGHT_GRAIN, at(record), at(areas), areaEach));
+  const count = Math.ceil(area / areaEach || 0);
+  const points = space.copy(positions, 3 * count);
+  space.simd.placeSamples(at(record), at(areas), areas.length, area, count, at(points.subarray(positions.length)), 0);
+  return points;
 }

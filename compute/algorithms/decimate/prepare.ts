@@ -1,33 +1,34 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { NORMAL, UV } from '../../geometry/attribute.ts';
-import { transformed, workingScale } from '../../geometry/bounds.ts';
+import { workingScale } from '../../geometry/bounds.ts';
 import type { Surface } from '../../geometry/distance/closest-point.ts';
-import { areasOf } from '../../geometry/distance/surface-samples.ts';
 import { extentOfMesh } from '../../geometry/extent.ts';
 import { loadMesh, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { NearWelder, ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
 import { sequence } from '../../geometry/records.ts';
 import { gatherWords } from '../../geometry/reorder.ts';
-import { openVertices } from '../../geometry/topology/open-vertices.ts';
 import { linked } from '../../geometry/topology/surface.ts';
-import { facesToTurn, hasClash, trianglesOnOpenEdges, turnTriangle } from '../repair/orient/agree-faces.ts';
-import { packed } from './batches.ts';
+import { facesToTurn, turnTriangle } from '../repair/orient/agree-faces.ts';
 import { channelsOf } from './channels.ts';
-import { MAX_VALENCE, type WorkMesh } from './collapser.ts';
 import { findFlatFaces } from './flat-faces.ts';
 import { mirroredTriangles } from './mirror-lines.ts';
+import { at, type CornerLinks, type DecimateSpace, LIGHT_GRAIN, totalOf } from './space.ts';
 import { firstWithSameValues, splitWedges } from './wedges.ts';
+import type { WorkMesh } from './work-mesh.ts';
 
 /** The input in the form that the collapses need. */
 export interface Prepared {
-  /** The input, with its faces agreeing and without triangles that add nothing. Its triangles are those of `work`, in the same order. */
+  /** The input in working units, with its faces agreeing and without triangles that add nothing. Its triangles are those of `work`, in the same order. */
   source: Mesh;
   work: WorkMesh;
   /** Working units in one of the model's. */
   scale: number;
-  /** Of the triangles of `work`. */
+  /** Of the triangles of `work`, in the heap; and their sum. */
   areas: Float32Array;
+  area: number;
+  /** The positions of vertices on spikes and folds. They have too little area for an even sample to find, and give the largest distances. */
+  tips: Float32Array;
   /** In working units: the main body's diagonal, or less for a slender one. */
   size: number;
 }
@@ -35,70 +36,117 @@ export interface Prepared {
 /** A stray may lie this many times as far off as the rest is wide before the working units shrink to hold it. */
 const MAX_STRAY_REACH = 2 ** 16;
 const EXTENT_TRIANGLES = 20_000;
+const OPEN_VERTICES_PER_RANGE = 4096;
 
 export async function prepare(
-  job: Job,
+  space: DecimateSpace,
   data: MeshData,
   target: number,
   sharpAngle: number | undefined,
 ): Promise<Prepared> {
+  const { job, simd } = space;
+  const { vertexCount } = data;
   await job.advance('Preparing', 0);
-  const loaded = await loadMesh(job.store, data);
-  const extent = extentOfMesh(thinnedOut(loaded));
-  const open = openVertices(loaded);
-  const welded = weldOpenEdges(loaded, open, extent.diagonal);
-  await job.advance('Preparing', 0.3);
-  const source = withoutIdleTriangles(loaded, welded);
-  if (source.indices.length === 0) throw new InputError('every triangle of the mesh has two corners at one point');
+  const source = await loadIntoHeap(space, data);
+  const { positions } = source;
+  const extent = extentOfMesh(thinnedOut(space, source));
   const scale = Math.min(
     workingScale({ min: [0, 0, 0], max: extent.sides }),
     MAX_STRAY_REACH * workingScale(data.bounds),
   );
-  const surface = {
-    positions: transformed(source.positions, scale),
-    indices: welded ? gatherWords(welded, source.indices) : source.indices,
-  };
-  await turnFlippedFaces(
-    job,
-    source,
-    surface,
-    welded || source.indices.length < loaded.indices.length ? openVertices(surface) : open,
+  const diagonal = scale * extent.diagonal;
+  await space.inTurn(vertexCount, LIGHT_GRAIN, (first, end) =>
+    simd.scalePoints(first, end, at(positions), at(positions), scale),
   );
-  const areas = areasOf(surface);
-  let area = 0;
-  for (let triangle = 0; triangle < areas.length; triangle++) area += areas[triangle];
-  const holds = findFlatFaces(surface, areas, scale * extent.diagonal, target);
-
-  const distinct = welded && findSeams(job, source, welded);
-  await job.advance('Preparing', 0.6);
-
-  const hasSeams = distinct?.some((first, vertex) => first !== welded?.[vertex]);
-  const splits = {
-    materials: source.triangleMaterials,
-    mirrored: mirroredTriangles(source, areas, area / target),
-    sharpAngle,
+  let open = await openVerticesOf(space, source);
+  const welded = weldOpenEdges(positions, open, diagonal);
+  await job.advance('Preparing', 0.3);
+  await dropIdleTriangles(space, source, welded);
+  if (source.indices.length === 0) throw new InputError('every triangle of the mesh has two corners at one point');
+  const surface = {
+    positions,
+    indices: welded ? space.copy(space.gathered(welded, 1, source.indices)) : source.indices,
   };
-  const maySplit = Object.values(splits).some((split) => split !== undefined);
-  const wedges = hasSeams || maySplit ? gatherWords(distinct ?? sequence(data.vertexCount), source.indices) : undefined;
-  const extraWedges = wedges && maySplit ? splitWedges(surface, wedges, data.vertexCount, splits) : [];
-  const channels = channelsOf(data, source, surface, target, extraWedges);
-  return {
-    source,
-    scale,
-    areas,
-    size: Math.min(scale * extent.diagonal, Math.sqrt(area)),
-    work: { ...surface, ...channels, holds, wedges: hasSeams || extraWedges.length > 0 ? wedges : undefined },
-  };
+  if (welded || source.indices.length < 3 * data.triangleCount) open = await openVerticesOf(space, surface);
+  const areas = space.room(Float32Array, surface.indices.length / 3);
+
+  return space.scoped(async () => {
+    const links = await linkAgreeing(space, source, surface, open);
+    const { area, tips } = await measure(space, areas, vertexCount);
+    const holds = findFlatFaces(space, surface, { areas, area }, diagonal, target);
+    const distinct = welded && findSeams(job, source, welded);
+    await job.advance('Preparing', 0.6);
+
+    const hasSeams = distinct?.some((first, vertex) => first !== welded?.[vertex]);
+    const splits = {
+      materials: source.triangleMaterials,
+      mirrored: mirroredTriangles(source, areas, area / target),
+      sharpAngle,
+    };
+    const maySplit = Object.values(splits).some((split) => split !== undefined);
+    const wedges = hasSeams || maySplit ? gatherWords(distinct ?? sequence(vertexCount), source.indices) : undefined;
+    const extraWedges = wedges && maySplit ? splitWedges(surface, links, wedges, vertexCount, splits) : [];
+    const work = {
+      ...surface,
+      ...channelsOf(data, source, area, target, extraWedges),
+      holds,
+      wedges: hasSeams || extraWedges.length > 0 ? wedges : undefined,
+      wedgeCount: vertexCount + extraWedges.length,
+    };
+    return { source, work, scale, areas, area, tips, size: Math.min(diagonal, Math.sqrt(area)) };
+  });
+}
+
+async function loadIntoHeap(space: DecimateSpace, data: MeshData): Promise<Mesh> {
+  const { store } = space.job;
+  const [positions, indices] = [
+    space.room(Float32Array, 3 * data.vertexCount),
+    space.room(Uint32Array, 3 * data.triangleCount),
+  ];
+  await store.read(data.positions.blob, 0, positions);
+  await store.read(data.indices.blob, 0, indices);
+  return loadMesh(store, data, { origin: data.origin, bounds: data.bounds, positions, indices, columns: [] });
 }
 
 /** Every so many triangles of a large mesh. They tell its extent well enough for tolerances, in a fraction of the time. */
-function thinnedOut(mesh: Surface): Surface {
+function thinnedOut(space: DecimateSpace, mesh: Surface): Surface {
   const step = Math.floor(mesh.indices.length / 3 / EXTENT_TRIANGLES);
   if (step < 2) return mesh;
-  const indices = new Uint32Array(3 * EXTENT_TRIANGLES).map(
-    (_, at) => mesh.indices[3 * step * Math.floor(at / 3) + (at % 3)],
+  const corners = space.gathered(
+    mesh.indices,
+    3,
+    sequence(EXTENT_TRIANGLES).map((index) => step * index),
   );
-  return packed({ positions: mesh.positions, indices });
+  const { numbers, firsts } = space.renumbered(corners, mesh.positions.length / 3);
+  return { positions: space.gathered(mesh.positions, 3, space.gathered(corners, 1, firsts)), indices: numbers };
+}
+
+/** The vertices on an edge that has no twin running the other way. This binds the surface. */
+function openVerticesOf(space: DecimateSpace, { positions, indices }: Surface): Promise<Uint32Array> {
+  space.bind({ positions, indices });
+  return space.scoped(async () => {
+    const balances = space.filled(Uint32Array, positions.length / 3);
+    await space.inTurn(indices.length / 3, LIGHT_GRAIN, (first, end) =>
+      space.simd.addBalances(first, end, at(balances)),
+    );
+    return balances.slice(0, space.simd.listOpen(at(balances), balances.length));
+  });
+}
+
+/** Fills `areas` for the surface that is bound. */
+function measure(
+  space: DecimateSpace,
+  areas: Float32Array,
+  vertexCount: number,
+): Promise<{ area: number; tips: Float32Array }> {
+  const { simd } = space;
+  return space.scoped(async () => {
+    const sums = space.filled(Float32Array, 4 * vertexCount);
+    const area = await space.inTurn(areas.length, LIGHT_GRAIN, (first, end) =>
+      simd.measureSurface(first, end, at(areas), at(sums)),
+    );
+    return { area, tips: sums.slice(0, 3 * simd.listTips(at(sums), vertexCount)) };
+  });
 }
 
 /**
@@ -135,59 +183,57 @@ function findSeams(job: Job, mesh: Mesh, welded: Uint32Array): Uint32Array {
  * Joins vertices at one position, but only along open edges: closed parts that merely touch stay apart.
  * Returns each vertex's first at its position, or undefined if nothing is joined.
  */
-function weldOpenEdges(mesh: Mesh, balances: Int32Array, diagonal: number): Uint32Array | undefined {
-  const welded = sequence(balances.length);
-  const open: number[] = [];
-  for (let vertex = 0; vertex < balances.length; vertex++) if (balances[vertex] !== 0) open.push(vertex);
-  const welder = new NearWelder(mesh.positions, ROUNDING_TOLERANCE * diagonal, diagonal, open.length);
-  for (const vertex of open) welded[vertex] = welder.join(vertex);
-  return open.some((vertex) => welded[vertex] !== vertex) ? welded : undefined;
+function weldOpenEdges(positions: Float32Array, open: Uint32Array, diagonal: number): Uint32Array | undefined {
+  const welder = new NearWelder(positions, ROUNDING_TOLERANCE * diagonal, diagonal, open.length);
+  let welded: Uint32Array | undefined;
+  for (let index = 0; index < open.length; index++) {
+    const first = welder.join(open[index]);
+    if (first === open[index]) continue;
+    welded ??= sequence(positions.length / 3);
+    welded[open[index]] = first;
+  }
+  return welded;
 }
 
-/** Turns, in `source` and in its welded `surface`, the faces that disagree with most of their sheet. */
-async function turnFlippedFaces(job: Job, source: Mesh, { indices }: Surface, open: Int32Array): Promise<void> {
-  const welded = { mesh: source, collapsed: new Uint32Array(0), pointOfVertex: sequence(open.length), points: indices };
-  if (!hasClash(await linked(job, { ...welded, points: trianglesOnOpenEdges(indices, open) }))) return;
+/** Links the corners of the welded `surface`, having turned there and in `source` the faces that disagree with most of their sheet. */
+async function linkAgreeing(
+  space: DecimateSpace,
+  source: Mesh,
+  { positions, indices }: Surface,
+  open: Uint32Array,
+): Promise<CornerLinks> {
+  const { job } = space;
+  const vertexCount = positions.length / 3;
+  space.bind({ positions, indices });
+  const links = await space.link(indices, vertexCount);
+  if (totalOf(await space.inParallel('countClashes', open.length, OPEN_VERTICES_PER_RANGE, at(space.copy(open)))) === 0)
+    return links;
+  const welded = { mesh: source, collapsed: new Uint32Array(0), pointOfVertex: sequence(vertexCount), points: indices };
   const turns = await facesToTurn(job, await linked(job, welded));
   for (const corners of new Set([indices, source.indices]))
     for (let triangle = 0; triangle < turns.length; triangle++) if (turns[triangle]) turnTriangle(corners, triangle);
+  return space.link(indices, vertexCount);
 }
 
-/**
- * Drops, in place, the triangles that repeat a position or an earlier triangle. Each of the others then starts at its
- * least vertex, so the result does not depend on which corner the file gave first.
- */
-function withoutIdleTriangles(mesh: Mesh, welded: Uint32Array | undefined): Mesh {
-  const { indices, triangleMaterials } = mesh;
-  // The triangles that are kept, listed under their least vertex.
-  const heads = new Int32Array(mesh.positions.length / 3).fill(-1);
-  const nexts = new Int32Array(indices.length / 3);
-  const pointAt = (corner: number): number => (welded ? welded[indices[corner]] : indices[corner]);
-  const isListed = (least: number, next: number, last: number): boolean => {
-    for (let other = heads[least], tries = 0; other >= 0 && tries < MAX_VALENCE; other = nexts[other], tries++)
-      if (pointAt(3 * other + 1) === next && pointAt(3 * other + 2) === last) return true;
-    return false;
-  };
-  let count = 0;
-  for (let at = 0; at < indices.length; at += 3) {
-    const a = pointAt(at);
-    const b = pointAt(at + 1);
-    const c = pointAt(at + 2);
-    if (a === b || b === c || c === a) continue;
-    const least = Math.min(a, b, c);
-    const first = least === a ? 0 : least === b ? 1 : 2;
-    if (isListed(least, first === 0 ? b : first === 1 ? c : a, first === 0 ? c : first === 1 ? a : b)) continue;
-    nexts[count] = heads[least];
-    heads[least] = count;
-    const next = indices[at + ((first + 1) % 3)];
-    const last = indices[at + ((first + 2) % 3)];
-    indices[3 * count] = indices[at + first];
-    indices[3 * count + 1] = next;
-    indices[3 * count + 2] = last;
-    if (triangleMaterials) triangleMaterials[count] = triangleMaterials[at / 3];
-    count++;
-  }
-  return { ...mesh, indices: indices.subarray(0, 3 * count), triangleMaterials: triangleMaterials?.subarray(0, count) };
+/** Takes off the mesh, which is bound, the triangles that repeat a position or an earlier triangle. */
+function dropIdleTriangles(space: DecimateSpace, mesh: Mesh, welded: Uint32Array | undefined): Promise<void> {
+  return space.scoped(async () => {
+    const count = mesh.indices.length / 3;
+    const [map, materials] = [
+      welded && space.copy(welded),
+      mesh.triangleMaterials && space.copy(mesh.triangleMaterials),
+    ];
+    space.bind({
+      heads: space.filled(Int32Array, mesh.positions.length / 3, 255),
+      nexts: space.room(Int32Array, count),
+      keptTriangles: 0,
+    });
+    await space.inTurn(count, LIGHT_GRAIN, (first, end) =>
+      space.simd.dropIdleTriangles(first, end, at(map), at(materials)),
+    );
+    mesh.indices = mesh.indices.subarray(0, 3 * space.read('keptTriangles'));
+    mesh.triangleMaterials = materials?.slice(0, mesh.indices.length / 3);
+  });
 }
 
 /** Whether most positions have three or more sets of values, so that seams would hold every vertex in place. */

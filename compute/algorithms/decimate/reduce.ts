@@ -1,15 +1,16 @@
 import type { ComputeContext } from '../context.ts';
-import { Bvh } from '../spatial/bvh.ts';
 import type { Advance } from '../spatial/nearest-triangles.ts';
 import { BatchJoiner, batchesOf, type Capacity, type MeshBatch } from './batches.ts';
 import { withChannelsOf } from './channels.ts';
-import type { CollapseRules, WorkMesh } from './collapser.ts';
-import { BatchGuard } from './cpu/batch-guard.ts';
+import type { CollapseRules } from './collapser.ts';
 import { CpuCollapser } from './cpu.ts';
-import { CrossingGuard } from './crossing-guard.ts';
+import { startGuard } from './editing.ts';
 import { FIELD_BYTES, GpuCollapser, MAX_GPU_VERTICES, VERTEX_BYTES } from './gpu.ts';
 import { collapseTo } from './passes.ts';
+import type { Prepared } from './prepare.ts';
+import type { DecimateSpace } from './space.ts';
 import { CORNER_BYTES } from './upload-mesh.ts';
+import type { WorkMesh } from './work-mesh.ts';
 
 /** What a triangle and half a vertex take on the device and on their way there, without attributes. */
 const BYTES_PER_TRIANGLE = 180;
@@ -35,6 +36,14 @@ export interface Trace {
   patches?: Uint32Array;
 }
 
+export interface CollapseRun {
+  context: ComputeContext;
+  space: DecimateSpace;
+  prepared: Prepared;
+  rules: CollapseRules;
+  trace: Trace;
+}
+
 function capacityOf({ job, gpu }: ComputeContext, { channelCount }: WorkMesh): Capacity {
   const fieldBytes = FIELD_BYTES * (channelCount + 1);
   const binding = gpu?.gpu.maxBindingBytes ?? 2 ** 30;
@@ -57,12 +66,10 @@ interface Goal {
  * batches, cut anew each turn. Returns the meshes that the last few turns left, the result last.
  */
 export async function reduce(
-  context: ComputeContext,
-  original: WorkMesh,
+  { context, space, prepared, trace }: CollapseRun,
   start: WorkMesh,
   rules: CollapseRules,
   target: number,
-  trace: Trace,
   advance: Advance,
 ): Promise<WorkMesh[]> {
   const capacity = capacityOf(context, start);
@@ -75,16 +82,15 @@ export async function reduce(
 
   for (let turn = 0, isLast = false; !isLast && mesh.indices.length > 3 * target; turn++) {
     const count = mesh.indices.length / 3;
-    mesh = await withChannelsOf(original, mesh, () => advance(removed / toRemove));
-    const guard =
-      rules.avoidsCrossings &&
-      new CrossingGuard(new Bvh({ positions: mesh.positions.slice(), indices: mesh.indices.slice() }));
+    await advance(removed / toRemove);
+    mesh = await withChannelsOf(space, prepared.work, mesh);
+    const isGuarded = rules.avoidsCrossings === true;
     const restarts = target > 0 && count > 2 * RESTART * target;
     const referenceGoal =
       count > 2 * Math.max(REFERENCE * target, LEAST_ROUGH_TRIANGLES)
         ? Math.max(REFERENCE * target, LEAST_ROUGH_TRIANGLES)
         : 0;
-    const earlyGoal = Math.max(RESTART * target, referenceGoal, guard ? count / GUARDED_REDUCTION : 0);
+    const earlyGoal = Math.max(RESTART * target, referenceGoal, isGuarded ? count / GUARDED_REDUCTION : 0);
     // The first turn leaves work for a second, which thins out the vertices that its cuts had locked.
     const batchedGoal =
       1.5 * target <= handover && count > handover
@@ -103,32 +109,46 @@ export async function reduce(
       };
     };
 
-    const joiner = new BatchJoiner(mesh);
+    const joiner = new BatchJoiner(space, mesh);
     const patches = trace.patches && trace.batches === 0 ? new PatchNotes(trace.patches) : undefined;
-    for (const batch of batchesOf(mesh, capacity, turn)) {
+    const collapseBatch = async (batch: MeshBatch): Promise<void> => {
       const size = batch.mesh.indices.length / 3;
-      const progress = { triangles: size, passes: 0 };
-      const tick = (): Promise<void> => advance((removed + size - progress.triangles) / toRemove);
       const { triangles, isEarly } = goalOf(batch);
       const batchRules = {
         ...rules,
         isRough: isEarly && mayBeRough && (size < count ? batchedGoal : triangles) >= LEAST_ROUGH_TRIANGLES,
       };
-      const collapser =
-        context.gpu && !guard
-          ? new GpuCollapser(context.gpu, batch.mesh, batchRules, tick)
-          : new CpuCollapser(batch.mesh, batchRules, tick, guard ? new BatchGuard(guard, batch) : undefined);
-      await collapseTo(collapser, progress, triangles, guard ? 'guarded' : isEarly ? 'early' : 'usual', async () => {
-        if (progress.passes === 1) patches?.add(batch, await collapser.readPatches());
-      });
-      joiner.add(batch, await collapser.read());
-      collapser.release();
+      if (isGuarded) {
+        space.bind({
+          wholeVertices: batch.vertices && space.copy(batch.vertices),
+          wholeTriangles: batch.triangles && space.copy(batch.triangles),
+        });
+      }
+      const collapser = await (context.gpu && !isGuarded
+        ? GpuCollapser.start(context.gpu, space, batch.mesh, batchRules)
+        : CpuCollapser.start(space, batch.mesh, batchRules));
+      const firstPass = trace.passes;
+      await collapseTo(
+        space,
+        collapser,
+        triangles,
+        isGuarded ? 'guarded' : isEarly ? 'early' : 'usual',
+        async (left) => {
+          if (trace.passes++ === firstPass) patches?.add(batch, await collapser.readPatches());
+          await advance((removed + size - left) / toRemove);
+        },
+      );
+      const collapsed = await collapser.finish();
+      joiner.add(batch, collapsed);
       // Quadrics that start afresh offer other places, so a guarded turn that was stopped is worth another.
-      isLast = size === count && !restarts && !guard;
-      removed += size - progress.triangles;
-      trace.passes += progress.passes;
+      isLast = size === count && !restarts && !isGuarded;
+      removed += size - collapsed.indices.length / 3;
       trace.batches++;
-    }
+    };
+    await space.scoped(async () => {
+      if (isGuarded) startGuard(space, { positions: space.copy(mesh.positions), indices: space.copy(mesh.indices) });
+      for (const batch of batchesOf(space, mesh, capacity, turn)) await space.scoped(() => collapseBatch(batch));
+    });
     mesh = joiner.finish();
     stages = [...stages, mesh].slice(-KEPT_STAGES);
     isLast ||= turn + 1 === MAX_TURNS || (turn > 0 && mesh.indices.length > 0.999 * 3 * count);
@@ -144,7 +164,7 @@ class PatchNotes {
 
   add({ vertices }: MeshBatch, patches: Uint32Array): void {
     for (let local = 0; local < patches.length; local++)
-      this.patchOfVertex[vertices[local]] = this.next + patches[local];
+      this.patchOfVertex[vertices?.[local] ?? local] = this.next + patches[local];
     this.next += 1 + patches.reduce((most, patch) => Math.max(most, patch));
   }
 }

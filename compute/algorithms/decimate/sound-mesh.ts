@@ -1,7 +1,9 @@
 import type { Advance } from '../spatial/nearest-triangles.ts';
-import { type CollapseRules, RESTRAINTS, type WorkMesh } from './collapser.ts';
-import { Polishing } from './polishing.ts';
-import { type CollapseRun, type Reduced, reduceAndFit } from './uncrossed.ts';
+import { type CollapseRules, RESTRAINTS } from './collapser.ts';
+import { polish } from './polish.ts';
+import type { CollapseRun } from './reduce.ts';
+import { type Reduced, reduceAndFit } from './uncrossed.ts';
+import type { WorkMesh } from './work-mesh.ts';
 
 /** A mesh is sound if its largest error is at most this fraction of the original's size. */
 const SOUND_ERROR = 0.015;
@@ -34,7 +36,7 @@ const countOf = ({ indices }: WorkMesh): number => indices.length / 3;
 
 /** The genus comes from Euler's formula for one closed surface. Parts and borders only lower it. */
 function isMostlyHandles(mesh: WorkMesh): boolean {
-  const genus = 1 - (new Set(mesh.indices).size - countOf(mesh) / 2) / 2;
+  const genus = 1 - (mesh.positions.length / 3 - countOf(mesh) / 2) / 2;
   return HANDLE_TRIANGLES * genus > countOf(mesh) / 2;
 }
 
@@ -45,7 +47,6 @@ function isMostlyHandles(mesh: WorkMesh): boolean {
 export async function reduceSoundly(run: CollapseRun, start: WorkMesh, target: number): Promise<Outcome> {
   const { job, clock } = run.context;
   const { size } = run.prepared;
-  const polishing = new Polishing(run);
   let attempts = 0;
   const attempt = async (
     from: WorkMesh,
@@ -61,7 +62,7 @@ export async function reduceSoundly(run: CollapseRun, start: WorkMesh, target: n
     const reduced = await reduceAndFit(run, from, rules, triangles, stage, mayGuard);
     const isHopeless = countOf(reduced.mesh) > 1.01 * triangles && reduced.largest > HOPELESS * SOUND_ERROR * size;
     if (isHopeless || reduced.largest === Infinity) return reduced;
-    return clock.time('polish', () => polishing.polished(reduced, triangles, stage('Polishing')));
+    return clock.time('polish', () => polish(run.space, reduced, run.prepared, triangles, stage('Polishing')));
   };
   const keepsWalls = ({ volumeError = 0 }: Reduced): boolean => volumeError <= SOUND_VOLUME;
   const isSound = (reduced: Reduced): boolean => reduced.largest <= SOUND_ERROR * size && keepsWalls(reduced);

@@ -1,12 +1,14 @@
 import { type Column, elementBytes } from '../../geometry/attribute.ts';
 import { areaVector, type Surface } from '../../geometry/distance/closest-point.ts';
 import { nextCorner, previousCorner } from '../../geometry/topology/triangles.ts';
-import { linkCorners, NONE } from './corner-links.ts';
+import type { CornerLinks } from './space.ts';
+
+const NONE = -1;
 
 /** For each vertex, the first vertex that has the same welded position and the same values in `columns`. */
 export function firstWithSameValues(welded: Uint32Array, columns: Column[]): Uint32Array {
   const first = welded.slice();
-  const nextDistinct = new Uint32Array(welded.length).fill(NONE);
+  const nextDistinct = new Int32Array(welded.length).fill(NONE);
   const sizes = columns.map(elementBytes);
   const isSame = (a: number, b: number): boolean =>
     columns.every(({ bytes }, index) => {
@@ -39,12 +41,12 @@ export interface Splits {
  */
 export function splitWedges(
   surface: Surface,
+  { heads, nexts }: CornerLinks,
   wedges: Uint32Array,
   wedgeCount: number,
   { materials, mirrored, sharpAngle }: Splits,
 ): number[] {
   const { indices } = surface;
-  const { heads, nexts } = linkCorners(indices, surface.positions.length / 3);
   const [normalA, normalB] = [new Float64Array(3), new Float64Array(3)];
   const leastCosine = Math.cos(((sharpAngle ?? 180) * Math.PI) / 180);
   const isAlike = (a: number, b: number): boolean =>
@@ -65,7 +67,7 @@ export function splitWedges(
     return root;
   };
   // For each neighbour, the vertex round which it was last met, and at which place in that fan.
-  const [metAt, metBy] = [new Uint32Array(heads.length).fill(NONE), new Uint32Array(heads.length)];
+  const [metAt, metBy] = [new Int32Array(heads.length).fill(NONE), new Uint32Array(heads.length)];
 
   for (let vertex = 0; vertex < heads.length; vertex++) {
     let size = 0;

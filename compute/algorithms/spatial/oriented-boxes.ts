@@ -4,7 +4,7 @@ import { add, cross, dot, length, normalize, scale, subtract, type Vec3, vectorA
 /** Three rows of an axis and the box's middle along it, then a row of its half sides. */
 export const ORIENTED_WORDS = 16;
 /** Triangles are slivers at a slant where their boxes' faces have this many times their own area. */
-const SLANTED = 24;
+export const SLANTED = 24;
 /** A few slivers slow no search, nor do a scan's, whose boxes together are smaller than its surface. */
 const LEAST_SLIVERS = 32;
 /** Of the coordinates: it covers their rounding in a kernel. */

@@ -109,6 +109,7 @@ export const decimate = defineTool({
   alternatives: { label: 'Target', names: ['ratio', 'triangles', 'maxError'] },
   output: { kind: 'mesh', suffix: 'decimated', colorBy: PATCH },
   bytesPerTriangle: 160,
+  isSlowOnSoftware: true,
   isQuickOnCpu: (mesh, { bake, showPatches }) =>
     mesh.kind === 'mesh' && mesh.triangleCount <= 100_000 && !bake && !showPatches,
   farPieces: 'gathered',

@@ -1,7 +1,7 @@
 // Where an edge would collapse to, and at what cost; follows mesh.wgsl.
 
 // Each vertex's planes, and after those the planes themselves; see holds.ts.
-@group(0) @binding(9) var<storage, read_write> holds: array<u32>;
+@group(0) @binding(9) var<storage, read> holds: array<u32>;
 
 const PLANE_WORDS = 6u;
 const PLANE_BITS = 10u;
@@ -174,7 +174,7 @@ fn collapseCost(a: u32, own: Vertex, b: u32, other: Vertex) -> Offer {
 // Finds the vertex's cheapest collapse above its floor. A fixed vertex leaves that to its neighbours.
 fn costVertex(vertex: u32) {
   let own = vertices[vertex];
-  let floor = atomicLoad(&states[vertex].floor);
+  let floor = states[vertex].floor;
   var key = select(DEAD_KEY, BLOCKED_KEY, own.kind == FIXED);
   var partner = vertex;
   // Round an interior vertex, each neighbour is the next vertex of one corner; a line's may be only a previous one.
@@ -197,5 +197,5 @@ fn costVertex(vertex: u32) {
     corner = select(corner, corners[corner].next, side == 0u);
   }
   states[vertex].partner = partner;
-  atomicStore(&states[vertex].key, key);
+  states[vertex].key = key;
 }

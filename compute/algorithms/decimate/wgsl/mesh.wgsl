@@ -5,14 +5,16 @@ struct Params {
   // The range of items for this dispatch.
   first: u32,
   end: u32,
+  total: u32,
   // Where the list of live vertices starts in `lists`, and where the next cut writes it.
   live: u32,
   nextLive: u32,
   vertexCount: u32,
   cornerCount: u32,
   liveCorners: u32,
+  // Nothing more is costed once this many triangles are gone.
+  enoughRemoved: u32,
 
-  gridLow: vec3f,
   cellsPerUnit: f32,
   gridShift: vec3f,
   gridMask: u32,
@@ -63,16 +65,15 @@ struct State {
   head: u32,
   // The other end of the cheapest collapse, and the bits of its cost.
   partner: u32,
-  key: atomic<u32>,
+  key: u32,
   // Collapses up to this key have been refused. Once above zero it stays so, and marks the vertex as doubtful.
-  floor: atomic<u32>,
-  claim: atomic<u32>,
+  floor: u32,
   // The cell while a cut is being made, and then the patch.
   region: u32,
-  // Its place in the cell while a cut is being made, and then whether it is free to change.
+  // Its place in the cell while a cut is being made, and then zero unless it is free to change, and any claim that holds it.
   status: u32,
   // The mean normal of the surface that it stands for, packed.
-  facing: u32,
+  @size(8) facing: u32,
 }
 
 struct Corner {
@@ -81,12 +82,13 @@ struct Corner {
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read_write> vertices: array<Vertex>;
-@group(0) @binding(2) var<storage, read_write> states: array<State>;
-@group(0) @binding(3) var<storage, read_write> corners: array<Corner>;
-@group(0) @binding(4) var<storage, read_write> wedges: array<u32>;
+// kernels.ts makes writable just those that a source writes.
+@group(0) @binding(1) var<storage, read> vertices: array<Vertex>;
+@group(0) @binding(2) var<storage, read> states: array<State>;
+@group(0) @binding(3) var<storage, read> corners: array<Corner>;
+@group(0) @binding(4) var<storage, read> wedges: array<u32>;
 // For each vertex: a weight in x, then for each channel the mean gradient and the value of its linear fit.
-@group(0) @binding(5) var<storage, read_write> fields: array<vec4f>;
+@group(0) @binding(5) var<storage, read> fields: array<vec4f>;
 
 // Fixed when a kernel is compiled, so that a plain mesh pays nothing for them.
 override CHANNEL_COUNT: u32;

@@ -5,7 +5,7 @@ struct Seed {
   head: u32,
 }
 
-@group(0) @binding(6) var<storage, read_write> seeds: array<Seed>;
+@group(0) @binding(6) var<storage, read> seeds: array<Seed>;
 @group(0) @binding(7) var<storage, read> channels: array<f32>;
 @group(0) @binding(8) var<storage, read> weights: array<f32>;
 
@@ -134,5 +134,5 @@ fn startVertices(@builtin(global_invocation_id) id: vec3u) {
   vertices[vertex] = Vertex(seed.position, kind, Quadric(gain * q.diagonal, q.area, gain * q.mixed, 0.0, vec3f(0.0), 0.0));
   states[vertex].head = seed.head;
   states[vertex].facing = pack4x8snorm(vec4f(facing / (q.area + 1e-20), 0.0));
-  atomicStore(&states[vertex].key, select(STALE_KEY, DEAD_KEY, seed.head == NONE));
+  states[vertex].key = select(STALE_KEY, DEAD_KEY, seed.head == NONE);
 }
