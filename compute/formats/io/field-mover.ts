@@ -1,19 +1,18 @@
 import { SCALAR_BYTES } from '../../core/scalars.ts';
-import { BLOCK_POINTS } from '../../geometry/cloud/cloud.ts';
 import { haveSameScaling } from '../../geometry/cloud/convert-column.ts';
-import { PLANE_BYTES, TYPE_CODES } from '../../geometry/cloud/kernels.ts';
+import { CACHED_POINTS, PLANE_BYTES, TYPE_CODES } from '../../geometry/cloud/kernels.ts';
 import type { Room } from '../../geometry/cloud/workspace.ts';
 import { type RecordField, spansOf } from '../../geometry/records.ts';
 import type { OutputField } from './pack-records.ts';
 
-/** Puts a block of values into their field of output records, which start out as zero, as `convertColumn` would give them. */
+/** Puts a batch of values into their field of output records, which start out as zero, as `convertColumn` would give them. */
 export class FieldMover {
   private readonly plane: number;
   private readonly bytes: number;
 
   constructor(private readonly room: Room) {
     this.plane = room.take(PLANE_BYTES);
-    this.bytes = room.take(BLOCK_POINTS);
+    this.bytes = room.take(CACHED_POINTS);
   }
 
   /** The components of `source` lie side by side. */
@@ -43,7 +42,10 @@ export class FieldMover {
       else {
         // Adding -0 leaves every number as it is.
         const [scale, offset] = [before?.scale[c] ?? 1, before?.offset[c] ?? -0];
-        kernels.widen(TYPE_CODES[source.type], at, fromStep, this.plane, count, scale, offset);
+        const isWidened = field.type === 'float64' && !after && gain === 1 && !noData;
+        const [wide, wideStep] = isWidened ? [target, step] : [this.plane, 8];
+        kernels.widen(TYPE_CODES[source.type], at, fromStep, wide, wideStep, count, scale, offset);
+        if (isWidened) continue;
         if (noData) kernels.replaceNaN(this.plane, count, noData[c % noData.length] * scale + offset);
         kernels.narrow(
           TYPE_CODES[field.type],

@@ -1,6 +1,13 @@
 import { elementBytes } from '../../geometry/attribute.ts';
-import { type Bucket, Dealer, type OpenBuckets, pieceSize, type Run, TAG_BYTES } from '../../geometry/cloud/bucket.ts';
-import { BLOCK_POINTS } from '../../geometry/cloud/cloud.ts';
+import {
+  type Bucket,
+  batchSize,
+  Dealer,
+  type OpenBuckets,
+  pieceSize,
+  type Run,
+  TAG_BYTES,
+} from '../../geometry/cloud/bucket.ts';
 import { TYPE_CODES } from '../../geometry/cloud/kernels.ts';
 import { Room, type SharedRooms } from '../../geometry/cloud/workspace.ts';
 import { packFields, type RecordField } from '../../geometry/records.ts';
@@ -43,29 +50,40 @@ export const SURVEY_INDICES = defineLoop<Indices, IndexRange>('source-order:surv
   };
 });
 
-/** Returns what packs up to `most` of the cloud's points as records that lie `step` apart. */
-function packer(room: Room, store: LoopStore, outputs: readonly OutputField[], step: number, most: number) {
-  const mover = new FieldMover(room);
-  const columns = outputs.map((output) => {
-    const size = elementBytes(output.attribute);
-    return { output, size, from: packFields([output.attribute]).fields[0], at: room.take(most * size) };
-  });
-  return async (first: number, count: number, to: number): Promise<void> => {
-    const used: typeof columns = [];
-    for (const column of columns) {
+/** Makes records of up to `most` of a cloud's points at a time. */
+class Packer {
+  private readonly mover: FieldMover;
+  private readonly columns: { output: OutputField; size: number; from: RecordField; at: number; isUsed: boolean }[];
+
+  constructor(
+    private readonly room: Room,
+    private readonly store: LoopStore,
+    outputs: readonly OutputField[],
+    most: number,
+  ) {
+    this.mover = new FieldMover(room);
+    this.columns = outputs.map((output) => {
+      const size = elementBytes(output.attribute);
+      return { output, size, from: packFields([output.attribute]).fields[0], at: room.take(most * size), isUsed: true };
+    });
+  }
+
+  async load(first: number, count: number): Promise<void> {
+    const { room } = this;
+    for (const column of this.columns) {
       const { output, size, at } = column;
-      await store.read(output.attribute.values.blob, first * size, room.bytesAt(at, count * size));
+      await this.store.read(output.attribute.values.blob, first * size, room.bytesAt(at, count * size));
       // Many of a LAS file's fields are unused.
-      if (output.attribute.scaling || output.field.scaling || !room.kernels.isAllZero(at, count * size))
-        used.push(column);
+      column.isUsed = !!(output.attribute.scaling || output.field.scaling) || !room.kernels.isAllZero(at, count * size);
     }
-    for (let done = 0; done < count; done += BLOCK_POINTS) {
-      const [length, records] = [Math.min(BLOCK_POINTS, count - done), to + done * step];
-      room.kernels.clear(records, length * step);
-      for (const { output, size, from, at } of used)
-        mover.move(from, at + done * size, size, output, records, step, length);
-    }
-  };
+  }
+
+  /** Packs a batch of the points that are loaded, as records that lie `step` apart. */
+  pack(done: number, count: number, to: number, step: number): void {
+    this.room.kernels.clear(to, count * step);
+    for (const { output, size, from, at, isUsed } of this.columns)
+      if (isUsed) this.mover.move(from, at + done * size, size, output, to, step, count);
+  }
 }
 
 /** Each range is a piece of a cloud. Bucket `n` takes its points from source index `n << bits`. */
@@ -74,15 +92,22 @@ export const DEAL_BY_INDEX = defineLoop<Indices & Packing & { buckets: OpenBucke
   async ({ site, sourceIndices, outputs, stride, buckets, bits }, store) => {
     const room = await Room.enter(site);
     const [most, step] = [pieceSize(stride, buckets.blobs.length), stride + TAG_BYTES];
-    const [dealer, records] = [new Dealer(room, store, buckets, stride, most), room.take(most * step)];
-    const pack = packer(room, store, outputs, step, most);
+    const [dealer, packer] = [new Dealer(room, store, buckets, stride, most), new Packer(room, store, outputs, most)];
+    const [{ kernels }, batch] = [room, batchSize(stride)];
+    const [records, tags, keys] = [room.take(batch * step), room.take(4 * most), dealer.keys.byteOffset];
     return async (first, end) => {
-      const keys = dealer.keys.subarray(0, end - first);
-      await pack(first, keys.length, records);
-      await store.read(sourceIndices, 4 * first, keys);
-      room.kernels.copyField(keys.byteOffset, 4, records + stride, step, TAG_BYTES, keys.length);
-      room.kernels.shiftRight(keys.byteOffset, keys.length, bits);
-      return dealer.deal(dealer.count(keys.length), records, keys.length);
+      const count = end - first;
+      await packer.load(first, count);
+      await store.read(sourceIndices, 4 * first, room.bytesAt(tags, 4 * count));
+      kernels.shiftRight(tags, count, bits, keys);
+      return dealer.deal(dealer.count(count), count, (next) => {
+        for (let done = 0; done < count; done += batch) {
+          const length = Math.min(batch, count - done);
+          packer.pack(done, length, records, step);
+          kernels.copyField(tags + 4 * done, 4, records + stride, step, TAG_BYTES, length);
+          kernels.dealRecords(records, step, keys + 4 * done, length, next);
+        }
+      });
     };
   },
 );
@@ -94,7 +119,10 @@ export const PACK_RUN = defineLoop<Packing & { site: SharedRooms; first: number;
     const room = await Room.enter(site);
     const records = room.take(count * stride);
     return async () => {
-      await packer(room, store, outputs, stride, count)(first, count, records);
+      const [packer, batch] = [new Packer(room, store, outputs, count), batchSize(stride)];
+      await packer.load(first, count);
+      for (let done = 0; done < count; done += batch)
+        packer.pack(done, Math.min(batch, count - done), records + done * stride, stride);
       return records;
     };
   },
@@ -119,7 +147,8 @@ export const COLLECT_BUCKET = defineLoop<Collection, number>('source-order:colle
   // Narrow records lie at the end, so that finished ones never overtake those that are still to be read.
   const placed = records + span * (args.stride - stride);
   const [marks, loaded] = [room.take(span), room.take(pieceSize(stride, Infinity) * step)];
-  const [block, mover] = [room.take(Math.min(span, BLOCK_POINTS) * stride), new FieldMover(room)];
+  const batch = batchSize(args.stride);
+  const [block, mover] = [room.take(batch * stride), new FieldMover(room)];
   return async () => {
     // Points that were dropped leave gaps.
     const hasGaps = bucket.count < span;
@@ -132,8 +161,8 @@ export const COLLECT_BUCKET = defineLoop<Collection, number>('source-order:colle
     }
     await store.remove(bucket.blob);
     if (hasGaps) kernels.closeGaps(placed, stride, span, marks);
-    for (let done = 0; narrow && done < bucket.count; done += BLOCK_POINTS) {
-      const [length, to] = [Math.min(BLOCK_POINTS, bucket.count - done), records + done * args.stride];
+    for (let done = 0; narrow && done < bucket.count; done += batch) {
+      const [length, to] = [Math.min(batch, bucket.count - done), records + done * args.stride];
       kernels.copyRun(placed + done * stride, block, length * stride);
       kernels.clear(to, length * args.stride);
       for (const [index, from] of narrow.fields.entries())

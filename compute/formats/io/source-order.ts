@@ -43,19 +43,21 @@ export async function* recordsInSourceOrder(
   const workspace = Workspace.take(job);
   const plain = outputs.map((output) => ({ ...output, field: plainField(output.field) }));
   const parts = await partsOf(job, cloud, { stride, outputs: plain }, workspace, threads);
-  const site = workspace.site(threads > 1 ? threads + 1 : 1);
+  const site = workspace.site(threads);
   const { rooms } = site;
   const start = (index: number): Promise<number> =>
     parts[index].start(
       { ...site, rooms: [rooms[index % rooms.length]], taken: sharedArray(Int32Array, 1) },
-      threads > 1,
+      threads > 1 && index > 0,
     );
   const pending: Promise<number>[] = [];
   const [step, from] = [Math.ceil(BATCH_BYTES / stride), job.progress.fraction];
   let written = 0;
   for (const [index, { count }] of parts.entries()) {
-    while (pending.length < Math.min(parts.length, index + rooms.length)) pending.push(start(pending.length));
+    if (pending.length === index) pending.push(start(index));
     const at = await pending[index];
+    // This thread has the first part, and then the writing.
+    while (pending.length < Math.min(parts.length, index + rooms.length)) pending.push(start(pending.length));
     const bytes = new Uint8Array(site.heap.buffer, at, count * stride);
     for (let done = 0; done < count; done += step) {
       yield { bytes: bytes.subarray(done * stride, (done + step) * stride), count: Math.min(step, count - done) };

@@ -1,8 +1,8 @@
-import { type Bounds, emptyBounds, sizeOf } from '../bounds.ts';
+import { type Bounds, sizeOf } from '../bounds.ts';
 import { spreadTables } from '../morton.ts';
 import { decodeCoordinates, type RecordLayout } from '../records.ts';
-import { bucketCapacity, TAG_BYTES } from './bucket.ts';
-import { BLOCK_POINTS } from './cloud.ts';
+import { batchSize, bucketCapacity, TAG_BYTES } from './bucket.ts';
+import { CACHED_POINTS } from './kernels.ts';
 import { PointPlanes } from './point-planes.ts';
 import type { Room } from './workspace.ts';
 
@@ -24,9 +24,11 @@ export class BucketSorter {
   private readonly runOrder: Uint32Array;
   private readonly starts: Uint32Array;
   private readonly tables: Uint32Array[];
+  private readonly axes: Float64Array;
   private readonly points: PointPlanes;
   private readonly gathered: number;
   private readonly size: number;
+  private hasCodes = false;
   private isShuffled = false;
 
   constructor(
@@ -41,21 +43,22 @@ export class BucketSorter {
     );
     this.starts = room.words(2 * DIGITS);
     this.tables = [0, 1, 2].map(() => room.words(MOST_CELLS));
+    this.axes = room.doubles(9);
     this.points = new PointPlanes(room, layout.coordinates);
-    this.gathered = room.take(Math.min(capacity, BLOCK_POINTS) * this.size);
+    this.gathered = room.take(batchSize(layout.stride) * this.size);
   }
 
   /** Begins with `count` new records, in the order that they lie in. */
   reset(count: number): void {
     this.room.kernels.fillSequence(this.order.byteOffset, 4, count, 0);
-    this.isShuffled = false;
+    this.hasCodes = this.isShuffled = false;
   }
 
   codeAt(place: number): number {
     return this.codes[this.order[place]];
   }
 
-  /** The address of the records at up to a block of places, until the next call. */
+  /** The address of the records at up to `CACHED_POINTS` places, until the next call. */
   recordsAt(first: number, count: number): number {
     if (!this.isShuffled) return this.records + first * this.size;
     this.room.kernels.gatherRecords(this.records, this.size, this.order.byteOffset + 4 * first, count, this.gathered);
@@ -72,18 +75,19 @@ export class BucketSorter {
   }
 
   boundsOf(first: number, end: number): Bounds {
-    const bounds = emptyBounds();
-    for (let at = first; at < end; at += BLOCK_POINTS) this.decode(at, end).addTo(bounds);
-    return bounds;
+    this.points.begin();
+    for (let at = first; at < end; at += CACHED_POINTS) this.decode(at, end);
+    return this.points.bounds;
   }
 
-  /** Sorts the places from `first` up to `end`, whose points have these bounds. Those in order already are left so. */
+  /** Sorts the places from `first` up to `end`, whose points have these bounds. The first sort is of all of them. Those in order already are left so. */
   sort(first: number, end: number, bounds: Bounds): void {
     const { kernels } = this.room;
-    const [count, isWhole] = [end - first, !this.isShuffled && first === 0];
+    const [count, isWhole] = [end - first, !this.hasCodes];
     const codes = this.findCodes(first, end, bounds, isWhole ? this.codes : this.runCodes);
     const run = this.order.subarray(first, end);
     if (!isWhole) for (let at = 0; at < count; at++) this.codes[run[at]] = this.runCodes[at];
+    this.hasCodes = true;
     if (kernels.isAscending(codes, count)) return;
 
     const [starts, words] = [this.starts.byteOffset, this.words.byteOffset];
@@ -99,38 +103,31 @@ export class BucketSorter {
     kernels.copyRun(words, run.byteOffset, 4 * count);
   }
 
-  private decode(first: number, end: number): PointPlanes {
-    const count = Math.min(BLOCK_POINTS, end - first);
-    return this.points.decode(this.recordsAt(first, count), this.size, count);
+  /** Returns how many places it took. */
+  private decode(first: number, end: number): number {
+    const count = Math.min(CACHED_POINTS, end - first);
+    this.points.decode(this.recordsAt(first, count), this.size, count);
+    return count;
   }
 
   private findCodes(first: number, end: number, bounds: Bounds, codes: Uint32Array): number {
-    const { tables, room } = this;
+    const { tables, axes, points } = this;
     const size = sizeOf(bounds);
-    const axes = spreadTables(size).map((table, axis) => {
+    for (const [axis, table] of spreadTables(size).entries()) {
       tables[axis].set(table);
-      return { cells: size[axis] > 0 ? (table.length * (1 - 1e-9)) / size[axis] : 0, last: table.length - 1 };
-    });
-    // A kernel takes two at a time, and the code after an odd run's last may be another run's.
-    const after = codes[end - first];
-    room.kernels.clear(codes.byteOffset, 4 * (end - first));
-    for (let at = first; at < end; at += BLOCK_POINTS) {
-      const points = this.decode(at, end);
-      const to = codes.byteOffset + 4 * (at - first);
-      for (let axis = 0; axis < 3; axis++) {
-        const { cells, last } = axes[axis];
-        room.kernels.addCodeBits(
-          points.plane(axis),
-          points.count,
-          bounds.min[axis],
-          cells,
-          tables[axis].byteOffset,
-          last,
-          to,
-        );
-      }
+      axes.set([bounds.min[axis], size[axis] > 0 ? (table.length * (1 - 1e-9)) / size[axis] : 0], 3 * axis);
+      new Uint32Array(axes.buffer, axes.byteOffset + 24 * axis + 16, 2).set([
+        table.length - 1,
+        tables[axis].byteOffset,
+      ]);
     }
-    codes[end - first] = after;
+    for (let at = first; at < end; at += CACHED_POINTS)
+      this.room.kernels.findCodes(
+        points.planes,
+        this.decode(at, end),
+        axes.byteOffset,
+        codes.byteOffset + 4 * (at - first),
+      );
     return codes.byteOffset;
   }
 }

@@ -6,18 +6,21 @@ import type { Store } from '../../core/store.ts';
 import type { LoopStore } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import type { RecordLayout } from '../records.ts';
-import { BLOCK_POINTS } from './cloud.ts';
+import { CACHED_POINTS } from './kernels.ts';
 import { PointPlanes } from './point-planes.ts';
 import { type RecordHold, type Room, takeHeld, type Workspace } from './workspace.ts';
 
 export const TAG_BYTES = 4;
 export const MAX_SORTED_POINTS = 2 ** 20;
-/** So much of a file stays in the cache while points are picked from it. */
-const PICKED_BYTES = 256 * 1024;
 
 /** How many records are sorted in memory at once. It ignores the memory budget, so chunks never depend on that. */
 export function bucketCapacity(stride: number): number {
   return Math.min(MAX_SORTED_POINTS, Math.floor((32 * MEGABYTE) / stride));
+}
+
+/** How many records are worked on at once. */
+export function batchSize(stride: number): number {
+  return Math.min(CACHED_POINTS, bucketCapacity(stride));
 }
 
 /** How many records are dealt out to so many buckets at once: enough that each gets a run that is worth a write. */
@@ -103,10 +106,10 @@ export class Dealer {
     return runs;
   }
 
-  /** Copies the records that were counted. They are tagged from `first` on if that is given, and otherwise have tags. */
-  async deal(runs: readonly Run[], records: number, count: number, first?: number): Promise<Run[]> {
-    const { room, next, stride, buckets } = this;
-    const size = stride + TAG_BYTES;
+  /** Copies the records that were counted. `copy` deals each to the address that the table at `next` has for its key. */
+  async deal(runs: readonly Run[], count: number, copy: (next: number) => void): Promise<Run[]> {
+    const { room, next, buckets } = this;
+    const size = this.stride + TAG_BYTES;
     const held = takeHeld(buckets.hold, count * size);
     let end = held ?? this.dealt;
     const dealt = runs.map(({ bucket, count }): Run => {
@@ -115,12 +118,12 @@ export class Dealer {
       return { bucket, count, place: 'held', at: next[bucket] };
     });
     next[next.length - 1] = end;
-    if (first === undefined) room.kernels.dealRecords(records, size, this.keys.byteOffset, count, next.byteOffset);
-    else room.kernels.dealAndTag(records, stride, this.keys.byteOffset, count, next.byteOffset, first);
+    copy(next.byteOffset);
     for (const run of held === undefined ? dealt : []) {
       const at = Atomics.add(buckets.spilled, run.bucket, run.count);
       await this.store.write(buckets.blobs[run.bucket], at * size, room.bytesAt(run.at, run.count * size));
-      Object.assign(run, { place: 'spilled', at });
+      run.place = 'spilled';
+      run.at = at;
     }
     return dealt;
   }
@@ -145,7 +148,7 @@ export class BucketReader {
     const { stride } = layout;
     this.points = new PointPlanes(room, layout.coordinates);
     this.box = room.doubles(6);
-    this.step = Math.ceil(PICKED_BYTES / stride);
+    this.step = batchSize(stride);
     this.read = room.take(this.step * stride);
     this.picked = room.take(pieceSize(stride, Infinity) * (stride + TAG_BYTES));
   }
@@ -178,25 +181,14 @@ export class BucketReader {
     const { stride } = this.layout;
     const end = run.at + (run.among as number);
     let count = 0;
+    points.begin();
     box.set(bucket.box as number[]);
     for (let first = run.at; first < end; first += step) {
       const length = Math.min(step, end - first);
       await this.file?.read(first * stride, room.bytesAt(read, length * stride));
-      for (let done = 0; done < length; done += BLOCK_POINTS) {
-        const records = read + done * stride;
-        points.decode(records, stride, Math.min(BLOCK_POINTS, length - done));
-        const to = picked + count * (stride + TAG_BYTES);
-        count += room.kernels.pickInside(
-          points.planes,
-          points.count,
-          box.byteOffset,
-          points.limit,
-          records,
-          stride,
-          first + done,
-          to,
-        );
-      }
+      points.decode(read, stride, length);
+      const to = picked + count * (stride + TAG_BYTES);
+      count += room.kernels.pickInside(points.planes, length, box.byteOffset, points.limit, read, stride, first, to);
     }
     if (count !== run.count) throw new InputError('the file changed while it was being read');
     this.pickedRun = run;

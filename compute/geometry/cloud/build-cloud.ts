@@ -2,9 +2,9 @@ import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { LoopFile } from '../../core/pool.ts';
 import { isFloat } from '../../core/scalars.ts';
+import { blobsIn } from '../../core/store.ts';
 import { counted, grouped } from '../../core/wording.ts';
 import { type LoopOptions, parallelFor } from '../../parallel/parallel-for.ts';
-import { sharedArray } from '../../parallel/shared-arrays.ts';
 import { elementBytes, type Scaling } from '../attribute.ts';
 import { MAX_COORDINATE } from '../build-mesh.ts';
 import { decodeCoordinates, plainField, type RecordLayout, type Records } from '../records.ts';
@@ -65,7 +65,7 @@ export interface RecordSource {
 
 export interface IndexOptions {
   pointOrder?: PointOrder;
-  /** The coordinates are stored as steps of this grid, if they all lie on it. */
+  /** The coordinates are stored as steps of this grid, if they all lie on it. If not, the source is read twice. */
   grid?: Scaling;
 }
 
@@ -142,9 +142,7 @@ export async function indexCloud(
 
   const tree = await treeFor(source.count ?? 0, source.sample);
   const partition = await partitionBy(tree);
-  const claim =
-    grid && !layout.coordinates.scaling ? { scaling: grid, isMissed: sharedArray(Uint8Array, 1) } : undefined;
-  const { count: read, pieces } = await source.partition({ ...partition, grid: claim });
+  const { count: read, pieces } = await source.partition(partition);
   const buckets = closeBuckets(partition.buckets, pieces).map((bucket, region) => ({
     ...bucket,
     box: tree.boxOf(region),
@@ -195,8 +193,10 @@ export async function indexCloud(
   const leaves: Bucket[] = [];
   for (const bucket of buckets) leaves.push(...(await divide(bucket)));
   const loads = loadsOf(leaves, skipsIndex ? Math.min(capacity, 2 * CHUNK_POINTS) : capacity);
-  const isOnGrid = claim && !claim.isMissed[0];
-  const coordinates = { ...layout.coordinates, ...(isOnGrid && { type: 'int32' as const, scaling: grid }) };
+  const coordinates = {
+    ...layout.coordinates,
+    ...(grid && !layout.coordinates.scaling && { type: 'int32' as const, scaling: grid }),
+  };
   const target = { ...(await createTarget(store, layout, coordinates)), sourceIndices: await store.create() };
   const site = workspace.site(Math.min(threads, loads.length));
   const written = await parallelFor(
@@ -213,7 +213,10 @@ export async function indexCloud(
   );
   for (const { blob } of leaves) await store.remove(blob);
   workspace.leave();
-  return cloudOfChunks(store, target, target.sourceIndices, written.flat());
+  const cloud = await cloudOfChunks(store, target, target.sourceIndices, written.flat());
+  if (!written.flat().some(({ isOffGrid }) => isOffGrid)) return cloud;
+  for (const { blob } of blobsIn(cloud)) await store.remove(blob);
+  return indexCloud(job, given, source, { pointOrder });
 }
 
 function plainLayout({ stride, coordinates, fields }: RecordLayout): RecordLayout {

@@ -1,18 +1,18 @@
-import { SCALAR_BYTES } from '../../core/scalars.ts';
 import type { LoopStore } from '../../parallel/parallel-for.ts';
-import { type ColumnFormat, elementBytes } from '../attribute.ts';
-import { emptyBounds, originFor } from '../bounds.ts';
+import { type ColumnFormat, elementBytes, type Scaling } from '../attribute.ts';
+import { originFor, relativePositions } from '../bounds.ts';
 import { type RecordField, type RecordLayout, spansOf } from '../records.ts';
 import { bucketCapacity, TAG_BYTES } from './bucket.ts';
 import { BLOCK_POINTS, blockCountOf, CHUNK_POINTS, type Chunk } from './cloud.ts';
-import { PLANE_BYTES, TYPE_CODES } from './kernels.ts';
-import { BATCH_PLANES_BYTES, PointPlanes } from './point-planes.ts';
+import { CACHED_POINTS, PLANE_BYTES, TYPE_CODES } from './kernels.ts';
+import { PointPlanes } from './point-planes.ts';
+import { gridTolerance } from './retype.ts';
 import type { Room } from './workspace.ts';
 
 /** The blobs of a cloud that is being written. */
 export interface CloudTarget {
   layout: RecordLayout;
-  /** How the coordinates are stored: as the records have them, or as steps of a grid that they lie on. */
+  /** How the coordinates are stored: as the records have them, or as steps of a grid that they are said to lie on. */
   coordinates: ColumnFormat;
   positions: string;
   /** Absent where the records have no tags. */
@@ -27,6 +27,8 @@ export interface WrittenChunk {
   blockBounds: Float32Array;
   /** For each column, its least and greatest finite value, or infinities. */
   extremes: number[][];
+  /** Then its stored coordinates are wrong. */
+  isOffGrid: boolean;
 }
 
 interface OpenColumn {
@@ -38,12 +40,13 @@ interface OpenColumn {
   at: number;
 }
 
-/** Turns chunks of records into a cloud's columns. A block's records stay in the cache while its fields are copied out. */
+/** Turns chunks of records into a cloud's columns. A batch's records stay in the cache while its fields are copied out. */
 export class ChunkWriter {
   private readonly columns: OpenColumn[];
   private readonly step: number;
   private readonly points: PointPlanes;
   private readonly planes: number;
+  private readonly boxes: Float64Array;
   private readonly positions: number;
   private readonly range: Float64Array;
 
@@ -66,56 +69,60 @@ export class ChunkWriter {
       this.columns.push(open({ name: 'tag', type: 'uint32', components: 1, offsets: [layout.stride] }, sourceIndices));
     this.step = layout.stride + (sourceIndices ? TAG_BYTES : 0);
     this.points = new PointPlanes(room, layout.coordinates);
-    this.planes = room.take(blockCountOf({ count: most }) * BATCH_PLANES_BYTES);
+    this.planes = room.take(Math.ceil(most / CACHED_POINTS) * 3 * PLANE_BYTES);
+    this.boxes = room.doubles(6 * blockCountOf({ count: most }));
     this.positions = room.take(12 * most);
     this.range = room.doubles(6);
   }
 
-  /** Writes the cloud's points from `first` on. `recordsAt` gives the address of a block of the chunk's records. */
+  /** Writes the cloud's points from `first` on. `recordsAt` gives the address of a batch of the chunk's records. */
   async write(first: number, count: number, recordsAt: (done: number, count: number) => number): Promise<WrittenChunk> {
     const { room, store, points, columns } = this;
-    const bounds = emptyBounds();
-    const boxes = new Float64Array(6 * blockCountOf({ count }));
-    for (let block = 0, done = 0; done < count; block++, done += BLOCK_POINTS) {
-      const length = Math.min(BLOCK_POINTS, count - done);
+    const planesAt = (done: number): number => this.planes + (done / CACHED_POINTS) * 3 * PLANE_BYTES;
+    const grid = this.target.layout.coordinates.scaling ? undefined : this.target.coordinates.scaling;
+    let isOffGrid = false;
+    points.begin();
+    for (let done = 0; done < count; done += CACHED_POINTS) {
+      const length = Math.min(CACHED_POINTS, count - done);
       const records = recordsAt(done, length);
-      points.planes = this.planes + block * BATCH_PLANES_BYTES;
-      boxes.set(points.decode(records, this.step, length).addTo(bounds), 6 * block);
-      for (const column of columns) this.extract(column, records, done, length);
+      points.decode(records, this.step, length, planesAt(done), this.boxes.byteOffset + (48 * done) / BLOCK_POINTS);
+      if (grid && !this.storeSteps(grid, planesAt(done), done, length)) isOffGrid = true;
+      for (let index = grid ? 1 : 0; index < columns.length; index++)
+        this.extract(columns[index], records, done, length);
     }
+    const { bounds } = points;
     const origin = originFor(bounds);
-    for (let block = 0, done = 0; done < count; block++, done += BLOCK_POINTS) {
-      for (let axis = 0; axis < 3; axis++) {
-        const plane = this.planes + block * BATCH_PLANES_BYTES + axis * PLANE_BYTES;
-        const [to, length] = [this.positions + 12 * done + 4 * axis, Math.min(BLOCK_POINTS, count - done)];
-        room.kernels.narrow(TYPE_CODES.float32, plane, to, 12, length, 1, 1, origin[axis]);
-      }
-    }
+    for (let done = 0; done < count; done += CACHED_POINTS)
+      room.kernels.storePositions(
+        planesAt(done),
+        Math.min(CACHED_POINTS, count - done),
+        ...origin,
+        this.positions + 12 * done,
+      );
     await store.write(this.target.positions, 12 * first, room.bytesAt(this.positions, 12 * count));
     const extremes = this.target.columns.map((_, index) => this.extremesOf(columns[index], count));
     for (const { blob, size, at } of columns) await store.write(blob, size * first, room.bytesAt(at, size * count));
-    const blockBounds = new Float32Array(boxes.map((value, at) => value - origin[at % 3]));
-    return { chunk: { first, count, origin, ...bounds }, blockBounds, extremes };
+    const blockBounds = relativePositions(this.boxes.subarray(0, 6 * blockCountOf({ count })), origin);
+    return { chunk: { first, count, origin, ...bounds }, blockBounds, extremes, isOffGrid };
   }
 
-  private extract({ field, format, spans, size, at }: OpenColumn, records: number, done: number, count: number): void {
+  private storeSteps(grid: Scaling, planes: number, done: number, count: number): boolean {
+    const [to, tolerance] = [this.columns[0].at + 12 * done, gridTolerance(grid)];
+    return grid.scale.every((scale, axis) =>
+      this.room.kernels.storeSteps(
+        planes + axis * PLANE_BYTES,
+        count,
+        scale,
+        grid.offset[axis],
+        tolerance,
+        to + 4 * axis,
+      ),
+    );
+  }
+
+  private extract({ field, spans, size, at }: OpenColumn, records: number, done: number, count: number): void {
     const { kernels } = this.room;
     const to = at + done * size;
-    if (format.scaling && !field.scaling) {
-      const { scale, offset } = format.scaling;
-      for (let axis = 0; axis < 3; axis++)
-        kernels.narrow(
-          TYPE_CODES[format.type],
-          this.points.plane(axis),
-          to + axis * SCALAR_BYTES[format.type],
-          size,
-          count,
-          1,
-          scale[axis],
-          offset[axis],
-        );
-      return;
-    }
     for (const span of spans)
       kernels.copyField(records + span.inRecord, this.step, to + span.inColumn, size, span.size, count);
     if (field.bits) kernels.extractBits(to, to, field.bits.shift, field.bits.width, count);

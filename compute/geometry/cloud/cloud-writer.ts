@@ -1,10 +1,10 @@
 import type { Job } from '../../core/job.ts';
-import { BlobWriter, type Store } from '../../core/store.ts';
+import { putBlob, type Store } from '../../core/store.ts';
 import { type Attribute, type ColumnFormat, elementBytes, formatOf, RangeTracker } from '../attribute.ts';
 import { unionOf } from '../bounds.ts';
 import type { RecordLayout } from '../records.ts';
 import { ChunkWriter, type CloudTarget, type WrittenChunk } from './chunk-writer.ts';
-import { CHUNK_POINTS, type Chunk, type CloudData } from './cloud.ts';
+import { blockCountOf, CHUNK_POINTS, type Chunk, type CloudData } from './cloud.ts';
 import { Room, Workspace } from './workspace.ts';
 
 export async function createTarget(
@@ -26,8 +26,12 @@ export async function cloudOfChunks(
 ): Promise<CloudData> {
   const chunks = written.map(({ chunk }) => chunk);
   const pointCount = chunks.reduce((sum, { count }) => sum + count, 0);
-  const blockBounds = await BlobWriter.create(store);
-  for (const chunk of written) await blockBounds.append(chunk.blockBounds);
+  const boxes = new Float32Array(6 * chunks.reduce((sum, chunk) => sum + blockCountOf(chunk), 0));
+  let filled = 0;
+  for (const { blockBounds } of written) {
+    boxes.set(blockBounds, filled);
+    filled += blockBounds.length;
+  }
   const [coordinates, ...attributes] = [target.coordinates, ...target.layout.fields].map(
     (format, index): Attribute => ({
       ...formatOf(format),
@@ -43,7 +47,7 @@ export async function cloudOfChunks(
     positions: { blob: target.positions, bytes: 12 * pointCount },
     coordinates,
     sourceIndices: { blob: sourceIndices, bytes: 4 * pointCount },
-    blockBounds: blockBounds.ref,
+    blockBounds: await putBlob(store, boxes),
     attributes,
   };
 }

@@ -1,7 +1,7 @@
 // Moves one field of many records, between records, columns and planes. A plane is a row of float64 values.
 
 /** These follow `TYPE_CODES` in kernels.ts. */
-enum Type {
+export enum Type {
   Int8,
   Uint8,
   Int16,
@@ -41,16 +41,26 @@ function copyEach<T>(from: usize, fromStep: usize, to: usize, toStep: usize, cou
   for (; count > 0; count--, from += fromStep, to += toStep) store<T>(to, load<T>(from));
 }
 
-export function copyField(from: usize, fromStep: usize, to: usize, toStep: usize, size: usize, count: i32): void {
-  for (let at: usize = 0; at < size; ) {
-    const width = min<usize>(16, 1 << (31 - clz(size - at)));
-    if (width === 16) copyEach<v128>(from + at, fromStep, to + at, toStep, count);
-    else if (width === 8) copyEach<u64>(from + at, fromStep, to + at, toStep, count);
-    else if (width === 4) copyEach<u32>(from + at, fromStep, to + at, toStep, count);
-    else if (width === 2) copyEach<u16>(from + at, fromStep, to + at, toStep, count);
-    else copyEach<u8>(from + at, fromStep, to + at, toStep, count);
-    at += width;
+/** For a size between one and two of `T`, as two pieces that overlap. */
+function copyInTwo<T>(from: usize, fromStep: usize, to: usize, toStep: usize, size: usize, count: i32): void {
+  const second = size - sizeof<T>();
+  if (!second) {
+    copyEach<T>(from, fromStep, to, toStep, count);
+    return;
   }
+  for (const end = to + count * toStep; to < end; from += fromStep, to += toStep) {
+    store<T>(to, load<T>(from));
+    store<T>(to + second, load<T>(from + second));
+  }
+}
+
+export function copyField(from: usize, fromStep: usize, to: usize, toStep: usize, size: usize, count: i32): void {
+  for (; size > 32; size -= 16, from += 16, to += 16) copyEach<v128>(from, fromStep, to, toStep, count);
+  if (size >= 16) copyInTwo<v128>(from, fromStep, to, toStep, size, count);
+  else if (size >= 8) copyInTwo<u64>(from, fromStep, to, toStep, size, count);
+  else if (size >= 4) copyInTwo<u32>(from, fromStep, to, toStep, size, count);
+  else if (size >= 2) copyInTwo<u16>(from, fromStep, to, toStep, size, count);
+  else copyEach<u8>(from, fromStep, to, toStep, count);
 }
 
 export function copyRun(from: usize, to: usize, size: usize): void {
@@ -72,33 +82,47 @@ export function insertBits(from: usize, to: usize, toStep: usize, shift: i32, wi
     store<u8>(to, i32(load<u8>(to)) | ((i32(load<u8>(from)) & mask) << shift));
 }
 
-function widenEach<T>(from: usize, step: usize, plane: usize, count: usize, scale: f64, offset: f64): void {
-  const scales = f64x2.splat(scale);
-  const offsets = f64x2.splat(offset);
-  for (const end = plane + 8 * count - 8; plane < end; plane += 16, from += 2 * step) {
-    let pair: v128;
-    if (isFloat<T>() && sizeof<T>() === 8) pair = v128.load64_lane(from + step, v128.load64_zero(from), 1);
-    else if (isFloat<T>()) pair = f64x2.promote_low_f32x4(v128.load32_lane(from + step, v128.load32_zero(from), 1));
-    else if (isSigned<T>() && sizeof<T>() === 4)
-      pair = f64x2.convert_low_i32x4_s(v128.load32_lane(from + step, v128.load32_zero(from), 1));
-    else pair = f64x2(f64(load<T>(from)), f64(load<T>(from + step)));
-    v128.store(plane, f64x2.add(f64x2.mul(pair, scales), offsets));
-  }
-  if (count & 1) store<f64>(plane, f64(load<T>(from)) * scale + offset);
+/** Two values as float64. */
+export function loadPair<T>(one: usize, other: usize): v128 {
+  if (isFloat<T>() && sizeof<T>() === 8) return v128.load64_lane(other, v128.load64_zero(one), 1);
+  if (isFloat<T>()) return f64x2.promote_low_f32x4(v128.load32_lane(other, v128.load32_zero(one), 1));
+  if (isSigned<T>() && sizeof<T>() === 4)
+    return f64x2.convert_low_i32x4_s(v128.load32_lane(other, v128.load32_zero(one), 1));
+  return f64x2(f64(load<T>(one)), f64(load<T>(other)));
 }
 
-/** Fills a plane with `stored * scale + offset`. */
-export function widen(type: Type, from: usize, step: usize, plane: usize, count: usize, scale: f64, offset: f64): void {
-  if (type === Type.Int32) widenEach<i32>(from, step, plane, count, scale, offset);
-  else if (type === Type.Float64) widenEach<f64>(from, step, plane, count, scale, offset);
-  else if (type === Type.Float32) widenEach<f32>(from, step, plane, count, scale, offset);
-  else if (type === Type.Int8) widenEach<i8>(from, step, plane, count, scale, offset);
-  else if (type === Type.Uint8) widenEach<u8>(from, step, plane, count, scale, offset);
-  else if (type === Type.Int16) widenEach<i16>(from, step, plane, count, scale, offset);
-  else if (type === Type.Uint16) widenEach<u16>(from, step, plane, count, scale, offset);
-  else if (type === Type.Uint32) widenEach<u32>(from, step, plane, count, scale, offset);
-  else if (type === Type.Int64) widenEach<i64>(from, step, plane, count, scale, offset);
-  else widenEach<u64>(from, step, plane, count, scale, offset);
+function widenEach<T>(from: usize, step: usize, to: usize, toStep: usize, count: usize, scale: f64, offset: f64): void {
+  const scales = f64x2.splat(scale);
+  const offsets = f64x2.splat(offset);
+  for (const last = to + toStep * (count - 1); to < last; to += 2 * toStep, from += 2 * step) {
+    const pair = f64x2.add(f64x2.mul(inline.always(loadPair<T>(from, from + step)), scales), offsets);
+    v128.store64_lane(to, pair, 0);
+    v128.store64_lane(to + toStep, pair, 1);
+  }
+  if (count & 1) store<f64>(to, f64(load<T>(from)) * scale + offset);
+}
+
+/** Stores `stored * scale + offset` as float64. */
+export function widen(
+  type: Type,
+  from: usize,
+  step: usize,
+  to: usize,
+  toStep: usize,
+  count: usize,
+  scale: f64,
+  offset: f64,
+): void {
+  if (type === Type.Int32) widenEach<i32>(from, step, to, toStep, count, scale, offset);
+  else if (type === Type.Float64) widenEach<f64>(from, step, to, toStep, count, scale, offset);
+  else if (type === Type.Float32) widenEach<f32>(from, step, to, toStep, count, scale, offset);
+  else if (type === Type.Int8) widenEach<i8>(from, step, to, toStep, count, scale, offset);
+  else if (type === Type.Uint8) widenEach<u8>(from, step, to, toStep, count, scale, offset);
+  else if (type === Type.Int16) widenEach<i16>(from, step, to, toStep, count, scale, offset);
+  else if (type === Type.Uint16) widenEach<u16>(from, step, to, toStep, count, scale, offset);
+  else if (type === Type.Uint32) widenEach<u32>(from, step, to, toStep, count, scale, offset);
+  else if (type === Type.Int64) widenEach<i64>(from, step, to, toStep, count, scale, offset);
+  else widenEach<u64>(from, step, to, toStep, count, scale, offset);
 }
 
 export function replaceNaN(plane: usize, count: usize, value: f64): void {
@@ -147,26 +171,6 @@ export function narrow(
   else if (type >= Type.Int32) narrowEach<u32>(plane, to, step, count, gain, scale, offset);
   else if (type >= Type.Int16) narrowEach<u16>(plane, to, step, count, gain, scale, offset);
   else narrowEach<u8>(plane, to, step, count, gain, scale, offset);
-}
-
-/** Whether each value of a plane lies within `tolerance` of an int32 number of steps from `offset`. */
-export function isOnGrid(plane: usize, count: usize, scale: f64, offset: f64, tolerance: f64): bool {
-  const scales = f64x2.splat(scale);
-  const perUnit = f64x2.splat(1 / scale);
-  const offsets = f64x2.splat(offset);
-  const tolerances = f64x2.splat(tolerance);
-  const rounding = f64x2.splat(4 * f64.EPSILON);
-  const most = f64x2.splat(i32.MAX_VALUE);
-  let isOff = f64x2.splat(0);
-  store<f64>(plane + 8 * count, load<f64>(plane));
-  for (const end = plane + 8 * count; plane < end; plane += 16) {
-    const given = v128.load(plane);
-    const steps = f64x2.nearest(f64x2.mul(f64x2.sub(given, offsets), perUnit));
-    const error = f64x2.abs(f64x2.sub(given, f64x2.add(f64x2.mul(steps, scales), offsets)));
-    const allowed = f64x2.add(tolerances, f64x2.mul(rounding, f64x2.abs(given)));
-    isOff = v128.or(isOff, v128.or(f64x2.gt(error, allowed), f64x2.gt(f64x2.abs(steps), most)));
-  }
-  return !v128.any_true(isOff);
 }
 
 function widenRange(range: usize, least: f64, greatest: f64): void {

@@ -3,8 +3,10 @@ import { type Heap, startSimd } from '../../parallel/simd.ts';
 import { BLOCK_POINTS } from './cloud.ts';
 import code from './kernels.as.ts?simd';
 
-/** A plane holds a block's values, and what the kernels pad them with. */
-export const PLANE_BYTES = 8 * BLOCK_POINTS + 64;
+/** So many records stay in the cache while each of their fields is worked on. */
+export const CACHED_POINTS = 4 * BLOCK_POINTS;
+/** A plane holds their values, and is padded so that a point's x, y and z fall in different sets of the cache. */
+export const PLANE_BYTES = 8 * CACHED_POINTS + 320;
 
 export const TYPE_CODES: Readonly<Record<ScalarType, number>> = {
   int8: 0,
@@ -26,7 +28,16 @@ export interface RecordKernels {
   copyRun(from: number, to: number, size: number): void;
   extractBits(from: number, to: number, shift: number, width: number, count: number): void;
   insertBits(from: number, to: number, toStep: number, shift: number, width: number, count: number): void;
-  widen(type: number, from: number, step: number, plane: number, count: number, scale: number, offset: number): void;
+  widen(
+    type: number,
+    from: number,
+    step: number,
+    to: number,
+    toStep: number,
+    count: number,
+    scale: number,
+    offset: number,
+  ): void;
   replaceNaN(plane: number, count: number, value: number): void;
   narrow(
     type: number,
@@ -38,13 +49,22 @@ export interface RecordKernels {
     scale: number,
     offset: number,
   ): void;
-  isOnGrid(plane: number, count: number, scale: number, offset: number, tolerance: number): number;
   trackRange(type: number, from: number, count: number, range: number): void;
   clear(at: number, size: number): void;
   isAllZero(from: number, size: number): number;
   // points.as.ts
-  boxOf(points: number, count: number, box: number): void;
-  findRegions(points: number, count: number, box: number, tree: number, regions: number, to: number): void;
+  decodePoints(
+    field: number,
+    records: number,
+    step: number,
+    total: number,
+    points: number,
+    box: number,
+    all: number,
+  ): void;
+  storePositions(points: number, count: number, x: number, y: number, z: number, to: number): void;
+  storeSteps(plane: number, count: number, scale: number, offset: number, tolerance: number, to: number): number;
+  findRegions(points: number, count: number, boxes: number, tree: number, regions: number, to: number): void;
   dropFar(points: number, count: number, limit: number, none: number, regions: number): void;
   pickInside(
     points: number,
@@ -56,19 +76,11 @@ export interface RecordKernels {
     index: number,
     to: number,
   ): number;
-  addCodeBits(
-    plane: number,
-    count: number,
-    least: number,
-    cells: number,
-    table: number,
-    lastCell: number,
-    codes: number,
-  ): void;
+  findCodes(points: number, count: number, axes: number, codes: number): void;
   // order.as.ts
   fillSequence(to: number, step: number, count: number, first: number): void;
   isAscending(values: number, count: number): number;
-  shiftRight(values: number, count: number, bits: number): void;
+  shiftRight(values: number, count: number, bits: number, to: number): void;
   countKeys(keys: number, count: number, counts: number): void;
   dealRecords(records: number, size: number, keys: number, count: number, next: number): void;
   dealAndTag(records: number, stride: number, keys: number, count: number, next: number, index: number): void;

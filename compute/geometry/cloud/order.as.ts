@@ -1,6 +1,7 @@
 // Puts whole records in another order. A tagged record is followed by its uint32 place in the source file.
 import { copyBytes } from './fields.as';
 
+const TOUCHED_RECORDS: usize = 256;
 const DIGIT_BITS: u32 = 12;
 const DIGIT_MASK: u32 = (1 << DIGIT_BITS) - 1;
 const INDEX_BITS: u32 = 32 - DIGIT_BITS;
@@ -22,9 +23,8 @@ export function isAscending(values: usize, count: usize): bool {
   return values >= last;
 }
 
-export function shiftRight(values: usize, count: usize, bits: i32): void {
-  for (const end = values + 4 * count; values < end; values += 16)
-    v128.store(values, i32x4.shr_u(v128.load(values), bits));
+export function shiftRight(values: usize, count: usize, bits: i32, to: usize): void {
+  for (let at: usize = 0; at < 4 * count; at += 16) v128.store(to + at, i32x4.shr_u(v128.load(values + at), bits));
 }
 
 export function countKeys(keys: usize, count: usize, counts: usize): void {
@@ -49,8 +49,17 @@ export function dealAndTag(records: usize, stride: usize, keys: usize, count: us
 }
 
 export function gatherRecords(records: usize, size: usize, order: usize, count: usize, to: usize): void {
-  for (const end = order + 4 * count; order < end; order += 4, to += size)
-    inline.always(copyBytes(to, records + size * load<u32>(order), size));
+  for (const end = order + 4 * count; order < end; ) {
+    const stop = min(end, order + 4 * TOUCHED_RECORDS);
+    // A processor waits on many addresses at once only in a short loop.
+    let touched = 0;
+    for (let at = order; at < stop; at += 4) {
+      const from = records + size * load<u32>(at);
+      touched ^= load<u8>(from) ^ load<u8>(from + size - 1);
+    }
+    store<u8>(to, touched);
+    for (; order < stop; order += 4, to += size) inline.always(copyBytes(to, records + size * load<u32>(order), size));
+  }
 }
 
 /** Puts each tagged record, less its tag, at the place that the tag's bits in `mask` give. */

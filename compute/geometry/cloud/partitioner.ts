@@ -1,8 +1,7 @@
 import type { LoopStore } from '../../parallel/parallel-for.ts';
-import type { Scaling } from '../attribute.ts';
 import type { RecordLayout } from '../records.ts';
 import { Dealer, type OpenBuckets, pieceSize, type Run, TAG_BYTES } from './bucket.ts';
-import { BLOCK_POINTS } from './cloud.ts';
+import { CACHED_POINTS } from './kernels.ts';
 import { PointPlanes } from './point-planes.ts';
 import { Room, type SharedRooms } from './workspace.ts';
 
@@ -16,8 +15,6 @@ export interface Partition {
   /** The nodes of a `SplitTree`. */
   tree: Float64Array;
   buckets: OpenBuckets;
-  /** The grid that the coordinates are said to be on, and a flag to set if one is not. */
-  grid?: { scaling: Scaling; isMissed: Uint8Array };
 }
 
 /** Gives pieces of records to the buckets of their regions, and drops those whose coordinates are not finite. */
@@ -49,31 +46,43 @@ export class Partitioner {
 
   /** For the source's records from `first` on. */
   add(count: number, first: number): Promise<Run[]> {
-    return this.dealer.deal(this.findRuns(this.partition.layout.stride, count), this.piece, count, first);
+    return this.dealAndTag(this.findRuns(this.partition.layout.stride, count), count, first);
   }
 
   /** The same for a file that can be read again, where a piece that is in spatial order is left. */
   async addOfFile(count: number, first: number): Promise<Run[]> {
     const runs = this.findRuns(this.partition.layout.stride, count, first);
-    return runs.length <= MOST_REREADS ? runs : this.dealer.deal(runs, this.piece, count, first);
+    return runs.length <= MOST_REREADS ? runs : this.dealAndTag(runs, count, first);
   }
 
   addTagged(count: number): Promise<Run[]> {
-    return this.dealer.deal(this.findRuns(this.partition.layout.stride + TAG_BYTES, count), this.piece, count);
+    const { room, dealer, piece } = this;
+    const size = this.partition.layout.stride + TAG_BYTES;
+    return dealer.deal(this.findRuns(size, count), count, (next) =>
+      room.kernels.dealRecords(piece, size, dealer.keys.byteOffset, count, next),
+    );
+  }
+
+  private dealAndTag(runs: Run[], count: number, first: number): Promise<Run[]> {
+    const { room, dealer, piece } = this;
+    const { stride } = this.partition.layout;
+    return dealer.deal(runs, count, (next) =>
+      room.kernels.dealAndTag(piece, stride, dealer.keys.byteOffset, count, next, first),
+    );
   }
 
   private findRuns(step: number, count: number, first?: number): Run[] {
     const { points, tree, dealer } = this;
     const { kernels } = this.room;
-    const { buckets, grid } = this.partition;
-    const regions = buckets.blobs.length;
+    const regions = this.partition.buckets.blobs.length;
     tree.set(this.partition.tree);
-    for (let done = 0; done < count; done += BLOCK_POINTS) {
+    points.begin();
+    for (let done = 0; done < count; done += CACHED_POINTS) {
+      const length = Math.min(CACHED_POINTS, count - done);
       const keys = dealer.keys.byteOffset + 4 * done;
-      points.decode(this.piece + done * step, step, Math.min(BLOCK_POINTS, count - done));
-      kernels.findRegions(points.planes, points.count, points.findBox().byteOffset, tree.byteOffset, regions, keys);
-      if (points.limit < Infinity) kernels.dropFar(points.planes, points.count, points.limit, regions, keys);
-      if (grid && !points.isOn(grid.scaling)) grid.isMissed[0] = 1;
+      points.decode(this.piece + done * step, step, length);
+      kernels.findRegions(points.planes, length, points.boxes, tree.byteOffset, regions, keys);
+      if (points.limit < Infinity) kernels.dropFar(points.planes, length, points.limit, regions, keys);
     }
     return dealer.count(count, first);
   }

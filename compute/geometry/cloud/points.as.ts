@@ -1,30 +1,131 @@
 // Work on a batch of points, whose x, y and z are three planes. A box is the least x, y, z and then the greatest.
-import { copyBytes, TO_LOW_BITS } from './fields.as';
+import { copyBytes, loadPair, TO_LOW_BITS, Type } from './fields.as';
 
 /** From one plane to the next: `PLANE_BYTES` in kernels.ts. */
-const PLANE: usize = 8256;
+const PLANE: usize = 33_088;
+const BLOCK_POINTS: usize = 1024;
+const BOX_BYTES: usize = 48;
 
-/** NaN is passed over. */
-export function boxOf(points: usize, count: usize, box: usize): void {
-  for (const last = box + 16; box <= last; box += 8, points += PLANE) {
-    const end = points + 8 * count;
-    let least = f64x2.splat(Infinity);
-    let greatest = f64x2.splat(-Infinity);
-    let otherLeast = least;
-    let otherGreatest = greatest;
-    v128.store(end, f64x2.splat(NaN));
-    v128.store(end, f64x2.splat(NaN), 16);
-    for (let at = points; at < end; at += 32) {
-      least = f64x2.pmin(least, v128.load(at));
-      greatest = f64x2.pmax(greatest, v128.load(at));
-      otherLeast = f64x2.pmin(otherLeast, v128.load(at, 16));
-      otherGreatest = f64x2.pmax(otherGreatest, v128.load(at, 16));
-    }
-    least = f64x2.pmin(least, otherLeast);
-    greatest = f64x2.pmax(greatest, otherGreatest);
-    store<f64>(box, min(f64x2.extract_lane(least, 0), f64x2.extract_lane(least, 1)));
-    store<f64>(box, max(f64x2.extract_lane(greatest, 0), f64x2.extract_lane(greatest, 1)), 24);
+// A coordinate field is three float64 scales, three offsets, and then as uint32 three places in a record and a type.
+const OFFSETS: usize = 24;
+const PLACES: usize = 48;
+const TYPE: usize = 60;
+
+function storeSide(side: usize, least: v128, greatest: v128): void {
+  store<f64>(side, min(f64x2.extract_lane(least, 0), f64x2.extract_lane(least, 1)));
+  store<f64>(side, max(f64x2.extract_lane(greatest, 0), f64x2.extract_lane(greatest, 1)), 24);
+}
+
+function scaledPair<T>(field: usize, axis: usize, one: usize, other: usize): v128 {
+  const pair = f64x2.mul(inline.always(loadPair<T>(one, other)), v128.load64_splat(field + 8 * axis));
+  return f64x2.add(pair, v128.load64_splat(field + 8 * axis, OFFSETS));
+}
+
+function decodeEach<T>(field: usize, records: usize, step: usize, count: usize, points: usize, box: usize): void {
+  const toY = load<u32>(field, PLACES + 4) - load<u32>(field, PLACES);
+  const toZ = load<u32>(field, PLACES + 8) - load<u32>(field, PLACES);
+  let leastX = f64x2.splat(Infinity);
+  let leastY = leastX;
+  let leastZ = leastX;
+  let greatestX = f64x2.neg(leastX);
+  let greatestY = greatestX;
+  let greatestZ = greatestX;
+  let one = records + load<u32>(field, PLACES);
+  for (const last = one + step * (count - 1); one <= last; one += 2 * step, points += 16) {
+    const other = min(one + step, last);
+    const x = inline.always(scaledPair<T>(field, 0, one, other));
+    const y = inline.always(scaledPair<T>(field, 1, one + toY, other + toY));
+    const z = inline.always(scaledPair<T>(field, 2, one + toZ, other + toZ));
+    v128.store(points, x);
+    v128.store(points, y, PLANE);
+    v128.store(points, z, 2 * PLANE);
+    leastX = f64x2.pmin(leastX, x);
+    leastY = f64x2.pmin(leastY, y);
+    leastZ = f64x2.pmin(leastZ, z);
+    greatestX = f64x2.pmax(greatestX, x);
+    greatestY = f64x2.pmax(greatestY, y);
+    greatestZ = f64x2.pmax(greatestZ, z);
   }
+  storeSide(box, leastX, greatestX);
+  storeSide(box + 8, leastY, greatestY);
+  storeSide(box + 16, leastZ, greatestZ);
+}
+
+/**
+ * Fills the planes from records, with an odd last point twice, and gives each block's box, which passes over NaN. The
+ * box `all` is widened to them.
+ */
+export function decodePoints(
+  field: usize,
+  records: usize,
+  step: usize,
+  total: usize,
+  points: usize,
+  box: usize,
+  all: usize,
+): void {
+  const type = load<Type>(field, TYPE);
+  for (let done: usize = 0; done < total; done += BLOCK_POINTS, box += BOX_BYTES) {
+    const from = records + done * step;
+    const to = points + 8 * done;
+    const count = min(BLOCK_POINTS, total - done);
+    if (type === Type.Int32) decodeEach<i32>(field, from, step, count, to, box);
+    else if (type === Type.Float64) decodeEach<f64>(field, from, step, count, to, box);
+    else if (type === Type.Float32) decodeEach<f32>(field, from, step, count, to, box);
+    else if (type === Type.Int8) decodeEach<i8>(field, from, step, count, to, box);
+    else if (type === Type.Uint8) decodeEach<u8>(field, from, step, count, to, box);
+    else if (type === Type.Int16) decodeEach<i16>(field, from, step, count, to, box);
+    else if (type === Type.Uint16) decodeEach<u16>(field, from, step, count, to, box);
+    else decodeEach<u32>(field, from, step, count, to, box);
+    for (let side: usize = 0; side < 24; side += 8) {
+      store<f64>(all + side, min(load<f64>(all + side), load<f64>(box + side)));
+      store<f64>(all + side, max(load<f64>(all + side, 24), load<f64>(box + side, 24)), 24);
+    }
+  }
+}
+
+/** The first two lanes of each are two points' x, y and z. */
+function storeTriples(to: usize, x: v128, y: v128, z: v128): void {
+  const plan = i32x4.shuffle(x, y, 0, 4, 1, 5);
+  v128.store64_lane(to, plan, 0);
+  v128.store32_lane(to + 8, z, 0);
+  v128.store64_lane(to + 12, plan, 1);
+  v128.store32_lane(to + 20, z, 1);
+}
+
+/** Stores the points as float32 about an origin. */
+export function storePositions(points: usize, count: usize, x: f64, y: f64, z: f64, to: usize): void {
+  const originX = f64x2.splat(x);
+  const originY = f64x2.splat(y);
+  const originZ = f64x2.splat(z);
+  for (const end = to + 12 * count; to < end; to += 24, points += 16) {
+    const xs = f32x4.demote_f64x2_zero(f64x2.sub(v128.load(points), originX));
+    const ys = f32x4.demote_f64x2_zero(f64x2.sub(v128.load(points, PLANE), originY));
+    inline.always(storeTriples(to, xs, ys, f32x4.demote_f64x2_zero(f64x2.sub(v128.load(points, 2 * PLANE), originZ))));
+  }
+}
+
+/** Stores a plane as int32 steps of a grid, 12 bytes apart. Returns whether each value is within `tolerance` of its own. */
+export function storeSteps(plane: usize, count: usize, scale: f64, offset: f64, tolerance: f64, to: usize): bool {
+  const scales = f64x2.splat(scale);
+  const perUnit = f64x2.splat(1 / scale);
+  const offsets = f64x2.splat(offset);
+  const rounding = f64x2.splat(4 * f64.EPSILON);
+  const toLowBits = f64x2.splat(TO_LOW_BITS);
+  let worst = f64x2.splat(0);
+  let most = worst;
+  for (const end = to + 12 * count; to < end; to += 24, plane += 16) {
+    const given = v128.load(plane);
+    const shifted = f64x2.add(f64x2.mul(f64x2.sub(given, offsets), perUnit), toLowBits);
+    v128.store32_lane(to, shifted, 0);
+    v128.store32_lane(to + 12, shifted, 2);
+    const steps = f64x2.sub(shifted, toLowBits);
+    const error = f64x2.abs(f64x2.sub(given, f64x2.add(f64x2.mul(steps, scales), offsets)));
+    worst = f64x2.pmax(worst, f64x2.sub(error, f64x2.mul(rounding, f64x2.abs(given))));
+    most = f64x2.pmax(most, f64x2.abs(steps));
+  }
+  const isNear = v128.and(f64x2.le(worst, f64x2.splat(tolerance)), f64x2.le(most, f64x2.splat(i32.MAX_VALUE)));
+  return F64.isFinite(1 / scale) && i64x2.all_true(isNear);
 }
 
 /** A node of a split tree is two float64: its plane, then its axis as a uint32. */
@@ -33,9 +134,8 @@ function childOf(tree: usize, node: u32, point: usize): u32 {
   return 2 * node + u32(load<f64>(point + PLANE * load<u32>(at, 8)) >= load<f64>(at));
 }
 
-/** Gives each point the number of its region. `box` is that of the points. */
-export function findRegions(points: usize, count: usize, box: usize, tree: usize, regions: u32, to: usize): void {
-  // A scanner's points come beside each other, so a batch goes down the tree whole until a plane cuts it.
+function findBlockRegions(points: usize, count: usize, box: usize, tree: usize, regions: u32, to: usize): void {
+  // A scanner's points come beside each other, so a block goes down the tree whole until a plane cuts it.
   let top: u32 = 1;
   let level: u32 = 1;
   for (; level < regions; level *= 2) {
@@ -61,6 +161,12 @@ export function findRegions(points: usize, count: usize, box: usize, tree: usize
     store<u32>(to, c - regions, 8);
     store<u32>(to, d - regions, 12);
   }
+}
+
+/** Gives each point the number of its region. */
+export function findRegions(points: usize, count: usize, boxes: usize, tree: usize, regions: u32, to: usize): void {
+  for (let done: usize = 0; done < count; done += BLOCK_POINTS, boxes += BOX_BYTES)
+    findBlockRegions(points + 8 * done, min(BLOCK_POINTS, count - done), boxes, tree, regions, to + 4 * done);
 }
 
 function areNear(points: usize, limit: v128): v128 {
@@ -116,22 +222,25 @@ export function pickInside(
   return picked;
 }
 
-/** Adds an axis's bits to Morton codes: those that `table` has for the cell `(value - least) * cells`. */
-export function addCodeBits(
-  plane: usize,
-  count: usize,
-  least: f64,
-  cells: f64,
-  table: usize,
-  lastCell: u32,
-  codes: usize,
-): void {
-  const leasts = f64x2.splat(least);
-  const perUnit = f64x2.splat(cells);
+/** `axis` is the least value and the cells to a unit, then as uint32 the last cell and the table of each one's bits. */
+function cellsOf(values: v128, axis: usize, toLowBits: v128): v128 {
+  const cells = f64x2.mul(f64x2.sub(values, v128.load64_splat(axis)), v128.load64_splat(axis, 8));
+  return v128.and(f64x2.add(f64x2.floor(cells), toLowBits), v128.load32_splat(axis, 16));
+}
+
+/** Gives each point its Morton code, from three axes of 24 bytes. */
+export function findCodes(points: usize, count: usize, axes: usize, codes: usize): void {
   const toLowBits = f64x2.splat(TO_LOW_BITS);
-  for (const end = codes + 4 * count; codes < end; codes += 8, plane += 16) {
-    const pair = f64x2.add(f64x2.floor(f64x2.mul(f64x2.sub(v128.load(plane), leasts), perUnit)), toLowBits);
-    store<u32>(codes, load<u32>(codes) | load<u32>(table + 4 * (i32x4.extract_lane(pair, 0) & lastCell)));
-    store<u32>(codes, load<u32>(codes, 4) | load<u32>(table + 4 * (i32x4.extract_lane(pair, 2) & lastCell)), 4);
+  const bitsX = load<u32>(axes, 20);
+  const bitsY = load<u32>(axes, 44);
+  const bitsZ = load<u32>(axes, 68);
+  for (const end = codes + 4 * count; codes < end; codes += 8, points += 16) {
+    const x = i32x4.shl(inline.always(cellsOf(v128.load(points), axes, toLowBits)), 2);
+    const y = i32x4.shl(inline.always(cellsOf(v128.load(points, PLANE), axes + 24, toLowBits)), 2);
+    const z = i32x4.shl(inline.always(cellsOf(v128.load(points, 2 * PLANE), axes + 48, toLowBits)), 2);
+    const plan = load<u32>(bitsX + i32x4.extract_lane(x, 0)) | load<u32>(bitsY + i32x4.extract_lane(y, 0));
+    const otherPlan = load<u32>(bitsX + i32x4.extract_lane(x, 2)) | load<u32>(bitsY + i32x4.extract_lane(y, 2));
+    store<u32>(codes, plan | load<u32>(bitsZ + i32x4.extract_lane(z, 0)));
+    store<u32>(codes, otherPlan | load<u32>(bitsZ + i32x4.extract_lane(z, 2)), 4);
   }
 }

@@ -41,12 +41,13 @@ export class SplitTree {
 
   private fit(node: number, sample: Float64Array, members: Uint32Array): void {
     if (node >= this.regionCount || members.length === 0) return;
-    const sorted = [0, 1, 2].map((axis) => new Float64Array(members).map((i) => sample[3 * i + axis]).sort());
+    const values = [0, 1, 2].map((axis) => valuesOn(axis, sample, members));
+    const sorted = [0, 1, 2].map((axis) => values[axis].slice().sort());
     // The outer twentieths are ignored, so that a stray point does not choose the axis.
     const margin = Math.floor(members.length / 20);
-    const spreads = sorted.map((values) => values[values.length - 1 - margin] - values[margin]);
+    const spreads = sorted.map((side) => side[side.length - 1 - margin] - side[margin]);
     const widest = spreads.indexOf(Math.max(...spreads));
-    const crossings = sorted.map((values, axis) => countCrossings(sample, members, axis, values[members.length >> 1]));
+    const crossings = values.map((side, axis) => countCrossings(side, sorted[axis][members.length >> 1]));
     const followed = [0, 1, 2].find(
       (axis) =>
         MOST_ELONGATION * spreads[axis] > spreads[widest] &&
@@ -57,20 +58,26 @@ export class SplitTree {
     const plane = sorted[axis][members.length >> 1];
     this.words[4 * node + 2] = axis;
     this.nodes[2 * node] = plane;
-    const below = (i: number): boolean => sample[3 * i + axis] < plane;
-    this.fit(2 * node, sample, members.filter(below));
+    const isBelow = (_: number, at: number): boolean => values[axis][at] < plane;
+    if (2 * node >= this.regionCount) return;
+    this.fit(2 * node, sample, members.filter(isBelow));
     this.fit(
       2 * node + 1,
       sample,
-      members.filter((i) => !below(i)),
+      members.filter((member, at) => !isBelow(member, at)),
     );
   }
 }
 
+function valuesOn(axis: number, sample: Float64Array, members: Uint32Array): Float64Array {
+  const values = new Float64Array(members.length);
+  for (let at = 0; at < values.length; at++) values[at] = sample[3 * members[at] + axis];
+  return values;
+}
+
 /** How often the sample, which is in the file's order, passes through a plane. */
-function countCrossings(sample: Float64Array, members: Uint32Array, axis: number, plane: number): number {
+function countCrossings(values: Float64Array, plane: number): number {
   let count = 0;
-  for (let at = 1; at < members.length; at++)
-    if (sample[3 * members[at] + axis] < plane !== sample[3 * members[at - 1] + axis] < plane) count++;
+  for (let at = 1; at < values.length; at++) if (values[at] < plane !== values[at - 1] < plane) count++;
   return count;
 }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { describeError, FileError } from '../../core/errors.ts';
 import type { Store } from '../../core/store.ts';
 import { readFully, writeFully } from './descriptors.ts';
@@ -20,12 +20,15 @@ export function newScope(): string {
  */
 export class FileStore implements Store {
   private created = 0;
+  private readonly prefix: string;
 
   constructor(
     readonly folder: string,
     readonly scope = newScope(),
     readonly files = new OpenFiles(),
-  ) {}
+  ) {
+    this.prefix = join(folder, sep);
+  }
 
   async create(): Promise<string> {
     const blob = this.newName();
@@ -78,7 +81,7 @@ export class FileStore implements Store {
 
   pathOf(blob: string): string {
     if (!BLOB_NAME.test(blob)) throw new Error('not the name of a blob');
-    return join(this.folder, blob);
+    return this.prefix + blob;
   }
 
   private withFile(blob: string, flags: string, use: (descriptor: number) => void): void {

@@ -12,10 +12,15 @@ const SYMBOLS: usize = 12;
 const ZEROS: usize = 12;
 /** Out of 2^13. */
 export const ZERO_FRACTION: usize = 16;
+/** A symbol that is so likely that a reader tries it first, with its start and the next. If none is, they are equal. */
+export const LIKELY: usize = 16;
+export const LIKELY_START: usize = 20;
+export const LIKELY_END: usize = 24;
+const LIKELY_SHARE: u32 = (7 << SYMBOL_SHIFT) / 8;
 /** Every sixteenth of the starts, less the first. */
-export const GROUP_STARTS: usize = 16;
+export const GROUP_STARTS: usize = 32;
 /** uint16: where each symbol's share of 2^15 begins. Its count lies as far before the model. */
-export const STARTS: usize = 80;
+export const STARTS: usize = 96;
 /** Follows the last start. */
 export const NO_START: u32 = 0xffff;
 
@@ -32,7 +37,8 @@ export function takeZeros(bytes: usize): usize {
   return at;
 }
 
-function updateSymbols(model: usize): void {
+/** `latest` is the symbol that was counted last, which is as good a guess as any at the likeliest. */
+function updateSymbols(model: usize, latest: u32): void {
   const symbols = load<u32>(model, SYMBOLS);
   const cycle = load<u32>(model, CYCLE);
   let total = load<u32>(model, TOTAL) + cycle;
@@ -50,6 +56,11 @@ function updateSymbols(model: usize): void {
   }
   for (let group: u32 = 1; group * 16 < symbols; group++)
     store<u16>(model + 2 * group - 2, load<u16>(model + 32 * group, STARTS), GROUP_STARTS);
+  const start = u32(load<u16>(model + 2 * latest, STARTS));
+  const end = u32(load<u16>(model + 2 * latest, STARTS + 2));
+  store<u32>(model, latest, LIKELY);
+  store<u32>(model, start, LIKELY_START);
+  store<u32>(model, end - start >= LIKELY_SHARE && latest + 1 < symbols ? end : start, LIKELY_END);
   const next = min((5 * cycle) >> 2, (symbols + 6) << 3);
   store<u32>(model, total, TOTAL);
   store<u32>(model, next, CYCLE);
@@ -60,12 +71,12 @@ function addSymbolModel(slot: usize, symbols: u32): usize {
   const rowBytes = 2 * ((symbols + 15) & ~15);
   const model = free + rowBytes;
   for (let at = free; at < model; at += 16) v128.store(at, i16x8.splat(1));
-  free = model + STARTS + rowBytes + 16;
+  free = model + STARTS + max<usize>(rowBytes, 64) + 16;
   for (let at = model + GROUP_STARTS; at < free; at += 16) v128.store(at, i16x8.splat(-1));
   store<u32>(model, symbols, SYMBOLS);
   store<u32>(model, symbols, CYCLE);
   store<u32>(model, 0, TOTAL);
-  updateSymbols(model);
+  updateSymbols(model, 0);
   store<u32>(model, (symbols + 6) >> 1, CYCLE);
   store<u32>(model, (symbols + 6) >> 1, UNTIL_UPDATE);
   store<u32>(slot, model);
@@ -81,7 +92,7 @@ export function countSymbol(model: usize, symbol: u32): void {
   store<u16>(model - 2 - 2 * symbol, load<u16>(model - 2 - 2 * symbol) + 1);
   const left = load<u32>(model, UNTIL_UPDATE) - 1;
   store<u32>(model, left, UNTIL_UPDATE);
-  if (!left) updateSymbols(model);
+  if (!left) updateSymbols(model, symbol);
 }
 
 export function bitModelAt(slot: usize): usize {

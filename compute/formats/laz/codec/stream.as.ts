@@ -8,6 +8,9 @@ import {
   countBit,
   countSymbol,
   GROUP_STARTS,
+  LIKELY,
+  LIKELY_END,
+  LIKELY_START,
   NO_START,
   STARTS,
   SYMBOL_SHIFT,
@@ -117,19 +120,30 @@ function rankAmong(starts: usize, shares: v128): u32 {
   return popcnt(i8x16.bitmask(i8x16.narrow_i16x8_s(low, i16x8.le_u(v128.load(starts, 16), shares))));
 }
 
+/** A reader's time goes in waiting for this search, so a short row is searched in one step. */
+function symbolOf(model: usize, symbols: u32, share: u32): u32 {
+  const shares = i16x8.splat(i16(min(share, NO_START - 1)));
+  if (symbols <= 33)
+    return inline.always(rankAmong(model + STARTS + 2, shares)) + inline.always(rankAmong(model + STARTS + 34, shares));
+  let group = inline.always(rankAmong(model + GROUP_STARTS, shares));
+  if (group === 16) group += rankAmong(model + GROUP_STARTS + 32, shares);
+  return 16 * group + inline.always(rankAmong(model + STARTS + 32 * group, shares)) - 1;
+}
+
 export function codeSymbol<Way>(stream: usize, slot: usize, symbols: u32, symbol: u32): u32 {
   const model = inline.always(symbolModelAt(slot, symbols));
   const width = load<u32>(stream, WIDTH);
   const unit = width >> SYMBOL_SHIFT;
-  if (isSigned<Way>()) {
-    const shares = i16x8.splat(i16(min(load<u32>(stream, VALUE) / unit, NO_START - 1)));
-    let group = symbols > 16 ? inline.always(rankAmong(model + GROUP_STARTS, shares)) : 0;
-    if (group === 16) group += rankAmong(model + GROUP_STARTS + 32, shares);
-    symbol = 16 * group + inline.always(rankAmong(model + STARTS + 32 * group, shares)) - 1;
+  let from = isSigned<Way>() ? load<u32>(model, LIKELY_START) * unit : 0;
+  let share = isSigned<Way>() ? load<u32>(model, LIKELY_END) * unit - from : 0;
+  if (isSigned<Way>() && load<u32>(stream, VALUE) - from < share) symbol = load<u32>(model, LIKELY);
+  else {
+    if (isSigned<Way>()) symbol = inline.always(symbolOf(model, symbols, load<u32>(stream, VALUE) / unit));
+    const next = u32(load<u16>(model + 2 * symbol, STARTS + 2));
+    from = u32(load<u16>(model + 2 * symbol, STARTS)) * unit;
+    share = select<u32>(width, next * unit, next === NO_START) - from;
   }
-  const from = u32(load<u16>(model + 2 * symbol, STARTS)) * unit;
-  const next = u32(load<u16>(model + 2 * symbol, STARTS + 2));
-  inline.always(narrow<Way>(stream, from, select<u32>(width, next * unit, next === NO_START) - from));
+  inline.always(narrow<Way>(stream, from, share));
   inline.always(countSymbol(model, symbol));
   return symbol;
 }
