@@ -116,7 +116,9 @@ async function partsOf(
         outputs: outputs.map(({ attribute }, index) => ({ attribute, field: narrow.fields[index] })),
       }
     : packing;
-  await store.needRoom(pointCount * (waiting.stride + TAG_BYTES));
+  const bytes = pointCount * (waiting.stride + TAG_BYTES);
+  await store.needRoom(bytes);
+  workspace.expect(bytes);
   const buckets = await openBuckets(store, workspace, Math.ceil(end / 2 ** bits));
   const dealing = { ...waiting, site: workspace.site(threads), sourceIndices, buckets, bits };
   const pieces = await parallelFor(job, DEAL_BY_INDEX, pointCount, dealing, {

@@ -125,6 +125,7 @@ export async function indexCloud(
   if (source.count) await store.needRoom(roomToBuild(layout, source.count, !!source.sample, threads));
   if ((source.count ?? 0) > capacity) job.pool?.warmUp?.(threads - 1);
   const workspace = Workspace.take(job);
+  workspace.expect((source.count ?? 0) * (stride + TAG_BYTES));
   const { file } = source;
   const options: LoopOptions = { stage: 'Indexing', threads, usesStore: true, file };
 

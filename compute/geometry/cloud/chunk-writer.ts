@@ -2,6 +2,7 @@ import type { LoopStore } from '../../parallel/parallel-for.ts';
 import { type ColumnFormat, elementBytes, type Scaling } from '../attribute.ts';
 import { originFor, relativePositions } from '../bounds.ts';
 import { type RecordField, type RecordLayout, spansOf } from '../records.ts';
+import type { Vec3 } from '../vector.ts';
 import { bucketCapacity, TAG_BYTES } from './bucket.ts';
 import { BLOCK_POINTS, blockCountOf, CHUNK_POINTS, type Chunk } from './cloud.ts';
 import { CACHED_POINTS, PLANE_BYTES, TYPE_CODES } from './kernels.ts';
@@ -30,6 +31,9 @@ export interface WrittenChunk {
   /** Then its stored coordinates are wrong. */
   isOffGrid: boolean;
 }
+
+/** Gives the address of a batch of a chunk's records. */
+type RecordsAt = (done: number, count: number) => number;
 
 interface OpenColumn {
   field: RecordField;
@@ -75,35 +79,52 @@ export class ChunkWriter {
     this.range = room.doubles(6);
   }
 
-  /** Writes the cloud's points from `first` on. `recordsAt` gives the address of a batch of the chunk's records. */
-  async write(first: number, count: number, recordsAt: (done: number, count: number) => number): Promise<WrittenChunk> {
+  /** Writes the cloud's points from `first` on. */
+  async write(first: number, count: number, recordsAt: RecordsAt): Promise<WrittenChunk> {
     const { room, store, points, columns } = this;
-    const planesAt = (done: number): number => this.planes + (done / CACHED_POINTS) * 3 * PLANE_BYTES;
-    const grid = this.target.layout.coordinates.scaling ? undefined : this.target.coordinates.scaling;
-    let isOffGrid = false;
     points.begin();
-    for (let done = 0; done < count; done += CACHED_POINTS) {
-      const length = Math.min(CACHED_POINTS, count - done);
-      const records = recordsAt(done, length);
-      points.decode(records, this.step, length, planesAt(done), this.boxes.byteOffset + (48 * done) / BLOCK_POINTS);
-      if (grid && !this.storeSteps(grid, planesAt(done), done, length)) isOffGrid = true;
-      for (let index = grid ? 1 : 0; index < columns.length; index++)
-        this.extract(columns[index], records, done, length);
-    }
+    const isOffGrid = !this.fill(count, recordsAt);
     const { bounds } = points;
     const origin = originFor(bounds);
-    for (let done = 0; done < count; done += CACHED_POINTS)
-      room.kernels.storePositions(
-        planesAt(done),
-        Math.min(CACHED_POINTS, count - done),
-        ...origin,
-        this.positions + 12 * done,
-      );
+    this.storePositions(count, origin);
     await store.write(this.target.positions, 12 * first, room.bytesAt(this.positions, 12 * count));
     const extremes = this.target.columns.map((_, index) => this.extremesOf(columns[index], count));
     for (const { blob, size, at } of columns) await store.write(blob, size * first, room.bytesAt(at, size * count));
     const blockBounds = relativePositions(this.boxes.subarray(0, 6 * blockCountOf({ count })), origin);
     return { chunk: { first, count, origin, ...bounds }, blockBounds, extremes, isOffGrid };
+  }
+
+  private planesAt(done: number): number {
+    return this.planes + (done / CACHED_POINTS) * 3 * PLANE_BYTES;
+  }
+
+  /** Returns whether the points lie on the target's grid, if it has one that the records do not. */
+  private fill(count: number, recordsAt: RecordsAt): boolean {
+    const { columns, target } = this;
+    const grid = target.layout.coordinates.scaling ? undefined : target.coordinates.scaling;
+    let isOnGrid = true;
+    for (let done = 0; done < count; done += CACHED_POINTS) {
+      const length = Math.min(CACHED_POINTS, count - done);
+      const records = recordsAt(done, length);
+      this.points.decode(
+        records,
+        this.step,
+        length,
+        this.planesAt(done),
+        this.boxes.byteOffset + (48 * done) / BLOCK_POINTS,
+      );
+      if (grid) isOnGrid &&= this.storeSteps(grid, this.planesAt(done), done, length);
+      for (let index = grid ? 1 : 0; index < columns.length; index++)
+        this.extract(columns[index], records, done, length);
+    }
+    return isOnGrid;
+  }
+
+  private storePositions(count: number, [x, y, z]: Vec3): void {
+    for (let done = 0; done < count; done += CACHED_POINTS) {
+      const length = Math.min(CACHED_POINTS, count - done);
+      this.room.kernels.storePositions(this.planesAt(done), length, x, y, z, this.positions + 12 * done);
+    }
   }
 
   private storeSteps(grid: Scaling, planes: number, done: number, count: number): boolean {

@@ -10,8 +10,10 @@ import { type RecordKernels, startKernels } from './kernels.ts';
 
 /** Enough for the widest records. Pages that are never touched take no memory. */
 const ROOM_BYTES = 160 * MEGABYTE;
-const USUAL_ROOM_BYTES = 70e6;
-const MOST_HELD_BYTES = 1024 * MEGABYTE;
+const USUAL_ROOM_BYTES = 64e6;
+/** Of the job's budget. The rooms have the rest. */
+const HELD_SHARE = 0.5;
+const MOST_HELD_BYTES = 1536 * MEGABYTE;
 const LINE_BYTES = 64;
 
 /** What a loop's threads are given of a workspace. */
@@ -43,7 +45,7 @@ export class Workspace {
   }
 
   static take(job: Job): Workspace {
-    const bytes = Math.floor(Math.min(MOST_HELD_BYTES, job.memoryBudget / 4));
+    const bytes = Math.floor(Math.min(MOST_HELD_BYTES, HELD_SHARE * job.memoryBudget));
     const left = Workspace.left?.deref();
     const workspace = left?.hold.bytes === bytes ? left : new Workspace(bytes);
     Workspace.left = undefined;
@@ -57,6 +59,11 @@ export class Workspace {
     Workspace.left = new WeakRef(this);
   }
 
+  /** Records that will not all fit are all left to the store: holding a part would take memory, and save little. */
+  expect(bytes: number): void {
+    if (bytes > this.hold.bytes) this.hold.used[0] = this.hold.bytes;
+  }
+
   /** For one loop of so many threads. */
   site(threads: number): SharedRooms {
     const { heap, rooms } = this;
@@ -67,7 +74,7 @@ export class Workspace {
 
 /** As many threads as the job has, and its budget has rooms for. */
 export function threadsFor(job: Job): number {
-  return Math.max(1, Math.min(job.pool?.size ?? 1, workersFor(job, USUAL_ROOM_BYTES / 0.75)));
+  return Math.max(1, Math.min(job.pool?.size ?? 1, workersFor(job, USUAL_ROOM_BYTES / (1 - HELD_SHARE))));
 }
 
 /**

@@ -44,15 +44,14 @@ function stopSignal(): AbortSignal {
 export async function withCommandJob<T>(memoryMb: number, work: (job: Job) => Promise<T>): Promise<T> {
   const signal = stopSignal();
   const progress = new ProgressLine();
-  const folder = createScratchFolder();
+  const store = new FileStore(createScratchFolder());
   try {
-    return await withThreadedJob(
-      { store: new FileStore(folder), memoryMb, signal, onProgress: (step) => progress.show(step) },
-      work,
-    );
+    return await withThreadedJob({ store, memoryMb, signal, onProgress: (step) => progress.show(step) }, work);
   } finally {
     await progress.clear();
-    removeFolder(folder);
+    // Large blobs take a while to remove, and this removes several at once.
+    await store.sweep([]).catch(() => undefined);
+    removeFolder(store.folder);
   }
 }
 
