@@ -3,6 +3,7 @@ import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { EPSG_REGISTRY } from './build/epsg-registry.mjs';
+import { FEW_CHUNKS } from './build/few-chunks.mjs';
 import { writeLibraryTypes } from './build/library-types.mjs';
 import { LICENCES_FILE, licencesOf, notePackages } from './build/licences.mjs';
 import { REPLACEABLE_FILES } from './build/replaceable-files.mjs';
@@ -40,6 +41,8 @@ function nodeBundle(folder, input, format = 'es') {
         output: {
           ...KEEP_CONST,
           format,
+          comments: false,
+          ...(format === 'es' && { codeSplitting: FEW_CHUNKS }),
           entryFileNames: `[name].${extension}`,
           chunkFileNames: `chunks/[name].${extension}`,
         },

@@ -9,7 +9,7 @@ import { BACKENDS } from '../../../gpu/device.ts';
 import type { Parameter, ToolDeclaration } from '../../../tools/declaration.ts';
 import { acceptedValues, flagOf, parseNumber, parseValue } from '../../../tools/parameters.ts';
 import { TOOLS } from '../../../tools/registry.ts';
-import { describeFile } from './describe.ts';
+import type { CommonOptions } from './command-job.ts';
 import { addOutputOptions } from './output-options.ts';
 import type { RunOptions } from './run-command.ts';
 import { isSupervised, say, supervise } from './supervisor.ts';
@@ -73,6 +73,10 @@ export function createProgram(setStatus: (status: number) => void): Command {
       else setStatus(await supervise());
     });
   return program;
+}
+
+async function describeFile(paths: string[], options: CommonOptions): Promise<void> {
+  await (await import('./describe.ts')).describeFile(paths, options);
 }
 
 async function reportFailure(error: unknown): Promise<number> {
