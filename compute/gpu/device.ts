@@ -106,7 +106,10 @@ export class Gpu {
     );
   }
 
-  private descriptorOf({ entryPoint, source, constants }: Kernel): GPUComputePipelineDescriptor {
+  private descriptorOf({ entryPoint, source, constants: own }: Kernel): GPUComputePipelineDescriptor {
+    const constants = source.includes('override SHARES_CORES')
+      ? { ...own, SHARES_CORES: Number(this.sharesCores) }
+      : own;
     const module = this.modules.get(source) ?? this.device.createShaderModule({ label: entryPoint, code: source });
     this.modules.set(source, module);
     return { label: entryPoint, layout: 'auto', compute: { module, entryPoint, constants } };

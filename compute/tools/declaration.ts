@@ -141,7 +141,7 @@ export interface ToolDeclaration {
   isCpuOnly?: boolean;
   /** Whether the CPU path is done with this first input about as soon as a device has started. `auto` then takes it. */
   isQuickOnCpu?: (first: LayerData, parameters: ParameterValues) => boolean;
-  /** Its CPU path is quicker than its kernels on any software adapter, so a command's `auto` takes only hardware. */
+  /** Its CPU path is quicker than its kernels on any software adapter, so `auto` takes only hardware. */
   isSlowOnSoftware?: boolean;
   /** For a tool that measures nothing, and so can work on longitudes and latitudes. */
   acceptsDegrees?: boolean;

@@ -64,7 +64,7 @@ export function requestAdapter(driverFile?: string): Promise<GPUAdapter | undefi
 }
 
 /** Best first. Meshwright's own lavapipe is tried only without hardware, and not if the user has named drivers. */
-export async function findAdapters(): Promise<GPUAdapter[]> {
+export async function findAdapters(triesOwnLavapipe = true): Promise<GPUAdapter[]> {
   const { VK_ICD_FILENAMES, VK_DRIVER_FILES, VK_LOADER_DRIVERS_DISABLE } = process.env;
   const driver = VK_ICD_FILENAMES || VK_DRIVER_FILES ? undefined : lavapipeDriver();
   if (!driver) return [await requestAdapter()].filter((adapter) => adapter !== undefined);
@@ -73,6 +73,7 @@ export async function findAdapters(): Promise<GPUAdapter[]> {
   const system = await requestAdapterWith({ VK_LOADER_DRIVERS_DISABLE: leftOut });
   const rank = (adapter: GPUAdapter): number => ADAPTER_KINDS.indexOf(summarizeAdapter(adapter).kind);
   if (system && rank(system) === 0) return [system];
+  if (!triesOwnLavapipe) return system ? [system] : [];
   const lavapipe = (await requestAdapter(driver)) ?? (system ? undefined : await requestAdapter());
   return [lavapipe, system].filter((adapter) => adapter !== undefined).sort((a, b) => rank(a) - rank(b));
 }
@@ -91,9 +92,10 @@ export async function openBackend(
   const problem = await dawnProblem();
   if (problem && choice === 'gpu') throw new Error(problem);
   if (problem) warn?.(`this runs on the CPU. ${problem}`);
-  const [best] = await findAdapters();
+  const wantsHardware = choice === 'auto' && isSlowOnSoftware;
+  const [best] = await findAdapters(!wantsHardware);
   const adapter = best && summarizeAdapter(best);
-  if (choice === 'auto' && isSlowOnSoftware && adapter?.kind !== 'hardware') return undefined;
+  if (wantsHardware && adapter?.kind !== 'hardware') return undefined;
   return runsOnGpu(choice, adapter) ? openAdapter(best) : undefined;
 }
 

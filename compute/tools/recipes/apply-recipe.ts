@@ -5,7 +5,7 @@ import type { ReadModel } from '../../formats/read-model.ts';
 import { frameOfModel, restated, type StatedFrame, unitsIn, unitsOfSystem } from '../../geometry/frame.ts';
 import type { LayerData, LayerKind, Model, RunRecord } from '../../geometry/layer.ts';
 import type { BackendChoice, Gpu } from '../../gpu/device.ts';
-import { backendFor } from '../backend-for.ts';
+import { backendFor, passesOver } from '../backend-for.ts';
 import type { SideFiles } from '../declaration.ts';
 import { toolNamed } from '../registry.ts';
 import { nameOfFile, type ReportedModel, reportOfRun } from '../report-section.ts';
@@ -60,7 +60,8 @@ export async function applyRecipe(job: Job, recipe: Recipe, given: Model, host: 
         const index = tool.inputs.findIndex((other) => other.name === key.split('#')[0]);
         inputs[key] = await modelOf(source, tool.inputs[index]?.kinds, index > 0);
       }
-      const gpu = backendFor(host.backend ?? 'auto', tool, inputs, parameters) === 'cpu' ? undefined : host.gpu;
+      const choice = backendFor(host.backend ?? 'auto', tool, inputs, parameters);
+      const gpu = choice === 'cpu' || passesOver(host.gpu?.adapter, choice, tool) ? undefined : host.gpu;
       const run = await runTool(job, tool, inputs, parameters, gpu);
       const { data, frame, extras = [], files, report } = run;
       const page = reportOfRun(tool, inputs, run);

@@ -9,26 +9,21 @@ import twoPassSource from './two-pass.wgsl?raw';
 const PHASE = { test: 0, draw: 1, drawIndex: 2 };
 const BUFFERS = ['projections', 'lenses', 'tasks', 'positions', 'sourceIndices', 'masks'];
 
-/** Each with its phases of drawing, and its other bindings while it draws and while it tests. */
+const DRAWING = { pixels: 'cells', drawnPixels: 'spare' };
+const TESTING = { pixels: 'spare', drawnPixels: 'cells' };
+
 const TWO_PASS = {
   kernel: new Kernel(withShared(twoPassSource + source), 'projectBlocks'),
   phases: [PHASE.draw, PHASE.drawIndex],
-  drawing: { pixels: 'cells' },
-  testing: { pixels: 'cells' },
 };
-const ONE_PASS = {
-  kernel: new Kernel(withShared(onePassSource + source), 'projectBlocks'),
-  phases: [PHASE.draw],
-  drawing: { pixels: 'cells', drawnPixels: 'spare' },
-  testing: { pixels: 'spare', drawnPixels: 'cells' },
-};
+const ONE_PASS = { kernel: new Kernel(withShared(onePassSource + source), 'projectBlocks'), phases: [PHASE.draw] };
 
 export function pixelKernels(gpu: Gpu, loaded: GpuPointBatch): MethodKernels {
-  const { kernel, phases, drawing, testing } = gpu.offers('atomic-vec2u-min-max') ? ONE_PASS : TWO_PASS;
+  const { kernel, phases } = gpu.offers('atomic-vec2u-min-max') ? ONE_PASS : TWO_PASS;
   return {
     async draw(advance) {
-      for (const phase of phases) await loaded.run(kernel, BUFFERS, drawing, { phase }, advance);
+      for (const phase of phases) await loaded.run(kernel, BUFFERS, DRAWING, { phase }, advance);
     },
-    test: (_, advance) => loaded.test(kernel, BUFFERS, testing, { phase: PHASE.test }, advance),
+    test: (_, advance) => loaded.test(kernel, BUFFERS, TESTING, { phase: PHASE.test }, advance),
   };
 }

@@ -27,6 +27,9 @@ struct Projection {
 @group(0) @binding(3) var<storage, read> tasks: array<Task>;
 @group(0) @binding(4) var<storage, read> positions: array<f32>;
 @group(0) @binding(5) var<storage, read> sourceIndices: array<u32>;
+// The z-buffers are bound as `pixels` to draw and as this to test, and a spare buffer as the other. A 64-bit atomic
+// cannot be read, and on Direct3D reading any atomic is a write.
+@group(0) @binding(8) var<storage, read> drawnPixels: array<u32>;
 
 const TEST = 0u;
 const LINEAR_KEYS = 0x80000000u;
@@ -72,7 +75,7 @@ fn landingOf(view: Projection, lens: Lens, task: Task, place: u32) -> Landing {
 }
 
 fn isNearest(landing: Landing) -> u32 {
-  return u32(landing.isInside & (indexAt(select(0u, landing.cell, landing.isInside)) == landing.index));
+  return u32(landing.isInside & (drawnPixels[2u * select(0u, landing.cell, landing.isInside)] == landing.index));
 }
 
 fn drawIfInside(landing: Landing) {

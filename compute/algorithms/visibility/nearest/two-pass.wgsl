@@ -9,21 +9,16 @@ struct Pixel {
 
 const DRAW_INDEX = 2u;
 
-fn indexAt(cell: u32) -> u32 {
-  return atomicLoad(&pixels[cell].index);
-}
-
 fn draw(cell: u32, key: u32, index: u32) {
-  let nearestKey = atomicLoad(&pixels[cell].key);
   if (params.phase == DRAW_INDEX) {
-    if (key == nearestKey) {
+    if (key == atomicLoad(&pixels[cell].key)) {
       atomicMax(&pixels[cell].index, index);
     }
-  } else if (key > nearestKey) {
-    atomicMax(&pixels[cell].key, key);
-    // The index that an earlier load left here belongs to a point that is now hidden.
-    if (nearestKey != 0u) {
-      atomicStore(&pixels[cell].index, 0u);
-    }
+    return;
+  }
+  let before = atomicMax(&pixels[cell].key, key);
+  // The index that an earlier load left here belongs to a point that is now hidden.
+  if (key > before && before != 0u) {
+    atomicStore(&pixels[cell].index, 0u);
   }
 }

@@ -111,7 +111,11 @@ fn fill(view: Projection, task: Task, rows: vec2f, some: Sides, others: Sides, i
       let values = min(max(vec4f(0.0), inverseDepth.x * columns + rowDepth), vec4f(nearest));
       let keys = bitcast<vec4u>(select(vec4f(0.0), values, columns <= vec4f(last))) & vec4u(0x7fffffffu);
       let at = rowStart + whole(column);
-      let drawn = vec4u(atomicLoad(&drawnCells[at]), atomicLoad(&drawnCells[at + 1u]), atomicLoad(&drawnCells[at + 2u]), atomicLoad(&drawnCells[at + 3u]));
+      // A look first spares a software adapter many atomics. On Direct3D the look would be one itself.
+      var drawn = vec4u(0u);
+      if (SHARES_CORES) {
+        drawn = vec4u(atomicLoad(&drawnCells[at]), atomicLoad(&drawnCells[at + 1u]), atomicLoad(&drawnCells[at + 2u]), atomicLoad(&drawnCells[at + 3u]));
+      }
       raise(at, keys.x, drawn.x);
       raise(at + 1u, keys.y, drawn.y);
       raise(at + 2u, keys.z, drawn.z);

@@ -17,6 +17,7 @@ export async function runDoctor(asJson: boolean | undefined): Promise<void> {
   const adapters = (await findAdapters()).map((adapter) => ({
     ...summarizeAdapter(adapter),
     limits: Object.fromEntries(LIMITS.map((name) => [name, adapter.limits[name]])),
+    subgroupSize: adapter.info.subgroupMinSize,
     features: [...adapter.features].sort(),
   }));
   const backend = runsOnGpu('auto', adapters[0]) ? 'gpu' : 'cpu';
@@ -38,7 +39,10 @@ export async function runDoctor(asJson: boolean | undefined): Promise<void> {
     `  largest binding ${Math.floor(limits.maxStorageBufferBindingSize / MEGABYTE)} MB, workgroup memory ${limits.maxComputeWorkgroupStorageSize / 1024} KB`,
   ]);
   if (adapters.length === 0) lines.push('No WebGPU adapter was found.');
-  lines.push(`Tools will run on ${backend === 'gpu' ? adapters[0].name : 'the CPU'}.`, ...advice);
+  lines.push(
+    `Tools will run on ${backend === 'gpu' ? `${adapters[0].name}, or on the CPU where that is quicker` : 'the CPU'}.`,
+    ...advice,
+  );
   process.stdout.write(`${lines.join('\n')}\n`);
 }
 

@@ -26,13 +26,14 @@ export async function runToolCommand(tool: ToolDeclaration, paths: string[], opt
   const kind = tool.output?.kindFor?.(parameters) ?? tool.output?.kind;
   if (kind && options.output) outputFormat(kind, options.output);
   const backend = tool.isCpuOnly ? 'cpu' : options.backend;
+  const isLarge = !isSmallFile(paths[0]);
   // Small files are read before anything is started for a device, in case they need none.
-  const mayBeQuick = backend === 'auto' && tool.isQuickOnCpu !== undefined && isSmallFile(paths[0]);
+  const mayBeQuick = backend === 'auto' && tool.isQuickOnCpu !== undefined && !isLarge;
   const isHere = backend === 'cpu' || isSupervised;
   if (!isHere && !mayBeQuick) return supervise();
 
   const { DeviceWanted, runToolOnFiles } = await import('./tool-job.ts');
-  return runToolOnFiles(tool, paths, parameters, options, backend, isHere).then(
+  return runToolOnFiles(tool, paths, parameters, options, { backend, isHere, isLarge }).then(
     () => 0,
     (error: unknown) => (error instanceof DeviceWanted ? supervise() : Promise.reject(error)),
   );

@@ -25,12 +25,13 @@ export function runToolOnFiles(
   paths: string[],
   parameters: ParameterValues,
   options: ToolOptions,
-  backend: BackendChoice,
-  isHere: boolean,
+  { backend, isHere, isLarge }: { backend: BackendChoice; isHere: boolean; isLarge: boolean },
 ): Promise<void> {
   const folderName = tool.parameters.find(({ type }) => type === 'output-folder')?.name;
   const folder = folderName && (parameters[folderName] as string | undefined);
   return runCommandJob({ ...options, sources: paths }, async (job) => {
+    // Threads start while the device does.
+    if (isLarge) job.pool?.warmUp?.(job.pool.size - 1);
     const gpu = isHere ? await openBackend(backend, (message) => job.warn(message), tool.isSlowOnSoftware) : undefined;
     const compiling = gpu?.compileAhead((await tool.kernels?.(gpu, parameters)) ?? []);
     const run = async (): Promise<{ inputs: Record<string, ReportedModel>; result: ToolResult }> => {

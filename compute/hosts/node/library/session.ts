@@ -6,7 +6,7 @@ import { frameOfModel, restated, UNITS, UP_AXES } from '../../../geometry/frame.
 import { KINDS } from '../../../geometry/kinds.ts';
 import { type Layer, type LayerData, type Model, type ParameterValues, reportOf } from '../../../geometry/layer.ts';
 import { BACKENDS, type Gpu } from '../../../gpu/device.ts';
-import { backendFor } from '../../../tools/backend-for.ts';
+import { backendFor, passesOver } from '../../../tools/backend-for.ts';
 import type { ToolDeclaration } from '../../../tools/declaration.ts';
 import { inputKey } from '../../../tools/inputs.ts';
 import { resolveParameters } from '../../../tools/parameters.ts';
@@ -94,7 +94,8 @@ export function createSession(options: Api.SessionOptions = {}): Api.Session {
       const handles = inputsOf(tool, { ...options, [tool.inputs[0].name]: first }, models);
       const inputs = Object.fromEntries(handles.map(([key, handle]) => [key, models.get(handle) as ReportedModel]));
       const parameters = parametersOf(tool, options);
-      const offered = backendFor(backend, tool, inputs, parameters) === 'cpu' ? undefined : await device(job);
+      const found = backendFor(backend, tool, inputs, parameters) === 'cpu' ? undefined : await device(job);
+      const offered = passesOver(found?.adapter, backend, tool) ? undefined : found;
       const setting = { runTask: job.pool ? undefined : tasksInPlace(job, nodeFiles) };
       const result = await runTool(job, tool, inputs, parameters, offered, setting);
       const { data, frame, extras = [], files = [], report } = result;
