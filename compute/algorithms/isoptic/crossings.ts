@@ -44,8 +44,12 @@ export async function findCrossings(level: AngleGap, segments: Brackets): Promis
     for (let place = 0; place < size; place++) {
       const segment = open[place];
       const at = 2 * segment;
-      const fraction = round > 2 && round % 2 === 1 ? 0.5 : gaps[at] / (gaps[at] - gaps[at + 1]);
-      tried[segment] = ends[at] + (ends[at + 1] - ends[at]) * Math.min(1 - margin, Math.max(margin, fraction));
+      const width = ends[at + 1] - ends[at];
+      // The ends' gaps may be guesses that are both off by much the same, so the second try goes by their slope alone.
+      const stepped = (tried[segment] - ends[at]) / width;
+      const secant = round > 2 && round % 2 === 1 ? 0.5 : gaps[at] / (gaps[at] - gaps[at + 1]);
+      const fraction = round === 1 && stepped > 0 && stepped < 1 ? stepped : secant;
+      tried[segment] = ends[at] + width * Math.min(1 - margin, Math.max(margin, fraction));
       for (let axis = 0; axis < 3; axis++) {
         tries[3 * place + axis] = starts[3 * segment + axis] + tried[segment] * spans[3 * segment + axis];
         points[3 * segment + axis] = tries[3 * place + axis];
@@ -59,6 +63,7 @@ export async function findCrossings(level: AngleGap, segments: Brackets): Promis
       else if (round + 1 < rounds[segment]) {
         const replaced = 2 * segment + (found[place] < 0 === gaps[2 * segment] < 0 ? 0 : 1);
         ends[replaced] = tried[segment];
+        tried[segment] -= found[place] / (gaps[2 * segment + 1] - gaps[2 * segment]);
         gaps[replaced] = found[place];
         open[size++] = segment;
       }

@@ -65,6 +65,20 @@ export function edgeCones(points: Float64Array, planes: Float64Array, edges: Int
   return cones;
 }
 
+/** For each four edges, the four terms of their own planes and then of those beside them, turned to run with the edge. */
+export function edgeSides(planes: Float64Array, edges: Int32Array, sides: Float32Array): Float32Array {
+  for (let edge = 0; 4 * edge < edges.length; edge++) {
+    const at = 32 * (edge >> 2) + (edge & 3);
+    const own = edges[4 * edge + 2];
+    const beside = edges[4 * edge + 3];
+    for (let term = 0; term < 4; term++) {
+      sides[at + 4 * term] = planes[4 * own + term];
+      sides[at + 16 + 4 * term] = Math.sign(beside) * planes[4 * Math.abs(beside) + term];
+    }
+  }
+  return sides;
+}
+
 /** A border's missing normal is zero, which opens the cone fully. */
 function encloseDirections(normals: Float64Array, count: number, into: Float32Array, at: number): void {
   enclose(normals, count, into, at);

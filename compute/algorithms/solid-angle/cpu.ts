@@ -1,82 +1,114 @@
 import { toWorld } from '../../geometry/camera.ts';
-import { add, normalize, scale, type Vec3 } from '../../geometry/vector.ts';
-import { ARC_WORDS, ArcList, CHANGE, FROM, TO } from './arcs.ts';
+import { normalize, type Vec3, vec3 } from '../../geometry/vector.ts';
+import { heapArray, startSimd } from '../../parallel/simd.ts';
+import { CONE_WORDS } from './clusters.ts';
 import { areaWithHolesFilled } from './outer-contour.ts';
-import { coverBehind, findSilhouette } from './silhouette.ts';
+import { ARC_WORDS, CHANGE, FROM, Outline, TO } from './outline.ts';
 import type { Subject } from './subject.ts';
-import { Sweep } from './sweep.ts';
-import { frameAt, type ViewFrame } from './view-frame.ts';
+import simd from './view.as.ts?simd';
 
-/** Moves an eye off whatever it is exactly in line with. It is far below the precision of a mesh's coordinates. */
-const NUDGE: Vec3 = [0.7548776662e-10, 0.569840291e-10, 0.4301597091e-10];
-const MAX_NUDGES = 12;
-const OUTLINES_PER_UNION = 8;
-/** So few groups hide too little to repay a sweep of their own. */
-const MOST_AS_ONE = 16;
+/** `covered` counts every direction that meets the mesh. `outer` counts the holes in its outline too. */
+export type Measure = 'covered' | 'outer';
 
-/** The view of a subject from one eye at a time, in float64 and working coordinates. */
+/** The functions of view.as.ts. */
+type ViewLoops = Record<
+  | 'setEdges'
+  | 'setTriangles'
+  | 'setRoom'
+  | 'lookFrom'
+  | 'isCoveredBehind'
+  | 'outlineStart'
+  | 'outlineEnd'
+  | 'areaAhead',
+  (...values: number[]) => number
+>;
+
+/** The words of each of a subject's `rooms`. */
+const [IS_TAKEN, ADDRESS, ARCS, ROOM_WORDS] = [0, 1, 2, 3];
+const LEAST_ARCS = 1024;
+
+/** The views of a subject, in float64 and working coordinates. */
 export class CpuView {
-  /** For each depth of `unite`. */
-  private readonly lists: ArcList[] = [];
-  /** Scratch space for a triangle in the axes of the view. */
-  private readonly corners = new Float64Array(9);
-  private readonly outline = new ArcList();
-  private readonly sweep = new Sweep();
-  private frame = frameAt([0, 0, 0]);
-  private isCoveredBehind = false;
+  private room: Uint32Array = new Uint32Array(ROOM_WORDS);
 
-  constructor(private readonly subject: Subject) {}
+  private constructor(
+    private readonly subject: Subject,
+    private readonly loops: ViewLoops,
+  ) {}
 
-  lookFrom(eye: Vec3): this {
-    let frame: ViewFrame = frameAt(eye);
-    let cover = coverBehind(this.subject, frame, this.corners);
-    for (let nudges = 0; cover === undefined && nudges < MAX_NUDGES; nudges++) {
-      frame = frameAt(add(eye, scale(NUDGE, 3 ** nudges)));
-      cover = coverBehind(this.subject, frame, this.corners);
-    }
-    this.frame = frame;
-    this.isCoveredBehind = Boolean(cover);
-    this.outline.count = 0;
-    this.unite(0, this.subject.groups.length - 1, cover ?? 0, this.outline, 0);
-    return this;
+  static async of(subject: Subject): Promise<CpuView> {
+    const { heap, points, planes, edges, cones, sides, surface, spheres } = subject;
+    const loops = await startSimd<ViewLoops>(simd, heap);
+    loops.setEdges(
+      ...[points, planes, edges, cones, sides].map(({ byteOffset }) => byteOffset),
+      cones.length / CONE_WORDS,
+    );
+    loops.setTriangles(surface.indices.byteOffset, spheres.byteOffset, surface.indices.length / 3);
+    return new CpuView(subject, loops);
   }
 
-  /** Adds the outline of some groups of parts. With cover behind the eye they go as one, since it is not known whose that is. */
-  private unite(first: number, end: number, cover: number, outline: ArcList, depth: number): void {
-    const { subject } = this;
-    this.lists[depth] ??= new ArcList();
-    const arcs = this.lists[depth];
-    arcs.count = 0;
-    if (end - first <= MOST_AS_ONE || cover !== 0)
-      findSilhouette(subject, this.frame, subject.groups[first], subject.groups[end], arcs, this.corners);
-    else {
-      const step = Math.ceil((end - first) / OUTLINES_PER_UNION);
-      for (let from = first; from < end; from += step) this.unite(from, Math.min(end, from + step), 0, arcs, depth + 1);
-    }
-    this.sweep.trace(arcs, cover, outline);
-  }
-
-  coveredArea(): number {
-    const { outline } = this;
-    const { values } = outline;
-    let area = this.isCoveredBehind ? 4 * Math.PI : 0;
-    for (let arc = 0, at = 0; arc < outline.count; arc++, at += ARC_WORDS)
-      area += values[at + CHANGE] * outline.areaAhead(arc, values[at + FROM], values[at + TO]);
-    return area;
-  }
-
-  outerArea(): number {
-    return areaWithHolesFilled(this.outline, this.isCoveredBehind);
+  measure(eyes: Float64Array, kind: Measure, angles: Float64Array): void {
+    this.inRoom(() => {
+      for (let eye = 0; eye < angles.length; eye++) {
+        angles[eye] = this.lookFrom(eyes[3 * eye], eyes[3 * eye + 1], eyes[3 * eye + 2]);
+        if (kind === 'outer')
+          angles[eye] = Math.max(0, areaWithHolesFilled(this.outline(), this.loops.isCoveredBehind() > 0));
+      }
+    });
   }
 
   /** Two unit directions for each arc of the outline. Their cross product points to the covered side. */
-  outlineDirections(): number[] {
-    const { outline } = this;
-    const { across, down, ahead } = this.frame;
-    return Array.from({ length: outline.count }, (_, arc) =>
-      (outline.values[ARC_WORDS * arc + CHANGE] > 0 ? [FROM, TO] : [TO, FROM]).flatMap((end) =>
-        normalize(toWorld([across, down, ahead], outline.directionAt(arc, outline.values[ARC_WORDS * arc + end]))),
-      ),
-    ).flat();
+  outlineDirections(eye: Vec3): number[] {
+    return this.inRoom(() => {
+      this.lookFrom(...eye);
+      const outline = this.outline();
+      const frame = new Float64Array(this.subject.heap.buffer, this.room[ADDRESS], 18);
+      const [across, down, ahead] = [0, 1, 2].map((row) => vec3((axis) => frame[6 * row + 2 * axis]));
+      return Array.from({ length: outline.count }, (_, arc) =>
+        (outline.values[ARC_WORDS * arc + CHANGE] > 0 ? [FROM, TO] : [TO, FROM]).flatMap((end) =>
+          normalize(toWorld([across, down, ahead], outline.directionAt(arc, outline.values[ARC_WORDS * arc + end]))),
+        ),
+      ).flat();
+    });
+  }
+
+  /** A heap frees nothing, so threads borrow their scratch space from the subject. */
+  private inRoom<T>(work: () => T): T {
+    const { rooms } = this.subject;
+    let at = 0;
+    while (Atomics.compareExchange(rooms, at + IS_TAKEN, 0, 1) !== 0) at = (at + ROOM_WORDS) % rooms.length;
+    this.room = rooms.subarray(at, at + ROOM_WORDS);
+    try {
+      if (this.room[ARCS] === 0) this.enlarge();
+      // Another thread may have grown the heap for this room.
+      if (this.room[ADDRESS] + this.loops.setRoom(0, this.room[ARCS]) > this.subject.heap.buffer.byteLength)
+        this.subject.heap.grow(0);
+      this.loops.setRoom(this.room[ADDRESS], this.room[ARCS]);
+      return work();
+    } finally {
+      Atomics.store(rooms, at + IS_TAKEN, 0);
+    }
+  }
+
+  private enlarge(): void {
+    const { room, loops } = this;
+    const arcs = Math.max(LEAST_ARCS, 4 * room[ARCS]);
+    room[ADDRESS] = heapArray(this.subject.heap, Uint8Array, loops.setRoom(0, arcs)).byteOffset;
+    room[ARCS] = arcs;
+    loops.setRoom(room[ADDRESS], arcs);
+  }
+
+  private lookFrom(x: number, y: number, z: number): number {
+    for (;;) {
+      const area = this.loops.lookFrom(x, y, z);
+      if (area !== -1) return area;
+      this.enlarge();
+    }
+  }
+
+  private outline(): Outline {
+    const { loops } = this;
+    const [start, end] = [loops.outlineStart() >>> 0, loops.outlineEnd() >>> 0];
+    return new Outline(new DataView(this.subject.heap.buffer, start, end - start), loops.areaAhead);
   }
 }

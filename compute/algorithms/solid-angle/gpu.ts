@@ -16,7 +16,7 @@ const EDGE_BYTES = 64;
 const TRIANGLE_BYTES = 48;
 const ENTRY_BYTES = 16;
 const ENTRIES_PER_ARC = 3;
-const CELL_BYTES = 12;
+const CELL_BYTES = 20;
 /** Enough groups at once to fill a large GPU. */
 const MAX_SLOTS = 4096;
 

@@ -1,10 +1,6 @@
-import { vectorAt } from '../../geometry/vector.ts';
 import { defineLoop } from '../../parallel/parallel-for.ts';
-import { CpuView } from './cpu.ts';
+import { CpuView, type Measure } from './cpu.ts';
 import type { Subject } from './subject.ts';
-
-/** `covered` counts every direction that meets the mesh. `outer` counts the holes in its outline too. */
-export type Measure = 'covered' | 'outer';
 
 interface Eyes {
   subject: Subject;
@@ -14,12 +10,7 @@ interface Eyes {
   angles: Float64Array;
 }
 
-export const MEASURE_EYES = defineLoop('measure-eyes', ({ subject, measure, eyes, angles }: Eyes) => {
-  const view = new CpuView(subject);
-  return (first, end) => {
-    for (let eye = first; eye < end; eye++) {
-      view.lookFrom(vectorAt(eyes, eye));
-      angles[eye] = Math.max(0, measure === 'outer' ? view.outerArea() : view.coveredArea());
-    }
-  };
+export const MEASURE_EYES = defineLoop('measure-eyes', async ({ subject, measure, eyes, angles }: Eyes) => {
+  const view = await CpuView.of(subject);
+  return (first, end) => view.measure(eyes.subarray(3 * first, 3 * end), measure, angles.subarray(first, end));
 });

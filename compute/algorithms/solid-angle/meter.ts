@@ -4,16 +4,16 @@ import type { GpuSession } from '../../gpu/session.ts';
 import { type LoopOptions, parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import type { Advance } from '../spatial/nearest-triangles.ts';
-import { CpuView } from './cpu.ts';
+import { CpuView, type Measure } from './cpu.ts';
 import { GpuViews } from './gpu.ts';
-import { MEASURE_EYES, type Measure } from './measure-eyes.loop.ts';
+import { MEASURE_EYES } from './measure-eyes.loop.ts';
 import type { Subject } from './subject.ts';
 
-export type { Measure } from './measure-eyes.loop.ts';
+export type { Measure } from './cpu.ts';
 export { loadSubject, type Subject, subjectOf } from './subject.ts';
 
 const BATCH_EYES = 2 ** 16;
-const EDGES_PER_RANGE = 2 ** 15;
+const EDGES_PER_RANGE = 2 ** 17;
 /** In working units. Nearer the origin float32 has no axis to look along, and farther off its squares overflow. */
 const [NEAREST_EYE, FARTHEST_EYE] = [1e-6, 1e5];
 const STAND_IN_EYE = [0, 0, 2];
@@ -53,17 +53,15 @@ export class SolidAngleMeter {
   }
 
   /** Two unit directions for each arc of the mesh's outline. */
-  outlineFrom(eye: Vec3): number[] {
-    return new CpuView(this.subject).lookFrom(this.working(eye, 0)).outlineDirections();
+  async outlineFrom(eye: Vec3): Promise<number[]> {
+    const { subject } = this;
+    return (await CpuView.of(subject)).outlineDirections(
+      vec3((axis) => (eye[axis] - subject.workingOrigin[axis]) / subject.radius),
+    );
   }
 
   release(): void {
     this.gpu?.release();
-  }
-
-  private working(eyes: ArrayLike<number>, eye: number): Vec3 {
-    const { workingOrigin, radius } = this.subject;
-    return vec3((axis) => (eyes[3 * eye + axis] - workingOrigin[axis]) / radius);
   }
 
   /** Those that have no angle yet. */
@@ -75,11 +73,15 @@ export class SolidAngleMeter {
   ): Promise<void> {
     const wanted = [...batch.keys()].filter((at) => !(batch[at] >= 0));
     const [eyes, angles] = [sharedArray(Float64Array, 3 * wanted.length), sharedArray(Float64Array, wanted.length)];
-    for (const [index, at] of wanted.entries()) eyes.set(this.working(all, first + at), 3 * index);
     const { job, subject, kind: measure } = this;
+    for (let index = 0; index < wanted.length; index++) {
+      for (let axis = 0; axis < 3; axis++)
+        eyes[3 * index + axis] =
+          (all[3 * (first + wanted[index]) + axis] - subject.workingOrigin[axis]) / subject.radius;
+    }
     const grain = Math.ceil(EDGES_PER_RANGE / Math.max(256, subject.edges.length / 4));
     await parallelFor(job, MEASURE_EYES, wanted.length, { subject, measure, eyes, angles }, { ...options, grain });
-    for (const [index, at] of wanted.entries()) batch[at] = angles[index];
+    for (let index = 0; index < wanted.length; index++) batch[wanted[index]] = angles[index];
     this.float64Evaluations += wanted.length;
   }
 

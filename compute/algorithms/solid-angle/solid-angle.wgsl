@@ -1,4 +1,4 @@
-// One workgroup measures the solid angle from one eye. arcs.ts describes the longitudes and heights.
+// One workgroup measures the solid angle from one eye. outline.ts describes the longitudes and heights.
 // The silhouettes are cut into cells, in bins of longitude and rings round the line of sight. Each piece then needs
 // only the others in its cell, and the cover count at the cell's corner.
 
@@ -41,11 +41,16 @@ const FROM_BELOW = 8;
 const TO_BELOW = 16;
 const SPAN_BITS = 25u;
 
+// An atomic load is a write on Direct3D, so what is read often has a plain copy.
 struct Cell {
   first: u32,
-  end: atomic<u32>,
-  // On the bin's first meridian: the change across the cell, and later the count just below it.
-  cover: atomic<i32>,
+  end: u32,
+  // The cover count just below the cell, on the bin's first meridian.
+  cover: i32,
+  // The count of its entries, and later of those that are stored.
+  tally: atomic<u32>,
+  // Of the cover count across the cell, on that meridian.
+  change: atomic<i32>,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -69,6 +74,16 @@ var<workgroup> coverBehind: atomic<i32>;
 var<workgroup> areaTotal: atomic<i32>;
 // Not zero at the end if anything was too close to call, or if the silhouettes do not form loops.
 var<workgroup> doubt: atomic<u32>;
+
+struct Totals {
+  live: u32,
+  arcs: u32,
+  entries: u32,
+  widest: f32,
+  coverBehind: i32,
+}
+
+var<workgroup> totals: Totals;
 
 var<private> eye: vec3f;
 var<private> range: f32;
@@ -180,14 +195,14 @@ struct Stretch {
 fn stretchOf(own: u32, entry: Entry, at: i32, last: i32) -> Stretch {
   let middle = (at & -(2 * HALF_SECTOR)) + HALF_SECTOR;
   let cell = cellAt(at, entry.span >> SPAN_BITS);
-  var cover = atomicLoad(&cells[cell].cover);
+  var cover = cells[cell].cover;
   var nextCrossing = last;
   var nextVertex = last;
   // Where an arc ends another mostly begins. This stays zero if all such ends ahead pair off.
   var unpaired = 0u;
   // How far the crossings ahead can bring the cover down.
   var drop = 0;
-  let cellEnd = atomicLoad(&cells[cell].end);
+  let cellEnd = cells[cell].end;
   for (var index = cells[cell].first; index < cellEnd; index++) {
     let other = entries[firstEntry + index];
     let start = other.start >> 5u;
@@ -273,12 +288,12 @@ fn cut(listed: u32, isStoring: bool) -> u32 {
     let piece = clamp(toRingEnd, 0, min(left, toBinEnd));
 
     let cell = cellAt(at, ring);
-    let place = atomicAdd(&cells[cell].end, 1u);
+    let place = atomicAdd(&cells[cell].tally, 1u);
     if (isStoring) {
       let start = (at << 5u) + flags + select(0, TO_BELOW, nextRing > ring) + change + 4;
-      entries[firstEntry + place] = Entry(turned.x, turned.y, start, (ring << SPAN_BITS) + piece);
+      entries[firstEntry + cells[cell].first + place] = Entry(turned.x, turned.y, start, (ring << SPAN_BITS) + piece);
     } else if (isEntering) {
-      atomicAdd(&cells[cell].cover, change);
+      atomicAdd(&cells[cell].change, change);
     }
     if (endsInBin && nextRing == ring) {
       break;
@@ -291,6 +306,18 @@ fn cut(listed: u32, isStoring: bool) -> u32 {
   }
   let last = (first + abs(span)) & (TURN - 1);
   return u32(change) * (scramble(u32(first + (endRings.x << 26u))) - scramble(u32(last + (endRings.y << 26u))));
+}
+
+// Waits for every thread. One then reads the atomics for all.
+fn totalsSoFar(thread: u32) -> Totals {
+  workgroupBarrier();
+  storageBarrier();
+  if (thread == 0u) {
+    let spread = bitcast<f32>(atomicLoad(&widest));
+    totals = Totals(atomicLoad(&liveCount), atomicLoad(&arcCount), atomicLoad(&entryCount), spread, atomicLoad(&coverBehind));
+  }
+  workgroupBarrier();
+  return totals;
 }
 
 @compute @workgroup_size(GROUP)
@@ -316,10 +343,8 @@ fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
       lists[live + atomicAdd(&liveCount, 1u)] = cluster;
     }
   }
-  workgroupBarrier();
-  storageBarrier();
 
-  let candidates = CLUSTER * atomicLoad(&liveCount);
+  let candidates = CLUSTER * totalsSoFar(thread).live;
   for (var candidate = thread; candidate < candidates; candidate += GROUP) {
     let edge = CLUSTER * lists[live + candidate / CLUSTER] + candidate % CLUSTER;
     let surplusOnLeft = sideOf(edges[4u * edge + 2u]) + sideOf(edges[4u * edge + 3u]);
@@ -328,11 +353,10 @@ fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
       lists[silhouettes + place] = (edge << 3u) + whole(surplusOnLeft + 4.0);
     }
   }
-  workgroupBarrier();
-  storageBarrier();
 
-  let hasArcRoom = atomicLoad(&arcCount) <= params.arcRoom;
-  let arcs = select(0u, atomicLoad(&arcCount), hasArcRoom);
+  let found = totalsSoFar(thread);
+  let hasArcRoom = found.arcs <= params.arcRoom;
+  let arcs = select(0u, found.arcs, hasArcRoom);
   var doubts = 0u;
   var spread = 1e-12;
   for (var place = thread; place < arcs; place += GROUP) {
@@ -350,13 +374,11 @@ fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
   rings = 1 << ringBits;
   binBits = SECTOR_BITS + 2u + ringBits - cellBits;
   for (var cell = firstCell + thread; cell < firstCell + (1u << cellBits); cell += GROUP) {
-    atomicStore(&cells[cell].end, 0u);
-    atomicStore(&cells[cell].cover, 0);
+    atomicStore(&cells[cell].tally, 0u);
+    atomicStore(&cells[cell].change, 0);
   }
-  workgroupBarrier();
-  storageBarrier();
 
-  ringsPerSpread = f32(rings) / bitcast<f32>(atomicLoad(&widest));
+  ringsPerSpread = f32(rings) / totalsSoFar(thread).widest;
   for (var place = thread; place < arcs; place += GROUP) {
     doubts += cut(lists[silhouettes + place], false);
   }
@@ -364,19 +386,20 @@ fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
   storageBarrier();
 
   for (var bin = i32(thread); bin < (TURN >> binBits); bin += i32(GROUP)) {
-    var cover = atomicLoad(&coverBehind);
+    var cover = found.coverBehind;
     for (var ring = rings - 1; ring >= 0; ring--) {
       let cell = cellAt(bin << binBits, ring);
-      let first = atomicAdd(&entryCount, atomicLoad(&cells[cell].end));
+      let size = atomicExchange(&cells[cell].tally, 0u);
+      let first = atomicAdd(&entryCount, size);
       cells[cell].first = first;
-      atomicStore(&cells[cell].end, first);
-      cover += atomicExchange(&cells[cell].cover, cover);
+      cells[cell].end = first + size;
+      cells[cell].cover = cover;
+      cover += atomicExchange(&cells[cell].change, 0);
     }
   }
-  workgroupBarrier();
-  storageBarrier();
 
-  let hasRoom = hasArcRoom && atomicLoad(&entryCount) <= params.entryRoom;
+  let entryTotal = totalsSoFar(thread).entries;
+  let hasRoom = hasArcRoom && entryTotal <= params.entryRoom;
   for (var place = thread; place < select(0u, arcs, hasRoom); place += GROUP) {
     doubts += cut(lists[silhouettes + place], true);
   }
@@ -386,11 +409,11 @@ fn measure(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
 
   // Areas are summed as whole numbers, so that their order does not matter. The sum may wrap on the way.
   let unit = min(4.0 * PI, 8.0 * PI / (range * range)) / 1e9;
-  atomicAdd(&areaTotal, exposedArea(thread, select(0u, atomicLoad(&entryCount), hasRoom), unit));
+  atomicAdd(&areaTotal, exposedArea(thread, select(0u, entryTotal, hasRoom), unit));
   workgroupBarrier();
 
   if (thread == 0u) {
-    let angle = f32(atomicLoad(&areaTotal)) * unit + select(0.0, 4.0 * PI, atomicLoad(&coverBehind) > 0);
+    let angle = f32(atomicLoad(&areaTotal)) * unit + select(0.0, 4.0 * PI, found.coverBehind > 0);
     angles[index] = select(OUT_OF_ROOM, select(max(angle, 0.0), IN_DOUBT, atomicLoad(&doubt) != 0u), hasRoom);
   }
 }

@@ -9,26 +9,28 @@ import { inBatches } from '../../geometry/topology/batches.ts';
 import { type Connectivity, connectivityOf } from '../../geometry/topology/surface.ts';
 import { nextCorner, triangleOf } from '../../geometry/topology/triangles.ts';
 import { add, scale, type Vec3, vec3 } from '../../geometry/vector.ts';
-import { toShared } from '../../parallel/shared-arrays.ts';
+import { roundUp } from '../../gpu/struct-layout.ts';
+import { copyToHeap, createHeap, type Heap, heapArray } from '../../parallel/simd.ts';
 import { centresOf } from '../spatial/bvh.ts';
-import { edgeCones, triangleSpheres } from './clusters.ts';
-import { edgeStarts, groupParts } from './part-groups.ts';
+import { CLUSTER, edgeCones, edgeSides, triangleSpheres } from './clusters.ts';
 
 const STAGE = 'Finding edges';
 /** Every view's axis passes through the working origin, so it is put off the mesh's planes of symmetry. */
 const OFF_CENTRE: Vec3 = [0.0137035999, -0.0086020599, 0.0057721566];
-/** In working coordinates the mesh lies within this distance of the origin. */
-export const WORKING_RADIUS = 1.02;
+/** Three words for each thread that may look at once. */
+const ROOMS_WORDS = 3 * 256;
 
 /** A mesh made ready to be looked at from many places, by many threads. */
 export interface Subject {
+  /** It holds the arrays. */
+  heap: Heap;
   /** Welded, with the triangles in spatial order. Like `centre`, it is relative to the mesh's origin. */
   surface: Surface;
   /** The centroid of its area. */
   centre: Vec3;
   /** From there to the farthest vertex. */
   radius: number;
-  /** Working coordinates are `(position - workingOrigin) / radius`. All that follows is in them. */
+  /** Working coordinates are `(position - workingOrigin) / radius`. All that follows is in them, within 1.02 of zero. */
   workingOrigin: Vec3;
   points: Float64Array;
   /**
@@ -38,13 +40,14 @@ export interface Subject {
   planes: Float64Array;
   /**
    * Two points and two planes for each edge. A plane's number is negative if its triangle runs against the edge.
-   * An edge of more than two triangles comes several times.
+   * An edge of more than two triangles comes several times. Edges of zeros fill the last cluster.
    */
   edges: Int32Array;
-  /** The first edge of each group of whole parts, and last the count of edges. */
-  groups: Int32Array;
+  sides: Float32Array;
   cones: Float32Array;
   spheres: Float32Array;
+  /** Where the threads' scratch space lies: see cpu.ts. */
+  rooms: Uint32Array;
 }
 
 /** A probe asks about one mesh many times in a row. */
@@ -59,30 +62,34 @@ export async function loadSubject(job: Job, data: MeshData): Promise<Subject> {
 }
 
 export async function subjectOf(job: Job, mesh: Mesh): Promise<Subject> {
-  const connect = (indices: Uint32Array): Promise<Connectivity> =>
-    connectivityOf(job, { ...mesh, indices, triangleMaterials: undefined });
-  const ordered = await connect(inSpatialOrder(mesh));
-  const groups = await groupParts(job, ordered);
-  const connectivity = groups.starts.length > 2 ? await connect(groups.indices) : ordered;
+  const connectivity = await connectivityOf(job, {
+    ...mesh,
+    indices: inSpatialOrder(mesh),
+    triangleMaterials: undefined,
+  });
   const surface = { positions: mesh.positions, indices: connectivity.points };
   const { centre, radius } = enclosingBall(surface);
   const workingOrigin = add(centre, scale(OFF_CENTRE, radius));
-  const points = new Float64Array(mesh.positions.length);
+  const heap = createHeap();
+  const points = heapArray(heap, Float64Array, mesh.positions.length);
   for (let at = 0; at < points.length; at++) points[at] = (mesh.positions[at] - workingOrigin[at % 3]) / radius;
   const planes = await planesOf(job, surface, points);
   const edges = await edgesOf(job, connectivity, planes);
-  const [cones, spheres] = [edgeCones(points, planes, edges), triangleSpheres(points, surface.indices)];
+  const padded = heapArray(heap, Int32Array, roundUp(edges.length, 4 * CLUSTER));
+  padded.set(edges);
   return {
-    surface: { positions: toShared(surface.positions), indices: toShared(surface.indices) },
+    heap,
+    surface: { positions: copyToHeap(heap, surface.positions), indices: copyToHeap(heap, surface.indices) },
     centre,
     radius,
     workingOrigin,
-    points: toShared(points),
-    planes: toShared(planes),
-    edges: toShared(edges),
-    groups: toShared(edgeStarts(groups, edges)),
-    cones: toShared(cones),
-    spheres: toShared(spheres),
+    points,
+    planes: copyToHeap(heap, planes),
+    edges: padded,
+    sides: edgeSides(planes, padded, heapArray(heap, Float32Array, 2 * padded.length)),
+    cones: copyToHeap(heap, edgeCones(points, planes, edges)),
+    spheres: copyToHeap(heap, triangleSpheres(points, surface.indices)),
+    rooms: heapArray(heap, Uint32Array, ROOMS_WORDS),
   };
 }
 
@@ -155,7 +162,7 @@ async function edgesOf(job: Job, { points, nextOnEdge }: Connectivity, planes: F
       edges[size++] = beside;
     }
   });
-  return edges.slice(0, size);
+  return edges.subarray(0, size);
 }
 
 function cancels(planes: Float64Array, own: number, beside: number): boolean {

@@ -21,7 +21,7 @@ export const run: ToolFunction<typeof solidAngle> = async ({ job, clock, gpu }, 
       steradians,
       shareOfSphere: steradians / (4 * Math.PI),
       precision: meter.float64Evaluations > 0 ? 'float64' : 'float32',
-      ...(parameters.outline && { outline: meter.outlineFrom(eye) }),
+      ...(parameters.outline && { outline: await meter.outlineFrom(eye) }),
     },
   };
 };
