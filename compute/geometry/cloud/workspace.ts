@@ -13,6 +13,8 @@ const ROOM_BYTES = 160 * MEGABYTE;
 const USUAL_ROOM_BYTES = 64e6;
 /** Of the job's budget. The rooms have the rest. */
 const HELD_SHARE = 0.5;
+/** Of the hold: enough for the odd piece of a file that is otherwise in spatial order. */
+const LEAST_HELD = 1 / 8;
 const MOST_HELD_BYTES = 1536 * MEGABYTE;
 const LINE_BYTES = 64;
 
@@ -59,9 +61,9 @@ export class Workspace {
     Workspace.left = new WeakRef(this);
   }
 
-  /** Records that will not all fit are all left to the store: holding a part would take memory, and save little. */
+  /** If records will not all fit, few are held: most would take the memory, and save little. */
   expect(bytes: number): void {
-    if (bytes > this.hold.bytes) this.hold.used[0] = this.hold.bytes;
+    if (bytes > this.hold.bytes) this.hold.used[0] = this.hold.bytes * (1 - LEAST_HELD);
   }
 
   /** For one loop of so many threads. */
