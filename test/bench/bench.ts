@@ -1,4 +1,5 @@
-// npm run bench [-- --quick | --huge] [--only SUITE]... [--mesh FILE]...: measures, and writes docs/performance.md.
+// npm run bench [-- --quick | --huge] [--only SUITE]... [--mesh FILE]... [--against COMMAND.js]
+// Measures, and writes docs/performance.md.
 import { parseArgs } from 'node:util';
 import { createScratchFolder, removeFolder } from '../../compute/hosts/node/folders.ts';
 import { DRAGON_CREDIT } from '../../scripts/dragon.ts';
@@ -15,11 +16,12 @@ const { values: options } = parseArgs({
     huge: { type: 'boolean', default: false },
     only: { type: 'string', multiple: true, default: [] },
     mesh: { type: 'string', multiple: true, default: [] },
+    against: { type: 'string' },
     child: { type: 'string' },
   },
 });
 
-async function runSuites({ quick: isQuick, huge: isHuge, only, mesh: meshes }: typeof options): Promise<void> {
+async function runSuites({ quick: isQuick, huge: isHuge, only, mesh: meshes, against }: typeof options): Promise<void> {
   const names = SUITES.map(({ name }) => name);
   if (only.some((name) => !names.includes(name))) throw new Error(`the suites are ${names.join(', ')}`);
   const chosen = SUITES.filter(({ name, isExtra }) =>
@@ -31,7 +33,7 @@ async function runSuites({ quick: isQuick, huge: isHuge, only, mesh: meshes }: t
   const folder = createScratchFolder();
   try {
     for (const { name, report } of chosen) {
-      const text = await report({ isQuick, isHuge, publishes, folder, meshes });
+      const text = await report({ isQuick, isHuge, publishes, folder, meshes, against });
       if (!text) continue;
       console.log(`\n## ${name}\n\n${text}`);
       if (publishes) publish({ machine, [isHuge ? `huge ${name}` : name]: text });

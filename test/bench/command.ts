@@ -14,9 +14,9 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 export type Summary = Record<string, any>;
 
 /** Undefined if it needs an adapter and there is none. */
-export function runCommand(words: string[]): { summary: Summary; wholeMs: number } | undefined {
+export function runCommand(words: string[], command = COMMAND): { summary: Summary; wholeMs: number } | undefined {
   const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, [COMMAND as string, ...words, '--json'], {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [command as string, ...words, '--json'], {
     encoding: 'utf8',
     // A second run would otherwise find its cloud already imported.
     env: { ...process.env, MESHWRIGHT_CACHE_MB: '0' },

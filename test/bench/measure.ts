@@ -18,7 +18,7 @@ export interface Measurement {
 /** The quickest of some runs of a tool on a mesh. Meant for a process of its own, so that the peak is this case's. */
 export function measure(tool: string, path: string, parameters: ParameterValues, runs: number): Promise<Measurement> {
   return withJob(async (job) => {
-    const gpu = await openBackend('auto');
+    const gpu = await openBackend('auto', undefined, toolNamed(tool).isSlowOnSoftware);
     const inputs = { mesh: (await readModel(job, nodeFiles, path)).data };
     const results: ToolResult[] = [];
     while (results.length < runs) {

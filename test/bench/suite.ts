@@ -13,6 +13,8 @@ export interface BenchOptions {
   folder: string;
   /** The user's own, to add to those of a suite that compares with peers. */
   meshes: string[];
+  /** Another build's `meshwright.js`, for the comparison to time too. */
+  against?: string;
 }
 
 /** Each file in `suites/` exports one as `suite`. */

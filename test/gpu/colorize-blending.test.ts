@@ -7,7 +7,15 @@ import { camerasAt, colorized, FOCAL, HEIGHT, photos, WIDTH } from '../support/c
 import { valuesOf } from '../support/contents.ts';
 import { housesWithEaves, trees } from '../support/hard-scenes.ts';
 import { paint, pngOf, tiffOf } from '../support/photos.ts';
-import { colorByTrueVisibility, PART_COLORS, photoFiles, tracePhoto } from '../support/traced-photos.ts';
+import {
+  colorByTrueVisibility,
+  colorGap as gap,
+  PART_COLORS,
+  photoFiles,
+  scoreWalls,
+  tracePhoto,
+  WRONG_COLOR,
+} from '../support/traced-photos.ts';
 import { samplePanel } from '../support/traced-town.ts';
 import { newJob, read, store, write } from '../support/workspace.ts';
 
@@ -35,7 +43,6 @@ async function colorsOf(data) {
   const values = await valuesOf(data, 'color');
   return Array.from({ length: values.length / 3 }, (_, at) => values.slice(3 * at, 3 * at + 3));
 }
-const gap = (one, other) => Math.max(...one.map((value, c) => Math.abs(value - other[c])));
 const widestRange = (colors) =>
   Math.max(
     ...[0, 1, 2].map((c) => Math.max(...colors.map((rgb) => rgb[c])) - Math.min(...colors.map((rgb) => rgb[c]))),
@@ -153,7 +160,6 @@ test.each(['ply', 'las'])(
 );
 
 describe('noisy clouds', () => {
-  const WRONG = 40;
   const photograph = (scene) => {
     const pixels = scene.cameras.cameras.map((camera) => tracePhoto(scene, camera));
     return { pixels, images: photos(photoFiles(scene, pixels)) };
@@ -168,13 +174,9 @@ describe('noisy clouds', () => {
     async (noise) => {
       const scene = housesWithEaves({ noise });
       houses ??= photograph(scene);
-      const colors = await mapped(scene, houses.images);
-      const walls = pointsOf(scene, 'wall');
-      const truths = walls.map((at) => colorByTrueVisibility(scene, houses.pixels, at));
-      const found = walls.map((at) => colors[at]).filter((color) => color.some(Boolean));
-      const wrong = (all) => all.filter((color) => color && gap(color, PART_COLORS.wall) > WRONG).length;
-      expect(wrong(found)).toBeLessThanOrEqual(1.5 * wrong(truths));
-      expect(found.length).toBeGreaterThan(0.9 * truths.filter(Boolean).length);
+      const walls = scoreWalls(scene, houses.pixels, await mapped(scene, houses.images));
+      expect(walls.wrong).toBeLessThanOrEqual(1.5 * walls.trulyWrong);
+      expect(walls.colored).toBeGreaterThan(0.9 * walls.trulyColored);
     },
   );
 
@@ -183,7 +185,7 @@ describe('noisy clouds', () => {
     const { pixels, images } = photograph(scene);
     const colors = await mapped(scene, images);
     const inView = pointsOf(scene, 'foliage').filter((at) => colorByTrueVisibility(scene, pixels, at));
-    const green = inView.filter((at) => gap(colors[at], PART_COLORS.foliage) < WRONG);
+    const green = inView.filter((at) => gap(colors[at], PART_COLORS.foliage) < WRONG_COLOR);
     expect(green.length).toBeGreaterThan(0.97 * inView.length);
   });
 });

@@ -2,28 +2,14 @@
 import { describe, expect, test } from 'vitest';
 import { buildCloudFromColumns } from '../../compute/geometry/cloud/from-columns.ts';
 import { GPUS } from '../support/backends.ts';
-import {
-  boxesAndTanks,
-  housesWithEaves,
-  polesAndWires,
-  terrestrialScan,
-  trees,
-  unevenDensity,
-} from '../support/hard-scenes.ts';
+import { HARD_SCENES } from '../support/hard-scenes.ts';
 import { seenBy } from '../support/seen-by.ts';
 import { scoreScene, traceScene } from '../support/traced-truth.ts';
 import { newJob } from '../support/workspace.ts';
 
 const TRACED_STRIDE = 5;
 
-describe.each([
-  ['houses with eaves, from straight above', housesWithEaves],
-  ['boxes and round tanks', boxesAndTanks],
-  ['a density that varies tenfold', unevenDensity],
-  ['poles and wires', polesAndWires],
-  ['trees', trees],
-  ['a terrestrial scan of open ground', terrestrialScan],
-])('%s', (_, sceneOf) => {
+describe.each(HARD_SCENES)('%s', (_, sceneOf) => {
   // The truth is that of the points before their noise, which is the same at every level.
   let truth: Uint8Array[];
 
@@ -35,7 +21,7 @@ describe.each([
     const scene = sceneOf({ noise });
     truth ??= traceScene(scene, TRACED_STRIDE);
     const cloud = await buildCloudFromColumns(newJob(), Float64Array.from(scene.points.flat()));
-    const { leaked, found } = scoreScene(truth, await seenBy(cloud, scene.cameras, gpu));
+    const { leaked, found } = scoreScene(truth, await seenBy(newJob(), cloud, scene.cameras, gpu));
     expect(leaked).toBeLessThanOrEqual(noise > 0.5 ? 0.01 : 0.005);
     expect(found).toBeGreaterThanOrEqual(0.97);
   });

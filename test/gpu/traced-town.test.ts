@@ -67,7 +67,7 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
   test.each(CASES.filter(({ name }) => chosen.test(name)))(
     'agrees with ray tracing for $name',
     async ({ cloud, cameras, truth }) => {
-      const seen = await seenBy(cloud, cameras, gpu);
+      const seen = await seenBy(newJob(), cloud, cameras, gpu);
       const { leaked, found, outside } = score(truth, seen);
       expect(leaked).toBeLessThanOrEqual(0.005);
       expect(found).toBeGreaterThanOrEqual(0.97);
@@ -84,7 +84,7 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
       const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
       const { cloud } = await withCloud(sparseHouses, (point) => point.map((value) => value + 0.2 * noise * normal()));
       const { cameras, truth } = CASES[1];
-      const { leaked, found } = score(truth, await seenBy(cloud, cameras, gpu));
+      const { leaked, found } = score(truth, await seenBy(newJob(), cloud, cameras, gpu));
       expect(leaked).toBeLessThanOrEqual(0.01);
       expect(found).toBeGreaterThanOrEqual(0.96);
     },
@@ -104,8 +104,8 @@ describe.each(BACKENDS)('surface mode on $name', ({ gpu }) => {
         cameras: cameras.cameras.map((camera) => ({ ...camera, centre: place(camera.centre) })),
       };
       const [before, after] = [
-        await seenBy(town.cloud, cameras, gpu),
-        await seenBy((await withCloud(town, place)).cloud, moved, gpu),
+        await seenBy(newJob(), town.cloud, cameras, gpu),
+        await seenBy(newJob(), (await withCloud(town, place)).cloud, moved, gpu),
       ];
       const changed = before.reduce((sum, counts, camera) => sum + countDifferences(counts, after[camera]), 0);
       expect(changed).toBeLessThanOrEqual(0.001 * before.length * town.points.length);

@@ -199,3 +199,12 @@ export function terrestrialScan({ noise = 0, seed = 1 }: SceneOptions = {}): Har
     cameras: { ...OBLIQUE, cameras: cameras.map((camera, at) => ({ ...camera, name: `${at}.png` })) },
   };
 }
+
+export const HARD_SCENES: [string, (options: SceneOptions) => HardScene][] = [
+  ['houses with eaves, from straight above', housesWithEaves],
+  ['boxes and round tanks', boxesAndTanks],
+  ['a density that varies tenfold', unevenDensity],
+  ['poles and wires', polesAndWires],
+  ['trees', trees],
+  ['a terrestrial scan of open ground', terrestrialScan],
+];

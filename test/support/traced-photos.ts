@@ -70,3 +70,19 @@ export function colorByTrueVisibility(scene: HardScene, pixels: Uint8Array[], in
   }
   return total > 0 ? [sum[0] / total, sum[1] / total, sum[2] / total] : undefined;
 }
+
+/** Of 255. */
+export const WRONG_COLOR = 40;
+
+export function colorGap(one: number[], other: number[]): number {
+  return Math.max(...one.map((value, c) => Math.abs(value - other[c])));
+}
+
+/** How many wall points have a colour, and how many a wrong one; then the same by true visibility. */
+export function scoreWalls(scene: HardScene, pixels: Uint8Array[], colors: number[][]) {
+  const walls = [...scene.owners.keys()].filter((at) => scene.owners[at].part === 'wall');
+  const truths = walls.map((at) => colorByTrueVisibility(scene, pixels, at)).filter((color) => color !== undefined);
+  const found = walls.map((at) => colors[at]).filter((color) => color.some(Boolean));
+  const wrongOf = (all: number[][]) => all.filter((color) => colorGap(color, PART_COLORS.wall) > WRONG_COLOR).length;
+  return { colored: found.length, wrong: wrongOf(found), trulyColored: truths.length, trulyWrong: wrongOf(truths) };
+}

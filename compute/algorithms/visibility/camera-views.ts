@@ -4,7 +4,6 @@ import type { Vec3 } from '../../geometry/vector.ts';
 import { type Band, Frustum, type RayWindow, rayWindow } from './frustum.ts';
 import { Projector } from './projector.ts';
 
-const MAX_BATCH_VIEWS = 255;
 export const WORLD_ORIGIN: Vec3 = [0, 0, 0];
 
 /** A camera that may see some of the cloud. */
@@ -71,6 +70,7 @@ export function bandsOf(rows: number, maxRows: number): Band[] {
 }
 
 export interface CameraBatchLimits {
+  maxViews: number;
   maxCells: number;
   maxBytes: number;
   /** What a view holds until its batch ends. */
@@ -91,7 +91,7 @@ export function cameraBatchesOf<V extends Subview>(views: V[], limits: CameraBat
     const [own, held] = [limits.bytesOf(view), limits.bytesFor(view.cameraView.index)];
     bytes += own + (batch?.views.at(-1)?.cameraView === view.cameraView ? 0 : held);
     points += limits.pointsOf(view.chunks.filter((chunk) => !seen.has(chunk)));
-    const isFull = !batch || batch.cells + view.cells > limits.maxCells || batch.views.length === MAX_BATCH_VIEWS;
+    const isFull = !batch || batch.cells + view.cells > limits.maxCells || batch.views.length === limits.maxViews;
     if (!batch || isFull || bytes > limits.maxBytes || points > limits.maxPoints) {
       batch = { views: [], cells: 0 };
       batches.push(batch);

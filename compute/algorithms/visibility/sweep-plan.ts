@@ -10,6 +10,8 @@ const BYTES_PER_KEPT_POINT = 16;
 /** The same, several times over on its way to the device. */
 const BYTES_PER_LOADED_POINT = 80;
 const MAX_BATCH_POINTS = 2 ** 19;
+/** Threads take few, since planning the next batch and counting the last go on while they work. */
+const MAX_BATCH_VIEWS = { device: 255, threads: 32 };
 /** Larger batches save little reading, and cost the time that fresh memory takes. */
 const MAX_BATCH_CELLS = 2 ** 25;
 /** How many times the points of the largest view are kept. Fewer than the least would seldom be used again. */
@@ -65,16 +67,18 @@ export async function planSweeps<V extends Subview>(
   const pointsOf = (chunks: number[]): number => chunks.reduce((sum, index) => sum + cloud.chunks[index].count, 0);
   const bytesFor = (camera: number): number =>
     consumers.reduce((sum, consumer) => sum + (consumer.bytesFor?.(camera) ?? 0), 0);
-  const limits = { maxCells, maxBytes, bytesFor, maxPoints: Infinity, pointsOf };
+  const limits = { maxViews: MAX_BATCH_VIEWS.device, maxCells, maxBytes, bytesFor, maxPoints: Infinity, pointsOf };
+  const wantsFewBatches = consumers.some((consumer) => consumer.wantsFewBatches);
   if (!gpu) {
+    const maxViews = wantsFewBatches ? MAX_BATCH_VIEWS.device : MAX_BATCH_VIEWS.threads;
     const bytesOf = ({ chunks }: Subview): number => BYTES_PER_POINT_VIEW * pointsOf(chunks);
-    return { batches: cameraBatchesOf(views, { ...limits, maxCells: Infinity, bytesOf }), keptPoints: 0 };
+    return { batches: cameraBatchesOf(views, { ...limits, maxViews, maxCells: Infinity, bytesOf }), keptPoints: 0 };
   }
   const largest = views.reduce((most, { chunks }) => Math.max(most, pointsOf(chunks)), 0);
   const spareBytes =
     Math.min(POINT_FRACTION * job.memoryBudget, gpu.gpu.maxBindingBytes) - BYTES_PER_LOADED_POINT * maxBatchPoints;
   const affordable = Math.min(KEPT_VIEWS.most * largest, spareBytes / BYTES_PER_KEPT_POINT);
-  const keeps = affordable >= KEPT_VIEWS.least * largest && !consumers.some(({ wantsFewBatches }) => wantsFewBatches);
+  const keeps = affordable >= KEPT_VIEWS.least * largest && !wantsFewBatches;
   const bytesOf = ({ cells }: Subview): number => cellBytes * cells;
   const batches = cameraBatchesOf(views, { ...limits, bytesOf, maxPoints: keeps ? affordable : Infinity });
   return { batches, keptPoints: keeps ? affordable : 0 };

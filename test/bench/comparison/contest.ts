@@ -15,6 +15,8 @@ export interface Setting {
   scan: Scan;
   /** A mesh with few holes, which can be reduced to the paper's 128 faces for the isoptic surface. */
   viewed: Scan;
+  /** Another build's `meshwright.js`, to time on the same commands. */
+  against?: string;
 }
 
 /** One program's showing. */
@@ -51,8 +53,11 @@ export interface Contest {
 
 export interface Result {
   title: string;
+  /** The first is the path that `auto` takes. */
   entries: (Entry & { quality: string })[];
   gpu?: Entry;
+  /** The GPU path of the build that is `against`. */
+  other?: Entry;
   /** The first entry's compute time over that for a tenth of the input. */
   growth?: number;
   agrees?: boolean;
@@ -73,9 +78,9 @@ export function quickest(run: Rival, isQuick = false): Entry | undefined {
   return best;
 }
 
-export function ours(who: string, words: string[], output: string): Rival {
+export function ours(who: string, words: string[], output: string, command?: string): Rival {
   return () => {
-    const run = runCommand([...words, '-o', output, '--force']);
+    const run = runCommand([...words, '-o', output, '--force'], command);
     if (!run) return undefined;
     const { summary: facts, wholeMs } = run;
     return { who, computeMs: facts.computeMs, wholeMs, peakMb: facts.peakMemoryMb, output, facts };
@@ -84,24 +89,31 @@ export function ours(who: string, words: string[], output: string): Rival {
 
 export async function hold(
   contest: Contest,
-  { folder, isQuick }: Pick<Setting, 'folder' | 'isQuick'>,
+  { folder, isQuick, against }: Pick<Setting, 'folder' | 'isQuick' | 'against'>,
 ): Promise<Result> {
   const { title, words, tenth, extension } = contest;
   console.error(title);
-  const on = (backend: string, given: string[], name = backend): Rival =>
-    ours(`${backend.toUpperCase()} path`, [...given, '--backend', backend], join(folder, `${name}.${extension}`));
-  // Whichever goes first on a new machine also compiles the kernels.
-  const small = tenth && (quickest(on('gpu', tenth, 'tenth')) ?? quickest(on('cpu', tenth, 'tenth')));
-  const [gpu, cpu, ...rivals] = [on('gpu', words), on('cpu', words), ...contest.rivals].map((run) =>
-    quickest(run, isQuick),
+  const on = (backend: string, given: string[], name = backend, command?: string): Entry | undefined => {
+    const output = join(folder, `${name}.${extension}`);
+    const entry = quickest(ours('', [...given, '--backend', backend], output, command), isQuick);
+    return entry && { ...entry, who: `${entry.facts.backend.toUpperCase()} path` };
+  };
+  const auto = on('auto', words) as Entry;
+  const isOnGpu = auto.facts.backend === 'gpu';
+  const second = on(isOnGpu ? 'cpu' : 'gpu', words);
+  const [gpu, cpu] = isOnGpu ? [auto, second] : [second, auto];
+  const other = against ? on('gpu', words, 'other', against) : undefined;
+  const small = tenth && on(auto.facts.backend, tenth, 'tenth');
+  const entries = [auto, second, ...contest.rivals.map((run) => quickest(run, isQuick))].filter(
+    (entry) => entry !== undefined,
   );
-  const entries = [gpu, cpu, ...rivals].filter((entry) => entry !== undefined);
   const qualities = await contest.judge(entries);
   return {
     title,
     entries: entries.map((entry, index) => ({ ...entry, quality: qualities[index] })),
     gpu,
-    growth: small && entries[0].computeMs / small.computeMs,
+    other,
+    growth: small && auto.computeMs / small.computeMs,
     agrees: gpu && cpu && contest.agree(gpu.facts, cpu.facts),
   };
 }

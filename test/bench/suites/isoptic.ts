@@ -22,7 +22,7 @@ interface Timing {
 /** Each run is a search and a step, on a scan reduced to `faces`. */
 function timeIsoptics(path: string, faces: number, runs: [string, number][]): Promise<Timing[]> {
   return withJob(async (job) => {
-    const gpu = await openBackend('auto');
+    const gpu = await openBackend('auto', undefined, toolNamed('isoptic').isSlowOnSoftware);
     const { mesh, unit } = await reducedScan(job, path, faces);
     await runTool(job, toolNamed('solid-angle'), { mesh }, { at: [1, 1, 1] }, gpu);
     const timings: Timing[] = [];

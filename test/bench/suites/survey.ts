@@ -43,13 +43,12 @@ interface Rival {
   measure(folder: string, strips: Strips): Promise<number | undefined>;
 }
 
-const USUAL: Survey[] = [6.6, 66].map((millions, index) => ({
-  millions,
-  strips: [15, 12],
-  modes: ['Surface', 'Surface, fitted before', '`--nearest`', 'Colorize'],
-  rounds: 3,
-  hasRivals: index > 0,
-}));
+const EVERY_MODE: Mode[] = ['Surface', 'Surface, fitted before', '`--nearest`', 'Colorize'];
+const USUAL: Survey[] = [
+  { millions: 20, strips: [15, 12], modes: ['`--nearest`'], rounds: 2, hasRivals: true },
+  { millions: 6.6, strips: [15, 12], modes: EVERY_MODE, rounds: 2 },
+  { millions: 66, strips: [15, 12], modes: EVERY_MODE, rounds: 2, hasRivals: true },
+];
 /** It needs 12 GB of disk. */
 const HUGE: Survey[] = [{ millions: 271, strips: [52, 26], modes: ['Surface'], rounds: 1 }];
 
@@ -76,7 +75,7 @@ async function generateSurvey(folder: string, millions: number): Promise<null> {
 
 function measureSurvey(folder: string, strips: Strips, mode: Mode): Promise<Measured> {
   return withTown(folder, async (job, cloud) => {
-    const gpu = await openBackend('auto');
+    const gpu = await openBackend('auto', undefined, occlusion.isSlowOnSoftware);
     const [cameras, nearest] = [flightOf(strips), mode === '`--nearest`'];
     const [tool, parameters] =
       mode === 'Colorize' ? [colorize, { images: join(folder, 'photos') }] : [occlusion, { nearest }];
@@ -168,7 +167,7 @@ export const suite: Suite = {
               ]),
         ]);
       }
-      smaller = ours;
+      smaller = modes === EVERY_MODE ? ours : [];
       rmSync(folder, { recursive: true });
     }
     const heads = ['Points by cameras', 'Mode', 'Compute', 'Of which fitting', 'Peak MB', 'Projected'];

@@ -1,5 +1,4 @@
-// The voxel-editing tools on the solid dragon, beside SciPy and scikit-image where they do the same.
-import { spawnSync } from 'node:child_process';
+// The voxel-editing tools on the solid dragon.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { grouped } from '../../../compute/core/wording.ts';
@@ -9,7 +8,6 @@ import { buildMesh } from '../../../compute/geometry/build-mesh.ts';
 import type { LayerData, ParameterValues } from '../../../compute/geometry/layer.ts';
 import type { MeshData } from '../../../compute/geometry/mesh.ts';
 import { add } from '../../../compute/geometry/vector.ts';
-import { unpackMask } from '../../../compute/geometry/voxel-dense.ts';
 import type { VoxelData } from '../../../compute/geometry/voxel-grid.ts';
 import { nodeFiles } from '../../../compute/hosts/node/file-system.ts';
 import { peakMemoryMb } from '../../../compute/hosts/node/peak-memory.ts';
@@ -29,34 +27,21 @@ interface Case {
   title: string;
   tool: string;
   parameters: ParameterValues;
-  peer?: { name: string; milliseconds: number | undefined };
 }
 
-/** Writes the inputs, and times the peers. */
+/** Writes the inputs. */
 function prepare(folder: string, resolution: number): Promise<Case[]> {
   return withJob(async (job): Promise<Case[]> => {
     const mesh = (await readModel(job, nodeFiles, DRAGON)).data as MeshData;
     const grid = (await runTool(job, toolNamed('voxelize'), { mesh }, { resolution, solid: true })).data as VoxelData;
     await writeFile(job, grid, join(folder, GRID));
-    const [mask, poses] = [join(folder, 'mask'), join(folder, 'poses.csv')];
-    writeFileSync(mask, await unpackMask(job.store, grid));
-    const args = [join('test', 'bench', 'peers', 'scipy_voxels.py'), mask, ...grid.dims.map(String)];
-    const { status, stdout } = spawnSync('/usr/bin/python3', args, { encoding: 'utf8' });
-    const [transformMs, marchMs] = status === 0 ? stdout.split('\n').map(Number) : [];
-
+    const poses = join(folder, 'poses.csv');
     const [middle, [side]] = [centreOf(mesh.bounds), sizeOf(mesh.bounds)];
     const helix = Array.from({ length: POSES }, (_, at) =>
       add(middle, [side * (at / POSES - 0.5), 0.2 * side * Math.cos(at / 40), 0.1 * side * Math.sin(at / 40)]),
     );
     writeFileSync(poses, helix.join('\n'));
     return [
-      { title: 'Distance field', tool: 'distance', parameters: {}, peer: { name: 'SciPy', milliseconds: transformMs } },
-      {
-        title: 'Surface, not smoothed',
-        tool: 'surface',
-        parameters: { smoothing: 0 },
-        peer: { name: 'scikit-image', milliseconds: marchMs },
-      },
       { title: 'Surface', tool: 'surface', parameters: {} },
       { title: 'Offset by 2%', tool: 'offset', parameters: { distance: 0.02 * side } },
       { title: 'Hollow, with drains', tool: 'hollow', parameters: { wall: 0.015 * side } },
@@ -92,14 +77,9 @@ export const suite: Suite = {
     const resolution = isQuick ? 128 : 512;
     const rows = (await prepare(folder, resolution)).flatMap((bench) => {
       const result = inChild(timeVoxelEdit, bench, folder);
-      if (!result) return [];
-      const { name, milliseconds } = bench.peer ?? {};
-      const ratio = milliseconds
-        ? `${(milliseconds / result.milliseconds).toFixed(1)} (${name})`
-        : `${name} is not installed`;
-      return [[bench.title, seconds(result.milliseconds), `${grouped(result.peakMb)} MB`, name ? ratio : '-']];
+      return result ? [[bench.title, seconds(result.milliseconds), `${grouped(result.peakMb)} MB`]] : [];
     });
-    const heads = [`Solid dragon at ${resolution}`, 'Time', 'Peak memory', 'Peer / this'];
+    const heads = [`Solid dragon at ${resolution}`, 'Time', 'Peak memory'];
     return `On the CPU, one run each in a new process.\n\n${markdownTable(heads, rows)}`;
   },
 };
