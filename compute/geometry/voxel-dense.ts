@@ -4,6 +4,7 @@ import { asNumbers, isNumberType, type NumberArray, type NumberType, newNumbers 
 import type { Store, StoreReader } from '../core/store.ts';
 import { type Attribute, type ColumnFormat, withAttribute } from './attribute.ts';
 import { AttributeWriter } from './attribute-writer.ts';
+import { GridWriter } from './grid-writer.ts';
 import type { Vec3 } from './vector.ts';
 import {
   BRICK_SIDE,
@@ -12,7 +13,6 @@ import {
   brickCounts,
   FULL_BRICK_WORDS,
   type GridFrame,
-  GridWriter,
   loadSlab,
   type VoxelData,
 } from './voxel-grid.ts';

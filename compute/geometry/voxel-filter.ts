@@ -1,8 +1,9 @@
 import type { Job } from '../core/job.ts';
 import { type Attribute, COLOR, columnValues, elementBytes } from './attribute.ts';
+import { GridWriter } from './grid-writer.ts';
 import { gather } from './reorder.ts';
 import { packLayers, unpackMask } from './voxel-dense.ts';
-import { BRICK_SIDE, BRICK_WORDS, bricksPerSlab, GridWriter, type VoxelData } from './voxel-grid.ts';
+import { BRICK_SIDE, BRICK_WORDS, bricksPerSlab, type VoxelData } from './voxel-grid.ts';
 import { readSlab } from './voxel-slab.ts';
 
 /** The voxels whose value of `tested` passes, on the same frame and with the attributes in `carried`. */

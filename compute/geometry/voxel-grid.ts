@@ -1,9 +1,7 @@
-import { countBits, lowestBit } from '../core/bits.ts';
-import { type BlobRef, getBlob, putBlob, type Store, type StoreReader } from '../core/store.ts';
+import { type BlobRef, getBlob, type StoreReader } from '../core/store.ts';
 import { type Attribute, COLOR, type ColumnFormat, scaledRange } from './attribute.ts';
-import { AttributeWriter } from './attribute-writer.ts';
-import { type Bounds, emptyBounds } from './bounds.ts';
-import { frameOf, type GridFrame, worldBounds } from './grid-frame.ts';
+import type { Bounds } from './bounds.ts';
+import type { GridFrame } from './grid-frame.ts';
 import type { Report } from './report.ts';
 import { type Vec3, vec3 } from './vector.ts';
 
@@ -114,76 +112,4 @@ export async function loadSlab(store: StoreReader, grid: VoxelData, slab: number
   const words = await getBlob(store, grid.slabs[slab], Uint32Array);
   const stored = words.subarray(bricksPerSlab(grid.dims));
   return (brick) => lookUpBrick(words[brick], stored);
-}
-
-/** Stores a grid slab by slab, from low z to high, and counts its voxels on the way. */
-export class GridWriter {
-  private readonly slabs: BlobRef[] = [];
-  private readonly occupied = emptyBounds();
-  private readonly slabVoxels: number[] = [];
-  private readonly attributes: AttributeWriter[];
-  private voxelCount = 0;
-
-  constructor(
-    private readonly store: Store,
-    readonly frame: GridFrame,
-    formats: readonly ColumnFormat[] = [],
-  ) {
-    this.attributes = formats.map((format) => new AttributeWriter(store, format));
-  }
-
-  /** `runs` has, for each of the formats, the values of the slab's set voxels. No bit may lie outside the grid. */
-  async addSlab(brickAt: BrickLookup, runs: readonly ArrayBufferView[] = []): Promise<void> {
-    const countBefore = this.voxelCount;
-    const alongY = brickCounts(this.frame.dims)[1];
-    const table = new Uint32Array(bricksPerSlab(this.frame.dims));
-    const stored: Uint32Array[] = [];
-    for (let brick = 0; brick < table.length; brick++) {
-      const words = brickAt(brick);
-      const count = words ? this.measure(words, [Math.floor(brick / alongY), brick % alongY, this.slabs.length]) : 0;
-      if (count === BRICK_SIDE ** 3) table[brick] = FULL_BRICK;
-      else if (words && count > 0) table[brick] = FIRST_STORED_BRICK + stored.push(words) - 1;
-    }
-    const slab = new Uint32Array(table.length + stored.length * BRICK_WORDS);
-    slab.set(table);
-    for (const [index, words] of stored.entries()) slab.set(words, table.length + index * BRICK_WORDS);
-    this.slabs.push(await putBlob(this.store, slab));
-    this.slabVoxels.push(this.voxelCount - countBefore);
-    for (const [index, attribute] of this.attributes.entries()) await attribute.append(runs[index]);
-  }
-
-  finish(): VoxelData {
-    const { voxelCount, slabs, slabVoxels } = this;
-    const bounds = voxelCount > 0 ? worldBounds(this.frame, this.occupied) : null;
-    const grid: VoxelData = { kind: 'voxels', ...frameOf(this.frame), voxelCount, bounds, slabs, slabVoxels };
-    if (this.attributes.length > 0) grid.attributes = this.attributes.map((attribute) => attribute.finish(voxelCount));
-    return grid;
-  }
-
-  private measure(words: Uint32Array, brick: Vec3): number {
-    const isFull = words === FULL_BRICK_WORDS;
-    let count = isFull ? BRICK_SIDE ** 3 : 0;
-    let usedX = isFull ? -1 : 0;
-    let usedY = usedX;
-    let usedZ = usedX;
-    for (let first = 0; first < BRICK_WORDS && !isFull; first += 4) {
-      // Most of a surface's rows are empty.
-      if ((words[first] | words[first + 1] | words[first + 2] | words[first + 3]) === 0) continue;
-      usedZ |= 1 << (first >> 5);
-      for (let row = first; row < first + 4; row++) {
-        const word = words[row] | 0;
-        count += countBits(word);
-        usedX |= word;
-        usedY |= +(word !== 0) << (row & 31);
-      }
-    }
-    if (count === 0) return 0;
-    const { min, max } = this.occupied;
-    for (const [axis, used] of [usedX, usedY, usedZ].entries()) {
-      min[axis] = Math.min(min[axis], brick[axis] * BRICK_SIDE + lowestBit(used));
-      max[axis] = Math.max(max[axis], brick[axis] * BRICK_SIDE + 32 - Math.clz32(used));
-    }
-    this.voxelCount += count;
-    return count;
-  }
 }

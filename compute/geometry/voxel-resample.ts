@@ -5,8 +5,9 @@ import { grouped } from '../core/wording.ts';
 import { elementBytes } from './attribute.ts';
 import { type Bounds, boundsOfPoints, boxCorners } from './bounds.ts';
 import { type Axes, frameOf, type GridFrame, gridToWorld, isSheared, worldToGrid } from './grid-frame.ts';
+import { GridWriter } from './grid-writer.ts';
 import { cross, dot, normalize, subtract, type Vec3, vec3 } from './vector.ts';
-import { BRICK_SIDE, BRICK_WORDS, brickCounts, GridWriter, MAX_GRID_SIDE, type VoxelData } from './voxel-grid.ts';
+import { BRICK_SIDE, BRICK_WORDS, brickCounts, MAX_GRID_SIDE, type VoxelData } from './voxel-grid.ts';
 import { readSlab, type Slab, SlabPlaces } from './voxel-slab.ts';
 
 /** Decides for centres that lie on the source's faces, which rounding would scatter to either side. */

@@ -57,13 +57,16 @@ export class VertexWelder {
 
 /** For each vertex, the lowest vertex at exactly the same position. */
 export function firstAtSamePosition(positions: Float32Array): Uint32Array {
-  const first = new Uint32Array(positions.length / 3);
-  const words = new Int32Array(positions.buffer, positions.byteOffset, positions.length);
-  const slots = new Uint32Array(2 ** Math.ceil(Math.log2(1.5 * first.length + 16)));
+  // It holds each vertex's hash until that vertex's turn.
+  const first = hashesOf(positions);
+  const { bits, count } = repeatedHashes(first);
+  const slots = new Uint32Array(2 ** Math.ceil(Math.log2(1.5 * Math.min(first.length, 2 * count) + 16)));
   const mask = slots.length - 1;
   for (let vertex = 0, at = 0; vertex < first.length; vertex++, at += 3) {
-    // Shifting out the sign makes -0 hash like 0.
-    let slot = mix32((words[at] << 1) + Math.imul(words[at + 1] << 1, 0x9e3779b1) + mix32(words[at + 2] << 1)) & mask;
+    const hash = first[vertex] | 0;
+    first[vertex] = vertex;
+    if (((bits[(hash >>> 4) & (bits.length - 1)] >>> (hash & 15)) & 0x10000) === 0) continue;
+    let slot = mix32(hash) & mask;
     for (; slots[slot] !== 0; slot = (slot + 1) & mask) {
       const other = 3 * slots[slot] - 3;
       if (
@@ -77,4 +80,29 @@ export function firstAtSamePosition(positions: Float32Array): Uint32Array {
     first[vertex] = slots[slot] - 1;
   }
   return first;
+}
+
+function hashesOf(positions: Float32Array): Uint32Array {
+  const hashes = new Uint32Array(positions.length / 3);
+  const words = new Int32Array(positions.buffer, positions.byteOffset, positions.length);
+  // Shifting out the sign makes -0 hash like 0.
+  for (let vertex = 0, at = 0; vertex < hashes.length; vertex++, at += 3)
+    hashes[vertex] = mix32((words[at] << 1) + Math.imul(words[at + 1] << 1, 0x9e3779b1) + mix32(words[at + 2] << 1));
+  return hashes;
+}
+
+/**
+ * A filter that spares most vertices the table. A word's low half has the hashes that were seen, and its high half those that
+ * were seen again. `count` is how often that was.
+ */
+function repeatedHashes(hashes: Uint32Array): { bits: Int32Array; count: number } {
+  const bits = new Int32Array(2 ** Math.ceil(Math.log2(hashes.length / 2 + 1)));
+  let count = 0;
+  for (let vertex = 0; vertex < hashes.length; vertex++) {
+    const word = (hashes[vertex] >>> 4) & (bits.length - 1);
+    const bit = 1 << (hashes[vertex] & 15);
+    count += (bits[word] >>> (hashes[vertex] & 15)) & 1;
+    bits[word] |= bit | ((bits[word] & bit) << 16);
+  }
+  return { bits, count };
 }

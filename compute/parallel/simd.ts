@@ -61,3 +61,17 @@ export async function startSimdAlone<Exports>(dataUrl: string): Promise<Exports 
   const { exports } = await WebAssembly.instantiate(await compileWasm(dataUrl));
   return exports as Exports & { memory: WebAssembly.Memory };
 }
+
+/** The addresses of so many bytes of zeros in such a module's memory, with 16 to spare after each. */
+export function roomsIn(memory: WebAssembly.Memory, sizes: number[]): number[] {
+  let end = memory.buffer.byteLength;
+  const addresses = sizes.map((bytes) => {
+    const start = end;
+    end += LINE_BYTES * Math.ceil((bytes + 16) / LINE_BYTES);
+    return start;
+  });
+  if (end > MOST_PAGES * PAGE_BYTES)
+    throw new HeapFullError('this needs more than the 4 GB that WebAssembly can address');
+  memory.grow(Math.ceil((end - memory.buffer.byteLength) / PAGE_BYTES));
+  return addresses;
+}

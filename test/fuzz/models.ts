@@ -9,12 +9,13 @@ import { type CameraData, rotationOfQuaternion } from '../../compute/geometry/ca
 import type { CloudData } from '../../compute/geometry/cloud/cloud.ts';
 import { buildCloudFromColumns } from '../../compute/geometry/cloud/from-columns.ts';
 import { graphOfPoints, storeCurves } from '../../compute/geometry/curves.ts';
+import { GridWriter } from '../../compute/geometry/grid-writer.ts';
 import type { DataOfKind, LayerKind } from '../../compute/geometry/layer.ts';
 import type { MeshData } from '../../compute/geometry/mesh.ts';
 import type { Pair } from '../../compute/geometry/raster/raster.ts';
 import { type Vec3, vec3 } from '../../compute/geometry/vector.ts';
 import { packLayers } from '../../compute/geometry/voxel-dense.ts';
-import { GridWriter, MATERIAL, type VoxelData } from '../../compute/geometry/voxel-grid.ts';
+import { MATERIAL, type VoxelData } from '../../compute/geometry/voxel-grid.ts';
 import { rasterOf } from '../support/rasters.ts';
 import { ball } from '../support/shapes.ts';
 

@@ -1,4 +1,5 @@
 import type { Job } from '../../core/job.ts';
+import { GridWriter } from '../../geometry/grid-writer.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import {
   BRICK_SIDE,
@@ -10,7 +11,6 @@ import {
   FULL_BRICK,
   FULL_BRICK_WORDS,
   type GridFrame,
-  GridWriter,
   loadSlab,
   lookUpBrick,
   type VoxelData,

@@ -1,8 +1,9 @@
 import type { Job } from '../../core/job.ts';
 import { listed } from '../../core/wording.ts';
 import { DISTANCE } from '../../geometry/attribute.ts';
+import { GridWriter } from '../../geometry/grid-writer.ts';
 import { packLayers, withDenseAttribute } from '../../geometry/voxel-dense.ts';
-import { BRICK_SIDE, type GridFrame, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { BRICK_SIDE, type GridFrame, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { attributeNamed } from '../../geometry/voxel-slab.ts';
 import type { Computed } from '../context.ts';
 import { BitGrid } from './bit-grid.ts';

@@ -1,12 +1,12 @@
 import { countBits, lowestBit } from '../../core/bits.ts';
 import type { Job } from '../../core/job.ts';
 import { COLOR, type Column, elementBytes } from '../../geometry/attribute.ts';
+import { GridWriter } from '../../geometry/grid-writer.ts';
 import {
   BRICK_SIDE,
   BRICK_WORDS,
   type BrickLookup,
   FULL_BRICK_WORDS,
-  GridWriter,
   type VoxelData,
 } from '../../geometry/voxel-grid.ts';
 import { readSlab } from '../../geometry/voxel-slab.ts';

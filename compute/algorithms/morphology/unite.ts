@@ -1,7 +1,8 @@
 import { lowestBit } from '../../core/bits.ts';
 import type { Job } from '../../core/job.ts';
 import { type GridFrame, voxelVolume } from '../../geometry/grid-frame.ts';
-import { BRICK_SIDE, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { GridWriter } from '../../geometry/grid-writer.ts';
+import { BRICK_SIDE, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { brickStarts, forEachRow } from '../../geometry/voxel-slab.ts';
 import { BitGrid } from './bit-grid.ts';
 import { combineBricks } from './combine-bricks.ts';

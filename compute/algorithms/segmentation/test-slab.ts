@@ -1,6 +1,7 @@
 import type { Job } from '../../core/job.ts';
 import type { BlobRef } from '../../core/store.ts';
-import { BRICK_WORDS, GridWriter } from '../../geometry/voxel-grid.ts';
+import { GridWriter } from '../../geometry/grid-writer.ts';
+import { BRICK_WORDS } from '../../geometry/voxel-grid.ts';
 import { tidiedBrick } from '../morphology/bit-grid.ts';
 import { RangeTest, type ValueRange } from './range-test.ts';
 import { type ScanSlabs, StoredScan } from './stored-scan.ts';

@@ -1,7 +1,8 @@
 import type { Job } from '../../core/job.ts';
 import { frameOf, voxelVolume } from '../../geometry/grid-frame.ts';
+import { GridWriter } from '../../geometry/grid-writer.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
-import { BRICK_SIDE, type GridFrame, GridWriter, loadSlab, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { BRICK_SIDE, type GridFrame, loadSlab, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { countInBrick } from '../../geometry/voxel-slab.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
 import { combineBricks } from '../morphology/combine-bricks.ts';

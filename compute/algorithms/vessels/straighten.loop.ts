@@ -1,6 +1,7 @@
 import type { Job } from '../../core/job.ts';
+import { GridWriter } from '../../geometry/grid-writer.ts';
 import { packLayers } from '../../geometry/voxel-dense.ts';
-import { BRICK_SIDE, type GridFrame, GridWriter, INTENSITY, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { BRICK_SIDE, type GridFrame, INTENSITY, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { defineLoop, parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
 import { checkSide } from '../morphology/limits.ts';

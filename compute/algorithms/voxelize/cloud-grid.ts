@@ -3,13 +3,13 @@ import { asNumbers } from '../../core/scalars.ts';
 import { type Attribute, fullBrightness, readColumn } from '../../geometry/attribute.ts';
 import { type Chunk, type CloudData, readChunkPositions } from '../../geometry/cloud/cloud.ts';
 import { worldToGrid } from '../../geometry/grid-frame.ts';
+import { GridWriter } from '../../geometry/grid-writer.ts';
 import {
   BRICK_SIDE,
   BRICK_WORDS,
   brickCounts,
   bricksPerSlab,
   type GridFrame,
-  GridWriter,
   VOXEL_COLOR,
   type VoxelData,
 } from '../../geometry/voxel-grid.ts';

@@ -1,8 +1,8 @@
 import { TripleList } from '../../core/triple-list.ts';
 import { type Bounds, boxCorners } from '../../geometry/bounds.ts';
-import { dualAxes, worldToGrid } from '../../geometry/grid-frame.ts';
+import { dualAxes, WORLD_AXES, worldToGrid } from '../../geometry/grid-frame.ts';
 import type { Mesh } from '../../geometry/mesh.ts';
-import { scale, type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
+import { dot, scale, type Vec3, vec3, vectorAt } from '../../geometry/vector.ts';
 import type { GridFrame } from '../../geometry/voxel-grid.ts';
 import { type GridTriangles, SUBVOXELS } from './grid-space.ts';
 
@@ -16,13 +16,18 @@ type Shape = Pick<Mesh, 'positions' | 'indices' | 'origin' | 'bounds'>;
  * low face, where rays still cross it.
  */
 export function placeTriangles(mesh: Shape, frame: GridFrame, isSolid: boolean): GridTriangles {
-  const points = toSubvoxels(mesh, frame);
-  if (holds(frame, mesh.bounds)) return { vertices: roundWithin(points, frame), indices: mesh.indices };
+  const toSubvoxels = subvoxelRows(mesh.origin, frame);
+  if (holds(frame, mesh.bounds))
+    return { vertices: roundWithin(mesh.positions, toSubvoxels, frame), indices: mesh.indices };
 
+  const pointOf = (vertex: number): Vec3 => {
+    const position = vectorAt(mesh.positions, vertex);
+    return vec3((axis) => toSubvoxels[axis].shift + dot(toSubvoxels[axis].per, position));
+  };
   const far = scale(frame.dims, SUBVOXELS);
   const [corners, indices] = [new TripleList(Float64Array), new TripleList(Uint32Array)];
   for (let triangle = 0; 3 * triangle < mesh.indices.length; triangle++) {
-    let polygon = [0, 1, 2].map((corner) => vectorAt(points, mesh.indices[3 * triangle + corner]));
+    let polygon = [0, 1, 2].map((corner) => pointOf(mesh.indices[3 * triangle + corner]));
     for (const axis of [2, 1]) polygon = clip(clip(polygon, axis, -MARGIN, 1), axis, far[axis] + MARGIN, -1);
     polygon = clip(polygon, 0, far[0] + MARGIN, -1);
     for (const piece of [clip(polygon, 0, -MARGIN, 1), isSolid ? clip(polygon, 0, -MARGIN, -1) : []]) {
@@ -31,7 +36,14 @@ export function placeTriangles(mesh: Shape, frame: GridFrame, isSolid: boolean):
       for (let last = first + 2; last < corners.count; last++) indices.push(first, last - 1, last);
     }
   }
-  return { vertices: roundWithin(corners.toArray(), frame), indices: indices.toArray() };
+  return {
+    vertices: roundWithin(
+      corners.toArray(),
+      WORLD_AXES.map((per) => ({ per, shift: 0 })),
+      frame,
+    ),
+    indices: indices.toArray(),
+  };
 }
 
 function holds(frame: GridFrame, { min, max }: Bounds): boolean {
@@ -40,28 +52,41 @@ function holds(frame: GridFrame, { min, max }: Bounds): boolean {
   );
 }
 
-function toSubvoxels({ positions, origin }: Shape, frame: GridFrame): Float64Array {
-  const points = new Float64Array(positions.length);
+/** A coordinate of a vertex, from its position. */
+interface Row {
+  per: Readonly<Vec3>;
+  shift: number;
+}
+
+function subvoxelRows(origin: Vec3, frame: GridFrame): Row[] {
   const start = worldToGrid(frame, origin);
-  for (let axis = 0; axis < 3; axis++) {
-    const [perX, perY, perZ] = scale(dualAxes(frame)[axis], SUBVOXELS / frame.voxelSize[axis]);
-    const shift = start[axis] * SUBVOXELS;
-    for (let at = 0; at < positions.length; at += 3) {
-      points[at + axis] = shift + perX * positions[at] + perY * positions[at + 1] + perZ * positions[at + 2];
-    }
-  }
-  return points;
+  return dualAxes(frame).map((dual, axis) => ({
+    per: scale(dual, SUBVOXELS / frame.voxelSize[axis]),
+    shift: start[axis] * SUBVOXELS,
+  }));
 }
 
 /** Vertices on the grid's far faces move just inside, which closes those faces. */
-function roundWithin(points: Float64Array, { dims }: GridFrame): Int32Array {
-  const vertices = new Int32Array(points.length);
-  for (let axis = 0; axis < 3; axis++) {
-    const last = dims[axis] * SUBVOXELS - 1;
-    for (let at = axis; at < points.length; at += 3)
-      vertices[at] = points[at] < 0 ? 0 : points[at] > last ? last : points[at] + 0.5;
-  }
+function roundWithin(positions: Float32Array | Float64Array, rows: Row[], { dims }: GridFrame): Int32Array {
+  const vertices = new Int32Array(positions.length);
+  for (const [axis, { per, shift }] of rows.entries())
+    roundAxis(positions, per[0], per[1], per[2], shift, dims[axis] * SUBVOXELS - 1, vertices.subarray(axis));
   return vertices;
+}
+
+function roundAxis(
+  positions: Float32Array | Float64Array,
+  x: number,
+  y: number,
+  z: number,
+  shift: number,
+  last: number,
+  into: Int32Array,
+): void {
+  for (let at = 0; at < positions.length; at += 3) {
+    const place = shift + x * positions[at] + y * positions[at + 1] + z * positions[at + 2];
+    into[at] = place < 0 ? 0 : place > last ? last : place + 0.5;
+  }
 }
 
 /** The part of a polygon above a level, or below it where `side` is -1. */

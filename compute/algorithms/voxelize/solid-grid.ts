@@ -1,7 +1,8 @@
 // What other tools use of Voxelize.
 
+import { GridWriter } from '../../geometry/grid-writer.ts';
 import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts';
-import { type GridFrame, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
+import type { GridFrame, VoxelData } from '../../geometry/voxel-grid.ts';
 import { type ClosedMesh, closeMesh } from '../repair/close-mesh.ts';
 import { frameAround, type GridContext, type GridSize } from './grid-space.ts';
 import { meshSlabs, type SurfaceKind, type VoxelContent } from './mesh-slabs.ts';

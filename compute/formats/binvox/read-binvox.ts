@@ -3,6 +3,7 @@ import { transposeBits } from '../../core/bits.ts';
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { grouped } from '../../core/wording.ts';
+import { GridWriter } from '../../geometry/grid-writer.ts';
 import type { Vec3 } from '../../geometry/vector.ts';
 import {
   BRICK_SIDE,
@@ -10,7 +11,6 @@ import {
   brickCounts,
   bricksPerSlab,
   type GridFrame,
-  GridWriter,
   MAX_GRID_SIDE,
   type VoxelData,
 } from '../../geometry/voxel-grid.ts';

@@ -1,9 +1,10 @@
 import type { Job } from '../../core/job.ts';
 import { type NumberArray, newNumbers, SCALAR_BYTES } from '../../core/scalars.ts';
 import type { FileLayout, GridFrame } from '../../geometry/grid-frame.ts';
+import { GridWriter } from '../../geometry/grid-writer.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 import { packFullLayers, packLayers } from '../../geometry/voxel-dense.ts';
-import { BRICK_SIDE, GridWriter, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { BRICK_SIDE, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { seriesName } from '../../geometry/voxel-scalars.ts';
 import { type Meaning, meaningOf } from './meanings.ts';
 import { arrange } from './placement.ts';

@@ -1,10 +1,9 @@
 import type { Job } from '../../core/job.ts';
 import { TripleList } from '../../core/triple-list.ts';
 import type { Mesh } from '../mesh.ts';
-import { gatherWords } from '../reorder.ts';
 import { firstAtSamePosition } from '../weld.ts';
 import { inBatches } from './batches.ts';
-import { nextCorner, withoutTriangles } from './triangles.ts';
+import { closedUp, nextCorner, withoutTriangles } from './triangles.ts';
 
 /** Ends a linked list. */
 export const NONE = -1;
@@ -36,21 +35,25 @@ export async function linked(job: Job, welded: WeldedSurface): Promise<Connectiv
 export async function weldedOf(job: Job, whole: Mesh): Promise<WeldedSurface> {
   await job.advance(STAGE, 0);
   const pointOfVertex = firstAtSamePosition(whole.positions);
-  const allPoints = gatherWords(pointOfVertex, whole.indices);
+  const { indices } = whole;
+  const allPoints = new Uint32Array(indices.length);
   const isCollapsed = new Uint8Array(allPoints.length / 3);
   const collapsed = new TripleList(Uint32Array);
   await inBatches(job, STAGE, isCollapsed.length, (first, end) => {
     for (let triangle = first; triangle < end; triangle++) {
-      const a = allPoints[3 * triangle];
-      const b = allPoints[3 * triangle + 1];
-      const c = allPoints[3 * triangle + 2];
+      const a = pointOfVertex[indices[3 * triangle]];
+      const b = pointOfVertex[indices[3 * triangle + 1]];
+      const c = pointOfVertex[indices[3 * triangle + 2]];
+      allPoints[3 * triangle] = a;
+      allPoints[3 * triangle + 1] = b;
+      allPoints[3 * triangle + 2] = c;
       if (a !== b && b !== c && c !== a) continue;
       isCollapsed[triangle] = 1;
       collapsed.push(a, b, c);
     }
   });
   const mesh = withoutTriangles(whole, isCollapsed);
-  const points = mesh === whole ? allPoints : gatherWords(pointOfVertex, mesh.indices);
+  const points = mesh === whole ? allPoints : closedUp(allPoints, 3, isCollapsed);
   return { mesh, collapsed: collapsed.toArray(), pointOfVertex, points };
 }
 

@@ -39,16 +39,27 @@ export function areaOf(mesh: Mesh, triangle: number): number {
 /** The mesh without the triangles whose flag is set; the same object if there are none. */
 export function withoutTriangles(mesh: Mesh, isDropped: Uint8Array): Mesh {
   if (!isDropped.includes(1)) return mesh;
-  const indices = mesh.indices.slice();
-  const materials = mesh.triangleMaterials?.slice();
+  const { indices, triangleMaterials } = mesh;
+  return {
+    ...mesh,
+    indices: closedUp(indices.slice(), 3, isDropped),
+    triangleMaterials: triangleMaterials && closedUp(triangleMaterials.slice(), 1, isDropped),
+  };
+}
+
+/** Moves the records that are not dropped, of `size` values each, to the array's start, and returns them. */
+export function closedUp<Values extends Uint32Array | Uint16Array>(
+  values: Values,
+  size: number,
+  isDropped: Uint8Array,
+): Values {
   let kept = 0;
-  for (let triangle = 0; triangle < isDropped.length; triangle++) {
-    if (isDropped[triangle]) continue;
-    for (let k = 0; k < 3; k++) indices[3 * kept + k] = indices[3 * triangle + k];
-    if (materials) materials[kept] = materials[triangle];
-    kept++;
+  for (let first = 0, end = 0; first < isDropped.length; first = end + 1) {
+    for (end = first; end < isDropped.length && isDropped[end] === 0; ) end++;
+    if (end > first) values.copyWithin(size * kept, size * first, size * end);
+    kept += end - first;
   }
-  return { ...mesh, indices: indices.subarray(0, 3 * kept), triangleMaterials: materials?.subarray(0, kept) };
+  return values.subarray(0, size * kept) as Values;
 }
 
 /** The triangles with a corner whose flag is set. */

@@ -2,10 +2,8 @@ import { frameAround } from '../../../compute/algorithms/voxelize/grid-space.ts'
 import { placeTriangles } from '../../../compute/algorithms/voxelize/place-triangles.ts';
 import { SURFACE_SOURCE } from '../../../compute/algorithms/voxelize/surface/gpu.ts';
 import { countBits } from '../../../compute/core/bits.ts';
-import { bytesOf } from '../../../compute/core/scalars.ts';
 import { readModel } from '../../../compute/formats/read-model.ts';
 import { loadMeshShape, type MeshData } from '../../../compute/geometry/mesh.ts';
-import { gather } from '../../../compute/geometry/reorder.ts';
 import { BRICK_WORDS, brickCounts, bricksPerSlab } from '../../../compute/geometry/voxel-grid.ts';
 import type { Gpu } from '../../../compute/gpu/device.ts';
 import { Kernel, MAX_GROUPS } from '../../../compute/gpu/kernel.ts';
@@ -33,10 +31,12 @@ export function voxelizePlainly(path: string, resolution: number): Promise<Omit<
     const slabWords = BRICK_WORDS * bricksPerSlab(frame.dims);
     const words = await GpuSession.run(gpu, async (session) => {
       const buffers = {
-        corners: session.buffer('corners', 12 * indices.length),
+        vertices: session.buffer('vertices', vertices.byteLength),
+        indices: session.buffer('indices', indices.byteLength),
         grid: session.buffer('grid', 4 * slabWords * slabs),
       };
-      session.upload(buffers.corners, gather(bytesOf(vertices), 12, indices));
+      session.upload(buffers.vertices, vertices);
+      session.upload(buffers.indices, indices);
       const params = { triangleCount: mesh.triangleCount, firstZ: 0, endZ: frame.dims[2], bricksAlongY, slabWords };
       const encode = (first: number, count: number): void =>
         session.dispatch(drawBounds, Math.ceil(count / GROUP_SIZE), buffers, { ...params, first, end: first + count });

@@ -1,7 +1,15 @@
 import { MAX_GRID_SIDE } from '../../../geometry/voxel-grid.ts';
-import { type GridContext, type GridPart, type GridTriangles, SUBVOXELS, TRIANGLE_WORDS } from '../grid-space.ts';
-import { firstCentreFrom, ROW_BITS } from './crossing-finder.ts';
+import { roomsIn, startSimdAlone } from '../../../parallel/simd.ts';
+import { type GridContext, type GridPart, type GridTriangles, TRIANGLE_WORDS } from '../grid-space.ts';
+import simd from './row-batches.as.ts?simd&alone';
 
+/** The functions of row-batches.as.ts. */
+type RowLoops = Record<
+  'setBatch' | 'startBatch' | 'gatherRows' | 'trianglesGathered' | 'rowsGathered',
+  (...values: number[]) => number
+>;
+
+const TRIANGLES_PER_CALL = 2 ** 13;
 const MAX_BATCH_ROWS = 2 ** 18;
 /** A row's share of the batch's arrays, here and on the device. */
 const BYTES_PER_ROW = 256;
@@ -23,14 +31,12 @@ export interface RowBatch {
   done: number;
 }
 
+type Gatherer = Omit<RowBatch, 'done'> & { loops: RowLoops; indices: Uint32Array };
+
 /** Cuts the rays through every line of voxel centres into rows across triangles, a batch at a time. */
 export class RowBatches {
   readonly capacity: number;
-  private readonly corners: Int32Array;
-  private readonly rows: Uint32Array;
-  private readonly triangles: Uint32Array;
-  private triangleCount = 0;
-  private rowCount = 0;
+  private started: Promise<Gatherer> | undefined;
 
   constructor(
     private readonly context: GridContext,
@@ -38,62 +44,50 @@ export class RowBatches {
   ) {
     const affordable = Math.floor(context.job.memoryBudget / 4 / BYTES_PER_ROW);
     this.capacity = 2 * MAX_GRID_SIDE + Math.min(MAX_BATCH_ROWS, affordable, 4 * placed.indices.length);
-    this.corners = new Int32Array(TRIANGLE_WORDS * this.capacity);
-    this.rows = new Uint32Array(this.capacity);
-    this.triangles = new Uint32Array(this.capacity);
   }
 
   /** Of the rays along `axis` within `part`. Rays along z may bring some from beyond it too. */
   async *within(axis: number, part: GridPart): AsyncGenerator<RowBatch> {
     const total = this.placed.indices.length / 3;
+    this.started ??= this.context.clock.time('prepare', () => this.start());
+    const { loops, indices, corners, rows, triangles } = await this.started;
     for (let next = 0; next < total; ) {
-      next = await this.context.clock.time('prepare', () => this.gather(axis, part, next));
+      await this.context.clock.time('prepare', () => {
+        loops.startBatch(axis, ...ACROSS[axis], part.firstZ, part.endZ);
+        for (let end = next; next === end && end < total; ) {
+          end = Math.min(total, next + TRIANGLES_PER_CALL);
+          indices.set(this.placed.indices.subarray(3 * next, 3 * end));
+          next = loops.gatherRows(indices.byteOffset, next, end);
+        }
+      });
       yield {
-        corners: this.corners.subarray(0, TRIANGLE_WORDS * this.triangleCount),
-        rows: this.rows.subarray(0, this.rowCount),
-        triangles: this.triangles,
+        corners: corners.subarray(0, TRIANGLE_WORDS * loops.trianglesGathered()),
+        rows: rows.subarray(0, loops.rowsGathered()),
+        triangles,
         done: next / total,
       };
     }
   }
 
-  /** Fills the batch with triangles that a ray may meet, and returns the first that it had no room for. */
-  private gather(axis: number, { firstZ, endZ }: GridPart, from: number): number {
-    const { corners, rows, triangles } = this;
-    const { vertices, indices } = this.placed;
-    const u = ACROSS[axis][0] | 0;
-    const v = ACROSS[axis][1] | 0;
-    const lowestRow = v === 2 ? firstZ : 0;
-    const rowLimit = v === 2 ? endZ : MAX_GRID_SIDE;
-    let triangle = from;
-    let count = 0;
-    let rowCount = 0;
-    for (; 3 * triangle < indices.length && rowCount + MAX_GRID_SIDE <= rows.length; triangle++) {
-      const a = 3 * indices[3 * triangle];
-      const b = 3 * indices[3 * triangle + 1];
-      const c = 3 * indices[3 * triangle + 2];
-      // Where rows run along z, their limits do the same.
-      if (v !== 2 && Math.max(vertices[a + 2], vertices[b + 2], vertices[c + 2]) < firstZ * SUBVOXELS) continue;
-      if (v !== 2 && Math.min(vertices[a + 2], vertices[b + 2], vertices[c + 2]) >= endZ * SUBVOXELS) continue;
-      const firstRow = Math.max(
-        lowestRow,
-        firstCentreFrom(Math.min(vertices[a + v], vertices[b + v], vertices[c + v])),
-      );
-      const endRow = Math.min(rowLimit, firstCentreFrom(Math.max(vertices[a + v], vertices[b + v], vertices[c + v])));
-      if (firstRow >= endRow) continue;
-      const firstColumn = firstCentreFrom(Math.min(vertices[a + u], vertices[b + u], vertices[c + u]));
-      if (firstColumn === firstCentreFrom(Math.max(vertices[a + u], vertices[b + u], vertices[c + u]))) continue;
-      for (let corner = 0, to = TRIANGLE_WORDS * count; corner < 3; corner++) {
-        const vertex = 3 * indices[3 * triangle + corner];
-        corners[to++] = vertices[vertex + axis];
-        corners[to++] = vertices[vertex + u];
-        corners[to++] = vertices[vertex + v];
-      }
-      for (let row = firstRow; row < endRow; row++) rows[rowCount++] = row | (count << ROW_BITS);
-      triangles[count++] = triangle;
-    }
-    this.triangleCount = count;
-    this.rowCount = rowCount;
-    return triangle;
+  private async start(): Promise<Gatherer> {
+    const { capacity, placed } = this;
+    const loops = await startSimdAlone<RowLoops>(simd);
+    const words = [placed.vertices.length, TRIANGLE_WORDS * capacity, capacity, capacity, 3 * TRIANGLES_PER_CALL];
+    const addresses = roomsIn(
+      loops.memory,
+      words.map((count) => 4 * count),
+    );
+    const [vertices, corners, rows, triangles, indices] = addresses.map(
+      (at, index) => new Uint32Array(loops.memory.buffer, at, words[index]),
+    );
+    vertices.set(new Uint32Array(placed.vertices.buffer, placed.vertices.byteOffset, words[0]));
+    loops.setBatch(...addresses.slice(0, 4), capacity);
+    return {
+      loops,
+      corners: new Int32Array(corners.buffer, corners.byteOffset, corners.length),
+      rows,
+      triangles,
+      indices,
+    };
   }
 }

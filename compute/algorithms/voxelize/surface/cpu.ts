@@ -1,5 +1,12 @@
 import type { BrickLookup } from '../../../geometry/voxel-grid.ts';
-import { denseBricks, type GridPart, SUBVOXEL_BITS, SUBVOXELS, TRIANGLE_WORDS } from '../grid-space.ts';
+import {
+  denseBricks,
+  type GridPart,
+  type GridTriangles,
+  SUBVOXEL_BITS,
+  SUBVOXELS,
+  TRIANGLE_WORDS,
+} from '../grid-space.ts';
 import type { RasterizerPlan, VoxelRasterizer } from './rasterizer.ts';
 
 /** Rows and columns visited between two looks at the cancel signal. */
@@ -16,7 +23,9 @@ export class CpuRasterizer implements VoxelRasterizer {
   private readonly grid: Uint32Array;
   private firstZ = 0;
   private endZ = 0;
-  // The current triangle. Corners are u, u, u, v, v, v, w, w, w; the rest are by x, y and z.
+  /** The current triangle in subvoxels. */
+  private readonly triangle = new Int32Array(TRIANGLE_WORDS);
+  // Its corners are u, u, u, v, v, v, w, w, w; the rest are by x, y and z.
   private readonly corners = new Float64Array(9);
   private readonly edges = new Float64Array(3 * VIEW_TERMS);
   private readonly normal = new Float64Array(3);
@@ -36,10 +45,10 @@ export class CpuRasterizer implements VoxelRasterizer {
     this.endZ = endZ;
   }
 
-  async draw(triangles: Int32Array, advance: (fraction: number) => Promise<void>): Promise<void> {
-    for (let at = 0; at < triangles.length; ) {
+  async draw(triangles: GridTriangles, advance: (fraction: number) => Promise<void>): Promise<void> {
+    for (let at = 0; at < triangles.indices.length; ) {
       at = this.drawSome(triangles, at);
-      await advance(at / triangles.length);
+      await advance(at / triangles.indices.length);
     }
   }
 
@@ -47,21 +56,30 @@ export class CpuRasterizer implements VoxelRasterizer {
     return denseBricks(this.grid, slab * this.plan.slabWords);
   }
 
-  private drawSome(triangles: Int32Array, from: number): number {
+  private drawSome({ vertices, indices }: GridTriangles, from: number): number {
+    const { triangle, low, high } = this;
     let at = from;
-    for (let work = 0; at < triangles.length && work < WORK_PER_PAUSE; at += TRIANGLE_WORDS) {
-      work += this.findBounds(triangles, at) > 1 ? this.drawTriangle(triangles, at) : this.fillBounds();
+    for (let work = 0; at < indices.length && work < WORK_PER_PAUSE; at += 3, work++) {
+      for (let corner = 0, to = 0; corner < 3; corner++) {
+        const vertex = 3 * indices[at + corner];
+        triangle[to++] = vertices[vertex];
+        triangle[to++] = vertices[vertex + 1];
+        triangle[to++] = vertices[vertex + 2];
+      }
+      const crossed = this.findBounds();
+      if (low[2] <= high[2]) work += crossed > 1 ? this.drawTriangle() : this.fillBounds();
     }
     return at;
   }
 
   /** Returns the number of axes on which the triangle crosses a voxel boundary. */
-  private findBounds(triangles: Int32Array, at: number): number {
+  private findBounds(): number {
+    const { triangle } = this;
     const { base, low, high } = this;
     let crossed = 0;
     for (let axis = 0; axis < 3; axis++) {
-      const least = Math.min(triangles[at + axis], triangles[at + 3 + axis], triangles[at + 6 + axis]);
-      const greatest = Math.max(triangles[at + axis], triangles[at + 3 + axis], triangles[at + 6 + axis]);
+      const least = Math.min(triangle[axis], triangle[3 + axis], triangle[6 + axis]);
+      const greatest = Math.max(triangle[axis], triangle[3 + axis], triangle[6 + axis]);
       this.extent[axis] = greatest - least;
       base[axis] = least >> SUBVOXEL_BITS;
       high[axis] = (greatest >> SUBVOXEL_BITS) - base[axis];
@@ -81,13 +99,14 @@ export class CpuRasterizer implements VoxelRasterizer {
     return 1 + high[0] + high[1] + high[2];
   }
 
-  private findNormal(triangles: Int32Array, at: number): void {
-    const px = triangles[at + 3] - triangles[at];
-    const py = triangles[at + 4] - triangles[at + 1];
-    const pz = triangles[at + 5] - triangles[at + 2];
-    const qx = triangles[at + 6] - triangles[at];
-    const qy = triangles[at + 7] - triangles[at + 1];
-    const qz = triangles[at + 8] - triangles[at + 2];
+  private findNormal(): void {
+    const { triangle } = this;
+    const px = triangle[3] - triangle[0];
+    const py = triangle[4] - triangle[1];
+    const pz = triangle[5] - triangle[2];
+    const qx = triangle[6] - triangle[0];
+    const qy = triangle[7] - triangle[1];
+    const qz = triangle[8] - triangle[2];
     const { normal } = this;
     normal[0] = py * qz - pz * qy;
     normal[1] = pz * qx - px * qz;
@@ -99,8 +118,9 @@ export class CpuRasterizer implements VoxelRasterizer {
     normal[2] = usesFirstEdge ? px : qx;
   }
 
-  private drawTriangle(triangles: Int32Array, at: number): number {
-    this.findNormal(triangles, at);
+  private drawTriangle(): number {
+    const { triangle } = this;
+    this.findNormal();
     const { normal, corners, base, extent } = this;
     const [nx, ny, nz] = [Math.abs(normal[0]), Math.abs(normal[1]), Math.abs(normal[2])];
     const w = nx >= ny && nx >= nz ? 0 : ny >= nz ? 1 : 2;
@@ -108,9 +128,9 @@ export class CpuRasterizer implements VoxelRasterizer {
     const u = (w + (isMirrored ? 2 : 1)) % 3;
     const v = 3 - u - w;
     for (let corner = 0; corner < 3; corner++) {
-      corners[corner] = triangles[at + 3 * corner + u] / SUBVOXELS - base[u];
-      corners[3 + corner] = triangles[at + 3 * corner + v] / SUBVOXELS - base[v];
-      corners[6 + corner] = triangles[at + 3 * corner + w] / SUBVOXELS - base[w];
+      corners[corner] = triangle[3 * corner + u] / SUBVOXELS - base[u];
+      corners[3 + corner] = triangle[3 * corner + v] / SUBVOXELS - base[v];
+      corners[6 + corner] = triangle[3 * corner + w] / SUBVOXELS - base[w];
     }
     const handedness = isMirrored ? -1 : 1;
     this.setEdges(ALONG_W, 0, 3, handedness * normal[w] >= 0);

@@ -13,10 +13,11 @@ struct Params {
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
-@group(0) @binding(1) var<storage, read> corners: array<i32>;
+@group(0) @binding(1) var<storage, read> vertices: array<i32>;
 // Tiles left for each triangle; after the scan, the number of the first.
 @group(0) @binding(2) var<storage, read_write> tiles: array<u32>;
 @group(0) @binding(3) var<storage, read_write> grid: array<atomic<u32>>;
+@group(0) @binding(4) var<storage, read> indices: array<u32>;
 
 const TILE = 8;
 // Covers the rounding of a row's start.
@@ -35,12 +36,13 @@ struct Footprint {
   tileCount: u32,
 }
 
-fn loadCorner(at: u32) -> vec3i {
-  return vec3i(corners[at], corners[at + 1u], corners[at + 2u]);
+fn loadCorner(corner: u32) -> vec3i {
+  let at = 3u * indices[corner];
+  return vec3i(vertices[at], vertices[at + 1u], vertices[at + 2u]);
 }
 
 fn loadTriangle(index: u32) -> Triangle {
-  return makeTriangle(loadCorner(9u * index), loadCorner(9u * index + 3u), loadCorner(9u * index + 6u));
+  return makeTriangle(loadCorner(3u * index), loadCorner(3u * index + 1u), loadCorner(3u * index + 2u));
 }
 
 fn makeFootprint(t: Triangle) -> Footprint {
@@ -60,7 +62,7 @@ fn makeFootprint(t: Triangle) -> Footprint {
   let width = min(i32(whole(floor(end - start))) + 2, high.x - low.x + 1);
   let tilesAcross = (width + TILE - 1) / TILE;
   let tilesDown = (high.y - low.y + TILE) / TILE;
-  return Footprint(low, high, start, slope, width, tilesAcross, u32(tilesAcross * tilesDown));
+  return Footprint(low, high, start, slope, width, tilesAcross, select(0u, u32(tilesAcross * tilesDown), all(low <= high)));
 }
 
 fn setVoxel(t: Triangle, cell: vec3i) {
