@@ -3,7 +3,7 @@ import { normalize, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { heapArray, startSimd } from '../../parallel/simd.ts';
 import { CONE_WORDS } from './clusters.ts';
 import { areaWithHolesFilled } from './outer-contour.ts';
-import { ARC_WORDS, CHANGE, FROM, Outline, TO } from './outline.ts';
+import { ARC_WORDS, CHANGE, FROM, TO, ViewOutline } from './outline.ts';
 import type { Subject } from './subject.ts';
 import simd from './view.as.ts?simd';
 
@@ -106,9 +106,9 @@ export class CpuView {
     }
   }
 
-  private outline(): Outline {
+  private outline(): ViewOutline {
     const { loops } = this;
     const [start, end] = [loops.outlineStart() >>> 0, loops.outlineEnd() >>> 0];
-    return new Outline(new DataView(this.subject.heap.buffer, start, end - start), loops.areaAhead);
+    return new ViewOutline(new DataView(this.subject.heap.buffer, start, end - start), loops.areaAhead);
   }
 }

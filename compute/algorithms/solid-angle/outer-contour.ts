@@ -1,5 +1,5 @@
 import { DisjointSets } from '../../geometry/topology/disjoint-sets.ts';
-import { ARC_WORDS, CHANGE, FROM, type Outline, TO, TURN } from './outline.ts';
+import { ARC_WORDS, CHANGE, FROM, TO, TURN, type ViewOutline } from './outline.ts';
 
 /** Cracks and wedges narrower than this come from rounding, and join nothing. */
 const HAIR = 1e-9;
@@ -12,7 +12,7 @@ interface Gap {
 }
 
 /** The area inside the outer contours: all the sphere but its largest uncovered region. */
-export function areaWithHolesFilled(outline: Outline, isCoveredBehind: boolean): number {
+export function areaWithHolesFilled(outline: ViewOutline, isCoveredBehind: boolean): number {
   const field = (arc: number, word: number): number => outline.values[ARC_WORDS * arc + word];
   const waiting = Array.from({ length: outline.count }, (_, arc) => arc).sort(
     (a, b) => field(b, FROM) - field(a, FROM),

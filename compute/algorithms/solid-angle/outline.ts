@@ -16,7 +16,7 @@ export const [FROM, TO, MIDDLE, SLOPE, CHANGE, ARC_WORDS] = [0, 1, 2, 3, 4, 5];
 const STRETCH_BYTES = 40;
 
 /** The stretches of a view's silhouettes that have nothing on one side. */
-export class Outline {
+export class ViewOutline {
   readonly values: number[] = [];
 
   /** `stretches` are from sweep.as.ts: two longitudes from a sector's middle, a line, and then two integers. */

@@ -39,7 +39,7 @@ export function placeTriangles(mesh: Shape, frame: GridFrame, isSolid: boolean):
   return {
     vertices: roundWithin(
       corners.toArray(),
-      WORLD_AXES.map((per) => ({ per, shift: 0 })),
+      WORLD_AXES.map((axis): Row => ({ per: [...axis], shift: 0 })),
       frame,
     ),
     indices: indices.toArray(),
@@ -54,7 +54,7 @@ function holds(frame: GridFrame, { min, max }: Bounds): boolean {
 
 /** A coordinate of a vertex, from its position. */
 interface Row {
-  per: Readonly<Vec3>;
+  per: Vec3;
   shift: number;
 }
 
