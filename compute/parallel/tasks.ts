@@ -1,6 +1,6 @@
 import type { Job } from '../core/job.ts';
 
-/** Work that needs only the store, and so can run on any thread. `args` and the result are JSON. */
+/** One of a stream of pieces of work that needs only the store. `args` and the result are copied between threads. */
 export interface StoreTask<Args = never, Result = unknown> {
   name: string;
   /** Its library makes code from text, which the desktop's GPU worker forbids, so it goes to any pool that there is. */

@@ -1,6 +1,6 @@
 import type { Job } from '../../core/job.ts';
 import type { Attribute } from '../../geometry/attribute.ts';
-import { loadSlab, type VoxelData } from '../../geometry/voxel-grid.ts';
+import { FULL_BRICK_WORDS, type VoxelData } from '../../geometry/voxel-grid.ts';
 import { inOrder } from '../../parallel/tasks.ts';
 import { BitGrid } from '../morphology/bit-grid.ts';
 import type { ValueRange } from './range-test.ts';
@@ -21,12 +21,10 @@ export async function storedInRange(
   range: ValueRange,
 ): Promise<BitGrid> {
   const found = new BitGrid(grid.dims);
-  const ends = Object.fromEntries(Object.entries(range).filter(([, end]) => Number.isFinite(end)));
-  const requests = grid.slabs.map((_, slab) => ({ grid, attribute, ...ends, firstSlab: slab, endSlab: slab + 1 }));
+  const requests = grid.slabs.map((_, slab) => ({ grid, attribute, ...range, firstSlab: slab, endSlab: slab + 1 }));
   let slab = 0;
   for await (const tested of inOrder(job, TEST_SLAB, requests, workersForScan(grid))) {
-    found.setSlab(slab++, await loadSlab(job.store, { ...grid, slabs: [tested] }, 0));
-    await job.store.remove(tested.blob);
+    found.setSlab(slab++, (brick) => (tested[brick] === true ? FULL_BRICK_WORDS : tested[brick]));
     await job.advance('Choosing voxels', slab / requests.length);
   }
   return found;

@@ -3,5 +3,5 @@ import type { Store } from '../../core/store.ts';
 import { runLoopJob } from './loop-jobs.ts';
 import { serveJobs } from './serve-jobs.ts';
 
-// A loop is given no job, and so never reaches the store.
+// A loop that uses the store is kept from these threads.
 serveJobs(self, () => ({}) as Store, { loop: (job, call) => runLoopJob(job, call) });

@@ -50,10 +50,14 @@ export function serveJobs(
       abort = new AbortController();
       // Short jobs run on the task workers, and would wait for themselves.
       const threads = own && !isShortJob(request) ? new JobThreads(own.size, scope, own.start) : undefined;
+      // Only the main process may give a task one of the user's files.
+      const delegate: WorkerListener['task'] = (call) =>
+        threads && !own?.lackStore && call.path === undefined
+          ? threads.run({ ...call, kind: 'task' })
+          : listener.task(call);
       const job = new Job({
         store: storeFor(scope),
-        pool: own &&
-          threads && { ...remotePool(own.size, threads, (call) => listener.task(call)), loopsLackStore: own.lackStore },
+        pool: own && threads && { ...remotePool(own.size, threads, delegate), loopsLackStore: own.lackStore },
         memoryMb: request.kind === 'tool' ? request.memoryMb : undefined,
         signal: abort.signal,
         onProgress: (progress) => void listener.progress(progress),

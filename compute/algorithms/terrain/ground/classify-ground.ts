@@ -4,7 +4,7 @@ import { MEGABYTE } from '../../../core/scalars.ts';
 import { counted } from '../../../core/wording.ts';
 import { columnValues, readColumn, withAttribute } from '../../../geometry/attribute.ts';
 import { AttributeWriter } from '../../../geometry/attribute-writer.ts';
-import type { Chunk, CloudData } from '../../../geometry/cloud/cloud.ts';
+import type { CloudData } from '../../../geometry/cloud/cloud.ts';
 import { RETURN_COUNT, RETURN_NUMBER } from '../../../geometry/cloud/las-metadata.ts';
 import { axisOf, holdsClasses } from '../../../geometry/cloud/point-fields.ts';
 import { inOrder, workersFor } from '../../../parallel/tasks.ts';
@@ -83,61 +83,45 @@ export async function classifyGround(
       returns: hasReturns ? [returnNumber, returnCount] : undefined,
     }),
   );
-  await store.needRoom(4 * cloud.pointCount);
-  const masks = new Map<Chunk, MaskPlace[]>(cloud.chunks.map((chunk) => [chunk, []]));
-  const blobs: string[] = [];
+  await store.needRoom(cloud.pointCount);
+  const masks = new Map(cloud.chunks.map((chunk) => [chunk, new Uint32Array(Math.ceil(chunk.count / 32))]));
   await clock.time('filter', async () => {
     await job.advance('Finding the ground', 0);
-    for await (const { blob } of inOrder(
+    let done = 0;
+    for await (const found of inOrder(
       job,
       CLASSIFY_TILE,
       requests,
       Math.min(tiles.length, workersFor(job, TILE_BYTES)),
     )) {
-      let offset = 0;
-      for (const chunk of tiles[blobs.length].chunks) {
-        masks.get(chunk)?.push({ blob, offset });
-        offset += chunk.count;
+      for (const [index, chunk] of tiles[done].chunks.entries()) {
+        const mask = masks.get(chunk) as Uint32Array;
+        for (let word = 0; word < mask.length; word++) mask[word] |= found[index][word];
       }
-      await job.advance('Finding the ground', blobs.push(blob) / tiles.length);
+      await job.advance('Finding the ground', ++done / tiles.length);
     }
   });
 
   const writer = new AttributeWriter(store, { name: classes?.name ?? CLASSIFICATION, type: 'uint8', components: 1 });
   let ground = 0;
-  for (const [{ first, count }, places] of masks) {
+  for (const [{ first, count }, mask] of masks) {
     await job.advance('Writing classes', first / cloud.pointCount);
     const values = new Uint8Array(count);
     if (classes) values.set(columnValues(await readColumn(store, classes, first, count)));
-    unclassify(values);
-    const mask = new Uint8Array(count);
-    for (const { blob, offset } of places) {
-      await store.read(blob, offset, mask);
-      ground += markGround(mask, values);
-    }
+    ground += markGround(mask, values);
     await writer.append(values);
   }
-  for (const blob of blobs) await store.remove(blob);
   const written = writer.finish(cloud.pointCount);
   const attributes = cloud.attributes.map((attribute) => (attribute === classes ? written : attribute));
   return { data: { ...cloud, attributes: classes ? attributes : withAttribute(attributes, written) }, ground, cell };
 }
 
-/** Where a tile has put a chunk's mask. */
-interface MaskPlace {
-  blob: string;
-  offset: number;
-}
-
-function unclassify(classes: Uint8Array): void {
-  for (let i = 0; i < classes.length; i++) if (classes[i] <= GROUND_CLASS) classes[i] = UNCLASSIFIED;
-}
-
-function markGround(mask: Uint8Array, classes: Uint8Array): number {
+function markGround(mask: Uint32Array, classes: Uint8Array): number {
   let count = 0;
-  for (let i = 0; i < mask.length; i++) {
-    if (mask[i]) classes[i] = GROUND_CLASS;
-    count += mask[i];
+  for (let i = 0; i < classes.length; i++) {
+    const isGround = (mask[i >> 5] >>> i) & 1;
+    if (isGround || classes[i] <= GROUND_CLASS) classes[i] = isGround ? GROUND_CLASS : UNCLASSIFIED;
+    count += isGround;
   }
   return count;
 }

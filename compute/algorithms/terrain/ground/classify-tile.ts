@@ -1,5 +1,5 @@
 import type { Job } from '../../../core/job.ts';
-import { type BlobRef, BlobWriter, type StoreReader } from '../../../core/store.ts';
+import type { BlobRef, StoreReader } from '../../../core/store.ts';
 import { type Attribute, columnValues, readColumn } from '../../../geometry/attribute.ts';
 import { CHUNK_POINTS, type Chunk } from '../../../geometry/cloud/cloud.ts';
 import { HIGH_NOISE, LOW_NOISE } from './classes.ts';
@@ -27,9 +27,9 @@ export interface GroundTileRequest {
 
 /**
  * Finds the cells whose lowest points are ground, lays a plane through those round each cell, and takes the points
- * that lie within the ground's own scatter of it. Returns a byte for each point of the tile's chunks, 1 for ground.
+ * that lie within the ground's own scatter of it. Returns, for each of the tile's chunks, a bit for each point of ground.
  */
-export async function classifyTile(job: Job, request: GroundTileRequest): Promise<BlobRef> {
+export async function classifyTile(job: Job, request: GroundTileRequest): Promise<Uint32Array[]> {
   const { store } = job;
   const { tile, lattice, spacing, tolerance } = request;
   const { window, core, chunks } = tile;
@@ -60,24 +60,24 @@ export async function classifyTile(job: Job, request: GroundTileRequest): Promis
 
   const [left, right] = core.column.map((column) => Math.max(0, column - window.column[0]));
   const [top, bottom] = core.row.map((row) => row - window.row[0]);
-  const masks = await BlobWriter.create(store);
+  const masks: Uint32Array[] = [];
   for (const chunk of chunks) {
     await job.advance('Finding the ground', 0);
     const points = await readCandidates(store, request, chunk, room);
-    await masks.append(maskOf(points, planes, Float64Array.of(left, right, top, bottom, middle, reach)));
+    masks.push(maskOf(points, planes, Float64Array.of(left, right, top, bottom, middle, reach)));
   }
-  return masks.ref;
+  return masks;
 }
 
-/** 1 for each point of the tile's core that is ground. */
-function maskOf(points: Float32Array, planes: TerrainPlanes, limits: Float64Array): Uint8Array {
+/** A bit for each point of the tile's core that is ground. */
+function maskOf(points: Float32Array, planes: TerrainPlanes, limits: Float64Array): Uint32Array {
   const [left, right, top, bottom, middle, reach] = [limits[0], limits[1], limits[2], limits[3], limits[4], limits[5]];
-  const mask = new Uint8Array(points.length / 3);
-  for (let i = 0; i < mask.length; i++) {
+  const mask = new Uint32Array(Math.ceil(points.length / 96));
+  for (let i = 0; 3 * i < points.length; i++) {
     const x = points[3 * i];
     const y = points[3 * i + 1];
     if (x < left || x >= right || y < top || y >= bottom) continue;
-    if (planes.holds(x, y, points[3 * i + 2] - middle, reach)) mask[i] = 1;
+    if (planes.holds(x, y, points[3 * i + 2] - middle, reach)) mask[i >> 5] |= 1 << i;
   }
   return mask;
 }

@@ -1,6 +1,5 @@
 import type { Job } from '../../../core/job.ts';
 import { MEGABYTE } from '../../../core/scalars.ts';
-import { getBlob } from '../../../core/store.ts';
 import { counted } from '../../../core/wording.ts';
 import { type Attribute, COLOR } from '../../../geometry/attribute.ts';
 import { type Bounds, sizeOf, unionOf } from '../../../geometry/bounds.ts';
@@ -76,14 +75,12 @@ export async function rasterizeCloud(
   );
   const writer = new RasterWriter(job.store, grid, formats);
   let done = 0;
-  for await (const made of inOrder(
+  for await (const words of inOrder(
     job,
     RASTERIZE_TILE,
     requests,
     Math.min(tiles.length >> 2, workersFor(job, TASK_BYTES)),
   )) {
-    const words = await getBlob(job.store, made, Uint32Array);
-    await job.store.remove(made.blob);
     await writer.add(
       tiles[done][0],
       formats.map((_, band) => words.subarray(band * TILE_CELLS)),

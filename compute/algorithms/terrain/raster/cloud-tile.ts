@@ -1,5 +1,4 @@
 import type { Job } from '../../../core/job.ts';
-import { type BlobRef, putBlob } from '../../../core/store.ts';
 import { COLOR, type ColumnFormat, fullBrightness } from '../../../geometry/attribute.ts';
 import { holdsClasses } from '../../../geometry/cloud/point-fields.ts';
 import { Spare } from '../../../geometry/cloud/reusable.ts';
@@ -36,7 +35,7 @@ export interface RasterTileRequest {
 const spare = new Spare(() => new Float32Array(3 * MOST_KEPT_POINTS));
 
 /** One tile of each band, one after another. */
-export async function rasterizeTile(job: Job, request: RasterTileRequest): Promise<BlobRef> {
+export async function rasterizeTile(job: Job, request: RasterTileRequest): Promise<Uint32Array> {
   const { grid, tile, grain, formats } = request;
   const { bin, margin } = binsFor(grid, grain);
   const ratio = grid.cellSize[0] / bin;
@@ -53,11 +52,7 @@ export async function rasterizeTile(job: Job, request: RasterTileRequest): Promi
     height,
   };
   const bins = await spare.use((room) => binPoints(job, request, window, room));
-
-  return putBlob(
-    job.store,
-    cellsOf(request, bins, bin, [left * ratio - firstX, top * ratio - firstY], [columns, rows]),
-  );
+  return cellsOf(request, bins, bin, [left * ratio - firstX, top * ratio - firstY], [columns, rows]);
 }
 
 /** `corner` is the tile's, among the bins. */

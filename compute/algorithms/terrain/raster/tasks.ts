@@ -1,8 +1,7 @@
-import type { BlobRef } from '../../../core/store.ts';
 import type { StoreTask } from '../../../parallel/tasks.ts';
 import type { RasterTileRequest } from './cloud-tile.ts';
 
-export const RASTERIZE_TILE: StoreTask<RasterTileRequest, BlobRef> = {
+export const RASTERIZE_TILE: StoreTask<RasterTileRequest, Uint32Array> = {
   name: 'rasterize-tile',
   load: async () => (await import('./cloud-tile.ts')).rasterizeTile,
 };
