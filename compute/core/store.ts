@@ -17,6 +17,7 @@ export interface StoreReader {
 /** Byte arrays on disk. Only the job that created a blob, or its pool, writes to it. */
 export interface Store extends StoreReader {
   create(): Promise<string>;
+  /** Any gap before `offset` reads as zeros. */
   write(blob: string, offset: number, from: ArrayBufferView): Promise<void>;
   remove(blob: string): Promise<void>;
   /** Fails, saying how much is missing, unless there is room for this much more. Call it before long work. */

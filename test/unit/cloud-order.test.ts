@@ -60,7 +60,10 @@ test('a file in spatial order is written to the store once, with too little memo
   const cloud = await cloudOf(las, undefined, newJob({ memoryMb: 64 }));
   const written = writes.mock.calls.reduce((sum, [, , { byteLength }]) => sum + byteLength, 0);
   writes.mockRestore();
-  expect(written).toBe(blobsIn(cloud).reduce((sum, { bytes }) => sum + bytes, 0));
+  // Its attributes are all zero, and take no writing.
+  expect(written).toBeLessThan(
+    1.001 * (cloud.positions.bytes + cloud.coordinates.values.bytes + cloud.sourceIndices.bytes),
+  );
 });
 
 test.each([

@@ -52,6 +52,7 @@ export class ChunkWriter {
   private readonly planes: number;
   private readonly boxes: Float64Array;
   private readonly positions: number;
+  private readonly varying: Uint8Array;
   private readonly range: Float64Array;
 
   constructor(
@@ -76,6 +77,7 @@ export class ChunkWriter {
     this.planes = room.take(Math.ceil(most / CACHED_POINTS) * 3 * PLANE_BYTES);
     this.boxes = room.doubles(6 * blockCountOf({ count: most }));
     this.positions = room.take(12 * most);
+    this.varying = room.bytesAt(room.take(this.step), this.step);
     this.range = room.doubles(6);
   }
 
@@ -89,7 +91,11 @@ export class ChunkWriter {
     this.storePositions(count, origin);
     await store.write(this.target.positions, 12 * first, room.bytesAt(this.positions, 12 * count));
     const extremes = this.target.columns.map((_, index) => this.extremesOf(columns[index], count));
-    for (const { blob, size, at } of columns) await store.write(blob, size * first, room.bytesAt(at, size * count));
+    for (const { blob, size, at } of columns) {
+      // What is never written of a blob reads as zeros.
+      const skipped = room.kernels.isAllZero(at, size * count) ? size * count - 1 : 0;
+      await store.write(blob, size * first + skipped, room.bytesAt(at + skipped, size * count - skipped));
+    }
     const blockBounds = relativePositions(this.boxes.subarray(0, 6 * blockCountOf({ count })), origin);
     return { chunk: { first, count, origin, ...bounds }, blockBounds, extremes, isOffGrid };
   }
@@ -114,6 +120,7 @@ export class ChunkWriter {
         this.boxes.byteOffset + (48 * done) / BLOCK_POINTS,
       );
       if (grid) isOnGrid &&= this.storeSteps(grid, this.planesAt(done), done, length);
+      this.room.kernels.findVarying(records, this.step, this.step, length, this.varying.byteOffset);
       for (let index = grid ? 1 : 0; index < columns.length; index++)
         this.extract(columns[index], records, done, length);
     }
@@ -144,9 +151,18 @@ export class ChunkWriter {
   private extract({ field, spans, size, at }: OpenColumn, records: number, done: number, count: number): void {
     const { kernels } = this.room;
     const to = at + done * size;
+    // Many of a LAS file's fields are unused.
+    const mask = field.bits ? ((1 << field.bits.width) - 1) << field.bits.shift : 255;
+    const copied = spans.some((span) => this.varies(span.inRecord, span.size, mask)) ? count : 1;
     for (const span of spans)
-      kernels.copyField(records + span.inRecord, this.step, to + span.inColumn, size, span.size, count);
-    if (field.bits) kernels.extractBits(to, to, field.bits.shift, field.bits.width, count);
+      kernels.copyField(records + span.inRecord, this.step, to + span.inColumn, size, span.size, copied);
+    if (field.bits) kernels.extractBits(to, to, field.bits.shift, field.bits.width, copied);
+    if (copied < count) kernels.repeatFirst(to, size, count);
+  }
+
+  private varies(first: number, size: number, mask: number): boolean {
+    for (let at = first; at < first + size; at++) if (this.varying[at] & mask) return true;
+    return false;
   }
 
   private extremesOf({ format, at }: OpenColumn, count: number): number[] {

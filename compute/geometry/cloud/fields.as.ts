@@ -226,8 +226,25 @@ export function trackRange(type: Type, from: usize, count: usize, range: usize):
   else trackEach<u64>(from, from + 8 * count, range);
 }
 
+/** Gives each of `size` bytes at `varying` the bits that are not the same in all the records. */
+export function findVarying(records: usize, step: usize, size: usize, count: usize, varying: usize): void {
+  for (const last = varying + size; varying < last; varying += 16, records += 16) {
+    const first = v128.load(records);
+    let bits = i32x4.splat(0);
+    for (let at = records, end = records + count * step; at < end; at += step)
+      bits = v128.or(bits, v128.xor(v128.load(at), first));
+    v128.store(varying, bits);
+  }
+}
+
 export function clear(at: usize, size: usize): void {
   memory.fill(at, 0, size);
+}
+
+/** Fills a column with copies of its first value. */
+export function repeatFirst(column: usize, size: usize, count: usize): void {
+  for (let filled = size; filled < size * count; filled *= 2)
+    copyRun(column, column + filled, min(filled, size * count - filled));
 }
 
 export function isAllZero(from: usize, size: usize): bool {

@@ -50,6 +50,8 @@ export interface RecordKernels {
     offset: number,
   ): void;
   trackRange(type: number, from: number, count: number, range: number): void;
+  findVarying(records: number, step: number, size: number, count: number, varying: number): void;
+  repeatFirst(column: number, size: number, count: number): void;
   clear(at: number, size: number): void;
   isAllZero(from: number, size: number): number;
   // points.as.ts

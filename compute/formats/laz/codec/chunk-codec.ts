@@ -129,7 +129,7 @@ export class ChunkCodec {
     const { stride } = this.shape;
     const varying = room.bytesAt(this.first, stride);
     this.begin(records);
-    if (this.isLayered) kernels.findVarying(records, records + count * stride, varying.byteOffset);
+    if (this.isLayered) room.kernels.findVarying(records, stride, stride, count, varying.byteOffset);
     varying[FLAGS_AT] &= ~CHANNEL_BITS;
     let end = this.coded;
     const ends = this.layers.map(([at, bytes, most], index) => {

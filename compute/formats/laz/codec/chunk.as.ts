@@ -131,17 +131,6 @@ export function writeRecords(first: usize, end: usize): void {
   else codeLayered<Writing>(first, end);
 }
 
-/** Gives each byte at `varying` the bits that are not the same in all the records. */
-export function findVarying(first: usize, end: usize, varying: usize): void {
-  for (let at: usize = 0; at < stride; at += 16) {
-    const reference = v128.load(first + at);
-    let bits = i32x4.splat(0);
-    for (let record = first; record < end; record += stride)
-      bits = v128.or(bits, v128.xor(v128.load(record + at), reference));
-    v128.store(varying + at, bits);
-  }
-}
-
 // A file's table of chunks is a stream of integers.
 
 export function startIntegers(free: usize): void {

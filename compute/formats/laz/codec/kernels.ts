@@ -7,7 +7,6 @@ export interface LazKernels {
   startChunk(pointFormat: number, stride: number, contexts: number, streams: number, first: number, free: number): void;
   readRecords(first: number, end: number): void;
   writeRecords(first: number, end: number): void;
-  findVarying(first: number, end: number, varying: number): void;
   startIntegers(free: number): void;
   readInteger(stream: number, context: number, prediction: number): number;
   writeInteger(stream: number, context: number, prediction: number, value: number): void;
