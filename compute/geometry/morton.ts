@@ -19,12 +19,7 @@ export function sortByMortonCode(points: ArrayLike<number>, order: Uint32Array, 
 }
 
 /** Fills `codes` with those of the triples that `order` names. */
-export function mortonCodes(
-  points: ArrayLike<number>,
-  order: Uint32Array,
-  bounds: Bounds,
-  codes: Uint32Array,
-): Uint32Array {
+function mortonCodes(points: ArrayLike<number>, order: Uint32Array, bounds: Bounds, codes: Uint32Array): Uint32Array {
   const size = sizeOf(bounds);
   const [spreadX, spreadY, spreadZ] = spreadTables(size);
   const cells = [spreadX, spreadY, spreadZ].map((table, axis) =>

@@ -151,10 +151,7 @@ function decodeDoubles(from: DataView, [x, y, z]: number[], step: number, to: Fl
 
 /** `first`, `first + 1`, and so on. */
 export function sequence(count: number, first = 0): Uint32Array {
-  return fillSequence(new Uint32Array(count), first);
-}
-
-export function fillSequence(values: Uint32Array, first = 0): Uint32Array {
+  const values = new Uint32Array(count);
   for (let i = 0; i < values.length; i++) values[i] = first + i;
   return values;
 }

@@ -42,10 +42,6 @@ export function gatherWords(
   return to;
 }
 
-export function scatterWords(from: Uint32Array, places: Uint32Array, to: Uint32Array): void {
-  for (let i = 0; i < places.length; i++) to[places[i]] = from[i];
-}
-
 /** The last part may overlap the one before. */
 function inParts(move: typeof gatherPart, from: Uint8Array, stride: number, list: Uint32Array, to: Uint8Array): void {
   const [source, target] = [dataViewOf(from), dataViewOf(to)];

@@ -1,8 +1,9 @@
 import type { Job } from '../../core/job.ts';
 import { MEGABYTE } from '../../core/scalars.ts';
 import { pieceSize } from '../../geometry/cloud/bucket.ts';
-import { type IndexOptions, indexCloud, type RecordSource, samplerOfRuns } from '../../geometry/cloud/build-cloud.ts';
+import { type IndexOptions, indexCloud, type RecordSource } from '../../geometry/cloud/build-cloud.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
+import { samplerOfRuns } from '../../geometry/cloud/fit-regions.ts';
 import { PARTITION_FILE } from '../../geometry/cloud/index-cloud.loop.ts';
 import type { RecordLayout, Records } from '../../geometry/records.ts';
 import { parallelFor } from '../../parallel/parallel-for.ts';

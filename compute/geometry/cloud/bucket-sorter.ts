@@ -50,7 +50,7 @@ export class BucketSorter {
 
   /** Begins with `count` new records, in the order that they lie in. */
   reset(count: number): void {
-    this.room.kernels.fillSequence(this.order.byteOffset, 4, count, 0);
+    this.room.kernels.fillSequence(this.order.byteOffset, count);
     this.hasCodes = this.isShuffled = false;
   }
 

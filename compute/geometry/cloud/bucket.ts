@@ -50,6 +50,10 @@ export interface Bucket {
   box?: number[];
 }
 
+export function pointsIn(buckets: readonly Bucket[]): number {
+  return buckets.reduce((sum, { count }) => sum + count, 0);
+}
+
 /** Buckets that threads are filling. */
 export interface OpenBuckets {
   blobs: string[];

@@ -1,54 +1,25 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { LoopFile } from '../../core/pool.ts';
-import { isFloat } from '../../core/scalars.ts';
 import { blobsIn } from '../../core/store.ts';
 import { counted, grouped } from '../../core/wording.ts';
 import { type LoopOptions, parallelFor } from '../../parallel/parallel-for.ts';
 import { elementBytes, type Scaling } from '../attribute.ts';
-import { MAX_COORDINATE } from '../build-mesh.ts';
-import { decodeCoordinates, plainField, type RecordLayout, type Records } from '../records.ts';
-import {
-  type Bucket,
-  BucketReader,
-  bucketCapacity,
-  closeBuckets,
-  openBuckets,
-  pieceSize,
-  type Run,
-  TAG_BYTES,
-} from './bucket.ts';
+import { plainField, type RecordLayout } from '../records.ts';
+import { type Bucket, bucketCapacity, closeBuckets, openBuckets, pointsIn, type Run, TAG_BYTES } from './bucket.ts';
 import { CHUNK_POINTS, type CloudData, MAX_CLOUD_POINTS, type PointOrder } from './cloud.ts';
 import { cloudOfChunks, createTarget } from './cloud-writer.ts';
-import { type Load, PARTITION_BUCKET, WRITE_CHUNKS } from './index-cloud.loop.ts';
+import { divideBuckets } from './divide-buckets.ts';
+import { type Batches, fitRegions, type RecordSampler } from './fit-regions.ts';
+import { type Load, WRITE_CHUNKS } from './index-cloud.loop.ts';
 import { type Partition, Partitioner } from './partitioner.ts';
 import { SplitTree } from './split-tree.ts';
-import { Room, threadsFor, Workspace } from './workspace.ts';
-
-const MAX_SPLIT_DEPTH = 8;
-const SAMPLE_POINTS = 8192;
-const SAMPLE_RUN_POINTS = 8;
-/** Regions are aimed this far under a bucket's capacity, since a sample only estimates their size. */
-const REGION_FILL = 0.8;
+import { threadsFor, Workspace } from './workspace.ts';
 
 export function checkCloudSize(count: number): void {
   if (count > MAX_CLOUD_POINTS) {
     throw new InputError(`the cloud has more than ${grouped(MAX_CLOUD_POINTS)} points, which is the limit`);
   }
-}
-
-type Batches = AsyncIterable<Records> | Iterable<Records>;
-
-/** Gives about `wanted` records from all over the source. */
-export type RecordSampler = (wanted: number) => Batches;
-
-/** For `count` records of which any run can be read. */
-export function samplerOfRuns(count: number, read: (first: number, count: number) => Promise<Records>): RecordSampler {
-  return async function* (wanted) {
-    const runs = wanted / SAMPLE_RUN_POINTS;
-    const spacing = Math.max(0, count - SAMPLE_RUN_POINTS) / runs;
-    for (let run = 0; run < runs; run++) yield await read(Math.floor(run * spacing), SAMPLE_RUN_POINTS);
-  };
 }
 
 /** Where a cloud's records come from. */
@@ -119,80 +90,36 @@ export async function indexCloud(
   const layout = plainLayout(given);
   const skipsIndex = pointOrder === 'source';
   const { store } = job;
-  const { stride } = layout;
-  const capacity = bucketCapacity(stride);
-  const threads = threadsFor(job);
-  if (source.count) await store.needRoom(roomToBuild(layout, source.count, !!source.sample, threads));
-  if ((source.count ?? 0) > capacity) job.pool?.warmUp?.(threads - 1);
+  const { count: expected = 0, sample, file } = source;
+  const [capacity, threads, tagged] = [bucketCapacity(layout.stride), threadsFor(job), layout.stride + TAG_BYTES];
+  if (expected > 0) await store.needRoom(roomToBuild(layout, expected, !!sample, threads));
+  if (expected > capacity) job.pool?.warmUp?.(threads - 1);
   const workspace = Workspace.take(job);
-  workspace.expect((source.count ?? 0) * (stride + TAG_BYTES));
-  const { file } = source;
-  const options: LoopOptions = { stage: 'Indexing', threads, usesStore: true, file };
+  workspace.expect(expected * tagged);
 
-  const treeFor = async (count: number, sample?: RecordSampler, step = stride): Promise<SplitTree> => {
-    if (count <= capacity || !sample || skipsIndex) return new SplitTree(new Float64Array(0), 0);
-    const depth = Math.min(MAX_SPLIT_DEPTH, Math.ceil(Math.log2(count / (REGION_FILL * capacity))));
-    return new SplitTree(await samplePoints({ ...layout, stride: step }, sample), depth, pointOrder !== 'format-1');
-  };
-  const partitionBy = async ({ nodes, regionCount }: SplitTree): Promise<Partition> => ({
-    site: workspace.site(source.sample || regionCount > 1 ? threads : 1),
+  const splitting = { layout, capacity, followsRuns: pointOrder !== 'format-1' };
+  const isSplit = sample && expected > capacity && !skipsIndex;
+  const tree = isSplit ? await fitRegions(splitting, expected, sample) : new SplitTree(new Float64Array(0), 0);
+  const open = await openBuckets(store, workspace, tree.regionCount);
+  const { count, pieces } = await source.partition({
+    site: workspace.site(sample ? threads : 1),
     layout,
-    tree: nodes,
-    buckets: await openBuckets(store, workspace, regionCount),
+    tree: tree.nodes,
+    buckets: open,
   });
-
-  const tree = await treeFor(source.count ?? 0, source.sample);
-  const partition = await partitionBy(tree);
-  const { count: read, pieces } = await source.partition(partition);
-  const buckets = closeBuckets(partition.buckets, pieces).map((bucket, region) => ({
-    ...bucket,
-    box: tree.boxOf(region),
-  }));
-  const total = buckets.reduce((sum, { count }) => sum + count, 0);
-  if (read > total) job.warn(`dropped ${counted(read - total, 'point')} with NaN or infinite coordinates`);
+  const buckets = closeBuckets(open, pieces).map((bucket, region) => ({ ...bucket, box: tree.boxOf(region) }));
+  const total = pointsIn(buckets);
+  if (count > total) job.warn(`dropped ${counted(count - total, 'point')} with NaN or infinite coordinates`);
   // The count is known only now, with the first bucket already on the disk.
-  if (!source.count)
-    await store.needRoom(
-      roomToBuild(layout, total, false, threads) - partition.buckets.spilled[0] * (stride + TAG_BYTES),
-    );
+  if (expected === 0) await store.needRoom(roomToBuild(layout, total, false, threads) - open.spilled[0] * tagged);
 
-  const isDivided = ({ count }: Bucket): boolean => count > capacity && !skipsIndex;
-  const toDivide = buckets.filter(isDivided).reduce((sum, { count }) => sum + count, 0);
-  let divided = 0;
-  const share = (): number => Math.min(divided, toDivide) / (toDivide + 2 * total || 1);
-  async function divide(bucket: Bucket): Promise<Bucket[]> {
-    if (!isDivided(bucket)) return [bucket];
-    const room = await Room.enter(workspace.site(1));
-    const [reader, size] = [new BucketReader(room, store, file, layout), stride + TAG_BYTES];
-    const sampled = room.take(SAMPLE_RUN_POINTS * size);
-    const sample = samplerOfRuns(bucket.count, async (first, count) => {
-      await reader.copy(bucket, first, count, sampled);
-      return { bytes: room.bytesAt(sampled, count * size), count };
-    });
-    const inner = await partitionBy(await treeFor(bucket.count, sample, size));
-    const from = share();
-    divided += bucket.count;
-    const runs = await parallelFor(
-      job,
-      PARTITION_BUCKET,
-      bucket.count,
-      { ...inner, bucket },
-      {
-        ...options,
-        progress: [from, share()],
-        grain: pieceSize(stride, inner.buckets.blobs.length),
-      },
-    );
-    await store.remove(bucket.blob);
-    const parts: Bucket[] = [];
-    // A region that took every point is mostly one repeated point, and no plane will divide it.
-    for (const part of closeBuckets(inner.buckets, runs))
-      parts.push(...(part.count === bucket.count ? [part] : await divide(part)));
-    return parts;
-  }
-
-  const leaves: Bucket[] = [];
-  for (const bucket of buckets) leaves.push(...(await divide(bucket)));
+  const options: LoopOptions = { stage: 'Indexing', threads, usesStore: true, file };
+  const overfull = skipsIndex ? 0 : pointsIn(buckets.filter((bucket) => bucket.count > capacity));
+  const share = overfull / (overfull + 2 * total || 1);
+  const leaves =
+    overfull > 0
+      ? await divideBuckets(job, workspace, splitting, buckets, { ...options, progress: [0, share] })
+      : buckets;
   const loads = loadsOf(leaves, skipsIndex ? Math.min(capacity, 2 * CHUNK_POINTS) : capacity);
   const coordinates = {
     ...layout.coordinates,
@@ -200,18 +127,13 @@ export async function indexCloud(
   };
   const target = { ...(await createTarget(store, layout, coordinates)), sourceIndices: await store.create() };
   const site = workspace.site(Math.min(threads, loads.length));
-  const written = await parallelFor(
-    job,
-    WRITE_CHUNKS,
-    loads.length,
-    { site, target, buckets: leaves, loads, keepsOrder: skipsIndex },
-    {
-      ...options,
-      progress: [share(), 1],
-      grain: 1,
-      isLong: total > capacity,
-    },
-  );
+  const chunking = { site, target, buckets: leaves, loads, keepsOrder: skipsIndex };
+  const written = await parallelFor(job, WRITE_CHUNKS, loads.length, chunking, {
+    ...options,
+    progress: [share, 1],
+    grain: 1,
+    isLong: total > capacity,
+  });
   for (const { blob } of leaves) await store.remove(blob);
   workspace.leave();
   const cloud = await cloudOfChunks(store, target, target.sourceIndices, written.flat());
@@ -250,17 +172,4 @@ function roomToBuild(
   const bucketed = stride + TAG_BYTES;
   const inMemory = Math.min(count, threads * bucketCapacity(stride)) * bucketed;
   return count * Math.max(finished, isSampled ? bucketed : 2 * bucketed) + inMemory;
-}
-
-async function samplePoints(layout: RecordLayout, sample: RecordSampler): Promise<Float64Array> {
-  const limit = isFloat(layout.coordinates.type) ? MAX_COORDINATE : Infinity;
-  const kept: number[] = [];
-  for await (const records of sample(SAMPLE_POINTS)) {
-    const points = decodeCoordinates(records, layout);
-    for (let at = 0; at < points.length; at += 3) {
-      const [x, y, z] = [points[at], points[at + 1], points[at + 2]];
-      if (Math.abs(x) + Math.abs(y) + Math.abs(z) <= limit) kept.push(x, y, z);
-    }
-  }
-  return Float64Array.from(kept);
 }

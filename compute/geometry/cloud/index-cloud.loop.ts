@@ -1,9 +1,11 @@
 import { defineLoop } from '../../parallel/parallel-for.ts';
-import { type Bucket, BucketReader, type Run } from './bucket.ts';
+import { type Bucket, BucketReader, type Run, TAG_BYTES } from './bucket.ts';
 import { BucketSorter } from './bucket-sorter.ts';
 import { ChunkWriter, type CloudTarget, type WrittenChunk } from './chunk-writer.ts';
 import { cutChunks, evenChunks } from './cut-chunks.ts';
+import { fitRegions, SAMPLE_RUN_POINTS, type Splitting, samplerOfRuns } from './fit-regions.ts';
 import { type Partition, Partitioner } from './partitioner.ts';
+import type { SplitTree } from './split-tree.ts';
 import { Room, type SharedRooms } from './workspace.ts';
 
 /** Each range is a piece of a file's records. */
@@ -16,18 +18,46 @@ export const PARTITION_FILE = defineLoop<Partition, Run[]>('index-cloud:file', a
   };
 });
 
-/** Each range is a piece of a bucket that is too full to sort. */
-export const PARTITION_BUCKET = defineLoop<Partition & { bucket: Bucket }, Run[]>(
-  'index-cloud:bucket',
-  async (args, store, file) => {
-    const partitioner = await Partitioner.start(store, args);
-    const reader = new BucketReader(partitioner.room, store, file, args.layout);
-    return async (first, end) => {
-      await reader.copy(args.bucket, first, end - first, partitioner.piece);
-      return partitioner.addTagged(end - first);
-    };
-  },
-);
+/** Each range is a bucket that is too full to sort. */
+export const FIT_BUCKETS = defineLoop<
+  Splitting & { site: SharedRooms; buckets: Bucket[] },
+  Pick<SplitTree, 'nodes' | 'regionCount'>
+>('index-cloud:fit', async (args, store, file) => {
+  const room = await Room.enter(args.site);
+  const [reader, size] = [new BucketReader(room, store, file, args.layout), args.layout.stride + TAG_BYTES];
+  const sampled = room.take(SAMPLE_RUN_POINTS * size);
+  return (index) => {
+    const bucket = args.buckets[index];
+    const sample = samplerOfRuns(bucket.count, async (first, count) => {
+      await reader.copy(bucket, first, count, sampled);
+      return { bytes: room.bytesAt(sampled, count * size), count };
+    });
+    return fitRegions(args, bucket.count, sample, size);
+  };
+});
+
+export interface Division extends Pick<Partition, 'tree' | 'buckets'> {
+  whole: Bucket;
+}
+
+interface Dividing extends Pick<Partition, 'site' | 'layout'> {
+  divisions: Division[];
+  pieces: { division: number; first: number }[];
+}
+
+/** Each range is a piece of such a bucket. */
+export const DIVIDE_BUCKETS = defineLoop<Dividing, Run[]>('index-cloud:divide', async (args, store, file) => {
+  const room = await Room.enter(args.site);
+  const reader = new BucketReader(room, store, file, args.layout);
+  return async (index) => {
+    const { division, first } = args.pieces[index];
+    const { whole, ...parts } = args.divisions[division];
+    const partitioner = new Partitioner(room.rest(), store, { ...args, ...parts });
+    const count = Math.min(partitioner.pieceSize, whole.count - first);
+    await reader.copy(whole, first, count, partitioner.piece);
+    return partitioner.addTagged(count);
+  };
+});
 
 /** As many of a bucket's records as can be sorted at once. */
 export interface Load {

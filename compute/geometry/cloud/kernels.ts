@@ -80,7 +80,7 @@ export interface RecordKernels {
   ): number;
   findCodes(points: number, count: number, axes: number, codes: number): void;
   // order.as.ts
-  fillSequence(to: number, step: number, count: number, first: number): void;
+  fillSequence(to: number, count: number): void;
   isAscending(values: number, count: number): number;
   shiftRight(values: number, count: number, bits: number, to: number): void;
   countKeys(keys: number, count: number, counts: number): void;

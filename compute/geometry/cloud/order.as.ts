@@ -13,8 +13,8 @@ function bump(count: usize, by: u32): u32 {
   return before;
 }
 
-export function fillSequence(to: usize, step: usize, count: u32, first: u32): void {
-  for (const end = first + count; first !== end; first++, to += step) store<u32>(to, first);
+export function fillSequence(to: usize, count: u32): void {
+  for (let at: u32 = 0; at < count; at++) store<u32>(to + 4 * at, at);
 }
 
 export function isAscending(values: usize, count: usize): bool {

@@ -27,7 +27,7 @@ export class Partitioner {
   private readonly points: PointPlanes;
   private readonly tree: Float64Array;
 
-  private constructor(
+  constructor(
     readonly room: Room,
     store: LoopStore,
     private readonly partition: Partition,

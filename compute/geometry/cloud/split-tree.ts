@@ -17,6 +17,7 @@ export class SplitTree {
   readonly nodes: Float64Array;
   private readonly words: Uint32Array;
 
+  /** It takes a plane that keeps the file's runs whole only if it `followsRuns`. */
   constructor(
     sample: Float64Array,
     depth: number,

@@ -113,6 +113,11 @@ export class Room {
     return at;
   }
 
+  /** What is not yet taken, for arrays that the next such room may write over. */
+  rest(): Room {
+    return new Room(this.kernels, this.heap, this.next, this.end);
+  }
+
   words(length: number): Uint32Array {
     return new Uint32Array(this.heap.buffer, this.take(4 * length), length);
   }
