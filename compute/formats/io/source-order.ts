@@ -3,7 +3,7 @@ import { MEGABYTE } from '../../core/scalars.ts';
 import { formatOf } from '../../geometry/attribute.ts';
 import { bucketCapacity, closeBuckets, openBuckets, pieceSize, TAG_BYTES } from '../../geometry/cloud/bucket.ts';
 import type { CloudData } from '../../geometry/cloud/cloud.ts';
-import { type SharedRooms, threadsFor, Workspace } from '../../geometry/cloud/workspace.ts';
+import { CloudWorkspace, type SharedRooms, threadsFor } from '../../geometry/cloud/workspace.ts';
 import { packFields, plainField, type Records } from '../../geometry/records.ts';
 import { type Loop, onOtherThread, parallelFor } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
@@ -40,7 +40,7 @@ export async function* recordsInSourceOrder(
   outputs: readonly OutputField[],
 ): AsyncGenerator<Records> {
   const threads = cloud.pointCount * stride > 2 * BUCKET_BYTES && !job.pool?.loopsLackStore ? threadsFor(job) : 1;
-  const workspace = Workspace.take(job);
+  const workspace = CloudWorkspace.take(job);
   const plain = outputs.map((output) => ({ ...output, field: plainField(output.field) }));
   const parts = await partsOf(job, cloud, { stride, outputs: plain }, workspace, threads);
   const site = workspace.site(threads);
@@ -72,7 +72,7 @@ async function partsOf(
   job: Job,
   cloud: CloudData,
   packing: Packing,
-  workspace: Workspace,
+  workspace: CloudWorkspace,
   threads: number,
 ): Promise<Part[]> {
   const { store } = job;

@@ -8,7 +8,7 @@ import { sharedArray } from '../../parallel/shared-arrays.ts';
 import type { RecordLayout } from '../records.ts';
 import { CACHED_POINTS } from './kernels.ts';
 import { PointPlanes } from './point-planes.ts';
-import { type RecordHold, type Room, takeHeld, type Workspace } from './workspace.ts';
+import { type CloudWorkspace, type RecordHold, type Room, takeHeld } from './workspace.ts';
 
 export const TAG_BYTES = 4;
 export const MAX_SORTED_POINTS = 2 ** 20;
@@ -50,7 +50,7 @@ export interface Bucket {
   box?: number[];
 }
 
-export function pointsIn(buckets: readonly Bucket[]): number {
+export function recordCountOf(buckets: readonly Bucket[]): number {
   return buckets.reduce((sum, { count }) => sum + count, 0);
 }
 
@@ -62,7 +62,7 @@ export interface OpenBuckets {
   hold: RecordHold;
 }
 
-export async function openBuckets(store: Store, { hold }: Workspace, count: number): Promise<OpenBuckets> {
+export async function openBuckets(store: Store, { hold }: CloudWorkspace, count: number): Promise<OpenBuckets> {
   const blobs: string[] = [];
   while (blobs.length < count) blobs.push(await store.create());
   return { blobs, spilled: sharedArray(Uint32Array, count), hold };

@@ -6,7 +6,15 @@ import { counted, grouped } from '../../core/wording.ts';
 import { type LoopOptions, parallelFor } from '../../parallel/parallel-for.ts';
 import { elementBytes, type Scaling } from '../attribute.ts';
 import { plainField, type RecordLayout } from '../records.ts';
-import { type Bucket, bucketCapacity, closeBuckets, openBuckets, pointsIn, type Run, TAG_BYTES } from './bucket.ts';
+import {
+  type Bucket,
+  bucketCapacity,
+  closeBuckets,
+  openBuckets,
+  type Run,
+  recordCountOf,
+  TAG_BYTES,
+} from './bucket.ts';
 import { CHUNK_POINTS, type CloudData, MAX_CLOUD_POINTS, type PointOrder } from './cloud.ts';
 import { cloudOfChunks, createTarget } from './cloud-writer.ts';
 import { divideBuckets } from './divide-buckets.ts';
@@ -14,7 +22,7 @@ import { type Batches, fitRegions, type RecordSampler } from './fit-regions.ts';
 import { type Load, WRITE_CHUNKS } from './index-cloud.loop.ts';
 import { type Partition, Partitioner } from './partitioner.ts';
 import { SplitTree } from './split-tree.ts';
-import { threadsFor, Workspace } from './workspace.ts';
+import { CloudWorkspace, threadsFor } from './workspace.ts';
 
 export function checkCloudSize(count: number): void {
   if (count > MAX_CLOUD_POINTS) {
@@ -94,7 +102,7 @@ export async function indexCloud(
   const [capacity, threads, tagged] = [bucketCapacity(layout.stride), threadsFor(job), layout.stride + TAG_BYTES];
   if (expected > 0) await store.needRoom(roomToBuild(layout, expected, !!sample, threads));
   if (expected > capacity) job.pool?.warmUp?.(threads - 1);
-  const workspace = Workspace.take(job);
+  const workspace = CloudWorkspace.take(job);
   workspace.expect(expected * tagged);
 
   const splitting = { layout, capacity, followsRuns: pointOrder !== 'format-1' };
@@ -108,13 +116,13 @@ export async function indexCloud(
     buckets: open,
   });
   const buckets = closeBuckets(open, pieces).map((bucket, region) => ({ ...bucket, box: tree.boxOf(region) }));
-  const total = pointsIn(buckets);
+  const total = recordCountOf(buckets);
   if (count > total) job.warn(`dropped ${counted(count - total, 'point')} with NaN or infinite coordinates`);
   // The count is known only now, with the first bucket already on the disk.
   if (expected === 0) await store.needRoom(roomToBuild(layout, total, false, threads) - open.spilled[0] * tagged);
 
   const options: LoopOptions = { stage: 'Indexing', threads, usesStore: true, file };
-  const overfull = skipsIndex ? 0 : pointsIn(buckets.filter((bucket) => bucket.count > capacity));
+  const overfull = skipsIndex ? 0 : recordCountOf(buckets.filter((bucket) => bucket.count > capacity));
   const share = overfull / (overfull + 2 * total || 1);
   const leaves =
     overfull > 0

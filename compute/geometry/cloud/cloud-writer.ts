@@ -5,7 +5,7 @@ import { unionOf } from '../bounds.ts';
 import type { RecordLayout } from '../records.ts';
 import { ChunkWriter, type CloudTarget, type WrittenChunk } from './chunk-writer.ts';
 import { blockCountOf, CHUNK_POINTS, type Chunk, type CloudData } from './cloud.ts';
-import { Room, Workspace } from './workspace.ts';
+import { CloudWorkspace, Room } from './workspace.ts';
 
 export async function createTarget(
   store: Store,
@@ -60,7 +60,7 @@ export async function withMovedChunks(
   recordsOf: (chunk: Chunk) => Promise<Uint8Array>,
 ): Promise<CloudData> {
   const { store } = job;
-  const workspace = Workspace.take(job);
+  const workspace = CloudWorkspace.take(job);
   const room = await Room.enter(workspace.site(1));
   const target = await createTarget(store, layout, layout.coordinates);
   const [writer, records] = [new ChunkWriter(room, store, target), room.take(CHUNK_POINTS * layout.stride)];

@@ -4,7 +4,7 @@ import { toShared } from '../../parallel/shared-arrays.ts';
 import { type Bucket, closeBuckets, openBuckets, pieceSize } from './bucket.ts';
 import type { Splitting } from './fit-regions.ts';
 import { DIVIDE_BUCKETS, type Division, FIT_BUCKETS } from './index-cloud.loop.ts';
-import { threadsFor, type Workspace } from './workspace.ts';
+import { type CloudWorkspace, threadsFor } from './workspace.ts';
 
 /** So many are divided together: enough for every thread, and few enough that little is on the disk twice. */
 const BUCKETS_AT_ONCE = 16;
@@ -12,7 +12,7 @@ const BUCKETS_AT_ONCE = 16;
 /** Puts its parts in the place of each bucket that is too full to sort, and so on with them. */
 export async function divideBuckets(
   job: Job,
-  workspace: Workspace,
+  workspace: CloudWorkspace,
   splitting: Splitting,
   buckets: readonly Bucket[],
   options: LoopOptions & { progress: [number, number] },
@@ -39,7 +39,7 @@ export async function divideBuckets(
 
 async function divideOnce(
   job: Job,
-  workspace: Workspace,
+  workspace: CloudWorkspace,
   splitting: Splitting,
   buckets: Bucket[],
   options: LoopOptions & { progress: [number, number] },

@@ -34,9 +34,9 @@ export interface RecordHold {
   used: Int32Array;
 }
 
-export class Workspace {
-  private static left: WeakRef<Workspace> | undefined;
-  private static readonly kept = new WeakMap<object, Workspace>();
+export class CloudWorkspace {
+  private static left: WeakRef<CloudWorkspace> | undefined;
+  private static readonly kept = new WeakMap<object, CloudWorkspace>();
 
   private readonly heap = createHeap();
   private readonly rooms: number[] = [];
@@ -46,19 +46,19 @@ export class Workspace {
     this.hold = { at: heapArray(this.heap, Uint8Array, bytes).byteOffset, bytes, used: sharedArray(Int32Array, 1) };
   }
 
-  static take(job: Job): Workspace {
+  static take(job: Job): CloudWorkspace {
     const bytes = Math.floor(Math.min(MOST_HELD_BYTES, HELD_SHARE * job.memoryBudget));
-    const left = Workspace.left?.deref();
-    const workspace = left?.hold.bytes === bytes ? left : new Workspace(bytes);
-    Workspace.left = undefined;
-    Workspace.kept.set(job.pool ?? job, workspace);
+    const left = CloudWorkspace.left?.deref();
+    const workspace = left?.hold.bytes === bytes ? left : new CloudWorkspace(bytes);
+    CloudWorkspace.left = undefined;
+    CloudWorkspace.kept.set(job.pool ?? job, workspace);
     workspace.hold.used[0] = 0;
     return workspace;
   }
 
   /** Only after success: the threads of work that failed may still be writing. */
   leave(): void {
-    Workspace.left = new WeakRef(this);
+    CloudWorkspace.left = new WeakRef(this);
   }
 
   /** If records will not all fit, few are held: most would take the memory, and save little. */
