@@ -1,5 +1,5 @@
 // The host's side of our own WebAssembly, which is written in AssemblyScript in `NAME.as.ts` files.
-import type { ArrayType } from './shared-arrays.ts';
+import { type ArrayType, withBallast } from './shared-arrays.ts';
 import { compileWasm } from './wasm.ts';
 
 const PAGE_BYTES = 65_536;
@@ -19,7 +19,7 @@ export class HeapFullError extends Error {}
 export function createHeap(): Heap {
   const heap = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
   new Uint32Array(heap.buffer)[0] = PAGE_BYTES / LINE_BYTES;
-  return heap;
+  return withBallast(heap);
 }
 
 /** Zeros in a heap, from any thread. A module is given its `byteOffset`, and may read 16 bytes past its end. */

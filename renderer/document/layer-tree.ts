@@ -1,6 +1,6 @@
 import type { Layer } from '../../compute/geometry/layer.ts';
 import { recordsOf, type Snapshot } from './history.ts';
-import { ancestryOf } from './lineage.ts';
+import { walkAncestry } from './lineage.ts';
 
 export interface TreeRow {
   layer: Layer;
@@ -15,10 +15,13 @@ export function treeOf(snapshot: Snapshot): TreeRow[] {
   const records = recordsOf(snapshot);
   const places = new Map(layers.map(({ id }, index) => [id, index]));
   // Only an earlier layer is a parent, since a project file could name two layers as each other's input.
-  const parentOf = (layer: Layer, index: number): Layer | undefined =>
-    ancestryOf(layer, records)
-      .map(({ id }) => places.get(id) ?? index)
-      .flatMap((place) => (place < index ? [layers[place]] : []))[0];
+  const parentOf = (layer: Layer, index: number): Layer | undefined => {
+    for (const { id } of walkAncestry(layer, records)) {
+      const place = places.get(id) ?? index;
+      if (place < index) return layers[place];
+    }
+    return undefined;
+  };
   const parents = layers.map(parentOf);
   const rowsUnder = (parent: Layer | undefined, depth: number): TreeRow[] =>
     layers.flatMap((layer, index) =>

@@ -26,11 +26,17 @@ export function sourceOf(layer: Layer, layers: Layer[]): Layer | undefined {
 }
 
 /** The layer, its first input, that one's first input, and so on. */
-export function ancestryOf<T extends LayerRecord>(layer: T, layers: T[]): T[] {
-  const line: T[] = [];
+export function* walkAncestry<T extends LayerRecord>(layer: T, layers: T[]): Generator<T> {
+  const met = new Set<T>();
   // A project file could name a layer as its own input.
-  for (let next: T | undefined = layer; next && !line.includes(next); next = inputsOf(next, layers)[0]) line.push(next);
-  return line;
+  for (let next: T | undefined = layer; next && !met.has(next); next = inputsOf(next, layers)[0]) {
+    met.add(next);
+    yield next;
+  }
+}
+
+export function ancestryOf<T extends LayerRecord>(layer: T, layers: T[]): T[] {
+  return [...walkAncestry(layer, layers)];
 }
 
 /** The tool's result that `layer` is, or that it only adds measurements to, as a heat map does. */

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as after } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { getBlob } from '../../compute/core/store.ts';
@@ -6,6 +7,7 @@ import { withThreadedJob } from '../../compute/hosts/node/threaded-job.ts';
 import { loopNamed } from '../../compute/hosts/worker/loop-jobs.ts';
 import { defineLoop, parallelFor } from '../../compute/parallel/parallel-for.ts';
 import { sharedArray } from '../../compute/parallel/shared-arrays.ts';
+import { createHeap, HeapFullError, heapArray } from '../../compute/parallel/simd.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
 import { centredFrame, scanOf } from '../support/phantoms.ts';
@@ -82,4 +84,25 @@ test('real threads take part, and the result is the same bit for bit with any nu
   const shared = await withThreadedJob({ store }, work, { size: 3, script });
   expect(taken).toBeGreaterThan(0);
   expect(shared.map((bytes, at) => bytes.equals(alone[at]))).toEqual([true, true]);
+});
+
+test("a heap's arrays are apart and stay valid as it grows, and past 4 GB it says so", () => {
+  const heap = createHeap();
+  const arrays = [3, 70_000, 0, 1e6].map((length, index) => heapArray(heap, Uint32Array, length).fill(index + 1));
+  expect(arrays.map((array, index) => array.every((value) => value === index + 1))).toEqual([true, true, true, true]);
+  expect(() => heapArray(heap, Uint32Array, 2 ** 30)).toThrow(HeapFullError);
+});
+
+test('heaps that have lived through a job do not pile up after it', async () => {
+  let freed = 0;
+  const registry = new FinalizationRegistry(() => freed++);
+  for (let job = 0; job < 40; job++) {
+    const heap = createHeap();
+    registry.register(heap, job);
+    // Short-lived garbage ages the heap past the collections that come by themselves.
+    for (let round = 0; round < 400; round++) new Array(10_000).fill(round);
+    await after(5);
+    heapArray(heap, Uint8Array, 1);
+  }
+  expect(freed).toBeGreaterThan(25);
 });

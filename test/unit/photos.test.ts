@@ -22,6 +22,34 @@ test('a JPEG that lacks data is refused, and one with padding between its segmen
       await expect(decoded(Buffer.concat([whole.subarray(0, -400), ending]))).rejects.toThrow('the image is damaged');
 });
 
+test('a JPEG with restart markers is refused if it lacks data midway', async () => {
+  const random = seededRandom(2);
+  const { data } = jpeg.encode({ width: 64, height: 8, data: Buffer.alloc(64 * 8 * 4).map(() => 255 * random()) });
+  const scanAt = data.indexOf(Buffer.of(0xff, 0xda));
+  const [head, scanHead, row] = [
+    data.subarray(0, scanAt),
+    data.subarray(scanAt, scanAt + 14),
+    data.subarray(scanAt + 14, -2),
+  ];
+  head.writeUInt16BE(24, head.indexOf(Buffer.of(0xff, 0xc0)) + 5);
+  const everyEightBlocks = Buffer.of(0xff, 0xdd, 0, 4, 0, 8);
+  const withMiddle = (middle, padding) =>
+    Buffer.concat([
+      head,
+      Buffer.alloc(padding),
+      everyEightBlocks,
+      scanHead,
+      row,
+      Buffer.of(0xff, 0xd0),
+      middle,
+      Buffer.of(0xff, 0xd1),
+      row,
+      data.subarray(-2),
+    ]);
+  expect((await decoded(withMiddle(row, 3))).raster.height).toBe(24);
+  await expect(decoded(withMiddle(row.subarray(0, row.length / 2), 0))).rejects.toThrow('the image is damaged');
+});
+
 describe('TIFF', () => {
   const [WIDTH, HEIGHT] = [5, 3];
   const random = seededRandom(3);

@@ -10,7 +10,7 @@ import { type ByteSource, hasSignature, joinBytes, readRange, sourceOfBytes } fr
 import { DAMAGED, type PhotoHeader, type PhotoPixels } from '../photos/photo.ts';
 
 export const APP1 = 0xe1;
-const [APP3, END_OF_IMAGE] = [0xe3, 0xd9];
+const [APP3, FIRST_RESTART, END_OF_IMAGE] = [0xe3, 0xd0, 0xd9];
 /** What the decoder gives the pixels that it has no data for. */
 const BLANK = 128;
 /** DJI keeps a 16-bit frame in APP3 segments. Its smallest thermal sensor is 160 x 120. */
@@ -79,13 +79,27 @@ export async function decodeJpeg(bytes: Uint8Array): Promise<PhotoPixels & { sam
     },
   });
   const image = decoder.decode(bytes as BufferSource, false);
-  if (!image || (hasWarned && (await lacksData(bytes, bytesOf(image.data))))) throw new InputError(DAMAGED);
+  if (!image || (hasWarned && (await lacksData(bytes, bytesOf(image.data), image.width))))
+    throw new InputError(DAMAGED);
   return { width: image.width, height: image.height, channels: 4, hasAlpha: false, samples: bytesOf(image.data) };
 }
 
 /** The decoder warns alike of data that is missing and of harmless padding, which many cameras write. */
-async function lacksData(bytes: Uint8Array, pixels: Uint8Array): Promise<boolean> {
+async function lacksData(bytes: Uint8Array, pixels: Uint8Array, width: number): Promise<boolean> {
   const [frame] = (await jpegSegments(sourceOfBytes(bytes))).slice(-1);
-  const hasEnd = bytes.some((byte, at) => byte === END_OF_IMAGE && at > frame.offset && bytes[at - 1] === 0xff);
-  return !hasEnd || pixels.subarray(-4, -1).every((sample) => sample === BLANK);
+  const hasMarker = (marker: number): boolean =>
+    bytes.some((byte, at) => byte === marker && at > frame.offset && bytes[at - 1] === 0xff);
+  if (!hasMarker(END_OF_IMAGE) || pixels.subarray(-4, -1).every((sample) => sample === BLANK)) return true;
+  return hasMarker(FIRST_RESTART) && hasBlankBlock(pixels, width);
+}
+
+/** After a restart marker the picture goes on, so a gap may lie anywhere. A block's rim is blended with its neighbours'. */
+function hasBlankBlock(pixels: Uint8Array, width: number): boolean {
+  const isBlank = (x: number, y: number): boolean =>
+    [0, 1, 2].every((band) => pixels[4 * (width * y + x) + band] === BLANK);
+  const inner = [2, 3, 4, 5];
+  for (let y = 0; 4 * width * y < pixels.length; y += 8)
+    for (let x = 0; x + 8 <= width; x += 8)
+      if (inner.every((down) => inner.every((across) => isBlank(x + across, y + down)))) return true;
+  return false;
 }
