@@ -3,16 +3,24 @@ import type { ComputeContext } from '../context.ts';
 import type { Subject } from '../solid-angle/meter.ts';
 import { Bvh } from '../spatial/bvh.ts';
 import { AngleGap, type Goal } from './level.ts';
+import { sphereOfDirections } from './rays.ts';
 import { type Found, type Search, searchSurface } from './search.ts';
 import { anglesAt, isDense, PLACING_FRACTION, STAND_IN_FRACTION, StandIns } from './stand-in.ts';
 
 /** The probes are the vertices of a surface with this many steps to the search radius. */
 const PROBE_STEPS = 6;
+/** Before those, 56 probes at the search radius, where the error is about half as large. */
+const [FAR_CUTS, FAR_UNDERSTATEMENT] = [3, 2];
 const SPOT_CHECKS = 400;
 /** Of the object's radius. From nearer than this a lost detail matters from few places, so every vertex is checked. */
 const CLOSE_RANGE = 0.15;
 /** Of the tolerance. Spot checks that use more suggest that some other vertex uses all. */
 const SPOT_CHECK_FRACTION = 0.85;
+
+interface Probes {
+  probes: ArrayLike<number>;
+  truths: Float64Array;
+}
 
 /** Finds the isoptic surfaces of one mesh, round a reduced copy of it where that is good enough. */
 export class Finder {
@@ -27,7 +35,7 @@ export class Finder {
     private readonly original: Subject,
     mayDecimate: boolean,
   ) {
-    if (mayDecimate && isDense(mesh)) this.standIns = new StandIns(context, mesh);
+    if (mayDecimate && isDense(original)) this.standIns = new StandIns(context, mesh);
   }
 
   /** `searched` is the original, or the copy that stood in for it. */
@@ -65,15 +73,26 @@ export class Finder {
   private async chooseStandIn(standIns: StandIns, exact: AngleGap): Promise<Subject | undefined> {
     const { goal } = exact;
     const { clock } = this.context;
-    const { positions: probes } = await this.withLevel(await standIns.smallest(), goal, (level) =>
-      this.search(level, 'auto', level.reach / PROBE_STEPS),
-    );
-    if (probes.length === 0) return undefined;
-    const truths = await clock.time('check', () => anglesAt(exact, probes));
-    return standIns.choose(async (standIn) => {
+    const errorAt = async (standIn: Subject, { probes, truths }: Probes): Promise<number> => {
       const angles = await this.withLevel(standIn, goal, (level) => clock.time('check', () => anglesAt(level, probes)));
       const error = angles.reduce((most, angle, probe) => Math.max(most, Math.abs(angle - truths[probe])), 0);
       return error / (STAND_IN_FRACTION * goal.tolerance);
+    };
+    const measured = async (probes: ArrayLike<number>): Promise<Probes> => ({
+      probes,
+      truths: await clock.time('check', () => anglesAt(exact, probes)),
+    });
+    // Errors are smaller from the search radius than from the surface, and places there need no search.
+    const { directions } = sphereOfDirections(FAR_CUTS);
+    const far = await measured(directions.map((along, at) => exact.centre[at % 3] + exact.reach * along));
+    let near: Probes | undefined;
+    return standIns.choose(async (standIn) => {
+      const least = await errorAt(standIn, far);
+      if (least > 1) return FAR_UNDERSTATEMENT * least;
+      near ??= await this.withLevel(standIn, goal, async (level) =>
+        measured((await this.search(level, 'auto', level.reach / PROBE_STEPS)).positions),
+      );
+      return near.probes.length === 0 ? Infinity : errorAt(standIn, near);
     });
   }
 

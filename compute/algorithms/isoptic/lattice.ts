@@ -36,11 +36,11 @@ export class Lattice {
   readonly coarsest: number;
   readonly low: Vec3;
   /** By slot: the stride at which the node's cell was last found on the surface. */
-  marks = new Uint8Array(64 * BRICK_NODES);
+  marks = new Uint8Array(0);
   /** By slot and axis: one more than the number of the vertex on the edge that starts at the node. */
-  vertices = new Int32Array(3 * this.marks.length);
-  private gaps = new Float32Array(this.marks.length);
-  private states = new Uint8Array(this.marks.length);
+  vertices = new Int32Array(0);
+  private gaps = new Float32Array(0);
+  private states = new Uint8Array(0);
   /** One more than each brick's first slot. */
   private readonly bricks = new Int32Array(128 ** 3);
   private readonly brickNodes: number[] = [];
@@ -140,7 +140,12 @@ export class Lattice {
   private addBrick(brick: number, node: number): number {
     const first = BRICK_NODES * this.brickNodes.length;
     if (first === this.marks.length) {
-      const room = roundUp(1.5 * first, BRICK_NODES);
+      // Room that is never used costs nothing, so there is some from the start for a few layers of bricks round the ball.
+      const likely = Math.min(
+        BRICK_NODES * ((COARSEST_CELLS + 1) ** 3 + this.size ** 2 / 6),
+        this.level.job.memoryBudget / 4 / NODE_BYTES,
+      );
+      const room = roundUp(Math.max(1.5 * first, likely), BRICK_NODES);
       this.needRoom(room);
       this.marks = copied(this.marks, new Uint8Array(room));
       this.vertices = copied(this.vertices, new Int32Array(3 * room));

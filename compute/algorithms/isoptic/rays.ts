@@ -79,7 +79,7 @@ export async function searchByRays(level: AngleGap, step: number): Promise<Extra
 }
 
 /** A cube whose sides are cut at equal angles, facing outwards. */
-function sphereOfDirections(cuts: number): { directions: Float64Array; indices: Uint32Array } {
+export function sphereOfDirections(cuts: number): { directions: Float64Array; indices: Uint32Array } {
   const welder = new VertexWelder(6 * cuts * cuts + 2);
   const indices = new Uint32Array(36 * cuts * cuts);
   for (let side = 0, at = 0; side < 6; side++) {

@@ -6,7 +6,7 @@ import { loadMeshShape, type Mesh, type MeshData } from '../../geometry/mesh.ts'
 import { sortByMortonCode } from '../../geometry/morton.ts';
 import { sequence } from '../../geometry/records.ts';
 import { inBatches } from '../../geometry/topology/batches.ts';
-import { type Connectivity, connectivityOf } from '../../geometry/topology/surface.ts';
+import { type Connectivity, connectivityOf, standsForEdge } from '../../geometry/topology/surface.ts';
 import { nextCorner, triangleOf } from '../../geometry/topology/triangles.ts';
 import { add, scale, type Vec3, vec3 } from '../../geometry/vector.ts';
 import { roundUp } from '../../gpu/struct-layout.ts';
@@ -30,6 +30,8 @@ export interface Subject {
   centre: Vec3;
   /** From there to the farthest vertex. */
   radius: number;
+  /** Vertices less edges plus triangles. It is far from zero for a mesh of many parts, or of many handles and holes. */
+  eulerNumber: number;
   /** Working coordinates are `(position - workingOrigin) / radius`. All that follows is in them, within 1.02 of zero. */
   workingOrigin: Vec3;
   points: Float64Array;
@@ -82,6 +84,7 @@ export async function subjectOf(job: Job, mesh: Mesh): Promise<Subject> {
     surface: { positions: copyToHeap(heap, surface.positions), indices: copyToHeap(heap, surface.indices) },
     centre,
     radius,
+    eulerNumber: eulerNumberOf(connectivity),
     workingOrigin,
     points,
     planes: copyToHeap(heap, planes),
@@ -91,6 +94,17 @@ export async function subjectOf(job: Job, mesh: Mesh): Promise<Subject> {
     spheres: copyToHeap(heap, triangleSpheres(points, surface.indices)),
     rooms: heapArray(heap, Uint32Array, ROOMS_WORDS),
   };
+}
+
+function eulerNumberOf(connectivity: Connectivity): number {
+  const { points, pointOfVertex } = connectivity;
+  const isUsed = new Uint8Array(pointOfVertex.length);
+  let number = points.length / 3;
+  for (let side = 0; side < points.length; side++) {
+    number += 1 - isUsed[points[side]] - Number(standsForEdge(connectivity, side));
+    isUsed[points[side]] = 1;
+  }
+  return number;
 }
 
 function inSpatialOrder(surface: Surface): Uint32Array {
