@@ -5,7 +5,7 @@ import { Bvh } from '../spatial/bvh.ts';
 import { AngleGap, type Goal } from './level.ts';
 import { sphereOfDirections } from './rays.ts';
 import { type Found, type Search, searchSurface } from './search.ts';
-import { anglesAt, isDense, PLACING_FRACTION, STAND_IN_FRACTION, StandIns } from './stand-in.ts';
+import { anglesAt, isDense, isIntricate, PLACING_FRACTION, STAND_IN_FRACTION, StandIns } from './stand-in.ts';
 
 /** The probes are the vertices of a surface with this many steps to the search radius. */
 const PROBE_STEPS = 6;
@@ -35,7 +35,7 @@ export class Finder {
     private readonly original: Subject,
     mayDecimate: boolean,
   ) {
-    if (mayDecimate && isDense(original)) this.standIns = new StandIns(context, mesh);
+    if (mayDecimate && isDense(mesh) && !isIntricate(original)) this.standIns = new StandIns(context, mesh);
   }
 
   /** `searched` is the original, or the copy that stood in for it. */

@@ -16,9 +16,13 @@ export const [STAND_IN_FRACTION, PLACING_FRACTION] = [0.4, 0.3];
 /** A copy needs about this many triangles for each part, handle or hole that it is to keep. */
 const TRIANGLES_PER_FEATURE = 16;
 
-export function isDense({ surface, eulerNumber }: Subject): boolean {
-  const needed = Math.max(FIRST_TRIANGLES, TRIANGLES_PER_FEATURE * Math.abs(eulerNumber));
-  return surface.indices.length / 3 >= LEAST_REDUCTION * needed;
+export function isDense({ triangleCount }: MeshData): boolean {
+  return triangleCount >= LEAST_REDUCTION * FIRST_TRIANGLES;
+}
+
+/** Whether a copy that is small enough to be of use would have to lose parts, handles or holes. */
+export function isIntricate({ surface, eulerNumber }: Subject): boolean {
+  return surface.indices.length / 3 < LEAST_REDUCTION * TRIANGLES_PER_FEATURE * Math.abs(eulerNumber);
 }
 
 /** Reduced copies of a mesh, in its coordinates. Each size is made once, however many angles use it. */
@@ -29,6 +33,10 @@ export class StandIns {
     private readonly context: ComputeContext,
     private readonly mesh: MeshData,
   ) {}
+
+  smallest(): Promise<Subject> {
+    return this.withTriangles(FIRST_TRIANGLES);
+  }
 
   /** The smallest that was tried and is good enough by `errorOf`, which gives a fraction of the error allowed. */
   async choose(errorOf: (standIn: Subject) => Promise<number>): Promise<Subject | undefined> {

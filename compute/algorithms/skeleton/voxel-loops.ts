@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../geometry/vector.ts';
-import { copyToHeap, createHeap, type Heap, heapArray, startSimd } from '../../parallel/simd.ts';
+import { copyToHeap, createHeap, type Heap, heapArray, markHeap, startSimd } from '../../parallel/simd.ts';
 import { neighbourOffsets } from './neighbourhood.ts';
 import simd from './skeleton.as.ts?simd';
 
@@ -27,19 +27,34 @@ export interface MaskArrays {
 /** A mask with this thread's loops over it. */
 export interface MaskGrid extends MaskArrays {
   loops: VoxelLoops;
+  emptyHeap(): void;
 }
 
+const started = new WeakMap<Heap, VoxelLoops>();
+
+/** A thread has one instance for each heap. */
 export async function startLoops({ heap, dims, mask, offsets }: MaskArrays): Promise<VoxelLoops> {
-  const loops = await startSimd<VoxelLoops>(simd, heap);
+  const loops = started.get(heap) ?? (await startSimd<VoxelLoops>(simd, heap));
+  started.set(heap, loops);
   loops.setGrid(...dims, mask.byteOffset, offsets.byteOffset);
   return loops;
 }
 
-export async function emptyMask(dims: Vec3): Promise<MaskGrid> {
-  const heap = createHeap();
+/** A heap up to this size is quicker to clear than to replace, which tells over thousands of labels. */
+const SMALL_HEAP_BYTES = 2 ** 22;
+
+/** `spent` is a mask that is done with, as is all else in its heap. */
+export async function emptyMask(dims: Vec3, spent?: MaskGrid): Promise<MaskGrid> {
+  const small = spent && spent.heap.buffer.byteLength <= SMALL_HEAP_BYTES ? spent : undefined;
+  const heap = small?.heap ?? createHeap();
+  if (small) {
+    small.emptyHeap();
+    new Uint8Array(heap.buffer).fill(0, small.mask.byteOffset);
+  }
+  const emptyHeap = markHeap(heap);
   const mask = heapArray(heap, Uint8Array, dims[0] * dims[1] * dims[2]);
   const arrays = { heap, dims, mask, offsets: copyToHeap(heap, neighbourOffsets(dims)) };
-  return { ...arrays, loops: await startLoops(arrays) };
+  return { ...arrays, emptyHeap, loops: await startLoops(arrays) };
 }
 
 export const SLOTS_PER_CALL = 2 ** 13;

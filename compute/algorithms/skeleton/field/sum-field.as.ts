@@ -1,7 +1,7 @@
 // The rules and constants of field.wgsl, which explains them. Here the groups whose push hardly bends across a block are
 // summed at only eight points of it, and interpolated.
 import { add, div, dot3, highs, lows, mad, mul, splat, sub } from '../../../parallel/lanes.as';
-import { cells, cellsAt, mask, pointOf, setWord, wordAt } from '../solid/grid.as';
+import { cellsAt, mask, pointOf, setWord, wordAt } from '../solid/grid.as';
 import { rounded, scaled, xOf, yOf, zOf } from '../vectors.as';
 import { CHARGE_BYTES, NODE_BYTES } from './charges.as';
 import { power } from './power.as';
@@ -24,6 +24,7 @@ const SUMS = 64;
 /** Flags in a group's address. */
 const IS_SMOOTH = 1;
 
+let cells: usize;
 let strength: f32;
 let limit: f32;
 let allowedError: f32;
@@ -40,6 +41,7 @@ let roughEnd: usize;
 let smoothEnd: usize;
 
 export function setSummation(
+  cellsOfSlots: usize,
   exponent: f32,
   reach: f32,
   error: f32,
@@ -47,6 +49,7 @@ export function setSummation(
   room: usize,
   listBytes: usize,
 ): void {
+  cells = cellsOfSlots;
   strength = exponent;
   limit = reach;
   allowedError = error;

@@ -10,6 +10,7 @@ import { attributeNamed, forEachRow, readSlab } from '../../../geometry/voxel-sl
 import type { ComputeContext } from '../../context.ts';
 import { MARGIN, MAX_FACTOR } from '../fine-solid.ts';
 import { RunList } from '../run-grid.ts';
+import { emptyMask, type MaskGrid } from '../voxel-loops.ts';
 import { paddedDims, VoxelSizeLimits, withinLimits } from './limits.ts';
 import { resample } from './resample.ts';
 import { makeSolid, type SkeletonSolid, type SolidOptions } from './solid.ts';
@@ -57,7 +58,7 @@ function frameAround(grid: GridFrame, box: Bounds, size: number): GridFrame {
   return { ...frameOf(grid), dims, origin: gridToWorld(grid, corner), voxelSize: vec3(() => size) };
 }
 
-/** A solid for each label. One that is too large at the grid's finest spacing is coarsened by a whole factor. */
+/** A solid for each label, valid until the next. One that is too large at the grid's finest spacing is coarsened by a whole factor. */
 export async function* gridSolids(
   context: ComputeContext,
   grid: VoxelData,
@@ -70,6 +71,7 @@ export async function* gridSolids(
   const side = Math.max(...extentOfBox(grid, wholeBox));
   const spacing = Math.min(...grid.voxelSize);
   const ratiosAt = (size: number): Vec3 => vec3((axis) => size / grid.voxelSize[axis]);
+  let spent: MaskGrid | undefined;
 
   for (let list = lists.shift(); list; list = lists.shift()) {
     const { box } = list;
@@ -81,9 +83,11 @@ export async function* gridSolids(
       const source = await clock.time('load', async () =>
         factor > 1
           ? { runs: runs.resized(ratiosAt(size / factor)), factor, joinsCorners: true }
-          : resample(job, runs, ratiosAt(size), frame.dims),
+          : resample(job, runs, ratiosAt(size), await emptyMask(frame.dims, spent)),
       );
-      return { ...(await makeSolid(context, frame, source, options)), whole: frameAround(grid, wholeBox, size) };
+      const solid = await makeSolid(context, frame, source, options);
+      spent = solid.grid;
+      return { ...solid, whole: frameAround(grid, wholeBox, size) };
     };
     if (options.resolution) {
       yield await withinLimits(limits, side / options.resolution, side, solidAt);

@@ -2,7 +2,7 @@ import type { Job } from '../../../core/job.ts';
 import type { Vec3 } from '../../../geometry/vector.ts';
 import { MARGIN } from '../fine-solid.ts';
 import type { RunGrid } from '../run-grid.ts';
-import { emptyMask, type MaskGrid } from '../voxel-loops.ts';
+import type { MaskGrid } from '../voxel-loops.ts';
 
 function fillRow(mask: Uint8Array, start: number, { starts, ends }: RunGrid, row: number): void {
   for (let at = starts[row]; at < starts[row + 1]; at += 2) mask.fill(1, start + ends[at], start + ends[at + 1]);
@@ -19,17 +19,16 @@ function layerOf(runs: RunGrid, index: number): Uint8Array {
 }
 
 /**
- * The runs as a mask with a margin, in voxels that are `ratios` times as large, and none larger. A voxel is set where
+ * Puts the runs in an empty mask, within its margin, in voxels that are `ratios` times as large, and none larger. A voxel is set where
  * the runs, interpolated, are at least half solid.
  */
-export async function resample(job: Job, runs: RunGrid, ratios: Vec3, dims: Vec3): Promise<MaskGrid> {
+export async function resample(job: Job, runs: RunGrid, ratios: Vec3, grid: MaskGrid): Promise<MaskGrid> {
+  const { dims, mask } = grid;
   const [xs, ys, zs] = [0, 1, 2].map((axis) =>
     Float64Array.from({ length: dims[axis] - 2 * MARGIN }, (_, i) => (i + 0.5) * ratios[axis] + 0.5).filter(
       (place) => place < runs.dims[axis] + 0.5,
     ),
   );
-  const grid = await emptyMask(dims);
-  const { mask } = grid;
   const width = runs.dims[0] + 2;
   const isCopy = ratios.every((ratio) => Math.abs(ratio - 1) < 1e-6);
   for (const [k, z] of zs.entries()) {

@@ -50,14 +50,13 @@ export class SolidVoxels {
   /** Takes over a mask of zeros and ones. */
   static async measure(
     job: Job,
-    { loops, ...grid }: MaskGrid,
+    { loops, heap, mask, dims, offsets }: MaskGrid,
     { voxels, boundary }: { voxels: number; boundary: number },
   ): Promise<SolidVoxels> {
-    const { heap, mask, dims } = grid;
     const squares = heapArray(heap, Uint16Array, mask.length);
     const [slots, cells] = [mask.length, voxels].map((length) => heapArray(heap, Int32Array, length));
     const blocks = heapArray(heap, Uint32Array, (BLOCK_WORDS * mask.length) / BLOCK_SIDE ** 3);
-    const volume = new SolidVoxels({ ...grid, squares, slots, cells, blocks, boundary }, loops);
+    const volume = new SolidVoxels({ heap, mask, dims, offsets, squares, slots, cells, blocks, boundary }, loops);
     const plane = heapArray(heap, Uint16Array, dims[0] * dims[1]).byteOffset;
     for (let z = 1; z < dims[2] - 1; z++) loops.measureAlongZ(z, -1);
     for (let z = dims[2] - 2; z > 0; z--) loops.measureAlongZ(z, 1);
