@@ -10,7 +10,7 @@ import { nodeFiles } from '../../compute/hosts/node/file-system.ts';
 import { fingerprintOf, pointOrderOf } from '../../compute/hosts/node/fingerprint.ts';
 import { openProjectFile, saveProjectFile } from '../../compute/hosts/node/project-files.ts';
 import { withThreadedJob } from '../../compute/hosts/node/threaded-job.ts';
-import { lasOf } from '../support/las-file.ts';
+import { lasOf, partsOfLas } from '../support/las-file.ts';
 import { file, folder, newJob, store, write } from '../support/workspace.ts';
 
 const script = pathToFileURL(join(import.meta.dirname, '../../dist/native/compute/hosts/node/task-thread.js'));
@@ -88,4 +88,24 @@ test.each([
     );
     expect(Buffer.compare(one, other)).toBe(0);
   }
+});
+
+test('wide records, of which a bucket holds fewer, come back exactly', async () => {
+  const fill = (row, index) => row.fill(index, 20).writeInt32LE((index * 7919) % 1009, 4 * (index % 3));
+  const wide = lasOf({ format: 0, count: 125_000, spare: 255, fill });
+  const { path } = await write(await cloudOf(file('wide.las', wide)), 'wide.laz');
+  const again = await write(await cloudOf(path), 'wide-again.las');
+  expect(partsOfLas(readFileSync(again.path)).points.equals(partsOfLas(wide).points)).toBe(true);
+});
+
+test.each([
+  [[0.25, 0.5, 0.75], 'int32'],
+  [[0.25, 0.5, 0.8], 'float64'],
+])('the points %j of a binary PLY with a grid are stored as %s, and come back exactly', async (last, type) => {
+  const properties = ['x', 'y', 'z'].map((axis) => `property double ${axis}\n`).join('');
+  const head = `ply\nformat binary_little_endian 1.0\ncomment grid 0.25 0.25 0.25 0 0 0\nelement vertex 3\n${properties}`;
+  const points = Buffer.from(Float64Array.of(9, 8, 7, -1, 0.5, 3, ...last).buffer);
+  const cloud = await cloudOf(file('grid.ply', Buffer.concat([Buffer.from(`${head}end_header\n`), points])));
+  expect(cloud.coordinates.type).toBe(type);
+  expect(readFileSync((await write(cloud, 'grid-again.ply')).path).subarray(-points.length)).toEqual(points);
 });

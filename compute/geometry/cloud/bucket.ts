@@ -5,9 +5,9 @@ import { MEGABYTE } from '../../core/scalars.ts';
 import type { Store } from '../../core/store.ts';
 import type { LoopStore } from '../../parallel/parallel-for.ts';
 import { sharedArray } from '../../parallel/shared-arrays.ts';
-import type { RecordLayout } from '../records.ts';
 import { CACHED_POINTS } from './kernels.ts';
 import { PointPlanes } from './point-planes.ts';
+import { type SnappedLayout, snappedFile } from './snapped-file.ts';
 import { type CloudWorkspace, type RecordHold, type Room, takeHeld } from './workspace.ts';
 
 export const TAG_BYTES = 4;
@@ -140,16 +140,18 @@ export class BucketReader {
   private readonly step: number;
   private readonly read: number;
   private readonly picked: number;
+  private readonly file: LoopFile | undefined;
   private pickedRun: Run | undefined;
 
   /** `file` starts with its first record. */
   constructor(
     private readonly room: Room,
     private readonly store: LoopStore,
-    private readonly file: LoopFile | undefined,
-    private readonly layout: RecordLayout,
+    file: LoopFile | undefined,
+    private readonly layout: SnappedLayout,
   ) {
     const { stride } = layout;
+    this.file = snappedFile(room, layout, file);
     this.points = new PointPlanes(room, layout.coordinates);
     this.box = room.doubles(6);
     this.step = batchSize(stride);

@@ -1,7 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import type { LoopFile } from '../../core/pool.ts';
-import { blobsIn } from '../../core/store.ts';
 import { counted, grouped } from '../../core/wording.ts';
 import { type LoopOptions, parallelFor } from '../../parallel/parallel-for.ts';
 import { elementBytes, type Scaling } from '../attribute.ts';
@@ -21,6 +20,7 @@ import { divideBuckets } from './divide-buckets.ts';
 import { type Batches, fitRegions, type RecordSampler } from './fit-regions.ts';
 import { type Load, WRITE_CHUNKS } from './index-cloud.loop.ts';
 import { type Partition, Partitioner } from './partitioner.ts';
+import { type SnappedLayout, snappedLayout } from './snapped-file.ts';
 import { SplitTree } from './split-tree.ts';
 import { CloudWorkspace, threadsFor } from './workspace.ts';
 
@@ -44,7 +44,7 @@ export interface RecordSource {
 
 export interface IndexOptions {
   pointOrder?: PointOrder;
-  /** The coordinates are stored as steps of this grid, if they all lie on it. If not, the source is read twice. */
+  /** A file's coordinates are stored as steps of this grid if they all lie on it exactly. If not, it is read twice. */
   grid?: Scaling;
 }
 
@@ -53,7 +53,7 @@ export function buildCloud(
   job: Job,
   layout: RecordLayout,
   batches: Batches,
-  { count, ...options }: IndexOptions & Pick<RecordSource, 'count'> = {},
+  { count, ...options }: Pick<IndexOptions, 'pointOrder'> & Pick<RecordSource, 'count'> = {},
 ): Promise<CloudData> {
   return indexCloud(job, layout, { count, partition: (args) => partitionOfStream(job, args, batches) }, options);
 }
@@ -95,11 +95,11 @@ export async function indexCloud(
   source: RecordSource,
   { pointOrder, grid }: IndexOptions = {},
 ): Promise<CloudData> {
-  const layout = plainLayout(given);
+  const layout: SnappedLayout = grid ? snappedLayout(plainLayout(given), grid) : plainLayout(given);
   const skipsIndex = pointOrder === 'source';
   const { store } = job;
   const { count: expected = 0, sample, file } = source;
-  const [capacity, threads, tagged] = [bucketCapacity(layout.stride), threadsFor(job), layout.stride + TAG_BYTES];
+  const [capacity, threads, tagged] = [bucketCapacity(given.stride), threadsFor(job), layout.stride + TAG_BYTES];
   if (expected > 0) await store.needRoom(roomToBuild(layout, expected, !!sample, threads));
   if (expected > capacity) job.pool?.warmUp?.(threads - 1);
   const workspace = CloudWorkspace.take(job);
@@ -107,7 +107,9 @@ export async function indexCloud(
 
   const splitting = { layout, capacity, followsRuns: pointOrder !== 'format-1' };
   const isSplit = sample && expected > capacity && !skipsIndex;
-  const tree = isSplit ? await fitRegions(splitting, expected, sample) : new SplitTree(new Float64Array(0), 0);
+  const tree = isSplit
+    ? await fitRegions({ ...splitting, layout: given }, expected, sample)
+    : new SplitTree(new Float64Array(0), 0);
   const open = await openBuckets(store, workspace, tree.regionCount);
   const { count, pieces } = await source.partition({
     site: workspace.site(sample ? threads : 1),
@@ -115,6 +117,11 @@ export async function indexCloud(
     tree: tree.nodes,
     buckets: open,
   });
+  if (layout.isOffGrid?.[0]) {
+    for (const blob of open.blobs) await store.remove(blob);
+    workspace.leave();
+    return indexCloud(job, given, source, { pointOrder });
+  }
   const buckets = closeBuckets(open, pieces).map((bucket, region) => ({ ...bucket, box: tree.boxOf(region) }));
   const total = recordCountOf(buckets);
   if (count > total) job.warn(`dropped ${counted(count - total, 'point')} with NaN or infinite coordinates`);
@@ -129,11 +136,7 @@ export async function indexCloud(
       ? await divideBuckets(job, workspace, splitting, buckets, { ...options, progress: [0, share] })
       : buckets;
   const loads = loadsOf(leaves, skipsIndex ? Math.min(capacity, 2 * CHUNK_POINTS) : capacity);
-  const coordinates = {
-    ...layout.coordinates,
-    ...(grid && !layout.coordinates.scaling && { type: 'int32' as const, scaling: grid }),
-  };
-  const target = { ...(await createTarget(store, layout, coordinates)), sourceIndices: await store.create() };
+  const target = { ...(await createTarget(store, layout)), sourceIndices: await store.create() };
   const site = workspace.site(Math.min(threads, loads.length));
   const chunking = { site, target, buckets: leaves, loads, keepsOrder: skipsIndex };
   const written = await parallelFor(job, WRITE_CHUNKS, loads.length, chunking, {
@@ -144,10 +147,7 @@ export async function indexCloud(
   });
   for (const { blob } of leaves) await store.remove(blob);
   workspace.leave();
-  const cloud = await cloudOfChunks(store, target, target.sourceIndices, written.flat());
-  if (!written.flat().some(({ isOffGrid }) => isOffGrid)) return cloud;
-  for (const { blob } of blobsIn(cloud)) await store.remove(blob);
-  return indexCloud(job, given, source, { pointOrder });
+  return cloudOfChunks(store, target, target.sourceIndices, written.flat());
 }
 
 function plainLayout({ stride, coordinates, fields }: RecordLayout): RecordLayout {

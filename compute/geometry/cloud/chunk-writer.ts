@@ -1,5 +1,5 @@
 import type { LoopStore } from '../../parallel/parallel-for.ts';
-import { type ColumnFormat, elementBytes, type Scaling } from '../attribute.ts';
+import { elementBytes } from '../attribute.ts';
 import { originFor, relativePositions } from '../bounds.ts';
 import { type RecordField, type RecordLayout, spansOf } from '../records.ts';
 import type { Vec3 } from '../vector.ts';
@@ -7,14 +7,11 @@ import { bucketCapacity, TAG_BYTES } from './bucket.ts';
 import { BLOCK_POINTS, blockCountOf, CHUNK_POINTS, type Chunk } from './cloud.ts';
 import { CACHED_POINTS, PLANE_BYTES, TYPE_CODES } from './kernels.ts';
 import { PointPlanes } from './point-planes.ts';
-import { gridTolerance } from './retype.ts';
 import type { Room } from './workspace.ts';
 
 /** The blobs of a cloud that is being written. */
 export interface CloudTarget {
   layout: RecordLayout;
-  /** How the coordinates are stored: as the records have them, or as steps of a grid that they are said to lie on. */
-  coordinates: ColumnFormat;
   positions: string;
   /** Absent where the records have no tags. */
   sourceIndices?: string;
@@ -28,8 +25,6 @@ export interface WrittenChunk {
   blockBounds: Float32Array;
   /** For each column, its least and greatest finite value, or infinities. */
   extremes: number[][];
-  /** Then its stored coordinates are wrong. */
-  isOffGrid: boolean;
 }
 
 /** Gives the address of a batch of a chunk's records. */
@@ -37,7 +32,6 @@ type RecordsAt = (done: number, count: number) => number;
 
 interface OpenColumn {
   field: RecordField;
-  format: ColumnFormat;
   spans: ReturnType<typeof spansOf>;
   size: number;
   blob: string;
@@ -62,14 +56,11 @@ export class ChunkWriter {
   ) {
     const { layout, sourceIndices } = target;
     const most = Math.min(CHUNK_POINTS, bucketCapacity(layout.stride));
-    const open = (field: RecordField, blob: string, format: ColumnFormat = field): OpenColumn => {
-      const size = elementBytes(format);
-      return { field, format, spans: spansOf(field), size, blob, at: room.take(most * size) };
+    const open = (field: RecordField, blob: string): OpenColumn => {
+      const size = elementBytes(field);
+      return { field, spans: spansOf(field), size, blob, at: room.take(most * size) };
     };
-    this.columns = [
-      open(layout.coordinates, target.columns[0], target.coordinates),
-      ...layout.fields.map((field, index) => open(field, target.columns[index + 1])),
-    ];
+    this.columns = [layout.coordinates, ...layout.fields].map((field, index) => open(field, target.columns[index]));
     if (sourceIndices)
       this.columns.push(open({ name: 'tag', type: 'uint32', components: 1, offsets: [layout.stride] }, sourceIndices));
     this.step = layout.stride + (sourceIndices ? TAG_BYTES : 0);
@@ -85,7 +76,7 @@ export class ChunkWriter {
   async write(first: number, count: number, recordsAt: RecordsAt): Promise<WrittenChunk> {
     const { room, store, points, columns } = this;
     points.begin();
-    const isOffGrid = !this.fill(count, recordsAt);
+    this.fill(count, recordsAt);
     const { bounds } = points;
     const origin = originFor(bounds);
     this.storePositions(count, origin);
@@ -97,18 +88,14 @@ export class ChunkWriter {
       await store.write(blob, size * first + skipped, room.bytesAt(at + skipped, size * count - skipped));
     }
     const blockBounds = relativePositions(this.boxes.subarray(0, 6 * blockCountOf({ count })), origin);
-    return { chunk: { first, count, origin, ...bounds }, blockBounds, extremes, isOffGrid };
+    return { chunk: { first, count, origin, ...bounds }, blockBounds, extremes };
   }
 
   private planesAt(done: number): number {
     return this.planes + (done / CACHED_POINTS) * 3 * PLANE_BYTES;
   }
 
-  /** Returns whether the points lie on the target's grid, if it has one that the records do not. */
-  private fill(count: number, recordsAt: RecordsAt): boolean {
-    const { columns, target } = this;
-    const grid = target.layout.coordinates.scaling ? undefined : target.coordinates.scaling;
-    let isOnGrid = true;
+  private fill(count: number, recordsAt: RecordsAt): void {
     for (let done = 0; done < count; done += CACHED_POINTS) {
       const length = Math.min(CACHED_POINTS, count - done);
       const records = recordsAt(done, length);
@@ -119,12 +106,9 @@ export class ChunkWriter {
         this.planesAt(done),
         this.boxes.byteOffset + (48 * done) / BLOCK_POINTS,
       );
-      if (grid) isOnGrid &&= this.storeSteps(grid, this.planesAt(done), done, length);
       this.room.kernels.findVarying(records, this.step, this.step, length, this.varying.byteOffset);
-      for (let index = grid ? 1 : 0; index < columns.length; index++)
-        this.extract(columns[index], records, done, length);
+      for (const column of this.columns) this.extract(column, records, done, length);
     }
-    return isOnGrid;
   }
 
   private storePositions(count: number, [x, y, z]: Vec3): void {
@@ -132,20 +116,6 @@ export class ChunkWriter {
       const length = Math.min(CACHED_POINTS, count - done);
       this.room.kernels.storePositions(this.planesAt(done), length, x, y, z, this.positions + 12 * done);
     }
-  }
-
-  private storeSteps(grid: Scaling, planes: number, done: number, count: number): boolean {
-    const [to, tolerance] = [this.columns[0].at + 12 * done, gridTolerance(grid)];
-    return grid.scale.every((scale, axis) =>
-      this.room.kernels.storeSteps(
-        planes + axis * PLANE_BYTES,
-        count,
-        scale,
-        grid.offset[axis],
-        tolerance,
-        to + 4 * axis,
-      ),
-    );
   }
 
   private extract({ field, spans, size, at }: OpenColumn, records: number, done: number, count: number): void {
@@ -165,10 +135,10 @@ export class ChunkWriter {
     return false;
   }
 
-  private extremesOf({ format, at }: OpenColumn, count: number): number[] {
+  private extremesOf({ field, at }: OpenColumn, count: number): number[] {
     const { range } = this;
     range.set([Infinity, -Infinity]);
-    this.room.kernels.trackRange(TYPE_CODES[format.type], at, count * format.components, range.byteOffset);
+    this.room.kernels.trackRange(TYPE_CODES[field.type], at, count * field.components, range.byteOffset);
     return [range[0], range[1]];
   }
 }

@@ -1,20 +1,16 @@
 import type { Job } from '../../core/job.ts';
 import { putBlob, type Store } from '../../core/store.ts';
-import { type Attribute, type ColumnFormat, elementBytes, formatOf, RangeTracker } from '../attribute.ts';
+import { type Attribute, elementBytes, formatOf, RangeTracker } from '../attribute.ts';
 import { unionOf } from '../bounds.ts';
 import type { RecordLayout } from '../records.ts';
 import { ChunkWriter, type CloudTarget, type WrittenChunk } from './chunk-writer.ts';
 import { blockCountOf, CHUNK_POINTS, type Chunk, type CloudData } from './cloud.ts';
 import { CloudWorkspace, Room } from './workspace.ts';
 
-export async function createTarget(
-  store: Store,
-  layout: RecordLayout,
-  coordinates: ColumnFormat,
-): Promise<CloudTarget> {
+export async function createTarget(store: Store, layout: RecordLayout): Promise<CloudTarget> {
   const columns: string[] = [];
   while (columns.length <= layout.fields.length) columns.push(await store.create());
-  return { layout, coordinates: formatOf(coordinates), columns, positions: await store.create() };
+  return { layout, columns, positions: await store.create() };
 }
 
 /** The cloud of chunks that any threads wrote, which are given in the order of their points. */
@@ -32,7 +28,7 @@ export async function cloudOfChunks(
     boxes.set(blockBounds, filled);
     filled += blockBounds.length;
   }
-  const [coordinates, ...attributes] = [target.coordinates, ...target.layout.fields].map(
+  const [coordinates, ...attributes] = [target.layout.coordinates, ...target.layout.fields].map(
     (format, index): Attribute => ({
       ...formatOf(format),
       values: { blob: target.columns[index], bytes: pointCount * elementBytes(format) },
@@ -62,7 +58,7 @@ export async function withMovedChunks(
   const { store } = job;
   const workspace = CloudWorkspace.take(job);
   const room = await Room.enter(workspace.site(1));
-  const target = await createTarget(store, layout, layout.coordinates);
+  const target = await createTarget(store, layout);
   const [writer, records] = [new ChunkWriter(room, store, target), room.take(CHUNK_POINTS * layout.stride)];
   const written: WrittenChunk[] = [];
   for (const chunk of cloud.chunks) {

@@ -26,6 +26,9 @@ export function copyBytes(to: usize, from: usize, size: usize): void {
   } else if (size >= 8) {
     store<u64>(to, load<u64>(from));
     store<u64>(to + size - 8, load<u64>(from + size - 8));
+  } else if (size >= 4) {
+    store<u32>(to, load<u32>(from));
+    store<u32>(to + size - 4, load<u32>(from + size - 4));
   } else {
     for (let at: usize = 0; at < size; at++) store<u8>(to + at, load<u8>(from + at));
   }

@@ -5,6 +5,7 @@ import { ChunkWriter, type CloudTarget, type WrittenChunk } from './chunk-writer
 import { cutChunks, evenChunks } from './cut-chunks.ts';
 import { fitRegions, SAMPLE_RUN_POINTS, type Splitting, samplerOfRuns } from './fit-regions.ts';
 import { type Partition, Partitioner } from './partitioner.ts';
+import { snappedFile } from './snapped-file.ts';
 import type { SplitTree } from './split-tree.ts';
 import { Room, type SharedRooms } from './workspace.ts';
 
@@ -12,8 +13,9 @@ import { Room, type SharedRooms } from './workspace.ts';
 export const PARTITION_FILE = defineLoop<Partition, Run[]>('index-cloud:file', async (args, store, file) => {
   const partitioner = await Partitioner.start(store, args);
   const { stride } = args.layout;
+  const records = snappedFile(partitioner.room, args.layout, file);
   return async (first, end) => {
-    await file?.read(first * stride, partitioner.room.bytesAt(partitioner.piece, (end - first) * stride));
+    await records?.read(first * stride, partitioner.room.bytesAt(partitioner.piece, (end - first) * stride));
     return partitioner.addOfFile(end - first, first);
   };
 });

@@ -65,7 +65,7 @@ export interface RecordKernels {
     all: number,
   ): void;
   storePositions(points: number, count: number, x: number, y: number, z: number, to: number): void;
-  storeSteps(plane: number, count: number, scale: number, offset: number, tolerance: number, to: number): number;
+  snapRecords(from: number, stride: number, count: number, grid: number, to: number): number;
   findRegions(points: number, count: number, boxes: number, tree: number, regions: number, to: number): void;
   dropFar(points: number, count: number, limit: number, none: number, regions: number): void;
   pickInside(

@@ -105,27 +105,39 @@ export function storePositions(points: usize, count: usize, x: f64, y: f64, z: f
   }
 }
 
-/** Stores a plane as int32 steps of a grid, 12 bytes apart. Returns whether each value is within `tolerance` of its own. */
-export function storeSteps(plane: usize, count: usize, scale: f64, offset: f64, tolerance: f64, to: usize): bool {
-  const scales = f64x2.splat(scale);
-  const perUnit = f64x2.splat(1 / scale);
-  const offsets = f64x2.splat(offset);
-  const rounding = f64x2.splat(4 * f64.EPSILON);
+/**
+ * Copies records that begin with float64 x, y, z, with int32 steps of a grid in their place. `grid` is three scales and
+ * three offsets. Returns whether the steps give every coordinate back exactly.
+ */
+export function snapRecords(from: usize, stride: usize, count: usize, grid: usize, to: usize): bool {
+  const scales = v128.load(grid);
+  const offsets = v128.load(grid, OFFSETS);
+  const scaleZ = v128.load64_splat(grid, 16);
+  const offsetZ = v128.load64_splat(grid, OFFSETS + 16);
+  const perUnit = f64x2.div(f64x2.splat(1), scales);
+  const perUnitZ = f64x2.div(f64x2.splat(1), scaleZ);
   const toLowBits = f64x2.splat(TO_LOW_BITS);
-  let worst = f64x2.splat(0);
-  let most = worst;
-  for (const end = to + 12 * count; to < end; to += 24, plane += 16) {
-    const given = v128.load(plane);
-    const shifted = f64x2.add(f64x2.mul(f64x2.sub(given, offsets), perUnit), toLowBits);
-    v128.store32_lane(to, shifted, 0);
-    v128.store32_lane(to + 12, shifted, 2);
-    const steps = f64x2.sub(shifted, toLowBits);
-    const error = f64x2.abs(f64x2.sub(given, f64x2.add(f64x2.mul(steps, scales), offsets)));
-    worst = f64x2.pmax(worst, f64x2.sub(error, f64x2.mul(rounding, f64x2.abs(given))));
-    most = f64x2.pmax(most, f64x2.abs(steps));
-  }
-  const isNear = v128.and(f64x2.le(worst, f64x2.splat(tolerance)), f64x2.le(most, f64x2.splat(i32.MAX_VALUE)));
-  return F64.isFinite(1 / scale) && i64x2.all_true(isNear);
+  const end = from + count * stride;
+  let isOff = f64x2.splat(0);
+  do {
+    const plan = v128.load(from);
+    const height = v128.load64_splat(from, 16);
+    const planSteps = f64x2.add(f64x2.mul(f64x2.sub(plan, offsets), perUnit), toLowBits);
+    const heightSteps = f64x2.add(f64x2.mul(f64x2.sub(height, offsetZ), perUnitZ), toLowBits);
+    const steps = i32x4.shuffle(planSteps, heightSteps, 0, 2, 4, 6);
+    const planAgain = f64x2.add(f64x2.mul(f64x2.convert_low_i32x4_s(steps), scales), offsets);
+    const heightAgain = f64x2.add(
+      f64x2.mul(f64x2.convert_low_i32x4_s(i64x2.shuffle(steps, steps, 1, 1)), scaleZ),
+      offsetZ,
+    );
+    isOff = v128.or(isOff, v128.or(f64x2.ne(plan, planAgain), f64x2.ne(height, heightAgain)));
+    v128.store64_lane(to, steps, 0);
+    v128.store32_lane(to + 8, steps, 2);
+    inline.always(copyBytes(to + 12, from + 24, stride - 24));
+    from += stride;
+    to += stride - 12;
+  } while (from < end);
+  return !v128.any_true(isOff);
 }
 
 /** A node of a split tree is two float64: its plane, then its axis as a uint32. */

@@ -51,15 +51,11 @@ export async function retyped(
   return { ...formatOf(format), values: writer.ref, range: tracker.range };
 }
 
-export function gridTolerance({ scale }: Scaling): number {
-  return GRID_TOLERANCE * Math.min(...scale.map(Math.abs));
-}
-
 /** Stores a newly read cloud's coordinates as steps of a grid, if they all lie on it. */
 export async function withGrid(job: Job, cloud: CloudData, scaling: Scaling): Promise<CloudData> {
   if (cloud.coordinates.type === 'int32' && haveSameScaling(cloud.coordinates, { ...cloud.coordinates, scaling }))
     return cloud;
-  const tolerance = gridTolerance(scaling);
+  const tolerance = GRID_TOLERANCE * Math.min(...scaling.scale.map(Math.abs));
   const format: ColumnFormat = { ...formatOf(cloud.coordinates), type: 'int32', scaling };
   const coordinates = await retyped(job, cloud.coordinates, format, (before, after) => {
     const [given, onGrid] = [columnValues(before), columnValues(after)];
