@@ -35,6 +35,7 @@ export class CpuCollapser implements Collapser {
 
   /** With `avoidsCrossings`, a guard must have been started. */
   static async start(space: DecimateSpace, mesh: WorkMesh, rules: CollapseRules): Promise<CpuCollapser> {
+    space.startThreads('collapse');
     const { channelCount, weights } = mesh;
     const count = mesh.positions.length / 3;
     const collapser = new CpuCollapser(space, await bindCopy(space, mesh), rules.avoidsCrossings === true);

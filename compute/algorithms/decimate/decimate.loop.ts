@@ -1,10 +1,14 @@
 import { defineLoop } from '../../parallel/parallel-for.ts';
 import type { Heap } from '../../parallel/simd.ts';
-import { type DecimateSimd, type ParallelEntries, startModule, variableOf } from './simd/module.ts';
+import { type DecimateSimd, type ParallelEntries, type SkimEntries, startModule, variableOf } from './simd/module.ts';
 
-interface EntryCall {
+const SKIMMED_RUN = 16_384;
+
+export interface EntryCall {
   heap: Heap;
-  entry: keyof ParallelEntries;
+  entry: keyof ParallelEntries | keyof SkimEntries;
+  /** For an entry that skims triangles, their count. */
+  skimmed?: number;
   rest: unknown[];
   /** What the job's own instance has been given. */
   variables: Record<string, number>;
@@ -27,5 +31,12 @@ async function joinedInstance({ heap, variables, scratches, joined }: EntryCall)
 export const entryLoop = defineLoop('decimate', async (call: EntryCall) => {
   const simd = ownInstances.get(call.heap) ?? (await joinedInstance(call));
   const entry = simd[call.entry] as (...values: unknown[]) => number;
-  return (first, end) => entry(first, end, ...call.rest);
+  const { rest, skimmed } = call;
+  return (first, end) => {
+    if (skimmed === undefined) return entry(first, end, ...rest);
+    let sum = 0;
+    for (let from = 0; from < skimmed; from += SKIMMED_RUN)
+      sum += entry(first, end, from, Math.min(skimmed, from + SKIMMED_RUN), ...rest) ?? 0;
+    return sum;
+  };
 });

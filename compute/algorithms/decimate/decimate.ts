@@ -35,8 +35,6 @@ const FAULT_WEIGHT = 40;
 const MAX_WEIGHT = 1e6;
 /** Leaves room for rounding when the result is written and measured again. */
 const BOUND_MARGIN = 0.998;
-/** A mesh of this size will use the other threads, so they start while it is prepared. */
-const LEAST_SHARED_TRIANGLES = 100_000;
 
 /**
  * Collapses edges by their quadric error, in patches that move from pass to pass (after Vaďura; Garland and Heckbert),
@@ -56,8 +54,7 @@ export async function decimateMesh(
   if (showPatches && method === 'cluster') job.warn('only edge collapses use patches, so this mesh is all one');
 
   const target = settings.triangles ?? Math.max(1, Math.round((settings.ratio ?? 0.1) * data.triangleCount));
-  if (data.triangleCount >= LEAST_SHARED_TRIANGLES) job.pool?.warmUp?.(job.pool.size - 1);
-  const space = await DecimateSpace.open(job);
+  const space = await DecimateSpace.open(job, data.triangleCount);
   space.bind(TUNING);
   const prepared = await clock.time('prepare', () => prepare(space, data, target, settings.sharpAngle));
   const { work: original, scale } = prepared;

@@ -1,5 +1,5 @@
 import type { Advance } from '../spatial/nearest-triangles.ts';
-import { HeapTree, surfaceRecord } from './heap-tree.ts';
+import { HeapTree } from './heap-tree.ts';
 import type { Prepared } from './prepare.ts';
 import { at, type DecimateSpace, LIGHT_GRAIN } from './space.ts';
 import { bindCopy, type WorkMesh } from './work-mesh.ts';
@@ -10,7 +10,9 @@ const SAMPLES_PER_TRIANGLE = { least: 1, most: 20 };
 const USUAL_SAMPLES = 70_000;
 /** Above this many triangles, a second search costs more than it gains. */
 const MAX_TRIANGLES_SEARCHED_AGAIN = 40_000;
-const SAMPLES_OF_MEAN = 20_000;
+const SAMPLES_OF_MEAN = 2048;
+/** A triangle within this many times the mean distance serves as well as the nearest, which would share its nearest corners. */
+const NEAR_ENOUGH = 2;
 /** Nothing is gained on a mesh that is already exact to float32. */
 const EXACT = 1e-4;
 const PULL_WORDS = 12;
@@ -30,7 +32,7 @@ export interface Fitted {
 export function fitToSurface(
   space: DecimateSpace,
   mesh: WorkMesh,
-  prepared: Prepared,
+  { sampler, tips }: Prepared,
   advance: Advance,
 ): Promise<Fitted> {
   const { simd } = space;
@@ -39,9 +41,11 @@ export function fitToSurface(
     Math.max(SAMPLES_PER_TRIANGLE.least * triangles, Math.min(SAMPLES_PER_TRIANGLE.most * triangles, USUAL_SAMPLES)),
   );
   return space.scoped(async () => {
-    if (!(prepared.area > 0)) return { mesh, mean: 0, largest: 0 };
+    if (!(sampler.area > 0)) return { mesh, mean: 0, largest: 0 };
     await advance(0);
-    const points = samplesOf(space, prepared, evenCount);
+    const points = space.room(Float32Array, 3 * evenCount + tips.length);
+    await sampler.place(points.subarray(0, 3 * evenCount));
+    points.set(tips, 3 * evenCount);
     const copy = await bindCopy(space, mesh);
     const tree = new HeapTree(space, copy);
     const nearest = space.room(Uint32Array, points.length / 3);
@@ -58,14 +62,14 @@ export function fitToSurface(
     await space.inParallel('startFitVertices', vertices, ITEMS_PER_RANGE);
 
     const searches = triangles > MAX_TRIANGLES_SEARCHED_AGAIN ? 1 : SEARCHES;
-    let [mean, largest] = [0, 0];
+    const mean = simd.meanDistanceTo(at(tree.record), Math.min(evenCount, SAMPLES_OF_MEAN));
+    space.bind({ meanDistance: mean });
+    let largest = 0;
     for (let round = 0; round < searches; round++) {
       if (round > 0) tree.fitBoxes();
-      await tree.findNearest(points, nearest, round > 0);
+      await tree.findNearest(points, nearest, NEAR_ENOUGH * mean, round > 0);
       firstPoints.fill(-1);
       await space.inTurn(nearest.length, LIGHT_GRAIN, (first, end) => simd.listPoints(first, end, at(nearest)));
-      if (round === 0) mean = simd.meanDistanceTo(at(nearest), Math.min(evenCount, SAMPLES_OF_MEAN));
-      space.bind({ meanDistance: mean });
       for (let step = 0; step < STEPS_PER_SEARCH; step++) {
         await advance((round + 0.6 + (0.4 * step) / STEPS_PER_SEARCH) / searches);
         largest = Math.max(...(await space.inParallel('gatherPulls', triangles, ITEMS_PER_RANGE)));
@@ -78,12 +82,4 @@ export function fitToSurface(
     }
     return { mesh: { ...mesh, positions: copy.positions.slice() }, mean, largest };
   });
-}
-
-/** Points that are spread evenly over the original, and then its tips. */
-function samplesOf(space: DecimateSpace, { work, areas, area, tips }: Prepared, count: number): Float32Array {
-  const points = space.room(Float32Array, 3 * count + tips.length);
-  space.simd.placeSamples(at(surfaceRecord(space, work)), at(areas), areas.length, area, count, at(points), 0);
-  points.set(tips, 3 * count);
-  return points;
 }

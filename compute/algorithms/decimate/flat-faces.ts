@@ -1,7 +1,6 @@
-import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { dot, vectorAt } from '../../geometry/vector.ts';
-import { surfaceRecord } from './heap-tree.ts';
 import { MAX_PLANES, PLANE_BITS, PLANE_WORDS } from './holds.ts';
+import type { AreaSampler } from './sampler.ts';
 import { at, type DecimateSpace } from './space.ts';
 import type { Holds } from './work-mesh.ts';
 
@@ -48,19 +47,19 @@ interface Face {
  * area. Growth soon ends on a curved surface, so the cost is linear in the flat triangles. Undefined if there is none.
  * The surface must be bound and linked.
  */
-export function findFlatFaces(
+export async function findFlatFaces(
   space: DecimateSpace,
-  surface: Surface,
-  { areas, area }: { areas: Float32Array; area: number },
+  sampler: AreaSampler,
+  vertexCount: number,
   diagonal: number,
   target: number,
-): Holds | undefined {
+): Promise<Holds | undefined> {
+  const { areas, area } = sampler;
   if (!(area > 0)) return undefined;
   const { simd } = space;
-  const vertexCount = surface.positions.length / 3;
   const region = new Region(space, areas, vertexCount);
   const [seeds, points] = [space.room(Uint32Array, SEEDS), space.room(Float32Array, 3 * SEEDS)];
-  simd.placeSamples(at(surfaceRecord(space, surface)), at(areas), areas.length, area, SEEDS, at(points), at(seeds));
+  await sampler.place(points, seeds);
   const leastArea = area * Math.max(LEAST_FACE.ofResultTriangle / target, LEAST_FACE.ofMesh);
   const faces: Face[] = [];
   const isTried = space.filled(Uint8Array, areas.length);

@@ -6,6 +6,8 @@ import { at, type DecimateSpace } from './space.ts';
 
 /** The words of `Tree` in tree.as.ts. */
 const TREE_FIELDS = { positions: 0, indices: 1, nodes: 2, order: 3, parents: 4, leaves: 5, oriented: 6, nodeCount: 8 };
+/** Fewer triangles than this are quickly searched whatever their shape. */
+const LEAST_ORIENTED = 512;
 const POINTS_PER_RANGE = 2048;
 const NODES_PER_RANGE = 1024;
 
@@ -57,13 +59,19 @@ export class HeapTree implements Hierarchy {
   /** Call it again when the vertices have moved. */
   fitBoxes(): void {
     const { space, record } = this;
-    const oriented = space.simd.fitBoxes(at(record), SLANTED) ? OrientedBoxes.of(this) : undefined;
+    const oriented =
+      space.simd.fitBoxes(at(record), SLANTED) && this.order.length >= LEAST_ORIENTED
+        ? OrientedBoxes.of(this)
+        : undefined;
     const arrays = oriented ? [space.copy(oriented.places), space.copy(oriented.boxes)] : [undefined, undefined];
     record.set(arrays.map(at), TREE_FIELDS.oriented);
   }
 
-  /** Fills `found` with the triangle nearest to each point. With `isHinted` it has earlier answers, where searches start. */
-  async findNearest(points: Float32Array, found: Uint32Array, isHinted = false): Promise<void> {
+  /**
+   * Fills `found` with the triangle nearest to each point, or any that is within `enough`. With `isHinted` it has
+   * earlier answers, where searches start.
+   */
+  async findNearest(points: Float32Array, found: Uint32Array, enough: number, isHinted = false): Promise<void> {
     const { space, record } = this;
     await space.inParallel(
       'findNearest',
@@ -72,6 +80,7 @@ export class HeapTree implements Hierarchy {
       at(record),
       at(points),
       at(found),
+      enough,
       isHinted,
     );
   }

@@ -1,6 +1,6 @@
 import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { HeapTree, surfaceRecord } from './heap-tree.ts';
-import { at, type DecimateSpace, LIGHT_GRAIN, totalOf } from './space.ts';
+import { at, type DecimateSpace } from './space.ts';
 
 const PAIRS_PER_RANGE = 1024;
 
@@ -38,18 +38,6 @@ function treeOfSome(space: DecimateSpace, { positions, indices }: Surface, trian
 function trianglesNear(space: DecimateSpace, surface: Surface, tree: HeapTree, reach: number): Promise<Uint32Array> {
   return space.scoped(async () => {
     const [record, found] = [surfaceRecord(space, surface), space.room(Uint32Array, surface.indices.length / 3)];
-    const counts = await space.inParallel(
-      'listNear',
-      found.length,
-      LIGHT_GRAIN,
-      at(record),
-      at(tree.record),
-      reach,
-      at(found),
-    );
-    const triangles = new Uint32Array(totalOf(counts));
-    for (let range = 0, place = 0; range < counts.length; place += counts[range++])
-      triangles.set(found.subarray(range * LIGHT_GRAIN, range * LIGHT_GRAIN + counts[range]), place);
-    return triangles;
+    return space.listed(found, 'listNear', at(record), at(tree.record), reach, at(found));
   });
 }

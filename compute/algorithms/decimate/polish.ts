@@ -2,7 +2,8 @@ import type { Advance } from '../spatial/nearest-triangles.ts';
 import { startEditing } from './editing.ts';
 import { HeapTree } from './heap-tree.ts';
 import type { Prepared } from './prepare.ts';
-import { at, type DecimateSpace, LIGHT_GRAIN, totalOf } from './space.ts';
+import { AreaSampler } from './sampler.ts';
+import { at, type DecimateSpace } from './space.ts';
 import type { Reduced } from './uncrossed.ts';
 import { packed, remainsOf, type WorkMesh } from './work-mesh.ts';
 
@@ -16,6 +17,8 @@ const POINTS = { each: 6, least: 6000 };
 const PROBES = { coarse: 7, fine: 16, mostFineTriangles: 2000 };
 /** Work stops once the largest error is this many times the mean, since the mean then rises faster than it falls. */
 const EVEN_ERROR = 3.5;
+/** A triangle within this fraction of that error serves as well as the nearest. */
+const NEAR_ENOUGH = 0.5;
 /** In distances from a point to a triangle. */
 const WORK = 2e6;
 /** Errors under this, in working units, are float32 rounding. */
@@ -47,8 +50,7 @@ export async function polish(
     const points = await pointsOn(
       space,
       reference,
-      original,
-      prepared.area / Math.max(POINTS.least, POINTS.each * count),
+      prepared.sampler.area / Math.max(POINTS.least, POINTS.each * count),
     );
     const extra = 256 + Math.ceil(count / 2);
     const { copy, tree } = await startEditing(space, mesh, extra);
@@ -56,15 +58,15 @@ export async function polish(
       space.room(Uint32Array, points.length / 3),
       space.room(Uint32Array, copy.positions.length / 3),
     ];
-    await tree.findNearest(points, nearest);
-    await original.findNearest(copy.positions.subarray(0, mesh.positions.length), hints);
+    const goodError = Math.max(ROUNDING, EVEN_ERROR * reduced.mean);
+    await tree.findNearest(points, nearest, NEAR_ENOUGH * goodError);
+    await original.findNearest(copy.positions.subarray(0, mesh.positions.length), hints, NEAR_ENOUGH * goodError);
 
     // The search for the worst triangle reads four at a time.
     const [errors, stuck] = [
       space.filled(Float32Array, count + extra + 3),
       space.filled(Int32Array, count + extra + 3),
     ];
-    const goodError = Math.max(ROUNDING, EVEN_ERROR * reduced.mean);
     space.bind({
       ...{ original: original.record, points, hints, errors, stuck, goodError, nextSpare: 0, spareCount: 0 },
       firstPoints: space.filled(Int32Array, count + extra, 255),
@@ -96,17 +98,10 @@ export async function polish(
 }
 
 /** The vertices, and samples that each stand for `areaEach` on the triangles that are larger than that. */
-async function pointsOn(
-  space: DecimateSpace,
-  mesh: WorkMesh,
-  { record }: HeapTree,
-  areaEach: number,
-): Promise<Float32Array> {
+async function pointsOn(space: DecimateSpace, mesh: WorkMesh, areaEach: number): Promise<Float32Array> {
   const { positions } = mesh.sources ? mesh : packed(space, mesh);
-  const areas = space.room(Float32Array, mesh.indices.length / 3);
-  const area = totalOf(await space.inParallel('findAreas', areas.length, LIGHT_GRAIN, at(record), at(areas), areaEach));
-  const count = Math.ceil(area / areaEach || 0);
-  const points = space.copy(positions, 3 * count);
-  space.simd.placeSamples(at(record), at(areas), areas.length, area, count, at(points.subarray(positions.length)), 0);
+  const sampler = await AreaSampler.of(space, mesh, areaEach);
+  const points = space.copy(positions, 3 * Math.ceil(sampler.area / areaEach || 0));
+  await sampler.place(points.subarray(positions.length));
   return points;
 }

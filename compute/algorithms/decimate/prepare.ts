@@ -1,18 +1,18 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
 import { NORMAL, UV } from '../../geometry/attribute.ts';
-import { workingScale } from '../../geometry/bounds.ts';
 import type { Surface } from '../../geometry/distance/closest-point.ts';
-import { extentOfMesh } from '../../geometry/extent.ts';
 import { loadMesh, type Mesh, type MeshData } from '../../geometry/mesh.ts';
 import { NearWelder, ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
 import { sequence } from '../../geometry/records.ts';
 import { gatherWords } from '../../geometry/reorder.ts';
 import { linked } from '../../geometry/topology/surface.ts';
 import { facesToTurn, turnTriangle } from '../repair/orient/agree-faces.ts';
+import { BodySize, toWorkingUnits } from './body-size.ts';
 import { channelsOf } from './channels.ts';
 import { findFlatFaces } from './flat-faces.ts';
 import { mirroredTriangles } from './mirror-lines.ts';
+import { AreaSampler } from './sampler.ts';
 import { at, type CornerLinks, type DecimateSpace, LIGHT_GRAIN, totalOf } from './space.ts';
 import { firstWithSameValues, splitWedges } from './wedges.ts';
 import type { WorkMesh } from './work-mesh.ts';
@@ -24,18 +24,13 @@ export interface Prepared {
   work: WorkMesh;
   /** Working units in one of the model's. */
   scale: number;
-  /** Of the triangles of `work`, in the heap; and their sum. */
-  areas: Float32Array;
-  area: number;
+  /** Of `work`. */
+  sampler: AreaSampler;
   /** The positions of vertices on spikes and folds. They have too little area for an even sample to find, and give the largest distances. */
   tips: Float32Array;
-  /** In working units: the main body's diagonal, or less for a slender one. */
-  size: number;
+  size: BodySize;
 }
 
-/** A stray may lie this many times as far off as the rest is wide before the working units shrink to hold it. */
-const MAX_STRAY_REACH = 2 ** 16;
-const EXTENT_TRIANGLES = 20_000;
 const OPEN_VERTICES_PER_RANGE = 4096;
 
 export async function prepare(
@@ -44,37 +39,31 @@ export async function prepare(
   target: number,
   sharpAngle: number | undefined,
 ): Promise<Prepared> {
-  const { job, simd } = space;
+  const { job } = space;
   const { vertexCount } = data;
   await job.advance('Preparing', 0);
+  space.startThreads('prepare');
   const source = await loadIntoHeap(space, data);
   const { positions } = source;
-  const extent = extentOfMesh(thinnedOut(space, source));
-  const scale = Math.min(
-    workingScale({ min: [0, 0, 0], max: extent.sides }),
-    MAX_STRAY_REACH * workingScale(data.bounds),
-  );
-  const diagonal = scale * extent.diagonal;
-  await space.inTurn(vertexCount, LIGHT_GRAIN, (first, end) =>
-    simd.scalePoints(first, end, at(positions), at(positions), scale),
-  );
-  let open = await openVerticesOf(space, source);
+  const { scale, diagonal, leastDiagonal } = await toWorkingUnits(space, source);
+  const open = await space.scoped(async () => {
+    const balances = space.filled(Uint32Array, vertexCount);
+    space.bind({ indices: source.indices });
+    await space.skim('addBalances', vertexCount, data.triangleCount, at(balances));
+    return space.listed(balances, 'listOpen', at(balances));
+  });
   const welded = weldOpenEdges(positions, open, diagonal);
   await job.advance('Preparing', 0.3);
-  await dropIdleTriangles(space, source, welded);
-  if (source.indices.length === 0) throw new InputError('every triangle of the mesh has two corners at one point');
-  const surface = {
-    positions,
-    indices: welded ? space.copy(space.gathered(welded, 1, source.indices)) : source.indices,
-  };
-  if (welded || source.indices.length < 3 * data.triangleCount) open = await openVerticesOf(space, surface);
-  const areas = space.room(Float32Array, surface.indices.length / 3);
+  const surface = await withoutIdleTriangles(space, source, welded);
+  if (surface.indices.length === 0) throw new InputError('every triangle of the mesh has two corners at one point');
+  const sampler = await AreaSampler.of(space, surface);
+  const { area, areas } = sampler;
 
   return space.scoped(async () => {
     const links = await linkAgreeing(space, source, surface, open);
-    const { area, tips } = await measure(space, areas, vertexCount);
-    const holds = findFlatFaces(space, surface, { areas, area }, diagonal, target);
-    const distinct = welded && findSeams(job, source, welded);
+    const tips = await tipsOf(space, surface);
+    const holds = await findFlatFaces(space, sampler, vertexCount, diagonal, target);
+    const distinct = welded && source.columns.length > 0 ? findSeams(job, source, welded) : undefined;
     await job.advance('Preparing', 0.6);
 
     const hasSeams = distinct?.some((first, vertex) => first !== welded?.[vertex]);
@@ -93,7 +82,7 @@ export async function prepare(
       wedges: hasSeams || extraWedges.length > 0 ? wedges : undefined,
       wedgeCount: vertexCount + extraWedges.length,
     };
-    return { source, work, scale, areas, area, tips, size: Math.min(diagonal, Math.sqrt(area)) };
+    return { source, work, scale, sampler, tips, size: new BodySize(space, surface, area, leastDiagonal) };
   });
 }
 
@@ -108,44 +97,14 @@ async function loadIntoHeap(space: DecimateSpace, data: MeshData): Promise<Mesh>
   return loadMesh(store, data, { origin: data.origin, bounds: data.bounds, positions, indices, columns: [] });
 }
 
-/** Every so many triangles of a large mesh. They tell its extent well enough for tolerances, in a fraction of the time. */
-function thinnedOut(space: DecimateSpace, mesh: Surface): Surface {
-  const step = Math.floor(mesh.indices.length / 3 / EXTENT_TRIANGLES);
-  if (step < 2) return mesh;
-  const corners = space.gathered(
-    mesh.indices,
-    3,
-    sequence(EXTENT_TRIANGLES).map((index) => step * index),
-  );
-  const { numbers, firsts } = space.renumbered(corners, mesh.positions.length / 3);
-  return { positions: space.gathered(mesh.positions, 3, space.gathered(corners, 1, firsts)), indices: numbers };
-}
-
-/** The vertices on an edge that has no twin running the other way. This binds the surface. */
-function openVerticesOf(space: DecimateSpace, { positions, indices }: Surface): Promise<Uint32Array> {
-  space.bind({ positions, indices });
+/** Of the surface that is bound. */
+function tipsOf(space: DecimateSpace, { positions, indices }: Surface): Promise<Float32Array> {
   return space.scoped(async () => {
-    const balances = space.filled(Uint32Array, positions.length / 3);
-    await space.inTurn(indices.length / 3, LIGHT_GRAIN, (first, end) =>
-      space.simd.addBalances(first, end, at(balances)),
-    );
-    return balances.slice(0, space.simd.listOpen(at(balances), balances.length));
-  });
-}
-
-/** Fills `areas` for the surface that is bound. */
-function measure(
-  space: DecimateSpace,
-  areas: Float32Array,
-  vertexCount: number,
-): Promise<{ area: number; tips: Float32Array }> {
-  const { simd } = space;
-  return space.scoped(async () => {
-    const sums = space.filled(Float32Array, 4 * vertexCount);
-    const area = await space.inTurn(areas.length, LIGHT_GRAIN, (first, end) =>
-      simd.measureSurface(first, end, at(areas), at(sums)),
-    );
-    return { area, tips: sums.slice(0, 3 * simd.listTips(at(sums), vertexCount)) };
+    const count = positions.length / 3;
+    const [sums, found] = [space.filled(Float32Array, 4 * count), space.room(Uint32Array, count)];
+    await space.skim('sumNormals', count, indices.length / 3, at(sums));
+    const tips = await space.listed(found, 'listTips', at(sums), at(found));
+    return space.gathered(positions, 3, tips);
   });
 }
 
@@ -215,25 +174,31 @@ async function linkAgreeing(
   return space.link(indices, vertexCount);
 }
 
-/** Takes off the mesh, which is bound, the triangles that repeat a position or an earlier triangle. */
-function dropIdleTriangles(space: DecimateSpace, mesh: Mesh, welded: Uint32Array | undefined): Promise<void> {
-  return space.scoped(async () => {
-    const count = mesh.indices.length / 3;
-    const [map, materials] = [
-      welded && space.copy(welded),
-      mesh.triangleMaterials && space.copy(mesh.triangleMaterials),
-    ];
-    space.bind({
-      heads: space.filled(Int32Array, mesh.positions.length / 3, 255),
-      nexts: space.room(Int32Array, count),
-      keptTriangles: 0,
-    });
-    await space.inTurn(count, LIGHT_GRAIN, (first, end) =>
-      space.simd.dropIdleTriangles(first, end, at(map), at(materials)),
-    );
-    mesh.indices = mesh.indices.subarray(0, 3 * space.read('keptTriangles'));
-    mesh.triangleMaterials = materials?.slice(0, mesh.indices.length / 3);
+/** Takes off `source` the triangles that repeat a position or an earlier triangle, and returns it welded. */
+async function withoutIdleTriangles(
+  space: DecimateSpace,
+  source: Mesh,
+  welded: Uint32Array | undefined,
+): Promise<Surface> {
+  const { positions } = source;
+  const [count, vertexCount] = [source.indices.length / 3, positions.length / 3];
+  // Only attributes need the vertices that welding joins.
+  const indices = welded && source.columns.length > 0 ? space.room(Uint32Array, 3 * count) : source.indices;
+  const isApart = indices !== source.indices;
+  const left = await space.scoped(async () => {
+    space.bind({ indices, heads: space.filled(Int32Array, vertexCount, 255), nexts: space.room(Int32Array, count) });
+    const map = welded && space.copy(welded);
+    const flat = totalOf(await space.inParallel('weldTriangles', count, LIGHT_GRAIN, at(source.indices), at(map)));
+    const marked = flat + (await space.skim('markTwins', vertexCount, count));
+    if (marked === 0) return count;
+    const materials = source.triangleMaterials && space.copy(source.triangleMaterials);
+    for (const items of [materials, isApart ? source.indices : undefined, indices])
+      if (items) space.simd.dropMarked(at(items), items.byteLength / count, count);
+    source.triangleMaterials = materials?.slice(0, count - marked);
+    return count - marked;
   });
+  source.indices = source.indices.subarray(0, 3 * left);
+  return { positions, indices: isApart ? indices.subarray(0, 3 * left) : source.indices };
 }
 
 /** Whether most positions have three or more sets of values, so that seams would hold every vertex in place. */

@@ -127,6 +127,8 @@ export async function reduce(
       const collapser = await (context.gpu && !isGuarded
         ? GpuCollapser.start(context.gpu, space, batch.mesh, batchRules)
         : CpuCollapser.start(space, batch.mesh, batchRules));
+      // A device is at work by now, so the threads start while this one would wait.
+      space.startThreads('collapse');
       const firstPass = trace.passes;
       await collapseTo(
         space,

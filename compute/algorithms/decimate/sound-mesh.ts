@@ -60,17 +60,18 @@ export async function reduceSoundly(run: CollapseRun, start: WorkMesh, target: n
       (fraction) =>
         job.advance(name + note, fraction);
     const reduced = await reduceAndFit(run, from, rules, triangles, stage, mayGuard);
-    const isHopeless = countOf(reduced.mesh) > 1.01 * triangles && reduced.largest > HOPELESS * SOUND_ERROR * size;
+    const isHopeless =
+      countOf(reduced.mesh) > 1.01 * triangles && !size.admits(reduced.largest, HOPELESS * SOUND_ERROR);
     if (isHopeless || reduced.largest === Infinity) return reduced;
     return clock.time('polish', () => polish(run.space, reduced, run.prepared, triangles, stage('Polishing')));
   };
   const keepsWalls = ({ volumeError = 0 }: Reduced): boolean => volumeError <= SOUND_VOLUME;
-  const isSound = (reduced: Reduced): boolean => reduced.largest <= SOUND_ERROR * size && keepsWalls(reduced);
+  const isSound = (reduced: Reduced): boolean => size.admits(reduced.largest, SOUND_ERROR) && keepsWalls(reduced);
   const isMerelyCoarse = (reduced: Reduced): boolean =>
     countOf(reduced.mesh) <= 1.01 * target &&
     keepsWalls(reduced) &&
-    (reduced.mean <= COARSE.mean * size ||
-      (reduced.largest <= (COARSE.largest * size) / Math.sqrt(target) && !isMostlyHandles(reduced.mesh)));
+    (size.admits(reduced.mean, COARSE.mean) ||
+      (size.admits(reduced.largest, COARSE.largest / Math.sqrt(target)) && !isMostlyHandles(reduced.mesh)));
 
   const first = await attempt(start, target);
   if (isSound(first) || (target > MAX_RETRIED && isMerelyCoarse(first))) return { ...first, wasWrecked: false };

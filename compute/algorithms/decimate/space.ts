@@ -2,15 +2,24 @@ import type { Job } from '../../core/job.ts';
 import { parallelFor } from '../../parallel/parallel-for.ts';
 import { type ArrayType, sharedArray } from '../../parallel/shared-arrays.ts';
 import { createHeap, type Heap, heapArray, markHeap } from '../../parallel/simd.ts';
-import { entryLoop, ownInstances } from './decimate.loop.ts';
-import { type DecimateSimd, type ParallelEntries, startModule, variableOf } from './simd/module.ts';
+import { type EntryCall, entryLoop, ownInstances } from './decimate.loop.ts';
+import { type DecimateSimd, type ParallelEntries, type SkimEntries, startModule, variableOf } from './simd/module.ts';
 
 type Words = Float32Array | Uint32Array | Int32Array;
 type Numbers = Words | Uint16Array | Uint8Array;
-type RestOf<Entry> = Entry extends (first: number, end: number, ...rest: infer Rest) => unknown ? Rest : never;
+type AfterRange<List> = List extends [number, number, ...infer Rest] ? Rest : never;
+type RestOf<Entry> = Entry extends (...all: infer List) => unknown ? AfterRange<List> : never;
 
 /** The items of a light loop that take about a millisecond. */
-export const LIGHT_GRAIN = 65_536;
+export const LIGHT_GRAIN = 32_768;
+
+/** Vertices in a range that skims the triangles. */
+const SKIMMED = { least: 2 ** 17, most: 2 ** 21 };
+/**
+ * Other threads are worth starting for so many triangles. With no core to spare, their start slows the preparation more
+ * than they help it, unless the mesh is larger still.
+ */
+const LEAST_SHARED_TRIANGLES = { usual: 60_000, preparedOnTwoCores: 3_000_000 };
 
 /** Zero for an array that is absent. */
 export function at(array: ArrayBufferView | undefined): number {
@@ -21,11 +30,14 @@ export function at(array: ArrayBufferView | undefined): number {
 export class DecimateSpace {
   private readonly variables: Record<string, number> = {};
   private readonly scratches: number[];
+  /** Until they are started, this thread does every range. */
+  private threads = 1;
 
   private constructor(
     readonly job: Job,
     private readonly heap: Heap,
     readonly simd: DecimateSimd,
+    private readonly triangleCount: number,
   ) {
     ownInstances.set(heap, simd);
     const bytes = this.read('SCRATCH_BYTES');
@@ -36,9 +48,18 @@ export class DecimateSpace {
     this.bind({ scratch });
   }
 
-  static async open(job: Job): Promise<DecimateSpace> {
+  static async open(job: Job, triangleCount: number): Promise<DecimateSpace> {
     const heap = createHeap();
-    return new DecimateSpace(job, heap, await startModule(heap));
+    return new DecimateSpace(job, heap, await startModule(heap), triangleCount);
+  }
+
+  /** Starts the other threads, if this stage is worth it. From then on even a short loop is shared. */
+  startThreads(stage: 'prepare' | 'collapse'): void {
+    const { pool } = this.job;
+    const { usual, preparedOnTwoCores } = LEAST_SHARED_TRIANGLES;
+    if (!pool || this.triangleCount < (stage === 'prepare' && pool.size <= 2 ? preparedOnTwoCores : usual)) return;
+    this.threads = pool.size;
+    pool.warmUp?.(pool.size - 1);
   }
 
   /** An array that holds anything at first. */
@@ -112,10 +133,46 @@ export class DecimateSpace {
     grain: number,
     ...rest: RestOf<ParallelEntries[Entry]>
   ): Promise<number[]> {
-    const { job, heap, variables, scratches } = this;
+    return this.share({ entry, rest }, count, grain);
+  }
+
+  /** Returns the sum of the results. Each thread gets one range of vertices, unless that would hold up a cancel. */
+  async skim<Entry extends keyof SkimEntries>(
+    entry: Entry,
+    vertexCount: number,
+    triangleCount: number,
+    ...rest: AfterRange<RestOf<SkimEntries[Entry]>>
+  ): Promise<number> {
+    const each = Math.ceil(vertexCount / this.threads);
+    const grain = Math.min(SKIMMED.most, Math.max(SKIMMED.least, each));
+    return totalOf(await this.share({ entry, rest, skimmed: triangleCount }, vertexCount, grain));
+  }
+
+  private share(what: Pick<EntryCall, 'entry' | 'rest' | 'skimmed'>, count: number, grain: number): Promise<number[]> {
+    const { job, heap, variables, scratches, threads } = this;
     const { stage, fraction } = job.progress;
-    const call = { heap, entry, rest, variables: { ...variables }, scratches, joined: sharedArray(Int32Array, 1) };
-    return parallelFor(job, entryLoop, count, call, { stage, progress: [fraction, fraction], grain });
+    const call = { ...what, heap, variables: { ...variables }, scratches, joined: sharedArray(Int32Array, 1) };
+    return parallelFor(job, entryLoop, count, call, {
+      stage,
+      progress: [fraction, fraction],
+      grain,
+      threads,
+      isLong: true,
+    });
+  }
+
+  /** Joins the lists that a function's ranges make, each from its own first place in `found`. */
+  async listed<Entry extends keyof ParallelEntries>(
+    found: Uint32Array,
+    entry: Entry,
+    ...rest: RestOf<ParallelEntries[Entry]>
+  ): Promise<Uint32Array> {
+    const grain = LIGHT_GRAIN;
+    const counts = await this.inParallel(entry, found.length, grain, ...rest);
+    const list = new Uint32Array(totalOf(counts));
+    for (let range = 0, place = 0; range < counts.length; place += counts[range++])
+      list.set(found.subarray(range * grain, range * grain + counts[range]), place);
+    return list;
   }
 
   /** Lists each corner under its number in `owners`, and binds the lists. They have room for `extra` more owners and triangles. */
@@ -125,7 +182,7 @@ export class DecimateSpace {
       nexts: this.room(Int32Array, owners.length + 3 * extra),
     };
     this.bind(links);
-    await this.inTurn(owners.length, 4 * LIGHT_GRAIN, (first, end) => this.simd.linkCorners(first, end, at(owners)));
+    await this.skim('linkCorners', ownerCount, owners.length / 3, at(owners));
     return links;
   }
 

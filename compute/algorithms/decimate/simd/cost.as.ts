@@ -1,9 +1,9 @@
 // Where an edge would collapse to, and at what cost, as in cost.wgsl.
 
-import { add, mul, sub } from '../../../parallel/lanes.as';
-import { NONE, setInt } from './arrays.as';
+import { add, dot3, highs, mad, mul, splat, sub } from '../../../parallel/lanes.as';
+import { intAt, NONE, SCRATCH_FANS, scratch, setInt } from './arrays.as';
 import { gatherPlanes, held, intoPlanes, isOutside, planesOf, solveInPlanes } from './holds.as';
-import { after, firstAt, heads, nexts, nextVertex, positionOf, previousVertex } from './mesh.as';
+import { after, firstAt, heads, nexts, nextVertex, positionOf, positions, previousVertex } from './mesh.as';
 import {
   atLeastZero,
   BLOCKED_KEY,
@@ -14,6 +14,7 @@ import {
   INTERIOR,
   isRough,
   maxDeviation,
+  Quadric,
   quadricOf,
   shifted,
   stateOf,
@@ -23,7 +24,6 @@ import {
   addScaled,
   cross,
   dot,
-  matrixTimes,
   mixedOf,
   scale,
   solveDamped,
@@ -31,7 +31,10 @@ import {
   sumOf,
   withW,
   wOf,
+  xsOf,
+  ysOf,
   zero,
+  zsOf,
 } from './vector.as';
 
 // Explained at `Restraint` and `TUNING` in collapser.ts.
@@ -40,6 +43,10 @@ export let lengthCost: f32 = 0;
 
 /** The keys from here on are those of costs that are infinite, or no numbers. */
 export const NO_COST: u32 = 0x7f000000;
+
+/** A vertex with more neighbours is costed by the first of them. Rough keys follow the list, after so many words. */
+const MAX_PARTNERS = 1000;
+const ROUGH_KEYS = 1024;
 
 /** Of the collapse that was last costed: the merged quadric about the kept vertex, the step from there, and its planes. */
 export let mergedDiagonal = zero();
@@ -63,13 +70,15 @@ function perArea(area: f32): f32 {
   return f32(1) / (sqrt(area) * sqrt(sqrt(area)));
 }
 
+/** Of four edges from one vertex. */
 // @inline
-function keyOf(error: f32, area: f32, factor: f32, edge: v128, a: i32, b: i32): u32 {
-  const lengthSquared = squared(edge);
+function keysOf(errors: v128, area: f32, factor: f32, lengthsSquared: v128, vertex: i32, others: v128): v128 {
   // The jitter breaks ties, which a regular mesh is full of. It is a float of one to a sixteenth more.
-  const mixed = u32(a + b * 0x9e3779b1);
-  const jitter = reinterpret<f32>(0x3f800000 | (((mixed ^ (mixed >> 15)) * 0x85ebca6b) >> 13));
-  return reinterpret<u32>(((error + lengthCost * lengthSquared * (area + lengthSquared)) * factor + 1e-30) * jitter);
+  const mixed = i32x4.mul(i32x4.add(others, i32x4.splat(vertex * 0x9e3779b1)), i32x4.splat(0x2c9277b5));
+  const bits = i32x4.mul(v128.xor(mixed, i32x4.shr_u(mixed, 15)), i32x4.splat(0x85ebca6b));
+  const jitters = v128.or(i32x4.shr_u(bits, 13), splat(1));
+  const lengthCosts = mul(scale(lengthsSquared, lengthCost), add(lengthsSquared, splat(area)));
+  return mul(add(scale(add(errors, lengthCosts), factor), splat(1e-30)), jitters);
 }
 
 /** At least `NO_COST` for a collapse that is not allowed. */
@@ -107,7 +116,8 @@ export function costCollapse(kept: i32, gone: i32): u32 {
   }
   if (!usesVolume) error = mergedErrorAt(mergedStep);
   if (error > maxDeviation * maxDeviation * area) return NO_COST;
-  return keyOf(error, area, perArea(area), edge, kept, gone);
+  const keys = keysOf(splat(error), area, perArea(area), splat(squared(edge)), kept, i32x4.splat(gone));
+  return i32x4.extract_lane(keys, 0);
 }
 
 /** Two sets of linear fits, pooled, gain the square of the difference between their means. */
@@ -161,50 +171,73 @@ function sweptVolume(vertex: i32, edge: v128): f32 {
   return sum / 6;
 }
 
-/** Finds the vertex's cheapest collapse above its floor, and unlinks its corners that are gone. */
+/** Finds the vertex's cheapest collapse above its floor. */
 export function costVertex(vertex: i32): void {
-  if (isRough) findCheapest(vertex, true);
-  else findCheapest(vertex, false);
-}
-
-// @inline
-function findCheapest(vertex: i32, roughly: bool): void {
   const state = stateOf(vertex);
-  // Round an interior vertex, each neighbour is the next vertex of one corner; a line's may be only a previous one.
-  // A fixed vertex leaves its edges to its neighbours.
-  const sides = state.kind === INTERIOR ? 1 : state.kind === FIXED ? 0 : 2;
-  const own = quadricOf(vertex);
-  const position = positionOf(vertex);
-  const area = wOf(own.diagonal) * 2 + 1e-20;
-  const factor: f32 = roughly ? perArea(area) : 0;
+  const list = scratch + SCRATCH_FANS;
+  const count = listPartners(vertex, list);
   // Less the floor, a key that is not above it wraps round to a large number.
   const lowest = state.floor + 1;
   let least = NO_COST - lowest;
   let partner = vertex;
+  if (isRough) findRoughKeys(vertex, list, count);
+  for (let index = 0; index < count; index++) {
+    const other = intAt(list, index);
+    const kept = isRough || isKept(vertex, other) ? vertex : other;
+    const key = isRough ? u32(intAt(list, ROUGH_KEYS + index)) : costCollapse(kept, vertex + other - kept);
+    partner = select(other, partner, key - lowest < least);
+    least = min(least, key - lowest);
+  }
+  state.partner = partner;
+  state.key = partner !== vertex ? least + lowest : firstAt(vertex) === NONE ? DEAD_KEY : BLOCKED_KEY;
+}
+
+/** Lists the neighbours that a vertex may propose to, and unlinks its corners that are gone. A fixed vertex leaves that to them. */
+// @inline
+function listPartners(vertex: i32, list: usize): i32 {
+  const kind = stateOf(vertex).kind;
+  let count = 0;
   let link = heads + 4 * vertex;
-  for (let corner = firstAt(vertex); corner !== NONE; corner = after(corner)) {
-    let other = nextVertex(corner);
+  for (let corner = firstAt(vertex); corner !== NONE && count < MAX_PARTNERS; corner = after(corner)) {
+    const other = nextVertex(corner);
     if (other === NONE) {
       setInt(link, 0, after(corner));
       continue;
     }
     link = nexts + 4 * corner;
-    for (let side = 0; side < sides; side++) {
-      if (side > 0) other = previousVertex(corner);
-      let key: u32;
-      if (roughly) {
-        const edge = sub(positionOf(other), position);
-        const error =
-          wOf(own.linear) + dot(edge, add(matrixTimes(own.diagonal, own.mixed, edge), add(own.linear, own.linear)));
-        key = keyOf(atLeastZero(error), area, factor, edge, vertex, other);
-      } else {
-        const kept = select(vertex, other, isKept(vertex, other));
-        key = costCollapse(kept, vertex + other - kept);
-      }
-      partner = select(other, partner, key - lowest < least);
-      least = min(least, key - lowest);
-    }
+    setInt(list, count++, other);
+    // Round an interior vertex, each neighbour is the next vertex of one corner; a line's may be only a previous one.
+    if (kind !== INTERIOR) setInt(list, count++, previousVertex(corner));
   }
-  state.partner = partner;
-  state.key = partner !== vertex ? least + lowest : firstAt(vertex) === NONE ? DEAD_KEY : BLOCKED_KEY;
+  return kind === FIXED ? 0 : count;
+}
+
+/** The vertex's own quadric at each partner, four at a time. */
+// @inline
+function findRoughKeys(vertex: i32, list: usize, count: i32): void {
+  const q = quadricOf(vertex);
+  const position = positionOf(vertex);
+  const area = wOf(q.diagonal) * 2 + 1e-20;
+  const factor = perArea(area);
+  v128.store(list + 4 * count, i32x4.splat(vertex));
+  for (let four = list; four < list + 4 * count; four += 16) {
+    const a = sub(v128.load(positions + 12 * intAt(four, 0)), position);
+    const b = sub(v128.load(positions + 12 * intAt(four, 1)), position);
+    const c = sub(v128.load(positions + 12 * intAt(four, 2)), position);
+    const d = sub(v128.load(positions + 12 * intAt(four, 3)), position);
+    const x = xsOf(a, b, c, d);
+    const y = ysOf(a, b, c, d);
+    const z = zsOf(a, b, c, d);
+    const byX = mad(termOf(q, 6), y, mad(termOf(q, 5), z, termOf(q, 8)));
+    const byY = mad(termOf(q, 4), z, termOf(q, 9));
+    const half = dot3(x, y, z, byX, byY, termOf(q, 10));
+    const squares = dot3(mul(x, x), mul(y, y), mul(z, z), termOf(q, 0), termOf(q, 1), termOf(q, 2));
+    const errors = highs(add(add(half, half), add(squares, termOf(q, 11))), zero());
+    v128.store(four + 4 * ROUGH_KEYS, keysOf(errors, area, factor, dot3(x, y, z, x, y, z), vertex, v128.load(four)));
+  }
+}
+
+/** One of a quadric's twelve words, in every lane. */
+function termOf(q: Quadric, word: i32): v128 {
+  return v128.load32_splat(changetype<usize>(q) + 4 * word);
 }

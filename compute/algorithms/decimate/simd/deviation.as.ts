@@ -30,6 +30,8 @@ const PROBES = memory.data<u8>([
   3, 0, 9, 0, 9, 3, 3, 9, 0, 9, 0, 3, 2, 2, 8, 2, 2, 8,
 ]);
 const SEARCH_WORK = 40;
+/** The triangle of the original that a triangle's facing is judged by is within this fraction of the error that matters. */
+const FACING_REACH: f32 = 0.5;
 /** A triangle may face this far from the original under it, as a cosine, unless one that it replaces faced further. */
 const MIN_FACING: f32 = 0.5;
 
@@ -52,7 +54,7 @@ function squaredToOriginal(point: v128, triangle: i32): f32 {
 /** The search starts near a vertex of the mesh. */
 export function onOriginal(point: v128, vertex: i32): v128 {
   const tree = originalTree();
-  const triangle = nearestTriangle(tree, point, intAt(hints, vertex));
+  const triangle = nearestTriangle(tree, point, intAt(hints, vertex), 0);
   squaredToOriginal(point, triangle);
   return closestPoint(tree.corner(triangle, 0), tree.corner(triangle, 1), tree.corner(triangle, 2));
 }
@@ -182,7 +184,7 @@ export function followEdit(edit: Edit, floor: f32): void {
   setInt(
     hints,
     edit.vertex,
-    nearestTriangle(originalTree(), vectorAt(positions, edit.vertex), intAt(hints, edit.vertex)),
+    nearestTriangle(originalTree(), vectorAt(positions, edit.vertex), intAt(hints, edit.vertex), 0),
   );
   for (let index = 0; index < liveCount; index++)
     measureTriangles(intAt(liveTriangles(), index), intAt(liveTriangles(), index) + 1, floor);
@@ -218,7 +220,7 @@ function probed(triangle: i32, floor: f32, limit: f32): f32 {
     const hint = index >= 1 && index <= 3 ? intAt(hints, vertexAt(3 * triangle + index - 1)) : last;
     const enough = max(floor, most);
     if (index > 0 && squaredToOriginal(probe, hint) <= enough * enough) continue;
-    last = nearestTriangle(tree, probe, hint);
+    last = nearestTriangle(tree, probe, hint, index === 0 ? enough * FACING_REACH : enough);
     deviationWork += SEARCH_WORK;
     if (index === 0) {
       farthestProbe = probe;

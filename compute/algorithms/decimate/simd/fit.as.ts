@@ -20,6 +20,7 @@ import {
   vertexAt,
 } from './mesh.as';
 import { firstPoints, nextPoints, pointAt } from './samples.as';
+import { leastSquared, nearestTriangle, Tree } from './tree.as';
 import {
   addScaled,
   dot,
@@ -98,14 +99,11 @@ export function startFitVertices(first: i32, end: i32): void {
 }
 
 /** Over `count` of the even points. */
-export function meanDistanceTo(nearest: usize, count: i32): f64 {
+export function meanDistanceTo(tree: Tree, count: i32): f64 {
   let sum: f64 = 0;
-  for (let index = 0; index < count; index++) {
-    const point = i32((i64(index) * evenCount) / count);
-    const triangle = intAt(nearest, point);
-    sum += sqrt(
-      distanceToTriangle(pointAt(point), cornerOf(triangle, 0), cornerOf(triangle, 1), cornerOf(triangle, 2)),
-    );
+  for (let index = 0, hint = 0; index < count; index++) {
+    hint = nearestTriangle(tree, pointAt(i32((i64(index) * evenCount) / count)), hint, 0);
+    sum += sqrt(leastSquared);
   }
   return sum / count;
 }

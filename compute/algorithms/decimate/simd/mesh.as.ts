@@ -77,14 +77,20 @@ export function normalOf(triangle: i32): v128 {
   return normalOn(cornerOf(triangle, 0), cornerOf(triangle, 1), cornerOf(triangle, 2));
 }
 
+/** A bit for each of four numbers that is within a range; see `SkimEntries` in module.ts. */
+export function ownedAmong(numbers: usize, first: i32, end: i32): i32 {
+  const four = v128.load(numbers);
+  return i32x4.bitmask(v128.andnot(i32x4.gt_s(i32x4.splat(end), four), i32x4.gt_s(i32x4.splat(first), four)));
+}
+
 /** Lists each corner under its number in `owners`. */
-export function linkCorners(first: i32, end: i32, owners: usize): void {
-  const ownHeads = heads;
-  const ownNexts = nexts;
-  for (let corner = first; corner < end; corner++) {
-    const owner = intAt(owners, corner);
-    setInt(ownNexts, corner, intAt(ownHeads, owner));
-    setInt(ownHeads, owner, corner);
+export function linkCorners(first: i32, end: i32, from: i32, to: i32, owners: usize): void {
+  for (let at = 3 * from; at < 3 * to; at += 3) {
+    const owned = ownedAmong(owners + 4 * at, first, end);
+    if ((owned & 7) === 0) continue;
+    if (owned & 1) pushCorner(intAt(owners, at), at);
+    if (owned & 2) pushCorner(intAt(owners, at + 1), at + 1);
+    if (owned & 4) pushCorner(intAt(owners, at + 2), at + 2);
   }
 }
 

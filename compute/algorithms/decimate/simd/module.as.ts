@@ -77,12 +77,13 @@ export {
 export {
   addBalances,
   countClashes,
-  dropIdleTriangles,
-  keptTriangles,
+  dropMarked,
   listOpen,
   listTips,
-  measureSurface,
+  markTwins,
   scalePoints,
+  sumNormals,
+  weldTriangles,
 } from './prepare.as';
 export {
   areaBeside,

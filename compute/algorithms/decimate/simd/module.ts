@@ -9,7 +9,14 @@ type Range<Rest extends unknown[] = [], Result = void> = (first: number, end: nu
 
 /** Functions whose ranges may run on several threads at once. */
 export interface ParallelEntries {
-  findNearest: Range<[tree: At, points: At, found: At, isHinted: Flag]>;
+  listOpen: Range<[found: At], number>;
+  listTips: Range<[sums: At, found: At], number>;
+  placeSamples: Range<
+    [surface: At, areas: At, before: At, grain: number, perArea: number, count: number, to: At, under: At]
+  >;
+  scalePoints: Range<[factor: number]>;
+  weldTriangles: Range<[source: At, welded: At], number>;
+  findNearest: Range<[tree: At, points: At, found: At, enough: number, isHinted: Flag]>;
   findCrossings: Range<[tree: At, found: At]>;
   listNear: Range<[surface: At, tree: At, reach: number, found: At], number>;
   findAreas: Range<[surface: At, areas: At, least: number], number>;
@@ -27,23 +34,36 @@ export interface ParallelEntries {
   walkCharts: Range<[owners: At, points: At, starts: At, fractions: At]>;
 }
 
+type Skim<Rest extends unknown[] = []> = (
+  first: number,
+  end: number,
+  from: number,
+  to: number,
+  ...rest: Rest
+) => unknown;
+
+/**
+ * Functions that scatter from triangles to vertices. Each thread takes a range of vertices, and skims all the triangles for
+ * them, a run at a time. That needs no atomics, and any ranges give the same result.
+ */
+export interface SkimEntries {
+  linkCorners: Skim<[owners: At]>;
+  addBalances: Skim<[balances: At]>;
+  markTwins: Skim;
+  sumNormals: Skim<[sums: At]>;
+}
+
 /** The functions of module.as.ts. Each is explained where it is written. */
-export interface DecimateSimd extends ParallelEntries {
+export interface DecimateSimd extends ParallelEntries, SkimEntries {
   fillBytes(at: At, value: number, bytes: number): void;
   copyBytes(to: At, from: At, bytes: number): void;
   renumber(values: At, count: number, fresh: At, firsts: At): number;
   gatherItems(to: At, from: At, words: number, order: At, count: number): void;
   countKeysUpTo(keys: At, count: number, most: number): number;
   keyOfRank(keys: At, count: number, rank: number): number;
-  linkCorners: Range<[owners: At]>;
   dropGoneTriangles(cornerCount: number): number;
 
-  scalePoints: Range<[to: At, from: At, factor: number]>;
-  addBalances: Range<[balances: At]>;
-  listOpen(balances: At, vertexCount: number): number;
-  dropIdleTriangles: Range<[welded: At, materials: At]>;
-  measureSurface: Range<[areas: At, sums: At], number>;
-  listTips(sums: At, vertexCount: number): number;
+  dropMarked(items: At, bytes: number, triangleCount: number): void;
   growRegion(seed: number, tolerance: number, most: number, trusted: number): Flag;
   flagRegion(flags: At): void;
   findBumps(bumps: At, count: number): void;
@@ -61,9 +81,8 @@ export interface DecimateSimd extends ParallelEntries {
   buildTree(tree: At, count: number, room: At): void;
   fitBoxes(tree: At, slanted: number): Flag;
   markNearPairs: Range<[surface: At, pairs: At, tree: At, reach: number, marks: At]>;
-  placeSamples(surface: At, areas: At, triangles: number, area: number, count: number, to: At, under: At): void;
   listPoints: Range<[nearest: At]>;
-  meanDistanceTo(nearest: At, count: number): number;
+  meanDistanceTo(tree: At, count: number): number;
   undoTurned: Range<[waiting: At]>;
   approachGoals: Range<[goals: At, arrived: At, fraction: number, maySlide: Flag], number>;
   liftGoals: Range<[goals: At, lift: number]>;

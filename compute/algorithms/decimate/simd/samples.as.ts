@@ -39,21 +39,29 @@ export function findAreas(first: i32, end: i32, surface: Tree, areas: usize, lea
   return sum;
 }
 
-/** As `sampleSurface`: `count` points that each stand for the same part of `area`, and if wanted their triangles. */
+/**
+ * As `sampleSurface`, for a range of `grain` triangles: its share of `count` points that each stand for the same area, and
+ * if wanted their triangles. `before` has the area before each range, in float64.
+ */
 export function placeSamples(
+  first: i32,
+  end: i32,
   surface: Tree,
   areas: usize,
-  triangleCount: i32,
-  area: f64,
+  before: usize,
+  grain: i32,
+  perArea: f64,
   count: i32,
   to: usize,
   triangles: usize,
 ): void {
-  let triangle = 0;
-  let covered = f64(floatAt(areas, 0));
-  for (let sample = 0; sample < count; sample++) {
-    const wanted = ((f64(sample) + 0.5) * area) / f64(count);
-    while (covered < wanted && triangle + 1 < triangleCount) covered += floatAt(areas, ++triangle);
+  const start = load<f64>(before + 8 * (first / grain));
+  const stop = min(count, i32(load<f64>(before + 8 * (first / grain), 8) * perArea + 0.5));
+  let triangle = first;
+  let covered = start + floatAt(areas, first);
+  for (let sample = i32(start * perArea + 0.5); sample < stop; sample++) {
+    const wanted = (f64(sample) + 0.5) / perArea;
+    while (covered < wanted && triangle + 1 < end) covered += floatAt(areas, ++triangle);
     const across = f64(sample) * STEP_S + 0.5 - floor(f64(sample) * STEP_S + 0.5);
     const along = f64(sample) * STEP_T + 0.5 - floor(f64(sample) * STEP_T + 0.5);
     const fold = floor(across + along);

@@ -247,13 +247,16 @@ export function separates(tree: Tree, node: i32, other: i32): bool {
 /** The squared distance to the triangle that `nearestTriangle` last returned. */
 export let leastSquared: f32 = 0;
 let nearest = 0;
+/** Boxes are searched while they are nearer than this, squared. It falls below zero once a triangle is near enough. */
+let bound: f32 = 0;
+let enoughSquared: f32 = 0;
 
 // @inline
 function distanceToNode(tree: Tree, index: i32, point: v128): f32 {
   const node = tree.node(index);
   const gap = withW(highs(zero(), highs(sub(lowOf(node), point), sub(point, highOf(node)))), 0);
   const distance = squared(gap);
-  return tree.orientedPlaces !== 0 && distance < leastSquared
+  return tree.orientedPlaces !== 0 && distance < bound
     ? max(distance, distanceToOriented(tree, index, point))
     : distance;
 }
@@ -319,9 +322,10 @@ function searchLeaf(tree: Tree, leaf: usize, point: v128): void {
     intAt(run, last),
   );
   const least = leastOfFour(distances);
-  if (!(xOf(least) < leastSquared)) return;
+  if (!(xOf(least) < bound)) return;
   const lane = ctz(i32x4.bitmask(f32x4.eq(distances, least)));
   leastSquared = xOf(least);
+  bound = leastSquared <= enoughSquared ? -1 : leastSquared;
   nearest = intAt(run, lane < 2 ? lane : last + lane - 3);
 }
 
@@ -333,12 +337,12 @@ function searchNode(tree: Tree, start: i32, point: v128): void {
     const toRight = distanceToNode(tree, left + 1, point);
     const isRightNearer = i32(toRight < toLeft);
     const toFarther = xOf(highs(splat(toLeft), splat(toRight)));
-    if (toFarther < leastSquared) {
+    if (toFarther < bound) {
       searchNode(tree, left + isRightNearer, point);
-      if (toFarther >= leastSquared) return;
+      if (toFarther >= bound) return;
       node = tree.node(left + 1 - isRightNearer);
     } else {
-      if (xOf(lows(splat(toLeft), splat(toRight))) >= leastSquared) return;
+      if (xOf(lows(splat(toLeft), splat(toRight))) >= bound) return;
       node = tree.node(left + isRightNearer);
     }
   }
@@ -349,21 +353,34 @@ export function siblingOf(node: i32): i32 {
   return ((node - 1) ^ 1) + 1;
 }
 
-/** The search climbs from `hint`, so it is short if that triangle is near the answer. */
-export function nearestTriangle(tree: Tree, point: v128, hint: i32): i32 {
+/** The search climbs from `hint`, so it is short if that triangle is near the answer. It ends at any within `enough`. */
+export function nearestTriangle(tree: Tree, point: v128, hint: i32, enough: f32): i32 {
   let node = intAt(tree.leaves, hint);
-  leastSquared = Infinity;
+  leastSquared = bound = Infinity;
+  enoughSquared = enough * enough;
   nearest = hint;
-  searchLeaf(tree, tree.node(node), point);
-  for (; node > 0; node = intAt(tree.parents, node))
-    if (distanceToNode(tree, siblingOf(node), point) < leastSquared) searchNode(tree, siblingOf(node), point);
+  // Starting from a box that has the point in it saves searching each of the nearer and nearer ones on the way up.
+  const low = sub(point, splat(enough));
+  const high = add(point, splat(enough));
+  while (node > 0 && !overlaps(tree.node(node), low, high)) node = intAt(tree.parents, node);
+  searchNode(tree, node, point);
+  for (; node > 0 && bound > 0; node = intAt(tree.parents, node))
+    if (distanceToNode(tree, siblingOf(node), point) < bound) searchNode(tree, siblingOf(node), point);
   return nearest;
 }
 
 /** `isHinted` says that `found` has an earlier answer for each point. Otherwise each answer is the next point's hint. */
-export function findNearest(first: i32, end: i32, tree: Tree, points: usize, found: usize, isHinted: bool): void {
+export function findNearest(
+  first: i32,
+  end: i32,
+  tree: Tree,
+  points: usize,
+  found: usize,
+  enough: f32,
+  isHinted: bool,
+): void {
   for (let point = first, hint = 0; point < end; point++) {
-    hint = nearestTriangle(tree, vectorAt(points, point), isHinted ? intAt(found, point) : hint);
+    hint = nearestTriangle(tree, vectorAt(points, point), isHinted ? intAt(found, point) : hint, enough);
     setInt(found, point, hint);
   }
 }
