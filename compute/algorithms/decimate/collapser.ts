@@ -65,6 +65,8 @@ export const TUNING = {
   /** A vertex is a tip once its normals cancel by this fraction, and has no direction left at the second. */
   tipFold: 0.3,
   shapelessFold: 0.6,
+  /** Nor has a tip whose edges keep to one direction by this mean cosine. */
+  pointedCosine: 0.7,
   /** The cost of an edge's length, which orders collapses on flat areas and evens out triangles. */
   lengthCost: 1e-11,
   /** The least cosine of the angle by which a collapse may turn a triangle. */

@@ -107,7 +107,7 @@ export {
   vertexMarks,
 } from './region.as';
 export { findAreas, firstPoints, listPoints, nextPoints, placeSamples, points } from './samples.as';
-export { channels, lineWeight, shapelessFold, startVertices, tipWeight, weights } from './start.as';
+export { channels, lineWeight, pointedCosine, shapelessFold, startVertices, tipWeight, weights } from './start.as';
 export { channelCount, fields, isRough, maxDeviation, quadrics, states, usesVolume } from './state.as';
 export { buildTree, findNearest, fitBoxes } from './tree.as';
 export { earlier, knotShakes, leastTriangles, reach, shakenFrom, shakesLeft, untangleKnot } from './untangle.as';

@@ -37,6 +37,7 @@ export let weights: usize = 0;
 // Explained at `Restraint` and `TUNING` in collapser.ts.
 export let tipWeight: f32 = 0;
 export let shapelessFold: f32 = 0;
+export let pointedCosine: f32 = 0;
 export let lineWeight: f32 = 0;
 
 /** A vertex with more triangles than this is fixed, since finding its kind takes their square. */
@@ -86,7 +87,7 @@ function startVertex(vertex: i32): void {
   q.linear = zero();
   q.facing = scale(facing, f32(1) / (area + 1e-20));
   area /= 6;
-  anchorTip(q, area);
+  anchorTip(vertex, q, area);
 
   let borders = 0;
   let seamSides = 0;
@@ -125,12 +126,21 @@ function startVertex(vertex: i32): void {
 }
 
 /** Planes alone would let a spike or a fin shrink for free, so its tip is held in the direction that it points. */
-function anchorTip(q: Quadric, area: f32): void {
+function anchorTip(vertex: i32, q: Quadric, area: f32): void {
   const fold = f32(1) - length(q.facing);
   if (fold <= tipFold) return;
   const weight = area * tipWeight * (fold - tipFold) * (fold - tipFold);
-  if (fold < shapelessFold) addSquare(q, weight, normalize(q.facing));
+  if (fold < shapelessFold && !isPointed(vertex)) addSquare(q, weight, normalize(q.facing));
   else q.diagonal = add(q.diagonal, splat(weight));
+}
+
+/** Whether its neighbours all lie one way, as they do from the point of a blade, whose normals point across it. */
+function isPointed(vertex: i32): bool {
+  let sum = zero();
+  let valence: f32 = 0;
+  for (let corner = firstAt(vertex); corner !== NONE; corner = after(corner), valence++)
+    sum = add(sum, normalize(sub(positionOf(nextVertex(corner)), positionOf(vertex))));
+  return length(sum) > pointedCosine * valence;
 }
 
 /** For the edge from `corner` to `far`: 1 for a border, 0.5 for one side of a seam, and otherwise 0. */

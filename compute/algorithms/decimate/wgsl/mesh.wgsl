@@ -35,6 +35,7 @@ struct Params {
   tipWeight: f32,
   tipFold: f32,
   shapelessFold: f32,
+  pointedCosine: f32,
   midpointPull: f32,
   lengthCost: f32,
   minTurnCosine: f32,

@@ -19,11 +19,11 @@ fn edgesAt(corner: u32, position: vec3f) -> mat2x3f {
 }
 
 // Planes alone would let a spike or a fin shrink for free, so its tip is held in the direction that it points.
-fn withAnchoredTip(q: Quadric, facing: vec3f) -> Quadric {
+fn withAnchoredTip(q: Quadric, facing: vec3f, isPointed: bool) -> Quadric {
   let fold = 1.0 - length(facing) / (q.area + 1e-20);
   let excess = max(0.0, fold - params.tipFold);
   let weight = q.area * params.tipWeight * excess * excess;
-  if (fold < params.shapelessFold) {
+  if (fold < params.shapelessFold && !isPointed) {
     return plusSquare(q, weight, normalize(facing), 0.0);
   }
   return Quadric(q.diagonal + weight, q.area, q.mixed, q.volume, q.linear, q.constant);
@@ -90,6 +90,7 @@ fn startVertices(@builtin(global_invocation_id) id: vec3u) {
   let seed = seeds[vertex];
   var q = Quadric();
   var facing = vec3f(0.0);
+  var pointing = vec3f(0.0);
   var valence = 0u;
   // Each neighbour is added once as a next vertex and taken away once as a previous one.
   var imbalance = 0u;
@@ -100,11 +101,12 @@ fn startVertices(@builtin(global_invocation_id) id: vec3u) {
     q = plusSquare(q, select(0.0, size / 6.0, !USES_VOLUME), normal / max(size, 1e-30), 0.0);
     q.area += size / 6.0;
     facing += normal / 6.0;
+    pointing += edges[0] / max(length(edges[0]), 1e-30);
     valence++;
     let others = otherVertices(corner);
     imbalance += scramble(others.x) - scramble(others.y);
   }
-  q = withAnchoredTip(q, facing);
+  q = withAnchoredTip(q, facing, length(pointing) > params.pointedCosine * f32(valence));
 
   var borders = 0u;
   var seamSides = 0u;
