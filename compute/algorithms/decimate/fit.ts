@@ -6,7 +6,7 @@ import { bindCopy, type WorkMesh } from './work-mesh.ts';
 
 const SEARCHES = 2;
 const STEPS_PER_SEARCH = 3;
-const SAMPLES_PER_TRIANGLE = { least: 1, most: 20 };
+const SAMPLES_PER_TRIANGLE = { least: 1, most: 14 };
 const USUAL_SAMPLES = 70_000;
 /** Above this many triangles, a second search costs more than it gains. */
 const MAX_TRIANGLES_SEARCHED_AGAIN = 40_000;

@@ -19,15 +19,15 @@ const PROBES = { coarse: 7, fine: 16, mostFineTriangles: 2000 };
 const EVEN_ERROR = 3.5;
 /** A triangle within this fraction of that error serves as well as the nearest. */
 const NEAR_ENOUGH = 0.5;
-/** In distances from a point to a triangle. */
-const WORK = 2e6;
+/** In distances from a point to a triangle: so many for each of the original's triangles, within limits. */
+const WORK = { each: 10, least: 1e6, most: 4e6 };
 /** Errors under this, in working units, are float32 rounding. */
 const ROUNDING = 1e-3;
 const TRIANGLES_PER_RANGE = 512;
 
 /**
  * Measures a reduced mesh against the original both ways, and lowers its largest error by local edits; see
- * polish.as.ts. It ends when nothing helps, or after a fixed amount of work.
+ * polish.as.ts. It ends when nothing helps, or after a bounded amount of work.
  */
 export async function polish(
   space: DecimateSpace,
@@ -80,9 +80,10 @@ export async function polish(
     simd.listPoints(0, nearest.length, at(nearest));
     await advance(0.2);
     await space.inParallel('measureTriangles', count, TRIANGLES_PER_RANGE, goodError);
+    const work = Math.min(WORK.most, Math.max(WORK.least, (WORK.each * prepared.work.indices.length) / 3));
     const start = simd.polishWork();
-    while (simd.polishWork() - start < WORK && simd.polishWorst())
-      await advance(0.4 + (0.6 * (simd.polishWork() - start)) / WORK);
+    while (simd.polishWork() - start < work && simd.polishWorst())
+      await advance(0.4 + (0.6 * (simd.polishWork() - start)) / work);
     simd.refill(count);
 
     // A new vertex's search for its attributes starts at a corner of the original's triangle under it.
