@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { buildTown, flightOver } from '../../resources/samples/survey.ts';
 import { colon, gridOf } from '../support/axis-solids.ts';
 import { json } from '../support/command.ts';
+import { dragon } from '../support/real-files.ts';
 import { folder, newJob, store, write } from '../support/workspace.ts';
 
 test('a cloud that is indexed and fitted on three threads gets the views that one thread gives it', async () => {
@@ -35,4 +36,12 @@ test('a solid that is thinned on another thread gets the skeleton that one threa
     return readFileSync(join(folder, `line-${threads}.swc`), 'utf8');
   });
   expect(three).toBe(one);
+});
+
+test('a scan that is decimated on three threads is the one that one thread gives', () => {
+  const [one, three] = ['1', '3'].map((threads) => {
+    json(['decimate', dragon(2), '-o', `light-${threads}.ply`, '--backend', 'cpu'], { MESHWRIGHT_THREADS: threads });
+    return readFileSync(join(folder, `light-${threads}.ply`));
+  });
+  expect(Buffer.compare(one, three)).toBe(0);
 });

@@ -310,21 +310,24 @@ describe.each([BACKENDS[0], BACKENDS.at(-1)])('on $name, against meshoptimizer',
   });
 });
 
-test('the borders of the first patches leave no trace in the density of triangles', async () => {
-  const { data, faces } = await decimateOn(GPUS[0].gpu, ball(100), { ratio: 0.1, showPatches: true });
-  const [{ indices }, patches] = [await loadMesh(store, data), await valuesOf(data, 'patch')];
-  expect(new Set(patches).size).toBeGreaterThan(20);
-  // A larger triangle is likelier to straddle a border, so density is counted in bands round them instead.
-  const closest = closestOn(
-    faces.filter((_, at) => new Set([0, 1, 2].map((corner) => patches[indices[3 * at + corner]])).size > 1),
-  );
-  const [near, far] = [true, false].map((isNear) =>
-    faces.filter((face) => closest(centreOf(face)).distance < 0.03 === isNear),
-  );
-  const density = (some) => some.length / some.reduce((sum, face) => sum + face.getArea(), 0);
-  expect(Math.min(near.length, far.length)).toBeGreaterThan(3000);
-  expect(Math.abs(density(near) / density(far) - 1)).toBeLessThan(0.15);
-});
+test.each([BACKENDS[0], BACKENDS.at(-1)])(
+  'patch borders on $name leave no trace in the density of triangles',
+  async ({ gpu }) => {
+    const { data, faces } = await decimateOn(gpu, ball(100), { ratio: 0.1, showPatches: true });
+    const [{ indices }, patches] = [await loadMesh(store, data), await valuesOf(data, 'patch')];
+    expect(new Set(patches).size).toBeGreaterThan(gpu ? 20 : 10);
+    // A larger triangle is likelier to straddle a border, so density is counted in bands round them instead.
+    const closest = closestOn(
+      faces.filter((_, at) => new Set([0, 1, 2].map((corner) => patches[indices[3 * at + corner]])).size > 1),
+    );
+    const [near, far] = [true, false].map((isNear) =>
+      faces.filter((face) => closest(centreOf(face)).distance < 0.03 === isNear),
+    );
+    const density = (some) => some.length / some.reduce((sum, face) => sum + face.getArea(), 0);
+    expect(Math.min(near.length, far.length)).toBeGreaterThan(3000);
+    expect(Math.abs(density(near) / density(far) - 1)).toBeLessThan(0.15);
+  },
+);
 
 test('a far-off triangle does not squeeze the rest into one patch', async () => {
   const { points, indices } = ball(50);

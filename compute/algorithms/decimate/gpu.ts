@@ -206,7 +206,9 @@ export class GpuCollapser implements Collapser {
   private paced(which: EntryPoint, total: number, itemsPerGroup = GROUP_SIZE): Promise<void> {
     const { job } = this.space;
     const { stage, fraction } = job.progress;
-    const pacer = this.pacers.get(which) ?? new Pacer(32 * itemsPerGroup ** 1.5, MAX_GROUPS * itemsPerGroup);
+    // Each step of a pacer's growth is a round trip, which on a graphics card takes longer than the kernel.
+    const firstBatch = (this.session.gpu.sharesCores ? 32 : 512) * itemsPerGroup ** 1.5;
+    const pacer = this.pacers.get(which) ?? new Pacer(firstBatch, MAX_GROUPS * itemsPerGroup);
     this.pacers.set(which, pacer);
     return this.session.paced(
       pacer,

@@ -6,8 +6,8 @@ import { at, type DecimateSpace } from './space.ts';
 
 /** The words of `Tree` in tree.as.ts. */
 const TREE_FIELDS = { positions: 0, indices: 1, nodes: 2, order: 3, parents: 4, leaves: 5, oriented: 6, nodeCount: 8 };
-/** Fewer triangles than this are quickly searched whatever their shape. */
-const LEAST_ORIENTED = 512;
+/** Fewer triangles than this are quickly searched whatever their shape: for many points, and for their own pairs. */
+const LEAST_ORIENTED = { points: 512, pairs: 4096 };
 const POINTS_PER_RANGE = 2048;
 const NODES_PER_RANGE = 1024;
 
@@ -30,6 +30,7 @@ export class HeapTree implements Hierarchy {
     private readonly space: DecimateSpace,
     { positions, indices }: Surface,
     extra = 0,
+    private readonly soughtFor: keyof typeof LEAST_ORIENTED = 'points',
   ) {
     const count = indices.length / 3;
     this.surface = { positions: space.inHeap(positions), indices: space.inHeap(indices) };
@@ -60,7 +61,7 @@ export class HeapTree implements Hierarchy {
   fitBoxes(): void {
     const { space, record } = this;
     const oriented =
-      space.simd.fitBoxes(at(record), SLANTED) && this.order.length >= LEAST_ORIENTED
+      space.simd.fitBoxes(at(record), SLANTED) && this.order.length >= LEAST_ORIENTED[this.soughtFor]
         ? OrientedBoxes.of(this)
         : undefined;
     const arrays = oriented ? [space.copy(oriented.places), space.copy(oriented.boxes)] : [undefined, undefined];

@@ -32,7 +32,7 @@ export function newCrossings(
 }
 
 function treeOfSome(space: DecimateSpace, { positions, indices }: Surface, triangles: Uint32Array): HeapTree {
-  return new HeapTree(space, { positions, indices: space.gathered(indices, 3, triangles) });
+  return new HeapTree(space, { positions, indices: space.gathered(indices, 3, triangles) }, 0, 'pairs');
 }
 
 function trianglesNear(space: DecimateSpace, surface: Surface, tree: HeapTree, reach: number): Promise<Uint32Array> {

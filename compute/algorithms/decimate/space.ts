@@ -13,6 +13,7 @@ type RestOf<Entry> = Entry extends (...all: infer List) => unknown ? AfterRange<
 /** The items of a light loop that take about a millisecond. */
 export const LIGHT_GRAIN = 32_768;
 
+const LEAST_SHARED_RANGES = 12;
 /** Vertices in a range that skims the triangles. */
 const SKIMMED = { least: 2 ** 17, most: 2 ** 21 };
 /**
@@ -53,7 +54,7 @@ export class DecimateSpace {
     return new DecimateSpace(job, heap, await startModule(heap), triangleCount);
   }
 
-  /** Starts the other threads, if this stage is worth it. From then on even a short loop is shared. */
+  /** Starts the other threads, if this stage is worth it. */
   startThreads(stage: 'prepare' | 'collapse'): void {
     const { pool } = this.job;
     const { usual, preparedOnTwoCores } = LEAST_SHARED_TRIANGLES;
@@ -152,12 +153,14 @@ export class DecimateSpace {
     const { job, heap, variables, scratches, threads } = this;
     const { stage, fraction } = job.progress;
     const call = { ...what, heap, variables: { ...variables }, scratches, joined: sharedArray(Int32Array, 1) };
+    // Calling the others costs about a range's time for each, so `parallelFor` decides about a loop of few ranges.
+    const isLong = what.skimmed !== undefined || grain === 1 || count >= LEAST_SHARED_RANGES * grain;
     return parallelFor(job, entryLoop, count, call, {
       stage,
       progress: [fraction, fraction],
       grain,
       threads,
-      isLong: true,
+      isLong,
     });
   }
 
