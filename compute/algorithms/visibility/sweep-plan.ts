@@ -14,7 +14,7 @@ const MAX_BATCH_POINTS = 2 ** 19;
 const MAX_BATCH_VIEWS = { device: 255, threads: 32 };
 /** Larger batches save little reading, and cost the time that fresh memory takes. */
 const MAX_BATCH_CELLS = 2 ** 25;
-/** How many times the points of the largest view are kept. Fewer than the least would seldom be used again. */
+/** How many times the points of the largest view a batch may have. Keeping fewer than the least would seldom pay. */
 const KEPT_VIEWS = { least: 1.3, most: 2.2 };
 /** The CPU path plans for this many threads whatever there are, and cuts the views of fewer cameras into bands. */
 const THREADS = 8;
@@ -81,5 +81,5 @@ export async function planSweeps<V extends Subview>(
   const keeps = affordable >= KEPT_VIEWS.least * largest && !wantsFewBatches;
   const bytesOf = ({ cells }: Subview): number => cellBytes * cells;
   const batches = cameraBatchesOf(views, { ...limits, bytesOf, maxPoints: keeps ? affordable : Infinity });
-  return { batches, keptPoints: keeps ? affordable : 0 };
+  return { batches, keptPoints: keeps ? spareBytes / BYTES_PER_KEPT_POINT : 0 };
 }

@@ -38,6 +38,7 @@ const VS: usize = ARRAY;
 const RAYS: usize = 2 * ARRAY;
 const CELLS: usize = 4 * ARRAY;
 const KEYS: usize = 5 * ARRAY;
+const DRAWN: usize = 6 * ARRAY;
 
 /** Drawing keeps each point's cell and index if there is room, so that testing need not read or project it again. */
 let keptBytes: usize = 0;
@@ -142,6 +143,16 @@ function cellOf(x: v128, y: v128, tilesAcross: v128): v128 {
   return i32x4.add(v128.or(i32x4.shl(tile, 9), v128.or(line, within)), i32x4.splat(8));
 }
 
+/** Into `DRAWN`. Drawing does it too, since in so short a loop the cache misses overlap. */
+function fetchIndices(toCells: usize, end: usize): void {
+  const pixels = cells;
+  let at = scratch;
+  do {
+    store<u32>(at, load<u32>(pixels + 8 * load<u32>(at + toCells)), DRAWN);
+    at += 4;
+  } while (at < end);
+}
+
 /** A cell holds the complements of a key and a source index, so the nearest point is the greatest, and zero is empty. */
 export function draw(first: i32, count: i32): void {
   for (let start = first; start < first + count; start += STAGED) {
@@ -155,6 +166,7 @@ export function draw(first: i32, count: i32): void {
     keptBytes += usize(keptBytes <= keptEnd - kept) * 8 * STAGED;
     const toIndices = column + 4 * start - scratch;
     const pixels = cells;
+    fetchIndices(CELLS, scratch + 4 * staged);
     for (let at = scratch, end = scratch + 4 * staged; at < end; at += 4) {
       const cell = pixels + 8 * load<u32>(at, CELLS);
       const own = ~((u64(load<u32>(at, KEYS)) << 32) | load<u32>(at + toIndices));
@@ -173,9 +185,9 @@ export function beginTest(): bool {
   return !areAllKept;
 }
 
-export function beginDraw(cellBytes: usize): void {
+/** The cells are empty already, since testing has each nearest point empty its own. */
+export function beginDraw(_cellBytes: usize): void {
   keptBytes = 0;
-  memory.fill(cells, 0, cellBytes);
 }
 
 export function test(first: i32, count: i32): void {
@@ -184,11 +196,12 @@ export function test(first: i32, count: i32): void {
     if (!areAllKept) findCells(start, staged);
     const toCells = areAllKept ? kept + keptBytes - scratch : CELLS;
     const toIndices = (areAllKept ? kept + keptBytes + 4 * STAGED : column + 4 * start) - scratch;
-    const pixels = cells;
     const end = scratch + 4 * staged;
-    for (let at = scratch; at < end; at += 4) store<u32>(at, ~load<u32>(pixels + 8 * load<u32>(at + toCells)), KEYS);
+    fetchIndices(toCells, end);
     for (let at = scratch; at < end; at += 16)
-      v128.store(at, i32x4.eq(v128.load(at, KEYS), v128.load(at + toIndices)), KEYS);
+      v128.store(at, i32x4.eq(v128.not(v128.load(at, DRAWN)), v128.load(at + toIndices)), KEYS);
     packBits(scratch + KEYS, staged, mask + start / 8);
+    for (let at = scratch, pixels = cells; at < end; at += 4)
+      store<u64>(pixels + 8 * (load<u32>(at + toCells) & load<u32>(at, KEYS)), 0);
   }
 }
