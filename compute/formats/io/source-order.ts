@@ -42,7 +42,7 @@ export async function* recordsInSourceOrder(
   const threads = cloud.pointCount * stride > 2 * BUCKET_BYTES && !job.pool?.loopsLackStore ? threadsFor(job) : 1;
   const workspace = CloudWorkspace.take(job);
   const plain = outputs.map((output) => ({ ...output, field: plainField(output.field) }));
-  const parts = await partsOf(job, cloud, { stride, outputs: plain }, workspace, threads);
+  const { parts, from } = await partsOf(job, cloud, { stride, outputs: plain }, workspace, threads);
   const site = workspace.site(threads);
   const { rooms } = site;
   const start = (index: number): Promise<number> =>
@@ -51,7 +51,7 @@ export async function* recordsInSourceOrder(
       threads > 1 && index > 0,
     );
   const pending: Promise<number>[] = [];
-  const [step, from] = [Math.ceil(BATCH_BYTES / stride), job.progress.fraction];
+  const step = Math.ceil(BATCH_BYTES / stride);
   let written = 0;
   for (const [index, { count }] of parts.entries()) {
     if (pending.length === index) pending.push(start(index));
@@ -68,13 +68,14 @@ export async function* recordsInSourceOrder(
   workspace.leave();
 }
 
+/** `from` is the progress that finding them made. */
 async function partsOf(
   job: Job,
   cloud: CloudData,
   packing: Packing,
   workspace: CloudWorkspace,
   threads: number,
-): Promise<Part[]> {
+): Promise<{ parts: Part[]; from: number }> {
   const { store } = job;
   const { pointCount } = cloud;
   const { stride, outputs } = packing;
@@ -99,10 +100,11 @@ async function partsOf(
   );
   if (ranges.every(({ least, isAscending }, at) => isAscending && (at === 0 || least > ranges[at - 1].greatest))) {
     const run = Math.ceil(BATCH_BYTES / stride);
-    return Array.from({ length: Math.ceil(pointCount / run) }, (_, index) => {
+    const parts = Array.from({ length: Math.ceil(pointCount / run) }, (_, index) => {
       const [first, count] = [index * run, Math.min(run, pointCount - index * run)];
       return part(count, PACK_RUN, { ...packing, first, count });
     });
+    return { parts, from: 0 };
   }
 
   const end = 1 + ranges.reduce((most, { greatest }) => Math.max(most, greatest), 0);
@@ -126,7 +128,8 @@ async function partsOf(
     progress: [0, 0.5],
     grain: pieceSize(waiting.stride, buckets.blobs.length),
   });
-  return closeBuckets(buckets, pieces).map((bucket) =>
+  const parts = closeBuckets(buckets, pieces).map((bucket) =>
     part(bucket.count, COLLECT_BUCKET, { ...packing, bucket, bits, narrow }),
   );
+  return { parts, from: 0.5 };
 }
