@@ -31,7 +31,10 @@ export async function closeMesh(job: Job, mesh: Mesh): Promise<ClosedMesh> {
   const turned = { ...surface, points: turnedPoints(surface.points, turns) };
   const diagonal = border.count > 0 ? extentOfMesh(mesh).diagonal : 0;
   const caps = await spanBorder(job, { positions: mesh.positions, indices: turned.points }, border, diagonal);
-  const { sameAs, ...closed } = withCaps(turned, caps);
+  const { sameAs, ...closed } =
+    border.count > 0
+      ? withCaps(turned, caps)
+      : { positions: mesh.positions, indices: turned.points, sameAs: turned.pointOfVertex };
 
   await job.advance('Finding parts', 0);
   const shells = shellsOf(closed, sameAs);

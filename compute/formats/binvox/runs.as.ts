@@ -54,11 +54,13 @@ export function encodePlane(at: usize, rows: i32, words: i32, side: i32): usize 
   for (let z = 0; z < side; z++) {
     let done = 0;
     for (let y = 0; z < rows && y < 32 * words; y += 32, at += 4) {
+      // Most words only go on with the run.
+      for (; y + 128 < 32 * words && !v128.any_true(v128.xor(v128.load(at), i32x4.splat(-value))); y += 128) at += 16;
       const word = load<i32>(at);
       for (let changes = word ^ ((word << 1) | value); changes !== 0; changes &= changes - 1) {
         length += y + ctz(changes) - done;
         done = y + ctz(changes);
-        endRun();
+        inline.always(endRun());
         value ^= 1;
       }
     }

@@ -17,6 +17,12 @@ function repeatsAtMost(points: Uint32Array, pointCount: number): Uint8ClampedArr
   return counts;
 }
 
+function nextSuspect(points: Uint32Array, counts: Uint8ClampedArray, from: number): number {
+  let side = from;
+  while (side < points.length && counts[points[side]] < REPEATS) side++;
+  return side;
+}
+
 /**
  * Whether the edges that leave some point are repeated, as all over a two-sided part. A Bloom filter of one word at
  * each point leaves a few to check, which is far quicker than finding every edge.
@@ -24,8 +30,7 @@ function repeatsAtMost(points: Uint32Array, pointCount: number): Uint8ClampedArr
 export function hasRepeatedEdges({ points, pointOfVertex }: WeldedSurface): boolean {
   const counts = repeatsAtMost(points, pointOfVertex.length);
   const ends = new Map<number, { count: number; distinct: Set<number> }>();
-  for (let side = 0; side < points.length; side++) {
-    if (counts[points[side]] < REPEATS) continue;
+  for (let side = nextSuspect(points, counts, 0); side < points.length; side = nextSuspect(points, counts, side + 1)) {
     const found = ends.get(points[side]) ?? { count: 0, distinct: new Set() };
     ends.set(points[side], found);
     if (++found.count - found.distinct.add(points[nextCorner(side)]).size >= REPEATS) return true;

@@ -1,7 +1,6 @@
 import type { Surface } from '../../../geometry/distance/closest-point.ts';
 import { enclosedVolume } from '../../../geometry/enclosed-volume.ts';
 import { DisjointSets } from '../../../geometry/topology/disjoint-sets.ts';
-import { NONE } from '../../../geometry/topology/surface.ts';
 
 const RUN_CORNERS = 3 * 4096;
 
@@ -16,19 +15,38 @@ export interface Shells {
 export function shellsOf(surface: Surface, sameAs: Uint32Array): Shells {
   const { indices } = surface;
   const sets = new DisjointSets(sameAs.length);
-  for (let vertex = 0; vertex < sameAs.length; vertex++)
-    if (sameAs[vertex] !== vertex) sets.join(vertex, sameAs[vertex]);
+  joinCopies(sets, sameAs);
   joinCorners(sets, indices);
   const roots = sets.roots();
-  const placeOfRoot = new Int32Array(sameAs.length).fill(NONE);
+  // One more than each root's shell.
+  const placeOfRoot = new Uint32Array(sameAs.length);
   const volumes: number[] = [];
   for (let first = 0, end = 0; first < indices.length; first = end) {
     const root = roots[indices[first]];
-    while (end < indices.length && end - first < RUN_CORNERS && roots[indices[end]] === root) end += 3;
-    if (placeOfRoot[root] === NONE) placeOfRoot[root] = volumes.push(0) - 1;
-    volumes[placeOfRoot[root]] += enclosedVolume(surface, root, first, end);
+    end = endOfRun(indices, roots, first);
+    placeOfRoot[root] ||= volumes.push(0);
+    volumes[placeOfRoot[root] - 1] += enclosedVolume(surface, root, first, end);
   }
-  return { shellOfVertex: roots.map((root) => Math.max(0, placeOfRoot[root])), volumes };
+  return { shellOfVertex: toShells(roots, placeOfRoot), volumes };
+}
+
+/** Of the corners from `first` on whose triangles are in one shell. */
+function endOfRun(indices: Uint32Array, roots: Uint32Array, first: number): number {
+  const root = roots[indices[first]];
+  const limit = Math.min(indices.length, first + RUN_CORNERS);
+  let end = first + 3;
+  while (end < limit && roots[indices[end]] === root) end += 3;
+  return end;
+}
+
+function toShells(roots: Uint32Array, placeOfRoot: Uint32Array): Uint32Array {
+  for (let vertex = 0; vertex < roots.length; vertex++) roots[vertex] = Math.max(0, placeOfRoot[roots[vertex]] - 1);
+  return roots;
+}
+
+function joinCopies(sets: DisjointSets, sameAs: Uint32Array): void {
+  for (let vertex = 0; vertex < sameAs.length; vertex++)
+    if (sameAs[vertex] !== vertex) sets.join(vertex, sameAs[vertex]);
 }
 
 function joinCorners(sets: DisjointSets, indices: Uint32Array): void {

@@ -71,19 +71,24 @@ export function expectedCrossings({ vertices, indices }: GridTriangles): number 
 
 function groupByRay(found: Uint32Array[], dy: number, firstZ: number, rayCount: number): SlabRays {
   const starts = new Uint32Array(rayCount + 1);
-  for (const some of found) {
-    for (let at = 0; at < some.length; at += CROSSING_WORDS) {
-      some[at] = (some[at] & ROW_MASK) + dy * ((some[at] >> ROW_BITS) - firstZ);
-      starts[some[at]]++;
-    }
-  }
+  for (const some of found) countByRay(some, dy, firstZ, starts);
   for (let ray = 0; ray < rayCount; ray++) starts[ray + 1] += starts[ray];
-  const crossings = new Float64Array(starts[rayCount]);
-  for (const some of found) {
-    for (let at = 0; at < some.length; at += CROSSING_WORDS)
-      crossings[--starts[some[at]]] = some[at + 1] * TRIANGLE_SPAN + some[at + 2];
+  const rays = { starts, crossings: new Float64Array(starts[rayCount]) };
+  for (const some of found) dealToRays(some, rays);
+  return rays;
+}
+
+/** Also puts each crossing's ray in the place of its column and row. */
+function countByRay(some: Uint32Array, dy: number, firstZ: number, counts: Uint32Array): void {
+  for (let at = 0; at < some.length; at += CROSSING_WORDS) {
+    some[at] = (some[at] & ROW_MASK) + dy * ((some[at] >> ROW_BITS) - firstZ);
+    counts[some[at]]++;
   }
-  return { starts, crossings };
+}
+
+function dealToRays(some: Uint32Array, { starts, crossings }: SlabRays): void {
+  for (let at = 0; at < some.length; at += CROSSING_WORDS)
+    crossings[--starts[some[at]]] = some[at + 1] * TRIANGLE_SPAN + some[at + 2];
 }
 
 function sortEachRay({ starts, crossings }: SlabRays): void {
