@@ -2,9 +2,6 @@ import { TripleList } from '../../core/triple-list.ts';
 import { type Bounds, emptyBounds, sizeOf } from '../../geometry/bounds.ts';
 import { type Vec3, vec3 } from '../../geometry/vector.ts';
 
-/** A search for the wall visits about this many rows each way before it looks closely round the best of them. */
-const SEARCH_ROWS = 8;
-
 /** A solid as runs of voxels along x, so that it costs by its surface. A voxel's centre has whole coordinates. */
 export class RunGrid {
   constructor(
@@ -16,7 +13,9 @@ export class RunGrid {
   ) {}
 
   get voxelCount(): number {
-    return this.ends.reduce((sum, x, at) => (at & 1 ? sum + x : sum - x), 0);
+    let count = 0;
+    for (let at = 0; at < this.ends.length; at += 2) count += this.ends[at + 1] - this.ends[at];
+    return count;
   }
 
   /** `count` voxels of a row from `x` on, as bits. What lies outside the grid is empty. */
@@ -33,36 +32,6 @@ export class RunGrid {
 
   has([x, y, z]: Vec3): boolean {
     return this.bitsAt(Math.round(x), Math.round(y), Math.round(z), 1) !== 0;
-  }
-
-  /** The distance from a point to the nearest centre of a voxel outside. `guess` need only be roughly that. */
-  clearanceAt([x, y, z]: Vec3, guess: number): number {
-    const stride = Math.ceil(guess / SEARCH_ROWS) || 1;
-    let [least, bestY, bestZ] = [Infinity, Math.round(y), Math.round(z)];
-    const tryRow = (j: number, k: number): void => {
-      const across = (j - y) * (j - y) + (k - z) * (k - z);
-      if (across >= least) return;
-      const along = this.roomInRow(x, j, k);
-      if (across + along * along >= least) return;
-      least = across + along * along;
-      bestY = j;
-      bestZ = k;
-    };
-    const search = (step: number, rings: number): void => {
-      const [fromY, fromZ] = [bestY, bestZ];
-      tryRow(fromY, fromZ);
-      for (let reach = step; reach <= step * rings && (reach - 0.5) ** 2 < least; reach += step) {
-        for (let i = -reach; i < reach; i += step) {
-          tryRow(fromY + i, fromZ - reach);
-          tryRow(fromY + reach, fromZ + i);
-          tryRow(fromY - i, fromZ + reach);
-          tryRow(fromY - reach, fromZ - i);
-        }
-      }
-    };
-    search(stride, Infinity);
-    if (stride > 1) search(1, stride);
-    return Math.sqrt(least);
   }
 
   /** The same solid in voxels that are `ratios` times as large, each of which copies the one at its centre. */
@@ -109,18 +78,6 @@ export class RunGrid {
       copyUpTo(dims[0]);
     }
     return list.toGrid({ min: [0, 0, 0], max: dims });
-  }
-
-  /** From `x` along a row to the nearest centre of a voxel outside. */
-  private roomInRow(x: number, y: number, z: number): number {
-    const { dims, starts, ends } = this;
-    const nearest = Math.round(x);
-    if (y >= 0 && z >= 0 && y < dims[1] && z < dims[2]) {
-      const row = y + dims[1] * z;
-      for (let at = starts[row], last = starts[row + 1]; at < last && ends[at] <= nearest; at += 2)
-        if (nearest < ends[at + 1]) return Math.min(x - ends[at] + 1, ends[at + 1] - x);
-    }
-    return x - nearest;
   }
 }
 

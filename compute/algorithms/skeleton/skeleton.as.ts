@@ -16,6 +16,7 @@ export {
   timeRemovals,
 } from './graph/thin.as';
 export { isSimple, solidIsOnePiece, spaceIsOnePiece } from './neighbourhood.as';
+export { clearanceAt, setRuns } from './run-grid.as';
 export { listBlocks, measureAlongZ, measureInPlane, radiusAt, sees } from './solid/depth.as';
 export { setGrid, setVolume, solidAround } from './solid/grid.as';
 export { countSolid, fillPlane, floodOutside, floodRun, listNarrow, plugGaps } from './solid/mend.as';

@@ -7,7 +7,7 @@ import simd from './skeleton.as.ts?simd';
 export type VoxelLoops = Record<
   | ('placeCharges' | 'setSummation' | 'sumDirect' | 'sumOctree')
   | ('divergenceOf' | 'findForce' | 'findZero' | 'listSignChanges' | 'samplePlane' | 'setField')
-  | ('halfWidthAt' | 'settleCurve' | 'settlePoint')
+  | ('halfWidthAt' | 'setRuns' | 'clearanceAt' | 'settleCurve' | 'settlePoint')
   | ('startThinning' | 'queueBoundary' | 'peel' | 'peeled' | 'timeRemovals' | 'timeKernel' | 'findParents')
   | ('startTips' | 'passTipsOn' | 'isSimple' | 'solidIsOnePiece' | 'spaceIsOnePiece')
   | ('listBlocks' | 'measureAlongZ' | 'measureInPlane' | 'radiusAt' | 'sees' | 'setGrid' | 'setVolume' | 'solidAround')

@@ -1,6 +1,8 @@
 import { spokesOf } from '../../geometry/spokes.ts';
 import { add, length, normalize, scale, subtract, type Vec3, vec3 } from '../../geometry/vector.ts';
+import { copyToHeap } from '../../parallel/simd.ts';
 import { type FineSolid, MARGIN } from './fine-solid.ts';
+import type { SolidVoxels } from './solid/volume.ts';
 
 /** In cells. Where the solid is deeper, nodes a cell apart are enough, and the cells hide no crease. */
 const THIN_DEPTH = 4;
@@ -20,13 +22,17 @@ const gapOf = (a: Vec3, b: Vec3): number => length(subtract(a, b));
 export class Wall {
   constructor(
     private readonly fine: FineSolid,
-    /** The depth that the cells give a point. */
-    private readonly roughDepthAt: (point: Vec3) => number,
-  ) {}
+    private readonly volume: SolidVoxels,
+  ) {
+    const { starts, ends, dims } = fine.runs;
+    const addresses = [starts, ends].map((words) => copyToHeap(volume.shared.heap, words).byteOffset);
+    volume.loops.setRuns(...addresses, dims[1], dims[2]);
+  }
 
   radiusAt(point: Vec3): number {
-    const { runs, factor } = this.fine;
-    const clearance = runs.clearanceAt(this.inFine(point), factor * this.roughDepthAt(point));
+    const { factor } = this.fine;
+    const [x, y, z] = this.inFine(point);
+    const clearance = this.volume.loops.clearanceAt(x, y, z, factor * this.volume.depthAt(point));
     // A part that is thinner still is one fine voxel wide.
     return Math.max(0.5, clearance - WALL_INSET) / factor;
   }
@@ -109,7 +115,7 @@ export class Wall {
       if (at === 0 || at === points.length - 1) return point;
       const shift = scale(add(add(shifts[at - 1], shifts[at + 1]), scale(shifts[at], 2)), 0.25);
       const moved = add(line[at], shift);
-      const isSafe = this.roughDepthAt(point) > THIN_DEPTH || this.radiusAt(moved) > 0.96 * this.radiusAt(point);
+      const isSafe = this.volume.depthAt(point) > THIN_DEPTH || this.radiusAt(moved) > 0.96 * this.radiusAt(point);
       return isSafe ? moved : point;
     });
   }
@@ -125,7 +131,7 @@ export class Wall {
    * across. The nodes on the thicker side are then led on inside the branch, until the way back to them is clear.
    */
   private leadRoundCrease(points: Vec3[], at: number): void {
-    if (Math.min(this.roughDepthAt(points[at]), this.roughDepthAt(points[at + 1])) > THIN_DEPTH) return;
+    if (Math.min(this.volume.depthAt(points[at]), this.volume.depthAt(points[at + 1])) > THIN_DEPTH) return;
     const radii = [this.radiusAt(points[at]), this.radiusAt(points[at + 1])];
     const enough = 0.8 * Math.min(...radii);
     const room = this.roomAlong(points[at], points[at + 1]);
@@ -164,7 +170,7 @@ export class Wall {
 
   /** The nodes after `from`, as far as `to`. */
   private stepsTo(from: Vec3, to: Vec3): Vec3[] {
-    if (this.roughDepthAt(to) > THIN_DEPTH) return [to];
+    if (this.volume.depthAt(to) > THIN_DEPTH) return [to];
     const way = subtract(to, from);
     const count = Math.ceil(length(way) / Math.min(this.radiusAt(from), this.radiusAt(to)));
     const between = Array.from({ length: Math.max(0, count - 1) }, (_, at) => add(from, scale(way, (at + 1) / count)));

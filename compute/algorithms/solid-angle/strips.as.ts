@@ -14,8 +14,8 @@ const EXIT_RING = 52;
 /** Its change if it comes in through the strip's first meridian, and otherwise 0. */
 const INFLOW = 56;
 
-/** For the square root of the count of arcs. */
-const STRIPS_PER_SECTOR: f64 = 0.25;
+/** For n arcs there are this many strips times n^0.75, since more arcs hide more of each other, and rings times n^0.5. */
+const STRIPS_PER_SECTOR: f64 = 0.04;
 const RINGS: f64 = 2;
 const MOST_CUTS = 1024;
 
@@ -212,7 +212,7 @@ function dealPieces(end: usize, strip: i32, first: f64, last: f64): usize {
 /** Adds the arcs' exposed stretches to the outline, and returns whether there was room. */
 export function traceArcs(arcs: usize, arcsEnd: usize, coverBehind: i32): bool {
   const side = sqrt(((arcsEnd - arcs) / ARC_BYTES) as f64);
-  strips = min(MOST_CUTS, 1 + wholeOf(STRIPS_PER_SECTOR * side));
+  strips = min(MOST_CUTS, 1 + wholeOf(STRIPS_PER_SECTOR * side * sqrt(side)));
   ringCount = min(MOST_CUTS, 1 + wholeOf(RINGS * side));
   ringsPerSpread = (ringCount as f64) / widest;
   if (!cutArcs(arcs, arcsEnd)) return false;

@@ -53,6 +53,12 @@ function endStretch(piece: usize, longitude: f64, sector: i32, at: usize): usize
   return at + (role & 1) * STRETCH_BYTES;
 }
 
+/** In two parts, as it was written: one load of both would wait for the stores. */
+function copyEntry(to: usize, from: usize): void {
+  store<f64>(to, load<f64>(from));
+  store<usize>(to, load<usize>(from, PIECE), PIECE);
+}
+
 function heightOf(piece: usize, longitude: f64): f64 {
   return load<f64>(piece, MIDDLE) + load<f64>(piece, SLOPE) * longitude;
 }
@@ -111,13 +117,13 @@ export function sweepWindow(pieces: usize, below: i32, sector: i32, last: f64): 
     let place = lowest;
     let least = f64x2.splat(NEVER);
     for (let other = lowest; other < end; other += ENTRY_BYTES) {
-      const due = v128.load(other);
+      const due = v128.load64_splat(other);
       place = select(other, place, firstOf(due) < firstOf(least));
       least = f64x2.pmin(least, due);
     }
     const soonest = firstOf(least);
     const start = load<f64>(next);
-    const coming = firstOf(f64x2.pmin(least, v128.load(next)));
+    const coming = firstOf(f64x2.pmin(least, v128.load64_splat(next)));
     if (stretch > outlineLimit) return false;
     if (firstChanged !== NONE && coming > longitude) {
       let cover = firstChanged > lowest ? load<i32>(load<usize>(firstChanged - ENTRY_BYTES, PIECE), COVER) : below;
@@ -145,7 +151,7 @@ export function sweepWindow(pieces: usize, below: i32, sector: i32, last: f64): 
       const height = heightOf(fresh, longitude);
       for (place = end; place > lowest; place -= ENTRY_BYTES) {
         if (heightOf(load<usize>(place - ENTRY_BYTES, PIECE), longitude) < height) break;
-        v128.store(place, v128.load(place - ENTRY_BYTES));
+        copyEntry(place, place - ENTRY_BYTES);
       }
       store<usize>(place, fresh, PIECE);
       end += ENTRY_BYTES;
@@ -161,12 +167,13 @@ export function sweepWindow(pieces: usize, below: i32, sector: i32, last: f64): 
         // A piece that starts where another ends mostly continues it. If not, it is moved to its place below.
         store<usize>(place, fresh, PIECE);
         store<f64>(fresh, longitude, SINCE);
-        store<i64>(fresh, load<i64>(old, ROLE), ROLE);
+        store<i32>(fresh, load<i32>(old, ROLE), ROLE);
+        store<i32>(fresh, load<i32>(old, COVER), COVER);
         next += ENTRY_BYTES;
         step += load<i32>(fresh, START_STEP);
       } else {
         end -= ENTRY_BYTES;
-        for (let other = place; other < end; other += ENTRY_BYTES) v128.store(other, v128.load(other, ENTRY_BYTES));
+        for (let other = place; other < end; other += ENTRY_BYTES) copyEntry(other, other + ENTRY_BYTES);
         firstChanged = min(firstChanged, place);
         lastChanged = max(lastChanged, place);
       }

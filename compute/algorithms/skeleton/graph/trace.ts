@@ -25,6 +25,6 @@ export async function traceSkeleton(
     const scale = new DetailScale(field, criticalPoints);
     return pruneForest(volume, { parents, roots, onLoops, tips, corners }, scale, stage('Ranking branches'));
   });
-  const wall = fine && fine.factor > 1 ? new Wall(fine, (point) => volume.depthAt(point)) : undefined;
+  const wall = fine && fine.factor > 1 ? new Wall(fine, volume) : undefined;
   return clock.time('centre', () => assemble(field, wall, chains, strands, stage('Centring')));
 }

@@ -57,17 +57,16 @@ export class CpuRasterizer implements VoxelRasterizer {
   }
 
   private drawSome({ vertices, indices }: GridTriangles, from: number): number {
-    const { triangle, low, high } = this;
+    const { triangle } = this;
     let at = from;
-    for (let work = 0; at < indices.length && work < WORK_PER_PAUSE; at += 3, work++) {
+    for (let work = 0; at < indices.length && work < WORK_PER_PAUSE; at += 3) {
       for (let corner = 0, to = 0; corner < 3; corner++) {
         const vertex = 3 * indices[at + corner];
         triangle[to++] = vertices[vertex];
         triangle[to++] = vertices[vertex + 1];
         triangle[to++] = vertices[vertex + 2];
       }
-      const crossed = this.findBounds();
-      if (low[2] <= high[2]) work += crossed > 1 ? this.drawTriangle() : this.fillBounds();
+      work += this.findBounds() > 1 ? this.drawTriangle() : this.fillBounds();
     }
     return at;
   }

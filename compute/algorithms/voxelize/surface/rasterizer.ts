@@ -10,7 +10,7 @@ export interface RasterizerPlan extends PartLayout {
 /** What differs between the back ends: setting the voxels that triangles overlap. */
 export interface VoxelRasterizer {
   begin(part: GridPart): void;
-  /** A batch of triangles, which may lie outside the part. Every batch has the same vertices. */
+  /** A batch of triangles that reach into the part. Every batch has the same vertices. */
   draw(triangles: GridTriangles, advance: (fraction: number) => Promise<void>): Promise<void>;
   /** A slab of the current part; valid until the next call. */
   readSlab(slab: number): Promise<BrickLookup>;

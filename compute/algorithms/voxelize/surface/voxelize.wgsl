@@ -62,7 +62,7 @@ fn makeFootprint(t: Triangle) -> Footprint {
   let width = min(i32(whole(floor(end - start))) + 2, high.x - low.x + 1);
   let tilesAcross = (width + TILE - 1) / TILE;
   let tilesDown = (high.y - low.y + TILE) / TILE;
-  return Footprint(low, high, start, slope, width, tilesAcross, select(0u, u32(tilesAcross * tilesDown), all(low <= high)));
+  return Footprint(low, high, start, slope, width, tilesAcross, u32(tilesAcross * tilesDown));
 }
 
 fn setVoxel(t: Triangle, cell: vec3i) {
