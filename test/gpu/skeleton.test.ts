@@ -53,6 +53,21 @@ test("a ball's charges add up to its area", async () => {
   expect(area / (4 * Math.PI * 144)).toBeCloseTo(1, 1);
 });
 
+test('depths and radii are the distances to the nearest voxel outside, by brute force', async () => {
+  const volume = await volumeOf(union(ellipsoid([11, 8, 9]), capsule([0, 0, 0], [9, 9, 3], 3)), 2);
+  const { mask, dims } = volume.shared;
+  const outside = [...mask.keys()]
+    .filter((cell) => mask[cell] === 0)
+    .map((cell): Vec3 => [cell % dims[0], Math.floor(cell / dims[0]) % dims[1], Math.floor(cell / dims[0] / dims[1])]);
+  const nearest = (point: Vec3) =>
+    outside.reduce((least, other) => Math.min(least, length(subtract(other, point))), Infinity);
+  for (let slot = 0; slot < volume.count; slot += 53) {
+    const [centre, aside] = [volume.pointOf(slot), add(volume.pointOf(slot), [0.3, -0.45, 0.1])];
+    expect(volume.depthOf(slot)).toBeCloseTo(nearest(centre), 9);
+    expect(volume.radiusAt(aside)).toBeCloseTo(nearest(aside), 4);
+  }
+});
+
 describe.each(BACKENDS)('on $name', ({ gpu }) => {
   const fieldOf = (volume: SolidVoxels, settings: Partial<FieldSettings>, job = newJob()) => {
     const compute = (session?: GpuSession) => computeField({ job, gpu: session }, volume, { ...USUAL, ...settings });
