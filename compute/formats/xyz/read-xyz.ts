@@ -1,5 +1,6 @@
 import type { Job } from '../../core/job.ts';
 import { bytesOf, type NumberType } from '../../core/scalars.ts';
+import type { BlobRef } from '../../core/store.ts';
 import { counted, grouped, quoted } from '../../core/wording.ts';
 import { type Attribute, COLOR, NORMAL } from '../../geometry/attribute.ts';
 import { buildCloud } from '../../geometry/cloud/build-cloud.ts';
@@ -100,21 +101,24 @@ class RowReader {
     try {
       while (await scanner.nextBlock()) {
         await this.job.advance('Reading', scanner.fraction);
-        const parsed: Float64Array[] | null | undefined = (await this.parsed?.next())?.value;
+        const parsed: BlobRef | null | undefined = (await this.parsed?.next())?.value;
         // A line before the first row may look like one.
-        if (parsed && scanner.line + 1 >= this.table.firstLine) yield* this.batchesIn(parsed);
+        if (parsed && scanner.line + 1 >= this.table.firstLine) yield* this.batchesIn(parsed, values);
         else
           for (let filled = this.fill(values); filled > 0; filled = this.fill(values))
             yield this.recordsOf(values.subarray(0, filled));
+        if (parsed) await this.job.store.remove(parsed.blob);
       }
     } finally {
       await this.parsed?.return(null);
     }
   }
 
-  private *batchesIn(runs: Float64Array[]): Generator<Records> {
-    for (const run of runs) {
-      this.scanner.line += run.length / this.width;
+  private async *batchesIn({ blob, bytes }: BlobRef, values: Float64Array): AsyncGenerator<Records> {
+    this.scanner.line += bytes / 8 / this.width;
+    for (let offset = 0; offset < bytes; offset += values.byteLength) {
+      const run = values.subarray(0, (bytes - offset) / 8);
+      await this.job.store.read(blob, offset, run);
       yield this.recordsOf(run);
     }
   }
