@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { seededRandom } from '../../compute/core/random.ts';
+import { ballAt, narrowing, vessel } from '../support/body-shapes.ts';
 import { dicomSeries, PATIENT, tablePositions, writeDicomFolder } from '../support/dicom-file.ts';
-import { ballAt, narrowing, vessel } from '../support/phantoms.ts';
 import { isMeshColor, test } from './editor.ts';
 
 const COMMAND = join(import.meta.dirname, '../../dist/cli/meshwright.js');

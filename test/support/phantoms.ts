@@ -2,12 +2,10 @@
 import type { Job } from '../../compute/core/job.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { type GridFrame, gridToWorld } from '../../compute/geometry/grid-frame.ts';
-import { add, dot, length, normalize, scale, subtract, type Vec3, vec3 } from '../../compute/geometry/vector.ts';
+import { add, length, type Vec3, vec3 } from '../../compute/geometry/vector.ts';
 import { packGrid } from '../../compute/geometry/voxel-dense.ts';
 import { INTENSITY } from '../../compute/geometry/voxel-grid.ts';
-
-/** Below zero inside, and about the distance from the surface. */
-export type Shape = (point: Vec3) => number;
+import type { Shape } from './body-shapes.ts';
 
 export const centredFrame = (size: Vec3, voxelSize: Vec3): GridFrame => {
   const dims = vec3((axis) => Math.round(size[axis] / voxelSize[axis]));
@@ -66,26 +64,3 @@ export function scanOf(job: Job, frame: GridFrame, ...rest: Tail<Parameters<type
   return packGrid(job.store, frame, new Uint8Array(values.length).fill(1), [{ format, values }]);
 }
 type Tail<List> = List extends [unknown, ...infer Rest] ? Rest : never;
-
-export const ballAt =
-  (centre: Vec3, radius: number): Shape =>
-  (point) =>
-    length(subtract(point, centre)) - radius;
-
-export const either =
-  (...shapes: Shape[]): Shape =>
-  (point) =>
-    Math.min(...shapes.map((shape) => shape(point)));
-
-/** A straight vessel from `start` along `direction`, with a radius at each distance, and round ends. */
-export function vessel(start: Vec3, direction: Vec3, reach: number, radiusAt: (distance: number) => number): Shape {
-  const way = normalize(direction);
-  return (point) => {
-    const along = Math.max(0, Math.min(reach, dot(subtract(point, start), way)));
-    return length(subtract(point, add(start, scale(way, along)))) - radiusAt(along);
-  };
-}
-
-/** The factor on a radius that a smooth narrowing of `percent` gives. */
-export const narrowing = (percent: number, at: number, reach: number) => (distance: number) =>
-  Math.abs(distance - at) < reach ? 1 - (percent / 200) * (1 + Math.cos((Math.PI * (distance - at)) / reach)) : 1;

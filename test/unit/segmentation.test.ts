@@ -8,7 +8,8 @@ import { add, length, normalize, subtract, vectorsIn } from '../../compute/geome
 import { packGrid, unpackMask, unpackValues } from '../../compute/geometry/voxel-dense.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
-import { ballAt, centredFrame, either, scanOf, vessel } from '../support/phantoms.ts';
+import { ballAt, either, vessel } from '../support/body-shapes.ts';
+import { centredFrame, scanOf } from '../support/phantoms.ts';
 import { cube } from '../support/shapes.ts';
 import { newJob, store } from '../support/workspace.ts';
 

@@ -4,7 +4,8 @@ import { add, length, normalize, scale, subtract } from '../../compute/geometry/
 import { unpackValues } from '../../compute/geometry/voxel-dense.ts';
 import { toolNamed } from '../../compute/tools/registry.ts';
 import { runTool } from '../../compute/tools/run-tool.ts';
-import { ballAt, centredFrame, either, narrowing, scanOf, vessel } from '../support/phantoms.ts';
+import { ballAt, either, narrowing, vessel } from '../support/body-shapes.ts';
+import { centredFrame, scanOf } from '../support/phantoms.ts';
 import { newJob, store } from '../support/workspace.ts';
 
 const FRAME = centredFrame([36, 30, 64], [0.5, 0.5, 1.25]);
