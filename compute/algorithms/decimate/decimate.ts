@@ -4,7 +4,7 @@ import { type MeshData, storeMesh } from '../../geometry/mesh.ts';
 import type { ComputeContext, Computed } from '../context.ts';
 import { cluster } from './cluster.ts';
 import { RESTRAINTS, TUNING } from './collapser.ts';
-import { ErrorBound } from './error-bound.ts';
+import type { ErrorBound } from './error-bound.ts';
 import { finish } from './finish.ts';
 import { MAX_POLISHED_TRIANGLES } from './polish.ts';
 import { prepare } from './prepare.ts';
@@ -68,7 +68,7 @@ export async function decimateMesh(
   space.bind({ locksBorders: rules.locksBorders, maxEdge: rules.maxEdge });
   const trace: Trace = { passes: 0, batches: 0, patches: showPatches ? new Uint32Array(data.vertexCount) : undefined };
   const run = { context, space, prepared, rules, trace };
-  const bound = maxError !== undefined && (await clock.time('check', () => new ErrorBound(context, original)));
+  const bound = maxError !== undefined && (await clock.time('check', () => boundOf(context, original)));
 
   const levels: MeshData[] = [];
   let coarsest = original;
@@ -109,6 +109,10 @@ export async function decimateMesh(
       batches: trace.batches,
     },
   };
+}
+
+async function boundOf(context: ComputeContext, original: WorkMesh): Promise<ErrorBound> {
+  return new (await import('./error-bound.ts')).ErrorBound(context, original);
 }
 
 function obstaclesOf({ wedges }: WorkMesh, { borders, maxEdge }: Settings, { wasGuarded }: Outcome): string {

@@ -7,13 +7,8 @@ import { type CollapseRules, type Collapser, type CostSurvey, MAX_LIVE_KEY, TUNI
 import { type BufferName, type EntryPoint, type Features, kernelFor } from './kernels.ts';
 import { PatchGrid } from './patch-grid.ts';
 import { at, type DecimateSpace } from './space.ts';
-import { uploadMesh } from './upload-mesh.ts';
+import { FIELD_BYTES, MAX_GPU_VERTICES, uploadMesh, VERTEX_BYTES } from './upload-mesh.ts';
 import type { WorkMesh } from './work-mesh.ts';
-
-/** A claim has 22 bits for its vertex, and one dispatch must reach every vertex. */
-export const MAX_GPU_VERTICES = 4_000_000;
-export const VERTEX_BYTES = 64;
-export const FIELD_BYTES = 16;
 
 const GROUP_SIZE = 64;
 const RUN_CORNERS = 48;

@@ -7,7 +7,6 @@ import { NearWelder, ROUNDING_TOLERANCE } from '../../geometry/near-welder.ts';
 import { sequence } from '../../geometry/records.ts';
 import { gatherWords } from '../../geometry/reorder.ts';
 import { linked } from '../../geometry/topology/surface.ts';
-import { facesToTurn, turnTriangle } from '../repair/orient/agree-faces.ts';
 import { BodySize, toWorkingUnits } from './body-size.ts';
 import { channelsOf } from './channels.ts';
 import { findFlatFaces } from './flat-faces.ts';
@@ -167,6 +166,7 @@ async function linkAgreeing(
   const links = await space.link(indices, vertexCount);
   if (totalOf(await space.inParallel('countClashes', open.length, OPEN_VERTICES_PER_RANGE, at(space.copy(open)))) === 0)
     return links;
+  const { facesToTurn, turnTriangle } = await import('../repair/orient/agree-faces.ts');
   const welded = { mesh: source, collapsed: new Uint32Array(0), pointOfVertex: sequence(vertexCount), points: indices };
   const turns = await facesToTurn(job, await linked(job, welded));
   for (const corners of new Set([indices, source.indices]))

@@ -5,11 +5,10 @@ import { withChannelsOf } from './channels.ts';
 import type { CollapseRules } from './collapser.ts';
 import { CpuCollapser } from './cpu.ts';
 import { startGuard } from './editing.ts';
-import { FIELD_BYTES, GpuCollapser, MAX_GPU_VERTICES, VERTEX_BYTES } from './gpu.ts';
 import { collapseTo } from './passes.ts';
 import type { Prepared } from './prepare.ts';
 import type { DecimateSpace } from './space.ts';
-import { CORNER_BYTES } from './upload-mesh.ts';
+import { CORNER_BYTES, FIELD_BYTES, MAX_GPU_VERTICES, VERTEX_BYTES } from './upload-mesh.ts';
 import type { WorkMesh } from './work-mesh.ts';
 
 /** What a triangle and half a vertex take on the device and on their way there, without attributes. */
@@ -125,7 +124,7 @@ export async function reduce(
         });
       }
       const collapser = await (context.gpu && !isGuarded
-        ? GpuCollapser.start(context.gpu, space, batch.mesh, batchRules)
+        ? (await import('./gpu.ts')).GpuCollapser.start(context.gpu, space, batch.mesh, batchRules)
         : CpuCollapser.start(space, batch.mesh, batchRules));
       // A device is at work by now, so the threads start while this one would wait.
       space.startThreads('collapse');

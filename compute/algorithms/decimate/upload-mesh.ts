@@ -2,6 +2,10 @@ import type { Surface } from '../../geometry/distance/closest-point.ts';
 import type { GpuSession } from '../../gpu/session.ts';
 import { at, type DecimateSpace } from './space.ts';
 
+/** A claim has 22 bits for its vertex, and one dispatch must reach every vertex. */
+export const MAX_GPU_VERTICES = 4_000_000;
+export const VERTEX_BYTES = 64;
+export const FIELD_BYTES = 16;
 export const CORNER_BYTES = 8;
 const SEED_BYTES = 16;
 /** A mesh goes up a piece at a time, since fresh memory for all of it would cost more than the copy. */
