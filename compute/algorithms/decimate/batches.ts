@@ -1,11 +1,10 @@
-import { boundsOfPoints, sizeOf } from '../../geometry/bounds.ts';
-import { sortByMortonCode } from '../../geometry/morton.ts';
-import { sequence } from '../../geometry/records.ts';
 import { gatherWords } from '../../geometry/reorder.ts';
-import { scale, subtract } from '../../geometry/vector.ts';
-import { centresOf } from '../spatial/bvh.ts';
-import type { DecimateSpace } from './space.ts';
+import { PatchGrid } from './patch-grid.ts';
+import { at, type DecimateSpace, LIGHT_GRAIN } from './space.ts';
 import { packed, type WorkMesh } from './work-mesh.ts';
+
+/** Batches are runs of cells that are about this full. */
+const VERTICES_PER_CELL = 4;
 
 export interface Capacity {
   vertices: number;
@@ -24,88 +23,89 @@ export interface MeshBatch {
 }
 
 /** Cuts a mesh into spatially compact batches that each fit. Another `turn` puts the cuts elsewhere. */
-export function* batchesOf(
+export async function* batchesOf(
   space: DecimateSpace,
   mesh: WorkMesh,
   capacity: Capacity,
   turn: number,
-): Generator<MeshBatch> {
-  const { indices, positions } = mesh;
-  const fits = indices.length / 3 <= capacity.triangles && positions.length / 3 <= capacity.vertices;
-  if (fits) {
+): AsyncGenerator<MeshBatch> {
+  const [count, vertexCount] = [mesh.indices.length / 3, mesh.positions.length / 3];
+  if (count <= capacity.triangles && vertexCount <= capacity.vertices) {
     // A reduced mesh uses few of the original's wedges, whose channels might not fit.
     yield mesh.sources && mesh.wedges && mesh.channelCount > 0 ? extract(space, mesh) : { mesh, lockedTriangles: 0 };
     return;
   }
-  const order = sequence(indices.length / 3);
-  let runs = runsOf(mesh, order, capacity);
-  if (runs.length > 1) {
-    const centres = centresOf(mesh);
-    const { min, max } = boundsOfPoints(centres);
-    sortByMortonCode(centres, order, { min: subtract(min, scale(sizeOf({ min, max }), (0.382 * turn) % 1)), max });
-    const evenTriangles = Math.ceil(
-      order.length / Math.ceil(order.length / Math.min(capacity.triangles, 1.9 * capacity.vertices)),
-    );
-    runs = runsOf(mesh, order, { ...capacity, triangles: evenTriangles });
-  }
-  const isLocked = runs.length > 1 ? lockCuts(mesh, runs) : undefined;
-  for (const run of runs) yield extract(space, mesh, run, isLocked);
+  const whole = { ...mesh, positions: space.inHeap(mesh.positions), indices: space.inHeap(mesh.indices) };
+  const weights = mesh.weights ? space.copy(mesh.weights) : space.room(Float32Array, vertexCount).fill(1);
+  const order = space.room(Uint32Array, count);
+  // The original may have so many unused vertices that its triangles fit after all.
+  const most = count <= capacity.triangles ? count : Math.min(capacity.triangles, 1.9 * capacity.vertices);
+  const runs = await space.scoped(async () => {
+    space.bind({ positions: whole.positions, indices: whole.indices });
+    await sortSpatially(space, whole, order, turn);
+    return cutIntoRuns(space, order, weights, { ...capacity, triangles: Math.ceil(count / Math.ceil(count / most)) });
+  });
+  for (const run of runs) yield extract(space, { ...whole, weights }, run);
 }
 
-function runsOf({ indices, positions }: WorkMesh, order: Uint32Array, capacity: Capacity): Uint32Array[] {
+async function sortSpatially(
+  space: DecimateSpace,
+  { positions }: WorkMesh,
+  order: Uint32Array,
+  turn: number,
+): Promise<void> {
+  const { simd } = space;
+  const cells = space.room(Uint32Array, positions.length / 3);
+  const { cellsPerUnit, gridShift, gridMask } = new PatchGrid(positions, VERTICES_PER_CELL).wholeCut(
+    cells.length,
+    (0.382 * turn) % 1,
+  );
+  const counts = space.filled(Uint32Array, (gridMask + 1) ** 3);
+  space.bind({ live: 0 });
+  await space.inParallel('findCells', cells.length, LIGHT_GRAIN, at(cells), cellsPerUnit, ...gridShift, gridMask);
+  await space.inTurn(order.length, LIGHT_GRAIN, (first, end) => simd.sortByCell(first, end, at(cells), at(counts), 0));
+  simd.toStarts(at(counts), counts.length);
+  await space.inTurn(order.length, LIGHT_GRAIN, (first, end) =>
+    simd.sortByCell(first, end, at(cells), at(counts), at(order)),
+  );
+}
+
+/** The vertices along the cuts are locked in `weights`. */
+async function cutIntoRuns(
+  space: DecimateSpace,
+  order: Uint32Array,
+  weights: Float32Array,
+  capacity: Capacity,
+): Promise<Uint32Array[]> {
+  const [lasts, shared] = [space.filled(Int32Array, weights.length, 255), space.filled(Int32Array, weights.length)];
   const runs: Uint32Array[] = [];
-  const lastRun = new Int32Array(positions.length / 3).fill(-1);
-  let first = 0;
-  for (let place = 0, vertices = 0; place < order.length; place++) {
-    if (place - first === capacity.triangles || vertices + 3 > capacity.vertices) {
-      runs.push(order.subarray(first, place));
-      [first, vertices] = [place, 0];
-    }
-    for (let corner = 3 * order[place], end = corner + 3; corner < end; corner++) {
-      if (lastRun[indices[corner]] !== runs.length) vertices++;
-      lastRun[indices[corner]] = runs.length;
-    }
+  for (let start = 0; start < order.length; start += runs[runs.length - 1].length) {
+    const rest = order.subarray(start, start + capacity.triangles);
+    space.bind({ batch: runs.length, batchVertices: 0 });
+    const count = await space.inTurn(rest.length, LIGHT_GRAIN, (first, end) =>
+      space.simd.countFitting(first, end, at(rest), at(lasts), at(shared), capacity.vertices),
+    );
+    runs.push(rest.subarray(0, count));
   }
-  return [...runs, order.subarray(first)];
+  await space.inParallel('lockCuts', order.length, LIGHT_GRAIN, at(shared), at(weights));
+  return runs;
 }
 
-/** The vertices that batches share, and their neighbours: a batch must not join two vertices that another may join too. */
-function lockCuts({ indices, positions }: WorkMesh, runs: Uint32Array[]): Uint8Array {
-  const SHARED = -2;
-  const owners = new Int32Array(positions.length / 3).fill(-1);
-  for (const [index, run] of runs.entries()) {
-    for (let at = 0; at < 3 * run.length; at++) {
-      const vertex = indices[3 * run[(at / 3) | 0] + (at % 3)];
-      owners[vertex] = owners[vertex] === -1 || owners[vertex] === index ? index : SHARED;
-    }
-  }
-  const isLocked = new Uint8Array(owners.length);
-  for (let at = 0; at < indices.length; at += 3) {
-    if (owners[indices[at]] !== SHARED && owners[indices[at + 1]] !== SHARED && owners[indices[at + 2]] !== SHARED)
-      continue;
-    for (let corner = at; corner < at + 3; corner++) isLocked[indices[corner]] = 1;
-  }
-  return isLocked;
-}
-
-function extract(space: DecimateSpace, whole: WorkMesh, run?: Uint32Array, isLocked?: Uint8Array): MeshBatch {
+function extract(space: DecimateSpace, whole: WorkMesh, run?: Uint32Array): MeshBatch {
   const cornersOf = (values: Uint32Array): Uint32Array => (run ? space.gathered(values, 3, run) : values);
   const { vertices, ...mesh } = packed(space, { ...whole, indices: cornersOf(whole.indices), wedges: undefined });
   const ownWedges = whole.wedges && cornersOf(whole.wedges);
   const local = ownWedges && space.renumbered(ownWedges, whole.wedgeCount);
   const wedges = ownWedges && local && gatherWords(ownWedges, local.firsts);
-  const weightOf = (vertex: number): number =>
-    isLocked?.[vertices[vertex]] ? Infinity : (mesh.weights?.[vertex] ?? 1);
   return {
     vertices,
     wedges,
     triangles: run,
-    lockedTriangles: isLocked ? 2 * vertices.reduce((sum, vertex) => sum + isLocked[vertex], 0) : 0,
+    lockedTriangles: 2 * (mesh.weights?.reduce((sum, weight) => sum + Number(weight === Infinity), 0) ?? 0),
     mesh: {
       ...mesh,
       wedges: local?.numbers,
       channels: space.gathered(whole.channels, whole.channelCount, wedges ?? vertices),
-      weights: isLocked ? new Float32Array(vertices.length).map((_, vertex) => weightOf(vertex)) : mesh.weights,
     },
   };
 }
@@ -132,10 +132,10 @@ export class BatchJoiner {
     this.joined ??= emptied(this.whole);
     const { joined } = this;
     for (let local = 0; local < vertices.length; local++) {
-      const at = 3 * vertices[local];
-      joined.positions[at] = positions[3 * local];
-      joined.positions[at + 1] = positions[3 * local + 1];
-      joined.positions[at + 2] = positions[3 * local + 2];
+      const to = 3 * vertices[local];
+      joined.positions[to] = positions[3 * local];
+      joined.positions[to + 1] = positions[3 * local + 1];
+      joined.positions[to + 2] = positions[3 * local + 2];
       if (joined.holds && holds) joined.holds.ofVertex[vertices[local]] = holds.ofVertex[local];
     }
     gatherWords(vertices, indices, joined.indices.subarray(this.used));

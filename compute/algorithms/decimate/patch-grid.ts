@@ -31,6 +31,16 @@ export class PatchGrid {
     return 2 ** Math.min(MAX_GRID_BITS, Math.max(1, Math.round(Math.log2(vertexCount / this.verticesPerCell) / 2)));
   }
 
+  /** One that holds the bulk without wrapping, and has it further from its corner by a `fraction` of its width. */
+  wholeCut(vertexCount: number, fraction: number): GridCut {
+    const { bounds } = this;
+    const side = this.sideFor(vertexCount);
+    const width = GRID_REACH * Math.max(...sizeOf(bounds)) || 1;
+    const cellsPerUnit = side / (width * (1 + fraction));
+    const lowOf = (axis: number): number => (bounds.min[axis] + bounds.max[axis] - width) / 2 - fraction * width;
+    return { cellsPerUnit, gridShift: vec3((axis) => -cellsPerUnit * lowOf(axis)), gridMask: side - 1 };
+  }
+
   nextCut(vertexCount: number): GridCut {
     const { bounds, random } = this;
     const side = this.sideFor(vertexCount);

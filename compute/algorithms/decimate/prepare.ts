@@ -1,5 +1,6 @@
 import { InputError } from '../../core/errors.ts';
 import type { Job } from '../../core/job.ts';
+import { piecesOf } from '../../core/store.ts';
 import { NORMAL, UV } from '../../geometry/attribute.ts';
 import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { loadMesh, type Mesh, type MeshData } from '../../geometry/mesh.ts';
@@ -91,8 +92,15 @@ async function loadIntoHeap(space: DecimateSpace, data: MeshData): Promise<Mesh>
     space.room(Float32Array, 3 * data.vertexCount),
     space.room(Uint32Array, 3 * data.triangleCount),
   ];
-  await store.read(data.positions.blob, 0, positions);
-  await store.read(data.indices.blob, 0, indices);
+  for (const [{ blob }, array] of [
+    [data.positions, positions],
+    [data.indices, indices],
+  ] as const) {
+    for (const [offset, piece] of piecesOf(array)) {
+      await store.read(blob, offset, piece);
+      await space.job.advance('Preparing', 0);
+    }
+  }
   return loadMesh(store, data, { origin: data.origin, bounds: data.bounds, positions, indices, columns: [] });
 }
 

@@ -145,10 +145,11 @@ export async function reduce(
       isLast = size === count && !restarts && !isGuarded;
       removed += size - collapsed.indices.length / 3;
       trace.batches++;
+      await advance(removed / toRemove);
     };
     await space.scoped(async () => {
       if (isGuarded) startGuard(space, { positions: space.copy(mesh.positions), indices: space.copy(mesh.indices) });
-      for (const batch of batchesOf(space, mesh, capacity, turn)) await space.scoped(() => collapseBatch(batch));
+      for await (const batch of batchesOf(space, mesh, capacity, turn)) await space.scoped(() => collapseBatch(batch));
     });
     mesh = joiner.finish();
     stages = [...stages, mesh].slice(-KEPT_STAGES);

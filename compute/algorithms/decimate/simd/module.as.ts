@@ -12,7 +12,9 @@ export {
   renumber,
   SCRATCH_BYTES,
   scratch,
+  toStarts,
 } from './arrays.as';
+export { batch, batchVertices, countFitting, lockCuts, sortByCell } from './batches.as';
 export { facingRelief, minFacing, minTurnCosine, reliefSpread, wholeTriangles, wholeVertices } from './collapse.as';
 export { lengthCost, midpointPull } from './cost.as';
 export { errors, facings, hints, measureTriangles, original, probeCount } from './deviation.as';

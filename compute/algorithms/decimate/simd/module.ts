@@ -14,6 +14,7 @@ export interface ParallelEntries {
   placeSamples: Range<
     [surface: At, areas: At, before: At, grain: number, perArea: number, count: number, to: At, under: At]
   >;
+  lockCuts: Range<[shared: At, weights: At]>;
   scalePoints: Range<[factor: number]>;
   weldTriangles: Range<[source: At, welded: At], number>;
   findNearest: Range<[tree: At, points: At, found: At, enough: number, isHinted: Flag]>;
@@ -70,6 +71,9 @@ export interface DecimateSimd extends ParallelEntries, SkimEntries {
   areaBeside(areas: At, cosine: number): number;
   takeRegion(slack: number): void;
 
+  sortByCell: Range<[cells: At, counts: At, order: At]>;
+  toStarts(counts: At, length: number): void;
+  countFitting: Range<[order: At, lasts: At, shared: At, mostVertices: number], number>;
   packCorners: Range<[piece: At]>;
   packSeeds: Range<[piece: At]>;
   dropDead(count: number): number;

@@ -1,7 +1,7 @@
 // The steps of a pass: cost what has changed, cut the mesh into patches, and collapse each patch on one thread.
 // A collapse is made only if all the neighbours of both ends are in its patch, so no thread reads what another writes.
 
-import { intAt, NONE, setInt, takeFrom, toStarts } from './arrays.as';
+import { intAt, mapped, NONE, setInt, takeFrom, toStarts } from './arrays.as';
 import { ALLOWED, collapse, examine, LOWEST_FLOOR, REFUSED } from './collapse.as';
 import { costVertex } from './cost.as';
 import { guarded } from './guard.as';
@@ -77,7 +77,7 @@ export function findCells(
 ): void {
   const shift = vector(x, y, z);
   for (let index = first; index < end; index++) {
-    const cell = i32x4.trunc_sat_f32x4_s(f32x4.floor(addScaled(shift, positionOf(intAt(live, index)), cellsPerUnit)));
+    const cell = i32x4.trunc_sat_f32x4_s(f32x4.floor(addScaled(shift, positionOf(mapped(live, index)), cellsPerUnit)));
     setInt(cells, index, mortonCode(v128.and(cell, i32x4.splat(mask))));
   }
 }

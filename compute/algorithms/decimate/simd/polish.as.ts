@@ -61,7 +61,7 @@ const LONG_PULL: f32 = 0.6;
 const SHORT_PULL: f32 = 0.2;
 const LONG_SLIDE: f32 = 0.25;
 const SHORT_SLIDE: f32 = 0.07;
-const RANDOM_MOVES = 160;
+const RANDOM_MOVES = 64;
 const MAX_FAILED_COLLAPSES = 24;
 
 // The slots of the edits that are held at once.
