@@ -161,8 +161,12 @@ test("a tool's help comes from its declaration", () => {
 });
 
 test('auto decimates a small mesh on the CPU, and a small file of many triangles as a large one', async () => {
-  for (const [name, cuts] of Object.entries({ few: 10, many: 92 }))
+  for (const [name, cuts] of Object.entries({ few: 10, many: 130 }))
     await write(await buildMesh(newJob(), cube(cuts)), `${name}.ply`);
   expect(json('decimate few.ply -o fewer.ply').backend).toBe('cpu');
-  expect(json('decimate many.ply -o less.ply --ratio 0.9').backend).toBe(json('doctor').backend);
+  // A software adapter is slower at it than the CPU path.
+  const { backend, adapters } = json('doctor');
+  expect(json('decimate many.ply -o less.ply --ratio 0.9').backend).toBe(
+    adapters[0]?.kind === 'hardware' ? backend : 'cpu',
+  );
 });

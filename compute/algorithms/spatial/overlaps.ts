@@ -1,34 +1,11 @@
 import type { Surface } from '../../geometry/distance/closest-point.ts';
 import { type Bvh, MAX_DEPTH, NODE_WORDS } from './bvh.ts';
-import type { Advance } from './nearest-triangles.ts';
 import { type OrientedBoxes, separates } from './oriented-boxes.ts';
-import { CrossingTest } from './triangle-crossing.ts';
 
 /** A box is laid out as a node is: its least corner at word 0, and its greatest at this word. */
 export const HIGH = 4;
 export const [LINK, COUNT] = [3, 7];
 const LEAF_PAIRS_PER_PAUSE = 16_384;
-
-/**
- * The pairs of triangles that cross, as `CrossingTest` has it: two numbers each, the lower first, in order. The
- * hierarchy is descended against itself, so the cost is linear in the triangles and the pairs whose boxes overlap.
- */
-export async function crossingPairs(bvh: Bvh, advance: Advance, countsTouching = false): Promise<Uint32Array> {
-  const test = new CrossingTest(bvh.surface, countsTouching);
-  const found: bigint[] = [];
-  const search = new PairSearch(bvh, triangleBoxesOf(bvh), (low, high) => {
-    if (test.crosses(low, high)) found.push((BigInt(low) << 32n) | BigInt(high));
-  });
-  if (bvh.order.length > 0) search.push(0, 0);
-  while (search.resume()) await advance(search.progress);
-  // A triangle may be in several leaves, so a pair may have been found twice.
-  const keys = BigUint64Array.from(found)
-    .sort()
-    .filter((key, at, all) => at === 0 || key !== all[at - 1]);
-  return new Uint32Array(2 * keys.length).map((_, at) =>
-    Number(at % 2 ? keys[at >> 1] & 0xffffffffn : keys[at >> 1] >> 32n),
-  );
-}
 
 /** The box of the triangle at each place in a hierarchy's order. */
 export function triangleBoxesOf(
@@ -145,18 +122,6 @@ export function boxesOverlap(some: Float32Array, a: number, others: Float32Array
       +(others[b + 2] <= some[a + HIGH + 2])) !==
     0
   );
-}
-
-export function emptyBox(box: Float32Array): Float32Array {
-  return box.fill(Infinity, 0, HIGH).fill(-Infinity, HIGH);
-}
-
-/** Makes the box at `boxes[at]` hold the one at `others[from]`. */
-export function growBox(boxes: Float32Array, at: number, others: Float32Array, from: number): void {
-  for (let axis = 0; axis < 3; axis++) {
-    boxes[at + axis] = Math.min(boxes[at + axis], others[from + axis]);
-    boxes[at + HIGH + axis] = Math.max(boxes[at + HIGH + axis], others[from + HIGH + axis]);
-  }
 }
 
 function girthOf(boxes: Float32Array, at: number): number {

@@ -111,7 +111,7 @@ export const decimate = defineTool({
   bytesPerTriangle: 160,
   isSlowOnSoftware: true,
   isQuickOnCpu: (mesh, { bake, showPatches }) =>
-    mesh.kind === 'mesh' && mesh.triangleCount <= 100_000 && !bake && !showPatches,
+    mesh.kind === 'mesh' && mesh.triangleCount <= 200_000 && !bake && !showPatches,
   farPieces: 'gathered',
   example: 'meshwright decimate scan.obj -o small.glb --triangles 50000',
   load: () => import('./decimate.ts'),

@@ -1,4 +1,7 @@
-// `CrossingTest` of spatial/triangle-crossing.ts, where touching counts, behind a quick test that clears most pairs.
+// Tests whether two triangles cross: one passes through the other or stands on it along a segment, or they overlap in one
+// plane. Corners and edges that they share, by number or by position, are no crossing, and a triangle with no area crosses
+// nothing. A quick test clears most pairs. The rest go to Möller's: both triangles' intervals on the line where their
+// planes meet.
 
 import { dot3, splat, sub } from '../../../parallel/lanes.as';
 import { intAt, SCRATCH_CORNERS, scratch } from './arrays.as';

@@ -55,7 +55,7 @@ struct Place {
 }
 
 const JOINS_FACE = 0.99;
-// DENT in holds.ts.
+// As in holds.as.ts.
 const DENT_COSINE = 0.75;
 
 fn planesIn(planes: u32) -> vec3u {
@@ -76,7 +76,7 @@ fn joinsFace(place: Place, ends: vec2u, normal: vec3f) -> bool {
   return dot(normalOfPlane(first), normal) > JOINS_FACE * length(normal);
 }
 
-// Whether triangles that lie off one of the flat faces would spread over it; see DentTally in holds.ts.
+// Whether triangles that lie off one of the flat faces would spread over it; see holds.as.ts.
 fn dentsFace(kept: u32, gone: u32, place: Place) -> bool {
   let planes = planesIn(place.planes);
   let normals = mat3x3f(normalOfPlane(planes.x), normalOfPlane(planes.y), normalOfPlane(planes.z));

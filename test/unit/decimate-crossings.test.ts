@@ -1,14 +1,19 @@
 import { Triangle, Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { Bvh } from '../../compute/algorithms/spatial/bvh.ts';
-import { crossingPairs } from '../../compute/algorithms/spatial/overlaps.ts';
+import { HeapTree } from '../../compute/algorithms/decimate/heap-tree.ts';
+import { DecimateSpace } from '../../compute/algorithms/decimate/space.ts';
 import { seededRandom } from '../../compute/core/random.ts';
 import { crossingsOf } from '../support/crossings.ts';
 import { cube, rotatedBox, soup, torus } from '../support/shapes.ts';
+import { newJob } from '../support/workspace.ts';
 
-const pairsOf = async ({ points, indices }, countsTouching = false) => [
-  ...(await crossingPairs(new Bvh({ positions: Float32Array.from(points), indices }), async () => {}, countsTouching)),
-];
+async function pairsOf({ points, indices }) {
+  const space = await DecimateSpace.open(newJob(), indices.length / 3);
+  const found = await new HeapTree(space, { positions: Float32Array.from(points), indices }).crossingPairs();
+  return Array.from({ length: found.length / 2 }, (_, pair) => [...found.slice(2 * pair, 2 * pair + 2).sort()]).sort(
+    (a, b) => a[0] - b[0] || a[1] - b[1],
+  );
+}
 
 test.each([
   ['small', 0.12],
@@ -28,26 +33,26 @@ test.each([
   );
   const truth = crossingsOf(faces);
   expect(truth.length).toBeGreaterThan(10);
-  expect(await pairsOf(raw)).toEqual(truth.flat());
+  expect(await pairsOf(raw)).toEqual(truth);
 });
 
 test('neighbours do not cross, flat or curved, welded or loose', async () => {
   for (const { points, indices } of [cube(6), rotatedBox(6), torus(30, 12)]) {
     const loose = soup([...indices].flatMap((vertex) => [...points.subarray(3 * vertex, 3 * vertex + 3)]));
-    expect([await pairsOf({ points, indices }, true), await pairsOf(loose, true)]).toEqual([[], []]);
+    expect([await pairsOf({ points, indices }), await pairsOf(loose)]).toEqual([[], []]);
   }
 });
 
 test.each([
-  ['passes through from a shared corner', [0, 0, 0, 1, 1, 1, 1, 1, -1], true, true],
-  ['passes beside from a shared corner', [0, 0, 0, -1, -1, 1, -1, -1, -1], false, false],
-  ['is folded flat over a shared edge', [4, 0, 0, 0, 0, 0, 1, 1, 0], true, true],
-  ['lies inside in the same plane', [1, 1, 0, 2, 1, 0, 1, 2, 0], true, true],
-  ['stands on an edge', [1, 1, 0, 2, 1, 0, 1, 1, 1], false, true],
-  ['stands on a corner', [1, 1, 0, 2, 1, 1, 1, 1, 1], false, false],
-  ['has no area', [1, 1, -1, 1, 1, 0.5, 1, 1, 1], false, false],
-])('a triangle that %s', async (_, other, crosses, touches) => {
+  ['passes through from a shared corner', [0, 0, 0, 1, 1, 1, 1, 1, -1], true],
+  ['passes beside from a shared corner', [0, 0, 0, -1, -1, 1, -1, -1, -1], false],
+  ['is folded flat over a shared edge', [4, 0, 0, 0, 0, 0, 1, 1, 0], true],
+  ['lies inside in the same plane', [1, 1, 0, 2, 1, 0, 1, 2, 0], true],
+  ['stands on an edge', [1, 1, 0, 2, 1, 0, 1, 1, 1], true],
+  ['stands on a corner', [1, 1, 0, 2, 1, 1, 1, 1, 1], false],
+  ['has no area', [1, 1, -1, 1, 1, 0.5, 1, 1, 1], false],
+])('a triangle that %s', async (_, other, crosses) => {
   const base = [0, 0, 0, 4, 0, 0, 0, 4, 0];
   for (const both of [soup([...base, ...other]), soup([...other, ...base])])
-    expect([(await pairsOf(both)).length > 0, (await pairsOf(both, true)).length > 0]).toEqual([crosses, touches]);
+    expect((await pairsOf(both)).length > 0).toBe(crosses);
 });
