@@ -43,7 +43,7 @@ test('where Dawn does not load, doctor and the CPU path say why', () => {
   file('corner.obj', 'v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n');
   const why = /Dawn, the WebGPU library, did not load: it needs .+ \(a library is missing\)/;
   expect(json('doctor', env).advice.join()).toMatch(why);
-  const voxelize = 'voxelize corner.obj -o corner.binvox --resolution 4 --force';
+  const voxelize = 'voxelize corner.obj -o corner.binvox --resolution 520 --force';
   expect(run(voxelize, env)).toMatchObject({ status: 0, stderr: expect.stringMatching(why) });
   expect(run(`${voxelize} --backend gpu`, env)).toMatchObject({ status: 1, stderr: expect.stringMatching(why) });
 });

@@ -48,7 +48,7 @@ test('convert shrinks textures and compresses, and info counts materials and tex
   expect(json('info web.gltf')).toMatchObject({ ...facts, units: 'm' });
 });
 
-test.each(['auto', 'cpu'])('voxelize on the %s back end writes a grid and says what ran', (backend) => {
+test.each(['auto', 'gpu', 'cpu'])('voxelize on the %s back end writes a grid and says what ran', (backend) => {
   const report = json(`voxelize cube.stl -o cube.binvox --voxel-size 0.1 --backend ${backend} --force`);
   expect(report).toMatchObject({
     dims: [10, 10, 10],
@@ -57,11 +57,14 @@ test.each(['auto', 'cpu'])('voxelize on the %s back end writes a grid and says w
     voxels: 488,
     computeMs: expect.any(Number),
   });
-  const { backend: best, adapters } = json('doctor');
   expect([report.backend, report.adapter]).toEqual(
-    backend === 'auto' && best === 'gpu' ? ['gpu', adapters[0].name] : ['cpu', null],
+    backend === 'gpu' ? ['gpu', json('doctor').adapters[0].name] : ['cpu', null],
   );
   expect(json('info cube.binvox')).toMatchObject({ kind: 'voxels', voxels: 488, min: [0, 0, 0], max: [1, 1, 1] });
+});
+
+test('auto starts again with a device for a small file that is much work', () => {
+  expect(json('voxelize cube.stl -o fine.binvox --resolution 520').backend).toBe(json('doctor').backend);
 });
 
 test('the whole dragon voxelizes at 1024 to the same count on both back ends, to 0.001%', () => {
@@ -141,7 +144,7 @@ test.each([
 test.runIf(process.platform === 'linux')(
   "with no adapter, auto uses the CPU, gpu is refused, and the driver's noise is hidden",
   () => {
-    expect(json('voxelize cube.stl -o plain.binvox', NO_DRIVER).backend).toBe('cpu');
+    expect(json('voxelize cube.stl -o plain.binvox --resolution 520', NO_DRIVER).backend).toBe('cpu');
     expect(run('voxelize cube.stl -o never.binvox --backend gpu', NO_DRIVER)).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/^meshwright: no WebGPU adapter[^\n]*\n$/),

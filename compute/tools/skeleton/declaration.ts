@@ -93,6 +93,7 @@ export const skeleton = defineTool({
   output: { kind: 'curves', suffix: 'skeleton', colorBy: RADIUS, keepsInputsVisible: true },
   figures: { voxelSize: 'length' },
   isSlowOnSoftware: true,
+  isQuickOnCpu: (model, { field }) => model.kind === 'voxels' && model.voxelCount <= 250_000 && field !== 'direct',
   example: 'meshwright skeleton vessel.stl -o vessel.swc',
   load: () => import('./skeleton.ts'),
   kernels: async (_, parameters) => [

@@ -37,6 +37,7 @@ export const solidAngle = defineTool({
   ],
   isUnlisted: true,
   figures: { steradians: 'solid-angle', shareOfSphere: 'fraction' },
+  isQuickOnCpu: () => true,
   example: 'meshwright solid-angle statue.ply --at 0,1.5,4',
   load: () => import('./solid-angle.ts'),
 });

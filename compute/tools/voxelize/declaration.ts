@@ -1,4 +1,5 @@
 import { DEFAULT_RESOLUTION } from '../../algorithms/voxelize/grid-space.ts';
+import { sizeOf } from '../../geometry/bounds.ts';
 import { MAX_GRID_SIDE } from '../../geometry/voxel-grid.ts';
 import { defineTool } from '../define-tool.ts';
 
@@ -73,6 +74,13 @@ export const voxelize = defineTool({
   alternatives: { label: 'Grid by', names: ['resolution', 'voxelSize'], isOptional: true },
   output: { kind: 'voxels', suffix: 'voxels' },
   figures: { volume: 'volume' },
+  isQuickOnCpu(model, { resolution = DEFAULT_RESOLUTION, voxelSize, color, material = 'none' }) {
+    if (model.kind !== 'mesh') return true;
+    const across = voxelSize
+      ? Math.max(...sizeOf(model.bounds)) / Math.min(...[voxelSize].flat().map(Number))
+      : resolution;
+    return model.triangleCount <= 250_000 && Number(across) <= 512 && !color && material === 'none';
+  },
   example: 'meshwright voxelize scan.ply -o scan.nrrd --resolution 512 --solid',
   load: () => import('./voxelize.ts'),
   kernels: async (gpu, { solid }) =>
