@@ -1,4 +1,5 @@
 // The host's side of our own WebAssembly, which is written in AssemblyScript in `NAME.as.ts` files.
+import { InputError } from '../core/errors.ts';
 import { type ArrayType, withBallast } from './shared-arrays.ts';
 import { compileWasm } from './wasm.ts';
 
@@ -13,7 +14,11 @@ const LINE_BYTES = 64;
  */
 export type Heap = WebAssembly.Memory;
 
-export class HeapFullError extends Error {}
+export class HeapFullError extends InputError {
+  constructor() {
+    super('the input is too large: this tool works in at most 4 GB at once. Split it, and run the tool on each part');
+  }
+}
 
 /** Its first page holds the count of lines that are taken, and the modules' constants. */
 export function createHeap(): Heap {
@@ -27,7 +32,7 @@ export function heapArray<T>(heap: Heap, type: ArrayType<T>, length: number): T 
   const lines = Math.ceil((length * type.BYTES_PER_ELEMENT + 16) / LINE_BYTES);
   const start = LINE_BYTES * Atomics.add(new Uint32Array(heap.buffer, 0, 1), 0, lines);
   const pages = Math.ceil((start + LINE_BYTES * lines) / PAGE_BYTES);
-  if (pages > MOST_PAGES) throw new HeapFullError('this needs more than the 4 GB that WebAssembly can address');
+  if (pages > MOST_PAGES) throw new HeapFullError();
   // Growing by nothing brings this thread's view of the size up to date.
   const present = pages * PAGE_BYTES > heap.buffer.byteLength ? heap.grow(0) : pages;
   if (pages > present) heap.grow(Math.min(pages - present, MOST_PAGES - present));
@@ -70,8 +75,7 @@ export function roomsIn(memory: WebAssembly.Memory, sizes: number[]): number[] {
     end += LINE_BYTES * Math.ceil((bytes + 16) / LINE_BYTES);
     return start;
   });
-  if (end > MOST_PAGES * PAGE_BYTES)
-    throw new HeapFullError('this needs more than the 4 GB that WebAssembly can address');
+  if (end > MOST_PAGES * PAGE_BYTES) throw new HeapFullError();
   memory.grow(Math.ceil((end - memory.buffer.byteLength) / PAGE_BYTES));
   return addresses;
 }
