@@ -13,7 +13,7 @@ import { checkReportPath } from '../write-report.ts';
 import { type CommandResult, type ResultOptions, writeResult } from '../write-result.ts';
 import { printSummary } from './print.ts';
 import { ProgressLine } from './progress.ts';
-import { isSupervised, noteTemporary, STOP_SIGNALS } from './supervisor.ts';
+import { noteTemporary, stopSignal } from './supervisor.ts';
 
 export interface CommonOptions extends ResultOptions, StatedFrame {
   backend: BackendChoice;
@@ -28,16 +28,6 @@ export interface CommonOptions extends ResultOptions, StatedFrame {
 /** What the flags say of how to read each input. */
 export function readOptionsOf({ cadTolerance, textureFolder, series }: CommonOptions): ReadOptions {
   return { tolerance: cadTolerance, textureFolder, series };
-}
-
-let stop: AbortController | undefined;
-
-function stopSignal(): AbortSignal {
-  if (!stop)
-    for (const event of [...STOP_SIGNALS, 'disconnect', ...(isSupervised ? ['message'] : [])])
-      process.on(event, () => stop?.abort());
-  stop ??= new AbortController();
-  return stop.signal;
 }
 
 /** Gives `work` scratch space, threads, a progress line and Ctrl-C. */

@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { CancelledError } from '../../../core/errors.ts';
 import { removeAbandonedFolders } from '../folders.ts';
 
 /*
@@ -8,7 +9,7 @@ import { removeAbandonedFolders } from '../folders.ts';
  */
 
 const CHILD_MARK = 'MESHWRIGHT_SUPERVISED';
-export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGBREAK'] as const;
 
 type Message = { say: string } | { temporary: string };
 
@@ -29,9 +30,23 @@ export function noteTemporary(path: string): void {
   if (isSupervised) void send({ temporary: path });
 }
 
+let stop: AbortController | undefined;
+
+/** Ctrl-C and its like, from the first call until the process ends. */
+export function stopSignal(): AbortSignal {
+  if (!stop)
+    for (const event of [...STOP_SIGNALS, 'disconnect', ...(isSupervised ? ['message'] : [])])
+      process.on(event, () => stop?.abort());
+  stop ??= new AbortController();
+  return stop.signal;
+}
+
 /** Runs this command line again in a child, and returns its exit status. */
 export async function supervise(): Promise<number> {
   const { fork } = await import('node:child_process');
+  const stopped = stopSignal();
+  // The stop may have come while this process read the input.
+  if (stopped.aborted) throw new CancelledError();
   const child = fork(process.argv[1], process.argv.slice(2), {
     env: { ...process.env, [CHILD_MARK]: showsLiveProgress ? 'terminal' : 'plain' },
     stdio: ['ignore', 'inherit', process.env.MESHWRIGHT_DEBUG ? 'inherit' : 'ignore', 'ipc'],
@@ -41,7 +56,7 @@ export async function supervise(): Promise<number> {
     'say' in message ? void say(message.say) : temporaries.push(message.temporary),
   );
   // On Windows a signal that is passed on kills outright, so the child is asked to stop by a message.
-  for (const signal of STOP_SIGNALS) process.on(signal, () => child.send('stop', () => undefined));
+  stopped.addEventListener('abort', () => child.send('stop', () => undefined));
   const [status, signal] = await new Promise<[number | null, string | null]>((resolve, reject) => {
     child.on('error', reject).on('close', (...outcome) => resolve(outcome));
   });
