@@ -9,6 +9,7 @@ import { seededRandom } from '../../compute/core/random.ts';
 import { blobsIn } from '../../compute/core/store.ts';
 import { openProjectFile, saveProjectFile } from '../../compute/hosts/node/project-files.ts';
 import { EPSG_REGISTRY } from '../../scripts/build/epsg-registry.mjs';
+import { SIMD_MODULES } from '../../scripts/build/simd.mjs';
 import { MemoryJob } from '../fuzz/memory.ts';
 import { numberedProject } from '../fuzz/numbered-project.ts';
 import { folder } from '../support/workspace.ts';
@@ -21,7 +22,7 @@ async function bundledSaver() {
   await build({
     configFile: false,
     logLevel: 'error',
-    plugins: [EPSG_REGISTRY],
+    plugins: [EPSG_REGISTRY, SIMD_MODULES],
     ssr: { noExternal: true, external: ['webgpu'] },
     build: { ssr: true, outDir: join(folder, 'saver'), rolldownOptions: { input, output } },
   });

@@ -26,8 +26,8 @@ import { inputsOf, PHOTOS, settingsOf, typicalInput } from '../fuzz/tool-cases.t
 import { GPUS } from '../support/backends.ts';
 import { isOfWork, powerOf } from '../support/figures.ts';
 import { groundSite } from '../support/ground-site.ts';
+import { pebble } from '../support/part-scans.ts';
 import { cellPoints } from '../support/rasters.ts';
-import { ball } from '../support/shapes.ts';
 
 const [RESOLUTION, SAMPLES] = [48, 10_000];
 /** Half a voxel is much of what they report, so they run at their default resolution. */
@@ -156,8 +156,9 @@ async function pointsOf(store, data) {
 async function answerOf({ tool, kind, variant }, gpu, motion, copies, random) {
   const job = new MemoryJob();
   // What hides a point is fitted to its neighbours, so these need a cloud that is dense enough to be a surface.
+  // It is cut along its own axes, which a ball lacks; occlusion-outline.test.ts holds a ball to its true outline.
   const first = ['occlusion', 'colorize'].includes(tool.name)
-    ? await cloudOf(job, ball(24).points, FRAMES.plain)
+    ? await cloudOf(job, pebble(1, 24).points, FRAMES.plain)
     : tool.name === 'ground'
       ? await cloudOf(job, SITE, FRAMES.plain)
       : await typicalInput(job, kind, FRAMES.plain, tool.name);
