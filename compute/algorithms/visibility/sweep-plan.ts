@@ -3,7 +3,8 @@ import type { Job } from '../../core/job.ts';
 import { type CameraBatch, type CameraView, cameraBatchesOf, type Subview } from './camera-views.ts';
 import type { Method, Scene } from './method.ts';
 
-const BATCH_FRACTION = 0.6;
+/** A batch may be all photos, whose decoders take a third of the default budget besides. */
+const BATCH_FRACTION = 0.5;
 const POINT_FRACTION = 0.25;
 /** Its position and its index or surfel. */
 const BYTES_PER_KEPT_POINT = 16;
