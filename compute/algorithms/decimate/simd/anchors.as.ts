@@ -1,9 +1,10 @@
 // Finds closest points by walking over the original from wedge to wedge, and so never crosses a seam.
 
+import { vector } from '../../../parallel/vectors.as.ts';
 import { intAt, NONE, setInt } from './arrays.as';
 import { closestS, closestT, distanceToTriangle } from './distance.as';
 import { after, cornerOf, firstAt, triangleOf } from './mesh.as';
-import { setVector, vector, vectorAt } from './vector.as';
+import { setVector, vectorAt } from './vector.as';
 
 function distanceTo(triangle: i32, point: v128): f32 {
   return distanceToTriangle(point, cornerOf(triangle, 0), cornerOf(triangle, 1), cornerOf(triangle, 2));

@@ -1,11 +1,12 @@
 // Moves vertices towards their goals, as far as they can go without a new crossing.
 
 import { sub } from '../../../parallel/lanes.as';
+import { dot } from '../../../parallel/vectors.as.ts';
 import { NONE } from './arrays.as';
 import { commit, isInterior, keepsShape, makeMove, normalAt } from './edits.as';
 import { allows, editAt, nearestObstacle, pairsAfter } from './guard.as';
 import { isOnSeam, positionOf } from './mesh.as';
-import { addScaled, dot, normalize, setVector, vectorAt } from './vector.as';
+import { addScaled, normalize, setVector, vectorAt } from './vector.as';
 
 const MIN_TURN_COSINE: f32 = 0.7;
 /** A slide is tried in so many steps. */

@@ -1,6 +1,7 @@
 // Whether an edge may collapse, and the collapse itself, as in collapse.wgsl.
 
 import { add, div, dot3, highs, lows, mul, splat, sub } from '../../../parallel/lanes.as';
+import { dot, withW, wOf, xOf, yOf, zOf } from '../../../parallel/vectors.as.ts';
 import { MAX_PLANES, PLANE_BITS } from '../holds';
 import { mapped, NONE, SCRATCH_FANS, scratch, setInt } from './arrays.as';
 import {
@@ -52,21 +53,15 @@ import {
 import {
   addScaled,
   crosses,
-  dot,
   isSame,
   normalize,
   normalOn,
   setVector,
   squared,
   vectorAt,
-  withW,
-  wOf,
-  xOf,
   xsOf,
-  yOf,
   ysOf,
   zero,
-  zOf,
   zsOf,
 } from './vector.as';
 

@@ -1,6 +1,7 @@
 // Where an edge would collapse to, and at what cost, as in cost.wgsl.
 
 import { add, dot3, highs, mad, mul, splat, sub } from '../../../parallel/lanes.as';
+import { cross, dot, sumOf, withW, wOf } from '../../../parallel/vectors.as.ts';
 import { intAt, NONE, SCRATCH_FANS, scratch, setInt } from './arrays.as';
 import { gatherPlanes, held, intoPlanes, isOutside, planesOf, solveInPlanes } from './holds.as';
 import { after, firstAt, heads, nexts, nextVertex, positionOf, positions, previousVertex } from './mesh.as';
@@ -20,22 +21,7 @@ import {
   stateOf,
   usesVolume,
 } from './state.as';
-import {
-  addScaled,
-  cross,
-  dot,
-  mixedOf,
-  scale,
-  solveDamped,
-  squared,
-  sumOf,
-  withW,
-  wOf,
-  xsOf,
-  ysOf,
-  zero,
-  zsOf,
-} from './vector.as';
+import { addScaled, mixedOf, scale, solveDamped, squared, xsOf, ysOf, zero, zsOf } from './vector.as';
 
 // Explained at `Restraint` and `TUNING` in collapser.ts.
 export let midpointPull: f32 = 0;

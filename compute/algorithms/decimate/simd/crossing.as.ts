@@ -4,9 +4,10 @@
 // planes meet.
 
 import { dot3, splat, sub } from '../../../parallel/lanes.as';
+import { cross, dot, length, xOf, yOf, zOf } from '../../../parallel/vectors.as.ts';
 import { intAt, SCRATCH_CORNERS, scratch } from './arrays.as';
 import { Tree } from './tree.as';
-import { cross, dot, length, scale, xOf, xsOf, yOf, ysOf, zero, zOf, zsOf } from './vector.as';
+import { scale, xsOf, ysOf, zero, zsOf } from './vector.as';
 
 /** A determinant under this fraction of its terms' size is rounding: in float32, and in float64. */
 const QUICK_ROUNDING: f32 = 2e-6;

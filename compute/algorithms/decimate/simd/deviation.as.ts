@@ -2,13 +2,14 @@
 // the original is listed under the triangle nearest to it, and each triangle is probed at a few places.
 
 import { sub } from '../../../parallel/lanes.as';
+import { dot, xOf } from '../../../parallel/vectors.as.ts';
 import { floatAt, intAt, NONE, SCRATCH_OFFERS, scratch, setFloat, setInt } from './arrays.as';
 import { closestPoint, distanceToTriangle } from './distance.as';
 import { Edit, swapEdit } from './guard.as';
 import { cornerOf, indices, isGone, normalOf, positions, vertexAt } from './mesh.as';
 import { firstPoints, listPoint, nextPoints, pointAt } from './samples.as';
 import { distancesToFour, leastOfFour, leastSquared, nearestTriangle, Tree } from './tree.as';
-import { addScaled, dot, normalize, normalOn, vectorAt, xOf, zero } from './vector.as';
+import { addScaled, normalize, normalOn, vectorAt, zero } from './vector.as';
 
 /** The original's hierarchy. */
 export let original: usize = 0;

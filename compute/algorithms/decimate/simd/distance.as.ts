@@ -2,7 +2,8 @@
 // usual determinant cancels to noise on a sliver in float32.
 
 import { add, div, dot3, highs, lows, mul, splat, sub } from '../../../parallel/lanes.as';
-import { addScaled, dot, squared } from './vector.as';
+import { dot } from '../../../parallel/vectors.as.ts';
+import { addScaled, squared } from './vector.as';
 
 /** Of the last `distanceToTriangle`: the closest point is `a + s (b - a) + t (c - a)`. */
 export let closestS: f32 = 0;

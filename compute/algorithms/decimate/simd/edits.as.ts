@@ -1,6 +1,7 @@
 // The local edits that keep a mesh's topology, seams and flat faces. Each maker fills an edit, and returns whether it could.
 
 import { add, mul, splat, sub } from '../../../parallel/lanes.as';
+import { dot, length } from '../../../parallel/vectors.as.ts';
 import { MAX_PLANES, PLANE_BITS } from '../holds';
 import { intAt, NONE, SCRATCH_NEIGHBOURS, scratch, setInt } from './arrays.as';
 import { commitGuarded, Edit } from './guard.as';
@@ -37,7 +38,7 @@ import {
   wedgeAt,
   wedges,
 } from './mesh.as';
-import { dot, length, normalize, normalOn, squared, zero } from './vector.as';
+import { normalize, normalOn, squared, zero } from './vector.as';
 
 /** The triangles that are left; the numbers of triangles and vertices that have been used; and how many triangles there is room for. */
 export let triangleCount = 0;

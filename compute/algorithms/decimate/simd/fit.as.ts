@@ -1,6 +1,7 @@
 // Steps of reweighted least squares that move a mesh's vertices towards points.
 
 import { add, mul, sub } from '../../../parallel/lanes.as';
+import { dot, length, vector, withW } from '../../../parallel/vectors.as.ts';
 import { floatAt, intAt, NONE, setFloat, setInt } from './arrays.as';
 import { closestPoint, closestS, closestT, distanceToTriangle } from './distance.as';
 import { gatherPlanes, isOutside, planesOf, solveInPlanes } from './holds.as';
@@ -21,21 +22,7 @@ import {
 } from './mesh.as';
 import { firstPoints, nextPoints, pointAt } from './samples.as';
 import { leastSquared, nearestTriangle, Tree } from './tree.as';
-import {
-  addScaled,
-  dot,
-  isSame,
-  length,
-  mixedOf,
-  normalize,
-  scale,
-  setVector,
-  solveDamped,
-  vector,
-  vectorAt,
-  withW,
-  zero,
-} from './vector.as';
+import { addScaled, isSame, mixedOf, normalize, scale, setVector, solveDamped, vectorAt, zero } from './vector.as';
 
 /** The points after these count only when they are outliers. */
 export let evenCount = 0;

@@ -1,23 +1,10 @@
 // Keeps vertices in the planes of their flat faces; holds.ts has the layout, and cost.wgsl and collapse.wgsl do the same.
 
 import { add, sub } from '../../../parallel/lanes.as';
+import { dot, length, vector, withW, xOf, yOf, zOf } from '../../../parallel/vectors.as.ts';
 import { MAX_PLANES, PLANE_BITS, PLANE_WORDS } from '../holds';
 import { floatAt, intAt } from './arrays.as';
-import {
-  addScaled,
-  dot,
-  length,
-  matrixTimes,
-  scale,
-  solveDamped,
-  squared,
-  vector,
-  withW,
-  xOf,
-  yOf,
-  zero,
-  zOf,
-} from './vector.as';
+import { addScaled, matrixTimes, scale, solveDamped, squared, zero } from './vector.as';
 
 export let held: usize = 0;
 export let planes: usize = 0;

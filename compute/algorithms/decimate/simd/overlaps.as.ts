@@ -1,11 +1,12 @@
 // Finds what a few triangles cross: each other, and the candidates that a search of the hierarchy adds.
 
 import { add, highs, lows, splat, sub } from '../../../parallel/lanes.as';
+import { length, sumOf, withW } from '../../../parallel/vectors.as.ts';
 import { intAt, NONE, SCRATCH_CANDIDATES, scratch, setInt } from './arrays.as';
 import { isClear, startTriangle, trianglesCross } from './crossing.as';
 import { distanceToTriangle } from './distance.as';
 import { countOf, highOf, linkOf, lowOf, overlaps, separates, siblingOf, Tree } from './tree.as';
-import { length, scale, sumOf, withW, zero } from './vector.as';
+import { scale, zero } from './vector.as';
 
 /** Pairs of triangles, which follow this header. The count goes on when there is no more room. */
 export class Pairs {

@@ -1,6 +1,7 @@
 // The steps of a pass: cost what has changed, cut the mesh into patches, and collapse each patch on one thread.
 // A collapse is made only if all the neighbours of both ends are in its patch, so no thread reads what another writes.
 
+import { vector } from '../../../parallel/vectors.as.ts';
 import { intAt, mapped, NONE, setInt, takeFrom, toStarts } from './arrays.as';
 import { ALLOWED, collapse, examine, LOWEST_FLOOR, REFUSED } from './collapse.as';
 import { costVertex } from './cost.as';
@@ -8,7 +9,7 @@ import { guarded } from './guard.as';
 import { after, firstAt, nextVertex, positionOf, previousVertex } from './mesh.as';
 import { DEAD_KEY, STALE_KEY, stateOf, usesVolume } from './state.as';
 import { mortonCode } from './tree.as';
-import { addScaled, vector } from './vector.as';
+import { addScaled } from './vector.as';
 
 /** The vertices that were left at the last cut, their keys at the last survey, and those that may propose. */
 export let live: usize = 0;

@@ -2,6 +2,7 @@
 // flips or collapses an edge, or splits one and pays for that with a collapse elsewhere. No edit makes it cross itself.
 
 import { add, highs, splat, sub } from '../../../parallel/lanes.as';
+import { wOf, xOf, yOf, zOf } from '../../../parallel/vectors.as.ts';
 import { floatAt, intAt, NONE, random, randomIndex, setInt, sortEntries } from './arrays.as';
 import {
   deviationWork,
@@ -31,7 +32,7 @@ import {
 } from './edits.as';
 import { allows, Edit, editAt, guardWork } from './guard.as';
 import { after, firstAt, isGone, isOnSeam, positionOf, triangleOf, vertexAt } from './mesh.as';
-import { addScaled, scale, squared, wOf, xOf, yOf, zero, zOf } from './vector.as';
+import { addScaled, scale, squared, zero } from './vector.as';
 
 /** Splits may bring the count up to this. */
 export let mostTriangles = 0;

@@ -1,6 +1,7 @@
 // The passes over the whole input that come before any collapse.
 
 import { add } from '../../../parallel/lanes.as';
+import { length, withW, wOf } from '../../../parallel/vectors.as.ts';
 import { floatAt, intAt, mapped, NONE, scramble, setFloat, setInt } from './arrays.as';
 import {
   after,
@@ -18,7 +19,6 @@ import {
   vertexAt,
 } from './mesh.as';
 import { MAX_VALENCE } from './start.as';
-import { length, withW, wOf } from './vector.as';
 
 export function scalePoints(first: i32, end: i32, factor: f32): void {
   for (let at = 3 * first; at < 3 * end; at++) setFloat(positions, at, floatAt(positions, at) * factor);

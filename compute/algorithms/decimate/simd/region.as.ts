@@ -1,9 +1,10 @@
 // Grows a region: connected triangles near one plane, which is fitted again each time that they double.
 
 import { add, sub } from '../../../parallel/lanes.as';
+import { dot, length, vector, xOf, yOf, zOf } from '../../../parallel/vectors.as.ts';
 import { floatAt, intAt, NONE, setFloat, setInt } from './arrays.as';
 import { after, firstAt, nextVertex, normalOf, positionOf, previousVertex, triangleOf, vertexAt } from './mesh.as';
-import { dot, length, normalize, normalOn, vector, xOf, yOf, zero, zOf } from './vector.as';
+import { normalize, normalOn, zero } from './vector.as';
 
 /** The region's triangles and vertices, and how many there are of each. */
 export let regionTriangles: usize = 0;

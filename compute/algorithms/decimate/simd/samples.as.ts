@@ -1,9 +1,10 @@
 // Points of the original, each listed under the triangle of the reduced mesh that is nearest to it.
 
 import { sub } from '../../../parallel/lanes.as';
+import { length } from '../../../parallel/vectors.as.ts';
 import { floatAt, intAt, setFloat, setInt } from './arrays.as';
 import { Tree } from './tree.as';
-import { addScaled, length, normalOn, setVector, vectorAt } from './vector.as';
+import { addScaled, normalOn, setVector, vectorAt } from './vector.as';
 
 export let points: usize = 0;
 /** By triangle, and by point. */

@@ -1,6 +1,7 @@
 // Gives each vertex its kind, quadric and attribute fields, as start.wgsl does.
 
 import { add, mul, splat, sub } from '../../../parallel/lanes.as';
+import { cross, length, withW, yzx, zxy } from '../../../parallel/vectors.as.ts';
 import { floatAt, NONE, scramble, setInt } from './arrays.as';
 import {
   after,
@@ -29,7 +30,7 @@ import {
   stateOf,
   usesVolume,
 } from './state.as';
-import { addScaled, cross, length, mixedOf, normalize, scale, withW, yzx, zero, zxy } from './vector.as';
+import { addScaled, mixedOf, normalize, scale, zero } from './vector.as';
 
 export let channels: usize = 0;
 export let weights: usize = 0;

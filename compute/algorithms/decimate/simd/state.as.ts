@@ -1,7 +1,8 @@
 // What the collapses keep for each vertex, as mesh.wgsl does.
 
 import { add, highs, splat } from '../../../parallel/lanes.as';
-import { dot, matrixTimes, withW, wOf, xOf, zero } from './vector.as';
+import { dot, withW, wOf, xOf } from '../../../parallel/vectors.as.ts';
+import { matrixTimes, zero } from './vector.as';
 
 export let states: usize = 0;
 export let quadrics: usize = 0;

@@ -1,26 +1,10 @@
 // A triangle hierarchy in the heap, laid out as spatial/bvh.ts lays its own out, with a way up from each triangle.
 
 import { add, highs, lows, splat, sub } from '../../../parallel/lanes.as';
+import { dot, length, withW, wOf, xOf, yOf, yzx, zOf } from '../../../parallel/vectors.as.ts';
 import { floatAt, intAt, setInt, sortEntries } from './arrays.as';
 import { distancesToTriangles } from './distance.as';
-import {
-  dot,
-  length,
-  normalOn,
-  scale,
-  squared,
-  vectorAt,
-  withW,
-  wOf,
-  xOf,
-  xsOf,
-  yOf,
-  ysOf,
-  yzx,
-  zero,
-  zOf,
-  zsOf,
-} from './vector.as';
+import { normalOn, scale, squared, vectorAt, xsOf, ysOf, zero, zsOf } from './vector.as';
 
 const LEAF_TRIANGLES = 4;
 /** Runs that are deeper than this are halved. */

@@ -2,6 +2,7 @@
 // crossings there. A knot that no one edit loosens is shaken: seeded random moves that leave no more crossings.
 
 import { add, sub } from '../../../parallel/lanes.as';
+import { dot, length, withW, wOf } from '../../../parallel/vectors.as.ts';
 import { intAt, NONE, random, randomIndex, SCRATCH_OFFERS, scratch } from './arrays.as';
 import { trianglesCross } from './crossing.as';
 import {
@@ -31,7 +32,7 @@ import {
 } from './guard.as';
 import { after, firstAt, isGone, isOnSeam, nextCorner, normalOf, positionOf, triangleOf, vertexAt } from './mesh.as';
 import { Pairs } from './overlaps.as';
-import { addScaled, dot, length, normalize, scale, vectorAt, withW, wOf, zero } from './vector.as';
+import { addScaled, normalize, scale, vectorAt, zero } from './vector.as';
 
 /** Where the vertices were before they were fitted. Going back is often all that it takes. */
 export let earlier: usize = 0;

@@ -1,33 +1,10 @@
 // A vector is x, y and z in the first three lanes. The last lane is zero, unless something is said to be kept there.
 
 import { add, joinHigh, joinLow, mul, splat, sub, zipHigh, zipLow } from '../../../parallel/lanes.as';
-
-export function vector(x: f32, y: f32, z: f32): v128 {
-  return f32x4(x, y, z, 0);
-}
+import { cross, dot, length, vector, withW, xOf, yOf, yzx, zOf, zxy } from '../../../parallel/vectors.as.ts';
 
 export function zero(): v128 {
   return splat(0);
-}
-
-export function xOf(v: v128): f32 {
-  return f32x4.extract_lane(v, 0);
-}
-
-export function yOf(v: v128): f32 {
-  return f32x4.extract_lane(v, 1);
-}
-
-export function zOf(v: v128): f32 {
-  return f32x4.extract_lane(v, 2);
-}
-
-export function wOf(v: v128): f32 {
-  return f32x4.extract_lane(v, 3);
-}
-
-export function withW(v: v128, w: f32): v128 {
-  return f32x4.replace_lane(v, 3, w);
 }
 
 export function scale(v: v128, factor: f32): v128 {
@@ -38,32 +15,8 @@ export function addScaled(a: v128, b: v128, factor: f32): v128 {
   return add(a, scale(b, factor));
 }
 
-export function yzx(v: v128): v128 {
-  return v128.shuffle<f32>(v, v, 1, 2, 0, 3);
-}
-
-export function zxy(v: v128): v128 {
-  return v128.shuffle<f32>(v, v, 2, 0, 1, 3);
-}
-
-export function sumOf(v: v128): f32 {
-  return xOf(add(add(v, yzx(v)), zxy(v)));
-}
-
-export function dot(a: v128, b: v128): f32 {
-  return sumOf(mul(a, b));
-}
-
-export function cross(a: v128, b: v128): v128 {
-  return yzx(sub(mul(a, yzx(b)), mul(yzx(a), b)));
-}
-
 export function squared(v: v128): f32 {
   return dot(v, v);
-}
-
-export function length(v: v128): f32 {
-  return sqrt(dot(v, v));
 }
 
 /** Zero stays zero. */

@@ -1,9 +1,10 @@
 // The boundary's charges and their octree, which charges.ts describes.
 import { add, highs, mul, splat, sub } from '../../../parallel/lanes.as';
+import { dot, length, vector, withW, wOf } from '../../../parallel/vectors.as.ts';
 import { FACES } from '../neighbourhood.as';
 import { voxelsOfBlock } from '../solid/depth.as';
 import { height, layers, plane, solidAround, squareOf, width } from '../solid/grid.as';
-import { dot, length, scaled, vector, withW, wOf } from '../vectors.as';
+import { scaled } from '../vectors.as';
 
 export const CHARGE_BYTES = 32;
 export const NODE_BYTES = 48;

@@ -1,7 +1,8 @@
 // What is read from the summed field.
 import { add, splat, sub } from '../../../parallel/lanes.as';
+import { cross, dot, length, vector, withW, xOf, yOf, zOf } from '../../../parallel/vectors.as.ts';
 import { answer, cellAt, cells, plane, setWord, slotOf, width, wordAt } from '../solid/grid.as';
-import { cross, dot, length, scaled, vector, withW, xOf, yOf, zOf } from '../vectors.as';
+import { scaled } from '../vectors.as';
 
 const NEWTON_STEPS = 12;
 /** Bits for a negative and a positive force along each axis. */

@@ -1,8 +1,9 @@
 // The rules and constants of field.wgsl, which explains them. Here the groups whose push hardly bends across a block are
 // summed at only eight points of it, and interpolated.
 import { add, div, dot3, highs, lows, mad, mul, splat, sub } from '../../../parallel/lanes.as';
+import { xOf, yOf, zOf } from '../../../parallel/vectors.as.ts';
 import { cellsAt, mask, pointOf, setWord, wordAt } from '../solid/grid.as';
-import { rounded, scaled, xOf, yOf, zOf } from '../vectors.as';
+import { rounded, scaled } from '../vectors.as';
 import { CHARGE_BYTES, NODE_BYTES } from './charges.as';
 import { power } from './power.as';
 

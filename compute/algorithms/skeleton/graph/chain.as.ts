@@ -1,7 +1,8 @@
 // Evenly spaced points of a curve, which can be moved but never out of the solid or much nearer to its wall.
 import { add, splat, sub } from '../../../parallel/lanes.as';
+import { length, vector } from '../../../parallel/vectors.as.ts';
 import { depthAt } from '../solid/grid.as';
-import { length, scaled, unit, vector } from '../vectors.as';
+import { scaled, unit } from '../vectors.as';
 
 /** Which ends of a curve stay where they are. A ring's last point repeats its first. */
 export const FREE = 0;

@@ -1,9 +1,10 @@
 // The shape of the solid in the plane across a curve.
 import { add, mad, mul, splat, sub, sumOfLanes } from '../../../parallel/lanes.as';
+import { cross, vector, withW, wOf, xOf, yOf, zOf } from '../../../parallel/vectors.as.ts';
 import { nineAround, setBits } from '../neighbourhood.as';
 import { reaches } from '../solid/depth.as';
 import { answer, depthAt, offsets, plane, pointOf, setWord, solidAround, width, wordAt } from '../solid/grid.as';
-import { cross, scaled, unit, vector, withW, wOf, xOf, yOf, zOf } from '../vectors.as';
+import { scaled, unit } from '../vectors.as';
 
 const CHORDS = 8;
 const CHORD_TURN = Mathf.PI / (CHORDS as f32);

@@ -1,9 +1,10 @@
 // Moves a curve of voxel centres to the middle of the solid, and smooths it.
 import { add, splat, sub } from '../../../parallel/lanes.as';
+import { dot, length, vector, withW, wOf } from '../../../parallel/vectors.as.ts';
 import { forceAt, strength } from '../field/field.as';
 import { reach } from '../solid/depth.as';
 import { answer, depthAt } from '../solid/grid.as';
-import { dot, length, scaled, unit, vector, withW, wOf } from '../vectors.as';
+import { scaled, unit } from '../vectors.as';
 import {
   dropFirst,
   FREE,

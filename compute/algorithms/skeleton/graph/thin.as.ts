@@ -1,5 +1,6 @@
 // The loops of thin.ts.
 import { sub } from '../../../parallel/lanes.as';
+import { length } from '../../../parallel/vectors.as.ts';
 import { highBits, isSimple, nineAround, setBits } from '../neighbourhood.as';
 import {
   cells,
@@ -15,7 +16,6 @@ import {
   width,
   wordAt,
 } from '../solid/grid.as';
-import { length } from '../vectors.as';
 
 /** The states of a voxel that is still there. Those that are in no queue have the highest bit. */
 const QUEUED: u8 = 1;

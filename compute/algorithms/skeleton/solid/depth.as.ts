@@ -1,7 +1,8 @@
 // The exact distance transform, eight voxels at a time, and what is measured in it. No grid within the limits is over 255
 // deep, so a squared depth fits 16 bits.
 import { add, highs, mad, splat, sub, where } from '../../../parallel/lanes.as';
-import { length, rounded, scaled, vector, xOf, yOf, zOf } from '../vectors.as';
+import { length, vector, xOf, yOf, zOf } from '../../../parallel/vectors.as.ts';
+import { rounded, scaled } from '../vectors.as';
 import {
   cellAt,
   cells,

@@ -1,7 +1,8 @@
 // The arrays of a solid, which volume.ts describes.
 import { add, splat } from '../../../parallel/lanes.as';
+import { vector } from '../../../parallel/vectors.as.ts';
 import { nineAround, setBits } from '../neighbourhood.as';
-import { rounded, vector } from '../vectors.as';
+import { rounded } from '../vectors.as';
 
 export let width: i32;
 export let height: i32;
